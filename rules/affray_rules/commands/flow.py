@@ -1,0 +1,171 @@
+"""Moving the fight on, and the time after it."""
+
+from typing import Any
+
+from affray_rules.dice.cups import StreamCup
+from affray_rules.dice.expression import parse_dice
+from affray_rules.engine import turns
+from affray_rules.engine.conditions import expire
+from affray_rules.engine.events.roster import Configured, Noted
+from affray_rules.engine.events.time import Delayed, Ended, InitiativeSet
+from affray_rules.engine.fight import Combatant, Fight
+from affray_rules.engine.table import Table
+from affray_rules.errors import Refusal
+from affray_rules.language.command import command
+from affray_rules.language.reading import read
+from affray_rules.language.shapes import shapes
+from affray_rules.language.slots import Choice, Number, Option, Rest, Scope, Who
+from affray_rules.text import Line, counted, line
+
+
+def _not_over(fight: Fight[Any]) -> None:
+    if fight.ended:
+        raise Refusal("The fight is over. Undo its end to play on.")
+
+
+@command("start", topic="Play", about="Open round 1")
+def start(table: Table[Any]) -> None:
+    _not_over(table.fight)
+    if table.fight.round:
+        raise Refusal("The fight has already started.")
+    if not turns.anyone_left(table.fight):
+        raise Refusal("Nobody is here to fight. Add someone first.")
+    turns.open_round(table)
+
+
+@command("next", topic="Play", about="Play one beat")
+def next_beat(table: Table[Any]) -> None:
+    _not_over(table.fight)
+    if table.fight.round:
+        turns.play_beat(table)
+    else:
+        start.run(table)
+
+
+@command("round", topic="Play", about="Play every beat left in this round")
+def whole_round(table: Table[Any]) -> None:
+    fight = table.fight
+    this_round = max(fight.round, 1)
+    next_beat.run(table)
+    turns.settle(table)
+    while fight.round == this_round and turns.anyone_left(fight):
+        turns.play_beat(table)
+
+
+@command("end", topic="Play", key="E", about="End the fight")
+def end(table: Table[Any]) -> None:
+    _not_over(table.fight)
+    table.emit(Ended())
+
+
+def between_fights(fight: Fight[Any], what: str) -> None:
+    if fight.running:
+        raise Refusal(f"There is no time {what} in a fight: end it first.")
+
+
+def _time_passes(table: Table[Any], words: str) -> list[Combatant]:
+    """It passes for those who sat the fight out, too."""
+    between_fights(table.fight, "to rest")
+    table.remark(None, words, "strong")
+    expire(table, lambda condition: bool(condition.last_round or condition.edge))
+    everyone = table.fight.everyone.values()
+    return [one for one in everyone if one.status != "dead" and (one.present or one.sheet.player)]
+
+
+@command("sleep", topic="Afterwards", key="Z", about="A night's sleep, for everyone")
+def sleep(table: Table[Any]) -> None:
+    for one in _time_passes(table, "A night passes"):
+        table.fight.game.sleep(table, one)
+
+
+@command("rest", Number("turns", 1), topic="Afterwards", key="T", about="Let some turns pass")
+def rest(table: Table[Any], count: int) -> None:
+    for one in _time_passes(table, f"Everyone rests for {counted(count, 'turn')}"):
+        table.fight.game.rest(table, one, count)
+
+
+def _expected(fight: Fight[Any], text: str) -> Line:
+    return line(f"averages {parse_dice(text).mean():g}")
+
+
+@command(
+    "roll",
+    Rest("dice", example="2d6+3 falling rocks"),
+    topic="Rolls",
+    key="x",
+    about="Roll any dice, in the log",
+    odds=_expected,
+)
+def roll(table: Table[Any], text: str) -> None:
+    expression = parse_dice(text)
+    # Whoever asks the app to roll does not want to be asked for the faces, or to get them twice.
+    table.cup = StreamCup()
+    total = table.amount(None, expression.label or "rolls", str(expression))
+    table.remark(None, f"{expression} {expression.label}".strip() + f" = {total}", "strong")
+
+
+@command("log", Rest("text"), topic="Play", key="N", about="Write a note in the log")
+def log(table: Table[Any], text: str) -> None:
+    table.emit(Noted(text=text))
+
+
+def _settings(scope: Scope) -> list[Option]:
+    return [Option(key, shape.about) for key, shape in shapes(scope.fight.game.settings).items()]
+
+
+@command(
+    "setting",
+    Choice("setting", _settings),
+    Rest("value"),
+    topic="Play",
+    about="Change a house rule for this fight",
+)
+def setting(table: Table[Any], key: str, value: str) -> None:
+    fight = table.fight
+    changed = read(fight.game.settings, fight.settings.written() | {key: value})
+    table.emit(Configured(settings=changed.written(), change=f"{key} is now {value or 'empty'}"))
+
+
+@command(
+    "init",
+    Who("who", many=True),
+    Number("n", -9999, 9999),
+    topic="Play",
+    key="i",
+    about="Type an initiative number",
+)
+def init(table: Table[Any], people: list[Combatant], number: int) -> None:
+    _not_over(table.fight)
+    for one in people:
+        in_round = max(table.fight.round + one.late, 1)
+        table.emit(InitiativeSet(who=one.tag, number=number, round=in_round))
+
+
+@command(
+    "delay",
+    Who("who", by_key="active"),
+    Who("after", optional=True, asked=True),
+    topic="Orders",
+    key="z",
+    about="Act after someone else this round, or last",
+)
+def delay(table: Table[Any], one: Combatant, after: Combatant | None) -> None:
+    fight = table.fight
+    waiting = [turn.who for turn in turns.pending(fight) if turn.phase != turns.DECLARE]
+    if not fight.under_way or not fight.running:
+        raise Refusal("Nobody can delay until the initiative order is known.")
+    if one.tag not in waiting:
+        raise Refusal(f"{one.name} has no turn left to delay this round.")
+    later = [other.tag for other in turns.turn_order(fight) if other.standing and not other.done]
+    if one.tag in later and one.tag != fight.turn.who:
+        later = later[later.index(one.tag) :]
+    later = [tag for tag in later if tag != one.tag]
+    if not later or (after and after.tag not in later):
+        whom = f"{after.name} does not come" if after else "Nobody comes"
+        raise Refusal(f"{whom} after {one.name} this round.")
+    table.emit(Delayed(who=one.tag, after=after.tag if after else later[-1]))
+
+
+COMMANDS = (start, next_beat, whole_round, end, sleep, rest, roll, log, setting)
+INITIATIVE = (init, delay)
+"""For the games that have an initiative order."""

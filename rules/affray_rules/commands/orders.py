@@ -1,0 +1,35 @@
+"""Commands that give a plain order."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from affray_rules.engine.fight import Combatant, Fight, Order
+from affray_rules.engine.orders import give
+from affray_rules.engine.table import Table
+from affray_rules.language.command import Command
+from affray_rules.language.slots import Slot, Who
+from affray_rules.text import Line
+
+ACTIVE = Who("who", many=True, by_key="active")
+
+
+def order_command(
+    verb: str,
+    key: str,
+    about: str,
+    slots: Sequence[Slot],
+    odds_of: Callable[[Fight[Any], Any, Order], Line],
+) -> Command:
+    """`slots` are the order's target and area, as far as it has them."""
+
+    def order(target: Combatant | None = None, area: str = "") -> Order:
+        return Order(verb=verb, target=target.tag if target else "", area=area)
+
+    def run(table: Table[Any], people: list[Combatant], *details: Any) -> None:
+        for one in people:
+            give(table, one, order(*details))
+
+    def odds(fight: Fight[Any], people: list[Combatant], *details: Any) -> Line:
+        return odds_of(fight, people[0], order(*details))
+
+    return Command(verb, (ACTIVE, *slots), run, about, "Orders", key, odds)

@@ -1,0 +1,193 @@
+"""Adding, removing and rearranging combatants."""
+
+import re
+from string import ascii_lowercase
+from typing import Any, Literal
+
+from affray_rules import limits
+from affray_rules.engine.events.roster import Edited, Joined, Left, Moved, Rejoined
+from affray_rules.engine.fight import Combatant, Fight, Status
+from affray_rules.engine.model import Raw, Sheet
+from affray_rules.engine.table import Table
+from affray_rules.engine.turns import turn_order
+from affray_rules.errors import Refusal, hint, quoted
+from affray_rules.language.command import command
+from affray_rules.language.library import Library
+from affray_rules.language.reading import FLAGS, keyed
+from affray_rules.language.shapes import key_for, shapes
+from affray_rules.language.slots import Choice, Option, Rest, Scope, Who, among, on_shelf
+from affray_rules.language.words import folded, matches, split, squashed, whole_number
+from affray_rules.text import listed
+
+NUMBERED = re.compile(r"(.+) ([0-9]{1,6})", re.DOTALL)
+
+
+def tag_for(number: int) -> str:
+    """a to z, then aa, ab and so on."""
+    more, letter = divmod(number, 26)
+    return (tag_for(more - 1) if more else "") + ascii_lowercase[letter]
+
+
+def kind_of(name: str) -> str:
+    """What Goblin 1 and Goblin 2 have in common."""
+    return found[1] if (found := NUMBERED.fullmatch(name)) else name
+
+
+def copies_of(fight: Fight[Any], one: Combatant) -> list[Combatant]:
+    kind = kind_of(one.name)
+    return [c for c in fight if c is one or (kind_of(c.name) == kind and not c.gone)]
+
+
+def names_for(fight: Fight[Any], name: str, count: int) -> list[str]:
+    """Copies are numbered on from the highest number yet used, so that nobody is renumbered."""
+    kind, used = kind_of(name), [one.name for one in fight.everyone.values()]
+    family = [other for other in used if folded(kind_of(other)) == folded(kind)]
+    is_new = folded(name) not in map(folded, used) if name != kind else not family
+    if count == 1 and is_new:
+        return [name]
+    last = max((int(n[2]) if (n := NUMBERED.fullmatch(o)) else 1 for o in family), default=0)
+    return [f"{kind[: limits.NAME - 8]} {last + n}" for n in range(1, count + 1)]
+
+
+def make_room(fight: Fight[Any], count: int) -> None:
+    if len(fight.lineup) + count > limits.COMBATANTS:
+        raise Refusal(f"A fight holds at most {limits.COMBATANTS} combatants.")
+    if len(fight.everyone) + count > limits.EVER_JOINED:
+        raise Refusal(f"At most {limits.EVER_JOINED:,} combatants can pass through one fight.")
+
+
+def enter(
+    table: Table[Any], sheet: Sheet, member: str = "", status: Status = "fighting"
+) -> Combatant:
+    """Join under the sheet's own name."""
+    fight = table.fight
+    tag, late = tag_for(len(fight.everyone)), fight.running
+    table.emit(Joined(who=tag, sheet=sheet.written(), member=member, status=status, late=late))
+    one: Combatant = fight[tag]
+    fight.game.welcome(table, one)
+    return one
+
+
+def join(table: Table[Any], sheet: Sheet, count: int = 1) -> None:
+    make_room(table.fight, count)
+    for name in names_for(table.fight, sheet.name, count):
+        enter(table, sheet.but(name=name))
+
+
+def _templates(scope: Scope) -> list[Option]:
+    here = {kind_of(one.name): one.sheet.summary() for one in scope.fight if not one.sheet.player}
+    shelf = [option for option in on_shelf("combatant")(scope) if option.word not in here]
+    return [Option(name, f"in this fight · {about}") for name, about in here.items()] + shelf
+
+
+def _template(fight: Fight[Any], library: Library, word: str, exact: bool) -> Raw | None:
+    """Someone here by their own name, then the library, then the kinds of those here."""
+    stock: dict[str, Sheet | None] = {kind_of(one.name): one.sheet for one in fight}
+    stock |= dict.fromkeys(library.names("combatant"))
+    stock |= {one.name: one.sheet for one in fight}
+    found = sorted(matches(word, stock), key=len)
+    if not found or (exact and squashed(found[0]) != squashed(word)):
+        return None
+    if not all(squashed(name).startswith(squashed(found[0])) for name in found):
+        raise Refusal(f"{quoted(word)} could be {listed(found, 'or')}.")
+    if sheet := stock[found[0]]:
+        return sheet.fresh().brief() | {"name": kind_of(sheet.name)}
+    return library.entry("combatant", found[0]).brief()
+
+
+def _fields(model: type[Sheet], words: list[str]) -> Raw:
+    """`ws 7 wounds 15 player`: a flag needs no value."""
+    fields: Raw = {}
+    while words:
+        written, equals, value = words.pop(0).partition("=")
+        shape = shapes(model).get(key := key_for(model, written))
+        if shape is None:
+            raise Refusal(f"A sheet has no {quoted(written)}. {hint(key, shapes(model))}")
+        if shape.kind == "flag" and not equals and not (words and folded(words[0]) in FLAGS):
+            value = "true"
+        elif not equals:
+            if not words:
+                raise Refusal(f"{written} needs a value after it.")
+            value = words.pop(0)
+        fields[key] = value
+    return keyed(model, fields)
+
+
+@command(
+    "add",
+    Choice("template", _templates, open=True),
+    Rest("count and fields", optional=True, asked=True, default="", example="4", unquote=False),
+    topic="Combatants",
+    key="+",
+    about="Add from the library, copy someone, or make someone up: add Troll ws 7 wounds 15",
+    uses_library=True,
+)
+def add(table: Table[Any], library: Library, word: str, more: str) -> None:
+    fight, words = table.fight, [word.text for word in split(more)]
+    count = whole_number(words[0]) if words else None
+    if count is not None and int(count) < 1:
+        raise Refusal(f"The count should be at least 1, not {words[0]}.")
+    fields = _fields(fight.game.sheet, words if count is None else words[1:])
+    template = _template(fight, library, word, exact=bool(fields))
+    if template is None:
+        if not fields:
+            near = hint(word, library.names("combatant"))
+            raise Refusal(
+                f"There is no {quoted(word)} in the library or the fight, and no figures "
+                f"after the name to make one from. {near}"
+            )
+        template = {**fight.game.improvised, "name": word}
+    sheet = library.read(fight.game.sheet, fight.game.sheet.overlay(template, fields))
+    join(table, sheet, count or 1)
+
+
+@command(
+    "remove",
+    Who("who", many=True),
+    topic="Combatants",
+    key="-",
+    about="Take out of this fight. A player character sits it out, and stays in the party",
+)
+def remove(table: Table[Any], people: list[Combatant]) -> None:
+    for one in people:
+        table.emit(Left(who=one.tag))
+
+
+@command("rejoin", Who("who", absent=True), topic="Combatants", about="Bring back someone removed")
+def rejoin(table: Table[Any], one: Combatant) -> None:
+    make_room(table.fight, 1)
+    table.emit(Rejoined(who=one.tag, late=table.fight.running))
+    table.fight.game.welcome(table, one)
+
+
+@command("dismiss", Who("who"), topic="Combatants", about="Remove from the party for good")
+def dismiss(table: Table[Any], one: Combatant) -> None:
+    sheet = one.sheet.but(player=False, side=one.side)
+    table.emit(Edited(who=one.tag, sheet=sheet.written(), change="leaves the party"))
+    table.emit(Left(who=one.tag))
+
+
+@command(
+    "move",
+    Who("who", by_key="selected"),
+    Choice("where", among("up", "down", "first", "last", "before", "after")),
+    Who("other", optional=True),
+    topic="Combatants",
+    about="Rearrange the list. With initiative, this settles ties",
+)
+def move(table: Table[Any], one: Combatant, where: str, other: Combatant | None) -> None:
+    order: list[Combatant] = turn_order(table.fight)
+    place, last = order.index(one), len(order) - 1
+    steps = {"up": max(place - 1, 0), "down": min(place + 1, last), "first": 0, "last": last}
+    if (where in steps) == (other is not None):
+        raise Refusal("Say: move WHO up, down, first or last; or move WHO before or after OTHER.")
+    other = other or order[steps[where]]
+    if other is one:
+        raise Refusal(f"{one.name} is already there.")
+    if one.initiative != other.initiative:
+        raise Refusal(f"{one.name} and {other.name} are not tied: change a number with init.")
+    side: Literal["before", "after"] = "before" if where in ("up", "first", "before") else "after"
+    table.emit(Moved(who=one.tag, side=side, other=other.tag))
+
+
+COMMANDS = (add, remove, rejoin, dismiss, move)

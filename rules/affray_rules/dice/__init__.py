@@ -1,0 +1,1 @@
+"""Pools, typed faces, dice expressions and exact odds."""

@@ -1,0 +1,106 @@
+"""Where dice come from: the seed, the table's real dice, or a quick random stream."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from random import Random
+from typing import Literal, NamedTuple, Protocol
+
+from affray_rules.dice.faces import Throw, read_faces
+from affray_rules.dice.pool import Pool, Roll
+from affray_rules.errors import Refusal
+from affray_rules.text import Line
+
+DiceMode = Literal["app", "players", "table"]
+DICE_MODES: tuple[DiceMode, ...] = ("app", "players", "table")
+
+APP_ROLLS = ""
+"""Held in place of faces, to let the app make that one roll."""
+
+
+class Request(NamedTuple):
+    who: str
+    name: str
+    player: bool
+    roll: Roll
+    place: str  # The same for the same roll of the same round, however often it is undone.
+    nth: int  # How many rolls they have already made this round.
+
+    def __str__(self) -> str:
+        return f"{self.name}'s {self.roll.label} roll, {self.roll.pool}"
+
+
+class Cup(Protocol):
+    def throw(self, request: Request) -> Throw: ...
+
+
+class DiceWanted(Refusal):
+    """The step stops here, to be tried again once the faces have been typed."""
+
+    def __init__(self, request: Request) -> None:
+        super().__init__(f"Dice are needed for {request}: hold them first with `dice WHO FACES`.")
+        self.request = request
+        self.so_far: list[Line] = []
+
+
+class WrongFaces(Refusal):
+    def __init__(self, request: Request, reason: Refusal) -> None:
+        super().__init__(f"{request.name}'s {request.roll.label} roll: {reason}")
+        self.request = request
+
+
+def throw_at_random(pool: Pool, random: Callable[[], float]) -> Throw:
+    # Only `Random.random` is promised to give the same numbers in every Python.
+    faces = sorted([int(random() * pool.sides) + 1 for _ in range(pool.dice)], reverse=True)
+    return Throw(tuple(faces), pool.score(faces))
+
+
+class StreamCup:
+    """One random stream, for throws that nobody will undo."""
+
+    def __init__(self, seed: int | str | None = None) -> None:
+        self._random = Random(seed).random
+
+    def throw(self, request: Request) -> Throw:
+        return throw_at_random(request.roll.pool, self._random)
+
+
+class TableCup:
+    """Held faces first; then a request for them, or dice from the seed, as the mode says."""
+
+    def __init__(self, seed: int, mode: DiceMode, held: Mapping[str, Sequence[str]]) -> None:
+        self._seed, self._mode, self._held = seed, mode, held
+        self.used: Counter[str] = Counter()
+        self.typed: dict[str, str] = {}
+
+    def throw(self, request: Request) -> Throw:
+        if faces := self._next_held(request):
+            try:
+                throw = read_faces(faces, request.roll.pool)
+            except Refusal as reason:
+                raise WrongFaces(request, reason) from None
+            self.typed[request.place] = faces
+            return throw
+        return throw_at_random(request.roll.pool, Random(f"{self._seed}/{request.place}").random)
+
+    def _next_held(self, request: Request) -> str:
+        held = self._held.get(request.who, ())
+        if self.used[request.who] < len(held):
+            self.used[request.who] += 1
+            return held[self.used[request.who] - 1]
+        if self._mode == "table" or (self._mode == "players" and request.player):
+            raise DiceWanted(request)
+        return APP_ROLLS
+
+
+class KeepingCup:
+    """For a reroll: what was typed stands for as long as the same rolls come up."""
+
+    def __init__(self, fresh: Cup, before: Sequence[tuple[str, Pool, Throw]]) -> None:
+        self._fresh, self._before = fresh, list(before)
+
+    def throw(self, request: Request) -> Throw:
+        for place, (who, pool, throw) in enumerate(self._before):
+            if (who, pool) == (request.who, request.roll.pool):
+                del self._before[place]
+                return throw if throw.typed else self._fresh.throw(request)
+        return self._fresh.throw(request)

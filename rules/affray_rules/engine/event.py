@@ -1,0 +1,51 @@
+"""What an event is."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from affray_rules.engine.fight import Fight, Roster
+from affray_rules.engine.model import Model
+from affray_rules.text import Line
+
+Tally = Iterable[tuple[str, str, int]]
+"""Who, which column of the summary, and how much."""
+
+
+class Event(Model):
+    """A fact, with its final amounts: applying it never rolls and never judges."""
+
+    kind: str
+
+    def apply(self, fight: Fight[Any]) -> None:
+        """Change the state."""
+
+    def tell(self, names: Roster) -> Line:
+        """Its line in the roll log."""
+        return ()
+
+    def tell_players(self, names: Roster) -> str:
+        """What players may know of it. Nothing, unless an event says otherwise."""
+        return ""
+
+    def concerns(self) -> tuple[str, ...]:
+        """The tags that it names."""
+        return ()
+
+    def tally(self) -> Tally:
+        return ()
+
+    def turning_point(self) -> str:
+        """One sign for the timeline, if it is one."""
+        return ""
+
+
+class Personal(Event):
+    who: str
+
+    def concerns(self) -> tuple[str, ...]:
+        return (self.who,)
+
+
+def evolve(fight: Fight[Any], event: Event) -> None:
+    event.apply(fight)
+    fight.memo.clear()

@@ -1,0 +1,20 @@
+"""The events that every game has. Their `kind` strings and fields are the save format."""
+
+from types import ModuleType
+
+from affray_rules.engine.event import Event
+from affray_rules.engine.events import action, roster, time
+
+
+def defined_in(*modules: ModuleType) -> tuple[type[Event], ...]:
+    return tuple(
+        thing
+        for module in modules
+        for thing in vars(module).values()
+        if isinstance(thing, type)
+        and issubclass(thing, Event)
+        and thing.__module__ == module.__name__
+    )
+
+
+COMMON = defined_in(action, roster, time)

@@ -1,0 +1,226 @@
+"""Dice, blows, and what they do to people."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from affray_rules import limits
+from affray_rules.dice.faces import Throw
+from affray_rules.dice.pool import Counting, Pool
+from affray_rules.engine.event import Personal, Tally
+from affray_rules.engine.fight import GM, Fight, Roster, Status
+from affray_rules.text import Line, Span, bad, dim, good, line, plain, strong, worked
+
+
+class Rolled(Personal):
+    kind: Literal["rolled"] = "rolled"
+    label: str
+    dice: Annotated[int, Field(ge=0, le=limits.DICE)]
+    sides: Annotated[int, Field(ge=1, le=limits.SIDES)] = 6
+    counting: Counting = "sum"
+    target: int = 0
+    faces: Annotated[str, Field(pattern=r"^[0-9 ]*$")] = ""
+    result: int
+    need: int | None = None
+    low: bool = False
+    why: dict[str, int] = Field(default={})
+    typed: bool = False
+
+    @property
+    def pool(self) -> Pool:
+        return Pool(self.dice, self.sides, self.counting, self.target)
+
+    @property
+    def throw(self) -> Throw:
+        return Throw(tuple(map(int, self.faces.split())), self.result, self.typed)
+
+    def as_typed(self) -> str:
+        return (
+            plain(self.pool.shown(self.throw.faces))
+            if self.pool.percentile and self.faces
+            else self.faces or f"={self.result}"
+        )
+
+    def apply(self, fight: Fight[Any]) -> None:
+        if self.dice:
+            fight.rolls[self.who] = fight.rolls.get(self.who, 0) + 1
+
+    def tell(self, names: Roster) -> Line:
+        faces = self.pool.shown(self.throw.faces) or dim("called" if self.dice else "no dice")
+        need = "" if self.need is None else f", needs {self.need}{' or less' * self.low}"
+        return line(
+            f"  {names(self.who)} ",
+            dim(f"{self.label} {self.pool}: "),
+            faces,
+            " = ",
+            strong(str(self.result)),
+            need,
+            dim(f" ({worked(self.why)})" if len(self.why) > 1 else ""),
+        )
+
+    def tell_players(self, names: Roster) -> str:
+        # The faces alone: the target number and the count would give away a foe's sheet.
+        known = names[self.who].player and self.faces
+        return f"{names(self.who)} rolls {self.faces}" if known else ""
+
+
+class Remarked(Personal):
+    """A line of the log that changes nothing."""
+
+    kind: Literal["remarked"] = "remarked"
+    who: str = GM
+    text: str
+    tone: Literal["", "dim", "strong", "good", "warn", "bad"] = ""
+
+    def tell(self, names: Roster) -> Line:
+        return line(Span(self.text, self.tone))
+
+
+class Attacked(Personal):
+    """One of their attacks is spent."""
+
+    kind: Literal["attacked"] = "attacked"
+    target: str
+    how: str
+
+    def apply(self, fight: Fight[Any]) -> None:
+        fight[self.who].swings += 1
+        fight[self.who].committed = True
+
+    def tell(self, names: Roster) -> Line:
+        return line(strong(f"{names(self.who)} {self.how}")) if self.how else ()
+
+    def concerns(self) -> tuple[str, ...]:
+        return self.who, self.target
+
+
+class Struck(Personal):
+    """Damage reached `who`. The working ends with what toughness and armor took off."""
+
+    kind: Literal["struck"] = "struck"
+    by: str = GM
+    working: dict[str, int]
+    wounds: int
+    stopped: int = 0
+    spell: bool = False
+
+    def tell(self, names: Roster) -> Line:
+        who = names(self.who)
+        head = f"{who} is hit" if self.by == GM or self.spell else f"{names(self.by)} hits {who}"
+        total = strong(str(self.wounds)) if self.wounds else dim("no harm")
+        return line(f"  {head}: {worked(self.working)} = ", total)
+
+    def tell_players(self, names: Roster) -> str:
+        return "" if self.by == GM else f"{names(self.by)} hits {names(self.who)}"
+
+    def concerns(self) -> tuple[str, ...]:
+        return self.who, self.by
+
+    def tally(self) -> Tally:
+        return (self.by, "hits", int(not self.spell)), (self.who, "stopped", self.stopped)
+
+
+class Missed(Personal):
+    kind: Literal["missed"] = "missed"
+    target: str
+    why: str = ""  # Empty when the other's hit has said it.
+
+    def tell(self, names: Roster) -> Line:
+        return line(f"  {self.why}") if self.why else ()
+
+    def tell_players(self, names: Roster) -> str:
+        return f"{names(self.who)} misses {names(self.target)}"
+
+    def concerns(self) -> tuple[str, ...]:
+        return self.who, self.target
+
+    def tally(self) -> Tally:
+        return ((self.who, "misses", 1),)
+
+
+class Wounded(Personal):
+    kind: Literal["wounded"] = "wounded"
+    by: str = GM
+    amount: int
+    left: int
+
+    def apply(self, fight: Fight[Any]) -> None:
+        one = fight[self.who]
+        one.sheet = one.sheet.but(hurt=one.sheet.hurt + self.amount)
+
+    def tell(self, names: Roster) -> Line:
+        change = f": {self.left + self.amount} → {self.left}"
+        return line(f"  {names(self.who)} ", bad(f"loses {self.amount}"), change)
+
+    def tell_players(self, names: Roster) -> str:
+        role = names[self.who]
+        return f"{role.name} loses {self.amount}" if role.player else f"{role.name} is wounded"
+
+    def tally(self) -> Tally:
+        return (self.who, "taken", self.amount), (self.by, "dealt", self.amount)
+
+
+class Healed(Personal):
+    kind: Literal["healed"] = "healed"
+    amount: int
+    left: int
+
+    def apply(self, fight: Fight[Any]) -> None:
+        one = fight[self.who]
+        one.sheet = one.sheet.but(hurt=one.sheet.hurt - self.amount)
+
+    def tell(self, names: Roster) -> Line:
+        change = f": {self.left - self.amount} → {self.left}"
+        return line(f"  {names(self.who)} ", good(f"heals {self.amount}"), change)
+
+    def tell_players(self, names: Roster) -> str:
+        role = names[self.who]
+        return f"{role.name} heals {self.amount}" if role.player else ""
+
+    def tally(self) -> Tally:
+        return ((self.who, "healed", self.amount),)
+
+
+_STATUS: dict[Status, tuple[str, str, str]] = {
+    "fighting": ("can fight again", "good", ""),
+    "frozen": ("is frozen with fear", "warn", "!"),
+    "unconscious": ("is unconscious", "bad", "z"),
+    "dying": ("is dying", "bad", "+"),
+    "fled": ("flees", "warn", "»"),
+    "dead": ("is dead", "bad", "†"),
+}
+
+
+class StatusChanged(Personal):
+    kind: Literal["status-changed"] = "status-changed"
+    status: Status
+    why: str = ""
+
+    def apply(self, fight: Fight[Any]) -> None:
+        fight[self.who].become(self.status, fight.round)
+
+    def tell(self, names: Roster) -> Line:
+        said = Span(f"  {self.tell_players(names)}", _STATUS[self.status][1])
+        return line(said, f": {self.why}" if self.why else "")
+
+    def tell_players(self, names: Roster) -> str:
+        return f"{names(self.who)} {_STATUS[self.status][0]}"
+
+    def turning_point(self) -> str:
+        return _STATUS[self.status][2]
+
+
+class SpellCast(Personal):
+    kind: Literal["spell-cast"] = "spell-cast"
+    how: str
+    targets: tuple[str, ...]
+
+    def apply(self, fight: Fight[Any]) -> None:
+        fight[self.who].casts += 1
+        fight[self.who].committed = True
+
+    def tell(self, names: Roster) -> Line:
+        return line(strong(f"{names(self.who)} {self.how}"))
+
+    def concerns(self) -> tuple[str, ...]:
+        return self.who, *self.targets

@@ -1,0 +1,114 @@
+"""Who is in the fight, what their sheets say, and the table's settings."""
+
+from typing import Any, Literal
+
+from affray_rules.engine.event import Event, Personal
+from affray_rules.engine.fight import GM, Fight, Role, Roster, Status
+from affray_rules.engine.model import Raw
+from affray_rules.text import Line, accent, dim, line
+
+
+def _update_roster(fight: Fight[Any], tag: str) -> None:
+    sheet = fight[tag].sheet
+    fight.names = Roster(fight.names | {tag: Role(sheet.name, sheet.player, sheet.hidden)})
+
+
+class Configured(Event):
+    kind: Literal["configured"] = "configured"
+    settings: Raw
+    change: str = ""
+
+    def apply(self, fight: Fight[Any]) -> None:
+        fight.settings = fight.game.settings.model_validate(self.settings)
+
+    def tell(self, names: Roster) -> Line:
+        return line(f"House rule: {self.change}") if self.change else ()
+
+
+class Joined(Personal):
+    kind: Literal["joined"] = "joined"
+    sheet: Raw
+    member: str = ""
+    status: Status = "fighting"
+    late: bool = False
+
+    def apply(self, fight: Fight[Any]) -> None:
+        if self.who in fight.everyone:
+            raise ValueError(f"the tag {self.who} is taken")
+        sheet = fight.game.sheet.model_validate(self.sheet)
+        fight.everyone[self.who] = fight.game.combatant(
+            self.who, sheet, member=self.member or sheet.name, status=self.status, late=self.late
+        )
+        fight.lineup += (self.who,)
+        _update_roster(fight, self.who)
+
+    def tell(self, names: Roster) -> Line:
+        return line(f"{names(self.who)} joins", dim(", and acts from next round" * self.late))
+
+    def tell_players(self, names: Roster) -> str:
+        return f"{names(self.who)} joins"
+
+
+class Left(Personal):
+    kind: Literal["left"] = "left"
+
+    def apply(self, fight: Fight[Any]) -> None:
+        fight[self.who].present = False
+        fight.lineup = tuple(tag for tag in fight.lineup if tag != self.who)
+
+    def tell(self, names: Roster) -> Line:
+        return line(self.tell_players(names))
+
+    def tell_players(self, names: Roster) -> str:
+        return f"{names(self.who)} is out of this fight"
+
+
+class Rejoined(Personal):
+    kind: Literal["rejoined"] = "rejoined"
+    late: bool = False
+
+    def apply(self, fight: Fight[Any]) -> None:
+        fight[self.who].present, fight[self.who].late = True, self.late
+        fight.lineup += (self.who,)
+
+    def tell(self, names: Roster) -> Line:
+        return line(self.tell_players(names), dim(", and acts from next round" * self.late))
+
+    def tell_players(self, names: Roster) -> str:
+        return f"{names(self.who)} is back"
+
+
+class Moved(Personal):
+    kind: Literal["moved"] = "moved"
+    side: Literal["before", "after"]
+    other: str
+
+    def apply(self, fight: Fight[Any]) -> None:
+        tags = [tag for tag in fight.lineup if tag != self.who]
+        tags.insert(tags.index(self.other) + (self.side == "after"), self.who)
+        fight.lineup = tuple(tags)
+
+    def tell(self, names: Roster) -> Line:
+        return line(dim(f"{names(self.who)} now comes {self.side} {names(self.other)}"))
+
+
+class Edited(Personal):
+    kind: Literal["edited"] = "edited"
+    change: str
+    sheet: Raw
+
+    def apply(self, fight: Fight[Any]) -> None:
+        fight[self.who].sheet = fight.game.sheet.model_validate(self.sheet)
+        _update_roster(fight, self.who)
+
+    def tell(self, names: Roster) -> Line:
+        return line(f"{names(self.who)}: {self.change}")
+
+
+class Noted(Personal):
+    kind: Literal["noted"] = "noted"
+    who: str = GM
+    text: str
+
+    def tell(self, names: Roster) -> Line:
+        return line(accent("Note: "), self.text)

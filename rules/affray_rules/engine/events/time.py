@@ -1,0 +1,209 @@
+"""Rounds, turns, orders and conditions."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from affray_rules.engine.event import Event, Personal
+from affray_rules.engine.fight import Condition, Fight, Order, Roster, Turn
+from affray_rules.text import Line, Span, dim, line, strong, warn, worked
+
+
+class RoundBegan(Event):
+    kind: Literal["round-began"] = "round-began"
+    round: int
+
+    def apply(self, fight: Fight[Any]) -> None:
+        fight.round, fight.turn = self.round, Turn("opening")
+        fight.under_way, fight.delays, fight.rolls = False, (), {}
+        for one in fight.everyone.values():
+            one.begin_round()
+
+    def tell(self, names: Roster) -> Line:
+        return line(Span(self.tell_players(names), "heading"))
+
+    def tell_players(self, names: Roster) -> str:
+        return f"Round {self.round}"
+
+
+class GotUnderWay(Event):
+    kind: Literal["got-under-way"] = "got-under-way"
+
+    def apply(self, fight: Fight[Any]) -> None:
+        fight.under_way = True
+
+
+class TurnPassed(Event):
+    kind: Literal["turn-passed"] = "turn-passed"
+    phase: str
+    to: str = ""
+
+    def apply(self, fight: Fight[Any]) -> None:
+        fight.turn = Turn(self.phase, self.to)
+
+    def concerns(self) -> tuple[str, ...]:
+        return (self.to,) if self.to else ()
+
+
+class TurnBegan(Personal):
+    kind: Literal["turn-began"] = "turn-began"
+    announced: bool = False
+
+    def apply(self, fight: Fight[Any]) -> None:
+        fight[self.who].began = True
+
+    def tell(self, names: Roster) -> Line:
+        return line(strong(f"{names(self.who)}'s turn")) if self.announced else ()
+
+
+class TurnEnded(Personal):
+    kind: Literal["turn-ended"] = "turn-ended"
+
+    def apply(self, fight: Fight[Any]) -> None:
+        fight[self.who].done = fight[self.who].committed = True
+
+
+class InitiativeSet(Personal):
+    kind: Literal["initiative-set"] = "initiative-set"
+    number: int
+    round: int
+    why: dict[str, int] = Field(default={})
+
+    def apply(self, fight: Fight[Any]) -> None:
+        one = fight[self.who]
+        one.initiative, one.initiative_round, one.initiative_why = self.number, self.round, self.why
+
+    def tell(self, names: Roster) -> Line:
+        if len(self.why) == 1:
+            return ()  # The roll's own line has said it.
+        how = f" ({worked(self.why)})" if self.why else ""
+        return line(f"  {names(self.who)} acts on ", strong(str(self.number)), dim(how))
+
+
+class Delayed(Personal):
+    kind: Literal["delayed"] = "delayed"
+    after: str
+
+    def apply(self, fight: Fight[Any]) -> None:
+        fight.delays += ((self.who, self.after),)
+        if fight.turn.who == self.who:
+            fight.turn = Turn(fight.turn.phase)
+
+    def tell(self, names: Roster) -> Line:
+        return line(f"{names(self.who)} delays until after {names(self.after)}")
+
+    def concerns(self) -> tuple[str, ...]:
+        return self.who, self.after
+
+
+class Ordered(Personal):
+    kind: Literal["ordered"] = "ordered"
+    order: Order
+    stands: bool = False
+    waits: bool = False
+    why: str = ""
+
+    def apply(self, fight: Fight[Any]) -> None:
+        one = fight[self.who]
+        if self.stands:
+            one.standing_order = self.order.but(finish=False) if self.order.finish else self.order
+        if self.waits:
+            one.next_order = self.order
+        else:
+            one.order, one.declared = self.order, True
+
+    def tell(self, names: Roster) -> Line:
+        words = f"{names(self.who)} will {self.order.words(names)}"
+        return line(dim(words), warn(f": {self.why}" if self.why else ""))
+
+    def concerns(self) -> tuple[str, ...]:
+        targets = (tag for cast in self.order.casts for tag in cast.targets)
+        return tuple(filter(None, (self.who, self.order.target, *targets)))
+
+
+class Confirmed(Personal):
+    """Their order stays as it stood."""
+
+    kind: Literal["confirmed"] = "confirmed"
+
+    def apply(self, fight: Fight[Any]) -> None:
+        fight[self.who].declared = True
+
+
+class ConditionBegan(Personal):
+    kind: Literal["condition-began"] = "condition-began"
+    condition: Condition
+
+    def apply(self, fight: Fight[Any]) -> None:
+        _drop_condition(fight, self.who, self.condition.name)
+        fight[self.who].conditions += (self.condition,)
+
+    def tell(self, names: Roster) -> Line:
+        it = self.condition
+        effects = f" ({it.effects()})" if it.modifiers else ""
+        return line(f"{names(self.who)}: ", warn(it.name), f"{effects}, {it.ending(names)}")
+
+    def tell_players(self, names: Roster) -> str:
+        return f"{names(self.who)}: {self.condition.name}" if names[self.who].player else ""
+
+
+class ConditionEnded(Personal):
+    kind: Literal["condition-ended"] = "condition-ended"
+    name: str
+
+    def apply(self, fight: Fight[Any]) -> None:
+        _drop_condition(fight, self.who, self.name)
+
+    def tell(self, names: Roster) -> Line:
+        return line(f"{names(self.who)}: {self.name} ends")
+
+    def tell_players(self, names: Roster) -> str:
+        return f"{names(self.who)}: {self.name} ends" if names[self.who].player else ""
+
+
+def _drop_condition(fight: Fight[Any], tag: str, name: str) -> None:
+    one = fight[tag]
+    one.conditions = tuple(c for c in one.conditions if c.name.casefold() != name.casefold())
+
+
+class Announced(Event):
+    """A victory or a stalemate; or, with no verdict, that the fight is open again."""
+
+    kind: Literal["announced"] = "announced"
+    verdict: str = ""
+    winner: str | None = None
+
+    def apply(self, fight: Fight[Any]) -> None:
+        fight.verdict, fight.winner = self.verdict, self.winner
+
+    def tell(self, names: Roster) -> Line:
+        return line(Span(self.verdict, "heading") if self.verdict else dim("The fight goes on"))
+
+    def tell_players(self, names: Roster) -> str:
+        return self.verdict if self.winner is not None else ""
+
+
+class Ended(Event):
+    kind: Literal["ended"] = "ended"
+
+    def apply(self, fight: Fight[Any]) -> None:
+        fight.ended, fight.turn = True, Turn("over")
+
+    def tell(self, names: Roster) -> Line:
+        return line(Span(self.tell_players(names), "heading"))
+
+    def tell_players(self, names: Roster) -> str:
+        return "The fight is over"
+
+
+class Salted(Event):
+    """The app's dice fall differently from here on."""
+
+    kind: Literal["salted"] = "salted"
+    salt: int
+
+    def apply(self, fight: Fight[Any]) -> None:
+        fight.salt = self.salt
+
+    def tell(self, names: Roster) -> Line:
+        return line(dim("Rerolled:"))

@@ -1,0 +1,209 @@
+"""The state of a fight. Only events change it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import wraps
+from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, Self, TypeVar
+
+from pydantic import Field
+
+from affray_rules.engine.model import Bonus, Model, Sheet, named
+from affray_rules.text import listed
+
+if TYPE_CHECKING:
+    from affray_rules.engine.game import Game
+
+GM = "GM"
+"""Rolls the dice that are nobody's. Tags are lower case, so this is never one."""
+
+Status = Literal["fighting", "frozen", "unconscious", "dying", "fled", "dead"]
+
+
+class Role(NamedTuple):
+    name: str
+    player: bool = False
+    hidden: bool = False
+
+
+class Roster(dict[str, Role]):
+    """Who each tag is. It is replaced, never changed, so each step can keep its own."""
+
+    def __missing__(self, tag: str) -> Role:
+        return Role(GM)
+
+    def __call__(self, tag: str) -> str:
+        return self[tag].name
+
+
+class Cast(Model):
+    spell: str
+    targets: tuple[str, ...]
+    power: int = 0
+
+
+class Order(Model):
+    verb: str
+    target: str = ""
+    area: str = ""
+    casts: tuple[Cast, ...] = ()
+    finish: bool = False  # Given against someone who was already down.
+
+    def words(self, names: Roster) -> str:
+        spells = [
+            f"{cast.spell}{f' {cast.power}' if cast.power else ''} "
+            f"on {listed(map(names, cast.targets))}"
+            for cast in self.casts
+        ]
+        if self.target:
+            blow = f"{self.verb} {names(self.target)}" + (f" ({self.area})" if self.area else "")
+            return f"cast {spells[0]} and {blow}" if spells else blow
+        return f"{self.verb} {', then '.join(spells)}".strip()
+
+
+class Condition(Model):
+    name: str
+    modifiers: dict[str, Bonus] = Field(default={})
+    last_round: int = 0
+    edge: Literal["start", "end"] | None = None
+    of: str = ""  # Whose turn's edge ends it.
+
+    def effects(self) -> str:
+        return ", ".join(f"{stat} {amount:+}" for stat, amount in self.modifiers.items())
+
+    def ending(self, names: Roster) -> str:
+        if self.edge:
+            return f"until the {self.edge} of {names(self.of)}'s turn"
+        return f"to the end of round {self.last_round}" if self.last_round else "until cleared"
+
+
+@dataclass
+class Combatant:
+    """A sheet, and what is true of its owner in this fight only. No field is changed in place."""
+
+    tag: str
+    sheet: Sheet
+    member: str = ""  # The name by which a party file knows them.
+    status: Status = "fighting"
+    status_round: int = 0
+    present: bool = True
+    conditions: tuple[Condition, ...] = ()
+    initiative: int | None = None
+    initiative_round: int = -1
+    initiative_why: dict[str, int] = field(default_factory=dict)
+    standing_order: Order | None = None
+    next_order: Order | None = None
+    # This round only:
+    order: Order | None = None
+    late: bool = False
+    declared: bool = False
+    committed: bool = False
+    began: bool = False
+    done: bool = False
+    swings: int = 0
+    casts: int = 0
+
+    def begin_round(self) -> None:
+        self.order, self.next_order = self.next_order or self.standing_order, None
+        self.late = self.declared = self.committed = self.began = self.done = False
+        self.swings = self.casts = 0
+
+    def become(self, status: Status, in_round: int) -> None:
+        self.status, self.status_round = status, in_round
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        twin.__dict__ = self.__dict__.copy()
+        return twin
+
+    @property
+    def name(self) -> str:
+        return self.sheet.name
+
+    @property
+    def side(self) -> str:
+        return self.sheet.side or ("party" if self.sheet.player else "foes")
+
+    @property
+    def health(self) -> int:
+        return self.sheet.health_max - self.sheet.hurt
+
+    @property
+    def at_half(self) -> bool:
+        return 2 * self.health <= self.sheet.health_max
+
+    @property
+    def standing(self) -> bool:
+        """Still in the fight, if only frozen to the spot."""
+        return self.present and self.status in ("fighting", "frozen")
+
+    @property
+    def gone(self) -> bool:
+        return not self.present or self.status in ("dead", "fled")
+
+    def has(self, condition: str) -> bool:
+        return bool(self.conditions) and named(self.conditions, condition) is not None
+
+    def modifiers(self, stat: str) -> list[tuple[str, int]]:
+        return [(c.name, c.modifiers[stat]) for c in self.conditions if stat in c.modifiers]
+
+    def modifier(self, stat: str) -> int:
+        return sum(amount for _, amount in self.modifiers(stat)) if self.conditions else 0
+
+
+class Turn(NamedTuple):
+    phase: str
+    who: str = ""
+
+
+C = TypeVar("C", bound=Combatant)
+T = TypeVar("T")
+
+
+@dataclass
+class Fight(Generic[C]):
+    game: "Game[C]"
+    settings: Any
+    everyone: dict[str, C] = field(default_factory=dict)  # Those who left, too.
+    lineup: tuple[str, ...] = ()
+    names: Roster = field(default_factory=Roster)
+    round: int = 0
+    turn: Turn = Turn("line-up")  # noqa: RUF009 (a tuple, so safe to share)
+    under_way: bool = False  # This round's first action, or its initiative, has been rolled.
+    delays: tuple[tuple[str, str], ...] = ()
+    rolls: dict[str, int] = field(default_factory=dict)
+    salt: int = 0
+    verdict: str = ""
+    winner: str | None = None  # Empty when the fight is decided and nobody won.
+    ended: bool = False
+    memo: dict[object, Any] = field(default_factory=dict, compare=False, repr=False)
+
+    def __getitem__(self, tag: str) -> C:
+        return self.everyone[tag]
+
+    def __iter__(self) -> Iterator[C]:
+        return map(self.everyone.__getitem__, self.lineup)
+
+    def copy(self) -> "Fight[C]":
+        everyone = {tag: one.copy() for tag, one in self.everyone.items()}
+        return replace(self, everyone=everyone, rolls=dict(self.rolls), memo={})
+
+    @property
+    def running(self) -> bool:
+        return self.round > 0 and not self.ended
+
+    @property
+    def active(self) -> C | None:
+        return self.everyone.get(self.turn.who)
+
+
+def remembered(work_out: Callable[[Fight[C]], T]) -> Callable[[Fight[C]], T]:
+    """Keep the answer until the next event, since every pane and rule asks the same things."""
+
+    @wraps(work_out)
+    def ask(fight: Fight[C]) -> T:
+        if work_out not in fight.memo:
+            fight.memo[work_out] = work_out(fight)
+        answer: T = fight.memo[work_out]
+        return answer
+
+    return ask

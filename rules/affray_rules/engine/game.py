@@ -1,0 +1,145 @@
+"""The seam between the engine and a game. Freeform is the smallest thing that fits it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from importlib.resources import files
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple
+
+from affray_rules.engine.event import Event
+from affray_rules.engine.fight import C, Fight, Turn
+from affray_rules.engine.harm import restore
+from affray_rules.engine.model import Entry, Model, Raw, Sheet
+from affray_rules.engine.table import Table
+from affray_rules.text import Gauge, Line
+
+if TYPE_CHECKING:
+    from affray_rules.language.command import Command
+
+Row = Sequence[Line | Gauge]
+"""Cells, which the screen lines up in columns."""
+
+
+class Outlook(NamedTuple):
+    """What the next beat will do, and its chances."""
+
+    what: Line
+    odds: Line = ()
+    choices: Sequence[Row] = ()  # A heading, then one row for each move.
+
+
+class Panes(ABC, Generic[C]):
+    """What the screen says about a fight, in the game's own words."""
+
+    @abstractmethod
+    def order(self, fight: Fight[C], one: C) -> Line:
+        """The last column of Turn order."""
+
+    @abstractmethod
+    def sheet(self, fight: Fight[C], one: C) -> list[list[Line]]:
+        """Paragraphs of short items, each of which is kept on one line."""
+
+    @abstractmethod
+    def armor(self, fight: Fight[C], one: C) -> list[Row]: ...
+
+    @abstractmethod
+    def nerve(self, fight: Fight[C], one: C) -> Line: ...
+
+    @abstractmethod
+    def outlook(self, fight: Fight[C]) -> Outlook: ...
+
+
+class Game(ABC, Generic[C]):
+    name: str
+    sheet: type[Sheet]
+    combatant: Callable[..., C]
+    settings: type[Model] = Model
+    panes: Panes[C]
+    gear: Sequence[type[Entry]] = ()
+    """What its library holds besides combatants."""
+    events: Sequence[type[Event]] = ()
+    commands: Sequence["Command"] = ()
+    modifiers: Sequence[str] = ()
+    """What a condition can add to."""
+    improvised: Mapping[str, Any] = {}
+    """What someone made up on the spot has, beyond the sheet's defaults."""
+    tactics: Sequence[str] = ()
+    """How the suggested orders play. A game with none cannot be forecast."""
+    announces_turns = False
+
+    # The round.
+
+    def turn_order(self, fight: Fight[C]) -> list[C]:
+        return list(fight)
+
+    def takes_turns(self, one: C) -> bool:
+        return one.standing
+
+    @abstractmethod
+    def pending(self, fight: Fight[C]) -> list[Turn]:
+        """The beats that come next, in order. None are left when the round is over."""
+
+    @abstractmethod
+    def play(self, table: Table[C], turn: Turn) -> None:
+        """One beat."""
+
+    def open_round(self, table: Table[C]) -> None:
+        """After the round has begun."""
+
+    def close_round(self, table: Table[C]) -> None:
+        """Before the round's conditions end."""
+
+    def stalemate(self, fight: Fight[C]) -> str:
+        """Why the fight cannot move on as it stands, if so."""
+        return ""
+
+    # What the GM does to people.
+
+    @abstractmethod
+    def hurt(self, table: Table[C], one: C, amount: int) -> None: ...
+
+    def hurt_odds(self, fight: Fight[C], one: C, amount: int, armor: bool) -> Line:
+        """The chances of any roll that this loss would call for."""
+        return ()
+
+    def hit(self, table: Table[C], one: C, amount: int) -> None:
+        self.hurt(table, one, amount)
+
+    def heal(self, table: Table[C], one: C, amount: int) -> None:
+        restore(table, one, amount)
+
+    def welcome(self, table: Table[C], one: C) -> None:
+        """After someone has joined."""
+
+    @abstractmethod
+    def after_edit(self, table: Table[C], one: C, before: C) -> None:
+        """Death follows an overruled sheet as usual."""
+
+    def rest(self, table: Table[C], one: C, turns: int) -> None:
+        """Turns pass, out of combat."""
+
+    @abstractmethod
+    def sleep(self, table: Table[C], one: C) -> None: ...
+
+    # Reports.
+
+    @abstractmethod
+    def facts(self, fight: Fight[C], one: C) -> Raw:
+        """The game's part of `show --json`: `stats`, and any `armor` and `skills`."""
+
+    def keepsakes(self, one: C) -> dict[str, int]:
+        """Further figures that outlast the fight, for the report at its end."""
+        return {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # There is one of each game, also in the processes that a forecast starts.
+        return resolve_name, (f"affray_rules.{self.name}:GAME",)
+
+    def data(self, file: str) -> str:
+        """A file that ships in the game's folder."""
+        return (files(f"affray_rules.{self.name}") / file).read_text(encoding="utf-8")
+
+    @cached_property
+    def shelves(self) -> dict[str, type[Entry]]:
+        return {model.SHELF: model for model in (*self.gear, self.sheet)}

@@ -1,0 +1,90 @@
+"""The steps of a fight, and the state after any of them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from affray_rules.engine.event import Event, evolve
+from affray_rules.engine.fight import Fight, Roster
+from affray_rules.engine.game import Game
+from affray_rules.errors import Refusal
+from affray_rules.text import Line, line
+
+CHECKPOINT = 32
+"""A state is kept every so many steps, so that any step is a short fold away."""
+
+
+@dataclass(frozen=True)
+class Step:
+    """One command's events, and enough of the state after them to tell them."""
+
+    command: str
+    events: tuple[Event, ...]
+    names: Roster
+    round: int
+    active: str
+
+    @cached_property
+    def told(self) -> list[tuple[Event, Line]]:
+        """Lines are indented under the action that they belong to, if the step has one."""
+        told = [(event, said) for event in self.events if (said := event.tell(self.names))]
+        for place, (event, (first, *rest)) in enumerate(told):
+            if not first.text.startswith("  "):
+                break
+            told[place] = (event, line(first._replace(text=first.text[2:]), *rest))
+        return told
+
+
+class History:
+    """Step 0 is the line-up. The steps after `position` have been undone."""
+
+    def __init__(self, game: Game[Any]) -> None:
+        self.game = game
+        self.steps: list[Step] = []
+        self.position = -1
+        self.now: Fight[Any] = Fight(game, game.settings())
+        self._checkpoints: list[Fight[Any]] = []
+
+    @property
+    def in_effect(self) -> list[Step]:
+        return self.steps[: self.position + 1]
+
+    def add(self, command: str, events: Iterable[Event], after: Fight[Any]) -> Step:
+        """Add a step whose result is already known. What was undone can no longer be redone."""
+        self.position += 1
+        del self.steps[self.position :]
+        del self._checkpoints[(self.position + CHECKPOINT - 1) // CHECKPOINT :]
+        self.steps.append(Step(command, tuple(events), after.names, after.round, after.turn.who))
+        if self.position % CHECKPOINT == 0:
+            self._checkpoints.append(after.copy())
+        self.now = after
+        return self.steps[-1]
+
+    def replay(self, command: str, events: Iterable[Event]) -> None:
+        """Add a saved step, folding it into the present state in place."""
+        for event in events:
+            evolve(self.now, event)
+        self.add(command, events, self.now)
+
+    def at(self, step: int) -> Fight[Any]:
+        fight = self._checkpoints[step // CHECKPOINT].copy()
+        for later in self.steps[step - step % CHECKPOINT + 1 : step + 1]:
+            for event in later.events:
+                evolve(fight, event)
+        return fight
+
+    def go_to(self, step: int) -> None:
+        self.position, self.now = step, self.at(step)
+
+    def undo(self) -> Step:
+        if self.position == 0:
+            raise Refusal("There is nothing to undo.")
+        self.go_to(self.position - 1)
+        return self.steps[self.position + 1]
+
+    def redo(self) -> Step:
+        if self.position == len(self.steps) - 1:
+            raise Refusal("There is nothing to redo.")
+        self.go_to(self.position + 1)
+        return self.steps[self.position]

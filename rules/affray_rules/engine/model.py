@@ -1,0 +1,128 @@
+"""The base of everything that is written in a file, and the sheet that every game extends."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Annotated, Any, ClassVar, Protocol, Self, TypeVar
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from affray_rules import limits
+from affray_rules.dice.expression import parse_dice
+from affray_rules.errors import Refusal, hint, quoted
+
+Raw = dict[str, Any]
+
+
+def _number_or_dice(amount: int | str) -> int | str:
+    try:
+        parse_dice(str(amount))
+    except Refusal as refusal:
+        raise ValueError(str(refusal)) from None
+    return amount
+
+
+Name = Annotated[str, Field(min_length=1, max_length=limits.NAME)]
+Text = Annotated[str, Field(max_length=limits.TEXT)]
+Count = Annotated[int, Field(ge=0, le=limits.NUMBER)]
+Positive = Annotated[int, Field(ge=1, le=limits.NUMBER)]
+Bonus = Annotated[int, Field(ge=-limits.DICE, le=limits.DICE)]
+Amount = Annotated[int | str, AfterValidator(_number_or_dice)]
+
+
+class Model(BaseModel):
+    # Validators are built on first use, which keeps start-up short.
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", defer_build=True, serialize_by_alias=True
+    )
+
+    SYNONYMS: ClassVar[Mapping[str, str]] = {}
+    """Other words that people write for this model's keys and choices."""
+    SPENT: ClassVar[Mapping[str, str]] = {}
+    """For each field that play uses up, the field that counts how much is gone."""
+
+    def but(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
+    def written(self) -> Raw:
+        """Every field, so that a later change of defaults cannot alter a saved fight."""
+        return self.model_dump(mode="json", exclude_none=True)
+
+    def brief(self) -> Raw:
+        """Only what a person would write."""
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+
+class Entry(Model):
+    """Something with a name, which a library can hold."""
+
+    SHELF: ClassVar[str] = ""
+    PERSONAL: ClassVar[frozenset[str]] = frozenset()
+    """Fields that belong to one owner's copy. Giving only these still uses the library's entry."""
+
+    name: Name
+
+    def summary(self) -> str:
+        return ""
+
+    @classmethod
+    def overlay(cls, base: Raw, changes: Raw) -> Raw:
+        return base | changes
+
+
+class Sheet(Entry):
+    """All that a combatant takes from one fight to the next."""
+
+    SHELF = "combatant"
+    LASTING: ClassVar[frozenset[str]] = frozenset()
+    """Fields of SPENT that `set` changes for good, as long as nothing is spent."""
+
+    side: Name | None = None
+    player: bool = False
+    hidden: bool = False
+    notes: Text = ""
+    hurt: Annotated[int, Field(ge=0)] = 0
+
+    @property
+    def health_field(self) -> str:
+        raise NotImplementedError
+
+    @property
+    def health_max(self) -> int:
+        full: int = getattr(self, self.health_field)
+        return full
+
+    def fresh(self) -> Self:
+        """Unhurt and rested, with gear as new."""
+        return self.but(**dict.fromkeys(("hurt", *self.SPENT.values()), 0))
+
+
+class Boon(Model):
+    """A condition as a spell or a skill describes it, before anyone has it."""
+
+    name: Name
+    rounds: Positive = 1
+    modifiers: dict[str, Bonus] = Field(default={})
+
+
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+N = TypeVar("N", bound=Named)
+
+
+def named(things: Iterable[N], name: str) -> N | None:
+    return next((thing for thing in things if thing.name.casefold() == name.casefold()), None)
+
+
+def known_modifiers(stats: Sequence[str]) -> AfterValidator:
+    """Checks a Boon against what this game's conditions can change."""
+
+    def check(boon: Boon) -> Boon:
+        modifiers = {stat.casefold(): amount for stat, amount in boon.modifiers.items()}
+        for stat in modifiers:
+            if stat not in stats:
+                raise ValueError(f"cannot change {quoted(stat)}. {hint(stat, stats)}")
+        return boon.but(modifiers=modifiers)
+
+    return AfterValidator(check)

@@ -1,0 +1,150 @@
+"""Rounds and turns. The game lists the beats still to come, and this walks through them."""
+
+from typing import Any
+
+from affray_rules.dice.cups import StreamCup
+from affray_rules.engine.conditions import expire
+from affray_rules.engine.events.time import (
+    Announced,
+    GotUnderWay,
+    RoundBegan,
+    TurnBegan,
+    TurnEnded,
+    TurnPassed,
+)
+from affray_rules.engine.fight import C, Combatant, Fight, Turn, remembered
+from affray_rules.engine.table import Table
+from affray_rules.errors import Refusal
+
+DECLARE = "declare"
+ROUND_END = Turn("end")
+
+
+@remembered
+def pending(fight: Fight[Any]) -> list[Turn]:
+    return fight.game.pending(fight) if fight.running else []
+
+
+@remembered
+def turn_order(fight: Fight[Any]) -> list[Any]:
+    return fight.game.turn_order(fight)
+
+
+def with_delays(fight: Fight[C], order: list[C]) -> list[C]:
+    if not fight.delays:
+        return order
+    tags = [one.tag for one in order]
+    for who, after in fight.delays:
+        if who in tags and after in tags:
+            tags.remove(who)
+            tags.insert(tags.index(after) + 1, who)
+    return [fight[tag] for tag in tags]
+
+
+def up_next(fight: Fight[Any]) -> list[str]:
+    """Who follows the active combatant, this round and into the next."""
+    coming = [turn.who for turn in pending(fight) if turn.who]
+    if fight.running and fight.game.announces_turns:
+        coming += [one.tag for one in turn_order(fight) if fight.game.takes_turns(one)]
+    return [tag for tag in dict.fromkeys(coming) if tag != fight.turn.who]
+
+
+def anyone_left(fight: Fight[Any]) -> bool:
+    return any(map(fight.game.takes_turns, fight))
+
+
+def open_round(table: Table[Any]) -> None:
+    table.emit(RoundBegan(round=table.fight.round + 1))
+    table.fight.game.open_round(table)
+
+
+def play_beat(table: Table[Any]) -> None:
+    fight = table.fight
+    if not anyone_left(fight):
+        raise Refusal("Nobody is left to act. Add someone, or end the fight.")
+    if fight.turn != ROUND_END:
+        fight.game.play(table, fight.turn)
+    if not pending(fight) and anyone_left(fight):
+        _turn_the_round(table)
+    settle(table)
+
+
+def settle(table: Table[Any]) -> None:
+    """After any change: announce the result, and see that the turn is with someone who has one."""
+    fight = table.fight
+    if not fight.running:
+        return
+    lost_the_last_turn = fight.under_way and fight.active and not fight.active.standing
+    if lost_the_last_turn and not pending(fight) and anyone_left(fight):
+        _turn_the_round(table)
+    _announce(table)
+    beats = pending(fight)
+    # Once the round is under way, the turn stays with its owner whatever happens to the list.
+    keeps_it = (fight.under_way or fight.turn.phase == DECLARE) and fight.turn in beats
+    turn = fight.turn if keeps_it else beats[0] if beats else ROUND_END
+    if turn != fight.turn:
+        table.emit(TurnPassed(phase=turn.phase, to=turn.who))
+    if fight.under_way and fight.active and turn.phase != DECLARE:
+        begin_turn(table, fight.active)
+
+
+def get_under_way(table: Table[Any]) -> None:
+    if not table.fight.under_way:
+        table.emit(GotUnderWay())
+
+
+def begin_turn(table: Table[Any], one: Combatant) -> None:
+    if not one.began:
+        table.emit(TurnBegan(who=one.tag, announced=table.fight.game.announces_turns))
+        expire(table, lambda condition: (condition.edge, condition.of) == ("start", one.tag))
+
+
+def as_turn_begins(fight: Fight[C], tags: list[str]) -> Fight[C]:
+    """The fight once these turns have begun, so that odds leave out what ends just then."""
+    if not any(c.edge == "start" and c.of in tags for one in fight for c in one.conditions):
+        return fight
+    table = Table(fight.copy(), StreamCup())
+    for tag in tags:
+        begin_turn(table, table.fight[tag])
+    return table.fight
+
+
+def end_turn(table: Table[Any], one: Combatant) -> None:
+    if not one.done:
+        table.emit(TurnEnded(who=one.tag))
+        expire(table, lambda condition: (condition.edge, condition.of) == ("end", one.tag))
+
+
+def _turn_the_round(table: Table[Any]) -> None:
+    fight = table.fight
+    fight.game.close_round(table)
+
+    def missed_their_turn(tag: str, edge: str | None) -> bool:
+        one = fight[tag]
+        return not (one.late or one.done or (one.began and edge == "start"))
+
+    # Whoever took no beat (they passed, fell or left) has had their turn by the round's end.
+    expire(
+        table,
+        lambda c: missed_their_turn(c.of, c.edge) if c.of else 0 < c.last_round <= fight.round,
+    )
+    open_round(table)
+
+
+def _announce(table: Table[Any]) -> None:
+    fight = table.fight
+    verdict, winner = _verdict(fight)
+    if verdict != fight.verdict:
+        table.emit(Announced(verdict=verdict, winner=winner))
+
+
+def _verdict(fight: Fight[Any]) -> tuple[str, str | None]:
+    sides = {one.side for one in fight if one.standing}
+    if len(sides) < 2 and len({one.side for one in fight.everyone.values()}) > 1:
+        if any(not fight[t.who].standing and fight[t.who].gone for t in pending(fight) if t.who):
+            return "", None  # One of the fallen has a last blow, or a song, still to come.
+        return (f"Victory: {min(sides)}", min(sides)) if sides else ("Nobody is left standing", "")
+    # Orders given one by one can look like a stalemate, so one is only found as a round opens.
+    looking = len(sides) > 1 and (fight.turn.phase == "opening" or fight.verdict)
+    reason = fight.game.stalemate(fight) if looking and fight.round > 1 else ""
+    return (f"Stalemate: {reason}" if reason else ""), None

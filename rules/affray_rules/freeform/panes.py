@@ -1,0 +1,31 @@
+"""What the panes say about a creature."""
+
+from affray_rules.engine.fight import Fight
+from affray_rules.engine.game import Outlook, Panes, Row
+from affray_rules.freeform.sheet import Creature
+from affray_rules.text import Line, dim, good, joined, line, stat, strong, warn
+
+
+def _temporary(one: Creature) -> Line:
+    return line(good(f"+{one.sheet.temp_hp} temporary HP" * bool(one.sheet.temp_hp)))
+
+
+class FreePanes(Panes[Creature]):
+    def order(self, fight: Fight[Creature], one: Creature) -> Line:
+        return () if one.gone else line(dim(f"AC {one.ac}"))
+
+    def sheet(self, fight: Fight[Creature], one: Creature) -> list[list[Line]]:
+        sheet = one.sheet
+        initiative = line(dim("Initiative "), str(sheet.initiative))
+        hp, ac = stat("HP", one.health, sheet.hp), stat("AC", one.ac, sheet.ac)
+        return [[hp, ac, initiative, _temporary(one)]]
+
+    def armor(self, fight: Fight[Creature], one: Creature) -> list[Row]:
+        return [(stat("AC", one.ac, one.sheet.ac), _temporary(one))]
+
+    def nerve(self, fight: Fight[Creature], one: Creature) -> Line:
+        conditions = (line(warn(c.name), dim(f" {c.ending(fight.names)}")) for c in one.conditions)
+        return joined([*conditions, warn("fled" * (one.status == "fled"))])
+
+    def outlook(self, fight: Fight[Creature]) -> Outlook:
+        return Outlook(line("End ", strong(fight.names(fight.turn.who)), "'s turn"))

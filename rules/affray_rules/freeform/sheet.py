@@ -1,0 +1,44 @@
+"""A freeform sheet."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+from pydantic import Field
+
+from affray_rules.engine.fight import Combatant
+from affray_rules.engine.model import Amount, Bonus, Count, Positive, Sheet
+
+
+class FreeSheet(Sheet):
+    SYNONYMS: ClassVar[Mapping[str, str]] = {
+        "init": "initiative",
+        "hit_points": "hp",
+        "armor_class": "ac",
+        "temp": "temp_hp",
+        "note": "notes",
+    }
+
+    hp: Positive = 10
+    ac: Bonus = 10
+    initiative: Amount = Field(default="1d20", description="A number, or dice")
+    temp_hp: Count = 0
+
+    @property
+    def health_field(self) -> str:
+        return "hp"
+
+    def fresh(self) -> Self:
+        return super().fresh().but(temp_hp=0)
+
+    def summary(self) -> str:
+        return f"{self.hp} HP, AC {self.ac}, initiative {self.initiative}"
+
+
+@dataclass
+class Creature(Combatant):
+    sheet: FreeSheet
+
+    @property
+    def ac(self) -> int:
+        return self.sheet.ac + self.modifier("ac")

@@ -1,0 +1,1 @@
+"""Turning what people type and write into commands and sheets."""

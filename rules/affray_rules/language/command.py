@@ -1,0 +1,78 @@
+"""Commands, and reading a line as one."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from affray_rules import limits
+from affray_rules.engine.fight import Fight
+from affray_rules.errors import Refusal, hint, quoted
+from affray_rules.language.library import Library
+from affray_rules.language.slots import Rest, Scope, Slot
+from affray_rules.language.words import split
+from affray_rules.text import Line
+
+Topic = Literal["Play", "Orders", "Rolls", "Combatants", "Afterwards", "Files"]
+
+
+@dataclass(frozen=True)
+class Command:
+    """`run` takes the table, then the slots' values. `odds` takes the fight, then the same."""
+
+    name: str
+    slots: Sequence[Slot]
+    run: Callable[..., Any]
+    about: str
+    topic: Topic
+    key: str = ""
+    odds: Callable[..., Line] | None = None
+    uses_library: bool = False  # `run` and `odds` take it before the values.
+    instead: tuple[str, Callable[[Scope], str]] | None = None
+    """Another command that the key offers, and its wording when the offer applies."""
+
+    @property
+    def usage(self) -> str:
+        return " ".join((self.name, *map(str, self.slots)))
+
+
+def command(
+    name: str, *slots: Slot, topic: Topic, about: str, **more: Any
+) -> Callable[[Callable[..., Any]], Command]:
+    return lambda run: Command(name, slots, run, about, topic, **more)
+
+
+class Call(NamedTuple):
+    command: Command
+    scope: Scope
+    waiting: Sequence[Slot]  # The slots for which the words ran out.
+
+    def arguments(self) -> list[Any]:
+        if missing := [slot for slot in self.waiting if not slot.optional]:
+            raise Refusal(f"{missing[0]} is missing: {self.command.usage}.")
+        library = [self.scope.library] * self.command.uses_library
+        return [*library, *self.scope.values, *(slot.default for slot in self.waiting)]
+
+    def odds(self) -> Line:
+        return self.command.odds(self.scope.fight, *self.arguments()) if self.command.odds else ()
+
+
+def parse(text: str, commands: Mapping[str, Command], fight: Fight[Any], library: Library) -> Call:
+    """Read as much of a command as there is."""
+    if len(text) > limits.TEXT:
+        raise Refusal(f"The command is too long; the limit is {limits.TEXT:,} characters.")
+    scope = Scope(fight, library, text, split(text))
+    if not scope.words:
+        raise Refusal("The command is empty.")
+    name = scope.words.pop(0).text
+    if (found := commands.get(name.casefold())) is None:
+        raise Refusal(f"There is no command {quoted(name)} here. {hint(name, commands)}")
+    waiting = list(found.slots)
+    while waiting and scope.words:
+        slot = waiting.pop(0)
+        if scope.words[0].open and not isinstance(slot, Rest):
+            raise Refusal(f"A closing quote is missing after {quoted(scope.words[0].text)}.")
+        needed = sum(not later.optional for later in waiting)
+        scope.values.append(slot.take(scope, max(0, len(scope.words) - 1 - needed)))
+    if scope.words:
+        raise Refusal(f"{quoted(text[scope.words[0].start :])} is too much: {found.usage}.")
+    return Call(found, scope, waiting)

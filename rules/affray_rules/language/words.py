@@ -1,0 +1,99 @@
+"""Splitting a line into words, and finding the thing that a word means."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from affray_rules.errors import Refusal, hint, quoted
+from affray_rules.text import listed
+
+WORD = re.compile(r'"((?:[^"\\]|""|\\.)*)("?)|\S+', re.DOTALL)
+GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}(,[0-9]{3})+")
+WHOLE = re.compile(r"([-+]?)\s*([0-9]{1,15})(?:[.,](0+))?\s*%?")
+
+
+class Word(NamedTuple):
+    text: str
+    start: int
+    end: int
+    quoted: bool = False
+    open: bool = False  # Its closing quote is missing.
+
+
+def split(text: str) -> list[Word]:
+    """Double quotes hold a name with spaces. An apostrophe is an ordinary letter."""
+    return [
+        Word(found[0], *found.span())
+        if found[1] is None
+        else Word(re.sub(r'["\\](["\\])', r"\1", found[1]), *found.span(), True, not found[2])
+        for found in WORD.finditer(text)
+    ]
+
+
+def quote(text: str) -> str:
+    """The one word that `split` reads back as this text."""
+    if re.fullmatch(r'[^\s"@*,]+', text):
+        return text
+    return '"' + re.sub(r'(["\\])', r"\\\1", text) + '"'
+
+
+def folded(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+
+
+def squashed(text: str) -> str:
+    """Without case, spaces or accents: `goblin1` is Goblin 1, and `zoe` is Zoë."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(c for c in letters if not unicodedata.combining(c) and c not in " \t_-")
+
+
+def matches(word: str, names: Iterable[str]) -> list[str]:
+    """An exact name wins. Otherwise, every name that the word begins."""
+    choices = list(names)
+    for form in (folded, squashed):
+        wanted = form(word)
+        if exact := [name for name in choices if form(name) == wanted]:
+            return exact
+    return [name for name in choices if wanted and squashed(name).startswith(wanted)]
+
+
+def pick(word: str, names: Iterable[str], what: str) -> str:
+    choices = list(names)
+    match matches(word, choices):
+        case [only]:
+            return only
+        case []:
+            raise Refusal(f"There is no {what} {quoted(word)}. {hint(word, choices)}")
+        case several:
+            raise Refusal(f"{quoted(word)} could be {listed(several, 'or')}.")
+
+
+def search(typed: str, names: Iterable[str]) -> list[str]:
+    """Fuzzy search: names that begin with it, then hold it, then hold its letters in order."""
+    wanted = squashed(typed)
+
+    def rank(name: str) -> int | None:
+        text = squashed(name)
+        letters = iter(text)
+        tests = (text == wanted, text.startswith(wanted), wanted in text)
+        if any(tests):
+            return tests.index(True)
+        return 3 if all(letter in letters for letter in wanted) else None
+
+    ranked = [(place, name) for name in names if (place := rank(name)) is not None]
+    return [name for _, name in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def whole_number(value: object) -> int | None:
+    """7, 7.0, "7", "+7", "45%" and "2,333". Not "1.000", which could be one or a thousand."""
+    if isinstance(value, bool):
+        return None
+    if isinstance(value, int):
+        return value
+    if isinstance(value, float):
+        return int(value) if value.is_integer() else None
+    text = unicodedata.normalize("NFKC", str(value)).replace("−", "-").strip()
+    if found := WHOLE.fullmatch(text):
+        return None if found[3] == "000" else int(found[1] + found[2])
+    return int(text.replace(",", "")) if len(text) < 20 and GROUPED.fullmatch(text) else None

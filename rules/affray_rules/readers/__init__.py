@@ -1,0 +1,1 @@
+"""Things worked out from a fight without changing it."""

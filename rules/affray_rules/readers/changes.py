@@ -1,0 +1,40 @@
+"""What a fight did to each player character."""
+
+from typing import Any
+
+from affray_rules.engine.events.roster import Joined
+from affray_rules.engine.fight import Combatant, Fight
+from affray_rules.engine.history import History
+from affray_rules.engine.model import Raw, Sheet
+
+
+def _figures(fight: Fight[Any], one: Combatant) -> Raw:
+    facts = fight.game.facts(fight, one)
+    return {
+        "health": one.health,
+        **{k.upper() if len(k) < 4 else k.replace("_", " "): v for k, v in facts["stats"].items()},
+        **{f"{piece['name']} HP": piece["hp"] for piece in facts.get("armor", ())},
+        **{f"{name} %": rating for name, rating in facts.get("skills", {}).items()},
+        **fight.game.keepsakes(one),
+    }
+
+
+def what_changed(history: History) -> list[tuple[Combatant, list[str]]]:
+    fight = history.now
+    arrivals: dict[str, Sheet] = {
+        event.who: fight.game.sheet.model_validate(event.sheet)
+        for step in history.in_effect
+        for event in step.events
+        if isinstance(event, Joined) and fight[event.who].sheet.player
+    }
+    changed = []
+    for tag, sheet in arrivals.items():
+        before = _figures(fight, fight.game.combatant(tag, sheet))
+        after = _figures(fight, fight.game.combatant(tag, fight[tag].sheet))
+        differences = [
+            f"{name} {before.get(name, 0)} → {after.get(name, 0)}"
+            for name in before | after
+            if before.get(name) != after.get(name) and name not in ("HP", "CON")
+        ]
+        changed.append((fight[tag], differences))
+    return changed

@@ -1,0 +1,104 @@
+"""A fight's totals, luck and health over time."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from math import sqrt
+from typing import Any, NamedTuple
+
+from affray_rules.engine.event import evolve
+from affray_rules.engine.events.action import Rolled
+from affray_rules.engine.fight import Combatant, Fight
+from affray_rules.engine.history import History, Step
+from affray_rules.engine.turns import turn_order
+from affray_rules.text import counted
+
+COLUMNS = ("dealt", "taken", "stopped", "hits", "misses", "nerve", "magic", "xp", "luck")
+GRAVEST_FIRST = "†»+z!#"
+MOST_SAMPLES = 400
+
+
+@dataclass
+class Record:
+    one: Combatant
+    totals: Counter[str] = field(default_factory=Counter)
+    surprises: list[float] = field(default_factory=list)  # Each roll, in standard deviations.
+    health: list[int] = field(default_factory=list)
+
+    @property
+    def luck(self) -> float:
+        """How far their dice ran above expectation, in standard deviations."""
+        return sum(self.surprises) / sqrt(len(self.surprises)) if self.surprises else 0.0
+
+    def cells(self) -> list[str]:
+        totals = self.totals
+        tests = totals["held"] + totals["broke"]
+        special = {
+            "nerve": f"{totals['held']}/{tests}" if tests else "-",
+            "xp": str(totals["experience"]),
+            "luck": f"{self.luck:+.1f}σ" if self.surprises else "-",
+        }
+        return [special.get(column, str(totals[column])) for column in COLUMNS]
+
+
+class Summary(NamedTuple):
+    outcome: str
+    length: str
+    records: list[Record]
+    sides: dict[str, list[int]]
+    rounds: list[int]  # The round at each sample of health.
+
+
+def outcome(fight: Fight[Any]) -> str:
+    if fight.ended or fight.winner is not None:
+        return fight.verdict or "Ended"
+    return "in progress"
+
+
+def surprise(roll: Rolled) -> float | None:
+    mean, variance = roll.pool.mean_and_variance()
+    if not variance:
+        return None
+    return (mean - roll.result if roll.low else roll.result - mean) / sqrt(variance)
+
+
+def summarise(history: History) -> Summary:
+    steps, fight = history.in_effect, history.now
+    absent = [one for one in fight.everyone.values() if not one.present]
+    records = {one.tag: Record(one) for one in (*turn_order(fight), *absent)}
+    for event in (event for step in steps for event in step.events):
+        for tag, column, amount in event.tally():
+            if tag in records:
+                records[tag].totals[column] += amount
+        if isinstance(event, Rolled) and event.who in records:
+            records[event.who].surprises += [z for z in [surprise(event)] if z is not None]
+    sides, rounds = _chart_health(history, records)
+    length = f"{counted(fight.round, 'round')}, {counted(history.position, 'step')}"
+    return Summary(outcome(fight), length, list(records.values()), sides, rounds)
+
+
+def _chart_health(
+    history: History, records: dict[str, Record]
+) -> tuple[dict[str, list[int]], list[int]]:
+    sides: dict[str, list[int]] = {record.one.side: [] for record in records.values()}
+    rounds: list[int] = []
+    fight, stride = history.at(0), history.position // MOST_SAMPLES + 1
+    for number, step in enumerate(history.in_effect):
+        for event in step.events if number else ():
+            evolve(fight, event)
+        if number % stride and number != history.position:
+            continue
+        strength: defaultdict[str, int] = defaultdict(int)
+        for tag, record in records.items():
+            one = fight.everyone.get(tag)
+            record.health.append(max(0, one.health) if one and not one.gone else 0)
+            strength[record.one.side] += record.health[-1]
+        for side, series in sides.items():
+            series.append(strength[side])
+        rounds.append(step.round)
+    return sides, rounds
+
+
+def turning_point(step: Step) -> str:
+    """The gravest sign among a step's events."""
+    signs = {event.turning_point() for event in step.events}
+    return next((sign for sign in GRAVEST_FIRST if sign in signs), "")

@@ -1,0 +1,48 @@
+"""What each move adds to the dice, and when a move is forbidden."""
+
+from affray_rules.engine.fight import Fight, Order
+from affray_rules.terrisi.fighter import Fighter, house
+from affray_rules.terrisi.weapons import MELEE, STRONG_ENOUGH, holds_off, is_recovering, weapon_for
+
+GUARDS = ("block", "dodge")
+DODGE_CARRIES = 1
+
+
+def attack_bonus(fight: Fight[Fighter], verb: str, their_verb: str) -> tuple[str, int]:
+    thrusts = house(fight).thrust_bonus == "always" or their_verb == "block"
+    return verb, int(verb == "watch" or (verb == "thrust" and thrusts))
+
+
+def guard_bonus(one: Fighter, verb: str, their_verb: str) -> list[tuple[str, int]]:
+    if verb not in GUARDS:
+        return []
+    bonus = 2 if verb == "dodge" or one.sheet.shield else 1
+    cut = their_verb == "shoot" or (their_verb, verb) == ("thrust", "block")
+    return [
+        (verb, bonus),
+        ("against a shot" if their_verb == "shoot" else "against a thrust", -cut),
+    ]
+
+
+def carries(one: Fighter, verb: str, their_verb: str) -> int:
+    """What winning with this block or dodge takes into the next round."""
+    if verb == "dodge":
+        return DODGE_CARRIES
+    return sum(amount for _, amount in guard_bonus(one, verb, their_verb))
+
+
+def attack_forbidden(fight: Fight[Fighter], one: Fighter, order: Order, in_round: int) -> str:
+    if order.verb == "shoot" and not one.sheet.bow():
+        return f"{one.name} has no ranged weapon"
+    if order.verb not in MELEE:
+        return ""
+    target, weapon = fight[order.target], weapon_for(one, order.verb)
+    if weapon.type == "ranged" and not weapon.melee:
+        return f"{weapon.name} cannot be used hand to hand"
+    if one.out_of_reach or target.out_of_reach:
+        return f"{(one if one.out_of_reach else target).name} is out of reach until someone closes"
+    if holds_off(target, one):
+        return f"{target.name}'s pole arm holds {one.name} off until they win a dodge"
+    if is_recovering(one, order.verb, in_round):
+        return f"{weapon.name} is heavy: below STR {STRONG_ENOUGH} it attacks every other round"
+    return ""

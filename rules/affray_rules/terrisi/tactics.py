@@ -1,0 +1,70 @@
+"""What a sensible player would order, and when no order can move the fight on."""
+
+from affray_rules.dice.expression import parse_dice
+from affray_rules.engine.fight import Cast, Fight, Order
+from affray_rules.engine.orders import intended
+from affray_rules.terrisi.armor import wear_from
+from affray_rules.terrisi.damage import wounds_from
+from affray_rules.terrisi.exchange import SHOT_NEEDS, exchange
+from affray_rules.terrisi.fear import fear_roll
+from affray_rules.terrisi.fighter import Fighter
+from affray_rules.terrisi.magic import CAST_DIE, cannot_cast, drain_of, spell_blow
+from affray_rules.terrisi.weapons import ATTACKS, holds_off, is_recovering, wields
+
+TACTICS = (
+    "Each answers an attacker, or else takes on the least engaged foe, and stays on that target.",
+    "Casters use their most damaging spell, one a round, while no die can drain them to 0.",
+    "Those with a ranged weapon shoot if their BS is as good as their WS, or they have no other.",
+    "Those held off by a pole arm dodge to get inside it, and those out of reach close in.",
+    "Nobody blocks, thrusts, watches, heals, gives aid or retreats by choice.",
+)
+
+
+def _best_spell(one: Fighter, foe: Fighter) -> str | None:
+    worth = {
+        spell.name: parse_dice(str(spell.damage)).mean() + spell_blow(one, spell, foe).edge
+        for spell in one.sheet.spells
+        if spell.damage and drain_of(spell, CAST_DIE.pool.sides) < one.own("str")
+    }
+    best = max(worth, key=worth.__getitem__, default=None)
+    return best if best and worth[best] > 0 and not cannot_cast(one) else None
+
+
+def _would_shoot(one: Fighter, foe: Fighter) -> bool:
+    if not one.sheet.bow() or 2 * one.score("bs") < SHOT_NEEDS:
+        return False
+    no_other = one.sheet.in_hand() is None or wields(one, "ranged")
+    kept_away = one.out_of_reach or foe.out_of_reach or holds_off(foe, one)
+    return no_other or kept_away or one.score("bs") >= one.score("ws")
+
+
+def suggest(one: Fighter, foe: Fighter) -> Order:
+    if one.sheet.spells and (spell := _best_spell(one, foe)):
+        return Order(verb="cast", casts=(Cast(spell=spell, targets=(foe.tag,)),))
+    if _would_shoot(one, foe):
+        return Order(verb="shoot", target=foe.tag)
+    if one.out_of_reach or foe.out_of_reach:
+        return Order(verb="close", target=foe.tag)
+    return Order(verb="punch" if wields(one, "ranged") else "attack", target=foe.tag)
+
+
+def _makes_headway(fight: Fight[Fighter], one: Fighter) -> bool:
+    if one.status == "frozen":
+        roll_needed = fear_roll(fight, one)
+        return roll_needed.passes(roll_needed.pool.dice)
+    if one.helpless or one.late or one.song or is_recovering(one, "attack", fight.round):
+        return True
+    order = intended(fight, one)
+    if order.verb not in ATTACKS:
+        return order.verb in ("cast", "close", "aid")
+    both = exchange(fight, one, order)
+    (_, _, roll, blow), defence = both.attacker, both.defender.roll
+    if both.standoff or not roll or not blow or not roll.passes(2 * roll.pool.dice):
+        return False
+    best = 2 * roll.pool.dice + (defence.pool.dice if defence else 0)
+    return best > 0 and bool(wounds_from(best, blow.edge) or wear_from(blow.target, blow.magic, ""))
+
+
+def stalemate(fight: Fight[Fighter]) -> str:
+    moving = any(_makes_headway(fight, one) for one in fight if one.standing)
+    return "" if moving else "with these orders, nobody can be hurt"

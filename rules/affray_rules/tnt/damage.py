@@ -1,0 +1,68 @@
+"""Armor absorbs, the rest comes off CON, and at 0 they are dead."""
+
+from affray_rules.engine.events.action import Struck
+from affray_rules.engine.fight import GM, Fight
+from affray_rules.engine.harm import become, wound
+from affray_rules.engine.table import Table
+from affray_rules.text import working
+from affray_rules.tnt.delver import Delver, house
+from affray_rules.tnt.events import LastBlowOwed
+from affray_rules.tnt.experience import earn
+
+
+def armor_factor(fight: Fight[Delver], one: Delver) -> int:
+    return 2 if one.sheet.role == "warrior" and house(fight).warrior_armor == "double" else 1
+
+
+def absorbs(fight: Fight[Delver], one: Delver) -> int:
+    worn = sum(piece.absorbs for piece in one.sheet.armor)
+    return max(0, worn * armor_factor(fight, one) + one.modifier("armor"))
+
+
+def through(damage: int, armor: int) -> int:
+    return max(0, damage - armor)
+
+
+def strike(
+    table: Table[Delver],
+    target: Delver,
+    terms: list[tuple[str, int]],
+    by: Delver | None,
+    *,
+    spell: bool = False,
+    ignores_armor: bool = False,
+) -> None:
+    damage = sum(amount for _, amount in terms)
+    armor = 0 if ignores_armor else absorbs(table.fight, target)
+    wounds = through(damage, armor)
+    table.emit(
+        Struck(
+            who=target.tag,
+            by=by.tag if by else GM,
+            working=working(*terms, ("armor", -armor)),
+            wounds=wounds,
+            stopped=through(damage, 0) - wounds,
+            spell=spell,
+        )
+    )
+    lose_con(table, target, wounds, by)
+
+
+def _same_moment(fight: Fight[Delver], one: Delver, killer: Delver) -> bool:
+    delayed = {who for who, _ in fight.delays}
+    rolled = fight.turn.phase == "action" and one.initiative_round == fight.round
+    return rolled and one.initiative == killer.initiative and not delayed & {one.tag, killer.tag}
+
+
+def lose_con(table: Table[Delver], one: Delver, amount: int, by: Delver | None = None) -> None:
+    fight = table.fight
+    wound(table, one, amount, by)
+    if not amount or one.health > 0 or one.status == "dead":
+        return
+    acting = one.order and one.order.verb != "pass" and one.status == "fighting" and not one.done
+    become(table, one, "dead")
+    if by and by is not one:
+        if acting and not one.late and _same_moment(fight, one, by):
+            table.emit(LastBlowOwed(who=one.tag))
+        rating = one.sheet.mr if house(fight).monster_xp == "book" else one.sheet.rating
+        earn(table, by, rating or 0, f"killed {one.name}")

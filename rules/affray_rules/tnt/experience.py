@@ -1,0 +1,41 @@
+"""Earning experience, and choosing what a new level raises."""
+
+from affray_rules import limits
+from affray_rules.commands.overrule import rewrite
+from affray_rules.engine.table import Table
+from affray_rules.errors import Refusal
+from affray_rules.text import listed
+from affray_rules.tnt.delver import Delver
+from affray_rules.tnt.events import Earned
+from affray_rules.tnt.levels import EXPERIENCE, level_for, raise_at
+
+
+def earn(table: Table[Delver], one: Delver, xp: int, why: str) -> None:
+    if one.sheet.mr or xp <= 0:
+        return
+    before, level = one.sheet.level, level_for(one.sheet.xp + xp)
+    table.emit(Earned(who=one.tag, xp=xp, why=why, level=level))
+    if level > before:
+        table.remark(one, f"  {one.name} reaches level {level}, and has a raise to choose", "good")
+
+
+def raise_waiting(one: Delver) -> int:
+    if one.sheet.raises:
+        return one.sheet.raises[0]
+    needs = EXPERIENCE[one.sheet.level : one.sheet.level + 1]
+    more = f": level {one.sheet.level + 1} needs {needs[0]:,} xp" if needs else ""
+    raise Refusal(f"{one.name} has no new level to choose a raise for{more}.")
+
+
+def gains_shown(level: int, choice: str) -> str:
+    return listed(f"{name.upper()} +{gain}" for name, gain in raise_at(level, choice).items())
+
+
+def choose_raise(table: Table[Delver], one: Delver, choice: str) -> None:
+    level, sheet = raise_waiting(one), one.sheet
+    scores = {
+        name: min(getattr(sheet, name) + gain, limits.NUMBER)
+        for name, gain in raise_at(level, choice).items()
+    }
+    change = f"{gains_shown(level, choice)} for level {level}"
+    rewrite(table, one, sheet.but(raises=sheet.raises[1:], **scores), change)

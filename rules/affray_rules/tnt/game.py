@@ -1,0 +1,100 @@
+"""Tunnels & Trolls, as the engine sees it."""
+
+from affray_rules.commands.flow import INITIATIVE
+from affray_rules.commands.gear import WEAR_AND_WIELD
+from affray_rules.engine.events import defined_in
+from affray_rules.engine.fight import Fight, Order, Turn
+from affray_rules.engine.harm import become
+from affray_rules.engine.model import Raw
+from affray_rules.engine.orders import PASS, DeclaringGame, lost_its_target
+from affray_rules.engine.table import Table
+from affray_rules.tnt import commands, damage, events, initiative, magic, rounds, tactics
+from affray_rules.tnt.attacks import attack_of, attacks_due
+from affray_rules.tnt.delver import Delver
+from affray_rules.tnt.panes import DelverPanes
+from affray_rules.tnt.sheet import (
+    ATTRIBUTES,
+    MODIFIERS,
+    Armor,
+    DelverSheet,
+    HouseRules,
+    Scroll,
+    Spell,
+    Weapon,
+)
+
+
+class TunnelsAndTrolls(DeclaringGame[Delver]):
+    name = "tnt"
+    sheet = DelverSheet
+    combatant = Delver
+    settings = HouseRules
+    panes = DelverPanes()
+    gear = (Weapon, Armor, Spell, Scroll)
+    events = defined_in(events)
+    commands = (*commands.COMMANDS, *INITIATIVE, *WEAR_AND_WIELD)
+    modifiers = MODIFIERS
+    tactics = tactics.TACTICS
+
+    def turn_order(self, fight: Fight[Delver]) -> list[Delver]:
+        return initiative.in_order(fight)
+
+    def takes_turns(self, one: Delver) -> bool:
+        return one.standing or (one.last_blow and not one.done)
+
+    def suggest(self, fight: Fight[Delver], one: Delver, foe: Delver) -> Order:
+        return tactics.suggest(fight, one, foe)
+
+    def forbids(self, fight: Fight[Delver], one: Delver, order: Order, in_round: int) -> str:
+        return rounds.forbids(one, order)
+
+    def too_late(self, fight: Fight[Delver], one: Delver, order: Order) -> bool:
+        """A warrior whose target has dropped can turn the attacks left on another."""
+        turns_to_another = order.target and not order.casts
+        return one.done or (
+            one.committed and not (turns_to_another and lost_its_target(fight, one.order or PASS))
+        )
+
+    def pending(self, fight: Fight[Delver]) -> list[Turn]:
+        return rounds.pending(fight)
+
+    def play(self, table: Table[Delver], turn: Turn) -> None:
+        rounds.play(table, turn)
+
+    def stalemate(self, fight: Fight[Delver]) -> str:
+        return tactics.stalemate(fight)
+
+    def hurt(self, table: Table[Delver], one: Delver, amount: int) -> None:
+        damage.lose_con(table, one, amount)
+
+    def hit(self, table: Table[Delver], one: Delver, amount: int) -> None:
+        damage.strike(table, one, [("damage", amount)], None)
+
+    def after_edit(self, table: Table[Delver], one: Delver, before: Delver) -> None:
+        if one.health <= 0 < before.health or one.own("st") <= 0 < before.own("st"):
+            become(table, one, "dead")
+
+    def rest(self, table: Table[Delver], one: Delver, turns: int) -> None:
+        magic.rest(table, one, turns)
+
+    def sleep(self, table: Table[Delver], one: Delver) -> None:
+        magic.rest(table, one, magic.NIGHT)
+
+    def keepsakes(self, one: Delver) -> dict[str, int]:
+        unread = len(magic.spells_for(one, "read"))
+        return {"scroll spells": unread, "raises to choose": len(one.sheet.raises)}
+
+    def facts(self, fight: Fight[Delver], one: Delver) -> Raw:
+        sheet = one.sheet
+        own = {"mr": sheet.rating, "dice": sheet.monster_dice} if sheet.mr else {}
+        stats = (own or {name: one.score(name) for name in ATTRIBUTES}) | {
+            "level": sheet.level,
+            "xp": sheet.xp,
+            "adds": one.adds,
+            "to_hit": attack_of(one).chance,
+            "attacks": attacks_due(one),
+        }
+        armor = [
+            {"name": piece.name, "hp": None, "absorbs": piece.absorbs} for piece in sheet.armor
+        ]
+        return {"stats": stats, "armor": armor}

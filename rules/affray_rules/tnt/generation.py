@@ -1,0 +1,36 @@
+"""Rolling up a new delver."""
+
+from fractions import Fraction
+
+from affray_rules.dice.pool import Pool, Roll
+from affray_rules.engine.model import Raw
+from affray_rules.engine.table import Table
+from affray_rules.tnt.delver import Delver, high_or_low
+from affray_rules.tnt.sheet import ATTRIBUTES
+
+KINDREDS = {
+    #              ST   IQ   LK   CON  DEX  CHR  MAG
+    "human":      "1    1    1    1    1    1    1",
+    "dwarf":      "2    1    1    2    1    2/3  1/2",
+    "elf":        "1    3/2  1    2/3  3/2  2    3/2",
+    "fairy":      "1/4  1    3/2  1/4  3/2  2    2",
+    "hobbit":     "1/2  1    1    2    3/2  1    1/2",
+    "leprechaun": "1/2  3/2  3/2  1    3/2  1    3/2",
+}  # fmt: skip
+PRIME = {"warrior": "st", "rogue": "dex", "mage": "mag"}
+FOUR_DICE = Pool(4, 6, "drop lowest")
+
+
+def roll_up(table: Table[Delver], calling: str, kindred: str) -> Raw:
+    rolled = {
+        attribute: table.roll(None, Roll(f"{attribute.upper()} (+2)", Pool(3))) + 2
+        if attribute == PRIME[calling]
+        else table.roll(None, Roll(f"{attribute.upper()} (best 3)", FOUR_DICE))
+        for attribute in ATTRIBUTES
+    }
+    scores: dict[str, int] = {
+        attribute: max(1, int(rolled[attribute] * Fraction(multiplier)))
+        for attribute, multiplier in zip(ATTRIBUTES, KINDREDS[kindred].split(), strict=True)
+    }
+    scores["mag"] = max(0, scores["mag"] + high_or_low(scores["iq"]))
+    return {"class": calling, "kindred": kindred, "natural_con": rolled["con"], **scores}

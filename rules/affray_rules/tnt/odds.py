@@ -1,0 +1,77 @@
+"""Exact chances for attacks and spells, and how they are put."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from affray_rules import limits
+from affray_rules.dice.spread import Spread
+from affray_rules.engine.fight import Fight, Order
+from affray_rules.text import Line, bad, joined, line, percent, warn
+from affray_rules.tnt import magic
+from affray_rules.tnt.attacks import attack_of
+from affray_rules.tnt.damage import absorbs, through
+from affray_rules.tnt.delver import Delver
+from affray_rules.tnt.rounds import forbids
+
+
+class Odds(NamedTuple):
+    hit: Fraction
+    damage: Fraction  # Expected, misses included.
+    kill: Fraction
+
+
+def _odds(hit: Fraction, damage: Spread, times: int, armor: int, target: Delver) -> Odds:
+    enough = max(1, target.health)
+    return Odds(
+        hit,
+        hit * damage.mean(lambda n: through(n * times, armor)),
+        hit * damage.chance(lambda n: through(n * times, armor) >= enough),
+    )
+
+
+def attack_odds(fight: Fight[Delver], one: Delver, order: Order) -> Odds:
+    attack, target = attack_of(one, order.verb), fight[order.target]
+    damage = attack.damage.pool.spread() + Spread.of([attack.bonus])
+    return _odds(attack.to_hit.chance(), damage, 1, absorbs(fight, target), target)
+
+
+def _harm_shown(odds: Odds) -> list[Line]:
+    if not odds.damage:
+        return [line(bad("cannot get through the armor" if odds.hit else "cannot hit"))]
+    kill = f"kill {percent(odds.kill)}" if odds.kill else ""
+    return [line(f"{float(odds.damage):.1f} damage"), line(kill)]
+
+
+def _magic_shown(fight: Fight[Delver], one: Delver, order: Order) -> Line:
+    cast, spell = order.casts[0], magic.spell_in(one, order)
+    assert spell is not None
+    target, parts = fight[cast.targets[0]], list[Line]()
+    if order.verb != "read":
+        cost = magic.cost_of(fight, one, spell, cast)
+        parts.append(line(f"costs {cost} of {one.own('mag')} MAG"))
+        strength, con = magic.overdraft(fight, one, cost)
+        if strength:
+            fatal = ", and dies of it" * (strength >= one.own("st") or con >= one.health)
+            parts.append(line(bad(f"overdraws {strength} ST and {con} CON{fatal}")))
+    if spell.harms:
+        armor = 0 if spell.ignores_armor else absorbs(fight, target)
+        damage, times = magic.spell_damage(one, spell).spread(), magic.damage_times(spell, cast)
+        parts += _harm_shown(_odds(Fraction(1), damage, times, armor, target))
+    if spell.routs:
+        flees = target.sheet.mr and magic.rout_strength(one, spell) > target.sheet.mr
+        parts.append(line(f"{target.name} will flee" if flees else bad("cannot succeed")))
+    return joined(parts)
+
+
+def order_odds(fight: Fight[Delver], one: Delver, order: Order) -> Line:
+    if why := forbids(one, order):
+        return line(warn(why))
+    if order.casts:
+        return _magic_shown(fight, one, order)
+    if not order.target:
+        return ()
+    attack = attack_of(one, order.verb)
+    summary = f"hit {attack.chance}% · {attack} v armor {absorbs(fight, fight[order.target])}"
+    if attack.damage.pool.dice > limits.ODDS_DICE:
+        return line(summary)
+    return joined([summary, *_harm_shown(attack_odds(fight, one, order))])

@@ -1,0 +1,233 @@
+"""What is written down about a delver or a monster, their gear, and the house rules."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import Field, model_validator
+
+from affray_rules import limits
+from affray_rules.engine.model import (
+    Amount,
+    Bonus,
+    Boon,
+    Count,
+    Entry,
+    Model,
+    Name,
+    Positive,
+    Raw,
+    Sheet,
+    Text,
+    known_modifiers,
+    named,
+)
+from affray_rules.tnt.levels import EXPERIENCE, level_for
+
+Attribute = Literal["st", "iq", "lk", "con", "dex", "chr", "mag"]
+Calling = Literal["warrior", "rogue", "mage"]
+Kindred = Literal["human", "dwarf", "elf", "fairy", "hobbit", "leprechaun"]
+Level = Annotated[int, Field(ge=1, le=len(EXPERIENCE))]
+
+ATTRIBUTES: tuple[Attribute, ...] = ("st", "iq", "lk", "con", "dex", "chr", "mag")
+MODIFIERS = ("st", "iq", "lk", "dex", "chr", "to_hit", "damage", "armor", "initiative", "vorpal")
+HIGHEST_RATING = 9 * limits.DICE
+
+
+class Weapon(Entry):
+    SHELF = "weapon"
+    PERSONAL = frozenset({"chosen"})
+
+    dice: Annotated[int, Field(ge=0, le=limits.DICE // 4)]
+    adds: Bonus = 0
+    weight: Count = 0
+    chosen: bool = Field(default=False, description="A warrior's one studied weapon")
+    ranged: bool | None = Field(default=None, description="If empty: any bow or sling")
+    blade: bool = True
+
+    @property
+    def shoots(self) -> bool:
+        by_name = any(word in self.name.casefold() for word in ("bow", "sling"))
+        return by_name if self.ranged is None else self.ranged
+
+    def summary(self) -> str:
+        return f"{self.dice}d6{self.adds:+}" + ", ranged" * self.shoots + ", chosen" * self.chosen
+
+
+class Armor(Entry):
+    SHELF = "armor"
+
+    absorbs: Count
+    weight: Count = 0
+
+    def summary(self) -> str:
+        return f"absorbs {self.absorbs}, weight {self.weight}"
+
+
+class Spell(Entry):
+    SHELF = "spell"
+    PERSONAL = frozenset({"level"})
+
+    level: Level = 1
+    cost: Count
+    one_target: bool = True
+    scales: bool = Field(default=False, description="At level n, n times the cost and damage")
+    damage: Amount | None = None
+    damage_from: Attribute | None = Field(default=None, description="Damage equal to this")
+    blast: bool = Field(default=False, description="Damage of a d6 a level, plus combat adds")
+    ignores_armor: bool = False
+    heals: bool = Field(default=False, description="Heals 1 CON each time the cost is paid")
+    routs: tuple[Attribute, ...] = Field(default=(), description="Their sum must beat the MR")
+    condition: Annotated[Boon, known_modifiers(MODIFIERS)] | None = None
+    note: Text = ""
+
+    @property
+    def harms(self) -> bool:
+        return bool(self.damage or self.damage_from or self.blast)
+
+    def summary(self) -> str:
+        return f"level {self.level}, cost {self.cost}" + " a CON" * self.heals
+
+
+class Scroll(Entry):
+    SHELF = "scroll"
+
+    spells: tuple[Spell, ...]
+
+    def summary(self) -> str:
+        return ", ".join(spell.name for spell in self.spells)
+
+
+class DelverSheet(Sheet):
+    SPENT: ClassVar[Mapping[str, str]] = {"st": "st_lost", "mag": "mag_spent"}
+    LASTING = frozenset({"st"})
+    SYNONYMS: ClassVar[Mapping[str, str]] = {
+        "wizard": "mage",
+        "strength": "st",
+        "str": "st",
+        "intelligence": "iq",
+        "luck": "lk",
+        "constitution": "con",
+        "dexterity": "dex",
+        "charisma": "chr",
+        "magic": "mag",
+        "experience": "xp",
+        "race": "kindred",
+        "monster_rating": "mr",
+        "weapon": "weapons",
+        "spell": "spells",
+        "scroll": "scrolls",
+        "note": "notes",
+    }
+
+    calling: Calling | None = Field(default=None, alias="class", description="If empty: warrior")
+    kindred: Kindred = "human"
+    level: Level = 1
+    xp: Annotated[int, Field(ge=0)] = 0
+    st: Count = 10
+    iq: Count = 10
+    lk: Count = 10
+    con: Positive = 10
+    dex: Count = 10
+    chr: Count = 10
+    mag: Count = 10
+    weapons: tuple[Weapon, ...] = ()
+    wielding: Name | None = None
+    armor: tuple[Armor, ...] = ()
+    spells: tuple[Spell, ...] = ()
+    scrolls: tuple[Scroll, ...] = ()
+    staff: bool = Field(default=False, description="Has a magic staff")
+    pack: Count = Field(default=0, description="Weight carried besides weapons and armor")
+    natural_con: Count = Field(default=0, description="CON as rolled; 17 and 18 regenerate")
+    mr: Annotated[int, Field(ge=1, le=HIGHEST_RATING)] | None = Field(
+        default=None, description="A monster's book rating"
+    )
+    hits: Positive | None = Field(default=None, description="A monster's hits, if not by rating")
+    st_lost: Count = 0
+    mag_spent: Count = 0
+    rested: Count = Field(default=0, description="Turns left over toward regeneration")
+    raises: tuple[Level, ...] = Field(default=(), description="Levels whose raise is unchosen")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _level_and_experience_imply_each_other(cls, raw: Any) -> Any:
+        level, xp = raw.get("level"), raw.get("xp")
+        if level is None and isinstance(xp, int) and xp >= 0:
+            return raw | {"level": level_for(xp)}
+        if xp is None and level in range(1, len(EXPERIENCE) + 1):
+            return raw | {"xp": EXPERIENCE[level - 1]}
+        return raw
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        if self.level != level_for(self.xp):
+            raise ValueError(
+                f"level {self.level} and xp {self.xp} disagree: that xp is level "
+                f"{level_for(self.xp)}. Give only one of them."
+            )
+        if self.mr and (self.calling or self.weapons or self.spells or self.scrolls):
+            raise ValueError("mr makes a monster, which has no class, weapons, spells or scrolls.")
+        if self.hits and not self.mr:
+            raise ValueError("hits are for a monster with an mr; a delver has con.")
+        if sum(weapon.chosen for weapon in self.weapons) > 1:
+            raise ValueError("weapons: only one can be chosen.")
+        return self
+
+    @classmethod
+    def overlay(cls, base: Raw, changes: Raw) -> Raw:
+        implied = {"level", "xp"} if changes.keys() & {"level", "xp"} else set()
+        return {key: value for key, value in base.items() if key not in implied} | changes
+
+    @property
+    def role(self) -> str:
+        return "monster" if self.mr else self.calling or "warrior"
+
+    @property
+    def rating(self) -> int:
+        """A monster's rating in play."""
+        return max(1, self.mr // 3) if self.mr else 0
+
+    @property
+    def monster_dice(self) -> int:
+        return max(1, self.rating // 3)
+
+    @property
+    def health_field(self) -> str:
+        return "hits" if self.mr else "con"
+
+    @property
+    def health_max(self) -> int:
+        return (self.hits or 2 * self.rating) if self.mr else self.con
+
+    @property
+    def load(self) -> int:
+        return self.pack + sum(w.weight for w in self.weapons) + sum(a.weight for a in self.armor)
+
+    def in_hand(self) -> Weapon | None:
+        """None is bare hands."""
+        if self.wielding:
+            return named(self.weapons, self.wielding)
+        return next((weapon for weapon in self.weapons if not weapon.shoots), None)
+
+    def bow(self) -> Weapon | None:
+        return next((w for w in (self.in_hand(), *self.weapons) if w and w.shoots), None)
+
+    def summary(self) -> str:
+        if self.mr:
+            return f"MR {self.mr}: {self.health_max} hits, {self.monster_dice}d6"
+        gear = [thing.name for thing in (*self.weapons, *self.armor, *self.spells)]
+        return ", ".join([f"level {self.level} {self.role}", f"CON {self.con}", *gear])
+
+
+class HouseRules(Model):
+    weight_per_point: Count = Field(
+        default=10, description="Weight units for each +1 on initiative; 0 for none"
+    )
+    warrior_armor: Literal["double", "plain"] = Field(
+        default="double", description="What a warrior's armor absorbs"
+    )
+    overdraw: Literal["split", "each"] = Field(
+        default="split", description="Unpaid MAG is shared by ST and CON, or comes off both"
+    )
+    monster_xp: Literal["reduced", "book"] = Field(
+        default="reduced", description="Which rating a monster's killer earns"
+    )
