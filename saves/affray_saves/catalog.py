@@ -1,0 +1,113 @@
+"""The list of saved fights. It reads each file's two ends, unless the file has been edited."""
+
+import os
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+from zlib import crc32
+
+from pydantic import ValidationError
+
+from affray_rules.errors import Refusal
+from affray_rules.games import TITLES
+from affray_saves import disk, documents, layout, loading, places
+from affray_saves.disk import FileProblem
+from affray_saves.layout import Header, Summary
+
+POINTER = ".path"
+"""A fight that is kept elsewhere is listed through a small file that holds its path."""
+
+
+class Listed(NamedTuple):
+    path: Path
+    header: Header | None
+    summary: Summary | None
+    problem: str = ""
+
+    @property
+    def title(self) -> str:
+        return self.header.title if self.header else documents.storable(self.path.stem)
+
+    @property
+    def when(self) -> datetime:
+        return self.header.local_time if self.header else self.last_played
+
+    @property
+    def last_played(self) -> datetime:
+        with suppress(OSError):
+            return datetime.fromtimestamp(self.path.stat().st_mtime, UTC).astimezone()
+        return datetime.fromtimestamp(0, UTC)
+
+    def cells(self) -> tuple[str, ...]:
+        header, summary = self.header, self.summary
+        return (
+            self.title,
+            TITLES.get(header.rules, "") if header else "",
+            f"{self.when:%Y-%m-%d %H:%M}",
+            str(summary.rounds) if summary else "",
+            summary.outcome if summary else "damaged",
+            ", ".join(summary.combatants) if summary else self.problem,
+        )
+
+
+HEADINGS = ("title", "game", "date", "rounds", "outcome", "who fought")
+
+
+def register(path: Path) -> None:
+    """Never worth failing for: the fight itself is saved."""
+    real = path.resolve()
+    if (
+        real.parent not in (places.fights().resolve(), places.demos().resolve())
+        or real.suffix != places.SUFFIX
+    ):
+        name = f"{places.slug(real.stem)}-{crc32(os.fsencode(real)):08x}{POINTER}"
+        with suppress(FileProblem):
+            disk.create(places.fights() / name, os.fsencode(real))
+
+
+def _paths() -> list[Path]:
+    paths = []
+    for path in places.files_in(places.fights(), places.SUFFIX, POINTER):
+        if path.suffix != POINTER:
+            paths.append(path)
+            continue
+        with suppress(FileProblem, OSError, ValueError):
+            elsewhere = Path(os.fsdecode(disk.read(path, disk.MEGABYTE)))
+            paths += [elsewhere] * elsewhere.is_file()
+    return list(dict.fromkeys(paths))
+
+
+def _header_of(path: Path, data: bytes) -> Header | None:
+    head = data[: 1 << 17].partition(b"[[history]]\n")[0].partition(b"[[history]]\r")[0]
+    with suppress(Refusal, ValidationError):
+        return Header.model_validate(documents.parse(path, documents.decode(path, head)))
+    return None
+
+
+def describe(path: Path) -> Listed:
+    header = None
+    try:
+        data = disk.read(path, layout.MOST_BYTES)
+        header = _header_of(path, data)
+        if header and header.format <= layout.FORMAT and layout.untouched(data):
+            ending = documents.parse(path, data.rpartition(layout.SUMMARY.encode())[2].decode())
+            del ending["checksum"]
+            return Listed(path, header, Summary.model_validate(ending))
+        saved = loading.load_bytes(path, data)
+        return Listed(path, saved.header, Summary.of(saved.history.now, saved.party))
+    except FileProblem as problem:
+        return Listed(path, header, None, problem.problems[0])
+
+
+def saved_fights() -> list[Listed]:
+    """Newest first."""
+    return sorted(map(describe, _paths()), key=lambda fight: fight.when, reverse=True)
+
+
+def matching(fights: list[Listed], typed: str) -> list[Listed]:
+    words = typed.casefold().split()
+    texts = ((fight, " ".join(fight.cells()).casefold()) for fight in fights)
+    return (
+        [fight for fight, text in texts if all(word in text for word in words)] if words else fights
+    )

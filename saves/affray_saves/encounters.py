@@ -1,0 +1,169 @@
+"""Encounter files: what a GM writes before the game. They are never rewritten."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from affray_rules import limits
+from affray_rules.engine.fight import Fight
+from affray_rules.engine.game import Game
+from affray_rules.engine.model import Model, Raw, Sheet
+from affray_rules.errors import Refusal, hint, quoted
+from affray_rules.games import TITLES, game_named
+from affray_rules.language.library import Library
+from affray_rules.language.reading import keyed, read, read_number, read_text
+from affray_rules.language.shapes import plain_key
+from affray_rules.text import listed
+from affray_saves import disk, documents, places, rosters
+from affray_saves.disk import FileProblem
+from affray_saves.libraries import UserLibrary
+from affray_saves.writing import hand_style
+
+KEYS = ("title", "rules", "party", "seed", "settings", "combatant")
+SPREADSHEETS = (".csv", ".tsv", ".txt")
+
+
+class _TopLevel(Model):
+    SYNONYMS = {"combatants": "combatant", "setting": "settings", "name": "title"}  # noqa: RUF012
+
+
+@dataclass
+class Encounter:
+    game: Game[Any]
+    title: str = ""
+    party: str = ""
+    seed: int | None = None
+    settings: Raw = field(default_factory=dict)  # Only those that it gives.
+    combatants: list[tuple[Sheet, int]] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+def load(path: Path, game: Game[Any] | None = None) -> Encounter:
+    """`game` is the one asked for, if any. The file may not disagree with it."""
+    if path.suffix.lower() not in SPREADSHEETS:
+        return from_document(path, documents.read_document(path), game)
+    if game is None:
+        raise FileProblem(path, f"a spreadsheet needs --rules: {listed(TITLES, 'or')}.")
+    encounter = Encounter(game, title=documents.storable(path.stem))
+    rows, problems = rosters.read_rows(path, game.sheet)
+    return _with_combatants(path, encounter, rows, problems, UserLibrary(game))
+
+
+def rules_of(path: Path) -> Game[Any] | None:
+    """The game that a file says it is for, if it can be read that far."""
+    with suppress(Refusal, KeyError):
+        return game_named(read_text(keyed(_TopLevel, documents.read_document(path))["rules"]))
+    return None
+
+
+def demo(game: Game[Any]) -> Encounter:
+    path = Path("demo.toml")
+    document = documents.parse(path, game.data(path.name))
+    return from_document(path, document, game, Library(game))
+
+
+def from_document(
+    path: Path, document: Raw, game: Game[Any] | None, library: Library | None = None
+) -> Encounter:
+    try:
+        top = keyed(_TopLevel, document)
+    except Refusal as refusal:
+        raise FileProblem(path, refusal) from None
+    if "format" in top and "history" in top:
+        raise FileProblem(path, "is a saved fight, not an encounter. Use --after to follow it.")
+    problems = [
+        f"{key[:60]}: is not a known key. {hint(key, KEYS)}" for key in top if key not in KEYS
+    ]
+    encounter = Encounter(_game_of(path, top, game, problems), documents.storable(path.stem))
+    for key, reader in (("title", _read_title), ("party", _read_title), ("seed", read_number)):
+        try:
+            if key in top:
+                setattr(encounter, key, reader(top[key]))
+        except Refusal as refusal:
+            problems.append(f"{key}: {refusal}")
+    try:
+        encounter.settings = given_settings(encounter.game, top.get("settings", {}))
+    except Refusal as refusal:
+        problems += [f"settings: {problem}" for problem in str(refusal).splitlines()]
+    entries = top.get("combatant", [])
+    numbered = enumerate(entries if isinstance(entries, list) else [entries], 1)
+    rows = [(f"combatant {number}", entry) for number, entry in numbered]
+    return _with_combatants(path, encounter, rows, problems, library or UserLibrary(encounter.game))
+
+
+def _read_title(value: object) -> str:
+    if len(title := read_text(value)) > limits.TEXT:
+        raise Refusal(f"is too long; the limit is {limits.TEXT:,} characters.")
+    return title
+
+
+def given_settings(game: Game[Any], raw: object) -> Raw:
+    settings: Raw = read(game.settings, raw).model_dump(mode="json", exclude_unset=True)
+    return settings
+
+
+def _game_of(path: Path, top: Raw, asked: Game[Any] | None, problems: list[str]) -> Game[Any]:
+    try:
+        game = game_named(read_text(top["rules"])) if "rules" in top else asked
+        if game is None:
+            raise Refusal(f"is missing. It should be {listed(map(quoted, TITLES), 'or')}.")
+        if asked not in (None, game):
+            raise Refusal(
+                f"this file is for {game.name}, but the fight is for {asked and asked.name}."
+            )
+    except Refusal as refusal:
+        raise FileProblem(path, *problems, f"rules: {refusal}") from None
+    return game
+
+
+def _with_combatants(
+    path: Path,
+    encounter: Encounter,
+    rows: list[tuple[str, Any]],
+    problems: list[str],
+    library: Library,
+) -> Encounter:
+    for place, entry in rows[: limits.COMBATANTS]:
+        raw = dict(entry) if isinstance(entry, dict) else {"from": entry}
+        names = {plain_key(key): value for key, value in raw.items()}
+        name = str(names.get("name") or names.get("from") or "").strip()
+        found: list[str] = []
+        count = _count([raw.pop(key) for key in list(raw) if plain_key(key) == "count"], found)
+        try:
+            encounter.combatants.append((library.read(encounter.game.sheet, raw), count))
+        except Refusal as refusal:
+            found += str(refusal).splitlines()
+        problems += [f"{place}{name and f' ({name[:60]})'}: {problem}" for problem in found]
+    if max(len(rows), sum(count for _, count in encounter.combatants)) > limits.COMBATANTS:
+        problems.append(f"has too many combatants; the limit is {limits.COMBATANTS}.")
+    encounter.warnings = getattr(library, "warnings", [])
+    if problems:
+        raise FileProblem(path, *problems, *encounter.warnings)
+    return encounter
+
+
+def _count(given: list[object], problems: list[str]) -> int:
+    try:
+        if len(given) > 1:
+            raise Refusal("is given twice.")
+        count = read_number(given[0]) if given else 1
+        if not 1 <= count <= limits.COMBATANTS:
+            raise Refusal(f"should be from 1 to {limits.COMBATANTS}, not {count}.")
+    except Refusal as refusal:
+        problems.append(f"count: {refusal}")
+        return 1
+    return count
+
+
+def text_of(top: Raw, sheets: Iterable[Sheet]) -> bytes:
+    return hand_style(top, (("combatant", sheet.brief()) for sheet in sheets)).encode()
+
+
+def write(fight: Fight[Any], title: str) -> Path:
+    top: Raw = {"title": title, "rules": fight.game.name}
+    if settings := fight.settings.brief():
+        top["settings"] = settings
+    data = text_of(top, (one.sheet for one in fight))
+    return disk.create_first_free(places.names_in(places.encounters(), title), data)

@@ -1,0 +1,122 @@
+"""How a save is laid out: a header, the history, and a summary that marks the end."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Annotated, Any
+from zlib import crc32
+
+import tomli_w
+from pydantic import AwareDatetime, Field
+
+from affray_rules.dice.cups import DiceMode
+from affray_rules.engine.event import Event
+from affray_rules.engine.fight import Fight
+from affray_rules.engine.model import Model, Raw, Text
+from affray_rules.readers.summary import outcome
+from affray_saves.disk import MEGABYTE
+
+FORMAT = 1
+MOST_BYTES = 160 * MEGABYTE
+FULL_AT = 150 * MEGABYTE
+"""New steps stop here, which leaves room for undo below the size that is refused."""
+
+BANNER = "# A fight saved by Affray. Open it with: affray FILE\n"
+ENTRY = "\n[[history]]\n"
+SUMMARY = "\n[summary]\n"
+BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
+
+
+class Header(Model):
+    format: int = FORMAT
+    title: Text
+    rules: str
+    seed: int
+    created: AwareDatetime
+    dice: DiceMode = "app"
+    party: str = ""
+    forked_from: str = ""
+
+    @property
+    def local_time(self) -> datetime:
+        try:
+            return self.created.astimezone()
+        except (OverflowError, ValueError):
+            return self.created
+
+
+class Entry(Model):
+    """Go back or forward `to` a step, then take one with `events`; or change what is no step."""
+
+    command: str
+    to: Annotated[int, Field(ge=0)] | None = None
+    dice: DiceMode | None = None
+    party: str | None = None
+    events: list[Any] | None = None
+
+
+class Summary(Model):
+    """What the list of fights shows. It is trusted only while the checksum fits."""
+
+    rounds: int
+    outcome: str
+    combatants: tuple[str, ...]
+    players: tuple[str, ...]
+    party: str
+
+    @staticmethod
+    def of(fight: Fight[Any], party: str) -> "Summary":
+        everyone = fight.everyone.values()
+        return Summary(
+            rounds=fight.round,
+            outcome=outcome(fight),
+            combatants=tuple(one.name for one in fight),
+            players=tuple(one.name for one in everyone if one.sheet.player),
+            party=party,
+        )
+
+
+def inline(value: Any) -> str:
+    """A TOML value on one line, so that each event is one line of the file."""
+    if isinstance(value, dict):
+        pairs = (
+            f"{key if BARE_KEY.fullmatch(key) else inline(key)} = {inline(item)}"
+            for key, item in value.items()
+        )
+        return f"{{ {', '.join(pairs)} }}" if value else "{}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(inline, value))}]"
+    if isinstance(value, str) and value.isprintable() and '"' not in value and "\\" not in value:
+        return f'"{value}"'
+    return str(value) if type(value) is int else tomli_w.dumps({"v": value})[len("v = ") : -1]
+
+
+def pairs(table: Raw) -> str:
+    return "".join(f"{key} = {inline(value)}\n" for key, value in table.items())
+
+
+def header_text(header: Header) -> str:
+    return BANNER + tomli_w.dumps({"format": FORMAT} | header.model_dump(exclude_defaults=True))
+
+
+def entry_text(command: str, events: Sequence[Event] | None = None, **more: Any) -> str:
+    text = ENTRY + pairs({"command": command, **more})
+    if events is None:
+        return text
+    lines = "".join(f"  {inline({'kind': event.kind} | event.brief())},\n" for event in events)
+    return f"{text}events = [\n{lines}]\n"
+
+
+def summary_bytes(summary: Summary, checksum_so_far: int) -> bytes:
+    text = (SUMMARY + pairs(summary.model_dump())).encode()
+    return text + checksum_line(crc32(text, checksum_so_far))
+
+
+def checksum_line(checksum: int) -> bytes:
+    return f'checksum = "{checksum:08x}"\n'.encode()
+
+
+def untouched(data: bytes) -> bool:
+    """Whether these bytes are just as Affray wrote them."""
+    end = len(data) - len(checksum_line(0))
+    return end > 0 and data[end:] == checksum_line(crc32(memoryview(data)[:end]))

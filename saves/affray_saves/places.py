@@ -1,0 +1,86 @@
+"""Where things are kept, and what their files are called."""
+
+import os
+import re
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+
+from affray_rules.language.words import folded
+
+SUFFIX = ".toml"
+RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9]")  # No file has these names on Windows.
+
+
+def _home(usual: str) -> Path:
+    if home := os.environ.get("AFFRAY_HOME"):
+        return Path(home).expanduser().absolute()
+    import platformdirs
+
+    return Path(getattr(platformdirs, usual)("affray", appauthor=False))
+
+
+def fights() -> Path:
+    return _home("user_data_dir") / "fights"
+
+
+def library() -> Path:
+    return _home("user_data_dir") / "library"
+
+
+def encounters() -> Path:
+    return _home("user_data_dir") / "encounters"
+
+
+def parties() -> Path:
+    return _home("user_data_dir") / "parties"
+
+
+def demos() -> Path:
+    return _home("user_data_dir") / "demos"
+
+
+def config() -> Path:
+    return _home("user_config_dir") / "config.toml"
+
+
+def error_log() -> Path:
+    return _home("user_log_dir") / "errors.log"
+
+
+def slug(title: str) -> str:
+    """Letters and digits only, so that a title cannot choose a folder."""
+    name = "-".join(re.findall(r"[^\W_]+", folded(title)))[:48].strip("-") or "untitled"
+    return f"{name}-1" if RESERVED.fullmatch(name) else name
+
+
+def names_in(folder: Path, title: str) -> Iterator[Path]:
+    """`ambush.toml`, `ambush-2.toml` and so on."""
+    for number in count(1):
+        yield folder / f"{slug(title)}{f'-{number}' if number > 1 else ''}{SUFFIX}"
+
+
+def files_in(folder: Path, *suffixes: str) -> list[Path]:
+    """By name, with `goblin-10` after `goblin-2`."""
+
+    def naturally(path: Path) -> list[str]:
+        return [part.zfill(9) for part in re.split("([0-9]+)", path.stem) if part]
+
+    found = (
+        path for path in folder.glob("[!.]*") if path.suffix.lower() in (suffixes or (SUFFIX,))
+    )
+    return sorted(found, key=naturally)
+
+
+def is_file(path: Path) -> bool:
+    """Never raises, whatever the name."""
+    return os.path.isfile(path)  # noqa: PTH113
+
+
+def locate(given: str, folder: Path) -> Path:
+    """A path as it is; or a bare name, in its usual folder."""
+    path = Path(os.path.expanduser(given))  # noqa: PTH111 (an unknown ~user stays as it is)
+    if path.suffix or path.name != given or is_file(path):
+        return path
+    exact = folder / f"{given}{SUFFIX}"
+    return exact if is_file(exact) else folder / f"{slug(given)}{SUFFIX}"

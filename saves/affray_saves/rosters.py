@@ -1,0 +1,72 @@
+"""Rosters from spreadsheets: a row for each combatant, a column for each field."""
+
+import csv
+import io
+from pathlib import Path
+from typing import Any
+
+from affray_rules.engine.model import Sheet
+from affray_rules.errors import hint, quoted
+from affray_rules.language.shapes import key_for, shapes
+from affray_saves import disk, documents
+from affray_saves.disk import FileProblem
+
+DELIMITERS = ",;\t|"
+Rows = list[tuple[int, list[str]]]
+
+
+def _text(path: Path) -> str:
+    data = disk.read(path, documents.MOST_BYTES)
+    try:
+        return documents.decode(path, data)
+    except FileProblem:
+        if documents.encoding_of(data) != "utf-8-sig":
+            raise
+        # What Excel writes when it is not asked for UTF-8.
+        return documents.with_plain_line_ends(data.decode("cp1252", "replace"))
+
+
+def _rows(text: str, delimiter: str) -> Rows:
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=delimiter != "\t")
+    rows = ((reader.line_num, [cell.strip() for cell in row]) for row in reader)
+    return [(number, row) for number, row in rows if any(row)]
+
+
+def _from_the_header_on(path: Path, model: type[Sheet], known: list[str]) -> Rows:
+    """The header is the row, and the delimiter the one, that give the most known columns."""
+    text, best, most = _text(path), Rows(), 0
+    for delimiter in DELIMITERS:
+        try:
+            rows = _rows(text, delimiter)
+        except csv.Error as error:
+            raise FileProblem(path, f"cannot be read as a spreadsheet: {error}.") from None
+        for place, (_, row) in enumerate(rows[:30]):
+            keys = {key_for(model, cell) for cell in row[:200]}
+            if keys & {"name", "from"} and len(keys & {*known}) > most:
+                best, most = rows[place:], len(keys & {*known})
+    if not best:
+        raise FileProblem(path, 'has no header row with a "name" or a "from" column.')
+    return best
+
+
+def read_rows(path: Path, model: type[Sheet]) -> tuple[list[tuple[str, Any]], list[str]]:
+    """Each row with its place, and the problems of the table as a whole."""
+    known = [*shapes(model), "from", "count"]
+    (header_line, header), *rows = _from_the_header_on(path, model, known)
+    keys = [key_for(model, cell) for cell in header]
+    problems = [
+        f"line {header_line}: column {quoted(cell)} is not a known key. {hint(key, known)}"
+        if key not in known
+        else f"line {header_line}: column {quoted(cell)} is there twice."
+        for place, (cell, key) in enumerate(zip(header[:200], keys, strict=False))
+        if key and (key not in known or key in keys[:place])
+    ]
+    entries = []
+    for number, row in rows:
+        cells = [(keys[n] if n < len(keys) else "", cell) for n, cell in enumerate(row) if cell]
+        if stray := [cell for key, cell in cells if not key]:
+            problems.append(f"line {number}: {quoted(stray[0])} is in a column with no heading.")
+        if any("\n" in cell for key, cell in cells if key in ("name", "from")):
+            problems.append(f"line {number}: a name runs over lines. Is a closing quote missing?")
+        entries.append((f"line {number}", {key: cell for key, cell in cells if key in known}))
+    return entries, problems

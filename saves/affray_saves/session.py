@@ -1,0 +1,187 @@
+"""A fight that is open for play: each command becomes a step, and each step is saved."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from affray_rules import limits
+from affray_rules.decide import Deed, commands_of, decide, deed_of
+from affray_rules.dice.cups import DiceMode, DiceWanted, KeepingCup, TableCup, WrongFaces
+from affray_rules.engine.events.action import Rolled
+from affray_rules.engine.events.time import Salted
+from affray_rules.engine.fight import Fight
+from affray_rules.engine.history import Step
+from affray_rules.engine.table import Table
+from affray_rules.errors import Refusal
+from affray_rules.language.command import Call, Command, parse
+from affray_rules.language.reading import Problem, in_plain_words
+from affray_rules.text import Line, dim, line, plain
+from affray_saves import layout
+from affray_saves.documents import storable
+from affray_saves.layout import Summary
+from affray_saves.libraries import UserLibrary
+from affray_saves.loading import Saved
+from affray_saves.savefile import SaveFile
+from affray_saves.session_commands import SESSION_COMMANDS
+
+Faces = Mapping[str, Sequence[str]]
+"""Typed faces by tag, in the order that they will be used."""
+
+
+class Session:
+    def __init__(self, file: SaveFile, saved: Saved) -> None:
+        self.file, self.saved, self.history = file, saved, saved.history
+        self.library = UserLibrary(saved.history.game)
+        self.commands: dict[str, Command] = commands_of(saved.history.game) | SESSION_COMMANDS
+        self.mode: DiceMode = saved.mode  # Differs from the saved one under `do --dice`.
+        self.held: dict[str, list[str]] = {}
+        self.typed_before: dict[str, str] = {}
+        self._last_aside = ""
+
+    @staticmethod
+    def open(path: Path) -> "Session":
+        file = SaveFile(path)
+        return Session(file, file.open())
+
+    def __enter__(self) -> "Session":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.file.close()
+
+    @property
+    def fight(self) -> Fight[Any]:
+        return self.history.now
+
+    def parse(self, text: str) -> Call:
+        return parse(storable(text), self.commands, self.fight, self.library)
+
+    def run(self, text: str, answers: Faces | None = None) -> list[Line]:
+        """Do one command, and return its lines. Look at `file.problem` before showing them."""
+        text = storable(text).strip()
+        call = self.parse(text)
+        if call.command.name in SESSION_COMMANDS:
+            said: list[Line] = call.command.run(self, *call.arguments())
+            return said
+        return self.perform(text, deed_of(text, self.library), answers)
+
+    def perform(self, command: str, deed: Deed, answers: Faces | None = None) -> list[Line]:
+        answers = answers or {}
+        faces = {
+            tag: [*self.held.get(tag, ()), *answers.get(tag, ())] for tag in {*self.held, *answers}
+        }
+        cup = TableCup(self.saved.header.seed, self.mode, faces)
+        table = Table(self.fight.copy(), cup)
+        try:
+            _decide(table, deed)
+        except DiceWanted as wanted:
+            wanted.so_far = _told(Step(command, tuple(table.events), table.fight.names, 0, ""))
+            raise
+        except WrongFaces as wrong:
+            # Left where they are, they would refuse every later try.
+            del self.held.get(wrong.request.who, [])[cup.used[wrong.request.who] - 1 :]
+            raise
+        lines = self._commit(command, table)
+        self.held = {tag: left for tag, f in self.held.items() if (left := f[cup.used[tag] :])}
+        self.typed_before |= cup.typed
+        return lines
+
+    def _commit(self, command: str, table: Table[Any], replacing: bool = False) -> list[Line]:
+        history = self.history
+        back = {"to": history.position - 1} if replacing else {}
+        entry = layout.entry_text(command, table.events, **back)
+        if history.position - replacing >= limits.STEPS:
+            raise Refusal(
+                f"A fight holds {limits.STEPS:,} steps. Carry on with: affray new --after"
+            )
+        if self.file.size + len(entry.encode()) > layout.FULL_AT:
+            raise Refusal("This save is as large as one can be. Carry on with: affray new --after")
+        if replacing:
+            history.undo()
+        step = history.add(command, table.events, table.fight)
+        self.record(entry)
+        return _told(step)
+
+    def record(self, entry: str) -> None:
+        self.file.add(entry)
+        self.save()
+
+    def save(self) -> None:
+        self.file.save(self.summary())
+
+    def summary(self) -> Summary:
+        return Summary.of(self.fight, self.saved.party)
+
+    def record_aside(self, command: str, **change: Any) -> None:
+        """An entry that is no step. In a full save, each one takes the place of the last."""
+        if self.file.size > layout.FULL_AT:
+            self.file.take_back(self._last_aside)
+            change = {
+                "to": self.history.position,
+                "dice": self.saved.mode,
+                "party": self.saved.party,
+            }
+        self._last_aside = layout.entry_text(command, **change)
+        self.record(self._last_aside)
+
+    def undo(self) -> list[Line]:
+        step = self.history.undo()
+        self.record_aside("undo", to=self.history.position)
+        return [line(dim("Undid: "), _gist(step))]
+
+    def redo(self) -> list[Line]:
+        step = self.history.redo()
+        self.record_aside("redo", to=self.history.position)
+        return [line(dim("Redid: "), _gist(step))]
+
+    def reroll(self) -> list[Line]:
+        """Typed faces stay, unless they are all that there was to roll."""
+        history = self.history
+        step = history.steps[history.position]
+        rolls = [event for event in step.events if isinstance(event, Rolled) and event.dice]
+        if not rolls or not history.position:
+            raise Refusal("The last step rolled no dice.")
+        before = history.at(history.position - 1)
+        kept = (
+            [] if all(roll.typed for roll in rolls) else [(r.who, r.pool, r.throw) for r in rolls]
+        )
+        table = Table(before, KeepingCup(TableCup(self.saved.header.seed, "app", {}), kept))
+        table.emit(Salted(salt=self.fight.salt + 1))
+        _decide(table, deed_of(step.command, self.library))
+        return self._commit(step.command, table, replacing=True)
+
+    def offer(self, wanted: DiceWanted) -> str:
+        """The faces that were typed for this roll before it was undone."""
+        undone = self.history.steps[self.history.position + 1 :][:1]
+        request = wanted.request
+        theirs = [
+            event
+            for step in undone
+            for event in step.events
+            if isinstance(event, Rolled) and event.who == request.who and event.dice
+        ][request.nth - self.fight.rolls.get(request.who, 0) :][:1]
+        from_the_file = theirs[0].as_typed() if theirs and theirs[0].typed else ""
+        return self.typed_before.get(request.place, from_the_file)
+
+
+def _decide(table: Table[Any], deed: Deed) -> None:
+    try:
+        decide(table, deed)
+    except ValidationError as error:
+        # An event that would not load again is never written.
+        raise Refusal(
+            str(Problem(error.errors()[0]["loc"], in_plain_words(error.errors()[0])))
+        ) from None
+
+
+def _told(step: Step) -> list[Line]:
+    return [said for _, said in step.told]
+
+
+def _gist(step: Step) -> str:
+    """`next` alone would not say what it was."""
+    lines = _told(step)
+    beat = step.command in ("next", "round") and lines
+    return f"{step.command} ({plain(lines[0]).strip()})" if beat else step.command

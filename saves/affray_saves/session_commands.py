@@ -1,0 +1,111 @@
+"""Commands that are not steps. Each takes the session, and returns the lines to show."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from affray_rules.commands.roster import kind_of
+from affray_rules.dice.cups import DICE_MODES, DiceMode
+from affray_rules.engine.fight import GM, Combatant
+from affray_rules.errors import Refusal
+from affray_rules.language.command import command
+from affray_rules.language.slots import Choice, Option, Rest, Who
+from affray_rules.text import Line, line
+from affray_saves import catalog, disk, encounters, parties, places
+from affray_saves.libraries import UserLibrary, shelve
+from affray_saves.savefile import SaveFile
+
+if TYPE_CHECKING:
+    from affray_saves.session import Session
+
+MODES = {
+    "app": "the app rolls everything",
+    "players": "players roll their own dice",
+    "table": "all dice are rolled at the table",
+}
+
+
+@command("undo", topic="Play", key="u", about="Take back the last step")
+def undo(session: "Session") -> list[Line]:
+    return session.undo()
+
+
+@command("redo", topic="Play", key="U", about="Take the undone step again")
+def redo(session: "Session") -> list[Line]:
+    return session.redo()
+
+
+@command("reroll", topic="Play", key="R", about="The last step again, with fresh app dice")
+def reroll(session: "Session") -> list[Line]:
+    return session.reroll()
+
+
+@command(
+    "dice",
+    Who("who", other="gm"),
+    Rest("faces", optional=True, example="66541"),
+    topic="Rolls",
+    about="Hold typed faces for someone's next roll; with none, let go of those held",
+)
+def dice(session: "Session", one: Combatant | None, faces: str | None) -> list[Line]:
+    tag = one.tag if one else GM
+    if faces:
+        session.held.setdefault(tag, []).append(faces)
+    else:
+        session.held.pop(tag, None)
+    return []
+
+
+@command(
+    "mode",
+    Choice("mode", lambda scope: [Option(mode, MODES[mode]) for mode in DICE_MODES]),
+    topic="Rolls",
+    about="Who rolls the dice: app, players or table",
+)
+def mode(session: "Session", chosen: DiceMode) -> list[Line]:
+    session.mode = session.saved.mode = chosen
+    session.record_aside("mode", dice=chosen)
+    return [line(f"Dice: {MODES[chosen]}")]
+
+
+@command("keep", Who("who", by_key="selected"), topic="Files", about="Save someone to your library")
+def keep(session: "Session", one: Combatant) -> list[Line]:
+    sheet = one.sheet.fresh().but(name=kind_of(one.name))
+    path = shelve(session.history.game, [sheet], sheet.name)
+    session.library = UserLibrary(session.history.game)
+    return [line(f"{sheet.name} is in your library: {path}")]
+
+
+@command("prepare", Rest("title"), topic="Files", about="Save the starting line-up as an encounter")
+def prepare(session: "Session", title: str) -> list[Line]:
+    history = session.history
+    before_the_start = sum(step.round == 0 for step in history.in_effect) - 1
+    path = encounters.write(history.at(max(0, before_the_start)), title)
+    return [line(f"The line-up is saved as {path}")]
+
+
+@command("party", Rest("name"), topic="Files", about="Name these player characters as a party")
+def party(session: "Session", name: str) -> list[Line]:
+    if session.saved.header.forked_from:
+        raise Refusal("A what-if fork cannot carry a party on.")
+    path = parties.found(name, session.fight)
+    session.saved.party = path.stem
+    session.record_aside("party", party=path.stem)
+    return [line(f"The party {name} carries on from this fight: {path}")]
+
+
+@command("saveas", Rest("file"), topic="Files", about="Save to a new file, and carry on there")
+def save_as(session: "Session", name: str) -> list[Line]:
+    path: Path = places.locate(name, places.fights())
+    data = session.file.contents(session.summary())
+    disk.create(path, data)
+    moved = SaveFile(path)
+    moved.adopt(data)
+    session.file.close()
+    session.file = moved
+    catalog.register(path)
+    return [line(f"Now saving to {path}")]
+
+
+SESSION_COMMANDS = {
+    each.name: each for each in (undo, redo, reroll, dice, mode, keep, prepare, party, save_as)
+}

@@ -1,0 +1,171 @@
+"""Making new saves: from an encounter and a party, from a demo, or from another save."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from secrets import randbelow
+from typing import Any
+
+from affray_rules import limits
+from affray_rules.commands.flow import start
+from affray_rules.commands.roster import enter, join, make_room
+from affray_rules.decide import decide
+from affray_rules.dice.cups import TableCup
+from affray_rules.engine.events.roster import Configured, Left
+from affray_rules.engine.fight import Fight
+from affray_rules.engine.game import Game
+from affray_rules.engine.history import History
+from affray_rules.engine.model import Raw
+from affray_rules.engine.table import Table
+from affray_rules.errors import Refusal
+from affray_rules.games import game_named
+from affray_rules.language.words import pick
+from affray_saves import catalog, disk, encounters, loading, parties, places
+from affray_saves.config import Config
+from affray_saves.documents import storable
+from affray_saves.encounters import Encounter
+from affray_saves.layout import Header
+from affray_saves.loading import Saved
+from affray_saves.parties import Member
+from affray_saves.savefile import SaveFile, whole_file
+from affray_saves.session import Session
+
+DEFAULT_RULES = "terrisi"
+DEMOS_KEPT = 10
+
+
+@dataclass
+class Plan:
+    """What a new fight is made from. All of it is optional."""
+
+    rules: str = ""
+    encounter: Path | None = None
+    after: Path | None = None
+    party: str = ""
+    without: Sequence[str] = ()
+    title: str = ""
+    seed: int | None = None
+    warnings: list[str] = field(default_factory=list)
+
+
+def _header(game: Game[Any], title: str, seed: int | None) -> Header:
+    seed = randbelow(10**9) if seed is None else seed
+    title = storable(title)[: limits.TEXT]
+    return Header(title=title, rules=game.name, seed=seed, created=datetime.now(UTC))
+
+
+def line_up(plan: Plan, config: Config) -> Saved:
+    """The fight at step 0, not yet in any file."""
+    game = game_named(plan.rules) if plan.rules else None
+    earlier = loading.load(plan.after) if plan.after else None
+    game = game or (earlier.history.game if earlier else None)
+    party = parties.load(plan.party, game) if plan.party else None
+    game = game or (party.game if party else None)
+    if plan.encounter:
+        encounter = encounters.load(plan.encounter, game)
+    else:
+        encounter = Encounter(game or game_named(DEFAULT_RULES))
+    game = encounter.game
+    name = encounter.party or (earlier.party if earlier and not earlier.header.forked_from else "")
+    if not party and (encounter.party or name in parties.names()):
+        party = parties.load(name, game)
+    if party and not earlier and (latest := parties.latest_fight(party.party)):
+        earlier = loading.load(latest)
+    if earlier and earlier.history.game is not game:
+        raise Refusal(f"The earlier fight is for {earlier.header.rules}, not {game.name}.")
+
+    settings = config.settings.get(game.name, {}) | (party.settings if party else {})
+    if earlier:
+        settings |= earlier.history.now.settings.written()
+    members = parties.survivors(earlier.history.now) if earlier else []
+    history = _assemble(encounter, settings, members, party, plan.without)
+    plan.warnings += encounter.warnings
+    seed = encounter.seed if plan.seed is None else plan.seed
+    header = _header(game, plan.title or encounter.title or "Untitled fight", seed)
+    mode = earlier.mode if earlier else config.dice
+    return Saved(header, history, mode, party.party if party else name)
+
+
+def _assemble(
+    encounter: Encounter,
+    settings: Raw,
+    members: Sequence[Member] = (),
+    party: Encounter | None = None,
+    without: Iterable[str] = (),
+) -> History:
+    game = encounter.game
+    history = History(game)
+    table: Table[Any] = Table(Fight(game, game.settings()), TableCup(0, "app", {}))
+    table.emit(Configured(settings=game.settings(**settings | encounter.settings).written()))
+    known = list(members)
+    make_room(table.fight, len(known))
+    for member in known:
+        enter(table, *member)
+    for sheet, count in (*(party.combatants if party else ()), *encounter.combatants):
+        if not (sheet.player and any(member.answers_to(sheet.name) for member in known)):
+            join(table, sheet, count)
+            known += [Member(sheet)] * sheet.player
+    names = {one.name: one for one in table.fight}
+    sitting_out = {pick(name, names, "party member") for name in without}
+    for name, one in names.items():
+        if name in sitting_out or one.status == "dead":
+            table.emit(Left(who=one.tag))
+    history.add("line-up", table.events, table.fight)
+    return history
+
+
+def _create(saved: Saved, paths: Iterable[Path]) -> Session:
+    data = whole_file(saved, saved.history.position)
+    file = SaveFile(disk.create_first_free(paths, data))
+    file.adopt(data)
+    catalog.register(file.path)
+    return Session(file, saved)
+
+
+def new_fight(plan: Plan, config: Config, path: Path | None = None) -> Session:
+    saved = line_up(plan, config)
+    return _create(saved, [path] if path else places.names_in(places.fights(), saved.header.title))
+
+
+def demo(rules: str) -> Session:
+    """Always the same dice, whatever the user's library and config say."""
+    encounter = encounters.demo(game_named(rules))
+    header = _header(encounter.game, encounter.title, encounter.seed)
+    history = _assemble(encounter, {})
+    table = Table(history.now.copy(), TableCup(header.seed, "app", {}))
+    decide(table, start.run)
+    history.add("start", table.events, table.fight)
+    _clear_old_demos()
+    name = f"{encounter.game.name} {header.created:%Y%m%d %H%M%S}"
+    return _create(Saved(header, history, "app", ""), places.names_in(places.demos(), name))
+
+
+def _clear_old_demos() -> None:
+    with suppress(OSError):
+        by_age = sorted(places.files_in(places.demos()), key=lambda path: path.stat().st_mtime)
+        for path in by_age[: 1 - DEMOS_KEPT]:
+            path.unlink()
+            path.with_name(f".{path.name}.lock").unlink(missing_ok=True)
+
+
+def _up_to(history: History, step: int) -> History:
+    shorter = History(history.game)
+    for each in history.steps[: step + 1]:
+        shorter.replay(each.command, each.events)
+    return shorter
+
+
+def fork(original: Saved, step: int, path: Path | None = None) -> Session:
+    """The same fight up to a step, and other dice from there on."""
+    game, title = original.history.game, original.header.title
+    header = _header(game, f"{title} (what if)", None).but(forked_from=f"{title}, step {step}")
+    saved = Saved(header, _up_to(original.history, step), original.mode, original.party)
+    return _create(saved, [path] if path else places.names_in(places.fights(), header.title))
+
+
+def recover(damaged: Path) -> Session:
+    saved = loading.salvage(damaged)
+    saved.history = _up_to(saved.history, saved.history.position)
+    return _create(saved, places.names_in(damaged.parent, f"{damaged.stem[:36]} recovered"))
