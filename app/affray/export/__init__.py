@@ -1,0 +1,1 @@
+"""Reports of a fight, as Markdown, HTML and CSV."""

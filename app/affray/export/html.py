@@ -1,0 +1,81 @@
+"""One page that needs nothing else: no script, no font and no image."""
+
+from html import escape
+from importlib.resources import files
+
+from affray.draw.cells import harmless
+from affray.export.report import Chart, Report
+from affray_rules.text import Line
+
+WIDTH, HEIGHT, LEFT, BOTTOM = 720, 200, 36, 22
+POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+
+
+def text(words: str) -> str:
+    return escape(harmless(words))
+
+
+def _chart(chart: Chart) -> str:
+    top = max((max(series) for series in chart.series.values()), default=0) or 1
+
+    def x(sample: int) -> str:
+        return f"{LEFT + (WIDTH - LEFT - 8) * sample / max(1, len(chart.rounds) - 1):.1f}"
+
+    def y(value: float) -> str:
+        return f"{8 + (HEIGHT - BOTTOM - 8) * (1 - value / top):.1f}"
+
+    starts = {n: chart.rounds.index(n) for n in dict.fromkeys(chart.rounds) if n}
+    marks = [
+        f'<path class="grid" d="M{x(at)} 8V{y(0)}"/><text x="{x(at)}" y="{HEIGHT - 6}">R{n}</text>'
+        for n, at in list(starts.items())[:: len(starts) // 16 + 1]
+    ]
+    marks += [
+        f'<path class="grid" d="M{LEFT} {y(n)}H{WIDTH - 8}"/>'
+        f'<text x="16" y="{y(n)}" dy="4">{n}</text>'
+        for n in {0, top // 2, top}
+    ]
+    legend = []
+    for number, (name, series) in enumerate(chart.series.items()):
+        path = "".join(f"H{x(at)}V{y(value)}" for at, value in enumerate(series))
+        marks.append(f'<path class="series c{number % 6}" d="M{x(0)} {y(series[0])}{path}"/>')
+        legend.append(f'<span><i class="c{number % 6}"></i>{text(name)}</span>')
+    return (
+        f"<figure><figcaption><b>{text(chart.title)}</b>{''.join(legend)}</figcaption>"
+        f'<svg viewBox="0 0 {WIDTH} {HEIGHT}" role="img">{"".join(marks)}</svg></figure>'
+    )
+
+
+def _line(said: Line) -> str:
+    spans = (
+        f'<span class="{s.tone}">{text(s.text)}</span>' if s.tone else text(s.text) for s in said
+    )
+    return f'<p class="{"under" * said[0].text.startswith("  ")}">{"".join(spans)}</p>'
+
+
+def _row(tag: str, cells: list[str]) -> str:
+    return f"<tr>{''.join(f'<{tag}>{text(cell)}</{tag}>' for cell in cells)}</tr>"
+
+
+def written(report: Report) -> str:
+    heading, *rows = report.table
+    style = (files("affray.export") / "report.css").read_text(encoding="utf-8")
+    points = "".join(f"<li>{text(point)}</li>" for point in report.turning_points)
+    parts = [
+        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">',
+        f"<title>{text(report.title)}</title><style>\n{style}</style></head><body>",
+        f"<h1>{text(report.title)}</h1>",
+        f'<p class="dim">{" · ".join(map(text, report.facts))}</p>',
+        f'<div class="wide"><table>{_row("th", heading)}',
+        *(_row("td", row) for row in rows),
+        "</table></div>",
+        *map(_chart, report.charts),
+        f"<h2>Turning points</h2><ul>{points}</ul>" * bool(points),
+        *(
+            f'<h2>{title}</h2><div class="log">{"".join(map(_line, lines))}</div>'
+            for title, lines in report.rounds
+        ),
+        "</body></html>\n",
+    ]
+    return "\n".join(parts)

@@ -1,0 +1,34 @@
+"""A recap for a campaign wiki."""
+
+import re
+
+from affray.draw.cells import harmless
+from affray.export.report import Report
+from affray_rules.text import plain
+
+ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
+# Markup, the start of a list, and what wikis turn into links or emoji by themselves.
+LIVE = re.compile(r"[\\`*_\[\]{}<>&#|~$@^%]|^[-+=]|(?<=\d)[.)](?= )|:(?=\S)|(?<=www)\.|=(?==)")
+
+
+def text(words: str) -> str:
+    return LIVE.sub(lambda found: ENTITIES.get(found[0], "\\" + found[0]), harmless(words).strip())
+
+
+def written(report: Report) -> str:
+    heading, *rows = report.table
+    rule = ["---" if column in ("name", "side", "status", "state") else "--:" for column in heading]
+    table = [heading, rule, *([text(cell) for cell in row] for row in rows)]
+    blocks = [
+        f"# {text(report.title)}",
+        " · ".join(map(text, report.facts)),
+        "\n".join(f"| {' | '.join(row)} |" for row in table),
+    ]
+    if report.turning_points:
+        blocks += ["## Turning points", "\n".join(f"- {text(p)}" for p in report.turning_points)]
+    for title, lines in report.rounds:
+        told = [plain(said) for said in lines]
+        nested = ["  " * (place > 0 and said.startswith("  ")) for place, said in enumerate(told)]
+        items = (f"{indent}- {text(said)}" for indent, said in zip(nested, told, strict=True))
+        blocks += [f"## {title}", "\n".join(items)]
+    return "\n\n".join(blocks) + "\n"

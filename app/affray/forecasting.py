@@ -1,0 +1,131 @@
+"""Running a forecast on every core, and putting its answer into words."""
+
+import multiprocessing
+import os
+import signal
+from collections.abc import Generator
+from contextlib import suppress
+from typing import Any
+
+from affray.draw.boxes import columns
+from affray.draw.cells import Picture
+from affray.draw.charts import blocks
+from affray_rules.engine.fight import Combatant, Fight
+from affray_rules.engine.game import Row
+from affray_rules.engine.model import Raw
+from affray_rules.readers.forecast import MOST_ROUNDS, Forecast, play_batch
+from affray_rules.text import Span, dim, line, percent, strong
+
+BATCH = 25
+_start: tuple[Fight[Any], int]
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _begin_worker(fight: Fight[Any], seed: int) -> None:
+    global _start
+    _start = fight, seed
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(10)  # The keys come first.
+
+
+def _play(numbers: range) -> Forecast:
+    return play_batch(*_start, numbers)
+
+
+def run(
+    fight: Fight[Any], fights: int, seed: int, method: str | None = None, workers: int = 0
+) -> Generator[Forecast]:
+    """The running total, at least every tenth of a second. Closing it stops the workers."""
+    batches = [range(n, min(n + BATCH, fights)) for n in range(0, fights, BATCH)]
+    total, context = Forecast(), multiprocessing.get_context(method)
+    count = min(workers or cores(), len(batches))
+    with context.Pool(count, _begin_worker, (fight.copy(), seed)) as pool:
+        results = pool.imap_unordered(_play, batches)
+        while total.fights < fights:
+            with suppress(multiprocessing.TimeoutError):
+                total += results.next(timeout=0.1)
+            yield total
+
+
+def _sides(fight: Fight[Any]) -> list[str]:
+    return list(dict.fromkeys(one.side for one in fight))
+
+
+def _fate(forecast: Forecast, one: Combatant) -> Raw:
+    def mean(what: str) -> float:
+        return forecast.share(forecast.fates[one.tag, what])
+
+    return {
+        "name": one.name,
+        "dies": mean("dead"),
+        "flees": mean("fled"),
+        "wounds": one.health - mean("health") if forecast.fights else 0.0,
+        "health": mean("health"),
+        "armor": mean("armor"),
+    }
+
+
+def as_json(fight: Fight[Any], forecast: Forecast, seed: int) -> Raw:
+    return {
+        "fights": forecast.fights,
+        "seed": seed,
+        "wins": {side: forecast.share(forecast.wins[side]) for side in _sides(fight)},
+        "margins": {side: forecast.margin(forecast.wins[side]) for side in _sides(fight)},
+        "nobody_left": forecast.share(forecast.wins[""]),
+        "cut_off": forecast.share(forecast.cut_off),
+        "rounds": forecast.mean_rounds,
+        "round_counts": {str(n): count for n, count in sorted(forecast.rounds.items())},
+        "combatants": [_fate(forecast, one) for one in fight],
+        "tactics": list(fight.game.tactics),
+    }
+
+
+def chances(fight: Fight[Any], forecast: Forecast, width: int) -> Picture:
+    counts = [(side, forecast.wins[side]) for side in _sides(fight)]
+    others = {
+        "nobody left": forecast.wins[""],
+        f"cut off at {MOST_ROUNDS} rounds": forecast.cut_off,
+    }
+    rows = [
+        (
+            line(strong(label)),
+            line(f"{forecast.share(count):.1%}"),
+            line(dim(f"±{forecast.margin(count):.1%}")),
+            line(Span(blocks(count, forecast.fights, width // 2), f"side{number % 4}")),
+        )
+        for number, (label, count) in enumerate(
+            [*counts, *((k, n) for k, n in others.items() if n)]
+        )
+    ]
+    return columns(rows, width, numbers={1, 2}, space=2)
+
+
+def lengths(forecast: Forecast, width: int, most_rows: int) -> Picture:
+    """The long tail is gathered into the last row."""
+    shortest = min(forecast.rounds, default=0)
+    longest = min(max(forecast.rounds, default=0), shortest + most_rows - 1)
+    counts = {str(n): forecast.rounds[n] for n in range(shortest, longest)}
+    tail = sum(count for n, count in forecast.rounds.items() if n >= longest)
+    counts[f"{longest}{'+' * (tail > forecast.rounds[longest])}"] = tail
+    rows = [
+        (
+            line(label),
+            line(dim(percent(forecast.share(count)))),
+            line(Span(blocks(count, max(counts.values()), width - 10), "accent")),
+        )
+        for label, count in counts.items()
+    ]
+    return columns(rows, width, numbers={0, 1}) if forecast.rounds else [line(dim("None ended."))]
+
+
+def fates(fight: Fight[Any], forecast: Forecast, width: int) -> Picture:
+    rows: list[Row] = [[line(dim(word)) for word in ("", "dies", "flees", "loses", "has", "armor")]]
+    for fate in (_fate(forecast, one) for one in fight if not one.gone):
+        cells = [fate["name"], percent(fate["dies"]), percent(fate["flees"])]
+        cells += [f"{fate[key]:.1f}" if fate[key] else "-" for key in ("wounds", "health", "armor")]
+        rows.append([line(cell) for cell in cells])
+    return columns(rows, width, numbers=range(1, 6), space=2 if width < 60 else 4)

@@ -1,0 +1,157 @@
+"""The one table of actions. It feeds the keys, the footer, the help and the manual."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from affray_rules.decide import commands_of
+from affray_rules.engine.game import Game
+from affray_rules.errors import hint, quoted
+from affray_rules.games import TITLES, game_named
+from affray_saves.config import Config
+from affray_saves.session_commands import SESSION_COMMANDS
+
+
+class Action(NamedTuple):
+    name: str
+    keys: tuple[str, ...]
+    about: str
+    topic: str = "Screen"
+
+    @property
+    def key(self) -> str:
+        return self.keys[0] if self.keys else ""
+
+
+def _actions(topic: str, *rows: tuple[str, str, str]) -> tuple[Action, ...]:
+    return tuple(Action(name, tuple(keys.split()), about, topic) for name, keys, about in rows)
+
+
+ALWAYS = _actions(
+    "Screen",
+    ("help", "?", "Keys, commands, rules and settings"),
+    ("back", "escape", "Back out one layer"),
+    ("quit", "q", "Leave this screen"),
+)
+PANES = _actions(
+    "Screen",
+    ("select_next", "j down", "Look at the next combatant"),
+    ("select_previous", "k up", "Look at the previous combatant"),
+    ("zoom", "tab", "Fill the screen with each pane in turn"),
+    ("zoom_back", "shift+tab", "The same, backward"),
+    ("scroll_up", "pageup", "Scroll the log, or the pane that fills the screen, up"),
+    ("scroll_down", "pagedown", "Scroll it down"),
+    ("filter", "l", "Show only this combatant in the log, or everyone again"),
+)
+LIVE = (
+    *_actions(
+        "Play",
+        ("next", "space", "Do what the line above the footer says"),
+        ("round", "r", "Play the rest of the round"),
+        ("command", ":", "Type a command"),
+        ("review", "v", "Review this fight"),
+        ("forecast", "F", "Forecast the rest of this fight"),
+    ),
+    *_actions("Orders", ("give", "g", "Give the next order to someone else, or to a group")),
+    *_actions("Rolls", ("mode", "m", "Who rolls the dice: app, players or table")),
+    *_actions(
+        "Combatants",
+        ("edit", "e", "Edit their sheet"),
+        ("create", "P", "Make a new character in a form"),
+        ("move_up", "[", "Move them up the list"),
+        ("move_down", "]", "Move them down the list"),
+        ("hide", "H", "Hide them from the players, or reveal them"),
+    ),
+    *_actions("Afterwards", ("next_fight", "enter", "Start the party's next fight")),
+)
+REVIEW = _actions(
+    "Review",
+    ("play", "space", "Play or pause"),
+    ("step", "right", "One step on"),
+    ("step_back", "left", "One step back"),
+    ("next_round", "r", "The next round"),
+    ("previous_round", "R", "The round before"),
+    ("next_turning_point", "t", "The next turning point"),
+    ("previous_turning_point", "T", "The turning point before"),
+    ("first_step", "home", "The line-up"),
+    ("last_step", "end", "The last step"),
+    ("search", "/", "Search the log"),
+    ("next_match", "n", "The next match"),
+    ("previous_match", "N", "The match before"),
+    ("summary", "s", "Totals, luck and health over time"),
+    ("fork", "f", "What if: play on from here in a new fight"),
+)
+NAMED_KEYS = {
+    *("space", "enter", "tab", "shift+tab", "escape", "backspace", "delete", "insert"),
+    *("up", "down", "left", "right", "home", "end", "pageup", "pagedown"),
+    *(f"f{number}" for number in range(1, 13)),
+    *(f"ctrl+{letter}" for letter in "abdefgklnopqrstuvwxyz"),
+}
+SHOWN = {"escape": "esc", "left": "←", "right": "→", "up": "↑", "down": "↓"}
+
+
+def shown(key: str) -> str:
+    return SHOWN.get(key, key)
+
+
+def live_actions(game: Game[Any]) -> list[Action]:
+    commands = (commands_of(game) | SESSION_COMMANDS).values()
+    own = {action.name for action in LIVE}
+    keyed = [
+        Action(each.name, (each.key,) * bool(each.key), each.about, each.topic)
+        for each in commands
+        if each.name not in own
+    ]
+    return [*LIVE, *keyed, *PANES, *ALWAYS]
+
+
+def review_actions() -> list[Action]:
+    return [*REVIEW, *PANES, *ALWAYS]
+
+
+class Keymap:
+    def __init__(self, actions: Iterable[Action], chosen: Mapping[str, str]) -> None:
+        self.actions = {
+            action.name: action._replace(keys=(chosen[action.name],))
+            if action.name in chosen
+            else action
+            for action in actions
+        }
+        self._by_key = {key: name for name, action in self.actions.items() for key in action.keys}
+
+    def action(self, key: str) -> str:
+        return self._by_key.get(key, "")
+
+    def key(self, action: str) -> str:
+        return self.actions[action].key if action in self.actions else ""
+
+    def clashes(self) -> list[tuple[str, str, str]]:
+        return [
+            (name, self._by_key[key], key)
+            for name, action in self.actions.items()
+            for key in action.keys
+            if self._by_key[key] != name
+        ]
+
+
+def chosen_keys(config: Config) -> dict[str, str]:
+    """The user's keys; or none of them, with a warning, if any is unknown or clashes."""
+    if not config.keys:
+        return {}
+    chosen = {name: key if len(key) == 1 else key.casefold() for name, key in config.keys.items()}
+    screens = [review_actions(), *(live_actions(game_named(name)) for name in TITLES)]
+    known = {action.name for actions in screens for action in actions}
+    problems = {
+        name: f"There is no action {quoted(name)}. {hint(name, sorted(known))}"
+        if name not in known
+        else f"{quoted(key)} is not a key. Give one character, or a name such as f2 or ctrl+n."
+        for name, key in chosen.items()
+        if name not in known or not (len(key) == 1 or key in NAMED_KEYS)
+    }
+    for actions in screens:
+        for one, other, key in Keymap(actions, chosen).clashes():
+            problems[one if one in chosen else other] = (
+                f"{one} and {other} are both on the key {key}."
+            )
+    for name, problem in problems.items():
+        config.complain(name, problem)
+    return {} if problems else chosen

@@ -1,0 +1,89 @@
+"""The forecast, filling in while other processes play the fights."""
+
+import sys
+from contextlib import closing, redirect_stderr
+from multiprocessing import resource_tracker
+from threading import Event, Thread
+from typing import Any
+
+from affray import forecasting, mishaps
+from affray.desk import Desk
+from affray.draw.boxes import beside, box
+from affray.draw.cells import Picture, wrap_all
+from affray.draw.charts import blocks
+from affray.pages.page import Hint
+from affray.pages.reading import Reading
+from affray_rules.engine.fight import Fight
+from affray_rules.errors import Refusal
+from affray_rules.readers.forecast import Forecast, check_playable
+from affray_rules.text import Line, accent, bad, dim, good, line, strong
+
+FIGHTS = 2_000
+
+
+class ForecastPage(Reading):
+    pulse = 0.15
+
+    def __init__(self, desk: Desk, fight: Fight[Any]) -> None:
+        check_playable(fight)
+        super().__init__(desk)
+        self._fight, self._forecast, self._failure = fight.copy(), Forecast(), ""
+        self._cancelled = Event()
+        if sys.platform != "win32":
+            # It hands its helper process the real standard error, which Textual has replaced.
+            with redirect_stderr(sys.__stderr__):
+                resource_tracker.ensure_running()
+        self.thread = Thread(target=self._collect, args=(fight.copy(),))
+        self.thread.start()
+
+    def _collect(self, fight: Fight[Any]) -> None:
+        try:
+            # Spawned, since a fork would copy the terminal's threads and the save's lock.
+            with closing(forecasting.run(fight, FIGHTS, seed=0, method="spawn")) as totals:
+                for total in totals:
+                    self._forecast = total
+                    if self._cancelled.is_set():
+                        return
+        except Refusal as refusal:
+            self._failure = str(refusal)
+        except Exception as error:
+            self._failure = mishaps.report(error)
+
+    def tick(self) -> bool:
+        if not self.thread.is_alive():
+            self.pulse = 0
+        return True
+
+    def close(self) -> None:
+        self._cancelled.set()
+
+    def hints(self) -> list[Hint]:
+        return [*super().hints()[:-1], ("escape", "cancel" if self.pulse else "back")]
+
+    def status(self, width: int) -> list[Line]:
+        return wrap_all([line(bad(self._failure))] * bool(self._failure), width - 2)
+
+    def header(self, width: int) -> tuple[Line, Line]:
+        played = self._forecast.fights
+        progress = line(accent(blocks(played, FIGHTS, 12).ljust(12)), f" {played:,} of {FIGHTS:,}")
+        return line(strong("Forecast")), progress if played < FIGHTS else line(
+            good(f"{played:,} fights")
+        )
+
+    def content(self, width: int, height: int) -> Picture:
+        fight, forecast = self._fight, self._forecast
+        chances = forecasting.chances(fight, forecast, width - 4)
+        tactics = wrap_all((line(dim(tactic)) for tactic in fight.game.tactics), width - 4)
+        left = width * 3 // 5
+        fates = forecasting.fates(fight, forecast, left - 4)
+        middle = max(len(fates) + 2, height - len(chances) - len(tactics) - 4)
+        lengths = forecasting.lengths(forecast, width - left - 4, middle - 2)
+        mean = line(f"mean {forecast.mean_rounds:.1f}")
+        return [
+            *box("Chance to win", chances, width, len(chances) + 2),
+            *beside(
+                box("Each combatant, on average", fates, left, middle),
+                box("Rounds", lengths, width - left, middle, note=mean),
+            ),
+            *box("Tactics assumed", tactics, width, len(tactics) + 2),
+        ]

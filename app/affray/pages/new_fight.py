@@ -1,0 +1,145 @@
+"""Starting a fight: its game, its party, its encounter and its title.
+
+A question with only one answer is not asked.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import datetime
+from functools import cache, partial
+from pathlib import Path
+
+from affray.desk import Desk
+from affray.draw.boxes import box
+from affray.draw.cells import Picture, wrap_all
+from affray.pages import fights
+from affray.pages.live import Live
+from affray.pages.page import Hint, Page
+from affray.pages.picker import Item, Picker
+from affray.prompts.editor import Editor
+from affray_rules.errors import Refusal
+from affray_rules.games import BLURBS, TITLES, game_named
+from affray_rules.text import Line, accent, bad, dim, line, strong, warn
+from affray_saves import catalog, encounters, places, starting
+from affray_saves.session import Session
+from affray_saves.starting import Plan
+
+TITLE = "New fight"
+EARLIER_FIGHTS = 30
+
+
+def pick_game(desk: Desk, title: str, then: Callable[[str], None]) -> None:
+    items = [
+        Item([line(strong(TITLES[name])), line(dim(BLURBS[name]))], partial(then, name))
+        for name in TITLES
+    ]
+    desk.open(Picker(desk, title, "Which game?", items))
+
+
+def begin(desk: Desk) -> None:
+    depth = len(desk.pages)
+    pick_game(desk, TITLE, lambda rules: _pick_party(desk, Plan(rules), depth))
+
+
+def follow(desk: Desk, session: Session) -> None:
+    """The next fight takes the place of this one on the screen."""
+    plan = Plan(session.history.game.name, after=session.file.path)
+    _pick_encounter(desk, plan, len(desk.pages) - 1)
+
+
+def _line_up(desk: Desk, plan: Plan) -> list[Line]:
+    try:
+        fight = starting.line_up(replace(plan, warnings=[]), desk.config).history.now
+    except Refusal as refusal:
+        return [line(bad(problem)) for problem in str(refusal).splitlines()]
+    return [
+        line(strong(one.name), f" {one.health}/{one.sheet.health_max} ", dim(one.sheet.summary()))
+        for one in fight
+    ] or [line(dim("Nobody yet. Combatants are added on the next screen."))]
+
+
+def _item(desk: Desk, plan: Plan, name: str, about: str, then: Callable[[Plan], None]) -> Item:
+    cells = [line(strong(name)), line(dim(about))]
+    return Item(cells, partial(then, plan), cache(partial(_line_up, desk, plan)))
+
+
+def _for_this_game(folder: Path, rules: str) -> list[Path]:
+    """A file that cannot say is offered, so that its preview can say what is wrong."""
+    paths = places.files_in(folder, places.SUFFIX, *encounters.SPREADSHEETS)
+    return [path for path in paths if encounters.rules_of(path) in (None, game_named(rules))]
+
+
+def _pick_party(desk: Desk, plan: Plan, depth: int) -> None:
+    def then(chosen: Plan) -> None:
+        _pick_encounter(desk, chosen, depth)
+
+    items = [
+        _item(desk, replace(plan, party=path.stem), path.stem, "a party, as it now stands", then)
+        for path in _for_this_game(places.parties(), plan.rules)
+    ]
+    earlier = [
+        (fight, fight.summary.players)
+        for fight in catalog.saved_fights()
+        if fight.header and fight.summary and fight.header.rules == plan.rules
+        if fight.summary.players and not fight.summary.party and not fight.header.forked_from
+    ]
+    for fight, players in earlier[:EARLIER_FIGHTS]:
+        after = replace(plan, after=fight.path)
+        item = _item(desk, after, ", ".join(players), f"after {fight.title}", then)
+        items.append(item._replace(preview=partial(fights.preview, fight)))
+    if not items:
+        then(plan)
+        return
+    items.append(_item(desk, plan, "Nobody", "make new characters", then))
+    desk.open(Picker(desk, TITLE, "Which party?", items))
+
+
+def _pick_encounter(desk: Desk, plan: Plan, depth: int) -> None:
+    def then(chosen: Plan) -> None:
+        desk.open(Naming(desk, chosen, depth))
+
+    items = [
+        _item(desk, replace(plan, encounter=path), path.stem, "prepared", then)
+        for path in _for_this_game(places.encounters(), plan.rules)
+    ]
+    if not items:
+        then(plan)
+        return
+    first = _item(desk, plan, "None", "add foes from the library", then)
+    desk.open(Picker(desk, TITLE, "Which encounter?", [first, *items]))
+
+
+class Naming(Page):
+    def __init__(self, desk: Desk, plan: Plan, depth: int) -> None:
+        super().__init__(desk)
+        self._plan, self._depth = plan, depth
+        given = starting.line_up(replace(plan, warnings=[]), desk.config).header.title
+        self._editor = Editor(given if plan.encounter else f"Fight of {datetime.now():%d %B}", True)
+        self._line_up = _line_up(desk, plan)
+
+    def press(self, key: str) -> None:
+        if key == "escape":
+            self.desk.close()
+        elif key == "enter":
+            plan = replace(self._plan, title=self._editor.text.strip(), warnings=[])
+            session = starting.new_fight(plan, self.desk.config)
+            while len(self.desk.pages) > self._depth:
+                self.desk.pages.pop().close()
+            self.desk.open(Live(self.desk, session))
+            self.desk.say(*(line(warn(warning)) for warning in plan.warnings))
+        else:
+            self._editor.press(key)
+
+    def paste(self, text: str) -> None:
+        self._editor.insert(text)
+
+    def header(self, width: int) -> tuple[Line, Line]:
+        return line(strong(TITLE)), line(TITLES[self._plan.rules])
+
+    def hints(self) -> list[Hint]:
+        return [("enter", "begin"), ("escape", "back")]
+
+    def body(self, width: int, height: int) -> Picture:
+        title = line(accent("› "), self._editor.shown(max(8, width - 6)))
+        line_up = box("Line-up", wrap_all(self._line_up, width - 4), width, height - 3)
+        return box("What is it called?", [title], width, 3, lit=True) + line_up

@@ -1,0 +1,173 @@
+"""Review: the five panes at any step. It holds no file, and so cannot write one."""
+
+from bisect import bisect_left, bisect_right
+from functools import cache
+
+from affray.desk import Desk
+from affray.keys import review_actions
+from affray.pages.paned import Paned
+from affray.pages.timeline import LEGEND, Timeline
+from affray.panes.scene import Scene
+from affray.prompts.prompt import Prompt, Question
+from affray_rules.errors import Refusal, quoted
+from affray_rules.games import TITLES
+from affray_rules.language.words import folded
+from affray_rules.text import Line, accent, dim, joined, line, plain, strong
+from affray_saves import starting
+from affray_saves.loading import Saved
+
+SECONDS_A_STEP = 0.7
+
+
+class Review(Paned):
+    def __init__(self, desk: Desk, saved: Saved, step: int = 0) -> None:
+        super().__init__(desk, review_actions())
+        self._saved, self._history = saved, saved.history
+        self._timeline = Timeline(saved.history.in_effect)
+        self._sought = ""
+        self._matches = cache(self._find)
+        self._width = 0
+        self.go_to(step)
+
+    def go_to(self, step: int) -> None:
+        self.step = max(0, min(self._history.position, step))
+        self.fight = self._history.at(self.step)
+        self._before = self._history.at(self.step - 1) if self.step else None
+        self.board.follow()
+
+    def scene(self) -> Scene:
+        return Scene(self.fight, self._history.steps, self.step, self.selected, before=self._before)
+
+    def header(self, width: int) -> tuple[Line, Line]:
+        title = joined([strong(self._saved.header.title), TITLES[self._history.game.name]])
+        mode = accent("playing" if self.pulse else "review")
+        return title, joined([mode, f"step {self.step} of {self._history.position}"])
+
+    def resting_status(self, width: int) -> tuple[Line, Line]:
+        self._width = width
+        command = line(dim("Step: "), self._history.steps[self.step].command)
+        return joined([command, dim(LEGEND)], "   "), self._timeline.drawn(self.step, width)
+
+    def resting_hints(self) -> list[tuple[str, str]]:
+        return [
+            ("play", "pause" if self.pulse else "play"),
+            ("step", "step"),
+            ("next_round", "round"),
+            ("next_turning_point", "turning point"),
+            ("summary", "summary"),
+            ("fork", "what if"),
+            ("search", "search"),
+            ("first_step", "start"),
+            ("last_step", "end"),
+            ("help", "help"),
+            ("quit", "back"),
+        ]
+
+    def act(self, action: str) -> Prompt | None:
+        if action != "play":
+            self.pulse = 0
+        return super().act(action)
+
+    def click(self, x: int, y: int) -> None:
+        if y == self._footer_row - 1 and not self.prompt:
+            self.go_to(self._timeline.step_at(x - 1, self._width))
+        else:
+            super().click(x, y)
+
+    def tick(self) -> bool:
+        """Steps with nothing to tell go by at once."""
+        steps, step = self._history.steps, self.step + 1
+        while step < self._history.position and not steps[step].told:
+            step += 1
+        self.go_to(step)
+        if self.step == self._history.position:
+            self.pulse = 0
+        return True
+
+    def do_play(self) -> None:
+        if self.step == self._history.position and not self.pulse:
+            self.go_to(0)
+        self.pulse = 0 if self.pulse else SECONDS_A_STEP
+
+    def do_step(self) -> None:
+        self.go_to(self.step + 1)
+
+    def do_step_back(self) -> None:
+        self.go_to(self.step - 1)
+
+    def do_first_step(self) -> None:
+        self.go_to(0)
+
+    def do_last_step(self) -> None:
+        self.go_to(self._history.position)
+
+    def _jump(self, stops: list[int], forward: bool, what: str) -> None:
+        place = bisect_right(stops, self.step) if forward else bisect_left(stops, self.step) - 1
+        if not 0 <= place < len(stops):
+            raise Refusal(f"There is no {what} {'after' if forward else 'before'} this step.")
+        self.go_to(stops[place])
+
+    def do_next_round(self) -> None:
+        self._jump(self._timeline.rounds, True, "new round")
+
+    def do_previous_round(self) -> None:
+        self._jump(self._timeline.rounds, False, "new round")
+
+    def do_next_turning_point(self) -> None:
+        self._jump(list(self._timeline.signs), True, "turning point")
+
+    def do_previous_turning_point(self) -> None:
+        self._jump(list(self._timeline.signs), False, "turning point")
+
+    def _find(self, sought: str) -> list[int]:
+        return [
+            number
+            for number, step in enumerate(self._history.in_effect)
+            if any(sought in folded(plain(said)) for _, said in step.told)
+        ]
+
+    def do_search(self) -> Prompt:
+        def search(text: str) -> None:
+            self._sought = folded(text)
+            self.do_next_match()
+
+        return Question("Search the log › ", search, self._sought)
+
+    def _match(self, forward: bool) -> None:
+        if not self._sought:
+            raise Refusal(f"Search first, with {self.keymap.key('search')}")
+        if not (found := self._matches(self._sought)):
+            raise Refusal(f"The log does not have {quoted(self._sought)}.")
+        place = bisect_right(found, self.step) if forward else bisect_left(found, self.step) - 1
+        self.go_to(found[place % len(found)])
+        self.desk.say(line(f"{quoted(self._sought)}: {place % len(found) + 1} of {len(found)}"))
+
+    def do_next_match(self) -> None:
+        self._match(forward=True)
+
+    def do_previous_match(self) -> None:
+        self._match(forward=False)
+
+    def do_summary(self) -> None:
+        from affray.pages.summary import SummaryPage
+
+        self.desk.open(SummaryPage(self.desk, self._saved))
+
+    def do_fork(self) -> None:
+        from affray.pages.live import Live
+
+        session = starting.fork(self._saved, self.step)
+        self.desk.open(Live(self.desk, session))
+        self.desk.say(line(f"A new fight from step {self.step}. The original is as it was."))
+
+    def do_help(self) -> None:
+        from affray.pages.help import Help
+
+        self.desk.open(Help(self.desk, self.keymap, self._history, None))
+
+    def do_back(self) -> None:
+        if not self.back_out() and len(self.desk.pages) > 1:
+            self.desk.close()
+
+    def do_quit(self) -> None:
+        self.desk.close()

@@ -1,0 +1,74 @@
+"""Armor, and Morale & fear: a row or two for each combatant."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from affray.draw.boxes import columns
+from affray.draw.cells import Picture, fit, toned, width_of
+from affray.panes.scene import Scene
+from affray_rules.engine.fight import Combatant, Fight
+from affray_rules.engine.game import Row
+from affray_rules.text import Line, dim, line
+
+Rows = Callable[[Fight[Any], Combatant], list[Row]]
+
+
+class Listing(NamedTuple):
+    rows: list[tuple[Combatant, Row]]
+    source: Rows
+
+    def focus(self, scene: Scene) -> int:
+        return next((n for n, (one, _) in enumerate(self.rows) if one is scene.focus), 0)
+
+    def drawn(self, scene: Scene, first: int, width: int, height: int) -> Picture:
+        shown = self.rows[first : first + height]
+        longest = max((width_of(line(one.name)) for one, _ in shown), default=0)
+        size = min(longest, max(6, width // 3 - 2))
+        rest = columns(
+            [row for _, row in shown], width - size - 1, bars=max(3, min(14, width // 6))
+        )
+        return [
+            self._marked(scene, one, row, line(fit(_name(one), size), " ", cells))
+            for (one, row), cells in zip(shown, rest, strict=True)
+        ]
+
+    def _marked(self, scene: Scene, one: Combatant, row: Row, drawn: Line) -> Line:
+        was = scene.was(one)
+        same = not scene.before or (was and row in self.source(scene.before, was))
+        return drawn if same else toned(drawn, "changed")
+
+
+def _name(one: Combatant) -> Line:
+    return line(dim(one.name) if one.gone else one.name)
+
+
+def _listing(scene: Scene, source: Rows, most: int) -> Listing:
+    order = scene.order
+    if len(order) > most:
+        at = next(n for n, one in enumerate(order) if one is scene.focus or not scene.focus.present)  # type: ignore[union-attr]
+        order = order[max(0, min(at - 1, len(order) - most)) :][:most]
+    return Listing([(one, row) for one in order for row in source(scene.fight, one)], source)
+
+
+def _armor(fight: Fight[Any], one: Combatant) -> list[Row]:
+    return fight.game.panes.armor(fight, one)
+
+
+def _nerve(fight: Fight[Any], one: Combatant) -> list[Row]:
+    return [(said,) for said in [fight.game.panes.nerve(fight, one)] if said]
+
+
+def armor(scene: Scene, most: int) -> Listing:
+    return _listing(scene, _armor, most)
+
+
+def nerve(scene: Scene, most: int) -> Listing:
+    """What is pressing comes first."""
+    listing = _listing(scene, _nerve, most)
+
+    def is_calm(entry: tuple[Combatant, Any]) -> tuple[bool, bool]:
+        one, (said,) = entry
+        return one.gone, not any(span.tone in ("warn", "bad") for span in said)
+
+    listing.rows.sort(key=is_calm)
+    return listing

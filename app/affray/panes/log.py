@@ -1,0 +1,25 @@
+"""Roll log. It is drawn backward from the last step, so its length costs nothing."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from affray.draw.cells import Picture, wrap
+from affray.panes.scene import Scene
+from affray_rules.text import Line, Span
+
+RECENT, OLDER = Span("▎", "accent"), Span(" ")
+
+
+def _backward(scene: Scene, only: str, width: int) -> Iterator[Line]:
+    for number in range(scene.position, -1, -1):
+        edge = RECENT if number == scene.position else OLDER
+        for event, said in reversed(scene.steps[number].told):
+            if not only or only in event.concerns() or said[0].tone == "heading":
+                yield from ((edge, *row) for row in reversed(wrap(said, width - 1)))
+
+
+def log_rows(scene: Scene, only: str, back: int, width: int, height: int) -> tuple[Picture, int]:
+    """The rows in view, and how far back they really are: the log may be shorter than asked."""
+    rows = list(islice(_backward(scene, only, width), back + height))
+    back = max(0, len(rows) - height)
+    return rows[back:][::-1], back

@@ -1,0 +1,1 @@
+"""Asking the GM for the rest of a command."""

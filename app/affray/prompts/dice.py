@@ -1,0 +1,60 @@
+"""Asking for the faces of real dice, one roll at a time, until the step can be decided."""
+
+from collections.abc import Callable
+
+from affray.prompts.prompt import Prompt
+from affray.prompts.slots import StillOpen
+from affray_rules.dice.cups import APP_ROLLS, DiceWanted
+from affray_rules.dice.faces import read_faces
+from affray_rules.errors import Refusal
+from affray_rules.text import Line, accent, dim, joined, line, percent, strong, worked
+from affray_saves.session import Faces
+
+Retry = Callable[[Faces], Prompt | None]
+LINES_SO_FAR = 6
+
+
+class DicePrompt(Prompt):
+    def __init__(self, wanted: DiceWanted, answers: Faces, retry: Retry, before: str) -> None:
+        self.wanted, self._answers, self._retry = wanted, answers, retry
+        self.afterwards: Callable[[], Prompt | None] = lambda: None
+        request = wanted.request
+        roll = request.roll
+        question = line(
+            strong(request.name), f" {roll.label} ", strong(str(roll.pool)), accent(" › ")
+        )
+        try:
+            read_faces(before, roll.pool)
+        except Refusal:
+            before = ""
+        super().__init__(question, before)
+
+    def accept(self) -> Prompt | None:
+        request, faces = self.wanted.request, self.editor.text.strip()
+        if faces:
+            try:
+                read_faces(faces, request.roll.pool)
+            except Refusal as refusal:
+                raise StillOpen(str(refusal)) from None
+        theirs = [*self._answers.get(request.who, ()), faces or APP_ROLLS]
+        following = self._retry({**self._answers, request.who: theirs})
+        if isinstance(following, DicePrompt):
+            following.afterwards = self.afterwards
+        return following or self.afterwards()
+
+    def context(self) -> list[Line]:
+        roll = self.wanted.request.roll
+        need = f"needs {roll.need}{' or less' * roll.low}: {percent(roll.chance())}"
+        about = joined(
+            [dim(worked(roll.why) * (len(roll.why) > 1)), need * (roll.need is not None)]
+        )
+        return [*self.wanted.so_far[-LINES_SO_FAR:], *[about] * bool(about)]
+
+    def hints(self) -> list[tuple[str, str]]:
+        enter = "accept" if self.editor.text else "app rolls"
+        return [
+            ("1-9", "the faces"),
+            ("=", "a called result"),
+            ("enter", enter),
+            ("escape", "abandon"),
+        ]

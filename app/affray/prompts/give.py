@@ -1,0 +1,42 @@
+"""An order for someone other than the active combatant, or for all copies of a monster."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from affray.prompts.prompt import Fork, Prompt
+from affray.prompts.slots import Draft, WhoPrompt
+from affray_rules.engine.fight import Combatant
+from affray_rules.language.command import Command
+from affray_rules.language.slots import Who
+from affray_rules.text import Line, accent, dim, line, listed, strong
+
+
+class GivePrompt(WhoPrompt):
+    def __init__(
+        self,
+        draft: Draft,
+        orders: Mapping[str, Command],
+        begin: Callable[[Command, list[Combatant]], Prompt | None],
+    ) -> None:
+        any_order = next(iter(orders.values()))
+        super().__init__(draft, draft.session.parse(any_order.name), Who("who"))
+        self.question = line(accent("Give an order to › "))
+        self._orders, self._begin = orders, begin
+
+    def accept(self) -> Prompt:
+        self._take()
+        people = self.chosen()
+        ways = {
+            key: (order.name, partial(self._begin, order, people))
+            for key, order in self._orders.items()
+            if key
+        }
+        question = line(
+            accent("Which order for "), strong(listed(c.name for c in people)), accent("?")
+        )
+        fork = Fork(question, ways)
+        fork.marked = tuple(one.tag for one in people)
+        return fork
+
+    def context(self) -> list[Line]:
+        return [line(dim("A tag picks one, and its capital picks all their copies."))]

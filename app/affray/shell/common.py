@@ -1,0 +1,65 @@
+"""What the subcommands share."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from affray.shell.output import complain
+from affray_rules.errors import Refusal
+from affray_saves import places
+
+if TYPE_CHECKING:
+    from affray.desk import Desk
+    from affray.pages.page import Page
+    from affray_saves.config import Config
+    from affray_saves.loading import Saved
+
+
+def fight_path(given: str) -> Path:
+    return places.locate(given, places.fights())
+
+
+def fight_or_encounter(given: str) -> Path:
+    saved, prepared = fight_path(given), places.locate(given, places.encounters())
+    return prepared if not places.is_file(saved) and places.is_file(prepared) else saved
+
+
+def on_a_terminal() -> bool:
+    return bool(sys.stdin and sys.stdout and sys.stdin.isatty() and sys.stdout.isatty())
+
+
+def read_config() -> "Config":
+    """With no screen to show its warnings on."""
+    from affray_saves import config
+
+    loaded = config.load()
+    complain(*loaded.warnings)
+    return loaded
+
+
+def read_only(given: str) -> "Saved":
+    """A save, or an encounter's line-up. Nothing is written."""
+    from affray_saves import loading, starting
+
+    path = fight_or_encounter(given)
+    if loading.is_save(path):
+        return loading.load(path)
+    plan = starting.Plan(encounter=path)
+    saved = starting.line_up(plan, read_config())
+    complain(*plan.warnings)
+    return saved
+
+
+def on_screen(first_page: Callable[["Desk"], "Page"]) -> None:
+    if not on_a_terminal():
+        raise Refusal("This needs a terminal. With no screen, use: affray new, do and show.")
+    from affray.desk import Desk
+    from affray_saves import config
+
+    desk = Desk(config.load())
+    desk.open(first_page(desk))
+
+    from affray.terminal.app import run
+
+    run(desk)

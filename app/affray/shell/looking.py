@@ -1,0 +1,108 @@
+"""Subcommands that look at saved fights, and never write to them."""
+
+import sys
+
+import click
+
+from affray.shell import output
+from affray.shell.common import fight_path, on_screen
+from affray_rules.errors import Refusal
+from affray_rules.text import dim, joined, line
+
+
+@click.command()
+@click.argument("fight")
+@click.option("--json", "as_json", is_flag=True)
+@click.option("--step", type=int, help="The state after this step; the line-up is 0.")
+def show(fight: str, as_json: bool, step: int | None) -> None:
+    """Print the state of a fight."""
+    from affray_rules.readers.state import state_of
+    from affray_saves import loading
+
+    saved = loading.load(fight_path(fight))
+    history = saved.history
+    if step is not None and not 0 <= step <= history.position:
+        raise Refusal(f"There is no step {step}: this fight has steps 0 to {history.position}.")
+    step = history.position if step is None else step
+    state = history.at(step)
+    if as_json:
+        output.show_json(state_of(state, step))
+        return
+    from affray.panes.order import order_rows, stage
+    from affray.panes.scene import Scene
+
+    scene = Scene(state, history.steps, step)
+    title = joined(
+        [saved.header.title, state.game.name, stage(scene), f"step {step}", state.verdict]
+    )
+    sides = joined((line(sign, f" {side}") for side, sign in scene.sides.items()), "  ")
+    output.show([title, *order_rows(scene, scene.order, output.width()), sides])
+
+
+@click.command()
+@click.argument("fight")
+def review(fight: str) -> None:
+    """Replay a fight, read-only."""
+    from affray.pages.review import Review
+    from affray_saves import loading
+
+    saved = loading.load(fight_path(fight))
+    on_screen(lambda desk: Review(desk, saved))
+
+
+@click.command()
+@click.argument("fight")
+def watch(fight: str) -> None:
+    """The players' view, following the file."""
+    from affray.pages.watch import Watch
+    from affray_saves.following import Follower
+
+    follower = Follower(fight_path(fight))
+    on_screen(lambda desk: Watch(desk, follower))
+
+
+@click.command()
+@click.argument("fight")
+@click.option("--format", "form", type=click.Choice(["md", "html", "csv"], False), default="md")
+@click.option("--players", is_flag=True, help="Only what the players' view shows.")
+def export(fight: str, form: str, players: bool) -> None:
+    """Write a report to standard output."""
+    from affray.export import csv, html, markdown
+    from affray.export.report import for_the_gm, for_the_players
+    from affray_saves import loading
+
+    report = (for_the_players if players else for_the_gm)(loading.load(fight_path(fight)))
+    text = {"md": markdown, "html": html, "csv": csv}[form].written(report)
+    sys.stdout.buffer.write(text.encode())
+    sys.stdout.flush()
+
+
+@click.command(name="list")
+@click.argument("words", nargs=-1)
+def list_fights(words: tuple[str, ...]) -> None:
+    """List saved fights, newest first: all, or those that match every word."""
+    from affray.draw.boxes import columns
+    from affray_saves import catalog, places
+
+    fights = catalog.matching(catalog.saved_fights(), " ".join(words))
+    folder = places.fights()
+    rows = [
+        [
+            line(cell)
+            for cell in (
+                *cells[:-1],
+                str(f.path.stem if f.path.parent == folder else f.path),
+                cells[-1],
+            )
+        ]
+        for f in fights
+        for cells in [f.cells()]
+    ]
+    heading = [line(dim(word)) for word in (*catalog.HEADINGS[:-1], "file", catalog.HEADINGS[-1])]
+    if rows:
+        output.show(columns([heading, *rows], output.width(), space=2))
+    else:
+        output.say("No saved fight matches." if words else "There are no saved fights yet.")
+
+
+COMMANDS = (show, review, watch, export, list_fights)

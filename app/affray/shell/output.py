@@ -1,0 +1,40 @@
+"""Printing. Users' text never reaches the terminal raw."""
+
+import json
+import shutil
+import sys
+from collections.abc import Iterable
+
+import click
+
+from affray.draw.cells import harmless
+from affray_rules.text import Line, plain
+
+PIPE_WIDTH = 400
+
+
+def width() -> int:
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else PIPE_WIDTH
+
+
+def say(*texts: object) -> None:
+    if texts:
+        click.echo("\n".join(harmless(str(text)).rstrip() for text in texts))
+
+
+def show(lines: Iterable[Line]) -> None:
+    say(*map(plain, lines))
+
+
+def show_json(value: object) -> None:
+    click.echo(json.dumps(value, indent=2))
+
+
+def complain(*messages: str) -> None:
+    for message in messages:
+        click.echo("\n".join(map(harmless, message.split("\n"))), err=True)
+
+
+def progress(text: str) -> None:
+    """One line on standard error, written over itself. Empty text clears it."""
+    click.echo(f"\r\x1b[K{harmless(text)[:76]}", err=True, nl=False)

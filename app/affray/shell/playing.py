@@ -1,0 +1,150 @@
+"""Subcommands that start and play fights."""
+
+import gc
+import sys
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from affray.shell.common import (
+    fight_or_encounter,
+    fight_path,
+    on_a_terminal,
+    on_screen,
+    read_config,
+    read_only,
+)
+from affray.shell.output import complain, say, show
+from affray_rules.errors import Refusal
+from affray_rules.text import counted, line, listed, warn
+from affray_saves import places
+
+if TYPE_CHECKING:
+    from affray.desk import Desk
+    from affray.pages.page import Page
+    from affray_saves.session import Session
+
+
+def could_be_a_file(word: str) -> bool:
+    return any(sign in word for sign in "./\\") or places.is_file(fight_or_encounter(word))
+
+
+def _live(desk: "Desk", session: "Session", warnings: list[str] | None = None) -> "Page":
+    from affray.pages.live import Live
+
+    desk.say(*(line(warn(warning)) for warning in warnings or ()))
+    return Live(desk, session)
+
+
+def home() -> None:
+    from affray.pages.home import Home
+
+    on_screen(Home)
+
+
+@click.command()
+@click.argument("rules", default="terrisi")
+def demo(rules: str) -> None:
+    """Open a fight that is ready to play: terrisi, tnt or freeform."""
+    from affray_rules.games import game_named
+    from affray_saves import starting
+
+    game_named(rules)
+    on_screen(lambda desk: _live(desk, starting.demo(rules)))
+
+
+@click.command(name="open")
+@click.argument("file")
+def open_file(file: str) -> None:
+    """Resume a save, or start a fight from an encounter file."""
+    from affray_saves import loading, starting
+    from affray_saves.session import Session
+
+    path = fight_or_encounter(file)
+    plan = None if loading.is_save(path) else starting.Plan(encounter=path)
+
+    def first_page(desk: "Desk") -> "Page":
+        if plan is None:
+            return _live(desk, Session.open(path))
+        return _live(desk, starting.new_fight(plan, desk.config), plan.warnings)
+
+    if not on_a_terminal():
+        read_only(file)  # A bad file is the better thing to hear about.
+    on_screen(first_page)
+
+
+@click.command()
+@click.argument("fight")
+@click.option("--rules", default="", help="terrisi (the default), tnt or freeform.")
+@click.option("--from", "encounter", help="An encounter file, or a CSV roster.")
+@click.option("--after", help="Bring the player characters from this earlier fight.")
+@click.option("--party", default="", help="Bring this named party, as it now stands.")
+@click.option("--without", multiple=True, help="A party member who sits this one out.")
+@click.option("--title", default="")
+@click.option("--seed", type=click.IntRange(-(2**63), 2**63 - 1), help="For the app's dice.")
+def new(fight: str, encounter: str | None, after: str | None, **given: Any) -> None:
+    """Create a fight, never over an existing file. On a terminal, open it."""
+    from affray_saves import starting
+
+    path = fight_path(fight)
+    plan = starting.Plan(
+        encounter=places.locate(encounter, places.encounters()) if encounter else None,
+        after=fight_path(after) if after else None,
+        **given,
+    )
+    if not plan.title and not encounter:
+        plan.title = path.stem
+    if on_a_terminal():
+        on_screen(
+            lambda desk: _live(desk, starting.new_fight(plan, desk.config, path), plan.warnings)
+        )
+        return
+    with starting.new_fight(plan, read_config(), path):
+        complain(*plan.warnings)
+        say(f"Created {path}")
+
+
+@click.command()
+@click.argument("fight")
+@click.option(
+    "--dice",
+    type=click.Choice(["app", "players", "table"], case_sensitive=False),
+    help="Who rolls, for these commands only.",
+)
+@click.argument("commands", nargs=-1)
+def do(fight: str, dice: Any, commands: tuple[str, ...]) -> None:
+    """Run commands with no screen: one an argument, or one a line of standard input."""
+    from affray_saves.disk import FileProblem
+    from affray_saves.session import Session
+
+    with Session.open(fight_path(fight)) as session:
+        gc.freeze()
+        gc.enable()
+        session.mode = dice or session.mode
+        try:
+            for text in commands or sys.stdin:
+                if command := text.strip("\ufeff \t\r\n"):
+                    lines = session.run(command)
+                    if session.file.unsaved:
+                        raise FileProblem(
+                            session.file.path, f"{session.file.problem} Not done: {command}"
+                        )
+                    show(lines)
+        finally:
+            complain(*session.library.warnings)
+        held = [f"{session.fight.names(t)} {f}" for t, faces in session.held.items() for f in faces]
+        if held:
+            raise Refusal(f"No roll used the faces held for {listed(held)}.")
+
+
+@click.command()
+@click.argument("fight")
+def recover(fight: str) -> None:
+    """Copy a damaged save, up to its last whole step, into a new file."""
+    from affray_saves import starting
+
+    with starting.recover(fight_path(fight)) as session:
+        say(f"Recovered {counted(session.history.position, 'step')} into {session.file.path}")
+
+
+COMMANDS = (demo, open_file, new, do, recover)

@@ -1,0 +1,33 @@
+"""`affray odds FILE`: what the screen would say before the roll."""
+
+from collections.abc import Sequence
+
+from affray.pages.live_status import outlook
+from affray.panes.sheet import moves_table
+from affray_rules.commands.flow import start
+from affray_rules.decide import commands_of, decide
+from affray_rules.dice.cups import StreamCup
+from affray_rules.engine.table import Table
+from affray_rules.errors import Refusal
+from affray_rules.language.command import parse
+from affray_rules.language.words import quote
+from affray_rules.text import Line
+from affray_saves.libraries import UserLibrary
+from affray_saves.loading import Saved
+
+
+def about_a_fight(saved: Saved, words: Sequence[str]) -> list[Line]:
+    table = Table(saved.history.now.copy(), StreamCup())
+    fight = table.fight
+    if not fight.round and not fight.ended:
+        decide(table, start.run)
+    if not words:
+        if fight.ended:
+            raise Refusal("The fight is over, so no roll is coming. Ask about a command instead.")
+        what, odds, choices = outlook(fight)
+        return [what, odds, *moves_table(list(choices), 80)]
+    text = words[0] if len(words) == 1 else " ".join(map(quote, words))
+    call = parse(text, commands_of(fight.game), fight, UserLibrary(fight.game))
+    if not (answer := call.odds()):
+        raise Refusal(f"As things stand, `{text}` calls for no roll.")
+    return [answer]
