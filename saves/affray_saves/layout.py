@@ -68,7 +68,7 @@ class Summary(Model):
     def of(fight: Fight[Any], party: str) -> "Summary":
         everyone = fight.everyone.values()
         return Summary(
-            rounds=fight.round,
+            rounds=fight.rounds_fought,
             outcome=outcome(fight),
             combatants=tuple(one.name for one in fight),
             players=tuple(one.name for one in everyone if one.sheet.player),

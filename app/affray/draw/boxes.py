@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from affray.draw.cells import Picture, after, fit, gap, right, width_of
+from affray.draw.cells import Picture, after, fit, gap, right, shortened, width_of
 from affray.draw.charts import bar
 from affray_rules.engine.game import Row
 from affray_rules.text import Gauge, Line, Span, dim, line
@@ -100,7 +100,11 @@ def columns(
             if size:
                 aligned = right if place in numbers else fit
                 spans += between * bool(spans)
-                spans += bar(cell, size) if isinstance(cell, Gauge) else aligned(cell, size)
+                spans += (
+                    bar(cell, size)
+                    if isinstance(cell, Gauge)
+                    else aligned(shortened(cell, size), size)
+                )
         return tuple(spans)
 
     return [drawn(row) for row in rows]

@@ -92,19 +92,37 @@ def wrap(spans: Line, width: int, indent: int = 2) -> tuple[Line, ...]:
     hang = min(lead + indent, width // 3)
     rows: list[list[Span]] = [[]]
     used = 0
-    for span in spans:
-        for word in re.findall(r" *[^ ]+| +", harmless(span.text)):
-            for piece in (
-                chop_cells(word, width - hang) if cell_len(word) > width - hang else [word]
-            ):
-                if used + cell_len(piece) > width:
-                    rows.append([*gap(hang)])
-                    used = hang
-                if used == hang and len(rows) > 1:
-                    piece = piece.lstrip(" ")
-                rows[-1].append(Span(piece, span.tone))
-                used += cell_len(piece)
+    for word in _words(spans, width - hang):
+        if used + width_of(word) > width:
+            rows.append([*gap(hang)])
+            used, word = hang, (word[0]._replace(text=word[0].text.lstrip(" ")), *word[1:])
+        rows[-1] += word
+        used += width_of(word)
     return tuple(_merged(row) for row in rows)
+
+
+def _words(spans: Line, longest: int) -> list[Line]:
+    """Each with the spaces before it. A result stays with its equals sign."""
+    words: list[Line] = []
+    text = ""
+    for span in spans:
+        for found in re.findall(r" +|[^ ]+", harmless(span.text)):
+            for piece in chop_cells(found, longest - 1) if cell_len(found) >= longest else [found]:
+                begins = piece[0] == " " and text.strip() not in ("", "=", "needs")
+                if begins or not words or cell_len(text + piece) > longest:
+                    words.append(())
+                    text = ""
+                words[-1] += (Span(piece, span.tone),)
+                text += piece
+    return words
+
+
+def shortened(spans: Line, width: int) -> Line:
+    """Without as many of its last parts as it takes to fit, if it is made of parts."""
+    breaks = [place for place, span in enumerate(spans) if span.text == " · "]
+    while breaks and width_of(spans) > width:
+        spans = spans[: breaks.pop()]
+    return spans
 
 
 def _merged(spans: list[Span]) -> Line:

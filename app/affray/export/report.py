@@ -104,7 +104,7 @@ def for_the_gm(saved: Saved) -> Report:
     ]
     return Report(
         saved.header.title,
-        _facts(saved, history.now.round, summary.outcome),
+        _facts(saved, history.now.rounds_fought, summary.outcome),
         table,
         charts,
         [

@@ -152,7 +152,7 @@ class SheetForm(Page):
         return toned(drawn, "bar") if current else drawn
 
     def body(self, width: int, height: int) -> Picture:
-        left = width if width < 70 else width * 3 // 5
+        left = width if width < 100 else width * 3 // 5
         room = max(1, height - 2)
         self._first = first = window(len(self._rows), room, self._at)
         shown = enumerate(self._rows[first : first + room], first)

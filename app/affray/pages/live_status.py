@@ -122,6 +122,11 @@ def hints(session: Session) -> list[tuple[str, str]]:
     return [*first, ("help", "help"), ("quit", "quit")]
 
 
+def _changes_shown(one: Combatant, changes: list[str]) -> Line:
+    fate = bad(f" {one.status}" * (one.present and not one.standing))
+    return line(strong(one.name), fate, " ", ", ".join(changes) or dim("unchanged"))
+
+
 class Report:
     """What the fight changed for each character, worked out once for each step."""
 
@@ -136,13 +141,5 @@ class Report:
             return None
         if self._as_of is not history.steps[history.position]:
             self._as_of = history.steps[history.position]
-            self._paragraphs = [
-                [
-                    line(
-                        strong(one.name), bad(f" {one.status}" * (not one.standing and one.present))
-                    ),
-                    *(map(line, changes) if changes else [line(dim("unchanged"))]),
-                ]
-                for one, changes in what_changed(history)
-            ]
+            self._paragraphs = [[_changes_shown(*each)] for each in what_changed(history)]
         return self._paragraphs

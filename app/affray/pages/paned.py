@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from affray.desk import Desk
 from affray.draw.boxes import box, columns, hidden_rows, lay_over, window
-from affray.draw.cells import Picture, fit, toned, width_of
+from affray.draw.cells import Picture, fit, shortened, toned, width_of
 from affray.keys import Action, Keymap, shown
 from affray.pages.page import Hint, Page
 from affray.panes.board import Board
@@ -142,7 +142,10 @@ class Paned(Page):
         if self.prompt:
             return [*(self.notices(width) or self.prompt.context()), self.prompt.asking(width - 2)]
         above, next_step = self.resting_status(width - 2)
-        return [*(self.notices(width) or [above]), next_step]
+        return [
+            *(self.notices(width) or [shortened(above, width - 2)]),
+            shortened(next_step, width - 2),
+        ]
 
     def hints(self) -> list[Hint]:
         if self.prompt:

@@ -55,7 +55,7 @@ class Watch(Page):
         big = (
             view.result.partition(":")[0] or view.active or f"Round {view.round}" * bool(view.round)
         )
-        letters = large(big, width - 2 if height >= 30 else min(width - 2, 8 * len(big) - 1))
+        letters = large(big, width - 2, tall=height >= 30)
         now = line(dim("Now: "), strong(view.active)) if view.active else ()
         after = line(dim("Next: "), strong(view.next)) if view.next else ()
         words = line(strong(view.result)) or joined([now, after], "     ")

@@ -45,7 +45,7 @@ def _name(one: Combatant) -> Line:
 def _listing(scene: Scene, source: Rows, most: int) -> Listing:
     order = scene.order
     if len(order) > most:
-        at = next(n for n, one in enumerate(order) if one is scene.focus or not scene.focus.present)  # type: ignore[union-attr]
+        at = next((n for n, one in enumerate(order) if one is scene.focus), 0)
         order = order[max(0, min(at - 1, len(order) - most)) :][:most]
     return Listing([(one, row) for one in order for row in source(scene.fight, one)], source)
 
@@ -66,9 +66,9 @@ def nerve(scene: Scene, most: int) -> Listing:
     """What is pressing comes first."""
     listing = _listing(scene, _nerve, most)
 
-    def is_calm(entry: tuple[Combatant, Any]) -> tuple[bool, bool]:
-        one, (said,) = entry
-        return one.gone, not any(span.tone in ("warn", "bad") for span in said)
+    def calm(entry: tuple[Combatant, Any]) -> tuple[bool, bool]:
+        tones = {span.tone for span in entry[1][0]}
+        return not tones & {"warn", "bad"}, tones == {"good"}
 
-    listing.rows.sort(key=is_calm)
+    listing.rows.sort(key=calm)
     return listing

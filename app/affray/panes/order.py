@@ -3,9 +3,16 @@
 from affray.draw.boxes import box, columns, hidden_rows
 from affray.draw.cells import Picture, fit, toned, width_of
 from affray.panes.scene import Scene
-from affray_rules.engine.fight import Combatant
+from affray_rules.engine.fight import Combatant, Role, Roster
+from affray_rules.engine.game import Row
 from affray_rules.engine.turns import DECLARE, up_next
 from affray_rules.text import Gauge, Line, Span, accent, bad, dim, good, joined, line, strong, warn
+
+
+class Tags(Roster):
+    def __missing__(self, tag: str) -> Role:
+        return Role(tag)
+
 
 STATUS = {"frozen": warn, "fled": warn, "unconscious": bad, "dying": bad, "dead": bad}
 
@@ -13,7 +20,11 @@ STATUS = {"frozen": warn, "fled": warn, "unconscious": bad, "dying": bad, "dead"
 def stage(scene: Scene) -> str:
     fight = scene.fight
     phase = fight.turn.phase.capitalize()
-    return f"Round {fight.round} · {phase}" if fight.round else phase
+    return (
+        f"Round {fight.rounds_fought if fight.ended else fight.round} · {phase}"
+        if fight.round
+        else phase
+    )
 
 
 def _mark(scene: Scene, one: Combatant, following: str) -> Span:
@@ -28,7 +39,7 @@ def _mark(scene: Scene, one: Combatant, following: str) -> Span:
     return good("✓") if done and fight.running and one.standing else Span(" ")
 
 
-def remarks(scene: Scene, one: Combatant) -> Line:
+def remarks(scene: Scene, one: Combatant, names: Roster) -> Line:
     fight = scene.fight
     return joined(
         [
@@ -36,40 +47,42 @@ def remarks(scene: Scene, one: Combatant) -> Line:
             *(warn(condition.name) for condition in one.conditions if not one.gone),
             dim("hidden" * one.sheet.hidden),
             dim("next round" * (one.late and fight.running)),
-            fight.game.panes.order(fight, one),
+            fight.game.panes.order(fight, one, names),
         ]
     )
+
+
+def _figures(scene: Scene, one: Combatant, name_width: int, following: str, tight: bool) -> Row:
+    tone = dim if one.gone else strong if one.tag == scene.fight.turn.who else Span
+    full = one.sheet.health_max
+    return (
+        line(Span(one.tag, "key" if scene.picking else "dim")),
+        line(_mark(scene, one, following)),
+        line("" if one.initiative is None else str(one.initiative)),
+        line(scene.sides[one.side], " ", fit(line(tone(one.name)), name_width)),
+        Gauge(0 if one.gone else one.health, full),
+        line(Span(str(one.health), "dim" * one.gone), dim(f"/{full}" * (not tight))),
+    )
+
+
+def _finished(scene: Scene, one: Combatant, figures: Line, width: int) -> Line:
+    room = width - width_of(figures) - 1
+    said = remarks(scene, one, scene.fight.names)
+    if width_of(said) > room:
+        said = remarks(scene, one, Tags())
+    row = line(figures, Span("*", "changed") if scene.changed(one) else " ", said)
+    lit = one is scene.focus and (scene.selected or scene.fight.active)
+    return toned(fit(row, width), "selected") if lit else row
 
 
 def order_rows(scene: Scene, people: list[Combatant], width: int) -> Picture:
     following = next(iter(up_next(scene.fight)), "")
     longest = max((width_of(line(one.name)) for one in people), default=0)
-    rows, ends = [], []
-    for one in people:
-        active = one.tag == scene.fight.turn.who
-        name = dim(one.name) if one.gone else strong(one.name) if active else Span(one.name)
-        rows.append(
-            (
-                line(Span(one.tag, "key" if scene.picking else "dim")),
-                line(_mark(scene, one, following)),
-                line("" if one.initiative is None else str(one.initiative)),
-                line(scene.sides[one.side], " ", fit(line(name), min(longest, max(8, width // 4)))),
-                Gauge(0 if one.gone else one.health, one.sheet.health_max),
-                line(
-                    dim(f"{one.health}/") if one.gone else f"{one.health}/",
-                    dim(str(one.sheet.health_max)),
-                ),
-            )
-        )
-        ends.append(line(Span("*", "changed") if scene.changed(one) else " ", remarks(scene, one)))
-    starts = columns(rows, width, numbers={2, 5}, bars=max(4, min(20, width // 4 - 6)))
-    picture = [fit((*start, *end), width) for start, end in zip(starts, ends, strict=True)]
-    return [
-        toned(row, "selected")
-        if one is scene.focus and (scene.selected or scene.fight.active)
-        else row
-        for one, row in zip(people, picture, strict=True)
-    ]
+    name_width = min(longest, max(8, width // 4))
+    tight = width < 48 and any(one.initiative is not None for one in people)
+    rows = [_figures(scene, one, name_width, following, tight) for one in people]
+    figures = columns(rows, width, numbers={2, 5}, bars=max(4, min(20, width // 4 - 6)))
+    return [_finished(scene, one, row, width) for one, row in zip(people, figures, strict=True)]
 
 
 def order_pane(scene: Scene, first: int, width: int, height: int, lit: bool) -> Picture:

@@ -48,11 +48,8 @@ def extras(scene: Scene, width: int, room: int) -> tuple[Picture, bool]:
     target = one.order.target if one and one.order else ""
     others = [other for other in scene.order if other is not one and not other.gone]
     for other in sorted(others, key=lambda other: (other.tag != target, not other.sheet.player)):
-        if room - len(rows) < 3:
+        if room - len(rows) < 4:
             break
         name = line(scene.sides[other.side], f" {other.name}")
-        more = [(), _rule(name, width), *sheet_rows(scene, other, width)]
-        if len(rows) + len(more) > room:
-            break
-        rows += more
+        rows += [(), _rule(name, width), *sheet_rows(scene, other, width)]
     return rows, with_moves

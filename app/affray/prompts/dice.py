@@ -29,6 +29,11 @@ class DicePrompt(Prompt):
             before = ""
         super().__init__(question, before)
 
+    def press(self, key: str) -> Prompt | None:
+        # One Space too many on the way here must not wipe the faces on offer.
+        stray = key == "space" and (self.editor.offered or not self.editor.text)
+        return self if stray else super().press(key)
+
     def accept(self) -> Prompt | None:
         request, faces = self.wanted.request, self.editor.text.strip()
         if faces:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple, NoReturn
 
 from affray_rules import limits
@@ -41,6 +42,7 @@ class Expression(NamedTuple):
         return spread
 
 
+@lru_cache(maxsize=256)
 def parse_dice(source: str) -> Expression:
     text = source.translate(MINUS_SIGNS).strip()
 

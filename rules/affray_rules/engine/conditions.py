@@ -20,8 +20,10 @@ def grant(table: Table[Any], one: Combatant, boon: Boon) -> None:
     table.emit(ConditionBegan(who=one.tag, condition=condition))
 
 
-def expire(table: Table[Any], is_over: Callable[[Condition], bool]) -> None:
-    for one in table.fight.everyone.values():
-        for condition in one.conditions:
-            if is_over(condition):
-                table.emit(ConditionEnded(who=one.tag, name=condition.name))
+def expire(table: Table[Any], is_over: Callable[[Condition], bool]) -> bool:
+    """Whether any ended."""
+    everyone = table.fight.everyone.values()
+    over = [(one, c) for one in everyone for c in one.conditions if is_over(c)]
+    for one, condition in over:
+        table.emit(ConditionEnded(who=one.tag, name=condition.name))
+    return bool(over)

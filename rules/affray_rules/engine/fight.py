@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import wraps
 from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, Self, TypeVar
 
 from pydantic import Field
@@ -174,6 +173,7 @@ class Fight(Generic[C]):
     salt: int = 0
     verdict: str = ""
     winner: str | None = None  # Empty when the fight is decided and nobody won.
+    verdict_round: int = 0
     ended: bool = False
     memo: dict[object, Any] = field(default_factory=dict, compare=False, repr=False)
 
@@ -192,6 +192,11 @@ class Fight(Generic[C]):
         return self.round > 0 and not self.ended
 
     @property
+    def rounds_fought(self) -> int:
+        """The round that opens after the winning blow does not count."""
+        return self.round if self.winner is None else self.verdict_round
+
+    @property
     def active(self) -> C | None:
         return self.everyone.get(self.turn.who)
 
@@ -199,7 +204,6 @@ class Fight(Generic[C]):
 def remembered(work_out: Callable[[Fight[C]], T]) -> Callable[[Fight[C]], T]:
     """Keep the answer until the next event, since every pane and rule asks the same things."""
 
-    @wraps(work_out)
     def ask(fight: Fight[C]) -> T:
         if work_out not in fight.memo:
             fight.memo[work_out] = work_out(fight)

@@ -8,7 +8,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple
 
 from affray_rules.engine.event import Event
-from affray_rules.engine.fight import C, Fight, Turn
+from affray_rules.engine.fight import C, Fight, Roster, Turn
 from affray_rules.engine.harm import restore
 from affray_rules.engine.model import Entry, Model, Raw, Sheet
 from affray_rules.engine.table import Table
@@ -33,8 +33,8 @@ class Panes(ABC, Generic[C]):
     """What the screen says about a fight, in the game's own words."""
 
     @abstractmethod
-    def order(self, fight: Fight[C], one: C) -> Line:
-        """The last column of Turn order."""
+    def order(self, fight: Fight[C], one: C, names: Roster) -> Line:
+        """The last column of Turn order. Where room is short, `names` gives tags."""
 
     @abstractmethod
     def sheet(self, fight: Fight[C], one: C) -> list[list[Line]]:

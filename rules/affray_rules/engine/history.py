@@ -55,7 +55,9 @@ class History:
         self.position += 1
         del self.steps[self.position :]
         del self._checkpoints[(self.position + CHECKPOINT - 1) // CHECKPOINT :]
-        self.steps.append(Step(command, tuple(events), after.names, after.round, after.turn.who))
+        self.steps.append(
+            Step(command, tuple(events), after.names, after.rounds_fought, after.turn.who)
+        )
         if self.position % CHECKPOINT == 0:
             self._checkpoints.append(after.copy())
         self.now = after

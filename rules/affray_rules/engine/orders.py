@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from affray_rules.engine.events.time import Confirmed, Ordered
-from affray_rules.engine.fight import C, Combatant, Fight, Order, Turn, remembered
+from affray_rules.engine.fight import C, Combatant, Fight, Order, Roster, Turn, remembered
 from affray_rules.engine.game import Game
 from affray_rules.engine.table import Table
 from affray_rules.engine.turns import DECLARE, turn_order
@@ -115,22 +115,42 @@ def suggestion(fight: Fight[C], one: C, melee: _Melee | None = None) -> Order:
     return order
 
 
-@remembered
-def plans(fight: Fight[Any]) -> dict[str, Plan]:
-    game, melee, planned = _game(fight), None, {}
-    for one in undeclared(fight):
-        order = one.order
-        if suggested := order is None or lost_its_target(fight, order):
-            melee = melee or _Melee(fight)
-            order = suggestion(fight, one, melee)
+class _Plans:
+    """Worked out in the order of declaring, and only as far as anyone asks."""
+
+    def __init__(self, fight: Fight[Any]) -> None:
+        self._fight = fight
+        self._melee: _Melee | None = None
+        self._waiting = {one.tag: one for one in undeclared(fight)}
+        self._made: dict[str, Plan] = {}
+
+    def get(self, tag: str) -> Plan | None:
+        while tag in self._waiting:
+            one = self._waiting.pop(next(iter(self._waiting)))
+            self._made[one.tag] = self._plan(one)
+        return self._made.get(tag)
+
+    def _plan(self, one: Combatant) -> Plan:
+        fight, game, order = self._fight, _game(self._fight), one.order
+        suggested = order is None or lost_its_target(fight, order)
+        if order is None or suggested:
+            self._melee = self._melee or _Melee(fight)
+            order = suggestion(fight, one, self._melee)
         why = game.forbids(fight, one, order, max(fight.round, 1))
-        planned[one.tag] = Plan(game.fallback, why=why) if why else Plan(order, suggested)
-    return planned
+        return Plan(game.fallback, why=why) if why else Plan(order, suggested)
+
+
+_plans = remembered(_Plans)
+
+
+def plan_of(fight: Fight[Any], one: Combatant) -> Plan | None:
+    """None for someone who has declared, or cannot."""
+    return _plans(fight).get(one.tag)
 
 
 def intended(fight: Fight[Any], one: Combatant) -> Order:
     """Their order for this round, declared or not."""
-    plan = plans(fight).get(one.tag)
+    plan = None if one.declared and fight.under_way else plan_of(fight, one)
     return plan.order if plan else one.order or PASS
 
 
@@ -143,9 +163,9 @@ def confirmed_together(fight: Fight[C]) -> list[C]:
 
 
 def confirm(table: Table[Any]) -> None:
-    fight, planned = table.fight, plans(table.fight)
-    for one in confirmed_together(fight):
-        order, suggested, why = planned[one.tag]
+    fight = table.fight
+    planned = [(one, plan) for one in confirmed_together(fight) if (plan := plan_of(fight, one))]
+    for one, (order, suggested, why) in planned:
         if suggested or why:
             stands = suggested and bool(order.target) and _game(fight).stands(order)
             table.emit(Ordered(who=one.tag, order=order, stands=stands, why=why))
@@ -177,21 +197,21 @@ def give(table: Table[C], one: C, order: Order) -> None:
     table.emit(Ordered(who=one.tag, order=order, stands=game.stands(order), waits=waits, why=why))
 
 
-def order_shown(fight: Fight[Any], one: Combatant) -> Line:
+def order_shown(fight: Fight[Any], one: Combatant, names: Roster) -> Line:
     """A question mark follows an order that is only suggested."""
     if fight.ended or not one.standing:
         return ()
-    if plan := plans(fight).get(one.tag):
-        words = plan.order.words(fight.names)
+    if plan := plan_of(fight, one):
+        words = plan.order.words(names)
         return line(warn(words) if plan.why else dim(words + "?" * plan.suggested))
-    now = one.order.words(fight.names) if one.order and _game(fight).can_act(one) else ""
-    then = f"{', ' * bool(now)}then {one.next_order.words(fight.names)}" if one.next_order else ""
+    now = one.order.words(names) if one.order and _game(fight).can_act(one) else ""
+    then = f"{', ' * bool(now)}then {one.next_order.words(names)}" if one.next_order else ""
     return line(dim(now) if one.done else now, dim(then))
 
 
 def declaration_shown(fight: Fight[Any]) -> Line:
     active, together = fight[fight.turn.who], confirmed_together(fight)
-    plan = plans(fight)[active.tag]
+    plan = plan_of(fight, active) or Plan(PASS)
     others = f", and {counted(len(together) - 1, 'more order')} as listed" * (len(together) > 1)
     return line(
         strong(active.name),

@@ -44,7 +44,7 @@ def with_delays(fight: Fight[C], order: list[C]) -> list[C]:
 def up_next(fight: Fight[Any]) -> list[str]:
     """Who follows the active combatant, this round and into the next."""
     coming = [turn.who for turn in pending(fight) if turn.who]
-    if fight.running and fight.game.announces_turns:
+    if fight.running and fight.turn.who:
         coming += [one.tag for one in turn_order(fight) if fight.game.takes_turns(one)]
     return [tag for tag in dict.fromkeys(coming) if tag != fight.turn.who]
 
@@ -54,7 +54,7 @@ def anyone_left(fight: Fight[Any]) -> bool:
 
 
 def open_round(table: Table[Any]) -> None:
-    table.emit(RoundBegan(round=table.fight.round + 1))
+    table.emit(RoundBegan(round=table.fight.round + 1, decided=table.fight.winner is not None))
     table.fight.game.open_round(table)
 
 
@@ -93,10 +93,12 @@ def get_under_way(table: Table[Any]) -> None:
         table.emit(GotUnderWay())
 
 
-def begin_turn(table: Table[Any], one: Combatant) -> None:
-    if not one.began:
-        table.emit(TurnBegan(who=one.tag, announced=table.fight.game.announces_turns))
-        expire(table, lambda condition: (condition.edge, condition.of) == ("start", one.tag))
+def begin_turn(table: Table[Any], one: Combatant) -> bool:
+    """Whether that ended a condition."""
+    if one.began:
+        return False
+    table.emit(TurnBegan(who=one.tag, announced=table.fight.game.announces_turns))
+    return expire(table, lambda condition: (condition.edge, condition.of) == ("start", one.tag))
 
 
 def as_turn_begins(fight: Fight[C], tags: list[str]) -> Fight[C]:
@@ -128,6 +130,7 @@ def _turn_the_round(table: Table[Any]) -> None:
         table,
         lambda c: missed_their_turn(c.of, c.edge) if c.of else 0 < c.last_round <= fight.round,
     )
+    _announce(table)
     open_round(table)
 
 

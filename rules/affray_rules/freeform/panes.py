@@ -1,6 +1,6 @@
 """What the panes say about a creature."""
 
-from affray_rules.engine.fight import Fight
+from affray_rules.engine.fight import Fight, Roster
 from affray_rules.engine.game import Outlook, Panes, Row
 from affray_rules.freeform.sheet import Creature
 from affray_rules.text import Line, dim, good, joined, line, stat, strong, warn
@@ -11,7 +11,7 @@ def _temporary(one: Creature) -> Line:
 
 
 class FreePanes(Panes[Creature]):
-    def order(self, fight: Fight[Creature], one: Creature) -> Line:
+    def order(self, fight: Fight[Creature], one: Creature, names: Roster) -> Line:
         return () if one.gone else line(dim(f"AC {one.ac}"))
 
     def sheet(self, fight: Fight[Creature], one: Creature) -> list[list[Line]]:

@@ -32,7 +32,7 @@ def what_changed(history: History) -> list[tuple[Combatant, list[str]]]:
         before = _figures(fight, fight.game.combatant(tag, sheet))
         after = _figures(fight, fight.game.combatant(tag, fight[tag].sheet))
         differences = [
-            f"{name} {before.get(name, 0)} → {after.get(name, 0)}"
+            f"{name} {before.get(name, 0)}→{after.get(name, 0)}"
             for name in before | after
             if before.get(name) != after.get(name) and name not in ("HP", "CON")
         ]

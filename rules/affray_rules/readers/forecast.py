@@ -69,11 +69,8 @@ def play_out(start: Fight[Any], seed: str) -> Fight[Any]:
         turns.open_round(table)
     turns.settle(table)
     while fight.winner is None and fight.round <= start.round + MOST_ROUNDS:
-        last_round = fight.round
         turns.play_beat(table)
         table.events.clear()
-        if fight.winner is not None:
-            fight.round = last_round  # The next one opened, but was never fought.
     return fight
 
 
@@ -86,7 +83,7 @@ def play_batch(start: Fight[Any], seed: int, numbers: range) -> Forecast:
             forecast.cut_off += 1
         else:
             forecast.wins[fight.winner] += 1
-            forecast.rounds[fight.round] += 1
+            forecast.rounds[fight.rounds_fought] += 1
         for one in fight:
             armor = fight.game.facts(fight, one).get("armor", ())
             forecast.fates[one.tag, one.status] += 1

@@ -53,7 +53,7 @@ def players_view(history: History) -> PlayersView:
     visible = {one.tag: one for one in turn_order(fight) if not one.sheet.hidden}
     coming = [visible[tag].name for tag in up_next(then) if tag in visible]
     return PlayersView(
-        round=then.round,
+        round=then.rounds_fought,
         active=visible[then.turn.who].name if then.turn.who in visible else "",
         next=coming[0] if coming else "",
         result=fight.verdict if fight.winner is not None else "The fight is over" * fight.ended,

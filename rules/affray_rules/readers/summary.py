@@ -72,7 +72,7 @@ def summarise(history: History) -> Summary:
         if isinstance(event, Rolled) and event.who in records:
             records[event.who].surprises += [z for z in [surprise(event)] if z is not None]
     sides, rounds = _chart_health(history, records)
-    length = f"{counted(fight.round, 'round')}, {counted(history.position, 'step')}"
+    length = f"{counted(fight.rounds_fought, 'round')}, {counted(history.position, 'step')}"
     return Summary(outcome(fight), length, list(records.values()), sides, rounds)
 
 

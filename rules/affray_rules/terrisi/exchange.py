@@ -110,9 +110,9 @@ def defending(one: Fighter, order: Order, attacker: Fighter, attack: Order) -> S
 
 def fight_exchange(table: Table[Fighter], one: Fighter, order: Order) -> None:
     fight = table.fight
-    if exchange(fight, one, order).defender.blow:
-        begin_turn(table, fight[order.target])
     both = exchange(fight, one, order)
+    if both.defender.blow and begin_turn(table, fight[order.target]):
+        both = exchange(fight, one, order)
     attacker, defender = both
     if both.standoff:
         table.remark(one, f"{one.name} and {defender.fighter.name} watch each other", "strong")

@@ -99,7 +99,7 @@ class Terrisi(DeclaringGame[Fighter]):
 
     def keepsakes(self, one: Fighter) -> dict[str, int]:
         levels = {f"{spell.name} level": spell.level for spell in one.sheet.spells}
-        return levels | {"experience points": sum(one.sheet.points.values())}
+        return levels | {"experience": sum(one.sheet.points.values())}
 
     def facts(self, fight: Fight[Fighter], one: Fighter) -> Raw:
         sheet = one.sheet

@@ -1,6 +1,6 @@
 """What the panes say about a Terrisi fighter."""
 
-from affray_rules.engine.fight import Fight
+from affray_rules.engine.fight import Fight, Roster
 from affray_rules.engine.game import Outlook, Panes, Row
 from affray_rules.engine.orders import order_shown
 from affray_rules.terrisi import outlook
@@ -88,14 +88,15 @@ def _morale(fight: Fight[Fighter], one: Fighter) -> Line:
     if not rolls_morale(one) or one.health <= 1:
         return line(dim("fearless" * one.sheet.fearless))
     roll, loss = morale_roll(fight, one), wounds_to_morale(one)
-    held = good(f"held {one.morale_rolls}, " * bool(one.morale_rolls))
-    when = warn("next hit") if loss == 1 else dim(f"after {loss}")
-    return line(held, when, f" {roll.pool.dice}d6 ", outlook.chance_shown(roll))
+    when = line(warn("next hit:") if loss == 1 else dim(f"morale at {one.health - loss}:"))
+    if one.morale_rolls and loss == 1:
+        when = line(f"held {one.morale_rolls}; ", warn("next"))
+    return line(when, f" {roll.pool.dice}d6 ", outlook.chance_shown(roll))
 
 
 class TerrisiPanes(Panes[Fighter]):
-    def order(self, fight: Fight[Fighter], one: Fighter) -> Line:
-        return joined([order_shown(fight, one), dim("out of reach" * one.out_of_reach)])
+    def order(self, fight: Fight[Fighter], one: Fighter, names: Roster) -> Line:
+        return joined([order_shown(fight, one, names), dim("out of reach" * one.out_of_reach)])
 
     def sheet(self, fight: Fight[Fighter], one: Fighter) -> list[list[Line]]:
         sheet = one.sheet

@@ -12,10 +12,9 @@ from affray_rules.terrisi.magic import CAST_DIE, cannot_cast, drain_of, spell_bl
 from affray_rules.terrisi.weapons import ATTACKS, holds_off, is_recovering, wields
 
 TACTICS = (
-    "Each answers an attacker, or else takes on the least engaged foe, and stays on that target.",
-    "Casters use their most damaging spell, one a round, while no die can drain them to 0.",
-    "Those with a ranged weapon shoot if their BS is as good as their WS, or they have no other.",
-    "Those held off by a pole arm dodge to get inside it, and those out of reach close in.",
+    "Each answers an attacker or takes the least engaged foe, and stays on them.",
+    "Casters use their most damaging spell, while no die can drain them to 0.",
+    "Archers shoot unless WS beats BS. Those held off by a pole arm dodge in.",
     "Nobody blocks, thrusts, watches, heals, gives aid or retreats by choice.",
 )
 

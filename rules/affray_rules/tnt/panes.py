@@ -1,7 +1,7 @@
 """What the panes say about a delver or a monster."""
 
 from affray_rules import limits
-from affray_rules.engine.fight import Fight, Order
+from affray_rules.engine.fight import Fight, Order, Roster
 from affray_rules.engine.game import Outlook, Panes, Row
 from affray_rules.engine.orders import PASS, declaration_shown, intended, order_shown
 from affray_rules.engine.turns import DECLARE
@@ -82,11 +82,11 @@ def _moves(fight: Fight[Delver], one: Delver, planned: Order) -> list[Row]:
 
 
 class DelverPanes(Panes[Delver]):
-    def order(self, fight: Fight[Delver], one: Delver) -> Line:
+    def order(self, fight: Fight[Delver], one: Delver, names: Roster) -> Line:
         last_blow = warn("last blow" * (one.last_blow and not one.done))
         this_round = one.initiative_round == fight.round and fight.running
         return joined(
-            [dim(_how_it_came(one) * this_round), order_shown(fight, one), last_blow], " "
+            [dim(_how_it_came(one) * this_round), order_shown(fight, one, names), last_blow], " "
         )
 
     def sheet(self, fight: Fight[Delver], one: Delver) -> list[list[Line]]:

@@ -8,9 +8,9 @@ from affray_rules.tnt.damage import absorbs, through
 from affray_rules.tnt.delver import Delver
 
 TACTICS = (
-    "Each answers an attacker, or else takes on the least engaged foe, and stays on that target.",
-    "Casters use their most damaging spell while their MAG pays for it, and never overdraw.",
-    "Those with a ranged weapon shoot, unless the weapon in hand does more.",
+    "Each answers an attacker or takes the least engaged foe, and stays on them.",
+    "Casters use their most damaging spell while MAG pays, and never overdraw.",
+    "Archers shoot, unless the weapon in hand does more.",
     "Nobody heals, reads a scroll, delays or flees by choice.",
 )
 

@@ -51,8 +51,7 @@ class Rolled(Personal):
         return line(
             f"  {names(self.who)} ",
             dim(f"{self.label} {self.pool}: "),
-            faces,
-            " = ",
+            () if plain(line(faces)).lstrip("0") == str(self.result) else line(faces, " = "),
             strong(str(self.result)),
             need,
             dim(f" ({worked(self.why)})" if len(self.why) > 1 else ""),

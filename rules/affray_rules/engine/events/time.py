@@ -12,6 +12,7 @@ from affray_rules.text import Line, Span, dim, line, strong, warn, worked
 class RoundBegan(Event):
     kind: Literal["round-began"] = "round-began"
     round: int
+    decided: bool = False  # The fight is already won, so the log has no use for a heading.
 
     def apply(self, fight: Fight[Any]) -> None:
         fight.round, fight.turn = self.round, Turn("opening")
@@ -23,7 +24,7 @@ class RoundBegan(Event):
         return line(Span(self.tell_players(names), "heading"))
 
     def tell_players(self, names: Roster) -> str:
-        return f"Round {self.round}"
+        return "" if self.decided else f"Round {self.round}"
 
 
 class GotUnderWay(Event):
@@ -175,6 +176,7 @@ class Announced(Event):
 
     def apply(self, fight: Fight[Any]) -> None:
         fight.verdict, fight.winner = self.verdict, self.winner
+        fight.verdict_round = fight.round
 
     def tell(self, names: Roster) -> Line:
         return line(Span(self.verdict, "heading") if self.verdict else dim("The fight goes on"))
