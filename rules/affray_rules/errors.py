@@ -19,7 +19,9 @@ def quoted(text: object) -> str:
 def hint(word: str, choices: Iterable[str]) -> str:
     """The sentence after "no such thing": the nearest spelling, or else the choices."""
     known = {choice.casefold(): choice for choice in choices}
-    if near := get_close_matches(word[:60].casefold(), known, n=1):
+    typed = word[:60].casefold()
+    swapped = [choice for choice in known if sorted(choice) == sorted(typed)]
+    if near := swapped or get_close_matches(typed, known, n=1):
         return f"Did you mean {quoted(known[near[0]])}?"
     if not known:
         return "There are none."

@@ -1,0 +1,260 @@
+import errno
+import os
+
+import pytest
+
+from affray.desk import Desk
+from affray_saves import loading, places
+from affray_saves.config import Config
+from support.fights import ODD_NAMES, Play, freeform, new, terrisi
+from support.screens import demo, live
+
+TITLES = ("Turn order", "Sheet", "Armor", "Morale & fear", "Roll log")
+
+
+@pytest.mark.parametrize("rules", ["terrisi", "tnt", "freeform"])
+@pytest.mark.parametrize("size", [(80, 24), (120, 40), (200, 50)])
+def test_all_five_panes_show(rules, size):
+    screen = demo(rules, size)
+    assert all(title in screen for title in TITLES)
+
+
+def test_ten_combatants_fit_and_a_longer_list_follows_the_turn():
+    screen = live(freeform().do("add goblin 7 initiative 1", "round").session)
+    assert "Goblin 7" in screen.rows[11] and " A " in screen.rows[2]
+    screen.press(":add orc 30 initiative 0\nr" + " " * 39)
+    assert "▶" in screen.row("◇ Orc 30")
+
+
+def test_the_demo_shows_a_blow_in_five_presses_and_plays_to_its_end_with_space():
+    screen = demo().press(" " * 5)
+    assert "loses" in screen
+    log = Play(screen.press(" " * 40).session).log
+    assert all(words in log for words in ("breaks", "frozen", "flees", "Victory: party"))
+    assert screen.session.fight.ended and "what changed" in screen
+
+
+@pytest.mark.parametrize(
+    ("keys", "budget", "command"),
+    [
+        (" ", 1, "next"),
+        ("u", 1, "start"),
+        ("b", 1, "block Aria"),
+        ("o", 1, "dodge Aria"),
+        ("ag", 3, 'attack Aria "Goblin 2"'),
+        ("dd7\n", 4, "hurt Orc 7"),
+        ("+gob\n4\n", 10, "add Goblin 4"),
+        ("+gob 4\n", 10, "add gob 4"),
+        ("dF2\n", 4, "hurt @f,@g 2"),
+        ("dde2\n", 5, "hurt @d,@e 2"),
+        ("gFab", 4, "attack @f,@g Bram"),
+        ("a\n", 2, "attack Aria Orc"),
+        ("W<down>\n", 3, "wield Aria Crossbow"),
+        ("+Troll ws 7 wounds 15\n", 22, "add Troll ws 7 wounds 15"),
+        ("Cd\noff balance\n2\n", 17, 'condition Orc "off balance" 2'),
+        ("ya\nwp\n4\n", 8, "check Aria wp 4"),
+        ("j]", 2, "move Bram down"),
+        ("H", 1, "hide Aria"),
+    ],
+)
+def test_key_budgets(keys, budget, command):
+    assert demo().press(" " + keys).last_command == command
+    assert len(keys.replace("<down>", "v")) <= budget
+
+
+def test_one_key_plays_the_rest_of_the_round_beat_by_beat():
+    screen = demo().press("r")
+    assert "Round 2" in screen.rows[1] and screen.session.history.position == 9
+
+
+def test_two_letter_tags():
+    screen = live(freeform().do("add goblin 30 initiative 1").session)
+    assert screen.press("dab3\n").last_command == 'hurt "Goblin 25" 3'
+    assert screen.press("da3\n").last_command == "hurt A 3"
+
+
+def test_declaring_stops_at_each_player_and_once_for_all_the_others():
+    screen = demo().press(" ")
+    assert "Aria will attack Orc" in screen.status and "thrust 56%" in screen.status
+    assert "Bram will" in screen.press(" ").status
+    assert "3 more orders" in screen.press(" ").status
+    assert "win 50% tie 11% lose 39% · 2.1 wounds" in screen.press(" ").status
+
+
+def test_orders_go_to_the_active_combatant_whoever_is_selected():
+    screen = demo().press(" jjj")
+    assert "Sheet: Orc" in screen
+    assert "Sheet: Aria" in screen.press("\x1b")
+    assert screen.press("jjjb").last_command == "block Aria"
+    assert "Sheet: Bram" in screen
+
+
+def test_the_sheet_gives_each_modifier_with_its_reason_and_its_end():
+    play = terrisi().do("dodge A", "attack B A", "round", A="66666", B="222")
+    screen = live(play.do("condition A hexed 2 wp -1").session, (120, 40))
+    assert all(
+        w in screen
+        for w in ("+1 WS this round (won dodge)", "WP 4/5", "wp -1, to the end of round 3")
+    )
+
+
+def test_the_armor_and_nerve_panes():
+    screen = demo(size=(120, 40)).press(":set Bram armor.1.magic yes\n ")
+    assert "Hide ✦" in screen and "frozen 6d6 68%" in screen and "passed fear 3" in screen
+    screen.press(" " * 14)
+    assert "broken" in screen and "held 1; next 6d6 34%" in screen and "fled in round 2" in screen
+
+
+def test_a_second_spell_can_be_added_or_replace_the_first():
+    screen = live(terrisi(A={"spells": ["Ember", "Mend"]}).session).press("gac\nb+men\na\n")
+    assert [cast.spell for cast in screen.session.fight["a"].order.casts] == ["Ember", "Mend"]
+    assert "replace Ember and Mend" in screen.press("gac")
+    assert screen.press("rmen\nb\n").last_command == "recast A Mend B"
+
+
+@pytest.mark.parametrize(
+    ("keys", "why"),
+    [
+        ("c", "knows no spells"),
+        ("U", "nothing to redo"),
+        ("Z", "end it first"),
+        ("~", "does nothing"),
+    ],
+)
+def test_a_key_that_cannot_work_says_why(keys, why):
+    assert why in demo().press(" " + keys).status
+
+
+def test_the_log_scrolls_filters_rewraps_and_shortens_on_undo():
+    screen = demo().press(" " * 5)
+    assert "Orc loses 3" in screen and "Aria joins" not in screen
+    assert "Aria joins" in screen.press("<pageup>" * 9)
+    assert "Orc loses 3" not in screen.press("u")
+    screen.press("Ujl")
+    assert "only Ilse" in screen and "Orc loses" not in screen and "Ilse is frozen" in screen
+    screen.size = (200, 50)
+    assert "margin 2 +7 Broadsword -4 toughness -2 Old hide = 3" in screen.press("l")
+
+
+def test_the_command_line_completes_recalls_and_edits():
+    screen = demo().press(":hur\twi\t1\n")
+    assert screen.last_command == "hurt Wight 1"
+    assert screen.press(":<up>\b2<home><ctrl+right>\b\b\beal\n").last_command == "heal Wight 2"
+    assert (
+        screen.press(":junk here<ctrl+w><ctrl+u>hurt gob\t\t1\n").last_command
+        == 'hurt "Goblin 2" 1'
+    )
+    assert "no command" in screen.press(":junk\n")
+
+
+def test_typed_dice_show_the_beat_so_far_and_wrong_faces_stay_editable():
+    screen = live(terrisi().do("attack A B").session).press(" 672\n")
+    assert "no face 7" in screen.status and "A attack 3d6 at 4+ › 672" in screen.status
+    screen.press("\b\b62\n")
+    assert "6² 6² 2 = 4" in screen and "B defence" in screen.status
+    assert screen.press("=1\n").session.fight["b"].health == 14
+
+
+def test_escape_abandons_only_the_beat_and_enter_lets_the_app_roll():
+    screen = live(terrisi(C={}).do("attack A B", "attack C A").session).press(
+        "r662\n222\n111\n\x1b"
+    )
+    assert (screen.session.fight["b"].health, screen.session.fight.round) == (13, 1)
+    assert screen.press("r\n\n").session.fight.round == 2
+
+
+def test_after_an_undo_the_same_faces_are_offered():
+    screen = live(terrisi(C={}).do("attack A B").session).press(" 662\n222\nu")
+    assert "› 662" in screen.press("ac ").status
+    assert screen.press("\n222\n").session.fight["c"].health == 13
+
+
+def test_the_dice_mode_is_switched_by_a_key_and_kept():
+    screen = demo().press("m")
+    assert "dice: players" in screen.rows[0]
+    assert loading.load(screen.session.file.path).mode == "players"
+
+
+def test_help_has_keys_commands_rules_and_settings_that_change():
+    screen = demo().press("?")
+    assert "Play the rest of the round" in screen
+    assert "WHO is a name" in screen.press("\t")
+    assert "Both roll WS dice" in screen.press("\t")
+    assert "thrust_bonus = against-block" in screen.press("\t\n")
+    assert screen.press("<down><down>\n5\n").last_command == "setting morale_target 5"
+
+
+def test_the_form_shows_errors_beside_fields_and_saves_as_one_step():
+    screen = demo().press("e\t\t\tsix")
+    assert "✗ should be a whole number" in screen.row("six")
+    assert "Edit Aria" in screen.press("\n")
+    screen.press("9" + "\t" * 9 + "\b\tflai\n\n")
+    sheet = screen.session.fight["a"].sheet
+    assert (sheet.ws, [weapon.name for weapon in sheet.weapons]) == (9, ["Crossbow", "Flail"])
+    assert screen.press("u").session.fight["a"].sheet.ws == 7
+
+
+def test_the_form_makes_a_character_with_a_weapon_of_their_own():
+    screen = demo().press("PCato" + "\t" * 12 + "Pitchfork\n")
+    assert "is missing" in screen.row("damage")
+    cato = Play(screen.press("\n5\n").session)["Cato"].sheet
+    assert (cato.player, cato.weapons[0].name, cato.weapons[0].damage) == (True, "Pitchfork", 5)
+
+
+def test_the_mouse_selects_picks_and_presses_the_footer():
+    screen = demo().click("next")
+    assert "Sheet: Wight" in screen.click("◇ Wight")
+    assert screen.press("a").click("◇ Goblin 1").last_command == 'attack Aria "Goblin 1"'
+
+
+def test_a_failed_save_warns_until_one_works_and_quitting_asks(monkeypatch):
+    screen = demo()
+
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as broken:
+        broken.setattr(os, "fsync", full)
+        assert "2 steps NOT SAVED" in screen.press("  j") and "no space left" in screen
+        assert "2 steps will be lost" in screen.press("q")
+        assert "2 steps will be lost" in screen.press("\x1b<ctrl+c>")
+    assert screen.press("\x1b ").rows[0].endswith("· saved") and "no space" not in screen
+
+
+def test_an_unexpected_error_is_a_message_and_play_goes_on(monkeypatch):
+    screen = demo()
+    with monkeypatch.context() as broken:
+        broken.setattr(screen.session, "perform", lambda *args: 1 / 0)
+        assert "Something went wrong" in screen.press(" ")
+    assert screen.press(" ").last_command == "next"
+    places.error_log().unlink()
+
+
+@pytest.mark.parametrize("name", ODD_NAMES)
+def test_names_show_as_typed(name):
+    screen = live(new("terrisi", {name: {}, "B": {}}), (120, 40)).press(" d\n1\n")
+    assert f"Sheet: {name}" in screen and f"{name} loses 1" in screen
+
+
+def test_keys_can_be_changed():
+    screen = demo(config=Config(keys={"hurt": "F2", "undo": "~"})).press("<f2>d1\n")
+    assert screen.last_command == "hurt Orc 1" and "~ undo" in screen.rows[-1]
+
+
+@pytest.mark.parametrize(
+    ("keys", "warning"),
+    [
+        ({"hurt": "a"}, "both on the key a"),
+        ({"hrut": "a"}, '"hurt"'),
+        ({"hurt": "big"}, "not a key"),
+    ],
+)
+def test_bad_keys_are_reported_with_their_line(keys, warning):
+    config = Config(keys=keys, text=f"[keys]\n{next(iter(keys))} = 'a'")
+    assert Desk(config).keys == {}
+    assert "line 2" in config.warnings[0] and warning in config.warnings[0]
+
+
+def test_no_default_keys_clash():
+    config = Config(keys={"quit": "q"})
+    assert (Desk(config).keys, config.warnings) == ({"quit": "q"}, [])

@@ -1,0 +1,203 @@
+"""Review, the summary, exports and the players' view."""
+
+import csv
+import io
+import re
+from collections import Counter
+from html.parser import HTMLParser
+
+import pytest
+from markdown_it import MarkdownIt
+
+from affray.pages.home import Home
+from affray.pages.review import Review
+from affray.pages.watch import Watch
+from affray_rules.readers.summary import summarise
+from affray_saves import catalog, loading, places, starting
+from affray_saves.following import Follower
+from support.fights import ROOT, Play, freeform, played_demo, terrisi
+from support.screens import Screen, demo
+from support.shell import affray
+
+
+def review(path, size=(80, 24)):
+    return Screen(lambda desk: Review(desk, loading.load(path)), size)
+
+
+@pytest.mark.parametrize("rules", ["terrisi", "tnt", "freeform"])
+def test_review_shows_the_live_state_at_every_step_and_never_writes(rules):
+    session = starting.demo(rules)
+    states = [session.history.at(0), session.fight.copy()]
+    for command in ["next"] * 20 + ["hurt @a 2"] + ["next"] * 20:
+        session.run(command)
+        states.append(session.fight.copy())
+    session.run("hurt @a 1")
+    session.run("undo")
+    before, screen = session.file.path.read_bytes(), review(session.file.path)
+    for state in states:
+        assert screen.desk.page.fight == state
+        screen.press("<right>")
+    assert screen.desk.page.fight == states[-1]
+    assert session.file.path.read_bytes() == before
+
+
+def test_moving_about_a_review():
+    screen = review(played_demo().file.path)
+    assert "Ilse is frozen" in screen.press("t")
+    assert "Goblin 1 flees" in screen.press("t") and "*" in screen.row("◇ Goblin 1")
+    assert "Round 3" in screen.press("r").rows[1]
+    assert "Round 2" in screen.press("R").rows[1]
+    assert "The fight is over" in screen.press("<end>")
+    assert "Old hide breaks" in screen.press("/OLD HIDE BREAKS\n")
+    assert "does not have" in screen.press("/dragon\n")
+    assert "step 0 of" in screen.press("<home>") and set("!»#†") <= set(screen.rows[-2])
+    screen.press(" ").desk.tick()
+    assert "playing · step 1" in screen
+    assert "review" in screen.press(" ").rows[0]
+
+
+def test_a_fork_plays_on_with_other_dice_and_leaves_the_original():
+    path = played_demo().file.path
+    before = path.read_bytes()
+    session = review(path).press("rrf").session
+    assert session.fight.round == 2 and session.saved.header.seed != 7
+    session.run("round")
+    assert path.read_bytes() == before
+    assert [fight.title for fight in catalog.saved_fights()] == ["Ambush at the ford (what if)"]
+
+
+@pytest.mark.parametrize("rules", ["terrisi", "tnt", "freeform"])
+def test_each_example_is_finished_and_its_summary_equals_its_log(rules):
+    history = loading.load(ROOT / f"saves/examples/{rules}.toml").history
+    told = [said for step in history.in_effect for _, said in step.told]
+    log = "\n".join("".join(span.text for span in said).strip() for said in told)
+    assert history.now.ended and history.now.winner
+    lost = Counter()
+    for name, amount in re.findall(r"^(.+) loses (\d+):", log, re.MULTILINE):
+        lost[name] += int(amount)
+    records = summarise(history).records
+    assert +Counter({r.one.name: r.totals["taken"] for r in records}) == lost != {}
+    for record in records:
+        name = record.one.name
+        assert record.totals["hits"] == len(re.findall(f"^{name} hits ", log, re.MULTILINE))
+        assert record.health[-1] == (0 if record.one.gone else max(0, record.one.health))
+
+
+def test_the_summary_of_known_dice():
+    play = terrisi(B={"armor": ["Mail"]}).do("attack A B", "attack B A", "round", A="666", B="111")
+    a, b = summarise(play.session.history).records
+    assert (a.cells()[:5], b.cells()[:5]) == (["9", "0", "0", "1", "0"], ["0", "9", "3", "0", "1"])
+    # A die averages 1/2 with variance 11/12, so three sixes are 4.5 over, in 1.66s.
+    assert (round(a.luck, 2), round(b.luck, 2)) == (2.71, -2.71)
+
+
+def test_one_key_reviews_a_live_fight_and_shows_its_summary():
+    screen = demo().press("rvs")
+    assert "luck" in screen and "▇▆" in screen.row("◆ party")
+    assert screen.press("\x1bq ").last_command == "next"
+
+
+def test_saved_fights_are_filtered_previewed_opened_and_recovered():
+    affray("new", "Crypt", "--rules", "tnt")
+    affray("new", "Bridge")
+    affray("do", "Bridge", "add ogre", "add orc")
+    screen = Screen(Home).press("sogre")
+    assert "Others: Ogre, Orc" in screen and "Crypt" not in screen
+    assert "review" in screen.press("\t").rows[0]
+    path = places.fights() / "bridge.toml"
+    path.write_bytes(path.read_bytes()[:-200])
+    assert "damaged" in screen.press("q\x1bbri")
+    assert "Recovered 1 step" in screen.press("\n")
+
+
+NASTY = [
+    "<script>alert(1)</script>",
+    "=1+1",
+    "[x](http://a.example) **b** | `c`",
+    "- 1. # www.a.example",
+]
+
+
+@pytest.fixture
+def nasty():
+    play = freeform()
+    play.session.mode = "app"
+    for name in NASTY:
+        play.do(f'add "{name}" hp 3 side "{name}"', f"log {name}")
+    return play.session.file.path
+
+
+class Tags(HTMLParser):
+    def __init__(self, page):
+        super().__init__()
+        self.tags, self.text = set(), ""
+        self.feed(page)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.add(tag)
+
+    def handle_data(self, data):
+        self.text += data
+
+
+@pytest.mark.parametrize("form", ["md", "html"])
+def test_names_and_notes_stay_text_in_pages(nasty, form):
+    out = affray("export", nasty, "--format", form).out
+    page = Tags(MarkdownIt("gfm-like").render(out) if form == "md" else out)
+    assert not page.tags & {"script", "a", "strong", "code", "ol", "link", "img"}
+    assert all(f"{name} joins" in page.text and f"Note: {name}" in page.text for name in NASTY)
+    assert "table" in page.tags and ("svg" in page.tags) == (form == "html")
+
+
+def test_csv_has_a_row_for_each_roll_and_no_formula(nasty):
+    rows = list(csv.DictReader(io.StringIO(affray("export", nasty, "--format", "csv").out)))
+    assert [row["who"] for row in rows] == [NASTY[0], "'=1+1", NASTY[2], f"'{NASTY[3]}"]
+    assert all(row["faces"] == row["result"] for row in rows)
+
+
+def watch(play, size=(100, 40)):
+    return Screen(lambda desk: Watch(desk, Follower(play.session.file.path)), size)
+
+
+def test_secrets_show_neither_to_watchers_nor_in_a_players_export():
+    orc = {"wounds": 777, "notes": "SECRET", "weapons": [{"name": "SECRET", "damage": 0}]}
+    lurker = {"hidden": True, "side": "SECRET", "wounds": 3}
+    play = terrisi(A={"notes": "SECRET"}, B=orc | {"armor": ["Mail"]}, Lurker=lurker)
+    play.do("log SECRET", "condition B SECRET", "attack A B", "thrust B A", "attack Lurker A")
+    play.do("round", A="666 222", B="1111", Lurker="422").do("hurt Lurker 9", "dodge B")
+    path = play.session.file.path
+    views = [affray("export", path, "--players", "--format", f).out for f in ("md", "html", "csv")]
+    for view in (watch(play).text, *views):
+        body = re.sub(
+            "<style>.*</style>|<svg.*</svg>|[0-9]+ [A-Z][a-z]+ [0-9]{4}", "", view, flags=re.S
+        )
+        assert "6 6 6" in body
+        assert not re.search("SECRET|Lurker|77[07]|767|thrust|dodge|Mail|1 1 1 1|margin", body)
+    assert "16/20" in watch(play) and "hurt" in watch(play).row(" B  ")
+
+
+def test_on_a_hidden_monsters_turn_the_view_is_as_it_was():
+    for hidden, turns_before in (("B", 0), ("A", 2)):
+        play = freeform().do("round", f"hide {hidden}", *["next"] * turns_before)
+        before = watch(play).text
+        assert watch(play.do("next")).text == before
+        assert watch(play.do("next")).text != before
+
+
+def test_the_view_follows_steps_undo_and_a_file_that_comes_and_goes():
+    play = freeform()
+    screen, path = watch(play), play.session.file.path
+    assert not screen.desk.tick()
+    for command, words in (("hurt B 5", "badly hurt"), ("next", "Now: B"), ("undo", "Now: A")):
+        play.do(command)
+        assert screen.desk.tick() and words in screen
+    path.rename("away.toml")
+    assert screen.desk.tick() and "waiting for the file" in screen and "Now: A" in screen
+
+
+def test_review_of_a_reroll_sees_only_the_step_in_effect():
+    session = starting.demo("terrisi")
+    follower = Follower(session.file.path)
+    Play(session, "app").do("next", "reroll")
+    follower.catch_up()
+    assert follower.saved.history.now == session.fight

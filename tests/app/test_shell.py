@@ -1,0 +1,143 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from affray_saves import loading, places
+from support.fights import ROOT, played_demo, write
+from support.shell import affray, shown
+
+DEMO = ROOT / "rules/affray_rules/terrisi/demo.toml"
+
+
+@pytest.fixture
+def fight():
+    affray("new", "f.toml", "--from", DEMO)
+    return "f.toml"
+
+
+def test_do_prints_the_log_and_show_gives_any_step(fight):
+    assert affray("do", fight, "start", "hurt aria 5").out == "Round 1\nAria loses 5: 14 → 9\n"
+    assert shown(fight)["Aria"] | {"stats": {}} == {
+        "name": "Aria",
+        "tag": "a",
+        "side": "party",
+        "player": True,
+        "hidden": False,
+        "status": "fighting",
+        "health": 9,
+        "health_max": 14,
+        "initiative": None,
+        "conditions": [],
+        "stats": {},
+        "armor": [{"name": "Mail", "hp": 12}],
+        "skills": {"climb": 30},
+    }
+    assert shown(fight, "--step", 1)["Aria"]["health"] == 14
+    assert "9/14" in affray("show", fight).out
+    assert "steps 0 to 2" in affray("show", fight, "--step", 3, status=1).err
+
+
+def test_do_reads_standard_input_and_keeps_what_came_before_a_refusal(fight):
+    done = affray("do", fight, stdin="\ufeffstart\r\n\nhurt nobody 1\nnext\n", status=1)
+    assert "nobody" in done.err and shown(fight)["step"] == 1
+
+
+def test_missing_and_unused_faces_are_errors(fight):
+    assert "Aria's fear roll, 7d6" in affray("do", fight, "--dice", "table", "round", status=1).err
+    assert "Aria 66" in affray("do", fight, "start", "dice Aria 66", status=1).err
+
+
+def test_the_dice_mode_is_remembered_but_is_no_step(fight):
+    affray("do", fight, "mode players", "start")
+    assert "Dice are needed" in affray("do", fight, "next", status=1).err
+    affray("do", fight, "--dice", "app", "next")
+    assert (loading.load(Path(fight)).mode, shown(fight)["step"]) == ("players", 2)
+
+
+def test_a_seed_gives_the_same_fight():
+    logs = []
+    for name, seed in (("a", 1), ("b", 1), ("c", 2)):
+        affray("new", name, "--from", DEMO, "--seed", seed)
+        logs.append(affray("do", name, "round").out)
+    assert logs[0] == logs[1] != logs[2]
+
+
+@pytest.mark.parametrize(
+    ("args", "status", "words"),
+    [
+        (["frobnicate"], 2, "No such command"),
+        (["show"], 2, "Missing argument"),
+        (["show", "nothing.toml"], 1, "no such file"),
+        (["show", "."], 1, "not an ordinary file"),
+        (["show", "x" * 5000], 1, "cannot be read"),
+        (["show", DEMO], 1, "not a saved fight"),
+        (["nothing.toml"], 1, "no such file"),
+        (["demo"], 1, "needs a terminal"),
+        (["demo", "chess"], 1, "no rules"),
+        (["roll", "3d"], 1, "column 2"),
+        (["odds", "1000d1000"], 1, "6,000 results"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_exit_status_and_reason(args, status, words):
+    assert words in affray(*args, status=status).err
+
+
+def test_an_unexpected_error_is_one_line_and_a_log(fight, monkeypatch):
+    monkeypatch.setattr(loading, "load", lambda path: 1 / 0)
+    message = affray("show", fight, status=1).err
+    assert str(places.error_log()) in message and "Traceback" not in message
+    assert "ZeroDivisionError" in places.error_log().read_text()
+    places.error_log().unlink()
+
+
+@pytest.mark.parametrize("args", [["new", "g.toml"], ["do", "f.toml", "round"], ["show", "f.toml"]])
+def test_commands_with_no_screen_never_import_textual(fight, args):
+    command = [sys.executable, "-X", "importtime", "-m", "affray", *args]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "pydantic" in done.stderr and "textual" not in done.stderr
+
+
+def test_roll():
+    assert affray("roll", "3d1+2", "dex", "check").out == "3d1+2 dex check: [1 1 1] = 5\n"
+
+
+def test_odds_of_dice_a_beat_and_a_command():
+    assert "7  16.67%    58.33%" in affray("odds", "2d6").out
+    assert "Ilse 68%" in affray("odds", DEMO).out
+    assert (
+        "7d6 v 6d6 · win 50% tie 11% lose 39%" in affray("odds", DEMO, "attack", "aria", "orc").out
+    )
+
+
+def test_a_generated_character_is_an_encounter():
+    args = ("generate", "Pip", "--class", "wizard", "--kindred", "elf", "--seed", 3)
+    assert affray(*args).out == affray(*args).out
+    affray("new", "f.toml", "--from", write("pip.toml", affray(*args).out))
+    assert shown("f.toml")["Pip"]["stats"]["chr"] % 2 == 0
+
+
+def test_the_list_is_newest_first_filtered_and_unspoilt_by_damage(fight):
+    played_demo()
+    affray("new", "later", "--rules", "tnt")
+    write(places.fights() / "torn.toml", Path(fight).read_text()[:-40])
+    rows = affray("list").out.splitlines()[1:]
+    assert rows[0].startswith("later") and len(rows) == 3
+    assert sum("damaged" in row for row in rows) == 1
+    assert len(affray("list", "WIGHT", "progress").out.splitlines()) == 2
+
+
+def test_control_characters_never_reach_the_terminal():
+    sheet = {"name": "E\x1b[2Jvil\x9b\u202e"}
+    write("e.toml", {"title": "\x1b]0;x\x07", "rules": "freeform", "combatant": [sheet]})
+    affray("new", "f", "--from", "e.toml")
+    calls = [("do", "f", "start", "log \udcff"), ("show", "f"), ("show", "f", "--json"), ("list",)]
+    calls += [("export", "f", "--format", form) for form in ("md", "html", "csv")]
+    printed = [affray(*call).out for call in calls] + [affray("do", "f", "hurt q 1", status=1).err]
+    assert all("vil" in text and not set(text) & set("\x1b\x07\x9b\u202e") for text in printed)
+
+
+def test_paths(home):
+    assert f"fights      {home}/fights" in affray("paths").out

@@ -1,0 +1,123 @@
+"""The real program, in a real pseudo-terminal."""
+
+import signal
+import termios
+
+import pytest
+
+from affray_saves import loading, places
+from support.fights import ROOT, write
+from support.shell import Terminal, affray, shown
+
+DEMO = ROOT / "rules/affray_rules/terrisi/demo.toml"
+
+
+def the_demo():
+    (path,) = places.files_in(places.demos())
+    return loading.load(path).history
+
+
+@pytest.mark.parametrize("rules", ["terrisi", "tnt"])
+def test_the_demo_plays_to_its_end_with_space_alone(rules):
+    with Terminal("demo", rules) as terminal:
+        terminal.sees("Turn order", "Sheet", "Armor", "Morale & fear", "Roll log")
+        terminal.send(" " * 60).sees("what changed", "Victory: party")
+        assert terminal.send("q").ends() == 0
+    assert the_demo().now.ended and "no saved fights" in affray("list").out
+
+
+def test_the_demo_plays_to_its_end_with_every_order_given_by_key():
+    with Terminal("demo", size=(120, 40)) as terminal:
+        terminal.sees("Round 1")
+        while not (fight := the_demo().now).ended:
+            before, one = the_demo().position, fight.active
+            foes = [foe for foe in fight if one and foe.standing and foe.side != one.side]
+            terminal.send(f"t{foes[0].tag}" if foes and fight.turn.phase == "declare" else " ")
+            while the_demo().position == before:
+                terminal.feed(terminal.read(0.02))
+        terminal.sees("Victory")
+    orders = [
+        e for step in the_demo().steps for e in step.events if e.kind in ("ordered", "confirmed")
+    ]
+    assert sum(e.kind == "ordered" and e.order.verb == "thrust" for e in orders) > 12
+
+
+def test_keys_in_one_burst_are_neither_lost_nor_reordered():
+    with Terminal("demo") as terminal:
+        terminal.sees("Round 1")
+        burst = " " + "da13\x7f\rha1\r:hurt bram 99\x7f\x7f1\r" * 10 + "d\x1bb?\x1b:log 龍 done\r"
+        terminal.send(burst).sees("Note: 龍")
+    commands = [step.command for step in the_demo().steps[3:]]
+    assert commands == ["hurt Aria 1", "heal Aria 1", "hurt bram 1"] * 10 + [
+        "block Aria",
+        "log 龍 done",
+    ]
+
+
+def test_keys_typed_before_the_first_paint_count():
+    with Terminal("demo") as terminal:
+        assert "14 → 11" in terminal.send("da3\r").sees("Aria loses 3").text
+
+
+def test_stray_bytes_and_pasted_keys_do_no_harm():
+    with Terminal("demo") as terminal:
+        terminal.sees("Round 1").send(
+            b"\xff\xfe\x80\x00\xc3\x1b[99999999999u\x1b[200~q\nEE\x1b[201~"
+        )
+        terminal.send("da3\r").sees("Aria loses 3")
+    assert the_demo().position == 2
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGHUP, signal.SIGTERM, "ctrl+c"])
+def test_a_fight_carries_on_after_its_terminal_goes(how):
+    with Terminal("new", "f.toml", "--from", DEMO) as terminal:
+        terminal.sees("Line-up").send(" " * 6).sees("Orc loses 3")
+        if how == "ctrl+c":
+            terminal.send(":hur\x03")
+        else:
+            terminal.child.kill(how)
+        terminal.ends()
+        if how in ("ctrl+c", signal.SIGTERM):
+            assert b"\x1b[?1049l" in terminal.raw
+            assert termios.tcgetattr(terminal.child.child_fd)[3] & termios.ECHO
+    with Terminal("f.toml") as terminal:
+        terminal.sees("Orc loses 3").send("u").sees("Undid")
+    assert shown("f.toml")["Orc"]["health"] == 13
+
+
+def test_an_encounter_file_starts_a_fight_and_is_left_alone():
+    path = write("ford.toml", DEMO.read_text())
+    write(places.config(), 'theme = "ansi-drak"')
+    with Terminal(path) as terminal:
+        terminal.sees("Line-up", "line 1", "ansi-dark")
+    assert path.read_text() == DEMO.read_text() and "Ambush" in affray("list").out
+
+
+def test_watch_follows_another_process():
+    affray("new", "f.toml", "--from", DEMO)
+    with Terminal("watch", "f.toml") as terminal:
+        terminal.sees("14/14")
+        affray("do", "f.toml", "hurt aria 5")
+        terminal.sees("9/14")
+        affray("do", "f.toml", "undo")
+        assert "9/14" not in terminal.sees("14/14").text
+
+
+def test_the_forecast_runs_beside_the_keys():
+    with Terminal("demo") as terminal:
+        terminal.sees("Round 1").send("F").sees("Tactics assumed", "Aria ").sees("█")
+        assert terminal.send("\x1b ").sees("frozen").send("q").ends() == 0
+
+
+def test_from_an_empty_home_to_the_partys_second_fight_by_keys_alone():
+    with Terminal() as terminal:
+        terminal.sees("New fight").send("n").sees("Which game?").send("\r").sees("called?")
+        terminal.send("Cellar\r").sees("Nobody is here yet")
+        terminal.send("PAria\t\t\t9" + "\t" * 9 + "broad\r\t\tmail\r\r").sees("Broadsword")
+        terminal.send("+rat\r\r ").sees("Round 1")
+        terminal.send("Da12\rmm  ").send(" 666666666\r1111\r").sees("Victory: party")
+        terminal.send(" ").sees("what changed", "10→5").send("Z").sees("A night passes")
+        terminal.send("\r").sees("called?").send("Attic\r").sees(
+            "Attic", "Line-up", "6/10", "11/12"
+        )
+    assert shown("attic")["Aria"]["stats"]["ws"] == 9

@@ -1,0 +1,212 @@
+"""Speed, as ratios within one run (Linux): .venv/bin/python tests/bench/run.py [NAME ...]
+
+Screens run in a real pseudo-terminal at 120x40. A paint is done when its last byte arrives.
+The two sides of each ratio take turns, and the figures are medians.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from functools import cache
+from pathlib import Path
+from statistics import median
+
+HERE = Path(__file__).parent
+sys.path.insert(0, str(HERE.parent))
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+import icepool  # noqa: E402
+
+from affray import forecasting  # noqa: E402
+from affray_rules.dice import pool  # noqa: E402
+from affray_saves import places, starting  # noqa: E402
+from affray_saves.config import Config  # noqa: E402
+from affray_saves.session import Session  # noqa: E402
+from support.shell import AFFRAY, Terminal  # noqa: E402
+
+FLOOR = [sys.executable, str(HERE / "floor.py")]
+
+
+class Running(Terminal):
+    def __init__(self, *args, program=AFFRAY, ready=b"Roll log"):
+        began = time.perf_counter()
+        super().__init__(*args, size=(120, 40), program=program)
+        while ready not in self.raw:
+            self.raw += self.read(30)
+        self.start = time.perf_counter() - began
+        self.painted(quiet=0.5)
+
+    def painted(self, quiet=0.06):
+        last = time.perf_counter()
+        while self.read(quiet):
+            last = time.perf_counter()
+        return last
+
+    def key(self, key):
+        began = time.perf_counter()
+        assert self.send(key).read(10), f"{key!r} painted nothing"
+        return self.painted() - began
+
+    def megabytes(self):
+        status = Path(f"/proc/{self.child.pid}/status").read_text()
+        return int(status.split("VmHWM:")[1].split()[0]) / 1024
+
+    def cpu_seconds(self):
+        return time.clock_gettime((~self.child.pid << 3) | 2)
+
+
+def floor():
+    return Running(program=FLOOR, ready=b"READY")
+
+
+def in_turns(times, *measures):
+    return [
+        median(each) for each in zip(*([m() for m in measures] for _ in range(times)), strict=True)
+    ]
+
+
+def timed(work):
+    def measure():
+        began = time.perf_counter()
+        work()
+        return time.perf_counter() - began
+
+    return measure
+
+
+def command(*args):
+    return timed(lambda: subprocess.run(args, check=True, stdout=subprocess.DEVNULL))
+
+
+def report(what, ours, theirs, limit, unit="ms"):
+    scale = 1000 if unit == "ms" else 1
+    holds = "holds" if ours / theirs <= limit else "MISSED"
+    figures = f"{ours * scale:.4g} / {theirs * scale:.4g} {unit}"
+    print(
+        f"{what:<52}{figures:>22}  {ours / theirs:6.2f}x  limit {limit:.3g}x  {holds}", flush=True
+    )
+
+
+@cache
+def long_fight(combatants, steps):
+    """Really played, by two sides with wounds enough to last."""
+    session = starting.new_fight(starting.Plan(title=f"{combatants} by {steps}"), Config())
+    session.save = lambda: None
+    session.run("add orc 3 wounds 99999 player")
+    session.run(f"add bandit {combatants // 2 - 3 or 1} wounds 99999 side party")
+    session.run(f"add goblin {combatants - len(session.fight.lineup)} wounds 99999")
+    while session.history.position < steps:
+        session.run("next")
+    Session.save(session)
+    session.file.close()
+    return session.file.path
+
+
+def start_up():
+    def started(opening):
+        with opening() as running:
+            return running.start
+
+    started(lambda: Running("demo"))
+    times = in_turns(11, lambda: started(lambda: Running("demo")), lambda: started(floor))
+    report("Demo, start to first paint / floor", *times, 2.2)
+
+
+def keys():
+    big = shutil.copy(long_fight(100, 5_000), "big.toml")
+    with floor() as bare, Running("demo") as small, Running(big) as large:
+        steps = in_turns(30, *(lambda r=r: r.key(" ") for r in (small, bare, large)))
+        undos = in_turns(30, lambda: large.key("u"), lambda: small.key("u"))
+        report("A step, saved and painted / floor's key", steps[0], steps[1], 8)
+        report("A step, 100 combatants and 5,000 steps / demo", steps[2], steps[0], 2)
+        report("Undo, the same / demo", *undos, 2)
+        report("Memory, demo / floor", small.megabytes(), bare.megabytes(), 2, "MB")
+
+
+def opening():
+    short, long = long_fight(8, 1_000), long_fight(8, 10_000)
+    parse = f"import tomllib; tomllib.load(open({str(long)!r}, 'rb'))"
+    measures = command(*AFFRAY, "show", long), command(sys.executable, "-c", parse)
+    report("show, 10,000 steps / tomllib's parse", *in_turns(3, *measures), 1.2)
+    with Running(long) as ten_times, Running(short) as once:
+        report("Opening 10,000 steps / 1,000, time", ten_times.start, once.start, 12)
+        report("The same, memory", ten_times.megabytes(), once.megabytes(), 12, "MB")
+
+
+def review():
+    short = HERE.parents[1] / "saves/examples/terrisi.toml"
+    with Running("review", long_fight(8, 10_000)) as far, Running("review", short) as near:
+        columns = iter(range(10**6))
+
+        def jump():
+            return far.key(f"\x1b[<0;{next(columns) * 47 % 115 + 3};39M")
+
+        times = in_turns(30, jump, lambda: near.key("\x1b[C"))
+        report("Review, any step of 10,000 / one step of 32", *times, 3)
+
+
+def idle():
+    path = long_fight(8, 1_000)
+    with Running("demo") as live, Running("watch", path, ready=b"Order") as watch:
+        before = live.cpu_seconds(), watch.cpu_seconds()
+        time.sleep(10)
+        for name, running, was in zip(("live", "watch"), (live, watch), before, strict=True):
+            report(f"Idle, {name}: CPU / time", running.cpu_seconds() - was, 10, 0.01)
+        with Session.open(path) as session:
+            delays = []
+            for _ in range(9):
+                time.sleep(0.33)
+                session.run("hurt @a 1")
+                began = time.perf_counter()
+                watch.read(5)
+                delays.append(watch.painted() - began)
+        report("Watch follows, slowest of 9 / half a second", max(delays), 0.5, 1)
+
+
+def listing():
+    example = HERE.parents[1] / "saves/examples/terrisi.toml"
+    shutil.rmtree(places.fights(), ignore_errors=True)
+    long_fight.cache_clear()
+    places.fights().mkdir(parents=True)
+    for number in range(1_000):
+        shutil.copy(example, places.fights() / f"{number}.toml")
+    times = in_turns(5, command(*AFFRAY, "list"), command(*AFFRAY, "show", example))
+    report("list, 1,000 fights / show, one fight", *times, 3)
+
+
+def odds():
+    for dice in (5, 13, 40):
+
+        def ours(dice=dice):
+            pool._spread.cache_clear()
+            margin = pool.Pool(dice, 6, "combat", 4).spread()
+            pool._spread.cache_clear()
+            margin -= pool.Pool(dice, 6, "combat", 4).spread()
+            return margin.chance(lambda lead: lead > 0)
+
+        def theirs(dice=dice):
+            first, second = (dice @ icepool.Die([-1, 0, 0, 1, 1, 2]) for _ in range(2))
+            return (first - second).probability(">", 0)
+
+        assert ours() == theirs()
+        report(
+            f"Odds, {dice} dice a side / icepool", *in_turns(21, timed(ours), timed(theirs)), 0.2
+        )
+
+
+def forecast():
+    fight = starting.demo("terrisi").fight
+    runs = (timed(lambda n=n: list(forecasting.run(fight, 1_000, 1, workers=n))) for n in (2, 1))
+    report("Forecast, 1,000 demo fights, two cores / one", *in_turns(3, *runs), 1 / 1.6)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["AFFRAY_HOME"] = home
+        os.chdir(home)
+        for measure in (start_up, keys, opening, review, idle, listing, odds, forecast):
+            if measure.__name__ in sys.argv[1:] or not sys.argv[1:]:
+                measure()

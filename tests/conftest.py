@@ -1,0 +1,22 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+QUIET = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("quick", max_examples=60, derandomize=True, **QUIET)
+settings.register_profile("long", max_examples=5_000, **QUIET)
+settings.load_profile("long" if os.environ.get("AFFRAY_LONG") else "quick")
+pytest.register_assert_rewrite("support")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Each test has an empty home, and none may meet an unexpected error unless it says so."""
+    folder = tmp_path / "home"
+    monkeypatch.setenv("AFFRAY_HOME", str(folder))
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.chdir(tmp_path)
+    yield folder
+    log = folder / "errors.log"
+    assert not log.exists(), log.read_text()

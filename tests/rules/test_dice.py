@@ -1,0 +1,107 @@
+from fractions import Fraction
+from itertools import product
+
+import icepool
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from affray_rules.dice.expression import parse_dice
+from affray_rules.dice.faces import read_faces
+from affray_rules.dice.pool import Pool
+from affray_rules.dice.spread import Spread
+from affray_rules.errors import Refusal
+
+FIVE = Pool(5, 6, "combat", 4)
+D100 = Pool(1, 100, "01-100")
+
+
+@pytest.mark.parametrize(
+    ("text", "means", "label"),
+    [
+        ("0d6", "0d6", ""),
+        ("3D6+2", "3d6+2", ""),
+        ("d6+2", "1d6+2", ""),
+        ("2d6+1d4+3", "2d6+1d4+3", ""),
+        ("3d6 dex check", "3d6", "dex check"),
+        ("2d6 − 1", "2d6-1", ""),
+        ("d%", "1d100", ""),
+        ("-1d4 + 9 for goblin 2", "-1d4+9", "for goblin 2"),
+    ],
+)
+def test_dice_are_read_as_a_person_means_them(text, means, label):
+    assert (str(parse_dice(text)), parse_dice(text).label) == (means, label)
+
+
+@pytest.mark.parametrize(
+    ("text", "column"),
+    [("", 1), ("3d", 2), ("2d6+", 5), ("2d6 3", 5), ("2d6*2", 4), ("4d6kh3", 4), ("2 d6", 3)]
+    + [("2d6 x2", 5), ("2d6 fire + 1d4", 5), ("d0", 1), ("999999d6", 1), ("(" * 5000, 1)],
+)
+def test_what_does_not_parse_points_at_the_place(text, column):
+    with pytest.raises(Refusal, match=f"column {column}"):
+        parse_dice(text)
+
+
+@pytest.mark.parametrize("typed", ["66541", "6 6 5 4 1", "6,6,5,4,1", " 66 541 "])
+def test_faces_can_be_typed_in_several_ways(typed):
+    assert read_faces(typed, FIVE)[:2] == ((6, 6, 5, 4, 1), 5)
+
+
+@pytest.mark.parametrize(
+    ("typed", "result"), [("73", 73), ("7 3", 73), ("70 3", 73), ("00", 100), ("5", 5), ("=9", 9)]
+)
+def test_percentile_faces(typed, result):
+    assert read_faces(typed, D100).result == result
+
+
+@pytest.mark.parametrize(
+    ("typed", "pool", "reason"),
+    [
+        ("6 7 2", Pool(3), "no face 7"),
+        ("6 2", Pool(3), "needs 3 faces"),
+        ("=19", Pool(3), "cannot come to 19"),
+        ("=11", FIVE, "cannot come to 11"),
+        ("=1", Pool(1, 6, "combat", 6), "cannot come to 1"),
+        ("731", D100, "percentile"),
+        ("21", Pool(1, 20), "no face 21"),
+        ("six", Pool(1), "not a throw"),
+    ],
+)
+def test_impossible_faces_are_refused(typed, pool, reason):
+    with pytest.raises(Refusal, match=reason):
+        read_faces(typed, pool)
+
+
+@pytest.mark.parametrize("counting", ["combat", "plain", "sum", "drop lowest"])
+@pytest.mark.parametrize("target", [2, 4, 6])
+def test_odds_equal_a_count_of_every_throw(counting, target):
+    pool = Pool(4, 6, counting, target)
+    assert pool.spread() == Spread.of(map(pool.score, product(range(1, 7), repeat=4)))
+
+
+@pytest.mark.parametrize("dice", [0, 5, 13, 40])
+def test_odds_equal_icepools(dice):
+    ours = Pool(dice, 6, "combat", 4).spread() - Pool(dice + 1, 6, "combat", 3).spread()
+    theirs = dice @ icepool.Die([-1, 0, 0, 1, 1, 2]) - (dice + 1) @ icepool.Die([-1, 0, 1, 1, 1, 2])
+    assert {n: Fraction(ways, ours.total) for n, ways in ours} == {
+        n: theirs.probability(n) for n in theirs.outcomes()
+    }
+
+
+@given(st.text("0123456789dD%+-− xk=,é²", max_size=14) | st.text(max_size=8))
+def test_any_text_is_dice_or_a_refusal(text):
+    try:
+        dice = parse_dice(text)
+    except Refusal as refusal:
+        assert "column" in str(refusal)
+    else:
+        assert parse_dice(str(dice))[:2] == dice[:2]
+
+
+@given(st.text("0123456789 ,=-²٣", max_size=9), st.sampled_from([FIVE, D100, Pool(2, 20)]))
+def test_any_text_is_a_possible_throw_or_a_refusal(text, pool):
+    try:
+        assert pool.can_score(read_faces(text, pool).result)
+    except Refusal as refusal:
+        assert str(refusal).endswith(".")

@@ -1,0 +1,102 @@
+"""Turns and conditions, through the smallest game."""
+
+import pytest
+
+from support.fights import Play, freeform, new, terrisi, tnt
+
+
+def turns(play, count):
+    return "".join(play.active for _ in range(count) if play.do("next"))
+
+
+@pytest.mark.parametrize("change", ["remove A", "add D initiative 40", "init C 50", "rename A Z"])
+def test_the_turn_does_not_move_by_itself(change):
+    play = freeform().do("next", "condition B slow until end B", change)
+    assert (play.active, play.fight.round, play.json("B")["conditions"]) == ("B", 1, ["slow"])
+
+
+def test_someone_moved_above_the_turn_is_neither_skipped_nor_repeated():
+    assert turns(freeform().do("next", "init C 50"), 4) == "CCAB"
+
+
+@pytest.mark.parametrize("leaving", ["remove C", "hurt C 99", "flee C"])
+def test_the_last_to_act_leaves_and_the_next_round_opens_once(leaving):
+    play = freeform().do("next", "next", leaving)
+    assert (play.active, play.fight.round) == ("A", 2)
+
+
+def test_a_death_among_tied_goblins_skips_nobody():
+    play = Play(new("freeform", {"A": {"initiative": 1}}))
+    play.do("add goblin 5 initiative 9", "start", "next", "hurt goblin1 99", "next")
+    assert play.active == "Goblin 3"
+
+
+def test_the_dead_do_not_open_a_round():
+    assert freeform(B={"initiative": 50}).do("hurt B 99", "round").active == "A"
+
+
+def test_with_nobody_to_act_next_is_a_message():
+    Play(new("freeform", {})).refuses("next", "Nobody")
+    for play in (terrisi(), tnt()):
+        assert (
+            play.do("hurt * 99").refuses("next", "Nobody").refuses("round", "Nobody").fight.round
+            == 1
+        )
+
+
+def test_start_rolls_only_blank_initiative_and_only_once():
+    play = Play(new("freeform", {"A": {}, "B": {"initiative": "1d20+2"}, "C": {"initiative": 5}}))
+    play.do("init A 7", "start", B="4").do("round", "round")
+    assert [play[name].initiative for name in "ABC"] == [7, 6, 5]
+
+
+def test_a_delayed_turn_is_taken_once_and_the_next_round_is_normal():
+    play = freeform().do("delay A C")
+    assert play.active + turns(play, 5) == "BCAABC"
+    play.refuses("delay A", "no turn left")
+
+
+def test_late_arrivals_wait_for_the_next_round():
+    assert turns(freeform().do("add D initiative 15"), 5) == "BCABD"
+
+
+def test_a_condition_ends_with_its_last_round_and_undo_brings_it_back():
+    play = freeform().do("condition A blessed 2 ac +2", "round")
+    assert play.stats("A")["ac"] == 12
+    assert "A: blessed ends" in play.do("round").log
+    assert play.do("undo")["A"].conditions[0].last_round == 2
+
+
+def test_an_effect_until_a_turn_lasts_through_a_tied_turn_before_it():
+    play = freeform(B={"initiative": 30}).do(
+        "next", "next", "condition C warded until start B", "next"
+    )
+    assert (play.active, play.json("C")["conditions"]) == ("A", ["warded"])
+    assert play.do("next").json("C")["conditions"] == []
+
+
+def test_conditions_end_at_the_end_of_a_turn_or_by_hand():
+    play = freeform().do("condition A slow until end B", "condition A prone", "next")
+    assert play.json("A")["conditions"] == ["slow", "prone"]
+    assert play.do("next", "round", "round").json("A")["conditions"] == ["prone"]
+    assert play.do("clear A prone").json("A")["conditions"] == []
+
+
+def test_a_turn_that_takes_no_beat_still_ends_conditions():
+    play = terrisi().do("condition A marked until end B", "round")
+    assert play.json("A")["conditions"] == []
+
+
+def test_temporary_hp_goes_first_and_a_dying_player_keeps_their_turn():
+    play = freeform().do("temp A 4", "hurt A 6")
+    assert (play["A"].health, play.stats("A")["temp_hp"]) == (8, 0)
+    play.do("hurt A,B 99", "round")
+    assert (play["A"].status, play["B"].status, play.active) == ("dying", "dead", "A")
+    assert play.do("heal A 1")["A"].status == "fighting"
+
+
+def test_a_victory_is_announced_but_only_end_ends_the_fight():
+    play = freeform().do("hurt foes 99")
+    assert (play.fight.verdict, play.fight.ended) == ("Victory: party", False)
+    assert play.do("next", "add Orc initiative 1").fight.verdict == ""
+    play.do("end").refuses("next", "over")

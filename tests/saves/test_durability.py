@@ -1,0 +1,215 @@
+"""Nothing that was shown as saved is lost, whatever breaks."""
+
+import errno
+import os
+import signal
+import stat
+import subprocess
+import time
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from affray_rules import limits
+from affray_rules.errors import Refusal
+from affray_saves import disk, encounters, layout, loading, places
+from affray_saves.libraries import UserLibrary
+from affray_saves.session import Session
+from support.fights import Play, freeform, new
+from support.shell import AFFRAY, affray, shown
+
+
+def closed(play):
+    play.session.file.close()
+    return play.session.file.path
+
+
+def killed_while(work, random):
+    """Run `work(report)` in a child, kill it at a random moment, and return its reports."""
+    reading, writing = os.pipe()
+    if not (child := os.fork()):
+        try:
+            work(lambda text: os.write(writing, f"{text}\n".encode()))
+        finally:
+            os._exit(1)
+    os.close(writing)
+    with os.fdopen(reading) as reports:
+        first = reports.readline()
+        time.sleep(random.uniform(0, 0.006))
+        os.kill(child, signal.SIGKILL)
+        assert os.waitpid(child, 0)[1] == signal.SIGKILL
+        return [first.strip(), *reports.read().splitlines()]
+
+
+def test_killed_200_times_the_file_opens_with_every_step_that_was_shown():
+    path, random = closed(freeform()), Random(1)
+
+    def play(report):
+        session = Session.open(path)
+        while True:
+            session.run("next")
+            assert not session.file.unsaved
+            report(session.history.position)
+
+    for kill in range(200):
+        if kill % 20 == 0:
+            path = closed(freeform())
+        last_shown = int(killed_while(play, random)[-1])
+        assert loading.load(path).history.position in (last_shown, last_shown + 1)
+
+
+def test_killed_200_times_party_and_library_files_are_whole(home, monkeypatch):
+    random = Random(2)
+
+    def keep(report):
+        session = new("freeform", {"A": {}})
+        for number in range(10_000):
+            session.run("keep A")
+            session.run(f"party Band {number}")
+            report(number)
+
+    for kill in range(200):
+        monkeypatch.setenv("AFFRAY_HOME", str(home / str(kill)))
+        shown_so_far = int(killed_while(keep, random)[-1]) + 1
+        parties = [encounters.load(path) for path in places.files_in(places.parties())]
+        library = UserLibrary(parties[0].game)
+        assert len(parties) >= shown_so_far
+        assert all(party.combatants[0][0].name == "A" for party in parties)
+        assert (library.entry("combatant", "A").player, library.warnings) == (True, [])
+
+
+FAILURES = [(os, "open"), (os, "fsync"), (Path, "chmod"), (Path, "replace"), (os, "fdopen")]
+
+
+def failing(error):
+    def fail(*args, **kwargs):
+        raise OSError(error, os.strerror(error))
+
+    return fail
+
+
+@pytest.mark.parametrize("error", [errno.ENOSPC, errno.EROFS])
+@pytest.mark.parametrize(("owner", "call"), FAILURES)
+def test_a_failed_save_leaves_the_old_file_whole_and_play_goes_on(owner, call, error, monkeypatch):
+    play = freeform()
+    file = play.session.file
+    before = file.path.read_bytes()
+    with monkeypatch.context() as broken:
+        broken.setattr(owner, call, failing(error))
+        play.do("next", "next")
+    assert (file.path.read_bytes(), file.unsaved, play.active) == (before, 2, "C")
+    assert os.strerror(error).lower() in file.problem
+    play.do("next")
+    assert (file.unsaved, loading.load(file.path).history.now) == (0, play.fight)
+    assert not list(file.path.parent.glob(".*.tmp"))
+
+
+def test_a_write_that_stops_half_way_leaves_the_old_file_whole():
+    path = closed(freeform())
+    before = path.read_bytes()
+    command = ["sh", "-c", 'ulimit -f 1; exec "$@"', "sh", *AFFRAY, "do", path, "next"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stdout, path.read_bytes()) == (1, "", before)
+    assert "cannot be saved: file too large" in done.stderr
+
+
+def test_a_failed_folder_sync_is_tried_again(monkeypatch):
+    play = freeform()
+    with monkeypatch.context() as broken:
+        broken.setattr(disk, "sync_folder", failing(errno.EIO))
+        assert play.do("next").session.file.unsaved == 1
+    assert play.do("next").session.file.unsaved == 0
+
+
+@pytest.mark.parametrize("call", ["open", "fsync", "link"])
+def test_a_failed_creation_leaves_no_file(call, monkeypatch):
+    monkeypatch.setattr(os, call, failing(errno.ENOSPC))
+    assert "no space left" in affray("new", "f.toml", status=1).err
+    assert not list(Path().iterdir())
+
+
+def test_a_file_system_without_links_still_gets_its_file(monkeypatch):
+    monkeypatch.setattr(os, "link", failing(errno.EPERM))
+    affray("new", "f.toml")
+    assert shown("f.toml")["step"] == 0
+
+
+def test_a_second_writer_is_refused_while_readers_work():
+    play = freeform()
+    path = play.session.file.path
+    Path("link.toml").symlink_to(path)
+    for name in (path, "link.toml"):
+        assert "open in another Affray" in affray("do", name, "next", status=1).err
+    assert shown(path)["active"] == "A"
+    affray("do", closed(play), "next")
+
+
+def test_a_change_from_outside_is_never_overwritten_and_the_fight_can_go_elsewhere():
+    play = freeform()
+    path = play.session.file.path
+    before = path.stat()
+    edited = path.read_bytes().replace(b"test", b"best")
+    path.write_bytes(edited)
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert "changed by something else" in play.do("next").session.file.problem
+    play.do("saveas other.toml", "next")
+    assert (path.read_bytes(), shown("other.toml")["active"]) == (edited, "C")
+
+
+def test_a_symlink_stays_a_symlink_and_permissions_are_kept():
+    path = closed(freeform())
+    path.chmod(0o640)
+    Path("link.toml").symlink_to(path)
+    affray("do", "link.toml", "next")
+    assert Path("link.toml").is_symlink()
+    assert (stat.S_IMODE(path.stat().st_mode), shown(path)["active"]) == (0o640, "B")
+
+
+def test_a_mistake_can_be_undone_after_a_restart():
+    path = closed(freeform().do("remove B", "end"))
+    affray("do", path, "undo", "undo")
+    assert "B" in shown(path)
+    affray("do", path, "redo")
+    assert "B" not in shown(path)
+
+
+def test_two_fights_with_one_title_are_both_kept():
+    assert len({closed(freeform()), closed(freeform())}) == 2
+    affray("new", "f.toml")
+    assert "already exists" in affray("new", "f.toml", status=1).err
+
+
+def test_everything_about_an_orc_is_there_after_a_reload():
+    play = Play(new("terrisi", {"A": {"fear": 5}})).do("add orc", "start")
+    play.do("next", Orc="1111111").do("hit Orc 13", Orc="6666666").do("hide Orc", "rename Orc Gash")
+    gash = Play(Session.open(closed(play)))["Gash"]
+    assert (gash.sheet.hidden, gash.status, gash.morale_rolls) == (True, "frozen", 1)
+    assert (gash.sheet.armor[0].hp_left, gash.health) == (5, 6)
+
+
+def test_the_gms_order_of_a_tie_holds():
+    play = freeform(C={"initiative": 20}).do("move C before B", "hurt B 1", "undo")
+    assert Play(Session.open(closed(play))).order == list("ACB")
+
+
+def test_at_the_step_limit_new_steps_are_refused_and_undo_works(monkeypatch):
+    monkeypatch.setattr(limits, "STEPS", 3)
+    play = Play(Session.open(closed(freeform().do("next", "next").refuses("next", "3 steps"))))
+    assert play.do("undo", "next").active == "C"
+
+
+def test_a_full_save_stops_growing_and_still_opens(monkeypatch):
+    play = freeform().do("next", "next")
+    monkeypatch.setattr(layout, "FULL_AT", play.session.file.size - 1)
+    play.refuses("next", "as large as").do("undo")
+    size = play.session.file.size
+    play.do(*["undo", "redo"] * 20, "undo")
+    assert (play.session.file.size, shown(closed(play))["active"]) == (size, "A")
+
+
+def test_a_file_past_the_size_limit_is_refused_unread():
+    with Path("big.toml").open("wb") as file:
+        file.truncate(layout.MOST_BYTES + 1)
+    with pytest.raises(Refusal, match="160 MB"):
+        loading.load(Path("big.toml"))

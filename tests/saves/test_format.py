@@ -1,0 +1,140 @@
+import json
+import tomllib
+from pathlib import Path
+
+import pytest
+import tomli_w
+from hypothesis import given
+from hypothesis import strategies as st
+
+from affray_rules.engine.events import COMMON
+from affray_rules.errors import Refusal
+from affray_rules.games import TITLES, game_named
+from affray_rules.readers.state import state_of
+from affray_rules.readers.summary import summarise
+from affray_saves import catalog, layout, loading
+from support.fights import ODD_NAMES, ROOT, freeform, terrisi
+from support.shell import affray, shown
+
+FIXTURES = sorted((ROOT / "tests/saves/format-1").glob("*.toml"))
+COPY = Path("copy.toml")
+
+
+@pytest.fixture
+def text():
+    play = terrisi().do("hurt B 12", "hurt B 1", "undo", "mode table", "hurt A 13")
+    return play.session.file.path.read_text()
+
+
+def within(kept, now):
+    """Later versions may add fields, but not drop or change one."""
+    if isinstance(kept, dict):
+        return all(key in now and within(value, now[key]) for key, value in kept.items())
+    if isinstance(kept, list):
+        return len(kept) == len(now) and all(map(within, kept, now))
+    return kept == now
+
+
+@pytest.mark.parametrize("path", FIXTURES, ids=lambda path: path.stem)
+def test_saves_in_format_1_open_with_the_same_state_and_carry_on(path):
+    history = loading.load(path).history
+    for kept in map(json.loads, path.with_suffix(".jsonl").read_text().splitlines()):
+        assert within(kept, state_of(history.at(kept["step"]), kept["step"]))
+    COPY.write_bytes(path.read_bytes())
+    affray("do", COPY, "undo", "log still here")
+    assert shown(COPY)["step"] == history.position
+
+
+def test_the_fixtures_hold_every_kind_of_event():
+    events = (*COMMON, *(event for rules in TITLES for event in game_named(rules).events))
+    held = {e.kind for path in FIXTURES for s in loading.load(path).history.steps for e in s.events}
+    assert held == {event.model_fields["kind"].default for event in events}
+
+
+def test_a_save_is_plain_toml_that_keeps_what_was_undone(text):
+    document = tomllib.loads(text)
+    assert document["format"] == 1
+    assert [entry["command"] for entry in document["history"]][-4:-2] == ["hurt B 1", "undo"]
+
+
+@pytest.mark.parametrize(
+    "resave",
+    [
+        lambda text: text.replace("\n", "\r\n").encode(),
+        lambda text: text.encode("utf-8-sig"),
+        lambda text: text.encode("utf-16"),
+        lambda text: text.rstrip().encode(),
+        lambda text: tomli_w.dumps(tomllib.loads(text)).encode(),
+    ],
+    ids=["crlf", "bom", "utf-16", "no last newline", "reformatted"],
+)
+def test_a_resaved_file_opens_and_carries_on(text, resave):
+    COPY.write_bytes(resave(text))
+    affray("do", COPY, "hurt A 1")
+    assert (shown(COPY)["A"]["health"], shown(COPY)["B"]["health"]) == (6, 8)
+
+
+def test_comments_survive(text):
+    COPY.write_text(text.replace("\n[[history]]", "# mine\n[[history]]", 1) + "# also mine\n")
+    affray("do", COPY, "hurt A 1")
+    assert "# mine" in COPY.read_text() and "# also mine" in COPY.read_text()
+
+
+def test_a_cut_anywhere_is_noticed_and_what_is_salvaged_is_whole(text):
+    COPY.write_text(text)
+    true = {(20, 20), (20, 8), (20, 7), (7, 8)}
+    line_up_ends = text.index('command = "start"')
+    for length in range(line_up_ends, len(text) - 1, 3):
+        COPY.write_text(text[:length])
+        with pytest.raises(loading.Damaged, match=r"line \d+"):
+            loading.load(COPY)
+        assert tuple(one.health for one in loading.salvage(COPY).history.now) in true
+    assert loading.salvage(COPY).history.now["a"].health == 7
+
+
+@pytest.mark.parametrize(
+    ("good", "bad"),
+    [("amount = 13", "amount = = 13"), ("amount = 13", 'amount = "x"')]
+    + [('"wounded", who = "a"', '"wounded", who = "q"'), ('"wounded", who = "a"', '"maimed"')],
+)
+def test_damage_is_named_by_its_line_and_recovered_into_a_new_file(text, good, bad):
+    COPY.write_text(damaged := text.replace(good, bad))
+    line = text[: text.index("amount = 13")].count("\n") + 1
+    message = affray("show", COPY, status=1).err
+    assert any(f"line {n}" in message for n in (line, line - 3)) and "affray recover" in message
+    affray("recover", COPY)
+    state = shown("copy-recovered.toml")
+    assert (state["A"]["health"], state["B"]["health"], COPY.read_text()) == (20, 8, damaged)
+
+
+def test_a_newer_format_is_refused_by_name(text):
+    COPY.write_text(text.replace("format = 1", "format = 2"))
+    assert "format 2, from a newer Affray" in affray("do", COPY, "next", status=1).err
+
+
+def test_odd_names_are_saved_and_reloaded_as_typed():
+    names = [*ODD_NAMES, "line\n[[history]]\x1b[2J\x7f\u2028."]
+    play = freeform(**{name: {"initiative": 1} for name in names})
+    assert [one.name for one in loading.load(play.session.file.path).history.now][3:] == names
+
+
+LEAVES = st.text() | st.integers() | st.booleans()
+
+
+@given(st.recursive(LEAVES, lambda v: st.lists(v) | st.dictionaries(st.text(), v), max_leaves=6))
+def test_any_value_is_written_on_one_line_and_read_back(value):
+    assert "\n" not in layout.inline(value)
+    assert tomllib.loads(f"v = {layout.inline(value)}") == {"v": value}
+
+
+@given(st.data())
+def test_any_damage_gives_a_fight_or_a_refusal(data):
+    original = data.draw(st.sampled_from(FIXTURES)).read_bytes()
+    at = data.draw(st.integers(0, len(original)))
+    patch = data.draw(st.sampled_from([b"", b"0", b"-", b"99", b"z", b'"']) | st.binary(max_size=3))
+    COPY.write_bytes(original[:at] + patch + original[at + data.draw(st.integers(0, 2)) :])
+    listed = catalog.describe(COPY)
+    try:
+        assert summarise(loading.load(COPY).history).outcome == listed.summary.outcome
+    except Refusal as refusal:
+        assert "copy.toml" in str(refusal) and listed.summary is None
