@@ -25,13 +25,14 @@ class Gauge(NamedTuple):
 def line(*parts: Part) -> Line:
     spans: list[Span] = []
     for part in parts:
-        if isinstance(part, Span):
+        if isinstance(part, str):
+            if part:
+                spans.append(Span(part))
+        elif not isinstance(part, Span):
+            spans += part
+        elif part.text:
             spans.append(part)
-        elif isinstance(part, str):
-            spans.append(Span(part))
-        else:
-            spans.extend(part)
-    return tuple(span for span in spans if span.text)
+    return tuple(spans)
 
 
 def joined(parts: Iterable[Part], between: str = " · ") -> Line:

@@ -4,7 +4,7 @@ import errno
 import os
 import stat
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from secrets import token_hex
 
@@ -43,20 +43,40 @@ def read(path: Path, most: int) -> bytes:
         return path.read_bytes()
 
 
-@contextmanager
-def _written_to(temporary: Path, parts: Iterable[bytes | bytearray], mode: int) -> Iterator[None]:
-    """A whole copy on the disk, which is removed again unless it has been moved."""
-    try:
-        temporary.unlink(missing_ok=True)
+class Draft:
+    """A file being written beside the one that it is meant to become."""
+
+    def __init__(self, path: Path, mode: int) -> None:
+        self.path, self.size = path, 0
+        path.unlink(missing_ok=True)
         flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
-        with os.fdopen(os.open(temporary, flags, mode), "wb") as file:
-            file.writelines(parts)
-            file.flush()
-            os.fsync(file.fileno())
-        yield
-    finally:
+        self._file = os.fdopen(os.open(path, flags, mode), "wb")
+
+    def write(self, *parts: bytes | bytearray) -> None:
+        self._file.writelines(parts)
+        self._file.flush()
+        os.fsync(self._file.fileno())
+        self.size += sum(map(len, parts))
+
+    def is_intact(self) -> bool:
         with suppress(OSError):
-            temporary.unlink(missing_ok=True)
+            found = self.path.stat()
+            return (
+                os.path.samestat(found, os.fstat(self._file.fileno()))
+                and found.st_size == self.size
+            )
+        return False
+
+    def finish(self, *parts: bytes | bytearray) -> None:
+        self.write(*parts)
+        self._file.close()
+
+    def close(self) -> None:
+        """Whatever has not been moved into place is thrown away."""
+        with suppress(OSError):
+            self._file.close()
+        with suppress(OSError):
+            self.path.unlink(missing_ok=True)
 
 
 def sync_folder(folder: Path) -> None:
@@ -72,17 +92,6 @@ def sync_folder(folder: Path) -> None:
             os.close(handle)
 
 
-def replace(real: Path, *parts: bytes | bytearray) -> None:
-    """For the holder of the file's lock, whose next save also clears a killed one's temporary."""
-    status = real.stat()
-    if not os.access(real, os.W_OK):
-        raise PermissionError(errno.EACCES, "The file is read-only")
-    temporary = real.with_name(f".{real.name[:200]}.tmp")
-    with _written_to(temporary, parts, 0o600):
-        temporary.chmod(stat.S_IMODE(status.st_mode))
-        temporary.replace(real)
-
-
 def create(path: Path, data: bytes) -> None:
     """The file appears whole or not at all, and never over another."""
     with reporting(path, "written"):
@@ -90,7 +99,8 @@ def create(path: Path, data: bytes) -> None:
             raise AlreadyThere(path)
         path.parent.mkdir(parents=True, exist_ok=True)
         temporary = path.with_name(f".{token_hex(6)}.tmp")
-        with _written_to(temporary, [data], 0o666):
+        with closing(Draft(temporary, 0o666)) as draft:
+            draft.finish(data)
             try:
                 os.link(temporary, path)
             except OSError as error:

@@ -9,6 +9,7 @@ import tomli
 
 from affray_rules import limits
 from affray_rules.engine.model import Raw
+from affray_rules.errors import quoted
 from affray_saves import disk
 from affray_saves.disk import FileProblem
 
@@ -46,7 +47,10 @@ def parse(path: Path, text: str) -> Raw:
     try:
         return tomli.loads(text)
     except tomli.TOMLDecodeError as error:
-        raise BadLine(path, error.lineno, f"{error.msg} (column {error.colno}).") from None
+        there = text[error.pos : error.pos + 24].partition("\n")[0]
+        at = f"at {quoted(there)}" if there else "at the end of the line"
+        at = "at a no-break space" if there.startswith("\xa0") else at
+        raise BadLine(path, error.lineno, f"{error.msg}, {at} (column {error.colno}).") from None
     except RecursionError:
         raise _too_deep(path, text) from None
     except ValueError:

@@ -12,7 +12,6 @@ from affray_rules.engine.fight import Fight, Status
 from affray_rules.engine.game import Game
 from affray_rules.engine.model import Sheet
 from affray_rules.errors import Refusal, hint, quoted
-from affray_rules.language.words import folded
 from affray_saves import catalog, disk, encounters, loading, places
 from affray_saves.catalog import Listed
 from affray_saves.encounters import Encounter
@@ -22,9 +21,6 @@ class Member(NamedTuple):
     sheet: Sheet
     member: str = ""
     status: Status = "fighting"
-
-    def answers_to(self, name: str) -> bool:
-        return folded(name) in (folded(self.sheet.name), folded(self.member))
 
 
 def survivors(fight: Fight[Any]) -> list[Member]:

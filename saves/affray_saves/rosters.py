@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from affray_saves import disk, documents
 from affray_saves.disk import FileProblem
 
 DELIMITERS = ",;\t|"
+NOT_A_COMBATANT = re.compile(r"(?i)((grand |sub ?)?totals?|sum|average):?|[-=`_*]+\w*")
 Rows = list[tuple[int, list[str]]]
 
 
@@ -68,5 +70,9 @@ def read_rows(path: Path, model: type[Sheet]) -> tuple[list[tuple[str, Any]], li
             problems.append(f"line {number}: {quoted(stray[0])} is in a column with no heading.")
         if any("\n" in cell for key, cell in cells if key in ("name", "from")):
             problems.append(f"line {number}: a name runs over lines. Is a closing quote missing?")
+        if NOT_A_COMBATANT.fullmatch(name := dict(cells).get("name", "x")):
+            problems.append(
+                f"line {number}: {quoted(name)} does not look like a combatant. Delete the row."
+            )
         entries.append((f"line {number}", {key: cell for key, cell in cells if key in known}))
     return entries, problems

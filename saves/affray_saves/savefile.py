@@ -11,6 +11,7 @@ from affray_saves import disk, documents, layout
 from affray_saves.disk import FileProblem
 from affray_saves.layout import Summary
 from affray_saves.loading import ENTRY_START, SUMMARY_START, Saved, load_bytes
+from affray_saves.replacing import Replacer
 
 
 class InUse(FileProblem):
@@ -30,6 +31,7 @@ class SaveFile:
         self._on_disk: tuple[int, bytes] = (0, b"")  # So much of the body, and then these bytes.
         with disk.reporting(path, "opened"):
             self._real = path.resolve()  # A symlink stays one, and shares its target's lock.
+        self._replacer = Replacer(self._real)
         self._lock = FileLock(self._real.with_name(f".{self._real.name[:200]}.lock"), timeout=0)
 
     def open(self) -> Saved:
@@ -65,6 +67,7 @@ class SaveFile:
                     raise InUse(self.path) from None
 
     def close(self) -> None:
+        self._replacer.forget()
         self._lock.release(force=True)
 
     @property
@@ -81,6 +84,7 @@ class SaveFile:
         """Drop the last entry, if it is this one."""
         block = entry.encode()
         if block and self._body.endswith(block):
+            self._replacer.forget()
             kept, rest = self._on_disk
             end = len(self._body) - len(block)
             self._on_disk = (min(kept, end), bytes(self._body[end:kept]) + rest)
@@ -100,13 +104,14 @@ class SaveFile:
                     raise FileProblem(
                         self.path, "was changed by something else, and is left alone."
                     )
-                disk.replace(self._real, self._body, ending)
+                self._replacer.replace(self._body, ending)
                 self._on_disk = (len(self._body), ending)
                 disk.sync_folder(self._real.parent)
         except FileProblem as failure:
             self.problem = failure.problems[0]
         else:
             self.unsaved, self.problem = 0, ""
+            self._replacer.get_ready()
 
     def _is_as_we_left_it(self) -> bool:
         kept, rest = self._on_disk

@@ -17,11 +17,11 @@ from affray_rules.engine.events.roster import Configured, Left
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.game import Game
 from affray_rules.engine.history import History
-from affray_rules.engine.model import Raw
+from affray_rules.engine.model import Raw, Sheet
 from affray_rules.engine.table import Table
 from affray_rules.errors import Refusal
 from affray_rules.games import game_named
-from affray_rules.language.words import pick
+from affray_rules.language.words import folded, pick
 from affray_saves import catalog, disk, encounters, loading, parties, places
 from affray_saves.config import Config
 from affray_saves.documents import storable
@@ -99,14 +99,11 @@ def _assemble(
     history = History(game)
     table: Table[Any] = Table(Fight(game, game.settings()), TableCup(0, "app", {}))
     table.emit(Configured(settings=game.settings(**settings | encounter.settings).written()))
-    known = list(members)
-    make_room(table.fight, len(known))
-    for member in known:
+    make_room(table.fight, len(members))
+    for member in members:
         enter(table, *member)
-    for sheet, count in (*(party.combatants if party else ()), *encounter.combatants):
-        if not (sheet.player and any(member.answers_to(sheet.name) for member in known)):
-            join(table, sheet, count)
-            known += [Member(sheet)] * sheet.player
+    for listed in (party.combatants if party else (), encounter.combatants):
+        _join_unless_here(table, listed)
     names = {one.name: one for one in table.fight}
     sitting_out = {pick(name, names, "party member") for name in without}
     for name, one in names.items():
@@ -114,6 +111,16 @@ def _assemble(
             table.emit(Left(who=one.tag))
     history.add("line-up", table.events, table.fight)
     return history
+
+
+def _join_unless_here(table: Table[Any], listed: Iterable[tuple[Sheet, int]]) -> None:
+    """A player character who has been brought along is not added again from their first sheet."""
+    players = [one for one in table.fight if one.sheet.player]
+    here = {folded(name) for one in players for name in (one.name, one.member)}
+    for sheet, count in listed:
+        names = [sheet.name] if count == 1 else [f"{sheet.name} {n + 1}" for n in range(count)]
+        missing = sum(folded(name) not in here for name in names) if sheet.player else count
+        join(table, sheet, missing)
 
 
 def _create(saved: Saved, paths: Iterable[Path]) -> Session:

@@ -13,11 +13,17 @@ import pytest
 
 from affray_rules import limits
 from affray_rules.errors import Refusal
-from affray_saves import disk, encounters, layout, loading, places
+from affray_saves import disk, encounters, layout, loading, places, replacing
 from affray_saves.libraries import UserLibrary
 from affray_saves.session import Session
 from support.fights import Play, freeform, new
 from support.shell import AFFRAY, affray, shown
+
+
+@pytest.fixture(params=[replacing.LARGE, 0], ids=["small", "large"])
+def either_size(request, monkeypatch):
+    """A large save has its next version begun in the background."""
+    monkeypatch.setattr(replacing, "LARGE", request.param)
 
 
 def closed(play):
@@ -42,7 +48,7 @@ def killed_while(work, random):
         return [first.strip(), *reports.read().splitlines()]
 
 
-def test_killed_200_times_the_file_opens_with_every_step_that_was_shown():
+def test_killed_200_times_the_file_opens_with_every_step_that_was_shown(either_size):
     path, random = closed(freeform()), Random(1)
 
     def play(report):
@@ -91,10 +97,14 @@ def failing(error):
 
 @pytest.mark.parametrize("error", [errno.ENOSPC, errno.EROFS])
 @pytest.mark.parametrize(("owner", "call"), FAILURES)
-def test_a_failed_save_leaves_the_old_file_whole_and_play_goes_on(owner, call, error, monkeypatch):
+def test_a_failed_save_leaves_the_old_file_whole_and_play_goes_on(
+    owner, call, error, monkeypatch, either_size
+):
     play = freeform()
     file = play.session.file
     before = file.path.read_bytes()
+    if call in ("open", "fdopen"):
+        file._replacer.forget()  # A head start would already be past these.
     with monkeypatch.context() as broken:
         broken.setattr(owner, call, failing(error))
         play.do("next", "next")
@@ -102,7 +112,16 @@ def test_a_failed_save_leaves_the_old_file_whole_and_play_goes_on(owner, call, e
     assert os.strerror(error).lower() in file.problem
     play.do("next")
     assert (file.unsaved, loading.load(file.path).history.now) == (0, play.fight)
-    assert not list(file.path.parent.glob(".*.tmp"))
+    assert not list(closed(play).parent.glob(".*.tmp"))
+
+
+def test_a_head_start_that_something_has_touched_is_not_used(monkeypatch):
+    monkeypatch.setattr(replacing, "LARGE", 0)
+    play = freeform()
+    for spoil in (Path.unlink, lambda path: path.write_text("spoilt")):
+        play.session.file._replacer._preparing.join()
+        spoil(next(places.fights().glob(".*.tmp")))
+        assert loading.load(play.do("next").session.file.path).history.now == play.fight
 
 
 def test_a_write_that_stops_half_way_leaves_the_old_file_whole():
@@ -199,7 +218,7 @@ def test_at_the_step_limit_new_steps_are_refused_and_undo_works(monkeypatch):
     assert play.do("undo", "next").active == "C"
 
 
-def test_a_full_save_stops_growing_and_still_opens(monkeypatch):
+def test_a_full_save_stops_growing_and_still_opens(monkeypatch, either_size):
     play = freeform().do("next", "next")
     monkeypatch.setattr(layout, "FULL_AT", play.session.file.size - 1)
     play.refuses("next", "as large as").do("undo")

@@ -68,6 +68,16 @@ def test_new_members_join_and_nobody_is_counted_twice(band):
     assert health("two") == {"Aria": 11, "Bram": 12, "Cato": 9, "Dov": 10}
 
 
+def test_members_listed_with_a_count_are_not_added_again():
+    write(
+        places.parties() / "p.toml",
+        {"rules": "terrisi", "combatant": [{"from": "orc", "count": 2}]},
+    )
+    for fight in ("one", "two"):
+        affray("new", fight, "--party", "p")
+    assert list(health("two")) == ["Orc 1", "Orc 2"]
+
+
 def test_a_fork_is_not_the_partys_latest_fight(band):
     affray("new", "one.toml", "--party", "The Band")
     starting.fork(loading.load(Path("one.toml")), 0).run("hurt Aria 9")

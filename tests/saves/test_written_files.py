@@ -76,8 +76,23 @@ def test_a_roster_reads_the_same_however_it_is_saved(delimiter, encoding):
 
 
 def test_synonyms_in_tunnels_and_trolls():
-    sheet = new("tnt", {"A": {"class": "Wizard", "Strength": "14", "xp": "2,333"}}).fight["a"].sheet
-    assert (sheet.role, sheet.st, sheet.level) == ("mage", 14, 4)
+    sheet = (
+        new(
+            "tnt",
+            {
+                "A": {
+                    "class": "Wizard",
+                    "Strength": "14",
+                    "xp": "2,333",
+                    "pack": "1 200",
+                    "iq": "1.2E+01",
+                }
+            },
+        )
+        .fight["a"]
+        .sheet
+    )
+    assert (sheet.role, sheet.st, sheet.level, sheet.pack, sheet.iq) == ("mage", 14, 4, 1200, 12)
 
 
 def test_all_of_a_files_problems_come_at_once_each_with_its_place():
@@ -107,6 +122,7 @@ def test_all_of_a_files_problems_come_at_once_each_with_its_place():
         ("ws = 6", "ws = " + "9" * 5000, "too long"),
         ("ws = 6", "strength = 6", "given twice"),
         ("ws = 6", "ws = ", "line 8"),
+        ("ws = 6", "ws =\xa06", "no-break space"),
         ("ws = 6", "ws = " + "[" * 5000 + "]" * 5000, "nested too deeply"),
         ("ws = 6", "ws = " + "[" * 30 + "]" * 30, "nested too deeply"),
         ("ws = 6", 'spells = [{ name = "X", damage = "999999d6" }]', "1,000 dice"),
@@ -128,6 +144,7 @@ def test_what_is_ambiguous_or_past_a_limit_is_refused(old, new_text, reason):
         ("name,ws\n\nA,x\n", r"line 3 \(A\): ws"),
         ('name,ws\n"A,1\nB,2\n', "closing quote"),
         ("A,1\n", "no header"),
+        ("name,ws\nA,1\nTotal,1\n", "line 3.*does not look like a combatant"),
     ],
 )
 def test_a_bad_roster_names_the_line(text, reason):

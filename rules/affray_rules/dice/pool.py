@@ -98,4 +98,9 @@ class Roll:
         return result <= self.need if self.low else result >= self.need
 
     def chance(self) -> Fraction:
-        return self.pool.spread().chance(self.passes)
+        return _chance(self.pool, self.need, self.low)
+
+
+@lru_cache(maxsize=1024)
+def _chance(pool: Pool, need: int | None, low: bool) -> Fraction:
+    return pool.spread().chance(Roll("", pool, need=need, low=low).passes)

@@ -9,7 +9,8 @@ from affray_rules.errors import Refusal, hint, quoted
 from affray_rules.text import listed
 
 WORD = re.compile(r'"((?:[^"\\]|""|\\.)*)("?)|\S+', re.DOTALL)
-GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}(,[0-9]{3})+")
+GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}([, ][0-9]{3})+")
+EXPONENT = re.compile(r"[-+]?[0-9](\.[0-9]{1,15})?[eE]\+[0-9]{1,2}")
 WHOLE = re.compile(r"([-+]?)\s*([0-9]{1,15})(?:[.,](0+))?\s*%?")
 
 
@@ -96,4 +97,6 @@ def whole_number(value: object) -> int | None:
     text = unicodedata.normalize("NFKC", str(value)).replace("−", "-").strip()
     if found := WHOLE.fullmatch(text):
         return None if found[3] == "000" else int(found[1] + found[2])
-    return int(text.replace(",", "")) if len(text) < 20 and GROUPED.fullmatch(text) else None
+    if EXPONENT.fullmatch(text):
+        return whole_number(float(text))
+    return int(re.sub("[, ]", "", text)) if len(text) < 20 and GROUPED.fullmatch(text) else None

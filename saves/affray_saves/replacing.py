@@ -1,0 +1,67 @@
+"""Replacing a file that only grows, at a cost that does not grow with it."""
+
+import errno
+import os
+import stat
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+from threading import Thread
+
+from affray_saves.disk import Draft
+
+LARGE = 256 * 1024
+
+
+class Replacer:
+    """Each version is written whole to a temporary file, synced, and renamed into place.
+
+    For a large file, what is already known of the next version is written in the pause between
+    steps. That is only ever a head start: every save still finishes before it returns.
+    """
+
+    def __init__(self, real: Path) -> None:
+        self._real = real
+        # Only the lock's holder writes here, so a killed one's leftover is simply replaced.
+        self._temporary = real.with_name(f".{real.name[:200]}.tmp")
+        self._head_start: Draft | None = None
+        self._preparing: Thread | None = None
+
+    def replace(self, body: bytearray, ending: bytes) -> None:
+        """`body` begins with the last call's body, unless `forget` has been called since."""
+        if not os.access(self._real, os.W_OK):
+            raise PermissionError(errno.EACCES, "The file is read-only")
+        large = len(body) >= LARGE
+        with ExitStack() as later:
+            if large and os.name == "posix":
+                # While it is open, the old version's blocks are not freed, which takes a while.
+                later.enter_context(self._real.open("rb"))
+            with closing(self._take_head_start() or Draft(self._temporary, 0o600)) as draft:
+                draft.finish(body[draft.size :], ending)
+                draft.path.chmod(stat.S_IMODE(self._real.stat().st_mode))
+                draft.path.replace(self._real)
+            if large:
+                self._preparing = Thread(target=self._prepare, args=(body, later.pop_all()))
+
+    def get_ready(self) -> None:
+        """Called last, so that its writing does not hold up the save's own syncs."""
+        if self._preparing and not self._preparing.ident:
+            self._preparing.start()
+
+    def _prepare(self, body: bytearray, old_version: ExitStack) -> None:
+        with old_version, suppress(OSError):
+            self._head_start = Draft(self._temporary, 0o600)
+            self._head_start.write(bytes(body))
+
+    def _take_head_start(self) -> Draft | None:
+        if self._preparing:
+            self.get_ready()
+            self._preparing.join()
+        draft, self._head_start, self._preparing = self._head_start, None, None
+        if draft and not (draft.size and draft.is_intact()):
+            draft.close()
+            return None
+        return draft
+
+    def forget(self) -> None:
+        if draft := self._take_head_start():
+            draft.close()
