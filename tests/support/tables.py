@@ -1,0 +1,89 @@
+"""The manual's generated tables."""
+
+from affray import keys
+from affray_rules.decide import commands_of
+from affray_rules.engine.events import COMMON
+from affray_rules.games import TITLES, game_named
+from affray_rules.language.shapes import shapes
+from affray_saves.layout import inline
+from affray_saves.session_commands import SESSION_COMMANDS
+
+
+def table(heading, rows):
+    lines = [heading, ["---"] * len(heading), *rows]
+    return "\n".join("| " + " | ".join(c.replace("|", r"\|") for c in row) + " |" for row in lines)
+
+
+def _key_rows(actions, commands):
+    return [
+        (
+            f"`{commands[a.name].usage if a.name in commands else a.name}`",
+            " ".join(f"`{key}`" for key in a.keys),
+            a.about + " (key only)" * bool(commands and a.name not in commands),
+            a.topic,
+        )
+        for a in actions
+    ]
+
+
+def keys_and_commands():
+    by_game = {
+        name: _key_rows(keys.live_actions(game), commands_of(game) | SESSION_COMMANDS)
+        for name in TITLES
+        for game in [game_named(name)]
+    }
+    common = [row for row in by_game["freeform"] if all(row in rows for rows in by_game.values())]
+    sections = {topic: [r for r in common if r[3] == topic] for *_, topic in common}
+    sections |= {TITLES[g]: [r for r in rows if r not in common] for g, rows in by_game.items()}
+    sections["Review"] = _key_rows(keys.REVIEW, {})
+    return "\n\n".join(
+        f"## {title}\n\n{table(('Command', 'Key', 'Does'), [row[:3] for row in rows])}"
+        for title, rows in sections.items()
+    )
+
+
+def _holds(shape):
+    match shape.kind:
+        case "choice":
+            return ", ".join(shape.choices)
+        case "list":
+            return f"list of {_holds(shape.item)}"
+        case "table":
+            return f"table of {_holds(shape.item)}"
+        case "model":
+            return getattr(shape.model, "SHELF", "{ name, rounds, modifiers }")
+    return {"flag": "true or false", "amount": "number or dice"}.get(shape.kind, shape.kind)
+
+
+def _fields(model):
+    def default(info):
+        return "needed" if info.is_required() else f"`{inline(info.default)}`" * bool(info.default)
+
+    fields = zip(shapes(model).items(), model.model_fields.values(), strict=True)
+    rows = [
+        (f"`{key}`", _holds(shape), default(info), shape.about) for (key, shape), info in fields
+    ]
+    return table(("Field", "Holds", "Default", "Note"), rows)
+
+
+def game_fields(name):
+    game = game_named(name)
+    parts = [f"## Settings\n\n{_fields(game.settings)}"] * bool(shapes(game.settings))
+    stats = ", ".join(f"`{stat}`" for stat in game.modifiers)
+    intro = f"With no default shown, a field is 0, false or empty. Conditions can change {stats}."
+    parts.append(f"## Sheet\n\n{intro}\n\n{_fields(game.sheet)}")
+    return "\n\n".join(parts + [f"### {m.SHELF.title()}\n\n{_fields(m)}" for m in game.gear])
+
+
+def events():
+    groups = {"all": COMMON} | {name: game_named(name).events for name in TITLES}
+    rows = [
+        (f"`{fields['kind'].default}`", game, ", ".join(key for key in fields if key != "kind"))
+        for game, group in groups.items()
+        for fields in (event.model_fields for event in group)
+    ]
+    return table(("Event", "Game", "Fields"), rows)
+
+
+def generated(name):
+    return {"keys": keys_and_commands, "events": events}.get(name, lambda: game_fields(name))()
