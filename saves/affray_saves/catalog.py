@@ -54,28 +54,41 @@ class Listed(NamedTuple):
 HEADINGS = ("title", "game", "date", "rounds", "outcome", "who fought")
 
 
-def register(path: Path) -> None:
+class Pointer(NamedTuple):
+    party: str
+    created: str
+    path: Path
+
+
+def register(path: Path, header: Header, party: str) -> None:
     """Never worth failing for: the fight itself is saved."""
     real = path.resolve()
-    if (
-        real.parent not in (places.fights().resolve(), places.demos().resolve())
-        or real.suffix != places.SUFFIX
-    ):
-        name = f"{places.slug(real.stem)}-{crc32(os.fsencode(real)):08x}{POINTER}"
+    at_home = real.parent == places.fights().resolve() and real.suffix == places.SUFFIX
+    if not at_home and not is_demo(real):
+        followed = "" if header.forked_from else places.slug(party) if party else ""
+        data = f"{followed}\n{header.created.isoformat()}\n".encode() + os.fsencode(real)
         with suppress(FileProblem):
-            disk.create(places.fights() / name, os.fsencode(real))
+            disk.create(
+                places.fights() / f"{places.slug(real.stem)}-{crc32(data):08x}{POINTER}", data
+            )
+
+
+def is_demo(path: Path) -> bool:
+    return path.resolve().parent == places.demos().resolve()
+
+
+def pointers() -> list[Pointer]:
+    found = []
+    for file in places.files_in(places.fights(), POINTER):
+        with suppress(FileProblem, ValueError):
+            party, created, path = os.fsdecode(disk.read(file, disk.MEGABYTE)).split("\n", 2)
+            found.append(Pointer(party, created, Path(path)))
+    return found
 
 
 def _paths() -> list[Path]:
-    paths = []
-    for path in places.files_in(places.fights(), places.SUFFIX, POINTER):
-        if path.suffix != POINTER:
-            paths.append(path)
-            continue
-        with suppress(FileProblem, OSError, ValueError):
-            elsewhere = Path(os.fsdecode(disk.read(path, disk.MEGABYTE)))
-            paths += [elsewhere] * elsewhere.is_file()
-    return list(dict.fromkeys(paths))
+    elsewhere = [pointer.path for pointer in pointers() if places.is_file(pointer.path)]
+    return list(dict.fromkeys([*places.files_in(places.fights()), *elsewhere]))
 
 
 def _header_of(path: Path, data: bytes) -> Header | None:

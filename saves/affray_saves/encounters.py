@@ -138,7 +138,7 @@ def _with_combatants(
         problems += [f"{place}{name and f' ({name[:60]})'}: {problem}" for problem in found]
     if max(len(rows), sum(count for _, count in encounter.combatants)) > limits.COMBATANTS:
         problems.append(f"has too many combatants; the limit is {limits.COMBATANTS}.")
-    encounter.warnings = getattr(library, "warnings", [])
+    encounter.warnings = library.warnings
     if problems:
         raise FileProblem(path, *problems, *encounter.warnings)
     return encounter

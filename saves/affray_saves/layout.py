@@ -71,7 +71,7 @@ class Summary(Model):
             rounds=fight.rounds_fought,
             outcome=outcome(fight),
             combatants=tuple(one.name for one in fight),
-            players=tuple(one.name for one in everyone if one.sheet.player),
+            players=tuple(one.name for one in everyone if one.sheet.player and not one.dismissed),
             party=party,
         )
 

@@ -21,7 +21,6 @@ class UserLibrary(Library):
 
     def __init__(self, game: Game[Any]) -> None:
         super().__init__(game, self._good_listings)
-        self.warnings: list[str] = []
 
     def _good_listings(self) -> list[Listing]:
         folder = places.library()

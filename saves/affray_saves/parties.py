@@ -4,34 +4,34 @@ There is one mechanism: they come as they stand at the end of an earlier fight. 
 holds only starting sheets, for those who have not fought yet, and play never writes to it.
 """
 
+import re
 from contextlib import suppress
+from datetime import UTC
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from affray_rules.engine.fight import Fight, Status
+from affray_rules.commands.roster import tag_for
+from affray_rules.engine.events.roster import Joined
+from affray_rules.engine.fight import Fight
 from affray_rules.engine.game import Game
-from affray_rules.engine.model import Sheet
 from affray_rules.errors import Refusal, hint, quoted
-from affray_saves import catalog, disk, encounters, loading, places
+from affray_saves import catalog, disk, encounters, layout, places
 from affray_saves.catalog import Listed
 from affray_saves.encounters import Encounter
 
 
-class Member(NamedTuple):
-    sheet: Sheet
-    member: str = ""
-    status: Status = "fighting"
-
-
-def survivors(fight: Fight[Any]) -> list[Member]:
-    """Fear and flight end with the fight. Death, and being out cold, do not."""
+def survivors(fight: Fight[Any]) -> list[Joined]:
+    """Fear and flight end with the fight. The dead and the dismissed come along, but stay out."""
     everyone = [*fight, *(one for one in fight.everyone.values() if not one.present)]
     return [
-        Member(
-            one.sheet, one.member, "fighting" if one.status in ("frozen", "fled") else one.status
+        Joined(
+            who=tag_for(number),
+            sheet=one.sheet.written(),
+            member=one.member,
+            status="fighting" if one.status in ("frozen", "fled") else one.status,
+            for_the_record=one.dismissed or one.status == "dead",
         )
-        for one in everyone
-        if one.sheet.player
+        for number, one in enumerate(one for one in everyone if one.sheet.player)
     ]
 
 
@@ -60,28 +60,33 @@ def load(name: str, game: Game[Any] | None) -> Encounter:
 
 
 def _party_of(fight: Listed) -> str:
-    if fight.summary:
-        return fight.summary.party
+    """A damaged fight counts too, so that a party is never quietly taken from the one before."""
+    if fight.header and fight.summary:
+        return "" if fight.header.forked_from else fight.summary.party
     with suppress(Refusal):
-        return loading.salvage(fight.path).party
-    return fight.header.party if fight.header else ""
+        text = disk.read(fight.path, layout.MOST_BYTES).decode(errors="replace")
+        if "\nforked_from = " not in text:
+            return str(max(re.findall(r'^party = "(.*)"', text, re.MULTILINE), key=len, default=""))
+    return ""
 
 
-def latest_fight(party: str) -> Path | None:
-    """A damaged one counts too, so that the party is never quietly taken from the one before."""
-    theirs = [
-        fight
-        for fight in catalog.saved_fights()
-        if fight.header and not fight.header.forked_from and _party_of(fight)
-        if places.slug(_party_of(fight)) == places.slug(party)
-    ]
+def latest_fight(party: str, warnings: list[str]) -> Path | None:
+    wanted = places.slug(party)
+    named = ((fight, _party_of(fight)) for fight in catalog.saved_fights())
+    theirs = [fight for fight, name in named if name and places.slug(name) == wanted]
     # A recovered or moved copy has its original's date, and is the one played last.
     latest = max(theirs, key=lambda fight: (fight.when, fight.last_played), default=None)
+    since = latest.when.astimezone(UTC).isoformat() if latest else ""
+    warnings += [
+        f"A later fight of {party} is missing: {lost.path}. If it was moved, open it once to play."
+        for lost in catalog.pointers()
+        if lost.party == wanted and lost.created > since
+    ]
     return latest.path if latest else None
 
 
 def found(name: str, fight: Fight[Any]) -> Path:
-    members = [member.sheet.fresh().but(name=member.member) for member in survivors(fight)]
+    members = [one.sheet.fresh().but(name=one.member) for one in fight if one.sheet.player]
     if not members:
         raise Refusal("There are no player characters here to make a party of.")
     path = next(places.names_in(places.parties(), name))

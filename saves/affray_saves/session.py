@@ -18,7 +18,7 @@ from affray_rules.errors import Refusal
 from affray_rules.language.command import Call, Command, parse
 from affray_rules.language.reading import Problem, in_plain_words
 from affray_rules.text import Line, dim, line, plain
-from affray_saves import layout
+from affray_saves import catalog, layout
 from affray_saves.documents import storable
 from affray_saves.layout import Summary
 from affray_saves.libraries import UserLibrary
@@ -43,7 +43,12 @@ class Session:
     @staticmethod
     def open(path: Path) -> "Session":
         file = SaveFile(path)
-        return Session(file, file.open())
+        session = Session(file, file.open())
+        session.register()
+        return session
+
+    def register(self) -> None:
+        catalog.register(self.file.path, self.saved.header, self.saved.party)
 
     def __enter__(self) -> "Session":
         return self
@@ -154,16 +159,13 @@ class Session:
 
     def offer(self, wanted: DiceWanted) -> str:
         """The faces that were typed for this roll before it was undone."""
-        undone = self.history.steps[self.history.position + 1 :][:1]
-        request = wanted.request
-        theirs = [
-            event
-            for step in undone
-            for event in step.events
-            if isinstance(event, Rolled) and event.who == request.who and event.dice
-        ][request.nth - self.fight.rolls.get(request.who, 0) :][:1]
-        from_the_file = theirs[0].as_typed() if theirs and theirs[0].typed else ""
-        return self.typed_before.get(request.place, from_the_file)
+        history, request = self.history, wanted.request
+        undone = history.steps[history.position + 1 : history.position + 2]
+        rolls = (event for step in undone for event in step.events if isinstance(event, Rolled))
+        theirs = [roll for roll in rolls if roll.who == request.who and roll.dice]
+        nth = request.nth - self.fight.rolls.get(request.who, 0)
+        same = theirs[nth] if 0 <= nth < len(theirs) else None
+        return self.typed_before.get(request.place, same.as_typed() if same and same.typed else "")
 
 
 def _decide(table: Table[Any], deed: Deed) -> None:

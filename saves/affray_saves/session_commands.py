@@ -85,11 +85,14 @@ def prepare(session: "Session", title: str) -> list[Line]:
 
 @command("party", Rest("name"), topic="Files", about="Name these player characters as a party")
 def party(session: "Session", name: str) -> list[Line]:
-    if session.saved.header.forked_from:
-        raise Refusal("A what-if fork cannot carry a party on.")
+    if session.saved.header.forked_from or catalog.is_demo(session.file.path):
+        raise Refusal("A demo or a what-if fork cannot carry a party on.")
+    if session.saved.party:
+        raise Refusal(f"This fight already belongs to the party {session.saved.party}.")
     path = parties.found(name, session.fight)
     session.saved.party = path.stem
     session.record_aside("party", party=path.stem)
+    session.register()
     return [line(f"The party {name} carries on from this fight: {path}")]
 
 
@@ -102,7 +105,7 @@ def save_as(session: "Session", name: str) -> list[Line]:
     moved.adopt(data)
     session.file.close()
     session.file = moved
-    catalog.register(path)
+    session.register()
     return [line(f"Now saving to {path}")]
 
 

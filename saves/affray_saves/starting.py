@@ -1,5 +1,6 @@
 """Making new saves: from an encounter and a party, from a demo, or from another save."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -10,7 +11,7 @@ from typing import Any
 
 from affray_rules import limits
 from affray_rules.commands.flow import start
-from affray_rules.commands.roster import enter, join, make_room
+from affray_rules.commands.roster import enter, join, kind_of, make_room
 from affray_rules.decide import decide
 from affray_rules.dice.cups import TableCup
 from affray_rules.engine.events.roster import Configured, Left
@@ -28,7 +29,6 @@ from affray_saves.documents import storable
 from affray_saves.encounters import Encounter
 from affray_saves.layout import Header
 from affray_saves.loading import Saved
-from affray_saves.parties import Member
 from affray_saves.savefile import SaveFile, whole_file
 from affray_saves.session import Session
 
@@ -71,63 +71,73 @@ def line_up(plan: Plan, config: Config) -> Saved:
     name = encounter.party or (earlier.party if earlier and not earlier.header.forked_from else "")
     if not party and (encounter.party or name in parties.names()):
         party = parties.load(name, game)
-    if party and not earlier and (latest := parties.latest_fight(party.party)):
+    if party and not earlier and (latest := parties.latest_fight(party.party, plan.warnings)):
         earlier = loading.load(latest)
     if earlier and earlier.history.game is not game:
         raise Refusal(f"The earlier fight is for {earlier.header.rules}, not {game.name}.")
 
-    settings = config.settings.get(game.name, {}) | (party.settings if party else {})
-    if earlier:
-        settings |= earlier.history.now.settings.written()
-    members = parties.survivors(earlier.history.now) if earlier else []
-    history = _assemble(encounter, settings, members, party, plan.without)
     plan.warnings += encounter.warnings
+    before = earlier.history.now if earlier else None
+    table = _set_the_table(encounter, config.settings.get(game.name, {}), party, before)
+    _join_unless_here(table, party.combatants if party else [])
+    plan.warnings += [
+        f"{name} comes from the party, so the encounter's sheet of that name is not used."
+        for name in _join_unless_here(table, encounter.combatants)
+    ]
+    here = {one.name: one.tag for one in table.fight}
+    for name in {pick(name, here, "party member") for name in plan.without}:
+        table.emit(Left(who=here[name]))
     seed = encounter.seed if plan.seed is None else plan.seed
     header = _header(game, plan.title or encounter.title or "Untitled fight", seed)
     mode = earlier.mode if earlier else config.dice
-    return Saved(header, history, mode, party.party if party else name)
+    return Saved(header, _begun_at(table), mode, party.party if party else name)
 
 
-def _assemble(
-    encounter: Encounter,
-    settings: Raw,
-    members: Sequence[Member] = (),
-    party: Encounter | None = None,
-    without: Iterable[str] = (),
-) -> History:
+def _set_the_table(
+    encounter: Encounter, defaults: Raw, party: Encounter | None, before: Fight[Any] | None
+) -> Table[Any]:
+    """With the settings, and whoever comes from the fight before."""
     game = encounter.game
-    history = History(game)
     table: Table[Any] = Table(Fight(game, game.settings()), TableCup(0, "app", {}))
-    table.emit(Configured(settings=game.settings(**settings | encounter.settings).written()))
-    make_room(table.fight, len(members))
+    chosen = before.settings.model_dump(include=before.chosen_settings) if before else {}
+    settings = defaults | (party.settings if party else {}) | chosen | encounter.settings
+    kept = tuple(key for key in chosen if key not in encounter.settings)
+    table.emit(Configured(settings=game.settings(**settings).written(), chosen=kept))
+    members = parties.survivors(before) if before else []
+    make_room(table.fight, sum(not member.for_the_record for member in members))
     for member in members:
-        enter(table, *member)
-    for listed in (party.combatants if party else (), encounter.combatants):
-        _join_unless_here(table, listed)
-    names = {one.name: one for one in table.fight}
-    sitting_out = {pick(name, names, "party member") for name in without}
-    for name, one in names.items():
-        if name in sitting_out or one.status == "dead":
-            table.emit(Left(who=one.tag))
+        enter(table, member)
+    return table
+
+
+def _join_unless_here(table: Table[Any], listed: list[tuple[Sheet, int]]) -> list[str]:
+    """Player characters who are already here are not added again. Returns their names."""
+    players = [one for one in table.fight.everyone.values() if one.sheet.player]
+    here = Counter(folded(one.member) for one in players)
+    here += Counter(folded(one.name) for one in players if one.name != one.member)
+    passed_over = []
+    for sheet, count in listed:
+        for _ in range(count if sheet.player else 0):
+            copies = (name for name in +here if folded(sheet.name) in (name, kind_of(name)))
+            if name := next(copies, None):
+                here[name] -= 1
+                count -= 1
+                passed_over.append(sheet.name)
+        join(table, sheet, count)
+    return passed_over
+
+
+def _begun_at(table: Table[Any]) -> History:
+    history = History(table.fight.game)
     history.add("line-up", table.events, table.fight)
     return history
-
-
-def _join_unless_here(table: Table[Any], listed: Iterable[tuple[Sheet, int]]) -> None:
-    """A player character who has been brought along is not added again from their first sheet."""
-    players = [one for one in table.fight if one.sheet.player]
-    here = {folded(name) for one in players for name in (one.name, one.member)}
-    for sheet, count in listed:
-        names = [sheet.name] if count == 1 else [f"{sheet.name} {n + 1}" for n in range(count)]
-        missing = sum(folded(name) not in here for name in names) if sheet.player else count
-        join(table, sheet, missing)
 
 
 def _create(saved: Saved, paths: Iterable[Path]) -> Session:
     data = whole_file(saved, saved.history.position)
     file = SaveFile(disk.create_first_free(paths, data))
     file.adopt(data)
-    catalog.register(file.path)
+    catalog.register(file.path, saved.header, saved.party)
     return Session(file, saved)
 
 
@@ -140,7 +150,9 @@ def demo(rules: str) -> Session:
     """Always the same dice, whatever the user's library and config say."""
     encounter = encounters.demo(game_named(rules))
     header = _header(encounter.game, encounter.title, encounter.seed)
-    history = _assemble(encounter, {})
+    table = _set_the_table(encounter, {}, None, None)
+    _join_unless_here(table, encounter.combatants)
+    history = _begun_at(table)
     table = Table(history.now.copy(), TableCup(header.seed, "app", {}))
     decide(table, start.run)
     history.add("start", table.events, table.fight)

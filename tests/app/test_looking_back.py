@@ -201,3 +201,14 @@ def test_review_of_a_reroll_sees_only_the_step_in_effect():
     Play(session, "app").do("next", "reroll")
     follower.catch_up()
     assert follower.saved.history.now == session.fight
+
+
+def test_who_is_next_does_not_give_away_a_foes_order():
+    play = terrisi(C={}).do("attack A B", "attack C A")
+    assert watch(play.do("block B")).text == watch(play.do("attack B A")).text
+
+
+def test_a_hidden_attacker_leaves_no_lines_and_a_hidden_winner_no_name():
+    play = terrisi(B={"hidden": True, "side": "SECRET"}, A={"wounds": 1}).do("attack B A")
+    view = watch(play.do("round", A="222", B="666").do("end"))
+    assert "dead" in view and not re.search("rolls|loses|SECRET", view.text)

@@ -154,3 +154,7 @@ def test_the_built_in_library_is_valid_and_enough_for_an_evening(rules, least):
         for shelf in library.game.shelves
     }
     assert all(len(entries[shelf]) >= count for shelf, count in least.items())
+
+
+def test_a_removed_copy_is_not_mistaken_for_another():
+    terrisi().do("add goblin 2", "remove goblin2").refuses("attack A Goblin 2", "no combatant")

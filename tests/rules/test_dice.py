@@ -36,7 +36,15 @@ def test_dice_are_read_as_a_person_means_them(text, means, label):
 @pytest.mark.parametrize(
     ("text", "column"),
     [("", 1), ("3d", 2), ("2d6+", 5), ("2d6 3", 5), ("2d6*2", 4), ("4d6kh3", 4), ("2 d6", 3)]
-    + [("2d6 x2", 5), ("2d6 fire + 1d4", 5), ("d0", 1), ("999999d6", 1), ("(" * 5000, 1)],
+    + [
+        ("2d6 x2", 5),
+        ("2d6 plus 3", 5),
+        ("4d6 drop lowest", 5),
+        ("2d6 fire + 1d4", 5),
+        ("d0", 1),
+        ("999999d6", 1),
+        ("(" * 5000, 1),
+    ],
 )
 def test_what_does_not_parse_points_at_the_place(text, column):
     with pytest.raises(Refusal, match=f"column {column}"):

@@ -100,3 +100,14 @@ def test_a_victory_is_announced_but_only_end_ends_the_fight():
     assert (play.fight.verdict, play.fight.ended) == ("Victory: party", False)
     assert play.do("next", "add Orc initiative 1").fight.verdict == ""
     play.do("end").refuses("next", "over")
+
+
+@pytest.mark.parametrize(("second", "order"), [("delay B C", "CBA"), ("delay B A", "ABC")])
+def test_whoever_waits_for_someone_who_delays_still_acts_once(second, order):
+    play = freeform().do("delay A B", second)
+    assert play.active + turns(play, 2) == order
+    assert play.log.endswith(f"{order[-1]}'s turn")
+
+
+def test_setting_initiative_moves_them():
+    assert freeform().do("set C init 50", "set A initiative 0").order == list("CBA")

@@ -72,6 +72,7 @@ def test_killed_200_times_party_and_library_files_are_whole(home, monkeypatch):
         session = new("freeform", {"A": {}})
         for number in range(10_000):
             session.run("keep A")
+            session.saved.party = ""
             session.run(f"party Band {number}")
             report(number)
 

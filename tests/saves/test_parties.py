@@ -33,7 +33,7 @@ def test_magic_scrolls_and_waiting_raises_carry_over():
 def test_the_dead_stay_dead_and_the_dismissed_stay_behind():
     play = terrisi(C={"player": True}, D={"player": True}).do("hurt C 20", "dismiss D")
     carried = after(play)
-    assert (carried.order, carried["C"].status, len(carried.fight.everyone)) == (["A"], "dead", 2)
+    assert (carried.order, carried["C"].status, carried.log) == (["A"], "dead", "A joins")
 
 
 @pytest.fixture
@@ -78,6 +78,49 @@ def test_members_listed_with_a_count_are_not_added_again():
     assert list(health("two")) == ["Orc 1", "Orc 2"]
 
 
+def test_a_dismissed_member_does_not_come_back_from_the_partys_file(band):
+    affray("new", "one", "--party", "The Band")
+    affray("do", "one", "dismiss Bram")
+    for fight in ("two", "three"):
+        affray("new", fight, "--party", "The Band")
+        assert list(health(fight)) == ["Aria"]
+
+
+def test_a_written_sheet_is_never_passed_over_in_silence(band):
+    guard = {"from": "Town guard", "player": True}
+    write(
+        "e.toml",
+        {"rules": "terrisi", "combatant": [guard, guard, {"name": "Aria", "player": True}]},
+    )
+    assert (
+        "Aria comes from the party"
+        in affray("new", "f", "--party", "The Band", "--from", "e.toml").err
+    )
+    assert list(health("f")) == ["Aria", "Bram", "Town guard", "Town guard 2"]
+
+
+def test_a_moved_fight_is_missed_and_then_found_again(band):
+    affray("new", "one.toml", "--party", "The Band")
+    Path("one.toml").rename("moved.toml")
+    assert "one.toml" in affray("new", "two", "--party", "The Band").err
+    (places.fights() / "two.toml").unlink()
+    affray("do", "moved.toml", "hurt Aria 3")
+    assert not affray("new", "Session 2.5", "--party", "The Band").err
+    assert health("session-2-5")["Aria"] == 11
+
+
+def test_a_damaged_header_does_not_roll_the_party_back(band):
+    affray("new", "one", "--party", "The Band")
+    path = places.fights() / "one.toml"
+    path.write_text(path.read_text().replace("seed = ", "seed = x"))
+    assert "one.toml" in affray("new", "two", "--party", "The Band", status=1).err
+
+
+def test_only_settings_changed_at_the_table_follow_the_party():
+    play = after(after(terrisi({"morale_successes": 1}).do("setting morale_target 2")))
+    assert (play.fight.settings.morale_target, play.fight.settings.morale_successes) == (2, 4)
+
+
 def test_a_fork_is_not_the_partys_latest_fight(band):
     affray("new", "one.toml", "--party", "The Band")
     starting.fork(loading.load(Path("one.toml")), 0).run("hurt Aria 9")
@@ -96,7 +139,7 @@ def test_a_damaged_latest_fight_is_not_quietly_passed_over(band):
 
 
 def test_a_party_can_be_named_from_a_fight():
-    terrisi().do("hurt A 4", "party Night Watch").refuses("party night watch", "already exists")
+    terrisi().do("hurt A 4", "party Night Watch").refuses("party Others", "already belongs")
     affray("new", "two", "--party", "Night Watch")
     assert health("two") == {"A": 16}
 

@@ -122,6 +122,8 @@ def test_all_of_a_files_problems_come_at_once_each_with_its_place():
         ("ws = 6", "ws = " + "9" * 5000, "too long"),
         ("ws = 6", "strength = 6", "given twice"),
         ("ws = 6", "ws = ", "line 8"),
+        ("ws = 6", 'wielding = "Brodsword"', 'Did you mean "Broadsword"'),
+        ("ws = 6", 'spells = [{ name = "Lightnin", level = 3 }]', 'Did you mean "Lightning"'),
         ("ws = 6", "ws =\xa06", "no-break space"),
         ("ws = 6", "ws = " + "[" * 5000 + "]" * 5000, "nested too deeply"),
         ("ws = 6", "ws = " + "[" * 30 + "]" * 30, "nested too deeply"),

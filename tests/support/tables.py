@@ -57,7 +57,9 @@ def _holds(shape):
 
 def _fields(model):
     def default(info):
-        return "needed" if info.is_required() else f"`{inline(info.default)}`" * bool(info.default)
+        if info.is_required():
+            return "needed"
+        return f"`{inline(info.default)}`" if info.default else ""
 
     fields = zip(shapes(model).items(), model.model_fields.values(), strict=True)
     rows = [

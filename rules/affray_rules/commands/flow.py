@@ -69,7 +69,11 @@ def _time_passes(table: Table[Any], words: str) -> list[Combatant]:
     table.remark(None, words, "strong")
     expire(table, lambda condition: bool(condition.last_round or condition.edge))
     everyone = table.fight.everyone.values()
-    return [one for one in everyone if one.status != "dead" and (one.present or one.sheet.player)]
+    return [
+        one
+        for one in everyone
+        if one.status != "dead" and (one.present or (one.sheet.player and not one.dismissed))
+    ]
 
 
 @command("sleep", topic="Afterwards", key="Z", about="A night's sleep, for everyone")
@@ -123,7 +127,11 @@ def _settings(scope: Scope) -> list[Option]:
 def setting(table: Table[Any], key: str, value: str) -> None:
     fight = table.fight
     changed = read(fight.game.settings, fight.settings.written() | {key: value})
-    table.emit(Configured(settings=changed.written(), change=f"{key} is now {value or 'empty'}"))
+    table.emit(
+        Configured(
+            settings=changed.written(), change=f"{key} is now {value or 'empty'}", chosen=(key,)
+        )
+    )
 
 
 @command(

@@ -3,13 +3,13 @@
 from typing import Any
 
 from affray_rules.commands.overrule import SELECTED, rewrite
+from affray_rules.engine.arms import FISTS
 from affray_rules.engine.model import Entry
 from affray_rules.engine.table import Table
 from affray_rules.language.command import command
 from affray_rules.language.library import Library
 from affray_rules.language.slots import Choice, Option, Scope, on_shelf
 
-BARE_HANDS = "Fists"
 NO_ARMOR = "None"
 
 
@@ -18,7 +18,7 @@ def options_from(entries: tuple[Entry, ...]) -> list[Option]:
 
 
 def _weapons(scope: Scope) -> list[Option]:
-    own = [*options_from(scope.subject.sheet.weapons), Option(BARE_HANDS)]
+    own = [*options_from(scope.subject.sheet.weapons), Option(FISTS)]
     carried = {option.word for option in own}
     others = [option for option in on_shelf("weapon")(scope) if option.word not in carried]
     return own + [Option(name, f"pick up · {about}") for name, about in others]
@@ -35,7 +35,7 @@ def _weapons(scope: Scope) -> list[Option]:
 )
 def wield(table: Table[Any], library: Library, one: Any, name: str) -> None:
     raw = one.sheet.written() | {"wielding": name}
-    if name != BARE_HANDS and name not in (weapon.name for weapon in one.sheet.weapons):
+    if name != FISTS and name not in (weapon.name for weapon in one.sheet.weapons):
         raw["weapons"].append(name)
     rewrite(table, one, library.read(type(one.sheet), raw), f"wields {name}")
 

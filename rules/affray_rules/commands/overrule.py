@@ -6,6 +6,7 @@ from affray_rules.commands.flow import init
 from affray_rules.engine.events.action import StatusChanged
 from affray_rules.engine.events.roster import Edited
 from affray_rules.engine.fight import Combatant, Status
+from affray_rules.engine.game import Game
 from affray_rules.engine.model import Model, Raw, Sheet
 from affray_rules.engine.table import Table
 from affray_rules.errors import Refusal, hint, quoted
@@ -50,7 +51,7 @@ def _changes(model: type[Model], raw: Raw, path: list[str], value: str) -> Raw:
         raise Refusal(f"There is no field {quoted(path[0])}. {hint(key, shapes(model))}")
     if not deeper:
         spent = model.SPENT.get(key)
-        if spent and (raw[spent] or key not in getattr(model, "LASTING", ())):
+        if spent and (raw[spent] or key not in model.LASTING):
             return _set_current(key, spent, raw[key], value)
         return {full: value}
     if shape.kind == "table" and len(deeper) == 1:
@@ -81,6 +82,10 @@ def _sheet_changes(sheet: Sheet, field: str, value: str) -> Raw:
     return _changes(type(sheet), raw, field.split("."), value)
 
 
+def _is_initiative(game: Game[Any], field: str) -> bool:
+    return init in game.commands and folded(field) in ("init", "initiative")
+
+
 def _fields(scope: Scope) -> list[Option]:
     one: Combatant = scope.subject
     raw = one.sheet.written()
@@ -107,7 +112,7 @@ def overrule(
         if folded(field) == "status":
             status = cast("Status", pick(value, get_args(Status), "status"))
             table.emit(StatusChanged(who=one.tag, status=status, why="the GM says so"))
-        elif folded(field) == "initiative" and init in game.commands and whole_number(value):
+        elif _is_initiative(game, field) and whole_number(value) is not None:
             init.run(table, [one], _number(field, value))
         else:
             changed = game.sheet.overlay(

@@ -5,8 +5,8 @@ from string import ascii_lowercase
 from typing import Any, Literal
 
 from affray_rules import limits
-from affray_rules.engine.events.roster import Edited, Joined, Left, Moved, Rejoined
-from affray_rules.engine.fight import Combatant, Fight, Status
+from affray_rules.engine.events.roster import Joined, Left, Moved, Rejoined
+from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.model import Raw, Sheet
 from affray_rules.engine.table import Table
 from affray_rules.engine.turns import turn_order
@@ -56,22 +56,17 @@ def make_room(fight: Fight[Any], count: int) -> None:
         raise Refusal(f"At most {limits.EVER_JOINED:,} combatants can pass through one fight.")
 
 
-def enter(
-    table: Table[Any], sheet: Sheet, member: str = "", status: Status = "fighting"
-) -> Combatant:
-    """Join under the sheet's own name."""
-    fight = table.fight
-    tag, late = tag_for(len(fight.everyone)), fight.running
-    table.emit(Joined(who=tag, sheet=sheet.written(), member=member, status=status, late=late))
-    one: Combatant = fight[tag]
-    fight.game.welcome(table, one)
-    return one
+def enter(table: Table[Any], joined: Joined) -> None:
+    table.emit(joined)
+    table.fight.game.welcome(table, table.fight[joined.who])
 
 
 def join(table: Table[Any], sheet: Sheet, count: int = 1) -> None:
-    make_room(table.fight, count)
-    for name in names_for(table.fight, sheet.name, count):
-        enter(table, sheet.but(name=name))
+    fight = table.fight
+    make_room(fight, count)
+    for name in names_for(fight, sheet.name, count):
+        tag, written = tag_for(len(fight.everyone)), sheet.but(name=name).written()
+        enter(table, Joined(who=tag, sheet=written, late=fight.running))
 
 
 def _templates(scope: Scope) -> list[Option]:
@@ -162,9 +157,7 @@ def rejoin(table: Table[Any], one: Combatant) -> None:
 
 @command("dismiss", Who("who"), topic="Combatants", about="Remove from the party for good")
 def dismiss(table: Table[Any], one: Combatant) -> None:
-    sheet = one.sheet.but(player=False, side=one.side)
-    table.emit(Edited(who=one.tag, sheet=sheet.written(), change="leaves the party"))
-    table.emit(Left(who=one.tag))
+    table.emit(Left(who=one.tag, for_good=True))
 
 
 @command(

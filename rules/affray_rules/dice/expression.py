@@ -14,7 +14,10 @@ TERM = re.compile(r"([0-9]*)[dD]([0-9]+|%)|([0-9]+)")
 SIGN = re.compile(r"\s*([-+]?)\s*")
 MINUS_SIGNS = str.maketrans("−–—", "---")
 # Words that are arithmetic or dice notation elsewhere must not pass for a label.
-NOT_A_LABEL = re.compile(r"(?i)(x|d|k[hl]?|d[hl])(\s*[0-9]|$)|.*(\b[0-9]*d[0-9]|[-+*/]\s*[0-9])")
+NOT_A_LABEL = re.compile(
+    r"(?i)(x|d|k[hl]?|d[hl])(\s*[0-9]|$)|(plus|minus|times|drop|keep|(dis)?adv(antage)?)\b"
+    r"|.*(\b[0-9]*d[0-9]|[-+*/]\s*[0-9])"
+)
 MOST_RESULTS = 6_000
 
 

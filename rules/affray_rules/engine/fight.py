@@ -85,6 +85,7 @@ class Combatant:
     status: Status = "fighting"
     status_round: int = 0
     present: bool = True
+    dismissed: bool = False
     conditions: tuple[Condition, ...] = ()
     initiative: int | None = None
     initiative_round: int = -1
@@ -162,6 +163,7 @@ T = TypeVar("T")
 class Fight(Generic[C]):
     game: "Game[C]"
     settings: Any
+    chosen_settings: frozenset[str] = frozenset()
     everyone: dict[str, C] = field(default_factory=dict)  # Those who left, too.
     lineup: tuple[str, ...] = ()
     names: Roster = field(default_factory=Roster)
@@ -190,6 +192,11 @@ class Fight(Generic[C]):
     @property
     def running(self) -> bool:
         return self.round > 0 and not self.ended
+
+    def is_at_hand(self, tag: str) -> bool:
+        """Whether a spell can reach them. Those who fled are back once the fight is over."""
+        one = self[tag]
+        return not one.gone or (self.ended and one.present and one.status == "fled")
 
     @property
     def rounds_fought(self) -> int:

@@ -38,6 +38,8 @@ class Model(BaseModel):
     """Other words that people write for this model's keys and choices."""
     SPENT: ClassVar[Mapping[str, str]] = {}
     """For each field that play uses up, the field that counts how much is gone."""
+    LASTING: ClassVar[frozenset[str]] = frozenset()
+    """Those of them that `set` changes for good, as long as nothing is spent."""
 
     def but(self, **changes: Any) -> Self:
         return self.model_copy(update=changes)
@@ -72,8 +74,6 @@ class Sheet(Entry):
     """All that a combatant takes from one fight to the next."""
 
     SHELF = "combatant"
-    LASTING: ClassVar[frozenset[str]] = frozenset()
-    """Fields of SPENT that `set` changes for good, as long as nothing is spent."""
 
     side: Name | None = None
     player: bool = False

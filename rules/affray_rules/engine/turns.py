@@ -1,5 +1,6 @@
 """Rounds and turns. The game lists the beats still to come, and this walks through them."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from affray_rules.dice.cups import StreamCup
@@ -33,12 +34,16 @@ def turn_order(fight: Fight[Any]) -> list[Any]:
 def with_delays(fight: Fight[C], order: list[C]) -> list[C]:
     if not fight.delays:
         return order
-    tags = [one.tag for one in order]
-    for who, after in fight.delays:
-        if who in tags and after in tags:
-            tags.remove(who)
-            tags.insert(tags.index(after) + 1, who)
-    return [fight[tag] for tag in tags]
+    here = {one.tag for one in order}
+    waits_for = {who: after for who, after in fight.delays if who in here and after in here}
+
+    def with_followers(tag: str) -> Iterator[C]:
+        yield fight[tag]
+        for who, after in waits_for.items():
+            if after == tag:
+                yield from with_followers(who)
+
+    return [each for one in order if one.tag not in waits_for for each in with_followers(one.tag)]
 
 
 def up_next(fight: Fight[Any]) -> list[str]:
@@ -144,8 +149,8 @@ def _announce(table: Table[Any]) -> None:
 def _verdict(fight: Fight[Any]) -> tuple[str, str | None]:
     sides = {one.side for one in fight if one.standing}
     if len(sides) < 2 and len({one.side for one in fight.everyone.values()}) > 1:
-        if any(not fight[t.who].standing and fight[t.who].gone for t in pending(fight) if t.who):
-            return "", None  # One of the fallen has a last blow, or a song, still to come.
+        if any(fight[t.who].gone for t in pending(fight) if t.who):
+            return "", None  # One of the fallen has a last blow still to come.
         return (f"Victory: {min(sides)}", min(sides)) if sides else ("Nobody is left standing", "")
     # Orders given one by one can look like a stalemate, so one is only found as a round opens.
     looking = len(sides) > 1 and (fight.turn.phase == "opening" or fight.verdict)

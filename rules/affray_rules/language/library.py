@@ -10,7 +10,7 @@ from affray_rules import limits
 from affray_rules.engine.game import Game
 from affray_rules.engine.model import Entry, Model, Raw
 from affray_rules.errors import Refusal, hint, quoted
-from affray_rules.language.reading import read
+from affray_rules.language.reading import NotInLibrary, read
 from affray_rules.language.shapes import key_for, plain_key
 from affray_rules.language.words import squashed
 
@@ -43,6 +43,7 @@ def listings(game: Game[Any], document: Mapping[str, Any]) -> list[Listing]:
 class Library:
     def __init__(self, game: Game[Any], own: Callable[[], Iterable[Listing]] = tuple) -> None:
         self.game, self._own = game, own
+        self.warnings: list[str] = []
         self._entries: dict[int, Entry] = {}
         self._reading: list[Listing] = []
 
@@ -61,8 +62,7 @@ class Library:
     def entry(self, shelf: str, name: str) -> Entry:
         stack = self._shelves.get(shelf, {}).get(squashed(name), [])
         if not stack:
-            near = hint(name, self.names(shelf))
-            raise Refusal(f"The library has no {shelf} {quoted(name)}. {near}")
+            raise NotInLibrary(shelf, name, self.names(shelf))
         for listing in reversed(stack):
             if not any(listing is other for other in self._reading):
                 return self.check(listing)

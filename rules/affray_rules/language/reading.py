@@ -1,7 +1,8 @@
 """Reading models as people really write them, and saying all that is wrong at once."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from difflib import get_close_matches
 from typing import Any, NamedTuple, TypeVar
 
 from pydantic import ValidationError
@@ -41,8 +42,14 @@ class Problems(Refusal):
         super().__init__("\n".join(map(str, self.problems)))
 
 
+class NotInLibrary(Refusal):
+    def __init__(self, shelf: str, name: str, names: Sequence[str] = ()) -> None:
+        super().__init__(f"The library has no {shelf} {quoted(name)}. {hint(name, names)}")
+        self.misspelt = bool(get_close_matches(folded(name), map(folded, names), cutoff=0.85))
+
+
 def no_library(model: type[Entry], name: str) -> Raw:
-    raise Refusal(f"{quoted(name)} needs its own figures here.")
+    raise NotInLibrary(model.SHELF, name)
 
 
 def read(model: type[M], raw: object, lookup: Lookup = no_library) -> M:
@@ -130,8 +137,9 @@ class _Reader:
         if model.PERSONAL and "name" in table and table.keys() <= {"name", *model.PERSONAL}:
             try:
                 return self.lookup(model, read_text(table["name"])) | table
-            except Refusal:
-                pass  # It is the sheet's own, and validation says what it lacks.
+            except Refusal as refusal:
+                if isinstance(refusal, NotInLibrary) and refusal.misspelt:
+                    raise  # Otherwise it is the sheet's own, and validation says what it lacks.
         return table
 
     def value(self, owner: type[Model], shape: Shape, value: Any, place: Place) -> Any:

@@ -77,7 +77,7 @@ class Who(Slot):
 
     def take(self, scope: Scope, spare: int) -> Any:
         people = self.candidates(scope.fight)
-        word = scope.take_name((one.name for one in people), spare)
+        word = scope.take_name((one.name for one in scope.fight.everyone.values()), spare)
         if self.other and not word.quoted and folded(word.text) == self.other:
             return None
         found = self.find(word, people)

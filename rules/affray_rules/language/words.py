@@ -95,8 +95,8 @@ def whole_number(value: object) -> int | None:
     if isinstance(value, float):
         return int(value) if value.is_integer() else None
     text = unicodedata.normalize("NFKC", str(value)).replace("−", "-").strip()
+    if len(text) < 20 and GROUPED.fullmatch(text):
+        return int(re.sub("[, ]", "", text))
     if found := WHOLE.fullmatch(text):
         return None if found[3] == "000" else int(found[1] + found[2])
-    if EXPONENT.fullmatch(text):
-        return whole_number(float(text))
-    return int(re.sub("[, ]", "", text)) if len(text) < 20 and GROUPED.fullmatch(text) else None
+    return whole_number(float(text)) if EXPONENT.fullmatch(text) else None

@@ -25,7 +25,7 @@ def what_changed(history: History) -> list[tuple[Combatant, list[str]]]:
         event.who: fight.game.sheet.model_validate(event.sheet)
         for step in history.in_effect
         for event in step.events
-        if isinstance(event, Joined) and fight[event.who].sheet.player
+        if isinstance(event, Joined) and fight[event.who].sheet.player and not event.for_the_record
     }
     changed = []
     for tag, sheet in arrivals.items():

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from affray_rules.engine.event import evolve
 from affray_rules.engine.events.action import Rolled
+from affray_rules.engine.events.roster import Left
 from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.history import History, Step
 from affray_rules.engine.turns import turn_order
@@ -63,7 +64,8 @@ def surprise(roll: Rolled) -> float | None:
 
 def summarise(history: History) -> Summary:
     steps, fight = history.in_effect, history.now
-    absent = [one for one in fight.everyone.values() if not one.present]
+    left = {event.who for step in steps[1:] for event in step.events if isinstance(event, Left)}
+    absent = [one for one in fight.everyone.values() if not one.present and one.tag in left]
     records = {one.tag: Record(one) for one in (*turn_order(fight), *absent)}
     for event in (event for step in steps for event in step.events):
         for tag, column, amount in event.tally():

@@ -10,6 +10,7 @@ from affray_rules.language.words import folded
 from affray_rules.terrisi.events import Rose
 from affray_rules.terrisi.experience import practise, use
 from affray_rules.terrisi.fighter import Fighter, shown
+from affray_rules.terrisi.weapons import weight_dice
 
 GRADES = ("nothing", "barely tells", "tells", "nearly", "done", "done well", "overwhelming")
 DONE = GRADES.index("done")
@@ -18,7 +19,8 @@ OBJECT_TARGET = 4
 
 
 def check_roll(one: Fighter, attribute: str, difficulty: int) -> Roll:
-    return one.dice(attribute, f"{shown(attribute)} check", "plain", difficulty, need=DONE)
+    weight = weight_dice(one.sheet.in_hand() if attribute == "ws" else None)
+    return one.dice(attribute, f"{shown(attribute)} check", "plain", difficulty, weight, need=DONE)
 
 
 def check(table: Table[Fighter], one: Fighter, attribute: str, difficulty: int) -> None:
@@ -59,12 +61,11 @@ def try_skill(table: Table[Fighter], one: Fighter, skill: str) -> bool:
     return passed
 
 
-def will_rolls(one: Fighter, other: Fighter | int, need: int | None = None) -> tuple[Roll, Roll]:
+def will_rolls(one: Fighter, other: Fighter | int) -> tuple[Roll, Roll]:
     """An object is given as its WP."""
     if isinstance(other, int):
-        ours = one.dice("wp", "will", "combat", OBJECT_TARGET, need=need)
-        against = OBJECT_TARGET if need else one.sheet.target
-        return ours, Roll("will", Pool(other, 6, "combat", against))
+        ours = one.dice("wp", "will", "combat", OBJECT_TARGET)
+        return ours, Roll("will", Pool(other, 6, "combat", one.sheet.target))
     ours = one.dice("wp", "will", "combat", other.sheet.target)
     return ours, other.dice("wp", "will", "combat", one.sheet.target)
 

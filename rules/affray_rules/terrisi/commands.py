@@ -53,7 +53,7 @@ ORDERS = (
 
 
 def _able(one: Fighter) -> None:
-    if one.status in ("dead", "dying", "unconscious"):
+    if one.out_cold:
         raise Refusal(f"{one.name} is {one.status}, and cannot do that.")
 
 

@@ -76,5 +76,6 @@ def lose_wounds(
 def heal_wounds(table: Table[Fighter], one: Fighter, amount: int) -> None:
     knocked_out = one.status == "unconscious" and one.health <= 0
     restore(table, one, amount)
-    if knocked_out and one.health > 0:
+    spent = one.sheet.drain and one.own("str") <= 1  # An aided caster wakes only with sleep.
+    if knocked_out and one.health > 0 and not spent:
         become(table, one, "fighting")

@@ -40,6 +40,10 @@ class Fighter(Combatant):
     def helpless(self) -> bool:
         return self.status != "fighting" or self.has(SURPRISED)
 
+    @property
+    def out_cold(self) -> bool:
+        return self.status in ("dead", "dying", "unconscious")
+
     def own(self, attribute: str) -> int:
         """After drain, before conditions."""
         return max(0, self.sheet.base(attribute) - (self.sheet.drain if attribute == "str" else 0))

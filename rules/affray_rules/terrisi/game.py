@@ -94,6 +94,9 @@ class Terrisi(DeclaringGame[Fighter]):
         elif one.status == "unconscious" and before.health <= 0 < one.health:
             become(table, one, "fighting")
 
+    def rest(self, table: Table[Fighter], one: Fighter, turns: int) -> None:
+        magic.rest(table, one)
+
     def sleep(self, table: Table[Fighter], one: Fighter) -> None:
         magic.sleep(table, one)
 

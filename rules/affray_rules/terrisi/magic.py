@@ -49,7 +49,7 @@ def cast_spell(table: Table[Fighter], caster: Fighter, cast: Cast) -> None:
     fight, spell = table.fight, named(caster.sheet.spells, cast.spell)
     assert spell is not None
     verb, targets = "sings" if caster.sheet.bard else "casts", map(fight.names, cast.targets)
-    if all(fight[tag].gone for tag in cast.targets):
+    if not any(map(fight.is_at_hand, cast.targets)):
         how = f"has nobody left to cast {spell.name} on"
         table.emit(SpellCast(who=caster.tag, how=how, targets=()))
         return
@@ -89,7 +89,7 @@ def spell_blow(caster: Fighter, spell: Spell, target: Fighter) -> Blow:
 
 
 def _work(table: Table[Fighter], caster: Fighter, spell: Spell, cast: Cast, die: int) -> None:
-    targets = [table.fight[tag] for tag in cast.targets if not table.fight[tag].gone]
+    targets = [table.fight[tag] for tag in cast.targets if table.fight.is_at_hand(tag)]
     affected = [target for target in targets if not _resists(table, target, spell, die)]
     if not affected:
         return
@@ -123,9 +123,14 @@ def lose_the_dying(table: Table[Fighter]) -> None:
             become(table, one, "dead", "no aid came")
 
 
-def sleep(table: Table[Fighter], one: Fighter) -> None:
+def rest(table: Table[Fighter], one: Fighter) -> None:
     if one.status == "dying":
         become(table, one, "dead", "no aid came")
+
+
+def sleep(table: Table[Fighter], one: Fighter) -> None:
+    rest(table, one)
+    if one.status == "dead":
         return
     if one.sheet.drain:
         table.emit(Drained(who=one.tag, amount=-one.sheet.drain, left=one.sheet.strength))

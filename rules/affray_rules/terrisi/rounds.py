@@ -42,7 +42,8 @@ def forbids(fight: Fight[Fighter], one: Fighter, order: Order, in_round: int) ->
 
 
 def pending(fight: Fight[Fighter]) -> list[Turn]:
-    if songs := [Turn("songs", b.tag) for b in fight if b.song and b.song.round < fight.round]:
+    bards = [one for one in fight if one.song and one.song.round == fight.round - 1]
+    if songs := [Turn("songs", bard.tag) for bard in bards if not bard.gone]:
         return songs
     if must_face_fear(fight):
         return [Turn("fear")]

@@ -4,15 +4,16 @@ from fractions import Fraction
 
 from affray_rules.commands.flow import between_fights
 from affray_rules.commands.overrule import rewrite
+from affray_rules.dice.pool import Pool, Roll
 from affray_rules.engine.table import Table
 from affray_rules.errors import Refusal
-from affray_rules.terrisi.checks import try_skill, will_rolls
+from affray_rules.terrisi.checks import try_skill
 from affray_rules.terrisi.experience import use
 from affray_rules.terrisi.fighter import Fighter
 from affray_rules.terrisi.sheet import MOST_RUNES, Item, Rune
 
 SKILL = "runecraft"
-TRAP_NEEDS = 5
+TRAP_TARGET, TRAP_NEEDS = 4, 5
 RUINED_AT = 3
 HOLDERS = {"weapon": "weapons", "armor": "armor", "other": "items"}
 
@@ -21,8 +22,13 @@ def belongings(one: Fighter) -> tuple[Item, ...]:
     return (*one.sheet.weapons, *one.sheet.armor, *one.sheet.items)
 
 
+def _trap_rolls(crafter: Fighter, rune: Rune) -> tuple[Roll, Roll]:
+    ours = crafter.dice("wp", "will", "combat", TRAP_TARGET, need=TRAP_NEEDS)
+    return ours, Roll("rune's will", Pool(rune.wp, 6, "combat", TRAP_TARGET))
+
+
 def trap_chance(crafter: Fighter, rune: Rune) -> Fraction:
-    ours, theirs = will_rolls(crafter, rune.wp, TRAP_NEEDS)
+    ours, theirs = _trap_rolls(crafter, rune)
     margin = ours.pool.spread().only(ours.passes) - theirs.pool.spread()
     return margin.chance(lambda lead: lead > 0)
 
@@ -30,7 +36,7 @@ def trap_chance(crafter: Fighter, rune: Rune) -> Fraction:
 def _forbidden(crafter: Fighter, rune: Rune, item: Item) -> str:
     if not crafter.sheet.dalthwin:
         return f"Only a Dalthwin can cut runes, and {crafter.name} is not one"
-    if crafter.status in ("dead", "dying", "unconscious"):
+    if crafter.out_cold:
         return f"{crafter.name} is {crafter.status}, and cannot work"
     if rune.kind != item.KIND:
         return f"{rune.name} is a rune of kind {rune.kind}, and {item.name} is of kind {item.KIND}"
@@ -42,7 +48,7 @@ def _forbidden(crafter: Fighter, rune: Rune, item: Item) -> str:
 
 
 def _trapped(table: Table[Fighter], crafter: Fighter, rune: Rune) -> bool:
-    ours, theirs = will_rolls(crafter, rune.wp, TRAP_NEEDS)
+    ours, theirs = _trap_rolls(crafter, rune)
     result, resistance = use(table, crafter, "wp", ours), table.roll(None, theirs)
     return ours.passes(result) and result > resistance
 
@@ -65,4 +71,6 @@ def cut_rune(
     place = held.index(item)
     held[place : place + 1] = after
     sheet = owner.sheet.but(**{HOLDERS[item.KIND]: tuple(held)})
+    if not after and item is owner.sheet.in_hand():
+        sheet = sheet.but(wielding=None)
     rewrite(table, owner, sheet, f"{item.name}, {change}")

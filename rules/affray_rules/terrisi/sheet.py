@@ -6,6 +6,7 @@ from typing import Annotated, ClassVar, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from affray_rules import limits
+from affray_rules.engine import arms
 from affray_rules.engine.model import (
     Amount,
     Bonus,
@@ -18,7 +19,6 @@ from affray_rules.engine.model import (
     Sheet,
     Text,
     known_modifiers,
-    named,
 )
 
 ATTRIBUTES = {"str": "strength", "ws": "ws", "bs": "bs", "wp": "wp", "toughness": "toughness"}
@@ -96,6 +96,10 @@ class Weapon(Item):
     shots: Times = 1
     shots_by_str: ByStrength = Field(default={})
     melee: bool = Field(default=False, description="A ranged weapon that can also strike")
+
+    @property
+    def shoots(self) -> bool:
+        return self.type == "ranged"
 
     def summary(self) -> str:
         traits = [t for t in (self.weight, self.type) if t not in ("normal", "melee")]
@@ -189,6 +193,11 @@ class TerrisiSheet(Sheet):
     drain: Score = Field(default=0, description="STR drained")
     points: dict[Name, Count] = Field(default={}, description="Experience points")
 
+    @model_validator(mode="after")
+    def _wields_their_own(self) -> Self:
+        arms.check_wielding(self.weapons, self.wielding)
+        return self
+
     @property
     def health_field(self) -> str:
         return "wounds"
@@ -203,13 +212,10 @@ class TerrisiSheet(Sheet):
         return super().fresh().but(armor=tuple(piece.but(wear=0) for piece in self.armor))
 
     def in_hand(self) -> Weapon | None:
-        """None is bare hands."""
-        if self.wielding:
-            return named(self.weapons, self.wielding)
-        return next((weapon for weapon in self.weapons if weapon.type != "ranged"), None)
+        return arms.in_hand(self.weapons, self.wielding)
 
     def bow(self) -> Weapon | None:
-        return next((w for w in (self.in_hand(), *self.weapons) if w and w.type == "ranged"), None)
+        return arms.bow(self.weapons, self.wielding)
 
     def summary(self) -> str:
         gear = [f"{item.name} {item.summary().split(',')[0]}" for item in self.weapons + self.armor]

@@ -22,8 +22,9 @@ def weapon_for(one: Fighter, verb: str) -> Weapon:
 
 def weight_of(weapon: Weapon | None) -> str:
     """Bare hands and bows have none."""
-    classless = weapon is None or weapon is FIST or weapon is KICK or weapon.type == "ranged"
-    return "" if classless or weapon is None else weapon.weight
+    if weapon is None or weapon is FIST or weapon is KICK or weapon.shoots:
+        return ""
+    return weapon.weight
 
 
 def weight_dice(weapon: Weapon | None) -> tuple[str, int]:

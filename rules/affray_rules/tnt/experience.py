@@ -19,6 +19,16 @@ def earn(table: Table[Delver], one: Delver, xp: int, why: str) -> None:
         table.remark(one, f"  {one.name} reaches level {level}, and has a raise to choose", "good")
 
 
+def note_new_levels(table: Table[Delver], one: Delver, before: Delver) -> None:
+    """Levels reached by setting `xp` bring their raises. Setting `level` only corrects a sheet."""
+    sheet = one.sheet
+    if sheet.level > before.sheet.level and sheet.xp not in EXPERIENCE:
+        raises = (*sheet.raises, *range(before.sheet.level + 1, sheet.level + 1))
+        rewrite(
+            table, one, sheet.but(raises=raises), f"level {sheet.level}, with a raise to choose"
+        )
+
+
 def raise_waiting(one: Delver) -> int:
     if one.sheet.raises:
         return one.sheet.raises[0]

@@ -8,7 +8,16 @@ from affray_rules.engine.harm import become
 from affray_rules.engine.model import Raw
 from affray_rules.engine.orders import PASS, DeclaringGame, lost_its_target
 from affray_rules.engine.table import Table
-from affray_rules.tnt import commands, damage, events, initiative, magic, rounds, tactics
+from affray_rules.tnt import (
+    commands,
+    damage,
+    events,
+    experience,
+    initiative,
+    magic,
+    rounds,
+    tactics,
+)
 from affray_rules.tnt.attacks import attack_of, attacks_due
 from affray_rules.tnt.delver import Delver
 from affray_rules.tnt.panes import DelverPanes
@@ -73,6 +82,7 @@ class TunnelsAndTrolls(DeclaringGame[Delver]):
     def after_edit(self, table: Table[Delver], one: Delver, before: Delver) -> None:
         if one.health <= 0 < before.health or one.own("st") <= 0 < before.own("st"):
             become(table, one, "dead")
+        experience.note_new_levels(table, one, before)
 
     def rest(self, table: Table[Delver], one: Delver, turns: int) -> None:
         magic.rest(table, one, turns)

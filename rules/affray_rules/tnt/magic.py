@@ -138,7 +138,7 @@ def _spend(table: Table[Delver], one: Delver, attribute: Literal["mag", "st"], a
 
 def _work(table: Table[Delver], one: Delver, spell: Spell, cast: Cast, power: int) -> None:
     damage = table.amount(one, "damage", str(spell_damage(one, spell))) * damage_times(spell, cast)
-    for target in (table.fight[tag] for tag in cast.targets if not table.fight[tag].gone):
+    for target in (table.fight[tag] for tag in cast.targets if table.fight.is_at_hand(tag)):
         if spell.harms:
             terms = [(spell.name, damage)]
             strike(table, target, terms, one, spell=True, ignores_armor=spell.ignores_armor)

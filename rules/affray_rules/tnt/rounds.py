@@ -1,4 +1,4 @@
-"""A round: declarations, scrolls, initiative, then actions from the lowest number up."""
+"""A round: declarations, initiative, scrolls, then actions from the lowest number up."""
 
 from affray_rules.engine.events.time import Ordered
 from affray_rules.engine.fight import Fight, Order, Turn
@@ -38,15 +38,19 @@ def pending(fight: Fight[Delver]) -> list[Turn]:
 def order_at_their_moment(fight: Fight[Delver], one: Delver) -> Order:
     """If their target has dropped they are offered another, unless they have begun on it."""
     order = one.order or PASS
-    if not lost_its_target(fight, order) or (order.casts and order.target and not one.casts):
+    spell_lost = not one.casts and any(fight[t].gone for c in order.casts for t in c.targets[:1])
+    if not spell_lost and not (order.target and lost_its_target(fight, order)):
         return order
-    if one.swings or one.casts:
-        return PASS
     offered = suggestion(fight, one)
-    if order.target and offered.verb != "pass":
-        # The number was rolled for a blow, so it stays a blow.
-        return Order(verb=order.verb, target=offered.target or offered.casts[0].targets[0])
-    return offered
+    foe = offered.target or next((cast.targets[0] for cast in offered.casts), "")
+    if one.swings or not foe:
+        return PASS
+    if spell_lost:
+        was_hostile = fight[order.casts[0].targets[0]].side != one.side
+        order = order.but(casts=(order.casts[0].but(targets=(foe,)),) if was_hostile else ())
+    if order.target and lost_its_target(fight, order):
+        order = order.but(target=foe, finish=False)
+    return order if order.target or order.casts else PASS
 
 
 def what_is_left(one: Delver, order: Order) -> Order:
@@ -68,13 +72,13 @@ def _act(table: Table[Delver], one: Delver) -> None:
     begin_turn(table, one)
     order = order_at_their_moment(fight, one)
     if order is not one.order and order is not PASS:
-        table.emit(Ordered(who=one.tag, order=order, stands=bool(order.target), why="new target"))
+        table.emit(Ordered(who=one.tag, order=order, stands=not order.casts, why="new target"))
     order = what_is_left(one, order)
     if why := forbids(one, order) or ("their target is down" if order is PASS else ""):
         table.remark(one, f"{one.name} stops: {why}", "dim")
     elif order.casts:
         use_magic(table, one, order)
-        if order.target and one.status == "fighting":
+        if order.target and (one.status == "fighting" or one.last_blow):
             return
     elif order.target:
         make_attack(table, one, order)

@@ -1,11 +1,13 @@
 """What is written down about a delver or a monster, their gear, and the house rules."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
 from affray_rules import limits
+from affray_rules.engine import arms
 from affray_rules.engine.model import (
     Amount,
     Bonus,
@@ -19,7 +21,6 @@ from affray_rules.engine.model import (
     Sheet,
     Text,
     known_modifiers,
-    named,
 )
 from affray_rules.tnt.levels import EXPERIENCE, level_for
 
@@ -46,7 +47,7 @@ class Weapon(Entry):
 
     @property
     def shoots(self) -> bool:
-        by_name = any(word in self.name.casefold() for word in ("bow", "sling"))
+        by_name = bool(re.search(r"(bow|sling)\b", self.name.casefold()))
         return by_name if self.ranged is None else self.ranged
 
     def summary(self) -> str:
@@ -166,6 +167,9 @@ class DelverSheet(Sheet):
             )
         if self.mr and (self.calling or self.weapons or self.spells or self.scrolls):
             raise ValueError("mr makes a monster, which has no class, weapons, spells or scrolls.")
+        if self.mr and self.con != type(self).model_fields["con"].default:
+            raise ValueError("con: a monster has hits instead, which its mr gives.")
+        arms.check_wielding(self.weapons, self.wielding)
         if self.hits and not self.mr:
             raise ValueError("hits are for a monster with an mr; a delver has con.")
         if sum(weapon.chosen for weapon in self.weapons) > 1:
@@ -203,13 +207,10 @@ class DelverSheet(Sheet):
         return self.pack + sum(w.weight for w in self.weapons) + sum(a.weight for a in self.armor)
 
     def in_hand(self) -> Weapon | None:
-        """None is bare hands."""
-        if self.wielding:
-            return named(self.weapons, self.wielding)
-        return next((weapon for weapon in self.weapons if not weapon.shoots), None)
+        return arms.in_hand(self.weapons, self.wielding)
 
     def bow(self) -> Weapon | None:
-        return next((w for w in (self.in_hand(), *self.weapons) if w and w.shoots), None)
+        return arms.bow(self.weapons, self.wielding)
 
     def summary(self) -> str:
         if self.mr:

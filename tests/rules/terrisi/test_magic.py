@@ -128,3 +128,12 @@ def test_illegal_runes_are_refused_with_their_rule():
     smith().do("undo").refuses("rune A Keen A Broadsword", "day's runecraft")
     smith(weapons=[{"name": "Axe", "magic": True}]).refuses("rune A Keen A Axe", "enchanted")
     smith(weapons=[{"name": "Axe", "runes": ["Keen"] * 3}]).refuses("rune A Keen A Axe", "3 runes")
+
+
+def test_the_unaided_do_not_outlast_a_rest():
+    assert drained().do("end", "rest 1")["A"].status == "dead"
+
+
+def test_a_dead_bards_song_is_lost():
+    play = terrisi(A=caster(sheet={"bard": "singer"}), C={"side": "party"})
+    assert play.do("cast A Bolt B", "round", A="3").do("hurt A 20", "round")["B"].health == 20

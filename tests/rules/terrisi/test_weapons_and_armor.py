@@ -152,3 +152,7 @@ def test_armor_is_repaired_and_swapped():
     play = terrisi(B=mail()).do("hit B 1", "repair B")
     assert play.json("B")["armor"] == [{"name": "Mail", "hp": 5}]
     assert play.do("wear B plate").json("B")["armor"] == [{"name": "Plate", "hp": 16}]
+
+
+def test_weapon_weight_counts_in_a_ws_check():
+    assert "check 2d6" in terrisi(A=weapon(weight="heavy")).do("check A ws 4", A="44").log

@@ -185,3 +185,29 @@ def test_delaying_moves_one_turn_for_one_round():
     play.do("next", A="1", B="2", C="3").do("delay A B")
     assert (play.active, play.order) == ("B", list("BAC"))
     assert play.do("round", A="99", B="99", C="99").order == list("ABC")
+
+
+def test_a_spell_whose_target_has_dropped_finds_another_foe_but_stays_that_spell():
+    play = tnt(A=mage(), C={"mr": 3}, D={"side": "party"}).do(f"cast A {FIEND} C")
+    assert play.do("next", A="1", B="1", C="1", D="1").do("hurt C 2", "round")["B"].health == 52
+    play.do("pass *", "cast A Poor D 3", "next", A="1", B="1", D="1").do("hurt D 20", "round")
+    assert (play["B"].health, play.stats("A")["mag"]) == (52, 14)
+
+
+def test_a_last_blow_keeps_both_its_spell_and_its_attack():
+    play = tnt(A=mage(con=1), B={"mr": 30}).do("move B first", "init A,B 3", "attack B A")
+    play.do("attack A B", f"also A {FIEND} B", "round", A="01 2", B="01 111")
+    assert (play["A"].status, play["B"].health) == ("dead", 4)
+
+
+def test_those_who_fled_can_be_healed_after_the_fight():
+    play = tnt(A=mage(), C={"side": "party"}).do("hurt C 5", "flee C", "end", "cast A Poor C 4")
+    assert play["C"].health == 19
+
+
+def test_a_bowie_knife_is_no_bow_and_a_monster_has_no_con():
+    play = tnt(A={"weapons": [{"name": "Bowie knife", "dice": 3}]}).refuses(
+        "shoot A B", "no ranged"
+    )
+    play.refuses("set B con 5", "hits instead").do("set A xp 1,200", "levelup A st", "levelup A st")
+    assert play.stats("A")["st"] == 15

@@ -17,9 +17,11 @@ class Configured(Event):
     kind: Literal["configured"] = "configured"
     settings: Raw
     change: str = ""
+    chosen: tuple[str, ...] = ()  # Changed at the table, and so kept for the party's next fight.
 
     def apply(self, fight: Fight[Any]) -> None:
         fight.settings = fight.game.settings.model_validate(self.settings)
+        fight.chosen_settings |= set(self.chosen)
 
     def tell(self, names: Roster) -> Line:
         return line(f"House rule: {self.change}") if self.change else ()
@@ -31,6 +33,9 @@ class Joined(Personal):
     member: str = ""
     status: Status = "fighting"
     late: bool = False
+    for_the_record: bool = (
+        False  # A former member, so that the party's file does not add them anew.
+    )
 
     def apply(self, fight: Fight[Any]) -> None:
         if self.who in fight.everyone:
@@ -39,28 +44,34 @@ class Joined(Personal):
         fight.everyone[self.who] = fight.game.combatant(
             self.who, sheet, member=self.member or sheet.name, status=self.status, late=self.late
         )
-        fight.lineup += (self.who,)
+        if self.for_the_record:
+            fight[self.who].present, fight[self.who].dismissed = False, True
+        else:
+            fight.lineup += (self.who,)
         _update_roster(fight, self.who)
 
     def tell(self, names: Roster) -> Line:
-        return line(f"{names(self.who)} joins", dim(", and acts from next round" * self.late))
+        return line(self.tell_players(names), dim(", and acts from next round" * self.late))
 
     def tell_players(self, names: Roster) -> str:
-        return f"{names(self.who)} joins"
+        return "" if self.for_the_record else f"{names(self.who)} joins"
 
 
 class Left(Personal):
     kind: Literal["left"] = "left"
+    for_good: bool = False
 
     def apply(self, fight: Fight[Any]) -> None:
-        fight[self.who].present = False
+        fight[self.who].present, fight[self.who].dismissed = False, self.for_good
         fight.lineup = tuple(tag for tag in fight.lineup if tag != self.who)
 
     def tell(self, names: Roster) -> Line:
         return line(self.tell_players(names))
 
     def tell_players(self, names: Roster) -> str:
-        return f"{names(self.who)} is out of this fight"
+        return (
+            f"{names(self.who)} {'leaves the party' if self.for_good else 'is out of this fight'}"
+        )
 
 
 class Rejoined(Personal):
@@ -68,7 +79,8 @@ class Rejoined(Personal):
     late: bool = False
 
     def apply(self, fight: Fight[Any]) -> None:
-        fight[self.who].present, fight[self.who].late = True, self.late
+        one = fight[self.who]
+        one.present, one.dismissed, one.late = True, False, self.late
         fight.lineup += (self.who,)
 
     def tell(self, names: Roster) -> Line:

@@ -86,7 +86,13 @@ class Delayed(Personal):
     after: str
 
     def apply(self, fight: Fight[Any]) -> None:
-        fight.delays += ((self.who, self.after),)
+        delays = {who: after for who, after in fight.delays if who != self.who}
+        ahead = self.after
+        while ahead in delays and delays[ahead] != self.who:
+            ahead = delays[ahead]
+        delays.pop(ahead, None)  # They waited for someone who now waits for them.
+        fight.delays = (*delays.items(), (self.who, self.after))
+        fight[self.who].began = False
         if fight.turn.who == self.who:
             fight.turn = Turn(fight.turn.phase)
 
@@ -180,9 +186,6 @@ class Announced(Event):
 
     def tell(self, names: Roster) -> Line:
         return line(Span(self.verdict, "heading") if self.verdict else dim("The fight goes on"))
-
-    def tell_players(self, names: Roster) -> str:
-        return self.verdict if self.winner is not None else ""
 
 
 class Ended(Event):

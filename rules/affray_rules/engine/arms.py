@@ -1,0 +1,34 @@
+"""Which of a sheet's weapons is in hand."""
+
+from collections.abc import Sequence
+from typing import Protocol, TypeVar
+
+from affray_rules.engine.model import Named, named
+from affray_rules.errors import hint, quoted
+
+FISTS = "Fists"
+
+
+class Arm(Named, Protocol):
+    @property
+    def shoots(self) -> bool: ...
+
+
+W = TypeVar("W", bound=Arm)
+
+
+def in_hand(weapons: Sequence[W], wielding: str | None) -> W | None:
+    """None is bare hands."""
+    if wielding:
+        return named(weapons, wielding)
+    return next((weapon for weapon in weapons if not weapon.shoots), None)
+
+
+def bow(weapons: Sequence[W], wielding: str | None) -> W | None:
+    return next((w for w in (in_hand(weapons, wielding), *weapons) if w and w.shoots), None)
+
+
+def check_wielding(weapons: Sequence[Arm], wielding: str | None) -> None:
+    if wielding and wielding.casefold() != FISTS.casefold() and not named(weapons, wielding):
+        near = hint(wielding, [*(weapon.name for weapon in weapons), FISTS])
+        raise ValueError(f"wielding: {quoted(wielding)} is not one of their weapons. {near}")
