@@ -97,7 +97,7 @@ def live_actions(game: Game[Any]) -> list[Action]:
     commands = (commands_of(game) | SESSION_COMMANDS).values()
     own = {action.name for action in LIVE}
     keyed = [
-        Action(each.name, (each.key,) * bool(each.key), each.about, each.topic)
+        Action(each.name, (each.key,) if each.key else (), each.about, each.topic)
         for each in commands
         if each.name not in own
     ]

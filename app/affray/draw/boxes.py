@@ -99,7 +99,7 @@ def columns(
         for place, (cell, size) in enumerate(zip(row, sizes, strict=True)):
             if size:
                 aligned = right if place in numbers else fit
-                spans += between * bool(spans)
+                spans += between if spans else ()
                 spans += (
                     bar(cell, size)
                     if isinstance(cell, Gauge)

@@ -71,7 +71,7 @@ def written(report: Report) -> str:
         *(_row("td", row) for row in rows),
         "</table></div>",
         *map(_chart, report.charts),
-        f"<h2>Turning points</h2><ul>{points}</ul>" * bool(points),
+        f"<h2>Turning points</h2><ul>{points}</ul>" if points else "",
         *(
             f'<h2>{title}</h2><div class="log">{"".join(map(_line, lines))}</div>'
             for title, lines in report.rounds

@@ -28,7 +28,9 @@ def written(report: Report) -> str:
         blocks += ["## Turning points", "\n".join(f"- {text(p)}" for p in report.turning_points)]
     for title, lines in report.rounds:
         told = [plain(said) for said in lines]
-        nested = ["  " * (place > 0 and said.startswith("  ")) for place, said in enumerate(told)]
+        nested = [
+            ("  " if place > 0 and said.startswith("  ") else "") for place, said in enumerate(told)
+        ]
         items = (f"{indent}- {text(said)}" for indent, said in zip(nested, told, strict=True))
         blocks += [f"## {title}", "\n".join(items)]
     return "\n\n".join(blocks) + "\n"

@@ -137,7 +137,7 @@ def for_the_players(saved: Saved) -> Report:
         saved.header.title,
         _facts(saved, view.round, view.result or "in progress"),
         table,
-        [Chart("The party's health", party, summary.rounds)] * bool(party),
+        [Chart("The party's health", party, summary.rounds)] if party else [],
         [f"Round {round_of[id(e)]}: {words}" for _, e, words in safe if e.turning_point()],
         _by_round((event, line(words)) for _, event, words in safe),
         rolls,

@@ -61,7 +61,7 @@ class ForecastPage(Reading):
         return [*super().hints()[:-1], ("escape", "cancel" if self.pulse else "back")]
 
     def status(self, width: int) -> list[Line]:
-        return wrap_all([line(bad(self._failure))] * bool(self._failure), width - 2)
+        return wrap_all([line(bad(self._failure))] if self._failure else [], width - 2)
 
     def header(self, width: int) -> tuple[Line, Line]:
         played = self._forecast.fights

@@ -120,7 +120,7 @@ class SheetForm(Page):
             "item": [("space", "open or fold"), ("delete", "remove")],
             "add": [("a-z", "search")],
         }
-        cycle = [("space", "change")] * bool(row.choices)
+        cycle = [("space", "change")] if row.choices else []
         enter = "add" if row.sort == "add" and self._editor.text else "save"
         return [("↑↓", "move"), *own.get(row.sort, cycle), ("enter", enter), ("escape", "cancel")]
 
@@ -129,7 +129,7 @@ class SheetForm(Page):
         about = line(bad(self._draft.problem(row) or whole)) or line(dim(row.shape.about))
         if row.sort == "add":
             found = self._matches()
-            new = [line(dim("a new one of your own"))] * bool(self._editor.text and not found)
+            new = [line(dim("a new one of your own"))] if self._editor.text and not found else []
             about = joined([*(strong(n) for n in found[:1]), *map(dim, found[1:12]), *new])
         return self.notices(width) or [about]
 

@@ -31,7 +31,7 @@ class FormRow(NamedTuple):
         return (
             ("yes", "no")
             if self.shape.kind == "flag"
-            else self.shape.choices * (self.shape.kind == "choice")
+            else (self.shape.choices if self.shape.kind == "choice" else ())
         )
 
 

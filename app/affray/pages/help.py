@@ -42,7 +42,12 @@ class Help(Page):
     def __init__(self, desk: Desk, keymap: Keymap, history: History, live: "Live | None") -> None:
         super().__init__(desk)
         self._keymap, self._history, self._live = keymap, history, live
-        self._tabs = ["Keys", *["Commands"] * bool(live), "Rules", *["Settings"] * bool(live)]
+        self._tabs = [
+            "Keys",
+            *(["Commands"] if live else []),
+            "Rules",
+            *(["Settings"] if live else []),
+        ]
         self._settings = shapes(history.game.settings)
         self._tab = self._first = self._setting = 0
         self._height = 1
@@ -59,7 +64,7 @@ class Help(Page):
         return line(strong("Help  "), joined(tabs, " ")), line(TITLES[self._history.game.name])
 
     def hints(self) -> list[Hint]:
-        change = [("enter", "change")] * self._on_settings
+        change = [("enter", "change")] if self._on_settings else []
         return [("tab", "next page"), *change, ("↑↓", "move"), ("escape", "close")]
 
     def press(self, key: str) -> None:
@@ -153,7 +158,7 @@ class Help(Page):
                 width,
             )
             rows += [
-                toned(row, "selected" * (number == self._setting)),
+                toned(row, "selected" if number == self._setting else ""),
                 line(dim(f"    {shape.about}")),
                 (),
             ]

@@ -47,8 +47,8 @@ def header(session: Session, width: int) -> tuple[Line, Line]:
     title = joined([strong(saved.header.title), TITLES[saved.history.game.name], saved.party])
     held = sum(map(len, session.held.values()))
     state = bad(f"{counted(unsaved, 'step')} NOT SAVED") if unsaved else good("saved")
-    dice = f"dice: {session.mode}" + f" ({held} held)" * bool(held)
-    return title, joined([dice * (width >= 50), state])
+    dice = f"dice: {session.mode}" + (f" ({held} held)" if held else "")
+    return title, joined([dice if width >= 50 else "", state])
 
 
 def unsaved_warning(session: Session, width: int) -> list[Line]:
@@ -123,7 +123,7 @@ def hints(session: Session) -> list[tuple[str, str]]:
 
 
 def _changes_shown(one: Combatant, changes: list[str]) -> Line:
-    fate = bad(f" {one.status}" * (one.present and not one.standing))
+    fate = bad(f" {one.status}" if one.present and not one.standing else "")
     return line(strong(one.name), fate, " ", ", ".join(changes) or dim("unchanged"))
 
 

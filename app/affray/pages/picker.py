@@ -66,7 +66,7 @@ class Picker(Page):
 
     def header(self, width: int) -> tuple[Line, Line]:
         return line(strong(self._title)), line(
-            f"{len(self.items)} of {len(self._all)}" * bool(self.editor.text)
+            f"{len(self.items)} of {len(self._all)}" if self.editor.text else ""
         )
 
     def hints(self) -> list[Hint]:
@@ -90,7 +90,7 @@ class Picker(Page):
         shown = self.items[first : first + room]
         self._shown = len(shown)
         heading = Item([line(dim(word)) for word in self.headings], self.desk.close)
-        cells = [self.row(item, width) for item in [heading] * bool(self.headings) + shown]
+        cells = [self.row(item, width) for item in ([heading] if self.headings else []) + shown]
         rows = [
             toned(fit(line("▶ ", row), width - 4), "selected")
             if number == self.at
@@ -99,7 +99,7 @@ class Picker(Page):
                 columns(cells, width - 6, space=2), first - bool(self.headings)
             )
         ]
-        rows += [line(dim("  Nothing here."))] * (not shown)
+        rows += [] if shown else [line(dim("  Nothing here."))]
         more = hidden_rows(first, room, len(self.items))
         listing = box(self._question, rows, width, top, more=more, lit=True)
         return listing + box("Preview", preview, width, height - top)

@@ -53,7 +53,9 @@ class SummaryPage(Reading):
             drawn = area_chart(series, full, span, rows)
             return [
                 line(
-                    fit(name * last, label), Span(row, tone), right(line(str(series[-1]) * last), 5)
+                    fit(name if last else (), label),
+                    Span(row, tone),
+                    right(line(str(series[-1]) if last else ""), 5),
                 )
                 for number, row in enumerate(drawn, 1)
                 for last in [number == rows]

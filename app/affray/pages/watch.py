@@ -30,7 +30,7 @@ class Watch(Page):
         self._view = players_view(history)
         newest = islice(safe_events(history, newest_first=True), LOG_LINES)
         self._log = [
-            line(Span(words, "heading" * (not event.concerns()))) for _, event, words in newest
+            line(Span(words, "" if event.concerns() else "heading")) for _, event, words in newest
         ][::-1]
 
     def tick(self) -> bool:
@@ -46,14 +46,16 @@ class Watch(Page):
         return [("q", "quit")]
 
     def header(self, width: int) -> tuple[Line, Line]:
-        stale = warn("waiting for the file" * self._follower.stale)
+        stale = warn("waiting for the file" if self._follower.stale else "")
         stage = f"Round {self._view.round}" if self._view.round else "Line-up"
         return line(strong(self._follower.saved.header.title)), joined([stale, strong(stage)])
 
     def _banner(self, width: int, height: int) -> Picture:
         view = self._view
         big = (
-            view.result.partition(":")[0] or view.active or f"Round {view.round}" * bool(view.round)
+            view.result.partition(":")[0]
+            or view.active
+            or (f"Round {view.round}" if view.round else "")
         )
         letters = large(big, width - 2, tall=height >= 30)
         now = line(dim("Now: "), strong(view.active)) if view.active else ()
@@ -84,9 +86,9 @@ class Watch(Page):
         rows = columns(
             [self._row(s) for s in shown], width - 4, numbers={3}, bars=max(10, width // 4), space=2
         )
-        spaced: Picture = [()] * (pitch > 2)
+        spaced: Picture = [()] if pitch > 2 else []
         for seen, row in zip(shown, rows, strict=True):
-            lit = "selected" * (seen.name == self._view.active)
+            lit = "selected" if seen.name == self._view.active else ""
             spaced += [toned(fit(row, width - 4), lit), *[()] * (pitch - 1)]
         return box("Order", spaced, width, height, more=hidden_rows(first, room, len(order)))
 

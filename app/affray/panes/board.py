@@ -92,7 +92,7 @@ class Board:
         if pane == "log":
             rows, back = log_rows(scene, self.only, self._scrolled.get(pane, 0), width, height)
             self._scrolled[pane], title, more = back, "Roll log", f"↓{back}" * bool(back)
-            note = line(warn(f"only {scene.fight.names(self.only)}" * bool(self.only)))
+            note = line(warn(f"only {scene.fight.names(self.only)}" if self.only else ""))
         elif pane == "sheet":
             title, rows, more = self._sheet(scene, width, height)
         else:

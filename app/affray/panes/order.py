@@ -45,8 +45,8 @@ def remarks(scene: Scene, one: Combatant, names: Roster) -> Line:
         [
             STATUS[one.status](one.status) if one.status in STATUS else "",
             *(warn(condition.name) for condition in one.conditions if not one.gone),
-            dim("hidden" * one.sheet.hidden),
-            dim("next round" * (one.late and fight.running)),
+            dim("hidden" if one.sheet.hidden else ""),
+            dim("next round" if one.late and fight.running else ""),
             fight.game.panes.order(fight, one, names),
         ]
     )
@@ -61,7 +61,7 @@ def _figures(scene: Scene, one: Combatant, name_width: int, following: str, tigh
         line("" if one.initiative is None else str(one.initiative)),
         line(scene.sides[one.side], " ", fit(line(tone(one.name)), name_width)),
         Gauge(0 if one.gone else one.health, full),
-        line(Span(str(one.health), "dim" * one.gone), dim(f"/{full}" * (not tight))),
+        line(Span(str(one.health), "dim" if one.gone else ""), dim("" if tight else f"/{full}")),
     )
 
 

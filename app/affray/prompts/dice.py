@@ -51,9 +51,12 @@ class DicePrompt(Prompt):
         roll = self.wanted.request.roll
         need = f"needs {roll.need}{' or less' * roll.low}: {percent(roll.chance())}"
         about = joined(
-            [dim(worked(roll.why) * (len(roll.why) > 1)), need * (roll.need is not None)]
+            [
+                dim(worked(roll.why) if len(roll.why) > 1 else ""),
+                need if roll.need is not None else "",
+            ]
         )
-        return [*self.wanted.so_far[-LINES_SO_FAR:], *[about] * bool(about)]
+        return [*self.wanted.so_far[-LINES_SO_FAR:], *([about] if about else [])]
 
     def hints(self) -> list[tuple[str, str]]:
         enter = "accept" if self.editor.text else "app rolls"

@@ -61,7 +61,7 @@ class Editor:
 
     def shown(self, width: int) -> Line:
         """Scrolled so that the cursor is in view."""
-        before = line(Span(self.text[: self.cursor][-width:], "selected" * self.offered))
+        before = line(Span(self.text[: self.cursor][-width:], "selected" if self.offered else ""))
         under = Span(self.text[self.cursor : self.cursor + 1] or " ", "cursor")
         before = after(before, max(0, width_of(before) - max(1, width - 2)))
         return line(before, under, self.text[self.cursor + 1 :][:width])

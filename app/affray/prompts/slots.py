@@ -223,13 +223,13 @@ class WhoPrompt(ValuePrompt):
     def _row(self, number: int) -> Row:
         one = self._listed[number]
         odds = odds_of(self.draft.session, self.draft.plus(word_for([one])).text)
-        tag = line(Span(one.tag, "key"), accent(" +" * (one.tag in self.marked)))
+        tag = line(Span(one.tag, "key"), accent(" +" if one.tag in self.marked else ""))
         return tag, line(one.name), odds
 
     def menu(self) -> Menu | None:
         return Menu("Target", len(self._listed), self._at, self._row) if self._aiming else None
 
     def hints(self) -> list[tuple[str, str]]:
-        more = [("A-Z", "with copies")] * self.many
-        more += [("+", "and a second spell")] * bool(self.call.command.instead and self._aiming)
+        more = [("A-Z", "with copies")] if self.many else []
+        more += [("+", "and a second spell")] if self.call.command.instead and self._aiming else []
         return [("a-z", "pick by tag"), *more, ("↑↓", "choose"), *super().hints()]

@@ -51,7 +51,7 @@ def wield(table: Table[Any], library: Library, one: Any, name: str) -> None:
 )
 def wear(table: Table[Any], library: Library, one: Any, name: str) -> None:
     raw = one.sheet.written()
-    raw["armor"][:1] = [name] * (name != NO_ARMOR)
+    raw["armor"][:1] = [name] if name != NO_ARMOR else []
     instead = f" in place of {one.sheet.armor[0].name}" if one.sheet.armor else ""
     rewrite(table, one, library.read(type(one.sheet), raw), f"wears {name}{instead}")
 

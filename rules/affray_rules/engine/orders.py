@@ -203,7 +203,7 @@ def order_shown(fight: Fight[Any], one: Combatant, names: Roster) -> Line:
         return ()
     if plan := plan_of(fight, one):
         words = plan.order.words(names)
-        return line(warn(words) if plan.why else dim(words + "?" * plan.suggested))
+        return line(warn(words) if plan.why else dim(words + ("?" if plan.suggested else "")))
     now = one.order.words(names) if one.order and _game(fight).can_act(one) else ""
     then = f"{', ' * bool(now)}then {one.next_order.words(names)}" if one.next_order else ""
     return line(dim(now) if one.done else now, dim(then))
@@ -212,7 +212,9 @@ def order_shown(fight: Fight[Any], one: Combatant, names: Roster) -> Line:
 def declaration_shown(fight: Fight[Any]) -> Line:
     active, together = fight[fight.turn.who], confirmed_together(fight)
     plan = plan_of(fight, active) or Plan(PASS)
-    others = f", and {counted(len(together) - 1, 'more order')} as listed" * (len(together) > 1)
+    others = (
+        f", and {counted(len(together) - 1, 'more order')} as listed" if len(together) > 1 else ""
+    )
     return line(
         strong(active.name),
         f" will {plan.order.words(fight.names)}",

@@ -7,7 +7,7 @@ from affray_rules.text import Line, dim, good, joined, line, stat, strong, warn
 
 
 def _temporary(one: Creature) -> Line:
-    return line(good(f"+{one.sheet.temp_hp} temporary HP" * bool(one.sheet.temp_hp)))
+    return line(good(f"+{one.sheet.temp_hp} temporary HP" if one.sheet.temp_hp else ""))
 
 
 class FreePanes(Panes[Creature]):
@@ -25,7 +25,7 @@ class FreePanes(Panes[Creature]):
 
     def nerve(self, fight: Fight[Creature], one: Creature) -> Line:
         conditions = (line(warn(c.name), dim(f" {c.ending(fight.names)}")) for c in one.conditions)
-        return joined([*conditions, warn("fled" * (one.status == "fled"))])
+        return joined([*conditions, warn("fled" if one.status == "fled" else "")])
 
     def outlook(self, fight: Fight[Creature]) -> Outlook:
         return Outlook(line("End ", strong(fight.names(fight.turn.who)), "'s turn"))

@@ -49,7 +49,7 @@ class Call(NamedTuple):
     def arguments(self) -> list[Any]:
         if missing := [slot for slot in self.waiting if not slot.optional]:
             raise Refusal(f"{missing[0]} is missing: {self.command.usage}.")
-        library = [self.scope.library] * self.command.uses_library
+        library = [self.scope.library] if self.command.uses_library else []
         return [*library, *self.scope.values, *(slot.default for slot in self.waiting)]
 
     def odds(self) -> Line:

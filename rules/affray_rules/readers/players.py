@@ -67,7 +67,7 @@ def players_view(history: History) -> PlayersView:
         round=then.rounds_fought,
         active=visible[then.turn.who].name if then.turn.who in visible else "",
         next=coming[0] if coming else "",
-        result=fight.verdict if named else "The fight is over" * fight.ended,
+        result=fight.verdict if named else ("The fight is over" if fight.ended else ""),
         order=[_seen(one) for one in visible.values()],
     )
 

@@ -59,7 +59,9 @@ class HeldOff(Personal):
 
     def apply(self, fight: Fight[Fighter]) -> None:
         one = fight[self.who]
-        one.held_by = tuple(tag for tag in one.held_by if tag != self.by) + (self.by,) * self.held
+        one.held_by = tuple(tag for tag in one.held_by if tag != self.by) + (
+            (self.by,) if self.held else ()
+        )
 
     def tell(self, names: Roster) -> Line:
         how = "is held off by" if self.held else "gets inside"

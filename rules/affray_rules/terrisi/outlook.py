@@ -144,7 +144,7 @@ def outlook(fight: Fight[Fighter]) -> Outlook:
     if order.verb in ATTACKS:
         words = f"{SAID[order.verb]} {fight.names(order.target)}{' again' * bool(one.swings)}"
         answers = exchange(fight, one, order).defender.blow is not None
-        fight = as_turn_begins(fight, [one.tag] + [order.target] * answers)
+        fight = as_turn_begins(fight, [one.tag] + ([order.target] if answers else []))
     else:
         fight = as_turn_begins(fight, [one.tag])
     return Outlook(line(strong(one.name), f" {words}"), order_odds(fight, fight[one.tag], order))

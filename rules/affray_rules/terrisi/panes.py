@@ -31,13 +31,13 @@ def _stats(fight: Fight[Fighter], one: Fighter) -> list[Line]:
     sheet, armor = one.sheet, sum(bonus for _, bonus in protection(one))
     items = [stat(shown(name), one.score(name), sheet.base(name)) for name in ATTRIBUTES]
     items[-1] = line(
-        stat("Toughness", one.score("toughness"), sheet.toughness), f" {armor:+}" * bool(armor)
+        stat("Toughness", one.score("toughness"), sheet.toughness), f" {armor:+}" if armor else ""
     )
     items += [stat("Wounds", one.health, sheet.wounds), stat("Target", sheet.target)]
     items += [stat(name, one.score(name), base) for name, base in sheet.attributes.items()]
-    items += [stat("Attacks", sheet.attacks)] * (sheet.attacks > 1)
+    items += [stat("Attacks", sheet.attacks)] if sheet.attacks > 1 else []
     items += [stat("STR bonus", bonus) for bonus in [strength_bonus(fight, one)] if bonus]
-    traits = ("Dalthwin" * sheet.dalthwin, sheet.bard and f"bard ({sheet.bard})")
+    traits = ("Dalthwin" if sheet.dalthwin else "", sheet.bard and f"bard ({sheet.bard})")
     return items + [line(trait) for trait in traits if trait]
 
 
@@ -86,7 +86,7 @@ def _fear(fight: Fight[Fighter], one: Fighter) -> Line:
 
 def _morale(fight: Fight[Fighter], one: Fighter) -> Line:
     if not rolls_morale(one) or one.health <= 1:
-        return line(dim("fearless" * one.sheet.fearless))
+        return line(dim("fearless" if one.sheet.fearless else ""))
     roll, loss = morale_roll(fight, one), wounds_to_morale(one)
     when = line(warn("next hit:") if loss == 1 else dim(f"morale at {one.health - loss}:"))
     if one.morale_rolls and loss == 1:
@@ -96,16 +96,18 @@ def _morale(fight: Fight[Fighter], one: Fighter) -> Line:
 
 class TerrisiPanes(Panes[Fighter]):
     def order(self, fight: Fight[Fighter], one: Fighter, names: Roster) -> Line:
-        return joined([order_shown(fight, one, names), dim("out of reach" * one.out_of_reach)])
+        return joined(
+            [order_shown(fight, one, names), dim("out of reach" if one.out_of_reach else "")]
+        )
 
     def sheet(self, fight: Fight[Fighter], one: Fighter) -> list[list[Line]]:
         sheet = one.sheet
         weapons = [carried(w.name, w.summary(), w is sheet.in_hand()) for w in sheet.weapons]
         return [
             _stats(fight, one),
-            [carried("Fists", "+5", True)] * (sheet.in_hand() is None)
+            ([carried("Fists", "+5", True)] if sheet.in_hand() is None else [])
             + weapons
-            + [line("shield")] * sheet.shield,
+            + ([line("shield")] if sheet.shield else []),
             _in_force(fight, one),
             [carried(spell.name, spell.summary()) for spell in sheet.spells],
             [line(dim(f"{name} "), f"{rating}%") for name, rating in sheet.skills.items()],
@@ -129,7 +131,7 @@ class TerrisiPanes(Panes[Fighter]):
             return line(warn("fled"), f" in round {one.status_round}")
         if not one.standing:
             return ()
-        causes = accent(f"causes fear {one.sheet.fear}" * bool(one.sheet.fear))
+        causes = accent(f"causes fear {one.sheet.fear}" if one.sheet.fear else "")
         return joined([causes, _fear(fight, one), _morale(fight, one)])
 
     def outlook(self, fight: Fight[Fighter]) -> Outlook:

@@ -84,7 +84,7 @@ class Item(Entry):
         return sum(rune.bonus for rune in self.runes)
 
     def marks(self) -> list[str]:
-        return ["magic"] * self.magic + [f"{rune.name} rune" for rune in self.runes]
+        return (["magic"] if self.magic else []) + [f"{rune.name} rune" for rune in self.runes]
 
 
 class Weapon(Item):
@@ -103,7 +103,7 @@ class Weapon(Item):
 
     def summary(self) -> str:
         traits = [t for t in (self.weight, self.type) if t not in ("normal", "melee")]
-        shots = [f"{self.shots} shots"] * (self.shots > 1)
+        shots = [f"{self.shots} shots"] if self.shots > 1 else []
         return ", ".join([f"{self.damage + self.rune_bonus:+}", *traits, *shots, *self.marks()])
 
 
@@ -219,7 +219,9 @@ class TerrisiSheet(Sheet):
 
     def summary(self) -> str:
         gear = [f"{item.name} {item.summary().split(',')[0]}" for item in self.weapons + self.armor]
-        traits = [f"fear {self.fear}"] * bool(self.fear) + [spell.name for spell in self.spells]
+        traits = ([f"fear {self.fear}"] if self.fear else []) + [
+            spell.name for spell in self.spells
+        ]
         return ", ".join([f"WS {self.ws}", f"{self.wounds} wounds", *gear, *traits])
 
 

@@ -68,7 +68,7 @@ def attack_of(one: Delver, verb: str = "attack") -> Attack:
 def make_attack(table: Table[Delver], one: Delver, order: Order) -> None:
     target, attack = table.fight[order.target], attack_of(one, order.verb)
     verb = "shoots at" if order.verb == "shoot" else "attacks"
-    count = f" ({one.swings + 1} of {attacks_due(one)})" * (attacks_due(one) > 1)
+    count = f" ({one.swings + 1} of {attacks_due(one)})" if attacks_due(one) > 1 else ""
     table.emit(Attacked(who=one.tag, target=target.tag, how=f"{verb} {target.name}{count}"))
     if attack.to_hit.passes(table.roll(one, attack.to_hit)):
         strike(table, target, [("dice", table.roll(one, attack.damage)), *attack.adds], one)

@@ -93,7 +93,7 @@ def overdraft(fight: Fight[Delver], one: Delver, cost: int) -> tuple[int, int]:
 def spell_damage(one: Delver, spell: Spell) -> Expression:
     dice = parse_dice(str(spell.damage or 0))
     bonus = dice.bonus + (one.score(spell.damage_from) if spell.damage_from else 0)
-    blast = ((1, Pool(one.sheet.level)),) * spell.blast
+    blast = ((1, Pool(one.sheet.level)),) if spell.blast else ()
     return Expression(dice.pools + blast, bonus + one.adds * spell.blast, "")
 
 

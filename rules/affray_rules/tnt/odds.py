@@ -51,7 +51,7 @@ def _magic_shown(fight: Fight[Delver], one: Delver, order: Order) -> Line:
         parts.append(line(f"costs {cost} of {one.own('mag')} MAG"))
         strength, con = magic.overdraft(fight, one, cost)
         if strength:
-            fatal = ", and dies of it" * (strength >= one.own("st") or con >= one.health)
+            fatal = ", and dies of it" if strength >= one.own("st") or con >= one.health else ""
             parts.append(line(bad(f"overdraws {strength} ST and {con} CON{fatal}")))
     if spell.harms:
         armor = 0 if spell.ignores_armor else absorbs(fight, target)

@@ -53,8 +53,8 @@ def _delver(one: Delver) -> list[list[Line]]:
         [stat(name.upper(), one.score(name), getattr(sheet, name)) for name in ATTRIBUTES]
         + [stat("Adds", one.adds), *_blow(one), stat("Weight", sheet.load)],
         [carried(w.name, w.summary(), w is sheet.in_hand()) for w in sheet.weapons]
-        + [line("magic staff")] * sheet.staff
-        + [line(dim(f"regenerates 1 CON in {every} turns"))] * bool(every),
+        + ([line("magic staff")] if sheet.staff else [])
+        + ([line(dim(f"regenerates 1 CON in {every} turns"))] if every else []),
         [carried(spell.name, spell.summary()) for spell in sheet.spells],
         [carried(scroll.name, scroll.summary()) for scroll in sheet.scrolls],
     ]
@@ -65,7 +65,7 @@ def _blow(one: Delver) -> list[Line]:
     return [
         line(stat("To hit", attack.chance), "%"),
         line(dim("Damage "), strong(str(attack))),
-        *[stat("Attacks", attacks_due(one))] * (attacks_due(one) > 1),
+        *([stat("Attacks", attacks_due(one))] if attacks_due(one) > 1 else []),
     ]
 
 
@@ -83,10 +83,15 @@ def _moves(fight: Fight[Delver], one: Delver, planned: Order) -> list[Row]:
 
 class DelverPanes(Panes[Delver]):
     def order(self, fight: Fight[Delver], one: Delver, names: Roster) -> Line:
-        last_blow = warn("last blow" * (one.last_blow and not one.done))
+        last_blow = warn("last blow" if one.last_blow and not one.done else "")
         this_round = one.initiative_round == fight.round and fight.running
         return joined(
-            [dim(_how_it_came(one) * this_round), order_shown(fight, one, names), last_blow], " "
+            [
+                dim(_how_it_came(one) if this_round else ""),
+                order_shown(fight, one, names),
+                last_blow,
+            ],
+            " ",
         )
 
     def sheet(self, fight: Fight[Delver], one: Delver) -> list[list[Line]]:
@@ -110,7 +115,10 @@ class DelverPanes(Panes[Delver]):
             return ()
         luck = "" if one.sheet.mr else f"L1 LK save {percent(save_chance(need_of(one, 'lk', 1)))}"
         return joined(
-            [warn("at half" * one.at_half), accent(one.last_save) if one.last_save else dim(luck)]
+            [
+                warn("at half" if one.at_half else ""),
+                accent(one.last_save) if one.last_save else dim(luck),
+            ]
         )
 
     def outlook(self, fight: Fight[Delver]) -> Outlook:
@@ -130,8 +138,8 @@ class DelverPanes(Panes[Delver]):
         if order is PASS:
             stops = " stops, as their target is down; or order another attack"
             return Outlook(line(strong(one.name), stops))
-        count = f" ({one.swings + 1} of {attacks_due(one)})" * (attacks_due(one) > 1)
-        instead = warn(" (their target is down)" * (order is not one.order))
+        count = f" ({one.swings + 1} of {attacks_due(one)})" if attacks_due(one) > 1 else ""
+        instead = warn(" (their target is down)" if order is not one.order else "")
         order = what_is_left(one, order)
         what = line(strong(one.name), f" will {order.words(fight.names)}{count}", instead)
         return Outlook(what, order_odds(fight, one, order))

@@ -51,7 +51,11 @@ class Weapon(Entry):
         return by_name if self.ranged is None else self.ranged
 
     def summary(self) -> str:
-        return f"{self.dice}d6{self.adds:+}" + ", ranged" * self.shoots + ", chosen" * self.chosen
+        return (
+            f"{self.dice}d6{self.adds:+}"
+            + (", ranged" if self.shoots else "")
+            + (", chosen" if self.chosen else "")
+        )
 
 
 class Armor(Entry):
@@ -86,7 +90,7 @@ class Spell(Entry):
         return bool(self.damage or self.damage_from or self.blast)
 
     def summary(self) -> str:
-        return f"level {self.level}, cost {self.cost}" + " a CON" * self.heals
+        return f"level {self.level}, cost {self.cost}" + (" a CON" if self.heals else "")
 
 
 class Scroll(Entry):

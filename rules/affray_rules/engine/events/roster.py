@@ -51,7 +51,9 @@ class Joined(Personal):
         _update_roster(fight, self.who)
 
     def tell(self, names: Roster) -> Line:
-        return line(self.tell_players(names), dim(", and acts from next round" * self.late))
+        return line(
+            self.tell_players(names), dim(", and acts from next round" if self.late else "")
+        )
 
     def tell_players(self, names: Roster) -> str:
         return "" if self.for_the_record else f"{names(self.who)} joins"
@@ -84,7 +86,9 @@ class Rejoined(Personal):
         fight.lineup += (self.who,)
 
     def tell(self, names: Roster) -> Line:
-        return line(self.tell_players(names), dim(", and acts from next round" * self.late))
+        return line(
+            self.tell_players(names), dim(", and acts from next round" if self.late else "")
+        )
 
     def tell_players(self, names: Roster) -> str:
         return f"{names(self.who)} is back"
