@@ -51,7 +51,7 @@ SCREENS: dict[str, tuple[Opening, str]] = {
     "target": (demo("terrisi"), " a"),
     "dice": (demo("terrisi"), "    mm 6654322\n64"),
     "add": (demo("terrisi"), "+o"),
-    "editor": (demo("terrisi"), "e\t\t\tseven"),
+    "editor": (demo("terrisi"), "e\t\tseven"),
     "help": (demo("terrisi"), "?"),
     "rules": (demo("terrisi"), "?\t\t"),
     "ended": (demo("terrisi"), " " * 40),

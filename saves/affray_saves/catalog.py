@@ -39,6 +39,11 @@ class Listed(NamedTuple):
             return datetime.fromtimestamp(self.path.stat().st_mtime, UTC).astimezone()
         return datetime.fromtimestamp(0, UTC)
 
+    @property
+    def name(self) -> str:
+        """What to call it on the command line."""
+        return self.path.stem if self.path.parent == places.fights() else str(self.path)
+
     def cells(self) -> tuple[str, ...]:
         header, summary = self.header, self.summary
         return (
@@ -116,6 +121,10 @@ def describe(path: Path) -> Listed:
 def saved_fights() -> list[Listed]:
     """Newest first."""
     return sorted(map(describe, _paths()), key=lambda fight: fight.when, reverse=True)
+
+
+def played_last(fights: list[Listed]) -> Listed | None:
+    return max(fights, key=lambda fight: fight.last_played, default=None)
 
 
 def matching(fights: list[Listed], typed: str) -> list[Listed]:

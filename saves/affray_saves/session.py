@@ -17,7 +17,7 @@ from affray_rules.engine.table import Table
 from affray_rules.errors import Refusal
 from affray_rules.language.command import Call, Command, parse
 from affray_rules.language.reading import Problem, in_plain_words
-from affray_rules.text import Line, dim, line, plain
+from affray_rules.text import Line, dim, line
 from affray_saves import catalog, layout
 from affray_saves.documents import storable
 from affray_saves.layout import Summary
@@ -134,12 +134,12 @@ class Session:
     def undo(self) -> list[Line]:
         step = self.history.undo()
         self.record_aside("undo", to=self.history.position)
-        return [line(dim("Undid: "), _gist(step))]
+        return [line(dim("Undid: "), step.gist)]
 
     def redo(self) -> list[Line]:
         step = self.history.redo()
         self.record_aside("redo", to=self.history.position)
-        return [line(dim("Redid: "), _gist(step))]
+        return [line(dim("Redid: "), step.gist)]
 
     def reroll(self) -> list[Line]:
         """Typed faces stay, unless they are all that there was to roll."""
@@ -180,10 +180,3 @@ def _decide(table: Table[Any], deed: Deed) -> None:
 
 def _told(step: Step) -> list[Line]:
     return [said for _, said in step.told]
-
-
-def _gist(step: Step) -> str:
-    """`next` alone would not say what it was."""
-    lines = _told(step)
-    beat = step.command in ("next", "round") and lines
-    return f"{step.command} ({plain(lines[0]).strip()})" if beat else step.command

@@ -53,6 +53,9 @@ def test_the_demo_shows_a_blow_in_five_presses_and_plays_to_its_end_with_space()
         ("+Troll ws 7 wounds 15\n", 22, "add Troll ws 7 wounds 15"),
         ("Cd\noff balance\n2\n", 17, 'condition Orc "off balance" 2'),
         ("ya\nwp\n4\n", 8, "check Aria wp 4"),
+        ("dwight\n2\n", 9, "hurt Wight 2"),
+        ("dbram\n2\n", 8, "hurt Bram 2"),
+        ("hab2d6\n", 7, "heal @a,@b 2d6"),
         ("j]", 2, "move Bram down"),
         ("H", 1, "hide Aria"),
     ],
@@ -185,17 +188,17 @@ def test_help_has_keys_commands_rules_and_settings_that_change():
 
 
 def test_the_form_shows_errors_beside_fields_and_saves_as_one_step():
-    screen = demo().press("e\t\t\tsix")
+    screen = demo().press("e\t\tsix")
     assert "✗ should be a whole number" in screen.row("six")
     assert "Edit Aria" in screen.press("\n")
-    screen.press("9" + "\t" * 9 + "\b\tflai\n\n")
+    screen.press("9" + "\t" * 5 + "\b\tflai\n\n")
     sheet = screen.session.fight["a"].sheet
     assert (sheet.ws, [weapon.name for weapon in sheet.weapons]) == (9, ["Crossbow", "Flail"])
     assert screen.press("u").session.fight["a"].sheet.ws == 7
 
 
 def test_the_form_makes_a_character_with_a_weapon_of_their_own():
-    screen = demo().press("PCato" + "\t" * 12 + "Pitchfork\n")
+    screen = demo().press("PCato" + "\t" * 7 + "Pitchfork\n")
     assert "is missing" in screen.row("damage")
     cato = Play(screen.press("\n5\n").session)["Cato"].sheet
     assert (cato.player, cato.weapons[0].name, cato.weapons[0].damage) == (True, "Pitchfork", 5)
@@ -258,3 +261,28 @@ def test_bad_keys_are_reported_with_their_line(keys, warning):
 def test_no_default_keys_clash():
     config = Config(keys={"quit": "q"})
     assert (Desk(config).keys, config.warnings) == ({"quit": "q"}, [])
+
+
+def test_a_name_that_fits_nobody_picks_nobody():
+    screen = demo().press("dprone\n")
+    assert "no tag, and no name" in screen.status and screen.last_command == "start"
+
+
+def test_the_round_key_stops_at_a_victory():
+    screen = demo().press("r" * 9)
+    assert "decided" in screen.status and screen.session.fight.round == 5
+
+
+def test_undo_works_at_an_empty_dice_prompt_and_faces_are_counted():
+    screen = live(terrisi(C={}).do("attack A B", "attack C A").session).press("r66")
+    assert "2 of 3" in screen.status
+    assert screen.press("2\n222\nu").session.fight["b"].health == 20
+
+
+def test_gear_given_in_the_line_up_is_no_change_and_whoever_sat_out_can_be_added():
+    screen = live(new("terrisi", {"A": {}, "B": {}})).press("Smail\n-a\n+\n\n E")
+    assert "A: unchanged" in screen and screen.session.fight["a"].present
+
+
+def test_a_long_name_keeps_its_number():
+    assert "Kobold s…2" in demo().press("+kobold 2\n")

@@ -113,7 +113,7 @@ def test_from_an_empty_home_to_the_partys_second_fight_by_keys_alone():
     with Terminal() as terminal:
         terminal.sees("New fight").send("n").sees("Which game?").send("\r").sees("called?")
         terminal.send("Cellar\r").sees("Nobody is here yet")
-        terminal.send("PAria\t\t\t9" + "\t" * 9 + "broad\r\t\tmail\r\r").sees("Broadsword")
+        terminal.send("PAria\t\t9" + "\t" * 5 + "broad\r\t\tmail\r\r").sees("Broadsword")
         terminal.send("+rat\r\r ").sees("Round 1")
         terminal.send("Da12\rmm  ").send(" 666666666\r1111\r").sees("Victory: party")
         terminal.send(" ").sees("what changed", "10→5").send("Z").sees("A night passes")

@@ -77,7 +77,7 @@ def window(total: int, height: int, focus: int) -> int:
 
 def hidden_rows(first: int, height: int, total: int) -> str:
     above, below = first, total - first - height
-    return " ".join([f"↑{above}"] * (above > 0) + [f"↓{below}"] * (below > 0))
+    return " ".join(f"{arrow}{rows}" for arrow, rows in (("↑", above), ("↓", below)) if rows > 0)
 
 
 def columns(

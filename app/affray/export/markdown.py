@@ -8,7 +8,9 @@ from affray_rules.text import plain
 
 ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 # Markup, the start of a list, and what wikis turn into links or emoji by themselves.
-LIVE = re.compile(r"[\\`*_\[\]{}<>&#|~$@^%]|^[-+=]|(?<=\d)[.)](?= )|:(?=\S)|(?<=www)\.|=(?==)")
+LIVE = re.compile(
+    r"[\\`*_\[\]{}<>&#|~$@^%]|^[-+=](?=[-+= ])|(?<=\d)[.)](?= )|:(?=\S)|(?<=www)\.|=(?==)"
+)
 
 
 def text(words: str) -> str:

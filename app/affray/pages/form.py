@@ -58,6 +58,8 @@ class SheetForm(Page):
             self.desk.close()
         elif key == "enter" and row.sort == "add" and text:
             self._add([*self._matches(), text][0])
+        elif key == "enter" and row.sort == "add":
+            self._editor = Editor("".join(self._matches()[:1]), offered=True)
         elif key in MOVES:
             self._go_to(self._at + MOVES[key])
         elif row.sort == "item" and key in ("space", "right", "left"):
@@ -91,7 +93,7 @@ class SheetForm(Page):
 
     def _add(self, name: str) -> None:
         place = self._draft.add(self._row, name)
-        self._go_to(self._at + (2 if place in self._draft.opened else 1))
+        self._go_to(self._at + (1 if place in self._draft.opened else 0))
 
     def _save(self) -> None:
         draft, one = self._draft, self._one
@@ -121,15 +123,20 @@ class SheetForm(Page):
             "add": [("a-z", "search")],
         }
         cycle = [("space", "change")] if row.choices else []
-        enter = "add" if row.sort == "add" and self._editor.text else "save"
+        enter = "add" if row.sort == "add" else "save"
         return [("↑↓", "move"), *own.get(row.sort, cycle), ("enter", enter), ("escape", "cancel")]
 
     def status(self, width: int) -> list[Line]:
         row, whole = self._row, self._draft.problems.get((), "")
-        about = line(bad(self._draft.problem(row) or whole)) or line(dim(row.shape.about))
+        own = self._draft.problem(row)
+        about = line(bad(f"{row.label} {own}" if own else whole)) or line(dim(row.shape.about))
         if row.sort == "add":
             found = self._matches()
-            new = [line(dim("a new one of your own"))] if self._editor.text and not found else []
+            new = (
+                [line(dim("Not in the library: Enter makes a new one of that name."))]
+                if self._editor.text and not found
+                else []
+            )
             about = joined([*(strong(n) for n in found[:1]), *map(dim, found[1:12]), *new])
         return self.notices(width) or [about]
 

@@ -12,7 +12,7 @@ from affray_rules.language.reading import Place, Problems
 from affray_rules.language.shapes import Shape, shapes
 from affray_saves.layout import inline
 
-LAST = ("side", "hidden", "notes", "hurt")
+LAST = ("player", "side", "hidden", "notes", "hurt")
 """Every sheet starts with these fields, but they are the least often changed."""
 
 

@@ -48,7 +48,7 @@ class Home(Page):
                 partial(new_fight.pick_game, desk, "Demo", self._demo),
             ),
         ]
-        if last := max(saved, key=lambda fight: fight.last_played, default=None):
+        if last := catalog.played_last(saved):
             state = last.summary.outcome if last.summary else "damaged: recover it"
             self._ways.insert(
                 0,

@@ -114,8 +114,9 @@ class Live(Paned):
         try:
             said = step(answers)
         except DiceWanted as wanted:
+            undo = self.keymap.key("undo"), partial(self.submit, "undo")
             retry = partial(self._try, text, step)
-            return DicePrompt(wanted, answers, retry, self.session.offer(wanted))
+            return DicePrompt(wanted, answers, retry, self.session.offer(wanted), undo)
         name = text.split()[0].casefold()
         if name in SESSION_COMMANDS and name != "reroll":
             self.desk.say(*said)
@@ -130,6 +131,8 @@ class Live(Paned):
         return self.submit(live_status.next_command(self.session.fight))
 
     def do_round(self) -> Prompt | None:
+        if live_status.next_command(self.session.fight) == "end":
+            raise Refusal("The fight is decided, so there is no round to play.")
         return self._play_out(max(1, self.session.fight.round), first=True)
 
     def _play_out(self, this_round: int, first: bool = False) -> Prompt | None:

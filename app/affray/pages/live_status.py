@@ -107,10 +107,11 @@ def hints(session: Session) -> list[tuple[str, str]]:
             ("next", "start"),
             ("add", "add"),
             ("create", "character"),
+            ("generate", "roll up"),
             ("edit", "edit"),
             *last,
         ]
-        first += [("generate", "roll up"), ("remove", "remove"), ("forecast", "forecast")]
+        first += [("remove", "remove"), ("forecast", "forecast")]
     elif fight.turn.phase == DECLARE:
         orders = [(c.name, c.name) for c in session.commands.values() if c.topic == "Orders"]
         common = [order for order in orders if order[0] in ("attack", "block", "cast")]
@@ -124,7 +125,7 @@ def hints(session: Session) -> list[tuple[str, str]]:
 
 def _changes_shown(one: Combatant, changes: list[str]) -> Line:
     fate = bad(f" {one.status}" if one.present and not one.standing else "")
-    return line(strong(one.name), fate, " ", ", ".join(changes) or dim("unchanged"))
+    return line(strong(one.name), fate, ": ", ", ".join(changes) or dim("unchanged"))
 
 
 class Report:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 from functools import cache, partial
+from itertools import count
 from pathlib import Path
 
 from affray.desk import Desk
@@ -109,12 +110,19 @@ def _pick_encounter(desk: Desk, plan: Plan, depth: int) -> None:
     desk.open(Picker(desk, TITLE, "Which encounter?", [first, *items]))
 
 
+def _unused_title() -> str:
+    today = f"Fight of {datetime.now():%d %B}"
+    taken = {path.stem for path in places.files_in(places.fights())}
+    titles = (today if number == 1 else f"{today} {number}" for number in count(1))
+    return next(title for title in titles if places.slug(title) not in taken)
+
+
 class Naming(Page):
     def __init__(self, desk: Desk, plan: Plan, depth: int) -> None:
         super().__init__(desk)
         self._plan, self._depth = plan, depth
         given = starting.line_up(replace(plan, warnings=[]), desk.config).header.title
-        self._editor = Editor(given if plan.encounter else f"Fight of {datetime.now():%d %B}", True)
+        self._editor = Editor(given if plan.encounter else _unused_title(), True)
         self._line_up = _line_up(desk, plan)
 
     def press(self, key: str) -> None:

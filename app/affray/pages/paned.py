@@ -5,13 +5,14 @@ from collections.abc import Iterable
 
 from affray.desk import Desk
 from affray.draw.boxes import box, columns, hidden_rows, lay_over, window
-from affray.draw.cells import Picture, fit, shortened, toned, width_of
+from affray.draw.cells import Picture, fit, shortened, toned, width_of, wrap_all
 from affray.keys import Action, Keymap, shown
 from affray.pages.page import Hint, Page
 from affray.panes.board import Board
 from affray.panes.scene import Scene
 from affray.prompts.prompt import Menu, Prompt
-from affray.prompts.slots import StillOpen, WhoPrompt
+from affray.prompts.slots import StillOpen
+from affray.prompts.who import WhoPrompt
 from affray_rules.engine.fight import Combatant
 from affray_rules.errors import Refusal
 from affray_rules.text import Line, line
@@ -87,10 +88,8 @@ class Paned(Page):
     def _select(self, direction: int) -> None:
         tags = [one.tag for one in self.scene().order]
         at = tags.index(self.focus().tag) if self.focus().present else 0
-        # With nobody lit, the first press lights the sheet that is already showing.
-        moves = direction if self.selected or self.scene().fight.active else 0
         self.board.follow()
-        self.selected = tags[(at + moves) % len(tags)]
+        self.selected = tags[(at + direction) % len(tags)]
 
     def do_select_next(self) -> None:
         self._select(1)
@@ -140,7 +139,15 @@ class Paned(Page):
 
     def status(self, width: int) -> list[Line]:
         if self.prompt:
-            return [*(self.notices(width) or self.prompt.context()), self.prompt.asking(width - 2)]
+            return [
+                *(
+                    self.notices(width)
+                    or wrap_all(
+                        (shortened(said, width - 2) for said in self.prompt.context()), width - 2
+                    )
+                ),
+                self.prompt.asking(width - 2),
+            ]
         above, next_step = self.resting_status(width - 2)
         return [
             *(self.notices(width) or [shortened(above, width - 2)]),

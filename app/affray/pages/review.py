@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from functools import cache
 
 from affray.desk import Desk
+from affray.draw.cells import spread_out
 from affray.keys import review_actions
 from affray.pages.paned import Paned
 from affray.pages.timeline import LEGEND, Timeline
@@ -45,8 +46,11 @@ class Review(Paned):
 
     def resting_status(self, width: int) -> tuple[Line, Line]:
         self._width = width
-        command = line(dim("Step: "), self._history.steps[self.step].command)
-        return joined([command, dim(LEGEND)], "   "), self._timeline.drawn(self.step, width)
+        gist = line(self._history.steps[self.step].gist)
+        legend = line(
+            dim(f"  {LEGEND}" if width >= 110 else "  † dead » fled ! fear # armor * changed")
+        )
+        return spread_out(gist, legend, width), self._timeline.drawn(self.step, width)
 
     def resting_hints(self) -> list[tuple[str, str]]:
         return [

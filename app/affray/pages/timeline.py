@@ -6,7 +6,7 @@ from affray_rules.engine.history import Step
 from affray_rules.readers.summary import GRAVEST_FIRST, turning_point
 from affray_rules.text import Line, Span
 
-LEGEND = "† death  » flight  + dying  z out  ! fear  # armor"
+LEGEND = "† death  » flight  + dying  z out  ! fear  # armor  * changed"
 
 
 class Timeline:

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from affray.draw.boxes import columns
-from affray.draw.cells import Picture, fit, toned, width_of
+from affray.draw.cells import Picture, fit_name, toned, width_of
 from affray.panes.scene import Scene
 from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.game import Row
-from affray_rules.text import Line, dim, line
+from affray_rules.text import Line, Span, dim, line
 
 Rows = Callable[[Fight[Any], Combatant], list[Row]]
 
@@ -28,7 +28,7 @@ class Listing(NamedTuple):
             [row for _, row in shown], width - size - 1, bars=max(3, min(14, width // 6))
         )
         return [
-            self._marked(scene, one, row, line(fit(_name(one), size), " ", cells))
+            self._marked(scene, one, row, line(fit_name(_name(one), size), " ", cells))
             for (one, row), cells in zip(shown, rest, strict=True)
         ]
 
@@ -38,8 +38,8 @@ class Listing(NamedTuple):
         return drawn if same else toned(drawn, "changed")
 
 
-def _name(one: Combatant) -> Line:
-    return line(dim(one.name) if one.gone else one.name)
+def _name(one: Combatant) -> Span:
+    return dim(one.name) if one.gone else Span(one.name)
 
 
 def _listing(scene: Scene, source: Rows, most: int) -> Listing:
@@ -59,7 +59,9 @@ def _nerve(fight: Fight[Any], one: Combatant) -> list[Row]:
 
 
 def armor(scene: Scene, most: int) -> Listing:
-    return _listing(scene, _armor, most)
+    listing = _listing(scene, _armor, most)
+    listing.rows.sort(key=lambda entry: entry[0].gone)
+    return listing
 
 
 def nerve(scene: Scene, most: int) -> Listing:

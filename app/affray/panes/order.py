@@ -1,7 +1,7 @@
 """Turn order."""
 
 from affray.draw.boxes import box, columns, hidden_rows
-from affray.draw.cells import Picture, fit, toned, width_of
+from affray.draw.cells import Picture, fit, fit_name, toned, width_of
 from affray.panes.scene import Scene
 from affray_rules.engine.fight import Combatant, Role, Roster
 from affray_rules.engine.game import Row
@@ -33,6 +33,8 @@ def _mark(scene: Scene, one: Combatant, following: str) -> Span:
         return accent("+")
     if one.tag == fight.turn.who:
         return Span("▶", "accent strong")
+    if one is scene.focus:
+        return Span("•")
     if one.tag == following:
         return accent("›")
     done = one.declared if fight.turn.phase == DECLARE else one.done
@@ -59,7 +61,7 @@ def _figures(scene: Scene, one: Combatant, name_width: int, following: str, tigh
         line(Span(one.tag, "key" if scene.picking else "dim")),
         line(_mark(scene, one, following)),
         line("" if one.initiative is None else str(one.initiative)),
-        line(scene.sides[one.side], " ", fit(line(tone(one.name)), name_width)),
+        line(scene.sides[one.side], " ", fit_name(tone(one.name), name_width)),
         Gauge(0 if one.gone else one.health, full),
         line(Span(str(one.health), "dim" if one.gone else ""), dim("" if tight else f"/{full}")),
     )
@@ -70,9 +72,8 @@ def _finished(scene: Scene, one: Combatant, figures: Line, width: int) -> Line:
     said = remarks(scene, one, scene.fight.names)
     if width_of(said) > room:
         said = remarks(scene, one, Tags())
-    row = line(figures, Span("*", "changed") if scene.changed(one) else " ", said)
-    lit = one is scene.focus and (scene.selected or scene.fight.active)
-    return toned(fit(row, width), "selected") if lit else row
+    row = line(figures, line(" ", Span("*", "changed"), " ") if scene.changed(one) else " ", said)
+    return toned(fit(row, width), "selected") if one is scene.focus else row
 
 
 def order_rows(scene: Scene, people: list[Combatant], width: int) -> Picture:

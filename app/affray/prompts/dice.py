@@ -7,7 +7,7 @@ from affray.prompts.slots import StillOpen
 from affray_rules.dice.cups import APP_ROLLS, DiceWanted
 from affray_rules.dice.faces import read_faces
 from affray_rules.errors import Refusal
-from affray_rules.text import Line, accent, dim, joined, line, percent, strong, worked
+from affray_rules.text import Line, accent, dim, good, joined, line, percent, strong, worked
 from affray_saves.session import Faces
 
 Retry = Callable[[Faces], Prompt | None]
@@ -15,7 +15,15 @@ LINES_SO_FAR = 6
 
 
 class DicePrompt(Prompt):
-    def __init__(self, wanted: DiceWanted, answers: Faces, retry: Retry, before: str) -> None:
+    def __init__(
+        self,
+        wanted: DiceWanted,
+        answers: Faces,
+        retry: Retry,
+        before: str,
+        undo: tuple[str, Callable[[], Prompt | None]],
+    ) -> None:
+        self._undo_key, self._undo = undo
         self.wanted, self._answers, self._retry = wanted, answers, retry
         self.afterwards: Callable[[], Prompt | None] = lambda: None
         request = wanted.request
@@ -30,9 +38,19 @@ class DicePrompt(Prompt):
         super().__init__(question, before)
 
     def press(self, key: str) -> Prompt | None:
-        # One Space too many on the way here must not wipe the faces on offer.
-        stray = key == "space" and (self.editor.offered or not self.editor.text)
-        return self if stray else super().press(key)
+        if self.editor.offered or not self.editor.text:
+            if key == self._undo_key:
+                return None if self._answers else self._undo()
+            if key == "space":
+                return self  # One Space too many on the way here must not wipe the offer.
+        return super().press(key)
+
+    def asking(self, width: int) -> Line:
+        pool, text = self.wanted.request.roll.pool, self.editor.text
+        typed = sum(letter.isdigit() for letter in text)
+        countable = typed and pool.dice > 1 and pool.sides < 10 and "=" not in text
+        count = (good if typed == pool.dice else dim)(f"  {typed} of {pool.dice}")
+        return line(super().asking(width - 12), count if countable else "")
 
     def accept(self) -> Prompt | None:
         request, faces = self.wanted.request, self.editor.text.strip()
@@ -61,7 +79,7 @@ class DicePrompt(Prompt):
     def hints(self) -> list[tuple[str, str]]:
         enter = "accept" if self.editor.text else "app rolls"
         return [
-            ("1-9", "the faces"),
+            ("digits", "the faces"),
             ("=", "a called result"),
             ("enter", enter),
             ("escape", "abandon"),

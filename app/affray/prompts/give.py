@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from affray.prompts.prompt import Fork, Prompt
-from affray.prompts.slots import Draft, WhoPrompt
+from affray.prompts.slots import Draft
+from affray.prompts.who import WhoPrompt
 from affray_rules.engine.fight import Combatant
 from affray_rules.language.command import Command
 from affray_rules.language.slots import Who
@@ -23,9 +24,7 @@ class GivePrompt(WhoPrompt):
         self.question = line(accent("Give an order to › "))
         self._orders, self._begin = orders, begin
 
-    def accept(self) -> Prompt:
-        self._take()
-        people = self.chosen()
+    def go_on(self, people: list[Combatant]) -> Prompt:
         ways = {
             key: (order.name, partial(self._begin, order, people))
             for key, order in self._orders.items()

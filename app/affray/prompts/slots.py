@@ -1,19 +1,16 @@
 """A key names a command, and these ask for its slots, one at a time."""
 
+import re
 from typing import NamedTuple
 
 from affray.prompts.command_line import Submit, option_row
-from affray.prompts.editor import character
 from affray.prompts.prompt import Menu, Prompt, odds_of
-from affray_rules.commands.roster import copies_of
 from affray_rules.engine.fight import Combatant
-from affray_rules.engine.game import Row
-from affray_rules.engine.turns import turn_order
 from affray_rules.errors import Refusal
 from affray_rules.language.command import Call
-from affray_rules.language.slots import Choice, Number, Option, Who
+from affray_rules.language.slots import Choice, Number, Option, Rest, Who
 from affray_rules.language.words import folded, quote, search, squashed
-from affray_rules.text import Line, Span, accent, dim, line, strong
+from affray_rules.text import Line, accent, dim, line, listed, strong
 from affray_saves.session import Session
 
 
@@ -26,15 +23,25 @@ class Draft(NamedTuple):
     focus: str = ""  # The tag that Enter picks when a combatant is asked for.
 
     def ask(self) -> Prompt | None:
+        from affray.prompts.who import WhoPrompt  # It is built on the prompts below.
+
         call = self.session.parse(self.text)
         slot = next(iter(call.waiting), None)
         if slot is None or (slot.optional and not slot.asked):
             return self.submit(self.text)
         if isinstance(slot, Who):
             return WhoPrompt(self, call, slot)
-        return (
-            ChoicePrompt(self, call, slot) if isinstance(slot, Choice) else ValuePrompt(self, call)
-        )
+        if isinstance(slot, Choice):
+            return ChoicePrompt(self, call, slot)
+        return ValuePrompt(self, call)
+
+    def in_words(self) -> str:
+        """With names where the command has tags."""
+
+        def names(group: re.Match[str]) -> str:
+            return listed(map(self.session.fight.names, group[0][1:].split(",@")), most=4)
+
+        return re.sub(r"(?<= )@[a-z]+(,@[a-z]+)+", names, self.text)
 
     def plus(self, words: str) -> "Draft":
         return self._replace(text=f"{self.text} {words}".rstrip())
@@ -49,14 +56,13 @@ class ValuePrompt(Prompt):
 
     def __init__(self, draft: Draft, call: Call) -> None:
         self.draft, self.call, self.slot = draft, call, call.waiting[0]
-        name = "" if self.slot.name == "n" else f"{self.slot.name} "
-        super().__init__(line(strong(draft.text), accent(f" {name}› ")))
+        super().__init__(line(strong(draft.in_words()), accent(f" {self.slot.name} › ")))
 
     def accept(self) -> Prompt | None:
         text = self.editor.text.strip()
         if not text:
             return self.draft.submit(self.draft.text) if self.slot.optional else self
-        takes_a_line = isinstance(self.slot, Number) or hasattr(self.slot, "example")
+        takes_a_line = isinstance(self.slot, Number | Rest)
         filled = self.draft.plus(text if takes_a_line else quote(text))
         try:
             self.draft.session.parse(filled.text)
@@ -65,7 +71,7 @@ class ValuePrompt(Prompt):
         return filled.ask()
 
     def context(self) -> list[Line]:
-        example = getattr(self.slot, "example", "")
+        example = self.slot.example if isinstance(self.slot, Rest) else ""
         about = f"Such as: {example}" if example else self.call.command.about
         optional = " · Enter alone skips it" * self.slot.optional
         typed = self.draft.plus(self.editor.text).text
@@ -130,106 +136,3 @@ class ChoicePrompt(ValuePrompt):
 
     def hints(self) -> list[tuple[str, str]]:
         return [("a-z", "search"), ("↑↓", "choose"), *super().hints()]
-
-
-class WhoPrompt(ValuePrompt):
-    """A tag picks someone, and its capital picks all their copies."""
-
-    picking = True
-
-    def __init__(self, draft: Draft, call: Call, slot: Who) -> None:
-        super().__init__(draft, call)
-        fight = draft.session.fight
-        self.many, self._letters = slot.many, ""
-        self._people: dict[str, Combatant] = {one.tag: one for one in turn_order(fight)}
-        if not self._people:
-            raise Refusal("Nobody is here yet.")
-        # A target is chosen from a list that gives the odds against each.
-        self._aiming = slot.name == "target"
-        self._listed = list(self._people.values())
-        if self._aiming:
-            subject = call.scope.subject
-            living = [c for c in self._listed if not c.gone and (slot.many or c is not subject)]
-            self._listed = sorted(living, key=lambda c: c.side == subject.side) or self._listed
-        self._at = next((n for n, c in enumerate(self._listed) if c.tag == draft.focus), 0)
-
-    def press(self, key: str) -> Prompt | None:
-        typed = character(key)
-        if key in ("up", "down"):
-            self._at = (self._at + (1 if key == "down" else -1)) % len(self._listed)
-        elif key == "backspace":
-            self.marked, self._letters = self.marked if self._letters else self.marked[:-1], ""
-        elif typed.isascii() and typed.isalpha():
-            return self._letter(typed)
-        elif key == "," and self.many:
-            self._take()
-        elif key == "+" and self.call.command.instead and self._aiming:
-            self.accept()
-            return self.draft._replace(text=self._again()).ask()
-        elif key in ("enter", "space"):
-            return self.accept()
-        elif (
-            (typed.isdigit() or typed == "-")
-            and (self.marked or self._letters)
-            and self.call.waiting[1:]
-        ):
-            following = self.accept()
-            return following.press(key) if following else None
-        return None if key == "escape" else self
-
-    def _again(self) -> str:
-        return f"{self.call.command.name} {word_for(self.call.scope.values[0])}"
-
-    def _letter(self, letter: str) -> Prompt | None:
-        if self._letters and not self._begun_by(self._letters + letter):
-            self._take()
-        if not (tags := self._begun_by(self._letters + letter)):
-            raise StillOpen(f"Nobody has the tag {letter.lower()}.")
-        self._letters += letter
-        return self.pick(self._letters) if tags == [self._letters.lower()] else self
-
-    def _begun_by(self, letters: str) -> list[str]:
-        return [tag for tag in self._people if tag.startswith(letters.lower())]
-
-    def pick(self, tag: str) -> Prompt | None:
-        self._letters = tag
-        self._take()
-        return self if self.many else self.accept()
-
-    def _take(self) -> None:
-        letters, self._letters = self._letters, ""
-        if one := self._people.get(letters.lower()):
-            group = [one] if letters.islower() else copies_of(self.draft.session.fight, one)
-            new = [c.tag for c in group if c.tag not in self.marked]
-            self.marked = (
-                (*self.marked, *new) if new else tuple(t for t in self.marked if t != one.tag)
-            )
-
-    def chosen(self) -> list[Combatant]:
-        return [self._people[tag] for tag in self.marked] or [self._listed[self._at]]
-
-    def accept(self) -> Prompt | None:
-        self._take()
-        people = self.chosen()
-        return self.draft.plus(word_for(people if self.many else people[:1])).ask()
-
-    def asking(self, width: int) -> Line:
-        names = ", ".join(one.name for one in self.chosen())
-        return line(self.question, names if self.marked else dim(names), f" {self._letters}")
-
-    def context(self) -> list[Line]:
-        return [line(dim(self.call.command.about))]
-
-    def _row(self, number: int) -> Row:
-        one = self._listed[number]
-        odds = odds_of(self.draft.session, self.draft.plus(word_for([one])).text)
-        tag = line(Span(one.tag, "key"), accent(" +" if one.tag in self.marked else ""))
-        return tag, line(one.name), odds
-
-    def menu(self) -> Menu | None:
-        return Menu("Target", len(self._listed), self._at, self._row) if self._aiming else None
-
-    def hints(self) -> list[tuple[str, str]]:
-        more = [("A-Z", "with copies")] if self.many else []
-        more += [("+", "and a second spell")] if self.call.command.instead and self._aiming else []
-        return [("a-z", "pick by tag"), *more, ("↑↓", "choose"), *super().hints()]

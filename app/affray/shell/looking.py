@@ -7,7 +7,7 @@ import click
 from affray.shell import output
 from affray.shell.common import fight_path, on_screen
 from affray_rules.errors import Refusal
-from affray_rules.text import dim, joined, line
+from affray_rules.text import joined, line
 
 
 @click.command()
@@ -51,13 +51,19 @@ def review(fight: str) -> None:
 
 
 @click.command()
-@click.argument("fight")
-def watch(fight: str) -> None:
-    """The players' view, following the file."""
+@click.argument("fight", required=False)
+def watch(fight: str | None) -> None:
+    """The players' view, following a fight: by default, the one played last."""
     from affray.pages.watch import Watch
+    from affray_saves import catalog
     from affray_saves.following import Follower
 
-    follower = Follower(fight_path(fight))
+    if fight:
+        follower = Follower(fight_path(fight))
+    elif last := catalog.played_last(catalog.saved_fights()):
+        follower = Follower(last.path)
+    else:
+        raise Refusal("There is no saved fight to watch yet.")
     on_screen(lambda desk: Watch(desk, follower))
 
 
@@ -82,27 +88,24 @@ def export(fight: str, form: str, players: bool) -> None:
 def list_fights(words: tuple[str, ...]) -> None:
     """List saved fights, newest first: all, or those that match every word."""
     from affray.draw.boxes import columns
-    from affray_saves import catalog, places
+    from affray.draw.cells import fit, width_of
+    from affray_saves import catalog
 
-    fights = catalog.matching(catalog.saved_fights(), " ".join(words))
-    folder = places.fights()
-    rows = [
-        [
-            line(cell)
-            for cell in (
-                *cells[:-1],
-                str(f.path.stem if f.path.parent == folder else f.path),
-                cells[-1],
-            )
-        ]
-        for f in fights
-        for cells in [f.cells()]
-    ]
-    heading = [line(dim(word)) for word in (*catalog.HEADINGS[:-1], "file", catalog.HEADINGS[-1])]
-    if rows:
-        output.show(columns([heading, *rows], output.width(), space=2))
-    else:
+    if not (fights := catalog.matching(catalog.saved_fights(), " ".join(words))):
         output.say("No saved fight matches." if words else "There are no saved fights yet.")
+        return
+    rows: list[tuple[str, ...]] = [(*catalog.HEADINGS[:-1], "file", catalog.HEADINGS[-1])]
+    for fight in fights:
+        title, *facts, who = fight.cells()
+        rows.append((title if len(title) <= 40 else f"{title[:39]}…", *facts, fight.name, who))
+    # Only the last column is ever cut, since the file's name is needed whole.
+    starts = columns(
+        [[line(cell) for cell in row[:-1]] for row in rows], output.PIPE_WIDTH, space=2
+    )
+    room = output.width() - width_of(starts[0]) - 2
+    output.show(
+        line(start, "  ", fit(line(row[-1]), room)) for start, row in zip(starts, rows, strict=True)
+    )
 
 
 COMMANDS = (show, review, watch, export, list_fights)

@@ -72,7 +72,7 @@ def _time_passes(table: Table[Any], words: str) -> list[Combatant]:
     return [
         one
         for one in everyone
-        if one.status != "dead" and (one.present or (one.sheet.player and not one.dismissed))
+        if one.status != "dead" and (not one.gone or (one.sheet.player and not one.dismissed))
     ]
 
 
@@ -137,7 +137,7 @@ def setting(table: Table[Any], key: str, value: str) -> None:
 @command(
     "init",
     Who("who", many=True),
-    Number("n", -9999, 9999),
+    Number("number", -9999, 9999),
     topic="Play",
     key="i",
     about="Type an initiative number",

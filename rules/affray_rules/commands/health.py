@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 from affray_rules import limits
+from affray_rules.dice.expression import parse_dice
 from affray_rules.engine.conditions import last_of
 from affray_rules.engine.events.time import ConditionBegan, ConditionEnded
 from affray_rules.engine.fight import Combatant, Condition, Fight
@@ -14,27 +15,33 @@ from affray_rules.errors import Refusal, hint, quoted
 from affray_rules.language.command import command
 from affray_rules.language.library import Library
 from affray_rules.language.shapes import key_for
-from affray_rules.language.slots import Choice, Number, Option, Rest, Scope, Who
+from affray_rules.language.slots import Choice, Number, NumberOrDice, Option, Rest, Scope, Who
 from affray_rules.language.words import split, whole_number
-from affray_rules.text import Line, joined
+from affray_rules.text import Line, joined, line
 
 PEOPLE = Who("who", many=True)
+AMOUNT = NumberOrDice("amount")
 
 
-def _odds(fight: Fight[Any], people: list[Combatant], amount: int, armor: bool = False) -> Line:
+def _odds(
+    fight: Fight[Any], people: list[Combatant], amount: int | str, armor: bool = False
+) -> Line:
+    if isinstance(amount, str):
+        return line(f"averages {parse_dice(amount).mean():g}")
     return joined(fight.game.hurt_odds(fight, one, amount, armor) for one in people[:3])
 
 
 @command(
     "hurt",
     PEOPLE,
-    Number("n"),
+    AMOUNT,
     topic="Combatants",
     key="d",
     about="Damage straight off health",
     odds=_odds,
 )
-def hurt(table: Table[Any], people: list[Combatant], amount: int) -> None:
+def hurt(table: Table[Any], people: list[Combatant], given: int | str) -> None:
+    amount = max(0, table.amount(None, "damage", given))
     for one in people:
         table.fight.game.hurt(table, one, amount)
 
@@ -42,19 +49,21 @@ def hurt(table: Table[Any], people: list[Combatant], amount: int) -> None:
 @command(
     "hit",
     PEOPLE,
-    Number("n"),
+    AMOUNT,
     topic="Combatants",
     key="D",
     about="Damage that armor reduces",
     odds=partial(_odds, armor=True),
 )
-def hit(table: Table[Any], people: list[Combatant], amount: int) -> None:
+def hit(table: Table[Any], people: list[Combatant], given: int | str) -> None:
+    amount = max(0, table.amount(None, "damage", given))
     for one in people:
         table.fight.game.hit(table, one, amount)
 
 
-@command("heal", PEOPLE, Number("n"), topic="Combatants", key="h", about="Heal, up to full health")
-def heal(table: Table[Any], people: list[Combatant], amount: int) -> None:
+@command("heal", PEOPLE, AMOUNT, topic="Combatants", key="h", about="Heal, up to full health")
+def heal(table: Table[Any], people: list[Combatant], given: int | str) -> None:
+    amount = max(0, table.amount(None, "healing", given))
     for one in people:
         table.fight.game.heal(table, one, amount)
 
@@ -119,6 +128,8 @@ def _terms(scope: Scope) -> Raw:
 def condition(
     table: Table[Any], library: Library, people: list[Combatant], name: str, terms: str
 ) -> None:
+    if whole_number(name) is not None:
+        raise Refusal(f"The condition needs a name before its rounds, as in: prone {name}.")
     given = Condition(name=name, **_terms(Scope(table.fight, library, terms, split(terms))))
     for one in people:
         table.emit(ConditionBegan(who=one.tag, condition=given))

@@ -86,12 +86,18 @@ def _is_initiative(game: Game[Any], field: str) -> bool:
     return init in game.commands and folded(field) in ("init", "initiative")
 
 
+def _as_shown(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "" if isinstance(value, list | dict) else str(value)
+
+
 def _fields(scope: Scope) -> list[Option]:
     one: Combatant = scope.subject
     raw = one.sheet.written()
     now = {"health": one.health, "max": one.sheet.health_max, "status": one.status}
     now |= {key: raw.get(key, "") for key in shapes(type(one.sheet))}
-    return [Option(k, "" if isinstance(v, list | dict) else str(v)) for k, v in now.items()]
+    return [Option(k, _as_shown(v)) for k, v in now.items()]
 
 
 @command(
@@ -101,7 +107,7 @@ def _fields(scope: Scope) -> list[Option]:
     Rest("value"),
     topic="Combatants",
     key="=",
-    about="Overrule anything: a stat, status, health, max, skills.climb, armor.Mail.hp",
+    about="Overrule anything: a stat, status, health, max, or a path such as weapons.1.name",
     uses_library=True,
 )
 def overrule(

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from affray_rules import limits
 from affray_rules.engine.events.roster import Joined, Left, Moved, Rejoined
 from affray_rules.engine.fight import Combatant, Fight
-from affray_rules.engine.model import Raw, Sheet
+from affray_rules.engine.model import Raw, Sheet, named
 from affray_rules.engine.table import Table
 from affray_rules.engine.turns import turn_order
 from affray_rules.errors import Refusal, hint, quoted
@@ -72,7 +72,13 @@ def join(table: Table[Any], sheet: Sheet, count: int = 1) -> None:
 def _templates(scope: Scope) -> list[Option]:
     here = {kind_of(one.name): one.sheet.summary() for one in scope.fight if not one.sheet.player}
     shelf = [option for option in on_shelf("combatant")(scope) if option.word not in here]
-    return [Option(name, f"in this fight · {about}") for name, about in here.items()] + shelf
+    copies = [Option(name, f"in this fight · {about}") for name, about in here.items()]
+    return [Option(one.name, "sitting out") for one in _sitting_out(scope.fight)] + copies + shelf
+
+
+def _sitting_out(fight: Fight[Any]) -> list[Combatant]:
+    everyone = fight.everyone.values()
+    return [one for one in everyone if one.sheet.player and not (one.present or one.dismissed)]
 
 
 def _template(fight: Fight[Any], library: Library, word: str, exact: bool) -> Raw | None:
@@ -114,11 +120,14 @@ def _fields(model: type[Sheet], words: list[str]) -> Raw:
     Rest("count and fields", optional=True, asked=True, default="", example="4", unquote=False),
     topic="Combatants",
     key="+",
-    about="Add from the library, copy someone, or make someone up: add Troll ws 7 wounds 15",
+    about="Add from the library, copy someone, or give a new name with fields and values",
     uses_library=True,
 )
 def add(table: Table[Any], library: Library, word: str, more: str) -> None:
     fight, words = table.fight, [word.text for word in split(more)]
+    if not words and (returning := named(_sitting_out(fight), word)):
+        rejoin.run(table, returning)
+        return
     count = whole_number(words[0]) if words else None
     if count is not None and int(count) < 1:
         raise Refusal(f"The count should be at least 1, not {words[0]}.")

@@ -9,7 +9,7 @@ from affray_rules.engine.event import Event, evolve
 from affray_rules.engine.fight import Fight, Roster
 from affray_rules.engine.game import Game
 from affray_rules.errors import Refusal
-from affray_rules.text import Line, line
+from affray_rules.text import Line, line, plain
 
 CHECKPOINT = 32
 """A state is kept every so many steps, so that any step is a short fold away."""
@@ -24,6 +24,12 @@ class Step:
     names: Roster
     round: int
     active: str
+
+    @property
+    def gist(self) -> str:
+        """`next` alone would not say what happened."""
+        is_beat = self.command in ("next", "round") and self.told
+        return plain(self.told[0][1]) if is_beat else self.command
 
     @cached_property
     def told(self) -> list[tuple[Event, Line]]:

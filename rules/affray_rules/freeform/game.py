@@ -18,7 +18,7 @@ from affray_rules.language.slots import Number, Who
 @command(
     "temp",
     Who("who", many=True),
-    Number("n"),
+    Number("amount"),
     topic="Combatants",
     key="t",
     about="Give temporary HP, in place of any they have",

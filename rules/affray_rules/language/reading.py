@@ -78,7 +78,7 @@ def keyed(model: type[Model], raw: Mapping[str, Any]) -> Raw:
 
 def read_flag(value: object) -> bool:
     if (flag := FLAGS.get(folded(str(value)))) is None:
-        raise Refusal(f"should be true or false, not {quoted(value)}.")
+        raise Refusal(f"should be yes or no (true or false), not {quoted(value)}.")
     return flag
 
 

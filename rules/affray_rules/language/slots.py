@@ -1,10 +1,12 @@
 """The typed gaps in a command. Keys, the `:` line and completion all fill the same ones."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from affray_rules import limits
+from affray_rules.dice.expression import parse_dice
 from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.errors import Refusal, quoted
 from affray_rules.language.library import Library
@@ -99,6 +101,8 @@ class Who(Slot):
                     return list(found.values())
             if group := _group(text, people):
                 return group
+            if f"@{text}" in tagged:
+                raise Refusal(f"No name begins with {quoted(text)}. For the tag, type @{text}.")
             if text.startswith("@"):
                 raise Refusal(f"Nobody here has the tag {quoted(word.text)}.")
         return [by_name[pick(word.text, by_name, "combatant")]]
@@ -150,6 +154,14 @@ class Number(Slot):
                 f"to {self.high:,}, not {quoted(text)}."
             )
         return number
+
+
+@dataclass(frozen=True)
+class NumberOrDice(Number):
+    def take(self, scope: Scope, spare: int) -> Any:
+        if re.match(r"[0-9]*[dD][0-9%]", scope.words[0].text):
+            return str(parse_dice(scope.words.pop(0).text))
+        return super().take(scope, spare)
 
 
 @dataclass(frozen=True)

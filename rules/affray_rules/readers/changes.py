@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from affray_rules.engine.events.roster import Joined
+from affray_rules.engine.events.roster import Edited, Joined
 from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.history import History
 from affray_rules.engine.model import Raw, Sheet
@@ -21,11 +21,14 @@ def _figures(fight: Fight[Any], one: Combatant) -> Raw:
 
 def what_changed(history: History) -> list[tuple[Combatant, list[str]]]:
     fight = history.now
-    arrivals: dict[str, Sheet] = {
-        event.who: fight.game.sheet.model_validate(event.sheet)
-        for step in history.in_effect
-        for event in step.events
-        if isinstance(event, Joined) and fight[event.who].sheet.player and not event.for_the_record
+    arrivals: dict[str, Sheet] = {}
+    for step in history.in_effect:
+        for event in step.events:
+            # Editing a sheet in the line-up is part of arriving.
+            if isinstance(event, Joined) or (isinstance(event, Edited) and not step.round):
+                arrivals[event.who] = fight.game.sheet.model_validate(event.sheet)
+    arrivals = {
+        t: s for t, s in arrivals.items() if fight[t].sheet.player and not fight[t].dismissed
     }
     changed = []
     for tag, sheet in arrivals.items():

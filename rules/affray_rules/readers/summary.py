@@ -36,7 +36,7 @@ class Record:
         special = {
             "nerve": f"{totals['held']}/{tests}" if tests else "-",
             "xp": str(totals["experience"]),
-            "luck": f"{self.luck:+.1f}σ" if self.surprises else "-",
+            "luck": f"{self.luck:+z.1f}σ" if self.surprises else "-",
         }
         return [special.get(column, str(totals[column])) for column in COLUMNS]
 

@@ -171,15 +171,15 @@ class TerrisiSheet(Sheet):
     wp: Score = 5
     toughness: Score = 4
     wounds: Positive = 10
+    weapons: tuple[Weapon, ...] = ()
+    armor: tuple[Armor, ...] = ()
+    spells: tuple[Spell, ...] = ()
+    skills: dict[Name, Annotated[int, Field(ge=0, le=100)]] = Field(default={})
     target: Annotated[int, Field(ge=2, le=6)] = Field(default=4, description="Foes' dice need this")
     attacks: Times = 1
     str_bonus: Bonus = 0
     shield: bool = False
-    weapons: tuple[Weapon, ...] = ()
     wielding: Name | None = None
-    armor: tuple[Armor, ...] = ()
-    spells: tuple[Spell, ...] = ()
-    skills: dict[Name, Annotated[int, Field(ge=0, le=100)]] = Field(default={})
     grants: dict[Name, Charm] = Field(default={}, description="Conditions that skills grant")
     attributes: dict[Name, Score] = Field(default={}, description="Further attributes")
     items: tuple[Item, ...] = ()

@@ -21,16 +21,19 @@ PRIME = {"warrior": "st", "rogue": "dex", "mage": "mag"}
 FOUR_DICE = Pool(4, 6, "drop lowest")
 
 
+def _roll(table: Table[Delver], attribute: str, is_prime: bool) -> int:
+    if is_prime:
+        return table.roll(None, Roll(f"{attribute.upper()}, to add 2 to,", Pool(3))) + 2
+    return table.roll(None, Roll(f"{attribute.upper()}, best 3 of", FOUR_DICE))
+
+
 def roll_up(table: Table[Delver], calling: str, kindred: str) -> Raw:
-    rolled = {
-        attribute: table.roll(None, Roll(f"{attribute.upper()} (+2)", Pool(3))) + 2
-        if attribute == PRIME[calling]
-        else table.roll(None, Roll(f"{attribute.upper()} (best 3)", FOUR_DICE))
-        for attribute in ATTRIBUTES
-    }
+    rolled = {name: _roll(table, name, name == PRIME[calling]) for name in ATTRIBUTES}
     scores: dict[str, int] = {
         attribute: max(1, int(rolled[attribute] * Fraction(multiplier)))
         for attribute, multiplier in zip(ATTRIBUTES, KINDREDS[kindred].split(), strict=True)
     }
     scores["mag"] = max(0, scores["mag"] + high_or_low(scores["iq"]))
+    final = ", ".join(f"{name.upper()} {score}" for name, score in scores.items())
+    table.remark(None, f"  As {kindred} {calling}: {final}")
     return {"class": calling, "kindred": kindred, "natural_con": rolled["con"], **scores}

@@ -1,0 +1,145 @@
+"""Asking which combatants."""
+
+from affray.prompts.editor import character
+from affray.prompts.prompt import Menu, Prompt, odds_of
+from affray.prompts.slots import Draft, ValuePrompt, word_for
+from affray_rules.commands.roster import copies_of
+from affray_rules.engine.fight import Combatant
+from affray_rules.engine.game import Row
+from affray_rules.engine.turns import turn_order
+from affray_rules.errors import Refusal
+from affray_rules.language.command import Call
+from affray_rules.language.slots import Who
+from affray_rules.language.words import search
+from affray_rules.text import Line, Span, accent, bad, dim, line
+
+
+class WhoPrompt(ValuePrompt):
+    """A tag picks someone, and its capital all their copies. Other letters spell a name."""
+
+    picking = True
+
+    def __init__(self, draft: Draft, call: Call, slot: Who) -> None:
+        super().__init__(draft, call)
+        self.many, self._half_a_tag = slot.many, ""
+        self._people: dict[str, Combatant] = {c.tag: c for c in turn_order(draft.session.fight)}
+        if not self._people:
+            raise Refusal("Nobody is here yet.")
+        # A target is chosen from a list that gives the odds against each.
+        self._aiming = slot.name == "target"
+        self._listed = list(self._people.values())
+        if self._aiming:
+            subject = call.scope.subject
+            living = [c for c in self._listed if not c.gone and (slot.many or c is not subject)]
+            self._listed = sorted(living, key=lambda c: c.side == subject.side) or self._listed
+        self._at = next((n for n, c in enumerate(self._listed) if c.tag == draft.focus), 0)
+
+    @property
+    def _offered(self) -> list[Combatant]:
+        if self.picking:
+            return self._listed
+        by_name = {one.name: one for one in self._people.values()}
+        return [by_name[name] for name in search(self.editor.text, by_name)]
+
+    def press(self, key: str) -> Prompt | None:
+        if key in ("up", "down"):
+            self._at = (self._at + (1 if key == "down" else -1)) % (len(self._offered) or 1)
+            return self
+        if self.picking and key not in ("escape", "enter"):
+            return self._by_tag(key)
+        following = super().press(key)
+        if key != "enter":
+            self._at, self.picking = 0, not self.editor.text
+        return following
+
+    def _by_tag(self, key: str) -> Prompt | None:
+        typed = character(key)
+        if typed.isalpha():
+            return self._letter(typed)
+        self.editor.set("")
+        if key == "backspace":
+            self.marked = self.marked if self._half_a_tag else self.marked[:-1]
+            self._half_a_tag = ""
+        elif key == "," and self.many:
+            self._take()
+        elif key == "space":
+            return self.accept()
+        elif key == "+" and self.call.command.instead and self._aiming:
+            self.accept()
+            again = f"{self.call.command.name} {word_for(self.call.scope.values[0])}"
+            return self.draft._replace(text=again).ask()
+        elif (typed.isdigit() or typed == "-") and self._begins_the_next_slot():
+            following = self.accept()
+            return following.press(key) if following else None
+        return self
+
+    def _begins_the_next_slot(self) -> bool:
+        return bool((self.marked or self._half_a_tag) and self.call.waiting[1:])
+
+    def _letter(self, letter: str) -> Prompt | None:
+        self.editor.insert(letter)
+        if self._half_a_tag and not self._begun_by(self._half_a_tag + letter):
+            self._take()
+        letters = self._half_a_tag + letter
+        if not (tags := self._begun_by(letters)):
+            self.picking, self.marked, self._half_a_tag, self._at = False, (), "", 0
+            return self
+        self._half_a_tag = letters
+        return self.pick(letters) if tags == [letters.lower()] else self
+
+    def _begun_by(self, letters: str) -> list[str]:
+        return [tag for tag in self._people if tag.startswith(letters.lower())]
+
+    def pick(self, tag: str) -> Prompt | None:
+        self._half_a_tag = tag
+        self._take()
+        return self if self.many else self.accept()
+
+    def _take(self) -> None:
+        letters, self._half_a_tag = self._half_a_tag, ""
+        if one := self._people.get(letters.lower()):
+            group = [one] if letters.islower() else copies_of(self.draft.session.fight, one)
+            if new := [c.tag for c in group if c.tag not in self.marked]:
+                self.marked = (*self.marked, *new)
+            else:
+                self.marked = tuple(tag for tag in self.marked if tag != one.tag)
+
+    def chosen(self) -> list[Combatant]:
+        return [self._people[tag] for tag in self.marked] or self._offered[self._at :][:1]
+
+    def accept(self) -> Prompt | None:
+        self._take()
+        return self.go_on(people) if (people := self.chosen()) else self
+
+    def go_on(self, people: list[Combatant]) -> Prompt | None:
+        return self.draft.plus(word_for(people if self.many else people[:1])).ask()
+
+    def asking(self, width: int) -> Line:
+        names = ", ".join(one.name for one in self.chosen())
+        if not self.picking:
+            found = dim(names) if names else bad("is no tag, and no name")
+            return line(super().asking(width // 2), " ", found)
+        return line(self.question, names if self.marked else dim(names), f" {self._half_a_tag}")
+
+    def context(self) -> list[Line]:
+        return [line(dim(self.call.command.about))]
+
+    def menu(self) -> Menu | None:
+        offered = self._offered
+
+        def row(number: int) -> Row:
+            one = offered[number]
+            odds = odds_of(self.draft.session, self.draft.plus(word_for([one])).text)
+            tag = line(Span(one.tag, "key"), accent(" +" if one.tag in self.marked else ""))
+            return tag, line(one.name), odds
+
+        shows = offered and (self._aiming or not self.picking)
+        return Menu(self.slot.name.capitalize(), len(offered), self._at, row) if shows else None
+
+    def hints(self) -> list[tuple[str, str]]:
+        hints = [("a-z", "pick by tag" if self.picking else "search")]
+        if self.call.command.instead and self._aiming:
+            hints.append(("+", "and a second spell"))
+        if self.many and self.picking:
+            hints.append(("A-Z", "with copies"))
+        return [*hints, ("↑↓", "choose"), *super().hints()]
