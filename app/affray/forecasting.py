@@ -123,7 +123,9 @@ def lengths(forecast: Forecast, width: int, most_rows: int) -> Picture:
 
 
 def fates(fight: Fight[Any], forecast: Forecast, width: int) -> Picture:
-    rows: list[Row] = [[line(dim(word)) for word in ("", "dies", "flees", "loses", "has", "armor")]]
+    rows: list[Row] = [
+        [line(dim(word)) for word in ("", "dies", "flees", "wounds", "left", "armor")]
+    ]
     for fate in (_fate(forecast, one) for one in fight if not one.gone):
         cells = [fate["name"], percent(fate["dies"]), percent(fate["flees"])]
         cells += [f"{fate[key]:.1f}" if fate[key] else "-" for key in ("wounds", "health", "armor")]

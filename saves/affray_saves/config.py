@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
+from pydantic import Field
+
 from affray_rules.dice.cups import DiceMode
 from affray_rules.engine.model import Model, Name, Raw
 from affray_rules.errors import Refusal
@@ -17,7 +19,7 @@ from affray_saves.encounters import given_settings
 class _Written(Model):
     theme: Name = "textual-dark"
     dice: DiceMode = "app"
-    keys: dict[str, Name] = {}  # noqa: RUF012
+    keys: dict[str, Name] = Field(default={})
 
 
 @dataclass

@@ -43,7 +43,7 @@ def read(path: Path, most: int) -> bytes:
         return path.read_bytes()
 
 
-class Draft:
+class Temporary:
     """A file being written beside the one that it is meant to become."""
 
     def __init__(self, path: Path, mode: int) -> None:
@@ -99,7 +99,7 @@ def create(path: Path, data: bytes) -> None:
             raise AlreadyThere(path)
         path.parent.mkdir(parents=True, exist_ok=True)
         temporary = path.with_name(f".{token_hex(6)}.tmp")
-        with closing(Draft(temporary, 0o666)) as draft:
+        with closing(Temporary(temporary, 0o666)) as draft:
             draft.finish(data)
             try:
                 os.link(temporary, path)

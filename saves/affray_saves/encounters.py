@@ -1,10 +1,10 @@
 """Encounter files: what a GM writes before the game. They are never rewritten."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from affray_rules import limits
 from affray_rules.engine.fight import Fight
@@ -26,7 +26,7 @@ SPREADSHEETS = (".csv", ".tsv", ".txt")
 
 
 class _TopLevel(Model):
-    SYNONYMS = {"combatants": "combatant", "setting": "settings", "name": "title"}  # noqa: RUF012
+    SYNONYMS: ClassVar[Mapping[str, str]] = {"combatants": "combatant", "setting": "settings"}
 
 
 @dataclass

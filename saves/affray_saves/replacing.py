@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from threading import Thread
 
-from affray_saves.disk import Draft
+from affray_saves.disk import Temporary
 
 LARGE = 256 * 1024
 
@@ -23,7 +23,7 @@ class Replacer:
         self._real = real
         # Only the lock's holder writes here, so a killed one's leftover is simply replaced.
         self._temporary = real.with_name(f".{real.name[:200]}.tmp")
-        self._head_start: Draft | None = None
+        self._head_start: Temporary | None = None
         self._preparing: Thread | None = None
 
     def replace(self, body: bytearray, ending: bytes) -> None:
@@ -35,7 +35,7 @@ class Replacer:
             if large and os.name == "posix":
                 # While it is open, the old version's blocks are not freed, which takes a while.
                 later.enter_context(self._real.open("rb"))
-            with closing(self._take_head_start() or Draft(self._temporary, 0o600)) as draft:
+            with closing(self._take_head_start() or Temporary(self._temporary, 0o600)) as draft:
                 draft.finish(body[draft.size :], ending)
                 draft.path.chmod(stat.S_IMODE(self._real.stat().st_mode))
                 draft.path.replace(self._real)
@@ -49,10 +49,10 @@ class Replacer:
 
     def _prepare(self, body: bytearray, old_version: ExitStack) -> None:
         with old_version, suppress(OSError):
-            self._head_start = Draft(self._temporary, 0o600)
+            self._head_start = Temporary(self._temporary, 0o600)
             self._head_start.write(bytes(body))
 
-    def _take_head_start(self) -> Draft | None:
+    def _take_head_start(self) -> Temporary | None:
         if self._preparing:
             self.get_ready()
             self._preparing.join()

@@ -286,3 +286,9 @@ def test_gear_given_in_the_line_up_is_no_change_and_whoever_sat_out_can_be_added
 
 def test_a_long_name_keeps_its_number():
     assert "Kobold s…2" in demo().press("+kobold 2\n")
+
+
+def test_a_loose_match_finds_a_monster_but_does_not_replace_a_new_condition():
+    screen = demo().press("Cd\npoisoned\n\nCe\npin\n\n")
+    assert screen.last_command == "condition Wight pin"
+    assert screen.press("+skltn\n\n").last_command == "add Skeleton"

@@ -111,3 +111,8 @@ def test_whoever_waits_for_someone_who_delays_still_acts_once(second, order):
 
 def test_setting_initiative_moves_them():
     assert freeform().do("set C init 50", "set A initiative 0").order == list("CBA")
+
+
+def test_passing_in_freeform_is_only_noted():
+    play = freeform().do("pass A")
+    assert play.log.endswith("A will pass") and play.active == "A"

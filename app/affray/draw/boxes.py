@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from affray.draw.cells import Picture, after, fit, gap, right, shortened, width_of
+from affray.draw.cells import Picture, after, fit, gap, right, shortened, toned, width_of
 from affray.draw.charts import bar
 from affray_rules.engine.game import Row
 from affray_rules.text import Gauge, Line, Span, dim, line
@@ -68,6 +68,14 @@ def lay_over(picture: Picture, top: Picture, x: int, y: int) -> Picture:
             under = rows[place]
             rows[place] = (*fit(under, x, ""), *row, *after(under, x + width_of(row)))
     return rows
+
+
+def pointed_at(rows: Sequence[Line], at: int, width: int) -> Picture:
+    """A list with a cursor, which takes two cells."""
+    return [
+        toned(fit(line("▶ ", row), width), "selected") if number == at else line("  ", row)
+        for number, row in enumerate(rows)
+    ]
 
 
 def window(total: int, height: int, focus: int) -> int:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
-from affray_rules.text import Line, Span
+from affray_rules.text import Line, Span, line
 
 Picture = list[Line]
 
@@ -79,12 +79,11 @@ def after(spans: Line, column: int) -> Line:
     for place, span in enumerate(spans):
         text, size = _measured(span.text)
         if size > column:
-            rest = text[len(chop_cells(text, column)[0]) :] if column else text
-            padding = gap(size - column - cell_len(rest))
-            return (
-                *padding,
-                Span(set_cell_size(rest, min(cell_len(rest), size - column)), span.tone),
-                *spans[place + 1 :],
+            rest = text[len(set_cell_size(text, column).rstrip(" ")) :]
+            while cell_len(rest) > size - column:
+                rest = rest[1:]  # Spaces, or a wide letter that the column cuts in two.
+            return line(
+                gap(size - column - cell_len(rest)), Span(rest, span.tone), spans[place + 1 :]
             )
         column -= size
     return ()

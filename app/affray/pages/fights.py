@@ -63,9 +63,9 @@ class Fights(Picker):
         cells = tuple(line(Span(*cell)) for cell in zip(fight.cells(), tones, strict=True))
         return Item(cells, partial(open_fight, self.desk, fight), partial(preview, fight))
 
-    def row(self, item: Item, width: int) -> Row:
+    def fitted(self, row: Row, width: int) -> Row:
         """On a narrow screen, the preview says who fought."""
-        return item.cells if width >= 110 else item.cells[:-1]
+        return row if width >= 110 else row[:-1]
 
     def press(self, key: str) -> None:
         if key == "tab" and self.items:

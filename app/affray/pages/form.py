@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from affray.desk import Desk
 from affray.draw.boxes import beside, box, hidden_rows, window
 from affray.draw.cells import Picture, fit, flow, toned, width_of
-from affray.pages.form_rows import Draft, FormRow, as_text
+from affray.pages.form_rows import FormRow, SheetDraft, as_text
 from affray.pages.page import Hint, Page
 from affray.panes.sheet import paragraphs
 from affray.prompts.editor import Editor
@@ -32,7 +32,7 @@ class SheetForm(Page):
         library = live.session.library
         blank = library.game.sheet(name="?", player=True).written()
         del blank["name"]
-        self._draft = Draft(library, one.sheet.written() if one else blank)
+        self._draft = SheetDraft(library, one.sheet.written() if one else blank)
         self._first = 0
         self._go_to(0)
 

@@ -46,7 +46,7 @@ def as_text(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-class Draft:
+class SheetDraft:
     """A sheet being edited. It holds what was typed, right or wrong."""
 
     def __init__(self, library: Library, raw: Raw) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from affray.desk import Desk
-from affray.draw.boxes import beside, box, hidden_rows, padded
-from affray.draw.cells import Picture, fit, gap, toned, wrap, wrap_all
+from affray.draw.boxes import beside, box, hidden_rows, padded, pointed_at
+from affray.draw.cells import Picture, fit, gap, wrap, wrap_all
 from affray.keys import Keymap, shown
 from affray.pages.page import Hint, Page
 from affray_rules.engine.history import History
@@ -110,7 +110,15 @@ class Help(Page):
     def _keys_rows(self, width: int) -> Picture:
         count = max(1, width // 56)
         entries = (
-            (a.topic, _defined(line(Span(shown(a.key), "key")), a.about, 10, width // count - 2))
+            (
+                a.topic,
+                _defined(
+                    line(Span(shown(a.key), "key")),
+                    a.about,
+                    10 if a.topic == "Screen" else 7,
+                    width // count - 2,
+                ),
+            )
             for a in self._keymap.actions.values()
             if a.key
         )
@@ -143,23 +151,16 @@ class Help(Page):
     def _settings_rows(self, width: int) -> Picture:
         rows: Picture = []
         values = self._history.now.settings.written()
-        for number, (key, shape) in enumerate(self._settings.items()):
+        for key, shape in self._settings.items():
             value = values[key]
             if isinstance(value, dict):
                 value = ", ".join(f"{k}={v}" for k, v in value.items()) or "none"
             others = dim("".join(f"  or {other}" for other in shape.choices if other != value))
-            row = fit(
-                line(
-                    "▶ " if number == self._setting else "  ",
-                    f"{key} = ",
-                    strong(str(value)),
-                    others,
-                ),
-                width,
-            )
             rows += [
-                toned(row, "selected" if number == self._setting else ""),
-                line(dim(f"    {shape.about}")),
+                line(f"{key} = ", strong(str(value)), others),
+                line(dim(f"  {shape.about}")),
                 (),
             ]
-        return rows or [line(dim("These rules have no settings."))]
+        return pointed_at(rows, 3 * self._setting, width) or [
+            line(dim("These rules have no settings."))
+        ]

@@ -5,8 +5,8 @@ from functools import partial
 from typing import NamedTuple
 
 from affray.desk import Desk
-from affray.draw.boxes import box, columns
-from affray.draw.cells import Picture, centred, fit, gap, toned
+from affray.draw.boxes import box, columns, pointed_at
+from affray.draw.cells import Picture, centred, gap
 from affray.draw.letters import large
 from affray.pages import fights, new_fight
 from affray.pages.live import Live
@@ -100,12 +100,7 @@ class Home(Page):
         cells = [
             (line(Span(w.key, "key")), line(strong(w.name)), line(dim(w.about))) for w in self._ways
         ]
-        rows = [
-            toned(fit(line("▶ ", row), inner - 4), "selected")
-            if number == self._at
-            else line("  ", row)
-            for number, row in enumerate(columns(cells, inner - 6, space=2))
-        ]
+        rows = pointed_at(columns(cells, inner - 6, space=2), self._at, inner - 4)
         if height < len(rows) + 2:
             self._top = -self._at
             return rows[self._at :]

@@ -13,6 +13,7 @@ Hint = tuple[str, str]
 
 
 class Page(ABC):
+    status_rows = 1
     pulse = 0.0
     """Seconds between calls of `tick`. With 0 there is no timer, and an idle page costs nothing."""
 
@@ -34,8 +35,6 @@ class Page(ABC):
     @abstractmethod
     def press(self, key: str) -> None: ...
 
-    status_rows = 1
-
     def status(self, width: int) -> list[Line]:
         """Asked for after the body. Rows beyond `status_rows` are laid over the body."""
         return self.notices(width)
@@ -44,7 +43,7 @@ class Page(ABC):
         rows = wrap_all(self.desk.message, width - 2)
         return rows if len(rows) <= 8 else [*rows[:7], line(dim(f"and {len(rows) - 7} more lines"))]
 
-    def paste(self, text: str) -> None:  # noqa: B027
+    def paste(self, text: str) -> None:
         """Pasted text is only ever text, never keys."""
 
     def click(self, x: int, y: int) -> None:
@@ -54,7 +53,7 @@ class Page(ABC):
         else:
             self.click_body(x, y - 1)
 
-    def click_body(self, x: int, y: int) -> None: ...  # noqa: B027
+    def click_body(self, x: int, y: int) -> None: ...
 
     def scroll(self, x: int, y: int, rows: int) -> None:
         self.press("down" if rows > 0 else "up")
@@ -63,13 +62,13 @@ class Page(ABC):
         """Whether there is anything new to draw."""
         return False
 
-    def resume(self) -> None:  # noqa: B027
+    def resume(self) -> None:
         """The page over this one has closed."""
 
     def may_close(self) -> bool:
         return True
 
-    def close(self) -> None: ...  # noqa: B027
+    def close(self) -> None: ...
 
     def draw(self, width: int, height: int) -> Picture:
         reserved = min(self.status_rows, max(0, height - 4))
@@ -94,8 +93,6 @@ class Page(ABC):
         self._footer_keys = []
         for hint in hints:
             spans += drawn(hint)
-            if len(hint[0]) == 1 or hint[0] in keys.NAMED_KEYS:
-                self._footer_keys.append((width_of(spans), hint[0]))
-            else:
-                self._footer_keys.append((width_of(spans), ""))
+            is_one_key = len(hint[0]) == 1 or hint[0] in keys.NAMED_KEYS
+            self._footer_keys.append((width_of(spans), hint[0] if is_one_key else ""))
         return toned(fit(spans, width), "bar")

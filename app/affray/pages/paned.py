@@ -4,8 +4,8 @@ from abc import abstractmethod
 from collections.abc import Iterable
 
 from affray.desk import Desk
-from affray.draw.boxes import box, columns, hidden_rows, lay_over, window
-from affray.draw.cells import Picture, fit, shortened, toned, width_of, wrap_all
+from affray.draw.boxes import box, columns, hidden_rows, lay_over, pointed_at, window
+from affray.draw.cells import Picture, shortened, width_of, wrap_all
 from affray.keys import Action, Keymap, shown
 from affray.pages.page import Hint, Page
 from affray.panes.board import Board
@@ -15,7 +15,7 @@ from affray.prompts.slots import StillOpen
 from affray.prompts.who import WhoPrompt
 from affray_rules.engine.fight import Combatant
 from affray_rules.errors import Refusal
-from affray_rules.text import Line, line
+from affray_rules.text import Line
 
 
 class Paned(Page):
@@ -165,9 +165,6 @@ def _popup(menu: Menu, width: int, room: int) -> Picture:
     first = window(menu.size, height, max(0, menu.at))
     rows = columns([menu.row(n) for n in range(first, first + height)], width - 6, space=2)
     inside = min(width - 4, max(len(menu.title) + 8, *(width_of(row) + 2 for row in rows)))
-    lit = [
-        toned(fit(line("▶ ", row), inside), "selected") if number == menu.at else line("  ", row)
-        for number, row in enumerate(rows, first)
-    ]
+    lit = pointed_at(rows, menu.at - first, inside)
     more = hidden_rows(first, height, menu.size)
     return box(menu.title, lit, inside + 4, height + 2, more=more, lit=True)

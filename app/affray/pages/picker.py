@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from affray.desk import Desk
-from affray.draw.boxes import box, columns, hidden_rows, window
-from affray.draw.cells import Picture, fit, toned, wrap_all
+from affray.draw.boxes import box, columns, hidden_rows, pointed_at, window
+from affray.draw.cells import Picture, wrap_all
 from affray.pages.page import Hint, Page
 from affray.prompts.editor import Editor
 from affray_rules.engine.game import Row
@@ -78,8 +78,8 @@ class Picker(Page):
             line(accent("Filter › "), self.editor.shown(max(8, width - 12))),
         ]
 
-    def row(self, item: Item, width: int) -> Row:
-        return item.cells
+    def fitted(self, row: Row, width: int) -> Row:
+        return row
 
     def body(self, width: int, height: int) -> Picture:
         preview = wrap_all(self.items[self.at].preview(), width - 4) if self.items else []
@@ -89,17 +89,12 @@ class Picker(Page):
         self._first = first = window(len(self.items), room, self.at)
         shown = self.items[first : first + room]
         self._shown = len(shown)
-        heading = Item([line(dim(word)) for word in self.headings], self.desk.close)
-        cells = [self.row(item, width) for item in ([heading] if self.headings else []) + shown]
-        rows = [
-            toned(fit(line("▶ ", row), width - 4), "selected")
-            if number == self.at
-            else line("  ", row)
-            for number, row in enumerate(
-                columns(cells, width - 6, space=2), first - bool(self.headings)
-            )
-        ]
-        rows += [] if shown else [line(dim("  Nothing here."))]
+        heading = [[line(dim(word)) for word in self.headings]] if self.headings else []
+        cells = [self.fitted(row, width) for row in (*heading, *(item.cells for item in shown))]
+        at = self.at - first + len(heading)
+        rows = pointed_at(columns(cells, width - 6, space=2), at, width - 4)
+        if not shown:
+            rows.append(line(dim("  Nothing here.")))
         more = hidden_rows(first, room, len(self.items))
         listing = box(self._question, rows, width, top, more=more, lit=True)
         return listing + box("Preview", preview, width, height - top)

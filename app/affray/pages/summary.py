@@ -2,7 +2,7 @@
 
 from affray.desk import Desk
 from affray.draw.boxes import box, columns
-from affray.draw.cells import Picture, fit, right
+from affray.draw.cells import Picture, fit, gap, right
 from affray.draw.charts import area_chart, resampled
 from affray.pages.reading import Reading
 from affray.panes.scene import Scene
@@ -46,28 +46,24 @@ class SummaryPage(Reading):
         summary = self._summary
         label = min(18, width // 5)
         span = max(1, width - label - 5)
-        tall = max(1, (height - len(summary.records) - 1) // max(1, len(summary.sides)))
+        spare = height - len(summary.records) - len(summary.sides)
+        tall = max(1, spare // max(1, len(summary.sides)))
         top = max((max(series) for series in summary.sides.values()), default=0)
 
         def chart(name: Line, series: list[int], full: int, rows: int, tone: str) -> Picture:
-            drawn = area_chart(series, full, span, rows)
-            return [
-                line(
-                    fit(name if last else (), label),
-                    Span(row, tone),
-                    right(line(str(series[-1]) if last else ""), 5),
-                )
-                for number, row in enumerate(drawn, 1)
-                for last in [number == rows]
-            ]
+            *upper, base = (Span(row, tone) for row in area_chart(series, full, span, rows))
+            named = line(fit(name, label), base, right(line(str(series[-1])), 5))
+            return [*(line(gap(label), row) for row in upper), named]
 
         picture: Picture = []
         for side, series in summary.sides.items():
             sign = self._sides[side]
+            if picture and tall > 1:
+                picture.append(())
             picture += chart(line(sign, strong(f" {side}")), series, top, tall, sign.tone)
             for record in (r for r in summary.records if r.one.side == side):
                 name, full = line(f"  {record.one.name}"), record.one.sheet.health_max
-                picture += chart(name, record.health, full * 4 // 3, 1, f"{sign.tone} faint")
+                picture += chart(name, record.health, full * 4 // 3, 1, sign.tone)
         return [*picture, line(fit(line(dim("round")), label), dim(_axis(summary.rounds, span)))]
 
     def content(self, width: int, height: int) -> Picture:

@@ -120,7 +120,7 @@ class Board:
 
 
 def _sheet_width(width: int) -> int:
-    return width * 2 // 5 if width >= WIDE else width * 17 // 40
+    return max(width * 3 // 8, min(34, width * 17 // 40))
 
 
 def _in_columns(needs: dict[str, int], width: int, height: int) -> dict[str, Area]:
@@ -129,9 +129,7 @@ def _in_columns(needs: dict[str, int], width: int, height: int) -> dict[str, Are
     order = max(3, min(needs["order"], height * 3 // 5))
     # Sized without regard to whose sheet it is, so that the panes hold still from turn to turn.
     spare = height - max(height * 9 // 20, min(height - 6, 5))
-    nerve = max(
-        3, min(max(needs["nerve"], needs["order"]), spare - min(needs["armor"], spare // 2))
-    )
+    nerve = max(3, min(needs["nerve"], spare - min(needs["armor"], spare // 2)))
     armor = max(3, min(needs["armor"], spare - nerve))
     sheet = height - armor - nerve
     return {

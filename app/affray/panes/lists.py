@@ -55,7 +55,8 @@ def _armor(fight: Fight[Any], one: Combatant) -> list[Row]:
 
 
 def _nerve(fight: Fight[Any], one: Combatant) -> list[Row]:
-    return [(said,) for said in [fight.game.panes.nerve(fight, one)] if said]
+    said = fight.game.panes.nerve(fight, one)
+    return [(said,)] if said else []
 
 
 def armor(scene: Scene, most: int) -> Listing:

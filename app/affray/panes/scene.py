@@ -30,9 +30,9 @@ class Scene:
     @cached_property
     def focus(self) -> Combatant | None:
         """Whose sheet shows: the GM's choice, or the turn's."""
-        chosen = self.fight.everyone.get(self.selected)
+        chosen: Combatant | None = self.fight.everyone.get(self.selected)
         if chosen and chosen.present:
-            return chosen  # type: ignore[no-any-return]
+            return chosen
         return self.fight.active or next(iter(self.order), None)
 
     @cached_property

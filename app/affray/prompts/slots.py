@@ -85,7 +85,7 @@ class StillOpen(Refusal):
 class ChoicePrompt(ValuePrompt):
     def __init__(self, draft: Draft, call: Call, slot: Choice) -> None:
         super().__init__(draft, call)
-        self._open, self._at = slot.open, 0
+        self._open, self._loose, self._at = slot.open, slot.loose, 0
         self._all = {option.word: option for option in slot.options(call.scope)}
         if not self._all and not slot.open:
             raise Refusal(f"There is no {slot.name} to choose for: {draft.text}.")
@@ -94,19 +94,14 @@ class ChoicePrompt(ValuePrompt):
         typed = self.editor.text.strip()
         found = [self._all[word] for word in search(typed, self._all)]
         if self._open and typed and not any(folded(o.word) == folded(typed) for o in found):
-            # A loose match must not win over a new name.
             close = sum(squashed(typed) in squashed(option.word) for option in found)
-            found.insert(
-                close or (len(found) if self.call.command.uses_library else 0),
-                Option(typed, "as typed"),
-            )
+            found.insert(len(found) if self._loose else close, Option(typed, "as typed"))
         return found
 
     def press(self, key: str) -> Prompt | None:
         if key in ("up", "down", "tab", "shift+tab"):
-            self._at = (self._at + (1 if key in ("down", "tab") else -1)) % (
-                len(self._options()) or 1
-            )
+            direction = 1 if key in ("down", "tab") else -1
+            self._at = (self._at + direction) % (len(self._options()) or 1)
             return self
         if key != "enter":
             self._at = 0
@@ -126,13 +121,10 @@ class ChoicePrompt(ValuePrompt):
         return [odds or line(dim(self.call.command.about))]
 
     def menu(self) -> Menu | None:
-        options = self._options()
+        if not (options := self._options()):
+            return None
         title = self.slot.name.capitalize()
-        return (
-            Menu(title, len(options), self._at, lambda n: option_row(options[n]))
-            if options
-            else None
-        )
+        return Menu(title, len(options), self._at, lambda number: option_row(options[number]))
 
     def hints(self) -> list[tuple[str, str]]:
         return [("a-z", "search"), ("↑↓", "choose"), *super().hints()]

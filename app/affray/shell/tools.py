@@ -43,11 +43,12 @@ def _histogram(spread: "Spread") -> list[Line]:
     from affray.draw.boxes import columns
     from affray.draw.charts import blocks
 
-    rows, left, tallest = [("result", "chance", "at least", "")], spread.total, max(spread.ways)
+    rows: list[tuple[str, ...]] = [("result", "chance", "at least", "")]
+    left, tallest = spread.total, max(spread.ways)
     for result, ways in spread:
-        if ways * 20_000 >= tallest:
+        if ways * 20_000 >= tallest:  # The far tails would be pages of 0.00%.
             chances = (f"{share / spread.total:.2%}" for share in (ways, left))
-            rows.append((str(result), *chances, blocks(ways / tallest, 1, 40)))  # type: ignore[arg-type]
+            rows.append((str(result), *chances, blocks(ways / tallest, 1, 40)))
         left -= ways
     return columns([[line(cell) for cell in row] for row in rows], 80, numbers={0, 1, 2}, space=2)
 

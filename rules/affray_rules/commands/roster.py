@@ -116,7 +116,7 @@ def _fields(model: type[Sheet], words: list[str]) -> Raw:
 
 @command(
     "add",
-    Choice("template", _templates, open=True),
+    Choice("template", _templates, open=True, loose=True),
     Rest("count and fields", optional=True, asked=True, default="", example="4", unquote=False),
     topic="Combatants",
     key="+",

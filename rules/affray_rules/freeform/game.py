@@ -28,12 +28,18 @@ def temp(table: Table[Creature], people: list[Creature], amount: int) -> None:
         rewrite(table, one, one.sheet.but(temp_hp=amount), f"temporary HP now {amount}")
 
 
+@command("pass", Who("who", many=True), topic="Orders", about="Note that they mean to do nothing")
+def do_nothing(table: Table[Creature], people: list[Creature]) -> None:
+    for one in people:
+        table.remark(one, f"{one.name} will pass", "dim")
+
+
 class Freeform(Game[Creature]):
     name = "freeform"
     sheet = FreeSheet
     combatant = Creature
     panes = FreePanes()
-    commands = (temp, *INITIATIVE)
+    commands = (temp, do_nothing, *INITIATIVE)
     modifiers = ("ac",)
     announces_turns = True
 

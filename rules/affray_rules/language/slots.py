@@ -171,6 +171,7 @@ class Choice(Slot):
     offer: Callable[[Scope], Iterable[Option]]
     _: KW_ONLY
     open: bool = False
+    loose: bool = False  # In a search, even a loose match is likelier than a new word.
     synonyms: Mapping[str, str] = field(default_factory=dict)
 
     def take(self, scope: Scope, spare: int) -> str:

@@ -30,6 +30,12 @@ class Record:
         """How far their dice ran above expectation, in standard deviations."""
         return sum(self.surprises) / sqrt(len(self.surprises)) if self.surprises else 0.0
 
+    def note_luck(self, roll: Rolled) -> None:
+        mean, variance = roll.pool.mean_and_variance()
+        if variance:
+            lead = mean - roll.result if roll.low else roll.result - mean
+            self.surprises.append(lead / sqrt(variance))
+
     def cells(self) -> list[str]:
         totals = self.totals
         tests = totals["held"] + totals["broke"]
@@ -55,13 +61,6 @@ def outcome(fight: Fight[Any]) -> str:
     return "in progress"
 
 
-def surprise(roll: Rolled) -> float | None:
-    mean, variance = roll.pool.mean_and_variance()
-    if not variance:
-        return None
-    return (mean - roll.result if roll.low else roll.result - mean) / sqrt(variance)
-
-
 def summarise(history: History) -> Summary:
     steps, fight = history.in_effect, history.now
     left = {event.who for step in steps[1:] for event in step.events if isinstance(event, Left)}
@@ -72,7 +71,7 @@ def summarise(history: History) -> Summary:
             if tag in records:
                 records[tag].totals[column] += amount
         if isinstance(event, Rolled) and event.who in records:
-            records[event.who].surprises += [z for z in [surprise(event)] if z is not None]
+            records[event.who].note_luck(event)
     sides, rounds = _chart_health(history, records)
     length = f"{counted(fight.rounds_fought, 'round')}, {counted(history.position, 'step')}"
     return Summary(outcome(fight), length, list(records.values()), sides, rounds)

@@ -35,8 +35,10 @@ def _stats(fight: Fight[Fighter], one: Fighter) -> list[Line]:
     )
     items += [stat("Wounds", one.health, sheet.wounds), stat("Target", sheet.target)]
     items += [stat(name, one.score(name), base) for name, base in sheet.attributes.items()]
-    items += [stat("Attacks", sheet.attacks)] if sheet.attacks > 1 else []
-    items += [stat("STR bonus", bonus) for bonus in [strength_bonus(fight, one)] if bonus]
+    if sheet.attacks > 1:
+        items.append(stat("Attacks", sheet.attacks))
+    if bonus := strength_bonus(fight, one):
+        items.append(stat("STR bonus", bonus))
     traits = ("Dalthwin" if sheet.dalthwin else "", sheet.bard and f"bard ({sheet.bard})")
     return items + [line(trait) for trait in traits if trait]
 
@@ -65,12 +67,12 @@ def _progress(one: Fighter) -> list[Line]:
         *(("skill", name) for name in sheet.skills),
         *(("spell", spell.name) for spell in sheet.spells),
     ]
-    items = [
-        line(dim(f"{shown(name) if sort == 'attribute' else name} {points}/{cost or 'max'}"))
-        for sort, name in learning
-        if (points := sheet.points.get(points_key(sort, name)))
-        for cost in [price(sort, value_of(one, sort, name))]
-    ]
+    items = []
+    for sort, name in learning:
+        if points := sheet.points.get(points_key(sort, name)):
+            label = shown(name) if sort == "attribute" else name
+            cost = price(sort, value_of(one, sort, name))
+            items.append(line(dim(f"{label} {points}/{cost or 'max'}")))
     return [line(dim("Experience:")), *items] if items else []
 
 
