@@ -292,3 +292,10 @@ def test_a_loose_match_finds_a_monster_but_does_not_replace_a_new_condition():
     screen = demo().press("Cd\npoisoned\n\nCe\npin\n\n")
     assert screen.last_command == "condition Wight pin"
     assert screen.press("+skltn\n\n").last_command == "add Skeleton"
+
+
+def test_keys_first_offer_what_is_likely():
+    assert live(freeform().do("next").session).press("z\n").last_command == "delay B C"
+    screen = demo("tnt").press("  ")
+    assert screen.press("ctake\n\n\n").last_command.endswith('"Goblin 2"')
+    assert screen.press("y\nlk\n1\n").last_command == "save Hrolf lk 1"

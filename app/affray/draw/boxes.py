@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from affray.draw.cells import Picture, after, fit, gap, right, shortened, toned, width_of
+from affray.draw.cells import Picture, after, fit, fit_name, gap, right, shortened, toned, width_of
 from affray.draw.charts import bar
 from affray_rules.engine.game import Row
 from affray_rules.text import Gauge, Line, Span, dim, line
@@ -88,6 +88,14 @@ def hidden_rows(first: int, height: int, total: int) -> str:
     return " ".join(f"{arrow}{rows}" for arrow, rows in (("↑", above), ("↓", below)) if rows > 0)
 
 
+def _cell(cell: Line | Gauge, size: int, is_number: bool) -> Line:
+    if isinstance(cell, Gauge):
+        return bar(cell, size)
+    if is_number:
+        return right(cell, size)
+    return fit_name(cell[0], size) if len(cell) == 1 else fit(shortened(cell, size), size)
+
+
 def columns(
     rows: Sequence[Row], width: int, *, numbers: Collection[int] = (), bars: int = 8, space: int = 1
 ) -> Picture:
@@ -106,13 +114,8 @@ def columns(
         spans: list[Span] = []
         for place, (cell, size) in enumerate(zip(row, sizes, strict=True)):
             if size:
-                aligned = right if place in numbers else fit
                 spans += between if spans else ()
-                spans += (
-                    bar(cell, size)
-                    if isinstance(cell, Gauge)
-                    else aligned(shortened(cell, size), size)
-                )
+                spans += _cell(cell, size, is_number=place in numbers)
         return tuple(spans)
 
     return [drawn(row) for row in rows]

@@ -9,7 +9,8 @@ from affray_rules.text import plain
 ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 # Markup, the start of a list, and what wikis turn into links or emoji by themselves.
 LIVE = re.compile(
-    r"[\\`*_\[\]{}<>&#|~$@^%]|^[-+=](?=[-+= ])|(?<=\d)[.)](?= )|:(?=\S)|(?<=www)\.|=(?==)"
+    r"[\\`*_\[\]{}<>#|~$@^%]|&(?=\S)|"
+    r"^[-+=](?=[-+= ])|(?<=\d)[.)](?= )|:(?=\S)|(?<=www)\.|=(?==)"
 )
 
 

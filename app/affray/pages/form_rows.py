@@ -10,6 +10,7 @@ from affray_rules.engine.model import Model, Raw, Sheet
 from affray_rules.language.library import Library
 from affray_rules.language.reading import Place, Problems
 from affray_rules.language.shapes import Shape, shapes
+from affray_rules.language.words import matches
 from affray_saves.layout import inline
 
 LAST = ("player", "side", "hidden", "notes", "hurt")
@@ -102,7 +103,8 @@ class SheetDraft:
 
     def write(self, row: FormRow, text: str) -> None:
         """An empty field takes its default."""
-        table, value = self.value(row.place[:-1]), text
+        begun = matches(text, row.choices)
+        table, value = self.value(row.place[:-1]), begun[0] if len(begun) == 1 else text
         if text.lstrip().startswith("{") and row.shape.kind in ("table", "model"):
             try:
                 value = tomli.loads(f"v = {text}")["v"]

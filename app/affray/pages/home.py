@@ -110,7 +110,7 @@ class Home(Page):
         picture = top + box("Begin", rows, inner, len(rows) + 2, lit=True)
         if self._recent and (room := min(height - len(picture) - 3, 12)) > 0:
             recent = [[line(dim(cell)) for cell in f.cells()[:5]] for f in self._recent[:room]]
-            lines = columns([[*row[:3], row[4]] for row in recent], inner - 4, space=2)
+            lines = columns([[row[0], row[2], row[4]] for row in recent], inner - 4, space=2)
             picture += box("Recent fights", lines, inner, len(lines) + 2)
         above = (height - len(picture) + 1) // 2
         self._top = above + len(top) + 1

@@ -54,7 +54,12 @@ def _line_up(desk: Desk, plan: Plan) -> list[Line]:
     except Refusal as refusal:
         return [line(bad(problem)) for problem in str(refusal).splitlines()]
     return [
-        line(strong(one.name), f" {one.health}/{one.sheet.health_max} ", dim(one.sheet.summary()))
+        line(
+            strong(one.name),
+            f" {one.health}/{one.sheet.health_max} ",
+            bad("" if one.standing else f"{one.status} "),
+            dim(one.sheet.summary()),
+        )
         for one in fight
     ] or [line(dim("Nobody yet. Combatants are added on the next screen."))]
 

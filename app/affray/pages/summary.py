@@ -7,10 +7,11 @@ from affray.draw.charts import area_chart, resampled
 from affray.pages.reading import Reading
 from affray.panes.scene import Scene
 from affray_rules.readers.summary import COLUMNS, Record, summarise
-from affray_rules.text import Line, Span, bad, dim, good, joined, line, strong
+from affray_rules.text import Line, Span, bad, dim, good, joined, line, plain, strong
 from affray_saves.loading import Saved
 
 LUCK = "luck: dice above or below expectation, in standard deviations"
+EXPORT = "for a report, run: affray export FIGHT --format md, html or csv"
 
 
 class SummaryPage(Reading):
@@ -39,6 +40,13 @@ class SummaryPage(Reading):
 
         heading = [line(dim(word)) for word in ("", "", *COLUMNS)]
         rows = [heading, *map(row, self._summary.records)]
+        # A game with no armor or no magic has no use for those columns.
+        used = [
+            n
+            for n, cells in enumerate(zip(*rows[1:], strict=True))
+            if set(map(plain, cells)) - {"0", "-"}
+        ]
+        rows = [[cells[n] for n in used] for cells in rows] if rows[1:] else rows
         space = max(1, min(8, (width - 70) // 11 + 1))
         return columns(rows, width, numbers=range(2, 12), space=space)
 
@@ -71,7 +79,13 @@ class SummaryPage(Reading):
         health = self._health(width - 4, height - len(totals) - 4)
         return [
             *box("Totals", totals, width, len(totals) + 2, foot=line(dim(LUCK))),
-            *box("Health", health, width, max(len(health) + 2, height - len(totals) - 2)),
+            *box(
+                "Health",
+                health,
+                width,
+                max(len(health) + 2, height - len(totals) - 2),
+                foot=line(dim(EXPORT)),
+            ),
         ]
 
 

@@ -20,11 +20,9 @@ STATUS = {"frozen": warn, "fled": warn, "unconscious": bad, "dying": bad, "dead"
 def stage(scene: Scene) -> str:
     fight = scene.fight
     phase = fight.turn.phase.capitalize()
-    return (
-        f"Round {fight.rounds_fought if fight.ended else fight.round} · {phase}"
-        if fight.round
-        else phase
-    )
+    if fight.ended or (fight.winner is not None and not fight.under_way):
+        return f"Round {fight.rounds_fought} · {'Over' if fight.ended else 'Decided'}"
+    return f"Round {fight.round} · {phase}" if fight.round else phase
 
 
 def _mark(scene: Scene, one: Combatant, following: str) -> Span:

@@ -80,7 +80,7 @@ class DicePrompt(Prompt):
         enter = "accept" if self.editor.text else "app rolls"
         return [
             ("digits", "the faces"),
-            ("=", "a called result"),
+            ("=", "a called total"),
             ("enter", enter),
             ("escape", "abandon"),
         ]

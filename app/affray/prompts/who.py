@@ -33,6 +33,8 @@ class WhoPrompt(ValuePrompt):
             living = [c for c in self._listed if not c.gone and (slot.many or c is not subject)]
             self._listed = sorted(living, key=lambda c: c.side == subject.side) or self._listed
         self._at = next((n for n, c in enumerate(self._listed) if c.tag == draft.focus), 0)
+        if slot.likely and (likely := slot.likely(call.scope)):
+            self._listed, self._at = likely, 0
 
     @property
     def _offered(self) -> list[Combatant]:
@@ -137,7 +139,8 @@ class WhoPrompt(ValuePrompt):
         return Menu(self.slot.name.capitalize(), len(offered), self._at, row) if shows else None
 
     def hints(self) -> list[tuple[str, str]]:
-        hints = [("a-z", "pick by tag" if self.picking else "search")]
+        by_tag = "pick one or more" if self.many else "pick by tag"
+        hints = [("a-z", by_tag if self.picking else "search")]
         if self.call.command.instead and self._aiming:
             hints.append(("+", "and a second spell"))
         if self.many and self.picking:

@@ -149,10 +149,23 @@ def init(table: Table[Any], people: list[Combatant], number: int) -> None:
         table.emit(InitiativeSet(who=one.tag, number=number, round=in_round))
 
 
+def _still_to_come(fight: Fight[Any], one: Combatant) -> list[Combatant]:
+    order = turns.turn_order(fight)
+    after = order if one is fight.active else order[order.index(one) :]
+    return [
+        c for c in after if c is not one and not (c.done or c.late) and fight.game.takes_turns(c)
+    ]
+
+
 @command(
     "delay",
     Who("who", by_key="active"),
-    Who("after", optional=True, asked=True),
+    Who(
+        "after",
+        optional=True,
+        asked=True,
+        likely=lambda scope: _still_to_come(scope.fight, scope.subject)[::-1],
+    ),
     topic="Orders",
     key="z",
     about="Act after someone else this round, or last",
@@ -164,10 +177,7 @@ def delay(table: Table[Any], one: Combatant, after: Combatant | None) -> None:
         raise Refusal("Nobody can delay until the initiative order is known.")
     if one.tag not in waiting:
         raise Refusal(f"{one.name} has no turn left to delay this round.")
-    later = [other.tag for other in turns.turn_order(fight) if other.standing and not other.done]
-    if one.tag in later and one.tag != fight.turn.who:
-        later = later[later.index(one.tag) :]
-    later = [tag for tag in later if tag != one.tag]
+    later = [other.tag for other in _still_to_come(fight, one)]
     if not later or (after and after.tag not in later):
         whom = f"{after.name} does not come" if after else "Nobody comes"
         raise Refusal(f"{whom} after {one.name} this round.")

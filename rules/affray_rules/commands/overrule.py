@@ -27,6 +27,8 @@ def rewrite(table: Table[Any], one: Combatant, sheet: Sheet, change: str) -> Non
     before = one.copy()
     table.emit(Edited(who=one.tag, sheet=sheet.written(), change=change))
     table.fight.game.after_edit(table, one, before)
+    if one.status == "dead" and before.health <= 0 < one.health:
+        table.remark(one, f"{one.name} is still dead, until their status is set", "warn")
 
 
 def _number(key: str, value: str) -> int:

@@ -117,7 +117,14 @@ def _fields(model: type[Sheet], words: list[str]) -> Raw:
 @command(
     "add",
     Choice("template", _templates, open=True, loose=True),
-    Rest("count and fields", optional=True, asked=True, default="", example="4", unquote=False),
+    Rest(
+        "count and fields",
+        optional=True,
+        asked=True,
+        default="",
+        example="4. A new name needs a field or two from the sheet, each with its value",
+        unquote=False,
+    ),
     topic="Combatants",
     key="+",
     about="Add from the library, copy someone, or give a new name with fields and values",

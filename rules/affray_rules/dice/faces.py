@@ -25,7 +25,9 @@ def read_faces(text: str, pool: Pool) -> Throw:
             raise Refusal(f"{pool} cannot come to {result}.")
         return Throw((), result, typed=True)
     if not re.fullmatch(r"[0-9][0-9\s,]*", text):
-        raise Refusal(f"{quoted(text)} is not a throw of {pool}: type the faces, or =RESULT.")
+        raise Refusal(
+            f"{quoted(text)} is not a throw of {pool}: type the faces, or = and their total."
+        )
     numbers = re.findall("[0-9]+", text)
     faces = (_percentile(numbers, pool),) if pool.percentile else _faces(numbers, pool)
     return Throw(faces, pool.score(faces), typed=True)

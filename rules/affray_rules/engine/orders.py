@@ -199,7 +199,7 @@ def give(table: Table[C], one: C, order: Order) -> None:
 
 def order_shown(fight: Fight[Any], one: Combatant, names: Roster) -> Line:
     """A question mark follows an order that is only suggested."""
-    if fight.ended or not one.standing:
+    if fight.ended or not one.standing or (fight.winner is not None and not one.declared):
         return ()
     if plan := plan_of(fight, one):
         words = plan.order.words(names)

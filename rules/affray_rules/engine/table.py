@@ -6,7 +6,7 @@ from affray_rules import limits
 from affray_rules.dice.cups import Cup, Request
 from affray_rules.dice.expression import parse_dice
 from affray_rules.dice.faces import Throw
-from affray_rules.dice.pool import Pool, Roll
+from affray_rules.dice.pool import Roll
 from affray_rules.engine.event import Event, evolve
 from affray_rules.engine.events.action import Remarked, Rolled
 from affray_rules.engine.fight import GM, C, Combatant, Fight
@@ -70,7 +70,6 @@ class Table(Generic[C]):
         if isinstance(amount, int):
             return amount
 
-        def throw(pool: Pool) -> int:
-            return self.roll(roller, Roll(label, pool))
-
-        return parse_dice(amount).total(throw)
+        dice = parse_dice(amount)
+        said = f"{label} (then {dice.bonus:+})" if dice.bonus else label
+        return dice.total(lambda pool: self.roll(roller, Roll(said, pool)))

@@ -69,10 +69,14 @@ class Freeform(Game[Creature]):
             table.emit(InitiativeSet(who=one.tag, number=number, round=table.fight.round))
 
     def hurt(self, table: Table[Creature], one: Creature, amount: int) -> None:
-        if soaked := min(amount, one.sheet.temp_hp):
-            temp.run(table, [one], one.sheet.temp_hp - soaked)
+        soaked = min(amount, one.sheet.temp_hp)
         before = one.copy()
-        wound(table, one, min(amount - soaked, one.health))
+        active, lost = table.fight.active, min(amount - soaked, max(0, one.health))
+        if lost < amount:
+            table.remark(one, f"  {one.name} takes {amount}")
+        if soaked:
+            temp.run(table, [one], one.sheet.temp_hp - soaked)
+        wound(table, one, lost, by=active if active is not one else None)
         self.after_edit(table, one, before)
 
     def heal(self, table: Table[Creature], one: Creature, amount: int) -> None:

@@ -21,7 +21,7 @@ class FreeSheet(Sheet):
 
     hp: Positive = 10
     ac: Bonus = 10
-    initiative: Amount = Field(default="1d20", description="A number, or dice")
+    initiative: Amount = Field(default="1d20", description="Dice such as 1d20+2, or a fixed number")
     temp_hp: Count = 0
 
     @property

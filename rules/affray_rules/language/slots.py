@@ -73,6 +73,7 @@ class Who(Slot):
     by_key: Literal["ask", "active", "selected"] = "ask"
     absent: bool = False
     other: str = ""  # A word that may stand here instead, such as `gm`.
+    likely: Callable[[Scope], list[Combatant]] | None = None  # Whom a key offers, best first.
 
     def candidates(self, fight: Fight[Any]) -> list[Combatant]:
         return [one for one in fight.everyone.values() if one.present != self.absent]

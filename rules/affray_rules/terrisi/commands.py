@@ -236,6 +236,8 @@ def _rune(library: Library, name: str) -> Rune:
 def _rune_odds(
     fight: Fight[Fighter], library: Library, one: Fighter, name: str, *_: object
 ) -> Line:
+    if one.score("wp") > limits.ODDS_DICE:
+        return ()
     crafted = checks.skill_chance(one, runes.SKILL)
     trapped = runes.trap_chance(one, _rune(library, name))
     parts = {"runecraft": crafted, "trapping it": trapped, "both": crafted * trapped}

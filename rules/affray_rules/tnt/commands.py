@@ -33,7 +33,8 @@ def _magic_command(name: str, key: str, about: str) -> Command:
         if reason := magic.cannot_use(one, name):
             raise Refusal(f"{reason}.")
         if not (known := magic.spells_for(one, name)):
-            raise Refusal(f"{one.name} has no {'scrolls' if name == 'read' else 'spells'}.")
+            what = "scrolls" if name == "read" else "spells"
+            raise Refusal(f"{one.name} has no {what}: edit their sheet to add some.")
         return options_from(tuple({spell.name: spell for spell in known}.values()))
 
     def order(fight: Fight[Delver], one: Delver, spell: str, on: list[Delver], power: int) -> Order:
@@ -82,7 +83,7 @@ def _attributes(scope: Scope) -> list[Option]:
 
 @command(
     "save",
-    Who("who", many=True),
+    Who("who", many=True, likely=lambda scope: [one for one in scope.fight if not one.sheet.mr]),
     Choice("attribute", _attributes, synonyms=DelverSheet.SYNONYMS),
     Number("level", 1, len(EXPERIENCE)),
     topic="Rolls",

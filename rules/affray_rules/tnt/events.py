@@ -80,10 +80,12 @@ class SaveMade(Personal):
     passed: bool
 
     def _words(self) -> str:
-        return f"{'makes' if self.passed else 'misses'} {self.what}: {self.total} of {self.need}"
+        return (
+            f"{'makes' if self.passed else 'misses'} {self.what}: {self.total}, needing {self.need}"
+        )
 
     def apply(self, fight: Fight[Delver]) -> None:
-        fight[self.who].last_save = self._words()
+        fight[self.who].last_save = f"{'made' if self.passed else 'missed'} {self.what}"
 
     def tell(self, names: Roster) -> Line:
         return line((good if self.passed else warn)(f"  {names(self.who)} {self._words()}"))

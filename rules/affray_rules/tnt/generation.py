@@ -23,8 +23,8 @@ FOUR_DICE = Pool(4, 6, "drop lowest")
 
 def _roll(table: Table[Delver], attribute: str, is_prime: bool) -> int:
     if is_prime:
-        return table.roll(None, Roll(f"{attribute.upper()}, to add 2 to,", Pool(3))) + 2
-    return table.roll(None, Roll(f"{attribute.upper()}, best 3 of", FOUR_DICE))
+        return table.roll(None, Roll(f"{attribute.upper()} (then +2)", Pool(3))) + 2
+    return table.roll(None, Roll(f"{attribute.upper()} (best 3)", FOUR_DICE))
 
 
 def roll_up(table: Table[Delver], calling: str, kindred: str) -> Raw:

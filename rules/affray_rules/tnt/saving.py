@@ -1,5 +1,6 @@
 """Saving rolls: 2d6, and doubles add and roll again."""
 
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from itertools import product
@@ -41,9 +42,9 @@ def save_chance(need: int) -> Fraction:
 def make_save(table: Table[Delver], one: Delver, attribute: str, level: int) -> None:
     need, what = need_of(one, attribute, level), f"L{level} {attribute.upper()} save"
     table.remark(one, f"{one.name} tries a level {level} {attribute.upper()} save", "strong")
-    throws = [table.throw(one, THROW)]
+    throws = [table.throw(one, replace(THROW, label=f"save (for {need})"))]
     while is_double(throws[-1]):
-        throws.append(table.throw(one, THROW))
+        throws.append(table.throw(one, replace(THROW, label="doubles, so again")))
     total = sum(throw.result for throw in throws)
     table.emit(SaveMade(who=one.tag, what=what, total=total, need=need, passed=total >= need))
     earn(table, one, total * level, "saving roll")

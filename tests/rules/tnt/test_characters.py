@@ -107,12 +107,12 @@ def test_regeneration_keeps_leftover_turns(natural, healed):
 
 def test_doubles_add_and_roll_again_and_earn_experience_even_in_failure():
     play = tnt().do("save A lk 2", A="33 12")
-    assert "misses L2 LK save: 9 of 15" in play.log
+    assert "misses L2 LK save: 9, needing 15" in play.log
     assert play.stats("A")["xp"] == 18
 
 
 def test_a_saving_roll_never_needs_less_than_five():
-    assert "4 of 5" in tnt(A={"lk": 40}).do("save A lk 1", A="13").log
+    assert "4, needing 5" in tnt(A={"lk": 40}).do("save A lk 1", A="13").log
 
 
 def test_nobody_rolls_morale_but_the_gm_can_mark_who_flees():

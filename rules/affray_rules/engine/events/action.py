@@ -106,6 +106,8 @@ class Struck(Personal):
     def tell(self, names: Roster) -> Line:
         who = names(self.who)
         head = f"{who} is hit" if self.by == GM or self.spell else f"{names(self.by)} hits {who}"
+        if list(self.working.values()) == [self.wounds]:
+            return line(f"  {head} for ", strong(str(self.wounds)))
         total = strong(str(self.wounds)) if self.wounds else dim("no harm")
         return line(f"  {head}: {worked(self.working)} = ", total)
 
