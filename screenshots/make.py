@@ -61,6 +61,7 @@ SCREENS: dict[str, tuple[Opening, str]] = {
     "review": (review, "ttt"),
     "summary": (review, "s"),
     "players": (watch, ""),
+    "settings": (demo("terrisi"), "?\t\t\t"),
     "home": (Home, ""),
     "fights": (Home, "s"),
     "new": (Home, "n\n"),

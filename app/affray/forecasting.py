@@ -14,7 +14,7 @@ from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.game import Row
 from affray_rules.engine.model import Raw
 from affray_rules.readers.forecast import MOST_ROUNDS, Forecast, play_batch
-from affray_rules.text import Span, dim, line, percent, strong
+from affray_rules.text import Gauge, Span, dim, line, percent, strong
 
 BATCH = 25
 _start: tuple[Fight[Any], int]
@@ -104,13 +104,18 @@ def chances(fight: Fight[Any], forecast: Forecast, width: int) -> Picture:
     return columns(rows, width, numbers={1, 2}, space=2)
 
 
-def lengths(forecast: Forecast, width: int, most_rows: int) -> Picture:
-    """The long tail is gathered into the last row."""
+def round_counts(forecast: Forecast, most_rows: int) -> dict[str, int]:
+    """The long tail is gathered into the last entry."""
     shortest = min(forecast.rounds, default=0)
     longest = min(max(forecast.rounds, default=0), shortest + most_rows - 1)
     counts = {str(n): forecast.rounds[n] for n in range(shortest, longest)}
     tail = sum(count for n, count in forecast.rounds.items() if n >= longest)
     counts[f"{longest}{'+' * (tail > forecast.rounds[longest])}"] = tail
+    return counts
+
+
+def lengths(forecast: Forecast, width: int, most_rows: int) -> Picture:
+    counts = round_counts(forecast, most_rows)
     rows = [
         (
             line(label),
@@ -124,10 +129,12 @@ def lengths(forecast: Forecast, width: int, most_rows: int) -> Picture:
 
 def fates(fight: Fight[Any], forecast: Forecast, width: int) -> Picture:
     rows: list[Row] = [
-        [line(dim(word)) for word in ("", "dies", "flees", "wounds", "left", "armor")]
+        [line(dim(word)) for word in ("", "dies", "flees", "wounds", "left", "armor", "")]
     ]
-    for fate in (_fate(forecast, one) for one in fight if not one.gone):
-        cells = [fate["name"], percent(fate["dies"]), percent(fate["flees"])]
+    for one in (one for one in fight if not one.gone):
+        fate = _fate(forecast, one)
+        cells = [one.name, percent(fate["dies"]), percent(fate["flees"])]
         cells += [f"{fate[key]:.1f}" if fate[key] else "-" for key in ("wounds", "health", "armor")]
-        rows.append([line(cell) for cell in cells])
-    return columns(rows, width, numbers=range(1, 6), space=2 if width < 60 else 4)
+        left = Gauge(round(10 * fate["health"]), 10 * one.sheet.health_max)
+        rows.append([*map(line, cells), left if width >= 90 else ()])
+    return columns(rows, width, numbers=range(1, 6), bars=width - 64, space=2 if width < 60 else 4)

@@ -102,7 +102,7 @@ def test_saved_fights_are_filtered_previewed_opened_and_recovered():
     affray("new", "Bridge")
     affray("do", "Bridge", "add ogre", "add orc")
     screen = Screen(Home).press("sogre")
-    assert "Others: Ogre, Orc" in screen and "Crypt" not in screen
+    assert "Others: Ogre, Orc" in screen and "22/22" in screen and "Crypt" not in screen
     assert "review" in screen.press("\t").rows[0]
     path = places.fights() / "bridge.toml"
     path.write_bytes(path.read_bytes()[:-200])

@@ -121,3 +121,15 @@ def test_from_an_empty_home_to_the_partys_second_fight_by_keys_alone():
             "Attic", "Line-up", "6/10", "11/12"
         )
     assert shown("attic")["Aria"]["stats"]["ws"] == 9
+
+
+@pytest.mark.parametrize("look", ["textual-light", "ansi-dark", "NO_COLOR"])
+def test_other_themes_and_no_colour(look, monkeypatch):
+    if look == "NO_COLOR":
+        monkeypatch.setenv("NO_COLOR", "1")
+    else:
+        write(places.config(), f'theme = "{look}"')
+    with Terminal("demo") as terminal:
+        terminal.sees("Roll log", "q quit")
+    assert (b"38;2;" in terminal.raw) == (look == "textual-light")
+    assert "Using the defaults" not in terminal.text

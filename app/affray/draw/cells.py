@@ -52,7 +52,12 @@ def fit(spans: Line, width: int, ellipsis: str = "…") -> Line:
 def fit_name(name: Span, width: int) -> Line:
     """A copy's number is the part that tells it apart, so the middle gives way."""
     stem, _, number = name.text.rpartition(" ")
-    if width_of((name,)) <= width or not number.isdigit() or len(number) + 3 > width:
+    if (
+        width_of((name,)) <= width
+        or not number.isdigit()
+        or ", " in stem
+        or len(number) + 3 > width
+    ):
         return fit((name,), width)
     return (
         *fit((name._replace(text=f"{stem} "),), width - len(number)),

@@ -1,17 +1,23 @@
 """The list of saved fights."""
 
-from functools import partial
+from functools import cache, partial
+from itertools import pairwise
 
 from affray.desk import Desk
 from affray.pages.live import Live
 from affray.pages.page import Hint
 from affray.pages.picker import Item, Picker
 from affray.pages.review import Review
+from affray.panes.order import order_rows
+from affray.panes.scene import Scene
 from affray_rules.engine.game import Row
+from affray_rules.errors import Refusal
 from affray_rules.text import Line, Span, bad, counted, dim, joined, line, strong
 from affray_saves import catalog, loading, starting
 from affray_saves.catalog import Listed
 from affray_saves.session import Session
+
+QUICK_TO_OPEN = 300_000
 
 
 def preview(fight: Listed) -> list[Line]:
@@ -31,7 +37,26 @@ def preview(fight: Listed) -> list[Line]:
         joined([strong(header.title), fight.cells()[1], f"{fight.when:%A %d %B %Y}"]),
         joined([summary.outcome, counted(summary.rounds, "round")]),
         *(line(dim(f"{label}: "), text) for label, text in facts.items() if text),
+        *_story(fight),
     ]
+
+
+def _story(fight: Listed) -> list[Line]:
+    """How everyone stands, and the turning points, if the save is quick to open."""
+    try:
+        if fight.path.stat().st_size > QUICK_TO_OPEN:
+            return []
+        history = loading.load(fight.path).history
+    except (OSError, Refusal):
+        return []
+    scene = Scene(history.now, history.steps, history.position, with_sheet=False)
+    points = [
+        line(dim(f"Round {before.round}"), " ", said[0]._replace(text=said[0].text.strip()))
+        for before, step in pairwise(history.in_effect)
+        for event, said in step.told
+        if event.turning_point()
+    ]
+    return [(), *order_rows(scene, scene.order[:20], 72), (), *points[:40]]
 
 
 def open_fight(desk: Desk, fight: Listed) -> None:
@@ -61,11 +86,11 @@ class Fights(Picker):
         )
         tones = ("strong", "", "dim", "", outcome, "dim")
         cells = tuple(line(Span(*cell)) for cell in zip(fight.cells(), tones, strict=True))
-        return Item(cells, partial(open_fight, self.desk, fight), partial(preview, fight))
+        return Item(cells, partial(open_fight, self.desk, fight), cache(partial(preview, fight)))
 
     def fitted(self, row: Row, width: int) -> Row:
-        """On a narrow screen, the preview says who fought."""
-        return row if width >= 110 else row[:-1]
+        """On a narrow screen, the preview says which game, and who fought."""
+        return row if width >= 110 else (row[0], *row[2:-1])
 
     def press(self, key: str) -> None:
         if key == "tab" and self.items:

@@ -9,14 +9,14 @@ from typing import Any
 from affray import forecasting, mishaps
 from affray.desk import Desk
 from affray.draw.boxes import beside, box
-from affray.draw.cells import Picture, wrap_all
-from affray.draw.charts import blocks
+from affray.draw.cells import Picture, centred, wrap_all
+from affray.draw.charts import area_chart, blocks
 from affray.pages.page import Hint
 from affray.pages.reading import Reading
 from affray_rules.engine.fight import Fight
 from affray_rules.errors import Refusal
 from affray_rules.readers.forecast import Forecast, check_playable
-from affray_rules.text import Line, accent, bad, dim, good, line, strong
+from affray_rules.text import Line, accent, bad, dim, good, line, percent, strong
 
 FIGHTS = 2_000
 
@@ -74,16 +74,40 @@ class ForecastPage(Reading):
         fight, forecast = self._fight, self._forecast
         chances = forecasting.chances(fight, forecast, width - 4)
         tactics = wrap_all((line(dim(tactic)) for tactic in fight.game.tactics), width - 4)
-        left = width * 3 // 5
-        fates = forecasting.fates(fight, forecast, left - 4)
-        middle = max(len(fates) + 2, height - len(chances) - len(tactics) - 4)
-        lengths = forecasting.lengths(forecast, width - left - 4, middle - 2)
-        mean = line(f"mean {forecast.mean_rounds:.1f}")
-        return [
-            *box("Chance to win", chances, width, len(chances) + 2),
-            *beside(
-                box("Each combatant, on average", fates, left, middle),
-                box("Rounds", lengths, width - left, middle, note=mean),
+        top = box("Chance to win", chances, width, len(chances) + 2)
+        bottom = box("Tactics assumed", tactics, width, len(tactics) + 2)
+        return top + self._details(width, height - len(top) - len(bottom)) + bottom
+
+    def _details(self, width: int, height: int) -> Picture:
+        """The rounds go beside the combatants, or below them where there is height to fill."""
+        fight, forecast = self._fight, self._forecast
+        mean, title = line(f"mean {forecast.mean_rounds:.1f}"), "Each combatant, on average"
+        fates = forecasting.fates(fight, forecast, width - 4)
+        if (below := height - len(fates) - 2) >= 10:
+            chart = _standing_histogram(forecast, width - 4, below - 2)
+            return box(title, fates, width, len(fates) + 2) + box(
+                "Rounds", chart, width, below, note=mean
+            )
+        left, height = width * 3 // 5, max(len(fates) + 2, height)
+        lengths = forecasting.lengths(forecast, width - left - 4, height - 2)
+        return beside(
+            box(title, forecasting.fates(fight, forecast, left - 4), left, height),
+            box("Rounds", lengths, width - left, height, note=mean),
+        )
+
+
+def _standing_histogram(forecast: Forecast, width: int, height: int) -> Picture:
+    counts = forecasting.round_counts(forecast, max(1, min(16, width // 6)))
+    size, tallest = width // len(counts), max(counts.values())
+    bars = [
+        [
+            *(
+                centred(line(accent(row)), size)
+                for row in area_chart([count], tallest, size - 2, height - 2)
             ),
-            *box("Tactics assumed", tactics, width, len(tactics) + 2),
+            centred(line(strong(label)), size),
+            centred(line(dim(percent(forecast.share(count)))), size),
         ]
+        for label, count in counts.items()
+    ]
+    return beside(*bars) if forecast.rounds else []

@@ -172,8 +172,8 @@ class SheetForm(Page):
         return beside(fields, box("Sheet", self._preview(width - left - 4), width - left, height))
 
     def _preview(self, width: int) -> Picture:
-        fight, sheet = self._live.session.fight, self._draft.sheet
+        fight, sheet = self._live.session.fight, self._draft.last_valid
         if sheet is None:
-            return flow([line(dim("The sheet shows here once nothing is marked ✗."))], width)
+            return flow([line(dim("The sheet shows here once it has a name."))], width)
         one = fight.game.combatant("", sheet)
         return [row for items in paragraphs(fight, one) for row in flow(items, width)]

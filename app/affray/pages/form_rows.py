@@ -54,6 +54,7 @@ class SheetDraft:
         self.library, self.raw = library, raw
         self.opened: set[Place] = set()
         self._original = deepcopy(raw)
+        self.last_valid: Sheet | None = None
         self._check()
 
     def _check(self) -> None:
@@ -66,7 +67,7 @@ class SheetDraft:
         self.sheet: Sheet | None = None
         self.problems: dict[Place, str] = {}
         try:
-            self.sheet = self.library.read(model, model.overlay(kept, changes))
+            self.sheet = self.last_valid = self.library.read(model, model.overlay(kept, changes))
         except Problems as found:
             self.problems = dict(found.problems)
 

@@ -13,7 +13,6 @@ from pathlib import Path
 from affray.desk import Desk
 from affray.draw.boxes import box
 from affray.draw.cells import Picture, wrap_all
-from affray.pages import fights
 from affray.pages.live import Live
 from affray.pages.page import Hint, Page
 from affray.pages.picker import Item, Picker
@@ -91,8 +90,7 @@ def _pick_party(desk: Desk, plan: Plan, depth: int) -> None:
     ]
     for fight, players in earlier[:EARLIER_FIGHTS]:
         after = replace(plan, after=fight.path)
-        item = _item(desk, after, ", ".join(players), f"after {fight.title}", then)
-        items.append(item._replace(preview=partial(fights.preview, fight)))
+        items.append(_item(desk, after, ", ".join(players), f"after {fight.title}", then))
     if not items:
         then(plan)
         return

@@ -80,6 +80,8 @@ class Page(ABC):
         picture = [top, *body, *padded([], width, reserved), self._footer(width)]
         self._footer_row = height - 1
         status = status[-max(1, height - 2) :]
+        if len(status) > reserved:
+            status = [toned(row, "bar") for row in status]
         return lay_over(picture, status, 0, height - 1 - len(status))[:height]
 
     def _footer(self, width: int) -> Line:

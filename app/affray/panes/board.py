@@ -110,8 +110,9 @@ class Board:
         first = self._top_row("sheet", len(rows), height, 0)
         more = hidden_rows(first, height, len(rows))
         if scene.report and not scene.selected:
-            return "Sheet: what changed", rows[first:], more
-        filling, self.shows_moves = extras(scene, width, height - len(rows))
+            filling, _ = extras(scene, None, width, height - len(rows))
+            return "Sheet: what changed", rows[first:] + filling, more
+        filling, self.shows_moves = extras(scene, scene.focus, width, height - len(rows))
         return (
             f"Sheet: {scene.focus.name}" if scene.focus else "Sheet",
             rows[first:] + filling,

@@ -19,6 +19,7 @@ class Scene:
     selected: str = ""
     marked: tuple[str, ...] = ()  # Picked so far, while a prompt asks for combatants.
     picking: bool = False
+    with_sheet: bool = True  # Without one, nobody is in focus.
     before: Fight[Any] | None = None  # In review: what differs from this is marked.
     outlook: Outlook | None = None
     report: list[list[Line]] | None = None  # After the fight: what it changed.
@@ -30,6 +31,8 @@ class Scene:
     @cached_property
     def focus(self) -> Combatant | None:
         """Whose sheet shows: the GM's choice, or the turn's."""
+        if not self.with_sheet:
+            return None
         chosen: Combatant | None = self.fight.everyone.get(self.selected)
         if chosen and chosen.present:
             return chosen

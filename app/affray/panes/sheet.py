@@ -36,12 +36,12 @@ def _rule(title: Line, width: int) -> Line:
     return fit(line(title, " ", Span("─" * (width - width_of(title) - 1), "border")), width)
 
 
-def extras(scene: Scene, width: int, room: int) -> tuple[Picture, bool]:
+def extras(scene: Scene, one: Combatant | None, width: int, room: int) -> tuple[Picture, bool]:
     """For the space left: the moves side by side, then the target's sheet, then the others'.
 
     Also whether the moves found room.
     """
-    one, rows = scene.focus, Picture()
+    rows = Picture()
     choices = list(scene.outlook.choices) if scene.outlook and one is scene.fight.active else []
     if with_moves := 0 < len(choices) < room:
         rows = [(), *moves_table(choices, width)]

@@ -31,7 +31,7 @@ def show(fight: str, as_json: bool, step: int | None) -> None:
     from affray.panes.order import order_rows, stage
     from affray.panes.scene import Scene
 
-    scene = Scene(state, history.steps, step)
+    scene = Scene(state, history.steps, step, with_sheet=False)
     title = joined(
         [saved.header.title, state.game.name, stage(scene), f"step {step}", state.verdict]
     )

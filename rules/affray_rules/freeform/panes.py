@@ -1,13 +1,19 @@
 """What the panes say about a creature."""
 
-from affray_rules.engine.fight import Fight, Roster
+from affray_rules.engine.fight import Condition, Fight, Roster
 from affray_rules.engine.game import Outlook, Panes, Row
 from affray_rules.freeform.sheet import Creature
-from affray_rules.text import Line, dim, good, joined, line, stat, strong, warn
+from affray_rules.text import Line, counted, dim, good, joined, line, stat, strong, warn
 
 
 def _temporary(one: Creature) -> Line:
-    return line(good(f"+{one.sheet.temp_hp} temporary HP" if one.sheet.temp_hp else ""))
+    return line(good(f"+{one.sheet.temp_hp} temp HP" if one.sheet.temp_hp else ""))
+
+
+def _ending(fight: Fight[Creature], condition: Condition) -> str:
+    if condition.edge:
+        return f"to {fight.names(condition.of)}'s {condition.edge}"
+    return counted(condition.last_round - fight.round + 1, "round") if condition.last_round else ""
 
 
 class FreePanes(Panes[Creature]):
@@ -24,7 +30,7 @@ class FreePanes(Panes[Creature]):
         return [(stat("AC", one.ac, one.sheet.ac), _temporary(one))]
 
     def nerve(self, fight: Fight[Creature], one: Creature) -> Line:
-        conditions = (line(warn(c.name), dim(f" {c.ending(fight.names)}")) for c in one.conditions)
+        conditions = (line(warn(c.name), dim(f" {_ending(fight, c)}")) for c in one.conditions)
         return joined([*conditions, warn("fled" if one.status == "fled" else "")])
 
     def outlook(self, fight: Fight[Creature]) -> Outlook:
