@@ -30,6 +30,7 @@ from affray_saves.layout import Entry, Header
 
 ENTRY_START = re.compile(r"^(?=[ \t]*\[\[[ \t]*history[ \t]*\]\])", re.MULTILINE)
 SUMMARY_START = re.compile(r"^[ \t]*\[[ \t]*summary[ \t]*\]", re.MULTILINE)
+MOVE = re.compile(r"^[ \t]*(?:to[ \t]*=[ \t]*([0-9]{1,9})|events[ \t]*=)", re.MULTILINE)
 FORMAT_LINE = re.compile(r"^[ \t]*format[ \t]*=[ \t]*([0-9]{1,9})", re.MULTILINE)
 
 
@@ -76,6 +77,7 @@ def load_bytes(path: Path, data: bytes) -> Saved:
         try:
             text = documents.decode(path, data)
             _check_format(path, text)
+            _check_length(path, text)
             document = documents.parse(path, text)
         except BadLine as error:
             raise Damaged(path, error.line, error.reason) from None
@@ -115,6 +117,17 @@ def _check_format(path: Path, text: str) -> None:
         )
 
 
+def _check_length(path: Path, text: str) -> None:
+    """Before parsing, which for an overlong history would take a great deal of memory."""
+    if text.count("events") <= limits.STEPS:
+        return
+    position = -1
+    for found in MOVE.finditer(text):
+        position = int(found[1]) if found[1] else position + 1
+        if position > limits.STEPS:
+            raise FileProblem(path, f"has too many steps; the limit is {limits.STEPS:,}.")
+
+
 def _header(path: Path, document: Raw, text: str) -> Header:
     fields = {key: value for key, value in document.items() if key not in ("history", "summary")}
     try:
@@ -149,8 +162,6 @@ def events_of(game: Game[Any]) -> TypeAdapter[list[Event]]:
 def _replay(path: Path, header: Header, entries: list[Any], suspect: bool) -> Saved:
     saved = Saved(header, History(game_named(header.rules)), header.dice, header.party)
     steps, position = _steps(saved, entries)
-    if len(steps) > limits.STEPS + 1:
-        raise FileProblem(path, f"has too many steps; the limit is {limits.STEPS:,}.")
     history = saved.history
     for number, command, events in steps:
         try:
@@ -205,6 +216,7 @@ def salvage(path: Path) -> Saved:
     data = disk.read(path, layout.MOST_BYTES)
     text = documents.with_plain_line_ends(data.decode(documents.encoding_of(data), "replace"))
     _check_format(path, text)
+    _check_length(path, text)
     body, *summary = SUMMARY_START.split(text, maxsplit=1)
     head, *blocks = ENTRY_START.split(body)
     header = _header(path, documents.parse(path, head), head)

@@ -35,12 +35,16 @@ def survivors(fight: Fight[Any]) -> list[Joined]:
     ]
 
 
+def _files() -> list[Path]:
+    return places.files_in(places.parties(), places.SUFFIX, *encounters.SPREADSHEETS)
+
+
 def names() -> list[str]:
-    return [path.stem for path in places.files_in(places.parties())]
+    return [path.stem for path in _files()]
 
 
 def file_of(name: str) -> Path:
-    for path in places.files_in(places.parties()):
+    for path in _files():
         if places.slug(path.stem) == places.slug(name):
             return path
     path = places.locate(name, places.parties())

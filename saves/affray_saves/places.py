@@ -80,7 +80,7 @@ def is_file(path: Path) -> bool:
 def locate(given: str, folder: Path) -> Path:
     """A path as it is; or a bare name, in its usual folder."""
     path = Path(os.path.expanduser(given))  # noqa: PTH111 (an unknown ~user stays as it is)
-    if re.fullmatch(r"\.[A-Za-z]{2,5}", path.suffix) or path.name != given or is_file(path):
+    if re.fullmatch(r"\.[A-Za-z]{2,8}", path.suffix) or path.name != given or is_file(path):
         return path
     exact = folder / f"{given}{SUFFIX}"
     return exact if is_file(exact) else folder / f"{slug(given)}{SUFFIX}"

@@ -94,7 +94,10 @@ def test_orders_go_to_the_active_combatant_whoever_is_selected():
 
 def test_the_sheet_gives_each_modifier_with_its_reason_and_its_end():
     play = terrisi().do("dodge A", "attack B A", "round", A="66666", B="222")
-    screen = live(play.do("condition A hexed 2 wp -1").session, (120, 40))
+    screen = live(
+        play.do("condition A hexed 2 wp -1", "wield A maul", "block A").session, (120, 40)
+    )
+    assert "+1 WS this round (block)" in screen and "-1 WS while wielded (heavy)" in screen
     assert all(
         w in screen
         for w in ("+1 WS this round (won dodge)", "WP 4/5", "wp -1, to the end of round 3")

@@ -36,6 +36,7 @@ def killed_while(work, random):
     reading, writing = os.pipe()
     if not (child := os.fork()):
         try:
+            signal.alarm(60)  # If it hangs, the test fails instead of waiting.
             work(lambda text: os.write(writing, f"{text}\n".encode()))
         finally:
             os._exit(1)
@@ -217,6 +218,9 @@ def test_at_the_step_limit_new_steps_are_refused_and_undo_works(monkeypatch):
     monkeypatch.setattr(limits, "STEPS", 3)
     play = Play(Session.open(closed(freeform().do("next", "next").refuses("next", "3 steps"))))
     assert play.do("undo", "next").active == "C"
+    assert shown(closed(play))["step"] == 3
+    monkeypatch.setattr(limits, "STEPS", 2)
+    assert "too many steps" in affray("show", closed(play), status=1).err
 
 
 def test_a_full_save_stops_growing_and_still_opens(monkeypatch, either_size):

@@ -148,3 +148,9 @@ def test_an_unknown_party_or_another_game_is_refused(band):
     assert "The Band" in affray("new", "x", "--party", "The Bond", status=1).err
     affray("new", "one", "--rules", "tnt")
     assert "is for tnt" in affray("new", "x", "--after", "one", "--rules", "terrisi", status=1).err
+
+
+def test_a_party_can_be_a_roster():
+    write(places.parties() / "crew.csv", "name,wounds\nAria,9\n")
+    affray("new", "one", "--rules", "terrisi", "--party", "crew")
+    assert health("one") == {"Aria": 9}

@@ -10,11 +10,13 @@ from affray_rules.terrisi.experience import price, value_of
 from affray_rules.terrisi.fear import fear_faced, fear_roll
 from affray_rules.terrisi.fighter import Fighter, shown
 from affray_rules.terrisi.morale import morale_roll, rolls_morale, wounds_to_morale
+from affray_rules.terrisi.moves import attack_bonus, guard_bonus
 from affray_rules.terrisi.sheet import ATTRIBUTES
-from affray_rules.terrisi.weapons import holds_off, is_recovering, strength_bonus
+from affray_rules.terrisi.weapons import holds_off, is_recovering, strength_bonus, weight_dice
 from affray_rules.text import (
     Gauge,
     Line,
+    Span,
     accent,
     bad,
     carried,
@@ -46,7 +48,13 @@ def _stats(fight: Fight[Fighter], one: Fighter) -> list[Line]:
 def _in_force(fight: Fight[Fighter], one: Fighter) -> list[Line]:
     (carried_why, carried_dice), (earned_why, earned_dice) = one.carried, one.earned
     holders = [fight[tag].name for tag in one.held_by if holds_off(fight[tag], one)]
+    weight_why, weight = weight_dice(one.sheet.in_hand())
+    verb = one.order.verb if one.order and one.declared and fight.running else ""
+    move = sum(dice for _, dice in guard_bonus(one, verb, "")) + attack_bonus(fight, verb, "")[1]
     effects = (
+        move and good(f"+{move} WS this round ({verb})"),
+        weight and Span(f"{weight:+} WS while wielded ({weight_why.split()[0]})"),
+        one.morale_rolls and warn(f"-{one.morale_rolls} morale dice, this fight"),
         carried_dice and good(f"+{carried_dice} WS this round ({carried_why})"),
         earned_dice and good(f"+{earned_dice} WS next round ({earned_why})"),
         one.momentum and good(f"+{one.momentum} flail damage, until it is used"),
