@@ -22,7 +22,7 @@ from affray_rules.engine.history import History
 from affray_rules.engine.model import Raw
 from affray_rules.errors import Refusal
 from affray_rules.games import game_named
-from affray_rules.language.reading import Problem, in_plain_words
+from affray_rules.language.reading import first_problem
 from affray_saves import disk, documents, layout
 from affray_saves.disk import FileProblem
 from affray_saves.documents import BadLine
@@ -144,13 +144,8 @@ def _header(path: Path, document: Raw, text: str) -> Header:
 def _reason(error: Exception) -> str:
     if not isinstance(error, ValidationError):
         return f"a step does not fit the fight ({type(error).__name__}: {error})."
-    first = error.errors()[0]
-    unknown = first["type"] == "union_tag_invalid"
-    return (
-        "an event is of no known kind."
-        if unknown
-        else str(Problem(first["loc"], in_plain_words(first)))
-    )
+    unknown = error.errors()[0]["type"] == "union_tag_invalid"
+    return "an event is of no known kind." if unknown else first_problem(error)
 
 
 @cache

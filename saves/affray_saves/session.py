@@ -16,7 +16,7 @@ from affray_rules.engine.history import Step
 from affray_rules.engine.table import Table
 from affray_rules.errors import Refusal
 from affray_rules.language.command import Call, Command, parse
-from affray_rules.language.reading import Problem, in_plain_words
+from affray_rules.language.reading import first_problem
 from affray_rules.text import Line, dim, line
 from affray_saves import catalog, layout
 from affray_saves.documents import storable
@@ -173,9 +173,7 @@ def _decide(table: Table[Any], deed: Deed) -> None:
         decide(table, deed)
     except ValidationError as error:
         # An event that would not load again is never written.
-        raise Refusal(
-            str(Problem(error.errors()[0]["loc"], in_plain_words(error.errors()[0])))
-        ) from None
+        raise Refusal(first_problem(error)) from None
 
 
 def _told(step: Step) -> list[Line]:

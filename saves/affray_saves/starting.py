@@ -23,7 +23,7 @@ from affray_rules.engine.table import Table
 from affray_rules.errors import Refusal
 from affray_rules.games import game_named
 from affray_rules.language.words import folded, pick
-from affray_saves import catalog, disk, encounters, loading, parties, places
+from affray_saves import disk, encounters, loading, parties, places
 from affray_saves.config import Config
 from affray_saves.documents import storable
 from affray_saves.encounters import Encounter
@@ -137,8 +137,9 @@ def _create(saved: Saved, paths: Iterable[Path]) -> Session:
     data = whole_file(saved, saved.history.position)
     file = SaveFile(disk.create_first_free(paths, data))
     file.adopt(data)
-    catalog.register(file.path, saved.header, saved.party)
-    return Session(file, saved)
+    session = Session(file, saved)
+    session.register()
+    return session
 
 
 def new_fight(plan: Plan, config: Config, path: Path | None = None) -> Session:
@@ -176,12 +177,12 @@ def _up_to(history: History, step: int) -> History:
     return shorter
 
 
-def fork(original: Saved, step: int, path: Path | None = None) -> Session:
+def fork(original: Saved, step: int) -> Session:
     """The same fight up to a step, and other dice from there on."""
     game, title = original.history.game, original.header.title
     header = _header(game, f"{title} (what if)", None).but(forked_from=f"{title}, step {step}")
     saved = Saved(header, _up_to(original.history, step), original.mode, original.party)
-    return _create(saved, [path] if path else places.names_in(places.fights(), header.title))
+    return _create(saved, places.names_in(places.fights(), header.title))
 
 
 def recover(damaged: Path) -> Session:

@@ -7,7 +7,7 @@ from affray.keys import Keymap, shown
 from affray_rules.engine.fight import Combatant, Fight, remembered
 from affray_rules.engine.game import Outlook
 from affray_rules.engine.history import History, Step
-from affray_rules.engine.orders import PASS, DeclaringGame, intended
+from affray_rules.engine.orders import DeclaringGame, intended
 from affray_rules.engine.turns import DECLARE, ROUND_END, anyone_left
 from affray_rules.errors import Refusal
 from affray_rules.games import TITLES
@@ -39,8 +39,7 @@ def outlook(fight: Fight[Any]) -> Outlook:
 
 
 def aimed_at(fight: Fight[Any], one: Combatant) -> str:
-    order = intended(fight, one) if isinstance(fight.game, DeclaringGame) else PASS
-    return order.target or next((cast.targets[0] for cast in order.casts), "")
+    return intended(fight, one).aimed_at if isinstance(fight.game, DeclaringGame) else ""
 
 
 def header(session: Session, width: int) -> tuple[Line, Line]:

@@ -21,6 +21,7 @@ from affray_rules.errors import Refusal
 from affray_rules.games import BLURBS, TITLES, game_named
 from affray_rules.text import Line, accent, bad, dim, line, strong, warn
 from affray_saves import catalog, encounters, places, starting
+from affray_saves.loading import Saved
 from affray_saves.session import Session
 from affray_saves.starting import Plan
 
@@ -47,11 +48,14 @@ def follow(desk: Desk, session: Session) -> None:
     _pick_encounter(desk, plan, len(desk.pages) - 1)
 
 
-def _line_up(desk: Desk, plan: Plan) -> list[Line]:
+def _preview(desk: Desk, plan: Plan) -> list[Line]:
     try:
-        fight = starting.line_up(replace(plan, warnings=[]), desk.config).history.now
+        return _line_up(starting.line_up(replace(plan, warnings=[]), desk.config))
     except Refusal as refusal:
         return [line(bad(problem)) for problem in str(refusal).splitlines()]
+
+
+def _line_up(saved: Saved) -> list[Line]:
     return [
         line(
             strong(one.name),
@@ -59,13 +63,13 @@ def _line_up(desk: Desk, plan: Plan) -> list[Line]:
             bad("" if one.standing else f"{one.status} "),
             dim(one.sheet.summary()),
         )
-        for one in fight
+        for one in saved.history.now
     ] or [line(dim("Nobody yet. Combatants are added on the next screen."))]
 
 
 def _item(desk: Desk, plan: Plan, name: str, about: str, then: Callable[[Plan], None]) -> Item:
     cells = [line(strong(name)), line(dim(about))]
-    return Item(cells, partial(then, plan), cache(partial(_line_up, desk, plan)))
+    return Item(cells, partial(then, plan), cache(partial(_preview, desk, plan)))
 
 
 def _for_this_game(folder: Path, rules: str) -> list[Path]:
@@ -124,9 +128,9 @@ class Naming(Page):
     def __init__(self, desk: Desk, plan: Plan, depth: int) -> None:
         super().__init__(desk)
         self._plan, self._depth = plan, depth
-        given = starting.line_up(replace(plan, warnings=[]), desk.config).header.title
-        self._editor = Editor(given if plan.encounter else _unused_title(), True)
-        self._line_up = _line_up(desk, plan)
+        saved = starting.line_up(replace(plan, warnings=[]), desk.config)
+        self._editor = Editor(saved.header.title if plan.encounter else _unused_title(), True)
+        self._line_up = _line_up(saved)
 
     def press(self, key: str) -> None:
         if key == "escape":

@@ -91,7 +91,7 @@ class Board:
         note = line()
         if pane == "log":
             rows, back = log_rows(scene, self.only, self._scrolled.get(pane, 0), width, height)
-            self._scrolled[pane], title, more = back, "Roll log", f"↓{back}" * bool(back)
+            self._scrolled[pane], title, more = back, "Roll log", f"↓{back}" if back else ""
             note = line(warn(f"only {scene.fight.names(self.only)}" if self.only else ""))
         elif pane == "sheet":
             title, rows, more = self._sheet(scene, width, height)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from affray_rules.commands.overrule import SELECTED, rewrite
+from affray_rules.commands.overrule import SELECTED, amend
 from affray_rules.engine.arms import FISTS
 from affray_rules.engine.model import Entry
 from affray_rules.engine.table import Table
@@ -37,7 +37,7 @@ def wield(table: Table[Any], library: Library, one: Any, name: str) -> None:
     raw = one.sheet.written() | {"wielding": name}
     if name != FISTS and name not in (weapon.name for weapon in one.sheet.weapons):
         raw["weapons"].append(name)
-    rewrite(table, one, library.read(type(one.sheet), raw), f"wields {name}")
+    amend(table, library, one, raw, f"wields {name}")
 
 
 @command(
@@ -53,7 +53,7 @@ def wear(table: Table[Any], library: Library, one: Any, name: str) -> None:
     raw = one.sheet.written()
     raw["armor"][:1] = [name] if name != NO_ARMOR else []
     instead = f" in place of {one.sheet.armor[0].name}" if one.sheet.armor else ""
-    rewrite(table, one, library.read(type(one.sheet), raw), f"wears {name}{instead}")
+    amend(table, library, one, raw, f"wears {name}{instead}")
 
 
 WEAR_AND_WIELD = (wield, wear)

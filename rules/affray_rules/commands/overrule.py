@@ -31,6 +31,12 @@ def rewrite(table: Table[Any], one: Combatant, sheet: Sheet, change: str) -> Non
         table.remark(one, f"{one.name} is still dead, until their status is set", "warn")
 
 
+def amend(table: Table[Any], library: Library, one: Combatant, fields: Raw, change: str) -> None:
+    """Change some fields, which are read as if they were written in a file."""
+    model = type(one.sheet)
+    rewrite(table, one, library.read(model, model.overlay(one.sheet.written(), fields)), change)
+
+
 def _number(key: str, value: str) -> int:
     try:
         return read_number(value)
@@ -123,10 +129,8 @@ def overrule(
         elif _is_initiative(game, field) and whole_number(value) is not None:
             init.run(table, [one], _number(field, value))
         else:
-            changed = game.sheet.overlay(
-                one.sheet.written(), _sheet_changes(one.sheet, field, value)
-            )
-            rewrite(table, one, library.read(game.sheet, changed), f"{field} is now {value}")
+            changes = _sheet_changes(one.sheet, field, value)
+            amend(table, library, one, changes, f"{field} is now {value}")
 
 
 @command(
@@ -139,8 +143,7 @@ def overrule(
     uses_library=True,
 )
 def rename(table: Table[Any], library: Library, one: Combatant, name: str) -> None:
-    sheet = library.read(type(one.sheet), one.sheet.written() | {"name": name})
-    rewrite(table, one, sheet, f"was called {one.name}")
+    amend(table, library, one, {"name": name}, f"was called {one.name}")
 
 
 @command(
@@ -153,9 +156,7 @@ def rename(table: Table[Any], library: Library, one: Combatant, name: str) -> No
     uses_library=True,
 )
 def note(table: Table[Any], library: Library, one: Combatant, text: str) -> None:
-    notes = f"{one.sheet.notes}\n{text}"
-    sheet = library.read(type(one.sheet), one.sheet.written() | {"notes": notes})
-    rewrite(table, one, sheet, f"note: {text}")
+    amend(table, library, one, {"notes": f"{one.sheet.notes}\n{text}"}, f"note: {text}")
 
 
 @command("hide", Who("who", many=True), topic="Combatants", about="Hide from the players' view")

@@ -47,6 +47,11 @@ class Order(Model):
     casts: tuple[Cast, ...] = ()
     finish: bool = False  # Given against someone who was already down.
 
+    @property
+    def aimed_at(self) -> str:
+        """The target of its blow, or else of its first spell."""
+        return self.target or next((tag for cast in self.casts for tag in cast.targets), "")
+
     def words(self, names: Roster) -> str:
         spells = [
             f"{cast.spell}{f' {cast.power}' if cast.power else ''} "

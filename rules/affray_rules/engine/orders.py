@@ -10,7 +10,7 @@ from affray_rules.engine.game import Game
 from affray_rules.engine.table import Table
 from affray_rules.engine.turns import DECLARE, turn_order
 from affray_rules.errors import Refusal
-from affray_rules.text import Line, counted, dim, line, strong, warn
+from affray_rules.text import Line, counted, dim, joined, line, strong, warn
 
 PASS = Order(verb="pass")
 
@@ -39,6 +39,14 @@ class DeclaringGame(Game[C]):
     @abstractmethod
     def forbids(self, fight: Fight[C], one: C, order: Order, in_round: int) -> str:
         """The rule against this order, if there is one."""
+
+    @abstractmethod
+    def makes_headway(self, fight: Fight[C], one: C) -> bool:
+        """Whether they can still bring the end any nearer, with the order that they have."""
+
+    def stalemate(self, fight: Fight[C]) -> str:
+        moving = any(self.makes_headway(fight, one) for one in fight if one.standing)
+        return "" if moving else "with these orders, nobody can be hurt"
 
     def too_late(self, fight: Fight[C], one: C, order: Order) -> bool:
         """Whether a new order has to wait for the next round."""
@@ -205,8 +213,8 @@ def order_shown(fight: Fight[Any], one: Combatant, names: Roster) -> Line:
         words = plan.order.words(names)
         return line(warn(words) if plan.why else dim(words + ("?" if plan.suggested else "")))
     now = one.order.words(names) if one.order and _game(fight).can_act(one) else ""
-    then = f"{', ' * bool(now)}then {one.next_order.words(names)}" if one.next_order else ""
-    return line(dim(now) if one.done else now, dim(then))
+    then = f"then {one.next_order.words(names)}" if one.next_order else ""
+    return joined([dim(now) if one.done else now, dim(then)], ", ")
 
 
 def declaration_shown(fight: Fight[Any]) -> Line:

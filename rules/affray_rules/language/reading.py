@@ -229,3 +229,8 @@ def in_plain_words(error: ErrorDetails) -> str:
             return str(context["error"])
         case _:
             return f"{error['msg']}."
+
+
+def first_problem(error: ValidationError) -> str:
+    first = error.errors()[0]
+    return str(Problem(first["loc"], in_plain_words(first)))

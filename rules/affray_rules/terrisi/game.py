@@ -64,8 +64,8 @@ class Terrisi(DeclaringGame[Fighter]):
     def close_round(self, table: Table[Fighter]) -> None:
         rounds.close_round(table)
 
-    def stalemate(self, fight: Fight[Fighter]) -> str:
-        return tactics.stalemate(fight)
+    def makes_headway(self, fight: Fight[Fighter], one: Fighter) -> bool:
+        return tactics.makes_headway(fight, one)
 
     def hurt(self, table: Table[Fighter], one: Fighter, amount: int) -> None:
         damage.lose_wounds(table, one, amount, None)

@@ -47,7 +47,7 @@ def suggest(one: Fighter, foe: Fighter) -> Order:
     return Order(verb="punch" if wields(one, "ranged") else "attack", target=foe.tag)
 
 
-def _makes_headway(fight: Fight[Fighter], one: Fighter) -> bool:
+def makes_headway(fight: Fight[Fighter], one: Fighter) -> bool:
     if one.status == "frozen":
         roll_needed = fear_roll(fight, one)
         return roll_needed.passes(roll_needed.pool.dice)
@@ -62,8 +62,3 @@ def _makes_headway(fight: Fight[Fighter], one: Fighter) -> bool:
         return False
     best = 2 * roll.pool.dice + (defence.pool.dice if defence else 0)
     return best > 0 and bool(wounds_from(best, blow.edge) or wear_from(blow.target, blow.magic, ""))
-
-
-def stalemate(fight: Fight[Fighter]) -> str:
-    moving = any(_makes_headway(fight, one) for one in fight if one.standing)
-    return "" if moving else "with these orders, nobody can be hurt"

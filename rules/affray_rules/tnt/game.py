@@ -70,8 +70,8 @@ class TunnelsAndTrolls(DeclaringGame[Delver]):
     def play(self, table: Table[Delver], turn: Turn) -> None:
         rounds.play(table, turn)
 
-    def stalemate(self, fight: Fight[Delver]) -> str:
-        return tactics.stalemate(fight)
+    def makes_headway(self, fight: Fight[Delver], one: Delver) -> bool:
+        return tactics.makes_headway(fight, one)
 
     def hurt(self, table: Table[Delver], one: Delver, amount: int) -> None:
         damage.lose_con(table, one, amount)

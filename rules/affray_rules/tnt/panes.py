@@ -70,7 +70,7 @@ def _blow(one: Delver) -> list[Line]:
 
 
 def _moves(fight: Fight[Delver], one: Delver, planned: Order) -> list[Row]:
-    target = planned.target or next((tag for cast in planned.casts for tag in cast.targets), "")
+    target = planned.aimed_at
     rows: list[Row] = []
     for order in (Order(verb=verb, target=target) for verb in ("attack", "shoot") if target):
         attack = attack_of(one, order.verb)

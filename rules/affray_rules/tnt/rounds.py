@@ -41,8 +41,7 @@ def order_at_their_moment(fight: Fight[Delver], one: Delver) -> Order:
     spell_lost = not one.casts and any(fight[t].gone for c in order.casts for t in c.targets[:1])
     if not spell_lost and not (order.target and lost_its_target(fight, order)):
         return order
-    offered = suggestion(fight, one)
-    foe = offered.target or next((cast.targets[0] for cast in offered.casts), "")
+    foe = suggestion(fight, one).aimed_at
     if one.swings or not foe:
         return PASS
     if spell_lost:

@@ -35,15 +35,12 @@ def suggest(fight: Fight[Delver], one: Delver, foe: Delver) -> Order:
     return max(orders, key=lambda option: option[0])[1]
 
 
-def _makes_headway(fight: Fight[Delver], one: Delver) -> bool:
+def makes_headway(fight: Fight[Delver], one: Delver) -> bool:
+    if one.status != "fighting":
+        return False
     order = intended(fight, one)
     if one.late or order.casts or not order.target:
         return one.late or bool(order.casts)
     attack = attack_of(one, order.verb)
     best = attack.damage.pool.dice * attack.damage.pool.sides + attack.bonus
     return bool(attack.chance and through(best, absorbs(fight, fight[order.target])))
-
-
-def stalemate(fight: Fight[Delver]) -> str:
-    moving = any(_makes_headway(fight, one) for one in fight if one.status == "fighting")
-    return "" if moving else "with these orders, nobody can be hurt"
