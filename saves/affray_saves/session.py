@@ -39,6 +39,7 @@ class Session:
         self.held: dict[str, list[str]] = {}
         self.typed_before: dict[str, str] = {}
         self._last_aside = ""
+        self._unspelt: list[tuple[Step, Deed]] = []  # Steps that no command spells.
 
     @staticmethod
     def open(path: Path) -> "Session":
@@ -88,12 +89,14 @@ class Session:
             # Left where they are, they would refuse every later try.
             del self.held.get(wrong.request.who, [])[cup.used[wrong.request.who] - 1 :]
             raise
-        lines = self._commit(command, table)
+        lines = self._commit(command, table, deed)
         self.held = {tag: left for tag, f in self.held.items() if (left := f[cup.used[tag] :])}
         self.typed_before |= cup.typed
         return lines
 
-    def _commit(self, command: str, table: Table[Any], replacing: bool = False) -> list[Line]:
+    def _commit(
+        self, command: str, table: Table[Any], deed: Deed, replacing: bool = False
+    ) -> list[Line]:
         history = self.history
         back = {"to": history.position - 1} if replacing else {}
         entry = layout.entry_text(command, table.events, **back)
@@ -106,8 +109,24 @@ class Session:
         if replacing:
             history.undo()
         step = history.add(command, table.events, table.fight)
+        if not self._is_a_command(command):
+            self._unspelt.append((step, deed))
         self.record(entry)
         return _told(step)
+
+    def _is_a_command(self, text: str) -> bool:
+        return text.split()[0].casefold().strip('"') in self.commands
+
+    def _deed_of(self, step: Step) -> Deed:
+        if self._is_a_command(step.command):
+            return deed_of(step.command, self.library)
+        for known, deed in self._unspelt:
+            if known is step:
+                return deed
+        raise Refusal(
+            "The last step was made in the sheet form before this fight was reopened, "
+            "so it cannot be rolled again. Undo it, or overrule the roll."
+        )
 
     def record(self, entry: str) -> None:
         self.file.add(entry)
@@ -154,8 +173,8 @@ class Session:
         )
         table = Table(before, KeepingCup(TableCup(self.saved.header.seed, "app", {}), kept))
         table.emit(Salted(salt=self.fight.salt + 1))
-        _decide(table, deed_of(step.command, self.library))
-        return self._commit(step.command, table, replacing=True)
+        _decide(table, deed := self._deed_of(step))
+        return self._commit(step.command, table, deed, replacing=True)
 
     def offer(self, wanted: DiceWanted) -> str:
         """The faces that were typed for this roll before it was undone."""

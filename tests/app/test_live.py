@@ -6,6 +6,7 @@ import pytest
 from affray.desk import Desk
 from affray_saves import loading, places
 from affray_saves.config import Config
+from affray_saves.session import Session
 from support.fights import ODD_NAMES, Play, freeform, new, terrisi
 from support.screens import demo, live
 
@@ -302,3 +303,10 @@ def test_keys_first_offer_what_is_likely():
     screen = demo("tnt").press("  ")
     assert screen.press("ctake\n\n\n").last_command.endswith('"Goblin 2"')
     assert screen.press("y\nlk\n1\n").last_command == "save Hrolf lk 1"
+
+
+def test_a_step_from_the_form_is_rerolled_or_says_why_not():
+    screen = live(Play(freeform().session, "app").session).press("PCato\nR")
+    assert "Rerolled" in screen and screen.last_command == "create Cato"
+    screen.session.file.close()
+    assert "cannot be rolled again" in live(Session.open(screen.session.file.path)).press("R")
