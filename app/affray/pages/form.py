@@ -32,7 +32,9 @@ class SheetForm(Page):
         library = live.session.library
         blank = library.game.sheet(name="?", player=True).written()
         del blank["name"]
-        self._draft = SheetDraft(library, one.sheet.written() if one else blank)
+        self._draft = SheetDraft(
+            library, one.sheet.written() if one else blank, one.sheet if one else None
+        )
         self._first = 0
         self._go_to(0)
 

@@ -50,8 +50,8 @@ def as_text(value: Any) -> str:
 class SheetDraft:
     """A sheet being edited. It holds what was typed, right or wrong."""
 
-    def __init__(self, library: Library, raw: Raw) -> None:
-        self.library, self.raw = library, raw
+    def __init__(self, library: Library, raw: Raw, before: Sheet | None) -> None:
+        self.library, self.raw, self._before = library, raw, before
         self.opened: set[Place] = set()
         self._original = deepcopy(raw)
         self.last_valid: Sheet | None = None
@@ -67,7 +67,9 @@ class SheetDraft:
         self.sheet: Sheet | None = None
         self.problems: dict[Place, str] = {}
         try:
-            self.sheet = self.last_valid = self.library.read(model, model.overlay(kept, changes))
+            self.sheet = self.last_valid = self.library.read(
+                model, model.overlay(kept, changes), self._before
+            )
         except Problems as found:
             self.problems = dict(found.problems)
 

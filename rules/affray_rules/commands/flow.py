@@ -126,7 +126,8 @@ def _settings(scope: Scope) -> list[Option]:
 )
 def setting(table: Table[Any], key: str, value: str) -> None:
     fight = table.fight
-    changed = read(fight.game.settings, fight.settings.written() | {key: value})
+    raw = fight.settings.written() | {key: value}
+    changed = read(fight.game.settings, raw, before=fight.settings)
     table.emit(
         Configured(
             settings=changed.written(), change=f"{key} is now {value or 'empty'}", chosen=(key,)

@@ -34,7 +34,8 @@ def rewrite(table: Table[Any], one: Combatant, sheet: Sheet, change: str) -> Non
 def amend(table: Table[Any], library: Library, one: Combatant, fields: Raw, change: str) -> None:
     """Change some fields, which are read as if they were written in a file."""
     model = type(one.sheet)
-    rewrite(table, one, library.read(model, model.overlay(one.sheet.written(), fields)), change)
+    raw = model.overlay(one.sheet.written(), fields)
+    rewrite(table, one, library.read(model, raw, before=one.sheet), change)
 
 
 def _number(key: str, value: str) -> int:

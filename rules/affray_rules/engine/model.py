@@ -41,6 +41,21 @@ class Model(BaseModel):
     LASTING: ClassVar[frozenset[str]] = frozenset()
     """Those of them that `set` changes for good, as long as nothing is spent."""
 
+    @classmethod
+    def completed(cls, raw: Raw) -> Raw:
+        """Fill in the fields that today's rules work out from the others, as a sheet is entered."""
+        return raw
+
+    @classmethod
+    def upgraded(cls, raw: Raw) -> Raw:
+        """Fill in what an older save left unsaid. These figures are frozen, and follow no rule."""
+        return raw
+
+    @classmethod
+    def overlay(cls, base: Raw, changes: Raw) -> Raw:
+        """Lay changed fields over the others."""
+        return base | changes
+
     def but(self, **changes: Any) -> Self:
         return self.model_copy(update=changes)
 
@@ -64,10 +79,6 @@ class Entry(Model):
 
     def summary(self) -> str:
         return ""
-
-    @classmethod
-    def overlay(cls, base: Raw, changes: Raw) -> Raw:
-        return base | changes
 
 
 class Sheet(Entry):

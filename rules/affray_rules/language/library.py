@@ -82,6 +82,6 @@ class Library:
                 self._reading.pop()
         return self._entries[id(listing)]
 
-    def read(self, model: type[M], raw: object) -> M:
+    def read(self, model: type[M], raw: object, before: M | None = None) -> M:
         """Read what someone wrote, taking bare names and `from` out of this library."""
-        return read(model, raw, lambda kind, name: self.entry(kind.SHELF, name).brief())
+        return read(model, raw, lambda kind, name: self.entry(kind.SHELF, name).brief(), before)

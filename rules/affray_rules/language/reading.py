@@ -10,6 +10,7 @@ from pydantic_core import ErrorDetails
 
 from affray_rules import limits
 from affray_rules.engine.model import Entry, Model, Raw
+from affray_rules.engine.stored import from_save
 from affray_rules.errors import Refusal, hint, quoted
 from affray_rules.language.shapes import Shape, key_for, plain_key, shapes
 from affray_rules.language.words import folded, whole_number
@@ -52,18 +53,33 @@ def no_library(model: type[Entry], name: str) -> Raw:
     raise NotInLibrary(model.SHELF, name)
 
 
-def read(model: type[M], raw: object, lookup: Lookup = no_library) -> M:
+def read(
+    model: type[M], raw: object, lookup: Lookup = no_library, before: Model | None = None
+) -> M:
+    """Read what someone wrote. An edit of `before` is not refused for a fault that it had."""
     reader = _Reader(lookup)
     tidy = reader.model(model, raw, ())
-    if tidy is not UNREADABLE:
-        try:
-            result = model.model_validate(tidy)
-        except ValidationError as error:
-            reader.add_unless_known(error.errors())
-        else:
-            if not reader.problems:
-                return result
-    raise Problems(reader.problems)
+    if tidy is UNREADABLE:
+        raise Problems(reader.problems)
+    try:
+        result = model.model_validate(tidy)
+    except ValidationError as error:
+        reader.add_unless_known(error.errors())
+    if not reader.problems:
+        return result
+    inherited = _problems_of(before) if before else []
+    if new := [problem for problem in reader.problems if problem not in inherited]:
+        raise Problems(new)
+    return from_save(model, tidy)
+
+
+def _problems_of(stored: Model) -> list[Problem]:
+    """What today's rules have against something that older ones allowed."""
+    try:
+        type(stored).model_validate(stored.written())
+    except ValidationError as error:
+        return [Problem(each["loc"], in_plain_words(each)) for each in error.errors()]
+    return []
 
 
 def keyed(model: type[Model], raw: Mapping[str, Any]) -> Raw:
@@ -122,7 +138,7 @@ class _Reader:
                 self.problems.append(Problem((*place, key[:60]), message))
             elif (read := self.value(model, fields[key], value, (*place, key))) is not UNREADABLE:
                 tidy[key] = read
-        return tidy
+        return model.completed(tidy)
 
     def _from_library(self, model: type[Model], raw: object) -> Raw:
         if isinstance(raw, str) and "name" in shapes(model):
@@ -136,7 +152,7 @@ class _Reader:
             return model.overlay(self.lookup(model, read_text(table.pop("from"))), table)
         if model.PERSONAL and "name" in table and table.keys() <= {"name", *model.PERSONAL}:
             try:
-                return self.lookup(model, read_text(table["name"])) | table
+                return model.overlay(self.lookup(model, read_text(table["name"])), table)
             except Refusal as refusal:
                 if isinstance(refusal, NotInLibrary) and refusal.misspelt:
                     raise  # Otherwise it is the sheet's own, and validation says what it lacks.

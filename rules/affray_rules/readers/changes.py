@@ -6,6 +6,7 @@ from affray_rules.engine.events.roster import Edited, Joined
 from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.history import History
 from affray_rules.engine.model import Raw, Sheet
+from affray_rules.engine.stored import from_save
 
 
 def _figures(fight: Fight[Any], one: Combatant) -> Raw:
@@ -26,7 +27,7 @@ def what_changed(history: History) -> list[tuple[Combatant, list[str]]]:
         for event in step.events:
             # Editing a sheet in the line-up is part of arriving.
             if isinstance(event, Joined) or (isinstance(event, Edited) and not step.round):
-                arrivals[event.who] = fight.game.sheet.model_validate(event.sheet)
+                arrivals[event.who] = from_save(fight.game.sheet, event.sheet)
     arrivals = {
         t: s for t, s in arrivals.items() if fight[t].sheet.player and not fight[t].dismissed
     }

@@ -13,7 +13,8 @@ from affray_rules.tnt.levels import EXPERIENCE, level_for, raise_at
 def earn(table: Table[Delver], one: Delver, xp: int, why: str) -> None:
     if one.sheet.mr or xp <= 0:
         return
-    before, level = one.sheet.level, level_for(one.sheet.xp + xp)
+    before = one.sheet.level
+    level = max(before, level_for(one.sheet.xp + xp))
     table.emit(Earned(who=one.tag, xp=xp, why=why, level=level))
     if level > before:
         table.remark(one, f"  {one.name} reaches level {level}, and has a raise to choose", "good")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -32,6 +32,15 @@ Level = Annotated[int, Field(ge=1, le=len(EXPERIENCE))]
 ATTRIBUTES: tuple[Attribute, ...] = ("st", "iq", "lk", "con", "dex", "chr", "mag")
 MODIFIERS = ("st", "iq", "lk", "dex", "chr", "to_hit", "damage", "armor", "initiative", "vorpal")
 HIGHEST_RATING = 9 * limits.DICE
+BOOK_POINTS_A_RATING, HITS_A_RATING = 3, 2
+
+
+def rating_of(book_rating: int) -> int:
+    return max(1, book_rating // BOOK_POINTS_A_RATING)
+
+
+def hits_for(book_rating: int) -> int:
+    return HITS_A_RATING * rating_of(book_rating)
 
 
 class Weapon(Entry):
@@ -146,20 +155,27 @@ class DelverSheet(Sheet):
     mr: Annotated[int, Field(ge=1, le=HIGHEST_RATING)] | None = Field(
         default=None, description="A monster's book rating"
     )
-    hits: Positive | None = Field(default=None, description="A monster's hits, if not by rating")
+    hits: Positive | None = Field(default=None, description="If empty: by its rating")
     st_lost: Count = 0
     mag_spent: Count = 0
     rested: Count = Field(default=0, description="Turns left over toward regeneration")
     raises: tuple[Level, ...] = Field(default=(), description="Levels whose raise is unchosen")
 
-    @model_validator(mode="before")
     @classmethod
-    def _level_and_experience_imply_each_other(cls, raw: Any) -> Any:
+    def completed(cls, raw: Raw) -> Raw:
         level, xp = raw.get("level"), raw.get("xp")
         if level is None and isinstance(xp, int) and xp >= 0:
-            return raw | {"level": level_for(xp)}
-        if xp is None and level in range(1, len(EXPERIENCE) + 1):
-            return raw | {"xp": EXPERIENCE[level - 1]}
+            raw = raw | {"level": level_for(xp)}
+        elif xp is None and level and 1 <= level <= len(EXPERIENCE):
+            raw = raw | {"xp": EXPERIENCE[level - 1]}
+        if raw.get("mr", 0) > 0 and "hits" not in raw:
+            raw = raw | {"hits": hits_for(raw["mr"])}
+        return raw
+
+    @classmethod
+    def upgraded(cls, raw: Raw) -> Raw:
+        if type(raw.get("mr")) is int and "hits" not in raw:
+            return raw | {"hits": 2 * max(1, raw["mr"] // 3)}
         return raw
 
     @model_validator(mode="after")
@@ -183,7 +199,15 @@ class DelverSheet(Sheet):
     @classmethod
     def overlay(cls, base: Raw, changes: Raw) -> Raw:
         implied = {"level", "xp"} if changes.keys() & {"level", "xp"} else set()
+        if "mr" in changes and base.get("mr") and base.get("hits") == hits_for(base["mr"]):
+            implied.add("hits")
         return {key: value for key, value in base.items() if key not in implied} | changes
+
+    def brief(self) -> Raw:
+        raw = super().brief()
+        if self.mr and self.hits == hits_for(self.mr):
+            del raw["hits"]
+        return raw
 
     @property
     def role(self) -> str:
@@ -192,7 +216,7 @@ class DelverSheet(Sheet):
     @property
     def rating(self) -> int:
         """A monster's rating in play."""
-        return max(1, self.mr // 3) if self.mr else 0
+        return rating_of(self.mr) if self.mr else 0
 
     @property
     def monster_dice(self) -> int:
@@ -204,7 +228,7 @@ class DelverSheet(Sheet):
 
     @property
     def health_max(self) -> int:
-        return (self.hits or 2 * self.rating) if self.mr else self.con
+        return self.hits or self.con
 
     @property
     def load(self) -> int:

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from affray_rules.engine.event import Event, Personal
 from affray_rules.engine.fight import GM, Fight, Role, Roster, Status
 from affray_rules.engine.model import Raw
+from affray_rules.engine.stored import from_save
 from affray_rules.text import Line, accent, dim, line
 
 
@@ -20,7 +21,7 @@ class Configured(Event):
     chosen: tuple[str, ...] = ()  # Changed at the table, and so kept for the party's next fight.
 
     def apply(self, fight: Fight[Any]) -> None:
-        fight.settings = fight.game.settings.model_validate(self.settings)
+        fight.settings = from_save(fight.game.settings, self.settings)
         fight.chosen_settings |= set(self.chosen)
 
     def tell(self, names: Roster) -> Line:
@@ -40,7 +41,7 @@ class Joined(Personal):
     def apply(self, fight: Fight[Any]) -> None:
         if self.who in fight.everyone:
             raise ValueError(f"the tag {self.who} is taken")
-        sheet = fight.game.sheet.model_validate(self.sheet)
+        sheet = from_save(fight.game.sheet, self.sheet)
         fight.everyone[self.who] = fight.game.combatant(
             self.who, sheet, member=self.member or sheet.name, status=self.status, late=self.late
         )
@@ -114,7 +115,7 @@ class Edited(Personal):
     sheet: Raw
 
     def apply(self, fight: Fight[Any]) -> None:
-        fight[self.who].sheet = fight.game.sheet.model_validate(self.sheet)
+        fight[self.who].sheet = from_save(fight.game.sheet, self.sheet)
         _update_roster(fight, self.who)
 
     def tell(self, names: Roster) -> Line:
