@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from affray_rules.language.words import folded
+from affray_rules.words import folded
 
 SUFFIX = ".toml"
 RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9]")  # No file has these names on Windows.

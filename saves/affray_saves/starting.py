@@ -22,7 +22,7 @@ from affray_rules.engine.model import Raw, Sheet
 from affray_rules.engine.table import Table
 from affray_rules.errors import Refusal
 from affray_rules.games import game_named
-from affray_rules.language.words import folded, pick
+from affray_rules.words import folded, pick
 from affray_saves import disk, encounters, loading, parties, places
 from affray_saves.config import Config
 from affray_saves.documents import storable

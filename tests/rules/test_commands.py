@@ -4,7 +4,7 @@ from affray_rules import limits
 from affray_rules.errors import Refusal
 from affray_rules.games import TITLES, game_named
 from affray_rules.language.library import Library
-from affray_rules.language.words import quote
+from affray_rules.words import quote
 from support.fights import ODD_NAMES, Play, freeform, mail, new, terrisi
 
 

@@ -15,7 +15,7 @@ from affray_rules.engine.turns import pending
 from affray_rules.errors import Refusal
 from affray_rules.games import TITLES, game_named
 from affray_rules.language.library import Library
-from affray_rules.language.words import quote, split
+from affray_rules.words import quote, split
 from affray_saves import loading, starting
 from affray_saves.config import Config
 from support.fights import LONG, Play, new

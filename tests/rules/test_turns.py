@@ -120,4 +120,4 @@ def test_passing_in_freeform_is_only_noted():
 
 def test_the_log_keeps_the_whole_damage_and_says_when_the_dead_stay_dead():
     play = freeform().do("hurt B 1d8+9", gm="6").do("set B health 1")
-    assert all(words in play.log for words in ("(then +9) 1d8: 6", "B takes 15", "still dead"))
+    assert all(words in play.log for words in ("1d8+9: 6 +9 = 15", "B takes 15", "still dead"))

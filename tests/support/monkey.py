@@ -2,7 +2,7 @@
 
 from affray_rules.errors import Refusal
 from affray_rules.language.slots import Number, Who
-from affray_rules.language.words import quote
+from affray_rules.words import quote
 
 OFF_THE_TABLE = {"keep", "prepare", "party", "saveas", "dice", "mode", "roll", "end"}
 WORDS = ["0", "1", "2", "7", "-1", "true", "fled", "fighting", "x", "2 until", "until end @b"]

@@ -15,8 +15,8 @@ from affray_rules.engine.fight import Combatant
 from affray_rules.engine.table import Table
 from affray_rules.errors import Refusal
 from affray_rules.language.reading import Problem
-from affray_rules.language.words import search, squashed
-from affray_rules.text import Line, accent, bad, dim, joined, line, listed, strong
+from affray_rules.text import Line, accent, bad, dim, joined, line, strong
+from affray_rules.words import search, squashed
 
 if TYPE_CHECKING:
     from affray.pages.live import Live
@@ -106,7 +106,7 @@ class SheetForm(Page):
 
         def deed(table: Table[Any]) -> None:
             if one:
-                rewrite(table, table.fight[one.tag], sheet, f"{listed(draft.changed)} edited")
+                rewrite(table, table.fight[one.tag], sheet)
             else:
                 join(table, sheet)
 

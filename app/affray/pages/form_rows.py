@@ -10,7 +10,7 @@ from affray_rules.engine.model import Model, Raw, Sheet
 from affray_rules.language.library import Library
 from affray_rules.language.reading import Place, Problems
 from affray_rules.language.shapes import Shape, shapes
-from affray_rules.language.words import matches
+from affray_rules.words import matches
 from affray_saves.layout import inline
 
 LAST = ("player", "side", "hidden", "notes", "hurt")
@@ -61,9 +61,6 @@ class SheetDraft:
         model, original = self.library.game.sheet, self._original
         changes = {key: value for key, value in self.raw.items() if original.get(key) != value}
         kept = {key: value for key, value in original.items() if key in self.raw}
-        self.changed = [
-            key for key in original | self.raw if original.get(key) != self.raw.get(key)
-        ]
         self.sheet: Sheet | None = None
         self.problems: dict[Place, str] = {}
         try:

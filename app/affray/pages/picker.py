@@ -10,6 +10,7 @@ from affray.pages.page import Hint, Page
 from affray.prompts.editor import Editor
 from affray_rules.engine.game import Row
 from affray_rules.text import Line, accent, dim, line, plain, strong
+from affray_rules.words import holds_every_word
 
 MOVES = {"down": 1, "up": -1, "pagedown": 10, "pageup": -10}
 
@@ -30,12 +31,11 @@ class Picker(Page):
         self.set_items(items)
 
     def set_items(self, items: Sequence[Item]) -> None:
-        self._all = [(" ".join(map(plain, item.cells)).casefold(), item) for item in items]
+        self._all = [(" ".join(map(plain, item.cells)), item) for item in items]
         self._filter()
 
     def _filter(self) -> None:
-        words = self.editor.text.casefold().split()
-        self.items = [item for text, item in self._all if all(word in text for word in words)]
+        self.items = [item for text, item in self._all if holds_every_word(text, self.editor.text)]
         self.at = min(self.at, max(0, len(self.items) - 1))
 
     def press(self, key: str) -> None:

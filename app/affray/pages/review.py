@@ -12,8 +12,8 @@ from affray.panes.scene import Scene
 from affray.prompts.prompt import Prompt, Question
 from affray_rules.errors import Refusal, quoted
 from affray_rules.games import TITLES
-from affray_rules.language.words import folded
 from affray_rules.text import Line, accent, dim, joined, line, plain, strong
+from affray_rules.words import unaccented
 from affray_saves import starting
 from affray_saves.loading import Saved
 
@@ -127,12 +127,12 @@ class Review(Paned):
         return [
             number
             for number, step in enumerate(self._history.in_effect)
-            if any(sought in folded(plain(said)) for _, said in step.told)
+            if any(sought in unaccented(plain(said)) for _, said in step.told)
         ]
 
     def do_search(self) -> Prompt:
         def search(text: str) -> None:
-            self._sought = folded(text)
+            self._sought = unaccented(text)
             self.do_next_match()
 
         return Question("Search the log › ", search, self._sought)

@@ -6,8 +6,8 @@ from contextlib import suppress
 from affray.prompts.prompt import Menu, Prompt, odds_of
 from affray_rules.errors import Refusal
 from affray_rules.language.slots import Option
-from affray_rules.language.words import quote, search, split
 from affray_rules.text import Line, accent, dim, joined, line
+from affray_rules.words import quote, search, split
 from affray_saves.session import Session
 
 Submit = Callable[[str], Prompt | None]

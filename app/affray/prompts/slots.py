@@ -9,8 +9,8 @@ from affray_rules.engine.fight import Combatant
 from affray_rules.errors import Refusal
 from affray_rules.language.command import Call
 from affray_rules.language.slots import Choice, Number, Option, Rest, Who
-from affray_rules.language.words import folded, quote, search, squashed
 from affray_rules.text import Line, accent, dim, line, listed, strong
+from affray_rules.words import folded, quote, search, squashed
 from affray_saves.session import Session
 
 

@@ -10,8 +10,8 @@ from affray_rules.engine.turns import turn_order
 from affray_rules.errors import Refusal
 from affray_rules.language.command import Call
 from affray_rules.language.slots import Who
-from affray_rules.language.words import search
 from affray_rules.text import Line, Span, accent, bad, dim, line
+from affray_rules.words import search
 
 
 class WhoPrompt(ValuePrompt):

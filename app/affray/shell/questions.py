@@ -10,8 +10,8 @@ from affray_rules.dice.cups import StreamCup
 from affray_rules.engine.table import Table
 from affray_rules.errors import Refusal
 from affray_rules.language.command import parse
-from affray_rules.language.words import quote
 from affray_rules.text import Line
+from affray_rules.words import quote
 from affray_saves.libraries import UserLibrary
 from affray_saves.loading import Saved
 

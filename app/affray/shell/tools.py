@@ -122,7 +122,7 @@ def generate(name: str, calling: str, kindred: str, seed: int | None) -> None:
     from affray_rules.engine.table import Table
     from affray_rules.games import game_named
     from affray_rules.language.library import Library
-    from affray_rules.language.words import quote
+    from affray_rules.words import quote
     from affray_saves.documents import storable
     from affray_saves.writing import hand_style
 

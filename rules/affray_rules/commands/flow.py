@@ -3,7 +3,7 @@
 from typing import Any
 
 from affray_rules.dice.cups import StreamCup
-from affray_rules.dice.expression import parse_dice
+from affray_rules.dice.expression import read_dice
 from affray_rules.engine import turns
 from affray_rules.engine.conditions import expire
 from affray_rules.engine.events.roster import Configured, Noted
@@ -12,6 +12,7 @@ from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.table import Table
 from affray_rules.errors import Refusal
 from affray_rules.language.command import command
+from affray_rules.language.editing import differences, new_value
 from affray_rules.language.reading import read
 from affray_rules.language.shapes import shapes
 from affray_rules.language.slots import Choice, Number, Option, Rest, Scope, Who
@@ -89,7 +90,7 @@ def rest(table: Table[Any], count: int) -> None:
 
 
 def _expected(fight: Fight[Any], text: str) -> Line:
-    return line(f"averages {parse_dice(text).mean():g}")
+    return line(f"averages {read_dice(text).mean():g}")
 
 
 @command(
@@ -101,11 +102,11 @@ def _expected(fight: Fight[Any], text: str) -> Line:
     odds=_expected,
 )
 def roll(table: Table[Any], text: str) -> None:
-    expression = parse_dice(text)
+    expression = read_dice(text)
     # Whoever asks the app to roll does not want to be asked for the faces, or to get them twice.
     table.cup = StreamCup()
     total = table.amount(None, expression.label or "rolls", str(expression))
-    table.remark(None, f"{expression} {expression.label}".strip() + f" = {total}", "strong")
+    table.remark(None, f"{expression.in_full()} = {total}", "strong")
 
 
 @command("log", Rest("text"), topic="Play", key="N", about="Write a note in the log")
@@ -126,13 +127,11 @@ def _settings(scope: Scope) -> list[Option]:
 )
 def setting(table: Table[Any], key: str, value: str) -> None:
     fight = table.fight
-    raw = fight.settings.written() | {key: value}
+    raw = fight.settings.written()
+    raw[key] = new_value(key, shapes(fight.game.settings)[key], raw[key], value)
     changed = read(fight.game.settings, raw, before=fight.settings)
-    table.emit(
-        Configured(
-            settings=changed.written(), change=f"{key} is now {value or 'empty'}", chosen=(key,)
-        )
-    )
+    change = differences(fight.settings, changed) or f"{key} stays as it is"
+    table.emit(Configured(settings=changed.written(), change=change, chosen=(key,)))
 
 
 @command(

@@ -16,8 +16,8 @@ from affray_rules.language.command import command
 from affray_rules.language.library import Library
 from affray_rules.language.shapes import key_for
 from affray_rules.language.slots import Choice, Number, NumberOrDice, Option, Rest, Scope, Who
-from affray_rules.language.words import split, whole_number
 from affray_rules.text import Line, joined, line
+from affray_rules.words import split, whole_number
 
 PEOPLE = Who("who", many=True)
 AMOUNT = NumberOrDice("amount")
@@ -31,6 +31,12 @@ def _odds(
     return joined(fight.game.hurt_odds(fight, one, amount, armor) for one in people[:3])
 
 
+def _damage(table: Table[Any], given: int | str) -> int:
+    if (amount := table.amount(None, "damage", given)) <= 0:
+        table.remark(None, "  The damage came to 0", "dim")
+    return max(0, amount)
+
+
 @command(
     "hurt",
     PEOPLE,
@@ -41,7 +47,7 @@ def _odds(
     odds=_odds,
 )
 def hurt(table: Table[Any], people: list[Combatant], given: int | str) -> None:
-    amount = max(0, table.amount(None, "damage", given))
+    amount = _damage(table, given)
     for one in people:
         table.fight.game.hurt(table, one, amount)
 
@@ -56,7 +62,7 @@ def hurt(table: Table[Any], people: list[Combatant], given: int | str) -> None:
     odds=partial(_odds, armor=True),
 )
 def hit(table: Table[Any], people: list[Combatant], given: int | str) -> None:
-    amount = max(0, table.amount(None, "damage", given))
+    amount = _damage(table, given)
     for one in people:
         table.fight.game.hit(table, one, amount)
 

@@ -6,93 +6,69 @@ from affray_rules.commands.flow import init
 from affray_rules.engine.events.action import StatusChanged
 from affray_rules.engine.events.roster import Edited
 from affray_rules.engine.fight import Combatant, Status
-from affray_rules.engine.game import Game
-from affray_rules.engine.model import Model, Raw, Sheet
+from affray_rules.engine.model import Raw, Sheet
 from affray_rules.engine.table import Table
-from affray_rules.errors import Refusal, hint, quoted
+from affray_rules.errors import Refusal, quoted
+from affray_rules.language import editing
 from affray_rules.language.command import command
 from affray_rules.language.library import Library
-from affray_rules.language.reading import read_number
-from affray_rules.language.shapes import key_for, shapes
+from affray_rules.language.shapes import shapes
 from affray_rules.language.slots import Choice, Option, Rest, Scope, Who
-from affray_rules.language.words import folded, pick, whole_number
+from affray_rules.words import folded, is_signed, pick, whole_number
 
 SELECTED = Who("who", by_key="selected")
 
 
-def rewrite(table: Table[Any], one: Combatant, sheet: Sheet, change: str) -> None:
+def rewrite(table: Table[Any], one: Combatant, sheet: Sheet, change: str = "") -> None:
+    """Give someone a changed sheet. With no words for the change, its figures are listed."""
     for other in table.fight.everyone.values():
-        if other is not one and folded(other.name) == folded(sheet.name):
+        if other is not one and folded(other.name) == folded(sheet.name) != folded(one.name):
             raise Refusal(f"This fight already has someone called {quoted(sheet.name)}.")
-    before = one.copy()
+    before, sheet = one.copy(), editing.keeping_what_is_left(one.sheet, sheet)
+    change = change or editing.differences(one.sheet, sheet) or "nothing changes"
     table.emit(Edited(who=one.tag, sheet=sheet.written(), change=change))
     table.fight.game.after_edit(table, one, before)
     if one.status == "dead" and before.health <= 0 < one.health:
         table.remark(one, f"{one.name} is still dead, until their status is set", "warn")
 
 
-def amend(table: Table[Any], library: Library, one: Combatant, fields: Raw, change: str) -> None:
+def amend(
+    table: Table[Any], library: Library, one: Combatant, fields: Raw, change: str = ""
+) -> None:
     """Change some fields, which are read as if they were written in a file."""
     model = type(one.sheet)
     raw = model.overlay(one.sheet.written(), fields)
     rewrite(table, one, library.read(model, raw, before=one.sheet), change)
 
 
-def _number(key: str, value: str) -> int:
-    try:
-        return read_number(value)
-    except Refusal as refusal:
-        raise Refusal(f"{key}: {refusal}") from None
+def _set_status(table: Table[Any], one: Combatant, typed: str) -> None:
+    before, status = one.copy(), cast("Status", pick(typed, get_args(Status), "status"))
+    why = f"the GM says so (they were {one.status})"
+    table.emit(StatusChanged(who=one.tag, status=status, why=why))
+    table.fight.game.after_edit(table, one, before)
 
 
-def _set_current(key: str, spent: str, full: int, value: str) -> Raw:
-    """What is left of something that gets used up. More than the full value raises that."""
-    number = _number(key, value)
-    return {key: number, spent: 0} if number > full else {spent: full - number}
+def _initiative_meant(one: Combatant, typed: str) -> int | None:
+    """The number to act on. None if what was typed is for the sheet: dice, or a modifier."""
+    on_the_sheet = shapes(type(one.sheet)).get("initiative")
+    if not is_signed(typed):
+        return whole_number(typed)
+    change = editing.change_meant(on_the_sheet or editing.COUNT, typed)
+    if change is not None and one.initiative is not None:
+        return one.initiative + change
+    if on_the_sheet:
+        return None
+    raise Refusal(
+        f"{one.name} has no initiative number to change yet. Type one with init, "
+        "or give a condition such as: slowed initiative +3."
+    )
 
 
-def _changes(model: type[Model], raw: Raw, path: list[str], value: str) -> Raw:
-    """The fields of `raw` that change when the one at this path is given this value."""
-    key, *deeper = path
-    key = key_for(model, key)
-    full = key.removeprefix("max_")
-    if (shape := shapes(model).get(full)) is None:
-        raise Refusal(f"There is no field {quoted(path[0])}. {hint(key, shapes(model))}")
-    if not deeper:
-        spent = model.SPENT.get(key)
-        if spent and (raw[spent] or key not in model.LASTING):
-            return _set_current(key, spent, raw[key], value)
-        return {full: value}
-    if shape.kind == "table" and len(deeper) == 1:
-        known = {folded(name): name for name in raw[full]}
-        return {full: raw[full] | {known.get(folded(deeper[0]), deeper[0]): value}}
-    if shape.kind != "list" or shape.item.kind != "model" or len(deeper) < 2:
-        raise Refusal(f"{quoted('.'.join(path))} is no field. Try a path like armor.Mail.hp.")
-    items = list(raw[full])
-    names, number = [item["name"] for item in items], whole_number(deeper[0])
-    place = number - 1 if number and 0 < number <= len(items) else None
-    if place is None:
-        place = names.index(pick(deeper[0], names, full.removesuffix("s")))
-    items[place] = items[place] | _changes(shape.item.model, items[place], deeper[1:], value)
-    return {full: items}
-
-
-def _sheet_changes(sheet: Sheet, field: str, value: str) -> Raw:
-    raw, key, health = sheet.written(), key_for(type(sheet), field), sheet.health_field
-    if key in ("health", health):
-        return _set_current(health, "hurt", sheet.health_max, value)
-    if key in ("max", "max_health", "health_max"):
-        return {health: value}
-    if key not in shapes(type(sheet)):
-        # A skill, or an attribute of the sheet's own, needs no path.
-        for name, table in raw.items():
-            if isinstance(table, dict) and folded(field) in map(folded, table):
-                return _changes(type(sheet), raw, [name, field], value)
-    return _changes(type(sheet), raw, field.split("."), value)
-
-
-def _is_initiative(game: Game[Any], field: str) -> bool:
-    return init in game.commands and folded(field) in ("init", "initiative")
+def _set_initiative(table: Table[Any], one: Combatant, number: int) -> None:
+    if abs(number) > 9999:
+        raise Refusal(f"initiative should be from -9,999 to 9,999, not {number:,}.")
+    table.remark(one, f"{one.name}: initiative {editing.as_words(one.initiative)} → {number}")
+    init.run(table, [one], number)
 
 
 def _as_shown(value: object) -> str:
@@ -113,7 +89,7 @@ def _fields(scope: Scope) -> list[Option]:
     "set",
     Who("who", many=True, by_key="selected"),
     Choice("field", _fields, open=True),
-    Rest("value"),
+    Rest("value", example="7, or +=2 or -=2 to change a number"),
     topic="Combatants",
     key="=",
     about="Overrule anything: a stat, status, health, max, or a path such as weapons.1.name",
@@ -122,16 +98,14 @@ def _fields(scope: Scope) -> list[Option]:
 def overrule(
     table: Table[Any], library: Library, people: list[Combatant], field: str, value: str
 ) -> None:
-    game = table.fight.game
+    is_initiative = init in table.fight.game.commands and folded(field) in ("init", "initiative")
     for one in people:
         if folded(field) == "status":
-            status = cast("Status", pick(value, get_args(Status), "status"))
-            table.emit(StatusChanged(who=one.tag, status=status, why="the GM says so"))
-        elif _is_initiative(game, field) and whole_number(value) is not None:
-            init.run(table, [one], _number(field, value))
+            _set_status(table, one, value)
+        elif is_initiative and (number := _initiative_meant(one, value)) is not None:
+            _set_initiative(table, one, number)
         else:
-            changes = _sheet_changes(one.sheet, field, value)
-            amend(table, library, one, changes, f"{field} is now {value}")
+            amend(table, library, one, editing.changes_to(one.sheet, field, value))
 
 
 @command(

@@ -1,6 +1,7 @@
 """Adding, removing and rearranging combatants."""
 
 import re
+from difflib import get_close_matches
 from string import ascii_lowercase
 from typing import Any, Literal
 
@@ -12,12 +13,13 @@ from affray_rules.engine.table import Table
 from affray_rules.engine.turns import turn_order
 from affray_rules.errors import Refusal, hint, quoted
 from affray_rules.language.command import command
+from affray_rules.language.editing import new_value
 from affray_rules.language.library import Library
 from affray_rules.language.reading import FLAGS, keyed
 from affray_rules.language.shapes import key_for, shapes
 from affray_rules.language.slots import Choice, Option, Rest, Scope, Who, among, on_shelf
-from affray_rules.language.words import folded, matches, split, squashed, whole_number
 from affray_rules.text import listed
+from affray_rules.words import Word, folded, matches, split, squashed, whole_number
 
 NUMBERED = re.compile(r"(.+) ([0-9]{1,6})", re.DOTALL)
 
@@ -96,6 +98,22 @@ def _template(fight: Fight[Any], library: Library, word: str, exact: bool) -> Ra
     return library.entry("combatant", found[0]).brief()
 
 
+def _rest_of_the_name(model: type[Sheet], words: list[Word]) -> list[str]:
+    """Take the words that go on with a name, up to a count, a field, or a slip for a field."""
+    fields, name = [*shapes(model), *model.SYNONYMS], []
+    while words and not words[0].quoted and whole_number(text := words[0].text) is None:
+        key = key_for(model, text.partition("=")[0])
+        before_a_number = len(words) > 1 and whole_number(words[1].text) is not None
+        nearly_a_field = get_close_matches(key, fields, cutoff=0.75) or sorted(key) in map(
+            sorted, fields
+        )
+        signs = (text.islower(), before_a_number, bool(nearly_a_field))
+        if key in fields or "=" in text or sum(signs) > 1:
+            break
+        name.append(words.pop(0).text)
+    return name
+
+
 def _fields(model: type[Sheet], words: list[str]) -> Raw:
     """`ws 7 wounds 15 player`: a flag needs no value."""
     fields: Raw = {}
@@ -103,7 +121,10 @@ def _fields(model: type[Sheet], words: list[str]) -> Raw:
         written, equals, value = words.pop(0).partition("=")
         shape = shapes(model).get(key := key_for(model, written))
         if shape is None:
-            raise Refusal(f"A sheet has no {quoted(written)}. {hint(key, shapes(model))}")
+            raise Refusal(
+                f"A sheet has no {quoted(written)}. {hint(key, shapes(model))} "
+                "If it is part of the name, put the name in quotes."
+            )
         if shape.kind == "flag" and not equals and not (words and folded(words[0]) in FLAGS):
             value = "true"
         elif not equals:
@@ -131,14 +152,16 @@ def _fields(model: type[Sheet], words: list[str]) -> Raw:
     uses_library=True,
 )
 def add(table: Table[Any], library: Library, word: str, more: str) -> None:
-    fight, words = table.fight, [word.text for word in split(more)]
+    fight, model, rest = table.fight, table.fight.game.sheet, split(more)
+    word = " ".join([word, *_rest_of_the_name(model, rest)])
+    words = [each.text for each in rest]
     if not words and (returning := named(_sitting_out(fight), word)):
         rejoin.run(table, returning)
         return
     count = whole_number(words[0]) if words else None
     if count is not None and int(count) < 1:
         raise Refusal(f"The count should be at least 1, not {words[0]}.")
-    fields = _fields(fight.game.sheet, words if count is None else words[1:])
+    fields = _fields(model, words if count is None else words[1:])
     template = _template(fight, library, word, exact=bool(fields))
     if template is None:
         if not fields:
@@ -148,7 +171,11 @@ def add(table: Table[Any], library: Library, word: str, more: str) -> None:
                 f"after the name to make one from. {near}"
             )
         template = {**fight.game.improvised, "name": word}
-    sheet = library.read(fight.game.sheet, fight.game.sheet.overlay(template, fields))
+    base = library.read(model, template).written()
+    fields = {
+        key: new_value(key, shapes(model)[key], base.get(key), v) for key, v in fields.items()
+    }
+    sheet = library.read(model, model.overlay(template, fields))
     join(table, sheet, count or 1)
 
 

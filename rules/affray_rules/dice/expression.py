@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
+from math import floor
 from typing import NamedTuple, NoReturn
 
 from affray_rules import limits
@@ -18,6 +19,19 @@ NOT_A_LABEL = re.compile(
     r"(?i)(x|d|k[hl]?|d[hl])(\s*[0-9]|$)|(plus|minus|times|drop|keep|(dis)?adv(antage)?)\b"
     r"|.*(\b[0-9]*d[0-9]|[-+*/]\s*[0-9])"
 )
+SCALES = {
+    **dict.fromkeys(("half", "halved", "halve"), "half"),
+    **dict.fromkeys(("quarter", "quartered"), "quarter"),
+    **dict.fromkeys(("double", "doubled", "twice"), "double"),
+    **dict.fromkeys(("triple", "tripled", "thrice"), "triple"),
+}
+FACTORS = {"": 1.0, "half": 0.5, "quarter": 0.25, "double": 2.0, "triple": 3.0}
+SCALED = re.compile(rf"(?i)(.*?)[\s,(]*(?<![\w-])({'|'.join(SCALES)})(\s+damage)?\)?")
+ARITHMETIC = re.compile(
+    rf"(?i)(?<![\w-])({'|'.join(SCALES)}|plus|minus|times|divided|multiplied|squared|average|avg"
+    r"|max|min|(max|min)imum|maximi[sz]ed|highest|lowest|explod(e|es|ing)|reroll(ed)?"
+    r"|(dis)?adv(antage)?|dis|x\s?[0-9]+|[0-9]+x)(?![\w-])|[×÷½¼]|[0-9]%"
+)
 MOST_RESULTS = 6_000
 
 
@@ -25,24 +39,42 @@ class Expression(NamedTuple):
     pools: tuple[tuple[int, Pool], ...]  # Each with its sign.
     bonus: int
     label: str
+    scale: str = ""  # A word such as `half`, which acts on the whole total and rounds down.
 
     def __str__(self) -> str:
         terms = "".join(f"{'-' if sign < 0 else '+'}{pool}" for sign, pool in self.pools)
-        return (terms + (f"{self.bonus:+}" if self.bonus or not terms else "")).removeprefix("+")
+        terms += f"{self.bonus:+}" if self.bonus or not terms else ""
+        return f"{terms.removeprefix('+')} {self.scale}".rstrip()
+
+    def in_full(self) -> str:
+        """With its label."""
+        return " ".join(filter(None, (str(self._replace(scale="")), self.label, self.scale)))
+
+    def plus(self, amount: int) -> "Expression":
+        return self._replace(bonus=self.bonus + amount)
+
+    def _scaled(self, total: int) -> int:
+        return floor(total * FACTORS[self.scale])
 
     def total(self, throw: Callable[[Pool], int]) -> int:
-        return self.bonus + sum(sign * throw(pool) for sign, pool in self.pools)
+        return self._scaled(self.bonus + sum(sign * throw(pool) for sign, pool in self.pools))
 
     def mean(self) -> float:
-        return self.bonus + sum(sign * pool.mean_and_variance()[0] for sign, pool in self.pools)
+        if FACTORS[self.scale] < 1 and not self._too_wide():
+            return float(self.spread().mean())
+        dice = sum(sign * pool.mean_and_variance()[0] for sign, pool in self.pools)
+        return (self.bonus + dice) * FACTORS[self.scale]
+
+    def _too_wide(self) -> bool:
+        return sum(pool.dice * (pool.sides - 1) for _, pool in self.pools) > MOST_RESULTS
 
     def spread(self) -> Spread:
-        if sum(pool.dice * (pool.sides - 1) for _, pool in self.pools) > MOST_RESULTS:
+        if self._too_wide():
             raise Refusal(f"Odds are given for up to {MOST_RESULTS:,} results; {self} has more.")
         spread = Spread.of([self.bonus])
         for sign, pool in self.pools:
             spread += pool.spread() if sign > 0 else -pool.spread()
-        return spread
+        return spread.mapped(self._scaled) if self.scale else spread
 
 
 @lru_cache(maxsize=256)
@@ -74,4 +106,17 @@ def parse_dice(source: str) -> Expression:
     label = text[at:].strip()
     if label and (not text[at].isspace() or not label[0].isalpha() or NOT_A_LABEL.match(label)):
         refuse(len(text) - len(label), "expected +, - or a label in words")
+    if scaled := SCALED.fullmatch(label):
+        return Expression(tuple(pools), bonus, scaled[1], SCALES[scaled[2].casefold()])
     return Expression(tuple(pools), bonus, label)
+
+
+def read_dice(source: str) -> Expression:
+    """Parse dice that are being entered. No arithmetic may hide in their label."""
+    dice = parse_dice(source)
+    if found := ARITHMETIC.search(dice.label):
+        raise Refusal(
+            f"{quoted(found[0])} in {quoted(source)} would be only a label, and change nothing. "
+            "Use + and -, or end with half, quarter, double or triple."
+        )
+    return dice

@@ -91,6 +91,7 @@ class Roll:
     why: Mapping[str, int] = field(default_factory=dict)
     need: int | None = None
     low: bool = False  # Lower is better, and `need` is the most that passes.
+    adds: int = 0  # Shown beside the faces. The roll's result is the dice alone.
 
     def passes(self, result: int) -> bool:
         if self.need is None:

@@ -52,6 +52,14 @@ class Spread:
             ways.append(running // (n * first))
         return Spread(self.low * count, tuple(ways), self.total**count)
 
+    def mapped(self, becomes: Callable[[int], int]) -> "Spread":
+        """The same throws, with each result changed."""
+        counts: Counter[int] = Counter()
+        for result, ways in self:
+            counts[becomes(result)] += ways
+        low, high = min(counts), max(counts)
+        return Spread(low, tuple(counts[n] for n in range(low, high + 1)), self.total)
+
     def only(self, wanted: Callable[[int], bool]) -> "Spread":
         """The same throws, counting only some results: its chances no longer add up to 1."""
         kept = (ways if wanted(n) else 0 for n, ways in enumerate(self.ways, self.low))

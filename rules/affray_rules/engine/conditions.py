@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
+from affray_rules.engine.boon import Boon
 from affray_rules.engine.events.time import ConditionBegan, ConditionEnded
 from affray_rules.engine.fight import Combatant, Condition, Fight
-from affray_rules.engine.model import Boon
 from affray_rules.engine.table import Table
 
 

@@ -17,6 +17,8 @@ def restore(table: Table[Any], one: Combatant, amount: int) -> None:
     """Healing stops at full health, and does not raise the dead."""
     if one.status == "dead":
         table.remark(one, f"  {one.name} is dead, and beyond healing", "dim")
+    elif amount <= 0:
+        table.remark(one, f"  {one.name} is not healed: the amount came to 0", "dim")
     elif (healed := min(amount, one.sheet.hurt)) > 0:
         table.emit(Healed(who=one.tag, amount=healed, left=one.health + healed))
     else:

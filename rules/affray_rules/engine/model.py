@@ -1,20 +1,29 @@
 """The base of everything that is written in a file, and the sheet that every game extends."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Protocol, Self, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from affray_rules import limits
-from affray_rules.dice.expression import parse_dice
-from affray_rules.errors import Refusal, hint, quoted
+from affray_rules.dice.expression import read_dice
+from affray_rules.errors import Refusal
+from affray_rules.words import folded
 
 Raw = dict[str, Any]
 
 
+@dataclass(frozen=True)
+class IsBonus:
+    """Marks a field in which `+2` is the value itself, or is added to these dice."""
+
+    dice: str = ""
+
+
 def _number_or_dice(amount: int | str) -> int | str:
     try:
-        parse_dice(str(amount))
+        read_dice(str(amount))
     except Refusal as refusal:
         raise ValueError(str(refusal)) from None
     return amount
@@ -24,7 +33,8 @@ Name = Annotated[str, Field(min_length=1, max_length=limits.NAME)]
 Text = Annotated[str, Field(max_length=limits.TEXT)]
 Count = Annotated[int, Field(ge=0, le=limits.NUMBER)]
 Positive = Annotated[int, Field(ge=1, le=limits.NUMBER)]
-Bonus = Annotated[int, Field(ge=-limits.DICE, le=limits.DICE)]
+Signed = Annotated[int, Field(ge=-limits.DICE, le=limits.DICE)]
+Bonus = Annotated[Signed, IsBonus()]
 Amount = Annotated[int | str, AfterValidator(_number_or_dice)]
 
 
@@ -55,6 +65,11 @@ class Model(BaseModel):
     def overlay(cls, base: Raw, changes: Raw) -> Raw:
         """Lay changed fields over the others."""
         return base | changes
+
+    @classmethod
+    def from_text(cls, text: str) -> Raw:
+        """The fields that are meant when only some words are given."""
+        return {"name": text}
 
     def but(self, **changes: Any) -> Self:
         return self.model_copy(update=changes)
@@ -106,14 +121,6 @@ class Sheet(Entry):
         return self.but(**dict.fromkeys(("hurt", *self.SPENT.values()), 0))
 
 
-class Boon(Model):
-    """A condition as a spell or a skill describes it, before anyone has it."""
-
-    name: Name
-    rounds: Positive = 1
-    modifiers: dict[str, Bonus] = Field(default={})
-
-
 class Named(Protocol):
     @property
     def name(self) -> str: ...
@@ -123,17 +130,5 @@ N = TypeVar("N", bound=Named)
 
 
 def named(things: Iterable[N], name: str) -> N | None:
-    return next((thing for thing in things if thing.name.casefold() == name.casefold()), None)
-
-
-def known_modifiers(stats: Sequence[str]) -> AfterValidator:
-    """Checks a Boon against what this game's conditions can change."""
-
-    def check(boon: Boon) -> Boon:
-        modifiers = {stat.casefold(): amount for stat, amount in boon.modifiers.items()}
-        for stat in modifiers:
-            if stat not in stats:
-                raise ValueError(f"cannot change {quoted(stat)}. {hint(stat, stats)}")
-        return boon.but(modifiers=modifiers)
-
-    return AfterValidator(check)
+    wanted = folded(name)
+    return next((thing for thing in things if folded(thing.name) == wanted), None)

@@ -8,7 +8,7 @@ from affray_rules.dice.expression import parse_dice
 from affray_rules.dice.faces import Throw
 from affray_rules.dice.pool import Roll
 from affray_rules.engine.event import Event, evolve
-from affray_rules.engine.events.action import Remarked, Rolled
+from affray_rules.engine.events.action import Remarked, Rolled, Totalled
 from affray_rules.engine.fight import GM, C, Combatant, Fight
 from affray_rules.errors import Refusal
 
@@ -58,6 +58,7 @@ class Table(Generic[C]):
                 low=roll.low,
                 why=dict(roll.why),
                 typed=throw.typed,
+                adds=roll.adds,
             )
         )
         return throw
@@ -71,5 +72,9 @@ class Table(Generic[C]):
             return amount
 
         dice = parse_dice(amount)
-        said = f"{label} (then {dice.bonus:+})" if dice.bonus else label
-        return dice.total(lambda pool: self.roll(roller, Roll(said, pool)))
+        in_place = len(dice.pools) == 1 and dice.pools[0][0] > 0 and not dice.scale
+        adds = dice.bonus if in_place else 0
+        total = dice.total(lambda pool: self.roll(roller, Roll(label, pool, adds=adds)))
+        if not in_place and (dice.pools or dice.scale):
+            self.emit(Totalled(who=roller.tag if roller else GM, dice=str(dice), total=total))
+        return total

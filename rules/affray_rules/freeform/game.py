@@ -1,7 +1,7 @@
 """Highest initiative first, one beat a turn, and no automatic attacks."""
 
 from affray_rules.commands.flow import INITIATIVE
-from affray_rules.commands.overrule import rewrite
+from affray_rules.commands.overrule import amend, rewrite
 from affray_rules.engine.events.time import InitiativeSet
 from affray_rules.engine.fight import Fight, Turn
 from affray_rules.engine.game import Game
@@ -12,20 +12,23 @@ from affray_rules.engine.turns import end_turn, get_under_way, turn_order, with_
 from affray_rules.freeform.panes import FreePanes
 from affray_rules.freeform.sheet import Creature, FreeSheet
 from affray_rules.language.command import command
-from affray_rules.language.slots import Number, Who
+from affray_rules.language.editing import changes_to
+from affray_rules.language.library import Library
+from affray_rules.language.slots import Rest, Who
 
 
 @command(
     "temp",
     Who("who", many=True),
-    Number("amount"),
+    Rest("amount", example="5, or +5 to add to what they have"),
     topic="Combatants",
     key="t",
     about="Give temporary HP, in place of any they have",
+    uses_library=True,
 )
-def temp(table: Table[Creature], people: list[Creature], amount: int) -> None:
+def temp(table: Table[Creature], library: Library, people: list[Creature], amount: str) -> None:
     for one in people:
-        rewrite(table, one, one.sheet.but(temp_hp=amount), f"temporary HP now {amount}")
+        amend(table, library, one, changes_to(one.sheet, "temp_hp", amount))
 
 
 @command("pass", Who("who", many=True), topic="Orders", about="Note that they mean to do nothing")
@@ -75,7 +78,7 @@ class Freeform(Game[Creature]):
         if lost < amount:
             table.remark(one, f"  {one.name} takes {amount}")
         if soaked:
-            temp.run(table, [one], one.sheet.temp_hp - soaked)
+            rewrite(table, one, one.sheet.but(temp_hp=one.sheet.temp_hp - soaked))
         wound(table, one, lost, by=active if active is not one else None)
         self.after_edit(table, one, before)
 
@@ -89,6 +92,10 @@ class Freeform(Game[Creature]):
             become(table, one, "dying" if one.sheet.player else "dead")
         elif before.health <= 0 < one.health and one.status in ("dying", "unconscious"):
             become(table, one, "fighting")
+        if one.sheet.initiative != before.sheet.initiative and not table.fight.ended:
+            # The number came from what the sheet used to say.
+            table.emit(InitiativeSet(who=one.tag, number=None, round=table.fight.round))
+            self.welcome(table, one)
 
     def sleep(self, table: Table[Creature], one: Creature) -> None:
         if one.sheet.hurt:

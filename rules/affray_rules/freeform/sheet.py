@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import Annotated, ClassVar, Self
 
 from pydantic import Field
 
 from affray_rules.engine.fight import Combatant
-from affray_rules.engine.model import Amount, Bonus, Count, Positive, Sheet
+from affray_rules.engine.model import Amount, Count, IsBonus, Positive, Sheet, Signed
 
 
 class FreeSheet(Sheet):
@@ -20,8 +20,10 @@ class FreeSheet(Sheet):
     }
 
     hp: Positive = 10
-    ac: Bonus = 10
-    initiative: Amount = Field(default="1d20", description="Dice such as 1d20+2, or a fixed number")
+    ac: Signed = 10
+    initiative: Annotated[Amount, IsBonus("1d20")] = Field(
+        default="1d20", description="Dice, a modifier to a d20 such as +2, or a fixed number"
+    )
     temp_hp: Count = 0
 
     @property

@@ -9,8 +9,8 @@ from affray_rules.engine.fight import Fight
 from affray_rules.errors import Refusal, hint, quoted
 from affray_rules.language.library import Library
 from affray_rules.language.slots import Rest, Scope, Slot
-from affray_rules.language.words import split
 from affray_rules.text import Line
+from affray_rules.words import split
 
 Topic = Literal["Play", "Orders", "Rolls", "Combatants", "Afterwards", "Files"]
 

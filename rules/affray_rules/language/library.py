@@ -12,7 +12,7 @@ from affray_rules.engine.model import Entry, Model, Raw
 from affray_rules.errors import Refusal, hint, quoted
 from affray_rules.language.reading import NotInLibrary, read
 from affray_rules.language.shapes import key_for, plain_key
-from affray_rules.language.words import squashed
+from affray_rules.words import squashed
 
 M = TypeVar("M", bound=Model)
 

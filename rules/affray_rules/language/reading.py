@@ -9,12 +9,13 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from affray_rules import limits
+from affray_rules.dice.expression import parse_dice
 from affray_rules.engine.model import Entry, Model, Raw
 from affray_rules.engine.stored import from_save
 from affray_rules.errors import Refusal, hint, quoted
 from affray_rules.language.shapes import Shape, key_for, plain_key, shapes
-from affray_rules.language.words import folded, whole_number
 from affray_rules.text import listed
+from affray_rules.words import folded, is_signed, whole_number
 
 M = TypeVar("M", bound=Model)
 Place = tuple[str | int, ...]
@@ -112,6 +113,15 @@ def read_text(value: object) -> str:
     return str(value).replace("\r\n", "\n").strip()
 
 
+def _amount(shape: Shape, value: object) -> int | str:
+    if whole_number(value) is None:
+        return read_text(value)
+    number = read_number(value)
+    if shape.bonus and shape.bonus.dice and isinstance(value, str) and is_signed(value):
+        return str(parse_dice(f"{shape.bonus.dice}{number:+}"))
+    return number
+
+
 def items_in(text: str) -> list[str]:
     """A list in one cell or on one line: `Broadsword, Crossbow`."""
     return [item.strip() for item in re.split("[,;|\n]", text) if item.strip()]
@@ -142,7 +152,7 @@ class _Reader:
 
     def _from_library(self, model: type[Model], raw: object) -> Raw:
         if isinstance(raw, str) and "name" in shapes(model):
-            return self.lookup(model, raw) if issubclass(model, Entry) else {"name": raw}
+            return self.lookup(model, raw) if issubclass(model, Entry) else model.from_text(raw)
         if not isinstance(raw, dict):
             raise Refusal(f"should be a table, not {quoted(raw)}.")
         table = keyed(model, raw)
@@ -166,7 +176,7 @@ class _Reader:
                 case "number":
                     return read_number(value)
                 case "amount":
-                    return read_text(value) if whole_number(value) is None else read_number(value)
+                    return _amount(shape, value)
                 case "text":
                     return read_text(value)
                 case "choice":

@@ -1,11 +1,15 @@
 """What each field of a model holds, in the terms that files, forms and `set` need."""
 
+from collections.abc import Iterable
 from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
 
-from affray_rules.engine.model import Model
-from affray_rules.language.words import folded
+from annotated_types import Ge
+from pydantic.fields import FieldInfo
+
+from affray_rules.engine.model import IsBonus, Model
+from affray_rules.words import plain_key as plain_key
 
 Kind = Literal["flag", "number", "amount", "text", "choice", "model", "list", "table"]
 _PLAIN: dict[object, Kind] = {bool: "flag", int: "number", str: "text"}
@@ -17,13 +21,17 @@ class Shape(NamedTuple):
     model: Any = None
     item: Any = None  # The shape of a list's items or a table's values.
     about: str = ""
+    can_be_negative: bool = False
+    bonus: IsBonus | None = None
 
 
 @cache
 def shapes(model: type[Model]) -> dict[str, Shape]:
     """By the key that people write."""
     return {
-        info.alias or name: _shape(info.annotation)._replace(about=info.description or "")
+        info.alias or name: _marked(_shape(info.annotation), [info])._replace(
+            about=info.description or ""
+        )
         for name, info in model.model_fields.items()
     }
 
@@ -31,7 +39,7 @@ def shapes(model: type[Model]) -> dict[str, Shape]:
 def _shape(annotation: Any) -> Shape:
     origin, args = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
-        return _shape(args[0])
+        return _marked(_shape(args[0]), args[1:])
     if origin in (Union, UnionType):
         real = [arg for arg in args if arg is not NoneType]
         return _shape(real[0]) if len(real) == 1 else Shape("amount")
@@ -45,8 +53,16 @@ def _shape(annotation: Any) -> Shape:
     return Shape(_PLAIN[annotation]) if annotation in _PLAIN else Shape("model", model=annotation)
 
 
-def plain_key(written: object) -> str:
-    return folded(str(written).replace("_", " ").replace("-", " ")).replace(" ", "_")
+def _marked(shape: Shape, marks: Iterable[object]) -> Shape:
+    for mark in marks:
+        match mark:
+            case FieldInfo():
+                shape = _marked(shape, mark.metadata)
+            case Ge(ge=int(least)):
+                shape = shape._replace(can_be_negative=least < 0)
+            case IsBonus():
+                shape = shape._replace(bonus=mark)
+    return shape
 
 
 def key_for(model: type[Model], written: object) -> str:

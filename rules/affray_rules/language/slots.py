@@ -6,11 +6,13 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from affray_rules import limits
-from affray_rules.dice.expression import parse_dice
+from affray_rules.dice.expression import read_dice
 from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.errors import Refusal, quoted
 from affray_rules.language.library import Library
-from affray_rules.language.words import Word, folded, matches, pick, squashed, whole_number
+from affray_rules.words import Word, folded, matches, pick, squashed, unaccented, whole_number
+
+CHANGES_DAMAGE = re.compile(r"(?i)\b(crit(ical)?|resist(ed|ant|ance)?|vulnerable|save[sd]?)\b")
 
 
 class Option(NamedTuple):
@@ -35,10 +37,10 @@ class Scope:
 
     def take_name(self, names: Iterable[str], spare: int) -> Word:
         """One word; or several that spell a whole name, so that quotes are rarely needed."""
-        known, first = set(map(folded, names)), self.words[0]
+        known, first = set(map(unaccented, names)), self.words[0]
         for count in range(min(spare + 1, len(self.words), 6), 1, -1):
             text = " ".join(word.text for word in self.words[:count])
-            if folded(text) in known and not any(word.quoted for word in self.words[:count]):
+            if unaccented(text) in known and not any(word.quoted for word in self.words[:count]):
                 del self.words[:count]
                 return first._replace(text=text, quoted=True)
         return self.words.pop(0)
@@ -159,10 +161,19 @@ class Number(Slot):
 
 @dataclass(frozen=True)
 class NumberOrDice(Number):
+    """A number, or dice and arithmetic to the end of the line: `2d6 + 3`, `14 half`."""
+
     def take(self, scope: Scope, spare: int) -> Any:
-        if re.match(r"[0-9]*[dD][0-9%]", scope.words[0].text):
-            return str(parse_dice(scope.words.pop(0).text))
-        return super().take(scope, spare)
+        text = " ".join(word.text for word in scope.words)
+        if not re.match(r"[0-9]*[dD][0-9%]|[0-9]+(\s*[-+]|\s+[^\W\d])", text):
+            return super().take(scope, spare)
+        dice = read_dice(text)
+        if found := CHANGES_DAMAGE.search(dice.label):
+            raise Refusal(f"{quoted(found[0])} is not worked out here. Say half or double.")
+        if dice.label and unaccented(dice.label) in (unaccented(one.name) for one in scope.fight):
+            raise Refusal(f"{quoted(dice.label)} comes after the amount. Name everyone before it.")
+        scope.words.clear()
+        return str(dice)
 
 
 @dataclass(frozen=True)

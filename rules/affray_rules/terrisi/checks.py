@@ -6,11 +6,11 @@ from affray_rules.dice.pool import Pool, Roll
 from affray_rules.engine.conditions import grant
 from affray_rules.engine.table import Table
 from affray_rules.errors import Refusal
-from affray_rules.language.words import folded
 from affray_rules.terrisi.events import Rose
 from affray_rules.terrisi.experience import practise, use
 from affray_rules.terrisi.fighter import Fighter, shown
 from affray_rules.terrisi.weapons import weight_dice
+from affray_rules.words import folded
 
 GRADES = ("nothing", "barely tells", "tells", "nearly", "done", "done well", "overwhelming")
 DONE = GRADES.index("done")

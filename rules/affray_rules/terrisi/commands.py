@@ -4,9 +4,10 @@ from affray_rules import limits
 from affray_rules.commands.gear import options_from
 from affray_rules.commands.orders import ACTIVE, order_command
 from affray_rules.commands.overrule import SELECTED, rewrite
+from affray_rules.engine.boon import Boon
 from affray_rules.engine.conditions import grant
 from affray_rules.engine.fight import Cast, Fight, Order
-from affray_rules.engine.model import Boon, named
+from affray_rules.engine.model import named
 from affray_rules.engine.orders import give, must_wait
 from affray_rules.engine.table import Table
 from affray_rules.errors import Refusal

@@ -7,18 +7,18 @@ from pydantic import AfterValidator, Field, model_validator
 
 from affray_rules import limits
 from affray_rules.engine import arms
+from affray_rules.engine.boon import Boon
 from affray_rules.engine.model import (
     Amount,
     Bonus,
-    Boon,
     Count,
     Entry,
+    IsBonus,
     Model,
     Name,
     Positive,
     Sheet,
     Text,
-    known_modifiers,
 )
 
 ATTRIBUTES = {"str": "strength", "ws": "ws", "bs": "bs", "wp": "wp", "toughness": "toughness"}
@@ -36,7 +36,10 @@ Score = Annotated[int, Field(ge=0, le=limits.DICE)]
 Times = Annotated[int, Field(ge=1, le=20)]
 Difficulty = Annotated[int, Field(ge=1, le=6)]
 ByStrength = Annotated[dict[str, Bonus], AfterValidator(_by_strength)]
-Charm = Annotated[Boon, known_modifiers(MODIFIERS)]
+
+
+class Charm(Boon):
+    STATS = MODIFIERS
 
 
 def at_strength(table: dict[str, int], strength: int, otherwise: int) -> int:
@@ -111,7 +114,7 @@ class Armor(Item):
     SHELF = KIND = "armor"
     SPENT: ClassVar[Mapping[str, str]] = {"hp": "wear"}
 
-    bonus: Score
+    bonus: Annotated[Score, IsBonus()]
     hp: Count
     wear: Count = Field(default=0, description="HP already lost")
     covers: tuple[Name, ...] = ()

@@ -18,12 +18,13 @@ KINDREDS = {
     "leprechaun": "1/2  3/2  3/2  1    3/2  1    3/2",
 }  # fmt: skip
 PRIME = {"warrior": "st", "rogue": "dex", "mage": "mag"}
+PRIME_ADDS = 2
 FOUR_DICE = Pool(4, 6, "drop lowest")
 
 
 def _roll(table: Table[Delver], attribute: str, is_prime: bool) -> int:
     if is_prime:
-        return table.roll(None, Roll(f"{attribute.upper()} (then +2)", Pool(3))) + 2
+        return table.roll(None, Roll(attribute.upper(), Pool(3), adds=PRIME_ADDS)) + PRIME_ADDS
     return table.roll(None, Roll(f"{attribute.upper()} (best 3)", FOUR_DICE))
 
 

@@ -94,7 +94,7 @@ def spell_damage(one: Delver, spell: Spell) -> Expression:
     dice = parse_dice(str(spell.damage or 0))
     bonus = dice.bonus + (one.score(spell.damage_from) if spell.damage_from else 0)
     blast = ((1, Pool(one.sheet.level)),) if spell.blast else ()
-    return Expression(dice.pools + blast, bonus + one.adds * spell.blast, "")
+    return Expression(dice.pools + blast, bonus + one.adds * spell.blast, "", dice.scale)
 
 
 def damage_times(spell: Spell, cast: Cast) -> int:

@@ -8,10 +8,10 @@ from pydantic import Field, model_validator
 
 from affray_rules import limits
 from affray_rules.engine import arms
+from affray_rules.engine.boon import Boon
 from affray_rules.engine.model import (
     Amount,
     Bonus,
-    Boon,
     Count,
     Entry,
     Model,
@@ -20,7 +20,6 @@ from affray_rules.engine.model import (
     Raw,
     Sheet,
     Text,
-    known_modifiers,
 )
 from affray_rules.tnt.levels import EXPERIENCE, level_for
 
@@ -77,6 +76,10 @@ class Armor(Entry):
         return f"absorbs {self.absorbs}, weight {self.weight}"
 
 
+class Charm(Boon):
+    STATS = MODIFIERS
+
+
 class Spell(Entry):
     SHELF = "spell"
     PERSONAL = frozenset({"level"})
@@ -91,7 +94,7 @@ class Spell(Entry):
     ignores_armor: bool = False
     heals: bool = Field(default=False, description="Heals 1 CON each time the cost is paid")
     routs: tuple[Attribute, ...] = Field(default=(), description="Their sum must beat the MR")
-    condition: Annotated[Boon, known_modifiers(MODIFIERS)] | None = None
+    condition: Charm | None = None
     note: Text = ""
 
     @property

@@ -1,5 +1,6 @@
 """Dice, blows, and what they do to people."""
 
+import re
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -25,6 +26,7 @@ class Rolled(Personal):
     low: bool = False
     why: dict[str, int] = Field(default={})
     typed: bool = False
+    adds: int = 0
 
     @property
     def pool(self) -> Pool:
@@ -41,6 +43,11 @@ class Rolled(Personal):
             else self.faces or f"={self.result}"
         )
 
+    def _label_and_adds(self) -> tuple[str, int]:
+        """Format 1 kept the adds in the label."""
+        found = re.fullmatch(r"(.*) \(then ([-+][0-9]+)\)", self.label)
+        return (found[1], int(found[2])) if found else (self.label, self.adds)
+
     def apply(self, fight: Fight[Any]) -> None:
         if self.dice:
             fight.rolls[self.who] = fight.rolls.get(self.who, 0) + 1
@@ -48,11 +55,16 @@ class Rolled(Personal):
     def tell(self, names: Roster) -> Line:
         faces = self.pool.shown(self.throw.faces) or dim("called" if self.dice else "no dice")
         need = "" if self.need is None else f", needs {self.need}{' or less' * self.low}"
+        label, adds = self._label_and_adds()
+        signed, total = f"{adds:+}" if adds else "", str(self.result + adds)
+        shown = line(
+            faces, f" {self.result}" if adds and not self.faces else "", signed and f" {signed}"
+        )
         return line(
             f"  {names(self.who)} ",
-            dim(f"{self.label} {self.pool}: "),
-            () if plain(line(faces)).lstrip("0") == str(self.result) else line(faces, " = "),
-            strong(str(self.result)),
+            dim(f"{label} {self.pool}{signed}: "),
+            () if plain(shown).lstrip("0") == total else line(shown, " = "),
+            strong(total),
             need,
             dim(f" ({worked(self.why)})" if len(self.why) > 1 else ""),
         )
@@ -61,6 +73,17 @@ class Rolled(Personal):
         # The faces alone: the target number and the count would give away a foe's sheet.
         known = names[self.who].player and self.faces
         return f"{names(self.who)} rolls {self.faces}" if known else ""
+
+
+class Totalled(Personal):
+    """What several rolls, or a roll that is halved or doubled, came to."""
+
+    kind: Literal["totalled"] = "totalled"
+    dice: str
+    total: int
+
+    def tell(self, names: Roster) -> Line:
+        return line(dim(f"  {self.dice} comes to "), strong(str(self.total)))
 
 
 class Remarked(Personal):

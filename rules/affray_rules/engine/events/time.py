@@ -66,7 +66,7 @@ class TurnEnded(Personal):
 
 class InitiativeSet(Personal):
     kind: Literal["initiative-set"] = "initiative-set"
-    number: int
+    number: int | None = None  # With none, it is to be rolled again.
     round: int
     why: dict[str, int] = Field(default={})
 
@@ -75,7 +75,7 @@ class InitiativeSet(Personal):
         one.initiative, one.initiative_round, one.initiative_why = self.number, self.round, self.why
 
     def tell(self, names: Roster) -> Line:
-        if len(self.why) == 1:
+        if len(self.why) == 1 or self.number is None:
             return ()  # The roll's own line has said it.
         how = f" ({worked(self.why)})" if self.why else ""
         return line(f"  {names(self.who)} acts on ", strong(str(self.number)), dim(how))

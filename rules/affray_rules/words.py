@@ -8,7 +8,11 @@ from typing import NamedTuple
 from affray_rules.errors import Refusal, hint, quoted
 from affray_rules.text import listed
 
-WORD = re.compile(r'"((?:[^"\\]|""|\\.)*)("?)|\S+', re.DOTALL)
+# In straight quotes, in the curly ones that phones and word processors type, or bare.
+WORD = re.compile(r'"((?:[^"\\]|""|\\.)*)("?)|[“”„«]([^“”»"]*)([“”»"]?)|\S+', re.DOTALL)
+LOOKALIKES = str.maketrans("’‘´“”„‐‑–—", "'''\"\"\"----")
+# Letters whose accent Unicode does not split off.
+BARE_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ʼ": "'"})
 GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}([, ][0-9]{3})+")
 EXPONENT = re.compile(r"[-+]?[0-9](\.[0-9]{1,15})?[eE]\+[0-9]{1,2}")
 WHOLE = re.compile(r"([-+]?)\s*([0-9]{1,15})(?:[.,](0+))?\s*%?")
@@ -24,29 +28,60 @@ class Word(NamedTuple):
 
 def split(text: str) -> list[Word]:
     """Double quotes hold a name with spaces. An apostrophe is an ordinary letter."""
-    return [
-        Word(found[0], *found.span())
-        if found[1] is None
-        else Word(re.sub(r'["\\](["\\])', r"\1", found[1]), *found.span(), True, not found[2])
-        for found in WORD.finditer(text)
-    ]
+    return [_word(found) for found in WORD.finditer(text)]
+
+
+def _word(found: re.Match[str]) -> Word:
+    if found[1] is not None:
+        return Word(re.sub(r'["\\](["\\])', r"\1", found[1]), *found.span(), True, not found[2])
+    if found[3] is not None:
+        return Word(found[3], *found.span(), True, not found[4])
+    return Word(found[0], *found.span())
 
 
 def quote(text: str) -> str:
     """The one word that `split` reads back as this text."""
-    if re.fullmatch(r'[^\s"@*,]+', text):
+    if re.fullmatch(r'[^\s"“”„«@*,]+', text):
         return text
     return '"' + re.sub(r'(["\\])', r"\\\1", text) + '"'
 
 
 def folded(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+    """Without case, spare spaces, or the difference between curly and straight marks."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).translate(LOOKALIKES)
+    return " ".join(text.casefold().split())
+
+
+def unaccented(text: str) -> str:
+    """Folded, and without accents: `eowyn` finds Éowyn."""
+    if (text := folded(text)).isascii():
+        return text
+    letters = unicodedata.normalize("NFKD", text).translate(BARE_LETTERS)
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def squashed(text: str) -> str:
-    """Without case, spaces or accents: `goblin1` is Goblin 1, and `zoe` is Zoë."""
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(c for c in letters if not unicodedata.combining(c) and c not in " \t_-")
+    """Unaccented, and without spaces: `goblin1` is Goblin 1."""
+    return unaccented(text).replace(" ", "").replace("_", "").replace("-", "")
+
+
+def holds_every_word(text: str, typed: str) -> bool:
+    text = unaccented(text)
+    return all(word in text for word in unaccented(typed).split())
+
+
+def plain_key(written: object) -> str:
+    return folded(str(written).replace("_", " ").replace("-", " ")).replace(" ", "_")
+
+
+def plain_signs(text: str) -> str:
+    """With the digits and signs of an ordinary keyboard."""
+    return unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-").strip()
+
+
+def is_signed(text: str) -> bool:
+    return plain_signs(text).startswith(("+", "-"))
 
 
 def matches(word: str, names: Iterable[str]) -> list[str]:
@@ -94,7 +129,7 @@ def whole_number(value: object) -> int | None:
         return value
     if isinstance(value, float):
         return int(value) if value.is_integer() else None
-    text = unicodedata.normalize("NFKC", str(value)).replace("−", "-").strip()
+    text = plain_signs(str(value))
     if len(text) < 20 and GROUPED.fullmatch(text):
         return int(re.sub("[, ]", "", text))
     if found := WHOLE.fullmatch(text):

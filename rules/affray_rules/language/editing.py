@@ -1,0 +1,174 @@
+"""Changing one field of a sheet as typed, and saying what an edit changed."""
+
+import re
+from collections.abc import Iterator
+from typing import TypeVar
+
+from affray_rules.dice.expression import parse_dice
+from affray_rules.engine.model import Model, Raw, Sheet
+from affray_rules.errors import Refusal, hint, quoted
+from affray_rules.language.reading import read_number
+from affray_rules.language.shapes import Shape, key_for, shapes
+from affray_rules.words import folded, pick, plain_signs, whole_number
+
+M = TypeVar("M", bound=Model)
+CHANGE = re.compile(r"([-+])\s*(=?)\s*(.+)")
+HEALTH, COUNT = Shape("number", can_be_negative=True), Shape("number")
+MAXIMUM = ("max", "max_health", "health_max")
+
+
+def change_meant(shape: Shape, typed: str) -> int | None:
+    """How much `+=2`, `-=2` or a bare signed number changes a field by. None for a new value."""
+    found = CHANGE.fullmatch(plain_signs(typed))
+    if not found or shape.kind not in ("number", "amount"):
+        return None
+    sign, explicit, digits = found.groups()
+    if not explicit:
+        modifies_dice = shape.bonus and shape.bonus.dice
+        is_the_value = shape.bonus if sign == "+" else shape.can_be_negative or modifies_dice
+        if is_the_value or whole_number(digits) is None:
+            return None
+    return read_number(sign + digits)
+
+
+def new_value(key: str, shape: Shape, old: object, typed: str) -> int | str:
+    """What a field becomes when this is typed for it."""
+    try:
+        change = change_meant(shape, typed)
+    except Refusal as refusal:
+        raise Refusal(f"{key}: {refusal}") from None
+    if change is None:
+        return typed
+    if isinstance(old, int):
+        return old + change
+    if isinstance(old, str):
+        return parse_dice(old).plus(change).in_full()
+    raise Refusal(f"{key} is empty, so there is nothing to change by {change:+}.")
+
+
+def _left(key: str, spent: str, full: int, now: int, shape: Shape, typed: str) -> Raw:
+    """Set what is left of something that gets used up. More than the full value raises that."""
+    value = new_value(key, shape, now, typed)
+    try:
+        number = read_number(value)
+    except Refusal as refusal:
+        raise Refusal(f"{key}: {refusal}") from None
+    return {key: number, spent: 0} if number > full else {spent: full - number}
+
+
+def _changes(model: type[Model], raw: Raw, path: list[str], typed: str) -> Raw:
+    key, *deeper = path
+    key = key_for(model, key)
+    full = key.removeprefix("max_")
+    if (shape := shapes(model).get(full)) is None:
+        raise Refusal(f"There is no field {quoted(path[0])}. {hint(key, shapes(model))}")
+    if not deeper:
+        spent = model.SPENT.get(key)
+        if spent and (raw[spent] or key not in model.LASTING):
+            return _left(key, spent, raw[key], raw[key] - raw[spent], shape, typed)
+        return {full: new_value(key, shape, raw.get(full), typed)}
+    if shape.kind == "table" and len(deeper) == 1:
+        name = {folded(name): name for name in raw[full]}.get(folded(deeper[0]), deeper[0])
+        return {
+            full: raw[full] | {name: new_value(name, shape.item, raw[full].get(name, 0), typed)}
+        }
+    if shape.kind != "list" or shape.item.kind != "model" or len(deeper) < 2:
+        raise Refusal(f"{quoted('.'.join(path))} is no field. Try a path like armor.Mail.hp.")
+    items, item_model = list(raw[full]), shape.item.model
+    names, number = [item["name"] for item in items], whole_number(deeper[0])
+    place = number - 1 if number and 0 < number <= len(items) else None
+    if place is None:
+        place = names.index(pick(deeper[0], names, full.removesuffix("s")))
+    changes = _changes(item_model, items[place], deeper[1:], typed)
+    items[place] = item_model.overlay(items[place], changes)
+    return {full: items}
+
+
+def changes_to(sheet: Sheet, field: str, typed: str) -> Raw:
+    """The fields that change when this is typed for a field, or for a path to one."""
+    raw, key, health = sheet.written(), key_for(type(sheet), field), sheet.health_field
+    if key in ("health", health):
+        full = sheet.health_max
+        return _left(health, "hurt", full, full - sheet.hurt, HEALTH, typed)
+    if key in MAXIMUM:
+        return {health: new_value(key, COUNT, sheet.health_max, typed)}
+    if key not in shapes(type(sheet)):
+        # A skill, or an attribute of the sheet's own, needs no path.
+        for name, table in raw.items():
+            if isinstance(table, dict) and folded(field) in map(folded, table):
+                return _changes(type(sheet), raw, [name, field], typed)
+    return _changes(type(sheet), raw, field.split("."), typed)
+
+
+def _value(model: Model, key: str) -> object:
+    fields = type(model).model_fields
+    return getattr(model, next(name for name in fields if (fields[name].alias or name) == key))
+
+
+def _used_up(model: Model) -> dict[str, str]:
+    """For each full value, the field that counts how much of it is gone."""
+    return {**model.SPENT, **({model.health_field: "hurt"} if isinstance(model, Sheet) else {})}
+
+
+def keeping_what_is_left(before: M, after: M) -> M:
+    """Where a full value was lowered, only what is over the new one goes."""
+    changes: Raw = {}
+    old_keys = {spent: key for key, spent in _used_up(before).items()}
+    for key, spent in _used_up(after).items():
+        old, new, gone = _value(before, old_keys[spent]), _value(after, key), getattr(after, spent)
+        if isinstance(old, int) and isinstance(new, int) and gone == getattr(before, spent):
+            changes[spent] = max(0, gone - max(0, old - new))
+    for key, shape in shapes(type(after)).items():
+        if shape.kind == "list" and shape.item.kind == "model" and shape.item.model.SPENT:
+            olds = list(getattr(before, key))
+            changes[key] = tuple(_against_its_namesake(item, olds) for item in getattr(after, key))
+    return after.but(**changes)
+
+
+def _against_its_namesake(item: M, olds: list[M]) -> M:
+    for place, old in enumerate(olds):
+        if _value(old, "name") == _value(item, "name"):
+            return keeping_what_is_left(olds.pop(place), item)
+    return item
+
+
+def _figures(model: Model, prefix: str = "") -> Iterator[tuple[str, object]]:
+    """Everything on a sheet, by the words that `set` knows it by."""
+    used_up = _used_up(model)
+    for key, shape in shapes(type(model)).items():
+        value = _value(model, key)
+        if key in used_up and isinstance(value, int):
+            is_health = used_up[key] == "hurt"
+            yield prefix + ("health" if is_health else key), value - getattr(model, used_up[key])
+            yield prefix + ("max" if is_health else f"max {key}"), value
+        elif isinstance(value, dict):
+            yield from ((prefix + name, item) for name, item in value.items())
+        elif isinstance(value, tuple) and shape.item.kind == "model":
+            names = [item.name for item in value]
+            yield prefix + key, tuple(names)
+            for place, item in enumerate(value):
+                twin = f" {place + 1}" if names.index(item.name) < place else ""
+                yield from _figures(item, f"{prefix}{item.name}{twin}: ")
+        elif key not in used_up.values():
+            yield prefix + key, value
+
+
+def as_words(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    text = ", ".join(map(str, value)) if isinstance(value, tuple) else str(value)
+    return "none" if value is None or not text else text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def differences(before: Model, after: Model) -> str:
+    """Each figure that an edit changed, old and new: `ws 6 → 7, max 20 → 10`."""
+    old, new = dict(_figures(before)), dict(_figures(after))
+    said = []
+    for name in old | new:
+        was, now = old.get(name), new.get(name)
+        came_with_its_item = ": " in name and not (name in old and name in new)
+        left = re.sub(r"\bmax ", "", name)
+        said_already = left != name and (old.get(left), new.get(left)) == (was, now)
+        if was != now and not came_with_its_item and not said_already:
+            said.append(f"{name.replace(': ', ' ')} {as_words(was)} → {as_words(now)}")
+    return ", ".join(said)
