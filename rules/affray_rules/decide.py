@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from affray_rules.commands import flow, health, overrule, roster
+from affray_rules.commands import conditions, flow, health, overrule, roster
 from affray_rules.engine.game import Game
 from affray_rules.engine.table import Table
 from affray_rules.engine.turns import settle
@@ -15,7 +15,13 @@ from affray_rules.language.library import Library
 Deed = Callable[[Table[Any]], None]
 """What a step does at the table."""
 
-COMMON = (*flow.COMMANDS, *health.COMMANDS, *roster.COMMANDS, *overrule.COMMANDS)
+COMMON = (
+    *flow.COMMANDS,
+    *health.COMMANDS,
+    *conditions.COMMANDS,
+    *roster.COMMANDS,
+    *overrule.COMMANDS,
+)
 
 
 @cache

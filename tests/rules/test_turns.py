@@ -2,6 +2,7 @@
 
 import pytest
 
+from affray_rules.text import plain
 from support.fights import Play, freeform, new, terrisi, tnt
 
 
@@ -121,3 +122,54 @@ def test_passing_in_freeform_is_only_noted():
 def test_the_log_keeps_the_whole_damage_and_says_when_the_dead_stay_dead():
     play = freeform().do("hurt B 1d8+9", gm="6").do("set B health 1")
     assert all(words in play.log for words in ("1d8+9: 6 +9 = 15", "B takes 15", "still dead"))
+
+
+def test_until_a_rounds_first_turn_is_used_the_numbers_decide_who_is_first():
+    play = freeform().do("round", "init A 1", "init C 25")
+    assert play.active == "C"
+    assert play.do("next", "init A 99").active == "B"
+    play = tnt().do("attack A B", "attack B A", "next", A="1", B="2")
+    assert play.do("init A 9").active == "B"
+
+
+def test_a_turn_that_was_not_first_after_all_ends_no_condition():
+    play = freeform().do("next", "condition C dazed until start A", "round", "init A 1")
+    assert (play.active, play.json("C")["conditions"]) == ("B", ["dazed"])
+    assert (play.do("next", "next").active, play.json("C")["conditions"]) == ("A", [])
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "ends"),
+    [
+        ("5", "1", "to the end of round 5"),
+        ("1", "5", "to the end of round 5"),
+        ("", "2", "until cleared"),
+        ("2", "until end C", "to the end of round 2"),
+        ("until start A", "1", "until the start of A's turn"),
+        ("until start B", "until end C", "until the end of C's turn"),
+    ],
+)
+def test_of_two_conditions_of_one_name_the_longer_stays(first, second, ends):
+    play = freeform().do(f"condition B blind {first}", f"condition foes Blind {second}")
+    assert [c.ending(play.fight.names) for c in play["B"].conditions] == [ends]
+
+
+def test_a_delayed_turn_begins_once():
+    play = freeform().do("next", "condition A dazed until start B", "delay B C", "next")
+    assert (play.active, play.json("A")["conditions"]) == ("B", ["dazed"])
+    assert play.do("next", "next").json("A")["conditions"] == []
+
+
+def test_the_rounds_of_someone_who_has_acted_count_from_the_next():
+    play = freeform().do("next")
+    says = plain(play.session.parse("condition * stunned 1").odds())
+    assert "A: stunned to the end of round 2 · B: stunned to the end of round 1" in says
+    play.do("condition * stunned 1", "round")
+    assert [play.json(name)["conditions"] for name in "AB"] == [["stunned"], []]
+
+
+def test_rounds_can_be_counted_from_someones_turn():
+    play = freeform().do("next", "condition A held 2 from B", "round", "round")
+    assert (play.fight.round, play.json("A")["conditions"]) == (3, ["held"])
+    assert play.do("next").json("A")["conditions"] == []
+    play.refuses("condition A held from B", "how many rounds").refuses("condition A x 1 2", "twice")

@@ -1,29 +1,74 @@
 """Conditions begin, and end when their time comes."""
 
 from collections.abc import Callable
+from math import inf
 from typing import Any
 
 from affray_rules.engine.boon import Boon
 from affray_rules.engine.events.time import ConditionBegan, ConditionEnded
 from affray_rules.engine.fight import Combatant, Condition, Fight
+from affray_rules.engine.model import named
 from affray_rules.engine.table import Table
 
 
-def last_of(fight: Fight[Any], rounds: int) -> int:
-    """The last of so many rounds, counting this one."""
-    return max(fight.round, 1) + rounds - 1
+def has_acted(fight: Fight[Any], one: Combatant) -> bool:
+    """Whether their next action is in the next round."""
+    return fight.running and (one.done or one.late)
 
 
-def grant(table: Table[Any], one: Combatant, boon: Boon) -> None:
-    last_round = last_of(table.fight, boon.rounds)
-    condition = Condition(name=boon.name, modifiers=boon.modifiers, last_round=last_round)
-    table.emit(ConditionBegan(who=one.tag, condition=condition))
+def last_of(fight: Fight[Any], rounds: int, from_next_round: bool = False) -> int:
+    """The last of so many rounds."""
+    return max(fight.round, 1) + rounds - 1 + from_next_round
 
 
-def expire(table: Table[Any], is_over: Callable[[Condition], bool]) -> bool:
-    """Whether any ended."""
+def _ends_at(fight: Fight[Any], condition: Condition) -> tuple[float, float, bool]:
+    """The round, the place in its order and the edge at which it will end, for comparing."""
+    if not condition.edge:
+        return condition.last_round or inf, inf, True
+    one, order = fight[condition.of], fight.game.turn_order(fight)
+    passed = one.late or (one.began if condition.edge == "start" else one.done)
+    place = next((n for n, other in enumerate(order) if other is one), len(order))
+    return max(condition.last_round, last_of(fight, 1, passed)), place, condition.edge == "end"
+
+
+def as_it_would_stand(fight: Fight[Any], one: Combatant, given: Condition) -> Condition:
+    """Of two conditions of one name, the later end stays."""
+    had = named(one.conditions, given.name)
+    if had is None:
+        return given
+    if _ends_at(fight, had) <= _ends_at(fight, given):
+        return given.but(name=had.name)
+    return had.but(modifiers=given.modifiers or had.modifiers)
+
+
+def impose(table: Table[Any], one: Combatant, given: Condition) -> None:
+    standing = as_it_would_stand(table.fight, one, given)
+    table.emit(ConditionBegan(who=one.tag, condition=standing))
+    if standing.ending(table.fight.names) != given.ending(table.fight.names):
+        table.remark(one, "  They had it for longer already. To shorten it, clear it first", "dim")
+
+
+def grant(table: Table[Any], one: Combatant, boon: Boon, from_next_round: bool = False) -> None:
+    last_round = last_of(table.fight, boon.rounds, from_next_round)
+    impose(table, one, Condition(name=boon.name, modifiers=boon.modifiers, last_round=last_round))
+
+
+def expire(
+    table: Table[Any], is_over: Callable[[Condition], bool], as_turn_begins: bool = False
+) -> bool:
+    """End the conditions that are over, and say whether there were any."""
     everyone = table.fight.everyone.values()
     over = [(one, c) for one in everyone for c in one.conditions if is_over(c)]
     for one, condition in over:
-        table.emit(ConditionEnded(who=one.tag, name=condition.name))
+        table.emit(ConditionEnded(who=one.tag, name=condition.name, as_turn_begins=as_turn_begins))
     return bool(over)
+
+
+def expire_at(table: Table[Any], edge: str, one: Combatant) -> bool:
+    """End the conditions that last until this edge of someone's turn."""
+    now = table.fight.round
+    return expire(
+        table,
+        lambda c: (c.edge, c.of) == (edge, one.tag) and c.last_round <= now,
+        as_turn_begins=edge == "start",
+    )

@@ -69,14 +69,15 @@ class Condition(Model):
     modifiers: dict[str, Bonus] = Field(default={})
     last_round: int = 0
     edge: Literal["start", "end"] | None = None
-    of: str = ""  # Whose turn's edge ends it.
+    of: str = ""  # Whose turn's edge ends it: their next, or with `last_round`, that round's.
 
     def effects(self) -> str:
         return ", ".join(f"{stat} {amount:+}" for stat, amount in self.modifiers.items())
 
     def ending(self, names: Roster) -> str:
         if self.edge:
-            return f"until the {self.edge} of {names(self.of)}'s turn"
+            in_round = f" in round {self.last_round}" if self.last_round else ""
+            return f"until the {self.edge} of {names(self.of)}'s turn{in_round}"
         return f"to the end of round {self.last_round}" if self.last_round else "until cleared"
 
 
@@ -103,6 +104,8 @@ class Combatant:
     declared: bool = False
     committed: bool = False
     began: bool = False
+    delayed: bool = False  # Their turn began, and is to be taken up again.
+    lapsed: tuple[tuple[str, Condition], ...] = ()  # What the start of their turn ended, on whom.
     done: bool = False
     swings: int = 0
     casts: int = 0
@@ -111,6 +114,7 @@ class Combatant:
         self.order, self.next_order = self.next_order or self.standing_order, None
         self.late = self.declared = self.committed = self.began = self.done = False
         self.swings = self.casts = 0
+        self.delayed, self.lapsed = False, ()
 
     def become(self, status: Status, in_round: int) -> None:
         self.status, self.status_round = status, in_round

@@ -4,14 +4,16 @@ from collections.abc import Iterator
 from typing import Any
 
 from affray_rules.dice.cups import StreamCup
-from affray_rules.engine.conditions import expire
+from affray_rules.engine.conditions import expire, expire_at
 from affray_rules.engine.events.time import (
     Announced,
+    ConditionBegan,
     GotUnderWay,
     RoundBegan,
     TurnBegan,
     TurnEnded,
     TurnPassed,
+    TurnTakenBack,
 )
 from affray_rules.engine.fight import C, Combatant, Fight, Turn, remembered
 from affray_rules.engine.table import Table
@@ -84,13 +86,31 @@ def settle(table: Table[Any]) -> None:
         _turn_the_round(table)
     _announce(table)
     beats = pending(fight)
-    # Once the round is under way, the turn stays with its owner whatever happens to the list.
-    keeps_it = (fight.under_way or fight.turn.phase == DECLARE) and fight.turn in beats
-    turn = fight.turn if keeps_it else beats[0] if beats else ROUND_END
+    turn = fight.turn if _keeps_the_turn(fight, beats) else beats[0] if beats else ROUND_END
     if turn != fight.turn:
+        if fight.turn in beats and fight.active and fight.active.began:
+            _take_back_turn(table, fight.active)
         table.emit(TurnPassed(phase=turn.phase, to=turn.who))
     if fight.under_way and fight.active and turn.phase != DECLARE:
         begin_turn(table, fight.active)
+
+
+def _keeps_the_turn(fight: Fight[Any], beats: list[Turn]) -> bool:
+    """Once a round's first turn is used, the turn stays with its owner whatever the list does."""
+    if fight.turn not in beats:
+        return False
+    if fight.turn == beats[0] or fight.turn.phase == DECLARE:
+        return True
+    used = fight.delays or any(one.committed for one in fight.everyone.values())
+    return fight.under_way and bool(used)
+
+
+def _take_back_turn(table: Table[Any], one: Combatant) -> None:
+    lapsed = one.lapsed
+    table.emit(TurnTakenBack(who=one.tag))
+    for tag, condition in lapsed:
+        if not table.fight[tag].has(condition.name):
+            table.emit(ConditionBegan(who=tag, condition=condition))
 
 
 def get_under_way(table: Table[Any]) -> None:
@@ -99,11 +119,12 @@ def get_under_way(table: Table[Any]) -> None:
 
 
 def begin_turn(table: Table[Any], one: Combatant) -> bool:
-    """Whether that ended a condition."""
-    if one.began:
+    """Begin their turn, or take it up after a delay. Say whether that ended a condition."""
+    if one.began and not one.delayed:
         return False
+    begins = not one.began
     table.emit(TurnBegan(who=one.tag, announced=table.fight.game.announces_turns))
-    return expire(table, lambda condition: (condition.edge, condition.of) == ("start", one.tag))
+    return begins and expire_at(table, "start", one)
 
 
 def as_turn_begins(fight: Fight[C], tags: list[str]) -> Fight[C]:
@@ -119,7 +140,7 @@ def as_turn_begins(fight: Fight[C], tags: list[str]) -> Fight[C]:
 def end_turn(table: Table[Any], one: Combatant) -> None:
     if not one.done:
         table.emit(TurnEnded(who=one.tag))
-        expire(table, lambda condition: (condition.edge, condition.of) == ("end", one.tag))
+        expire_at(table, "end", one)
 
 
 def _turn_the_round(table: Table[Any]) -> None:
@@ -133,7 +154,10 @@ def _turn_the_round(table: Table[Any]) -> None:
     # Whoever took no beat (they passed, fell or left) has had their turn by the round's end.
     expire(
         table,
-        lambda c: missed_their_turn(c.of, c.edge) if c.of else 0 < c.last_round <= fight.round,
+        lambda c: (
+            c.last_round <= fight.round
+            and (missed_their_turn(c.of, c.edge) if c.of else c.last_round > 0)
+        ),
     )
     _announce(table)
     open_round(table)

@@ -12,7 +12,8 @@ def _temporary(one: Creature) -> Line:
 
 def _ending(fight: Fight[Creature], condition: Condition) -> str:
     if condition.edge:
-        return f"to {fight.names(condition.of)}'s {condition.edge}"
+        in_round = f" in round {condition.last_round}" if condition.last_round else ""
+        return f"to {fight.names(condition.of)}'s {condition.edge}{in_round}"
     return counted(condition.last_round - fight.round + 1, "round") if condition.last_round else ""
 
 

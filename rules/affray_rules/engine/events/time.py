@@ -51,10 +51,19 @@ class TurnBegan(Personal):
     announced: bool = False
 
     def apply(self, fight: Fight[Any]) -> None:
-        fight[self.who].began = True
+        fight[self.who].began, fight[self.who].delayed = True, False
 
     def tell(self, names: Roster) -> Line:
         return line(strong(f"{names(self.who)}'s turn")) if self.announced else ()
+
+
+class TurnTakenBack(Personal):
+    """Someone else turns out to be first, so their turn has not begun after all."""
+
+    kind: Literal["turn-taken-back"] = "turn-taken-back"
+
+    def apply(self, fight: Fight[Any]) -> None:
+        fight[self.who].began, fight[self.who].lapsed = False, ()
 
 
 class TurnEnded(Personal):
@@ -92,7 +101,7 @@ class Delayed(Personal):
             ahead = delays[ahead]
         delays.pop(ahead, None)  # They waited for someone who now waits for them.
         fight.delays = (*delays.items(), (self.who, self.after))
-        fight[self.who].began = False
+        fight[self.who].delayed = fight[self.who].began
         if fight.turn.who == self.who:
             fight.turn = Turn(fight.turn.phase)
 
@@ -157,9 +166,12 @@ class ConditionBegan(Personal):
 class ConditionEnded(Personal):
     kind: Literal["condition-ended"] = "condition-ended"
     name: str
+    as_turn_begins: bool = False
 
     def apply(self, fight: Fight[Any]) -> None:
-        _drop_condition(fight, self.who, self.name)
+        for condition in _drop_condition(fight, self.who, self.name):
+            if self.as_turn_begins:
+                fight[condition.of].lapsed += ((self.who, condition),)
 
     def tell(self, names: Roster) -> Line:
         return line(f"{names(self.who)}: {self.name} ends")
@@ -168,9 +180,11 @@ class ConditionEnded(Personal):
         return f"{names(self.who)}: {self.name} ends" if names[self.who].player else ""
 
 
-def _drop_condition(fight: Fight[Any], tag: str, name: str) -> None:
+def _drop_condition(fight: Fight[Any], tag: str, name: str) -> list[Condition]:
     one = fight[tag]
-    one.conditions = tuple(c for c in one.conditions if c.name.casefold() != name.casefold())
+    dropped = [c for c in one.conditions if c.name.casefold() == name.casefold()]
+    one.conditions = tuple(c for c in one.conditions if c not in dropped)
+    return dropped
 
 
 class Announced(Event):

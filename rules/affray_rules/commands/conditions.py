@@ -1,0 +1,140 @@
+"""Giving and clearing conditions."""
+
+from typing import Any, NamedTuple
+
+from affray_rules import limits
+from affray_rules.engine.conditions import as_it_would_stand, has_acted, impose, last_of
+from affray_rules.engine.events.time import ConditionEnded
+from affray_rules.engine.fight import Combatant, Condition, Fight
+from affray_rules.engine.model import named
+from affray_rules.engine.table import Table
+from affray_rules.errors import Refusal, hint, quoted
+from affray_rules.language.command import command
+from affray_rules.language.library import Library
+from affray_rules.language.shapes import key_for
+from affray_rules.language.slots import Choice, Number, Option, Rest, Scope, Who
+from affray_rules.text import Line, joined
+from affray_rules.words import split, whole_number
+
+
+class Terms(NamedTuple):
+    condition: Condition
+    rounds: int  # Still to be counted, from each bearer's next action.
+
+    def for_one(self, fight: Fight[Any], one: Combatant) -> Condition:
+        if not self.rounds:
+            return self.condition
+        return self.condition.but(last_round=last_of(fight, self.rounds, has_acted(fight, one)))
+
+
+def _whose(scope: Scope, usage: str) -> str:
+    if not scope.words:
+        raise Refusal(f"Say {usage}.")
+    one: Combatant = Who("who").take(scope, len(scope.words))
+    return one.tag
+
+
+def _terms(fight: Fight[Any], library: Library, name: str, text: str) -> Terms:
+    """Read `3`, `3 from Aria`, `until start Aria`, and modifiers such as `ws -1`, in any order."""
+    if whole_number(name) is not None:
+        raise Refusal(f"The condition needs a name before its rounds, as in: prone {name}.")
+    scope, game = Scope(fight, library, text, split(text)), fight.game
+    condition, rounds, counted_from = Condition(name=name), 0, ""
+    while scope.words:
+        word = scope.words.pop(0).text
+        stat = key_for(game.sheet, word)
+        if (number := whole_number(word)) is not None:
+            if not 1 <= number <= limits.NUMBER:
+                raise Refusal(f"ROUNDS should be from 1 to {limits.NUMBER:,}, not {word}.")
+            if rounds:
+                raise Refusal(f"The rounds are given twice: as {rounds}, and as {word}.")
+            rounds = number
+        elif stat == "from":
+            counted_from = _whose(scope, "whose turn the rounds count from: `2 from WHO`")
+        elif stat == "until":
+            edge = scope.words.pop(0).text.casefold() if scope.words else ""
+            usage = "`until start WHO` or `until end WHO`"
+            if edge not in ("start", "end"):
+                raise Refusal(f"Say {usage}.")
+            condition = condition.but(edge=edge, of=_whose(scope, usage))
+        elif stat not in game.modifiers:
+            raise Refusal(f"A condition cannot change {quoted(word)}. {hint(word, game.modifiers)}")
+        elif not scope.words:
+            raise Refusal(f"{word} needs an amount after it, such as {word} -1.")
+        else:
+            amount = Number(word, -limits.DICE, limits.DICE).take(scope, 0)
+            condition = condition.but(modifiers=condition.modifiers | {stat: amount})
+    if condition.edge and (rounds or counted_from):
+        raise Refusal("A condition ends after some rounds or at a turn, not both.")
+    if not counted_from:
+        return Terms(condition, rounds)
+    if not rounds:
+        raise Refusal("Say how many rounds, as in: 2 from WHO.")
+    return Terms(
+        condition.but(edge="start", of=counted_from, last_round=last_of(fight, rounds + 1)), 0
+    )
+
+
+def _when_it_ends(
+    fight: Fight[Any], library: Library, people: list[Combatant], name: str, text: str
+) -> Line:
+    if not text:
+        return ()
+    terms = _terms(fight, library, name, text)
+    given = ((one, as_it_would_stand(fight, one, terms.for_one(fight, one))) for one in people[:3])
+    return joined(f"{one.name}: {it.name} {it.ending(fight.names)}" for one, it in given)
+
+
+def _conditions_in_use(scope: Scope) -> list[Option]:
+    return [
+        Option(name) for name in sorted({c.name for one in scope.fight for c in one.conditions})
+    ]
+
+
+@command(
+    "condition",
+    Who("who", many=True),
+    Choice("name", _conditions_in_use, open=True),
+    Rest(
+        "terms",
+        optional=True,
+        asked=True,
+        default="",
+        example="3, or: 3 from Aria, or: until end Aria; and any modifiers",
+        unquote=False,
+    ),
+    topic="Combatants",
+    key="C",
+    about="Give a condition: for `ROUNDS [from WHO]`, `until start|end WHO` or until cleared, "
+    "with any `STAT N`",
+    odds=_when_it_ends,
+    uses_library=True,
+)
+def condition(
+    table: Table[Any], library: Library, people: list[Combatant], name: str, text: str
+) -> None:
+    terms = _terms(table.fight, library, name, text)
+    for one in people:
+        impose(table, one, terms.for_one(table.fight, one))
+
+
+def _their_conditions(scope: Scope) -> list[Option]:
+    theirs = {c.name: c for one in scope.values[0] for c in one.conditions}
+    return [Option(name, c.ending(scope.fight.names)) for name, c in theirs.items()]
+
+
+@command(
+    "clear",
+    Who("who", many=True),
+    Choice("condition", _their_conditions),
+    topic="Combatants",
+    key="X",
+    about="End a condition",
+)
+def clear(table: Table[Any], people: list[Combatant], name: str) -> None:
+    for one in people:
+        if had := named(one.conditions, name):
+            table.emit(ConditionEnded(who=one.tag, name=had.name))
+
+
+COMMANDS = (condition, clear)
