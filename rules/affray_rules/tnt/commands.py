@@ -98,7 +98,9 @@ def save(table: Table[Delver], people: list[Delver], attribute: str, level: int)
 
 def _raises(scope: Scope) -> list[Option]:
     level = experience.raise_waiting(scope.subject)
-    return [Option(choice, experience.gains_shown(level, choice)) for choice in RAISES]
+    return [
+        Option(choice, experience.gains_shown(scope.subject, level, choice)) for choice in RAISES
+    ]
 
 
 @command(

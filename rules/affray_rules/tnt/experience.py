@@ -5,7 +5,7 @@ from affray_rules.commands.overrule import rewrite
 from affray_rules.engine.table import Table
 from affray_rules.errors import Refusal
 from affray_rules.text import listed
-from affray_rules.tnt.delver import Delver
+from affray_rules.tnt.delver import Delver, high_or_low
 from affray_rules.tnt.events import Earned
 from affray_rules.tnt.levels import EXPERIENCE, level_for, raise_at
 
@@ -38,15 +38,22 @@ def raise_waiting(one: Delver) -> int:
     raise Refusal(f"{one.name} has no new level to choose a raise for{more}.")
 
 
-def gains_shown(level: int, choice: str) -> str:
-    return listed(f"{name.upper()} +{gain}" for name, gain in raise_at(level, choice).items())
+def _gains(one: Delver, level: int, choice: str) -> dict[str, int]:
+    """A rise in IQ moves MAG, as it does for a new character."""
+    gains, iq = raise_at(level, choice), one.sheet.iq
+    magic = high_or_low(iq + gains.get("iq", 0)) - high_or_low(iq)
+    return gains | {"mag": magic} if magic else gains
+
+
+def gains_shown(one: Delver, level: int, choice: str) -> str:
+    return listed(f"{name.upper()} +{gain}" for name, gain in _gains(one, level, choice).items())
 
 
 def choose_raise(table: Table[Delver], one: Delver, choice: str) -> None:
     level, sheet = raise_waiting(one), one.sheet
     scores = {
         name: min(getattr(sheet, name) + gain, limits.NUMBER)
-        for name, gain in raise_at(level, choice).items()
+        for name, gain in _gains(one, level, choice).items()
     }
-    change = f"{gains_shown(level, choice)} for level {level}"
+    change = f"{gains_shown(one, level, choice)} for level {level}"
     rewrite(table, one, sheet.but(raises=sheet.raises[1:], **scores), change)

@@ -58,11 +58,9 @@ class TunnelsAndTrolls(DeclaringGame[Delver]):
         return rounds.forbids(one, order)
 
     def too_late(self, fight: Fight[Delver], one: Delver, order: Order) -> bool:
-        """A warrior whose target has dropped can turn the attacks left on another."""
-        turns_to_another = order.target and not order.casts
-        return one.done or (
-            one.committed and not (turns_to_another and lost_its_target(fight, one.order or PASS))
-        )
+        """A warrior whose target has dropped can turn the attacks left on another, or pass."""
+        is_free = not order.casts and lost_its_target(fight, one.order or PASS)
+        return one.done or (one.committed and not is_free)
 
     def pending(self, fight: Fight[Delver]) -> list[Turn]:
         return rounds.pending(fight)
@@ -82,6 +80,8 @@ class TunnelsAndTrolls(DeclaringGame[Delver]):
     def after_edit(self, table: Table[Delver], one: Delver, before: Delver) -> None:
         if one.health <= 0 < before.health or one.own("st") <= 0 < before.own("st"):
             become(table, one, "dead")
+        if one.status == "dead" != before.status:
+            damage.credit_the_kill(table, one, None)
         experience.note_new_levels(table, one, before)
 
     def rest(self, table: Table[Delver], one: Delver, turns: int) -> None:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from affray_rules.dice.expression import Expression, parse_dice
 from affray_rules.dice.pool import Pool
-from affray_rules.engine.conditions import grant
+from affray_rules.engine.conditions import grant, has_acted
 from affray_rules.engine.events.action import SpellCast
 from affray_rules.engine.fight import Cast, Fight, Order
 from affray_rules.engine.harm import become, restore
@@ -16,7 +16,7 @@ from affray_rules.tnt.delver import Delver, house
 from affray_rules.tnt.events import Rested, ScrollUsed, Spent
 from affray_rules.tnt.experience import earn
 from affray_rules.tnt.levels import EXPERIENCE
-from affray_rules.tnt.sheet import Spell
+from affray_rules.tnt.sheet import Charm, Spell
 
 MAG_A_TURN = {"mage": 2, "rogue": 1}
 NIGHT = 48  # Eight hours of ten-minute turns.
@@ -75,7 +75,7 @@ def _discount(one: Delver, spell_level: int) -> int:
 
 def _times(spell: Spell, power: int) -> int:
     """How many times over the cost and the effect are."""
-    return power if spell.heals else power - spell.level + 1
+    return power if spell.heals else spell.times_at(power)
 
 
 def cost_of(fight: Fight[Delver], one: Delver, spell: Spell, cast: Cast) -> int:
@@ -147,12 +147,16 @@ def _work(table: Table[Delver], one: Delver, spell: Spell, cast: Cast, power: in
         if spell.routs and target.standing:
             _rout(table, target, rout_strength(one, spell))
         if boon := spell.condition:
-            # Someone who has already acted gets their round of it next.
-            grant(
-                table, target, boon.but(rounds=boon.rounds + (target.done and table.fight.running))
-            )
+            grant(table, target, boon, _too_late_for(table.fight, one, target, boon))
         if spell.note:
             table.remark(target, f"  {target.name}: {spell.note}")
+
+
+def _too_late_for(fight: Fight[Delver], caster: Delver, target: Delver, boon: Charm) -> bool:
+    """Whoever cannot use a spell in this round has their first round of it in the next."""
+    needs_a_blow = target is caster or "vorpal" in boon.modifiers
+    strikes = bool(target.order and target.order.target)
+    return has_acted(fight, target) or (fight.running and needs_a_blow and not strikes)
 
 
 def _rout(table: Table[Delver], target: Delver, strength: int) -> None:

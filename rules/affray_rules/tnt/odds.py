@@ -1,14 +1,15 @@
 """Exact chances for attacks and spells, and how they are put."""
 
 from fractions import Fraction
+from math import comb
 from typing import NamedTuple
 
 from affray_rules import limits
-from affray_rules.dice.spread import Spread
+from affray_rules.dice.spread import NOTHING, Spread
 from affray_rules.engine.fight import Fight, Order
 from affray_rules.text import Line, bad, joined, line, percent, warn
 from affray_rules.tnt import magic
-from affray_rules.tnt.attacks import attack_of
+from affray_rules.tnt.attacks import attack_of, attacks_due
 from affray_rules.tnt.damage import absorbs, through
 from affray_rules.tnt.delver import Delver
 from affray_rules.tnt.rounds import forbids
@@ -29,10 +30,31 @@ def _odds(hit: Fraction, damage: Spread, times: int, armor: int, target: Delver)
     )
 
 
+def attacks_left(one: Delver) -> int:
+    """In this action; or in the next, once this one is over."""
+    return (
+        attacks_due(one) - one.swings
+        if not one.done and one.swings < attacks_due(one)
+        else attacks_due(one)
+    )
+
+
 def attack_odds(fight: Fight[Delver], one: Delver, order: Order) -> Odds:
+    """The chance of each attack, and what they all come to against this target."""
     attack, target = attack_of(one, order.verb), fight[order.target]
     damage = attack.damage.pool.spread() + Spread.of([attack.bonus])
-    return _odds(attack.to_hit.chance(), damage, 1, absorbs(fight, target), target)
+    hit, armor, enough = attack.to_hit.chance(), absorbs(fight, target), max(1, target.health)
+    dealt = damage.mapped(lambda n: through(n, armor))
+    # After so many hits, the throws that leave the target standing.
+    standing = [NOTHING]
+    for _ in range(attacks := attacks_left(one)):
+        standing.append((standing[-1] + dealt).only(lambda total: total < enough))
+    survives = [spread.chance(lambda _: True) for spread in standing]
+    after = [
+        sum(comb(n, k) * hit**k * (1 - hit) ** (n - k) * survives[k] for k in range(n + 1))
+        for n in range(attacks + 1)
+    ]
+    return Odds(hit, hit * dealt.mean() * sum(after[:-1]), Fraction(1) - after[-1])
 
 
 def _harm_shown(odds: Odds) -> list[Line]:
@@ -66,12 +88,18 @@ def _magic_shown(fight: Fight[Delver], one: Delver, order: Order) -> Line:
 def order_odds(fight: Fight[Delver], one: Delver, order: Order) -> Line:
     if why := forbids(one, order):
         return line(warn(why))
-    if order.casts:
-        return _magic_shown(fight, one, order)
+    spell = _magic_shown(fight, one, order) if order.casts else ()
     if not order.target:
-        return ()
+        return spell
+    blow = _blow_shown(fight, one, order)
+    return joined([spell, line("then ", blow)]) if spell else blow
+
+
+def _blow_shown(fight: Fight[Delver], one: Delver, order: Order) -> Line:
     attack = attack_of(one, order.verb)
     summary = f"hit {attack.chance}% · {attack} v armor {absorbs(fight, fight[order.target])}"
     if attack.damage.pool.dice > limits.ODDS_DICE:
         return line(summary)
-    return joined([summary, *_harm_shown(attack_odds(fight, one, order))])
+    first, *more = _harm_shown(attack_odds(fight, one, order))
+    count = f"{attacks_left(one)} attacks: " if attacks_left(one) > 1 else ""
+    return joined([summary, line(count, first), *more])

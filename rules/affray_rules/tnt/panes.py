@@ -136,8 +136,7 @@ class DelverPanes(Panes[Delver]):
             return Outlook(declaration_shown(fight), odds, _moves(fight, one, order))
         order = order_at_their_moment(fight, one)
         if order is PASS:
-            stops = " stops, as their target is down; or order another attack"
-            return Outlook(line(strong(one.name), stops))
+            return Outlook(line(strong(one.name), " stops, as their target is down"))
         count = f" ({one.swings + 1} of {attacks_due(one)})" if attacks_due(one) > 1 else ""
         instead = warn(" (their target is down)" if order is not one.order else "")
         order = what_is_left(one, order)

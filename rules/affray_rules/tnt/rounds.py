@@ -36,13 +36,13 @@ def pending(fight: Fight[Delver]) -> list[Turn]:
 
 
 def order_at_their_moment(fight: Fight[Delver], one: Delver) -> Order:
-    """If their target has dropped they are offered another, unless they have begun on it."""
+    """If their target has dropped they are offered another."""
     order = one.order or PASS
     spell_lost = not one.casts and any(fight[t].gone for c in order.casts for t in c.targets[:1])
     if not spell_lost and not (order.target and lost_its_target(fight, order)):
         return order
     foe = suggestion(fight, one).aimed_at
-    if one.swings or not foe:
+    if not foe:
         return PASS
     if spell_lost:
         was_hostile = fight[order.casts[0].targets[0]].side != one.side

@@ -87,7 +87,12 @@ class Spell(Entry):
     level: Level = 1
     cost: Count
     one_target: bool = True
-    scales: bool = Field(default=False, description="At level n, n times the cost and damage")
+    scales: bool = Field(
+        default=False, description="Each level more adds the cost and damage again"
+    )
+    base_level: Level | None = Field(
+        default=None, description="The level that the cost and damage are for; if empty, its own"
+    )
     damage: Amount | None = None
     damage_from: Attribute | None = Field(default=None, description="Damage equal to this")
     blast: bool = Field(default=False, description="Damage of a d6 a level, plus combat adds")
@@ -97,12 +102,27 @@ class Spell(Entry):
     condition: Charm | None = None
     note: Text = ""
 
+    @classmethod
+    def overlay(cls, base: Raw, changes: Raw) -> Raw:
+        """A spell that scales, given another level, keeps the figures of the one it had."""
+        relevelled = base.get("scales") and "level" in changes and "cost" not in changes
+        return ({"base_level": base.get("level", 1)} if relevelled else {}) | base | changes
+
+    @classmethod
+    def upgraded(cls, raw: Raw) -> Raw:
+        built_in = (raw.get("name"), raw.get("cost")) == ("Take That You Fiend", 6)
+        return {"base_level": 1} | raw if built_in and raw.get("level") != 1 else raw
+
+    def times_at(self, level: int) -> int:
+        return max(1, level - (self.base_level or self.level) + 1) if self.scales else 1
+
     @property
     def harms(self) -> bool:
         return bool(self.damage or self.damage_from or self.blast)
 
     def summary(self) -> str:
-        return f"level {self.level}, cost {self.cost}" + (" a CON" if self.heals else "")
+        cost = f"{self.cost} a CON" if self.heals else self.cost * self.times_at(self.level)
+        return f"level {self.level}, cost {cost}"
 
 
 class Scroll(Entry):

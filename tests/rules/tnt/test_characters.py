@@ -119,3 +119,9 @@ def test_nobody_rolls_morale_but_the_gm_can_mark_who_flees():
     play = tnt().do("hurt B 60")
     assert play["B"].status == "fighting"
     assert play.do("flee B").fight.winner == "party"
+
+
+@pytest.mark.parametrize(("iq", "magic"), [(14, 2), (11, 1), (9, 0), (6, 2)])
+def test_a_rise_in_iq_moves_mag(iq, magic):
+    play = tnt(A={"level": 3, "iq": iq, "mag": 12}).do("award A 1400", "levelup A iq")
+    assert (play.stats("A")["iq"], play.stats("A")["mag"]) == (iq + 2, 12 + magic)

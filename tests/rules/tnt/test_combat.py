@@ -1,6 +1,7 @@
 import pytest
 
-from support.fights import tnt
+from affray_rules.text import plain
+from support.fights import Play, new, tnt
 
 CHOSEN = {"st": 14, "dex": 15, "weapons": [{"name": "Broadsword", "chosen": True}]}
 FIEND = '"Take That You Fiend"'
@@ -87,13 +88,47 @@ def test_a_shot_works_like_an_attack():
     assert play["B"].health == 60
 
 
-def test_several_attacks_stop_with_the_target_unless_the_gm_names_another():
+def test_after_a_kill_the_other_attacks_go_on_unless_the_gm_names_another_or_passes():
     def first_blow():
-        play = tnt(A={"level": 7}, B={"mr": 3}, C={"mr": 30}).do("attack A B")
-        return play.do("next", A="1", B="2", C="2").do("next", A="01 6")
+        play = tnt(A={"level": 7}, B={"mr": 3}, C={"mr": 30}, D={"mr": 30}).do("attack A B")
+        return play.do("next", A="1", B="2", C="2", D="2").do("next", A="01 6")
 
-    assert first_blow().do("round")["C"].health == 20
-    assert first_blow().do("attack A C", "round", A="01 2 01 3")["C"].health == 15
+    assert first_blow().do("round", A="01 2 01 3")["C"].health == 15
+    assert first_blow().do("attack A D", "round", A="01 2 01 3")["D"].health == 15
+    assert first_blow().do("pass A", "next")["C"].health == 20
+
+
+@pytest.mark.parametrize("kill", ["hurt B 66", "hit B 66", "set B health 0", "set B status dead"])
+def test_a_kill_by_the_gms_word_is_credited_or_said_to_be_nobodys(kill):
+    play = tnt(C={"mr": 3}).do("attack A B", "next", A="1", B="2", C="2")
+    assert play.do(kill).stats("A")["xp"] == 33
+    assert "Nobody earned its 1 xp" in play.do("hurt C 9").log
+    assert Play(new("tnt", {"A": {}, "B": {"mr": 100}})).do("start", kill).stats("A")["xp"] == 33
+
+
+@pytest.mark.parametrize(("verb", "mag"), [("read", 30), ("cast", 12)])
+@pytest.mark.parametrize("how", ["name", "from"])
+def test_a_spell_written_at_a_higher_level_works_at_that_level(verb, mag, how):
+    spells = [{how: "Take That You Fiend", "level": 3}]
+    mage = {"class": "mage", "iq": 15, "mag": 30, "spells": spells}
+    play = tnt(A=mage | {"scrolls": [{"name": "Scroll", "spells": spells}]})
+    play.do(f"{verb} A take B", "round", A="1", B="2")
+    assert (play["B"].sheet.hurt, play.stats("A")["mag"]) == (45, mag)
+
+
+@pytest.mark.parametrize("on", ["A", "C"])
+def test_vorpal_blade_lasts_until_its_wielder_can_strike(on):
+    rogue = {"class": "rogue", "spells": ["Vorpal Blade"], "weapons": ["Dirk"]}
+    play = tnt(A=rogue, C=rogue).do(f"cast A vorpal {on}", "round", A="1", B="2", C="4")
+    assert play.fight.round == 2 and play.json(on)["conditions"] == ["vorpal blade"]
+    play.do("init * 1", f"attack {on} B", "round", **{on: "01 3333"})
+    assert (play["B"].sheet.hurt, play.json(on)["conditions"]) == (13, [])
+
+
+def test_the_odds_cover_all_of_a_warriors_attacks():
+    play = tnt(A={"level": 4, "weapons": [{"name": "Pin", "dice": 0, "adds": 4}]}, B={"mr": 9})
+    # Two attacks at 39%, of 4 damage each, against 6 hits.
+    assert "2 attacks: 3.1 damage · kill 15%" in plain(play.session.parse("attack A B").odds())
 
 
 @pytest.mark.parametrize(
