@@ -57,7 +57,7 @@ class Spread:
         counts: Counter[int] = Counter()
         for result, ways in self:
             counts[becomes(result)] += ways
-        low, high = min(counts), max(counts)
+        low, high = min(counts, default=0), max(counts, default=0)
         return Spread(low, tuple(counts[n] for n in range(low, high + 1)), self.total)
 
     def only(self, wanted: Callable[[int], bool]) -> "Spread":

@@ -26,7 +26,7 @@ from affray_rules.language.slots import (
 from affray_rules.terrisi import checks, magic, runes
 from affray_rules.terrisi.fighter import SURPRISED, Fighter
 from affray_rules.terrisi.odds import will_chance
-from affray_rules.terrisi.outlook import cast_shown, chance_shown, order_odds
+from affray_rules.terrisi.outlook import casts_shown, chance_shown, order_odds
 from affray_rules.terrisi.sheet import ATTRIBUTES, Rune, TerrisiSheet
 from affray_rules.text import Line, joined, line, listed, percent
 
@@ -83,7 +83,14 @@ def _cast_of(spell: str, targets: list[Fighter]) -> Cast:
 def _cast_odds(
     fight: Fight[Fighter], people: list[Fighter], spell: str, targets: list[Fighter]
 ) -> Line:
-    return cast_shown(fight, people[0], _cast_of(spell, targets))
+    declared = spells_declared(fight, people[0])
+    return casts_shown(fight, people[0], (*declared, _cast_of(spell, targets))[-2:])
+
+
+def _recast_odds(
+    fight: Fight[Fighter], people: list[Fighter], spell: str, targets: list[Fighter]
+) -> Line:
+    return casts_shown(fight, people[0], [_cast_of(spell, targets)])
 
 
 def spells_declared(fight: Fight[Fighter], one: Fighter) -> tuple[Cast, ...]:
@@ -125,7 +132,7 @@ def cast(table: Table[Fighter], people: list[Fighter], spell: str, targets: list
         _cast(table, one, *spells_declared(table.fight, one), _cast_of(spell, targets))
 
 
-@command("recast", *SPELL, topic="Orders", about="Replace the spells declared", odds=_cast_odds)
+@command("recast", *SPELL, topic="Orders", about="Replace the spells declared", odds=_recast_odds)
 def recast(
     table: Table[Fighter], people: list[Fighter], spell: str, targets: list[Fighter]
 ) -> None:

@@ -21,10 +21,12 @@ class Guarded(Personal):
     kind: Literal["guarded"] = "guarded"
     move: str
     carries: int = 0
+    against: str = ""
 
     def apply(self, fight: Fight[Fighter]) -> None:
         one = fight[self.who]
         one.committed = True
+        one.dodged += (self.against,) if self.move == "dodge" else ()
         if self.carries > one.earned[1]:
             one.earned = (f"won {self.move}", self.carries)
 
@@ -90,10 +92,7 @@ class ArmorWorn(Personal):
     left: int
 
     def apply(self, fight: Fight[Fighter]) -> None:
-        one = fight[self.who]
-        armor = list(one.sheet.armor)
-        armor[self.piece] = armor[self.piece].but(wear=armor[self.piece].wear + self.amount)
-        one.sheet = one.sheet.but(armor=tuple(armor))
+        fight[self.who].sheet = fight[self.who].sheet.worn(self.piece, self.amount)
 
     def tell(self, names: Roster) -> Line:
         piece = f"  {names(self.who)}'s {self.name}"

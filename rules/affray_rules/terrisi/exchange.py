@@ -12,7 +12,15 @@ from affray_rules.terrisi.damage import Blow, land
 from affray_rules.terrisi.events import Guarded, HeavySwung, HeldOff
 from affray_rules.terrisi.experience import use
 from affray_rules.terrisi.fighter import Fighter, house
-from affray_rules.terrisi.moves import GUARDS, attack_bonus, attack_forbidden, carries, guard_bonus
+from affray_rules.terrisi.moves import (
+    DODGE,
+    GUARDS,
+    attack_bonus,
+    attack_forbidden,
+    carries,
+    guard_bonus,
+    holders_of,
+)
 from affray_rules.terrisi.weapons import (
     MELEE,
     attacks_due,
@@ -161,12 +169,39 @@ def _settle(table: Table[Fighter], attacker: Side, defender: Side, ours: int, th
         _hit(table, defender, -margin)
     elif defender.blow:
         table.emit(Missed(who=target.tag, target=one.tag))
-    elif defender.order.verb in GUARDS:
-        move = defender.order.verb
-        bonus = carries(target, move, attacker.order.verb) if margin < 0 else 0
-        table.emit(Guarded(who=target.tag, move=move, carries=bonus))
-        if margin < 0 and move == "dodge" and holds_off(one, target):
-            table.emit(HeldOff(who=target.tag, by=one.tag, held=False))
+    else:
+        _guarded(table, defender, attacker, won=margin < 0)
+
+
+def _guarded(table: Table[Fighter], side: Side, other: Side, won: bool) -> None:
+    one, move = side.fighter, side.order.verb
+    if move in GUARDS:
+        bonus = carries(one, move, other.order.verb) if won else 0
+        table.emit(Guarded(who=one.tag, move=move, carries=bonus, against=other.fighter.tag))
+        if won and move == "dodge" and holds_off(other.fighter, one):
+            table.emit(HeldOff(who=one.tag, by=other.fighter.tag, held=False))
+
+
+def slipping_past(fight: Fight[Fighter], one: Fighter) -> Exchange | None:
+    """A dodge against a pole arm whose wielder has not attacked them. Nobody can be wounded."""
+    holder = next((h for h in holders_of(fight, one) if h.tag not in one.dodged), None)
+    if holder is None:
+        return None
+    answer = intended(fight, holder)
+    answer = answer if answer.verb in GUARDS else PASS
+    wielder = Side(holder, PASS) if holder.helpless else defending(holder, answer, one, DODGE)
+    return Exchange(defending(one, DODGE, holder, PASS), wielder)
+
+
+def slip_past(table: Table[Fighter], both: Exchange) -> None:
+    dodger, wielder = both
+    one, holder = dodger.fighter, wielder.fighter
+    table.remark(one, f"{one.name} dodges in past {holder.name}'s pole arm", "strong")
+    margin = _roll(table, dodger) - _roll(table, wielder)
+    if margin <= 0:
+        table.remark(one, f"  {one.name} is still held off")
+    _guarded(table, dodger, wielder, won=margin > 0)
+    _guarded(table, wielder, dodger, won=margin < 0)
 
 
 def _why_not(attacker: Side, defender: Side, margin: int) -> str:

@@ -26,6 +26,7 @@ class Fighter(Combatant):
     momentum: int = 0
     heavy_round: int = -9
     held_by: tuple[str, ...] = ()
+    dodged: tuple[str, ...] = ()  # Whom they have rolled a dodge against, this round.
     out_of_reach: bool = False
     braved: int = 0  # The highest fear that they have passed.
     fear_round: int = 0
@@ -34,7 +35,7 @@ class Fighter(Combatant):
 
     def begin_round(self) -> None:
         super().begin_round()
-        self.carried, self.earned = self.earned, ("", 0)
+        self.carried, self.earned, self.dodged = self.earned, ("", 0), ()
 
     @property
     def helpless(self) -> bool:

@@ -12,6 +12,7 @@ from affray_rules.engine.orders import DeclaringGame
 from affray_rules.engine.table import Table
 from affray_rules.terrisi import commands, damage, events, fear, magic, morale, rounds, tactics
 from affray_rules.terrisi.fighter import Fighter, shown
+from affray_rules.terrisi.moves import DODGE
 from affray_rules.terrisi.outlook import chance_shown
 from affray_rules.terrisi.panes import TerrisiPanes
 from affray_rules.terrisi.sheet import (
@@ -41,7 +42,7 @@ class Terrisi(DeclaringGame[Fighter]):
     improvised: Mapping[str, Any] = {"weapons": [{"name": "Weapon", "damage": 6}]}
     tactics = tactics.TACTICS
     passing_verbs = frozenset({"withdraw", "close", "aid"})
-    fallback = rounds.DODGE
+    fallback = DODGE
 
     def can_act(self, one: Fighter) -> bool:
         return rounds.can_act(one)

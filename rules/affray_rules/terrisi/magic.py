@@ -1,7 +1,8 @@
 """Casting, drain and resistance; bards' songs; and casters who give their last."""
 
 from affray_rules.dice.pool import Pool, Roll
-from affray_rules.engine.conditions import grant
+from affray_rules.dice.spread import Spread
+from affray_rules.engine.conditions import grant, has_acted
 from affray_rules.engine.events.action import SpellCast
 from affray_rules.engine.fight import Cast, Order
 from affray_rules.engine.harm import become
@@ -37,6 +38,10 @@ def cast_forbidden(one: Fighter, order: Order) -> str:
 
 def drain_of(spell: Spell, die: int) -> int:
     return max(1, die - spell.level) if spell.drain is None else spell.drain
+
+
+def drain_spread(spell: Spell) -> Spread:
+    return CAST_DIE.pool.spread().mapped(lambda die: drain_of(spell, die))
 
 
 def resistance(target: Fighter, level: int, die: int) -> Roll | None:
@@ -101,7 +106,7 @@ def _work(table: Table[Fighter], caster: Fighter, spell: Spell, cast: Cast, die:
         if spell.heal:
             heal_wounds(table, target, healing)
         if spell.condition:
-            grant(table, target, spell.condition)
+            grant(table, target, spell.condition, has_acted(table.fight, target))
         if spell.note or not (spell.damage or spell.heal or spell.condition):
             table.remark(target, f"  {target.name} is affected. {spell.note}".rstrip())
 

@@ -5,6 +5,7 @@ from affray_rules.terrisi.fighter import Fighter, house
 from affray_rules.terrisi.weapons import MELEE, STRONG_ENOUGH, holds_off, is_recovering, weapon_for
 
 GUARDS = ("block", "dodge")
+DODGE = Order(verb="dodge")
 DODGE_CARRIES = 1
 
 
@@ -16,8 +17,8 @@ def attack_bonus(fight: Fight[Fighter], verb: str, their_verb: str) -> tuple[str
 def guard_bonus(one: Fighter, verb: str, their_verb: str) -> list[tuple[str, int]]:
     if verb not in GUARDS:
         return []
-    bonus = 2 if verb == "dodge" or one.sheet.shield else 1
-    cut = their_verb == "shoot" or (their_verb, verb) == ("thrust", "block")
+    bonus = 2 if verb == "dodge" or one.sheet.shield else 1 if one.sheet.in_hand() else 0
+    cut = min(bonus, their_verb == "shoot" or (their_verb, verb) == ("thrust", "block"))
     return [
         (verb, bonus),
         ("against a shot" if their_verb == "shoot" else "against a thrust", -cut),
@@ -31,7 +32,15 @@ def carries(one: Fighter, verb: str, their_verb: str) -> int:
     return sum(amount for _, amount in guard_bonus(one, verb, their_verb))
 
 
+def holders_of(fight: Fight[Fighter], one: Fighter) -> list[Fighter]:
+    """Those in reach whose pole arms hold them off."""
+    holders = (fight[tag] for tag in one.held_by if not one.out_of_reach)
+    return [holder for holder in holders if holds_off(holder, one) and not holder.out_of_reach]
+
+
 def attack_forbidden(fight: Fight[Fighter], one: Fighter, order: Order, in_round: int) -> str:
+    if order.verb == "close" and (holder := fight[order.target]) in holders_of(fight, one):
+        return f"Moving in is no way past {holder.name}'s pole arm: {one.name} must win a dodge"
     if order.verb == "shoot" and not one.sheet.bow():
         return f"{one.name} has no ranged weapon"
     if order.verb not in MELEE:

@@ -9,15 +9,15 @@ from affray_rules.dice.spread import NOTHING, Spread
 from affray_rules.terrisi.damage import Blow, wounds_from
 from affray_rules.terrisi.exchange import Exchange
 from affray_rules.terrisi.fighter import Fighter
-from affray_rules.terrisi.magic import CAST_DIE, drain_of, resistance, spell_blow
+from affray_rules.terrisi.magic import CAST_DIE, drain_spread, resistance, spell_blow
 from affray_rules.terrisi.morale import loss_calls_for_morale
 from affray_rules.terrisi.sheet import Spell
 
 
 class Harm(NamedTuple):
-    wounds: Fraction = Fraction(0)  # Expected, misses included.
-    drop: Fraction = Fraction(0)
-    morale: Fraction = Fraction(0)
+    wounds: Fraction | float = 0  # Expected, misses included.
+    drop: Fraction | float = 0
+    morale: Fraction | float = 0
 
 
 class ExchangeOdds(NamedTuple):
@@ -44,7 +44,8 @@ def harm(blow: Blow | None, margins: Spread) -> Harm:
     )
 
 
-def exchange_odds(both: Exchange) -> ExchangeOdds:
+def winning_margins(both: Exchange) -> tuple[Spread, Spread]:
+    """The throws that the attacker wins, and those that the defender wins, by their margins."""
     attacker, defender = both
     ours, theirs = _spread(attacker.roll), _spread(defender.roll)
     margins = ours - theirs
@@ -54,6 +55,11 @@ def exchange_odds(both: Exchange) -> ExchangeOdds:
     )
     wins = on_target.only(lambda margin: margin > 0)
     losses = (-margins).only(lambda margin: margin > 0 and defender.roll is not None)
+    return wins, losses
+
+
+def exchange_odds(both: Exchange) -> ExchangeOdds:
+    (attacker, defender), (wins, losses) = both, winning_margins(both)
     win, lose = wins.chance(bool), losses.chance(bool)
     return ExchangeOdds(
         win, 1 - win - lose, lose, harm(attacker.blow, wins), harm(defender.blow, losses)
@@ -74,8 +80,9 @@ def resist_chance(target: Fighter, level: int, die: int | None = None) -> Fracti
     return sum((roll.chance() if roll else Fraction(1) for roll in rolls), Fraction(0)) / len(rolls)
 
 
-def dying_chance(caster: Fighter, spell: Spell) -> Fraction:
-    return CAST_DIE.pool.spread().chance(lambda die: drain_of(spell, die) >= caster.own("str"))
+def dying_chance(caster: Fighter, *spells: Spell) -> Fraction:
+    drain = sum(map(drain_spread, spells), NOTHING)
+    return drain.chance(lambda total: total >= caster.own("str"))
 
 
 def spell_harm(caster: Fighter, spell: Spell, target: Fighter, die: int | None = None) -> Harm:

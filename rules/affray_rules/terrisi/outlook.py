@@ -1,5 +1,6 @@
 """What the next beat will do, and its odds, in words."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 
 from affray_rules import limits
@@ -7,10 +8,11 @@ from affray_rules.dice.pool import Roll
 from affray_rules.engine.fight import Cast, Fight, Order
 from affray_rules.engine.game import Outlook, Row
 from affray_rules.engine.model import named
-from affray_rules.engine.orders import declaration_shown, intended
+from affray_rules.engine.orders import PASS, declaration_shown, intended
 from affray_rules.engine.turns import DECLARE, as_turn_begins
 from affray_rules.terrisi import odds
-from affray_rules.terrisi.exchange import SAID, Exchange, Side, defending, exchange
+from affray_rules.terrisi.action_odds import action_odds
+from affray_rules.terrisi.exchange import SAID, Exchange, Side, defending, exchange, slipping_past
 from affray_rules.terrisi.fear import fear_roll, must_face_fear
 from affray_rules.terrisi.fighter import Fighter
 from affray_rules.terrisi.moves import GUARDS, attack_forbidden
@@ -43,17 +45,27 @@ def _harm_shown(harm: odds.Harm, hits: Fraction) -> list[Line]:
     ]
 
 
-def exchange_shown(both: Exchange) -> Line:
+def _answer(fight: Fight[Fighter], target: Fighter) -> Order:
+    return PASS if target.helpless or target.late else intended(fight, target)
+
+
+def exchange_shown(fight: Fight[Fighter], both: Exchange, answer: Order) -> Line:
+    """The chances of the first exchange, and the harm of the whole action."""
     if both.standoff:
         return line(warn("both watch, so nobody rolls"))
     dice = f"{_dice(both.attacker)} v {_dice(both.defender)}"
     if _too_many(both):
         return line(dice, dim(" · too many dice for odds"))
-    win, tie, lose, dealt, _ = odds.exchange_odds(both)
+    win, tie, lose, *_ = odds.exchange_odds(both)
     outcomes = f"win {percent(win)} tie {percent(tie)} lose {percent(lose)}"
     if both.attacker.order.verb == "shoot" or both.defender.roll is None:
         outcomes = f"hit {percent(win)}"
-    return joined([dice, outcomes, *_harm_shown(dealt, win)])
+    if both.attacker.blow is None:
+        return joined([dice, outcomes])
+    action = action_odds(fight, both, answer)
+    first, *more = _harm_shown(action.dealt, win)
+    count = f"{action.exchanges} blows: " if action.exchanges > 1 else ""
+    return joined([dice, outcomes, line(count if action.whole else "first blow: ", first), *more])
 
 
 def cast_shown(fight: Fight[Fighter], caster: Fighter, cast: Cast, die: int | None = None) -> Line:
@@ -69,9 +81,18 @@ def cast_shown(fight: Fight[Fighter], caster: Fighter, cast: Cast, die: int | No
     if spell.damage and len(targets) == 1:
         lands = 1 - odds.resist_chance(targets[0], spell.level, die)
         parts += _harm_shown(odds.spell_harm(caster, spell, targets[0], die), lands)
-    if not die and (dying := odds.dying_chance(caster, spell)):
-        parts.insert(0, line(bad(f"drained to 0: {percent(dying)}")))
     return joined(parts)
+
+
+def casts_shown(fight: Fight[Fighter], caster: Fighter, casts: Sequence[Cast]) -> Line:
+    """All the spells of an action, and the chance that their drain together is too much."""
+    spells = [spell for cast in casts if (spell := named(caster.sheet.spells, cast.spell))]
+    dying = odds.dying_chance(caster, *spells) if spells else 0
+    each = (
+        line(f"{cast.spell}: " if casts[1:] else "", cast_shown(fight, caster, cast))
+        for cast in casts
+    )
+    return joined([bad(f"drained to 0: {percent(dying)}" if dying else ""), *each])
 
 
 def _threat(fight: Fight[Fighter], one: Fighter) -> tuple[Fighter, Order] | None:
@@ -95,12 +116,21 @@ def _guard(fight: Fight[Fighter], one: Fighter, verb: str) -> Exchange | None:
 
 def order_odds(fight: Fight[Fighter], one: Fighter, order: Order) -> Line:
     if order.casts:
-        return cast_shown(fight, one, order.casts[min(one.casts, len(order.casts) - 1)])
+        return casts_shown(fight, one, order.casts[one.casts :] or order.casts)
     if order.verb in ATTACKS:
         why = attack_forbidden(fight, one, order, fight.round)
-        return line(warn(why)) if why else exchange_shown(exchange(fight, one, order))
-    if order.verb in GUARDS and (both := _guard(fight, one, order.verb)):
-        return line(f"{both.attacker.fighter.name} attacks: ", exchange_shown(both))
+        if why:
+            return line(warn(why))
+        return exchange_shown(
+            fight, exchange(fight, one, order), _answer(fight, fight[order.target])
+        )
+    slipping = slipping_past(fight, one) if order.verb == "dodge" else None
+    met = _guard(fight, one, order.verb) if order.verb in GUARDS else None
+    if met and not (slipping and fight.under_way):
+        return line(f"{met.attacker.fighter.name} attacks: ", exchange_shown(fight, met, order))
+    if slipping:
+        holder = slipping.defender.fighter
+        return line(f"past {holder.name}: ", exchange_shown(fight, slipping, PASS))
     return ()
 
 
@@ -118,11 +148,13 @@ def moves_side_by_side(fight: Fight[Fighter], one: Fighter, planned: Order) -> l
         if not attack_forbidden(fight, one, order, fight.round):
             both = exchange(fight, one, order)
             if not both.standoff and not _too_many(both):
-                win, _, lose, dealt, taken = odds.exchange_odds(both)
+                win, _, lose, *_ = odds.exchange_odds(both)
+                _, dealt, taken, _ = action_odds(fight, both, _answer(fight, fight[target]))
                 rows.append(_row(verb, both.attacker, win, lose, dealt, taken))
     for verb in GUARDS:
         if (met := _guard(fight, one, verb)) and not _too_many(met):
-            lose, _, win, taken, dealt = odds.exchange_odds(met)
+            lose, _, win, *_ = odds.exchange_odds(met)
+            _, taken, dealt, _ = action_odds(fight, met, Order(verb=verb))
             rows.append(_row(verb, met.defender, win, lose, dealt, taken))
     return [HEADING, *rows] if rows else []
 

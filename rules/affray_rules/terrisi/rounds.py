@@ -6,7 +6,7 @@ from affray_rules.engine.orders import confirm, declarations, lost_its_target
 from affray_rules.engine.table import Table
 from affray_rules.engine.turns import DECLARE, begin_turn, end_turn, get_under_way
 from affray_rules.terrisi.events import ReachChanged
-from affray_rules.terrisi.exchange import fight_exchange
+from affray_rules.terrisi.exchange import fight_exchange, slip_past, slipping_past
 from affray_rules.terrisi.fear import face_fear, must_face_fear
 from affray_rules.terrisi.fighter import Fighter
 from affray_rules.terrisi.magic import (
@@ -16,18 +16,18 @@ from affray_rules.terrisi.magic import (
     give_aid,
     lose_the_dying,
 )
-from affray_rules.terrisi.moves import attack_forbidden
+from affray_rules.terrisi.moves import DODGE, attack_forbidden
 from affray_rules.terrisi.weapons import ATTACKS, MELEE, swing_flails
 
-DODGE = Order(verb="dodge")
 # Those who withdraw go before those who close, so that closing in always catches them.
 PHASES = {
     "cast": (1, "spells"),
     "shoot": (2, "shots"),
     **dict.fromkeys(MELEE, (3, "melee")),
-    "withdraw": (4, "moves"),
-    "close": (5, "moves"),
-    "aid": (5, "moves"),
+    "dodge": (4, "melee"),
+    "withdraw": (5, "moves"),
+    "close": (6, "moves"),
+    "aid": (6, "moves"),
 }
 
 
@@ -57,6 +57,7 @@ def pending(fight: Fight[Fighter]) -> list[Turn]:
         and not one.done
         and can_act(one)
         and not lost_its_target(fight, one.order)
+        and (one.order.verb != "dodge" or slipping_past(fight, one))
     ]
     actions.sort(key=lambda action: action[0])
     return [Turn(phase, tag) for (_, phase), tag in actions]
@@ -82,6 +83,11 @@ def _act(table: Table[Fighter], one: Fighter) -> None:
         table.emit(Ordered(who=one.tag, order=DODGE, why=why))
     elif order.verb in ATTACKS:
         fight_exchange(table, one, order)
+    elif order.verb == "dodge":
+        if both := slipping_past(fight, one):
+            slip_past(table, both)
+        if not slipping_past(fight, one):
+            end_turn(table, one)
     elif order.casts:
         cast_spell(table, one, order.casts[one.casts])
         if one.casts < len(order.casts) and one.status == "dying":

@@ -214,6 +214,12 @@ class TerrisiSheet(Sheet):
     def fresh(self) -> Self:
         return super().fresh().but(armor=tuple(piece.but(wear=0) for piece in self.armor))
 
+    def worn(self, piece: int, amount: int) -> Self:
+        """With so much more wear on one piece of armor."""
+        armor = list(self.armor)
+        armor[piece] = armor[piece].but(wear=armor[piece].wear + amount)
+        return self.but(armor=tuple(armor))
+
     def in_hand(self) -> Weapon | None:
         return arms.in_hand(self.weapons, self.wielding)
 

@@ -9,6 +9,7 @@ from affray_rules.terrisi.exchange import SHOT_NEEDS, exchange
 from affray_rules.terrisi.fear import fear_roll
 from affray_rules.terrisi.fighter import Fighter
 from affray_rules.terrisi.magic import CAST_DIE, cannot_cast, drain_of, spell_blow
+from affray_rules.terrisi.moves import holders_of
 from affray_rules.terrisi.weapons import ATTACKS, holds_off, is_recovering, wields
 
 TACTICS = (
@@ -55,7 +56,8 @@ def makes_headway(fight: Fight[Fighter], one: Fighter) -> bool:
         return True
     order = intended(fight, one)
     if order.verb not in ATTACKS:
-        return order.verb in ("cast", "close", "aid")
+        getting_in = order.verb == "dodge" and bool(holders_of(fight, one))
+        return getting_in or order.verb in ("cast", "close", "aid")
     both = exchange(fight, one, order)
     (_, _, roll, blow), defence = both.attacker, both.defender.roll
     if both.standoff or not roll or not blow or not roll.passes(2 * roll.pool.dice):

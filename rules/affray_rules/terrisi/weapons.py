@@ -84,7 +84,10 @@ def swing_flails(table: Table[Fighter]) -> None:
     """At the round's end: each whole round without an attack or a block adds momentum."""
     for one in table.fight:
         verb = one.order.verb if one.order and one.declared else ""
-        winding = wields(one, "flail") and one.standing and not one.late
-        momentum = one.momentum + 1 if winding and verb not in ATTACKS | {"block"} else 0
+        used = verb in ATTACKS | {"block"} and (one.committed or not one.helpless)
+        if used or not (wields(one, "flail") and one.standing):
+            momentum = 0
+        else:
+            momentum = one.momentum + (not one.helpless and not one.late)
         if momentum != one.momentum:
             table.emit(MomentumChanged(who=one.tag, momentum=momentum))

@@ -156,3 +156,40 @@ def test_armor_is_repaired_and_swapped():
 
 def test_weapon_weight_counts_in_a_ws_check():
     assert "check 2d6" in terrisi(A=weapon(weight="heavy")).do("check A ws 4", A="44").log
+
+
+def held_off(**wielder):
+    return terrisi(A=weapon(type="polearm") | wielder).do("attack A B", "round", A="442", B="222")
+
+
+@pytest.mark.parametrize(("faces", "inside"), [("44422", True), ("22222", False)])
+def test_a_dodge_is_rolled_against_a_pole_arm_that_does_not_attack(faces, inside):
+    play = held_off().do("pass A", "dodge B", "round", A="422", B=faces)
+    assert (not play["B"].held_by, play["B"].sheet.hurt) == (inside, 5)
+    assert bool(play.fight.verdict) == inside  # Trying to get in is no stalemate.
+
+
+def test_a_pole_arm_that_attacks_is_dodged_only_once():
+    assert held_off().do("dodge B", "round", A="222", B="22222")["B"].held_by == ("a",)
+
+
+def test_moving_in_is_no_way_past_a_pole_arm():
+    held_off().refuses("close B A", "no way past A's pole arm")
+
+
+@pytest.mark.parametrize("helpless", ["surprise A", "set A status frozen"])
+def test_the_helpless_wind_up_no_flail(helpless):
+    play = terrisi(A=weapon(type="flail")).do("round")
+    assert play["A"].momentum == 1
+    assert play.do(helpless, "round")["A"].momentum == 1
+
+
+@pytest.mark.parametrize(
+    ("sheet", "verb", "dice"),
+    [({"weapons": []}, "attack", 3), ({"weapons": []}, "thrust", 3), ({}, "attack", 4)]
+    + [({"weapons": [], "shield": True}, "attack", 5)],
+)
+def test_a_block_needs_a_weapon_or_a_shield_for_its_bonus(sheet, verb, dice):
+    play = terrisi(A=sheet).do("block A", f"{verb} B A")
+    play.do("round", A="6" * dice, B="2" * (3 + (verb == "thrust")))
+    assert play["A"].carried[1] == dice - 3
