@@ -7,7 +7,7 @@ from affray.desk import Desk
 from affray_saves import loading, places
 from affray_saves.config import Config
 from affray_saves.session import Session
-from support.fights import ODD_NAMES, Play, freeform, new, terrisi
+from support.fights import ODD_NAMES, Play, freeform, new, terrisi, tnt
 from support.screens import demo, live
 
 TITLES = ("Turn order", "Sheet", "Armor", "Morale & fear", "Roll log")
@@ -310,3 +310,19 @@ def test_a_step_from_the_form_is_rerolled_or_says_why_not():
     assert "Rerolled" in screen and screen.last_command == "create Cato"
     screen.session.file.close()
     assert "cannot be rolled again" in live(Session.open(screen.session.file.path)).press("R")
+
+
+def test_a_wearer_far_down_the_list_is_in_the_armor_pane():
+    play = tnt().do("add giant rat 30", "add Ada player armor Mail")
+    screen = live(play.session)
+    assert "Nobody wears any" not in screen and "absorbs 22" in screen
+
+
+def test_a_beat_that_waits_for_dice_is_not_called_saved():
+    screen = live(terrisi(B={"morale": True}).do("attack A B").session).press(" 666\n111\n")
+    assert "B loses 12" in screen and "this beat is not saved yet" in screen.rows[0]
+    assert screen.press("66666\n").rows[0].endswith("· saved")
+
+
+def test_the_damage_prompt_takes_dice_with_spaces():
+    assert demo().press(" dd2d6 + 3\n").last_command == "hurt Orc 2d6 + 3"

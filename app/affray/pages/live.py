@@ -48,7 +48,8 @@ class Live(Paned):
         )
 
     def header(self, width: int) -> tuple[Line, Line]:
-        return live_status.header(self.session, width)
+        half_done = isinstance(self.prompt, DicePrompt) and bool(self.prompt.wanted.so_far)
+        return live_status.header(self.session, width, half_done)
 
     def resting_status(self, width: int) -> tuple[Line, Line]:
         return live_status.status(self.session, self.keymap, self.board.shows_moves)

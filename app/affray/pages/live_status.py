@@ -42,11 +42,12 @@ def aimed_at(fight: Fight[Any], one: Combatant) -> str:
     return intended(fight, one).aimed_at if isinstance(fight.game, DeclaringGame) else ""
 
 
-def header(session: Session, width: int) -> tuple[Line, Line]:
+def header(session: Session, width: int, half_done: bool) -> tuple[Line, Line]:
     saved, unsaved = session.saved, session.file.unsaved
     title = joined([strong(saved.header.title), TITLES[saved.history.game.name], saved.party])
     held = sum(map(len, session.held.values()))
-    state = bad(f"{counted(unsaved, 'step')} NOT SAVED") if unsaved else good("saved")
+    state = warn("this beat is not saved yet") if half_done else good("saved")
+    state = bad(f"{counted(unsaved, 'step')} NOT SAVED") if unsaved else state
     dice = f"dice: {session.mode}" + (f" ({held} held)" if held else "")
     return title, joined([dice if width >= 50 else "", state])
 

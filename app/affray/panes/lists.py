@@ -1,6 +1,7 @@
 """Armor, and Morale & fear: a row or two for each combatant."""
 
 from collections.abc import Callable
+from itertools import islice
 from typing import Any, NamedTuple
 
 from affray.draw.boxes import columns
@@ -43,11 +44,13 @@ def _name(one: Combatant) -> Span:
 
 
 def _listing(scene: Scene, source: Rows, most: int) -> Listing:
+    """Up to `most` rows, from just above the one in focus and on round the list."""
     order = scene.order
-    if len(order) > most:
-        at = next((n for n, one in enumerate(order) if one is scene.focus), 0)
-        order = order[max(0, min(at - 1, len(order) - most)) :][:most]
-    return Listing([(one, row) for one in order for row in source(scene.fight, one)], source)
+    at = next((n for n, one in enumerate(order) if one is scene.focus), 0)
+    places = (n % len(order) for n in range(at - 1, at - 1 + len(order)))
+    rows = ((n, row) for n in places for row in source(scene.fight, order[n]))
+    kept = sorted(islice(rows, most), key=lambda entry: entry[0])
+    return Listing([(order[n], row) for n, row in kept], source)
 
 
 def _armor(fight: Fight[Any], one: Combatant) -> list[Row]:
