@@ -10,10 +10,10 @@ from datetime import UTC
 from pathlib import Path
 from typing import Any
 
-from affray_rules.commands.roster import tag_for
 from affray_rules.engine.events.roster import Joined
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.game import Game
+from affray_rules.engine.naming import tag_for
 from affray_rules.errors import Refusal, hint, quoted
 from affray_saves import catalog, disk, encounters, layout, places
 from affray_saves.catalog import Listed

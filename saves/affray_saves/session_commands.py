@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from affray_rules.commands.roster import kind_of
 from affray_rules.dice.cups import DICE_MODES, DiceMode
 from affray_rules.engine.fight import GM, Combatant
+from affray_rules.engine.naming import kind_of
 from affray_rules.errors import Refusal
 from affray_rules.language.command import command
 from affray_rules.language.slots import Choice, Option, Rest, Who

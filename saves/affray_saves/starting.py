@@ -11,7 +11,7 @@ from typing import Any
 
 from affray_rules import limits
 from affray_rules.commands.flow import start
-from affray_rules.commands.roster import enter, join, kind_of, make_room
+from affray_rules.commands.roster import enter, join, make_room
 from affray_rules.decide import decide
 from affray_rules.dice.cups import TableCup
 from affray_rules.engine.events.roster import Configured, Left
@@ -19,6 +19,7 @@ from affray_rules.engine.fight import Fight
 from affray_rules.engine.game import Game
 from affray_rules.engine.history import History
 from affray_rules.engine.model import Raw, Sheet
+from affray_rules.engine.naming import kind_of
 from affray_rules.engine.table import Table
 from affray_rules.errors import Refusal
 from affray_rules.games import game_named

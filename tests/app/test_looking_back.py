@@ -15,8 +15,8 @@ from affray.pages.watch import Watch
 from affray_rules.readers.summary import summarise
 from affray_saves import catalog, loading, places, starting
 from affray_saves.following import Follower
-from support.fights import ROOT, Play, freeform, played_demo, terrisi
-from support.screens import Screen, demo
+from support.fights import ROOT, Play, freeform, new, played_demo, terrisi
+from support.screens import Screen, demo, live
 from support.shell import affray
 
 
@@ -173,7 +173,7 @@ def test_secrets_show_neither_to_watchers_nor_in_a_players_export():
         )
         assert "6 6 6" in body
         assert not re.search("SECRET|Lurker|77[07]|767|thrust|dodge|Mail|1 1 1 1|margin", body)
-    assert "16/20" in watch(play) and "hurt" in watch(play).row(" B  ")
+    assert "16/20" in watch(play) and re.search(" B +hurt", watch(play).text)
 
 
 def test_on_a_hidden_monsters_turn_the_view_is_as_it_was():
@@ -212,3 +212,45 @@ def test_a_hidden_attacker_leaves_no_lines_and_a_hidden_winner_no_name():
     play = terrisi(B={"hidden": True, "side": "SECRET"}, A={"wounds": 1}).do("attack B A")
     view = watch(play.do("round", A="222", B="666").do("end"))
     assert "dead" in view and not re.search("rolls|loses|SECRET", view.text)
+
+
+def players_see(play):
+    exports = (affray("export", play.session.file.path, "--players", "--format", f) for f in FORMS)
+    return watch(play).text + "".join(done.out for done in exports)
+
+
+FORMS = ("md", "html", "csv")
+
+
+def test_players_learn_only_names_that_they_could_have_seen():
+    play = Play(new("freeform", {"A": {"initiative": 9}}), "app")
+    play.do("add Vampire hp 9", "rename Vampire Stranger", "add Lich hp 9", "hurt Lich 1")
+    assert not re.search("Vampire|Stranger|Lich", players_see(play))
+    play.do("remove Lich", "start", "add Mummy hp 9", "hurt Mummy 1", "rename Mummy Beggar")
+    seen = players_see(play)
+    assert not re.search("Vampire|Lich|Mummy", seen)
+    assert "Stranger" in seen and "Beggar is wounded" in seen
+
+
+def test_the_numbers_of_copies_give_away_no_hidden_one():
+    play = Play(new("freeform", {"A": {"initiative": 99}}), "app")
+    play.do("add goblin 4", "hide goblin1", "hide goblin2", "hide goblin3", "start")
+    assert set(re.findall("Goblin(?: [0-9])?", players_see(play))) == {"Goblin"}
+    play.do("reveal goblin3", "hurt goblin3 1")
+    assert set(re.findall("Goblin [0-9]", players_see(play))) == {"Goblin 1", "Goblin 2"}
+    assert "Goblin 2 is wounded" in watch(play)
+    assert "seen as Goblin 2" in live(play.session, (120, 40)).row("◇ Goblin 3")
+
+
+def test_the_party_is_always_in_the_players_view_and_the_fallen_give_up_their_rows():
+    play = freeform(B={"player": True}, C={"player": True}).do("add Rat 20 hp 1 init 25", "round")
+    screen = watch(play.do(*["next"] * 9), (80, 24))
+    assert screen.text.count("10/10") == 3 and "▶  Rat 9 " in screen
+    assert "11 more foes" in screen
+    screen = watch(play.do("hurt Rat* 1", "add Ogre"), (80, 24))
+    assert screen.text.count("10/10") == 3 and "unhurt" in screen and "20 fallen" in screen
+
+
+def test_a_search_ignores_accents():
+    screen = review(freeform(Éowyn={"initiative": 1}).session.file.path)
+    assert '"eowyn": 1 of 1' in screen.press("/eowyn\n")

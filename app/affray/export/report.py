@@ -8,7 +8,7 @@ from affray_rules.engine.event import Event
 from affray_rules.engine.events.action import Rolled
 from affray_rules.engine.events.time import RoundBegan
 from affray_rules.games import TITLES
-from affray_rules.readers.players import players_view, safe_events
+from affray_rules.readers.players import known_names, players_view, safe_events
 from affray_rules.readers.summary import COLUMNS, summarise
 from affray_rules.text import Line, Span, counted, line, plain, worked
 from affray_saves.loading import Saved
@@ -90,6 +90,7 @@ def for_the_gm(saved: Saved) -> Report:
             "needs",
             "modifiers",
             "rolled_by",
+            "adds",
         ]
     ]
     rolls += [
@@ -97,6 +98,7 @@ def for_the_gm(saved: Saved) -> Report:
             *(number, round_of[id(roll)], step.names(roll.who), roll.label, str(roll.pool)),
             *(roll.faces, roll.result, "" if roll.need is None else roll.need, worked(roll.why)),
             "table" if roll.typed else "app",
+            roll.adds,
         ]
         for number, step in enumerate(history.in_effect)
         for roll in step.events
@@ -129,8 +131,8 @@ def for_the_players(saved: Saved) -> Report:
     party = {r.one.name: r.health for r in summary.records if r.one.name in with_numbers}
     rolls: list[list[Cell]] = [["round", "who", "faces"]]
     rolls += [
-        [round_of[id(event)], step.names(event.who), event.faces]
-        for step, event, _ in safe
+        [round_of[id(event)], known_names(history.now)(event.who), event.faces]
+        for _, event, _ in safe
         if isinstance(event, Rolled)
     ]
     return Report(

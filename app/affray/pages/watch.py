@@ -3,12 +3,12 @@
 from itertools import islice
 
 from affray.desk import Desk
-from affray.draw.boxes import beside, box, columns, hidden_rows, window
+from affray.draw.boxes import beside, box, columns
 from affray.draw.cells import Picture, centred, fit, toned, wrap_all
 from affray.draw.letters import large
 from affray.pages.page import Hint, Page
 from affray_rules.engine.game import Row
-from affray_rules.readers.players import Seen, players_view, safe_events
+from affray_rules.readers.players import PlayersView, Seen, players_view, safe_events
 from affray_rules.text import Line, Span, accent, bad, dim, good, joined, line, strong, warn
 from affray_saves.following import Follower
 
@@ -70,19 +70,15 @@ class Watch(Page):
         view, health = self._view, seen.health
         mark = "▶" if seen.name == view.active else "›" if seen.name == view.next else " "
         state = TONES.get(seen.state, bad)(seen.state)
-        name = (dim if seen.state in ("dead", "fled") else strong)(seen.name)
+        name = (dim if seen.fallen else strong)(seen.name)
         if health is None:
             return line(accent(mark)), line(name), line(state), (), ()
         more = joined([state, *map(warn, seen.conditions)])
         return line(accent(mark)), line(name), health, line(f"{health.value}/{health.full}"), more
 
     def _order(self, width: int, height: int) -> Picture:
-        order = self._view.order
-        pitch = max(1, min(3, (height - 2) // max(1, len(order))))
-        room = max(1, (height - 2) // pitch)
-        at = next((n for n, seen in enumerate(order) if seen.name == self._view.active), 0)
-        first = window(len(order), room, at)
-        shown = order[first : first + room]
+        shown, left_out = _who_fits(self._view, max(1, height - 2))
+        pitch = max(1, min(3, (height - 2) // max(1, len(self._view.order))))
         rows = columns(
             [self._row(s) for s in shown], width - 4, numbers={3}, bars=max(10, width // 4), space=2
         )
@@ -90,7 +86,7 @@ class Watch(Page):
         for seen, row in zip(shown, rows, strict=True):
             lit = "selected" if seen.name == self._view.active else ""
             spaced += [toned(fit(row, width - 4), lit), *[()] * (pitch - 1)]
-        return box("Order", spaced, width, height, more=hidden_rows(first, room, len(order)))
+        return box("Order", spaced, width, height, more=left_out)
 
     def body(self, width: int, height: int) -> Picture:
         banner = self._banner(width, height)
@@ -101,3 +97,18 @@ class Watch(Page):
             return banner + order
         log = wrap_all(self._log, width - left - 4)[-max(1, room - 2) :]
         return banner + beside(order, box("What happened", log, width - left, room))
+
+
+def _who_fits(view: PlayersView, room: int) -> tuple[list[Seen], str]:
+    """The party comes first, then the foes around the turn. Also says who is left out."""
+    if len(view.order) <= room:
+        return view.order, ""
+    at = next((n for n, seen in enumerate(view.order) if seen.name == view.active), 0)
+    in_turn = view.order[at:] + view.order[:at]
+    standing = [seen for seen in in_turn if seen.health or not seen.fallen]
+    by_need = sorted(standing, key=lambda seen: not (seen.health or seen.name == view.active))
+    kept, rest = {seen.name for seen in by_need[:room]}, by_need[room:]
+    heroes, fallen = sum(bool(seen.health) for seen in rest), len(view.order) - len(standing)
+    counts = {"more of the party": heroes, "more foes": len(rest) - heroes, "fallen": fallen}
+    left_out = ", ".join(f"{count} {what}" for what, count in counts.items() if count)
+    return [seen for seen in view.order if seen.name in kept], left_out

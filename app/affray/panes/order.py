@@ -6,6 +6,7 @@ from affray.panes.scene import Scene
 from affray_rules.engine.fight import Combatant, Role, Roster
 from affray_rules.engine.game import Row
 from affray_rules.engine.turns import DECLARE, up_next
+from affray_rules.readers.players import seen_as
 from affray_rules.text import Gauge, Line, Span, accent, bad, dim, good, joined, line, strong, warn
 
 
@@ -40,12 +41,12 @@ def _mark(scene: Scene, one: Combatant, following: str) -> Span:
 
 
 def remarks(scene: Scene, one: Combatant, names: Roster) -> Line:
-    fight = scene.fight
+    fight, alias = scene.fight, seen_as(scene.fight, one)
     return joined(
         [
             STATUS[one.status](one.status) if one.status in STATUS else "",
             *(warn(condition.name) for condition in one.conditions if not one.gone),
-            dim("hidden" if one.sheet.hidden else ""),
+            dim("hidden" if one.sheet.hidden else alias and f"seen as {alias}"),
             dim("next round" if one.late and fight.running else ""),
             fight.game.panes.order(fight, one, names),
         ]

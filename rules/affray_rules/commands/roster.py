@@ -1,14 +1,13 @@
 """Adding, removing and rearranging combatants."""
 
-import re
 from difflib import get_close_matches
-from string import ascii_lowercase
 from typing import Any, Literal
 
 from affray_rules import limits
 from affray_rules.engine.events.roster import Joined, Left, Moved, Rejoined
 from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.model import Raw, Sheet, named
+from affray_rules.engine.naming import kind_of, number_of, tag_for
 from affray_rules.engine.table import Table
 from affray_rules.engine.turns import turn_order
 from affray_rules.errors import Refusal, hint, quoted
@@ -20,19 +19,6 @@ from affray_rules.language.shapes import key_for, shapes
 from affray_rules.language.slots import Choice, Option, Rest, Scope, Who, among, on_shelf
 from affray_rules.text import listed
 from affray_rules.words import Word, folded, matches, split, squashed, whole_number
-
-NUMBERED = re.compile(r"(.+) ([0-9]{1,6})", re.DOTALL)
-
-
-def tag_for(number: int) -> str:
-    """a to z, then aa, ab and so on."""
-    more, letter = divmod(number, 26)
-    return (tag_for(more - 1) if more else "") + ascii_lowercase[letter]
-
-
-def kind_of(name: str) -> str:
-    """What Goblin 1 and Goblin 2 have in common."""
-    return found[1] if (found := NUMBERED.fullmatch(name)) else name
 
 
 def copies_of(fight: Fight[Any], one: Combatant) -> list[Combatant]:
@@ -47,7 +33,7 @@ def names_for(fight: Fight[Any], name: str, count: int) -> list[str]:
     is_new = folded(name) not in map(folded, used) if name != kind else not family
     if count == 1 and is_new:
         return [name]
-    last = max((int(n[2]) if (n := NUMBERED.fullmatch(o)) else 1 for o in family), default=0)
+    last = max(map(number_of, family), default=0)
     return [f"{kind[: limits.NAME - 8]} {last + n}" for n in range(1, count + 1)]
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, Self, TypeV
 from pydantic import Field
 
 from affray_rules.engine.model import Bonus, Model, Sheet, named
+from affray_rules.engine.naming import number_of
 from affray_rules.text import listed
 
 if TYPE_CHECKING:
@@ -176,6 +177,7 @@ class Fight(Generic[C]):
     everyone: dict[str, C] = field(default_factory=dict)  # Those who left, too.
     lineup: tuple[str, ...] = ()
     names: Roster = field(default_factory=Roster)
+    sighted: tuple[str, ...] = ()  # Whom the players have seen in play, earliest first.
     round: int = 0
     turn: Turn = Turn("line-up")  # noqa: RUF009 (a tuple, so safe to share)
     under_way: bool = False  # This round's first action, or its initiative, has been rolled.
@@ -201,6 +203,12 @@ class Fight(Generic[C]):
     @property
     def running(self) -> bool:
         return self.round > 0 and not self.ended
+
+    def look_around(self, *tags: str) -> None:
+        """Note which of these the players can now see for the first time."""
+        new = (self[tag] for tag in tags if self.round and tag not in self.sighted)
+        in_sight = [one for one in new if one.present and not one.sheet.hidden]
+        self.sighted += tuple(one.tag for one in sorted(in_sight, key=lambda c: number_of(c.name)))
 
     def is_at_hand(self, tag: str) -> bool:
         """Whether a spell can reach them. Those who fled are back once the fight is over."""

@@ -1,12 +1,14 @@
 """What the players may know. `watch` and `export --players` show this and nothing else."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from affray_rules.engine.event import Event
 from affray_rules.engine.events.time import RoundBegan, TurnPassed
-from affray_rules.engine.fight import Combatant, Fight, Roster
+from affray_rules.engine.fight import GM, Combatant, Fight, Role, Roster, remembered
 from affray_rules.engine.history import History, Step
+from affray_rules.engine.naming import kind_of, number_of
 from affray_rules.engine.turns import DECLARE, turn_order, up_next
 from affray_rules.text import Gauge
 
@@ -17,6 +19,10 @@ class Seen(NamedTuple):
     health: Gauge | None = None  # Only a player character's.
     conditions: tuple[str, ...] = ()
 
+    @property
+    def fallen(self) -> bool:
+        return self.state in ("dead", "fled")
+
 
 class PlayersView(NamedTuple):
     round: int
@@ -26,14 +32,43 @@ class PlayersView(NamedTuple):
     order: list[Seen]
 
 
+@remembered
+def known_names(fight: Fight[Any]) -> Roster:
+    """Everyone that the players know of, by the name that they know now.
+
+    Copies take their numbers in the order that they came into sight, so that no gap gives away a
+    hidden one.
+    """
+    known = Roster({tag: role for tag, role in fight.names.items() if role.player})
+    names, seen = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
+    for tag, role in fight.names.items():
+        if tag not in known:
+            names[kind_of(role.name)].append(role.name)
+    for tag in fight.sighted:
+        if tag not in known:
+            seen[kind_of(fight.names(tag))].append(tag)
+    for kind, tags in seen.items():
+        in_order = sorted(names[kind], key=number_of)
+        alone = len(tags) == 1 < len(in_order)
+        for tag, name in zip(tags, [kind] if alone else in_order, strict=False):
+            known[tag] = Role(name, hidden=fight.names[tag].hidden)
+    return known
+
+
+def seen_as(fight: Fight[Any], one: Combatant) -> str:
+    """The players' name for a copy, if its number is not the GM's."""
+    role = known_names(fight).get(one.tag)
+    return role.name if role and number_of(role.name) != number_of(one.name) else ""
+
+
 def _looks(one: Combatant) -> str:
     return "unhurt" if not one.sheet.hurt else "badly hurt" if one.at_half else "hurt"
 
 
-def _seen(one: Combatant) -> Seen:
+def _seen(one: Combatant, name: str) -> Seen:
     status = "" if one.status == "fighting" else one.status
     if not one.sheet.player:
-        return Seen(one.name, status or _looks(one))
+        return Seen(name, status or _looks(one))
     conditions = tuple(condition.name for condition in one.conditions)
     return Seen(one.name, status, Gauge(one.health, one.sheet.health_max), conditions)
 
@@ -60,35 +95,44 @@ def players_view(history: History) -> PlayersView:
     fight: Fight[Any] = history.now
     number = _last_turn_in_sight(history)
     then = fight if number == history.position else history.at(number)
-    visible = {one.tag: one for one in turn_order(fight) if not one.sheet.hidden}
-    coming = [visible[tag].name for tag in _coming(then) if tag in visible]
+    names = known_names(fight)
+    visible = {c.tag: c for c in turn_order(fight) if c.tag in names and not c.sheet.hidden}
+    coming = [names(tag) for tag in _coming(then) if tag in visible]
     named = fight.winner == "" or any(one.side == fight.winner for one in visible.values())
     return PlayersView(
         round=then.rounds_fought,
-        active=visible[then.turn.who].name if then.turn.who in visible else "",
+        active=names(then.turn.who) if then.turn.who in visible else "",
         next=coming[0] if coming else "",
         result=fight.verdict if named else ("The fight is over" if fight.ended else ""),
-        order=[_seen(one) for one in visible.values()],
+        order=[_seen(one, names(tag)) for tag, one in visible.items()],
     )
 
 
 def _in_sight(step: Step, actor: str, now: Roster) -> Iterator[Event]:
-    """Nothing that names someone hidden, then or now, or that happens on their turn."""
+    """Nothing that names someone hidden, then or now, or that happens on their turn.
+
+    Before the fight starts, that is everyone but the player characters.
+    """
+
+    def is_secret(tag: str) -> bool:
+        unknown = tag not in now or not (step.round or now[tag].player)
+        return tag not in ("", GM) and (unknown or step.names[tag].hidden or now[tag].hidden)
+
     for event in step.events:
         actor = event.to if isinstance(event, TurnPassed) else actor
         actor = "" if isinstance(event, RoundBegan) else actor
         tags = (*event.concerns(), actor) if event.concerns() else ()
-        if not any(step.names[tag].hidden or now[tag].hidden for tag in tags):
+        if not any(map(is_secret, tags)):
             yield event
 
 
 def safe_events(history: History, newest_first: bool = False) -> Iterator[tuple[Step, Event, str]]:
     """The events in sight that have words for the players."""
     steps, direction = history.steps, -1 if newest_first else 1
-    shown_round = steps[_last_turn_in_sight(history)].round
+    shown_round, names = steps[_last_turn_in_sight(history)].round, known_names(history.now)
     for number in range(history.position + 1)[::direction]:
         step, actor = steps[number], steps[number - 1].active if number else ""
-        for event in list(_in_sight(step, actor, history.now.names))[::direction]:
+        for event in list(_in_sight(step, actor, names))[::direction]:
             too_soon = isinstance(event, RoundBegan) and event.round > shown_round
-            if not too_soon and (words := event.tell_players(step.names)):
+            if not too_soon and (words := event.tell_players(names)):
                 yield step, event, words

@@ -12,6 +12,7 @@ from affray_rules.text import Line, accent, dim, line
 def _update_roster(fight: Fight[Any], tag: str) -> None:
     sheet = fight[tag].sheet
     fight.names = Roster(fight.names | {tag: Role(sheet.name, sheet.player, sheet.hidden)})
+    fight.look_around(tag)
 
 
 class Configured(Event):
@@ -84,6 +85,7 @@ class Rejoined(Personal):
     def apply(self, fight: Fight[Any]) -> None:
         one = fight[self.who]
         one.present, one.dismissed, one.late = True, False, self.late
+        fight.look_around(self.who)
         fight.lineup += (self.who,)
 
     def tell(self, names: Roster) -> Line:

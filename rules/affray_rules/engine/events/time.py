@@ -19,6 +19,8 @@ class RoundBegan(Event):
         fight.under_way, fight.delays, fight.rolls = False, (), {}
         for one in fight.everyone.values():
             one.begin_round()
+        if self.round == 1:
+            fight.look_around(*fight.lineup)
 
     def tell(self, names: Roster) -> Line:
         return line(Span(self.tell_players(names), "heading"))
