@@ -1,14 +1,15 @@
 """The `affray` command. Each subcommand imports what it needs, so none pays for another."""
 
 import gc
-import io
 import os
+import re
 import sys
-from contextlib import suppress
 
 import click
 
-from affray.shell import looking, playing, tools
+from affray.shell import looking, playing, streams, tools
+from affray.shell.output import complain
+from affray_rules.errors import Refusal, quoted
 
 
 class Affray(click.Group):
@@ -39,22 +40,23 @@ def affray(context: click.Context) -> None:
         playing.home()
 
 
+def _warn_of_stray_bytes(arguments: list[str]) -> None:
+    """They are not refused, because a file's name may hold any bytes."""
+    for given in arguments:
+        if re.search("[\ud800-\udfff]", given) and not os.path.lexists(given):
+            complain(f"{quoted(given)} has bytes that are not text, and they will not be kept.")
+
+
 def main() -> None:
     # Start-up makes many objects and no garbage. The screen turns collection on again.
     gc.disable()
-    for stream in (sys.stdout, sys.stderr, sys.stdin):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    streams.prepare()
+    _warn_of_stray_bytes(sys.argv[1:])
     try:
-        affray(prog_name="affray")
-    except BrokenPipeError:
-        with suppress(OSError):
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1)
+        # On Windows, click would take the * and % in a command for files and variables.
+        affray(prog_name="affray", windows_expand_args=False)
     except Exception as error:
         from affray import mishaps
-        from affray.shell.output import complain
-        from affray_rules.errors import Refusal
 
         complain(str(error) if isinstance(error, Refusal) else mishaps.report(error))
         sys.exit(1)

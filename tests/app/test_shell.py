@@ -96,7 +96,7 @@ def test_an_unexpected_error_is_one_line_and_a_log(fight, monkeypatch):
 @pytest.mark.parametrize("args", [["new", "g.toml"], ["do", "f.toml", "round"], ["show", "f.toml"]])
 def test_commands_with_no_screen_never_import_textual(fight, args):
     command = [sys.executable, "-X", "importtime", "-m", "affray", *args]
-    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
     assert "pydantic" in done.stderr and "textual" not in done.stderr
 
 

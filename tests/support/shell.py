@@ -12,10 +12,15 @@ from unittest.mock import patch
 
 import pexpect
 import pyte
+import pytest
 
 from affray.cli import main
 
 AFFRAY = [sys.executable, "-m", "affray"]
+
+
+def needs_posix(what):
+    return pytest.mark.skipif(os.name != "posix", reason=f"needs {what}")
 
 
 class Done(NamedTuple):
@@ -25,8 +30,9 @@ class Done(NamedTuple):
 
 
 def affray(*args, stdin="", status=0):
+    data = stdin if isinstance(stdin, bytes) else stdin.encode()
     streams = {
-        name: io.TextIOWrapper(io.BytesIO(stdin.encode() * (name == "stdin")), "utf-8", newline="")
+        name: io.TextIOWrapper(io.BytesIO(data * (name == "stdin")), "utf-8", newline="")
         for name in ("stdin", "stdout", "stderr")
     }
     code = 0
@@ -52,6 +58,8 @@ def shown(fight, *more):
 
 class Terminal:
     def __init__(self, *args, size=(80, 24), program=AFFRAY):
+        if os.name != "posix":
+            pytest.skip("needs a pseudo-terminal")
         environment = {k: v for k, v in os.environ.items() if k not in ("COLUMNS", "LINES")}
         environment |= {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
         self.screen = pyte.Screen(*size)
