@@ -1,13 +1,15 @@
 """The real program, in a real pseudo-terminal."""
 
 import signal
-import termios
+import time
 
 import pytest
 
 from affray_saves import loading, places
 from support.fights import ROOT, write
-from support.shell import Terminal, affray, shown
+from support.shell import AFFRAY, Terminal, affray, shown
+
+termios = pytest.importorskip("termios", reason="needs a pseudo-terminal")
 
 DEMO = ROOT / "rules/affray_rules/terrisi/demo.toml"
 
@@ -82,6 +84,20 @@ def test_a_fight_carries_on_after_its_terminal_goes(how):
             assert termios.tcgetattr(terminal.child.child_fd)[3] & termios.ECHO
     with Terminal("f.toml") as terminal:
         terminal.sees("Orc loses 3").send("u").sees("Undid")
+    assert shown("f.toml")["Orc"]["health"] == 13
+
+
+@pytest.mark.parametrize(("keys", "words"), [("", "Orc loses 3"), ("F", "Tactics assumed")])
+def test_it_leaves_with_its_terminal_though_sighup_is_ignored(keys, words):
+    deaf = ["sh", "-c", 'trap "" HUP; exec "$@"', "sh", *AFFRAY]
+    with Terminal("new", "f.toml", "--from", DEMO, program=deaf) as terminal:
+        terminal.sees("Line-up").send(" " * 6).sees("Orc loses 3").send(keys).sees(words)
+        terminal.child.ptyproc.fileobj.close()
+        deadline = time.monotonic() + 20
+        while terminal.child.isalive():
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+    affray("do", "f.toml", "undo")
     assert shown("f.toml")["Orc"]["health"] == 13
 
 

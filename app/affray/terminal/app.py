@@ -20,6 +20,7 @@ from textual.widget import Widget
 from affray import mishaps
 from affray.desk import Desk
 from affray.draw.cells import Picture
+from affray.terminal.hangup import leave_with_the_terminal
 from affray.terminal.keyboard import forgive_stray_bytes, keys_of
 from affray.terminal.palette import Palette
 from affray_rules.errors import Refusal, hint, quoted
@@ -127,6 +128,7 @@ class Affray(App[None], inherit_bindings=False):
 
 def run(desk: Desk) -> None:
     forgive_stray_bytes()
+    leave_with_the_terminal()
     app = Affray(desk)
     # What is loaded by now stays, and a collection that walked it all would be felt as a pause.
     gc.freeze()
