@@ -2,15 +2,27 @@
 
 import errno
 import os
+import re
+import shlex
 import stat
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from secrets import token_hex
+from typing import TypeVar
 
 from affray_rules.errors import Refusal
+from affray_saves.flushing import flush_drive
 
 MEGABYTE = 2**20
+WINDOWS = os.name == "nt"
+PATIENCE = 2.0
+"""The seconds for which a rename waits for another program to let go of the file."""
+NO_LINKS = (errno.EPERM, errno.ENOTSUP, errno.EOPNOTSUPP, errno.EINVAL, errno.ENOSYS)
+
+T = TypeVar("T")
 
 
 class FileProblem(Refusal):
@@ -30,17 +42,52 @@ def reporting(path: Path, doing: str) -> Iterator[None]:
         yield
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or str(error)
+        if isinstance(error, FileNotFoundError):
+            reason = os.strerror(errno.ENOENT)  # Windows has several wordings of its own.
         raise FileProblem(path, f"cannot be {doing}: {reason.lower()}.") from None
+
+
+def shell_quoted(path: Path) -> str:
+    """The path as one word of a command, for the user to paste into their shell."""
+    text = str(path)
+    if not WINDOWS:
+        return shlex.quote(text)
+    if re.search("[$`]", text):  # PowerShell would expand these between double quotes.
+        return "'" + text.replace("'", "''") + "'"
+    return text if re.fullmatch(r"[\w.:/\\-]+", text) else f'"{text}"'
+
+
+def patiently(act: Callable[[], T], seconds: float) -> T:
+    """Try again while access is denied: Windows renames no file that a program has open."""
+    deadline = time.monotonic() + seconds
+    while True:
+        try:
+            return act()
+        except OSError as error:
+            if error.errno not in (errno.EACCES, errno.EBUSY) or time.monotonic() >= deadline:
+                raise
+        time.sleep(0.005)
+
+
+def between_renames(act: Callable[[], T]) -> T:
+    """For reading: Windows also opens no file in the moment that it is being replaced."""
+    return patiently(act, PATIENCE / 4 if WINDOWS else 0)
+
+
+def remove(path: Path) -> None:
+    """For tidying up, which is never worth failing for."""
+    with suppress(OSError):
+        between_renames(path.unlink)
 
 
 def read(path: Path, most: int) -> bytes:
     with reporting(path, "read"):
-        status = path.stat()
+        status = between_renames(path.stat)
         if not stat.S_ISREG(status.st_mode):
             raise FileProblem(path, "is not an ordinary file.")
         if status.st_size > most:
             raise FileProblem(path, f"is too large; the limit is {most // MEGABYTE} MB.")
-        return path.read_bytes()
+        return between_renames(path.read_bytes)
 
 
 class Temporary:
@@ -49,8 +96,7 @@ class Temporary:
     def __init__(self, path: Path, mode: int) -> None:
         self.path, self.size = path, 0
         path.unlink(missing_ok=True)
-        flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
-        self._file = os.fdopen(os.open(path, flags, mode), "wb")
+        self._file = open(path, "xb", opener=partial(os.open, mode=mode))  # noqa: SIM115
 
     def write(self, *parts: bytes | bytearray) -> None:
         self._file.writelines(parts)
@@ -75,8 +121,7 @@ class Temporary:
         """Whatever has not been moved into place is thrown away."""
         with suppress(OSError):
             self._file.close()
-        with suppress(OSError):
-            self.path.unlink(missing_ok=True)
+        remove(self.path)
 
 
 def sync_folder(folder: Path) -> None:
@@ -106,10 +151,15 @@ def create(path: Path, data: bytes) -> None:
             except OSError as error:
                 if os.path.lexists(path):
                     raise AlreadyThere(path) from None
-                if error.errno not in (errno.EPERM, errno.ENOTSUP, errno.EINVAL, errno.ENOSYS):
+                if error.errno not in NO_LINKS:
                     raise
-                temporary.rename(path)  # This file system has no links.
-        sync_folder(path.parent)
+                patiently(lambda: temporary.rename(path), PATIENCE)
+        try:
+            sync_folder(path.parent)
+        except OSError:
+            remove(path)  # Left there, it would block the next try.
+            raise
+        flush_drive(path.parent)
 
 
 def create_first_free(paths: Iterable[Path], data: bytes) -> Path:

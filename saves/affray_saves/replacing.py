@@ -3,13 +3,17 @@
 import errno
 import os
 import stat
+from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
+from secrets import token_hex
 from threading import Thread
 
+from affray_saves import disk
 from affray_saves.disk import Temporary
 
 LARGE = 256 * 1024
+HELD_OPEN = (5, 32)  # What Windows answers a rename with: access denied, or a sharing violation.
 
 
 class Replacer:
@@ -19,15 +23,23 @@ class Replacer:
     steps. That is only ever a head start: every save still finishes before it returns.
     """
 
-    def __init__(self, real: Path) -> None:
-        self._real = real
+    def __init__(self, real: Path, check: Callable[[], None]) -> None:
+        """`check` runs just before each try at a rename, and raises to prevent it."""
+        self._real, self._check = real, check
         # Only the lock's holder writes here, so a killed one's leftover is simply replaced.
         self._temporary = real.with_name(f".{real.name[:200]}.tmp")
+        self._token = token_hex(6)
         self._head_start: Temporary | None = None
         self._preparing: Thread | None = None
+        self._gave_up = False
+
+    def expect_company(self) -> None:
+        """With no lock, two writers must not share a temporary file."""
+        self._temporary = self._real.with_name(f".{self._token}.tmp")
 
     def replace(self, body: bytearray, ending: bytes) -> None:
         """`body` begins with the last call's body, unless `forget` has been called since."""
+        mode = stat.S_IMODE(disk.between_renames(self._real.stat).st_mode)
         if not os.access(self._real, os.W_OK):
             raise PermissionError(errno.EACCES, "The file is read-only")
         large = len(body) >= LARGE
@@ -37,10 +49,25 @@ class Replacer:
                 later.enter_context(self._real.open("rb"))
             with closing(self._take_head_start() or Temporary(self._temporary, 0o600)) as draft:
                 draft.finish(body[draft.size :], ending)
-                draft.path.chmod(stat.S_IMODE(self._real.stat().st_mode))
-                draft.path.replace(self._real)
+                draft.path.chmod(mode)
+                self._move_into_place(draft.path)
             if large:
                 self._preparing = Thread(target=self._prepare, args=(body, later.pop_all()))
+
+    def _move_into_place(self, draft: Path) -> None:
+        def rename() -> None:
+            self._check()  # Every time, since whoever held the file may have been writing to it.
+            draft.replace(self._real)
+
+        # A file that stays held must not make every key wait.
+        patience, self._gave_up = disk.PATIENCE / (20 if self._gave_up else 1), True
+        try:
+            disk.patiently(rename, patience)
+        except OSError as error:
+            if getattr(error, "winerror", None) in HELD_OPEN:
+                raise OSError(errno.EBUSY, "Another program has it open") from None
+            raise
+        self._gave_up = False
 
     def get_ready(self) -> None:
         """Called last, so that its writing does not hold up the save's own syncs."""

@@ -1,16 +1,18 @@
 """The one writer of a save. It keeps the file's bytes, and adds to them."""
 
+import os
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from zlib import crc32
 
-from filelock import FileLock, Timeout
-
 from affray_saves import disk, documents, layout
 from affray_saves.disk import FileProblem
+from affray_saves.flushing import Flusher
 from affray_saves.layout import Summary
 from affray_saves.loading import ENTRY_START, SUMMARY_START, Saved, load_bytes
+from affray_saves.locking import Lock
 from affray_saves.replacing import Replacer
 
 
@@ -31,12 +33,38 @@ class SaveFile:
         self._on_disk: tuple[int, bytes] = (0, b"")  # So much of the body, and then these bytes.
         with disk.reporting(path, "opened"):
             self._real = path.resolve()  # A symlink stays one, and shares its target's lock.
-        self._replacer = Replacer(self._real)
-        self._lock = FileLock(self._real.with_name(f".{self._real.name[:200]}.lock"), timeout=0)
+        self._replacer = Replacer(self._real, self._check_unchanged)
+        self._lock = Lock(self._real.with_name(f".{self._real.name[:200]}.lock"))
+        self._flusher = Flusher(self._real.parent)
+
+    @staticmethod
+    def create(path: Path, data: bytes) -> "SaveFile":
+        """A new save that holds these bytes. If it is refused, no file is left."""
+        file = SaveFile(path)
+        try:
+            # Another Affray may still be playing a fight that was deleted from under this name.
+            if os.path.lexists(file._lock.path) and not os.path.lexists(path):
+                file._take_lock()
+            disk.create(path, data)
+            file.adopt(data)
+        except BaseException:
+            file.close()
+            raise
+        return file
+
+    def moved_to(self, path: Path, summary: Summary) -> "SaveFile":
+        """The save that takes over from this one, which stays open if that is refused."""
+        self.close()  # The name may be its own, if its file has been deleted.
+        try:
+            return SaveFile.create(path, self.contents(summary))
+        except FileProblem:
+            with suppress(InUse):
+                self._take_lock()
+            raise
 
     def open(self) -> Saved:
         with disk.reporting(self.path, "read"):
-            self.path.stat()
+            disk.between_renames(self.path.stat)
         self._take_lock()
         try:
             data = disk.read(self.path, layout.MOST_BYTES)
@@ -58,17 +86,15 @@ class SaveFile:
         self._checksum = crc32(self._body)
 
     def _take_lock(self) -> None:
-        # Where no lock can be made, nothing can be saved either, and saving will say so.
-        if not self._lock.is_locked:
-            with suppress(OSError):
-                try:
-                    self._lock.acquire()
-                except Timeout:
-                    raise InUse(self.path) from None
+        if not self._lock.take():
+            raise InUse(self.path)
+        if not self._lock.held:  # Then only the check before each rename guards the file.
+            self._replacer.expect_company()
 
     def close(self) -> None:
         self._replacer.forget()
-        self._lock.release(force=True)
+        self._flusher.finish()
+        self._lock.release()
 
     @property
     def size(self) -> int:
@@ -91,6 +117,18 @@ class SaveFile:
             del self._body[end:]
             self._checksum = crc32(self._body)
 
+    def checkpoint(self) -> Callable[[], None]:
+        """Returns a function that drops whatever has been added, or taken back, since."""
+        before = bytearray(self._body), self._checksum, self.unsaved
+
+        def go_back() -> None:
+            self._replacer.forget()
+            kept, rest = self._on_disk
+            self._on_disk = (0, bytes(self._body[:kept]) + rest)
+            self._body, self._checksum, self.unsaved = before
+
+        return go_back
+
     def contents(self, summary: Summary) -> bytes:
         return bytes(self._body) + layout.summary_bytes(summary, self._checksum)
 
@@ -100,10 +138,6 @@ class SaveFile:
         try:
             self._take_lock()
             with disk.reporting(self.path, "saved"):
-                if not self._is_as_we_left_it():
-                    raise FileProblem(
-                        self.path, "was changed by something else, and is left alone."
-                    )
                 self._replacer.replace(self._body, ending)
                 self._on_disk = (len(self._body), ending)
                 disk.sync_folder(self._real.parent)
@@ -111,7 +145,12 @@ class SaveFile:
             self.problem = failure.problems[0]
         else:
             self.unsaved, self.problem = 0, ""
+            self._flusher.soon()
             self._replacer.get_ready()
+
+    def _check_unchanged(self) -> None:
+        if not self._is_as_we_left_it():
+            raise FileProblem(self.path, "was changed by something else, and is left alone.")
 
     def _is_as_we_left_it(self) -> bool:
         kept, rest = self._on_disk

@@ -12,7 +12,6 @@ from affray_rules.language.slots import Choice, Option, Rest, Who
 from affray_rules.text import Line, line
 from affray_saves import catalog, disk, encounters, parties, places
 from affray_saves.libraries import UserLibrary, shelve
-from affray_saves.savefile import SaveFile
 
 if TYPE_CHECKING:
     from affray_saves.session import Session
@@ -90,8 +89,15 @@ def party(session: "Session", name: str) -> list[Line]:
     if session.saved.party:
         raise Refusal(f"This fight already belongs to the party {session.saved.party}.")
     path = parties.found(name, session.fight)
+    go_back = session.file.checkpoint()
     session.saved.party = path.stem
     session.record_aside("party", party=path.stem)
+    if problem := session.file.problem:
+        session.saved.party = ""
+        go_back()
+        disk.remove(path)
+        session.save()  # The save may have failed only after its rename.
+        raise disk.FileProblem(session.file.path, f"{problem} The party is not made.")
     session.register()
     return [line(f"The party {name} carries on from this fight: {path}")]
 
@@ -99,12 +105,7 @@ def party(session: "Session", name: str) -> list[Line]:
 @command("saveas", Rest("file"), topic="Files", about="Save to a new file, and carry on there")
 def save_as(session: "Session", name: str) -> list[Line]:
     path: Path = places.locate(name, places.fights())
-    data = session.file.contents(session.summary())
-    disk.create(path, data)
-    moved = SaveFile(path)
-    moved.adopt(data)
-    session.file.close()
-    session.file = moved
+    session.file = session.file.moved_to(path, session.summary())
     session.register()
     return [line(f"Now saving to {path}")]
 

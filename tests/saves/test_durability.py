@@ -6,6 +6,7 @@ import signal
 import stat
 import subprocess
 import time
+from itertools import count
 from pathlib import Path
 from random import Random
 
@@ -17,7 +18,7 @@ from affray_saves import disk, encounters, layout, loading, places, replacing
 from affray_saves.libraries import UserLibrary
 from affray_saves.session import Session
 from support.fights import Play, freeform, new
-from support.shell import AFFRAY, affray, shown
+from support.shell import AFFRAY, affray, needs_posix, shown
 
 
 @pytest.fixture(params=[replacing.LARGE, 0], ids=["small", "large"])
@@ -49,6 +50,7 @@ def killed_while(work, random):
         return [first.strip(), *reports.read().splitlines()]
 
 
+@needs_posix("fork")
 def test_killed_200_times_the_file_opens_with_every_step_that_was_shown(either_size):
     path, random = closed(freeform()), Random(1)
 
@@ -66,6 +68,7 @@ def test_killed_200_times_the_file_opens_with_every_step_that_was_shown(either_s
         assert loading.load(path).history.position in (last_shown, last_shown + 1)
 
 
+@needs_posix("fork")
 def test_killed_200_times_party_and_library_files_are_whole(home, monkeypatch):
     random = Random(2)
 
@@ -87,7 +90,7 @@ def test_killed_200_times_party_and_library_files_are_whole(home, monkeypatch):
         assert (library.entry("combatant", "A").player, library.warnings) == (True, [])
 
 
-FAILURES = [(os, "open"), (os, "fsync"), (Path, "chmod"), (Path, "replace"), (os, "fdopen")]
+FAILURES = [(os, "open"), (os, "fsync"), (Path, "chmod"), (Path, "replace")]
 
 
 def failing(error):
@@ -105,8 +108,8 @@ def test_a_failed_save_leaves_the_old_file_whole_and_play_goes_on(
     play = freeform()
     file = play.session.file
     before = file.path.read_bytes()
-    if call in ("open", "fdopen"):
-        file._replacer.forget()  # A head start would already be past these.
+    if call == "open":
+        file._replacer.forget()  # A head start would already be past this.
     with monkeypatch.context() as broken:
         broken.setattr(owner, call, failing(error))
         play.do("next", "next")
@@ -117,6 +120,7 @@ def test_a_failed_save_leaves_the_old_file_whole_and_play_goes_on(
     assert not list(closed(play).parent.glob(".*.tmp"))
 
 
+@needs_posix("a file that can be deleted while it is open")
 def test_a_head_start_that_something_has_touched_is_not_used(monkeypatch):
     monkeypatch.setattr(replacing, "LARGE", 0)
     play = freeform()
@@ -126,6 +130,7 @@ def test_a_head_start_that_something_has_touched_is_not_used(monkeypatch):
         assert loading.load(play.do("next").session.file.path).history.now == play.fight
 
 
+@needs_posix("ulimit")
 def test_a_write_that_stops_half_way_leaves_the_old_file_whole():
     path = closed(freeform())
     before = path.read_bytes()
@@ -150,6 +155,64 @@ def test_a_failed_creation_leaves_no_file(call, monkeypatch):
     assert not list(Path().iterdir())
 
 
+def files_in(home):
+    files = (path for path in home.rglob("*") if path.is_file() and path.suffix != ".lock")
+    return {path: path.read_bytes() for path in files}
+
+
+@pytest.mark.parametrize("command", ["party abc", "keep A", "prepare abc", "saveas abc"])
+@pytest.mark.parametrize(("owner", "call"), [*FAILURES, (os, "link"), (disk, "sync_folder")])
+@pytest.mark.parametrize("good_calls", [0, 1, 2])
+def test_a_command_that_writes_a_file_is_done_whole_or_not_at_all(
+    command, owner, call, good_calls, home, monkeypatch
+):
+    play = freeform()
+    before, real, calls = files_in(home), getattr(owner, call), count()
+
+    def filling_up(*args, **kwargs):
+        return (real if next(calls) < good_calls else failing(errno.ENOSPC))(*args, **kwargs)
+
+    try:
+        with monkeypatch.context() as broken:
+            broken.setattr(owner, call, filling_up)
+            play.do(command)
+    except Refusal as refusal:
+        assert "no space left" in str(refusal) and files_in(home) == before
+        play.do(command)
+    assert len(files_in(home)) == len(before) + 1
+    saved = loading.load(play.do("next").session.file.path)
+    assert (saved.history.now, saved.party) == (play.fight, "abc" * ("party" in command))
+
+
+def test_a_mode_that_cannot_be_saved_is_not_done(monkeypatch):
+    path = closed(freeform())
+    before = path.read_bytes()
+    monkeypatch.setattr(os, "fsync", failing(errno.ENOSPC))
+    assert "Not done" in affray("do", path, "mode table", status=1).err
+    assert path.read_bytes() == before
+
+
+def test_a_deleted_save_can_be_saved_under_its_old_name(either_size):
+    play = freeform()
+    path = play.session.file.path
+    path.unlink()
+    assert "cannot be saved" in play.do("next").session.file.problem
+    assert play.do(f"saveas {path.stem}", "next").session.file.unsaved == 0
+    assert shown(path)["active"] == "C"
+    assert "open in another Affray" in affray("do", path, "next", status=1).err
+
+
+def test_a_refused_saveas_leaves_no_file_and_keeps_the_lock():
+    play, other = freeform(), freeform()
+    path, theirs = play.session.file.path, other.session.file.path
+    theirs.unlink()
+    play.refuses(f"saveas {theirs.stem}", "open in another").refuses(
+        f"saveas {path.stem}", "exists"
+    )
+    assert not theirs.exists()
+    assert "open in another Affray" in affray("do", path, "next", status=1).err
+
+
 def test_a_file_system_without_links_still_gets_its_file(monkeypatch):
     monkeypatch.setattr(os, "link", failing(errno.EPERM))
     affray("new", "f.toml")
@@ -159,9 +222,7 @@ def test_a_file_system_without_links_still_gets_its_file(monkeypatch):
 def test_a_second_writer_is_refused_while_readers_work():
     play = freeform()
     path = play.session.file.path
-    Path("link.toml").symlink_to(path)
-    for name in (path, "link.toml"):
-        assert "open in another Affray" in affray("do", name, "next", status=1).err
+    assert "open in another Affray" in affray("do", path, "next", status=1).err
     assert shown(path)["active"] == "A"
     affray("do", closed(play), "next")
 
@@ -178,10 +239,13 @@ def test_a_change_from_outside_is_never_overwritten_and_the_fight_can_go_elsewhe
     assert (path.read_bytes(), shown("other.toml")["active"]) == (edited, "C")
 
 
+@needs_posix("symlinks and permission bits")
 def test_a_symlink_stays_a_symlink_and_permissions_are_kept():
-    path = closed(freeform())
+    play = freeform()
+    Path("link.toml").symlink_to(play.session.file.path)
+    assert "open in another Affray" in affray("do", "link.toml", "next", status=1).err
+    path = closed(play)
     path.chmod(0o640)
-    Path("link.toml").symlink_to(path)
     affray("do", "link.toml", "next")
     assert Path("link.toml").is_symlink()
     assert (stat.S_IMODE(path.stat().st_mode), shown(path)["active"]) == (0o640, "B")
