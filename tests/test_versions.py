@@ -1,0 +1,17 @@
+"""What the lowest versions in pyproject.toml are chosen for."""
+
+from pathlib import Path
+
+from affray.draw.cells import width_of, wrap
+from affray_rules.text import line
+from affray_saves import documents
+
+
+def test_toml_1_1_is_read():
+    text = 'sword = {\n  damage = 7,\n}\nname = "\\x41l"'
+    assert documents.parse(Path("f.toml"), text) == {"sword": {"damage": 7}, "name": "Al"}
+
+
+def test_an_emoji_of_several_characters_is_two_cells_wide():
+    assert {width_of(line(emoji)) for emoji in ("⚔\ufe0f", "🧙\u200d♂\ufe0f")} == {2}
+    assert wrap(line("\ufe0f" + "a" * 20 + "\u200d"), 8)
