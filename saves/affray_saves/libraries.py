@@ -1,8 +1,10 @@
 """The user's own library files, laid over the built-in library."""
 
+import re
 from collections.abc import Sequence
+from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from affray_rules.engine.game import Game
 from affray_rules.engine.model import Entry
@@ -10,10 +12,23 @@ from affray_rules.errors import Refusal, quoted
 from affray_rules.games import TITLES, game_named
 from affray_rules.language.library import Library, Listing, listings
 from affray_rules.language.shapes import plain_key
+from affray_rules.language.words import squashed
 from affray_rules.text import listed
 from affray_saves import disk, documents, places
 from affray_saves.disk import FileProblem
 from affray_saves.writing import hand_style
+
+
+def _layer(path: Path) -> int:
+    """The 3 of `fixes@3.toml`. Such a file lies over those with a lower number, or with none."""
+    found = re.search(r"@([0-9]{1,9})$", path.stem)
+    return int(found[1]) if found else 0
+
+
+def _files(game: Game[Any]) -> list[Path]:
+    """Later ones win."""
+    folder = places.library()
+    return sorted((*places.files_in(folder), *places.files_in(folder / game.name)), key=_layer)
 
 
 class UserLibrary(Library):
@@ -23,9 +38,12 @@ class UserLibrary(Library):
         super().__init__(game, self._good_listings)
 
     def _good_listings(self) -> list[Listing]:
+        return [listing for found in self.good_files().values() for listing in found]
+
+    def good_files(self) -> dict[Path, list[Listing]]:
         folder = places.library()
         files: dict[Path, list[Listing]] = {}
-        for path in (*places.files_in(folder), *places.files_in(folder / self.game.name)):
+        for path in _files(self.game):
             try:
                 files[path] = self._listings_in(path, for_this_game=path.parent != folder)
             except Refusal as refusal:
@@ -35,7 +53,7 @@ class UserLibrary(Library):
             for path, problems in bad.items():
                 self._skip(path, problems)
                 del files[path]
-        return [listing for found in files.values() for listing in found]
+        return files
 
     def _listings_in(self, path: Path, for_this_game: bool) -> list[Listing]:
         document = documents.read_document(path)
@@ -65,9 +83,38 @@ class UserLibrary(Library):
         self.warnings += str(FileProblem(f"Skipped {path}", *problems)).splitlines()
 
 
-def shelve(game: Game[Any], entries: Sequence[Entry], title: str) -> Path:
-    """Always a new file. Later files win, so saving someone again updates them."""
+class Shelved(NamedTuple):
+    """The new file, and a sentence for each entry that it takes the place of."""
+
+    path: Path
+    replaced: list[str]
+
+    def __str__(self) -> str:
+        return str(self.path)
+
+
+def shelve(game: Game[Any], entries: Sequence[Entry], title: str) -> Shelved:
+    """Write a new file, whose entries win over all that the library has by those names."""
+    sources = {
+        (listing.shelf, squashed(listing.name)): path
+        for path, found in UserLibrary(game).good_files().items()
+        for listing in found
+    }
+    built_in = Library(game)
+    keys = [(entry.SHELF, squashed(entry.name)) for entry in entries]
+    replaced = []
+    for place, (entry, key) in enumerate(zip(entries, keys, strict=True)):
+        if key in keys[:place]:
+            replaced.append(f"{entry.name} is given more than once, and the last is used.")
+        elif key in sources:
+            replaced.append(f"{entry.name} replaces the one in {sources[key]}.")
+        elif key[1] in map(squashed, built_in.names(entry.SHELF)):
+            replaced.append(f"{entry.name} replaces the built-in one.")
+
+    folder = places.library() / game.name
+    paths = places.names_in(folder, title)
+    if any(key in sources for key in keys):
+        layers = count(1 + max(map(_layer, _files(game)), default=0))
+        paths = (folder / f"{places.slug(title)}@{layer}{places.SUFFIX}" for layer in layers)
     text = hand_style({"rules": game.name}, [(entry.SHELF, entry.brief()) for entry in entries])
-    return disk.create_first_free(
-        places.names_in(places.library() / game.name, title), text.encode()
-    )
+    return Shelved(disk.create_first_free(paths, text.encode()), list(dict.fromkeys(replaced)))

@@ -155,7 +155,7 @@ def import_file(file: str, rules: str | None) -> None:
     if not (sheets := [sheet for sheet, _ in encounter.combatants]):
         raise Refusal(f"{path}: has no combatants.")
     kept = libraries.shelve(encounter.game, sheets, path.stem)
-    output.say(f"{counted(len(sheets), 'combatant')} now in your library: {kept}")
+    output.say(f"{counted(len(sheets), 'combatant')} now in your library: {kept}", *kept.replaced)
 
 
 @click.command()
