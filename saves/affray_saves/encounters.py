@@ -40,14 +40,14 @@ class Encounter:
     warnings: list[str] = field(default_factory=list)
 
 
-def load(path: Path, game: Game[Any] | None = None) -> Encounter:
+def load(path: Path, game: Game[Any] | None = None, encoding: str = "") -> Encounter:
     """`game` is the one asked for, if any. The file may not disagree with it."""
     if path.suffix.lower() not in SPREADSHEETS:
         return from_document(path, documents.read_document(path), game)
     if game is None:
         raise FileProblem(path, f"a spreadsheet needs --rules: {listed(TITLES, 'or')}.")
-    encounter = Encounter(game, title=documents.storable(path.stem))
-    rows, problems = rosters.read_rows(path, game.sheet)
+    rows, problems, warnings = rosters.read_rows(path, game.sheet, encoding)
+    encounter = Encounter(game, title=documents.storable(path.stem), warnings=warnings)
     return _with_combatants(path, encounter, rows, problems, UserLibrary(game))
 
 
@@ -138,7 +138,7 @@ def _with_combatants(
         problems += [f"{place}{name and f' ({name[:60]})'}: {problem}" for problem in found]
     if max(len(rows), sum(count for _, count in encounter.combatants)) > limits.COMBATANTS:
         problems.append(f"has too many combatants; the limit is {limits.COMBATANTS}.")
-    encounter.warnings = library.warnings
+    encounter.warnings += library.warnings
     if problems:
         raise FileProblem(path, *problems, *encounter.warnings)
     return encounter

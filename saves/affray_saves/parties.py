@@ -55,9 +55,9 @@ def file_of(name: str) -> Path:
     return path
 
 
-def load(name: str, game: Game[Any] | None) -> Encounter:
+def load(name: str, game: Game[Any] | None, encoding: str = "") -> Encounter:
     path = file_of(name)
-    party = encounters.load(path, game)
+    party = encounters.load(path, game, encoding)
     party.party = path.stem
     party.combatants = [(sheet.but(player=True), count) for sheet, count in party.combatants]
     return party

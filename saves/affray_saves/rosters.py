@@ -4,12 +4,12 @@ import csv
 import io
 import re
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from affray_rules.engine.model import Sheet
 from affray_rules.errors import hint, quoted
 from affray_rules.language.shapes import key_for, shapes
-from affray_saves import disk, documents
+from affray_saves import code_pages, disk, documents
 from affray_saves.disk import FileProblem
 
 DELIMITERS = ",;\t|"
@@ -17,15 +17,10 @@ NOT_A_COMBATANT = re.compile(r"(?i)((grand |sub ?)?totals?|sum|average):?|[-=`_*
 Rows = list[tuple[int, list[str]]]
 
 
-def _text(path: Path) -> str:
-    data = disk.read(path, documents.MOST_BYTES)
-    try:
-        return documents.decode(path, data)
-    except FileProblem:
-        if documents.encoding_of(data) != "utf-8-sig":
-            raise
-        # What Excel writes when it is not asked for UTF-8.
-        return documents.with_plain_line_ends(data.decode("cp1252", "replace"))
+class Roster(NamedTuple):
+    rows: list[tuple[str, dict[str, str]]]  # Each with its place.
+    problems: list[str]  # Of the table as a whole.
+    warnings: list[str]
 
 
 def _rows(text: str, delimiter: str) -> Rows:
@@ -34,9 +29,9 @@ def _rows(text: str, delimiter: str) -> Rows:
     return [(number, row) for number, row in rows if any(row)]
 
 
-def _from_the_header_on(path: Path, model: type[Sheet], known: list[str]) -> Rows:
+def _from_the_header_on(path: Path, text: str, model: type[Sheet], known: list[str]) -> Rows:
     """The header is the row, and the delimiter the one, that give the most known columns."""
-    text, best, most = _text(path), Rows(), 0
+    best, most = Rows(), 0
     for delimiter in DELIMITERS:
         try:
             rows = _rows(text, delimiter)
@@ -51,10 +46,11 @@ def _from_the_header_on(path: Path, model: type[Sheet], known: list[str]) -> Row
     return best
 
 
-def read_rows(path: Path, model: type[Sheet]) -> tuple[list[tuple[str, Any]], list[str]]:
-    """Each row with its place, and the problems of the table as a whole."""
+def read_rows(path: Path, model: type[Sheet], encoding: str = "") -> Roster:
+    warnings: list[str] = []
+    text = code_pages.decode(path, disk.read(path, documents.MOST_BYTES), encoding, warnings)
     known = [*shapes(model), "from", "count"]
-    (header_line, header), *rows = _from_the_header_on(path, model, known)
+    (header_line, header), *rows = _from_the_header_on(path, text, model, known)
     keys = [key_for(model, cell) for cell in header]
     problems = [
         f"line {header_line}: column {quoted(cell)} is not a known key. {hint(key, known)}"
@@ -75,4 +71,4 @@ def read_rows(path: Path, model: type[Sheet]) -> tuple[list[tuple[str, Any]], li
                 f"line {number}: {quoted(name)} does not look like a combatant. Delete the row."
             )
         entries.append((f"line {number}", {key: cell for key, cell in cells if key in known}))
-    return entries, problems
+    return Roster(entries, problems, warnings)

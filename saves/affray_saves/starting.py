@@ -49,6 +49,7 @@ class Plan:
     title: str = ""
     seed: int | None = None
     warnings: list[str] = field(default_factory=list)
+    encoding: str = ""  # Of a roster or a party in CSV.
 
 
 def _header(game: Game[Any], title: str, seed: int | None) -> Header:
@@ -62,22 +63,22 @@ def line_up(plan: Plan, config: Config) -> Saved:
     game = game_named(plan.rules) if plan.rules else None
     earlier = loading.load(plan.after) if plan.after else None
     game = game or (earlier.history.game if earlier else None)
-    party = parties.load(plan.party, game) if plan.party else None
+    party = parties.load(plan.party, game, plan.encoding) if plan.party else None
     game = game or (party.game if party else None)
     if plan.encounter:
-        encounter = encounters.load(plan.encounter, game)
+        encounter = encounters.load(plan.encounter, game, plan.encoding)
     else:
         encounter = Encounter(game or game_named(DEFAULT_RULES))
     game = encounter.game
     name = encounter.party or (earlier.party if earlier and not earlier.header.forked_from else "")
     if not party and (encounter.party or name in parties.names()):
-        party = parties.load(name, game)
+        party = parties.load(name, game, plan.encoding)
     if party and not earlier and (latest := parties.latest_fight(party.party, plan.warnings)):
         earlier = loading.load(latest)
     if earlier and earlier.history.game is not game:
         raise Refusal(f"The earlier fight is for {earlier.header.rules}, not {game.name}.")
 
-    plan.warnings += encounter.warnings
+    plan.warnings += dict.fromkeys([*encounter.warnings, *(party.warnings if party else ())])
     before = earlier.history.now if earlier else None
     table = _set_the_table(encounter, config.settings.get(game.name, {}), party, before)
     _join_unless_here(table, party.combatants if party else [])

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import click
+
 from affray.shell.output import complain
 from affray_rules.errors import Refusal
 from affray_saves import places
@@ -14,6 +16,24 @@ if TYPE_CHECKING:
     from affray.pages.page import Page
     from affray_saves.config import Config
     from affray_saves.loading import Saved
+
+
+def _known_encoding(_: click.Context, __: click.Parameter, name: str) -> str:
+    if name:
+        from affray_saves import code_pages
+
+        code_pages.check_name(name)
+    return name
+
+
+encoding_option = click.option(
+    "--encoding",
+    default="",
+    metavar="NAME",
+    callback=_known_encoding,
+    help="Of a CSV that is not UTF-8, such as windows-1251.",
+)
+roster_rules_option = click.option("--rules", default="", help="Needed for a CSV roster.")
 
 
 def fight_path(given: str) -> Path:
@@ -38,14 +58,14 @@ def read_config() -> "Config":
     return loaded
 
 
-def read_only(given: str) -> "Saved":
+def read_only(given: str, rules: str = "", encoding: str = "") -> "Saved":
     """A save, or an encounter's line-up. Nothing is written."""
     from affray_saves import loading, starting
 
     path = fight_or_encounter(given)
     if loading.is_save(path):
         return loading.load(path)
-    plan = starting.Plan(encounter=path)
+    plan = starting.Plan(rules, encounter=path, encoding=encoding)
     saved = starting.line_up(plan, read_config())
     complain(*plan.warnings)
     return saved

@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from affray.shell.common import (
+    encoding_option,
     fight_or_encounter,
     fight_path,
     on_a_terminal,
     on_screen,
     read_config,
     read_only,
+    roster_rules_option,
 )
 from affray.shell.output import complain, say, show
 from affray_rules.errors import Refusal
@@ -55,13 +57,15 @@ def demo(rules: str) -> None:
 
 @click.command(name="open")
 @click.argument("file")
-def open_file(file: str) -> None:
+@roster_rules_option
+@encoding_option
+def open_file(file: str, rules: str, encoding: str) -> None:
     """Resume a save, or start a fight from an encounter file."""
     from affray_saves import loading, starting
     from affray_saves.session import Session
 
     path = fight_or_encounter(file)
-    plan = None if loading.is_save(path) else starting.Plan(encounter=path)
+    plan = None if loading.is_save(path) else starting.Plan(rules, path, encoding=encoding)
 
     def first_page(desk: "Desk") -> "Page":
         if plan is None:
@@ -69,7 +73,7 @@ def open_file(file: str) -> None:
         return _live(desk, starting.new_fight(plan, desk.config), plan.warnings)
 
     if not on_a_terminal():
-        read_only(file)  # A bad file is the better thing to hear about.
+        read_only(file, rules, encoding)  # A bad file is the better thing to hear about.
     on_screen(first_page)
 
 
@@ -82,6 +86,7 @@ def open_file(file: str) -> None:
 @click.option("--without", multiple=True, help="A party member who sits this one out.")
 @click.option("--title", default="")
 @click.option("--seed", type=click.IntRange(-(2**63), 2**63 - 1), help="For the app's dice.")
+@encoding_option
 def new(fight: str, encounter: str | None, after: str | None, **given: Any) -> None:
     """Create a fight, never over an existing file. On a terminal, open it."""
     from affray_saves import starting

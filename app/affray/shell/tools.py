@@ -8,7 +8,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from affray.shell import output
-from affray.shell.common import fight_or_encounter, read_config, read_only
+from affray.shell.common import (
+    encoding_option,
+    fight_or_encounter,
+    read_config,
+    read_only,
+    roster_rules_option,
+)
 from affray_rules.errors import Refusal
 from affray_rules.text import Line, counted, line, plain
 from affray_saves import places
@@ -55,7 +61,9 @@ def _histogram(spread: "Spread") -> list[Line]:
 
 @click.command(context_settings=TAKES_A_MINUS)
 @click.argument("question", nargs=-1, required=True)
-def odds(question: tuple[str, ...]) -> None:
+@roster_rules_option
+@encoding_option
+def odds(question: tuple[str, ...], rules: str, encoding: str) -> None:
     """Exact odds: of dice, of a fight's next beat, or of a command in it.
 
     \b
@@ -67,7 +75,7 @@ def odds(question: tuple[str, ...]) -> None:
     from affray_rules.dice.expression import parse_dice
 
     if question[0].endswith(places.SUFFIX) or places.is_file(fight_or_encounter(question[0])):
-        output.show(about_a_fight(read_only(question[0]), question[1:]))
+        output.show(about_a_fight(read_only(question[0], rules, encoding), question[1:]))
         return
     dice = parse_dice(" ".join(question))
     output.show([line(f"{dice}: mean {dice.mean():g}"), *_histogram(dice.spread())])
@@ -78,12 +86,16 @@ def odds(question: tuple[str, ...]) -> None:
 @click.option("--fights", type=click.IntRange(1, 1_000_000), default=2_000, show_default=True)
 @click.option("--seed", type=int, help="The same seed gives the same answer.")
 @click.option("--json", "as_json", is_flag=True)
-def forecast(file: str, fights: int, seed: int | None, as_json: bool) -> None:
+@roster_rules_option
+@encoding_option
+def forecast(
+    file: str, fights: int, seed: int | None, as_json: bool, rules: str, encoding: str
+) -> None:
     """Play an encounter, or the rest of a fight, many times."""
     from affray import forecasting
     from affray_rules.readers.forecast import check_playable
 
-    fight = read_only(file).history.now
+    fight = read_only(file, rules, encoding).history.now
     check_playable(fight)
     seed = randbelow(10**9) if seed is None else seed
     gc.freeze()
@@ -143,14 +155,15 @@ def generate(name: str, calling: str, kindred: str, seed: int | None) -> None:
 
 @click.command(name="import")
 @click.argument("file")
-@click.option("--rules", help="Needed for a CSV roster.")
-def import_file(file: str, rules: str | None) -> None:
+@roster_rules_option
+@encoding_option
+def import_file(file: str, rules: str, encoding: str) -> None:
     """Copy the combatants of a roster or an encounter into your library."""
     from affray_rules.games import game_named
     from affray_saves import encounters, libraries
 
     path = places.locate(file, places.encounters())
-    encounter = encounters.load(path, game_named(rules) if rules else None)
+    encounter = encounters.load(path, game_named(rules) if rules else None, encoding)
     output.complain(*encounter.warnings)
     if not (sheets := [sheet for sheet, _ in encounter.combatants]):
         raise Refusal(f"{path}: has no combatants.")

@@ -1,0 +1,91 @@
+"""What a spreadsheet does to a roster on its way to a CSV file."""
+
+from pathlib import Path
+
+import pytest
+
+from affray_rules.errors import Refusal
+from affray_rules.games import game_named
+from affray_saves import places, rosters
+from support.shell import Terminal, affray, shown
+
+WESTERN = "Zoë|Éowyn|François|Þórður|Björn Größe|Señor Muñoz|Conceição|Søren Ærø|D’Arcy|Númenórë"
+WESTERN += "|“Old” Tom|Orc – big|Orc—the big one|½ orc|£5 thug|¿Quién?|Œil|Miloš|Hääyö|Orc ×2|À bas"
+FOREIGN = {
+    "cp1251": "Орк|Ян|Гоблин-лучник|Їжак|ОГР",
+    "cp1250": "Łucznik|Mały|Wąż|Jiří|Dvořák|Černý|Śmierć|Żmija|Ťuk",
+    "mac-roman": "Zoë|René|Éowyn|Björn|Jürgen|Señor|Ramón|Hélène|D’Arcy|Bär|Søren|Fëanor",
+    "cp1253": "Ορκ",
+    "shift-jis": "ゴブリン",
+}
+
+
+def saved(text, encoding, path="r.csv"):
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Path(path).write_bytes(text.encode(encoding))
+    return Path(path)
+
+
+def read(text, encoding="utf-8", asked=""):
+    return rosters.read_rows(saved(text, encoding), game_named("freeform").sheet, asked)
+
+
+def column(roster, key):
+    return [row.get(key) for _, row in roster.rows]
+
+
+@pytest.mark.parametrize("name", WESTERN.split("|"))
+def test_plausible_windows_1252_is_read_unasked_and_says_so(name):
+    roster = read(f"name\n{name}\n", "cp1252")
+    assert column(roster, "name") == [name] and "read as Windows-1252" in roster.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"), [(key, name) for key in FOREIGN for name in FOREIGN[key].split("|")]
+)
+def test_another_code_page_is_asked_about_and_then_read_right(encoding, name):
+    with pytest.raises(Refusal, match=r"line 3: .*--encoding"):
+        read(f"name\nAl\n{name}\n", encoding)
+    roster = read(f"name\n{name}\n", encoding, asked=encoding)
+    assert (column(roster, "name"), roster.warnings) == ([name], [])
+
+
+def test_a_code_page_that_passes_for_windows_1252_shows_what_was_read():
+    assert '"Kovaè"' in read("name\nKovač\n", "cp1250").warnings[0]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_unicode_is_never_garbled_by_the_option(encoding):
+    assert column(read("name\nОрк\n", encoding, asked="cp1251"), "name") == ["Орк"]
+    assert not read("name\nОрк\n", encoding, asked=encoding).warnings
+
+
+@pytest.mark.parametrize(
+    ("name", "words"), [("klingon", "no encoding"), ("hex", "no encoding"), ("utf-8", "line 2")]
+)
+def test_a_wrong_encoding_is_refused(name, words):
+    path = saved("name\nОрк\n", "cp1251")
+    assert (
+        words
+        in affray("new", "f", "--from", path, "--rules", "tnt", "--encoding", name, status=1).err
+    )
+    assert not places.fights().exists()
+
+
+def test_every_command_that_reads_a_csv_takes_its_encoding():
+    path = saved("name,player\nОрк,no\nЯн,yes\n", "cp1251")
+    given = ("--rules", "terrisi", "--encoding", "windows-1251")
+    assert 'windows-1251 for "Орк"' in affray("import", path, *given[:2], status=1).err
+    assert "Орк" in affray("forecast", path, "--fights", 1, *given).out
+    affray("odds", path, "attack", "Ян", "Орк", *given)
+    with Terminal(path, *given) as terminal:
+        terminal.sees("Орк")
+    affray("import", path, *given)
+    saved("name\nБорис\n", "cp1251", places.parties() / "band.csv")
+    affray("new", "f", "--from", path, "--party", "band", *given)
+    assert {"Орк", "Борис"} <= shown("f").keys()
+
+
+def test_a_guess_about_a_party_is_said_too():
+    saved("name\nZoë\n", "cp1252", places.parties() / "band.csv")
+    assert '"Zoë"' in affray("new", "f", "--party", "band", "--rules", "freeform").err
