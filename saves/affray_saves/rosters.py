@@ -9,11 +9,13 @@ from typing import NamedTuple
 from affray_rules.engine.model import Sheet
 from affray_rules.errors import hint, quoted
 from affray_rules.language.shapes import key_for, shapes
+from affray_rules.language.words import whole_number
 from affray_saves import code_pages, disk, documents
 from affray_saves.disk import FileProblem
 
 DELIMITERS = ",;\t|"
 NOT_A_COMBATANT = re.compile(r"(?i)((grand |sub ?)?totals?|sum|average):?|[-=`_*]+\w*")
+SIGN = re.compile(r"^([-+−–])\s*")
 Rows = list[tuple[int, list[str]]]
 
 
@@ -46,6 +48,24 @@ def _from_the_header_on(path: Path, text: str, model: type[Sheet], known: list[s
     return best
 
 
+def _sign_initiative(rows: list[dict[str, str]]) -> bool:
+    """Spreadsheets drop the plus from +2, so one sign makes a whole column modifiers.
+
+    Returns whether any number was given a sign that it lacked.
+    """
+    numbers = [
+        (row, number, SIGN.match(cell))
+        for row in rows
+        if (cell := row.get("initiative"))
+        and (number := whole_number(SIGN.sub("", cell))) is not None
+    ]
+    if not any(sign for _, _, sign in numbers):
+        return False
+    for row, number, sign in numbers:
+        row["initiative"] = f"{'-' if sign and sign[1] != '+' else '+'}{number}"
+    return not all(sign for _, _, sign in numbers)
+
+
 def read_rows(path: Path, model: type[Sheet], encoding: str = "") -> Roster:
     warnings: list[str] = []
     text = code_pages.decode(path, disk.read(path, documents.MOST_BYTES), encoding, warnings)
@@ -71,4 +91,9 @@ def read_rows(path: Path, model: type[Sheet], encoding: str = "") -> Roster:
                 f"line {number}: {quoted(name)} does not look like a combatant. Delete the row."
             )
         entries.append((f"line {number}", {key: cell for key, cell in cells if key in known}))
+    if _sign_initiative([row for _, row in entries]):
+        warnings.append(
+            f"{path}: the initiative column has signed numbers, "
+            "so those with no sign are modifiers too: 2 means a d20 plus 2."
+        )
     return Roster(entries, problems, warnings)

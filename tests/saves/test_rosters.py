@@ -89,3 +89,18 @@ def test_every_command_that_reads_a_csv_takes_its_encoding():
 def test_a_guess_about_a_party_is_said_too():
     saved("name\nZoë\n", "cp1252", places.parties() / "band.csv")
     assert '"Zoë"' in affray("new", "f", "--party", "band", "--rules", "freeform").err
+
+
+@pytest.mark.parametrize(
+    ("cells", "passed_on", "warned"),
+    [
+        (["-1", "2", "0", "", "1d20+4"], ["-1", "+2", "+0", None, "1d20+4"], True),
+        (["2.0", "+3"], ["+2", "+3"], True),
+        (["−1", "– 2", "+3"], ["-1", "-2", "+3"], False),
+        (["15", "0", "1d20-1"], ["15", "0", "1d20-1"], False),
+    ],
+)
+def test_one_signed_initiative_makes_the_column_modifiers(cells, passed_on, warned):
+    roster = read("name,Init,ac\n" + "".join(f"A,{cell},-1\n" for cell in cells))
+    assert column(roster, "initiative") == passed_on
+    assert ["modifiers" in warning for warning in roster.warnings] == [True] * warned
