@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,15 @@ from affray_saves.disk import FileProblem
 
 MOST_BYTES = 4 * disk.MEGABYTE
 """For files that people write."""
+
+DOUBLE, SINGLE = "“”„‟", "‘’‚‛"
+STRAIGHT = str.maketrans(DOUBLE + SINGLE, '"' * len(DOUBLE) + "'" * len(SINGLE))
+TRIPLE_CURL = re.compile(rf"[{DOUBLE}{SINGLE}]{{3}}[ \t]*$", re.MULTILINE)
+# Values that curly quotes have run into one, as in ["Axe”, “Bow"], which is good TOML.
+RUN_TOGETHER = [
+    re.compile(rf"[^{curls}]*+([{curls}]\s*[,\]}}].*(?<=[=,\[])\s*+[{curls}][^{curls}]*+)")
+    for curls in (DOUBLE, SINGLE)
+]
 
 
 class BadLine(FileProblem):
@@ -74,10 +84,57 @@ def _deeper_than(value: Any, levels: int) -> bool:
     return not levels or any(_deeper_than(item, levels - 1) for item in inside)
 
 
+def _curly(path: Path, line: int, curl: str) -> BadLine:
+    straight = curl.translate(STRAIGHT)
+    return BadLine(
+        path, line, f"has the curly quote {curl} where TOML needs a straight {straight}."
+    )
+
+
+def _curl_behind(path: Path, text: str, line: int) -> BadLine | None:
+    """The curly quote that causes an error on this line, if one does."""
+    lines = text.split("\n")
+    written = lines[line - 1]
+    if found := re.match(f"""[^"'#]*?([{DOUBLE}{SINGLE}])""", written):
+        return _curly(path, line, found[1])
+    if curls := re.findall(f"[{DOUBLE}]", written) or re.findall(f"[{SINGLE}]", written):
+        lines[line - 1] = written.translate(STRAIGHT)
+        try:
+            parse(path, "\n".join(lines))
+        except BadLine as error:
+            return _curly(path, line, curls[0]) if error.line > line else None
+        return _curly(path, line, curls[0])
+    if found := TRIPLE_CURL.search("\n".join(lines[:line])):
+        return _curly(path, text.count("\n", 0, found.start()) + 1, found[0][0])
+    return None
+
+
+def _strings(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _strings(item)
+
+
+def _check_curls(path: Path, text: str, document: Raw) -> None:
+    """Refuse a string that a curly quote was meant to end, and that has swallowed what follows."""
+    for string in _strings(document):
+        if (found := TRIPLE_CURL.search(string)) and "=" in string[found.end() :]:
+            raise _curly(path, line_of(text, TRIPLE_CURL.pattern), found[0][0])
+        for pattern in RUN_TOGETHER:
+            if found := pattern.fullmatch(string):
+                raise _curly(path, line_of(text, re.escape(found[1][:40])), found[1][0])
+
+
 def parse_written(path: Path, text: str) -> Raw:
-    document = parse(path, text)
+    try:
+        document = parse(path, text)
+    except BadLine as error:
+        raise _curl_behind(path, text, error.line) or error from None
     if _deeper_than(document, limits.NESTING):
         raise _too_deep(path, text)
+    _check_curls(path, text, document)
     return document
 
 

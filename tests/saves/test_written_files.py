@@ -138,6 +138,37 @@ def test_what_is_ambiguous_or_past_a_limit_is_refused(old, new_text, reason):
 
 
 @pytest.mark.parametrize(
+    ("written", "curl"),
+    [
+        ("notes = “big”", "“"),
+        ("notes = ‘big’", "‘"),
+        ("notes = „big“", "„"),
+        ("“notes” = 1", "“"),
+        ('notes = "D’Arcy”', "”"),
+        ('spells = ["Ember”, "Lightning"]', "”"),
+        ('notes = """big”””', "”"),
+        # These are good TOML.
+        ('spells = ["Ember”, “Lightning"]', "”"),
+        ("spells = [{ name = 'Zap’, damage = ‘2d6' }]", "’"),
+        ('notes = """big”””\nside = “””foes"""', "”"),
+    ],
+)
+def test_a_curly_quote_is_named(written, curl):
+    with pytest.raises(Refusal, match=f"line 8: has the curly quote {curl}"):
+        read("e.toml", TIDY.replace("ws = 6", written))
+
+
+@pytest.mark.parametrize(
+    "notes", ["Says “halt”, “who goes?”", "6”, “Lanky”", "the orcs’, D’Arcy’s"]
+)
+def test_curly_quotes_inside_text_are_kept_and_not_blamed(notes):
+    text = TIDY.replace("ws = 6", f'notes = "{notes}"')
+    assert read("e.toml", text).combatants[0][0].notes == notes
+    with pytest.raises(Refusal, match="line 8: Expected newline"):
+        read("e.toml", text.replace(f'{notes}"', f'{notes}" 5'))
+
+
+@pytest.mark.parametrize(
     ("text", "reason"),
     [
         ("name,wss\nA,1\n", 'line 1: column "wss".*"ws"'),
