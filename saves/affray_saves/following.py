@@ -4,37 +4,57 @@ from contextlib import suppress
 from pathlib import Path
 
 from affray_rules.errors import Refusal
-from affray_saves import disk, documents, layout, loading
+from affray_saves import catalog, disk, documents, layout, loading, places, whereabouts
 from affray_saves.layout import Entry
 
 
 class Follower:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    """Follows a fight, through `saveas` too. If `roaming`, it goes on to any that the GM plays."""
+
+    def __init__(self, path: Path, roaming: bool = False) -> None:
+        self.path, self._roaming = path, roaming
+        self._moves_seen = len(whereabouts.moves())
         self._stamp = self._stamp_now()
         self._data = disk.read(path, layout.MOST_BYTES)
         self.saved = loading.load_bytes(path, self._data)
         self.stale = False  # The file cannot be read just now, so this is the last good state.
 
-    def _stamp_now(self) -> tuple[int, ...]:
+    @staticmethod
+    def of_the_gm() -> "Follower":
+        if path := _being_played():
+            return Follower(path, roaming=True)
+        if last := catalog.played_last(catalog.saved_fights()):
+            return Follower(last.path, roaming=True)
+        raise Refusal("There is no saved fight to watch yet.")
+
+    def _stamp_now(self) -> tuple[object, ...]:
         with suppress(OSError):
             status = self.path.stat()
-            return status.st_ino, status.st_size, status.st_mtime_ns
+            return self.path, status.st_ino, status.st_size, status.st_mtime_ns
         return ()
+
+    def _find_the_file(self) -> None:
+        for old, new in whereabouts.moves()[self._moves_seen :]:
+            self._moves_seen += 1
+            if old == self.path.resolve():
+                self.path = new
+        if self._roaming:
+            self.path = _being_played() or self.path
 
     def catch_up(self) -> bool:
         """Whether anything has changed."""
-        stamp, self._stamp = self._stamp, self._stamp_now()
-        if stamp == self._stamp:
+        self._find_the_file()
+        if (stamp := self._stamp_now()) == self._stamp and stamp:
             return False
-        try:
+        was_stale, self.stale, self._stamp = self.stale, True, ()
+        with suppress(Refusal):
             data = disk.read(self.path, layout.MOST_BYTES)
+            # A failed read is tried again. Damage would only be found again, at great cost.
+            self._stamp = stamp
             if not self._read_only_what_is_new(data):
                 self.saved = loading.load_bytes(self.path, data)
             self._data, self.stale = data, False
-        except Refusal:
-            self.stale = True
-        return True
+        return not (was_stale and self.stale)
 
     def _read_only_what_is_new(self, data: bytes) -> bool:
         known = self._data.rfind(layout.SUMMARY.encode())
@@ -49,3 +69,8 @@ class Follower:
                 events = loading.events_of(history.game).validate_python(entry.events)
                 history.replay(entry.command, events)
         return True
+
+
+def _being_played() -> Path | None:
+    now = whereabouts.playing()
+    return Path(now.path) if now and places.is_file(Path(now.path)) else None

@@ -40,6 +40,14 @@ def demos() -> Path:
     return _home("user_data_dir") / "demos"
 
 
+def playing() -> Path:
+    return _home("user_data_dir") / ".playing"
+
+
+def moves() -> Path:
+    return _home("user_data_dir") / ".moves"
+
+
 def config() -> Path:
     return _home("user_config_dir") / "config.toml"
 

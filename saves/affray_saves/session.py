@@ -18,7 +18,7 @@ from affray_rules.errors import Refusal
 from affray_rules.language.command import Call, Command, parse
 from affray_rules.language.reading import first_problem
 from affray_rules.text import Line, dim, line
-from affray_saves import catalog, layout
+from affray_saves import catalog, layout, whereabouts
 from affray_saves.documents import storable
 from affray_saves.layout import Summary
 from affray_saves.libraries import UserLibrary
@@ -40,6 +40,7 @@ class Session:
         self.typed_before: dict[str, str] = {}
         self._last_aside = ""
         self._unspelt: list[tuple[Step, Deed]] = []  # Steps that no command spells.
+        self._registered, self._is_demo = "", False  # The file's real path, and its kind.
 
     @staticmethod
     def open(path: Path) -> "Session":
@@ -49,7 +50,12 @@ class Session:
         return session
 
     def register(self) -> None:
+        """Tell the list of fights, and any players' view, which file this fight is in."""
         catalog.register(self.file.path, self.saved.header, self.saved.party)
+        before, self._registered = self._registered, str(self.file.path.resolve())
+        self._is_demo = catalog.is_demo(self.file.path)
+        if before and before != self._registered:
+            whereabouts.note_move(before, self._registered)
 
     def __enter__(self) -> "Session":
         return self
@@ -134,6 +140,14 @@ class Session:
 
     def save(self) -> None:
         self.file.save(self.summary())
+        if not self.file.unsaved:
+            self._note_play()
+
+    def _note_play(self) -> None:
+        under_way = bool(self.fight.round) and not self.fight.ended
+        # Demos are left half played, and should not hold the view when they are.
+        undecided = under_way and self.fight.winner is None and not self._is_demo
+        whereabouts.note_play(whereabouts.Playing(self._registered, undecided), under_way)
 
     def summary(self) -> Summary:
         return Summary.of(self.fight, self.saved.party)

@@ -53,17 +53,11 @@ def review(fight: str) -> None:
 @click.command()
 @click.argument("fight", required=False)
 def watch(fight: str | None) -> None:
-    """The players' view, following a fight: by default, the one played last."""
+    """The players' view of a fight: by default, whichever is being played."""
     from affray.pages.watch import Watch
-    from affray_saves import catalog
     from affray_saves.following import Follower
 
-    if fight:
-        follower = Follower(fight_path(fight))
-    elif last := catalog.played_last(catalog.saved_fights()):
-        follower = Follower(last.path)
-    else:
-        raise Refusal("There is no saved fight to watch yet.")
+    follower = Follower(fight_path(fight)) if fight else Follower.of_the_gm()
     on_screen(lambda desk: Watch(desk, follower))
 
 
