@@ -1,15 +1,15 @@
 """Running a forecast on every core, and putting its answer into words."""
 
-import multiprocessing
 import os
-import signal
 from collections.abc import Generator
-from contextlib import suppress
+from contextlib import closing
+from functools import partial
 from typing import Any
 
 from affray.draw.boxes import columns
 from affray.draw.cells import Picture
 from affray.draw.charts import blocks
+from affray.workers import share_out
 from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.game import Row
 from affray_rules.engine.model import Raw
@@ -17,23 +17,10 @@ from affray_rules.readers.forecast import MOST_ROUNDS, Forecast, play_batch
 from affray_rules.text import Gauge, Span, dim, line, percent, strong
 
 BATCH = 25
-_start: tuple[Fight[Any], int]
 
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _begin_worker(fight: Fight[Any], seed: int) -> None:
-    global _start
-    _start = fight, seed
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if hasattr(os, "nice"):
-        os.nice(10)  # The keys come first.
-
-
-def _play(numbers: range) -> Forecast:
-    return play_batch(*_start, numbers)
 
 
 def run(
@@ -41,13 +28,10 @@ def run(
 ) -> Generator[Forecast]:
     """The running total, at least every tenth of a second. Closing it stops the workers."""
     batches = [range(n, min(n + BATCH, fights)) for n in range(0, fights, BATCH)]
-    total, context = Forecast(), multiprocessing.get_context(method)
-    count = min(workers or cores(), len(batches))
-    with context.Pool(count, _begin_worker, (fight.copy(), seed)) as pool:
-        results = pool.imap_unordered(_play, batches)
-        while total.fights < fights:
-            with suppress(multiprocessing.TimeoutError):
-                total += results.next(timeout=0.1)
+    total, play = Forecast(), partial(play_batch, fight.copy(), seed)
+    with closing(share_out(play, batches, workers or cores(), method)) as arriving:
+        for results in arriving:
+            total = sum(results, total)
             yield total
 
 

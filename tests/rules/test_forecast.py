@@ -1,9 +1,11 @@
 import json
+import multiprocessing
 from math import sqrt
 
 import pytest
 
 from affray import forecasting
+from affray_rules.errors import Refusal
 from affray_rules.readers.forecast import play_batch
 from affray_saves import starting
 from support.fights import ROOT, Play, new, terrisi, weapon, write
@@ -31,6 +33,31 @@ def test_a_seed_gives_one_answer_on_any_number_of_cores():
     *_, alone = forecasting.run(fight, 60, seed=5, workers=1)
     *_, shared = forecasting.run(fight, 60, seed=5, workers=3, method="spawn")
     assert alone == shared != play_batch(fight, 6, range(60))
+
+
+@pytest.mark.parametrize("method", [None, "spawn"])
+def test_a_killed_workers_fights_are_played_by_another(method):
+    fight = new("terrisi", {"A": {}, "B": {}}).fight
+    totals = forecasting.run(fight, 150, seed=5, method=method, workers=2)
+    next(totals)
+    multiprocessing.active_children()[0].kill()
+    assert list(totals)[-1] == play_batch(fight, 5, range(150))
+
+
+def test_with_every_worker_killed_it_fails_with_a_message():
+    totals = forecasting.run(new("terrisi", {"A": {}, "B": {}}).fight, 500, seed=5, workers=2)
+    next(totals)
+    for worker in multiprocessing.active_children():
+        worker.kill()
+    with pytest.raises(Refusal, match="stopped its worker"):
+        list(totals)
+
+
+def test_closing_a_forecast_stops_its_workers():
+    totals = forecasting.run(new("terrisi", {"A": {}, "B": {}}).fight, 50_000, seed=5, workers=2)
+    next(totals)
+    totals.close()
+    assert not multiprocessing.active_children()
 
 
 def test_a_fight_that_cannot_end_is_cut_off():
