@@ -1,3 +1,5 @@
+import errno
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -137,6 +139,44 @@ def test_control_characters_never_reach_the_terminal():
     calls += [("export", "f", "--format", form) for form in ("md", "html", "csv")]
     printed = [affray(*call).out for call in calls] + [affray("do", "f", "hurt q 1", status=1).err]
     assert all("vil" in text and not set(text) & set("\x1b\x07\x9b\u202e") for text in printed)
+
+
+@pytest.mark.parametrize(("form", "start"), [("md", ""), ("html", ""), ("csv", "\ufeff")])
+def test_export_to_a_file_with_a_bom_only_in_csv(fight, form, start):
+    affray("do", fight, "rename Aria Zoë", "round")
+    expected = (start + affray("export", fight, "--format", form).out).encode()
+    affray("export", fight, "-o", f"out.{form}")
+    affray("export", fight, "--format", form, "-o", write("old.txt", "an earlier report"))
+    assert Path(f"out.{form}").read_bytes() == Path("old.txt").read_bytes() == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("f.toml", "is a saved fight"),
+        ("copy.bak", "is a saved fight"),
+        ("link.md", "is a saved fight"),
+        ("encounter.toml", "Choose another"),
+        ("nowhere/out.md", "no such file"),
+        (".", "not an ordinary file"),
+    ],
+)
+def test_export_never_goes_over_a_fight(fight, name, words):
+    before = Path(fight).read_bytes()
+    Path("copy.bak").write_bytes(before)
+    Path("link.md").symlink_to(fight)
+    assert words in affray("export", fight, "-o", name, status=1).err
+    assert Path(fight).read_bytes() == Path("copy.bak").read_bytes() == before
+
+
+def test_export_on_a_full_disk_leaves_the_old_file(fight, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    old = write("reports/out.md", "an earlier report")
+    monkeypatch.setattr(os, "fsync", full)
+    assert "no space left" in affray("export", fight, "-o", old, status=1).err
+    assert [path.read_text() for path in old.parent.iterdir()] == ["an earlier report"]
 
 
 def test_paths(home):

@@ -1,6 +1,8 @@
 """Subcommands that look at saved fights, and never write to them."""
 
+import os
 import sys
+from pathlib import Path
 
 import click
 
@@ -63,18 +65,32 @@ def watch(fight: str | None) -> None:
 
 @click.command()
 @click.argument("fight")
-@click.option("--format", "form", type=click.Choice(["md", "html", "csv"], False), default="md")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["md", "html", "csv"], False),
+    help="By default, what the file's name ends in, or else md.",
+)
 @click.option("--players", is_flag=True, help="Only what the players' view shows.")
-def export(fight: str, form: str, players: bool) -> None:
-    """Write a report to standard output."""
-    from affray.export import csv, html, markdown
+@click.option("-o", "--output", "file", metavar="FILE", default="-", help="Write to this file.")
+def export(fight: str, form: str | None, players: bool, file: str) -> None:
+    """Write a report to standard output, or to a file."""
+    from affray.export import csv, destination, html, markdown
     from affray.export.report import for_the_gm, for_the_players
     from affray_saves import loading
 
     report = (for_the_players if players else for_the_gm)(loading.load(fight_path(fight)))
-    text = {"md": markdown, "html": html, "csv": csv}[form].written(report)
-    sys.stdout.buffer.write(text.encode())
-    sys.stdout.flush()
+    path = Path(os.path.expanduser(file))  # noqa: PTH111 (an unknown ~user stays as it is)
+    writers = {"md": markdown, "html": html, "htm": html, "csv": csv}
+    writer = writers.get(form or path.suffix[1:].lower(), markdown)
+    text = writer.written(report)
+    if file == "-":
+        sys.stdout.buffer.write(text.encode())
+        sys.stdout.flush()
+        return
+    # Without a BOM, Excel takes a CSV to be in the local code page.
+    destination.write(path, text.encode("utf-8-sig" if writer is csv else "utf-8"))
+    output.say(f"Wrote {path}")
 
 
 @click.command(name="list")
