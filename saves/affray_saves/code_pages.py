@@ -27,16 +27,19 @@ ALPHABETS = (
     "áéíóúýäëïöüÿâêîôû",  # Dutch, Welsh and Elvish
     "šžáéíóúýäöüõ",  # Estonian, and the letters that Windows-1250 shares
 )
-# A word with something in it that is not ASCII. No code page has letters where these signs are.
+# A word with something in it that is not ASCII.
 WORD = re.compile(rb"(?<![A-Za-z\x80-\xff])[A-Za-z]*+[\x80-\xff][A-Za-z\x80-\xff]*")
 LETTER = "[A-Za-zÀ-ÖØ-öø-ÿŒœŠšŽžŸ]"
+CAPITAL = "[À-ÖØ-ÞŒŠŽŸ]"
+SIGN = "[ƒˆ‰‡˜¢£¤¥¦§¨¬¯±³µ¶¸¹¼¾]"
 GARBLED = re.compile(
     "|".join(
         (
             "\ufffd",  # Bytes that Windows-1252 does not use.
             "[À-ÿ]{4}|^[À-ÿ]{2,}$",  # Another alphabet altogether.
-            "[a-zà-ÿ][À-ÖØ-ÞŒŠŽŸ]|^[À-Þ][A-Z][a-z]",  # A capital inside a word.
-            f"[ƒˆ‰‡˜¢£¤¥¦§¨¬¯±³µ¶¸¹¼¾]{LETTER}|{LETTER}[ƒˆ‰‡˜¢£¤¥¦§¨¬¯±³µ¶¸¹¼¾¡¿]",
+            f"[a-zà-ÿ]{CAPITAL}|{LETTER}{CAPITAL}[A-Z]?[a-z]",  # A capital inside a word.
+            f"^{CAPITAL}[A-Z][a-z]",
+            f"{SIGN}{LETTER}|{LETTER}({SIGN}|[¡¿])",  # Where others have letters.
             f"{LETTER}[‚„‹›•†‘“]{LETTER}|{LETTER}[‘‚„‹•]$",  # Punctuation inside a word.
             f"{LETTER}–[a-z]|{LETTER}—[b-z]$",
             "(?<![aeiouáéíóúAEIOU])[šž](?![aeiouáéíóúýkt])",  # Where MacRoman has vowels.
