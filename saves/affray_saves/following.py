@@ -49,17 +49,19 @@ class Follower:
         was_stale, self.stale, self._stamp = self.stale, True, ()
         with suppress(Refusal):
             data = disk.read(self.path, layout.MOST_BYTES)
-            # A failed read is tried again. Damage would only be found again, at great cost.
-            self._stamp = stamp
+            # A failed read is always tried again. Damage, which is slow to find, only once.
+            self._stamp = stamp if was_stale else ()
             if not self._read_only_what_is_new(data):
                 self.saved = loading.load_bytes(self.path, data)
-            self._data, self.stale = data, False
+            self._data, self._stamp, self.stale = data, stamp, False
         return not (was_stale and self.stale)
 
     def _read_only_what_is_new(self, data: bytes) -> bool:
         known = self._data.rfind(layout.SUMMARY.encode())
-        if not (layout.untouched(data) and data.startswith(memoryview(self._data)[:known])):
+        start = memoryview(self._data)[:known]
+        if not (known > 0 and layout.untouched(data) and data.startswith(start)):
             return False
+        self._data = b""  # If this stops halfway, the next try must start from the top.
         history = self.saved.history
         for raw in documents.parse(self.path, data[known:].decode()).get("history", ()):
             entry = Entry.model_validate(raw)

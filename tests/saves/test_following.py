@@ -42,7 +42,7 @@ def test_after_a_fight_it_goes_on_to_the_next_line_up():
     affray("do", "one", "end")
     affray("new", "two", "--after", "one")
     assert title(follower) == "one"
-    affray("do", "two", "add Rat")
+    affray("do", "two", "add wolf")
     assert title(follower) == "two"
 
 
@@ -79,7 +79,7 @@ def test_a_failed_read_is_tried_again(one):
 def test_a_damaged_file_is_not_parsed_again_until_it_changes(one):
     follower, whole = Follower(one), one.read_bytes()
     one.write_bytes(whole[:-40])
-    assert follower.catch_up() and follower.stale
+    assert follower.catch_up() and follower.stale and not follower.catch_up()
     with patch.object(loading, "load_bytes", side_effect=AssertionError):
         assert not follower.catch_up()
     one.write_bytes(whole)
