@@ -31,9 +31,17 @@ def _rows(text: str, delimiter: str) -> Rows:
     return [(number, row) for number, row in rows if any(row)]
 
 
+def _check_quotes(path: Path, text: str, delimiter: str) -> None:
+    """A quote that is never closed takes in every later row, and the reader does not object."""
+    *before, (_, last) = _rows(f"{text}\nend", delimiter)
+    if last != ["end"]:
+        line = before[-1][0] + 1 if before else 1
+        raise FileProblem(path, f"line {line}: a quote is opened, and has no closing quote.")
+
+
 def _from_the_header_on(path: Path, text: str, model: type[Sheet], known: list[str]) -> Rows:
     """The header is the row, and the delimiter the one, that give the most known columns."""
-    best, most = Rows(), 0
+    best, most, chosen = Rows(), 0, ""
     for delimiter in DELIMITERS:
         try:
             rows = _rows(text, delimiter)
@@ -42,9 +50,10 @@ def _from_the_header_on(path: Path, text: str, model: type[Sheet], known: list[s
         for place, (_, row) in enumerate(rows[:30]):
             keys = {key_for(model, cell) for cell in row[:200]}
             if keys & {"name", "from"} and len(keys & {*known}) > most:
-                best, most = rows[place:], len(keys & {*known})
+                best, most, chosen = rows[place:], len(keys & {*known}), delimiter
     if not best:
         raise FileProblem(path, 'has no header row with a "name" or a "from" column.')
+    _check_quotes(path, text, chosen)
     return best
 
 
@@ -81,6 +90,8 @@ def read_rows(path: Path, model: type[Sheet], encoding: str = "") -> Roster:
     ]
     entries = []
     for number, row in rows:
+        if row == header:
+            continue  # Two tables, pasted together.
         cells = [(keys[n] if n < len(keys) else "", cell) for n, cell in enumerate(row) if cell]
         if stray := [cell for key, cell in cells if not key]:
             problems.append(f"line {number}: {quoted(stray[0])} is in a column with no heading.")

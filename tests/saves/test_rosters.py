@@ -104,3 +104,13 @@ def test_one_signed_initiative_makes_the_column_modifiers(cells, passed_on, warn
     roster = read("name,Init,ac\n" + "".join(f"A,{cell},-1\n" for cell in cells))
     assert column(roster, "initiative") == passed_on
     assert ["modifiers" in warning for warning in roster.warnings] == [True] * warned
+
+
+def test_an_open_quote_does_not_swallow_the_later_rows():
+    with pytest.raises(Refusal, match=r"line 3: .*no closing quote"):
+        read('name,notes\nA,x\nB,"sly\nC,grim\n')
+    assert column(read('name,notes\nA,6" tall\nB,"sly\nand grim"'), "name") == ["A", "B"]
+
+
+def test_a_repeated_header_is_no_combatant():
+    assert column(read("name,notes\nA,x\nname,notes\nB,y\n"), "name") == ["A", "B"]
