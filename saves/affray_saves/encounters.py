@@ -15,6 +15,7 @@ from affray_rules.games import TITLES, game_named
 from affray_rules.language.library import Library
 from affray_rules.language.reading import keyed, read, read_number, read_text
 from affray_rules.language.shapes import plain_key
+from affray_rules.language.words import folded
 from affray_rules.text import listed
 from affray_saves import disk, documents, places, rosters
 from affray_saves.disk import FileProblem
@@ -125,6 +126,7 @@ def _with_combatants(
     problems: list[str],
     library: Library,
 ) -> Encounter:
+    sides = {"party": "party", "foes": "foes"}
     for place, entry in rows[: limits.COMBATANTS]:
         raw = dict(entry) if isinstance(entry, dict) else {"from": entry}
         names = {plain_key(key): value for key, value in raw.items()}
@@ -132,7 +134,10 @@ def _with_combatants(
         found: list[str] = []
         count = _count([raw.pop(key) for key in list(raw) if plain_key(key) == "count"], found)
         try:
-            encounter.combatants.append((library.read(encounter.game.sheet, raw), count))
+            sheet = library.read(encounter.game.sheet, raw)
+            if sheet.side:  # "Guards" and "guards" must not fight each other.
+                sheet = sheet.but(side=sides.setdefault(folded(sheet.side), sheet.side))
+            encounter.combatants.append((sheet, count))
         except Refusal as refusal:
             found += str(refusal).splitlines()
         problems += [f"{place}{name and f' ({name[:60]})'}: {problem}" for problem in found]
