@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from affray_rules.errors import Refusal
 from affray_rules.games import TITLES
+from affray_rules.words import holds_every_word
 from affray_saves import disk, documents, layout, loading, places
 from affray_saves.disk import FileProblem
 from affray_saves.layout import Header, Summary
@@ -128,8 +129,6 @@ def played_last(fights: list[Listed]) -> Listed | None:
 
 
 def matching(fights: list[Listed], typed: str) -> list[Listed]:
-    words = typed.casefold().split()
-    texts = ((fight, " ".join(fight.cells()).casefold()) for fight in fights)
-    return (
-        [fight for fight, text in texts if all(word in text for word in words)] if words else fights
-    )
+    return [
+        fight for fight in fights if not typed or holds_every_word(" ".join(fight.cells()), typed)
+    ]

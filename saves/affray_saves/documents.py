@@ -53,6 +53,11 @@ def decode(path: Path, data: bytes) -> str:
         raise BadLine(path, line, "is not readable text. Save the file as UTF-8.") from None
 
 
+def decode_loosely(data: bytes) -> str:
+    """Whatever is not text becomes a replacement character."""
+    return with_plain_line_ends(data.decode(encoding_of(data), "replace"))
+
+
 def parse(path: Path, text: str) -> Raw:
     try:
         return tomli.loads(text)

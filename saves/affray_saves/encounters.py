@@ -15,8 +15,8 @@ from affray_rules.games import TITLES, game_named
 from affray_rules.language.library import Library
 from affray_rules.language.reading import keyed, read, read_number, read_text
 from affray_rules.language.shapes import plain_key
-from affray_rules.language.words import folded
 from affray_rules.text import listed
+from affray_rules.words import folded
 from affray_saves import disk, documents, places, rosters
 from affray_saves.disk import FileProblem
 from affray_saves.libraries import UserLibrary

@@ -6,6 +6,7 @@ from pathlib import Path
 from affray_rules.errors import Refusal
 from affray_saves import catalog, disk, documents, layout, loading, places, whereabouts
 from affray_saves.layout import Entry
+from affray_saves.replaying import events_of
 
 
 class Follower:
@@ -68,7 +69,7 @@ class Follower:
             if entry.to is not None:
                 history.go_to(entry.to)
             if entry.events is not None:
-                events = loading.events_of(history.game).validate_python(entry.events)
+                events = events_of(history.game).validate_python(entry.events)
                 history.replay(entry.command, events)
         return True
 

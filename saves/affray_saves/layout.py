@@ -3,20 +3,22 @@
 import re
 from collections.abc import Sequence
 from datetime import datetime
+from pathlib import Path
 from typing import Annotated, Any
 from zlib import crc32
 
 import tomli_w
 from pydantic import AwareDatetime, Field
 
+from affray_rules import limits
 from affray_rules.dice.cups import DiceMode
 from affray_rules.engine.event import Event
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.model import Model, Raw, Text
 from affray_rules.readers.summary import outcome
-from affray_saves.disk import MEGABYTE
+from affray_saves.disk import MEGABYTE, FileProblem
 
-FORMAT = 1
+FORMAT = 2
 MOST_BYTES = 160 * MEGABYTE
 FULL_AT = 150 * MEGABYTE
 """New steps stop here, which leaves room for undo below the size that is refused."""
@@ -25,6 +27,10 @@ BANNER = "# A fight saved by Affray. Open it with: affray FILE\n"
 ENTRY = "\n[[history]]\n"
 SUMMARY = "\n[summary]\n"
 BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
+ENTRY_START = re.compile(r"^(?=[ \t]*\[\[[ \t]*history[ \t]*\]\])", re.MULTILINE)
+SUMMARY_START = re.compile(r"^[ \t]*\[[ \t]*summary[ \t]*\]", re.MULTILINE)
+MOVE = re.compile(r"^[ \t]*(?:to[ \t]*=[ \t]*([0-9]{1,9})|events[ \t]*=)", re.MULTILINE)
+FORMAT_LINE = re.compile(r"^[ \t]*format[ \t]*=[ \t]*([0-9]{1,9})", re.MULTILINE)
 
 
 class Header(Model):
@@ -96,15 +102,31 @@ def pairs(table: Raw) -> str:
 
 
 def header_text(header: Header) -> str:
-    return BANNER + tomli_w.dumps({"format": FORMAT} | header.model_dump(exclude_defaults=True))
+    return BANNER + tomli_w.dumps(
+        {"format": FORMAT} | header.but(format=FORMAT).model_dump(exclude_defaults=True)
+    )
 
 
 def entry_text(command: str, events: Sequence[Event] | None = None, **more: Any) -> str:
-    text = ENTRY + pairs({"command": command, **more})
-    if events is None:
+    entry = {"command": command, **more}
+    if events is not None:
+        entry["events"] = [{"kind": event.kind} | event.brief() for event in events]
+    return _entry_text(entry)
+
+
+def _entry_text(entry: Raw) -> str:
+    text = ENTRY + pairs({key: value for key, value in entry.items() if key != "events"})
+    if not isinstance(events := entry.get("events"), list):
         return text
-    lines = "".join(f"  {inline({'kind': event.kind} | event.brief())},\n" for event in events)
+    lines = "".join(f"  {inline(event)},\n" for event in events)
     return f"{text}events = [\n{lines}]\n"
+
+
+def body_text(document: Raw) -> str:
+    """A parsed save, up to its summary, laid out again as Affray lays it out."""
+    header = {key: value for key, value in document.items() if key not in ("history", "summary")}
+    entries = (entry for entry in document["history"] if isinstance(entry, dict))
+    return BANNER + tomli_w.dumps(header) + "".join(map(_entry_text, entries))
 
 
 def summary_bytes(summary: Summary, checksum_so_far: int) -> bytes:
@@ -120,3 +142,35 @@ def untouched(data: bytes) -> bool:
     """Whether these bytes are just as Affray wrote them."""
     end = len(data) - len(checksum_line(0))
     return end > 0 and data[end:] == checksum_line(crc32(memoryview(data)[:end]))
+
+
+def only_resaved(text: str, document: Raw) -> bool:
+    """Whether an editor has changed nothing but the encoding, comments or layout."""
+    summary = dict(document["summary"])
+    checksum = f"checksum = {inline(summary.pop('checksum'))}\n"
+    texts = (text.rstrip() + "\n", body_text(document) + SUMMARY + pairs(summary) + checksum)
+    return any(untouched(each.encode()) for each in texts)
+
+
+def line_of_entry(text: str, number: int) -> int:
+    return "".join(ENTRY_START.split(text, maxsplit=number + 1)[: number + 1]).count("\n") + 1
+
+
+def check_readable(path: Path, text: str) -> None:
+    """Refuse what is no save, is too new, or would take a great deal of memory to parse."""
+    found = FORMAT_LINE.search(text)
+    if not found and not ENTRY_START.search(text):
+        if BANNER.startswith(text[: len(BANNER)]):
+            raise FileProblem(path, "is damaged: it is cut off at line 1, before its first step.")
+        raise FileProblem(path, "is not a saved fight. If it is an encounter, run: affray FILE")
+    if found and int(found[1]) > FORMAT:
+        raise FileProblem(
+            path,
+            f"is in format {found[1]}, from a newer Affray; this one reads formats up to "
+            f"{FORMAT}. Upgrade to open it.",
+        )
+    position = -1
+    for move in MOVE.finditer(text) if text.count("events") > limits.STEPS else ():
+        position = int(move[1]) if move[1] else position + 1
+        if position > limits.STEPS:
+            raise FileProblem(path, f"has too many steps; the limit is {limits.STEPS:,}.")

@@ -12,8 +12,8 @@ from affray_rules.errors import Refusal, quoted
 from affray_rules.games import TITLES, game_named
 from affray_rules.language.library import Library, Listing, listings
 from affray_rules.language.shapes import plain_key
-from affray_rules.language.words import squashed
 from affray_rules.text import listed
+from affray_rules.words import squashed
 from affray_saves import disk, documents, places
 from affray_saves.disk import FileProblem
 from affray_saves.writing import hand_style
@@ -88,9 +88,6 @@ class Shelved(NamedTuple):
 
     path: Path
     replaced: list[str]
-
-    def __str__(self) -> str:
-        return str(self.path)
 
 
 def shelve(game: Game[Any], entries: Sequence[Entry], title: str) -> Shelved:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from affray_rules.engine.model import Sheet
 from affray_rules.errors import hint, quoted
 from affray_rules.language.shapes import key_for, shapes
-from affray_rules.language.words import whole_number
+from affray_rules.words import whole_number
 from affray_saves import code_pages, disk, documents
 from affray_saves.disk import FileProblem
 

@@ -10,10 +10,13 @@ from zlib import crc32
 from affray_saves import disk, documents, layout
 from affray_saves.disk import FileProblem
 from affray_saves.flushing import Flusher
-from affray_saves.layout import Summary
-from affray_saves.loading import ENTRY_START, SUMMARY_START, Saved, load_bytes
+from affray_saves.layout import ENTRY_START, SUMMARY_START, Summary
+from affray_saves.loading import load_bytes
 from affray_saves.locking import Lock
 from affray_saves.replacing import Replacer
+from affray_saves.replaying import Saved
+
+THIS_FORMAT = f"{layout.BANNER}format = {layout.FORMAT}\n".encode()
 
 
 class InUse(FileProblem):
@@ -78,7 +81,7 @@ class SaveFile:
     def adopt(self, data: bytes) -> None:
         """Carry on from these bytes, which are what the file holds."""
         self._take_lock()
-        if layout.untouched(data):
+        if data.startswith(THIS_FORMAT) and layout.untouched(data):
             end = data.rindex(layout.SUMMARY.encode())
             self._body, self._on_disk = bytearray(data[:end]), (end, data[end:])
         else:
@@ -164,18 +167,14 @@ class SaveFile:
 
 
 def _edited_body(path: Path, data: bytes) -> bytes:
-    """The body of a save that an editor or a tool has touched. Comments are kept."""
-    text = documents.decode(path, data)
+    """The body of a save that is older, or that an editor has touched. Comments are kept."""
+    text = layout.FORMAT_LINE.sub(f"format = {layout.FORMAT}", documents.decode(path, data), 1)
     body, *ending = SUMMARY_START.split(text, maxsplit=1)
     if ending and ENTRY_START.search(body) and not ENTRY_START.search(ending[0]):
         comments = re.findall(r"^[ \t]*#.*", ending[0], re.MULTILINE)
         return "\n".join([body.rstrip("\n"), *comments, ""]).encode()
     # Its tables have been laid out in some other way, which cannot be added to.
-    document = documents.parse(path, text)
-    entries = document.pop("history")
-    del document["summary"]
-    blocks = (layout.ENTRY + layout.pairs(entry) for entry in entries)
-    return (layout.BANNER + layout.pairs(document) + "".join(blocks)).encode()
+    return layout.body_text(documents.parse(path, text)).encode()
 
 
 def whole_file(saved: Saved, steps: int) -> bytes:

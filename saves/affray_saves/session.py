@@ -22,7 +22,7 @@ from affray_saves import catalog, layout, whereabouts
 from affray_saves.documents import storable
 from affray_saves.layout import Summary
 from affray_saves.libraries import UserLibrary
-from affray_saves.loading import Saved
+from affray_saves.replaying import Saved
 from affray_saves.savefile import SaveFile
 from affray_saves.session_commands import SESSION_COMMANDS
 

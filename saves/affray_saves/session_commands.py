@@ -69,9 +69,9 @@ def mode(session: "Session", chosen: DiceMode) -> list[Line]:
 @command("keep", Who("who", by_key="selected"), topic="Files", about="Save someone to your library")
 def keep(session: "Session", one: Combatant) -> list[Line]:
     sheet = one.sheet.fresh().but(name=kind_of(one.name))
-    path = shelve(session.history.game, [sheet], sheet.name)
+    path, replaced = shelve(session.history.game, [sheet], sheet.name)
     session.library = UserLibrary(session.history.game)
-    return [line(f"{sheet.name} is in your library: {path}")]
+    return [line(f"{sheet.name} is in your library: {path}"), *map(line, replaced)]
 
 
 @command("prepare", Rest("title"), topic="Files", about="Save the starting line-up as an encounter")

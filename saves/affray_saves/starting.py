@@ -24,12 +24,14 @@ from affray_rules.engine.table import Table
 from affray_rules.errors import Refusal
 from affray_rules.games import game_named
 from affray_rules.words import folded, pick
-from affray_saves import disk, encounters, loading, parties, places
+from affray_saves import encounters, loading, parties, places
 from affray_saves.config import Config
+from affray_saves.disk import AlreadyThere
 from affray_saves.documents import storable
 from affray_saves.encounters import Encounter
 from affray_saves.layout import Header
-from affray_saves.loading import Saved
+from affray_saves.replaying import Saved
+from affray_saves.salvaging import salvage
 from affray_saves.savefile import SaveFile, whole_file
 from affray_saves.session import Session
 
@@ -79,6 +81,7 @@ def line_up(plan: Plan, config: Config) -> Saved:
         raise Refusal(f"The earlier fight is for {earlier.header.rules}, not {game.name}.")
 
     plan.warnings += dict.fromkeys([*encounter.warnings, *(party.warnings if party else ())])
+    plan.warnings += earlier.warnings if earlier else []
     before = earlier.history.now if earlier else None
     table = _set_the_table(encounter, config.settings.get(game.name, {}), party, before)
     _join_unless_here(table, party.combatants if party else [])
@@ -137,11 +140,12 @@ def _begun_at(table: Table[Any]) -> History:
 
 def _create(saved: Saved, paths: Iterable[Path]) -> Session:
     data = whole_file(saved, saved.history.position)
-    file = SaveFile(disk.create_first_free(paths, data))
-    file.adopt(data)
-    session = Session(file, saved)
-    session.register()
-    return session
+    for path in paths:
+        with suppress(AlreadyThere):
+            session = Session(SaveFile.create(path, data), saved)
+            session.register()
+            return session
+    raise AlreadyThere(path)
 
 
 def new_fight(plan: Plan, config: Config, path: Path | None = None) -> Session:
@@ -188,6 +192,6 @@ def fork(original: Saved, step: int) -> Session:
 
 
 def recover(damaged: Path) -> Session:
-    saved = loading.salvage(damaged)
+    saved = salvage(damaged)
     saved.history = _up_to(saved.history, saved.history.position)
     return _create(saved, places.names_in(damaged.parent, f"{damaged.stem[:36]} recovered"))

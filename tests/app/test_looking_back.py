@@ -246,8 +246,8 @@ def test_the_party_is_always_in_the_players_view_and_the_fallen_give_up_their_ro
     play = freeform(B={"player": True}, C={"player": True}).do("add Rat 20 hp 1 init 25", "round")
     screen = watch(play.do(*["next"] * 9), (80, 24))
     assert screen.text.count("10/10") == 3 and "▶  Rat 9 " in screen
-    assert "11 more foes" in screen
-    screen = watch(play.do("hurt Rat* 1", "add Ogre"), (80, 24))
+    assert "9 more foes" in screen
+    screen = watch(play.do("hurt Rat* 1", "add Ogre init 1"), (80, 24))
     assert screen.text.count("10/10") == 3 and "unhurt" in screen and "20 fallen" in screen
 
 

@@ -180,4 +180,4 @@ def test_export_on_a_full_disk_leaves_the_old_file(fight, monkeypatch):
 
 
 def test_paths(home):
-    assert f"fights      {home}/fights" in affray("paths").out
+    assert f"fights      {home / 'fights'}" in affray("paths").out

@@ -155,8 +155,11 @@ def test_a_failed_creation_leaves_no_file(call, monkeypatch):
     assert not list(Path().iterdir())
 
 
+NOTES = (".lock", ".playing", ".moves")
+
+
 def files_in(home):
-    files = (path for path in home.rglob("*") if path.is_file() and path.suffix != ".lock")
+    files = (path for path in home.rglob("*") if path.is_file() and not path.name.endswith(NOTES))
     return {path: path.read_bytes() for path in files}
 
 

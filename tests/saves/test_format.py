@@ -13,10 +13,11 @@ from affray_rules.games import TITLES, game_named
 from affray_rules.readers.state import state_of
 from affray_rules.readers.summary import summarise
 from affray_saves import catalog, layout, loading
-from support.fights import ODD_NAMES, ROOT, freeform, terrisi
+from affray_saves.salvaging import salvage
+from support.fights import ODD_NAMES, ROOT, freeform, terrisi, tnt
 from support.shell import affray, shown
 
-FIXTURES = sorted((ROOT / "tests/saves/format-1").glob("*.toml"))
+FIXTURES = sorted(ROOT.glob("tests/saves/format-*/*.toml"))
 COPY = Path("copy.toml")
 
 
@@ -35,13 +36,16 @@ def within(kept, now):
     return kept == now
 
 
-@pytest.mark.parametrize("path", FIXTURES, ids=lambda path: path.stem)
-def test_saves_in_format_1_open_with_the_same_state_and_carry_on(path):
+@pytest.mark.parametrize("path", FIXTURES, ids=lambda path: f"{path.parent.name}-{path.stem}")
+def test_frozen_saves_open_with_the_same_state_and_carry_on(path):
     history = loading.load(path).history
     for kept in map(json.loads, path.with_suffix(".jsonl").read_text().splitlines()):
         assert within(kept, state_of(history.at(kept["step"]), kept["step"]))
     COPY.write_bytes(path.read_bytes())
-    affray("do", COPY, "undo", "log still here")
+    affray("do", COPY)
+    assert COPY.read_bytes() == path.read_bytes()
+    assert not affray("do", COPY, "undo", "log still here").err
+    assert f"\nformat = {layout.FORMAT}\n" in COPY.read_text("utf-8")
     assert shown(COPY)["step"] == history.position
 
 
@@ -53,7 +57,7 @@ def test_the_fixtures_hold_every_kind_of_event():
 
 def test_a_save_is_plain_toml_that_keeps_what_was_undone(text):
     document = tomllib.loads(text)
-    assert document["format"] == 1
+    assert document["format"] == layout.FORMAT
     assert [entry["command"] for entry in document["history"]][-4:-2] == ["hurt B 1", "undo"]
 
 
@@ -69,14 +73,15 @@ def test_a_save_is_plain_toml_that_keeps_what_was_undone(text):
     ids=["crlf", "bom", "utf-16", "no last newline", "reformatted"],
 )
 def test_a_resaved_file_opens_and_carries_on(text, resave):
-    COPY.write_bytes(resave(text))
-    affray("do", COPY, "hurt A 1")
+    COPY.write_bytes(resaved := resave(text))
+    keys_reordered = b"[[history.events]]" in resaved
+    assert ("edited" in affray("do", COPY, "hurt A 1").err) == keys_reordered
     assert (shown(COPY)["A"]["health"], shown(COPY)["B"]["health"]) == (6, 8)
 
 
 def test_comments_survive(text):
     COPY.write_text(text.replace("\n[[history]]", "# mine\n[[history]]", 1) + "# also mine\n")
-    affray("do", COPY, "hurt A 1")
+    assert not affray("do", COPY, "hurt A 1").err
     assert "# mine" in COPY.read_text() and "# also mine" in COPY.read_text()
 
 
@@ -88,8 +93,8 @@ def test_a_cut_anywhere_is_noticed_and_what_is_salvaged_is_whole(text):
         COPY.write_text(text[:length])
         with pytest.raises(loading.Damaged, match=r"line \d+"):
             loading.load(COPY)
-        assert tuple(one.health for one in loading.salvage(COPY).history.now) in true
-    assert loading.salvage(COPY).history.now["a"].health == 7
+        assert tuple(one.health for one in salvage(COPY).history.now) in true
+    assert salvage(COPY).history.now["a"].health == 7
 
 
 @pytest.mark.parametrize(
@@ -108,8 +113,47 @@ def test_damage_is_named_by_its_line_and_recovered_into_a_new_file(text, good, b
 
 
 def test_a_newer_format_is_refused_by_name(text):
-    COPY.write_text(text.replace("format = 1", "format = 2"))
-    assert "format 2, from a newer Affray" in affray("do", COPY, "next", status=1).err
+    COPY.write_text(text.replace(f"format = {layout.FORMAT}", "format = 99"))
+    assert "format 99, from a newer Affray" in affray("do", COPY, "next", status=1).err
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "named"),
+    [
+        ("amount = 12", "amount = 2", '"hurt B 12", does not add up: it puts B\'s health at 8'),
+        ('[[history]]\ncommand = "undo"\nto = 3\n', "", ""),
+        ("to = 3", "to = 2", '"undo", does not add up: it goes from step 4 to step 2'),
+    ],
+)
+@pytest.mark.parametrize("call", ["show", "do", "export", "odds"])
+def test_an_edited_save_says_so_and_names_what_no_longer_adds_up(text, old, new, named, call):
+    COPY.write_text(text.replace(old, new))
+    said = affray(call, COPY).err
+    assert "has been edited" in said and named in said and ("add up" in said) == bool(named)
+
+
+@pytest.mark.parametrize("path", FIXTURES, ids=lambda path: f"{path.parent.name}-{path.stem}")
+def test_what_was_really_played_adds_up(path):
+    COPY.write_bytes(path.read_bytes().replace(b'title = "', b'title = "Not '))
+    assert len(loading.load(COPY).warnings) == 1
+
+
+@pytest.mark.parametrize("game", [terrisi, tnt, freeform])
+@pytest.mark.parametrize("key", ["format", "title", "rules", "seed", "created"])
+@pytest.mark.parametrize("damage", [" = = ", " = [1]\n# "])
+def test_a_save_with_a_damaged_header_is_recovered(game, key, damage):
+    text = game().do("hurt A 3").session.file.path.read_text()
+    COPY.write_text(text.replace(f"\n{key} = ", f"\n{key}{damage}", 1))
+    assert "affray recover" in affray("show", COPY, status=1).err
+    assert (f"header's {key}" in affray("recover", COPY).err) == (key != "format")
+    state = shown("copy-recovered.toml")
+    assert (state["rules"], state["A"]["health_max"] - state["A"]["health"]) == (game.__name__, 3)
+
+
+def test_a_damaged_line_up_gets_no_advice_that_would_fail(text):
+    COPY.write_text(text.replace("ws = 3", 'ws = "x"', 1))
+    said = affray("show", COPY, status=1).err
+    assert "ws: should be int" in said and "affray recover" not in said
 
 
 def test_odd_names_are_saved_and_reloaded_as_typed():

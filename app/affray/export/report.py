@@ -11,7 +11,7 @@ from affray_rules.games import TITLES
 from affray_rules.readers.players import known_names, players_view, safe_events
 from affray_rules.readers.summary import COLUMNS, summarise
 from affray_rules.text import Line, Span, counted, line, plain, worked
-from affray_saves.loading import Saved
+from affray_saves.replaying import Saved
 
 Cell = str | int
 

@@ -33,6 +33,7 @@ class Live(Paned):
         self._warned = 0
         self._leaving = False
         self._report = live_status.Report(session.history)
+        desk.say(*(line(warn(warning)) for warning in session.saved.warnings))
 
     def scene(self) -> Scene:
         history, prompt = self.session.history, self.prompt

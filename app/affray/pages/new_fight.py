@@ -21,7 +21,7 @@ from affray_rules.errors import Refusal
 from affray_rules.games import BLURBS, TITLES, game_named
 from affray_rules.text import Line, accent, bad, dim, line, strong, warn
 from affray_saves import catalog, encounters, places, starting
-from affray_saves.loading import Saved
+from affray_saves.replaying import Saved
 from affray_saves.session import Session
 from affray_saves.starting import Plan
 

@@ -12,10 +12,10 @@ from affray.panes.scene import Scene
 from affray.prompts.prompt import Prompt, Question
 from affray_rules.errors import Refusal, quoted
 from affray_rules.games import TITLES
-from affray_rules.text import Line, accent, dim, joined, line, plain, strong
+from affray_rules.text import Line, accent, dim, joined, line, plain, strong, warn
 from affray_rules.words import unaccented
 from affray_saves import starting
-from affray_saves.loading import Saved
+from affray_saves.replaying import Saved
 
 SECONDS_A_STEP = 0.7
 
@@ -28,6 +28,7 @@ class Review(Paned):
         self._sought = ""
         self._matches = cache(self._find)
         self._width = 0
+        desk.say(*(line(warn(warning)) for warning in saved.warnings))
         self.go_to(step)
 
     def go_to(self, step: int) -> None:

@@ -8,7 +8,7 @@ from affray.pages.reading import Reading
 from affray.panes.scene import Scene
 from affray_rules.readers.summary import COLUMNS, Record, summarise
 from affray_rules.text import Line, Span, bad, dim, good, joined, line, plain, strong
-from affray_saves.loading import Saved
+from affray_saves.replaying import Saved
 
 LUCK = "luck: dice above or below expectation, in standard deviations"
 EXPORT = "for a report, run: affray export FIGHT --format md, html or csv"

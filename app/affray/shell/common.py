@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from affray.desk import Desk
     from affray.pages.page import Page
     from affray_saves.config import Config
-    from affray_saves.loading import Saved
+    from affray_saves.replaying import Saved
 
 
 def _known_encoding(_: click.Context, __: click.Parameter, name: str) -> str:
@@ -58,13 +58,21 @@ def read_config() -> "Config":
     return loaded
 
 
+def read_save(path: Path) -> "Saved":
+    from affray_saves import loading
+
+    saved = loading.load(path)
+    complain(*saved.warnings)
+    return saved
+
+
 def read_only(given: str, rules: str = "", encoding: str = "") -> "Saved":
     """A save, or an encounter's line-up. Nothing is written."""
     from affray_saves import loading, starting
 
     path = fight_or_encounter(given)
     if loading.is_save(path):
-        return loading.load(path)
+        return read_save(path)
     plan = starting.Plan(rules, encounter=path, encoding=encoding)
     saved = starting.line_up(plan, read_config())
     complain(*plan.warnings)

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from affray.shell import output
-from affray.shell.common import fight_path, on_screen
+from affray.shell.common import fight_path, on_screen, read_save
 from affray_rules.errors import Refusal
 from affray_rules.text import joined, line
 
@@ -19,9 +19,8 @@ from affray_rules.text import joined, line
 def show(fight: str, as_json: bool, step: int | None) -> None:
     """Print the state of a fight."""
     from affray_rules.readers.state import state_of
-    from affray_saves import loading
 
-    saved = loading.load(fight_path(fight))
+    saved = read_save(fight_path(fight))
     history = saved.history
     if step is not None and not 0 <= step <= history.position:
         raise Refusal(f"There is no step {step}: this fight has steps 0 to {history.position}.")
@@ -77,9 +76,8 @@ def export(fight: str, form: str | None, players: bool, file: str) -> None:
     """Write a report to standard output, or to a file."""
     from affray.export import csv, destination, html, markdown
     from affray.export.report import for_the_gm, for_the_players
-    from affray_saves import loading
 
-    report = (for_the_players if players else for_the_gm)(loading.load(fight_path(fight)))
+    report = (for_the_players if players else for_the_gm)(read_save(fight_path(fight)))
     path = Path(os.path.expanduser(file))  # noqa: PTH111 (an unknown ~user stays as it is)
     writers = {"md": markdown, "html": html, "htm": html, "csv": csv}
     writer = writers.get(form or path.suffix[1:].lower(), markdown)

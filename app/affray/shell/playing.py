@@ -123,6 +123,7 @@ def do(fight: str, dice: Any, commands: tuple[str, ...]) -> None:
     from affray_saves.session import Session
 
     with Session.open(fight_path(fight)) as session:
+        complain(*session.saved.warnings)
         gc.freeze()
         gc.enable()
         session.mode = dice or session.mode
@@ -149,6 +150,7 @@ def recover(fight: str) -> None:
     from affray_saves import starting
 
     with starting.recover(fight_path(fight)) as session:
+        complain(*session.saved.warnings)
         say(f"Recovered {counted(session.history.position, 'step')} into {session.file.path}")
 
 

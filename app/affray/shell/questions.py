@@ -13,7 +13,7 @@ from affray_rules.language.command import parse
 from affray_rules.text import Line
 from affray_rules.words import quote
 from affray_saves.libraries import UserLibrary
-from affray_saves.loading import Saved
+from affray_saves.replaying import Saved
 
 
 def about_a_fight(saved: Saved, words: Sequence[str]) -> list[Line]:

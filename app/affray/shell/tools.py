@@ -32,9 +32,9 @@ def roll(expression: tuple[str, ...]) -> None:
     from random import random
 
     from affray_rules.dice.cups import throw_at_random
-    from affray_rules.dice.expression import parse_dice
+    from affray_rules.dice.expression import read_dice
 
-    dice, faces = parse_dice(" ".join(expression)), []
+    dice, faces = read_dice(" ".join(expression)), []
 
     def throw(pool: Any) -> int:
         thrown = throw_at_random(pool, random)
@@ -42,7 +42,7 @@ def roll(expression: tuple[str, ...]) -> None:
         return thrown.result
 
     total = dice.total(throw)
-    output.say(" ".join(filter(None, [f"{dice} {dice.label}".strip() + ":", *faces, f"= {total}"])))
+    output.say(" ".join(filter(None, [f"{dice.in_full()}:", *faces, f"= {total}"])))
 
 
 def _histogram(spread: "Spread") -> list[Line]:
@@ -72,12 +72,12 @@ def odds(question: tuple[str, ...], rules: str, encoding: str) -> None:
     affray odds FILE attack Aria Orc
     """
     from affray.shell.questions import about_a_fight
-    from affray_rules.dice.expression import parse_dice
+    from affray_rules.dice.expression import read_dice
 
     if question[0].endswith(places.SUFFIX) or places.is_file(fight_or_encounter(question[0])):
         output.show(about_a_fight(read_only(question[0], rules, encoding), question[1:]))
         return
-    dice = parse_dice(" ".join(question))
+    dice = read_dice(" ".join(question))
     output.show([line(f"{dice}: mean {dice.mean():g}"), *_histogram(dice.spread())])
 
 
@@ -168,7 +168,9 @@ def import_file(file: str, rules: str, encoding: str) -> None:
     if not (sheets := [sheet for sheet, _ in encounter.combatants]):
         raise Refusal(f"{path}: has no combatants.")
     kept = libraries.shelve(encounter.game, sheets, path.stem)
-    output.say(f"{counted(len(sheets), 'combatant')} now in your library: {kept}", *kept.replaced)
+    output.say(
+        f"{counted(len(sheets), 'combatant')} now in your library: {kept.path}", *kept.replaced
+    )
 
 
 @click.command()

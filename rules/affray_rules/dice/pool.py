@@ -7,7 +7,9 @@ from functools import lru_cache
 from itertools import product
 from typing import Literal, NamedTuple
 
+from affray_rules import limits
 from affray_rules.dice.spread import Spread
+from affray_rules.errors import Refusal
 from affray_rules.text import Line, Span, joined
 
 Counting = Literal["sum", "plain", "combat", "00-99", "01-100", "drop lowest"]
@@ -68,6 +70,8 @@ class Pool(NamedTuple):
 
 @lru_cache(maxsize=256)
 def _spread(pool: Pool) -> Spread:
+    if pool.dice > 10 * limits.DICE:
+        raise Refusal(f"{pool.dice:,} dice are too many to give odds for.")
     faces = range(1, pool.sides + 1)
     if pool.counting == "drop lowest":
         return Spread.of(map(pool.score, product(faces, repeat=pool.dice)))

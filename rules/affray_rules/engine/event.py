@@ -19,6 +19,10 @@ class Event(Model):
     def apply(self, fight: Fight[Any]) -> None:
         """Change the state."""
 
+    def contradiction(self, fight: Fight[Any]) -> str:
+        """How its own figures disagree with the fight just after it, in an edited save."""
+        return ""
+
     def tell(self, names: Roster) -> Line:
         """Its line in the roll log."""
         return ()
@@ -44,6 +48,10 @@ class Personal(Event):
 
     def concerns(self) -> tuple[str, ...]:
         return (self.who,)
+
+
+def mismatch(what: str, said: int, found: int) -> str:
+    return "" if said == found else f"it puts {what} at {said}, but that comes to {found}"
 
 
 def evolve(fight: Fight[Any], event: Event) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from affray_rules.engine.event import Personal, Tally
+from affray_rules.engine.event import Personal, Tally, mismatch
 from affray_rules.engine.fight import Cast, Fight, Roster
 from affray_rules.terrisi.fighter import Fighter, Song, shown
 from affray_rules.terrisi.sheet import ATTRIBUTES
@@ -94,6 +94,9 @@ class ArmorWorn(Personal):
     def apply(self, fight: Fight[Fighter]) -> None:
         fight[self.who].sheet = fight[self.who].sheet.worn(self.piece, self.amount)
 
+    def contradiction(self, fight: Fight[Fighter]) -> str:
+        return mismatch(self.name, self.left, fight[self.who].sheet.armor[self.piece].hp_left)
+
     def tell(self, names: Roster) -> Line:
         piece = f"  {names(self.who)}'s {self.name}"
         worn = f"{piece} wears: {self.left + self.amount} → {self.left} HP"
@@ -149,6 +152,9 @@ class Drained(Personal):
     def apply(self, fight: Fight[Fighter]) -> None:
         one = fight[self.who]
         one.sheet = one.sheet.but(drain=one.sheet.drain + self.amount)
+
+    def contradiction(self, fight: Fight[Fighter]) -> str:
+        return mismatch(f"{fight.names(self.who)}'s STR", self.left, fight[self.who].own("str"))
 
     def tell(self, names: Roster) -> Line:
         change = bad(f"is drained {self.amount}") if self.amount >= 0 else good("recovers")

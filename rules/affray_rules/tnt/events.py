@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from affray_rules.engine.event import Personal, Tally
+from affray_rules.engine.event import Personal, Tally, mismatch
 from affray_rules.engine.fight import Fight, Roster
 from affray_rules.text import Line, bad, dim, good, line, warn
 from affray_rules.tnt.delver import Delver
@@ -30,6 +30,12 @@ class Spent(Personal):
         one = fight[self.who]
         spent = one.sheet.SPENT[self.attribute]
         one.sheet = one.sheet.but(**{spent: getattr(one.sheet, spent) + self.amount})
+
+    def contradiction(self, fight: Fight[Delver]) -> str:
+        one = fight[self.who]
+        return mismatch(
+            f"{one.name}'s {self.attribute.upper()}", self.left, one.own(self.attribute)
+        )
 
     def tell(self, names: Roster) -> Line:
         what = f"{abs(self.amount)} {self.attribute.upper()}"

@@ -8,7 +8,7 @@ from pydantic import Field
 from affray_rules import limits
 from affray_rules.dice.faces import Throw
 from affray_rules.dice.pool import Counting, Pool
-from affray_rules.engine.event import Personal, Tally
+from affray_rules.engine.event import Personal, Tally, mismatch
 from affray_rules.engine.fight import GM, Fight, Roster, Status
 from affray_rules.text import Line, Span, bad, dim, good, line, plain, strong, worked
 
@@ -51,6 +51,12 @@ class Rolled(Personal):
     def apply(self, fight: Fight[Any]) -> None:
         if self.dice:
             fight.rolls[self.who] = fight.rolls.get(self.who, 0) + 1
+
+    def contradiction(self, fight: Fight[Any]) -> str:
+        faces = self.throw.faces
+        return (
+            mismatch(f"the {self.label} roll", self.result, self.pool.score(faces)) if faces else ""
+        )
 
     def tell(self, names: Roster) -> Line:
         faces = self.pool.shown(self.throw.faces) or dim("called" if self.dice else "no dice")
@@ -172,6 +178,9 @@ class Wounded(Personal):
         one = fight[self.who]
         one.sheet = one.sheet.but(hurt=one.sheet.hurt + self.amount)
 
+    def contradiction(self, fight: Fight[Any]) -> str:
+        return mismatch(f"{fight.names(self.who)}'s health", self.left, fight[self.who].health)
+
     def tell(self, names: Roster) -> Line:
         change = f": {self.left + self.amount} → {self.left}"
         return line(f"  {names(self.who)} ", bad(f"loses {self.amount}"), change)
@@ -192,6 +201,9 @@ class Healed(Personal):
     def apply(self, fight: Fight[Any]) -> None:
         one = fight[self.who]
         one.sheet = one.sheet.but(hurt=one.sheet.hurt - self.amount)
+
+    def contradiction(self, fight: Fight[Any]) -> str:
+        return mismatch(f"{fight.names(self.who)}'s health", self.left, fight[self.who].health)
 
     def tell(self, names: Roster) -> Line:
         change = f": {self.left - self.amount} → {self.left}"

@@ -1,0 +1,105 @@
+"""Getting what can be had from a damaged save."""
+
+import re
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from secrets import randbelow
+
+from pydantic import ValidationError
+
+from affray_rules.engine.event import Event
+from affray_rules.engine.events.roster import Configured
+from affray_rules.engine.model import Raw
+from affray_rules.errors import Refusal, quoted
+from affray_rules.games import TITLES, game_named
+from affray_saves import disk, documents, layout
+from affray_saves.disk import FileProblem
+from affray_saves.documents import BadLine
+from affray_saves.layout import Header
+from affray_saves.replaying import BadEntry, Saved, replay
+
+
+def salvage(path: Path) -> Saved:
+    """The fight up to the last whole step before the damage."""
+    text = documents.decode_loosely(disk.read(path, layout.MOST_BYTES))
+    layout.check_readable(path, text)
+    return _salvage(path, text)
+
+
+def has_a_line_up(path: Path, data: bytes) -> bool:
+    """Whether anything at all can be salvaged."""
+    beginning = layout.ENTRY_START.split(documents.decode_loosely(data), maxsplit=2)[:2]
+    with suppress(Refusal):
+        return bool(_salvage(path, "".join(beginning)))
+    return False
+
+
+def _salvage(path: Path, text: str) -> Saved:
+    body, *summary = layout.SUMMARY_START.split(text, maxsplit=1)
+    head, *blocks = layout.ENTRY_START.split(body)
+    entries = _whole_entries(path, blocks, bool(summary))
+    header, warnings = _header(path, head, entries[:1])
+    while entries:
+        try:
+            saved = replay(header, list(entries), [])
+        except BadEntry as bad:
+            del entries[bad.number :]
+        else:
+            saved.warnings = warnings
+            return saved
+    raise FileProblem(
+        path, "is damaged before the end of its line-up, so no step can be recovered."
+    )
+
+
+def _whole_entries(path: Path, blocks: list[str], has_its_end: bool) -> list[object]:
+    entries: list[Raw] = []
+    for block in blocks:
+        # Cut inside the next heading, the block before it is still whole.
+        whole = re.sub(r"\n\[[\[a-z\]]*\Z", "\n", block)
+        try:
+            entries += documents.parse(path, whole)["history"]
+        except BadLine:
+            break
+    if entries and not has_its_end and "events" not in entries[-1] and not whole.endswith("\n\n"):
+        entries.pop()  # Its last number may have lost a digit.
+    return list(entries)
+
+
+def _header(path: Path, head: str, line_up: list[object]) -> tuple[Header, list[str]]:
+    """Each of its lines that is whole, and stand-ins for the rest. Also says what stood in."""
+    stand_ins: Raw = {
+        "title": documents.storable(path.stem),
+        "rules": "",
+        "seed": randbelow(10**9),
+        "created": datetime.now(UTC).replace(microsecond=0),
+    }
+    found: Raw = {}
+    for line in head.splitlines():
+        with suppress(BadLine, ValidationError):
+            Header.model_validate(stand_ins | (fields := documents.parse(path, line)))
+            found |= fields
+    if found.get("rules") not in TITLES:
+        found.pop("rules", None)
+        stand_ins["rules"] = _game_that_fits(Header(**stand_ins), line_up)
+    return Header(**stand_ins | found), [
+        f"The header's {key} was damaged, and is now {quoted(value)}."
+        for key, value in stand_ins.items()
+        if key not in found
+    ]
+
+
+def _game_that_fits(header: Header, line_up: list[object]) -> str:
+    for name in TITLES:
+        with suppress(BadEntry):
+            events = replay(header.but(rules=name), list(line_up)).history.steps[0].events
+            if any(_gives_every_setting(name, event) for event in events):
+                return name
+    return next(iter(TITLES))
+
+
+def _gives_every_setting(rules: str, event: Event) -> bool:
+    """An empty line-up fits any game, and only the settings tell them apart."""
+    settings = game_named(rules).settings.model_fields
+    return isinstance(event, Configured) and bool(event.settings) == bool(settings)
