@@ -4,7 +4,6 @@ import os
 from collections.abc import Generator
 from contextlib import closing
 from functools import partial
-from typing import Any
 
 from affray.draw.boxes import columns
 from affray.draw.cells import Picture
@@ -24,7 +23,7 @@ def cores() -> int:
 
 
 def run(
-    fight: Fight[Any], fights: int, seed: int, method: str | None = None, workers: int = 0
+    fight: Fight, fights: int, seed: int, method: str | None = None, workers: int = 0
 ) -> Generator[Forecast]:
     """The running total, at least every tenth of a second. Closing it stops the workers."""
     batches = [range(n, min(n + BATCH, fights)) for n in range(0, fights, BATCH)]
@@ -35,7 +34,7 @@ def run(
             yield total
 
 
-def _sides(fight: Fight[Any]) -> list[str]:
+def _sides(fight: Fight) -> list[str]:
     return list(dict.fromkeys(one.side for one in fight))
 
 
@@ -53,7 +52,7 @@ def _fate(forecast: Forecast, one: Combatant) -> Raw:
     }
 
 
-def as_json(fight: Fight[Any], forecast: Forecast, seed: int) -> Raw:
+def as_json(fight: Fight, forecast: Forecast, seed: int) -> Raw:
     return {
         "fights": forecast.fights,
         "seed": seed,
@@ -68,7 +67,7 @@ def as_json(fight: Fight[Any], forecast: Forecast, seed: int) -> Raw:
     }
 
 
-def chances(fight: Fight[Any], forecast: Forecast, width: int) -> Picture:
+def chances(fight: Fight, forecast: Forecast, width: int) -> Picture:
     counts = [(side, forecast.wins[side]) for side in _sides(fight)]
     others = {
         "nobody left": forecast.wins[""],
@@ -111,7 +110,7 @@ def lengths(forecast: Forecast, width: int, most_rows: int) -> Picture:
     return columns(rows, width, numbers={0, 1}) if forecast.rounds else [line(dim("None ended."))]
 
 
-def fates(fight: Fight[Any], forecast: Forecast, width: int) -> Picture:
+def fates(fight: Fight, forecast: Forecast, width: int) -> Picture:
     rows: list[Row] = [
         [line(dim(word)) for word in ("", "dies", "flees", "wounds", "left", "armor", "")]
     ]

@@ -1,7 +1,7 @@
 """The one table of actions. It feeds the keys, the footer, the help and the manual."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from affray_rules.decide import commands_of
 from affray_rules.engine.game import Game
@@ -93,7 +93,7 @@ def shown(key: str) -> str:
     return SHOWN.get(key, key)
 
 
-def live_actions(game: Game[Any]) -> list[Action]:
+def live_actions(game: Game) -> list[Action]:
     commands = (commands_of(game) | SESSION_COMMANDS).values()
     own = {action.name for action in LIVE}
     keyed = [

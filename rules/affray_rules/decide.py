@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any
 
 from affray_rules.commands import conditions, flow, health, overrule, roster
 from affray_rules.engine.game import Game
@@ -12,7 +11,7 @@ from affray_rules.errors import Refusal
 from affray_rules.language.command import Command, parse
 from affray_rules.language.library import Library
 
-Deed = Callable[[Table[Any]], None]
+Deed = Callable[[Table], None]
 """What a step does at the table."""
 
 COMMON = (
@@ -25,19 +24,19 @@ COMMON = (
 
 
 @cache
-def commands_of(game: Game[Any]) -> dict[str, Command]:
+def commands_of(game: Game) -> dict[str, Command]:
     return {command.name: command for command in (*COMMON, *game.commands)}
 
 
 def deed_of(text: str, library: Library) -> Deed:
-    def deed(table: Table[Any]) -> None:
+    def deed(table: Table) -> None:
         call = parse(text, commands_of(table.fight.game), table.fight, library)
         call.command.run(table, *call.arguments())
 
     return deed
 
 
-def decide(table: Table[Any], deed: Deed) -> None:
+def decide(table: Table, deed: Deed) -> None:
     deed(table)
     if not table.events:
         raise Refusal("That would change nothing.")

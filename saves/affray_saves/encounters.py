@@ -32,7 +32,7 @@ class _TopLevel(Model):
 
 @dataclass
 class Encounter:
-    game: Game[Any]
+    game: Game
     title: str = ""
     party: str = ""
     seed: int | None = None
@@ -41,7 +41,7 @@ class Encounter:
     warnings: list[str] = field(default_factory=list)
 
 
-def load(path: Path, game: Game[Any] | None = None, encoding: str = "") -> Encounter:
+def load(path: Path, game: Game | None = None, encoding: str = "") -> Encounter:
     """`game` is the one asked for, if any. The file may not disagree with it."""
     if path.suffix.lower() not in SPREADSHEETS:
         return from_document(path, documents.read_document(path), game)
@@ -52,21 +52,21 @@ def load(path: Path, game: Game[Any] | None = None, encoding: str = "") -> Encou
     return _with_combatants(path, encounter, rows, problems, UserLibrary(game))
 
 
-def rules_of(path: Path) -> Game[Any] | None:
+def rules_of(path: Path) -> Game | None:
     """The game that a file says it is for, if it can be read that far."""
     with suppress(Refusal, KeyError):
         return game_named(read_text(keyed(_TopLevel, documents.read_document(path))["rules"]))
     return None
 
 
-def demo(game: Game[Any]) -> Encounter:
+def demo(game: Game) -> Encounter:
     path = Path("demo.toml")
-    document = documents.parse(path, game.data(path.name))
+    document = documents.parse(path, game.data(path.name)) | {"rules": game.name}
     return from_document(path, document, game, Library(game))
 
 
 def from_document(
-    path: Path, document: Raw, game: Game[Any] | None, library: Library | None = None
+    path: Path, document: Raw, game: Game | None, library: Library | None = None
 ) -> Encounter:
     try:
         top = keyed(_TopLevel, document)
@@ -100,12 +100,12 @@ def _read_title(value: object) -> str:
     return title
 
 
-def given_settings(game: Game[Any], raw: object) -> Raw:
+def given_settings(game: Game, raw: object) -> Raw:
     settings: Raw = read(game.settings, raw).model_dump(mode="json", exclude_unset=True)
     return settings
 
 
-def _game_of(path: Path, top: Raw, asked: Game[Any] | None, problems: list[str]) -> Game[Any]:
+def _game_of(path: Path, top: Raw, asked: Game | None, problems: list[str]) -> Game:
     try:
         game = game_named(read_text(top["rules"])) if "rules" in top else asked
         if game is None:
@@ -166,7 +166,7 @@ def text_of(top: Raw, sheets: Iterable[Sheet]) -> bytes:
     return hand_style(top, (("combatant", sheet.brief()) for sheet in sheets)).encode()
 
 
-def write(fight: Fight[Any], title: str) -> Path:
+def write(fight: Fight, title: str) -> Path:
     top: Raw = {"title": title, "rules": fight.game.name}
     if settings := fight.settings.brief():
         top["settings"] = settings

@@ -71,7 +71,7 @@ class Summary(Model):
     party: str
 
     @staticmethod
-    def of(fight: Fight[Any], party: str) -> "Summary":
+    def of(fight: Fight, party: str) -> "Summary":
         everyone = fight.everyone.values()
         return Summary(
             rounds=fight.rounds_fought,

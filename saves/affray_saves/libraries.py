@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from affray_rules.engine.game import Game
 from affray_rules.engine.model import Entry
@@ -25,7 +25,7 @@ def _layer(path: Path) -> int:
     return int(found[1]) if found else 0
 
 
-def _files(game: Game[Any]) -> list[Path]:
+def _files(game: Game) -> list[Path]:
     """Later ones win."""
     folder = places.library()
     return sorted((*places.files_in(folder), *places.files_in(folder / game.name)), key=_layer)
@@ -34,7 +34,7 @@ def _files(game: Game[Any]) -> list[Path]:
 class UserLibrary(Library):
     """It is read when it is first needed. A bad file is skipped, and named in `warnings`."""
 
-    def __init__(self, game: Game[Any]) -> None:
+    def __init__(self, game: Game) -> None:
         super().__init__(game, self._good_listings)
 
     def _good_listings(self) -> list[Listing]:
@@ -90,7 +90,7 @@ class Shelved(NamedTuple):
     replaced: list[str]
 
 
-def shelve(game: Game[Any], entries: Sequence[Entry], title: str) -> Shelved:
+def shelve(game: Game, entries: Sequence[Entry], title: str) -> Shelved:
     """Write a new file, whose entries win over all that the library has by those names."""
     sources = {
         (listing.shelf, squashed(listing.name)): path

@@ -8,7 +8,6 @@ import re
 from contextlib import suppress
 from datetime import UTC
 from pathlib import Path
-from typing import Any
 
 from affray_rules.engine.events.roster import Joined
 from affray_rules.engine.fight import Fight
@@ -20,7 +19,7 @@ from affray_saves.catalog import Listed
 from affray_saves.encounters import Encounter
 
 
-def survivors(fight: Fight[Any]) -> list[Joined]:
+def survivors(fight: Fight) -> list[Joined]:
     """Fear and flight end with the fight. The dead and the dismissed come along, but stay out."""
     everyone = [*fight, *(one for one in fight.everyone.values() if not one.present)]
     return [
@@ -55,7 +54,7 @@ def file_of(name: str) -> Path:
     return path
 
 
-def load(name: str, game: Game[Any] | None, encoding: str = "") -> Encounter:
+def load(name: str, game: Game | None, encoding: str = "") -> Encounter:
     path = file_of(name)
     party = encounters.load(path, game, encoding)
     party.party = path.stem
@@ -89,7 +88,7 @@ def latest_fight(party: str, warnings: list[str]) -> Path | None:
     return latest.path if latest else None
 
 
-def found(name: str, fight: Fight[Any]) -> Path:
+def found(name: str, fight: Fight) -> Path:
     members = [one.sheet.fresh().but(name=one.member) for one in fight if one.sheet.player]
     if not members:
         raise Refusal("There are no player characters here to make a party of.")

@@ -55,7 +55,7 @@ def reason_for(error: Exception) -> str:
 
 
 @cache
-def events_of(game: Game[Any]) -> TypeAdapter[list[Event]]:
+def events_of(game: Game) -> TypeAdapter[list[Event]]:
     union: Any = Union[(*COMMON, *game.events)]
     return TypeAdapter(list[Annotated[union, Field(discriminator="kind")]])
 

@@ -64,7 +64,7 @@ class Session:
         self.file.close()
 
     @property
-    def fight(self) -> Fight[Any]:
+    def fight(self) -> Fight:
         return self.history.now
 
     def parse(self, text: str) -> Call:
@@ -101,7 +101,7 @@ class Session:
         return lines
 
     def _commit(
-        self, command: str, table: Table[Any], deed: Deed, replacing: bool = False
+        self, command: str, table: Table, deed: Deed, replacing: bool = False
     ) -> list[Line]:
         history = self.history
         back = {"to": history.position - 1} if replacing else {}
@@ -201,7 +201,7 @@ class Session:
         return self.typed_before.get(request.place, same.as_typed() if same and same.typed else "")
 
 
-def _decide(table: Table[Any], deed: Deed) -> None:
+def _decide(table: Table, deed: Deed) -> None:
     try:
         decide(table, deed)
     except ValidationError as error:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 from secrets import randbelow
-from typing import Any
 
 from affray_rules import limits
 from affray_rules.commands.flow import start
@@ -54,7 +53,7 @@ class Plan:
     encoding: str = ""  # Of a roster or a party in CSV.
 
 
-def _header(game: Game[Any], title: str, seed: int | None) -> Header:
+def _header(game: Game, title: str, seed: int | None) -> Header:
     seed = randbelow(10**9) if seed is None else seed
     title = storable(title)[: limits.TEXT]
     return Header(title=title, rules=game.name, seed=seed, created=datetime.now(UTC))
@@ -99,12 +98,12 @@ def line_up(plan: Plan, config: Config) -> Saved:
 
 
 def _set_the_table(
-    encounter: Encounter, defaults: Raw, party: Encounter | None, before: Fight[Any] | None
-) -> Table[Any]:
+    encounter: Encounter, defaults: Raw, party: Encounter | None, before: Fight | None
+) -> Table:
     """With the settings, and whoever comes from the fight before."""
     game = encounter.game
-    table: Table[Any] = Table(Fight(game, game.settings()), TableCup(0, "app", {}))
-    chosen = before.settings.model_dump(include=before.chosen_settings) if before else {}
+    table: Table = Table(Fight(game, game.settings()), TableCup(0, "app", {}))
+    chosen = before.settings.model_dump(include=set(before.chosen_settings)) if before else {}
     settings = defaults | (party.settings if party else {}) | chosen | encounter.settings
     kept = tuple(key for key in chosen if key not in encounter.settings)
     table.emit(Configured(settings=game.settings(**settings).written(), chosen=kept))
@@ -115,7 +114,7 @@ def _set_the_table(
     return table
 
 
-def _join_unless_here(table: Table[Any], listed: list[tuple[Sheet, int]]) -> list[str]:
+def _join_unless_here(table: Table, listed: list[tuple[Sheet, int]]) -> list[str]:
     """Player characters who are already here are not added again. Returns their names."""
     players = [one for one in table.fight.everyone.values() if one.sheet.player]
     here = Counter(folded(one.member) for one in players)
@@ -132,7 +131,7 @@ def _join_unless_here(table: Table[Any], listed: list[tuple[Sheet, int]]) -> lis
     return passed_over
 
 
-def _begun_at(table: Table[Any]) -> History:
+def _begun_at(table: Table) -> History:
     history = History(table.fight.game)
     history.add("line-up", table.events, table.fight)
     return history

@@ -10,7 +10,7 @@ from affray_saves import loading, places
 from support.fights import ROOT, played_demo, write
 from support.shell import affray, shown
 
-DEMO = ROOT / "rules/affray_rules/terrisi/demo.toml"
+DEMO = ROOT / "rules/affray_rules/games/terrisi/demo.toml"
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from support.shell import AFFRAY, Terminal, affray, shown
 
 termios = pytest.importorskip("termios", reason="needs a pseudo-terminal")
 
-DEMO = ROOT / "rules/affray_rules/terrisi/demo.toml"
+DEMO = ROOT / "rules/affray_rules/games/terrisi/demo.toml"
 
 
 def the_demo():

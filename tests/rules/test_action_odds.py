@@ -7,8 +7,8 @@ import pytest
 from affray_rules.dice.faces import Throw
 from affray_rules.engine import turns
 from affray_rules.engine.table import Table
-from affray_rules.terrisi.action_odds import action_odds
-from affray_rules.terrisi.exchange import exchange
+from affray_rules.games.terrisi.action_odds import action_odds
+from affray_rules.games.terrisi.exchange import exchange
 from affray_rules.text import plain
 from support.fights import mail, terrisi, weapon
 

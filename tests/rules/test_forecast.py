@@ -77,7 +77,7 @@ def test_it_plays_on_from_the_fight_as_it_stands_and_leaves_the_save_alone():
 
 
 def test_the_report_names_its_tactics_and_its_margin():
-    out = affray("forecast", ROOT / "rules/affray_rules/tnt/demo.toml", "--fights", 25).out
+    out = affray("forecast", ROOT / "rules/affray_rules/games/tnt/demo.toml", "--fights", 25).out
     assert all(words in out for words in ("±", "Rounds, mean", "dies", "never overdraw"))
 
 

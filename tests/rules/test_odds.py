@@ -9,14 +9,14 @@ from affray_rules.decide import decide, deed_of
 from affray_rules.dice.cups import StreamCup
 from affray_rules.engine.fight import Order
 from affray_rules.engine.table import Table
-from affray_rules.terrisi import checks, odds, runes
-from affray_rules.terrisi.exchange import exchange
-from affray_rules.terrisi.fear import fear_roll
-from affray_rules.terrisi.morale import morale_roll
-from affray_rules.terrisi.sheet import Rune
+from affray_rules.games.terrisi import checks, odds, runes
+from affray_rules.games.terrisi.exchange import exchange
+from affray_rules.games.terrisi.fear import fear_roll
+from affray_rules.games.terrisi.morale import morale_roll
+from affray_rules.games.terrisi.sheet import Rune
+from affray_rules.games.tnt.odds import attack_odds
+from affray_rules.games.tnt.saving import save_chance
 from affray_rules.text import plain
-from affray_rules.tnt.odds import attack_odds
-from affray_rules.tnt.saving import save_chance
 from support.fights import Play, mail, new, terrisi, tnt, weapon
 
 TRIALS = 1200

@@ -4,7 +4,6 @@ import sys
 from contextlib import closing, redirect_stderr
 from multiprocessing import resource_tracker
 from threading import Event, Thread
-from typing import Any
 
 from affray import forecasting, mishaps
 from affray.desk import Desk
@@ -24,7 +23,7 @@ FIGHTS = 2_000
 class ForecastPage(Reading):
     pulse = 0.15
 
-    def __init__(self, desk: Desk, fight: Fight[Any]) -> None:
+    def __init__(self, desk: Desk, fight: Fight) -> None:
         check_playable(fight)
         super().__init__(desk)
         self._fight, self._forecast, self._failure = fight.copy(), Forecast(), ""
@@ -36,7 +35,7 @@ class ForecastPage(Reading):
         self.thread = Thread(target=self._collect, args=(fight.copy(),))
         self.thread.start()
 
-    def _collect(self, fight: Fight[Any]) -> None:
+    def _collect(self, fight: Fight) -> None:
         try:
             # Spawned, since a fork would copy the terminal's threads and the save's lock.
             with closing(forecasting.run(fight, FIGHTS, seed=0, method="spawn")) as totals:

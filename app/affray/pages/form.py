@@ -104,7 +104,7 @@ class SheetForm(Page):
             self._go_to(wrong[0] if wrong else self._at)
             raise Refusal(str(Problem(*next(iter(draft.problems.items())))))
 
-        def deed(table: Table[Any]) -> None:
+        def deed(table: Table) -> None:
             if one:
                 rewrite(table, table.fight[one.tag], sheet)
             else:

@@ -1,7 +1,5 @@
 """What the live page says around its panes."""
 
-from typing import Any
-
 from affray.draw.cells import wrap
 from affray.keys import Keymap, shown
 from affray_rules.engine.fight import Combatant, Fight, remembered
@@ -16,7 +14,7 @@ from affray_rules.text import Gauge, Line, Span, bad, counted, dim, good, joined
 from affray_saves.session import Session
 
 
-def next_command(fight: Fight[Any]) -> str:
+def next_command(fight: Fight) -> str:
     """What Space does. A won fight goes on while one of the winners can still be saved."""
     if not fight.round:
         return "start"
@@ -25,7 +23,7 @@ def next_command(fight: Fight[Any]) -> str:
 
 
 @remembered
-def outlook(fight: Fight[Any]) -> Outlook:
+def outlook(fight: Fight) -> Outlook:
     if next_command(fight) == "end":
         return Outlook(line("End the fight"), line(Span(fight.verdict, "heading")))
     if not fight.running:
@@ -38,7 +36,7 @@ def outlook(fight: Fight[Any]) -> Outlook:
         return Outlook(line("Next"), line(dim(str(no_odds))))
 
 
-def aimed_at(fight: Fight[Any], one: Combatant) -> str:
+def aimed_at(fight: Fight, one: Combatant) -> str:
     return intended(fight, one).aimed_at if isinstance(fight.game, DeclaringGame) else ""
 
 

@@ -11,7 +11,7 @@ from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.game import Row
 from affray_rules.text import Line, Span, dim, line
 
-Rows = Callable[[Fight[Any], Combatant], list[Row]]
+Rows = Callable[[Fight, Combatant], list[Row]]
 
 
 class Listing(NamedTuple):
@@ -53,11 +53,11 @@ def _listing(scene: Scene, source: Rows, most: int) -> Listing:
     return Listing([(order[n], row) for n, row in kept], source)
 
 
-def _armor(fight: Fight[Any], one: Combatant) -> list[Row]:
+def _armor(fight: Fight, one: Combatant) -> list[Row]:
     return fight.game.panes.armor(fight, one)
 
 
-def _nerve(fight: Fight[Any], one: Combatant) -> list[Row]:
+def _nerve(fight: Fight, one: Combatant) -> list[Row]:
     said = fight.game.panes.nerve(fight, one)
     return [(said,)] if said else []
 

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.game import Outlook
@@ -13,14 +12,14 @@ from affray_rules.text import Line, Span
 
 @dataclass
 class Scene:
-    fight: Fight[Any]
+    fight: Fight
     steps: list[Step]
     position: int
     selected: str = ""
     marked: tuple[str, ...] = ()  # Picked so far, while a prompt asks for combatants.
     picking: bool = False
     with_sheet: bool = True  # Without one, nobody is in focus.
-    before: Fight[Any] | None = None  # In review: what differs from this is marked.
+    before: Fight | None = None  # In review: what differs from this is marked.
     outlook: Outlook | None = None
     report: list[list[Line]] | None = None  # After the fight: what it changed.
 

@@ -1,7 +1,5 @@
 """Sheet: one combatant in full, and as many more as there is room for."""
 
-from typing import Any
-
 from affray.draw.boxes import columns
 from affray.draw.cells import Picture, fit, flow, toned, width_of
 from affray.panes.scene import Scene
@@ -10,7 +8,7 @@ from affray_rules.engine.game import Row
 from affray_rules.text import Line, Span, dim, line, warn
 
 
-def paragraphs(fight: Fight[Any], one: Combatant) -> list[list[Line]]:
+def paragraphs(fight: Fight, one: Combatant) -> list[list[Line]]:
     first, *rest = fight.game.panes.sheet(fight, one)
     conditions = [
         line(warn(c.name), f" {c.effects()}".rstrip(), dim(f", {c.ending(fight.names)}"))

@@ -1,6 +1,6 @@
 """Giving and clearing conditions."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from affray_rules import limits
 from affray_rules.engine.conditions import as_it_would_stand, has_acted, impose, last_of
@@ -21,7 +21,7 @@ class Terms(NamedTuple):
     condition: Condition
     rounds: int  # Still to be counted, from each bearer's next action.
 
-    def for_one(self, fight: Fight[Any], one: Combatant) -> Condition:
+    def for_one(self, fight: Fight, one: Combatant) -> Condition:
         if not self.rounds:
             return self.condition
         return self.condition.but(last_round=last_of(fight, self.rounds, has_acted(fight, one)))
@@ -34,7 +34,7 @@ def _whose(scope: Scope, usage: str) -> str:
     return one.tag
 
 
-def _terms(fight: Fight[Any], library: Library, name: str, text: str) -> Terms:
+def _terms(fight: Fight, library: Library, name: str, text: str) -> Terms:
     """Read `3`, `3 from Aria`, `until start Aria`, and modifiers such as `ws -1`, in any order."""
     if whole_number(name) is not None:
         raise Refusal(f"The condition needs a name before its rounds, as in: prone {name}.")
@@ -76,7 +76,7 @@ def _terms(fight: Fight[Any], library: Library, name: str, text: str) -> Terms:
 
 
 def _when_it_ends(
-    fight: Fight[Any], library: Library, people: list[Combatant], name: str, text: str
+    fight: Fight, library: Library, people: list[Combatant], name: str, text: str
 ) -> Line:
     if not text:
         return ()
@@ -111,7 +111,7 @@ def _conditions_in_use(scope: Scope) -> list[Option]:
     uses_library=True,
 )
 def condition(
-    table: Table[Any], library: Library, people: list[Combatant], name: str, text: str
+    table: Table, library: Library, people: list[Combatant], name: str, text: str
 ) -> None:
     terms = _terms(table.fight, library, name, text)
     for one in people:
@@ -131,7 +131,7 @@ def _their_conditions(scope: Scope) -> list[Option]:
     key="X",
     about="End a condition",
 )
-def clear(table: Table[Any], people: list[Combatant], name: str) -> None:
+def clear(table: Table, people: list[Combatant], name: str) -> None:
     for one in people:
         if had := named(one.conditions, name):
             table.emit(ConditionEnded(who=one.tag, name=had.name))

@@ -1,7 +1,5 @@
 """Moving the fight on, and the time after it."""
 
-from typing import Any
-
 from affray_rules.dice.cups import StreamCup
 from affray_rules.dice.expression import read_dice
 from affray_rules.engine import turns
@@ -19,13 +17,13 @@ from affray_rules.language.slots import Choice, Number, Option, Rest, Scope, Who
 from affray_rules.text import Line, counted, line
 
 
-def _not_over(fight: Fight[Any]) -> None:
+def _not_over(fight: Fight) -> None:
     if fight.ended:
         raise Refusal("The fight is over. Undo its end to play on.")
 
 
 @command("start", topic="Play", about="Open round 1")
-def start(table: Table[Any]) -> None:
+def start(table: Table) -> None:
     _not_over(table.fight)
     if table.fight.round:
         raise Refusal("The fight has already started.")
@@ -35,7 +33,7 @@ def start(table: Table[Any]) -> None:
 
 
 @command("next", topic="Play", about="Play one beat")
-def next_beat(table: Table[Any]) -> None:
+def next_beat(table: Table) -> None:
     _not_over(table.fight)
     if table.fight.round:
         turns.play_beat(table)
@@ -44,7 +42,7 @@ def next_beat(table: Table[Any]) -> None:
 
 
 @command("round", topic="Play", about="Play every beat left in this round")
-def whole_round(table: Table[Any]) -> None:
+def whole_round(table: Table) -> None:
     fight = table.fight
     this_round = max(fight.round, 1)
     next_beat.run(table)
@@ -54,17 +52,17 @@ def whole_round(table: Table[Any]) -> None:
 
 
 @command("end", topic="Play", key="E", about="End the fight")
-def end(table: Table[Any]) -> None:
+def end(table: Table) -> None:
     _not_over(table.fight)
     table.emit(Ended())
 
 
-def between_fights(fight: Fight[Any], what: str) -> None:
+def between_fights(fight: Fight, what: str) -> None:
     if fight.running:
         raise Refusal(f"There is no time {what} in a fight: end it first.")
 
 
-def _time_passes(table: Table[Any], words: str) -> list[Combatant]:
+def _time_passes(table: Table, words: str) -> list[Combatant]:
     """It passes for those who sat the fight out, too."""
     between_fights(table.fight, "to rest")
     table.remark(None, words, "strong")
@@ -78,18 +76,18 @@ def _time_passes(table: Table[Any], words: str) -> list[Combatant]:
 
 
 @command("sleep", topic="Afterwards", key="Z", about="A night's sleep, for everyone")
-def sleep(table: Table[Any]) -> None:
+def sleep(table: Table) -> None:
     for one in _time_passes(table, "A night passes"):
         table.fight.game.sleep(table, one)
 
 
 @command("rest", Number("turns", 1), topic="Afterwards", key="T", about="Let some turns pass")
-def rest(table: Table[Any], count: int) -> None:
+def rest(table: Table, count: int) -> None:
     for one in _time_passes(table, f"Everyone rests for {counted(count, 'turn')}"):
         table.fight.game.rest(table, one, count)
 
 
-def _expected(fight: Fight[Any], text: str) -> Line:
+def _expected(fight: Fight, text: str) -> Line:
     return line(f"averages {read_dice(text).mean():g}")
 
 
@@ -101,7 +99,7 @@ def _expected(fight: Fight[Any], text: str) -> Line:
     about="Roll any dice, in the log",
     odds=_expected,
 )
-def roll(table: Table[Any], text: str) -> None:
+def roll(table: Table, text: str) -> None:
     expression = read_dice(text)
     # Whoever asks the app to roll does not want to be asked for the faces, or to get them twice.
     table.cup = StreamCup()
@@ -110,7 +108,7 @@ def roll(table: Table[Any], text: str) -> None:
 
 
 @command("log", Rest("text"), topic="Play", key="N", about="Write a note in the log")
-def log(table: Table[Any], text: str) -> None:
+def log(table: Table, text: str) -> None:
     table.emit(Noted(text=text))
 
 
@@ -125,7 +123,7 @@ def _settings(scope: Scope) -> list[Option]:
     topic="Play",
     about="Change a house rule for this fight",
 )
-def setting(table: Table[Any], key: str, value: str) -> None:
+def setting(table: Table, key: str, value: str) -> None:
     fight = table.fight
     raw = fight.settings.written()
     raw[key] = new_value(key, shapes(fight.game.settings)[key], raw[key], value)
@@ -142,14 +140,14 @@ def setting(table: Table[Any], key: str, value: str) -> None:
     key="i",
     about="Type an initiative number",
 )
-def init(table: Table[Any], people: list[Combatant], number: int) -> None:
+def init(table: Table, people: list[Combatant], number: int) -> None:
     _not_over(table.fight)
     for one in people:
         in_round = max(table.fight.round + one.late, 1)
         table.emit(InitiativeSet(who=one.tag, number=number, round=in_round))
 
 
-def _still_to_come(fight: Fight[Any], one: Combatant) -> list[Combatant]:
+def _still_to_come(fight: Fight, one: Combatant) -> list[Combatant]:
     order = turns.turn_order(fight)
     after = order if one is fight.active else order[order.index(one) :]
     return [
@@ -170,7 +168,7 @@ def _still_to_come(fight: Fight[Any], one: Combatant) -> list[Combatant]:
     key="z",
     about="Act after someone else this round, or last",
 )
-def delay(table: Table[Any], one: Combatant, after: Combatant | None) -> None:
+def delay(table: Table, one: Combatant, after: Combatant | None) -> None:
     fight = table.fight
     waiting = [turn.who for turn in turns.pending(fight) if turn.phase != turns.DECLARE]
     if not fight.under_way or not fight.running:

@@ -1,7 +1,6 @@
 """Damage, healing and flight, by the GM's word."""
 
 from functools import partial
-from typing import Any
 
 from affray_rules.dice.expression import parse_dice
 from affray_rules.engine.fight import Combatant, Fight
@@ -16,15 +15,13 @@ PEOPLE = Who("who", many=True)
 AMOUNT = NumberOrDice("amount")
 
 
-def _odds(
-    fight: Fight[Any], people: list[Combatant], amount: int | str, armor: bool = False
-) -> Line:
+def _odds(fight: Fight, people: list[Combatant], amount: int | str, armor: bool = False) -> Line:
     if isinstance(amount, str):
         return line(f"averages {parse_dice(amount).mean():g}")
     return joined(fight.game.hurt_odds(fight, one, amount, armor) for one in people[:3])
 
 
-def _damage(table: Table[Any], given: int | str) -> int:
+def _damage(table: Table, given: int | str) -> int:
     if (amount := table.amount(None, "damage", given)) <= 0:
         table.remark(None, "  The damage came to 0", "dim")
     return max(0, amount)
@@ -39,7 +36,7 @@ def _damage(table: Table[Any], given: int | str) -> int:
     about="Damage straight off health",
     odds=_odds,
 )
-def hurt(table: Table[Any], people: list[Combatant], given: int | str) -> None:
+def hurt(table: Table, people: list[Combatant], given: int | str) -> None:
     amount = _damage(table, given)
     for one in people:
         table.fight.game.hurt(table, one, amount)
@@ -54,21 +51,21 @@ def hurt(table: Table[Any], people: list[Combatant], given: int | str) -> None:
     about="Damage that armor reduces",
     odds=partial(_odds, armor=True),
 )
-def hit(table: Table[Any], people: list[Combatant], given: int | str) -> None:
+def hit(table: Table, people: list[Combatant], given: int | str) -> None:
     amount = _damage(table, given)
     for one in people:
         table.fight.game.hit(table, one, amount)
 
 
 @command("heal", PEOPLE, AMOUNT, topic="Combatants", key="h", about="Heal, up to full health")
-def heal(table: Table[Any], people: list[Combatant], given: int | str) -> None:
+def heal(table: Table, people: list[Combatant], given: int | str) -> None:
     amount = max(0, table.amount(None, "healing", given))
     for one in people:
         table.fight.game.heal(table, one, amount)
 
 
 @command("flee", PEOPLE, topic="Combatants", about="Mark as fled")
-def flee(table: Table[Any], people: list[Combatant]) -> None:
+def flee(table: Table, people: list[Combatant]) -> None:
     for one in people:
         if not one.standing:
             raise Refusal(f"{one.name} is {one.status}, and cannot flee.")

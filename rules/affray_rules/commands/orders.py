@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from affray_rules.engine.fight import Combatant, Fight, Order
+from affray_rules.engine.fight import C, Combatant, Fight, Order
 from affray_rules.engine.orders import give
 from affray_rules.engine.table import Table
 from affray_rules.language.command import Command
@@ -18,18 +18,18 @@ def order_command(
     key: str,
     about: str,
     slots: Sequence[Slot],
-    odds_of: Callable[[Fight[Any], Any, Order], Line],
+    odds_of: Callable[[Fight[C], C, Order], Line],
 ) -> Command:
     """`slots` are the order's target and area, as far as it has them."""
 
     def order(target: Combatant | None = None, area: str = "") -> Order:
         return Order(verb=verb, target=target.tag if target else "", area=area)
 
-    def run(table: Table[Any], people: list[Combatant], *details: Any) -> None:
+    def run(table: Table, people: list[Combatant], *details: Any) -> None:
         for one in people:
             give(table, one, order(*details))
 
-    def odds(fight: Fight[Any], people: list[Combatant], *details: Any) -> Line:
+    def odds(fight: Fight[C], people: list[C], *details: Any) -> Line:
         return odds_of(fight, people[0], order(*details))
 
     return Command(verb, (ACTIVE, *slots), run, about, "Orders", key, odds)

@@ -1,6 +1,6 @@
 """The GM changes a sheet."""
 
-from typing import Any, cast, get_args
+from typing import cast, get_args
 
 from affray_rules.commands.flow import init
 from affray_rules.engine.events.action import StatusChanged
@@ -19,7 +19,7 @@ from affray_rules.words import folded, is_signed, pick, whole_number
 SELECTED = Who("who", by_key="selected")
 
 
-def rewrite(table: Table[Any], one: Combatant, sheet: Sheet, change: str = "") -> None:
+def rewrite(table: Table, one: Combatant, sheet: Sheet, change: str = "") -> None:
     """Give someone a changed sheet. With no words for the change, its figures are listed."""
     for other in table.fight.everyone.values():
         if other is not one and folded(other.name) == folded(sheet.name) != folded(one.name):
@@ -32,16 +32,14 @@ def rewrite(table: Table[Any], one: Combatant, sheet: Sheet, change: str = "") -
         table.remark(one, f"{one.name} is still dead, until their status is set", "warn")
 
 
-def amend(
-    table: Table[Any], library: Library, one: Combatant, fields: Raw, change: str = ""
-) -> None:
+def amend(table: Table, library: Library, one: Combatant, fields: Raw, change: str = "") -> None:
     """Change some fields, which are read as if they were written in a file."""
     model = type(one.sheet)
     raw = model.overlay(one.sheet.written(), fields)
     rewrite(table, one, library.read(model, raw, before=one.sheet), change)
 
 
-def _set_status(table: Table[Any], one: Combatant, typed: str) -> None:
+def _set_status(table: Table, one: Combatant, typed: str) -> None:
     before, status = one.copy(), cast("Status", pick(typed, get_args(Status), "status"))
     why = f"the GM says so (they were {one.status})"
     table.emit(StatusChanged(who=one.tag, status=status, why=why))
@@ -64,7 +62,7 @@ def _initiative_meant(one: Combatant, typed: str) -> int | None:
     )
 
 
-def _set_initiative(table: Table[Any], one: Combatant, number: int) -> None:
+def _set_initiative(table: Table, one: Combatant, number: int) -> None:
     if abs(number) > 9999:
         raise Refusal(f"initiative should be from -9,999 to 9,999, not {number:,}.")
     table.remark(one, f"{one.name}: initiative {editing.as_words(one.initiative)} → {number}")
@@ -96,7 +94,7 @@ def _fields(scope: Scope) -> list[Option]:
     uses_library=True,
 )
 def overrule(
-    table: Table[Any], library: Library, people: list[Combatant], field: str, value: str
+    table: Table, library: Library, people: list[Combatant], field: str, value: str
 ) -> None:
     is_initiative = init in table.fight.game.commands and folded(field) in ("init", "initiative")
     for one in people:
@@ -117,7 +115,7 @@ def overrule(
     about="Give another name",
     uses_library=True,
 )
-def rename(table: Table[Any], library: Library, one: Combatant, name: str) -> None:
+def rename(table: Table, library: Library, one: Combatant, name: str) -> None:
     amend(table, library, one, {"name": name}, f"was called {one.name}")
 
 
@@ -130,18 +128,18 @@ def rename(table: Table[Any], library: Library, one: Combatant, name: str) -> No
     about="Add to the GM's notes on someone",
     uses_library=True,
 )
-def note(table: Table[Any], library: Library, one: Combatant, text: str) -> None:
+def note(table: Table, library: Library, one: Combatant, text: str) -> None:
     amend(table, library, one, {"notes": f"{one.sheet.notes}\n{text}"}, f"note: {text}")
 
 
 @command("hide", Who("who", many=True), topic="Combatants", about="Hide from the players' view")
-def hide(table: Table[Any], people: list[Combatant]) -> None:
+def hide(table: Table, people: list[Combatant]) -> None:
     for one in people:
         rewrite(table, one, one.sheet.but(hidden=True), "hidden from the players")
 
 
 @command("reveal", Who("who", many=True), topic="Combatants", about="Show in the players' view")
-def reveal(table: Table[Any], people: list[Combatant]) -> None:
+def reveal(table: Table, people: list[Combatant]) -> None:
     for one in people:
         rewrite(table, one, one.sheet.but(hidden=False), "revealed to the players")
 

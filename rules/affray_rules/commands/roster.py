@@ -1,7 +1,7 @@
 """Adding, removing and rearranging combatants."""
 
 from difflib import get_close_matches
-from typing import Any, Literal
+from typing import Literal
 
 from affray_rules import limits
 from affray_rules.engine.events.roster import Joined, Left, Moved, Rejoined
@@ -21,12 +21,12 @@ from affray_rules.text import listed
 from affray_rules.words import Word, folded, matches, split, squashed, whole_number
 
 
-def copies_of(fight: Fight[Any], one: Combatant) -> list[Combatant]:
+def copies_of(fight: Fight, one: Combatant) -> list[Combatant]:
     kind = kind_of(one.name)
     return [c for c in fight if c is one or (kind_of(c.name) == kind and not c.gone)]
 
 
-def names_for(fight: Fight[Any], name: str, count: int) -> list[str]:
+def names_for(fight: Fight, name: str, count: int) -> list[str]:
     """Copies are numbered on from the highest number yet used, so that nobody is renumbered."""
     kind, used = kind_of(name), [one.name for one in fight.everyone.values()]
     family = [other for other in used if folded(kind_of(other)) == folded(kind)]
@@ -37,19 +37,19 @@ def names_for(fight: Fight[Any], name: str, count: int) -> list[str]:
     return [f"{kind[: limits.NAME - 8]} {last + n}" for n in range(1, count + 1)]
 
 
-def make_room(fight: Fight[Any], count: int) -> None:
+def make_room(fight: Fight, count: int) -> None:
     if len(fight.lineup) + count > limits.COMBATANTS:
         raise Refusal(f"A fight holds at most {limits.COMBATANTS} combatants.")
     if len(fight.everyone) + count > limits.EVER_JOINED:
         raise Refusal(f"At most {limits.EVER_JOINED:,} combatants can pass through one fight.")
 
 
-def enter(table: Table[Any], joined: Joined) -> None:
+def enter(table: Table, joined: Joined) -> None:
     table.emit(joined)
     table.fight.game.welcome(table, table.fight[joined.who])
 
 
-def join(table: Table[Any], sheet: Sheet, count: int = 1) -> None:
+def join(table: Table, sheet: Sheet, count: int = 1) -> None:
     fight = table.fight
     make_room(fight, count)
     for name in names_for(fight, sheet.name, count):
@@ -64,12 +64,12 @@ def _templates(scope: Scope) -> list[Option]:
     return [Option(one.name, "sitting out") for one in _sitting_out(scope.fight)] + copies + shelf
 
 
-def _sitting_out(fight: Fight[Any]) -> list[Combatant]:
+def _sitting_out(fight: Fight) -> list[Combatant]:
     everyone = fight.everyone.values()
     return [one for one in everyone if one.sheet.player and not (one.present or one.dismissed)]
 
 
-def _template(fight: Fight[Any], library: Library, word: str, exact: bool) -> Raw | None:
+def _template(fight: Fight, library: Library, word: str, exact: bool) -> Raw | None:
     """Someone here by their own name, then the library, then the kinds of those here."""
     stock: dict[str, Sheet | None] = {kind_of(one.name): one.sheet for one in fight}
     stock |= dict.fromkeys(library.names("combatant"))
@@ -137,7 +137,7 @@ def _fields(model: type[Sheet], words: list[str]) -> Raw:
     about="Add from the library, copy someone, or give a new name with fields and values",
     uses_library=True,
 )
-def add(table: Table[Any], library: Library, word: str, more: str) -> None:
+def add(table: Table, library: Library, word: str, more: str) -> None:
     fight, model, rest = table.fight, table.fight.game.sheet, split(more)
     word = " ".join([word, *_rest_of_the_name(model, rest)])
     words = [each.text for each in rest]
@@ -172,20 +172,20 @@ def add(table: Table[Any], library: Library, word: str, more: str) -> None:
     key="-",
     about="Take out of this fight. A player character sits it out, and stays in the party",
 )
-def remove(table: Table[Any], people: list[Combatant]) -> None:
+def remove(table: Table, people: list[Combatant]) -> None:
     for one in people:
         table.emit(Left(who=one.tag))
 
 
 @command("rejoin", Who("who", absent=True), topic="Combatants", about="Bring back someone removed")
-def rejoin(table: Table[Any], one: Combatant) -> None:
+def rejoin(table: Table, one: Combatant) -> None:
     make_room(table.fight, 1)
     table.emit(Rejoined(who=one.tag, late=table.fight.running))
     table.fight.game.welcome(table, one)
 
 
 @command("dismiss", Who("who"), topic="Combatants", about="Remove from the party for good")
-def dismiss(table: Table[Any], one: Combatant) -> None:
+def dismiss(table: Table, one: Combatant) -> None:
     table.emit(Left(who=one.tag, for_good=True))
 
 
@@ -197,7 +197,7 @@ def dismiss(table: Table[Any], one: Combatant) -> None:
     topic="Combatants",
     about="Rearrange the list. With initiative, this settles ties",
 )
-def move(table: Table[Any], one: Combatant, where: str, other: Combatant | None) -> None:
+def move(table: Table, one: Combatant, where: str, other: Combatant | None) -> None:
     order: list[Combatant] = turn_order(table.fight)
     place, last = order.index(one), len(order) - 1
     steps = {"up": max(place - 1, 0), "down": min(place + 1, last), "first": 0, "last": last}

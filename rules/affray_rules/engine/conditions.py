@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from math import inf
-from typing import Any
 
 from affray_rules.engine.boon import Boon
 from affray_rules.engine.events.time import ConditionBegan, ConditionEnded
@@ -11,17 +10,17 @@ from affray_rules.engine.model import named
 from affray_rules.engine.table import Table
 
 
-def has_acted(fight: Fight[Any], one: Combatant) -> bool:
+def has_acted(fight: Fight, one: Combatant) -> bool:
     """Whether their next action is in the next round."""
     return fight.running and (one.done or one.late)
 
 
-def last_of(fight: Fight[Any], rounds: int, from_next_round: bool = False) -> int:
+def last_of(fight: Fight, rounds: int, from_next_round: bool = False) -> int:
     """The last of so many rounds."""
     return max(fight.round, 1) + rounds - 1 + from_next_round
 
 
-def _ends_at(fight: Fight[Any], condition: Condition) -> tuple[float, float, bool]:
+def _ends_at(fight: Fight, condition: Condition) -> tuple[float, float, bool]:
     """The round, the place in its order and the edge at which it will end, for comparing."""
     if not condition.edge:
         return condition.last_round or inf, inf, True
@@ -31,7 +30,7 @@ def _ends_at(fight: Fight[Any], condition: Condition) -> tuple[float, float, boo
     return max(condition.last_round, last_of(fight, 1, passed)), place, condition.edge == "end"
 
 
-def as_it_would_stand(fight: Fight[Any], one: Combatant, given: Condition) -> Condition:
+def as_it_would_stand(fight: Fight, one: Combatant, given: Condition) -> Condition:
     """Of two conditions of one name, the later end stays."""
     had = named(one.conditions, given.name)
     if had is None:
@@ -41,20 +40,20 @@ def as_it_would_stand(fight: Fight[Any], one: Combatant, given: Condition) -> Co
     return had.but(modifiers=given.modifiers or had.modifiers)
 
 
-def impose(table: Table[Any], one: Combatant, given: Condition) -> None:
+def impose(table: Table, one: Combatant, given: Condition) -> None:
     standing = as_it_would_stand(table.fight, one, given)
     table.emit(ConditionBegan(who=one.tag, condition=standing))
     if standing.ending(table.fight.names) != given.ending(table.fight.names):
         table.remark(one, "  They had it for longer already. To shorten it, clear it first", "dim")
 
 
-def grant(table: Table[Any], one: Combatant, boon: Boon, from_next_round: bool = False) -> None:
+def grant(table: Table, one: Combatant, boon: Boon, from_next_round: bool = False) -> None:
     last_round = last_of(table.fight, boon.rounds, from_next_round)
     impose(table, one, Condition(name=boon.name, modifiers=boon.modifiers, last_round=last_round))
 
 
 def expire(
-    table: Table[Any], is_over: Callable[[Condition], bool], as_turn_begins: bool = False
+    table: Table, is_over: Callable[[Condition], bool], as_turn_begins: bool = False
 ) -> bool:
     """End the conditions that are over, and say whether there were any."""
     everyone = table.fight.everyone.values()
@@ -64,7 +63,7 @@ def expire(
     return bool(over)
 
 
-def expire_at(table: Table[Any], edge: str, one: Combatant) -> bool:
+def expire_at(table: Table, edge: str, one: Combatant) -> bool:
     """End the conditions that last until this edge of someone's turn."""
     now = table.fight.round
     return expire(

@@ -16,6 +16,7 @@ class Event(Model):
 
     kind: str
 
+    # A game's own events take that game's fight, so its combatants are not named here.
     def apply(self, fight: Fight[Any]) -> None:
         """Change the state."""
 
@@ -54,6 +55,6 @@ def mismatch(what: str, said: int, found: int) -> str:
     return "" if said == found else f"it puts {what} at {said}, but that comes to {found}"
 
 
-def evolve(fight: Fight[Any], event: Event) -> None:
+def evolve(fight: Fight, event: Event) -> None:
     event.apply(fight)
     fight.memo.clear()

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, Self
 
 from pydantic import Field
+from typing_extensions import TypeVar
 
 from affray_rules.engine.model import Bonus, Model, Sheet, named
 from affray_rules.engine.naming import number_of
@@ -165,16 +166,18 @@ class Turn(NamedTuple):
     who: str = ""
 
 
-C = TypeVar("C", bound=Combatant)
+C = TypeVar("C", bound=Combatant, default=Combatant)
+# A game's own fight can be handed to code that knows only what every combatant has.
+C_co = TypeVar("C_co", bound=Combatant, default=Combatant, covariant=True)
 T = TypeVar("T")
 
 
 @dataclass
-class Fight(Generic[C]):
-    game: "Game[C]"
-    settings: Any
+class Fight(Generic[C_co]):
+    game: "Game[C_co]"
+    settings: Model
     chosen_settings: frozenset[str] = frozenset()
-    everyone: dict[str, C] = field(default_factory=dict)  # Those who left, too.
+    everyone: dict[str, C_co] = field(default_factory=dict)  # Those who left, too.
     lineup: tuple[str, ...] = ()
     names: Roster = field(default_factory=Roster)
     sighted: tuple[str, ...] = ()  # Whom the players have seen in play, earliest first.
@@ -190,13 +193,13 @@ class Fight(Generic[C]):
     ended: bool = False
     memo: dict[object, Any] = field(default_factory=dict, compare=False, repr=False)
 
-    def __getitem__(self, tag: str) -> C:
+    def __getitem__(self, tag: str) -> C_co:
         return self.everyone[tag]
 
-    def __iter__(self) -> Iterator[C]:
+    def __iter__(self) -> Iterator[C_co]:
         return map(self.everyone.__getitem__, self.lineup)
 
-    def copy(self) -> "Fight[C]":
+    def copy(self) -> "Fight[C_co]":
         everyone = {tag: one.copy() for tag, one in self.everyone.items()}
         return replace(self, everyone=everyone, rolls=dict(self.rolls), memo={})
 
@@ -221,7 +224,7 @@ class Fight(Generic[C]):
         return self.round if self.winner is None else self.verdict_round
 
     @property
-    def active(self) -> C | None:
+    def active(self) -> C_co | None:
         return self.everyone.get(self.turn.who)
 
 

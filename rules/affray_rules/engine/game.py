@@ -51,7 +51,6 @@ class Panes(ABC, Generic[C]):
 
 
 class Game(ABC, Generic[C]):
-    name: str
     sheet: type[Sheet]
     combatant: Callable[..., C]
     settings: type[Model] = Model
@@ -132,13 +131,22 @@ class Game(ABC, Generic[C]):
         """Further figures that outlast the fight, for the report at its end."""
         return {}
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    @cached_property
+    def name(self) -> str:
+        """The name of its folder, which is what saves and encounters call it."""
+        return self._package.rpartition(".")[2]
+
+    @property
+    def _package(self) -> str:
+        return type(self).__module__.rpartition(".")[0]
+
+    def __reduce__(self) -> tuple[object, tuple[str]]:
         # There is one of each game, also in the processes that a forecast starts.
-        return resolve_name, (f"affray_rules.{self.name}:GAME",)
+        return resolve_name, (f"{type(self).__module__}:GAME",)
 
     def data(self, file: str) -> str:
         """A file that ships in the game's folder."""
-        return (files(f"affray_rules.{self.name}") / file).read_text(encoding="utf-8")
+        return (files(self._package) / file).read_text(encoding="utf-8")
 
     @cached_property
     def shelves(self) -> dict[str, type[Entry]]:

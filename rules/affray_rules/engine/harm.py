@@ -1,19 +1,17 @@
 """Losing and regaining health, as far as all games agree."""
 
-from typing import Any
-
 from affray_rules.engine.events.action import Healed, StatusChanged, Wounded
 from affray_rules.engine.fight import GM, Combatant, Status
 from affray_rules.engine.table import Table
 
 
-def wound(table: Table[Any], one: Combatant, amount: int, by: Combatant | None = None) -> None:
+def wound(table: Table, one: Combatant, amount: int, by: Combatant | None = None) -> None:
     if amount > 0:
         left = one.health - amount
         table.emit(Wounded(who=one.tag, by=by.tag if by else GM, amount=amount, left=left))
 
 
-def restore(table: Table[Any], one: Combatant, amount: int) -> None:
+def restore(table: Table, one: Combatant, amount: int) -> None:
     """Healing stops at full health, and does not raise the dead."""
     if one.status == "dead":
         table.remark(one, f"  {one.name} is dead, and beyond healing", "dim")
@@ -25,6 +23,6 @@ def restore(table: Table[Any], one: Combatant, amount: int) -> None:
         table.remark(one, f"  {one.name} has nothing to heal", "dim")
 
 
-def become(table: Table[Any], one: Combatant, status: Status, why: str = "") -> None:
+def become(table: Table, one: Combatant, status: Status, why: str = "") -> None:
     if one.status != status:
         table.emit(StatusChanged(who=one.tag, status=status, why=why))

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from affray_rules.engine.event import Event, evolve
 from affray_rules.engine.fight import Fight, Roster
@@ -45,18 +44,18 @@ class Step:
 class History:
     """Step 0 is the line-up. The steps after `position` have been undone."""
 
-    def __init__(self, game: Game[Any]) -> None:
+    def __init__(self, game: Game) -> None:
         self.game = game
         self.steps: list[Step] = []
         self.position = -1
-        self.now: Fight[Any] = Fight(game, game.settings())
-        self._checkpoints: list[Fight[Any]] = []
+        self.now: Fight = Fight(game, game.settings())
+        self._checkpoints: list[Fight] = []
 
     @property
     def in_effect(self) -> list[Step]:
         return self.steps[: self.position + 1]
 
-    def add(self, command: str, events: Iterable[Event], after: Fight[Any]) -> Step:
+    def add(self, command: str, events: Iterable[Event], after: Fight) -> Step:
         """Add a step whose result is already known. What was undone can no longer be redone."""
         self.position += 1
         del self.steps[self.position :]
@@ -75,7 +74,7 @@ class History:
             evolve(self.now, event)
         self.add(command, events, self.now)
 
-    def at(self, step: int) -> Fight[Any]:
+    def at(self, step: int) -> Fight:
         fight = self._checkpoints[step // CHECKPOINT].copy()
         for later in self.steps[step - step % CHECKPOINT + 1 : step + 1]:
             for event in later.events:

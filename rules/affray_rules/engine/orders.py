@@ -61,7 +61,7 @@ def _game(fight: Fight[C]) -> DeclaringGame[C]:
     return fight.game
 
 
-def lost_its_target(fight: Fight[Any], order: Order) -> bool:
+def lost_its_target(fight: Fight, order: Order) -> bool:
     if order.casts and not order.target:
         return all(fight[tag].gone for cast in order.casts for tag in cast.targets)
     if not order.target:
@@ -71,7 +71,7 @@ def lost_its_target(fight: Fight[Any], order: Order) -> bool:
 
 
 @remembered
-def undeclared(fight: Fight[Any]) -> list[Any]:
+def undeclared(fight: Fight) -> list[Any]:
     """Who has still to declare: the player characters, then the rest."""
     game = _game(fight)
     waiting = [
@@ -84,14 +84,14 @@ def undeclared(fight: Fight[Any]) -> list[Any]:
     return sorted(waiting, key=lambda one: not one.sheet.player)
 
 
-def declarations(fight: Fight[Any]) -> list[Turn]:
+def declarations(fight: Fight) -> list[Turn]:
     return [Turn(DECLARE, one.tag) for one in undeclared(fight)]
 
 
 class _Melee:
     """Who is set on whom."""
 
-    def __init__(self, fight: Fight[Any]) -> None:
+    def __init__(self, fight: Fight) -> None:
         self.standing: list[Combatant] = [one for one in fight if one.standing]
         self.engaged: Counter[str] = Counter()
         self.attacker: dict[str, Combatant] = {}
@@ -126,7 +126,7 @@ def suggestion(fight: Fight[C], one: C, melee: _Melee | None = None) -> Order:
 class _Plans:
     """Worked out in the order of declaring, and only as far as anyone asks."""
 
-    def __init__(self, fight: Fight[Any]) -> None:
+    def __init__(self, fight: Fight) -> None:
         self._fight = fight
         self._melee: _Melee | None = None
         self._waiting = {one.tag: one for one in undeclared(fight)}
@@ -151,12 +151,12 @@ class _Plans:
 _plans = remembered(_Plans)
 
 
-def plan_of(fight: Fight[Any], one: Combatant) -> Plan | None:
+def plan_of(fight: Fight, one: Combatant) -> Plan | None:
     """None for someone who has declared, or cannot."""
     return _plans(fight).get(one.tag)
 
 
-def intended(fight: Fight[Any], one: Combatant) -> Order:
+def intended(fight: Fight, one: Combatant) -> Order:
     """Their order for this round, declared or not."""
     plan = None if one.declared and fight.under_way else plan_of(fight, one)
     return plan.order if plan else one.order or PASS
@@ -170,7 +170,7 @@ def confirmed_together(fight: Fight[C]) -> list[C]:
     return [one for one in undeclared(fight) if not one.sheet.player]
 
 
-def confirm(table: Table[Any]) -> None:
+def confirm(table: Table) -> None:
     fight = table.fight
     planned = [(one, plan) for one in confirmed_together(fight) if (plan := plan_of(fight, one))]
     for one, (order, suggested, why) in planned:
@@ -205,7 +205,7 @@ def give(table: Table[C], one: C, order: Order) -> None:
     table.emit(Ordered(who=one.tag, order=order, stands=game.stands(order), waits=waits, why=why))
 
 
-def order_shown(fight: Fight[Any], one: Combatant, names: Roster) -> Line:
+def order_shown(fight: Fight, one: Combatant, names: Roster) -> Line:
     """A question mark follows an order that is only suggested."""
     if fight.ended or not one.standing or (fight.winner is not None and not one.declared):
         return ()
@@ -217,7 +217,7 @@ def order_shown(fight: Fight[Any], one: Combatant, names: Roster) -> Line:
     return joined([dim(now) if one.done else now, dim(then)], ", ")
 
 
-def declaration_shown(fight: Fight[Any]) -> Line:
+def declaration_shown(fight: Fight) -> Line:
     active, together = fight[fight.turn.who], confirmed_together(fight)
     plan = plan_of(fight, active) or Plan(PASS)
     others = (

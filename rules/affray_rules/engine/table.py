@@ -9,17 +9,17 @@ from affray_rules.dice.faces import Throw
 from affray_rules.dice.pool import Roll
 from affray_rules.engine.event import Event, evolve
 from affray_rules.engine.events.action import Remarked, Rolled, Totalled
-from affray_rules.engine.fight import GM, C, Combatant, Fight
+from affray_rules.engine.fight import GM, C_co, Combatant, Fight
 from affray_rules.errors import Refusal
 
 
-class Table(Generic[C]):
+class Table(Generic[C_co]):
     """Rules read `fight`, roll and emit. Each event is applied at once, so later rules see it.
 
     The fight is a draft: a refusal throws it away, and the real one never changed.
     """
 
-    def __init__(self, fight: Fight[C], cup: Cup) -> None:
+    def __init__(self, fight: Fight[C_co], cup: Cup) -> None:
         self.fight, self.cup = fight, cup
         self.events: list[Event] = []
 

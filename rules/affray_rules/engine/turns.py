@@ -24,12 +24,12 @@ ROUND_END = Turn("end")
 
 
 @remembered
-def pending(fight: Fight[Any]) -> list[Turn]:
+def pending(fight: Fight) -> list[Turn]:
     return fight.game.pending(fight) if fight.running else []
 
 
 @remembered
-def turn_order(fight: Fight[Any]) -> list[Any]:
+def turn_order(fight: Fight) -> list[Any]:
     return fight.game.turn_order(fight)
 
 
@@ -48,7 +48,7 @@ def with_delays(fight: Fight[C], order: list[C]) -> list[C]:
     return [each for one in order if one.tag not in waits_for for each in with_followers(one.tag)]
 
 
-def up_next(fight: Fight[Any]) -> list[str]:
+def up_next(fight: Fight) -> list[str]:
     """Who follows the active combatant, this round and into the next."""
     coming = [turn.who for turn in pending(fight) if turn.who]
     if fight.running and fight.turn.who:
@@ -56,16 +56,16 @@ def up_next(fight: Fight[Any]) -> list[str]:
     return [tag for tag in dict.fromkeys(coming) if tag != fight.turn.who]
 
 
-def anyone_left(fight: Fight[Any]) -> bool:
+def anyone_left(fight: Fight) -> bool:
     return any(map(fight.game.takes_turns, fight))
 
 
-def open_round(table: Table[Any]) -> None:
+def open_round(table: Table) -> None:
     table.emit(RoundBegan(round=table.fight.round + 1, decided=table.fight.winner is not None))
     table.fight.game.open_round(table)
 
 
-def play_beat(table: Table[Any]) -> None:
+def play_beat(table: Table) -> None:
     fight = table.fight
     if not anyone_left(fight):
         raise Refusal("Nobody is left to act. Add someone, or end the fight.")
@@ -76,7 +76,7 @@ def play_beat(table: Table[Any]) -> None:
     settle(table)
 
 
-def settle(table: Table[Any]) -> None:
+def settle(table: Table) -> None:
     """After any change: announce the result, and see that the turn is with someone who has one."""
     fight = table.fight
     if not fight.running:
@@ -95,7 +95,7 @@ def settle(table: Table[Any]) -> None:
         begin_turn(table, fight.active)
 
 
-def _keeps_the_turn(fight: Fight[Any], beats: list[Turn]) -> bool:
+def _keeps_the_turn(fight: Fight, beats: list[Turn]) -> bool:
     """Once a round's first turn is used, the turn stays with its owner whatever the list does."""
     if fight.turn not in beats:
         return False
@@ -105,7 +105,7 @@ def _keeps_the_turn(fight: Fight[Any], beats: list[Turn]) -> bool:
     return fight.under_way and bool(used)
 
 
-def _take_back_turn(table: Table[Any], one: Combatant) -> None:
+def _take_back_turn(table: Table, one: Combatant) -> None:
     lapsed = one.lapsed
     table.emit(TurnTakenBack(who=one.tag))
     for tag, condition in lapsed:
@@ -113,12 +113,12 @@ def _take_back_turn(table: Table[Any], one: Combatant) -> None:
             table.emit(ConditionBegan(who=tag, condition=condition))
 
 
-def get_under_way(table: Table[Any]) -> None:
+def get_under_way(table: Table) -> None:
     if not table.fight.under_way:
         table.emit(GotUnderWay())
 
 
-def begin_turn(table: Table[Any], one: Combatant) -> bool:
+def begin_turn(table: Table, one: Combatant) -> bool:
     """Begin their turn, or take it up after a delay. Say whether that ended a condition."""
     if one.began and not one.delayed:
         return False
@@ -137,13 +137,13 @@ def as_turn_begins(fight: Fight[C], tags: list[str]) -> Fight[C]:
     return table.fight
 
 
-def end_turn(table: Table[Any], one: Combatant) -> None:
+def end_turn(table: Table, one: Combatant) -> None:
     if not one.done:
         table.emit(TurnEnded(who=one.tag))
         expire_at(table, "end", one)
 
 
-def _turn_the_round(table: Table[Any]) -> None:
+def _turn_the_round(table: Table) -> None:
     fight = table.fight
     fight.game.close_round(table)
 
@@ -163,14 +163,14 @@ def _turn_the_round(table: Table[Any]) -> None:
     open_round(table)
 
 
-def _announce(table: Table[Any]) -> None:
+def _announce(table: Table) -> None:
     fight = table.fight
     verdict, winner = _verdict(fight)
     if verdict != fight.verdict:
         table.emit(Announced(verdict=verdict, winner=winner))
 
 
-def _verdict(fight: Fight[Any]) -> tuple[str, str | None]:
+def _verdict(fight: Fight) -> tuple[str, str | None]:
     sides = {one.side for one in fight if one.standing}
     if len(sides) < 2 and len({one.side for one in fight.everyone.values()}) > 1:
         if any(fight[t.who].gone for t in pending(fight) if t.who):

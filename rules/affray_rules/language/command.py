@@ -56,7 +56,7 @@ class Call(NamedTuple):
         return self.command.odds(self.scope.fight, *self.arguments()) if self.command.odds else ()
 
 
-def parse(text: str, commands: Mapping[str, Command], fight: Fight[Any], library: Library) -> Call:
+def parse(text: str, commands: Mapping[str, Command], fight: Fight, library: Library) -> Call:
     """Read as much of a command as there is."""
     if len(text) > limits.TEXT:
         raise Refusal(f"The command is too long; the limit is {limits.TEXT:,} characters.")

@@ -25,7 +25,7 @@ class Listing(NamedTuple):
     raw: Raw
 
 
-def listings(game: Game[Any], document: Mapping[str, Any]) -> list[Listing]:
+def listings(game: Game, document: Mapping[str, Any]) -> list[Listing]:
     found = []
     for written, entries in document.items():
         shelf = key_for(Entry, written).removesuffix("s")
@@ -41,7 +41,7 @@ def listings(game: Game[Any], document: Mapping[str, Any]) -> list[Listing]:
 
 
 class Library:
-    def __init__(self, game: Game[Any], own: Callable[[], Iterable[Listing]] = tuple) -> None:
+    def __init__(self, game: Game, own: Callable[[], Iterable[Listing]] = tuple) -> None:
         self.game, self._own = game, own
         self.warnings: list[str] = []
         self._entries: dict[int, Entry] = {}

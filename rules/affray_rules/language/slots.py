@@ -24,7 +24,7 @@ class Option(NamedTuple):
 class Scope:
     """A line being read: the words still to take, and the values so far."""
 
-    fight: Fight[Any]
+    fight: Fight[Any]  # Each game's slots read their own combatants.
     library: Library
     text: str = ""
     words: list[Word] = field(default_factory=list)
@@ -77,7 +77,7 @@ class Who(Slot):
     other: str = ""  # A word that may stand here instead, such as `gm`.
     likely: Callable[[Scope], list[Combatant]] | None = None  # Whom a key offers, best first.
 
-    def candidates(self, fight: Fight[Any]) -> list[Combatant]:
+    def candidates(self, fight: Fight) -> list[Combatant]:
         return [one for one in fight.everyone.values() if one.present != self.absent]
 
     def take(self, scope: Scope, spare: int) -> Any:

@@ -1,7 +1,5 @@
 """What a fight did to each player character."""
 
-from typing import Any
-
 from affray_rules.engine.events.roster import Edited, Joined
 from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.history import History
@@ -9,7 +7,7 @@ from affray_rules.engine.model import Raw, Sheet
 from affray_rules.engine.stored import from_save
 
 
-def _figures(fight: Fight[Any], one: Combatant) -> Raw:
+def _figures(fight: Fight, one: Combatant) -> Raw:
     facts = fight.game.facts(fight, one)
     return {
         "health": one.health,

@@ -3,7 +3,6 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from math import sqrt
-from typing import Any
 
 from affray_rules.dice.cups import StreamCup
 from affray_rules.engine import turns
@@ -47,7 +46,7 @@ class Forecast:
         return sum(n * count for n, count in self.rounds.items()) / (self.rounds.total() or 1)
 
 
-def check_playable(fight: Fight[Any]) -> None:
+def check_playable(fight: Fight) -> None:
     if not fight.game.tactics:
         raise Refusal(
             f"The {fight.game.name} rules have no attacks to play, so nothing to forecast."
@@ -58,7 +57,7 @@ def check_playable(fight: Fight[Any]) -> None:
         raise Refusal("A forecast needs someone standing on each of two sides.")
 
 
-def play_out(start: Fight[Any], seed: str) -> Fight[Any]:
+def play_out(start: Fight, seed: str) -> Fight:
     """Orders declared for this round are kept. From there on, everyone does as suggested."""
     fight = start.copy()
     for one in fight:
@@ -74,7 +73,7 @@ def play_out(start: Fight[Any], seed: str) -> Fight[Any]:
     return fight
 
 
-def play_batch(start: Fight[Any], seed: int, numbers: range) -> Forecast:
+def play_batch(start: Fight, seed: int, numbers: range) -> Forecast:
     """Each fight has its own dice, so a seed gives one answer however the work is shared."""
     forecast = Forecast(fights=len(numbers))
     for number in numbers:

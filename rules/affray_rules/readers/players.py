@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from affray_rules.engine.event import Event
 from affray_rules.engine.events.time import RoundBegan, TurnPassed
@@ -33,7 +33,7 @@ class PlayersView(NamedTuple):
 
 
 @remembered
-def known_names(fight: Fight[Any]) -> Roster:
+def known_names(fight: Fight) -> Roster:
     """Everyone that the players know of, by the name that they know now.
 
     Copies take their numbers in the order that they came into sight, so that no gap gives away a
@@ -55,7 +55,7 @@ def known_names(fight: Fight[Any]) -> Roster:
     return known
 
 
-def seen_as(fight: Fight[Any], one: Combatant) -> str:
+def seen_as(fight: Fight, one: Combatant) -> str:
     """The players' name for a copy, if its number is not the GM's."""
     role = known_names(fight).get(one.tag)
     return role.name if role and number_of(role.name) != number_of(one.name) else ""
@@ -81,7 +81,7 @@ def _last_turn_in_sight(history: History) -> int:
     return number
 
 
-def _coming(fight: Fight[Any]) -> list[str]:
+def _coming(fight: Fight) -> list[str]:
     """By the list alone: who really acts next would give away the foes' orders."""
     if fight.turn.phase == DECLARE or not fight.active:
         return up_next(fight)
@@ -92,7 +92,7 @@ def _coming(fight: Fight[Any]) -> list[str]:
 
 
 def players_view(history: History) -> PlayersView:
-    fight: Fight[Any] = history.now
+    fight: Fight = history.now
     number = _last_turn_in_sight(history)
     then = fight if number == history.position else history.at(number)
     names = known_names(fight)

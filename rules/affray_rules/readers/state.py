@@ -1,13 +1,11 @@
 """The state of a fight, as `show --json` gives it."""
 
-from typing import Any
-
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.model import Raw
 from affray_rules.engine.turns import turn_order
 
 
-def state_of(fight: Fight[Any], step: int) -> Raw:
+def state_of(fight: Fight, step: int) -> Raw:
     return {
         "rules": fight.game.name,
         "round": fight.round,

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from math import sqrt
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from affray_rules.engine.event import evolve
 from affray_rules.engine.events.action import Rolled
@@ -55,7 +55,7 @@ class Summary(NamedTuple):
     rounds: list[int]  # The round at each sample of health.
 
 
-def outcome(fight: Fight[Any]) -> str:
+def outcome(fight: Fight) -> str:
     if fight.ended or fight.winner is not None:
         return fight.verdict or "Ended"
     return "in progress"

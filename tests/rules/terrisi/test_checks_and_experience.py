@@ -1,6 +1,6 @@
 import pytest
 
-from affray_rules.terrisi.experience import price
+from affray_rules.games.terrisi.experience import price
 from support.fights import terrisi, weapon
 
 

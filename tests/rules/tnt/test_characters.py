@@ -3,9 +3,9 @@ from fractions import Fraction
 import pytest
 
 from affray_rules.errors import Refusal
-from affray_rules.tnt.generation import FOUR_DICE
-from affray_rules.tnt.levels import EXPERIENCE, attacks_at, base_to_hit
-from affray_rules.tnt.sheet import ATTRIBUTES
+from affray_rules.games.tnt.generation import FOUR_DICE
+from affray_rules.games.tnt.levels import EXPERIENCE, attacks_at, base_to_hit
+from affray_rules.games.tnt.sheet import ATTRIBUTES
 from support.fights import tnt
 
 

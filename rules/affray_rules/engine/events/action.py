@@ -1,7 +1,7 @@
 """Dice, blows, and what they do to people."""
 
 import re
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -48,11 +48,11 @@ class Rolled(Personal):
         found = re.fullmatch(r"(.*) \(then ([-+][0-9]+)\)", self.label)
         return (found[1], int(found[2])) if found else (self.label, self.adds)
 
-    def apply(self, fight: Fight[Any]) -> None:
+    def apply(self, fight: Fight) -> None:
         if self.dice:
             fight.rolls[self.who] = fight.rolls.get(self.who, 0) + 1
 
-    def contradiction(self, fight: Fight[Any]) -> str:
+    def contradiction(self, fight: Fight) -> str:
         faces = self.throw.faces
         return (
             mismatch(f"the {self.label} roll", self.result, self.pool.score(faces)) if faces else ""
@@ -111,7 +111,7 @@ class Attacked(Personal):
     target: str
     how: str
 
-    def apply(self, fight: Fight[Any]) -> None:
+    def apply(self, fight: Fight) -> None:
         fight[self.who].swings += 1
         fight[self.who].committed = True
 
@@ -174,11 +174,11 @@ class Wounded(Personal):
     amount: int
     left: int
 
-    def apply(self, fight: Fight[Any]) -> None:
+    def apply(self, fight: Fight) -> None:
         one = fight[self.who]
         one.sheet = one.sheet.but(hurt=one.sheet.hurt + self.amount)
 
-    def contradiction(self, fight: Fight[Any]) -> str:
+    def contradiction(self, fight: Fight) -> str:
         return mismatch(f"{fight.names(self.who)}'s health", self.left, fight[self.who].health)
 
     def tell(self, names: Roster) -> Line:
@@ -198,11 +198,11 @@ class Healed(Personal):
     amount: int
     left: int
 
-    def apply(self, fight: Fight[Any]) -> None:
+    def apply(self, fight: Fight) -> None:
         one = fight[self.who]
         one.sheet = one.sheet.but(hurt=one.sheet.hurt - self.amount)
 
-    def contradiction(self, fight: Fight[Any]) -> str:
+    def contradiction(self, fight: Fight) -> str:
         return mismatch(f"{fight.names(self.who)}'s health", self.left, fight[self.who].health)
 
     def tell(self, names: Roster) -> Line:
@@ -232,7 +232,7 @@ class StatusChanged(Personal):
     status: Status
     why: str = ""
 
-    def apply(self, fight: Fight[Any]) -> None:
+    def apply(self, fight: Fight) -> None:
         fight[self.who].become(self.status, fight.round)
 
     def tell(self, names: Roster) -> Line:
@@ -251,7 +251,7 @@ class SpellCast(Personal):
     how: str
     targets: tuple[str, ...]
 
-    def apply(self, fight: Fight[Any]) -> None:
+    def apply(self, fight: Fight) -> None:
         fight[self.who].casts += 1
         fight[self.who].committed = True
 

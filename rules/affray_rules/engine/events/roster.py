@@ -1,6 +1,6 @@
 """Who is in the fight, what their sheets say, and the table's settings."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from affray_rules.engine.event import Event, Personal
 from affray_rules.engine.fight import GM, Fight, Role, Roster, Status
@@ -9,7 +9,7 @@ from affray_rules.engine.stored import from_save
 from affray_rules.text import Line, accent, dim, line
 
 
-def _update_roster(fight: Fight[Any], tag: str) -> None:
+def _update_roster(fight: Fight, tag: str) -> None:
     sheet = fight[tag].sheet
     fight.names = Roster(fight.names | {tag: Role(sheet.name, sheet.player, sheet.hidden)})
     fight.look_around(tag)
@@ -21,7 +21,7 @@ class Configured(Event):
     change: str = ""
     chosen: tuple[str, ...] = ()  # Changed at the table, and so kept for the party's next fight.
 
-    def apply(self, fight: Fight[Any]) -> None:
+    def apply(self, fight: Fight) -> None:
         fight.settings = from_save(fight.game.settings, self.settings)
         fight.chosen_settings |= set(self.chosen)
 
@@ -39,7 +39,7 @@ class Joined(Personal):
         False  # A former member, so that the party's file does not add them anew.
     )
 
-    def apply(self, fight: Fight[Any]) -> None:
+    def apply(self, fight: Fight) -> None:
         if self.who in fight.everyone:
             raise ValueError(f"the tag {self.who} is taken")
         sheet = from_save(fight.game.sheet, self.sheet)
@@ -65,7 +65,7 @@ class Left(Personal):
     kind: Literal["left"] = "left"
     for_good: bool = False
 
-    def apply(self, fight: Fight[Any]) -> None:
+    def apply(self, fight: Fight) -> None:
         fight[self.who].present, fight[self.who].dismissed = False, self.for_good
         fight.lineup = tuple(tag for tag in fight.lineup if tag != self.who)
 
@@ -82,7 +82,7 @@ class Rejoined(Personal):
     kind: Literal["rejoined"] = "rejoined"
     late: bool = False
 
-    def apply(self, fight: Fight[Any]) -> None:
+    def apply(self, fight: Fight) -> None:
         one = fight[self.who]
         one.present, one.dismissed, one.late = True, False, self.late
         fight.look_around(self.who)
@@ -102,7 +102,7 @@ class Moved(Personal):
     side: Literal["before", "after"]
     other: str
 
-    def apply(self, fight: Fight[Any]) -> None:
+    def apply(self, fight: Fight) -> None:
         tags = [tag for tag in fight.lineup if tag != self.who]
         tags.insert(tags.index(self.other) + (self.side == "after"), self.who)
         fight.lineup = tuple(tags)
@@ -116,7 +116,7 @@ class Edited(Personal):
     change: str
     sheet: Raw
 
-    def apply(self, fight: Fight[Any]) -> None:
+    def apply(self, fight: Fight) -> None:
         fight[self.who].sheet = from_save(fight.game.sheet, self.sheet)
         _update_roster(fight, self.who)
 

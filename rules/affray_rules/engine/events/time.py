@@ -1,6 +1,6 @@
 """Rounds, turns, orders and conditions."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import Field
 
@@ -14,7 +14,7 @@ class RoundBegan(Event):
     round: int
     decided: bool = False  # The fight is already won, so the log has no use for a heading.
 
-    def apply(self, fight: Fight[Any]) -> None:
+    def apply(self, fight: Fight) -> None:
         fight.round, fight.turn = self.round, Turn("opening")
         fight.under_way, fight.delays, fight.rolls = False, (), {}
         for one in fight.everyone.values():
@@ -32,7 +32,7 @@ class RoundBegan(Event):
 class GotUnderWay(Event):
     kind: Literal["got-under-way"] = "got-under-way"
 
-    def apply(self, fight: Fight[Any]) -> None:
+    def apply(self, fight: Fight) -> None:
         fight.under_way = True
 
 
@@ -41,7 +41,7 @@ class TurnPassed(Event):
     phase: str
     to: str = ""
 
-    def apply(self, fight: Fight[Any]) -> None:
+    def apply(self, fight: Fight) -> None:
         fight.turn = Turn(self.phase, self.to)
 
     def concerns(self) -> tuple[str, ...]:
@@ -52,7 +52,7 @@ class TurnBegan(Personal):
     kind: Literal["turn-began"] = "turn-began"
     announced: bool = False
 
-    def apply(self, fight: Fight[Any]) -> None:
+    def apply(self, fight: Fight) -> None:
         fight[self.who].began, fight[self.who].delayed = True, False
 
     def tell(self, names: Roster) -> Line:
@@ -64,14 +64,14 @@ class TurnTakenBack(Personal):
 
     kind: Literal["turn-taken-back"] = "turn-taken-back"
 
-    def apply(self, fight: Fight[Any]) -> None:
+    def apply(self, fight: Fight) -> None:
         fight[self.who].began, fight[self.who].lapsed = False, ()
 
 
 class TurnEnded(Personal):
     kind: Literal["turn-ended"] = "turn-ended"
 
-    def apply(self, fight: Fight[Any]) -> None:
+    def apply(self, fight: Fight) -> None:
         fight[self.who].done = fight[self.who].committed = True
 
 
@@ -81,7 +81,7 @@ class InitiativeSet(Personal):
     round: int
     why: dict[str, int] = Field(default={})
 
-    def apply(self, fight: Fight[Any]) -> None:
+    def apply(self, fight: Fight) -> None:
         one = fight[self.who]
         one.initiative, one.initiative_round, one.initiative_why = self.number, self.round, self.why
 
@@ -96,7 +96,7 @@ class Delayed(Personal):
     kind: Literal["delayed"] = "delayed"
     after: str
 
-    def apply(self, fight: Fight[Any]) -> None:
+    def apply(self, fight: Fight) -> None:
         delays = {who: after for who, after in fight.delays if who != self.who}
         ahead = self.after
         while ahead in delays and delays[ahead] != self.who:
@@ -121,7 +121,7 @@ class Ordered(Personal):
     waits: bool = False
     why: str = ""
 
-    def apply(self, fight: Fight[Any]) -> None:
+    def apply(self, fight: Fight) -> None:
         one = fight[self.who]
         if self.stands:
             one.standing_order = self.order.but(finish=False) if self.order.finish else self.order
@@ -144,7 +144,7 @@ class Confirmed(Personal):
 
     kind: Literal["confirmed"] = "confirmed"
 
-    def apply(self, fight: Fight[Any]) -> None:
+    def apply(self, fight: Fight) -> None:
         fight[self.who].declared = True
 
 
@@ -152,7 +152,7 @@ class ConditionBegan(Personal):
     kind: Literal["condition-began"] = "condition-began"
     condition: Condition
 
-    def apply(self, fight: Fight[Any]) -> None:
+    def apply(self, fight: Fight) -> None:
         _drop_condition(fight, self.who, self.condition.name)
         fight[self.who].conditions += (self.condition,)
 
@@ -170,7 +170,7 @@ class ConditionEnded(Personal):
     name: str
     as_turn_begins: bool = False
 
-    def apply(self, fight: Fight[Any]) -> None:
+    def apply(self, fight: Fight) -> None:
         for condition in _drop_condition(fight, self.who, self.name):
             if self.as_turn_begins:
                 fight[condition.of].lapsed += ((self.who, condition),)
@@ -182,7 +182,7 @@ class ConditionEnded(Personal):
         return f"{names(self.who)}: {self.name} ends" if names[self.who].player else ""
 
 
-def _drop_condition(fight: Fight[Any], tag: str, name: str) -> list[Condition]:
+def _drop_condition(fight: Fight, tag: str, name: str) -> list[Condition]:
     one = fight[tag]
     dropped = [c for c in one.conditions if c.name.casefold() == name.casefold()]
     one.conditions = tuple(c for c in one.conditions if c not in dropped)
@@ -196,7 +196,7 @@ class Announced(Event):
     verdict: str = ""
     winner: str | None = None
 
-    def apply(self, fight: Fight[Any]) -> None:
+    def apply(self, fight: Fight) -> None:
         fight.verdict, fight.winner = self.verdict, self.winner
         fight.verdict_round = fight.round
 
@@ -207,7 +207,7 @@ class Announced(Event):
 class Ended(Event):
     kind: Literal["ended"] = "ended"
 
-    def apply(self, fight: Fight[Any]) -> None:
+    def apply(self, fight: Fight) -> None:
         fight.ended, fight.turn = True, Turn("over")
 
     def tell(self, names: Roster) -> Line:
@@ -223,7 +223,7 @@ class Salted(Event):
     kind: Literal["salted"] = "salted"
     salt: int
 
-    def apply(self, fight: Fight[Any]) -> None:
+    def apply(self, fight: Fight) -> None:
         fight.salt = self.salt
 
     def tell(self, names: Roster) -> Line:

@@ -1,0 +1,46 @@
+"""A freeform sheet."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, ClassVar, Self
+
+from pydantic import Field
+
+from affray_rules.engine.fight import Combatant
+from affray_rules.engine.model import Amount, Count, IsBonus, Positive, Sheet, Signed
+
+
+class FreeSheet(Sheet):
+    SYNONYMS: ClassVar[Mapping[str, str]] = {
+        "init": "initiative",
+        "hit_points": "hp",
+        "armor_class": "ac",
+        "temp": "temp_hp",
+        "note": "notes",
+    }
+
+    hp: Positive = Field(default=10)
+    ac: Signed = 10
+    initiative: Annotated[Amount, IsBonus("1d20")] = Field(
+        default="1d20", description="Dice, a modifier to a d20 such as +2, or a fixed number"
+    )
+    temp_hp: Count = 0
+
+    @property
+    def health_field(self) -> str:
+        return "hp"
+
+    def fresh(self) -> Self:
+        return super().fresh().but(temp_hp=0)
+
+    def summary(self) -> str:
+        return f"{self.hp} HP, AC {self.ac}, initiative {self.initiative}"
+
+
+@dataclass
+class Creature(Combatant):
+    sheet: FreeSheet
+
+    @property
+    def ac(self) -> int:
+        return self.sheet.ac + self.modifier("ac")

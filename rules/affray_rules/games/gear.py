@@ -1,0 +1,59 @@
+"""Weapons and armor, for the games whose sheets have `weapons`, `wielding` and `armor`."""
+
+from typing import Any
+
+from affray_rules.commands.overrule import SELECTED, amend
+from affray_rules.engine.model import Entry
+from affray_rules.engine.table import Table
+from affray_rules.games.arms import FISTS
+from affray_rules.language.command import command
+from affray_rules.language.library import Library
+from affray_rules.language.slots import Choice, Option, Scope, on_shelf
+
+NO_ARMOR = "None"
+
+
+def options_from(entries: tuple[Entry, ...]) -> list[Option]:
+    return [Option(entry.name, entry.summary()) for entry in entries]
+
+
+def _weapons(scope: Scope) -> list[Option]:
+    own = [*options_from(scope.subject.sheet.weapons), Option(FISTS)]
+    carried = {option.word for option in own}
+    others = [option for option in on_shelf("weapon")(scope) if option.word not in carried]
+    return own + [Option(name, f"pick up · {about}") for name, about in others]
+
+
+@command(
+    "wield",
+    SELECTED,
+    Choice("weapon", _weapons),
+    topic="Combatants",
+    key="W",
+    about="Take another weapon in hand, their own or the library's",
+    uses_library=True,
+)
+def wield(table: Table, library: Library, one: Any, name: str) -> None:
+    raw = one.sheet.written() | {"wielding": name}
+    if name != FISTS and name not in (weapon.name for weapon in one.sheet.weapons):
+        raw["weapons"].append(name)
+    amend(table, library, one, raw, f"wields {name}")
+
+
+@command(
+    "wear",
+    SELECTED,
+    Choice("armor", lambda scope: [*on_shelf("armor")(scope), Option(NO_ARMOR)]),
+    topic="Combatants",
+    key="S",
+    about="Swap their first piece of armor for one from the library",
+    uses_library=True,
+)
+def wear(table: Table, library: Library, one: Any, name: str) -> None:
+    raw = one.sheet.written()
+    raw["armor"][:1] = [name] if name != NO_ARMOR else []
+    instead = f" in place of {one.sheet.armor[0].name}" if one.sheet.armor else ""
+    amend(table, library, one, raw, f"wears {name}{instead}")
+
+
+WEAR_AND_WIELD = (wield, wear)

@@ -1,0 +1,88 @@
+"""Attribute checks, skill checks and battles of will."""
+
+from fractions import Fraction
+
+from affray_rules.dice.pool import Pool, Roll
+from affray_rules.engine.conditions import grant
+from affray_rules.engine.table import Table
+from affray_rules.errors import Refusal
+from affray_rules.words import folded
+
+from .events import Rose
+from .experience import practise, use
+from .fighter import Fighter, shown
+from .weapons import weight_dice
+
+GRADES = ("nothing", "barely tells", "tells", "nearly", "done", "done well", "overwhelming")
+DONE = GRADES.index("done")
+UNTRAINED, UNTRAINED_TRIES, FIRST_RATING = 10, 3, 5
+OBJECT_TARGET = 4
+
+
+def check_roll(one: Fighter, attribute: str, difficulty: int) -> Roll:
+    weight = weight_dice(one.sheet.in_hand() if attribute == "ws" else None)
+    return one.dice(attribute, f"{shown(attribute)} check", "plain", difficulty, weight, need=DONE)
+
+
+def check(table: Table[Fighter], one: Fighter, attribute: str, difficulty: int) -> None:
+    successes = use(table, one, attribute, check_roll(one, attribute, difficulty))
+    grade = GRADES[min(successes, len(GRADES) - 1)]
+    tone = "good" if successes >= DONE else "warn"
+    table.remark(one, f"  {one.name}'s {shown(attribute)} check: {grade}", tone)
+
+
+def known_as(one: Fighter, skill: str) -> str | None:
+    return next((name for name in one.sheet.skills if folded(name) == folded(skill)), None)
+
+
+def skill_rolls(one: Fighter, skill: str) -> list[Roll]:
+    """All of them must pass: one with the skill, three without."""
+    name = known_as(one, skill)
+    rating, tries = (one.sheet.skills[name], 1) if name else (UNTRAINED, UNTRAINED_TRIES)
+    label = name or f"untrained {skill}"
+    return [Roll(label, Pool(1, 100, "00-99"), need=rating - 1, low=True)] * tries
+
+
+def skill_chance(one: Fighter, skill: str) -> Fraction:
+    rolls = skill_rolls(one, skill)
+    return rolls[0].chance() ** len(rolls)
+
+
+def try_skill(table: Table[Fighter], one: Fighter, skill: str) -> bool:
+    passed = all(roll.passes(table.roll(one, roll)) for roll in skill_rolls(one, skill))
+    verdict = ("succeeds", "good") if passed else ("fails", "warn")
+    table.remark(one, f"  {one.name} {verdict[0]} at {skill}", verdict[1])
+    if name := known_as(one, skill):
+        practise(table, one, "skill", name)
+    elif passed:
+        table.emit(Rose(who=one.tag, sort="skill", name=skill, to=FIRST_RATING))
+    for granting, boon in one.sheet.grants.items():
+        if passed and folded(granting) == folded(skill):
+            grant(table, one, boon)
+    return passed
+
+
+def will_rolls(one: Fighter, other: Fighter | int) -> tuple[Roll, Roll]:
+    """An object is given as its WP."""
+    if isinstance(other, int):
+        ours = one.dice("wp", "will", "combat", OBJECT_TARGET)
+        return ours, Roll("will", Pool(other, 6, "combat", one.sheet.target))
+    ours = one.dice("wp", "will", "combat", other.sheet.target)
+    return ours, other.dice("wp", "will", "combat", one.sheet.target)
+
+
+def battle_of_wills(table: Table[Fighter], one: Fighter, other: Fighter | int) -> None:
+    name = "the object" if isinstance(other, int) else other.name
+    table.remark(one, f"{one.name} sets their will against {name}", "strong")
+    while True:
+        ours, theirs = will_rolls(one, other)
+        if not ours.pool.dice and not theirs.pool.dice:
+            raise Refusal("Neither side has a WP die to roll.")
+        margin = use(table, one, "wp", ours)
+        margin -= (
+            table.roll(None, theirs) if isinstance(other, int) else use(table, other, "wp", theirs)
+        )
+        if margin:
+            table.remark(one, f"  The battle of wills goes to {one.name if margin > 0 else name}")
+            return
+        table.remark(one, "  A tie: again", "dim")

@@ -1,0 +1,82 @@
+"""From a won exchange to wounds, and from wounds to death."""
+
+from typing import NamedTuple
+
+from affray_rules.engine.events.action import Struck
+from affray_rules.engine.fight import GM, Status
+from affray_rules.engine.harm import become, restore, wound
+from affray_rules.engine.table import Table
+from affray_rules.text import working
+
+from .armor import protection, wear_armor
+from .fighter import Fighter
+from .morale import face_morale, loss_calls_for_morale
+
+
+class Blow(NamedTuple):
+    """All that is known of a hit before the dice give its margin."""
+
+    target: Fighter
+    by: Fighter | None = None
+    bonuses: tuple[tuple[str, int], ...] = ()
+    source: str = "margin"
+    magic: bool = False
+    unarmed: bool = False
+    spell: bool = False
+    area: str = ""
+
+    def working(self, margin: int) -> dict[str, int]:
+        defences = [("toughness", self.target.score("toughness")), *protection(self.target)]
+        return working((self.source, margin), *self.bonuses, *((n, -by) for n, by in defences))
+
+    @property
+    def edge(self) -> int:
+        """What the margin is added to."""
+        return sum(self.working(0).values())
+
+
+def wounds_from(margin: int, edge: int) -> int:
+    return max(0, margin + edge)
+
+
+def land(table: Table[Fighter], blow: Blow, margin: int) -> None:
+    target, wounds = blow.target, wounds_from(margin, blow.edge)
+    without_armor = wounds_from(margin, blow.edge + sum(by for _, by in protection(target)))
+    table.emit(
+        Struck(
+            who=target.tag,
+            by=blow.by.tag if blow.by else GM,
+            working=blow.working(margin),
+            wounds=wounds,
+            stopped=without_armor - wounds,
+            spell=blow.spell,
+        )
+    )
+    if not blow.spell:
+        wear_armor(table, target, blow.magic, blow.area)
+    lose_wounds(table, target, wounds, blow.by, unarmed=blow.unarmed)
+
+
+def felled(one: Fighter, unarmed: bool) -> Status:
+    return "unconscious" if unarmed and one.health > -one.sheet.wounds else "dead"
+
+
+def lose_wounds(
+    table: Table[Fighter], one: Fighter, amount: int, by: Fighter | None, unarmed: bool = False
+) -> None:
+    shaken = loss_calls_for_morale(one, amount)
+    wound(table, one, amount, by)
+    if amount and one.health <= 0 and one.status != "dead":
+        status = felled(one, unarmed)
+        if not (status == "unconscious" and one.status == "dying"):
+            become(table, one, status)
+    elif shaken:
+        face_morale(table, one)
+
+
+def heal_wounds(table: Table[Fighter], one: Fighter, amount: int) -> None:
+    knocked_out = one.status == "unconscious" and one.health <= 0
+    restore(table, one, amount)
+    spent = one.sheet.drain and one.own("str") <= 1  # An aided caster wakes only with sleep.
+    if knocked_out and one.health > 0 and not spent:
+        become(table, one, "fighting")

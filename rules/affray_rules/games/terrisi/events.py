@@ -1,0 +1,236 @@
+"""What happens only in Terrisi."""
+
+from typing import Literal
+
+from affray_rules.engine.event import Personal, Tally, mismatch
+from affray_rules.engine.fight import Cast, Fight, Roster
+from affray_rules.text import Line, bad, counted, dim, good, line, warn
+
+from .fighter import Fighter, Song, shown
+from .sheet import ATTRIBUTES
+
+Learnt = Literal["attribute", "skill", "spell"]
+
+
+def points_key(sort: Learnt, name: str) -> str:
+    return name if sort == "attribute" else f"{sort} {name}"
+
+
+class Guarded(Personal):
+    """They rolled a block or a dodge, and so are held to it."""
+
+    kind: Literal["guarded"] = "guarded"
+    move: str
+    carries: int = 0
+    against: str = ""
+
+    def apply(self, fight: Fight[Fighter]) -> None:
+        one = fight[self.who]
+        one.committed = True
+        one.dodged += (self.against,) if self.move == "dodge" else ()
+        if self.carries > one.earned[1]:
+            one.earned = (f"won {self.move}", self.carries)
+
+    def tell(self, names: Roster) -> Line:
+        dice = counted(self.carries, "die", "dice")
+        return line(f"  {names(self.who)} carries +{dice} into next round") if self.carries else ()
+
+
+class HeavySwung(Personal):
+    kind: Literal["heavy-swung"] = "heavy-swung"
+
+    def apply(self, fight: Fight[Fighter]) -> None:
+        fight[self.who].heavy_round = fight.round
+
+
+class MomentumChanged(Personal):
+    kind: Literal["momentum-changed"] = "momentum-changed"
+    momentum: int
+
+    def apply(self, fight: Fight[Fighter]) -> None:
+        fight[self.who].momentum = self.momentum
+
+    def tell(self, names: Roster) -> Line:
+        words = f"{names(self.who)}'s flail winds up: +{self.momentum} damage"
+        return line(dim(words)) if self.momentum else ()
+
+
+class HeldOff(Personal):
+    kind: Literal["held-off"] = "held-off"
+    by: str
+    held: bool = True
+
+    def apply(self, fight: Fight[Fighter]) -> None:
+        one = fight[self.who]
+        one.held_by = tuple(tag for tag in one.held_by if tag != self.by) + (
+            (self.by,) if self.held else ()
+        )
+
+    def tell(self, names: Roster) -> Line:
+        how = "is held off by" if self.held else "gets inside"
+        return line(f"  {names(self.who)} {how} {names(self.by)}'s pole arm")
+
+    def concerns(self) -> tuple[str, ...]:
+        return self.who, self.by
+
+
+class ReachChanged(Personal):
+    kind: Literal["reach-changed"] = "reach-changed"
+    out: bool
+
+    def apply(self, fight: Fight[Fighter]) -> None:
+        fight[self.who].out_of_reach = self.out
+
+    def tell(self, names: Roster) -> Line:
+        return line(f"  {names(self.who)} is {'out of' if self.out else 'back in'} reach")
+
+
+class ArmorWorn(Personal):
+    kind: Literal["armor-worn"] = "armor-worn"
+    piece: int
+    name: str
+    amount: int
+    left: int
+
+    def apply(self, fight: Fight[Fighter]) -> None:
+        fight[self.who].sheet = fight[self.who].sheet.worn(self.piece, self.amount)
+
+    def contradiction(self, fight: Fight[Fighter]) -> str:
+        return mismatch(self.name, self.left, fight[self.who].sheet.armor[self.piece].hp_left)
+
+    def tell(self, names: Roster) -> Line:
+        piece = f"  {names(self.who)}'s {self.name}"
+        worn = f"{piece} wears: {self.left + self.amount} → {self.left} HP"
+        return line(dim(worn) if self.left else warn(f"{piece} breaks"))
+
+    def tell_players(self, names: Roster) -> str:
+        seen = names[self.who].player and not self.left
+        return f"{names(self.who)}'s {self.name} breaks" if seen else ""
+
+    def turning_point(self) -> str:
+        return "" if self.left else "#"
+
+
+class FearFaced(Personal):
+    kind: Literal["fear-faced"] = "fear-faced"
+    number: int
+    passed: bool
+
+    def apply(self, fight: Fight[Fighter]) -> None:
+        one = fight[self.who]
+        one.fear_round = fight.round
+        one.braved = self.number if self.passed else one.braved
+
+    def tell(self, names: Roster) -> Line:
+        return line(good(f"  {names(self.who)} masters the fear")) if self.passed else ()
+
+    def tally(self) -> Tally:
+        return ((self.who, "held" if self.passed else "broke", 1),)
+
+
+class MoraleTested(Personal):
+    kind: Literal["morale-tested"] = "morale-tested"
+    passed: bool
+
+    def apply(self, fight: Fight[Fighter]) -> None:
+        fight[self.who].morale_rolls += 1
+
+    def tell(self, names: Roster) -> Line:
+        return line(good(f"  {names(self.who)} holds")) if self.passed else ()
+
+    def tally(self) -> Tally:
+        return ((self.who, "held" if self.passed else "broke", 1),)
+
+
+class Drained(Personal):
+    """A negative amount is STR coming back."""
+
+    kind: Literal["drained"] = "drained"
+    amount: int
+    left: int
+    why: str = ""
+
+    def apply(self, fight: Fight[Fighter]) -> None:
+        one = fight[self.who]
+        one.sheet = one.sheet.but(drain=one.sheet.drain + self.amount)
+
+    def contradiction(self, fight: Fight[Fighter]) -> str:
+        return mismatch(f"{fight.names(self.who)}'s STR", self.left, fight[self.who].own("str"))
+
+    def tell(self, names: Roster) -> Line:
+        change = bad(f"is drained {self.amount}") if self.amount >= 0 else good("recovers")
+        strength = f": STR {self.left + self.amount} → {self.left}"
+        return line(f"  {names(self.who)} ", change, strength, dim(self.why and f" ({self.why})"))
+
+    def tally(self) -> Tally:
+        return ((self.who, "magic", max(0, self.amount)),)
+
+
+class SongBegan(Personal):
+    kind: Literal["song-began"] = "song-began"
+    cast: Cast
+    level: int
+    die: int
+
+    def apply(self, fight: Fight[Fighter]) -> None:
+        fight[self.who].song = Song(self.cast, self.level, self.die, fight.round)
+
+    def tell(self, names: Roster) -> Line:
+        return line(dim("  The song takes hold at the start of next round"))
+
+    def concerns(self) -> tuple[str, ...]:
+        return self.who, *self.cast.targets
+
+
+class SongEnded(Personal):
+    kind: Literal["song-ended"] = "song-ended"
+
+    def apply(self, fight: Fight[Fighter]) -> None:
+        fight[self.who].song = None
+
+
+class Practised(Personal):
+    kind: Literal["practised"] = "practised"
+    what: str
+
+    def apply(self, fight: Fight[Fighter]) -> None:
+        one = fight[self.who]
+        points = one.sheet.points
+        one.sheet = one.sheet.but(points=points | {self.what: points.get(self.what, 0) + 1})
+
+    def tally(self) -> Tally:
+        return ((self.who, "experience", 1),)
+
+
+class Rose(Personal):
+    kind: Literal["rose"] = "rose"
+    sort: Learnt
+    name: str
+    to: int
+    price: int = 0
+
+    def apply(self, fight: Fight[Fighter]) -> None:
+        one, key = fight[self.who], points_key(self.sort, self.name)
+        sheet = one.sheet.but(
+            points=one.sheet.points | {key: one.sheet.points.get(key, 0) - self.price}
+        )
+        if self.sort == "skill":
+            one.sheet = sheet.but(skills=sheet.skills | {self.name: self.to})
+        elif self.sort == "spell":
+            spells = (s.but(level=self.to) if s.name == self.name else s for s in sheet.spells)
+            one.sheet = sheet.but(spells=tuple(spells))
+        elif self.name in ATTRIBUTES:
+            one.sheet = sheet.but(**{ATTRIBUTES[self.name]: self.to})
+        else:
+            one.sheet = sheet.but(attributes=sheet.attributes | {self.name: self.to})
+
+    def _words(self, names: Roster) -> str:
+        what = shown(self.name) if self.sort == "attribute" else self.name
+        value = {"skill": "{}%", "spell": "level {}", "attribute": "{}"}[self.sort].format(self.to)
+        return f"{names(self.who)}'s {what} rises to {value}"
+
+    def tell(self, names: Roster) -> Line:
+        return line(good(f"  {self._words(names)}"))
+
+    def tell_players(self, names: Roster) -> str:
+        return self._words(names) if names[self.who].player else ""

@@ -1,0 +1,75 @@
+"""A Terrisi fighter in a fight, and the dice that their attributes give."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from affray_rules.dice.pool import Counting, Pool, Roll
+from affray_rules.engine.fight import Cast, Combatant, Fight
+from affray_rules.text import working
+
+from .sheet import HouseRules, TerrisiSheet
+
+SURPRISED = "surprised"
+
+
+class Song(NamedTuple):
+    cast: Cast
+    level: int
+    die: int
+    round: int
+
+
+@dataclass
+class Fighter(Combatant):
+    sheet: TerrisiSheet
+    carried: tuple[str, int] = ("", 0)  # From last round's won block or dodge.
+    earned: tuple[str, int] = ("", 0)  # The same, for next round.
+    momentum: int = 0
+    heavy_round: int = -9
+    held_by: tuple[str, ...] = ()
+    dodged: tuple[str, ...] = ()  # Whom they have rolled a dodge against, this round.
+    out_of_reach: bool = False
+    braved: int = 0  # The highest fear that they have passed.
+    fear_round: int = 0
+    morale_rolls: int = 0
+    song: Song | None = None
+
+    def begin_round(self) -> None:
+        super().begin_round()
+        self.carried, self.earned, self.dodged = self.earned, ("", 0), ()
+
+    @property
+    def helpless(self) -> bool:
+        return self.status != "fighting" or self.has(SURPRISED)
+
+    @property
+    def out_cold(self) -> bool:
+        return self.status in ("dead", "dying", "unconscious")
+
+    def own(self, attribute: str) -> int:
+        """After drain, before conditions."""
+        return max(0, self.sheet.base(attribute) - (self.sheet.drain if attribute == "str" else 0))
+
+    def score(self, attribute: str) -> int:
+        return max(0, self.own(attribute) + self.modifier(attribute))
+
+    def dice(
+        self,
+        attribute: str,
+        label: str,
+        counting: Counting,
+        target: int,
+        *extra: tuple[str, int],
+        need: int | None = None,
+    ) -> Roll:
+        why = working((shown(attribute), self.own(attribute)), *extra, *self.modifiers(attribute))
+        return Roll(label, Pool(max(0, sum(why.values())), 6, counting, target), why, need)
+
+
+def shown(attribute: str) -> str:
+    return attribute.upper() if len(attribute) <= 3 else attribute
+
+
+def house(fight: Fight[Fighter]) -> HouseRules:
+    assert isinstance(fight.settings, HouseRules)
+    return fight.settings

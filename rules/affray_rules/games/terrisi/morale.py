@@ -1,0 +1,39 @@
+"""At half their wounds, most creatures think of running."""
+
+from affray_rules.dice.pool import Roll
+from affray_rules.engine.fight import Fight
+from affray_rules.engine.harm import become
+from affray_rules.engine.table import Table
+
+from .events import MoraleTested
+from .experience import use
+from .fighter import Fighter, house
+
+
+def rolls_morale(one: Fighter) -> bool:
+    sheet = one.sheet
+    return not sheet.fearless and (not sheet.player if sheet.morale is None else sheet.morale)
+
+
+def wounds_to_morale(one: Fighter) -> int:
+    """The smallest loss that calls for a roll."""
+    return max(1, one.health - one.sheet.wounds // 2)
+
+
+def loss_calls_for_morale(one: Fighter, loss: int) -> bool:
+    return one.standing and rolls_morale(one) and wounds_to_morale(one) <= loss < one.health
+
+
+def morale_roll(fight: Fight[Fighter], one: Fighter) -> Roll:
+    sheet, rules = one.sheet, house(fight)
+    target = sheet.morale_target or rules.morale_target
+    need = rules.morale_successes if sheet.morale_successes is None else sheet.morale_successes
+    return one.dice("wp", "morale", "plain", target, ("shaken", -one.morale_rolls), need=need)
+
+
+def face_morale(table: Table[Fighter], one: Fighter) -> None:
+    roll = morale_roll(table.fight, one)
+    passed = roll.passes(use(table, one, "wp", roll))
+    table.emit(MoraleTested(who=one.tag, passed=passed))
+    if not passed:
+        become(table, one, "fled")

@@ -1,0 +1,94 @@
+"""Exact chances, from the same rolls and blows that play uses."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from affray_rules.dice.expression import parse_dice
+from affray_rules.dice.pool import Roll
+from affray_rules.dice.spread import NOTHING, Spread
+
+from .damage import Blow, wounds_from
+from .exchange import Exchange
+from .fighter import Fighter
+from .magic import CAST_DIE, drain_spread, resistance, spell_blow
+from .morale import loss_calls_for_morale
+from .sheet import Spell
+
+
+class Harm(NamedTuple):
+    wounds: Fraction | float = 0  # Expected, misses included.
+    drop: Fraction | float = 0
+    morale: Fraction | float = 0
+
+
+class ExchangeOdds(NamedTuple):
+    win: Fraction
+    tie: Fraction  # Or, for a shot, a miss that the target did not earn.
+    lose: Fraction
+    dealt: Harm
+    taken: Harm
+
+
+def _spread(roll: Roll | None) -> Spread:
+    return roll.pool.spread() if roll else NOTHING
+
+
+def harm(blow: Blow | None, margins: Spread) -> Harm:
+    """`margins` holds only the throws that hit."""
+    if blow is None:
+        return Harm()
+    target, edge, enough = blow.target, blow.edge, max(1, blow.target.health)
+    return Harm(
+        margins.mean(lambda margin: wounds_from(margin, edge)),
+        margins.chance(lambda margin: wounds_from(margin, edge) >= enough),
+        margins.chance(lambda margin: loss_calls_for_morale(target, wounds_from(margin, edge))),
+    )
+
+
+def winning_margins(both: Exchange) -> tuple[Spread, Spread]:
+    """The throws that the attacker wins, and those that the defender wins, by their margins."""
+    attacker, defender = both
+    ours, theirs = _spread(attacker.roll), _spread(defender.roll)
+    margins = ours - theirs
+    must_reach = attacker.roll and attacker.roll.need is not None
+    on_target = (
+        ours.only(attacker.roll.passes) - theirs if attacker.roll and must_reach else margins
+    )
+    wins = on_target.only(lambda margin: margin > 0)
+    losses = (-margins).only(lambda margin: margin > 0 and defender.roll is not None)
+    return wins, losses
+
+
+def exchange_odds(both: Exchange) -> ExchangeOdds:
+    (attacker, defender), (wins, losses) = both, winning_margins(both)
+    win, lose = wins.chance(bool), losses.chance(bool)
+    return ExchangeOdds(
+        win, 1 - win - lose, lose, harm(attacker.blow, wins), harm(defender.blow, losses)
+    )
+
+
+def will_chance(ours: Roll, theirs: Roll) -> Fraction:
+    """Ties are rolled again."""
+    margins = _spread(ours) - _spread(theirs)
+    decided = margins.chance(bool)
+    return margins.chance(lambda margin: margin > 0) / decided if decided else decided
+
+
+def resist_chance(target: Fighter, level: int, die: int | None = None) -> Fraction:
+    """Before the casting die is known, over all its faces."""
+    dice = [die] if die else [face for face, _ in CAST_DIE.pool.spread()]
+    rolls = [resistance(target, level, face) for face in dice]
+    return sum((roll.chance() if roll else Fraction(1) for roll in rolls), Fraction(0)) / len(rolls)
+
+
+def dying_chance(caster: Fighter, *spells: Spell) -> Fraction:
+    drain = sum(map(drain_spread, spells), NOTHING)
+    return drain.chance(lambda total: total >= caster.own("str"))
+
+
+def spell_harm(caster: Fighter, spell: Spell, target: Fighter, die: int | None = None) -> Harm:
+    if not spell.damage:
+        return Harm()
+    lands = 1 - resist_chance(target, spell.level, die)
+    if_it_lands = harm(spell_blow(caster, spell, target), parse_dice(str(spell.damage)).spread())
+    return Harm(*(lands * figure for figure in if_it_lands))

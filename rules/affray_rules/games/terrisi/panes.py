@@ -1,0 +1,149 @@
+"""What the panes say about a Terrisi fighter."""
+
+from affray_rules.engine.fight import Fight, Roster
+from affray_rules.engine.game import Outlook, Panes, Row
+from affray_rules.engine.orders import order_shown
+from affray_rules.text import (
+    Gauge,
+    Line,
+    Span,
+    accent,
+    bad,
+    carried,
+    dim,
+    good,
+    joined,
+    line,
+    stat,
+    warn,
+)
+
+from . import outlook
+from .armor import protection
+from .events import Learnt, points_key
+from .experience import price, value_of
+from .fear import fear_faced, fear_roll
+from .fighter import Fighter, shown
+from .morale import morale_roll, rolls_morale, wounds_to_morale
+from .moves import attack_bonus, guard_bonus
+from .sheet import ATTRIBUTES
+from .weapons import holds_off, is_recovering, strength_bonus, weight_dice
+
+
+def _stats(fight: Fight[Fighter], one: Fighter) -> list[Line]:
+    sheet, armor = one.sheet, sum(bonus for _, bonus in protection(one))
+    items = [stat(shown(name), one.score(name), sheet.base(name)) for name in ATTRIBUTES]
+    items[-1] = line(
+        stat("Toughness", one.score("toughness"), sheet.toughness), f" {armor:+}" if armor else ""
+    )
+    items += [stat("Wounds", one.health, sheet.wounds), stat("Target", sheet.target)]
+    items += [stat(name, one.score(name), base) for name, base in sheet.attributes.items()]
+    if sheet.attacks > 1:
+        items.append(stat("Attacks", sheet.attacks))
+    if bonus := strength_bonus(fight, one):
+        items.append(stat("STR bonus", bonus))
+    traits = ("Dalthwin" if sheet.dalthwin else "", sheet.bard and f"bard ({sheet.bard})")
+    return items + [line(trait) for trait in traits if trait]
+
+
+def _in_force(fight: Fight[Fighter], one: Fighter) -> list[Line]:
+    (carried_why, carried_dice), (earned_why, earned_dice) = one.carried, one.earned
+    holders = [fight[tag].name for tag in one.held_by if holds_off(fight[tag], one)]
+    weight_why, weight = weight_dice(one.sheet.in_hand())
+    verb = one.order.verb if one.order and one.declared and fight.running else ""
+    move = sum(dice for _, dice in guard_bonus(one, verb, "")) + attack_bonus(fight, verb, "")[1]
+    effects = (
+        move and good(f"+{move} WS this round ({verb})"),
+        weight and Span(f"{weight:+} WS while wielded ({weight_why.split()[0]})"),
+        one.morale_rolls and warn(f"-{one.morale_rolls} morale dice, this fight"),
+        carried_dice and good(f"+{carried_dice} WS this round ({carried_why})"),
+        earned_dice and good(f"+{earned_dice} WS next round ({earned_why})"),
+        one.momentum and good(f"+{one.momentum} flail damage, until it is used"),
+        is_recovering(one, "attack", fight.round) and warn("no attack this round (heavy weapon)"),
+        one.out_of_reach and warn("out of reach, until someone closes"),
+        one.sheet.drain and warn(f"-{one.sheet.drain} STR (drain), until sleep"),
+        one.status == "dying" and bad(f"dies after round {one.status_round + 1} without aid"),
+        one.song and accent(f"{one.song.cast.spell} takes hold next round"),
+        *(warn(f"held off by {name}, until a won dodge") for name in holders),
+    )
+    return [line(effect) for effect in effects if not isinstance(effect, int | None)]
+
+
+def _progress(one: Fighter) -> list[Line]:
+    sheet = one.sheet
+    learning: list[tuple[Learnt, str]] = [
+        *(("attribute", name) for name in (*ATTRIBUTES, *sheet.attributes)),
+        *(("skill", name) for name in sheet.skills),
+        *(("spell", spell.name) for spell in sheet.spells),
+    ]
+    items = []
+    for sort, name in learning:
+        if points := sheet.points.get(points_key(sort, name)):
+            label = shown(name) if sort == "attribute" else name
+            cost = price(sort, value_of(one, sort, name))
+            items.append(line(dim(f"{label} {points}/{cost or 'max'}")))
+    return [line(dim("Experience:")), *items] if items else []
+
+
+def _fear(fight: Fight[Fighter], one: Fighter) -> Line:
+    if fear_faced(fight, one):
+        roll = fear_roll(fight, one)
+        state = warn("frozen") if one.status == "frozen" else warn("fear")
+        return line(state, f" {roll.pool.dice}d6 ", outlook.chance_shown(roll))
+    if one.status == "frozen":
+        return line(warn("frozen"), " this round")
+    return line(good(f"passed fear {one.braved}")) if one.braved else ()
+
+
+def _morale(fight: Fight[Fighter], one: Fighter) -> Line:
+    if not rolls_morale(one) or one.health <= 1:
+        return line(dim("fearless" if one.sheet.fearless else ""))
+    roll, loss = morale_roll(fight, one), wounds_to_morale(one)
+    when = line(warn("next hit:") if loss == 1 else dim(f"morale at {one.health - loss}:"))
+    if one.morale_rolls and loss == 1:
+        when = line(f"held {one.morale_rolls}; ", warn("next"))
+    return line(when, f" {roll.pool.dice}d6 ", outlook.chance_shown(roll))
+
+
+class TerrisiPanes(Panes[Fighter]):
+    def order(self, fight: Fight[Fighter], one: Fighter, names: Roster) -> Line:
+        return joined(
+            [order_shown(fight, one, names), dim("out of reach" if one.out_of_reach else "")]
+        )
+
+    def sheet(self, fight: Fight[Fighter], one: Fighter) -> list[list[Line]]:
+        sheet = one.sheet
+        weapons = [carried(w.name, w.summary(), w is sheet.in_hand()) for w in sheet.weapons]
+        return [
+            _stats(fight, one),
+            ([carried("Fists", "+5", True)] if sheet.in_hand() is None else [])
+            + weapons
+            + ([line("shield")] if sheet.shield else []),
+            _in_force(fight, one),
+            [carried(spell.name, spell.summary()) for spell in sheet.spells],
+            [line(dim(f"{name} "), f"{rating}%") for name, rating in sheet.skills.items()],
+            [carried(item.name, ", ".join(item.marks())) for item in sheet.items],
+            _progress(one),
+        ]
+
+    def armor(self, fight: Fight[Fighter], one: Fighter) -> list[Row]:
+        return [
+            (
+                line(piece.name, accent(" ✦" * piece.enchanted)),
+                line(f"{piece.protection:+}" if piece.hp_left else dim("+0")),
+                Gauge(piece.hp_left, piece.hp),
+                line(f"{piece.hp_left}/{piece.hp}" if piece.hp_left else bad("broken")),
+            )
+            for piece in one.sheet.armor
+        ]
+
+    def nerve(self, fight: Fight[Fighter], one: Fighter) -> Line:
+        if one.status == "fled":
+            return line(warn("fled"), f" in round {one.status_round}")
+        if not one.standing:
+            return ()
+        causes = accent(f"causes fear {one.sheet.fear}" if one.sheet.fear else "")
+        return joined([causes, _fear(fight, one), _morale(fight, one)])
+
+    def outlook(self, fight: Fight[Fighter]) -> Outlook:
+        return outlook.outlook(fight)

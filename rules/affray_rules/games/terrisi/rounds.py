@@ -1,0 +1,123 @@
+"""A round: songs, fear, declarations, spells, shots, melee, then moves and aid."""
+
+from affray_rules.engine.events.time import Ordered
+from affray_rules.engine.fight import Fight, Order, Turn
+from affray_rules.engine.orders import confirm, declarations, lost_its_target
+from affray_rules.engine.table import Table
+from affray_rules.engine.turns import DECLARE, begin_turn, end_turn, get_under_way
+
+from .events import ReachChanged
+from .exchange import fight_exchange, slip_past, slipping_past
+from .fear import face_fear, must_face_fear
+from .fighter import Fighter
+from .magic import (
+    cast_forbidden,
+    cast_spell,
+    finish_song,
+    give_aid,
+    lose_the_dying,
+)
+from .moves import DODGE, attack_forbidden
+from .weapons import ATTACKS, MELEE, swing_flails
+
+# Those who withdraw go before those who close, so that closing in always catches them.
+PHASES = {
+    "cast": (1, "spells"),
+    "shoot": (2, "shots"),
+    **dict.fromkeys(MELEE, (3, "melee")),
+    "dodge": (4, "melee"),
+    "withdraw": (5, "moves"),
+    "close": (6, "moves"),
+    "aid": (6, "moves"),
+}
+
+
+def can_act(one: Fighter) -> bool:
+    return one.present and not one.helpless and not one.late
+
+
+def forbids(fight: Fight[Fighter], one: Fighter, order: Order, in_round: int) -> str:
+    if order.casts:
+        return cast_forbidden(one, order)
+    return attack_forbidden(fight, one, order, in_round)
+
+
+def pending(fight: Fight[Fighter]) -> list[Turn]:
+    bards = [one for one in fight if one.song and one.song.round == fight.round - 1]
+    if songs := [Turn("songs", bard.tag) for bard in bards if not bard.gone]:
+        return songs
+    if must_face_fear(fight):
+        return [Turn("fear")]
+    if waiting := declarations(fight):
+        return waiting
+    actions = [
+        (PHASES[one.order.verb], one.tag)
+        for one in fight
+        if one.order
+        and one.order.verb in PHASES
+        and not one.done
+        and can_act(one)
+        and not lost_its_target(fight, one.order)
+        and (one.order.verb != "dodge" or slipping_past(fight, one))
+    ]
+    actions.sort(key=lambda action: action[0])
+    return [Turn(phase, tag) for (_, phase), tag in actions]
+
+
+def play(table: Table[Fighter], turn: Turn) -> None:
+    if turn.phase == "songs":
+        finish_song(table, table.fight[turn.who])
+    elif turn.phase == "fear":
+        face_fear(table)
+    elif turn.phase == DECLARE:
+        confirm(table)
+    else:
+        get_under_way(table)
+        _act(table, table.fight[turn.who])
+
+
+def _act(table: Table[Fighter], one: Fighter) -> None:
+    fight, order = table.fight, one.order
+    assert order is not None
+    begin_turn(table, one)
+    if why := forbids(fight, one, order, fight.round):
+        table.emit(Ordered(who=one.tag, order=DODGE, why=why))
+    elif order.verb in ATTACKS:
+        fight_exchange(table, one, order)
+    elif order.verb == "dodge":
+        if both := slipping_past(fight, one):
+            slip_past(table, both)
+        if not slipping_past(fight, one):
+            end_turn(table, one)
+    elif order.casts:
+        cast_spell(table, one, order.casts[one.casts])
+        if one.casts < len(order.casts) and one.status == "dying":
+            table.remark(one, f"  {order.casts[-1].spell} is lost", "warn")
+        if one.casts == len(order.casts) or not can_act(one):
+            end_turn(table, one)
+    else:
+        _move(table, one, order)
+        end_turn(table, one)
+
+
+def _move(table: Table[Fighter], one: Fighter, order: Order) -> None:
+    if order.verb == "withdraw":
+        table.remark(one, f"{one.name} moves out", "strong")
+        table.emit(ReachChanged(who=one.tag, out=True))
+        return
+    target = table.fight[order.target]
+    if order.verb == "aid":
+        give_aid(table, one, target)
+        return
+    table.remark(one, f"{one.name} moves in on {target.name}", "strong")
+    for mover in (one, target):
+        if mover.out_of_reach:
+            table.emit(ReachChanged(who=mover.tag, out=False))
+
+
+def close_round(table: Table[Fighter]) -> None:
+    for one in table.fight:
+        if one.order and one.order.verb in ATTACKS and can_act(one) and not one.committed:
+            table.remark(one, f"{one.name}'s target was already gone", "dim")
+    swing_flails(table)
+    lose_the_dying(table)

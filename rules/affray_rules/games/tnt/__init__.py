@@ -1,0 +1,6 @@
+"""Tunnels & Trolls under "New Rules #2": percentile attacks and initiative each round."""
+
+TITLE = "Tunnels & Trolls"
+ALSO_CALLED = ("T&T",)
+BLURB = "New Rules #2: percentile attacks"
+PLACE = 2

@@ -1,0 +1,88 @@
+"""Armor absorbs, the rest comes off CON, and at 0 they are dead."""
+
+from affray_rules.engine.events.action import Struck
+from affray_rules.engine.fight import GM, Fight
+from affray_rules.engine.harm import become, wound
+from affray_rules.engine.orders import intended
+from affray_rules.engine.table import Table
+from affray_rules.text import working
+
+from .delver import Delver, house
+from .events import LastBlowOwed
+from .experience import earn
+
+
+def armor_factor(fight: Fight[Delver], one: Delver) -> int:
+    return 2 if one.sheet.role == "warrior" and house(fight).warrior_armor == "double" else 1
+
+
+def absorbs(fight: Fight[Delver], one: Delver) -> int:
+    worn = sum(piece.absorbs for piece in one.sheet.armor)
+    return max(0, worn * armor_factor(fight, one) + one.modifier("armor"))
+
+
+def through(damage: int, armor: int) -> int:
+    return max(0, damage - armor)
+
+
+def strike(
+    table: Table[Delver],
+    target: Delver,
+    terms: list[tuple[str, int]],
+    by: Delver | None,
+    *,
+    spell: bool = False,
+    ignores_armor: bool = False,
+) -> None:
+    damage = sum(amount for _, amount in terms)
+    armor = 0 if ignores_armor else absorbs(table.fight, target)
+    wounds = through(damage, armor)
+    table.emit(
+        Struck(
+            who=target.tag,
+            by=by.tag if by else GM,
+            working=working(*terms, ("armor", -armor)),
+            wounds=wounds,
+            stopped=through(damage, 0) - wounds,
+            spell=spell,
+        )
+    )
+    lose_con(table, target, wounds, by)
+
+
+def _same_moment(fight: Fight[Delver], one: Delver, killer: Delver) -> bool:
+    delayed = {who for who, _ in fight.delays}
+    rolled = fight.turn.phase == "action" and one.initiative_round == fight.round
+    return rolled and one.initiative == killer.initiative and not delayed & {one.tag, killer.tag}
+
+
+def lose_con(table: Table[Delver], one: Delver, amount: int, by: Delver | None = None) -> None:
+    fight = table.fight
+    wound(table, one, amount, by)
+    if not amount or one.health > 0 or one.status == "dead":
+        return
+    acting = one.order and one.order.verb != "pass" and one.status == "fighting" and not one.done
+    become(table, one, "dead")
+    if by and by is not one and acting and not one.late and _same_moment(fight, one, by):
+        table.emit(LastBlowOwed(who=one.tag))
+    credit_the_kill(table, one, by)
+
+
+def _aims_at(fight: Fight[Delver], one: Delver, fallen: Delver) -> bool:
+    """By their order, or by the one that was being suggested while the fallen still stood."""
+    before = fight.copy()
+    before[fallen.tag].status = "fighting"
+    return intended(before, before[one.tag]).aimed_at == fallen.tag
+
+
+def credit_the_kill(table: Table[Delver], one: Delver, by: Delver | None) -> None:
+    """A kill by the GM's word goes to whoever has the turn against the monster."""
+    fight, active = table.fight, table.fight.active
+    if not one.sheet.mr:
+        return
+    rating = one.sheet.mr if house(fight).monster_xp == "book" else one.sheet.rating
+    aims_at_it = active and not active.sheet.mr and _aims_at(fight, active, one)
+    if killer := by or (active if aims_at_it else None):
+        earn(table, killer, rating, f"killed {one.name}")
+    else:
+        table.remark(one, f"  Nobody earned its {rating} xp: give them with award", "dim")

@@ -1,0 +1,44 @@
+"""A delver or a monster in a fight."""
+
+from dataclasses import dataclass
+
+from affray_rules.engine.fight import Combatant, Fight
+
+from .sheet import DelverSheet, HouseRules
+
+
+@dataclass
+class Delver(Combatant):
+    sheet: DelverSheet
+    last_blow: bool = False  # Killed on their own number, and still to act.
+    last_save: str = ""
+
+    def begin_round(self) -> None:
+        super().begin_round()
+        self.last_blow = False
+
+    def own(self, attribute: str) -> int:
+        """After losses, before conditions."""
+        if attribute == "con" and not self.sheet.mr:
+            return self.health
+        spent = self.sheet.SPENT.get(attribute)
+        return int(getattr(self.sheet, attribute) - (getattr(self.sheet, spent) if spent else 0))
+
+    def score(self, attribute: str) -> int:
+        return max(0, self.own(attribute) + self.modifier(attribute))
+
+    @property
+    def adds(self) -> int:
+        if self.sheet.mr:
+            return 0
+        return sum(high_or_low(self.score(attribute)) for attribute in ("st", "lk", "dex"))
+
+
+def high_or_low(score: int) -> int:
+    """+1 for each point over 12, and -1 for each under 9."""
+    return max(0, score - 12) + min(0, score - 9)
+
+
+def house(fight: Fight[Delver]) -> HouseRules:
+    assert isinstance(fight.settings, HouseRules)
+    return fight.settings

@@ -1,0 +1,113 @@
+"""Tunnels & Trolls, as the engine sees it."""
+
+from affray_rules.commands.flow import INITIATIVE
+from affray_rules.engine.events import defined_in
+from affray_rules.engine.fight import Fight, Order, Turn
+from affray_rules.engine.harm import become
+from affray_rules.engine.model import Raw
+from affray_rules.engine.orders import PASS, DeclaringGame, lost_its_target
+from affray_rules.engine.table import Table
+from affray_rules.games.gear import WEAR_AND_WIELD
+
+from . import (
+    commands,
+    damage,
+    events,
+    experience,
+    initiative,
+    magic,
+    rounds,
+    tactics,
+)
+from .attacks import attack_of, attacks_due
+from .delver import Delver
+from .panes import DelverPanes
+from .sheet import (
+    ATTRIBUTES,
+    MODIFIERS,
+    Armor,
+    DelverSheet,
+    HouseRules,
+    Scroll,
+    Spell,
+    Weapon,
+)
+
+
+class TunnelsAndTrolls(DeclaringGame[Delver]):
+    sheet = DelverSheet
+    combatant = Delver
+    settings = HouseRules
+    panes = DelverPanes()
+    gear = (Weapon, Armor, Spell, Scroll)
+    events = defined_in(events)
+    commands = (*commands.COMMANDS, *INITIATIVE, *WEAR_AND_WIELD)
+    modifiers = MODIFIERS
+    tactics = tactics.TACTICS
+
+    def turn_order(self, fight: Fight[Delver]) -> list[Delver]:
+        return initiative.in_order(fight)
+
+    def takes_turns(self, one: Delver) -> bool:
+        return one.standing or (one.last_blow and not one.done)
+
+    def suggest(self, fight: Fight[Delver], one: Delver, foe: Delver) -> Order:
+        return tactics.suggest(fight, one, foe)
+
+    def forbids(self, fight: Fight[Delver], one: Delver, order: Order, in_round: int) -> str:
+        return rounds.forbids(one, order)
+
+    def too_late(self, fight: Fight[Delver], one: Delver, order: Order) -> bool:
+        """A warrior whose target has dropped can turn the attacks left on another, or pass."""
+        is_free = not order.casts and lost_its_target(fight, one.order or PASS)
+        return one.done or (one.committed and not is_free)
+
+    def pending(self, fight: Fight[Delver]) -> list[Turn]:
+        return rounds.pending(fight)
+
+    def play(self, table: Table[Delver], turn: Turn) -> None:
+        rounds.play(table, turn)
+
+    def makes_headway(self, fight: Fight[Delver], one: Delver) -> bool:
+        return tactics.makes_headway(fight, one)
+
+    def hurt(self, table: Table[Delver], one: Delver, amount: int) -> None:
+        damage.lose_con(table, one, amount)
+
+    def hit(self, table: Table[Delver], one: Delver, amount: int) -> None:
+        damage.strike(table, one, [("damage", amount)], None)
+
+    def after_edit(self, table: Table[Delver], one: Delver, before: Delver) -> None:
+        if one.health <= 0 < before.health or one.own("st") <= 0 < before.own("st"):
+            become(table, one, "dead")
+        if one.status == "dead" != before.status:
+            damage.credit_the_kill(table, one, None)
+        experience.note_new_levels(table, one, before)
+
+    def rest(self, table: Table[Delver], one: Delver, turns: int) -> None:
+        magic.rest(table, one, turns)
+
+    def sleep(self, table: Table[Delver], one: Delver) -> None:
+        magic.rest(table, one, magic.NIGHT)
+
+    def keepsakes(self, one: Delver) -> dict[str, int]:
+        unread = len(magic.spells_for(one, "read"))
+        return {"scroll spells": unread, "raises to choose": len(one.sheet.raises)}
+
+    def facts(self, fight: Fight[Delver], one: Delver) -> Raw:
+        sheet = one.sheet
+        own = {"mr": sheet.rating, "dice": sheet.monster_dice} if sheet.mr else {}
+        stats = (own or {name: one.score(name) for name in ATTRIBUTES}) | {
+            "level": sheet.level,
+            "xp": sheet.xp,
+            "adds": one.adds,
+            "to_hit": attack_of(one).chance,
+            "attacks": attacks_due(one),
+        }
+        armor = [
+            {"name": piece.name, "hp": None, "absorbs": piece.absorbs} for piece in sheet.armor
+        ]
+        return {"stats": stats, "armor": armor}
+
+
+GAME = TunnelsAndTrolls()

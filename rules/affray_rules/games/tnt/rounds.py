@@ -1,0 +1,88 @@
+"""A round: declarations, initiative, scrolls, then actions from the lowest number up."""
+
+from affray_rules.engine.events.time import Ordered
+from affray_rules.engine.fight import Fight, Order, Turn
+from affray_rules.engine.orders import PASS, confirm, declarations, lost_its_target, suggestion
+from affray_rules.engine.table import Table
+from affray_rules.engine.turns import DECLARE, begin_turn, end_turn, turn_order
+
+from .attacks import attacks_due, make_attack
+from .delver import Delver
+from .initiative import lacks_a_number, roll_initiative
+from .magic import magic_forbidden, use_magic
+
+
+def forbids(one: Delver, order: Order) -> str:
+    if order.verb == "shoot" and not one.sheet.bow():
+        return f"{one.name} has no ranged weapon"
+    return magic_forbidden(one, order) if order.casts else ""
+
+
+def _still_to_act(one: Delver) -> bool:
+    able = one.status == "fighting" or one.last_blow
+    return able and not (one.done or one.late) and (one.order or PASS).verb != "pass"
+
+
+def pending(fight: Fight[Delver]) -> list[Turn]:
+    if waiting := declarations(fight):
+        return waiting
+    if lacks_a_number(fight) or (not fight.under_way and any(map(_still_to_act, fight))):
+        return [Turn("initiative")]
+    turns = [
+        Turn("scrolls" if one.order.verb == "read" else "action", one.tag)
+        for one in turn_order(fight)
+        if _still_to_act(one)
+    ]
+    return sorted(turns, key=lambda turn: turn.phase != "scrolls")
+
+
+def order_at_their_moment(fight: Fight[Delver], one: Delver) -> Order:
+    """If their target has dropped they are offered another."""
+    order = one.order or PASS
+    spell_lost = not one.casts and any(fight[t].gone for c in order.casts for t in c.targets[:1])
+    if not spell_lost and not (order.target and lost_its_target(fight, order)):
+        return order
+    foe = suggestion(fight, one).aimed_at
+    if not foe:
+        return PASS
+    if spell_lost:
+        was_hostile = fight[order.casts[0].targets[0]].side != one.side
+        order = order.but(casts=(order.casts[0].but(targets=(foe,)),) if was_hostile else ())
+    if order.target and lost_its_target(fight, order):
+        order = order.but(target=foe, finish=False)
+    return order if order.target or order.casts else PASS
+
+
+def what_is_left(one: Delver, order: Order) -> Order:
+    """A spell cast along with an attack goes first."""
+    return order.but(casts=()) if one.casts and order.casts else order
+
+
+def play(table: Table[Delver], turn: Turn) -> None:
+    if turn.phase == DECLARE:
+        confirm(table)
+    elif turn.phase == "initiative":
+        roll_initiative(table)
+    else:
+        _act(table, table.fight[turn.who])
+
+
+def _act(table: Table[Delver], one: Delver) -> None:
+    fight = table.fight
+    begin_turn(table, one)
+    order = order_at_their_moment(fight, one)
+    if order is not one.order and order is not PASS:
+        table.emit(Ordered(who=one.tag, order=order, stands=not order.casts, why="new target"))
+    order = what_is_left(one, order)
+    if why := forbids(one, order) or ("their target is down" if order is PASS else ""):
+        table.remark(one, f"{one.name} stops: {why}", "dim")
+    elif order.casts:
+        use_magic(table, one, order)
+        if order.target and (one.status == "fighting" or one.last_blow):
+            return
+    elif order.target:
+        make_attack(table, one, order)
+        foes_left = any(other.standing and other.side != one.side for other in fight)
+        if one.swings < attacks_due(one) and (foes_left or not lost_its_target(fight, order)):
+            return
+    end_turn(table, one)
