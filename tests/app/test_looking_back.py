@@ -237,7 +237,9 @@ def test_the_numbers_of_copies_give_away_no_hidden_one():
     play.do("add goblin 4", "hide goblin1", "hide goblin2", "hide goblin3", "start")
     assert set(re.findall("Goblin(?: [0-9])?", players_see(play))) == {"Goblin"}
     play.do("reveal goblin3", "hurt goblin3 1")
-    assert set(re.findall("Goblin [0-9]", players_see(play))) == {"Goblin 1", "Goblin 2"}
+    assert set(re.findall("Goblin [0-9]", players_see(play))) == {"Goblin 2"}
+    before = players_see(play)
+    assert players_see(play.do("rename goblin1 Boss")) == before
     assert "Goblin 2 is wounded" in watch(play)
     assert "seen as Goblin 2" in live(play.session, (120, 40)).row("◇ Goblin 3")
 

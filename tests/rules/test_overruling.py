@@ -2,8 +2,7 @@
 
 import pytest
 
-from affray_rules.dice.expression import parse_dice, read_dice
-from affray_rules.errors import Refusal
+from affray_rules.dice.expression import parse_dice
 from support.fights import Play, freeform, mail, new, terrisi, tnt
 
 
@@ -82,9 +81,10 @@ def test_other_initiatives_are_fixed_numbers():
     [
         ('"4d6 half"', "6541", 8),
         ("2d6 + 3", "34", 10),
-        ("2d6+2 fire, halved", "34", 4),
+        ('"2d6+2 fire, halved"', "34", 4),
+        ("12 half-damage", "", 6),
         ("1d6 - 1 double", "4", 6),
-        ("2d6 half-orc axe", "34", 7),
+        ('"2d6 half-orc axe"', "34", 7),
         ("15 half", "", 7),
         ("3 + 4", "", 7),
     ],
@@ -94,10 +94,31 @@ def test_amounts_take_spaces_labels_and_halves(amount, faces, lost):
 
 
 @pytest.mark.parametrize(
-    "words", ["half on a save", "max", "fire x2", "rerolled", "divided by two", "crit", "A", "50%"]
+    "words",
+    [
+        "half on a save",
+        "max",
+        "fire x2",
+        "rerolled",
+        "divided by two",
+        "crit",
+        "A",
+        "50%",
+        "and 5 cold",
+        "third",
+    ],
 )
 def test_no_arithmetic_passes_as_a_label(words):
-    terrisi().refuses(f"hurt B 4d6 {words}", words.split()[-1 if "x2" in words else 0])
+    terrisi().refuses(f"hurt B 4d6 {words}", words).refuses(f"hurt B 12 {words}", words)
+
+
+@pytest.mark.parametrize("label", ["to find the other half", "double strike", "Max"])
+def test_a_free_roll_or_a_sheet_keeps_such_a_label_and_says_that_it_is_one(label):
+    log = terrisi().do(f"roll 7d1 {label}").log
+    assert "only a label" in log and log.endswith("= 7")
+    spell = {"name": "Zap", "cost": 1, "damage": f"1d6 {label}"}
+    play = tnt(A={"class": "mage", "spells": [spell]}).do("end", "cast A Zap B", A="5")
+    assert play["B"].sheet.hurt == 5 and "only a label" in play.log
 
 
 def test_halving_is_in_the_odds_and_in_spells():
@@ -105,8 +126,6 @@ def test_halving_is_in_the_odds_and_in_spells():
     spell = {"name": "Zap", "cost": 1, "damage": "1d6 double"}
     play = tnt(A={"class": "mage", "spells": [spell]}).do("end", "cast A Zap B", A="5")
     assert play["B"].sheet.hurt == 10 and "1d6 double comes to 10" in play.log
-    with pytest.raises(Refusal, match="only a label"):
-        read_dice("1d6 maximum")
 
 
 @pytest.mark.parametrize("game", [terrisi, tnt, freeform])
@@ -118,12 +137,15 @@ def test_a_roll_of_nothing_says_so(game, command):
 
 def test_a_new_name_can_have_several_words():
     play = freeform().do("init A 40", "end", "add Old Marsh Hag hp 40", "add cave bat hp 2")
-    play.do("add Young Troll 2 hp 9", "hurt “Old Marsh Hag” 4", "hurt old marsh hag 1")
+    play.do('add "Young Troll" 2 hp 9', "hurt “Old Marsh Hag” 4", "hurt old marsh hag 1")
     assert play.order[3:] == ["Old Marsh Hag", "cave bat", "Young Troll 1", "Young Troll 2"]
     assert play["Old Marsh Hag"].health == 35
 
 
-@pytest.mark.parametrize("words", ["wss 7", "Wss 7 wounds 3", "playr ws 4", "speed 7 ws 5"])
+@pytest.mark.parametrize(
+    "words",
+    ["wss 7", "Wss 7 wounds 3", "playr ws 4", "Agility 3 ws 5", "pc ws 5", "X3 ws 5", "Plyer ws 5"],
+)
 def test_a_slip_for_a_field_does_not_become_part_of_a_name(words):
     terrisi().refuses(f"add Grue {words}", "A sheet has no")
 

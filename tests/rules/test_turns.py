@@ -173,3 +173,17 @@ def test_rounds_can_be_counted_from_someones_turn():
     assert (play.fight.round, play.json("A")["conditions"]) == (3, ["held"])
     assert play.do("next").json("A")["conditions"] == []
     play.refuses("condition A held from B", "how many rounds").refuses("condition A x 1 2", "twice")
+
+
+def test_a_turn_in_which_something_was_done_is_not_taken_back():
+    assert freeform().do("hurt B 3", "init C 99").active == "A"
+    assert freeform().do("condition A dodging until start A", "init C 99").active == "A"
+
+
+def test_a_short_conditions_modifiers_do_not_take_the_long_ones_time():
+    assert freeform().do("condition A slow 5 ac -2", "condition A slow 1 ac -5")["A"].ac == 8
+
+
+def test_someone_who_has_blocked_has_acted():
+    play = terrisi(C={}).do("attack A B", "block B", "attack C A", "next", A="222", B="2222")
+    assert play.do("condition B stun 1")["B"].conditions[0].last_round == 2

@@ -32,15 +32,16 @@ def roll(expression: tuple[str, ...]) -> None:
     from random import random
 
     from affray_rules.dice.cups import throw_at_random
-    from affray_rules.dice.expression import read_dice
+    from affray_rules.dice.expression import parse_dice
 
-    dice, faces = read_dice(" ".join(expression)), []
+    dice, faces = parse_dice(" ".join(expression)), []
 
     def throw(pool: Any) -> int:
         thrown = throw_at_random(pool, random)
         faces.append(f"[{plain(pool.shown(thrown.faces))}]")
         return thrown.result
 
+    output.complain(*filter(None, [dice.caveat()]))
     total = dice.total(throw)
     output.say(" ".join(filter(None, [f"{dice.in_full()}:", *faces, f"= {total}"])))
 
@@ -72,12 +73,13 @@ def odds(question: tuple[str, ...], rules: str, encoding: str) -> None:
     affray odds FILE attack Aria Orc
     """
     from affray.shell.questions import about_a_fight
-    from affray_rules.dice.expression import read_dice
+    from affray_rules.dice.expression import parse_dice
 
     if question[0].endswith(places.SUFFIX) or places.is_file(fight_or_encounter(question[0])):
         output.show(about_a_fight(read_only(question[0], rules, encoding), question[1:]))
         return
-    dice = read_dice(" ".join(question))
+    dice = parse_dice(" ".join(question))
+    output.complain(*filter(None, [dice.caveat()]))
     output.show([line(f"{dice}: mean {dice.mean():g}"), *_histogram(dice.spread())])
 
 

@@ -1,7 +1,7 @@
 """Moving the fight on, and the time after it."""
 
 from affray_rules.dice.cups import StreamCup
-from affray_rules.dice.expression import read_dice
+from affray_rules.dice.expression import parse_dice
 from affray_rules.engine import turns
 from affray_rules.engine.conditions import expire
 from affray_rules.engine.events.roster import Configured, Noted
@@ -88,7 +88,7 @@ def rest(table: Table, count: int) -> None:
 
 
 def _expected(fight: Fight, text: str) -> Line:
-    return line(f"averages {read_dice(text).mean():g}")
+    return line(f"averages {parse_dice(text).mean():g}")
 
 
 @command(
@@ -100,10 +100,10 @@ def _expected(fight: Fight, text: str) -> Line:
     odds=_expected,
 )
 def roll(table: Table, text: str) -> None:
-    expression = read_dice(text)
+    expression = parse_dice(text)
     # Whoever asks the app to roll does not want to be asked for the faces, or to get them twice.
     table.cup = StreamCup()
-    total = table.amount(None, expression.label or "rolls", str(expression))
+    total = table.amount(None, expression.label or "rolls", text)
     table.remark(None, f"{expression.in_full()} = {total}", "strong")
 
 

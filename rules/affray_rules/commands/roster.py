@@ -1,5 +1,6 @@
 """Adding, removing and rearranging combatants."""
 
+import re
 from difflib import get_close_matches
 from typing import Literal
 
@@ -19,6 +20,8 @@ from affray_rules.language.shapes import key_for, shapes
 from affray_rules.language.slots import Choice, Option, Rest, Scope, Who, among, on_shelf
 from affray_rules.text import listed
 from affray_rules.words import Word, folded, matches, split, squashed, whole_number
+
+PARTICLES = {"of", "the", "and", "in", "de", "du", "la", "le", "da", "di", "van", "von", "der"}
 
 
 def copies_of(fight: Fight, one: Combatant) -> list[Combatant]:
@@ -84,19 +87,17 @@ def _template(fight: Fight, library: Library, word: str, exact: bool) -> Raw | N
     return library.entry("combatant", found[0]).brief()
 
 
-def _rest_of_the_name(model: type[Sheet], words: list[Word]) -> list[str]:
-    """Take the words that go on with a name, up to a count, a field, or a slip for a field."""
-    fields, name = [*shapes(model), *model.SYNONYMS], []
-    while words and not words[0].quoted and whole_number(text := words[0].text) is None:
-        key = key_for(model, text.partition("=")[0])
-        before_a_number = len(words) > 1 and whole_number(words[1].text) is not None
-        nearly_a_field = get_close_matches(key, fields, cutoff=0.75) or sorted(key) in map(
-            sorted, fields
-        )
-        signs = (text.islower(), before_a_number, bool(nearly_a_field))
-        if key in fields or "=" in text or sum(signs) > 1:
+def _whole_name(model: type[Sheet], first: str, words: list[Word], known: list[str]) -> str:
+    """Take the words that go on with a name, and stop at any that could be meant for a field."""
+    fields, name = [*shapes(model), *model.SYNONYMS], first
+    while words and not words[0].quoted and re.fullmatch(r"[^\d=]+", text := words[0].text):
+        key, longer = key_for(model, text), f"{name} {text}"
+        has_a_value = len(words) > 1 and whole_number(words[1].text) is not None
+        out_of_place = text.islower() and not first.islower() and text not in PARTICLES
+        near = get_close_matches(key, fields, cutoff=0.75) or sorted(key) in map(sorted, fields)
+        if key in fields or ((has_a_value or out_of_place or near) and not matches(longer, known)):
             break
-        name.append(words.pop(0).text)
+        name = f"{name} {words.pop(0).text}"
     return name
 
 
@@ -139,7 +140,7 @@ def _fields(model: type[Sheet], words: list[str]) -> Raw:
 )
 def add(table: Table, library: Library, word: str, more: str) -> None:
     fight, model, rest = table.fight, table.fight.game.sheet, split(more)
-    word = " ".join([word, *_rest_of_the_name(model, rest)])
+    word = _whole_name(model, word, rest, library.names("combatant"))
     words = [each.text for each in rest]
     if not words and (returning := named(_sitting_out(fight), word)):
         rejoin.run(table, returning)

@@ -26,11 +26,12 @@ SCALES = {
     **dict.fromkeys(("triple", "tripled", "thrice"), "triple"),
 }
 FACTORS = {"": 1.0, "half": 0.5, "quarter": 0.25, "double": 2.0, "triple": 3.0}
-SCALED = re.compile(rf"(?i)(.*?)[\s,(]*(?<![\w-])({'|'.join(SCALES)})(\s+damage)?\)?")
+# Alone, after one word, or set off by a comma or a bracket: not the end of any sentence.
+SCALED = re.compile(rf"(?i)(?:(\w+)\s+|(.*?)\s*[,(]\s*)?({'|'.join(SCALES)})([\s-]damage)?\)?")
 ARITHMETIC = re.compile(
     rf"(?i)(?<![\w-])({'|'.join(SCALES)}|plus|minus|times|divided|multiplied|squared|average|avg"
     r"|max|min|(max|min)imum|maximi[sz]ed|highest|lowest|explod(e|es|ing)|reroll(ed)?"
-    r"|(dis)?adv(antage)?|dis|x\s?[0-9]+|[0-9]+x)(?![\w-])|[×÷½¼]|[0-9]%"
+    r"|(dis)?adv(antage)?|dis|x\s?[0-9]+|[0-9]+x)(?![\w-])|[×÷½¼]|[0-9]+%"
 )
 MOST_RESULTS = 6_000
 
@@ -49,6 +50,11 @@ class Expression(NamedTuple):
     def in_full(self) -> str:
         """With its label."""
         return " ".join(filter(None, (str(self._replace(scale="")), self.label, self.scale)))
+
+    def caveat(self) -> str:
+        """A warning, if a word of the label sounds like arithmetic that is not being done."""
+        found = ARITHMETIC.search(self.label)
+        return f"{quoted(found[0])} is only a label here, and changes nothing" if found else ""
 
     def plus(self, amount: int) -> "Expression":
         return self._replace(bonus=self.bonus + amount)
@@ -107,16 +113,7 @@ def parse_dice(source: str) -> Expression:
     if label and (not text[at].isspace() or not label[0].isalpha() or NOT_A_LABEL.match(label)):
         refuse(len(text) - len(label), "expected +, - or a label in words")
     if scaled := SCALED.fullmatch(label):
-        return Expression(tuple(pools), bonus, scaled[1], SCALES[scaled[2].casefold()])
-    return Expression(tuple(pools), bonus, label)
-
-
-def read_dice(source: str) -> Expression:
-    """Parse dice that are being entered. No arithmetic may hide in their label."""
-    dice = parse_dice(source)
-    if found := ARITHMETIC.search(dice.label):
-        raise Refusal(
-            f"{quoted(found[0])} in {quoted(source)} would be only a label, and change nothing. "
-            "Use + and -, or end with half, quarter, double or triple."
+        return Expression(
+            tuple(pools), bonus, scaled[1] or scaled[2] or "", SCALES[scaled[3].casefold()]
         )
-    return dice
+    return Expression(tuple(pools), bonus, label)

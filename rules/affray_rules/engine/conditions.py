@@ -12,7 +12,10 @@ from affray_rules.engine.table import Table
 
 def has_acted(fight: Fight, one: Combatant) -> bool:
     """Whether their next action is in the next round."""
-    return fight.running and (one.done or one.late)
+    if not fight.running:
+        return False
+    spent = one.committed and all(turn.who != one.tag for turn in fight.game.pending(fight))
+    return one.done or one.late or spent
 
 
 def last_of(fight: Fight, rounds: int, from_next_round: bool = False) -> int:
@@ -31,20 +34,22 @@ def _ends_at(fight: Fight, condition: Condition) -> tuple[float, float, bool]:
 
 
 def as_it_would_stand(fight: Fight, one: Combatant, given: Condition) -> Condition:
-    """Of two conditions of one name, the later end stays."""
+    """Of two conditions of one name, the longer stays."""
     had = named(one.conditions, given.name)
     if had is None:
         return given
     if _ends_at(fight, had) <= _ends_at(fight, given):
         return given.but(name=had.name)
-    return had.but(modifiers=given.modifiers or had.modifiers)
+    return had
 
 
 def impose(table: Table, one: Combatant, given: Condition) -> None:
     standing = as_it_would_stand(table.fight, one, given)
     table.emit(ConditionBegan(who=one.tag, condition=standing))
     if standing.ending(table.fight.names) != given.ending(table.fight.names):
-        table.remark(one, "  They had it for longer already. To shorten it, clear it first", "dim")
+        table.remark(
+            one, "  That is the longer one, which stays. To change it, clear it first", "warn"
+        )
 
 
 def grant(table: Table, one: Combatant, boon: Boon, from_next_round: bool = False) -> None:

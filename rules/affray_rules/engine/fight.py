@@ -8,7 +8,7 @@ from pydantic import Field
 from typing_extensions import TypeVar
 
 from affray_rules.engine.model import Bonus, Model, Sheet, named
-from affray_rules.engine.naming import number_of
+from affray_rules.engine.naming import kind_of, names_seen, number_of
 from affray_rules.text import listed
 
 if TYPE_CHECKING:
@@ -180,10 +180,12 @@ class Fight(Generic[C_co]):
     everyone: dict[str, C_co] = field(default_factory=dict)  # Those who left, too.
     lineup: tuple[str, ...] = ()
     names: Roster = field(default_factory=Roster)
-    sighted: tuple[str, ...] = ()  # Whom the players have seen in play, earliest first.
+    # Whom the players have seen in play: their name at the time, and what the players call them.
+    sighted: dict[str, tuple[str, str]] = field(default_factory=dict)
     round: int = 0
     turn: Turn = Turn("line-up")  # noqa: RUF009 (a tuple, so safe to share)
     under_way: bool = False  # This round's first action, or its initiative, has been rolled.
+    disturbed: bool = False  # Since then, someone's health or conditions have changed.
     delays: tuple[tuple[str, str], ...] = ()
     rolls: dict[str, int] = field(default_factory=dict)
     salt: int = 0
@@ -209,9 +211,18 @@ class Fight(Generic[C_co]):
 
     def look_around(self, *tags: str) -> None:
         """Note which of these the players can now see for the first time."""
-        new = (self[tag] for tag in tags if self.round and tag not in self.sighted)
-        in_sight = [one for one in new if one.present and not one.sheet.hidden]
-        self.sighted += tuple(one.tag for one in sorted(in_sight, key=lambda c: number_of(c.name)))
+        kinds: dict[str, list[Combatant]] = {}
+        for one in (self[tag] for tag in tags if self.round and tag not in self.sighted):
+            if one.present and not one.sheet.hidden:
+                kinds.setdefault(kind_of(one.name), []).append(one)
+        for kind, new in kinds.items():
+            new.sort(key=lambda one: number_of(one.name))
+            seen = [alias for name, alias in self.sighted.values() if kind_of(name) == kind]
+            unseen = (c for c in self if c.sheet.hidden and c.tag not in self.sighted)
+            hidden = [one.name for one in unseen if kind_of(one.name) == kind]
+            aliases = names_seen([one.name for one in new], seen, hidden)
+            pairs = zip(new, aliases, strict=True)
+            self.sighted = self.sighted | {one.tag: (one.name, alias) for one, alias in pairs}
 
     def is_at_hand(self, tag: str) -> bool:
         """Whether a spell can reach them. Those who fled are back once the fight is over."""

@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar, Protocol, Self, TypeVar
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from affray_rules import limits
-from affray_rules.dice.expression import read_dice
+from affray_rules.dice.expression import parse_dice
 from affray_rules.errors import Refusal
 from affray_rules.words import folded
 
@@ -23,7 +23,7 @@ class IsBonus:
 
 def _number_or_dice(amount: int | str) -> int | str:
     try:
-        read_dice(str(amount))
+        parse_dice(str(amount))
     except Refusal as refusal:
         raise ValueError(str(refusal)) from None
     return amount

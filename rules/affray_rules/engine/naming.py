@@ -20,3 +20,18 @@ def kind_of(name: str) -> str:
 def number_of(name: str) -> int:
     """Which copy it is. A name with no number is the first."""
     return int(found[2]) if (found := NUMBERED.fullmatch(name)) else 1
+
+
+def names_seen(new: list[str], seen: list[str], hidden: list[str]) -> list[str]:
+    """What the players call copies of one kind that come into sight, in order of their numbers.
+
+    They are the GM's names, unless those would leave a gap where a hidden copy is.
+    """
+    numbers = [number_of(name) for name in (*seen, *new, *hidden)]
+    hand_picked = max(numbers) > 2 * len(numbers)
+    if hand_picked or not (hidden or set(map(number_of, new)) & set(map(number_of, seen))):
+        return new
+    kind, last = kind_of(new[0]), max(map(number_of, seen), default=0)
+    if len(new) == 1 and not seen:
+        return [kind]
+    return [f"{kind} {last + place}" for place in range(1, len(new) + 1)]

@@ -77,4 +77,6 @@ class Table(Generic[C_co]):
         total = dice.total(lambda pool: self.roll(roller, Roll(label, pool, adds=adds)))
         if not in_place and (dice.pools or dice.scale):
             self.emit(Totalled(who=roller.tag if roller else GM, dice=str(dice), total=total))
+        if caveat := dice.caveat():
+            self.remark(roller, f"  {caveat}", "warn")
         return total

@@ -101,16 +101,14 @@ def _keeps_the_turn(fight: Fight, beats: list[Turn]) -> bool:
         return False
     if fight.turn == beats[0] or fight.turn.phase == DECLARE:
         return True
-    used = fight.delays or any(one.committed for one in fight.everyone.values())
+    used = fight.disturbed or fight.delays or any(c.committed for c in fight.everyone.values())
     return fight.under_way and bool(used)
 
 
 def _take_back_turn(table: Table, one: Combatant) -> None:
-    lapsed = one.lapsed
+    for tag, condition in one.lapsed:
+        table.emit(ConditionBegan(who=tag, condition=condition))
     table.emit(TurnTakenBack(who=one.tag))
-    for tag, condition in lapsed:
-        if not table.fight[tag].has(condition.name):
-            table.emit(ConditionBegan(who=tag, condition=condition))
 
 
 def get_under_way(table: Table) -> None:

@@ -6,13 +6,13 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from affray_rules import limits
-from affray_rules.dice.expression import read_dice
+from affray_rules.dice.expression import parse_dice
 from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.errors import Refusal, quoted
 from affray_rules.language.library import Library
 from affray_rules.words import Word, folded, matches, pick, squashed, unaccented, whole_number
 
-CHANGES_DAMAGE = re.compile(r"(?i)\b(crit(ical)?|resist(ed|ant|ance)?|vulnerable|save[sd]?)\b")
+CHANGES_DAMAGE = re.compile(r"(?i)\b(crit(ical)?|resist\w*|vulnerable|immune|[0-9]+)\b")
 
 
 class Option(NamedTuple):
@@ -167,11 +167,17 @@ class NumberOrDice(Number):
         text = " ".join(word.text for word in scope.words)
         if not re.match(r"[0-9]*[dD][0-9%]|[0-9]+(\s*[-+]|\s+[^\W\d])", text):
             return super().take(scope, spare)
-        dice = read_dice(text)
-        if found := CHANGES_DAMAGE.search(dice.label):
-            raise Refusal(f"{quoted(found[0])} is not worked out here. Say half or double.")
-        if dice.label and unaccented(dice.label) in (unaccented(one.name) for one in scope.fight):
-            raise Refusal(f"{quoted(dice.label)} comes after the amount. Name everyone before it.")
+        dice = parse_dice(text)
+        if dice.caveat() or CHANGES_DAMAGE.search(dice.label):
+            raise Refusal(
+                f"{quoted(dice.label)} is not worked out. "
+                "Use + and -, or end with half, quarter, double or triple."
+            )
+        if dice.label and not (len(scope.words) == 1 and scope.words[0].quoted):
+            raise Refusal(
+                f"{quoted(dice.label)} is too much after the amount. "
+                "If it is only a label, put it in quotes with the dice."
+            )
         scope.words.clear()
         return str(dice)
 

@@ -1,14 +1,13 @@
 """What the players may know. `watch` and `export --players` show this and nothing else."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from affray_rules.engine.event import Event
 from affray_rules.engine.events.time import RoundBegan, TurnPassed
-from affray_rules.engine.fight import GM, Combatant, Fight, Role, Roster, remembered
+from affray_rules.engine.fight import GM, Combatant, Fight, Roster, remembered
 from affray_rules.engine.history import History, Step
-from affray_rules.engine.naming import kind_of, number_of
+from affray_rules.engine.naming import number_of
 from affray_rules.engine.turns import DECLARE, turn_order, up_next
 from affray_rules.text import Gauge
 
@@ -34,24 +33,11 @@ class PlayersView(NamedTuple):
 
 @remembered
 def known_names(fight: Fight) -> Roster:
-    """Everyone that the players know of, by the name that they know now.
-
-    Copies take their numbers in the order that they came into sight, so that no gap gives away a
-    hidden one.
-    """
+    """Everyone that the players know of, by the name that they know now."""
     known = Roster({tag: role for tag, role in fight.names.items() if role.player})
-    names, seen = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
-    for tag, role in fight.names.items():
-        if tag not in known:
-            names[kind_of(role.name)].append(role.name)
-    for tag in fight.sighted:
-        if tag not in known:
-            seen[kind_of(fight.names(tag))].append(tag)
-    for kind, tags in seen.items():
-        in_order = sorted(names[kind], key=number_of)
-        alone = len(tags) == 1 < len(in_order)
-        for tag, name in zip(tags, [kind] if alone else in_order, strict=False):
-            known[tag] = Role(name, hidden=fight.names[tag].hidden)
+    for tag, (name, alias) in fight.sighted.items():
+        role = fight.names[tag]
+        known.setdefault(tag, role._replace(name=alias) if role.name == name else role)
     return known
 
 

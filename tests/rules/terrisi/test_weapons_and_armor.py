@@ -177,7 +177,9 @@ def test_moving_in_is_no_way_past_a_pole_arm():
     held_off().refuses("close B A", "no way past A's pole arm")
 
 
-@pytest.mark.parametrize("helpless", ["surprise A", "set A status frozen"])
+@pytest.mark.parametrize(
+    "helpless", ["surprise A", "set A status frozen", "set A status unconscious"]
+)
 def test_the_helpless_wind_up_no_flail(helpless):
     play = terrisi(A=weapon(type="flail")).do("round")
     assert play["A"].momentum == 1

@@ -103,7 +103,8 @@ def test_a_kill_by_the_gms_word_is_credited_or_said_to_be_nobodys(kill):
     play = tnt(C={"mr": 3}).do("attack A B", "next", A="1", B="2", C="2")
     assert play.do(kill).stats("A")["xp"] == 33
     assert "Nobody earned its 1 xp" in play.do("hurt C 9").log
-    assert Play(new("tnt", {"A": {}, "B": {"mr": 100}})).do("start", kill).stats("A")["xp"] == 33
+    assert play.do("set B health 66", "set B status fighting", kill).stats("A")["xp"] == 33
+    assert "Nobody earned" in Play(new("tnt", {"A": {}, "B": {"mr": 100}})).do("start", kill).log
 
 
 @pytest.mark.parametrize(("verb", "mag"), [("read", 30), ("cast", 12)])

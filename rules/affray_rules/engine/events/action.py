@@ -176,7 +176,7 @@ class Wounded(Personal):
 
     def apply(self, fight: Fight) -> None:
         one = fight[self.who]
-        one.sheet = one.sheet.but(hurt=one.sheet.hurt + self.amount)
+        one.sheet, fight.disturbed = one.sheet.but(hurt=one.sheet.hurt + self.amount), True
 
     def contradiction(self, fight: Fight) -> str:
         return mismatch(f"{fight.names(self.who)}'s health", self.left, fight[self.who].health)
@@ -200,7 +200,7 @@ class Healed(Personal):
 
     def apply(self, fight: Fight) -> None:
         one = fight[self.who]
-        one.sheet = one.sheet.but(hurt=one.sheet.hurt - self.amount)
+        one.sheet, fight.disturbed = one.sheet.but(hurt=one.sheet.hurt - self.amount), True
 
     def contradiction(self, fight: Fight) -> str:
         return mismatch(f"{fight.names(self.who)}'s health", self.left, fight[self.who].health)

@@ -33,7 +33,7 @@ class GotUnderWay(Event):
     kind: Literal["got-under-way"] = "got-under-way"
 
     def apply(self, fight: Fight) -> None:
-        fight.under_way = True
+        fight.under_way, fight.disturbed = True, False
 
 
 class TurnPassed(Event):
@@ -65,7 +65,7 @@ class TurnTakenBack(Personal):
     kind: Literal["turn-taken-back"] = "turn-taken-back"
 
     def apply(self, fight: Fight) -> None:
-        fight[self.who].began, fight[self.who].lapsed = False, ()
+        fight[self.who].began, fight[self.who].lapsed, fight.disturbed = False, (), False
 
 
 class TurnEnded(Personal):
@@ -155,6 +155,7 @@ class ConditionBegan(Personal):
     def apply(self, fight: Fight) -> None:
         _drop_condition(fight, self.who, self.condition.name)
         fight[self.who].conditions += (self.condition,)
+        fight.disturbed = True
 
     def tell(self, names: Roster) -> Line:
         it = self.condition

@@ -197,7 +197,7 @@ def slipping_past(fight: Fight[Fighter], one: Fighter) -> Exchange | None:
 def slip_past(table: Table[Fighter], both: Exchange) -> None:
     dodger, wielder = both
     one, holder = dodger.fighter, wielder.fighter
-    table.remark(one, f"{one.name} dodges in past {holder.name}'s pole arm", "strong")
+    table.remark(one, f"{one.name} tries to dodge in past {holder.name}'s pole arm", "strong")
     margin = _roll(table, dodger) - _roll(table, wielder)
     if margin <= 0:
         table.remark(one, f"  {one.name} is still held off")

@@ -86,7 +86,7 @@ def swing_flails(table: Table[Fighter]) -> None:
     for one in table.fight:
         verb = one.order.verb if one.order and one.declared else ""
         used = verb in ATTACKS | {"block"} and (one.committed or not one.helpless)
-        if used or not (wields(one, "flail") and one.standing):
+        if used or not wields(one, "flail"):
             momentum = 0
         else:
             momentum = one.momentum + (not one.helpless and not one.late)

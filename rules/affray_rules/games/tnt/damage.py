@@ -3,7 +3,6 @@
 from affray_rules.engine.events.action import Struck
 from affray_rules.engine.fight import GM, Fight
 from affray_rules.engine.harm import become, wound
-from affray_rules.engine.orders import intended
 from affray_rules.engine.table import Table
 from affray_rules.text import working
 
@@ -68,21 +67,16 @@ def lose_con(table: Table[Delver], one: Delver, amount: int, by: Delver | None =
     credit_the_kill(table, one, by)
 
 
-def _aims_at(fight: Fight[Delver], one: Delver, fallen: Delver) -> bool:
-    """By their order, or by the one that was being suggested while the fallen still stood."""
-    before = fight.copy()
-    before[fallen.tag].status = "fighting"
-    return intended(before, before[one.tag]).aimed_at == fallen.tag
-
-
 def credit_the_kill(table: Table[Delver], one: Delver, by: Delver | None) -> None:
     """A kill by the GM's word goes to whoever has the turn against the monster."""
     fight, active = table.fight, table.fight.active
-    if not one.sheet.mr:
+    if not one.sheet.mr or one.claimed:
         return
     rating = one.sheet.mr if house(fight).monster_xp == "book" else one.sheet.rating
-    aims_at_it = active and not active.sheet.mr and _aims_at(fight, active, one)
+    aims_at_it = (
+        active and not active.sheet.mr and active.order and active.order.aimed_at == one.tag
+    )
     if killer := by or (active if aims_at_it else None):
-        earn(table, killer, rating, f"killed {one.name}")
+        earn(table, killer, rating, f"killed {one.name}", one)
     else:
         table.remark(one, f"  Nobody earned its {rating} xp: give them with award", "dim")

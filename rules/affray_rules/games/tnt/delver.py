@@ -12,6 +12,7 @@ class Delver(Combatant):
     sheet: DelverSheet
     last_blow: bool = False  # Killed on their own number, and still to act.
     last_save: str = ""
+    claimed: bool = False  # Someone has had the experience for killing them.
 
     def begin_round(self) -> None:
         super().begin_round()

@@ -66,11 +66,14 @@ class Earned(Personal):
     xp: int
     why: str
     level: int
+    slain: str = ""
 
     def apply(self, fight: Fight[Delver]) -> None:
         one = fight[self.who]
         raises = (*one.sheet.raises, *range(one.sheet.level + 1, self.level + 1))
         one.sheet = one.sheet.but(xp=one.sheet.xp + self.xp, level=self.level, raises=raises)
+        if self.slain:
+            fight[self.slain].claimed = True
 
     def tell(self, names: Roster) -> Line:
         return line(dim(f"  {names(self.who)} earns {self.xp:,} xp ({self.why})"))

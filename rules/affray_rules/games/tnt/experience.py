@@ -11,12 +11,12 @@ from .events import Earned
 from .levels import EXPERIENCE, level_for, raise_at
 
 
-def earn(table: Table[Delver], one: Delver, xp: int, why: str) -> None:
+def earn(table: Table[Delver], one: Delver, xp: int, why: str, slain: Delver | None = None) -> None:
     if one.sheet.mr or xp <= 0:
         return
     before = one.sheet.level
     level = max(before, level_for(one.sheet.xp + xp))
-    table.emit(Earned(who=one.tag, xp=xp, why=why, level=level))
+    table.emit(Earned(who=one.tag, xp=xp, why=why, level=level, slain=slain.tag if slain else ""))
     if level > before:
         table.remark(one, f"  {one.name} reaches level {level}, and has a raise to choose", "good")
 
