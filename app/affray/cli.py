@@ -56,7 +56,7 @@ def main() -> None:
         # On Windows, click would take the * and % in a command for files and variables.
         affray(prog_name="affray", windows_expand_args=False)
     except Exception as error:
-        from affray import mishaps
+        from affray import error_log
 
-        complain(str(error) if isinstance(error, Refusal) else mishaps.report(error))
+        complain(str(error) if isinstance(error, Refusal) else error_log.report(error))
         sys.exit(1)

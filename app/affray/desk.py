@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from affray import mishaps
+from affray import error_log
 from affray.keys import chosen_keys
 from affray_rules.errors import Refusal
 from affray_rules.text import Line, bad, line
@@ -47,7 +47,7 @@ class Desk:
         except Refusal as refusal:
             self.say(*(line(bad(problem)) for problem in str(refusal).split("\n")))
         except Exception as error:
-            self.say(line(bad(mishaps.report(error))))
+            self.say(line(bad(error_log.report(error))))
         return None
 
     def _input(self, act: Callable[["Page"], object]) -> None:

@@ -14,7 +14,7 @@ from affray_rules.games import TITLES
 from affray_rules.words import holds_every_word
 from affray_saves import disk, documents, layout, loading, places
 from affray_saves.disk import FileProblem
-from affray_saves.layout import Header, Summary
+from affray_saves.layout import Header, SaveSummary
 
 POINTER = ".path"
 """A fight that is kept elsewhere is listed through a small file that holds its path."""
@@ -23,7 +23,7 @@ POINTER = ".path"
 class Listed(NamedTuple):
     path: Path
     header: Header | None
-    summary: Summary | None
+    summary: SaveSummary | None
     problem: str = ""
 
     @property
@@ -112,9 +112,9 @@ def describe(path: Path) -> Listed:
         if header and header.format <= layout.FORMAT and layout.untouched(data):
             ending = documents.parse(path, data.rpartition(layout.SUMMARY.encode())[2].decode())
             del ending["checksum"]
-            return Listed(path, header, Summary.model_validate(ending))
+            return Listed(path, header, SaveSummary.model_validate(ending))
         saved = loading.load_bytes(path, data)
-        return Listed(path, saved.header, Summary.of(saved.history.now, saved.party))
+        return Listed(path, saved.header, SaveSummary.of(saved.history.now, saved.party))
     except FileProblem as problem:
         return Listed(path, header, None, problem.problems[0])
 

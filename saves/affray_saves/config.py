@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from pydantic import Field
 
-from affray_rules.dice.cups import DiceMode
+from affray_rules.dice.sources import DiceMode
 from affray_rules.engine.model import Model, Name, Raw
 from affray_rules.errors import Refusal
 from affray_rules.games import game_named

@@ -136,7 +136,7 @@ def _with_combatants(
         try:
             sheet = library.read(encounter.game.sheet, raw)
             if sheet.side:  # "Guards" and "guards" must not fight each other.
-                sheet = sheet.but(side=sides.setdefault(folded(sheet.side), sheet.side))
+                sheet = sheet.replace(side=sides.setdefault(folded(sheet.side), sheet.side))
             encounter.combatants.append((sheet, count))
         except Refusal as refusal:
             found += str(refusal).splitlines()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from affray_rules.errors import Refusal
 from affray_saves import catalog, disk, documents, layout, loading, places, whereabouts
-from affray_saves.layout import Entry
+from affray_saves.layout import HistoryEntry
 from affray_saves.replaying import events_of
 
 
@@ -65,7 +65,7 @@ class Follower:
         self._data = b""  # If this stops halfway, the next try must start from the top.
         history = self.saved.history
         for raw in documents.parse(self.path, data[known:].decode()).get("history", ()):
-            entry = Entry.model_validate(raw)
+            entry = HistoryEntry.model_validate(raw)
             if entry.to is not None:
                 history.go_to(entry.to)
             if entry.events is not None:

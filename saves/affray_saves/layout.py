@@ -11,7 +11,7 @@ import tomli_w
 from pydantic import AwareDatetime, Field
 
 from affray_rules import limits
-from affray_rules.dice.cups import DiceMode
+from affray_rules.dice.sources import DiceMode
 from affray_rules.engine.event import Event
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.model import Model, Raw, Text
@@ -51,7 +51,7 @@ class Header(Model):
             return self.created
 
 
-class Entry(Model):
+class HistoryEntry(Model):
     """Go back or forward `to` a step, then take one with `events`; or change what is no step."""
 
     command: str
@@ -61,7 +61,7 @@ class Entry(Model):
     events: list[Any] | None = None
 
 
-class Summary(Model):
+class SaveSummary(Model):
     """What the list of fights shows. It is trusted only while the checksum fits."""
 
     rounds: int
@@ -71,9 +71,9 @@ class Summary(Model):
     party: str
 
     @staticmethod
-    def of(fight: Fight, party: str) -> "Summary":
+    def of(fight: Fight, party: str) -> "SaveSummary":
         everyone = fight.everyone.values()
-        return Summary(
+        return SaveSummary(
             rounds=fight.rounds_fought,
             outcome=outcome(fight),
             combatants=tuple(one.name for one in fight),
@@ -103,7 +103,7 @@ def pairs(table: Raw) -> str:
 
 def header_text(header: Header) -> str:
     return BANNER + tomli_w.dumps(
-        {"format": FORMAT} | header.but(format=FORMAT).model_dump(exclude_defaults=True)
+        {"format": FORMAT} | header.replace(format=FORMAT).model_dump(exclude_defaults=True)
     )
 
 
@@ -129,7 +129,7 @@ def body_text(document: Raw) -> str:
     return BANNER + tomli_w.dumps(header) + "".join(map(_entry_text, entries))
 
 
-def summary_bytes(summary: Summary, checksum_so_far: int) -> bytes:
+def summary_bytes(summary: SaveSummary, checksum_so_far: int) -> bytes:
     text = (SUMMARY + pairs(summary.model_dump())).encode()
     return text + checksum_line(crc32(text, checksum_so_far))
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from affray_rules.engine.game import Game
-from affray_rules.engine.model import Entry
+from affray_rules.engine.model import LibraryEntry
 from affray_rules.errors import Refusal, quoted
 from affray_rules.games import TITLES, game_named
-from affray_rules.language.library import Library, Listing, listings
+from affray_rules.language.library import Library, WrittenEntry, written_entries
 from affray_rules.language.shapes import plain_key
 from affray_rules.text import listed
 from affray_rules.words import squashed
@@ -35,17 +35,17 @@ class UserLibrary(Library):
     """It is read when it is first needed. A bad file is skipped, and named in `warnings`."""
 
     def __init__(self, game: Game) -> None:
-        super().__init__(game, self._good_listings)
+        super().__init__(game, self._good_entries)
 
-    def _good_listings(self) -> list[Listing]:
-        return [listing for found in self.good_files().values() for listing in found]
+    def _good_entries(self) -> list[WrittenEntry]:
+        return [written_entry for found in self.good_files().values() for written_entry in found]
 
-    def good_files(self) -> dict[Path, list[Listing]]:
+    def good_files(self) -> dict[Path, list[WrittenEntry]]:
         folder = places.library()
-        files: dict[Path, list[Listing]] = {}
+        files: dict[Path, list[WrittenEntry]] = {}
         for path in _files(self.game):
             try:
-                files[path] = self._listings_in(path, for_this_game=path.parent != folder)
+                files[path] = self._entries_in(path, for_this_game=path.parent != folder)
             except Refusal as refusal:
                 self._skip(path, getattr(refusal, "problems", [str(refusal)]))
         # Skipping one file can leave another without something that it is made from.
@@ -55,7 +55,7 @@ class UserLibrary(Library):
                 del files[path]
         return files
 
-    def _listings_in(self, path: Path, for_this_game: bool) -> list[Listing]:
+    def _entries_in(self, path: Path, for_this_game: bool) -> list[WrittenEntry]:
         document = documents.read_document(path)
         rules = [document.pop(key) for key in list(document) if plain_key(key) == "rules"]
         if not rules and not for_this_game:
@@ -63,18 +63,18 @@ class UserLibrary(Library):
             raise Refusal(f"rules: is missing. It should be {games}.")
         if rules and game_named(str(rules[0])) is not self.game:
             return []
-        return listings(self.game, document)
+        return written_entries(self.game, document)
 
-    def _bad_among(self, files: dict[Path, list[Listing]]) -> dict[Path, list[str]]:
+    def _bad_among(self, files: dict[Path, list[WrittenEntry]]) -> dict[Path, list[str]]:
         trial = Library(self.game, lambda: [each for found in files.values() for each in found])
         bad: dict[Path, list[str]] = {}
         for path, found in files.items():
-            for listing in found:
+            for written_entry in found:
                 try:
-                    trial.check(listing)
+                    trial.check(written_entry)
                 except Refusal as refusal:
                     bad.setdefault(path, []).extend(
-                        f"{listing.shelf} {listing.name[:60]}: {problem}"
+                        f"{written_entry.shelf} {written_entry.name[:60]}: {problem}"
                         for problem in str(refusal).splitlines()
                     )
         return bad
@@ -90,12 +90,12 @@ class Shelved(NamedTuple):
     replaced: list[str]
 
 
-def shelve(game: Game, entries: Sequence[Entry], title: str) -> Shelved:
+def shelve(game: Game, entries: Sequence[LibraryEntry], title: str) -> Shelved:
     """Write a new file, whose entries win over all that the library has by those names."""
     sources = {
-        (listing.shelf, squashed(listing.name)): path
+        (written_entry.shelf, squashed(written_entry.name)): path
         for path, found in UserLibrary(game).good_files().items()
-        for listing in found
+        for written_entry in found
     }
     built_in = Library(game)
     keys = [(entry.SHELF, squashed(entry.name)) for entry in entries]

@@ -58,7 +58,7 @@ def load(name: str, game: Game | None, encoding: str = "") -> Encounter:
     path = file_of(name)
     party = encounters.load(path, game, encoding)
     party.party = path.stem
-    party.combatants = [(sheet.but(player=True), count) for sheet, count in party.combatants]
+    party.combatants = [(sheet.replace(player=True), count) for sheet, count in party.combatants]
     return party
 
 
@@ -89,7 +89,7 @@ def latest_fight(party: str, warnings: list[str]) -> Path | None:
 
 
 def found(name: str, fight: Fight) -> Path:
-    members = [one.sheet.fresh().but(name=one.member) for one in fight if one.sheet.player]
+    members = [one.sheet.fresh().replace(name=one.member) for one in fight if one.sheet.player]
     if not members:
         raise Refusal("There are no player characters here to make a party of.")
     path = next(places.names_in(places.parties(), name))

@@ -8,7 +8,7 @@ from typing import Annotated, Any, NamedTuple, Union
 from pydantic import Field, TypeAdapter, ValidationError
 
 from affray_rules import limits
-from affray_rules.dice.cups import DiceMode
+from affray_rules.dice.sources import DiceMode
 from affray_rules.engine.event import Event, evolve
 from affray_rules.engine.events import COMMON
 from affray_rules.engine.fight import GM
@@ -16,7 +16,7 @@ from affray_rules.engine.game import Game
 from affray_rules.engine.history import History
 from affray_rules.games import game_named
 from affray_rules.language.reading import first_problem
-from affray_saves.layout import Entry, Header
+from affray_saves.layout import Header, HistoryEntry
 
 
 @dataclass
@@ -85,7 +85,7 @@ def _steps(saved: Saved, entries: list[object], doubts: list[Doubt]) -> tuple[li
     position = -1
     for number, raw in enumerate(entries):
         try:
-            entry = Entry.model_validate(raw)
+            entry = HistoryEntry.model_validate(raw)
             events = None if entry.events is None else read_events(entry.events)
         except ValidationError as error:
             raise BadEntry(number, reason_for(error)) from None

@@ -93,7 +93,7 @@ def _header(path: Path, head: str, line_up: list[object]) -> tuple[Header, list[
 def _game_that_fits(header: Header, line_up: list[object]) -> str:
     for name in TITLES:
         with suppress(BadEntry):
-            events = replay(header.but(rules=name), list(line_up)).history.steps[0].events
+            events = replay(header.replace(rules=name), list(line_up)).history.steps[0].events
             if any(_gives_every_setting(name, event) for event in events):
                 return name
     return next(iter(TITLES))

@@ -10,7 +10,7 @@ from zlib import crc32
 from affray_saves import disk, documents, layout
 from affray_saves.disk import FileProblem
 from affray_saves.flushing import Flusher
-from affray_saves.layout import ENTRY_START, SUMMARY_START, Summary
+from affray_saves.layout import ENTRY_START, SUMMARY_START, SaveSummary
 from affray_saves.loading import load_bytes
 from affray_saves.locking import Lock
 from affray_saves.replacing import Replacer
@@ -55,7 +55,7 @@ class SaveFile:
             raise
         return file
 
-    def moved_to(self, path: Path, summary: Summary) -> "SaveFile":
+    def moved_to(self, path: Path, summary: SaveSummary) -> "SaveFile":
         """The save that takes over from this one, which stays open if that is refused."""
         self.close()  # The name may be its own, if its file has been deleted.
         try:
@@ -132,10 +132,10 @@ class SaveFile:
 
         return go_back
 
-    def contents(self, summary: Summary) -> bytes:
+    def contents(self, summary: SaveSummary) -> bytes:
         return bytes(self._body) + layout.summary_bytes(summary, self._checksum)
 
-    def save(self, summary: Summary) -> None:
+    def save(self, summary: SaveSummary) -> None:
         """If this fails, `problem` says why, and the next call tries again."""
         ending = layout.summary_bytes(summary, self._checksum)
         try:
@@ -179,8 +179,8 @@ def _edited_body(path: Path, data: bytes) -> bytes:
 
 def whole_file(saved: Saved, steps: int) -> bytes:
     """A new save that holds the first so many steps in effect."""
-    header = saved.header.but(dice=saved.mode, party=saved.party)
+    header = saved.header.replace(dice=saved.mode, party=saved.party)
     blocks = (layout.entry_text(s.command, s.events) for s in saved.history.steps[: steps + 1])
     body = (layout.header_text(header) + "".join(blocks)).encode()
-    summary = Summary.of(saved.history.at(steps), saved.party)
+    summary = SaveSummary.of(saved.history.at(steps), saved.party)
     return body + layout.summary_bytes(summary, crc32(body))

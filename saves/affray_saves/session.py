@@ -7,20 +7,20 @@ from typing import Any
 from pydantic import ValidationError
 
 from affray_rules import limits
-from affray_rules.decide import Deed, commands_of, decide, deed_of
-from affray_rules.dice.cups import DiceMode, DiceWanted, KeepingCup, TableCup, WrongFaces
+from affray_rules.decide import Decision, commands_of, decide, decision_of
+from affray_rules.dice.sources import DiceMode, DiceWanted, RerollDice, TableDice, WrongFaces
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.action import Rolled
-from affray_rules.engine.events.time import Salted
+from affray_rules.engine.events.time import Rerolled
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.history import Step
-from affray_rules.engine.table import Table
 from affray_rules.errors import Refusal
 from affray_rules.language.command import Call, Command, parse
 from affray_rules.language.reading import first_problem
 from affray_rules.text import Line, dim, line
 from affray_saves import catalog, layout, whereabouts
 from affray_saves.documents import storable
-from affray_saves.layout import Summary
+from affray_saves.layout import SaveSummary
 from affray_saves.libraries import UserLibrary
 from affray_saves.replaying import Saved
 from affray_saves.savefile import SaveFile
@@ -39,7 +39,7 @@ class Session:
         self.held: dict[str, list[str]] = {}
         self.typed_before: dict[str, str] = {}
         self._last_aside = ""
-        self._unspelt: list[tuple[Step, Deed]] = []  # Steps that no command spells.
+        self._unspelt: list[tuple[Step, Decision]] = []  # Steps that no command spells.
         self._registered, self._is_demo = "", False  # The file's real path, and its kind.
 
     @staticmethod
@@ -77,35 +77,35 @@ class Session:
         if call.command.name in SESSION_COMMANDS:
             said: list[Line] = call.command.run(self, *call.arguments())
             return said
-        return self.perform(text, deed_of(text, self.library), answers)
+        return self.perform(text, decision_of(text, self.library), answers)
 
-    def perform(self, command: str, deed: Deed, answers: Faces | None = None) -> list[Line]:
+    def perform(self, command: str, decision: Decision, answers: Faces | None = None) -> list[Line]:
         answers = answers or {}
         faces = {
             tag: [*self.held.get(tag, ()), *answers.get(tag, ())] for tag in {*self.held, *answers}
         }
-        cup = TableCup(self.saved.header.seed, self.mode, faces)
-        table = Table(self.fight.copy(), cup)
+        source = TableDice(self.saved.header.seed, self.mode, faces)
+        draft = Draft(self.fight.copy(), source)
         try:
-            _decide(table, deed)
+            _decide(draft, decision)
         except DiceWanted as wanted:
-            wanted.so_far = _told(Step(command, tuple(table.events), table.fight.names, 0, ""))
+            wanted.so_far = _told(Step(command, tuple(draft.events), draft.fight.names, 0, ""))
             raise
         except WrongFaces as wrong:
             # Left where they are, they would refuse every later try.
-            del self.held.get(wrong.request.who, [])[cup.used[wrong.request.who] - 1 :]
+            del self.held.get(wrong.request.who, [])[source.used[wrong.request.who] - 1 :]
             raise
-        lines = self._commit(command, table, deed)
-        self.held = {tag: left for tag, f in self.held.items() if (left := f[cup.used[tag] :])}
-        self.typed_before |= cup.typed
+        lines = self._commit(command, draft, decision)
+        self.held = {tag: left for tag, f in self.held.items() if (left := f[source.used[tag] :])}
+        self.typed_before |= source.typed
         return lines
 
     def _commit(
-        self, command: str, table: Table, deed: Deed, replacing: bool = False
+        self, command: str, draft: Draft, decision: Decision, replacing: bool = False
     ) -> list[Line]:
         history = self.history
         back = {"to": history.position - 1} if replacing else {}
-        entry = layout.entry_text(command, table.events, **back)
+        entry = layout.entry_text(command, draft.events, **back)
         if history.position - replacing >= limits.STEPS:
             raise Refusal(
                 f"A fight holds {limits.STEPS:,} steps. Carry on with: affray new --after"
@@ -114,21 +114,21 @@ class Session:
             raise Refusal("This save is as large as one can be. Carry on with: affray new --after")
         if replacing:
             history.undo()
-        step = history.add(command, table.events, table.fight)
+        step = history.add(command, draft.events, draft.fight)
         if not self._is_a_command(command):
-            self._unspelt.append((step, deed))
+            self._unspelt.append((step, decision))
         self.record(entry)
         return _told(step)
 
     def _is_a_command(self, text: str) -> bool:
         return text.split()[0].casefold().strip('"') in self.commands
 
-    def _deed_of(self, step: Step) -> Deed:
+    def _decision_of(self, step: Step) -> Decision:
         if self._is_a_command(step.command):
-            return deed_of(step.command, self.library)
-        for known, deed in self._unspelt:
+            return decision_of(step.command, self.library)
+        for known, decision in self._unspelt:
             if known is step:
-                return deed
+                return decision
         raise Refusal(
             "The last step was made in the sheet form before this fight was reopened, "
             "so it cannot be rolled again. Undo it, or overrule the roll."
@@ -149,8 +149,8 @@ class Session:
         undecided = under_way and self.fight.winner is None and not self._is_demo
         whereabouts.note_play(whereabouts.Playing(self._registered, undecided), under_way)
 
-    def summary(self) -> Summary:
-        return Summary.of(self.fight, self.saved.party)
+    def summary(self) -> SaveSummary:
+        return SaveSummary.of(self.fight, self.saved.party)
 
     def record_aside(self, command: str, **change: Any) -> None:
         """An entry that is no step. In a full save, each one takes the place of the last."""
@@ -185,10 +185,10 @@ class Session:
         kept = (
             [] if all(roll.typed for roll in rolls) else [(r.who, r.pool, r.throw) for r in rolls]
         )
-        table = Table(before, KeepingCup(TableCup(self.saved.header.seed, "app", {}), kept))
-        table.emit(Salted(salt=self.fight.salt + 1))
-        _decide(table, deed := self._deed_of(step))
-        return self._commit(step.command, table, deed, replacing=True)
+        draft = Draft(before, RerollDice(TableDice(self.saved.header.seed, "app", {}), kept))
+        draft.emit(Rerolled(salt=self.fight.salt + 1))
+        _decide(draft, decision := self._decision_of(step))
+        return self._commit(step.command, draft, decision, replacing=True)
 
     def offer(self, wanted: DiceWanted) -> str:
         """The faces that were typed for this roll before it was undone."""
@@ -201,9 +201,9 @@ class Session:
         return self.typed_before.get(request.place, same.as_typed() if same and same.typed else "")
 
 
-def _decide(table: Table, deed: Deed) -> None:
+def _decide(draft: Draft, decision: Decision) -> None:
     try:
-        decide(table, deed)
+        decide(draft, decision)
     except ValidationError as error:
         # An event that would not load again is never written.
         raise Refusal(first_problem(error)) from None

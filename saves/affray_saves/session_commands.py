@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from affray_rules.dice.cups import DICE_MODES, DiceMode
+from affray_rules.dice.sources import DICE_MODES, DiceMode
 from affray_rules.engine.fight import GM, Combatant
 from affray_rules.engine.naming import kind_of
 from affray_rules.errors import Refusal
@@ -68,7 +68,7 @@ def mode(session: "Session", chosen: DiceMode) -> list[Line]:
 
 @command("keep", Who("who", by_key="selected"), topic="Files", about="Save someone to your library")
 def keep(session: "Session", one: Combatant) -> list[Line]:
-    sheet = one.sheet.fresh().but(name=kind_of(one.name))
+    sheet = one.sheet.fresh().replace(name=kind_of(one.name))
     path, replaced = shelve(session.history.game, [sheet], sheet.name)
     session.library = UserLibrary(session.history.game)
     return [line(f"{sheet.name} is in your library: {path}"), *map(line, replaced)]

@@ -12,14 +12,14 @@ from affray_rules import limits
 from affray_rules.commands.flow import start
 from affray_rules.commands.roster import enter, join, make_room
 from affray_rules.decide import decide
-from affray_rules.dice.cups import TableCup
+from affray_rules.dice.sources import TableDice
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.roster import Configured, Left
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.game import Game
 from affray_rules.engine.history import History
 from affray_rules.engine.model import Raw, Sheet
 from affray_rules.engine.naming import kind_of
-from affray_rules.engine.table import Table
 from affray_rules.errors import Refusal
 from affray_rules.games import game_named
 from affray_rules.words import folded, pick
@@ -39,7 +39,7 @@ DEMOS_KEPT = 10
 
 
 @dataclass
-class Plan:
+class FightSetup:
     """What a new fight is made from. All of it is optional."""
 
     rules: str = ""
@@ -59,64 +59,64 @@ def _header(game: Game, title: str, seed: int | None) -> Header:
     return Header(title=title, rules=game.name, seed=seed, created=datetime.now(UTC))
 
 
-def line_up(plan: Plan, config: Config) -> Saved:
+def line_up(setup: FightSetup, config: Config) -> Saved:
     """The fight at step 0, not yet in any file."""
-    game = game_named(plan.rules) if plan.rules else None
-    earlier = loading.load(plan.after) if plan.after else None
+    game = game_named(setup.rules) if setup.rules else None
+    earlier = loading.load(setup.after) if setup.after else None
     game = game or (earlier.history.game if earlier else None)
-    party = parties.load(plan.party, game, plan.encoding) if plan.party else None
+    party = parties.load(setup.party, game, setup.encoding) if setup.party else None
     game = game or (party.game if party else None)
-    if plan.encounter:
-        encounter = encounters.load(plan.encounter, game, plan.encoding)
+    if setup.encounter:
+        encounter = encounters.load(setup.encounter, game, setup.encoding)
     else:
         encounter = Encounter(game or game_named(DEFAULT_RULES))
     game = encounter.game
     name = encounter.party or (earlier.party if earlier and not earlier.header.forked_from else "")
     if not party and (encounter.party or name in parties.names()):
-        party = parties.load(name, game, plan.encoding)
-    if party and not earlier and (latest := parties.latest_fight(party.party, plan.warnings)):
+        party = parties.load(name, game, setup.encoding)
+    if party and not earlier and (latest := parties.latest_fight(party.party, setup.warnings)):
         earlier = loading.load(latest)
     if earlier and earlier.history.game is not game:
         raise Refusal(f"The earlier fight is for {earlier.header.rules}, not {game.name}.")
 
-    plan.warnings += dict.fromkeys([*encounter.warnings, *(party.warnings if party else ())])
-    plan.warnings += earlier.warnings if earlier else []
+    setup.warnings += dict.fromkeys([*encounter.warnings, *(party.warnings if party else ())])
+    setup.warnings += earlier.warnings if earlier else []
     before = earlier.history.now if earlier else None
-    table = _set_the_table(encounter, config.settings.get(game.name, {}), party, before)
-    _join_unless_here(table, party.combatants if party else [])
-    plan.warnings += [
+    draft = _first_draft(encounter, config.settings.get(game.name, {}), party, before)
+    _join_unless_here(draft, party.combatants if party else [])
+    setup.warnings += [
         f"{name} comes from the party, so the encounter's sheet of that name is not used."
-        for name in _join_unless_here(table, encounter.combatants)
+        for name in _join_unless_here(draft, encounter.combatants)
     ]
-    here = {one.name: one.tag for one in table.fight}
-    for name in {pick(name, here, "party member") for name in plan.without}:
-        table.emit(Left(who=here[name]))
-    seed = encounter.seed if plan.seed is None else plan.seed
-    header = _header(game, plan.title or encounter.title or "Untitled fight", seed)
+    here = {one.name: one.tag for one in draft.fight}
+    for name in {pick(name, here, "party member") for name in setup.without}:
+        draft.emit(Left(who=here[name]))
+    seed = encounter.seed if setup.seed is None else setup.seed
+    header = _header(game, setup.title or encounter.title or "Untitled fight", seed)
     mode = earlier.mode if earlier else config.dice
-    return Saved(header, _begun_at(table), mode, party.party if party else name)
+    return Saved(header, _begun_at(draft), mode, party.party if party else name)
 
 
-def _set_the_table(
+def _first_draft(
     encounter: Encounter, defaults: Raw, party: Encounter | None, before: Fight | None
-) -> Table:
+) -> Draft:
     """With the settings, and whoever comes from the fight before."""
     game = encounter.game
-    table: Table = Table(Fight(game, game.settings()), TableCup(0, "app", {}))
+    draft: Draft = Draft(Fight(game, game.settings()), TableDice(0, "app", {}))
     chosen = before.settings.model_dump(include=set(before.chosen_settings)) if before else {}
     settings = defaults | (party.settings if party else {}) | chosen | encounter.settings
     kept = tuple(key for key in chosen if key not in encounter.settings)
-    table.emit(Configured(settings=game.settings(**settings).written(), chosen=kept))
+    draft.emit(Configured(settings=game.settings(**settings).written(), chosen=kept))
     members = parties.survivors(before) if before else []
-    make_room(table.fight, sum(not member.for_the_record for member in members))
+    make_room(draft.fight, sum(not member.for_the_record for member in members))
     for member in members:
-        enter(table, member)
-    return table
+        enter(draft, member)
+    return draft
 
 
-def _join_unless_here(table: Table, listed: list[tuple[Sheet, int]]) -> list[str]:
+def _join_unless_here(draft: Draft, listed: list[tuple[Sheet, int]]) -> list[str]:
     """Player characters who are already here are not added again. Returns their names."""
-    players = [one for one in table.fight.everyone.values() if one.sheet.player]
+    players = [one for one in draft.fight.everyone.values() if one.sheet.player]
     here = Counter(folded(one.member) for one in players)
     here += Counter(folded(one.name) for one in players if one.name != one.member)
     passed_over = []
@@ -127,13 +127,13 @@ def _join_unless_here(table: Table, listed: list[tuple[Sheet, int]]) -> list[str
                 here[name] -= 1
                 count -= 1
                 passed_over.append(sheet.name)
-        join(table, sheet, count)
+        join(draft, sheet, count)
     return passed_over
 
 
-def _begun_at(table: Table) -> History:
-    history = History(table.fight.game)
-    history.add("line-up", table.events, table.fight)
+def _begun_at(draft: Draft) -> History:
+    history = History(draft.fight.game)
+    history.add("line-up", draft.events, draft.fight)
     return history
 
 
@@ -147,8 +147,8 @@ def _create(saved: Saved, paths: Iterable[Path]) -> Session:
     raise AlreadyThere(path)
 
 
-def new_fight(plan: Plan, config: Config, path: Path | None = None) -> Session:
-    saved = line_up(plan, config)
+def new_fight(setup: FightSetup, config: Config, path: Path | None = None) -> Session:
+    saved = line_up(setup, config)
     return _create(saved, [path] if path else places.names_in(places.fights(), saved.header.title))
 
 
@@ -156,12 +156,12 @@ def demo(rules: str) -> Session:
     """Always the same dice, whatever the user's library and config say."""
     encounter = encounters.demo(game_named(rules))
     header = _header(encounter.game, encounter.title, encounter.seed)
-    table = _set_the_table(encounter, {}, None, None)
-    _join_unless_here(table, encounter.combatants)
-    history = _begun_at(table)
-    table = Table(history.now.copy(), TableCup(header.seed, "app", {}))
-    decide(table, start.run)
-    history.add("start", table.events, table.fight)
+    draft = _first_draft(encounter, {}, None, None)
+    _join_unless_here(draft, encounter.combatants)
+    history = _begun_at(draft)
+    draft = Draft(history.now.copy(), TableDice(header.seed, "app", {}))
+    decide(draft, start.run)
+    history.add("start", draft.events, draft.fight)
     _clear_old_demos()
     name = f"{encounter.game.name} {header.created:%Y%m%d %H%M%S}"
     return _create(Saved(header, history, "app", ""), places.names_in(places.demos(), name))
@@ -185,7 +185,7 @@ def _up_to(history: History, step: int) -> History:
 def fork(original: Saved, step: int) -> Session:
     """The same fight up to a step, and other dice from there on."""
     game, title = original.history.game, original.header.title
-    header = _header(game, f"{title} (what if)", None).but(forked_from=f"{title}, step {step}")
+    header = _header(game, f"{title} (what if)", None).replace(forked_from=f"{title}, step {step}")
     saved = Saved(header, _up_to(original.history, step), original.mode, original.party)
     return _create(saved, places.names_in(places.fights(), header.title))
 

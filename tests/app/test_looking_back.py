@@ -238,8 +238,8 @@ def test_the_numbers_of_copies_give_away_no_hidden_one():
     assert set(re.findall("Goblin(?: [0-9])?", players_see(play))) == {"Goblin"}
     play.do("reveal goblin3", "hurt goblin3 1")
     assert set(re.findall("Goblin [0-9]", players_see(play))) == {"Goblin 2"}
-    before = players_see(play)
-    assert players_see(play.do("rename goblin1 Boss")) == before
+    before = watch(play).text
+    assert watch(play.do("rename goblin1 Boss")).text == before
     assert "Goblin 2 is wounded" in watch(play)
     assert "seen as Goblin 2" in live(play.session, (120, 40)).row("◇ Goblin 3")
 

@@ -34,7 +34,7 @@ def opening(name):
         return lambda desk: Live(desk, starting.demo(name))
     document = {"title": AWKWARD["name"], "rules": "terrisi"}
     document["combatant"] = [AWKWARD | {"player": True}, AWKWARD, {"from": "orc", "count": 30}]
-    plan = starting.Plan(encounter=write(places.encounters() / "odd.toml", document))
+    plan = starting.FightSetup(encounter=write(places.encounters() / "odd.toml", document))
     shutil.copytree(ROOT / "saves/examples", places.fights())
     with starting.new_fight(plan, Screen(Home).desk.config) as session:
         session.run("round")

@@ -93,7 +93,7 @@ def report(what, ours, theirs, limit, unit="ms"):
 @cache
 def long_fight(combatants, steps):
     """Really played, by two sides with wounds enough to last."""
-    session = starting.new_fight(starting.Plan(title=f"{combatants} by {steps}"), Config())
+    session = starting.new_fight(starting.FightSetup(title=f"{combatants} by {steps}"), Config())
     session.save = lambda: None
     session.run("add orc 3 wounds 99999 player")
     session.run(f"add bandit {combatants // 2 - 3 or 1} wounds 99999 side party")
@@ -181,10 +181,10 @@ def odds():
     for dice in (5, 13, 40):
 
         def ours(dice=dice):
-            pool._spread.cache_clear()
-            margin = pool.Pool(dice, 6, "combat", 4).spread()
-            pool._spread.cache_clear()
-            margin -= pool.Pool(dice, 6, "combat", 4).spread()
+            pool._distribution.cache_clear()
+            margin = pool.Pool(dice, 6, "combat", 4).distribution()
+            pool._distribution.cache_clear()
+            margin -= pool.Pool(dice, 6, "combat", 4).distribution()
             return margin.chance(lambda lead: lead > 0)
 
         def theirs(dice=dice):

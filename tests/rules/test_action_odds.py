@@ -6,7 +6,7 @@ import pytest
 
 from affray_rules.dice.faces import Throw
 from affray_rules.engine import turns
-from affray_rules.engine.table import Table
+from affray_rules.engine.draft import Draft
 from affray_rules.games.terrisi.action_odds import action_odds
 from affray_rules.games.terrisi.exchange import exchange
 from affray_rules.text import plain
@@ -29,19 +29,22 @@ class Scripted:
 
 def endings(fight, results=(), chance=Fraction(1)):
     """Each way that the round can end, with its chance."""
-    table = Table(fight.copy(), Scripted(results))
+    draft = Draft(fight.copy(), Scripted(results))
     try:
-        while table.fight.round == fight.round:
-            turns.play_beat(table)
+        while draft.fight.round == fight.round:
+            turns.play_beat(draft)
     except Undecided as undecided:
         (roll,) = undecided.args
-        ways = {result: Fraction(n, roll.pool.spread().total) for result, n in roll.pool.spread()}
+        ways = {
+            result: Fraction(n, roll.pool.distribution().total)
+            for result, n in roll.pool.distribution()
+        }
         if roll.label == "morale":
             ways = {0: 1 - roll.chance(), roll.need: roll.chance()}
         for result, likelihood in ways.items():
             yield from endings(fight, (*results, result), chance * likelihood)
     else:
-        yield table.fight, chance
+        yield draft.fight, chance
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from affray_rules.dice.distribution import Distribution
 from affray_rules.dice.expression import parse_dice
 from affray_rules.dice.faces import read_faces
 from affray_rules.dice.pool import Pool
-from affray_rules.dice.spread import Spread
 from affray_rules.errors import Refusal
 
 FIVE = Pool(5, 6, "combat", 4)
@@ -85,12 +85,12 @@ def test_impossible_faces_are_refused(typed, pool, reason):
 @pytest.mark.parametrize("target", [2, 4, 6])
 def test_odds_equal_a_count_of_every_throw(counting, target):
     pool = Pool(4, 6, counting, target)
-    assert pool.spread() == Spread.of(map(pool.score, product(range(1, 7), repeat=4)))
+    assert pool.distribution() == Distribution.of(map(pool.score, product(range(1, 7), repeat=4)))
 
 
 @pytest.mark.parametrize("dice", [0, 5, 13, 40])
 def test_odds_equal_icepools(dice):
-    ours = Pool(dice, 6, "combat", 4).spread() - Pool(dice + 1, 6, "combat", 3).spread()
+    ours = Pool(dice, 6, "combat", 4).distribution() - Pool(dice + 1, 6, "combat", 3).distribution()
     theirs = dice @ icepool.Die([-1, 0, 0, 1, 1, 2]) - (dice + 1) @ icepool.Die([-1, 0, 1, 1, 1, 2])
     assert {n: Fraction(ways, ours.total) for n, ways in ours} == {
         n: theirs.probability(n) for n in theirs.outcomes()

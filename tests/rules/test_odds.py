@@ -5,10 +5,10 @@ from math import sqrt
 
 import pytest
 
-from affray_rules.decide import decide, deed_of
-from affray_rules.dice.cups import StreamCup
+from affray_rules.decide import decide, decision_of
+from affray_rules.dice.sources import RandomDice
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.fight import Order
-from affray_rules.engine.table import Table
 from affray_rules.games.terrisi import checks, odds, runes
 from affray_rules.games.terrisi.exchange import exchange
 from affray_rules.games.terrisi.fear import fear_roll
@@ -47,10 +47,10 @@ def test_the_published_figures():
 
 
 def trials(play, command):
-    cup, deed = StreamCup(command), deed_of(command, play.session.library)
-    tables = [Table(play.fight.copy(), cup) for _ in range(TRIALS)]
+    source, decision = RandomDice(command), decision_of(command, play.session.library)
+    tables = [Draft(play.fight.copy(), source) for _ in range(TRIALS)]
     for table in tables:
-        decide(table, deed)
+        decide(table, decision)
     return tables
 
 

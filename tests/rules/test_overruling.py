@@ -167,9 +167,9 @@ def test_names_are_found_as_they_are_typed(name, typed):
     ],
 )
 def test_a_spells_condition_can_be_written_in_words(words, means):
-    boon = terrisi(A={"spells": ["Ember"]}).do(f"set A spells.1.condition {words}")["A"]
-    boon = boon.sheet.spells[0].condition
-    assert (boon.name, boon.rounds, boon.modifiers) == means
+    effect = terrisi(A={"spells": ["Ember"]}).do(f"set A spells.1.condition {words}")["A"]
+    effect = effect.sheet.spells[0].condition
+    assert (effect.name, effect.rounds, effect.modifiers) == means
 
 
 def test_a_spells_condition_with_a_slip_is_refused():

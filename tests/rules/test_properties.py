@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from affray_rules.decide import commands_of, decide, deed_of
-from affray_rules.dice.cups import StreamCup
+from affray_rules.decide import commands_of, decide, decision_of
+from affray_rules.dice.sources import RandomDice
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.event import evolve
 from affray_rules.engine.fight import Fight
-from affray_rules.engine.table import Table
 from affray_rules.engine.turns import pending
 from affray_rules.errors import Refusal
 from affray_rules.games import TITLES, game_named
@@ -73,12 +73,12 @@ def test_any_line_is_a_step_or_a_refusal(rules, data):
     word = st.sampled_from([*WORDS, "@a", "@b", "*", ",", "goblin", "armor.1.hp", "weapons"])
     words = data.draw(st.lists(word | st.text(max_size=5), max_size=5))
     text = " ".join([data.draw(st.sampled_from(sorted(commands_of(game)))), *words])
-    table, library = Table(Fight(game, game.settings()), StreamCup(1)), Library(game)
+    table, library = Draft(Fight(game, game.settings()), RandomDice(1)), Library(game)
     for command in ("add goblin 2", "start"):
-        decide(table, deed_of(command, library))
+        decide(table, decision_of(command, library))
     table.events.clear()
     with suppress(Refusal):
-        decide(table, deed_of(text, library))
+        decide(table, decision_of(text, library))
         assert table.events
 
 
@@ -110,5 +110,5 @@ def test_a_reroll_replaces_the_step_with_fresh_app_dice_and_keeps_typed_ones():
 
 
 def test_a_new_step_clears_redo():
-    play = Play(starting.new_fight(starting.Plan(), Config()))
+    play = Play(starting.new_fight(starting.FightSetup(), Config()))
     play.do("add goblin", "undo", "add orc").refuses("redo", "nothing to redo")

@@ -9,7 +9,7 @@ from support.shell import affray, shown
 
 
 def after(play):
-    return Play(starting.new_fight(starting.Plan(after=play.session.file.path), Config()))
+    return Play(starting.new_fight(starting.FightSetup(after=play.session.file.path), Config()))
 
 
 def test_wounds_drain_wear_and_experience_carry_over_but_not_conditions_or_fear():

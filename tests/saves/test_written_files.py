@@ -235,14 +235,16 @@ def test_a_line_up_is_saved_as_an_encounter():
 
 @pytest.mark.parametrize("title", ["../../x", "/etc/x", "..", "con", "a\x00b", "x" * 900])
 def test_a_title_never_decides_a_folder(title):
-    session = starting.new_fight(starting.Plan(title=title), config.Config())
+    session = starting.new_fight(starting.FightSetup(title=title), config.Config())
     assert session.file.path.parent == places.fights()
 
 
 def test_config_gives_defaults_that_an_encounter_can_override():
     text = 'Dice = "Table"\n[settings.terrisi]\nmorale_target = "2"\nthrust_bonus = "always"\n'
     write(places.config(), text)
-    session = starting.new_fight(starting.Plan(encounter=write("e.toml", TIDY)), config.load())
+    session = starting.new_fight(
+        starting.FightSetup(encounter=write("e.toml", TIDY)), config.load()
+    )
     settings = session.fight.settings
     assert (session.mode, settings.morale_target, settings.thrust_bonus) == (
         "table",

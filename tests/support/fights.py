@@ -39,7 +39,7 @@ def new(rules, sheets, settings=None, seed=1):
     ]
     document = {"rules": rules, "settings": settings or {}, "combatant": combatants}
     path = write(places.encounters() / "test.toml", document)
-    return starting.new_fight(starting.Plan(encounter=path, seed=seed), Config())
+    return starting.new_fight(starting.FightSetup(encounter=path, seed=seed), Config())
 
 
 class Play:

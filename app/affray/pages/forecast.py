@@ -5,7 +5,7 @@ from contextlib import closing, redirect_stderr
 from multiprocessing import resource_tracker
 from threading import Event, Thread
 
-from affray import forecasting, mishaps
+from affray import error_log, forecasting
 from affray.desk import Desk
 from affray.draw.boxes import beside, box
 from affray.draw.cells import Picture, centred, wrap_all
@@ -46,7 +46,7 @@ class ForecastPage(Reading):
         except Refusal as refusal:
             self._failure = str(refusal)
         except Exception as error:
-            self._failure = mishaps.report(error)
+            self._failure = error_log.report(error)
 
     def tick(self) -> bool:
         if not self.thread.is_alive():

@@ -11,8 +11,8 @@ from affray.panes.sheet import paragraphs
 from affray.prompts.editor import Editor
 from affray_rules.commands.overrule import rewrite
 from affray_rules.commands.roster import join
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.fight import Combatant
-from affray_rules.engine.table import Table
 from affray_rules.errors import Refusal
 from affray_rules.language.reading import Problem
 from affray_rules.text import Line, accent, bad, dim, joined, line, strong
@@ -104,14 +104,14 @@ class SheetForm(Page):
             self._go_to(wrong[0] if wrong else self._at)
             raise Refusal(str(Problem(*next(iter(draft.problems.items())))))
 
-        def deed(table: Table) -> None:
+        def decision(step: Draft) -> None:
             if one:
-                rewrite(table, table.fight[one.tag], sheet)
+                rewrite(step, step.fight[one.tag], sheet)
             else:
-                join(table, sheet)
+                join(step, sheet)
 
         if not one or sheet != one.sheet:
-            self._live.perform(f"{'edit' if one else 'create'} {sheet.name}", deed)
+            self._live.perform(f"{'edit' if one else 'create'} {sheet.name}", decision)
         self.desk.close()
 
     def header(self, width: int) -> tuple[Line, Line]:

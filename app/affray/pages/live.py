@@ -11,10 +11,10 @@ from affray.panes.scene import Scene
 from affray.prompts.command_line import CommandLine
 from affray.prompts.dice import DicePrompt
 from affray.prompts.give import GivePrompt
-from affray.prompts.prompt import Fork, Prompt
-from affray.prompts.slots import Draft, word_for
-from affray_rules.decide import Deed
-from affray_rules.dice.cups import DICE_MODES, DiceWanted
+from affray.prompts.prompt import KeyChoice, Prompt
+from affray.prompts.slots import PartialCommand, word_for
+from affray_rules.decide import Decision
+from affray_rules.dice.sources import DICE_MODES, DiceWanted
 from affray_rules.engine.fight import Combatant
 from affray_rules.engine.turns import anyone_left
 from affray_rules.errors import Refusal
@@ -32,7 +32,7 @@ class Live(Paned):
         self._typed: list[str] = []
         self._warned = 0
         self._leaving = False
-        self._report = live_status.Report(session.history)
+        self._report = live_status.ChangeReport(session.history)
         desk.say(*(line(warn(warning)) for warning in session.saved.warnings))
 
     def scene(self) -> Scene:
@@ -44,7 +44,7 @@ class Live(Paned):
             self.selected,
             marked=prompt.marked if prompt else (),
             picking=bool(prompt and prompt.picking),
-            outlook=live_status.outlook(history.now),
+            preview=live_status.preview(history.now),
             report=self._report.paragraphs(),
         )
 
@@ -83,7 +83,9 @@ class Live(Paned):
     def begin(self, command: Command, people: list[Combatant]) -> Prompt | None:
         def ask(name: str) -> Prompt | None:
             text = f"{name} {word_for(people)}" if people else name
-            return Draft(self.session, self.submit, text, self._first_offered(people)).ask()
+            return PartialCommand(
+                self.session, self.submit, text, self._first_offered(people)
+            ).ask()
 
         if command.instead and people:
             other, wording = command.instead
@@ -93,7 +95,7 @@ class Live(Paned):
                     "enter": ("add a second", partial(ask, command.name)),
                     "r": (offer, partial(ask, other)),
                 }
-                return Fork(line(f"{people[0].name} has already declared a spell."), ways)
+                return KeyChoice(line(f"{people[0].name} has already declared a spell."), ways)
         return ask(command.name)
 
     def _first_offered(self, people: list[Combatant]) -> str:
@@ -107,9 +109,9 @@ class Live(Paned):
             return self.act("help" if text.casefold() == "help" else "quit")
         return self._try(text, partial(self.session.run, text), {})
 
-    def perform(self, words: str, deed: Deed) -> None:
+    def perform(self, words: str, decision: Decision) -> None:
         """A step that no command spells, such as a whole sheet from the form."""
-        self.prompt = self._try(words, partial(self.session.perform, words, deed), {})
+        self.prompt = self._try(words, partial(self.session.perform, words, decision), {})
 
     def _try(self, text: str, step: Callable[[Faces], list[Line]], answers: Faces) -> Prompt | None:
         turn = self.session.fight.turn
@@ -157,8 +159,8 @@ class Live(Paned):
     def do_give(self) -> Prompt:
         commands = (self.session.commands.get(name) for name in self.keymap.actions)
         orders = {self.keymap.key(c.name): c for c in commands if c and c.topic == "Orders"}
-        draft = Draft(self.session, self.submit, "", self.focus().tag)
-        return GivePrompt(draft, orders, self.begin)
+        so_far = PartialCommand(self.session, self.submit, "", self.focus().tag)
+        return GivePrompt(so_far, orders, self.begin)
 
     def do_mode(self) -> Prompt | None:
         following = DICE_MODES[(DICE_MODES.index(self.session.mode) + 1) % len(DICE_MODES)]
@@ -233,7 +235,7 @@ class Live(Paned):
 
         lost = f"{counted(self.session.file.unsaved, 'step')} will be lost. Quit anyway?"
         elsewhere = partial(self.do_command, "saveas ")
-        self.prompt = Fork(
+        self.prompt = KeyChoice(
             line(bad(lost)), {"s": ("save elsewhere", elsewhere), "y": ("quit", leave)}
         )
         return False

@@ -2,8 +2,8 @@
 
 from affray.draw.cells import wrap
 from affray.keys import Keymap, shown
-from affray_rules.engine.fight import Combatant, Fight, remembered
-from affray_rules.engine.game import Outlook
+from affray_rules.engine.fight import Combatant, Fight, cached_until_event
+from affray_rules.engine.game import Preview
 from affray_rules.engine.history import History, Step
 from affray_rules.engine.orders import DeclaringGame, intended
 from affray_rules.engine.turns import DECLARE, ROUND_END, anyone_left
@@ -22,18 +22,18 @@ def next_command(fight: Fight) -> str:
     return "end" if fight.winner is not None and not fight.ended and not to_save else "next"
 
 
-@remembered
-def outlook(fight: Fight) -> Outlook:
+@cached_until_event
+def preview(fight: Fight) -> Preview:
     if next_command(fight) == "end":
-        return Outlook(line("End the fight"), line(Span(fight.verdict, "heading")))
+        return Preview(line("End the fight"), line(Span(fight.verdict, "heading")))
     if not fight.running:
-        return Outlook(line("Start round 1"))
+        return Preview(line("Start round 1"))
     if fight.turn == ROUND_END:
-        return Outlook(line("End the round" if anyone_left(fight) else "Nobody is left to act"))
+        return Preview(line("End the round" if anyone_left(fight) else "Nobody is left to act"))
     try:
-        return fight.game.panes.outlook(fight)
+        return fight.game.panes.preview(fight)
     except Refusal as no_odds:
-        return Outlook(line("Next"), line(dim(str(no_odds))))
+        return Preview(line("Next"), line(dim(str(no_odds))))
 
 
 def aimed_at(fight: Fight, one: Combatant) -> str:
@@ -62,7 +62,7 @@ def _offer(keymap: Keymap, action: str, words: str) -> Line:
     return line(Span(shown(key), "key"), f" {words}") if key else ()
 
 
-def _moves_in_a_line(choices: Outlook) -> Line:
+def _moves_in_a_line(choices: Preview) -> Line:
     heading, *rows = ([c for c in row if not isinstance(c, Gauge)] for row in choices.choices)
     moves = joined((line(dim(row[0][0].text + " "), row[2]) for row in rows), "  ")
     return line(heading[2], dim(": "), moves)
@@ -79,7 +79,7 @@ def status(session: Session, keymap: Keymap, moves_in_view: bool) -> tuple[Line,
             _offer(keymap, "create", "makes a character"),
         ]
         return (), joined(offers)
-    coming = outlook(fight)
+    coming = preview(fight)
     what = line(Span(shown(keymap.key("next")), "key"), " ", coming.what)
     if fight.verdict and fight.winner is None:
         return line(warn(fight.verdict)), what
@@ -127,7 +127,7 @@ def _changes_shown(one: Combatant, changes: list[str]) -> Line:
     return line(strong(one.name), fate, ": ", ", ".join(changes) or dim("unchanged"))
 
 
-class Report:
+class ChangeReport:
     """What the fight changed for each character, worked out once for each step."""
 
     def __init__(self, history: History) -> None:

@@ -23,7 +23,7 @@ from affray_rules.text import Line, accent, bad, dim, line, strong, warn
 from affray_saves import catalog, encounters, places, starting
 from affray_saves.replaying import Saved
 from affray_saves.session import Session
-from affray_saves.starting import Plan
+from affray_saves.starting import FightSetup
 
 TITLE = "New fight"
 EARLIER_FIGHTS = 30
@@ -39,18 +39,18 @@ def pick_game(desk: Desk, title: str, then: Callable[[str], None]) -> None:
 
 def begin(desk: Desk) -> None:
     depth = len(desk.pages)
-    pick_game(desk, TITLE, lambda rules: _pick_party(desk, Plan(rules), depth))
+    pick_game(desk, TITLE, lambda rules: _pick_party(desk, FightSetup(rules), depth))
 
 
 def follow(desk: Desk, session: Session) -> None:
     """The next fight takes the place of this one on the screen."""
-    plan = Plan(session.history.game.name, after=session.file.path)
-    _pick_encounter(desk, plan, len(desk.pages) - 1)
+    setup = FightSetup(session.history.game.name, after=session.file.path)
+    _pick_encounter(desk, setup, len(desk.pages) - 1)
 
 
-def _preview(desk: Desk, plan: Plan) -> list[Line]:
+def _preview(desk: Desk, setup: FightSetup) -> list[Line]:
     try:
-        return _line_up(starting.line_up(replace(plan, warnings=[]), desk.config))
+        return _line_up(starting.line_up(replace(setup, warnings=[]), desk.config))
     except Refusal as refusal:
         return [line(bad(problem)) for problem in str(refusal).splitlines()]
 
@@ -67,9 +67,11 @@ def _line_up(saved: Saved) -> list[Line]:
     ] or [line(dim("Nobody yet. Combatants are added on the next screen."))]
 
 
-def _item(desk: Desk, plan: Plan, name: str, about: str, then: Callable[[Plan], None]) -> Item:
+def _item(
+    desk: Desk, setup: FightSetup, name: str, about: str, then: Callable[[FightSetup], None]
+) -> Item:
     cells = [line(strong(name)), line(dim(about))]
-    return Item(cells, partial(then, plan), cache(partial(_preview, desk, plan)))
+    return Item(cells, partial(then, setup), cache(partial(_preview, desk, setup)))
 
 
 def _for_this_game(folder: Path, rules: str) -> list[Path]:
@@ -78,42 +80,42 @@ def _for_this_game(folder: Path, rules: str) -> list[Path]:
     return [path for path in paths if encounters.rules_of(path) in (None, game_named(rules))]
 
 
-def _pick_party(desk: Desk, plan: Plan, depth: int) -> None:
-    def then(chosen: Plan) -> None:
+def _pick_party(desk: Desk, setup: FightSetup, depth: int) -> None:
+    def then(chosen: FightSetup) -> None:
         _pick_encounter(desk, chosen, depth)
 
     items = [
-        _item(desk, replace(plan, party=path.stem), path.stem, "a party, as it now stands", then)
-        for path in _for_this_game(places.parties(), plan.rules)
+        _item(desk, replace(setup, party=path.stem), path.stem, "a party, as it now stands", then)
+        for path in _for_this_game(places.parties(), setup.rules)
     ]
     earlier = [
         (fight, fight.summary.players)
         for fight in catalog.saved_fights()
-        if fight.header and fight.summary and fight.header.rules == plan.rules
+        if fight.header and fight.summary and fight.header.rules == setup.rules
         if fight.summary.players and not fight.summary.party and not fight.header.forked_from
     ]
     for fight, players in earlier[:EARLIER_FIGHTS]:
-        after = replace(plan, after=fight.path)
+        after = replace(setup, after=fight.path)
         items.append(_item(desk, after, ", ".join(players), f"after {fight.title}", then))
     if not items:
-        then(plan)
+        then(setup)
         return
-    items.append(_item(desk, plan, "Nobody", "make new characters", then))
+    items.append(_item(desk, setup, "Nobody", "make new characters", then))
     desk.open(Picker(desk, TITLE, "Which party?", items))
 
 
-def _pick_encounter(desk: Desk, plan: Plan, depth: int) -> None:
-    def then(chosen: Plan) -> None:
+def _pick_encounter(desk: Desk, setup: FightSetup, depth: int) -> None:
+    def then(chosen: FightSetup) -> None:
         desk.open(Naming(desk, chosen, depth))
 
     items = [
-        _item(desk, replace(plan, encounter=path), path.stem, "prepared", then)
-        for path in _for_this_game(places.encounters(), plan.rules)
+        _item(desk, replace(setup, encounter=path), path.stem, "prepared", then)
+        for path in _for_this_game(places.encounters(), setup.rules)
     ]
     if not items:
-        then(plan)
+        then(setup)
         return
-    first = _item(desk, plan, "None", "add foes from the library", then)
+    first = _item(desk, setup, "None", "add foes from the library", then)
     desk.open(Picker(desk, TITLE, "Which encounter?", [first, *items]))
 
 
@@ -125,23 +127,23 @@ def _unused_title() -> str:
 
 
 class Naming(Page):
-    def __init__(self, desk: Desk, plan: Plan, depth: int) -> None:
+    def __init__(self, desk: Desk, setup: FightSetup, depth: int) -> None:
         super().__init__(desk)
-        self._plan, self._depth = plan, depth
-        saved = starting.line_up(replace(plan, warnings=[]), desk.config)
-        self._editor = Editor(saved.header.title if plan.encounter else _unused_title(), True)
+        self._plan, self._depth = setup, depth
+        saved = starting.line_up(replace(setup, warnings=[]), desk.config)
+        self._editor = Editor(saved.header.title if setup.encounter else _unused_title(), True)
         self._line_up = _line_up(saved)
 
     def press(self, key: str) -> None:
         if key == "escape":
             self.desk.close()
         elif key == "enter":
-            plan = replace(self._plan, title=self._editor.text.strip(), warnings=[])
-            session = starting.new_fight(plan, self.desk.config)
+            setup = replace(self._plan, title=self._editor.text.strip(), warnings=[])
+            session = starting.new_fight(setup, self.desk.config)
             while len(self.desk.pages) > self._depth:
                 self.desk.pages.pop().close()
             self.desk.open(Live(self.desk, session))
-            self.desk.say(*(line(warn(warning)) for warning in plan.warnings))
+            self.desk.say(*(line(warn(warning)) for warning in setup.warnings))
         else:
             self._editor.press(key)
 

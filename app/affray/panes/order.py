@@ -3,14 +3,14 @@
 from affray.draw.boxes import box, columns, hidden_rows
 from affray.draw.cells import Picture, fit, fit_name, toned, width_of
 from affray.panes.scene import Scene
-from affray_rules.engine.fight import Combatant, Role, Roster
+from affray_rules.engine.fight import Combatant, Names, Role
 from affray_rules.engine.game import Row
 from affray_rules.engine.turns import DECLARE, up_next
 from affray_rules.readers.players import seen_as
 from affray_rules.text import Gauge, Line, Span, accent, bad, dim, good, joined, line, strong, warn
 
 
-class Tags(Roster):
+class Tags(Names):
     def __missing__(self, tag: str) -> Role:
         return Role(tag)
 
@@ -40,7 +40,7 @@ def _mark(scene: Scene, one: Combatant, following: str) -> Span:
     return good("✓") if done and fight.running and one.standing else Span(" ")
 
 
-def remarks(scene: Scene, one: Combatant, names: Roster) -> Line:
+def remarks(scene: Scene, one: Combatant, names: Names) -> Line:
     fight, alias = scene.fight, seen_as(scene.fight, one)
     return joined(
         [

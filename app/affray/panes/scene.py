@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from affray_rules.engine.fight import Combatant, Fight
-from affray_rules.engine.game import Outlook
+from affray_rules.engine.game import Preview
 from affray_rules.engine.history import Step
 from affray_rules.engine.turns import turn_order
 from affray_rules.text import Line, Span
@@ -20,7 +20,7 @@ class Scene:
     picking: bool = False
     with_sheet: bool = True  # Without one, nobody is in focus.
     before: Fight | None = None  # In review: what differs from this is marked.
-    outlook: Outlook | None = None
+    preview: Preview | None = None
     report: list[list[Line]] | None = None  # After the fight: what it changed.
 
     @property

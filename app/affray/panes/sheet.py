@@ -40,7 +40,7 @@ def extras(scene: Scene, one: Combatant | None, width: int, room: int) -> tuple[
     Also whether the moves found room.
     """
     rows = Picture()
-    choices = list(scene.outlook.choices) if scene.outlook and one is scene.fight.active else []
+    choices = list(scene.preview.choices) if scene.preview and one is scene.fight.active else []
     if with_moves := 0 < len(choices) < room:
         rows = [(), *moves_table(choices, width)]
     target = one.order.target if one and one.order else ""

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from affray.prompts.prompt import Prompt
 from affray.prompts.slots import StillOpen
-from affray_rules.dice.cups import APP_ROLLS, DiceWanted
 from affray_rules.dice.faces import read_faces
+from affray_rules.dice.sources import APP_ROLLS, DiceWanted
 from affray_rules.errors import Refusal
 from affray_rules.text import Line, accent, dim, good, joined, line, percent, strong, worked
 from affray_saves.session import Faces

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from affray.prompts.prompt import Fork, Prompt
-from affray.prompts.slots import Draft
+from affray.prompts.prompt import KeyChoice, Prompt
+from affray.prompts.slots import PartialCommand
 from affray.prompts.who import WhoPrompt
 from affray_rules.engine.fight import Combatant
 from affray_rules.language.command import Command
@@ -15,12 +15,12 @@ from affray_rules.text import Line, accent, dim, line, listed, strong
 class GivePrompt(WhoPrompt):
     def __init__(
         self,
-        draft: Draft,
+        so_far: PartialCommand,
         orders: Mapping[str, Command],
         begin: Callable[[Command, list[Combatant]], Prompt | None],
     ) -> None:
         any_order = next(iter(orders.values()))
-        super().__init__(draft, draft.session.parse(any_order.name), Who("who"))
+        super().__init__(so_far, so_far.session.parse(any_order.name), Who("who"))
         self.question = line(accent("Give an order to › "))
         self._orders, self._begin = orders, begin
 
@@ -33,9 +33,9 @@ class GivePrompt(WhoPrompt):
         question = line(
             accent("Which order for "), strong(listed(c.name for c in people)), accent("?")
         )
-        fork = Fork(question, ways)
-        fork.marked = tuple(one.tag for one in people)
-        return fork
+        choice = KeyChoice(question, ways)
+        choice.marked = tuple(one.tag for one in people)
+        return choice
 
     def context(self) -> list[Line]:
         return [line(dim("A tag picks one, and its capital picks all their copies."))]

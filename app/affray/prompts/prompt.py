@@ -68,7 +68,7 @@ class Question(Prompt):
         self._answer(self.editor.text)
 
 
-class Fork(Prompt):
+class KeyChoice(Prompt):
     """One key picks what happens next."""
 
     def __init__(

@@ -14,7 +14,7 @@ from affray_rules.words import folded, quote, search, squashed
 from affray_saves.session import Session
 
 
-class Draft(NamedTuple):
+class PartialCommand(NamedTuple):
     """A command as far as it has been filled in."""
 
     session: Session
@@ -43,7 +43,7 @@ class Draft(NamedTuple):
 
         return re.sub(r"(?<= )@[a-z]+(,@[a-z]+)+", names, self.text)
 
-    def plus(self, words: str) -> "Draft":
+    def plus(self, words: str) -> "PartialCommand":
         return self._replace(text=f"{self.text} {words}".rstrip())
 
 
@@ -54,18 +54,18 @@ def word_for(people: list[Combatant]) -> str:
 class ValuePrompt(Prompt):
     """A number or some text."""
 
-    def __init__(self, draft: Draft, call: Call) -> None:
-        self.draft, self.call, self.slot = draft, call, call.waiting[0]
-        super().__init__(line(strong(draft.in_words()), accent(f" {self.slot.name} › ")))
+    def __init__(self, so_far: PartialCommand, call: Call) -> None:
+        self.so_far, self.call, self.slot = so_far, call, call.waiting[0]
+        super().__init__(line(strong(so_far.in_words()), accent(f" {self.slot.name} › ")))
 
     def accept(self) -> Prompt | None:
         text = self.editor.text.strip()
         if not text:
-            return self.draft.submit(self.draft.text) if self.slot.optional else self
+            return self.so_far.submit(self.so_far.text) if self.slot.optional else self
         takes_a_line = isinstance(self.slot, Number | Rest)
-        filled = self.draft.plus(text if takes_a_line else quote(text))
+        filled = self.so_far.plus(text if takes_a_line else quote(text))
         try:
-            self.draft.session.parse(filled.text)
+            self.so_far.session.parse(filled.text)
         except Refusal as refusal:
             raise StillOpen(str(refusal)) from None
         return filled.ask()
@@ -74,8 +74,8 @@ class ValuePrompt(Prompt):
         example = self.slot.example if isinstance(self.slot, Rest) else ""
         about = f"Such as: {example}" if example else self.call.command.about
         optional = " · Enter alone skips it" * self.slot.optional
-        typed = self.draft.plus(self.editor.text).text
-        return [odds_of(self.draft.session, typed) or line(dim(about + optional))]
+        typed = self.so_far.plus(self.editor.text).text
+        return [odds_of(self.so_far.session, typed) or line(dim(about + optional))]
 
 
 class StillOpen(Refusal):
@@ -83,12 +83,12 @@ class StillOpen(Refusal):
 
 
 class ChoicePrompt(ValuePrompt):
-    def __init__(self, draft: Draft, call: Call, slot: Choice) -> None:
-        super().__init__(draft, call)
+    def __init__(self, so_far: PartialCommand, call: Call, slot: Choice) -> None:
+        super().__init__(so_far, call)
         self._open, self._loose, self._at = slot.open, slot.loose, 0
         self._all = {option.word: option for option in slot.options(call.scope)}
         if not self._all and not slot.open:
-            raise Refusal(f"There is no {slot.name} to choose for: {draft.text}.")
+            raise Refusal(f"There is no {slot.name} to choose for: {so_far.text}.")
 
     def _options(self) -> list[Option]:
         typed = self.editor.text.strip()
@@ -112,12 +112,14 @@ class ChoicePrompt(ValuePrompt):
             return self
         word = options[min(self._at, len(options) - 1)].word
         if word not in self._all and " " in word and any(letter.isdigit() for letter in word):
-            return self.draft.submit(self.draft.plus(word).text)  # The rest of the line, in one go.
-        return self.draft.plus(quote(word)).ask()
+            return self.so_far.submit(
+                self.so_far.plus(word).text
+            )  # The rest of the line, in one go.
+        return self.so_far.plus(quote(word)).ask()
 
     def context(self) -> list[Line]:
         chosen = [quote(option.word) for option in self._options()[self._at :][:1]]
-        odds = odds_of(self.draft.session, self.draft.plus("".join(chosen)).text)
+        odds = odds_of(self.so_far.session, self.so_far.plus("".join(chosen)).text)
         return [odds or line(dim(self.call.command.about))]
 
     def menu(self) -> Menu | None:

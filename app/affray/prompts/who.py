@@ -2,7 +2,7 @@
 
 from affray.prompts.editor import character
 from affray.prompts.prompt import Menu, Prompt, odds_of
-from affray.prompts.slots import Draft, ValuePrompt, word_for
+from affray.prompts.slots import PartialCommand, ValuePrompt, word_for
 from affray_rules.commands.roster import copies_of
 from affray_rules.engine.fight import Combatant
 from affray_rules.engine.game import Row
@@ -19,10 +19,10 @@ class WhoPrompt(ValuePrompt):
 
     picking = True
 
-    def __init__(self, draft: Draft, call: Call, slot: Who) -> None:
-        super().__init__(draft, call)
+    def __init__(self, so_far: PartialCommand, call: Call, slot: Who) -> None:
+        super().__init__(so_far, call)
         self.many, self._half_a_tag = slot.many, ""
-        self._people: dict[str, Combatant] = {c.tag: c for c in turn_order(draft.session.fight)}
+        self._people: dict[str, Combatant] = {c.tag: c for c in turn_order(so_far.session.fight)}
         if not self._people:
             raise Refusal("Nobody is here yet.")
         # A target is chosen from a list that gives the odds against each.
@@ -32,7 +32,7 @@ class WhoPrompt(ValuePrompt):
             subject = call.scope.subject
             living = [c for c in self._listed if not c.gone and (slot.many or c is not subject)]
             self._listed = sorted(living, key=lambda c: c.side == subject.side) or self._listed
-        self._at = next((n for n, c in enumerate(self._listed) if c.tag == draft.focus), 0)
+        self._at = next((n for n, c in enumerate(self._listed) if c.tag == so_far.focus), 0)
         if slot.likely and (likely := slot.likely(call.scope)):
             self._listed, self._at = likely, 0
 
@@ -69,7 +69,7 @@ class WhoPrompt(ValuePrompt):
         elif key == "+" and self.call.command.instead and self._aiming:
             self.accept()
             again = f"{self.call.command.name} {word_for(self.call.scope.values[0])}"
-            return self.draft._replace(text=again).ask()
+            return self.so_far._replace(text=again).ask()
         elif (typed.isdigit() or typed == "-") and self._begins_the_next_slot():
             following = self.accept()
             return following.press(key) if following else None
@@ -100,7 +100,7 @@ class WhoPrompt(ValuePrompt):
     def _take(self) -> None:
         letters, self._half_a_tag = self._half_a_tag, ""
         if one := self._people.get(letters.lower()):
-            group = [one] if letters.islower() else copies_of(self.draft.session.fight, one)
+            group = [one] if letters.islower() else copies_of(self.so_far.session.fight, one)
             if new := [c.tag for c in group if c.tag not in self.marked]:
                 self.marked = (*self.marked, *new)
             else:
@@ -114,7 +114,7 @@ class WhoPrompt(ValuePrompt):
         return self.go_on(people) if (people := self.chosen()) else self
 
     def go_on(self, people: list[Combatant]) -> Prompt | None:
-        return self.draft.plus(word_for(people if self.many else people[:1])).ask()
+        return self.so_far.plus(word_for(people if self.many else people[:1])).ask()
 
     def asking(self, width: int) -> Line:
         names = ", ".join(one.name for one in self.chosen())
@@ -131,7 +131,7 @@ class WhoPrompt(ValuePrompt):
 
         def row(number: int) -> Row:
             one = offered[number]
-            odds = odds_of(self.draft.session, self.draft.plus(word_for([one])).text)
+            odds = odds_of(self.so_far.session, self.so_far.plus(word_for([one])).text)
             tag = line(Span(one.tag, "key"), accent(" +" if one.tag in self.marked else ""))
             return tag, line(one.name), odds
 

@@ -73,9 +73,9 @@ def read_only(given: str, rules: str = "", encoding: str = "") -> "Saved":
     path = fight_or_encounter(given)
     if loading.is_save(path):
         return read_save(path)
-    plan = starting.Plan(rules, encounter=path, encoding=encoding)
-    saved = starting.line_up(plan, read_config())
-    complain(*plan.warnings)
+    setup = starting.FightSetup(rules, encounter=path, encoding=encoding)
+    saved = starting.line_up(setup, read_config())
+    complain(*setup.warnings)
     return saved
 
 

@@ -65,12 +65,12 @@ def open_file(file: str, rules: str, encoding: str) -> None:
     from affray_saves.session import Session
 
     path = fight_or_encounter(file)
-    plan = None if loading.is_save(path) else starting.Plan(rules, path, encoding=encoding)
+    setup = None if loading.is_save(path) else starting.FightSetup(rules, path, encoding=encoding)
 
     def first_page(desk: "Desk") -> "Page":
-        if plan is None:
+        if setup is None:
             return _live(desk, Session.open(path))
-        return _live(desk, starting.new_fight(plan, desk.config), plan.warnings)
+        return _live(desk, starting.new_fight(setup, desk.config), setup.warnings)
 
     if not on_a_terminal():
         read_only(file, rules, encoding)  # A bad file is the better thing to hear about.
@@ -92,20 +92,20 @@ def new(fight: str, encounter: str | None, after: str | None, **given: Any) -> N
     from affray_saves import starting
 
     path = fight_path(fight)
-    plan = starting.Plan(
+    setup = starting.FightSetup(
         encounter=places.locate(encounter, places.encounters()) if encounter else None,
         after=fight_path(after) if after else None,
         **given,
     )
-    if not plan.title and not encounter:
-        plan.title = path.stem
+    if not setup.title and not encounter:
+        setup.title = path.stem
     if on_a_terminal():
         on_screen(
-            lambda desk: _live(desk, starting.new_fight(plan, desk.config, path), plan.warnings)
+            lambda desk: _live(desk, starting.new_fight(setup, desk.config, path), setup.warnings)
         )
         return
-    with starting.new_fight(plan, read_config(), path):
-        complain(*plan.warnings)
+    with starting.new_fight(setup, read_config(), path):
+        complain(*setup.warnings)
         say(f"Created {path}")
 
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from affray.pages.live_status import outlook
+from affray.pages.live_status import preview
 from affray.panes.sheet import moves_table
 from affray_rules.commands.flow import start
 from affray_rules.decide import commands_of, decide
-from affray_rules.dice.cups import StreamCup
-from affray_rules.engine.table import Table
+from affray_rules.dice.sources import RandomDice
+from affray_rules.engine.draft import Draft
 from affray_rules.errors import Refusal
 from affray_rules.language.command import parse
 from affray_rules.text import Line
@@ -17,14 +17,14 @@ from affray_saves.replaying import Saved
 
 
 def about_a_fight(saved: Saved, words: Sequence[str]) -> list[Line]:
-    table = Table(saved.history.now.copy(), StreamCup())
-    fight = table.fight
+    draft = Draft(saved.history.now.copy(), RandomDice())
+    fight = draft.fight
     if not fight.round and not fight.ended:
-        decide(table, start.run)
+        decide(draft, start.run)
     if not words:
         if fight.ended:
             raise Refusal("The fight is over, so no roll is coming. Ask about a command instead.")
-        what, odds, choices = outlook(fight)
+        what, odds, choices = preview(fight)
         return [what, odds, *moves_table(list(choices), 80)]
     text = words[0] if len(words) == 1 else " ".join(map(quote, words))
     call = parse(text, commands_of(fight.game), fight, UserLibrary(fight.game))

@@ -20,7 +20,7 @@ from affray_rules.text import Line, counted, line, plain
 from affray_saves import places
 
 if TYPE_CHECKING:
-    from affray_rules.dice.spread import Spread
+    from affray_rules.dice.distribution import Distribution
 
 TAKES_A_MINUS = {"ignore_unknown_options": True}
 
@@ -31,8 +31,8 @@ def roll(expression: tuple[str, ...]) -> None:
     """Roll dice, such as 3d6+2 or "2d6+1d4 fire"."""
     from random import random
 
-    from affray_rules.dice.cups import throw_at_random
     from affray_rules.dice.expression import parse_dice
+    from affray_rules.dice.sources import throw_at_random
 
     dice, faces = parse_dice(" ".join(expression)), []
 
@@ -46,15 +46,15 @@ def roll(expression: tuple[str, ...]) -> None:
     output.say(" ".join(filter(None, [f"{dice.in_full()}:", *faces, f"= {total}"])))
 
 
-def _histogram(spread: "Spread") -> list[Line]:
+def _histogram(distribution: "Distribution") -> list[Line]:
     from affray.draw.boxes import columns
     from affray.draw.charts import blocks
 
     rows: list[tuple[str, ...]] = [("result", "chance", "at least", "")]
-    left, tallest = spread.total, max(spread.ways)
-    for result, ways in spread:
+    left, tallest = distribution.total, max(distribution.ways)
+    for result, ways in distribution:
         if ways * 20_000 >= tallest:  # The far tails would be pages of 0.00%.
-            chances = (f"{share / spread.total:.2%}" for share in (ways, left))
+            chances = (f"{share / distribution.total:.2%}" for share in (ways, left))
             rows.append((str(result), *chances, blocks(ways / tallest, 1, 40)))
         left -= ways
     return columns([[line(cell) for cell in row] for row in rows], 80, numbers={0, 1, 2}, space=2)
@@ -80,7 +80,7 @@ def odds(question: tuple[str, ...], rules: str, encoding: str) -> None:
         return
     dice = parse_dice(" ".join(question))
     output.complain(*filter(None, [dice.caveat()]))
-    output.show([line(f"{dice}: mean {dice.mean():g}"), *_histogram(dice.spread())])
+    output.show([line(f"{dice}: mean {dice.mean():g}"), *_histogram(dice.distribution())])
 
 
 @click.command()
@@ -130,10 +130,10 @@ def forecast(
 @click.option("--seed", type=int)
 def generate(name: str, calling: str, kindred: str, seed: int | None) -> None:
     """Roll up a Tunnels & Trolls character, as TOML for an encounter or a party."""
-    from affray_rules.decide import decide, deed_of
-    from affray_rules.dice.cups import StreamCup
+    from affray_rules.decide import decide, decision_of
+    from affray_rules.dice.sources import RandomDice
+    from affray_rules.engine.draft import Draft
     from affray_rules.engine.fight import Fight
-    from affray_rules.engine.table import Table
     from affray_rules.games import game_named
     from affray_rules.language.library import Library
     from affray_rules.words import quote
@@ -141,12 +141,12 @@ def generate(name: str, calling: str, kindred: str, seed: int | None) -> None:
     from affray_saves.writing import hand_style
 
     game = game_named("tnt")
-    table = Table(Fight(game, game.settings()), StreamCup(seed))
+    draft = Draft(Fight(game, game.settings()), RandomDice(seed))
     words = " ".join(quote(storable(word)) for word in (name, calling, kindred))
-    decide(table, deed_of(f"generate {words}", Library(game)))
-    (one,) = table.fight
+    decide(draft, decision_of(f"generate {words}", Library(game)))
+    (one,) = draft.fight
     rolls = [
-        plain(event.tell(table.fight.names)).removeprefix("  GM ") for event in table.events[:-1]
+        plain(event.tell(draft.fight.names)).removeprefix("  GM ") for event in draft.events[:-1]
     ]
     sheet = {
         k: v for k, v in one.sheet.written().items() if k in one.sheet.model_fields_set | {"class"}

@@ -17,7 +17,7 @@ from textual.strip import Strip
 from textual.timer import Timer
 from textual.widget import Widget
 
-from affray import mishaps
+from affray import error_log
 from affray.desk import Desk
 from affray.draw.cells import Picture
 from affray.terminal.hangup import leave_with_the_terminal
@@ -116,7 +116,7 @@ class Affray(App[None], inherit_bindings=False):
         try:
             self.canvas.show(self.desk.draw(width or self.size.width, height or self.size.height))
         except Exception as error:
-            self.failure = mishaps.report(error)
+            self.failure = error_log.report(error)
             self.exit()
             return
         pulse, (running, timer) = self.desk.page.pulse, self._pulse

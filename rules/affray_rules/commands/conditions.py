@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from affray_rules import limits
 from affray_rules.engine.conditions import as_it_would_stand, has_acted, impose, last_of
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.time import ConditionEnded
 from affray_rules.engine.fight import Combatant, Condition, Fight
 from affray_rules.engine.model import named
-from affray_rules.engine.table import Table
 from affray_rules.errors import Refusal, hint, quoted
 from affray_rules.language.command import command
 from affray_rules.language.library import Library
@@ -24,7 +24,7 @@ class Terms(NamedTuple):
     def for_one(self, fight: Fight, one: Combatant) -> Condition:
         if not self.rounds:
             return self.condition
-        return self.condition.but(last_round=last_of(fight, self.rounds, has_acted(fight, one)))
+        return self.condition.replace(last_round=last_of(fight, self.rounds, has_acted(fight, one)))
 
 
 def _whose(scope: Scope, usage: str) -> str:
@@ -56,14 +56,14 @@ def _terms(fight: Fight, library: Library, name: str, text: str) -> Terms:
             usage = "`until start WHO` or `until end WHO`"
             if edge not in ("start", "end"):
                 raise Refusal(f"Say {usage}.")
-            condition = condition.but(edge=edge, of=_whose(scope, usage))
+            condition = condition.replace(edge=edge, of=_whose(scope, usage))
         elif stat not in game.modifiers:
             raise Refusal(f"A condition cannot change {quoted(word)}. {hint(word, game.modifiers)}")
         elif not scope.words:
             raise Refusal(f"{word} needs an amount after it, such as {word} -1.")
         else:
             amount = Number(word, -limits.DICE, limits.DICE).take(scope, 0)
-            condition = condition.but(modifiers=condition.modifiers | {stat: amount})
+            condition = condition.replace(modifiers=condition.modifiers | {stat: amount})
     if condition.edge and (rounds or counted_from):
         raise Refusal("A condition ends after some rounds or at a turn, not both.")
     if not counted_from:
@@ -71,7 +71,7 @@ def _terms(fight: Fight, library: Library, name: str, text: str) -> Terms:
     if not rounds:
         raise Refusal("Say how many rounds, as in: 2 from WHO.")
     return Terms(
-        condition.but(edge="start", of=counted_from, last_round=last_of(fight, rounds + 1)), 0
+        condition.replace(edge="start", of=counted_from, last_round=last_of(fight, rounds + 1)), 0
     )
 
 
@@ -111,11 +111,11 @@ def _conditions_in_use(scope: Scope) -> list[Option]:
     uses_library=True,
 )
 def condition(
-    table: Table, library: Library, people: list[Combatant], name: str, text: str
+    draft: Draft, library: Library, people: list[Combatant], name: str, text: str
 ) -> None:
-    terms = _terms(table.fight, library, name, text)
+    terms = _terms(draft.fight, library, name, text)
     for one in people:
-        impose(table, one, terms.for_one(table.fight, one))
+        impose(draft, one, terms.for_one(draft.fight, one))
 
 
 def _their_conditions(scope: Scope) -> list[Option]:
@@ -131,10 +131,10 @@ def _their_conditions(scope: Scope) -> list[Option]:
     key="X",
     about="End a condition",
 )
-def clear(table: Table, people: list[Combatant], name: str) -> None:
+def clear(draft: Draft, people: list[Combatant], name: str) -> None:
     for one in people:
         if had := named(one.conditions, name):
-            table.emit(ConditionEnded(who=one.tag, name=had.name))
+            draft.emit(ConditionEnded(who=one.tag, name=had.name))
 
 
 COMMANDS = (condition, clear)

@@ -1,13 +1,13 @@
 """Moving the fight on, and the time after it."""
 
-from affray_rules.dice.cups import StreamCup
 from affray_rules.dice.expression import parse_dice
+from affray_rules.dice.sources import RandomDice
 from affray_rules.engine import turns
 from affray_rules.engine.conditions import expire
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.roster import Configured, Noted
 from affray_rules.engine.events.time import Delayed, Ended, InitiativeSet
 from affray_rules.engine.fight import Combatant, Fight
-from affray_rules.engine.table import Table
 from affray_rules.errors import Refusal
 from affray_rules.language.command import command
 from affray_rules.language.editing import differences, new_value
@@ -23,38 +23,38 @@ def _not_over(fight: Fight) -> None:
 
 
 @command("start", topic="Play", about="Open round 1")
-def start(table: Table) -> None:
-    _not_over(table.fight)
-    if table.fight.round:
+def start(draft: Draft) -> None:
+    _not_over(draft.fight)
+    if draft.fight.round:
         raise Refusal("The fight has already started.")
-    if not turns.anyone_left(table.fight):
+    if not turns.anyone_left(draft.fight):
         raise Refusal("Nobody is here to fight. Add someone first.")
-    turns.open_round(table)
+    turns.open_round(draft)
 
 
 @command("next", topic="Play", about="Play one beat")
-def next_beat(table: Table) -> None:
-    _not_over(table.fight)
-    if table.fight.round:
-        turns.play_beat(table)
+def next_beat(draft: Draft) -> None:
+    _not_over(draft.fight)
+    if draft.fight.round:
+        turns.play_beat(draft)
     else:
-        start.run(table)
+        start.run(draft)
 
 
 @command("round", topic="Play", about="Play every beat left in this round")
-def whole_round(table: Table) -> None:
-    fight = table.fight
+def whole_round(draft: Draft) -> None:
+    fight = draft.fight
     this_round = max(fight.round, 1)
-    next_beat.run(table)
-    turns.settle(table)
+    next_beat.run(draft)
+    turns.settle(draft)
     while fight.round == this_round and turns.anyone_left(fight):
-        turns.play_beat(table)
+        turns.play_beat(draft)
 
 
 @command("end", topic="Play", key="E", about="End the fight")
-def end(table: Table) -> None:
-    _not_over(table.fight)
-    table.emit(Ended())
+def end(draft: Draft) -> None:
+    _not_over(draft.fight)
+    draft.emit(Ended())
 
 
 def between_fights(fight: Fight, what: str) -> None:
@@ -62,12 +62,12 @@ def between_fights(fight: Fight, what: str) -> None:
         raise Refusal(f"There is no time {what} in a fight: end it first.")
 
 
-def _time_passes(table: Table, words: str) -> list[Combatant]:
+def _time_passes(draft: Draft, words: str) -> list[Combatant]:
     """It passes for those who sat the fight out, too."""
-    between_fights(table.fight, "to rest")
-    table.remark(None, words, "strong")
-    expire(table, lambda condition: bool(condition.last_round or condition.edge))
-    everyone = table.fight.everyone.values()
+    between_fights(draft.fight, "to rest")
+    draft.remark(None, words, "strong")
+    expire(draft, lambda condition: bool(condition.last_round or condition.edge))
+    everyone = draft.fight.everyone.values()
     return [
         one
         for one in everyone
@@ -76,15 +76,15 @@ def _time_passes(table: Table, words: str) -> list[Combatant]:
 
 
 @command("sleep", topic="Afterwards", key="Z", about="A night's sleep, for everyone")
-def sleep(table: Table) -> None:
-    for one in _time_passes(table, "A night passes"):
-        table.fight.game.sleep(table, one)
+def sleep(draft: Draft) -> None:
+    for one in _time_passes(draft, "A night passes"):
+        draft.fight.game.sleep(draft, one)
 
 
 @command("rest", Number("turns", 1), topic="Afterwards", key="T", about="Let some turns pass")
-def rest(table: Table, count: int) -> None:
-    for one in _time_passes(table, f"Everyone rests for {counted(count, 'turn')}"):
-        table.fight.game.rest(table, one, count)
+def rest(draft: Draft, count: int) -> None:
+    for one in _time_passes(draft, f"Everyone rests for {counted(count, 'turn')}"):
+        draft.fight.game.rest(draft, one, count)
 
 
 def _expected(fight: Fight, text: str) -> Line:
@@ -99,17 +99,17 @@ def _expected(fight: Fight, text: str) -> Line:
     about="Roll any dice, in the log",
     odds=_expected,
 )
-def roll(table: Table, text: str) -> None:
+def roll(draft: Draft, text: str) -> None:
     expression = parse_dice(text)
     # Whoever asks the app to roll does not want to be asked for the faces, or to get them twice.
-    table.cup = StreamCup()
-    total = table.amount(None, expression.label or "rolls", text)
-    table.remark(None, f"{expression.in_full()} = {total}", "strong")
+    draft.source = RandomDice()
+    total = draft.amount(None, expression.label or "rolls", text)
+    draft.remark(None, f"{expression.in_full()} = {total}", "strong")
 
 
 @command("log", Rest("text"), topic="Play", key="N", about="Write a note in the log")
-def log(table: Table, text: str) -> None:
-    table.emit(Noted(text=text))
+def log(draft: Draft, text: str) -> None:
+    draft.emit(Noted(text=text))
 
 
 def _settings(scope: Scope) -> list[Option]:
@@ -123,13 +123,13 @@ def _settings(scope: Scope) -> list[Option]:
     topic="Play",
     about="Change a house rule for this fight",
 )
-def setting(table: Table, key: str, value: str) -> None:
-    fight = table.fight
+def setting(draft: Draft, key: str, value: str) -> None:
+    fight = draft.fight
     raw = fight.settings.written()
     raw[key] = new_value(key, shapes(fight.game.settings)[key], raw[key], value)
     changed = read(fight.game.settings, raw, before=fight.settings)
     change = differences(fight.settings, changed) or f"{key} stays as it is"
-    table.emit(Configured(settings=changed.written(), change=change, chosen=(key,)))
+    draft.emit(Configured(settings=changed.written(), change=change, chosen=(key,)))
 
 
 @command(
@@ -140,11 +140,11 @@ def setting(table: Table, key: str, value: str) -> None:
     key="i",
     about="Type an initiative number",
 )
-def init(table: Table, people: list[Combatant], number: int) -> None:
-    _not_over(table.fight)
+def init(draft: Draft, people: list[Combatant], number: int) -> None:
+    _not_over(draft.fight)
     for one in people:
-        in_round = max(table.fight.round + one.late, 1)
-        table.emit(InitiativeSet(who=one.tag, number=number, round=in_round))
+        in_round = max(draft.fight.round + one.late, 1)
+        draft.emit(InitiativeSet(who=one.tag, number=number, round=in_round))
 
 
 def _still_to_come(fight: Fight, one: Combatant) -> list[Combatant]:
@@ -168,8 +168,8 @@ def _still_to_come(fight: Fight, one: Combatant) -> list[Combatant]:
     key="z",
     about="Act after someone else this round, or last",
 )
-def delay(table: Table, one: Combatant, after: Combatant | None) -> None:
-    fight = table.fight
+def delay(draft: Draft, one: Combatant, after: Combatant | None) -> None:
+    fight = draft.fight
     waiting = [turn.who for turn in turns.pending(fight) if turn.phase != turns.DECLARE]
     if not fight.under_way or not fight.running:
         raise Refusal("Nobody can delay until the initiative order is known.")
@@ -179,7 +179,7 @@ def delay(table: Table, one: Combatant, after: Combatant | None) -> None:
     if not later or (after and after.tag not in later):
         whom = f"{after.name} does not come" if after else "Nobody comes"
         raise Refusal(f"{whom} after {one.name} this round.")
-    table.emit(Delayed(who=one.tag, after=after.tag if after else later[-1]))
+    draft.emit(Delayed(who=one.tag, after=after.tag if after else later[-1]))
 
 
 COMMANDS = (start, next_beat, whole_round, end, sleep, rest, roll, log, setting)

@@ -3,9 +3,9 @@
 from functools import partial
 
 from affray_rules.dice.expression import parse_dice
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.harm import become
-from affray_rules.engine.table import Table
 from affray_rules.errors import Refusal
 from affray_rules.language.command import command
 from affray_rules.language.slots import NumberOrDice, Who
@@ -21,9 +21,9 @@ def _odds(fight: Fight, people: list[Combatant], amount: int | str, armor: bool 
     return joined(fight.game.hurt_odds(fight, one, amount, armor) for one in people[:3])
 
 
-def _damage(table: Table, given: int | str) -> int:
-    if (amount := table.amount(None, "damage", given)) <= 0:
-        table.remark(None, "  The damage came to 0", "dim")
+def _damage(draft: Draft, given: int | str) -> int:
+    if (amount := draft.amount(None, "damage", given)) <= 0:
+        draft.remark(None, "  The damage came to 0", "dim")
     return max(0, amount)
 
 
@@ -36,10 +36,10 @@ def _damage(table: Table, given: int | str) -> int:
     about="Damage straight off health",
     odds=_odds,
 )
-def hurt(table: Table, people: list[Combatant], given: int | str) -> None:
-    amount = _damage(table, given)
+def hurt(draft: Draft, people: list[Combatant], given: int | str) -> None:
+    amount = _damage(draft, given)
     for one in people:
-        table.fight.game.hurt(table, one, amount)
+        draft.fight.game.hurt(draft, one, amount)
 
 
 @command(
@@ -51,25 +51,25 @@ def hurt(table: Table, people: list[Combatant], given: int | str) -> None:
     about="Damage that armor reduces",
     odds=partial(_odds, armor=True),
 )
-def hit(table: Table, people: list[Combatant], given: int | str) -> None:
-    amount = _damage(table, given)
+def hit(draft: Draft, people: list[Combatant], given: int | str) -> None:
+    amount = _damage(draft, given)
     for one in people:
-        table.fight.game.hit(table, one, amount)
+        draft.fight.game.hit(draft, one, amount)
 
 
 @command("heal", PEOPLE, AMOUNT, topic="Combatants", key="h", about="Heal, up to full health")
-def heal(table: Table, people: list[Combatant], given: int | str) -> None:
-    amount = max(0, table.amount(None, "healing", given))
+def heal(draft: Draft, people: list[Combatant], given: int | str) -> None:
+    amount = max(0, draft.amount(None, "healing", given))
     for one in people:
-        table.fight.game.heal(table, one, amount)
+        draft.fight.game.heal(draft, one, amount)
 
 
 @command("flee", PEOPLE, topic="Combatants", about="Mark as fled")
-def flee(table: Table, people: list[Combatant]) -> None:
+def flee(draft: Draft, people: list[Combatant]) -> None:
     for one in people:
         if not one.standing:
             raise Refusal(f"{one.name} is {one.status}, and cannot flee.")
-        become(table, one, "fled")
+        become(draft, one, "fled")
 
 
 COMMANDS = (hurt, hit, heal, flee)

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.fight import C, Combatant, Fight, Order
 from affray_rules.engine.orders import give
-from affray_rules.engine.table import Table
 from affray_rules.language.command import Command
 from affray_rules.language.slots import Slot, Who
 from affray_rules.text import Line
@@ -25,9 +25,9 @@ def order_command(
     def order(target: Combatant | None = None, area: str = "") -> Order:
         return Order(verb=verb, target=target.tag if target else "", area=area)
 
-    def run(table: Table, people: list[Combatant], *details: Any) -> None:
+    def run(draft: Draft, people: list[Combatant], *details: Any) -> None:
         for one in people:
-            give(table, one, order(*details))
+            give(draft, one, order(*details))
 
     def odds(fight: Fight[C], people: list[C], *details: Any) -> Line:
         return odds_of(fight, people[0], order(*details))

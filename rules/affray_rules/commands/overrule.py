@@ -3,11 +3,11 @@
 from typing import cast, get_args
 
 from affray_rules.commands.flow import init
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.action import StatusChanged
 from affray_rules.engine.events.roster import Edited
 from affray_rules.engine.fight import Combatant, Status
 from affray_rules.engine.model import Raw, Sheet
-from affray_rules.engine.table import Table
 from affray_rules.errors import Refusal, quoted
 from affray_rules.language import editing
 from affray_rules.language.command import command
@@ -19,31 +19,31 @@ from affray_rules.words import folded, is_signed, pick, whole_number
 SELECTED = Who("who", by_key="selected")
 
 
-def rewrite(table: Table, one: Combatant, sheet: Sheet, change: str = "") -> None:
+def rewrite(draft: Draft, one: Combatant, sheet: Sheet, change: str = "") -> None:
     """Give someone a changed sheet. With no words for the change, its figures are listed."""
-    for other in table.fight.everyone.values():
+    for other in draft.fight.everyone.values():
         if other is not one and folded(other.name) == folded(sheet.name) != folded(one.name):
             raise Refusal(f"This fight already has someone called {quoted(sheet.name)}.")
     before, sheet = one.copy(), editing.keeping_what_is_left(one.sheet, sheet)
     change = change or editing.differences(one.sheet, sheet) or "nothing changes"
-    table.emit(Edited(who=one.tag, sheet=sheet.written(), change=change))
-    table.fight.game.after_edit(table, one, before)
+    draft.emit(Edited(who=one.tag, sheet=sheet.written(), change=change))
+    draft.fight.game.after_edit(draft, one, before)
     if one.status == "dead" and before.health <= 0 < one.health:
-        table.remark(one, f"{one.name} is still dead, until their status is set", "warn")
+        draft.remark(one, f"{one.name} is still dead, until their status is set", "warn")
 
 
-def amend(table: Table, library: Library, one: Combatant, fields: Raw, change: str = "") -> None:
+def amend(draft: Draft, library: Library, one: Combatant, fields: Raw, change: str = "") -> None:
     """Change some fields, which are read as if they were written in a file."""
     model = type(one.sheet)
     raw = model.overlay(one.sheet.written(), fields)
-    rewrite(table, one, library.read(model, raw, before=one.sheet), change)
+    rewrite(draft, one, library.read(model, raw, before=one.sheet), change)
 
 
-def _set_status(table: Table, one: Combatant, typed: str) -> None:
+def _set_status(draft: Draft, one: Combatant, typed: str) -> None:
     before, status = one.copy(), cast("Status", pick(typed, get_args(Status), "status"))
     why = f"the GM says so (they were {one.status})"
-    table.emit(StatusChanged(who=one.tag, status=status, why=why))
-    table.fight.game.after_edit(table, one, before)
+    draft.emit(StatusChanged(who=one.tag, status=status, why=why))
+    draft.fight.game.after_edit(draft, one, before)
 
 
 def _initiative_meant(one: Combatant, typed: str) -> int | None:
@@ -62,11 +62,11 @@ def _initiative_meant(one: Combatant, typed: str) -> int | None:
     )
 
 
-def _set_initiative(table: Table, one: Combatant, number: int) -> None:
+def _set_initiative(draft: Draft, one: Combatant, number: int) -> None:
     if abs(number) > 9999:
         raise Refusal(f"initiative should be from -9,999 to 9,999, not {number:,}.")
-    table.remark(one, f"{one.name}: initiative {editing.as_words(one.initiative)} → {number}")
-    init.run(table, [one], number)
+    draft.remark(one, f"{one.name}: initiative {editing.as_words(one.initiative)} → {number}")
+    init.run(draft, [one], number)
 
 
 def _as_shown(value: object) -> str:
@@ -94,16 +94,16 @@ def _fields(scope: Scope) -> list[Option]:
     uses_library=True,
 )
 def overrule(
-    table: Table, library: Library, people: list[Combatant], field: str, value: str
+    draft: Draft, library: Library, people: list[Combatant], field: str, value: str
 ) -> None:
-    is_initiative = init in table.fight.game.commands and folded(field) in ("init", "initiative")
+    is_initiative = init in draft.fight.game.commands and folded(field) in ("init", "initiative")
     for one in people:
         if folded(field) == "status":
-            _set_status(table, one, value)
+            _set_status(draft, one, value)
         elif is_initiative and (number := _initiative_meant(one, value)) is not None:
-            _set_initiative(table, one, number)
+            _set_initiative(draft, one, number)
         else:
-            amend(table, library, one, editing.changes_to(one.sheet, field, value))
+            amend(draft, library, one, editing.changes_to(one.sheet, field, value))
 
 
 @command(
@@ -115,8 +115,8 @@ def overrule(
     about="Give another name",
     uses_library=True,
 )
-def rename(table: Table, library: Library, one: Combatant, name: str) -> None:
-    amend(table, library, one, {"name": name}, f"was called {one.name}")
+def rename(draft: Draft, library: Library, one: Combatant, name: str) -> None:
+    amend(draft, library, one, {"name": name}, f"was called {one.name}")
 
 
 @command(
@@ -128,20 +128,20 @@ def rename(table: Table, library: Library, one: Combatant, name: str) -> None:
     about="Add to the GM's notes on someone",
     uses_library=True,
 )
-def note(table: Table, library: Library, one: Combatant, text: str) -> None:
-    amend(table, library, one, {"notes": f"{one.sheet.notes}\n{text}"}, f"note: {text}")
+def note(draft: Draft, library: Library, one: Combatant, text: str) -> None:
+    amend(draft, library, one, {"notes": f"{one.sheet.notes}\n{text}"}, f"note: {text}")
 
 
 @command("hide", Who("who", many=True), topic="Combatants", about="Hide from the players' view")
-def hide(table: Table, people: list[Combatant]) -> None:
+def hide(draft: Draft, people: list[Combatant]) -> None:
     for one in people:
-        rewrite(table, one, one.sheet.but(hidden=True), "hidden from the players")
+        rewrite(draft, one, one.sheet.replace(hidden=True), "hidden from the players")
 
 
 @command("reveal", Who("who", many=True), topic="Combatants", about="Show in the players' view")
-def reveal(table: Table, people: list[Combatant]) -> None:
+def reveal(draft: Draft, people: list[Combatant]) -> None:
     for one in people:
-        rewrite(table, one, one.sheet.but(hidden=False), "revealed to the players")
+        rewrite(draft, one, one.sheet.replace(hidden=False), "revealed to the players")
 
 
 COMMANDS = (overrule, rename, note, hide, reveal)

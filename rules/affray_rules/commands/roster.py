@@ -5,11 +5,11 @@ from difflib import get_close_matches
 from typing import Literal
 
 from affray_rules import limits
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.roster import Joined, Left, Moved, Rejoined
 from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.model import Raw, Sheet, named
 from affray_rules.engine.naming import kind_of, number_of, tag_for
-from affray_rules.engine.table import Table
 from affray_rules.engine.turns import turn_order
 from affray_rules.errors import Refusal, hint, quoted
 from affray_rules.language.command import command
@@ -47,17 +47,17 @@ def make_room(fight: Fight, count: int) -> None:
         raise Refusal(f"At most {limits.EVER_JOINED:,} combatants can pass through one fight.")
 
 
-def enter(table: Table, joined: Joined) -> None:
-    table.emit(joined)
-    table.fight.game.welcome(table, table.fight[joined.who])
+def enter(draft: Draft, joined: Joined) -> None:
+    draft.emit(joined)
+    draft.fight.game.welcome(draft, draft.fight[joined.who])
 
 
-def join(table: Table, sheet: Sheet, count: int = 1) -> None:
-    fight = table.fight
+def join(draft: Draft, sheet: Sheet, count: int = 1) -> None:
+    fight = draft.fight
     make_room(fight, count)
     for name in names_for(fight, sheet.name, count):
-        tag, written = tag_for(len(fight.everyone)), sheet.but(name=name).written()
-        enter(table, Joined(who=tag, sheet=written, late=fight.running))
+        tag, written = tag_for(len(fight.everyone)), sheet.replace(name=name).written()
+        enter(draft, Joined(who=tag, sheet=written, late=fight.running))
 
 
 def _templates(scope: Scope) -> list[Option]:
@@ -138,12 +138,12 @@ def _fields(model: type[Sheet], words: list[str]) -> Raw:
     about="Add from the library, copy someone, or give a new name with fields and values",
     uses_library=True,
 )
-def add(table: Table, library: Library, word: str, more: str) -> None:
-    fight, model, rest = table.fight, table.fight.game.sheet, split(more)
+def add(draft: Draft, library: Library, word: str, more: str) -> None:
+    fight, model, rest = draft.fight, draft.fight.game.sheet, split(more)
     word = _whole_name(model, word, rest, library.names("combatant"))
     words = [each.text for each in rest]
     if not words and (returning := named(_sitting_out(fight), word)):
-        rejoin.run(table, returning)
+        rejoin.run(draft, returning)
         return
     count = whole_number(words[0]) if words else None
     if count is not None and int(count) < 1:
@@ -163,7 +163,7 @@ def add(table: Table, library: Library, word: str, more: str) -> None:
         key: new_value(key, shapes(model)[key], base.get(key), v) for key, v in fields.items()
     }
     sheet = library.read(model, model.overlay(template, fields))
-    join(table, sheet, count or 1)
+    join(draft, sheet, count or 1)
 
 
 @command(
@@ -173,21 +173,21 @@ def add(table: Table, library: Library, word: str, more: str) -> None:
     key="-",
     about="Take out of this fight. A player character sits it out, and stays in the party",
 )
-def remove(table: Table, people: list[Combatant]) -> None:
+def remove(draft: Draft, people: list[Combatant]) -> None:
     for one in people:
-        table.emit(Left(who=one.tag))
+        draft.emit(Left(who=one.tag))
 
 
 @command("rejoin", Who("who", absent=True), topic="Combatants", about="Bring back someone removed")
-def rejoin(table: Table, one: Combatant) -> None:
-    make_room(table.fight, 1)
-    table.emit(Rejoined(who=one.tag, late=table.fight.running))
-    table.fight.game.welcome(table, one)
+def rejoin(draft: Draft, one: Combatant) -> None:
+    make_room(draft.fight, 1)
+    draft.emit(Rejoined(who=one.tag, late=draft.fight.running))
+    draft.fight.game.welcome(draft, one)
 
 
 @command("dismiss", Who("who"), topic="Combatants", about="Remove from the party for good")
-def dismiss(table: Table, one: Combatant) -> None:
-    table.emit(Left(who=one.tag, for_good=True))
+def dismiss(draft: Draft, one: Combatant) -> None:
+    draft.emit(Left(who=one.tag, for_good=True))
 
 
 @command(
@@ -198,8 +198,8 @@ def dismiss(table: Table, one: Combatant) -> None:
     topic="Combatants",
     about="Rearrange the list. With initiative, this settles ties",
 )
-def move(table: Table, one: Combatant, where: str, other: Combatant | None) -> None:
-    order: list[Combatant] = turn_order(table.fight)
+def move(draft: Draft, one: Combatant, where: str, other: Combatant | None) -> None:
+    order: list[Combatant] = turn_order(draft.fight)
     place, last = order.index(one), len(order) - 1
     steps = {"up": max(place - 1, 0), "down": min(place + 1, last), "first": 0, "last": last}
     if (where in steps) == (other is not None):
@@ -210,7 +210,7 @@ def move(table: Table, one: Combatant, where: str, other: Combatant | None) -> N
     if one.initiative != other.initiative:
         raise Refusal(f"{one.name} and {other.name} are not tied: change a number with init.")
     side: Literal["before", "after"] = "before" if where in ("up", "first", "before") else "after"
-    table.emit(Moved(who=one.tag, side=side, other=other.tag))
+    draft.emit(Moved(who=one.tag, side=side, other=other.tag))
 
 
 COMMANDS = (add, remove, rejoin, dismiss, move)

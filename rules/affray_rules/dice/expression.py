@@ -7,8 +7,8 @@ from math import floor
 from typing import NamedTuple, NoReturn
 
 from affray_rules import limits
+from affray_rules.dice.distribution import Distribution
 from affray_rules.dice.pool import Pool
-from affray_rules.dice.spread import Spread
 from affray_rules.errors import Refusal, quoted
 
 TERM = re.compile(r"([0-9]*)[dD]([0-9]+|%)|([0-9]+)")
@@ -67,20 +67,20 @@ class Expression(NamedTuple):
 
     def mean(self) -> float:
         if FACTORS[self.scale] < 1 and not self._too_wide():
-            return float(self.spread().mean())
+            return float(self.distribution().mean())
         dice = sum(sign * pool.mean_and_variance()[0] for sign, pool in self.pools)
         return (self.bonus + dice) * FACTORS[self.scale]
 
     def _too_wide(self) -> bool:
         return sum(pool.dice * (pool.sides - 1) for _, pool in self.pools) > MOST_RESULTS
 
-    def spread(self) -> Spread:
+    def distribution(self) -> Distribution:
         if self._too_wide():
             raise Refusal(f"Odds are given for up to {MOST_RESULTS:,} results; {self} has more.")
-        spread = Spread.of([self.bonus])
+        distribution = Distribution.of([self.bonus])
         for sign, pool in self.pools:
-            spread += pool.spread() if sign > 0 else -pool.spread()
-        return spread.mapped(self._scaled) if self.scale else spread
+            distribution += pool.distribution() if sign > 0 else -pool.distribution()
+        return distribution.mapped(self._scaled) if self.scale else distribution
 
 
 @lru_cache(maxsize=256)

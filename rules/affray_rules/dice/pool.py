@@ -8,7 +8,7 @@ from itertools import product
 from typing import Literal, NamedTuple
 
 from affray_rules import limits
-from affray_rules.dice.spread import Spread
+from affray_rules.dice.distribution import Distribution
 from affray_rules.errors import Refusal
 from affray_rules.text import Line, Span, joined
 
@@ -45,13 +45,13 @@ class Pool(NamedTuple):
         dropped = min(faces, default=0) if self.counting == "drop lowest" else 0
         return sum(map(self.worth, faces)) - dropped
 
-    def spread(self) -> Spread:
-        return _spread(self)
+    def distribution(self) -> Distribution:
+        return _distribution(self)
 
     def can_score(self, result: int) -> bool:
         if self.counting == "sum":
             return self.dice <= result <= self.dice * self.sides
-        return any(result == possible for possible, _ in self.spread())
+        return any(result == possible for possible, _ in self.distribution())
 
     def mean_and_variance(self) -> tuple[float, float]:
         return _mean_and_variance(self)
@@ -69,19 +69,21 @@ class Pool(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def _spread(pool: Pool) -> Spread:
+def _distribution(pool: Pool) -> Distribution:
     if pool.dice > 10 * limits.DICE:
         raise Refusal(f"{pool.dice:,} dice are too many to give odds for.")
     faces = range(1, pool.sides + 1)
     if pool.counting == "drop lowest":
-        return Spread.of(map(pool.score, product(faces, repeat=pool.dice)))
-    return Spread.of(map(pool.worth, faces)).times(pool.dice)
+        return Distribution.of(map(pool.score, product(faces, repeat=pool.dice)))
+    return Distribution.of(map(pool.worth, faces)).times(pool.dice)
 
 
 @lru_cache(maxsize=256)
 def _mean_and_variance(pool: Pool) -> tuple[float, float]:
     whole = pool.counting == "drop lowest"
-    unit, count = (pool.spread(), 1) if whole else (pool._replace(dice=1).spread(), pool.dice)
+    unit, count = (
+        (pool.distribution(), 1) if whole else (pool._replace(dice=1).distribution(), pool.dice)
+    )
     mean = unit.mean()
     return float(count * mean), float(count * (unit.mean(lambda n: n * n) - mean * mean))
 
@@ -108,4 +110,4 @@ class Roll:
 
 @lru_cache(maxsize=1024)
 def _chance(pool: Pool, need: int | None, low: bool) -> Fraction:
-    return pool.spread().chance(Roll("", pool, need=need, low=low).passes)
+    return pool.distribution().chance(Roll("", pool, need=need, low=low).passes)

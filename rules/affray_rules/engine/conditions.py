@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from math import inf
 
-from affray_rules.engine.boon import Boon
+from affray_rules.engine.draft import Draft
+from affray_rules.engine.effect import TimedCondition
 from affray_rules.engine.events.time import ConditionBegan, ConditionEnded
 from affray_rules.engine.fight import Combatant, Condition, Fight
 from affray_rules.engine.model import named
-from affray_rules.engine.table import Table
 
 
 def has_acted(fight: Fight, one: Combatant) -> bool:
@@ -39,40 +39,44 @@ def as_it_would_stand(fight: Fight, one: Combatant, given: Condition) -> Conditi
     if had is None:
         return given
     if _ends_at(fight, had) <= _ends_at(fight, given):
-        return given.but(name=had.name)
+        return given.replace(name=had.name)
     return had
 
 
-def impose(table: Table, one: Combatant, given: Condition) -> None:
-    standing = as_it_would_stand(table.fight, one, given)
-    table.emit(ConditionBegan(who=one.tag, condition=standing))
-    if standing.ending(table.fight.names) != given.ending(table.fight.names):
-        table.remark(
+def impose(draft: Draft, one: Combatant, given: Condition) -> None:
+    standing = as_it_would_stand(draft.fight, one, given)
+    draft.emit(ConditionBegan(who=one.tag, condition=standing))
+    if standing.ending(draft.fight.names) != given.ending(draft.fight.names):
+        draft.remark(
             one, "  That is the longer one, which stays. To change it, clear it first", "warn"
         )
 
 
-def grant(table: Table, one: Combatant, boon: Boon, from_next_round: bool = False) -> None:
-    last_round = last_of(table.fight, boon.rounds, from_next_round)
-    impose(table, one, Condition(name=boon.name, modifiers=boon.modifiers, last_round=last_round))
+def grant(
+    draft: Draft, one: Combatant, effect: TimedCondition, from_next_round: bool = False
+) -> None:
+    last_round = last_of(draft.fight, effect.rounds, from_next_round)
+    impose(
+        draft, one, Condition(name=effect.name, modifiers=effect.modifiers, last_round=last_round)
+    )
 
 
 def expire(
-    table: Table, is_over: Callable[[Condition], bool], as_turn_begins: bool = False
+    draft: Draft, is_over: Callable[[Condition], bool], as_turn_begins: bool = False
 ) -> bool:
     """End the conditions that are over, and say whether there were any."""
-    everyone = table.fight.everyone.values()
+    everyone = draft.fight.everyone.values()
     over = [(one, c) for one in everyone for c in one.conditions if is_over(c)]
     for one, condition in over:
-        table.emit(ConditionEnded(who=one.tag, name=condition.name, as_turn_begins=as_turn_begins))
+        draft.emit(ConditionEnded(who=one.tag, name=condition.name, as_turn_begins=as_turn_begins))
     return bool(over)
 
 
-def expire_at(table: Table, edge: str, one: Combatant) -> bool:
+def expire_at(draft: Draft, edge: str, one: Combatant) -> bool:
     """End the conditions that last until this edge of someone's turn."""
-    now = table.fight.round
+    now = draft.fight.round
     return expire(
-        table,
+        draft,
         lambda c: (c.edge, c.of) == (edge, one.tag) and c.last_round <= now,
         as_turn_begins=edge == "start",
     )

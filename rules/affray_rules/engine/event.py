@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from affray_rules.engine.fight import Fight, Roster
+from affray_rules.engine.fight import Fight, Names
 from affray_rules.engine.model import Model
 from affray_rules.text import Line
 
@@ -24,11 +24,11 @@ class Event(Model):
         """How its own figures disagree with the fight just after it, in an edited save."""
         return ""
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         """Its line in the roll log."""
         return ()
 
-    def tell_players(self, names: Roster) -> str:
+    def tell_players(self, names: Names) -> str:
         """What players may know of it. Nothing, unless an event says otherwise."""
         return ""
 
@@ -44,7 +44,7 @@ class Event(Model):
         return ""
 
 
-class Personal(Event):
+class CombatantEvent(Event):
     who: str
 
     def concerns(self) -> tuple[str, ...]:

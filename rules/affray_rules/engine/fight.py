@@ -26,7 +26,7 @@ class Role(NamedTuple):
     hidden: bool = False
 
 
-class Roster(dict[str, Role]):
+class Names(dict[str, Role]):
     """Who each tag is. It is replaced, never changed, so each step can keep its own."""
 
     def __missing__(self, tag: str) -> Role:
@@ -54,7 +54,7 @@ class Order(Model):
         """The target of its blow, or else of its first spell."""
         return self.target or next((tag for cast in self.casts for tag in cast.targets), "")
 
-    def words(self, names: Roster) -> str:
+    def words(self, names: Names) -> str:
         spells = [
             f"{cast.spell}{f' {cast.power}' if cast.power else ''} "
             f"on {listed(map(names, cast.targets))}"
@@ -76,7 +76,7 @@ class Condition(Model):
     def effects(self) -> str:
         return ", ".join(f"{stat} {amount:+}" for stat, amount in self.modifiers.items())
 
-    def ending(self, names: Roster) -> str:
+    def ending(self, names: Names) -> str:
         if self.edge:
             in_round = f" in round {self.last_round}" if self.last_round else ""
             return f"until the {self.edge} of {names(self.of)}'s turn{in_round}"
@@ -109,13 +109,13 @@ class Combatant:
     delayed: bool = False  # Their turn began, and is to be taken up again.
     lapsed: tuple[tuple[str, Condition], ...] = ()  # What the start of their turn ended, on whom.
     done: bool = False
-    swings: int = 0
-    casts: int = 0
+    attacks_made: int = 0
+    spells_cast: int = 0
 
     def begin_round(self) -> None:
         self.order, self.next_order = self.next_order or self.standing_order, None
         self.late = self.declared = self.committed = self.began = self.done = False
-        self.swings = self.casts = 0
+        self.attacks_made = self.spells_cast = 0
         self.delayed, self.lapsed = False, ()
 
     def become(self, status: Status, in_round: int) -> None:
@@ -179,7 +179,7 @@ class Fight(Generic[C_co]):
     chosen_settings: frozenset[str] = frozenset()
     everyone: dict[str, C_co] = field(default_factory=dict)  # Those who left, too.
     lineup: tuple[str, ...] = ()
-    names: Roster = field(default_factory=Roster)
+    names: Names = field(default_factory=Names)
     # Whom the players have seen in play: their name at the time, and what the players call them.
     sighted: dict[str, tuple[str, str]] = field(default_factory=dict)
     round: int = 0
@@ -239,7 +239,7 @@ class Fight(Generic[C_co]):
         return self.everyone.get(self.turn.who)
 
 
-def remembered(work_out: Callable[[Fight[C]], T]) -> Callable[[Fight[C]], T]:
+def cached_until_event(work_out: Callable[[Fight[C]], T]) -> Callable[[Fight[C]], T]:
     """Keep the answer until the next event, since every pane and rule asks the same things."""
 
     def ask(fight: Fight[C]) -> T:

@@ -7,11 +7,11 @@ from importlib.resources import files
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple
 
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.event import Event
-from affray_rules.engine.fight import C, Fight, Roster, Turn
+from affray_rules.engine.fight import C, Fight, Names, Turn
 from affray_rules.engine.harm import restore
-from affray_rules.engine.model import Entry, Model, Raw, Sheet
-from affray_rules.engine.table import Table
+from affray_rules.engine.model import LibraryEntry, Model, Raw, Sheet
 from affray_rules.text import Gauge, Line
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ Row = Sequence[Line | Gauge]
 """Cells, which the screen lines up in columns."""
 
 
-class Outlook(NamedTuple):
+class Preview(NamedTuple):
     """What the next beat will do, and its chances."""
 
     what: Line
@@ -33,7 +33,7 @@ class Panes(ABC, Generic[C]):
     """What the screen says about a fight, in the game's own words."""
 
     @abstractmethod
-    def order(self, fight: Fight[C], one: C, names: Roster) -> Line:
+    def order(self, fight: Fight[C], one: C, names: Names) -> Line:
         """The last column of Turn order. Where room is short, `names` gives tags."""
 
     @abstractmethod
@@ -47,7 +47,7 @@ class Panes(ABC, Generic[C]):
     def nerve(self, fight: Fight[C], one: C) -> Line: ...
 
     @abstractmethod
-    def outlook(self, fight: Fight[C]) -> Outlook: ...
+    def preview(self, fight: Fight[C]) -> Preview: ...
 
 
 class Game(ABC, Generic[C]):
@@ -55,7 +55,7 @@ class Game(ABC, Generic[C]):
     combatant: Callable[..., C]
     settings: type[Model] = Model
     panes: Panes[C]
-    gear: Sequence[type[Entry]] = ()
+    gear: Sequence[type[LibraryEntry]] = ()
     """What its library holds besides combatants."""
     events: Sequence[type[Event]] = ()
     commands: Sequence["Command"] = ()
@@ -80,13 +80,13 @@ class Game(ABC, Generic[C]):
         """The beats that come next, in order. None are left when the round is over."""
 
     @abstractmethod
-    def play(self, table: Table[C], turn: Turn) -> None:
+    def play(self, draft: Draft[C], turn: Turn) -> None:
         """One beat."""
 
-    def open_round(self, table: Table[C]) -> None:
+    def open_round(self, draft: Draft[C]) -> None:
         """After the round has begun."""
 
-    def close_round(self, table: Table[C]) -> None:
+    def close_round(self, draft: Draft[C]) -> None:
         """Before the round's conditions end."""
 
     def stalemate(self, fight: Fight[C]) -> str:
@@ -96,30 +96,30 @@ class Game(ABC, Generic[C]):
     # What the GM does to people.
 
     @abstractmethod
-    def hurt(self, table: Table[C], one: C, amount: int) -> None: ...
+    def hurt(self, draft: Draft[C], one: C, amount: int) -> None: ...
 
     def hurt_odds(self, fight: Fight[C], one: C, amount: int, armor: bool) -> Line:
         """The chances of any roll that this loss would call for."""
         return ()
 
-    def hit(self, table: Table[C], one: C, amount: int) -> None:
-        self.hurt(table, one, amount)
+    def hit(self, draft: Draft[C], one: C, amount: int) -> None:
+        self.hurt(draft, one, amount)
 
-    def heal(self, table: Table[C], one: C, amount: int) -> None:
-        restore(table, one, amount)
+    def heal(self, draft: Draft[C], one: C, amount: int) -> None:
+        restore(draft, one, amount)
 
-    def welcome(self, table: Table[C], one: C) -> None:
+    def welcome(self, draft: Draft[C], one: C) -> None:
         """After someone has joined."""
 
     @abstractmethod
-    def after_edit(self, table: Table[C], one: C, before: C) -> None:
+    def after_edit(self, draft: Draft[C], one: C, before: C) -> None:
         """Death follows an overruled sheet as usual."""
 
-    def rest(self, table: Table[C], one: C, turns: int) -> None:
+    def rest(self, draft: Draft[C], one: C, turns: int) -> None:
         """Turns pass, out of combat."""
 
     @abstractmethod
-    def sleep(self, table: Table[C], one: C) -> None: ...
+    def sleep(self, draft: Draft[C], one: C) -> None: ...
 
     # Reports.
 
@@ -127,7 +127,7 @@ class Game(ABC, Generic[C]):
     def facts(self, fight: Fight[C], one: C) -> Raw:
         """The game's part of `show --json`: `stats`, and any `armor` and `skills`."""
 
-    def keepsakes(self, one: C) -> dict[str, int]:
+    def lasting_stats(self, one: C) -> dict[str, int]:
         """Further figures that outlast the fight, for the report at its end."""
         return {}
 
@@ -149,5 +149,5 @@ class Game(ABC, Generic[C]):
         return (files(self._package) / file).read_text(encoding="utf-8")
 
     @cached_property
-    def shelves(self) -> dict[str, type[Entry]]:
+    def shelves(self) -> dict[str, type[LibraryEntry]]:
         return {model.SHELF: model for model in (*self.gear, self.sheet)}

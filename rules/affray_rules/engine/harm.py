@@ -1,28 +1,28 @@
 """Losing and regaining health, as far as all games agree."""
 
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.action import Healed, StatusChanged, Wounded
 from affray_rules.engine.fight import GM, Combatant, Status
-from affray_rules.engine.table import Table
 
 
-def wound(table: Table, one: Combatant, amount: int, by: Combatant | None = None) -> None:
+def wound(draft: Draft, one: Combatant, amount: int, by: Combatant | None = None) -> None:
     if amount > 0:
         left = one.health - amount
-        table.emit(Wounded(who=one.tag, by=by.tag if by else GM, amount=amount, left=left))
+        draft.emit(Wounded(who=one.tag, by=by.tag if by else GM, amount=amount, left=left))
 
 
-def restore(table: Table, one: Combatant, amount: int) -> None:
+def restore(draft: Draft, one: Combatant, amount: int) -> None:
     """Healing stops at full health, and does not raise the dead."""
     if one.status == "dead":
-        table.remark(one, f"  {one.name} is dead, and beyond healing", "dim")
+        draft.remark(one, f"  {one.name} is dead, and beyond healing", "dim")
     elif amount <= 0:
-        table.remark(one, f"  {one.name} is not healed: the amount came to 0", "dim")
+        draft.remark(one, f"  {one.name} is not healed: the amount came to 0", "dim")
     elif (healed := min(amount, one.sheet.hurt)) > 0:
-        table.emit(Healed(who=one.tag, amount=healed, left=one.health + healed))
+        draft.emit(Healed(who=one.tag, amount=healed, left=one.health + healed))
     else:
-        table.remark(one, f"  {one.name} has nothing to heal", "dim")
+        draft.remark(one, f"  {one.name} has nothing to heal", "dim")
 
 
-def become(table: Table, one: Combatant, status: Status, why: str = "") -> None:
+def become(draft: Draft, one: Combatant, status: Status, why: str = "") -> None:
     if one.status != status:
-        table.emit(StatusChanged(who=one.tag, status=status, why=why))
+        draft.emit(StatusChanged(who=one.tag, status=status, why=why))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from affray_rules.engine.event import Event, evolve
-from affray_rules.engine.fight import Fight, Roster
+from affray_rules.engine.fight import Fight, Names
 from affray_rules.engine.game import Game
 from affray_rules.errors import Refusal
 from affray_rules.text import Line, line, plain
@@ -20,7 +20,7 @@ class Step:
 
     command: str
     events: tuple[Event, ...]
-    names: Roster
+    names: Names
     round: int
     active: str
 

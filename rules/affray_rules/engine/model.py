@@ -71,7 +71,7 @@ class Model(BaseModel):
         """The fields that are meant when only some words are given."""
         return {"name": text}
 
-    def but(self, **changes: Any) -> Self:
+    def replace(self, **changes: Any) -> Self:
         return self.model_copy(update=changes)
 
     def written(self) -> Raw:
@@ -83,7 +83,7 @@ class Model(BaseModel):
         return self.model_dump(mode="json", exclude_defaults=True)
 
 
-class Entry(Model):
+class LibraryEntry(Model):
     """Something with a name, which a library can hold."""
 
     SHELF: ClassVar[str] = ""
@@ -96,7 +96,7 @@ class Entry(Model):
         return ""
 
 
-class Sheet(Entry):
+class Sheet(LibraryEntry):
     """All that a combatant takes from one fight to the next."""
 
     SHELF = "combatant"
@@ -118,7 +118,7 @@ class Sheet(Entry):
 
     def fresh(self) -> Self:
         """Unhurt and rested, with gear as new."""
-        return self.but(**dict.fromkeys(("hurt", *self.SPENT.values()), 0))
+        return self.replace(**dict.fromkeys(("hurt", *self.SPENT.values()), 0))
 
 
 class Named(Protocol):

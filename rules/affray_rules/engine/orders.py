@@ -4,10 +4,10 @@ from abc import abstractmethod
 from collections import Counter
 from typing import Any, NamedTuple
 
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.time import Confirmed, Ordered
-from affray_rules.engine.fight import C, Combatant, Fight, Order, Roster, Turn, remembered
+from affray_rules.engine.fight import C, Combatant, Fight, Names, Order, Turn, cached_until_event
 from affray_rules.engine.game import Game
-from affray_rules.engine.table import Table
 from affray_rules.engine.turns import DECLARE, turn_order
 from affray_rules.errors import Refusal
 from affray_rules.text import Line, counted, dim, joined, line, strong, warn
@@ -15,7 +15,7 @@ from affray_rules.text import Line, counted, dim, joined, line, strong, warn
 PASS = Order(verb="pass")
 
 
-class Plan(NamedTuple):
+class Intent(NamedTuple):
     """What someone will do if the GM just confirms."""
 
     order: Order
@@ -70,7 +70,7 @@ def lost_its_target(fight: Fight, order: Order) -> bool:
     return target.gone or not (target.standing or order.finish)
 
 
-@remembered
+@cached_until_event
 def undeclared(fight: Fight) -> list[Any]:
     """Who has still to declare: the player characters, then the rest."""
     game = _game(fight)
@@ -123,43 +123,43 @@ def suggestion(fight: Fight[C], one: C, melee: _Melee | None = None) -> Order:
     return order
 
 
-class _Plans:
+class _Intents:
     """Worked out in the order of declaring, and only as far as anyone asks."""
 
     def __init__(self, fight: Fight) -> None:
         self._fight = fight
         self._melee: _Melee | None = None
         self._waiting = {one.tag: one for one in undeclared(fight)}
-        self._made: dict[str, Plan] = {}
+        self._made: dict[str, Intent] = {}
 
-    def get(self, tag: str) -> Plan | None:
+    def get(self, tag: str) -> Intent | None:
         while tag in self._waiting:
             one = self._waiting.pop(next(iter(self._waiting)))
-            self._made[one.tag] = self._plan(one)
+            self._made[one.tag] = self._intent(one)
         return self._made.get(tag)
 
-    def _plan(self, one: Combatant) -> Plan:
+    def _intent(self, one: Combatant) -> Intent:
         fight, game, order = self._fight, _game(self._fight), one.order
         suggested = order is None or lost_its_target(fight, order)
         if order is None or suggested:
             self._melee = self._melee or _Melee(fight)
             order = suggestion(fight, one, self._melee)
         why = game.forbids(fight, one, order, max(fight.round, 1))
-        return Plan(game.fallback, why=why) if why else Plan(order, suggested)
+        return Intent(game.fallback, why=why) if why else Intent(order, suggested)
 
 
-_plans = remembered(_Plans)
+_intents = cached_until_event(_Intents)
 
 
-def plan_of(fight: Fight, one: Combatant) -> Plan | None:
+def intent_of(fight: Fight, one: Combatant) -> Intent | None:
     """None for someone who has declared, or cannot."""
-    return _plans(fight).get(one.tag)
+    return _intents(fight).get(one.tag)
 
 
 def intended(fight: Fight, one: Combatant) -> Order:
     """Their order for this round, declared or not."""
-    plan = None if one.declared and fight.under_way else plan_of(fight, one)
-    return plan.order if plan else one.order or PASS
+    intent = None if one.declared and fight.under_way else intent_of(fight, one)
+    return intent.order if intent else one.order or PASS
 
 
 def confirmed_together(fight: Fight[C]) -> list[C]:
@@ -170,23 +170,25 @@ def confirmed_together(fight: Fight[C]) -> list[C]:
     return [one for one in undeclared(fight) if not one.sheet.player]
 
 
-def confirm(table: Table) -> None:
-    fight = table.fight
-    planned = [(one, plan) for one in confirmed_together(fight) if (plan := plan_of(fight, one))]
+def confirm(draft: Draft) -> None:
+    fight = draft.fight
+    planned = [
+        (one, intent) for one in confirmed_together(fight) if (intent := intent_of(fight, one))
+    ]
     for one, (order, suggested, why) in planned:
         if suggested or why:
             stands = suggested and bool(order.target) and _game(fight).stands(order)
-            table.emit(Ordered(who=one.tag, order=order, stands=stands, why=why))
+            draft.emit(Ordered(who=one.tag, order=order, stands=stands, why=why))
         else:
-            table.emit(Confirmed(who=one.tag))
+            draft.emit(Confirmed(who=one.tag))
 
 
 def must_wait(fight: Fight[C], one: C, order: Order) -> bool:
     return fight.round == 0 or one.late or _game(fight).too_late(fight, one, order)
 
 
-def give(table: Table[C], one: C, order: Order) -> None:
-    fight, game = table.fight, _game(table.fight)
+def give(draft: Draft[C], one: C, order: Order) -> None:
+    fight, game = draft.fight, _game(draft.fight)
     if fight.ended:
         raise Refusal("The fight is over. Undo its end to give more orders.")
     if one.status == "dead" and not game.takes_turns(one):
@@ -197,21 +199,21 @@ def give(table: Table[C], one: C, order: Order) -> None:
         if fight[tag].gone:
             raise Refusal(f"{fight[tag].name} is {fight[tag].status}: choose another target.")
     if order.target and not fight[order.target].standing:
-        order = order.but(finish=True)
+        order = order.replace(finish=True)
     waits = must_wait(fight, one, order)
     if reason := game.forbids(fight, one, order, fight.round + waits):
         raise Refusal(f"{reason}.")
     why = "from next round" if waits and fight.round else ""
-    table.emit(Ordered(who=one.tag, order=order, stands=game.stands(order), waits=waits, why=why))
+    draft.emit(Ordered(who=one.tag, order=order, stands=game.stands(order), waits=waits, why=why))
 
 
-def order_shown(fight: Fight, one: Combatant, names: Roster) -> Line:
+def order_shown(fight: Fight, one: Combatant, names: Names) -> Line:
     """A question mark follows an order that is only suggested."""
     if fight.ended or not one.standing or (fight.winner is not None and not one.declared):
         return ()
-    if plan := plan_of(fight, one):
-        words = plan.order.words(names)
-        return line(warn(words) if plan.why else dim(words + ("?" if plan.suggested else "")))
+    if intent := intent_of(fight, one):
+        words = intent.order.words(names)
+        return line(warn(words) if intent.why else dim(words + ("?" if intent.suggested else "")))
     now = one.order.words(names) if one.order and _game(fight).can_act(one) else ""
     then = f"then {one.next_order.words(names)}" if one.next_order else ""
     return joined([dim(now) if one.done else now, dim(then)], ", ")
@@ -219,13 +221,13 @@ def order_shown(fight: Fight, one: Combatant, names: Roster) -> Line:
 
 def declaration_shown(fight: Fight) -> Line:
     active, together = fight[fight.turn.who], confirmed_together(fight)
-    plan = plan_of(fight, active) or Plan(PASS)
+    intent = intent_of(fight, active) or Intent(PASS)
     others = (
         f", and {counted(len(together) - 1, 'more order')} as listed" if len(together) > 1 else ""
     )
     return line(
         strong(active.name),
-        f" will {plan.order.words(fight.names)}",
-        warn(f" ({plan.why})" if plan.why else ""),
+        f" will {intent.order.words(fight.names)}",
+        warn(f" ({intent.why})" if intent.why else ""),
         others,
     )

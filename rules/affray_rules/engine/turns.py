@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from affray_rules.dice.cups import StreamCup
+from affray_rules.dice.sources import RandomDice
 from affray_rules.engine.conditions import expire, expire_at
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.time import (
     Announced,
     ConditionBegan,
@@ -15,20 +16,19 @@ from affray_rules.engine.events.time import (
     TurnPassed,
     TurnTakenBack,
 )
-from affray_rules.engine.fight import C, Combatant, Fight, Turn, remembered
-from affray_rules.engine.table import Table
+from affray_rules.engine.fight import C, Combatant, Fight, Turn, cached_until_event
 from affray_rules.errors import Refusal
 
 DECLARE = "declare"
 ROUND_END = Turn("end")
 
 
-@remembered
+@cached_until_event
 def pending(fight: Fight) -> list[Turn]:
     return fight.game.pending(fight) if fight.running else []
 
 
-@remembered
+@cached_until_event
 def turn_order(fight: Fight) -> list[Any]:
     return fight.game.turn_order(fight)
 
@@ -60,39 +60,39 @@ def anyone_left(fight: Fight) -> bool:
     return any(map(fight.game.takes_turns, fight))
 
 
-def open_round(table: Table) -> None:
-    table.emit(RoundBegan(round=table.fight.round + 1, decided=table.fight.winner is not None))
-    table.fight.game.open_round(table)
+def open_round(draft: Draft) -> None:
+    draft.emit(RoundBegan(round=draft.fight.round + 1, decided=draft.fight.winner is not None))
+    draft.fight.game.open_round(draft)
 
 
-def play_beat(table: Table) -> None:
-    fight = table.fight
+def play_beat(draft: Draft) -> None:
+    fight = draft.fight
     if not anyone_left(fight):
         raise Refusal("Nobody is left to act. Add someone, or end the fight.")
     if fight.turn != ROUND_END:
-        fight.game.play(table, fight.turn)
+        fight.game.play(draft, fight.turn)
     if not pending(fight) and anyone_left(fight):
-        _turn_the_round(table)
-    settle(table)
+        _turn_the_round(draft)
+    settle(draft)
 
 
-def settle(table: Table) -> None:
+def settle(draft: Draft) -> None:
     """After any change: announce the result, and see that the turn is with someone who has one."""
-    fight = table.fight
+    fight = draft.fight
     if not fight.running:
         return
     lost_the_last_turn = fight.under_way and fight.active and not fight.active.standing
     if lost_the_last_turn and not pending(fight) and anyone_left(fight):
-        _turn_the_round(table)
-    _announce(table)
+        _turn_the_round(draft)
+    _announce(draft)
     beats = pending(fight)
     turn = fight.turn if _keeps_the_turn(fight, beats) else beats[0] if beats else ROUND_END
     if turn != fight.turn:
         if fight.turn in beats and fight.active and fight.active.began:
-            _take_back_turn(table, fight.active)
-        table.emit(TurnPassed(phase=turn.phase, to=turn.who))
+            _take_back_turn(draft, fight.active)
+        draft.emit(TurnPassed(phase=turn.phase, to=turn.who))
     if fight.under_way and fight.active and turn.phase != DECLARE:
-        begin_turn(table, fight.active)
+        begin_turn(draft, fight.active)
 
 
 def _keeps_the_turn(fight: Fight, beats: list[Turn]) -> bool:
@@ -105,45 +105,45 @@ def _keeps_the_turn(fight: Fight, beats: list[Turn]) -> bool:
     return fight.under_way and bool(used)
 
 
-def _take_back_turn(table: Table, one: Combatant) -> None:
+def _take_back_turn(draft: Draft, one: Combatant) -> None:
     for tag, condition in one.lapsed:
-        table.emit(ConditionBegan(who=tag, condition=condition))
-    table.emit(TurnTakenBack(who=one.tag))
+        draft.emit(ConditionBegan(who=tag, condition=condition))
+    draft.emit(TurnTakenBack(who=one.tag))
 
 
-def get_under_way(table: Table) -> None:
-    if not table.fight.under_way:
-        table.emit(GotUnderWay())
+def get_under_way(draft: Draft) -> None:
+    if not draft.fight.under_way:
+        draft.emit(GotUnderWay())
 
 
-def begin_turn(table: Table, one: Combatant) -> bool:
+def begin_turn(draft: Draft, one: Combatant) -> bool:
     """Begin their turn, or take it up after a delay. Say whether that ended a condition."""
     if one.began and not one.delayed:
         return False
     begins = not one.began
-    table.emit(TurnBegan(who=one.tag, announced=table.fight.game.announces_turns))
-    return begins and expire_at(table, "start", one)
+    draft.emit(TurnBegan(who=one.tag, announced=draft.fight.game.announces_turns))
+    return begins and expire_at(draft, "start", one)
 
 
 def as_turn_begins(fight: Fight[C], tags: list[str]) -> Fight[C]:
     """The fight once these turns have begun, so that odds leave out what ends just then."""
     if not any(c.edge == "start" and c.of in tags for one in fight for c in one.conditions):
         return fight
-    table = Table(fight.copy(), StreamCup())
+    draft = Draft(fight.copy(), RandomDice())
     for tag in tags:
-        begin_turn(table, table.fight[tag])
-    return table.fight
+        begin_turn(draft, draft.fight[tag])
+    return draft.fight
 
 
-def end_turn(table: Table, one: Combatant) -> None:
+def end_turn(draft: Draft, one: Combatant) -> None:
     if not one.done:
-        table.emit(TurnEnded(who=one.tag))
-        expire_at(table, "end", one)
+        draft.emit(TurnEnded(who=one.tag))
+        expire_at(draft, "end", one)
 
 
-def _turn_the_round(table: Table) -> None:
-    fight = table.fight
-    fight.game.close_round(table)
+def _turn_the_round(draft: Draft) -> None:
+    fight = draft.fight
+    fight.game.close_round(draft)
 
     def missed_their_turn(tag: str, edge: str | None) -> bool:
         one = fight[tag]
@@ -151,21 +151,21 @@ def _turn_the_round(table: Table) -> None:
 
     # Whoever took no beat (they passed, fell or left) has had their turn by the round's end.
     expire(
-        table,
+        draft,
         lambda c: (
             c.last_round <= fight.round
             and (missed_their_turn(c.of, c.edge) if c.of else c.last_round > 0)
         ),
     )
-    _announce(table)
-    open_round(table)
+    _announce(draft)
+    open_round(draft)
 
 
-def _announce(table: Table) -> None:
-    fight = table.fight
+def _announce(draft: Draft) -> None:
+    fight = draft.fight
     verdict, winner = _verdict(fight)
     if verdict != fight.verdict:
-        table.emit(Announced(verdict=verdict, winner=winner))
+        draft.emit(Announced(verdict=verdict, winner=winner))
 
 
 def _verdict(fight: Fight) -> tuple[str, str | None]:

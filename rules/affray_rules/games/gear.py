@@ -3,8 +3,8 @@
 from typing import Any
 
 from affray_rules.commands.overrule import SELECTED, amend
-from affray_rules.engine.model import Entry
-from affray_rules.engine.table import Table
+from affray_rules.engine.draft import Draft
+from affray_rules.engine.model import LibraryEntry
 from affray_rules.games.arms import FISTS
 from affray_rules.language.command import command
 from affray_rules.language.library import Library
@@ -13,7 +13,7 @@ from affray_rules.language.slots import Choice, Option, Scope, on_shelf
 NO_ARMOR = "None"
 
 
-def options_from(entries: tuple[Entry, ...]) -> list[Option]:
+def options_from(entries: tuple[LibraryEntry, ...]) -> list[Option]:
     return [Option(entry.name, entry.summary()) for entry in entries]
 
 
@@ -33,11 +33,11 @@ def _weapons(scope: Scope) -> list[Option]:
     about="Take another weapon in hand, their own or the library's",
     uses_library=True,
 )
-def wield(table: Table, library: Library, one: Any, name: str) -> None:
+def wield(draft: Draft, library: Library, one: Any, name: str) -> None:
     raw = one.sheet.written() | {"wielding": name}
     if name != FISTS and name not in (weapon.name for weapon in one.sheet.weapons):
         raw["weapons"].append(name)
-    amend(table, library, one, raw, f"wields {name}")
+    amend(draft, library, one, raw, f"wields {name}")
 
 
 @command(
@@ -49,11 +49,11 @@ def wield(table: Table, library: Library, one: Any, name: str) -> None:
     about="Swap their first piece of armor for one from the library",
     uses_library=True,
 )
-def wear(table: Table, library: Library, one: Any, name: str) -> None:
+def wear(draft: Draft, library: Library, one: Any, name: str) -> None:
     raw = one.sheet.written()
     raw["armor"][:1] = [name] if name != NO_ARMOR else []
     instead = f" in place of {one.sheet.armor[0].name}" if one.sheet.armor else ""
-    amend(table, library, one, raw, f"wears {name}{instead}")
+    amend(draft, library, one, raw, f"wears {name}{instead}")
 
 
 WEAR_AND_WIELD = (wield, wear)

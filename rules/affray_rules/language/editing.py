@@ -122,7 +122,7 @@ def keeping_what_is_left(before: M, after: M) -> M:
         if shape.kind == "list" and shape.item.kind == "model" and shape.item.model.SPENT:
             olds = list(getattr(before, key))
             changes[key] = tuple(_against_its_namesake(item, olds) for item in getattr(after, key))
-    return after.but(**changes)
+    return after.replace(**changes)
 
 
 def _against_its_namesake(item: M, olds: list[M]) -> M:

@@ -10,7 +10,7 @@ from pydantic_core import ErrorDetails
 
 from affray_rules import limits
 from affray_rules.dice.expression import parse_dice
-from affray_rules.engine.model import Entry, Model, Raw
+from affray_rules.engine.model import LibraryEntry, Model, Raw
 from affray_rules.engine.stored import from_save
 from affray_rules.errors import Refusal, hint, quoted
 from affray_rules.language.shapes import Shape, key_for, plain_key, shapes
@@ -19,7 +19,7 @@ from affray_rules.words import folded, is_signed, whole_number
 
 M = TypeVar("M", bound=Model)
 Place = tuple[str | int, ...]
-Lookup = Callable[[type[Entry], str], Raw]
+Lookup = Callable[[type[LibraryEntry], str], Raw]
 """Finds a library entry, or refuses."""
 
 FLAGS = dict.fromkeys(("true", "yes", "y", "on", "x", "1"), True) | dict.fromkeys(
@@ -50,7 +50,7 @@ class NotInLibrary(Refusal):
         self.misspelt = bool(get_close_matches(folded(name), map(folded, names), cutoff=0.85))
 
 
-def no_library(model: type[Entry], name: str) -> Raw:
+def no_library(model: type[LibraryEntry], name: str) -> Raw:
     raise NotInLibrary(model.SHELF, name)
 
 
@@ -152,11 +152,13 @@ class _Reader:
 
     def _from_library(self, model: type[Model], raw: object) -> Raw:
         if isinstance(raw, str) and "name" in shapes(model):
-            return self.lookup(model, raw) if issubclass(model, Entry) else model.from_text(raw)
+            return (
+                self.lookup(model, raw) if issubclass(model, LibraryEntry) else model.from_text(raw)
+            )
         if not isinstance(raw, dict):
             raise Refusal(f"should be a table, not {quoted(raw)}.")
         table = keyed(model, raw)
-        if not issubclass(model, Entry):
+        if not issubclass(model, LibraryEntry):
             return table
         if "from" in table:
             return model.overlay(self.lookup(model, read_text(table.pop("from"))), table)

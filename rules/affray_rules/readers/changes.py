@@ -14,7 +14,7 @@ def _figures(fight: Fight, one: Combatant) -> Raw:
         **{k.upper() if len(k) < 4 else k.replace("_", " "): v for k, v in facts["stats"].items()},
         **{f"{piece['name']} HP": piece["hp"] for piece in facts.get("armor", ())},
         **{f"{name} %": rating for name, rating in facts.get("skills", {}).items()},
-        **fight.game.keepsakes(one),
+        **fight.game.lasting_stats(one),
     }
 
 

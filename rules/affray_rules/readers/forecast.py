@@ -4,10 +4,10 @@ from collections import Counter
 from dataclasses import dataclass, field
 from math import sqrt
 
-from affray_rules.dice.cups import StreamCup
+from affray_rules.dice.sources import RandomDice
 from affray_rules.engine import turns
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.fight import Fight
-from affray_rules.engine.table import Table
 from affray_rules.errors import Refusal
 
 MOST_ROUNDS = 100
@@ -63,13 +63,13 @@ def play_out(start: Fight, seed: str) -> Fight:
     for one in fight:
         one.standing_order = one.next_order = None
         one.order = one.order if one.declared else None
-    table = Table(fight, StreamCup(seed))
+    draft = Draft(fight, RandomDice(seed))
     if not fight.round:
-        turns.open_round(table)
-    turns.settle(table)
+        turns.open_round(draft)
+    turns.settle(draft)
     while fight.winner is None and fight.round <= start.round + MOST_ROUNDS:
-        turns.play_beat(table)
-        table.events.clear()
+        turns.play_beat(draft)
+        draft.events.clear()
     return fight
 
 

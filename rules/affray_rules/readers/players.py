@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from affray_rules.engine.event import Event
 from affray_rules.engine.events.time import RoundBegan, TurnPassed
-from affray_rules.engine.fight import GM, Combatant, Fight, Roster, remembered
+from affray_rules.engine.fight import GM, Combatant, Fight, Names, cached_until_event
 from affray_rules.engine.history import History, Step
 from affray_rules.engine.naming import number_of
 from affray_rules.engine.turns import DECLARE, turn_order, up_next
@@ -31,10 +31,10 @@ class PlayersView(NamedTuple):
     order: list[Seen]
 
 
-@remembered
-def known_names(fight: Fight) -> Roster:
+@cached_until_event
+def known_names(fight: Fight) -> Names:
     """Everyone that the players know of, by the name that they know now."""
-    known = Roster({tag: role for tag, role in fight.names.items() if role.player})
+    known = Names({tag: role for tag, role in fight.names.items() if role.player})
     for tag, (name, alias) in fight.sighted.items():
         role = fight.names[tag]
         known.setdefault(tag, role._replace(name=alias) if role.name == name else role)
@@ -94,7 +94,7 @@ def players_view(history: History) -> PlayersView:
     )
 
 
-def _in_sight(step: Step, actor: str, now: Roster) -> Iterator[Event]:
+def _in_sight(step: Step, actor: str, now: Names) -> Iterator[Event]:
     """Nothing that names someone hidden, then or now, or that happens on their turn.
 
     Before the fight starts, that is everyone but the player characters.

@@ -47,7 +47,7 @@ class Record:
         return [special.get(column, str(totals[column])) for column in COLUMNS]
 
 
-class Summary(NamedTuple):
+class FightSummary(NamedTuple):
     outcome: str
     length: str
     records: list[Record]
@@ -61,7 +61,7 @@ def outcome(fight: Fight) -> str:
     return "in progress"
 
 
-def summarise(history: History) -> Summary:
+def summarise(history: History) -> FightSummary:
     steps, fight = history.in_effect, history.now
     left = {event.who for step in steps[1:] for event in step.events if isinstance(event, Left)}
     absent = [one for one in fight.everyone.values() if not one.present and one.tag in left]
@@ -74,7 +74,7 @@ def summarise(history: History) -> Summary:
             records[event.who].note_luck(event)
     sides, rounds = _chart_health(history, records)
     length = f"{counted(fight.rounds_fought, 'round')}, {counted(history.position, 'step')}"
-    return Summary(outcome(fight), length, list(records.values()), sides, rounds)
+    return FightSummary(outcome(fight), length, list(records.values()), sides, rounds)
 
 
 def _chart_health(

@@ -39,8 +39,8 @@ def test_an_emptied_pool_rolls_nothing_and_kills_nobody():
 
 
 def test_morale_numbers_come_from_the_sheet_before_the_house_rules():
-    house = {"morale_target": 2, "morale_successes": 1}
-    play = terrisi(house, B=TIMID, C=TIMID | {"morale_target": 6, "morale_successes": 2})
+    house_rules = {"morale_target": 2, "morale_successes": 1}
+    play = terrisi(house_rules, B=TIMID, C=TIMID | {"morale_target": 6, "morale_successes": 2})
     play.do("hurt B,C 5", B="21111", C="65555")
     assert (play["B"].status, play["C"].status) == ("fighting", "fled")
 

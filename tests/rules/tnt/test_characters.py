@@ -37,7 +37,7 @@ def test_the_prime_attribute_is_3d6_plus_2_and_scores_have_floors():
 
 
 def test_four_dice_less_the_lowest_average():
-    assert FOUR_DICE.spread().mean() == Fraction(15869, 1296)
+    assert FOUR_DICE.distribution().mean() == Fraction(15869, 1296)
 
 
 def test_combat_adds_follow_current_scores():

@@ -8,12 +8,12 @@ from pydantic import Field
 from affray_rules import limits
 from affray_rules.dice.faces import Throw
 from affray_rules.dice.pool import Counting, Pool
-from affray_rules.engine.event import Personal, Tally, mismatch
-from affray_rules.engine.fight import GM, Fight, Roster, Status
+from affray_rules.engine.event import CombatantEvent, Tally, mismatch
+from affray_rules.engine.fight import GM, Fight, Names, Status
 from affray_rules.text import Line, Span, bad, dim, good, line, plain, strong, worked
 
 
-class Rolled(Personal):
+class Rolled(CombatantEvent):
     kind: Literal["rolled"] = "rolled"
     label: str
     dice: Annotated[int, Field(ge=0, le=limits.DICE)]
@@ -58,7 +58,7 @@ class Rolled(Personal):
             mismatch(f"the {self.label} roll", self.result, self.pool.score(faces)) if faces else ""
         )
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         faces = self.pool.shown(self.throw.faces) or dim("called" if self.dice else "no dice")
         need = "" if self.need is None else f", needs {self.need}{' or less' * self.low}"
         label, adds = self._label_and_adds()
@@ -75,24 +75,24 @@ class Rolled(Personal):
             dim(f" ({worked(self.why)})" if len(self.why) > 1 else ""),
         )
 
-    def tell_players(self, names: Roster) -> str:
+    def tell_players(self, names: Names) -> str:
         # The faces alone: the target number and the count would give away a foe's sheet.
         known = names[self.who].player and self.faces
         return f"{names(self.who)} rolls {self.faces}" if known else ""
 
 
-class Totalled(Personal):
+class Totalled(CombatantEvent):
     """What several rolls, or a roll that is halved or doubled, came to."""
 
     kind: Literal["totalled"] = "totalled"
     dice: str
     total: int
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         return line(dim(f"  {self.dice} comes to "), strong(str(self.total)))
 
 
-class Remarked(Personal):
+class Remarked(CombatantEvent):
     """A line of the log that changes nothing."""
 
     kind: Literal["remarked"] = "remarked"
@@ -100,11 +100,11 @@ class Remarked(Personal):
     text: str
     tone: Literal["", "dim", "strong", "good", "warn", "bad"] = ""
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         return line(Span(self.text, self.tone))
 
 
-class Attacked(Personal):
+class Attacked(CombatantEvent):
     """One of their attacks is spent."""
 
     kind: Literal["attacked"] = "attacked"
@@ -112,17 +112,17 @@ class Attacked(Personal):
     how: str
 
     def apply(self, fight: Fight) -> None:
-        fight[self.who].swings += 1
+        fight[self.who].attacks_made += 1
         fight[self.who].committed = True
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         return line(strong(f"{names(self.who)} {self.how}")) if self.how else ()
 
     def concerns(self) -> tuple[str, ...]:
         return self.who, self.target
 
 
-class Struck(Personal):
+class Struck(CombatantEvent):
     """Damage reached `who`. The working ends with what toughness and armor took off."""
 
     kind: Literal["struck"] = "struck"
@@ -132,7 +132,7 @@ class Struck(Personal):
     stopped: int = 0
     spell: bool = False
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         who = names(self.who)
         head = f"{who} is hit" if self.by == GM or self.spell else f"{names(self.by)} hits {who}"
         if list(self.working.values()) == [self.wounds]:
@@ -140,7 +140,7 @@ class Struck(Personal):
         total = strong(str(self.wounds)) if self.wounds else dim("no harm")
         return line(f"  {head}: {worked(self.working)} = ", total)
 
-    def tell_players(self, names: Roster) -> str:
+    def tell_players(self, names: Names) -> str:
         return "" if self.by == GM else f"{names(self.by)} hits {names(self.who)}"
 
     def concerns(self) -> tuple[str, ...]:
@@ -150,15 +150,15 @@ class Struck(Personal):
         return (self.by, "hits", int(not self.spell)), (self.who, "stopped", self.stopped)
 
 
-class Missed(Personal):
+class Missed(CombatantEvent):
     kind: Literal["missed"] = "missed"
     target: str
     why: str = ""  # Empty when the other's hit has said it.
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         return line(f"  {self.why}") if self.why else ()
 
-    def tell_players(self, names: Roster) -> str:
+    def tell_players(self, names: Names) -> str:
         return f"{names(self.who)} misses {names(self.target)}"
 
     def concerns(self) -> tuple[str, ...]:
@@ -168,7 +168,7 @@ class Missed(Personal):
         return ((self.who, "misses", 1),)
 
 
-class Wounded(Personal):
+class Wounded(CombatantEvent):
     kind: Literal["wounded"] = "wounded"
     by: str = GM
     amount: int
@@ -176,16 +176,16 @@ class Wounded(Personal):
 
     def apply(self, fight: Fight) -> None:
         one = fight[self.who]
-        one.sheet, fight.disturbed = one.sheet.but(hurt=one.sheet.hurt + self.amount), True
+        one.sheet, fight.disturbed = one.sheet.replace(hurt=one.sheet.hurt + self.amount), True
 
     def contradiction(self, fight: Fight) -> str:
         return mismatch(f"{fight.names(self.who)}'s health", self.left, fight[self.who].health)
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         change = f": {self.left + self.amount} → {self.left}"
         return line(f"  {names(self.who)} ", bad(f"loses {self.amount}"), change)
 
-    def tell_players(self, names: Roster) -> str:
+    def tell_players(self, names: Names) -> str:
         role = names[self.who]
         return f"{role.name} loses {self.amount}" if role.player else f"{role.name} is wounded"
 
@@ -193,23 +193,23 @@ class Wounded(Personal):
         return (self.who, "taken", self.amount), (self.by, "dealt", self.amount)
 
 
-class Healed(Personal):
+class Healed(CombatantEvent):
     kind: Literal["healed"] = "healed"
     amount: int
     left: int
 
     def apply(self, fight: Fight) -> None:
         one = fight[self.who]
-        one.sheet, fight.disturbed = one.sheet.but(hurt=one.sheet.hurt - self.amount), True
+        one.sheet, fight.disturbed = one.sheet.replace(hurt=one.sheet.hurt - self.amount), True
 
     def contradiction(self, fight: Fight) -> str:
         return mismatch(f"{fight.names(self.who)}'s health", self.left, fight[self.who].health)
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         change = f": {self.left - self.amount} → {self.left}"
         return line(f"  {names(self.who)} ", good(f"heals {self.amount}"), change)
 
-    def tell_players(self, names: Roster) -> str:
+    def tell_players(self, names: Names) -> str:
         role = names[self.who]
         return f"{role.name} heals {self.amount}" if role.player else ""
 
@@ -227,7 +227,7 @@ _STATUS: dict[Status, tuple[str, str, str]] = {
 }
 
 
-class StatusChanged(Personal):
+class StatusChanged(CombatantEvent):
     kind: Literal["status-changed"] = "status-changed"
     status: Status
     why: str = ""
@@ -235,27 +235,27 @@ class StatusChanged(Personal):
     def apply(self, fight: Fight) -> None:
         fight[self.who].become(self.status, fight.round)
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         said = Span(f"  {self.tell_players(names)}", _STATUS[self.status][1])
         return line(said, f": {self.why}" if self.why else "")
 
-    def tell_players(self, names: Roster) -> str:
+    def tell_players(self, names: Names) -> str:
         return f"{names(self.who)} {_STATUS[self.status][0]}"
 
     def turning_point(self) -> str:
         return _STATUS[self.status][2]
 
 
-class SpellCast(Personal):
+class SpellCast(CombatantEvent):
     kind: Literal["spell-cast"] = "spell-cast"
     how: str
     targets: tuple[str, ...]
 
     def apply(self, fight: Fight) -> None:
-        fight[self.who].casts += 1
+        fight[self.who].spells_cast += 1
         fight[self.who].committed = True
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         return line(strong(f"{names(self.who)} {self.how}"))
 
     def concerns(self) -> tuple[str, ...]:

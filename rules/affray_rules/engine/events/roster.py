@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from affray_rules.engine.event import Event, Personal
-from affray_rules.engine.fight import GM, Fight, Role, Roster, Status
+from affray_rules.engine.event import CombatantEvent, Event
+from affray_rules.engine.fight import GM, Fight, Names, Role, Status
 from affray_rules.engine.model import Raw
 from affray_rules.engine.stored import from_save
 from affray_rules.text import Line, accent, dim, line
@@ -11,7 +11,7 @@ from affray_rules.text import Line, accent, dim, line
 
 def _update_roster(fight: Fight, tag: str) -> None:
     sheet = fight[tag].sheet
-    fight.names = Roster(fight.names | {tag: Role(sheet.name, sheet.player, sheet.hidden)})
+    fight.names = Names(fight.names | {tag: Role(sheet.name, sheet.player, sheet.hidden)})
     fight.look_around(tag)
 
 
@@ -25,11 +25,11 @@ class Configured(Event):
         fight.settings = from_save(fight.game.settings, self.settings)
         fight.chosen_settings |= set(self.chosen)
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         return line(f"House rule: {self.change}") if self.change else ()
 
 
-class Joined(Personal):
+class Joined(CombatantEvent):
     kind: Literal["joined"] = "joined"
     sheet: Raw
     member: str = ""
@@ -52,16 +52,16 @@ class Joined(Personal):
             fight.lineup += (self.who,)
         _update_roster(fight, self.who)
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         return line(
             self.tell_players(names), dim(", and acts from next round" if self.late else "")
         )
 
-    def tell_players(self, names: Roster) -> str:
+    def tell_players(self, names: Names) -> str:
         return "" if self.for_the_record else f"{names(self.who)} joins"
 
 
-class Left(Personal):
+class Left(CombatantEvent):
     kind: Literal["left"] = "left"
     for_good: bool = False
 
@@ -69,16 +69,16 @@ class Left(Personal):
         fight[self.who].present, fight[self.who].dismissed = False, self.for_good
         fight.lineup = tuple(tag for tag in fight.lineup if tag != self.who)
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         return line(self.tell_players(names))
 
-    def tell_players(self, names: Roster) -> str:
+    def tell_players(self, names: Names) -> str:
         return (
             f"{names(self.who)} {'leaves the party' if self.for_good else 'is out of this fight'}"
         )
 
 
-class Rejoined(Personal):
+class Rejoined(CombatantEvent):
     kind: Literal["rejoined"] = "rejoined"
     late: bool = False
 
@@ -88,16 +88,16 @@ class Rejoined(Personal):
         fight.look_around(self.who)
         fight.lineup += (self.who,)
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         return line(
             self.tell_players(names), dim(", and acts from next round" if self.late else "")
         )
 
-    def tell_players(self, names: Roster) -> str:
+    def tell_players(self, names: Names) -> str:
         return f"{names(self.who)} is back"
 
 
-class Moved(Personal):
+class Moved(CombatantEvent):
     kind: Literal["moved"] = "moved"
     side: Literal["before", "after"]
     other: str
@@ -107,11 +107,11 @@ class Moved(Personal):
         tags.insert(tags.index(self.other) + (self.side == "after"), self.who)
         fight.lineup = tuple(tags)
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         return line(dim(f"{names(self.who)} now comes {self.side} {names(self.other)}"))
 
 
-class Edited(Personal):
+class Edited(CombatantEvent):
     kind: Literal["edited"] = "edited"
     change: str
     sheet: Raw
@@ -120,14 +120,14 @@ class Edited(Personal):
         fight[self.who].sheet = from_save(fight.game.sheet, self.sheet)
         _update_roster(fight, self.who)
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         return line(f"{names(self.who)}: {self.change}")
 
 
-class Noted(Personal):
+class Noted(CombatantEvent):
     kind: Literal["noted"] = "noted"
     who: str = GM
     text: str
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         return line(accent("Note: "), self.text)

@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from affray_rules.engine.event import Event, Personal
-from affray_rules.engine.fight import Condition, Fight, Order, Roster, Turn
+from affray_rules.engine.event import CombatantEvent, Event
+from affray_rules.engine.fight import Condition, Fight, Names, Order, Turn
 from affray_rules.text import Line, Span, dim, line, strong, warn, worked
 
 
@@ -22,10 +22,10 @@ class RoundBegan(Event):
         if self.round == 1:
             fight.look_around(*fight.lineup)
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         return line(Span(self.tell_players(names), "heading"))
 
-    def tell_players(self, names: Roster) -> str:
+    def tell_players(self, names: Names) -> str:
         return "" if self.decided else f"Round {self.round}"
 
 
@@ -48,18 +48,18 @@ class TurnPassed(Event):
         return (self.to,) if self.to else ()
 
 
-class TurnBegan(Personal):
+class TurnBegan(CombatantEvent):
     kind: Literal["turn-began"] = "turn-began"
     announced: bool = False
 
     def apply(self, fight: Fight) -> None:
         fight[self.who].began, fight[self.who].delayed = True, False
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         return line(strong(f"{names(self.who)}'s turn")) if self.announced else ()
 
 
-class TurnTakenBack(Personal):
+class TurnTakenBack(CombatantEvent):
     """Someone else turns out to be first, so their turn has not begun after all."""
 
     kind: Literal["turn-taken-back"] = "turn-taken-back"
@@ -68,14 +68,14 @@ class TurnTakenBack(Personal):
         fight[self.who].began, fight[self.who].lapsed, fight.disturbed = False, (), False
 
 
-class TurnEnded(Personal):
+class TurnEnded(CombatantEvent):
     kind: Literal["turn-ended"] = "turn-ended"
 
     def apply(self, fight: Fight) -> None:
         fight[self.who].done = fight[self.who].committed = True
 
 
-class InitiativeSet(Personal):
+class InitiativeSet(CombatantEvent):
     kind: Literal["initiative-set"] = "initiative-set"
     number: int | None = None  # With none, it is to be rolled again.
     round: int
@@ -85,14 +85,14 @@ class InitiativeSet(Personal):
         one = fight[self.who]
         one.initiative, one.initiative_round, one.initiative_why = self.number, self.round, self.why
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         if len(self.why) == 1 or self.number is None:
             return ()  # The roll's own line has said it.
         how = f" ({worked(self.why)})" if self.why else ""
         return line(f"  {names(self.who)} acts on ", strong(str(self.number)), dim(how))
 
 
-class Delayed(Personal):
+class Delayed(CombatantEvent):
     kind: Literal["delayed"] = "delayed"
     after: str
 
@@ -107,14 +107,14 @@ class Delayed(Personal):
         if fight.turn.who == self.who:
             fight.turn = Turn(fight.turn.phase)
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         return line(f"{names(self.who)} delays until after {names(self.after)}")
 
     def concerns(self) -> tuple[str, ...]:
         return self.who, self.after
 
 
-class Ordered(Personal):
+class Ordered(CombatantEvent):
     kind: Literal["ordered"] = "ordered"
     order: Order
     stands: bool = False
@@ -124,13 +124,15 @@ class Ordered(Personal):
     def apply(self, fight: Fight) -> None:
         one = fight[self.who]
         if self.stands:
-            one.standing_order = self.order.but(finish=False) if self.order.finish else self.order
+            one.standing_order = (
+                self.order.replace(finish=False) if self.order.finish else self.order
+            )
         if self.waits:
             one.next_order = self.order
         else:
             one.order, one.declared = self.order, True
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         words = f"{names(self.who)} will {self.order.words(names)}"
         return line(dim(words), warn(f": {self.why}" if self.why else ""))
 
@@ -139,7 +141,7 @@ class Ordered(Personal):
         return tuple(filter(None, (self.who, self.order.target, *targets)))
 
 
-class Confirmed(Personal):
+class Confirmed(CombatantEvent):
     """Their order stays as it stood."""
 
     kind: Literal["confirmed"] = "confirmed"
@@ -148,7 +150,7 @@ class Confirmed(Personal):
         fight[self.who].declared = True
 
 
-class ConditionBegan(Personal):
+class ConditionBegan(CombatantEvent):
     kind: Literal["condition-began"] = "condition-began"
     condition: Condition
 
@@ -157,16 +159,16 @@ class ConditionBegan(Personal):
         fight[self.who].conditions += (self.condition,)
         fight.disturbed = True
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         it = self.condition
         effects = f" ({it.effects()})" if it.modifiers else ""
         return line(f"{names(self.who)}: ", warn(it.name), f"{effects}, {it.ending(names)}")
 
-    def tell_players(self, names: Roster) -> str:
+    def tell_players(self, names: Names) -> str:
         return f"{names(self.who)}: {self.condition.name}" if names[self.who].player else ""
 
 
-class ConditionEnded(Personal):
+class ConditionEnded(CombatantEvent):
     kind: Literal["condition-ended"] = "condition-ended"
     name: str
     as_turn_begins: bool = False
@@ -176,10 +178,10 @@ class ConditionEnded(Personal):
             if self.as_turn_begins:
                 fight[condition.of].lapsed += ((self.who, condition),)
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         return line(f"{names(self.who)}: {self.name} ends")
 
-    def tell_players(self, names: Roster) -> str:
+    def tell_players(self, names: Names) -> str:
         return f"{names(self.who)}: {self.name} ends" if names[self.who].player else ""
 
 
@@ -201,7 +203,7 @@ class Announced(Event):
         fight.verdict, fight.winner = self.verdict, self.winner
         fight.verdict_round = fight.round
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         return line(Span(self.verdict, "heading") if self.verdict else dim("The fight goes on"))
 
 
@@ -211,14 +213,14 @@ class Ended(Event):
     def apply(self, fight: Fight) -> None:
         fight.ended, fight.turn = True, Turn("over")
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         return line(Span(self.tell_players(names), "heading"))
 
-    def tell_players(self, names: Roster) -> str:
+    def tell_players(self, names: Names) -> str:
         return "The fight is over"
 
 
-class Salted(Event):
+class Rerolled(Event):
     """The app's dice fall differently from here on."""
 
     kind: Literal["salted"] = "salted"
@@ -227,5 +229,5 @@ class Salted(Event):
     def apply(self, fight: Fight) -> None:
         fight.salt = self.salt
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         return line(dim("Rerolled:"))

@@ -2,12 +2,12 @@
 
 from affray_rules.commands.flow import INITIATIVE
 from affray_rules.commands.overrule import amend, rewrite
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.time import InitiativeSet
 from affray_rules.engine.fight import Fight, Turn
 from affray_rules.engine.game import Game
 from affray_rules.engine.harm import become, restore, wound
 from affray_rules.engine.model import Raw
-from affray_rules.engine.table import Table
 from affray_rules.engine.turns import end_turn, get_under_way, turn_order, with_delays
 from affray_rules.language.command import command
 from affray_rules.language.editing import changes_to
@@ -27,15 +27,15 @@ from .sheet import Creature, FreeSheet
     about="Give temporary HP, in place of any they have",
     uses_library=True,
 )
-def temp(table: Table[Creature], library: Library, people: list[Creature], amount: str) -> None:
+def temp(draft: Draft[Creature], library: Library, people: list[Creature], amount: str) -> None:
     for one in people:
-        amend(table, library, one, changes_to(one.sheet, "temp_hp", amount))
+        amend(draft, library, one, changes_to(one.sheet, "temp_hp", amount))
 
 
 @command("pass", Who("who", many=True), topic="Orders", about="Note that they mean to do nothing")
-def do_nothing(table: Table[Creature], people: list[Creature]) -> None:
+def do_nothing(draft: Draft[Creature], people: list[Creature]) -> None:
     for one in people:
-        table.remark(one, f"{one.name} will pass", "dim")
+        draft.remark(one, f"{one.name} will pass", "dim")
 
 
 class Freeform(Game[Creature]):
@@ -57,49 +57,49 @@ class Freeform(Game[Creature]):
         waiting = (one for one in turn_order(fight) if not (one.gone or one.done or one.late))
         return [Turn("turns", one.tag) for one in waiting]
 
-    def play(self, table: Table[Creature], turn: Turn) -> None:
-        end_turn(table, table.fight[turn.who])
+    def play(self, draft: Draft[Creature], turn: Turn) -> None:
+        end_turn(draft, draft.fight[turn.who])
 
-    def open_round(self, table: Table[Creature]) -> None:
-        for one in table.fight:
-            self.welcome(table, one)
-        get_under_way(table)
+    def open_round(self, draft: Draft[Creature]) -> None:
+        for one in draft.fight:
+            self.welcome(draft, one)
+        get_under_way(draft)
 
-    def welcome(self, table: Table[Creature], one: Creature) -> None:
+    def welcome(self, draft: Draft[Creature], one: Creature) -> None:
         typed = isinstance(one.sheet.initiative, int)
-        if one.initiative is None and (typed or table.fight.running):
-            number = table.amount(one, "initiative", one.sheet.initiative)
-            table.emit(InitiativeSet(who=one.tag, number=number, round=table.fight.round))
+        if one.initiative is None and (typed or draft.fight.running):
+            number = draft.amount(one, "initiative", one.sheet.initiative)
+            draft.emit(InitiativeSet(who=one.tag, number=number, round=draft.fight.round))
 
-    def hurt(self, table: Table[Creature], one: Creature, amount: int) -> None:
+    def hurt(self, draft: Draft[Creature], one: Creature, amount: int) -> None:
         soaked = min(amount, one.sheet.temp_hp)
         before = one.copy()
-        active, lost = table.fight.active, min(amount - soaked, max(0, one.health))
+        active, lost = draft.fight.active, min(amount - soaked, max(0, one.health))
         if lost < amount:
-            table.remark(one, f"  {one.name} takes {amount}")
+            draft.remark(one, f"  {one.name} takes {amount}")
         if soaked:
-            rewrite(table, one, one.sheet.but(temp_hp=one.sheet.temp_hp - soaked))
-        wound(table, one, lost, by=active if active is not one else None)
-        self.after_edit(table, one, before)
+            rewrite(draft, one, one.sheet.replace(temp_hp=one.sheet.temp_hp - soaked))
+        wound(draft, one, lost, by=active if active is not one else None)
+        self.after_edit(draft, one, before)
 
-    def heal(self, table: Table[Creature], one: Creature, amount: int) -> None:
+    def heal(self, draft: Draft[Creature], one: Creature, amount: int) -> None:
         before = one.copy()
-        restore(table, one, amount)
-        self.after_edit(table, one, before)
+        restore(draft, one, amount)
+        self.after_edit(draft, one, before)
 
-    def after_edit(self, table: Table[Creature], one: Creature, before: Creature) -> None:
+    def after_edit(self, draft: Draft[Creature], one: Creature, before: Creature) -> None:
         if one.health <= 0 < before.health and one.status != "dead":
-            become(table, one, "dying" if one.sheet.player else "dead")
+            become(draft, one, "dying" if one.sheet.player else "dead")
         elif before.health <= 0 < one.health and one.status in ("dying", "unconscious"):
-            become(table, one, "fighting")
-        if one.sheet.initiative != before.sheet.initiative and not table.fight.ended:
+            become(draft, one, "fighting")
+        if one.sheet.initiative != before.sheet.initiative and not draft.fight.ended:
             # The number came from what the sheet used to say.
-            table.emit(InitiativeSet(who=one.tag, number=None, round=table.fight.round))
-            self.welcome(table, one)
+            draft.emit(InitiativeSet(who=one.tag, number=None, round=draft.fight.round))
+            self.welcome(draft, one)
 
-    def sleep(self, table: Table[Creature], one: Creature) -> None:
+    def sleep(self, draft: Draft[Creature], one: Creature) -> None:
         if one.sheet.hurt:
-            self.heal(table, one, one.sheet.hurt)
+            self.heal(draft, one, one.sheet.hurt)
 
     def facts(self, fight: Fight[Creature], one: Creature) -> Raw:
         return {"stats": {"hp": one.health, "ac": one.ac, "temp_hp": one.sheet.temp_hp}}

@@ -1,7 +1,7 @@
 """What the panes say about a creature."""
 
-from affray_rules.engine.fight import Condition, Fight, Roster
-from affray_rules.engine.game import Outlook, Panes, Row
+from affray_rules.engine.fight import Condition, Fight, Names
+from affray_rules.engine.game import Panes, Preview, Row
 from affray_rules.text import Line, counted, dim, good, joined, line, stat, strong, warn
 
 from .sheet import Creature
@@ -19,7 +19,7 @@ def _ending(fight: Fight[Creature], condition: Condition) -> str:
 
 
 class FreePanes(Panes[Creature]):
-    def order(self, fight: Fight[Creature], one: Creature, names: Roster) -> Line:
+    def order(self, fight: Fight[Creature], one: Creature, names: Names) -> Line:
         return () if one.gone else line(dim(f"AC {one.ac}"))
 
     def sheet(self, fight: Fight[Creature], one: Creature) -> list[list[Line]]:
@@ -35,5 +35,5 @@ class FreePanes(Panes[Creature]):
         conditions = (line(warn(c.name), dim(f" {_ending(fight, c)}")) for c in one.conditions)
         return joined([*conditions, warn("fled" if one.status == "fled" else "")])
 
-    def outlook(self, fight: Fight[Creature]) -> Outlook:
-        return Outlook(line("End ", strong(fight.names(fight.turn.who)), "'s turn"))
+    def preview(self, fight: Fight[Creature]) -> Preview:
+        return Preview(line("End ", strong(fight.names(fight.turn.who)), "'s turn"))

@@ -31,7 +31,7 @@ class FreeSheet(Sheet):
         return "hp"
 
     def fresh(self) -> Self:
-        return super().fresh().but(temp_hp=0)
+        return super().fresh().replace(temp_hp=0)
 
     def summary(self) -> str:
         return f"{self.hp} HP, AC {self.ac}, initiative {self.initiative}"

@@ -32,7 +32,7 @@ class ActionOdds(NamedTuple):
 class _Stage(NamedTuple):
     """What decides the next exchange, for the attacker and then the target."""
 
-    swings: tuple[int, int]
+    attacks_made: tuple[int, int]
     hits: tuple[int, int]  # Taken.
 
 
@@ -43,17 +43,19 @@ _Tolls = tuple[tuple[int, int], tuple[int, int]]
 def action_odds(fight: Fight[Fighter], first: Exchange, answer: Order) -> ActionOdds:
     """`answer` is the target's order, which `first` does not keep if it meets no roll."""
     action = _Action(fight, first, answer)
-    swings = (action.pair[0].swings, action.pair[1].swings)
-    next_stage = _Stage(_swung(swings, first, 0), (0, 0))
+    attacks_made = (action.pair[0].attacks_made, action.pair[1].attacks_made)
+    next_stage = _Stage(_swung(attacks_made, first, 0), (0, 0))
     single = exchange_odds(first)
     if action.exchange_at(next_stage) is None:
         return ActionOdds(1, single.dealt, single.taken)
-    return action.follow(_Stage(swings, (0, 0))) or ActionOdds(1, *single[3:], whole=False)
+    return action.follow(_Stage(attacks_made, (0, 0))) or ActionOdds(1, *single[3:], whole=False)
 
 
-def _swung(swings: tuple[int, int], both: Exchange, attacker: int) -> tuple[int, int]:
+def _swung(attacks_made: tuple[int, int], both: Exchange, attacker: int) -> tuple[int, int]:
     answered = both.defender.blow is not None
-    return swings[0] + (not attacker or answered), swings[1] + (bool(attacker) or answered)
+    return attacks_made[0] + (not attacker or answered), attacks_made[1] + (
+        bool(attacker) or answered
+    )
 
 
 class _Action:
@@ -68,7 +70,7 @@ class _Action:
 
     def _fighter_at(self, stage: _Stage, side: int) -> Fighter:
         one, other, blow = self.pair[side].copy(), self.pair[1 - side], self.blows[1 - side]
-        one.swings = stage.swings[side]
+        one.attacks_made = stage.attacks_made[side]
         for _ in range(stage.hits[side] if blow else 0):
             assert blow is not None
             _wear(one, blow)
@@ -111,7 +113,7 @@ class _Action:
         tolls: dict[_Tolls, float],
         following: dict[_Stage, dict[_Tolls, float]],
     ) -> None:
-        swings, nothing = _swung(stage.swings, both, attacker), 1.0
+        attacks_made, nothing = _swung(stage.attacks_made, both, attacker), 1.0
         victims = (1 - attacker, attacker)
         for side, margins, victim in zip(both, winning_margins(both), victims, strict=True):
             if side.blow is None:
@@ -126,10 +128,10 @@ class _Action:
                 for toll, before in tolls.items():
                     after, still_there = self._wounded(toll, victim, loss, before * chance)
                     if still_there:
-                        following[_Stage(swings, hits)][after] += still_there
+                        following[_Stage(attacks_made, hits)][after] += still_there
         self.work += 200
         for toll, before in tolls.items():
-            following[_Stage(swings, stage.hits)][toll] += before * nothing
+            following[_Stage(attacks_made, stage.hits)][toll] += before * nothing
 
     def _wounded(self, toll: _Tolls, side: int, loss: int, chance: float) -> tuple[_Tolls, float]:
         """Count a loss. Gives the state after it, and the chance of fighting on from there."""

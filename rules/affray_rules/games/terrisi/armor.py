@@ -1,6 +1,6 @@
 """Armor adds to toughness, and wears out."""
 
-from affray_rules.engine.table import Table
+from affray_rules.engine.draft import Draft
 
 from .events import ArmorWorn
 from .fighter import Fighter
@@ -28,9 +28,9 @@ def wear_from(one: Fighter, magic_weapon: bool, area: str) -> int:
     return min(WEAR[magic_weapon, piece.enchanted], piece.hp_left)
 
 
-def wear_armor(table: Table[Fighter], one: Fighter, magic_weapon: bool, area: str) -> None:
+def wear_armor(draft: Draft[Fighter], one: Fighter, magic_weapon: bool, area: str) -> None:
     place, amount = piece_struck(one, area), wear_from(one, magic_weapon, area)
     if place is not None and amount:
         piece = one.sheet.armor[place]
         left = piece.hp_left - amount
-        table.emit(ArmorWorn(who=one.tag, piece=place, name=piece.name, amount=amount, left=left))
+        draft.emit(ArmorWorn(who=one.tag, piece=place, name=piece.name, amount=amount, left=left))

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from affray_rules.dice.pool import Pool, Roll
 from affray_rules.engine.conditions import grant
-from affray_rules.engine.table import Table
+from affray_rules.engine.draft import Draft
 from affray_rules.errors import Refusal
 from affray_rules.words import folded
 
@@ -24,11 +24,11 @@ def check_roll(one: Fighter, attribute: str, difficulty: int) -> Roll:
     return one.dice(attribute, f"{shown(attribute)} check", "plain", difficulty, weight, need=DONE)
 
 
-def check(table: Table[Fighter], one: Fighter, attribute: str, difficulty: int) -> None:
-    successes = use(table, one, attribute, check_roll(one, attribute, difficulty))
+def check(draft: Draft[Fighter], one: Fighter, attribute: str, difficulty: int) -> None:
+    successes = use(draft, one, attribute, check_roll(one, attribute, difficulty))
     grade = GRADES[min(successes, len(GRADES) - 1)]
     tone = "good" if successes >= DONE else "warn"
-    table.remark(one, f"  {one.name}'s {shown(attribute)} check: {grade}", tone)
+    draft.remark(one, f"  {one.name}'s {shown(attribute)} check: {grade}", tone)
 
 
 def known_as(one: Fighter, skill: str) -> str | None:
@@ -48,17 +48,17 @@ def skill_chance(one: Fighter, skill: str) -> Fraction:
     return rolls[0].chance() ** len(rolls)
 
 
-def try_skill(table: Table[Fighter], one: Fighter, skill: str) -> bool:
-    passed = all(roll.passes(table.roll(one, roll)) for roll in skill_rolls(one, skill))
+def try_skill(draft: Draft[Fighter], one: Fighter, skill: str) -> bool:
+    passed = all(roll.passes(draft.roll(one, roll)) for roll in skill_rolls(one, skill))
     verdict = ("succeeds", "good") if passed else ("fails", "warn")
-    table.remark(one, f"  {one.name} {verdict[0]} at {skill}", verdict[1])
+    draft.remark(one, f"  {one.name} {verdict[0]} at {skill}", verdict[1])
     if name := known_as(one, skill):
-        practise(table, one, "skill", name)
+        practise(draft, one, "skill", name)
     elif passed:
-        table.emit(Rose(who=one.tag, sort="skill", name=skill, to=FIRST_RATING))
-    for granting, boon in one.sheet.grants.items():
+        draft.emit(Rose(who=one.tag, sort="skill", name=skill, to=FIRST_RATING))
+    for granting, effect in one.sheet.grants.items():
         if passed and folded(granting) == folded(skill):
-            grant(table, one, boon)
+            grant(draft, one, effect)
     return passed
 
 
@@ -71,18 +71,18 @@ def will_rolls(one: Fighter, other: Fighter | int) -> tuple[Roll, Roll]:
     return ours, other.dice("wp", "will", "combat", one.sheet.target)
 
 
-def battle_of_wills(table: Table[Fighter], one: Fighter, other: Fighter | int) -> None:
+def battle_of_wills(draft: Draft[Fighter], one: Fighter, other: Fighter | int) -> None:
     name = "the object" if isinstance(other, int) else other.name
-    table.remark(one, f"{one.name} sets their will against {name}", "strong")
+    draft.remark(one, f"{one.name} sets their will against {name}", "strong")
     while True:
         ours, theirs = will_rolls(one, other)
         if not ours.pool.dice and not theirs.pool.dice:
             raise Refusal("Neither side has a WP die to roll.")
-        margin = use(table, one, "wp", ours)
+        margin = use(draft, one, "wp", ours)
         margin -= (
-            table.roll(None, theirs) if isinstance(other, int) else use(table, other, "wp", theirs)
+            draft.roll(None, theirs) if isinstance(other, int) else use(draft, other, "wp", theirs)
         )
         if margin:
-            table.remark(one, f"  The battle of wills goes to {one.name if margin > 0 else name}")
+            draft.remark(one, f"  The battle of wills goes to {one.name if margin > 0 else name}")
             return
-        table.remark(one, "  A tie: again", "dim")
+        draft.remark(one, "  A tie: again", "dim")

@@ -3,12 +3,12 @@
 from affray_rules import limits
 from affray_rules.commands.orders import ACTIVE, order_command
 from affray_rules.commands.overrule import SELECTED, rewrite
-from affray_rules.engine.boon import Boon
 from affray_rules.engine.conditions import grant
+from affray_rules.engine.draft import Draft
+from affray_rules.engine.effect import TimedCondition
 from affray_rules.engine.fight import Cast, Fight, Order
 from affray_rules.engine.model import named
 from affray_rules.engine.orders import give, must_wait
-from affray_rules.engine.table import Table
 from affray_rules.errors import Refusal
 from affray_rules.games.gear import options_from
 from affray_rules.language.command import Command, command
@@ -28,7 +28,7 @@ from affray_rules.text import Line, joined, line, listed, percent
 from . import checks, magic, runes
 from .fighter import SURPRISED, Fighter
 from .odds import will_chance
-from .outlook import casts_shown, chance_shown, order_odds
+from .preview import casts_shown, chance_shown, order_odds
 from .sheet import ATTRIBUTES, Rune, TerrisiSheet
 
 TARGET = Who("target")
@@ -60,13 +60,13 @@ def _able(one: Fighter) -> None:
 
 
 @command("aid", ACTIVE, TARGET, topic="Orders", key="i", about="Tend a dying caster")
-def aid(table: Table[Fighter], people: list[Fighter], patient: Fighter) -> None:
+def aid(draft: Draft[Fighter], people: list[Fighter], patient: Fighter) -> None:
     for one in people:
-        if table.fight.ended:
+        if draft.fight.ended:
             _able(one)
-            magic.give_aid(table, one, patient)
+            magic.give_aid(draft, one, patient)
         else:
-            give(table, one, Order(verb="aid", target=patient.tag, finish=True))
+            give(draft, one, Order(verb="aid", target=patient.tag, finish=True))
 
 
 def _spells(scope: Scope) -> list[Option]:
@@ -105,15 +105,15 @@ def _offer_to_replace(scope: Scope) -> str:
     return f"replace {listed(cast.spell for cast in declared)}" if declared else ""
 
 
-def _cast(table: Table[Fighter], one: Fighter, *casts: Cast) -> None:
+def _cast(draft: Draft[Fighter], one: Fighter, *casts: Cast) -> None:
     order = Order(verb="cast", casts=casts)
-    if not table.fight.ended:
-        give(table, one, order)
+    if not draft.fight.ended:
+        give(draft, one, order)
     elif reason := magic.cast_forbidden(one, order):
         raise Refusal(f"{reason}.")
     else:
         _able(one)
-        magic.cast_spell(table, one, casts[0])
+        magic.cast_spell(draft, one, casts[0])
 
 
 SPELL = (ACTIVE, Choice("spell", _spells), Targets("target"))
@@ -128,17 +128,17 @@ SPELL = (ACTIVE, Choice("spell", _spells), Targets("target"))
     odds=_cast_odds,
     instead=("recast", _offer_to_replace),
 )
-def cast(table: Table[Fighter], people: list[Fighter], spell: str, targets: list[Fighter]) -> None:
+def cast(draft: Draft[Fighter], people: list[Fighter], spell: str, targets: list[Fighter]) -> None:
     for one in people:
-        _cast(table, one, *spells_declared(table.fight, one), _cast_of(spell, targets))
+        _cast(draft, one, *spells_declared(draft.fight, one), _cast_of(spell, targets))
 
 
 @command("recast", *SPELL, topic="Orders", about="Replace the spells declared", odds=_recast_odds)
 def recast(
-    table: Table[Fighter], people: list[Fighter], spell: str, targets: list[Fighter]
+    draft: Draft[Fighter], people: list[Fighter], spell: str, targets: list[Fighter]
 ) -> None:
     for one in people:
-        _cast(table, one, _cast_of(spell, targets))
+        _cast(draft, one, _cast_of(spell, targets))
 
 
 @command(
@@ -148,9 +148,9 @@ def recast(
     key="!",
     about="Helpless, and with no action, for this round",
 )
-def surprise(table: Table[Fighter], people: list[Fighter]) -> None:
+def surprise(draft: Draft[Fighter], people: list[Fighter]) -> None:
     for one in people:
-        grant(table, one, Boon(name=SURPRISED))
+        grant(draft, one, TimedCondition(name=SURPRISED))
 
 
 def _attributes(scope: Scope) -> list[Option]:
@@ -176,11 +176,11 @@ def _check_odds(fight: Fight[Fighter], people: list[Fighter], name: str, difficu
     about="An attribute check",
     odds=_check_odds,
 )
-def check(table: Table[Fighter], people: list[Fighter], attribute: str, difficulty: int) -> None:
+def check(draft: Draft[Fighter], people: list[Fighter], attribute: str, difficulty: int) -> None:
     for one in people:
         if attribute not in ATTRIBUTES and attribute not in one.sheet.attributes:
             raise Refusal(f"{one.name} has no {attribute}.")
-        checks.check(table, one, attribute, difficulty)
+        checks.check(draft, one, attribute, difficulty)
 
 
 def _skills(scope: Scope) -> list[Option]:
@@ -204,11 +204,11 @@ def _skill_odds(fight: Fight[Fighter], people: list[Fighter], name: str) -> Line
     about="A skill check, or an untrained try",
     odds=_skill_odds,
 )
-def skill(table: Table[Fighter], people: list[Fighter], name: str) -> None:
+def skill(draft: Draft[Fighter], people: list[Fighter], name: str) -> None:
     for one in people:
         if not checks.known_as(one, name) and len(one.sheet.skills) >= limits.LIST:
             raise Refusal(f"A sheet holds at most {limits.LIST} skills.")
-        checks.try_skill(table, one, name)
+        checks.try_skill(draft, one, name)
 
 
 def _opponent(one: Fighter, other: Fighter | None, wp: int | None) -> Fighter | int:
@@ -234,8 +234,8 @@ def _will_odds(fight: Fight[Fighter], one: Fighter, other: Fighter | None, wp: i
     about="A battle of wills, with someone or with `object WP`",
     odds=_will_odds,
 )
-def will(table: Table[Fighter], one: Fighter, other: Fighter | None, wp: int | None) -> None:
-    checks.battle_of_wills(table, one, _opponent(one, other, wp))
+def will(draft: Draft[Fighter], one: Fighter, other: Fighter | None, wp: int | None) -> None:
+    checks.battle_of_wills(draft, one, _opponent(one, other, wp))
 
 
 def _rune(library: Library, name: str) -> Rune:
@@ -266,11 +266,11 @@ def _rune_odds(
     uses_library=True,
 )
 def rune(
-    table: Table[Fighter], library: Library, one: Fighter, name: str, owner: Fighter, item: str
+    draft: Draft[Fighter], library: Library, one: Fighter, name: str, owner: Fighter, item: str
 ) -> None:
     thing = named(runes.belongings(owner), item)
     assert thing is not None
-    runes.cut_rune(table, one, _rune(library, name), owner, thing)
+    runes.cut_rune(draft, one, _rune(library, name), owner, thing)
 
 
 @command(
@@ -281,11 +281,11 @@ def rune(
     key="A",
     about="Bring their armor, or one piece of it, back to full HP",
 )
-def repair(table: Table[Fighter], one: Fighter, name: str | None) -> None:
-    armor = tuple(p.but(wear=0) if name in (None, p.name) else p for p in one.sheet.armor)
+def repair(draft: Draft[Fighter], one: Fighter, name: str | None) -> None:
+    armor = tuple(p.replace(wear=0) if name in (None, p.name) else p for p in one.sheet.armor)
     if armor == one.sheet.armor:
         raise Refusal(f"{one.name} has no worn armor to repair.")
-    rewrite(table, one, one.sheet.but(armor=armor), f"{name or 'armor'} repaired")
+    rewrite(draft, one, one.sheet.replace(armor=armor), f"{name or 'armor'} repaired")
 
 
 COMMANDS = (*ORDERS, cast, recast, aid, surprise, check, skill, will, rune, repair)

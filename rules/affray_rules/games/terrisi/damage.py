@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.action import Struck
 from affray_rules.engine.fight import GM, Status
 from affray_rules.engine.harm import become, restore, wound
-from affray_rules.engine.table import Table
 from affray_rules.text import working
 
 from .armor import protection, wear_armor
@@ -39,10 +39,10 @@ def wounds_from(margin: int, edge: int) -> int:
     return max(0, margin + edge)
 
 
-def land(table: Table[Fighter], blow: Blow, margin: int) -> None:
+def land(draft: Draft[Fighter], blow: Blow, margin: int) -> None:
     target, wounds = blow.target, wounds_from(margin, blow.edge)
     without_armor = wounds_from(margin, blow.edge + sum(by for _, by in protection(target)))
-    table.emit(
+    draft.emit(
         Struck(
             who=target.tag,
             by=blow.by.tag if blow.by else GM,
@@ -53,8 +53,8 @@ def land(table: Table[Fighter], blow: Blow, margin: int) -> None:
         )
     )
     if not blow.spell:
-        wear_armor(table, target, blow.magic, blow.area)
-    lose_wounds(table, target, wounds, blow.by, unarmed=blow.unarmed)
+        wear_armor(draft, target, blow.magic, blow.area)
+    lose_wounds(draft, target, wounds, blow.by, unarmed=blow.unarmed)
 
 
 def felled(one: Fighter, unarmed: bool) -> Status:
@@ -62,21 +62,21 @@ def felled(one: Fighter, unarmed: bool) -> Status:
 
 
 def lose_wounds(
-    table: Table[Fighter], one: Fighter, amount: int, by: Fighter | None, unarmed: bool = False
+    draft: Draft[Fighter], one: Fighter, amount: int, by: Fighter | None, unarmed: bool = False
 ) -> None:
     shaken = loss_calls_for_morale(one, amount)
-    wound(table, one, amount, by)
+    wound(draft, one, amount, by)
     if amount and one.health <= 0 and one.status != "dead":
         status = felled(one, unarmed)
         if not (status == "unconscious" and one.status == "dying"):
-            become(table, one, status)
+            become(draft, one, status)
     elif shaken:
-        face_morale(table, one)
+        face_morale(draft, one)
 
 
-def heal_wounds(table: Table[Fighter], one: Fighter, amount: int) -> None:
+def heal_wounds(draft: Draft[Fighter], one: Fighter, amount: int) -> None:
     knocked_out = one.status == "unconscious" and one.health <= 0
-    restore(table, one, amount)
+    restore(draft, one, amount)
     spent = one.sheet.drain and one.own("str") <= 1  # An aided caster wakes only with sleep.
     if knocked_out and one.health > 0 and not spent:
-        become(table, one, "fighting")
+        become(draft, one, "fighting")

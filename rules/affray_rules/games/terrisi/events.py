@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from affray_rules.engine.event import Personal, Tally, mismatch
-from affray_rules.engine.fight import Cast, Fight, Roster
+from affray_rules.engine.event import CombatantEvent, Tally, mismatch
+from affray_rules.engine.fight import Cast, Fight, Names
 from affray_rules.text import Line, bad, counted, dim, good, line, warn
 
 from .fighter import Fighter, Song, shown
@@ -16,7 +16,7 @@ def points_key(sort: Learnt, name: str) -> str:
     return name if sort == "attribute" else f"{sort} {name}"
 
 
-class Guarded(Personal):
+class Guarded(CombatantEvent):
     """They rolled a block or a dodge, and so are held to it."""
 
     kind: Literal["guarded"] = "guarded"
@@ -31,31 +31,31 @@ class Guarded(Personal):
         if self.carries > one.earned[1]:
             one.earned = (f"won {self.move}", self.carries)
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         dice = counted(self.carries, "die", "dice")
         return line(f"  {names(self.who)} carries +{dice} into next round") if self.carries else ()
 
 
-class HeavySwung(Personal):
+class HeavySwung(CombatantEvent):
     kind: Literal["heavy-swung"] = "heavy-swung"
 
     def apply(self, fight: Fight[Fighter]) -> None:
         fight[self.who].heavy_round = fight.round
 
 
-class MomentumChanged(Personal):
+class MomentumChanged(CombatantEvent):
     kind: Literal["momentum-changed"] = "momentum-changed"
     momentum: int
 
     def apply(self, fight: Fight[Fighter]) -> None:
         fight[self.who].momentum = self.momentum
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         words = f"{names(self.who)}'s flail winds up: +{self.momentum} damage"
         return line(dim(words)) if self.momentum else ()
 
 
-class HeldOff(Personal):
+class HeldOff(CombatantEvent):
     kind: Literal["held-off"] = "held-off"
     by: str
     held: bool = True
@@ -66,7 +66,7 @@ class HeldOff(Personal):
             (self.by,) if self.held else ()
         )
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         how = "is held off by" if self.held else "gets inside"
         return line(f"  {names(self.who)} {how} {names(self.by)}'s pole arm")
 
@@ -74,18 +74,18 @@ class HeldOff(Personal):
         return self.who, self.by
 
 
-class ReachChanged(Personal):
+class ReachChanged(CombatantEvent):
     kind: Literal["reach-changed"] = "reach-changed"
     out: bool
 
     def apply(self, fight: Fight[Fighter]) -> None:
         fight[self.who].out_of_reach = self.out
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         return line(f"  {names(self.who)} is {'out of' if self.out else 'back in'} reach")
 
 
-class ArmorWorn(Personal):
+class ArmorWorn(CombatantEvent):
     kind: Literal["armor-worn"] = "armor-worn"
     piece: int
     name: str
@@ -98,12 +98,12 @@ class ArmorWorn(Personal):
     def contradiction(self, fight: Fight[Fighter]) -> str:
         return mismatch(self.name, self.left, fight[self.who].sheet.armor[self.piece].hp_left)
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         piece = f"  {names(self.who)}'s {self.name}"
         worn = f"{piece} wears: {self.left + self.amount} → {self.left} HP"
         return line(dim(worn) if self.left else warn(f"{piece} breaks"))
 
-    def tell_players(self, names: Roster) -> str:
+    def tell_players(self, names: Names) -> str:
         seen = names[self.who].player and not self.left
         return f"{names(self.who)}'s {self.name} breaks" if seen else ""
 
@@ -111,7 +111,7 @@ class ArmorWorn(Personal):
         return "" if self.left else "#"
 
 
-class FearFaced(Personal):
+class FearFaced(CombatantEvent):
     kind: Literal["fear-faced"] = "fear-faced"
     number: int
     passed: bool
@@ -121,28 +121,28 @@ class FearFaced(Personal):
         one.fear_round = fight.round
         one.braved = self.number if self.passed else one.braved
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         return line(good(f"  {names(self.who)} masters the fear")) if self.passed else ()
 
     def tally(self) -> Tally:
         return ((self.who, "held" if self.passed else "broke", 1),)
 
 
-class MoraleTested(Personal):
+class MoraleTested(CombatantEvent):
     kind: Literal["morale-tested"] = "morale-tested"
     passed: bool
 
     def apply(self, fight: Fight[Fighter]) -> None:
         fight[self.who].morale_rolls += 1
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         return line(good(f"  {names(self.who)} holds")) if self.passed else ()
 
     def tally(self) -> Tally:
         return ((self.who, "held" if self.passed else "broke", 1),)
 
 
-class Drained(Personal):
+class Drained(CombatantEvent):
     """A negative amount is STR coming back."""
 
     kind: Literal["drained"] = "drained"
@@ -152,12 +152,12 @@ class Drained(Personal):
 
     def apply(self, fight: Fight[Fighter]) -> None:
         one = fight[self.who]
-        one.sheet = one.sheet.but(drain=one.sheet.drain + self.amount)
+        one.sheet = one.sheet.replace(drain=one.sheet.drain + self.amount)
 
     def contradiction(self, fight: Fight[Fighter]) -> str:
         return mismatch(f"{fight.names(self.who)}'s STR", self.left, fight[self.who].own("str"))
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         change = bad(f"is drained {self.amount}") if self.amount >= 0 else good("recovers")
         strength = f": STR {self.left + self.amount} → {self.left}"
         return line(f"  {names(self.who)} ", change, strength, dim(self.why and f" ({self.why})"))
@@ -166,7 +166,7 @@ class Drained(Personal):
         return ((self.who, "magic", max(0, self.amount)),)
 
 
-class SongBegan(Personal):
+class SongBegan(CombatantEvent):
     kind: Literal["song-began"] = "song-began"
     cast: Cast
     level: int
@@ -175,34 +175,34 @@ class SongBegan(Personal):
     def apply(self, fight: Fight[Fighter]) -> None:
         fight[self.who].song = Song(self.cast, self.level, self.die, fight.round)
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         return line(dim("  The song takes hold at the start of next round"))
 
     def concerns(self) -> tuple[str, ...]:
         return self.who, *self.cast.targets
 
 
-class SongEnded(Personal):
+class SongEnded(CombatantEvent):
     kind: Literal["song-ended"] = "song-ended"
 
     def apply(self, fight: Fight[Fighter]) -> None:
         fight[self.who].song = None
 
 
-class Practised(Personal):
+class Practised(CombatantEvent):
     kind: Literal["practised"] = "practised"
     what: str
 
     def apply(self, fight: Fight[Fighter]) -> None:
         one = fight[self.who]
         points = one.sheet.points
-        one.sheet = one.sheet.but(points=points | {self.what: points.get(self.what, 0) + 1})
+        one.sheet = one.sheet.replace(points=points | {self.what: points.get(self.what, 0) + 1})
 
     def tally(self) -> Tally:
         return ((self.who, "experience", 1),)
 
 
-class Rose(Personal):
+class Rose(CombatantEvent):
     kind: Literal["rose"] = "rose"
     sort: Learnt
     name: str
@@ -211,26 +211,26 @@ class Rose(Personal):
 
     def apply(self, fight: Fight[Fighter]) -> None:
         one, key = fight[self.who], points_key(self.sort, self.name)
-        sheet = one.sheet.but(
+        sheet = one.sheet.replace(
             points=one.sheet.points | {key: one.sheet.points.get(key, 0) - self.price}
         )
         if self.sort == "skill":
-            one.sheet = sheet.but(skills=sheet.skills | {self.name: self.to})
+            one.sheet = sheet.replace(skills=sheet.skills | {self.name: self.to})
         elif self.sort == "spell":
-            spells = (s.but(level=self.to) if s.name == self.name else s for s in sheet.spells)
-            one.sheet = sheet.but(spells=tuple(spells))
+            spells = (s.replace(level=self.to) if s.name == self.name else s for s in sheet.spells)
+            one.sheet = sheet.replace(spells=tuple(spells))
         elif self.name in ATTRIBUTES:
-            one.sheet = sheet.but(**{ATTRIBUTES[self.name]: self.to})
+            one.sheet = sheet.replace(**{ATTRIBUTES[self.name]: self.to})
         else:
-            one.sheet = sheet.but(attributes=sheet.attributes | {self.name: self.to})
+            one.sheet = sheet.replace(attributes=sheet.attributes | {self.name: self.to})
 
-    def _words(self, names: Roster) -> str:
+    def _words(self, names: Names) -> str:
         what = shown(self.name) if self.sort == "attribute" else self.name
         value = {"skill": "{}%", "spell": "level {}", "attribute": "{}"}[self.sort].format(self.to)
         return f"{names(self.who)}'s {what} rises to {value}"
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         return line(good(f"  {self._words(names)}"))
 
-    def tell_players(self, names: Roster) -> str:
+    def tell_players(self, names: Names) -> str:
         return self._words(names) if names[self.who].player else ""

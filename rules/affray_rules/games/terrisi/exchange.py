@@ -3,16 +3,16 @@
 from typing import NamedTuple
 
 from affray_rules.dice.pool import Roll
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.action import Attacked, Missed
 from affray_rules.engine.fight import Fight, Order
 from affray_rules.engine.orders import PASS, intended, lost_its_target
-from affray_rules.engine.table import Table
 from affray_rules.engine.turns import begin_turn, end_turn
 
 from .damage import Blow, land
 from .events import Guarded, HeavySwung, HeldOff
 from .experience import use
-from .fighter import Fighter, house
+from .fighter import Fighter, house_rules
 from .moves import (
     DODGE,
     GUARDS,
@@ -64,7 +64,7 @@ class Exchange(NamedTuple):
 def can_strike(fight: Fight[Fighter], one: Fighter, order: Order) -> bool:
     return (
         not (one.helpless or one.late or one.done or lost_its_target(fight, order))
-        and one.swings < attacks_due(fight, one, order)
+        and one.attacks_made < attacks_due(fight, one, order)
         and not attack_forbidden(fight, one, order, fight.round)
     )
 
@@ -85,7 +85,7 @@ def exchange(
     attacker = _attacking(fight, one, order, answer)
     if answer.verb in MELEE and answer.target == one.tag and can_strike(fight, target, answer):
         return Exchange(attacker, _attacking(fight, target, answer, order))
-    if target.helpless or (one.swings and house(fight).extra_attacks == "unopposed"):
+    if target.helpless or (one.attacks_made and house_rules(fight).extra_attacks == "unopposed"):
         return Exchange(attacker, Side(target, PASS))
     return Exchange(attacker, defending(target, answer, one, order))
 
@@ -99,7 +99,7 @@ def _attacking(fight: Fight[Fighter], one: Fighter, order: Order, answer: Order)
         attack_bonus(fight, order.verb, answer.verb),
         weight_dice(weapon_for(one, order.verb)),
         one.carried,
-        ("later attack", one.swings),
+        ("later attack", one.attacks_made),
     )
     return Side(one, order, roll, blow_of(fight, one, order))
 
@@ -117,22 +117,22 @@ def defending(one: Fighter, order: Order, attacker: Fighter, attack: Order) -> S
     return Side(one, order, roll)
 
 
-def fight_exchange(table: Table[Fighter], one: Fighter, order: Order) -> None:
-    fight = table.fight
+def fight_exchange(draft: Draft[Fighter], one: Fighter, order: Order) -> None:
+    fight = draft.fight
     both = exchange(fight, one, order)
-    if both.defender.blow and begin_turn(table, fight[order.target]):
+    if both.defender.blow and begin_turn(draft, fight[order.target]):
         both = exchange(fight, one, order)
     attacker, defender = both
     if both.standoff:
-        table.remark(one, f"{one.name} and {defender.fighter.name} watch each other", "strong")
+        draft.remark(one, f"{one.name} and {defender.fighter.name} watch each other", "strong")
     else:
-        _swing(table, attacker, _said(both))
-        _swing(table, defender, "")
-        ours, theirs = _roll(table, attacker), _roll(table, defender)
-        _settle(table, attacker, defender, ours, theirs)
+        _swing(draft, attacker, _said(both))
+        _swing(draft, defender, "")
+        ours, theirs = _roll(draft, attacker), _roll(draft, defender)
+        _settle(draft, attacker, defender, ours, theirs)
     for side in both:
         if side.blow and (both.standoff or not can_strike(fight, side.fighter, side.order)):
-            end_turn(table, side.fighter)
+            end_turn(draft, side.fighter)
 
 
 def _said(both: Exchange) -> str:
@@ -141,46 +141,46 @@ def _said(both: Exchange) -> str:
     back = ", who strikes back" if both.defender.blow else ""
     if both.defender.roll is None and order.verb != "shoot":
         back = ", who is helpless" if target.helpless else ", unopposed"
-    return f"{SAID[order.verb]} {target.name}{area}{' again' * bool(one.swings)}{back}"
+    return f"{SAID[order.verb]} {target.name}{area}{' again' * bool(one.attacks_made)}{back}"
 
 
-def _swing(table: Table[Fighter], side: Side, how: str) -> None:
+def _swing(draft: Draft[Fighter], side: Side, how: str) -> None:
     if side.blow:
         one = side.fighter
-        table.emit(Attacked(who=one.tag, target=side.order.target, how=how))
+        draft.emit(Attacked(who=one.tag, target=side.order.target, how=how))
         if weight_of(weapon_for(one, side.order.verb)) == "heavy":
-            table.emit(HeavySwung(who=one.tag))
+            draft.emit(HeavySwung(who=one.tag))
 
 
-def _roll(table: Table[Fighter], side: Side) -> int:
+def _roll(draft: Draft[Fighter], side: Side) -> int:
     attribute = "bs" if side.order.verb == "shoot" else "ws"
-    return use(table, side.fighter, attribute, side.roll) if side.roll else 0
+    return use(draft, side.fighter, attribute, side.roll) if side.roll else 0
 
 
-def _settle(table: Table[Fighter], attacker: Side, defender: Side, ours: int, theirs: int) -> None:
+def _settle(draft: Draft[Fighter], attacker: Side, defender: Side, ours: int, theirs: int) -> None:
     one, target, margin = attacker.fighter, defender.fighter, ours - theirs
     on_target = attacker.roll is not None and attacker.roll.passes(ours)
     if margin > 0 and on_target:
-        _hit(table, attacker, margin)
+        _hit(draft, attacker, margin)
     else:
         told = margin < 0 and defender.blow
         why = "" if told else _why_not(attacker, defender, margin)
-        table.emit(Missed(who=one.tag, target=target.tag, why=why))
+        draft.emit(Missed(who=one.tag, target=target.tag, why=why))
     if defender.blow and margin < 0:
-        _hit(table, defender, -margin)
+        _hit(draft, defender, -margin)
     elif defender.blow:
-        table.emit(Missed(who=target.tag, target=one.tag))
+        draft.emit(Missed(who=target.tag, target=one.tag))
     else:
-        _guarded(table, defender, attacker, won=margin < 0)
+        _guarded(draft, defender, attacker, won=margin < 0)
 
 
-def _guarded(table: Table[Fighter], side: Side, other: Side, won: bool) -> None:
+def _guarded(draft: Draft[Fighter], side: Side, other: Side, won: bool) -> None:
     one, move = side.fighter, side.order.verb
     if move in GUARDS:
         bonus = carries(one, move, other.order.verb) if won else 0
-        table.emit(Guarded(who=one.tag, move=move, carries=bonus, against=other.fighter.tag))
+        draft.emit(Guarded(who=one.tag, move=move, carries=bonus, against=other.fighter.tag))
         if won and move == "dodge" and holds_off(other.fighter, one):
-            table.emit(HeldOff(who=one.tag, by=other.fighter.tag, held=False))
+            draft.emit(HeldOff(who=one.tag, by=other.fighter.tag, held=False))
 
 
 def slipping_past(fight: Fight[Fighter], one: Fighter) -> Exchange | None:
@@ -194,15 +194,15 @@ def slipping_past(fight: Fight[Fighter], one: Fighter) -> Exchange | None:
     return Exchange(defending(one, DODGE, holder, PASS), wielder)
 
 
-def slip_past(table: Table[Fighter], both: Exchange) -> None:
+def slip_past(draft: Draft[Fighter], both: Exchange) -> None:
     dodger, wielder = both
     one, holder = dodger.fighter, wielder.fighter
-    table.remark(one, f"{one.name} tries to dodge in past {holder.name}'s pole arm", "strong")
-    margin = _roll(table, dodger) - _roll(table, wielder)
+    draft.remark(one, f"{one.name} tries to dodge in past {holder.name}'s pole arm", "strong")
+    margin = _roll(draft, dodger) - _roll(draft, wielder)
     if margin <= 0:
-        table.remark(one, f"  {one.name} is still held off")
-    _guarded(table, dodger, wielder, won=margin > 0)
-    _guarded(table, wielder, dodger, won=margin < 0)
+        draft.remark(one, f"  {one.name} is still held off")
+    _guarded(draft, dodger, wielder, won=margin > 0)
+    _guarded(draft, wielder, dodger, won=margin < 0)
 
 
 def _why_not(attacker: Side, defender: Side, margin: int) -> str:
@@ -214,10 +214,10 @@ def _why_not(attacker: Side, defender: Side, margin: int) -> str:
     return f"{defender.fighter.name} {how}"
 
 
-def _hit(table: Table[Fighter], side: Side, margin: int) -> None:
+def _hit(draft: Draft[Fighter], side: Side, margin: int) -> None:
     assert side.blow is not None
     one, target = side.fighter, side.blow.target
-    land(table, side.blow, margin)
+    land(draft, side.blow, margin)
     polearm = weapon_for(one, side.order.verb).type == "polearm"
     if polearm and target.standing and not holds_off(one, target):
-        table.emit(HeldOff(who=target.tag, by=one.tag))
+        draft.emit(HeldOff(who=target.tag, by=one.tag))

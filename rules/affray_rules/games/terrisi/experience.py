@@ -1,12 +1,12 @@
 """Each use earns a point, and points buy rises."""
 
 from affray_rules.dice.pool import Roll
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.model import named
-from affray_rules.engine.table import Table
 
 from .events import Learnt, Practised, Rose, points_key
-from .fighter import Fighter, house
+from .fighter import Fighter, house_rules
 
 # The price of one rise, by the highest current value that it applies to.
 PRICES: dict[Learnt, dict[int, int]] = {
@@ -29,24 +29,24 @@ def value_of(one: Fighter, sort: Learnt, name: str) -> int:
 
 
 def keeps_points(fight: Fight[Fighter], one: Fighter) -> bool:
-    who = house(fight).experience
+    who = house_rules(fight).experience
     return who == "everyone" or (who == "players" and one.sheet.player)
 
 
-def practise(table: Table[Fighter], one: Fighter, sort: Learnt, name: str) -> None:
-    if not keeps_points(table.fight, one):
+def practise(draft: Draft[Fighter], one: Fighter, sort: Learnt, name: str) -> None:
+    if not keeps_points(draft.fight, one):
         return
     key = points_key(sort, name)
-    table.emit(Practised(who=one.tag, what=key))
+    draft.emit(Practised(who=one.tag, what=key))
     value = value_of(one, sort, name)
     while (cost := price(sort, value)) and one.sheet.points[key] >= cost:
         value += 1
-        table.emit(Rose(who=one.tag, sort=sort, name=name, to=value, price=cost))
+        draft.emit(Rose(who=one.tag, sort=sort, name=name, to=value, price=cost))
 
 
-def use(table: Table[Fighter], one: Fighter, attribute: str, roll: Roll) -> int:
+def use(draft: Draft[Fighter], one: Fighter, attribute: str, roll: Roll) -> int:
     """Roll an attribute. Every roll of it is a use."""
-    result = table.roll(one, roll)
+    result = draft.roll(one, roll)
     if roll.pool.dice:
-        practise(table, one, "attribute", attribute)
+        practise(draft, one, "attribute", attribute)
     return result

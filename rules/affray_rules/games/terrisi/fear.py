@@ -1,9 +1,9 @@
 """Some creatures freeze their foes to the spot."""
 
 from affray_rules.dice.pool import Roll
-from affray_rules.engine.fight import Fight, remembered
+from affray_rules.engine.draft import Draft
+from affray_rules.engine.fight import Fight, cached_until_event
 from affray_rules.engine.harm import become
-from affray_rules.engine.table import Table
 
 from .events import FearFaced
 from .experience import use
@@ -12,7 +12,7 @@ from .fighter import Fighter
 SUCCESSES = 4
 
 
-@remembered
+@cached_until_event
 def _sources(fight: Fight[Fighter]) -> list[Fighter]:
     return [one for one in fight if one.sheet.fear and one.standing and not one.late]
 
@@ -34,17 +34,17 @@ def must_face_fear(fight: Fight[Fighter]) -> list[Fighter]:
     return [one for one in due if fear_faced(fight, one)]
 
 
-def face_fear(table: Table[Fighter]) -> None:
-    for one in must_face_fear(table.fight):
-        roll = fear_roll(table.fight, one)
-        passed = roll.passes(use(table, one, "wp", roll))
-        table.emit(FearFaced(who=one.tag, number=roll.pool.target, passed=passed))
+def face_fear(draft: Draft[Fighter]) -> None:
+    for one in must_face_fear(draft.fight):
+        roll = fear_roll(draft.fight, one)
+        passed = roll.passes(use(draft, one, "wp", roll))
+        draft.emit(FearFaced(who=one.tag, number=roll.pool.target, passed=passed))
         if not passed and one.status == "frozen":
-            table.remark(one, f"  {one.name} is still frozen", "warn")
-        become(table, one, "fighting" if passed else "frozen")
+            draft.remark(one, f"  {one.name} is still frozen", "warn")
+        become(draft, one, "fighting" if passed else "frozen")
 
 
-def free_the_frozen(table: Table[Fighter]) -> None:
-    for one in table.fight:
-        if one.status == "frozen" and not fear_faced(table.fight, one):
-            become(table, one, "fighting", "nothing is left to fear")
+def free_the_frozen(draft: Draft[Fighter]) -> None:
+    for one in draft.fight:
+        if one.status == "frozen" and not fear_faced(draft.fight, one):
+            become(draft, one, "fighting", "nothing is left to fear")

@@ -70,6 +70,6 @@ def shown(attribute: str) -> str:
     return attribute.upper() if len(attribute) <= 3 else attribute
 
 
-def house(fight: Fight[Fighter]) -> HouseRules:
+def house_rules(fight: Fight[Fighter]) -> HouseRules:
     assert isinstance(fight.settings, HouseRules)
     return fight.settings

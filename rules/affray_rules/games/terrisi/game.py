@@ -3,20 +3,20 @@
 from collections.abc import Mapping
 from typing import Any
 
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.events import defined_in
 from affray_rules.engine.fight import Fight, Order, Turn
 from affray_rules.engine.harm import become
 from affray_rules.engine.model import Raw
 from affray_rules.engine.orders import DeclaringGame
-from affray_rules.engine.table import Table
 from affray_rules.games.gear import WEAR_AND_WIELD
 from affray_rules.text import Line, line
 
 from . import commands, damage, events, fear, magic, morale, rounds, tactics
 from .fighter import Fighter, shown
 from .moves import DODGE
-from .outlook import chance_shown
 from .panes import TerrisiPanes
+from .preview import chance_shown
 from .sheet import (
     ATTRIBUTES,
     MODIFIERS,
@@ -56,20 +56,20 @@ class Terrisi(DeclaringGame[Fighter]):
     def pending(self, fight: Fight[Fighter]) -> list[Turn]:
         return rounds.pending(fight)
 
-    def play(self, table: Table[Fighter], turn: Turn) -> None:
-        rounds.play(table, turn)
+    def play(self, draft: Draft[Fighter], turn: Turn) -> None:
+        rounds.play(draft, turn)
 
-    def open_round(self, table: Table[Fighter]) -> None:
-        fear.free_the_frozen(table)
+    def open_round(self, draft: Draft[Fighter]) -> None:
+        fear.free_the_frozen(draft)
 
-    def close_round(self, table: Table[Fighter]) -> None:
-        rounds.close_round(table)
+    def close_round(self, draft: Draft[Fighter]) -> None:
+        rounds.close_round(draft)
 
     def makes_headway(self, fight: Fight[Fighter], one: Fighter) -> bool:
         return tactics.makes_headway(fight, one)
 
-    def hurt(self, table: Table[Fighter], one: Fighter, amount: int) -> None:
-        damage.lose_wounds(table, one, amount, None)
+    def hurt(self, draft: Draft[Fighter], one: Fighter, amount: int) -> None:
+        damage.lose_wounds(draft, one, amount, None)
 
     def hurt_odds(self, fight: Fight[Fighter], one: Fighter, amount: int, armor: bool) -> Line:
         loss = damage.wounds_from(amount, damage.Blow(one).edge) if armor else amount
@@ -77,31 +77,31 @@ class Terrisi(DeclaringGame[Fighter]):
             return ()
         return line(f"{one.name} rolls morale: ", chance_shown(morale.morale_roll(fight, one)))
 
-    def hit(self, table: Table[Fighter], one: Fighter, amount: int) -> None:
-        damage.land(table, damage.Blow(one, source="damage"), amount)
+    def hit(self, draft: Draft[Fighter], one: Fighter, amount: int) -> None:
+        damage.land(draft, damage.Blow(one, source="damage"), amount)
 
-    def heal(self, table: Table[Fighter], one: Fighter, amount: int) -> None:
-        damage.heal_wounds(table, one, amount)
+    def heal(self, draft: Draft[Fighter], one: Fighter, amount: int) -> None:
+        damage.heal_wounds(draft, one, amount)
 
-    def after_edit(self, table: Table[Fighter], one: Fighter, before: Fighter) -> None:
+    def after_edit(self, draft: Draft[Fighter], one: Fighter, before: Fighter) -> None:
         for name in (
             *ATTRIBUTES,
             *(a for a in one.sheet.attributes if a in before.sheet.attributes),
         ):
             if before.own(name) and not one.own(name):
-                become(table, one, "dead", f"{shown(name)} has reached 0")
+                become(draft, one, "dead", f"{shown(name)} has reached 0")
         if one.health <= 0 and one.health < before.health:
-            become(table, one, "dead")
+            become(draft, one, "dead")
         elif one.status == "unconscious" and before.health <= 0 < one.health:
-            become(table, one, "fighting")
+            become(draft, one, "fighting")
 
-    def rest(self, table: Table[Fighter], one: Fighter, turns: int) -> None:
-        magic.rest(table, one)
+    def rest(self, draft: Draft[Fighter], one: Fighter, turns: int) -> None:
+        magic.rest(draft, one)
 
-    def sleep(self, table: Table[Fighter], one: Fighter) -> None:
-        magic.sleep(table, one)
+    def sleep(self, draft: Draft[Fighter], one: Fighter) -> None:
+        magic.sleep(draft, one)
 
-    def keepsakes(self, one: Fighter) -> dict[str, int]:
+    def lasting_stats(self, one: Fighter) -> dict[str, int]:
         levels = {f"{spell.name} level": spell.level for spell in one.sheet.spells}
         return levels | {"experience": sum(one.sheet.points.values())}
 

@@ -1,13 +1,13 @@
 """At half their wounds, most creatures think of running."""
 
 from affray_rules.dice.pool import Roll
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.harm import become
-from affray_rules.engine.table import Table
 
 from .events import MoraleTested
 from .experience import use
-from .fighter import Fighter, house
+from .fighter import Fighter, house_rules
 
 
 def rolls_morale(one: Fighter) -> bool:
@@ -25,15 +25,15 @@ def loss_calls_for_morale(one: Fighter, loss: int) -> bool:
 
 
 def morale_roll(fight: Fight[Fighter], one: Fighter) -> Roll:
-    sheet, rules = one.sheet, house(fight)
+    sheet, rules = one.sheet, house_rules(fight)
     target = sheet.morale_target or rules.morale_target
     need = rules.morale_successes if sheet.morale_successes is None else sheet.morale_successes
     return one.dice("wp", "morale", "plain", target, ("shaken", -one.morale_rolls), need=need)
 
 
-def face_morale(table: Table[Fighter], one: Fighter) -> None:
-    roll = morale_roll(table.fight, one)
-    passed = roll.passes(use(table, one, "wp", roll))
-    table.emit(MoraleTested(who=one.tag, passed=passed))
+def face_morale(draft: Draft[Fighter], one: Fighter) -> None:
+    roll = morale_roll(draft.fight, one)
+    passed = roll.passes(use(draft, one, "wp", roll))
+    draft.emit(MoraleTested(who=one.tag, passed=passed))
     if not passed:
-        become(table, one, "fled")
+        become(draft, one, "fled")

@@ -2,7 +2,7 @@
 
 from affray_rules.engine.fight import Fight, Order
 
-from .fighter import Fighter, house
+from .fighter import Fighter, house_rules
 from .weapons import MELEE, STRONG_ENOUGH, holds_off, is_recovering, weapon_for
 
 GUARDS = ("block", "dodge")
@@ -11,7 +11,7 @@ DODGE_CARRIES = 1
 
 
 def attack_bonus(fight: Fight[Fighter], verb: str, their_verb: str) -> tuple[str, int]:
-    thrusts = house(fight).thrust_bonus == "always" or their_verb == "block"
+    thrusts = house_rules(fight).thrust_bonus == "always" or their_verb == "block"
     return verb, int(verb == "watch" or (verb == "thrust" and thrusts))
 
 

@@ -3,14 +3,14 @@
 from fractions import Fraction
 from typing import NamedTuple
 
+from affray_rules.dice.distribution import NOTHING, Distribution
 from affray_rules.dice.expression import parse_dice
 from affray_rules.dice.pool import Roll
-from affray_rules.dice.spread import NOTHING, Spread
 
 from .damage import Blow, wounds_from
 from .exchange import Exchange
 from .fighter import Fighter
-from .magic import CAST_DIE, drain_spread, resistance, spell_blow
+from .magic import CAST_DIE, drain_distribution, resistance, spell_blow
 from .morale import loss_calls_for_morale
 from .sheet import Spell
 
@@ -29,11 +29,11 @@ class ExchangeOdds(NamedTuple):
     taken: Harm
 
 
-def _spread(roll: Roll | None) -> Spread:
-    return roll.pool.spread() if roll else NOTHING
+def _distribution(roll: Roll | None) -> Distribution:
+    return roll.pool.distribution() if roll else NOTHING
 
 
-def harm(blow: Blow | None, margins: Spread) -> Harm:
+def harm(blow: Blow | None, margins: Distribution) -> Harm:
     """`margins` holds only the throws that hit."""
     if blow is None:
         return Harm()
@@ -45,10 +45,10 @@ def harm(blow: Blow | None, margins: Spread) -> Harm:
     )
 
 
-def winning_margins(both: Exchange) -> tuple[Spread, Spread]:
+def winning_margins(both: Exchange) -> tuple[Distribution, Distribution]:
     """The throws that the attacker wins, and those that the defender wins, by their margins."""
     attacker, defender = both
-    ours, theirs = _spread(attacker.roll), _spread(defender.roll)
+    ours, theirs = _distribution(attacker.roll), _distribution(defender.roll)
     margins = ours - theirs
     must_reach = attacker.roll and attacker.roll.need is not None
     on_target = (
@@ -69,20 +69,20 @@ def exchange_odds(both: Exchange) -> ExchangeOdds:
 
 def will_chance(ours: Roll, theirs: Roll) -> Fraction:
     """Ties are rolled again."""
-    margins = _spread(ours) - _spread(theirs)
+    margins = _distribution(ours) - _distribution(theirs)
     decided = margins.chance(bool)
     return margins.chance(lambda margin: margin > 0) / decided if decided else decided
 
 
 def resist_chance(target: Fighter, level: int, die: int | None = None) -> Fraction:
     """Before the casting die is known, over all its faces."""
-    dice = [die] if die else [face for face, _ in CAST_DIE.pool.spread()]
+    dice = [die] if die else [face for face, _ in CAST_DIE.pool.distribution()]
     rolls = [resistance(target, level, face) for face in dice]
     return sum((roll.chance() if roll else Fraction(1) for roll in rolls), Fraction(0)) / len(rolls)
 
 
 def dying_chance(caster: Fighter, *spells: Spell) -> Fraction:
-    drain = sum(map(drain_spread, spells), NOTHING)
+    drain = sum(map(drain_distribution, spells), NOTHING)
     return drain.chance(lambda total: total >= caster.own("str"))
 
 
@@ -90,5 +90,7 @@ def spell_harm(caster: Fighter, spell: Spell, target: Fighter, die: int | None =
     if not spell.damage:
         return Harm()
     lands = 1 - resist_chance(target, spell.level, die)
-    if_it_lands = harm(spell_blow(caster, spell, target), parse_dice(str(spell.damage)).spread())
+    if_it_lands = harm(
+        spell_blow(caster, spell, target), parse_dice(str(spell.damage)).distribution()
+    )
     return Harm(*(lands * figure for figure in if_it_lands))

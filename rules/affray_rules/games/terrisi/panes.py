@@ -1,7 +1,7 @@
 """What the panes say about a Terrisi fighter."""
 
-from affray_rules.engine.fight import Fight, Roster
-from affray_rules.engine.game import Outlook, Panes, Row
+from affray_rules.engine.fight import Fight, Names
+from affray_rules.engine.game import Panes, Preview, Row
 from affray_rules.engine.orders import order_shown
 from affray_rules.text import (
     Gauge,
@@ -18,7 +18,7 @@ from affray_rules.text import (
     warn,
 )
 
-from . import outlook
+from . import preview
 from .armor import protection
 from .events import Learnt, points_key
 from .experience import price, value_of
@@ -89,7 +89,7 @@ def _fear(fight: Fight[Fighter], one: Fighter) -> Line:
     if fear_faced(fight, one):
         roll = fear_roll(fight, one)
         state = warn("frozen") if one.status == "frozen" else warn("fear")
-        return line(state, f" {roll.pool.dice}d6 ", outlook.chance_shown(roll))
+        return line(state, f" {roll.pool.dice}d6 ", preview.chance_shown(roll))
     if one.status == "frozen":
         return line(warn("frozen"), " this round")
     return line(good(f"passed fear {one.braved}")) if one.braved else ()
@@ -102,11 +102,11 @@ def _morale(fight: Fight[Fighter], one: Fighter) -> Line:
     when = line(warn("next hit:") if loss == 1 else dim(f"morale at {one.health - loss}:"))
     if one.morale_rolls and loss == 1:
         when = line(f"held {one.morale_rolls}; ", warn("next"))
-    return line(when, f" {roll.pool.dice}d6 ", outlook.chance_shown(roll))
+    return line(when, f" {roll.pool.dice}d6 ", preview.chance_shown(roll))
 
 
 class TerrisiPanes(Panes[Fighter]):
-    def order(self, fight: Fight[Fighter], one: Fighter, names: Roster) -> Line:
+    def order(self, fight: Fight[Fighter], one: Fighter, names: Names) -> Line:
         return joined(
             [order_shown(fight, one, names), dim("out of reach" if one.out_of_reach else "")]
         )
@@ -145,5 +145,5 @@ class TerrisiPanes(Panes[Fighter]):
         causes = accent(f"causes fear {one.sheet.fear}" if one.sheet.fear else "")
         return joined([causes, _fear(fight, one), _morale(fight, one)])
 
-    def outlook(self, fight: Fight[Fighter]) -> Outlook:
-        return outlook.outlook(fight)
+    def preview(self, fight: Fight[Fighter]) -> Preview:
+        return preview.preview(fight)

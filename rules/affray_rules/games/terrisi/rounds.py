@@ -1,9 +1,9 @@
 """A round: songs, fear, declarations, spells, shots, melee, then moves and aid."""
 
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.time import Ordered
 from affray_rules.engine.fight import Fight, Order, Turn
 from affray_rules.engine.orders import confirm, declarations, lost_its_target
-from affray_rules.engine.table import Table
 from affray_rules.engine.turns import DECLARE, begin_turn, end_turn, get_under_way
 
 from .events import ReachChanged
@@ -64,60 +64,60 @@ def pending(fight: Fight[Fighter]) -> list[Turn]:
     return [Turn(phase, tag) for (_, phase), tag in actions]
 
 
-def play(table: Table[Fighter], turn: Turn) -> None:
+def play(draft: Draft[Fighter], turn: Turn) -> None:
     if turn.phase == "songs":
-        finish_song(table, table.fight[turn.who])
+        finish_song(draft, draft.fight[turn.who])
     elif turn.phase == "fear":
-        face_fear(table)
+        face_fear(draft)
     elif turn.phase == DECLARE:
-        confirm(table)
+        confirm(draft)
     else:
-        get_under_way(table)
-        _act(table, table.fight[turn.who])
+        get_under_way(draft)
+        _act(draft, draft.fight[turn.who])
 
 
-def _act(table: Table[Fighter], one: Fighter) -> None:
-    fight, order = table.fight, one.order
+def _act(draft: Draft[Fighter], one: Fighter) -> None:
+    fight, order = draft.fight, one.order
     assert order is not None
-    begin_turn(table, one)
+    begin_turn(draft, one)
     if why := forbids(fight, one, order, fight.round):
-        table.emit(Ordered(who=one.tag, order=DODGE, why=why))
+        draft.emit(Ordered(who=one.tag, order=DODGE, why=why))
     elif order.verb in ATTACKS:
-        fight_exchange(table, one, order)
+        fight_exchange(draft, one, order)
     elif order.verb == "dodge":
         if both := slipping_past(fight, one):
-            slip_past(table, both)
+            slip_past(draft, both)
         if not slipping_past(fight, one):
-            end_turn(table, one)
+            end_turn(draft, one)
     elif order.casts:
-        cast_spell(table, one, order.casts[one.casts])
-        if one.casts < len(order.casts) and one.status == "dying":
-            table.remark(one, f"  {order.casts[-1].spell} is lost", "warn")
-        if one.casts == len(order.casts) or not can_act(one):
-            end_turn(table, one)
+        cast_spell(draft, one, order.casts[one.spells_cast])
+        if one.spells_cast < len(order.casts) and one.status == "dying":
+            draft.remark(one, f"  {order.casts[-1].spell} is lost", "warn")
+        if one.spells_cast == len(order.casts) or not can_act(one):
+            end_turn(draft, one)
     else:
-        _move(table, one, order)
-        end_turn(table, one)
+        _move(draft, one, order)
+        end_turn(draft, one)
 
 
-def _move(table: Table[Fighter], one: Fighter, order: Order) -> None:
+def _move(draft: Draft[Fighter], one: Fighter, order: Order) -> None:
     if order.verb == "withdraw":
-        table.remark(one, f"{one.name} moves out", "strong")
-        table.emit(ReachChanged(who=one.tag, out=True))
+        draft.remark(one, f"{one.name} moves out", "strong")
+        draft.emit(ReachChanged(who=one.tag, out=True))
         return
-    target = table.fight[order.target]
+    target = draft.fight[order.target]
     if order.verb == "aid":
-        give_aid(table, one, target)
+        give_aid(draft, one, target)
         return
-    table.remark(one, f"{one.name} moves in on {target.name}", "strong")
+    draft.remark(one, f"{one.name} moves in on {target.name}", "strong")
     for mover in (one, target):
         if mover.out_of_reach:
-            table.emit(ReachChanged(who=mover.tag, out=False))
+            draft.emit(ReachChanged(who=mover.tag, out=False))
 
 
-def close_round(table: Table[Fighter]) -> None:
-    for one in table.fight:
+def close_round(draft: Draft[Fighter]) -> None:
+    for one in draft.fight:
         if one.order and one.order.verb in ATTACKS and can_act(one) and not one.committed:
-            table.remark(one, f"{one.name}'s target was already gone", "dim")
-    swing_flails(table)
-    lose_the_dying(table)
+            draft.remark(one, f"{one.name}'s target was already gone", "dim")
+    swing_flails(draft)
+    lose_the_dying(draft)

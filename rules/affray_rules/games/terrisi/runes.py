@@ -5,7 +5,7 @@ from fractions import Fraction
 from affray_rules.commands.flow import between_fights
 from affray_rules.commands.overrule import rewrite
 from affray_rules.dice.pool import Pool, Roll
-from affray_rules.engine.table import Table
+from affray_rules.engine.draft import Draft
 from affray_rules.errors import Refusal
 
 from .checks import try_skill
@@ -30,7 +30,7 @@ def _trap_rolls(crafter: Fighter, rune: Rune) -> tuple[Roll, Roll]:
 
 def trap_chance(crafter: Fighter, rune: Rune) -> Fraction:
     ours, theirs = _trap_rolls(crafter, rune)
-    margin = ours.pool.spread().only(ours.passes) - theirs.pool.spread()
+    margin = ours.pool.distribution().only(ours.passes) - theirs.pool.distribution()
     return margin.chance(lambda lead: lead > 0)
 
 
@@ -48,30 +48,30 @@ def _forbidden(crafter: Fighter, rune: Rune, item: Item) -> str:
     return ""
 
 
-def _trapped(table: Table[Fighter], crafter: Fighter, rune: Rune) -> bool:
+def _trapped(draft: Draft[Fighter], crafter: Fighter, rune: Rune) -> bool:
     ours, theirs = _trap_rolls(crafter, rune)
-    result, resistance = use(table, crafter, "wp", ours), table.roll(None, theirs)
+    result, resistance = use(draft, crafter, "wp", ours), draft.roll(None, theirs)
     return ours.passes(result) and result > resistance
 
 
 def cut_rune(
-    table: Table[Fighter], crafter: Fighter, rune: Rune, owner: Fighter, item: Item
+    draft: Draft[Fighter], crafter: Fighter, rune: Rune, owner: Fighter, item: Item
 ) -> None:
     if reason := _forbidden(crafter, rune, item):
         raise Refusal(f"{reason}.")
-    between_fights(table.fight, "for a day's runecraft")
-    table.remark(crafter, f"{crafter.name} spends a day on {rune.name}, for {item.name}", "strong")
+    between_fights(draft.fight, "for a day's runecraft")
+    draft.remark(crafter, f"{crafter.name} spends a day on {rune.name}, for {item.name}", "strong")
     failures = item.failed_runes + 1
-    if try_skill(table, crafter, SKILL) and _trapped(table, crafter, rune):
-        after, change = [item.but(runes=(*item.runes, rune))], f"holds the {rune.name} rune"
+    if try_skill(draft, crafter, SKILL) and _trapped(draft, crafter, rune):
+        after, change = [item.replace(runes=(*item.runes, rune))], f"holds the {rune.name} rune"
     elif failures < RUINED_AT:
-        after, change = [item.but(failed_runes=failures)], f"failure {failures} of {RUINED_AT}"
+        after, change = [item.replace(failed_runes=failures)], f"failure {failures} of {RUINED_AT}"
     else:
         after, change = [], "ruined by a third failure"
     held = list(getattr(owner.sheet, HOLDERS[item.KIND]))
     place = held.index(item)
     held[place : place + 1] = after
-    sheet = owner.sheet.but(**{HOLDERS[item.KIND]: tuple(held)})
+    sheet = owner.sheet.replace(**{HOLDERS[item.KIND]: tuple(held)})
     if not after and item is owner.sheet.in_hand():
-        sheet = sheet.but(wielding=None)
-    rewrite(table, owner, sheet, f"{item.name}, {change}")
+        sheet = sheet.replace(wielding=None)
+    rewrite(draft, owner, sheet, f"{item.name}, {change}")

@@ -6,13 +6,13 @@ from typing import Annotated, ClassVar, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from affray_rules import limits
-from affray_rules.engine.boon import Boon
+from affray_rules.engine.effect import TimedCondition
 from affray_rules.engine.model import (
     Amount,
     Bonus,
     Count,
-    Entry,
     IsBonus,
+    LibraryEntry,
     Model,
     Name,
     Positive,
@@ -38,7 +38,7 @@ Difficulty = Annotated[int, Field(ge=1, le=6)]
 ByStrength = Annotated[dict[str, Bonus], AfterValidator(_by_strength)]
 
 
-class Charm(Boon):
+class SpellCondition(TimedCondition):
     STATS = MODIFIERS
 
 
@@ -48,7 +48,7 @@ def at_strength(table: dict[str, int], strength: int, otherwise: int) -> int:
     return table[max(reached, key=int)] if reached else otherwise
 
 
-class Rune(Entry):
+class Rune(LibraryEntry):
     SHELF = "rune"
 
     kind: Literal["weapon", "armor", "other"]
@@ -61,7 +61,7 @@ class Rune(Entry):
         return f"{self.kind} rune, WP {self.wp}: {effect}"
 
 
-class Item(Entry):
+class Item(LibraryEntry):
     """Anything that a rune can be cut into."""
 
     SHELF = "item"
@@ -131,14 +131,14 @@ class Armor(Item):
         return ", ".join([f"{self.protection:+}", f"{self.hp_left} HP", *self.marks()])
 
 
-class Spell(Entry):
+class Spell(LibraryEntry):
     SHELF = "spell"
     PERSONAL = frozenset({"level"})
 
     level: Annotated[int, Field(ge=1, le=5)] = 1
     damage: Amount | None = None
     heal: Amount | None = None
-    condition: Charm | None = None
+    condition: SpellCondition | None = None
     drain: Score | None = Field(default=None, description="A fixed drain, in place of the die's")
     note: Text = ""
 
@@ -183,7 +183,9 @@ class TerrisiSheet(Sheet):
     str_bonus: Bonus = 0
     shield: bool = False
     wielding: Name | None = None
-    grants: dict[Name, Charm] = Field(default={}, description="Conditions that skills grant")
+    grants: dict[Name, SpellCondition] = Field(
+        default={}, description="Conditions that skills grant"
+    )
     attributes: dict[Name, Score] = Field(default={}, description="Further attributes")
     items: tuple[Item, ...] = ()
     fear: Annotated[int, Field(ge=0, le=6)] = Field(default=0, description="The fear it causes")
@@ -212,13 +214,13 @@ class TerrisiSheet(Sheet):
         return self.attributes[attribute]
 
     def fresh(self) -> Self:
-        return super().fresh().but(armor=tuple(piece.but(wear=0) for piece in self.armor))
+        return super().fresh().replace(armor=tuple(piece.replace(wear=0) for piece in self.armor))
 
     def worn(self, piece: int, amount: int) -> Self:
         """With so much more wear on one piece of armor."""
         armor = list(self.armor)
-        armor[piece] = armor[piece].but(wear=armor[piece].wear + amount)
-        return self.but(armor=tuple(armor))
+        armor[piece] = armor[piece].replace(wear=armor[piece].wear + amount)
+        return self.replace(armor=tuple(armor))
 
     def in_hand(self) -> Weapon | None:
         return arms.in_hand(self.weapons, self.wielding)

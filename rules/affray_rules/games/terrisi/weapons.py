@@ -1,11 +1,11 @@
 """What a weapon's weight and type do."""
 
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.fight import Fight, Order
-from affray_rules.engine.table import Table
 
 from .damage import Blow
 from .events import MomentumChanged
-from .fighter import Fighter, house
+from .fighter import Fighter, house_rules
 from .sheet import Weapon, at_strength
 
 MELEE = frozenset({"attack", "thrust", "watch", "punch", "kick"})
@@ -63,7 +63,7 @@ def holds_off(wielder: Fighter, one: Fighter) -> bool:
 
 
 def strength_bonus(fight: Fight[Fighter], one: Fighter) -> int:
-    by_table = at_strength(house(fight).str_bonus_table, one.score("str"), 0)
+    by_table = at_strength(house_rules(fight).str_bonus_table, one.score("str"), 0)
     return one.sheet.str_bonus or by_table
 
 
@@ -81,9 +81,9 @@ def blow_of(fight: Fight[Fighter], one: Fighter, order: Order) -> Blow:
     return Blow(target, one, bonuses, magic=weapon.enchanted, unarmed=unarmed, area=order.area)
 
 
-def swing_flails(table: Table[Fighter]) -> None:
+def swing_flails(draft: Draft[Fighter]) -> None:
     """At the round's end: each whole round without an attack or a block adds momentum."""
-    for one in table.fight:
+    for one in draft.fight:
         verb = one.order.verb if one.order and one.declared else ""
         used = verb in ATTACKS | {"block"} and (one.committed or not one.helpless)
         if used or not wields(one, "flail"):
@@ -91,4 +91,4 @@ def swing_flails(table: Table[Fighter]) -> None:
         else:
             momentum = one.momentum + (not one.helpless and not one.late)
         if momentum != one.momentum:
-            table.emit(MomentumChanged(who=one.tag, momentum=momentum))
+            draft.emit(MomentumChanged(who=one.tag, momentum=momentum))

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from affray_rules.dice.pool import Pool, Roll
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.action import Attacked, Missed
 from affray_rules.engine.fight import Order
-from affray_rules.engine.table import Table
 from affray_rules.text import working
 
 from .damage import strike
@@ -66,12 +66,12 @@ def attack_of(one: Delver, verb: str = "attack") -> Attack:
     )
 
 
-def make_attack(table: Table[Delver], one: Delver, order: Order) -> None:
-    target, attack = table.fight[order.target], attack_of(one, order.verb)
+def make_attack(draft: Draft[Delver], one: Delver, order: Order) -> None:
+    target, attack = draft.fight[order.target], attack_of(one, order.verb)
     verb = "shoots at" if order.verb == "shoot" else "attacks"
-    count = f" ({one.swings + 1} of {attacks_due(one)})" if attacks_due(one) > 1 else ""
-    table.emit(Attacked(who=one.tag, target=target.tag, how=f"{verb} {target.name}{count}"))
-    if attack.to_hit.passes(table.roll(one, attack.to_hit)):
-        strike(table, target, [("dice", table.roll(one, attack.damage)), *attack.adds], one)
+    count = f" ({one.attacks_made + 1} of {attacks_due(one)})" if attacks_due(one) > 1 else ""
+    draft.emit(Attacked(who=one.tag, target=target.tag, how=f"{verb} {target.name}{count}"))
+    if attack.to_hit.passes(draft.roll(one, attack.to_hit)):
+        strike(draft, target, [("dice", draft.roll(one, attack.damage)), *attack.adds], one)
     else:
-        table.emit(Missed(who=one.tag, target=target.tag, why=f"{one.name} misses"))
+        draft.emit(Missed(who=one.tag, target=target.tag, why=f"{one.name} misses"))

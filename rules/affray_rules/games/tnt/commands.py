@@ -5,9 +5,9 @@ from typing import Any
 from affray_rules import limits
 from affray_rules.commands.orders import ACTIVE, order_command
 from affray_rules.commands.roster import join
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.fight import Cast, Fight, Order
 from affray_rules.engine.orders import give, intended
-from affray_rules.engine.table import Table
 from affray_rules.errors import Refusal
 from affray_rules.games.gear import options_from
 from affray_rules.language.command import Command, command
@@ -44,19 +44,19 @@ def _magic_command(name: str, key: str, about: str) -> Command:
             return Order(verb=name, casts=casts)
         if not (blow := intended(fight, one)).target:
             raise Refusal(f"{one.name} needs an attack or a shot for the spell to go along with.")
-        return blow.but(casts=casts)
+        return blow.replace(casts=casts)
 
-    def run(table: Table[Delver], people: list[Delver], *details: Any) -> None:
+    def run(draft: Draft[Delver], people: list[Delver], *details: Any) -> None:
         for one in people:
-            wanted = order(table.fight, one, *details)
-            if not table.fight.ended:
-                give(table, one, wanted)
+            wanted = order(draft.fight, one, *details)
+            if not draft.fight.ended:
+                give(draft, one, wanted)
             elif one.status == "dead":
                 raise Refusal(f"{one.name} is dead.")
             elif reason := magic.magic_forbidden(one, wanted):
                 raise Refusal(f"{reason}.")
             else:
-                magic.use_magic(table, one, wanted)
+                magic.use_magic(draft, one, wanted)
 
     def odds(fight: Fight[Delver], people: list[Delver], *details: Any) -> Line:
         return order_odds(fight, people[0], order(fight, people[0], *details))
@@ -92,9 +92,9 @@ def _attributes(scope: Scope) -> list[Option]:
     about="A saving roll",
     odds=_save_odds,
 )
-def save(table: Table[Delver], people: list[Delver], attribute: str, level: int) -> None:
+def save(draft: Draft[Delver], people: list[Delver], attribute: str, level: int) -> None:
     for one in people:
-        saving.make_save(table, one, attribute, level)
+        saving.make_save(draft, one, attribute, level)
 
 
 def _raises(scope: Scope) -> list[Option]:
@@ -112,8 +112,8 @@ def _raises(scope: Scope) -> list[Option]:
     key="L",
     about="Choose what a new level raises",
 )
-def levelup(table: Table[Delver], one: Delver, choice: str) -> None:
-    experience.choose_raise(table, one, choice)
+def levelup(draft: Draft[Delver], one: Delver, choice: str) -> None:
+    experience.choose_raise(draft, one, choice)
 
 
 @command(
@@ -124,9 +124,9 @@ def levelup(table: Table[Delver], one: Delver, choice: str) -> None:
     key="A",
     about="Give experience",
 )
-def award(table: Table[Delver], people: list[Delver], xp: int) -> None:
+def award(draft: Draft[Delver], people: list[Delver], xp: int) -> None:
     for one in people:
-        experience.earn(table, one, xp, "awarded")
+        experience.earn(draft, one, xp, "awarded")
 
 
 @command(
@@ -138,9 +138,9 @@ def award(table: Table[Delver], people: list[Delver], xp: int) -> None:
     key="G",
     about="Roll up a new player character",
 )
-def generate(table: Table[Delver], name: str, calling: str, kindred: str) -> None:
-    rolled = generation.roll_up(table, calling, kindred)
-    join(table, read(DelverSheet, {"name": name, "player": True, **rolled}))
+def generate(draft: Draft[Delver], name: str, calling: str, kindred: str) -> None:
+    rolled = generation.roll_up(draft, calling, kindred)
+    join(draft, read(DelverSheet, {"name": name, "player": True, **rolled}))
 
 
 COMMANDS = (*ORDERS, *MAGIC, save, levelup, award, generate)

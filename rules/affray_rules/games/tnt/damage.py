@@ -1,18 +1,18 @@
 """Armor absorbs, the rest comes off CON, and at 0 they are dead."""
 
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.action import Struck
 from affray_rules.engine.fight import GM, Fight
 from affray_rules.engine.harm import become, wound
-from affray_rules.engine.table import Table
 from affray_rules.text import working
 
-from .delver import Delver, house
+from .delver import Delver, house_rules
 from .events import LastBlowOwed
 from .experience import earn
 
 
 def armor_factor(fight: Fight[Delver], one: Delver) -> int:
-    return 2 if one.sheet.role == "warrior" and house(fight).warrior_armor == "double" else 1
+    return 2 if one.sheet.role == "warrior" and house_rules(fight).warrior_armor == "double" else 1
 
 
 def absorbs(fight: Fight[Delver], one: Delver) -> int:
@@ -25,7 +25,7 @@ def through(damage: int, armor: int) -> int:
 
 
 def strike(
-    table: Table[Delver],
+    draft: Draft[Delver],
     target: Delver,
     terms: list[tuple[str, int]],
     by: Delver | None,
@@ -34,9 +34,9 @@ def strike(
     ignores_armor: bool = False,
 ) -> None:
     damage = sum(amount for _, amount in terms)
-    armor = 0 if ignores_armor else absorbs(table.fight, target)
+    armor = 0 if ignores_armor else absorbs(draft.fight, target)
     wounds = through(damage, armor)
-    table.emit(
+    draft.emit(
         Struck(
             who=target.tag,
             by=by.tag if by else GM,
@@ -46,7 +46,7 @@ def strike(
             spell=spell,
         )
     )
-    lose_con(table, target, wounds, by)
+    lose_con(draft, target, wounds, by)
 
 
 def _same_moment(fight: Fight[Delver], one: Delver, killer: Delver) -> bool:
@@ -55,28 +55,28 @@ def _same_moment(fight: Fight[Delver], one: Delver, killer: Delver) -> bool:
     return rolled and one.initiative == killer.initiative and not delayed & {one.tag, killer.tag}
 
 
-def lose_con(table: Table[Delver], one: Delver, amount: int, by: Delver | None = None) -> None:
-    fight = table.fight
-    wound(table, one, amount, by)
+def lose_con(draft: Draft[Delver], one: Delver, amount: int, by: Delver | None = None) -> None:
+    fight = draft.fight
+    wound(draft, one, amount, by)
     if not amount or one.health > 0 or one.status == "dead":
         return
     acting = one.order and one.order.verb != "pass" and one.status == "fighting" and not one.done
-    become(table, one, "dead")
+    become(draft, one, "dead")
     if by and by is not one and acting and not one.late and _same_moment(fight, one, by):
-        table.emit(LastBlowOwed(who=one.tag))
-    credit_the_kill(table, one, by)
+        draft.emit(LastBlowOwed(who=one.tag))
+    credit_the_kill(draft, one, by)
 
 
-def credit_the_kill(table: Table[Delver], one: Delver, by: Delver | None) -> None:
+def credit_the_kill(draft: Draft[Delver], one: Delver, by: Delver | None) -> None:
     """A kill by the GM's word goes to whoever has the turn against the monster."""
-    fight, active = table.fight, table.fight.active
+    fight, active = draft.fight, draft.fight.active
     if not one.sheet.mr or one.claimed:
         return
-    rating = one.sheet.mr if house(fight).monster_xp == "book" else one.sheet.rating
+    rating = one.sheet.mr if house_rules(fight).monster_xp == "book" else one.sheet.rating
     aims_at_it = (
         active and not active.sheet.mr and active.order and active.order.aimed_at == one.tag
     )
     if killer := by or (active if aims_at_it else None):
-        earn(table, killer, rating, f"killed {one.name}", one)
+        earn(draft, killer, rating, f"killed {one.name}", one)
     else:
-        table.remark(one, f"  Nobody earned its {rating} xp: give them with award", "dim")
+        draft.remark(one, f"  Nobody earned its {rating} xp: give them with award", "dim")

@@ -40,6 +40,6 @@ def high_or_low(score: int) -> int:
     return max(0, score - 12) + min(0, score - 9)
 
 
-def house(fight: Fight[Delver]) -> HouseRules:
+def house_rules(fight: Fight[Delver]) -> HouseRules:
     assert isinstance(fight.settings, HouseRules)
     return fight.settings

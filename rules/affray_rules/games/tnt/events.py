@@ -2,24 +2,24 @@
 
 from typing import Literal
 
-from affray_rules.engine.event import Personal, Tally, mismatch
-from affray_rules.engine.fight import Fight, Roster
+from affray_rules.engine.event import CombatantEvent, Tally, mismatch
+from affray_rules.engine.fight import Fight, Names
 from affray_rules.text import Line, bad, dim, good, line, warn
 
 from .delver import Delver
 
 
-class LastBlowOwed(Personal):
+class LastBlowOwed(CombatantEvent):
     kind: Literal["last-blow-owed"] = "last-blow-owed"
 
     def apply(self, fight: Fight[Delver]) -> None:
         fight[self.who].last_blow = True
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         return line(warn(f"  {names(self.who)} fell on their own number, and still acts"))
 
 
-class Spent(Personal):
+class Spent(CombatantEvent):
     """MAG or ST is paid out; or, with a negative amount, comes back."""
 
     kind: Literal["spent"] = "spent"
@@ -30,7 +30,7 @@ class Spent(Personal):
     def apply(self, fight: Fight[Delver]) -> None:
         one = fight[self.who]
         spent = one.sheet.SPENT[self.attribute]
-        one.sheet = one.sheet.but(**{spent: getattr(one.sheet, spent) + self.amount})
+        one.sheet = one.sheet.replace(**{spent: getattr(one.sheet, spent) + self.amount})
 
     def contradiction(self, fight: Fight[Delver]) -> str:
         one = fight[self.who]
@@ -38,7 +38,7 @@ class Spent(Personal):
             f"{one.name}'s {self.attribute.upper()}", self.left, one.own(self.attribute)
         )
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         what = f"{abs(self.amount)} {self.attribute.upper()}"
         change = bad(f"pays {what}") if self.amount > 0 else good(f"recovers {what}")
         return line(f"  {names(self.who)} ", change, f": {self.left + self.amount} → {self.left}")
@@ -47,7 +47,7 @@ class Spent(Personal):
         return ((self.who, "magic", max(0, self.amount) if self.attribute == "mag" else 0),)
 
 
-class ScrollUsed(Personal):
+class ScrollUsed(CombatantEvent):
     kind: Literal["scroll-used"] = "scroll-used"
     scroll: int
     spell: int
@@ -57,11 +57,11 @@ class ScrollUsed(Personal):
         scrolls = list(one.sheet.scrolls)
         spells = list(scrolls[self.scroll].spells)
         del spells[self.spell]
-        scrolls[self.scroll] = scrolls[self.scroll].but(spells=tuple(spells))
-        one.sheet = one.sheet.but(scrolls=tuple(scroll for scroll in scrolls if scroll.spells))
+        scrolls[self.scroll] = scrolls[self.scroll].replace(spells=tuple(spells))
+        one.sheet = one.sheet.replace(scrolls=tuple(scroll for scroll in scrolls if scroll.spells))
 
 
-class Earned(Personal):
+class Earned(CombatantEvent):
     kind: Literal["earned"] = "earned"
     xp: int
     why: str
@@ -71,18 +71,18 @@ class Earned(Personal):
     def apply(self, fight: Fight[Delver]) -> None:
         one = fight[self.who]
         raises = (*one.sheet.raises, *range(one.sheet.level + 1, self.level + 1))
-        one.sheet = one.sheet.but(xp=one.sheet.xp + self.xp, level=self.level, raises=raises)
+        one.sheet = one.sheet.replace(xp=one.sheet.xp + self.xp, level=self.level, raises=raises)
         if self.slain:
             fight[self.slain].claimed = True
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         return line(dim(f"  {names(self.who)} earns {self.xp:,} xp ({self.why})"))
 
     def tally(self) -> Tally:
         return ((self.who, "experience", self.xp),)
 
 
-class SaveMade(Personal):
+class SaveMade(CombatantEvent):
     kind: Literal["save-made"] = "save-made"
     what: str
     total: int
@@ -97,16 +97,16 @@ class SaveMade(Personal):
     def apply(self, fight: Fight[Delver]) -> None:
         fight[self.who].last_save = f"{'made' if self.passed else 'missed'} {self.what}"
 
-    def tell(self, names: Roster) -> Line:
+    def tell(self, names: Names) -> Line:
         return line((good if self.passed else warn)(f"  {names(self.who)} {self._words()}"))
 
     def tally(self) -> Tally:
         return ((self.who, "held" if self.passed else "broke", 1),)
 
 
-class Rested(Personal):
+class Rested(CombatantEvent):
     kind: Literal["rested"] = "rested"
     left_over: int
 
     def apply(self, fight: Fight[Delver]) -> None:
-        fight[self.who].sheet = fight[self.who].sheet.but(rested=self.left_over)
+        fight[self.who].sheet = fight[self.who].sheet.replace(rested=self.left_over)

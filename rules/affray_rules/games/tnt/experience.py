@@ -2,7 +2,7 @@
 
 from affray_rules import limits
 from affray_rules.commands.overrule import rewrite
-from affray_rules.engine.table import Table
+from affray_rules.engine.draft import Draft
 from affray_rules.errors import Refusal
 from affray_rules.text import listed
 
@@ -11,23 +11,23 @@ from .events import Earned
 from .levels import EXPERIENCE, level_for, raise_at
 
 
-def earn(table: Table[Delver], one: Delver, xp: int, why: str, slain: Delver | None = None) -> None:
+def earn(draft: Draft[Delver], one: Delver, xp: int, why: str, slain: Delver | None = None) -> None:
     if one.sheet.mr or xp <= 0:
         return
     before = one.sheet.level
     level = max(before, level_for(one.sheet.xp + xp))
-    table.emit(Earned(who=one.tag, xp=xp, why=why, level=level, slain=slain.tag if slain else ""))
+    draft.emit(Earned(who=one.tag, xp=xp, why=why, level=level, slain=slain.tag if slain else ""))
     if level > before:
-        table.remark(one, f"  {one.name} reaches level {level}, and has a raise to choose", "good")
+        draft.remark(one, f"  {one.name} reaches level {level}, and has a raise to choose", "good")
 
 
-def note_new_levels(table: Table[Delver], one: Delver, before: Delver) -> None:
+def note_new_levels(draft: Draft[Delver], one: Delver, before: Delver) -> None:
     """Levels reached by setting `xp` bring their raises. Setting `level` only corrects a sheet."""
     sheet = one.sheet
     if sheet.level > before.sheet.level and sheet.xp not in EXPERIENCE:
         raises = (*sheet.raises, *range(before.sheet.level + 1, sheet.level + 1))
         rewrite(
-            table, one, sheet.but(raises=raises), f"level {sheet.level}, with a raise to choose"
+            draft, one, sheet.replace(raises=raises), f"level {sheet.level}, with a raise to choose"
         )
 
 
@@ -50,11 +50,11 @@ def gains_shown(one: Delver, level: int, choice: str) -> str:
     return listed(f"{name.upper()} +{gain}" for name, gain in _gains(one, level, choice).items())
 
 
-def choose_raise(table: Table[Delver], one: Delver, choice: str) -> None:
+def choose_raise(draft: Draft[Delver], one: Delver, choice: str) -> None:
     level, sheet = raise_waiting(one), one.sheet
     scores = {
         name: min(getattr(sheet, name) + gain, limits.NUMBER)
         for name, gain in _gains(one, level, choice).items()
     }
     change = f"{gains_shown(one, level, choice)} for level {level}"
-    rewrite(table, one, sheet.but(raises=sheet.raises[1:], **scores), change)
+    rewrite(draft, one, sheet.replace(raises=sheet.raises[1:], **scores), change)

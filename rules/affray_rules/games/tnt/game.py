@@ -1,12 +1,12 @@
 """Tunnels & Trolls, as the engine sees it."""
 
 from affray_rules.commands.flow import INITIATIVE
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.events import defined_in
 from affray_rules.engine.fight import Fight, Order, Turn
 from affray_rules.engine.harm import become
 from affray_rules.engine.model import Raw
 from affray_rules.engine.orders import PASS, DeclaringGame, lost_its_target
-from affray_rules.engine.table import Table
 from affray_rules.games.gear import WEAR_AND_WIELD
 
 from . import (
@@ -65,32 +65,32 @@ class TunnelsAndTrolls(DeclaringGame[Delver]):
     def pending(self, fight: Fight[Delver]) -> list[Turn]:
         return rounds.pending(fight)
 
-    def play(self, table: Table[Delver], turn: Turn) -> None:
-        rounds.play(table, turn)
+    def play(self, draft: Draft[Delver], turn: Turn) -> None:
+        rounds.play(draft, turn)
 
     def makes_headway(self, fight: Fight[Delver], one: Delver) -> bool:
         return tactics.makes_headway(fight, one)
 
-    def hurt(self, table: Table[Delver], one: Delver, amount: int) -> None:
-        damage.lose_con(table, one, amount)
+    def hurt(self, draft: Draft[Delver], one: Delver, amount: int) -> None:
+        damage.lose_con(draft, one, amount)
 
-    def hit(self, table: Table[Delver], one: Delver, amount: int) -> None:
-        damage.strike(table, one, [("damage", amount)], None)
+    def hit(self, draft: Draft[Delver], one: Delver, amount: int) -> None:
+        damage.strike(draft, one, [("damage", amount)], None)
 
-    def after_edit(self, table: Table[Delver], one: Delver, before: Delver) -> None:
+    def after_edit(self, draft: Draft[Delver], one: Delver, before: Delver) -> None:
         if one.health <= 0 < before.health or one.own("st") <= 0 < before.own("st"):
-            become(table, one, "dead")
+            become(draft, one, "dead")
         if one.status == "dead" != before.status:
-            damage.credit_the_kill(table, one, None)
-        experience.note_new_levels(table, one, before)
+            damage.credit_the_kill(draft, one, None)
+        experience.note_new_levels(draft, one, before)
 
-    def rest(self, table: Table[Delver], one: Delver, turns: int) -> None:
-        magic.rest(table, one, turns)
+    def rest(self, draft: Draft[Delver], one: Delver, turns: int) -> None:
+        magic.rest(draft, one, turns)
 
-    def sleep(self, table: Table[Delver], one: Delver) -> None:
-        magic.rest(table, one, magic.NIGHT)
+    def sleep(self, draft: Draft[Delver], one: Delver) -> None:
+        magic.rest(draft, one, magic.NIGHT)
 
-    def keepsakes(self, one: Delver) -> dict[str, int]:
+    def lasting_stats(self, one: Delver) -> dict[str, int]:
         unread = len(magic.spells_for(one, "read"))
         return {"scroll spells": unread, "raises to choose": len(one.sheet.raises)}
 

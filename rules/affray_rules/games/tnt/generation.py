@@ -3,8 +3,8 @@
 from fractions import Fraction
 
 from affray_rules.dice.pool import Pool, Roll
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.model import Raw
-from affray_rules.engine.table import Table
 
 from .delver import Delver, high_or_low
 from .sheet import ATTRIBUTES
@@ -23,19 +23,19 @@ PRIME_ADDS = 2
 FOUR_DICE = Pool(4, 6, "drop lowest")
 
 
-def _roll(table: Table[Delver], attribute: str, is_prime: bool) -> int:
+def _roll(draft: Draft[Delver], attribute: str, is_prime: bool) -> int:
     if is_prime:
-        return table.roll(None, Roll(attribute.upper(), Pool(3), adds=PRIME_ADDS)) + PRIME_ADDS
-    return table.roll(None, Roll(f"{attribute.upper()} (best 3)", FOUR_DICE))
+        return draft.roll(None, Roll(attribute.upper(), Pool(3), adds=PRIME_ADDS)) + PRIME_ADDS
+    return draft.roll(None, Roll(f"{attribute.upper()} (best 3)", FOUR_DICE))
 
 
-def roll_up(table: Table[Delver], calling: str, kindred: str) -> Raw:
-    rolled = {name: _roll(table, name, name == PRIME[calling]) for name in ATTRIBUTES}
+def roll_up(draft: Draft[Delver], calling: str, kindred: str) -> Raw:
+    rolled = {name: _roll(draft, name, name == PRIME[calling]) for name in ATTRIBUTES}
     scores: dict[str, int] = {
         attribute: max(1, int(rolled[attribute] * Fraction(multiplier)))
         for attribute, multiplier in zip(ATTRIBUTES, KINDREDS[kindred].split(), strict=True)
     }
     scores["mag"] = max(0, scores["mag"] + high_or_low(scores["iq"]))
     final = ", ".join(f"{name.upper()} {score}" for name, score in scores.items())
-    table.remark(None, f"  As {kindred} {calling}: {final}")
+    draft.remark(None, f"  As {kindred} {calling}: {final}")
     return {"class": calling, "kindred": kindred, "natural_con": rolled["con"], **scores}

@@ -1,14 +1,14 @@
 """Initiative: rolled each round, lowest first."""
 
 from affray_rules.dice.pool import Pool, Roll
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.time import InitiativeSet
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.orders import intended
-from affray_rules.engine.table import Table
 from affray_rules.engine.turns import get_under_way, with_delays
 from affray_rules.text import working
 
-from .delver import Delver, house
+from .delver import Delver, house_rules
 from .magic import cost_of, spell_in
 
 DIE = {"rogue": 4, "warrior": 6, "mage": 8, "monster": 6}
@@ -19,7 +19,7 @@ def initiative_roll(one: Delver) -> Roll:
 
 
 def slowed_by(fight: Fight[Delver], one: Delver) -> list[tuple[str, int]]:
-    order, per_point = intended(fight, one), house(fight).weight_per_point
+    order, per_point = intended(fight, one), house_rules(fight).weight_per_point
     weight = one.sheet.load // per_point if per_point and order.verb != "cast" else 0
     spell = spell_in(one, order) if order.casts and order.verb != "read" else None
     cost = cost_of(fight, one, spell, order.casts[0]) if spell else 0
@@ -34,13 +34,13 @@ def lacks_a_number(fight: Fight[Delver]) -> list[Delver]:
     ]
 
 
-def roll_initiative(table: Table[Delver]) -> None:
-    fight = table.fight
+def roll_initiative(draft: Draft[Delver]) -> None:
+    fight = draft.fight
     for one in lacks_a_number(fight):
         roll = initiative_roll(one)
-        why = working((f"d{roll.pool.sides}", table.roll(one, roll)), *slowed_by(fight, one))
-        table.emit(InitiativeSet(who=one.tag, number=sum(why.values()), round=fight.round, why=why))
-    get_under_way(table)
+        why = working((f"d{roll.pool.sides}", draft.roll(one, roll)), *slowed_by(fight, one))
+        draft.emit(InitiativeSet(who=one.tag, number=sum(why.values()), round=fight.round, why=why))
+    get_under_way(draft)
 
 
 def in_order(fight: Fight[Delver]) -> list[Delver]:

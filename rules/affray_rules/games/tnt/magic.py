@@ -5,19 +5,19 @@ from typing import Literal
 from affray_rules.dice.expression import Expression, parse_dice
 from affray_rules.dice.pool import Pool
 from affray_rules.engine.conditions import grant, has_acted
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.action import SpellCast
 from affray_rules.engine.fight import Cast, Fight, Order
 from affray_rules.engine.harm import become, restore
 from affray_rules.engine.model import named
-from affray_rules.engine.table import Table
 from affray_rules.text import listed
 
 from .damage import lose_con, strike
-from .delver import Delver, house
+from .delver import Delver, house_rules
 from .events import Rested, ScrollUsed, Spent
 from .experience import earn
 from .levels import EXPERIENCE
-from .sheet import Charm, Spell
+from .sheet import Spell, SpellCondition
 
 MAG_A_TURN = {"mage": 2, "rogue": 1}
 NIGHT = 48  # Eight hours of ten-minute turns.
@@ -88,14 +88,18 @@ def cost_of(fight: Fight[Delver], one: Delver, spell: Spell, cast: Cast) -> int:
 def overdraft(fight: Fight[Delver], one: Delver, cost: int) -> tuple[int, int]:
     """What comes off ST, and what off CON."""
     unpaid = max(0, cost - max(0, one.own("mag")))
-    return (unpaid, unpaid) if house(fight).overdraw == "each" else (-(-unpaid // 2), unpaid // 2)
+    return (
+        (unpaid, unpaid)
+        if house_rules(fight).overdraw == "each"
+        else (-(-unpaid // 2), unpaid // 2)
+    )
 
 
 def spell_damage(one: Delver, spell: Spell) -> Expression:
     dice = parse_dice(str(spell.damage or 0))
     bonus = dice.bonus + (one.score(spell.damage_from) if spell.damage_from else 0)
     blast = ((1, Pool(one.sheet.level)),) if spell.blast else ()
-    return Expression(dice.pools + blast, bonus + one.adds * spell.blast, "", dice.scale)
+    return Expression(dice.pools + blast, bonus + one.adds * spell.blast, dice.label, dice.scale)
 
 
 def damage_times(spell: Spell, cast: Cast) -> int:
@@ -106,8 +110,8 @@ def rout_strength(one: Delver, spell: Spell) -> int:
     return sum(one.score(attribute) for attribute in spell.routs)
 
 
-def use_magic(table: Table[Delver], one: Delver, order: Order) -> None:
-    fight, cast, spell = table.fight, order.casts[0], spell_in(one, order)
+def use_magic(draft: Draft[Delver], one: Delver, order: Order) -> None:
+    fight, cast, spell = draft.fight, order.casts[0], spell_in(one, order)
     assert spell is not None
     reads = order.verb == "read"
     level = f" at level {cast.power}" if cast.power and not spell.heals else ""
@@ -115,58 +119,62 @@ def use_magic(table: Table[Delver], one: Delver, order: Order) -> None:
     how = f"{'reads' if reads else 'casts'} {spell.name}{level} on {on}"
     power, cost = power_of(fight, one, spell, cast, reads), cost_of(fight, one, spell, cast)
     strength, con = overdraft(fight, one, cost)
-    table.emit(SpellCast(who=one.tag, how=how, targets=cast.targets))
+    draft.emit(SpellCast(who=one.tag, how=how, targets=cast.targets))
     if reads:
         scroll = next(n for n, s in enumerate(one.sheet.scrolls) if spell in s.spells)
         place = one.sheet.scrolls[scroll].spells.index(spell)
-        table.emit(ScrollUsed(who=one.tag, scroll=scroll, spell=place))
-        _work(table, one, spell, cast, power)
+        draft.emit(ScrollUsed(who=one.tag, scroll=scroll, spell=place))
+        _work(draft, one, spell, cast, power)
         return
-    _spend(table, one, "mag", cost)
-    _work(table, one, spell, cast, power)
-    _spend(table, one, "st", strength)
-    lose_con(table, one, con)
-    earn(table, one, cost, spell.name)
+    _spend(draft, one, "mag", cost)
+    _work(draft, one, spell, cast, power)
+    _spend(draft, one, "st", strength)
+    lose_con(draft, one, con)
+    earn(draft, one, cost, spell.name)
     if strength and one.own("st") <= 0:
-        become(table, one, "dead", "the spell took the last of their ST")
+        become(draft, one, "dead", "the spell took the last of their ST")
 
 
-def _spend(table: Table[Delver], one: Delver, attribute: Literal["mag", "st"], amount: int) -> None:
+def _spend(draft: Draft[Delver], one: Delver, attribute: Literal["mag", "st"], amount: int) -> None:
     if paid := min(amount, max(0, one.own(attribute))):
         left = one.own(attribute) - paid
-        table.emit(Spent(who=one.tag, attribute=attribute, amount=paid, left=left))
+        draft.emit(Spent(who=one.tag, attribute=attribute, amount=paid, left=left))
 
 
-def _work(table: Table[Delver], one: Delver, spell: Spell, cast: Cast, power: int) -> None:
-    damage = table.amount(one, "damage", str(spell_damage(one, spell))) * damage_times(spell, cast)
-    for target in (table.fight[tag] for tag in cast.targets if table.fight.is_at_hand(tag)):
+def _work(draft: Draft[Delver], one: Delver, spell: Spell, cast: Cast, power: int) -> None:
+    damage = draft.amount(one, "damage", spell_damage(one, spell).in_full()) * damage_times(
+        spell, cast
+    )
+    for target in (draft.fight[tag] for tag in cast.targets if draft.fight.is_at_hand(tag)):
         if spell.harms:
             terms = [(spell.name, damage)]
-            strike(table, target, terms, one, spell=True, ignores_armor=spell.ignores_armor)
+            strike(draft, target, terms, one, spell=True, ignores_armor=spell.ignores_armor)
         if spell.heals:
-            restore(table, target, power)
+            restore(draft, target, power)
         if spell.routs and target.standing:
-            _rout(table, target, rout_strength(one, spell))
-        if boon := spell.condition:
-            grant(table, target, boon, _too_late_for(table.fight, one, target, boon))
+            _rout(draft, target, rout_strength(one, spell))
+        if effect := spell.condition:
+            grant(draft, target, effect, _too_late_for(draft.fight, one, target, effect))
         if spell.note:
-            table.remark(target, f"  {target.name}: {spell.note}")
+            draft.remark(target, f"  {target.name}: {spell.note}")
 
 
-def _too_late_for(fight: Fight[Delver], caster: Delver, target: Delver, boon: Charm) -> bool:
+def _too_late_for(
+    fight: Fight[Delver], caster: Delver, target: Delver, effect: SpellCondition
+) -> bool:
     """Whoever cannot use a spell in this round has their first round of it in the next."""
-    needs_a_blow = target is caster or "vorpal" in boon.modifiers
+    needs_a_blow = target is caster or "vorpal" in effect.modifiers
     strikes = bool(target.order and target.order.target)
     return has_acted(fight, target) or (fight.running and needs_a_blow and not strikes)
 
 
-def _rout(table: Table[Delver], target: Delver, strength: int) -> None:
+def _rout(draft: Draft[Delver], target: Delver, strength: int) -> None:
     rating = target.sheet.mr
     if rating and strength > rating:
-        become(table, target, "fled", f"{strength} beats MR {rating}")
+        become(draft, target, "fled", f"{strength} beats MR {rating}")
     else:
         why = f"{strength} does not beat MR {rating}" if rating else "only monsters flee from it"
-        table.remark(target, f"  {target.name} stays: {why}")
+        draft.remark(target, f"  {target.name} stays: {why}")
 
 
 def turns_to_regenerate(one: Delver) -> int:
@@ -175,12 +183,12 @@ def turns_to_regenerate(one: Delver) -> int:
     return 2 if natural >= 18 else 3 if natural == 17 else 0
 
 
-def rest(table: Table[Delver], one: Delver, turns: int) -> None:
+def rest(draft: Draft[Delver], one: Delver, turns: int) -> None:
     sheet = one.sheet
-    _spend(table, one, "mag", -min(sheet.mag_spent, turns * MAG_A_TURN.get(sheet.role, 0)))
+    _spend(draft, one, "mag", -min(sheet.mag_spent, turns * MAG_A_TURN.get(sheet.role, 0)))
     if every := turns_to_regenerate(one):
         healed, left_over = divmod(sheet.rested + turns, every)
         if healed and sheet.hurt:
-            restore(table, one, healed)
+            restore(draft, one, healed)
         if left_over != sheet.rested:
-            table.emit(Rested(who=one.tag, left_over=left_over))
+            draft.emit(Rested(who=one.tag, left_over=left_over))

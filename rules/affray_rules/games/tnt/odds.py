@@ -5,7 +5,7 @@ from math import comb
 from typing import NamedTuple
 
 from affray_rules import limits
-from affray_rules.dice.spread import NOTHING, Spread
+from affray_rules.dice.distribution import NOTHING, Distribution
 from affray_rules.engine.fight import Fight, Order
 from affray_rules.text import Line, bad, joined, line, percent, warn
 
@@ -22,7 +22,7 @@ class Odds(NamedTuple):
     kill: Fraction
 
 
-def _odds(hit: Fraction, damage: Spread, times: int, armor: int, target: Delver) -> Odds:
+def _odds(hit: Fraction, damage: Distribution, times: int, armor: int, target: Delver) -> Odds:
     enough = max(1, target.health)
     return Odds(
         hit,
@@ -34,8 +34,8 @@ def _odds(hit: Fraction, damage: Spread, times: int, armor: int, target: Delver)
 def attacks_left(one: Delver) -> int:
     """In this action; or in the next, once this one is over."""
     return (
-        attacks_due(one) - one.swings
-        if not one.done and one.swings < attacks_due(one)
+        attacks_due(one) - one.attacks_made
+        if not one.done and one.attacks_made < attacks_due(one)
         else attacks_due(one)
     )
 
@@ -43,14 +43,14 @@ def attacks_left(one: Delver) -> int:
 def attack_odds(fight: Fight[Delver], one: Delver, order: Order) -> Odds:
     """The chance of each attack, and what they all come to against this target."""
     attack, target = attack_of(one, order.verb), fight[order.target]
-    damage = attack.damage.pool.spread() + Spread.of([attack.bonus])
+    damage = attack.damage.pool.distribution() + Distribution.of([attack.bonus])
     hit, armor, enough = attack.to_hit.chance(), absorbs(fight, target), max(1, target.health)
     dealt = damage.mapped(lambda n: through(n, armor))
     # After so many hits, the throws that leave the target standing.
     standing = [NOTHING]
     for _ in range(attacks := attacks_left(one)):
         standing.append((standing[-1] + dealt).only(lambda total: total < enough))
-    survives = [spread.chance(lambda _: True) for spread in standing]
+    survives = [distribution.chance(lambda _: True) for distribution in standing]
     after = [
         sum(comb(n, k) * hit**k * (1 - hit) ** (n - k) * survives[k] for k in range(n + 1))
         for n in range(attacks + 1)
@@ -78,7 +78,10 @@ def _magic_shown(fight: Fight[Delver], one: Delver, order: Order) -> Line:
             parts.append(line(bad(f"overdraws {strength} ST and {con} CON{fatal}")))
     if spell.harms:
         armor = 0 if spell.ignores_armor else absorbs(fight, target)
-        damage, times = magic.spell_damage(one, spell).spread(), magic.damage_times(spell, cast)
+        damage, times = (
+            magic.spell_damage(one, spell).distribution(),
+            magic.damage_times(spell, cast),
+        )
         parts += _harm_shown(_odds(Fraction(1), damage, times, armor, target))
     if spell.routs:
         flees = target.sheet.mr and magic.rout_strength(one, spell) > target.sheet.mr

@@ -1,8 +1,8 @@
 """What the panes say about a delver or a monster."""
 
 from affray_rules import limits
-from affray_rules.engine.fight import Fight, Order, Roster
-from affray_rules.engine.game import Outlook, Panes, Row
+from affray_rules.engine.fight import Fight, Names, Order
+from affray_rules.engine.game import Panes, Preview, Row
 from affray_rules.engine.orders import PASS, declaration_shown, intended, order_shown
 from affray_rules.engine.turns import DECLARE
 from affray_rules.text import (
@@ -83,7 +83,7 @@ def _moves(fight: Fight[Delver], one: Delver, planned: Order) -> list[Row]:
 
 
 class DelverPanes(Panes[Delver]):
-    def order(self, fight: Fight[Delver], one: Delver, names: Roster) -> Line:
+    def order(self, fight: Fight[Delver], one: Delver, names: Names) -> Line:
         last_blow = warn("last blow" if one.last_blow and not one.done else "")
         this_round = one.initiative_round == fight.round and fight.running
         return joined(
@@ -122,24 +122,24 @@ class DelverPanes(Panes[Delver]):
             ]
         )
 
-    def outlook(self, fight: Fight[Delver]) -> Outlook:
+    def preview(self, fight: Fight[Delver]) -> Preview:
         if not fight.turn.who:
             dice = (
                 f"{one.name} {initiative_roll(one).pool}"
                 + f"{sum(amount for _, amount in slowed_by(fight, one)):+}".removesuffix("+0")
                 for one in lacks_a_number(fight)[:12]
             )
-            return Outlook(line("Roll initiative, lowest first"), joined(dice))
+            return Preview(line("Roll initiative, lowest first"), joined(dice))
         one = fight[fight.turn.who]
         if fight.turn.phase == DECLARE:
             order = intended(fight, one)
             odds = order_odds(fight, one, order)
-            return Outlook(declaration_shown(fight), odds, _moves(fight, one, order))
+            return Preview(declaration_shown(fight), odds, _moves(fight, one, order))
         order = order_at_their_moment(fight, one)
         if order is PASS:
-            return Outlook(line(strong(one.name), " stops, as their target is down"))
-        count = f" ({one.swings + 1} of {attacks_due(one)})" if attacks_due(one) > 1 else ""
+            return Preview(line(strong(one.name), " stops, as their target is down"))
+        count = f" ({one.attacks_made + 1} of {attacks_due(one)})" if attacks_due(one) > 1 else ""
         instead = warn(" (their target is down)" if order is not one.order else "")
         order = what_is_left(one, order)
         what = line(strong(one.name), f" will {order.words(fight.names)}{count}", instead)
-        return Outlook(what, order_odds(fight, one, order))
+        return Preview(what, order_odds(fight, one, order))

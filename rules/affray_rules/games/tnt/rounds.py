@@ -1,9 +1,9 @@
 """A round: declarations, initiative, scrolls, then actions from the lowest number up."""
 
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.time import Ordered
 from affray_rules.engine.fight import Fight, Order, Turn
 from affray_rules.engine.orders import PASS, confirm, declarations, lost_its_target, suggestion
-from affray_rules.engine.table import Table
 from affray_rules.engine.turns import DECLARE, begin_turn, end_turn, turn_order
 
 from .attacks import attacks_due, make_attack
@@ -39,7 +39,9 @@ def pending(fight: Fight[Delver]) -> list[Turn]:
 def order_at_their_moment(fight: Fight[Delver], one: Delver) -> Order:
     """If their target has dropped they are offered another."""
     order = one.order or PASS
-    spell_lost = not one.casts and any(fight[t].gone for c in order.casts for t in c.targets[:1])
+    spell_lost = not one.spells_cast and any(
+        fight[t].gone for c in order.casts for t in c.targets[:1]
+    )
     if not spell_lost and not (order.target and lost_its_target(fight, order)):
         return order
     foe = suggestion(fight, one).aimed_at
@@ -47,42 +49,44 @@ def order_at_their_moment(fight: Fight[Delver], one: Delver) -> Order:
         return PASS
     if spell_lost:
         was_hostile = fight[order.casts[0].targets[0]].side != one.side
-        order = order.but(casts=(order.casts[0].but(targets=(foe,)),) if was_hostile else ())
+        order = order.replace(
+            casts=(order.casts[0].replace(targets=(foe,)),) if was_hostile else ()
+        )
     if order.target and lost_its_target(fight, order):
-        order = order.but(target=foe, finish=False)
+        order = order.replace(target=foe, finish=False)
     return order if order.target or order.casts else PASS
 
 
 def what_is_left(one: Delver, order: Order) -> Order:
     """A spell cast along with an attack goes first."""
-    return order.but(casts=()) if one.casts and order.casts else order
+    return order.replace(casts=()) if one.spells_cast and order.casts else order
 
 
-def play(table: Table[Delver], turn: Turn) -> None:
+def play(draft: Draft[Delver], turn: Turn) -> None:
     if turn.phase == DECLARE:
-        confirm(table)
+        confirm(draft)
     elif turn.phase == "initiative":
-        roll_initiative(table)
+        roll_initiative(draft)
     else:
-        _act(table, table.fight[turn.who])
+        _act(draft, draft.fight[turn.who])
 
 
-def _act(table: Table[Delver], one: Delver) -> None:
-    fight = table.fight
-    begin_turn(table, one)
+def _act(draft: Draft[Delver], one: Delver) -> None:
+    fight = draft.fight
+    begin_turn(draft, one)
     order = order_at_their_moment(fight, one)
     if order is not one.order and order is not PASS:
-        table.emit(Ordered(who=one.tag, order=order, stands=not order.casts, why="new target"))
+        draft.emit(Ordered(who=one.tag, order=order, stands=not order.casts, why="new target"))
     order = what_is_left(one, order)
     if why := forbids(one, order) or ("their target is down" if order is PASS else ""):
-        table.remark(one, f"{one.name} stops: {why}", "dim")
+        draft.remark(one, f"{one.name} stops: {why}", "dim")
     elif order.casts:
-        use_magic(table, one, order)
+        use_magic(draft, one, order)
         if order.target and (one.status == "fighting" or one.last_blow):
             return
     elif order.target:
-        make_attack(table, one, order)
+        make_attack(draft, one, order)
         foes_left = any(other.standing and other.side != one.side for other in fight)
-        if one.swings < attacks_due(one) and (foes_left or not lost_its_target(fight, order)):
+        if one.attacks_made < attacks_due(one) and (foes_left or not lost_its_target(fight, order)):
             return
-    end_turn(table, one)
+    end_turn(draft, one)

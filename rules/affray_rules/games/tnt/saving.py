@@ -7,7 +7,7 @@ from itertools import product
 
 from affray_rules.dice.faces import Throw
 from affray_rules.dice.pool import Pool, Roll
-from affray_rules.engine.table import Table
+from affray_rules.engine.draft import Draft
 
 from .delver import Delver
 from .events import SaveMade
@@ -40,12 +40,12 @@ def save_chance(need: int) -> Fraction:
     return chances[need]
 
 
-def make_save(table: Table[Delver], one: Delver, attribute: str, level: int) -> None:
+def make_save(draft: Draft[Delver], one: Delver, attribute: str, level: int) -> None:
     need, what = need_of(one, attribute, level), f"L{level} {attribute.upper()} save"
-    table.remark(one, f"{one.name} tries a level {level} {attribute.upper()} save", "strong")
-    throws = [table.throw(one, replace(THROW, label=f"save (for {need})"))]
+    draft.remark(one, f"{one.name} tries a level {level} {attribute.upper()} save", "strong")
+    throws = [draft.throw(one, replace(THROW, label=f"save (for {need})"))]
     while is_double(throws[-1]):
-        throws.append(table.throw(one, replace(THROW, label="doubles, so again")))
+        throws.append(draft.throw(one, replace(THROW, label="doubles, so again")))
     total = sum(throw.result for throw in throws)
-    table.emit(SaveMade(who=one.tag, what=what, total=total, need=need, passed=total >= need))
-    earn(table, one, total * level, "saving roll")
+    draft.emit(SaveMade(who=one.tag, what=what, total=total, need=need, passed=total >= need))
+    earn(draft, one, total * level, "saving roll")

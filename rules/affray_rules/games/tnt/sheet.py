@@ -7,12 +7,12 @@ from typing import Annotated, ClassVar, Literal, Self
 from pydantic import Field, model_validator
 
 from affray_rules import limits
-from affray_rules.engine.boon import Boon
+from affray_rules.engine.effect import TimedCondition
 from affray_rules.engine.model import (
     Amount,
     Bonus,
     Count,
-    Entry,
+    LibraryEntry,
     Model,
     Name,
     Positive,
@@ -43,7 +43,7 @@ def hits_for(book_rating: int) -> int:
     return HITS_A_RATING * rating_of(book_rating)
 
 
-class Weapon(Entry):
+class Weapon(LibraryEntry):
     SHELF = "weapon"
     PERSONAL = frozenset({"chosen"})
 
@@ -67,7 +67,7 @@ class Weapon(Entry):
         )
 
 
-class Armor(Entry):
+class Armor(LibraryEntry):
     SHELF = "armor"
 
     absorbs: Count
@@ -77,11 +77,11 @@ class Armor(Entry):
         return f"absorbs {self.absorbs}, weight {self.weight}"
 
 
-class Charm(Boon):
+class SpellCondition(TimedCondition):
     STATS = MODIFIERS
 
 
-class Spell(Entry):
+class Spell(LibraryEntry):
     SHELF = "spell"
     PERSONAL = frozenset({"level"})
 
@@ -100,7 +100,7 @@ class Spell(Entry):
     ignores_armor: bool = False
     heals: bool = Field(default=False, description="Heals 1 CON each time the cost is paid")
     routs: tuple[Attribute, ...] = Field(default=(), description="Their sum must beat the MR")
-    condition: Charm | None = None
+    condition: SpellCondition | None = None
     note: Text = ""
 
     @classmethod
@@ -126,7 +126,7 @@ class Spell(Entry):
         return f"level {self.level}, cost {cost}"
 
 
-class Scroll(Entry):
+class Scroll(LibraryEntry):
     SHELF = "scroll"
 
     spells: tuple[Spell, ...]

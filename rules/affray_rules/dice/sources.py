@@ -29,7 +29,7 @@ class Request(NamedTuple):
         return f"{self.name}'s {self.roll.label} roll, {self.roll.pool}"
 
 
-class Cup(Protocol):
+class DiceSource(Protocol):
     def throw(self, request: Request) -> Throw: ...
 
 
@@ -54,7 +54,7 @@ def throw_at_random(pool: Pool, random: Callable[[], float]) -> Throw:
     return Throw(tuple(faces), pool.score(faces))
 
 
-class StreamCup:
+class RandomDice:
     """One random stream, for throws that nobody will undo."""
 
     def __init__(self, seed: int | str | None = None) -> None:
@@ -64,7 +64,7 @@ class StreamCup:
         return throw_at_random(request.roll.pool, self._random)
 
 
-class TableCup:
+class TableDice:
     """Held faces first; then a request for them, or dice from the seed, as the mode says."""
 
     def __init__(self, seed: int, mode: DiceMode, held: Mapping[str, Sequence[str]]) -> None:
@@ -92,10 +92,10 @@ class TableCup:
         return APP_ROLLS
 
 
-class KeepingCup:
+class RerollDice:
     """For a reroll: what was typed stands for as long as the same rolls come up."""
 
-    def __init__(self, fresh: Cup, before: Sequence[tuple[str, Pool, Throw]]) -> None:
+    def __init__(self, fresh: DiceSource, before: Sequence[tuple[str, Pool, Throw]]) -> None:
         self._fresh, self._before = fresh, list(before)
 
     def throw(self, request: Request) -> Throw:

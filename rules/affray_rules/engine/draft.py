@@ -3,24 +3,24 @@
 from typing import Generic
 
 from affray_rules import limits
-from affray_rules.dice.cups import Cup, Request
 from affray_rules.dice.expression import parse_dice
 from affray_rules.dice.faces import Throw
 from affray_rules.dice.pool import Roll
+from affray_rules.dice.sources import DiceSource, Request
 from affray_rules.engine.event import Event, evolve
 from affray_rules.engine.events.action import Remarked, Rolled, Totalled
 from affray_rules.engine.fight import GM, C_co, Combatant, Fight
 from affray_rules.errors import Refusal
 
 
-class Table(Generic[C_co]):
+class Draft(Generic[C_co]):
     """Rules read `fight`, roll and emit. Each event is applied at once, so later rules see it.
 
     The fight is a draft: a refusal throws it away, and the real one never changed.
     """
 
-    def __init__(self, fight: Fight[C_co], cup: Cup) -> None:
-        self.fight, self.cup = fight, cup
+    def __init__(self, fight: Fight[C_co], source: DiceSource) -> None:
+        self.fight, self.source = fight, source
         self.events: list[Event] = []
 
     def emit(self, event: Event) -> None:
@@ -43,7 +43,7 @@ class Table(Generic[C_co]):
         nth = fight.rolls.get(tag, 0)
         place = f"{fight.salt}/{fight.round}/{tag}/{nth}"
         request = Request(tag, role.name, role.player, roll, place, nth)
-        throw = self.cup.throw(request) if pool.dice else Throw((), 0)
+        throw = self.source.throw(request) if pool.dice else Throw((), 0)
         self.emit(
             Rolled(
                 who=tag,

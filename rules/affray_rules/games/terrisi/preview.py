@@ -6,7 +6,7 @@ from fractions import Fraction
 from affray_rules import limits
 from affray_rules.dice.pool import Roll
 from affray_rules.engine.fight import Cast, Fight, Order
-from affray_rules.engine.game import Outlook, Row
+from affray_rules.engine.game import Preview, Row
 from affray_rules.engine.model import named
 from affray_rules.engine.orders import PASS, declaration_shown, intended
 from affray_rules.engine.turns import DECLARE, as_turn_begins
@@ -73,7 +73,7 @@ def cast_shown(fight: Fight[Fighter], caster: Fighter, cast: Cast, die: int | No
     if not (spell := named(caster.sheet.spells, cast.spell)):
         return ()
     if die and caster.song:
-        spell = spell.but(level=caster.song.level)
+        spell = spell.replace(level=caster.song.level)
     targets = [fight[tag] for tag in cast.targets[:3]]
     parts: list[Line] = [
         line(f"{one.name} resists {percent(odds.resist_chance(one, spell.level, die))}")
@@ -117,7 +117,7 @@ def _guard(fight: Fight[Fighter], one: Fighter, verb: str) -> Exchange | None:
 
 def order_odds(fight: Fight[Fighter], one: Fighter, order: Order) -> Line:
     if order.casts:
-        return casts_shown(fight, one, order.casts[one.casts :] or order.casts)
+        return casts_shown(fight, one, order.casts[one.spells_cast :] or order.casts)
     if order.verb in ATTACKS:
         why = attack_forbidden(fight, one, order, fight.round)
         if why:
@@ -160,24 +160,24 @@ def moves_side_by_side(fight: Fight[Fighter], one: Fighter, planned: Order) -> l
     return [HEADING, *rows] if rows else []
 
 
-def outlook(fight: Fight[Fighter]) -> Outlook:
+def preview(fight: Fight[Fighter]) -> Preview:
     if not fight.turn.who:
         afraid = must_face_fear(fight)
         chances = (line(f"{one.name} ", chance_shown(fear_roll(fight, one))) for one in afraid[:8])
-        return Outlook(line(f"Roll fear for {listed(one.name for one in afraid)}"), joined(chances))
+        return Preview(line(f"Roll fear for {listed(one.name for one in afraid)}"), joined(chances))
     one = fight[fight.turn.who]
     if one.song and fight.turn.phase == "songs":
         what = line(strong(one.name), f"'s {one.song.cast.spell} takes hold")
-        return Outlook(what, cast_shown(fight, one, one.song.cast, one.song.die))
+        return Preview(what, cast_shown(fight, one, one.song.cast, one.song.die))
     order = intended(fight, one)
     if fight.turn.phase == DECLARE:
         moves = moves_side_by_side(fight, one, order)
-        return Outlook(declaration_shown(fight), order_odds(fight, one, order), moves)
-    words = f"will {order.but(casts=order.casts[one.casts :][:1]).words(fight.names)}"
+        return Preview(declaration_shown(fight), order_odds(fight, one, order), moves)
+    words = f"will {order.replace(casts=order.casts[one.spells_cast :][:1]).words(fight.names)}"
     if order.verb in ATTACKS:
-        words = f"{SAID[order.verb]} {fight.names(order.target)}{' again' * bool(one.swings)}"
+        words = f"{SAID[order.verb]} {fight.names(order.target)}{' again' * bool(one.attacks_made)}"
         answers = exchange(fight, one, order).defender.blow is not None
         fight = as_turn_begins(fight, [one.tag] + ([order.target] if answers else []))
     else:
         fight = as_turn_begins(fight, [one.tag])
-    return Outlook(line(strong(one.name), f" {words}"), order_odds(fight, fight[one.tag], order))
+    return Preview(line(strong(one.name), f" {words}"), order_odds(fight, fight[one.tag], order))

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 
 @dataclass(frozen=True, slots=True)
-class Spread:
+class Distribution:
     """`ways[i]` of the `total` equally likely throws give the result `low + i`."""
 
     low: int
@@ -15,33 +15,33 @@ class Spread:
     total: int
 
     @staticmethod
-    def of(results: Iterable[int]) -> "Spread":
+    def of(results: Iterable[int]) -> "Distribution":
         counts = Counter(results)
         low, high = min(counts), max(counts)
-        return Spread(low, tuple(counts[n] for n in range(low, high + 1)), counts.total())
+        return Distribution(low, tuple(counts[n] for n in range(low, high + 1)), counts.total())
 
     def __iter__(self) -> Iterator[tuple[int, int]]:
         return ((result, ways) for result, ways in enumerate(self.ways, self.low) if ways)
 
-    def __neg__(self) -> "Spread":
-        return Spread(1 - self.low - len(self.ways), self.ways[::-1], self.total)
+    def __neg__(self) -> "Distribution":
+        return Distribution(1 - self.low - len(self.ways), self.ways[::-1], self.total)
 
-    def __add__(self, other: "Spread") -> "Spread":
+    def __add__(self, other: "Distribution") -> "Distribution":
         # Packed side by side into two long integers, the convolution is one multiplication.
         total = self.total * other.total
         width = total.bit_length() // 8 + 1
         size = width * (len(self.ways) + len(other.ways) - 1)
         product = (self._packed(width) * other._packed(width)).to_bytes(size)
         ways = [int.from_bytes(product[at : at + width]) for at in range(0, size, width)]
-        return Spread(self.low + other.low, tuple(ways), total)
+        return Distribution(self.low + other.low, tuple(ways), total)
 
-    def __sub__(self, other: "Spread") -> "Spread":
+    def __sub__(self, other: "Distribution") -> "Distribution":
         return self + -other
 
     def _packed(self, width: int) -> int:
         return int.from_bytes(b"".join([ways.to_bytes(width) for ways in self.ways]))
 
-    def times(self, count: int) -> "Spread":
+    def times(self, count: int) -> "Distribution":
         """The sum of `count` throws, by Miller's recurrence for the power of a polynomial."""
         first, *rest = self.ways
         ways = [first**count]
@@ -50,20 +50,20 @@ class Spread:
             for k, weight in enumerate(rest[:n], 1):
                 running += (k * (count + 1) - n) * weight * ways[n - k]
             ways.append(running // (n * first))
-        return Spread(self.low * count, tuple(ways), self.total**count)
+        return Distribution(self.low * count, tuple(ways), self.total**count)
 
-    def mapped(self, becomes: Callable[[int], int]) -> "Spread":
+    def mapped(self, becomes: Callable[[int], int]) -> "Distribution":
         """The same throws, with each result changed."""
         counts: Counter[int] = Counter()
         for result, ways in self:
             counts[becomes(result)] += ways
         low, high = min(counts, default=0), max(counts, default=0)
-        return Spread(low, tuple(counts[n] for n in range(low, high + 1)), self.total)
+        return Distribution(low, tuple(counts[n] for n in range(low, high + 1)), self.total)
 
-    def only(self, wanted: Callable[[int], bool]) -> "Spread":
+    def only(self, wanted: Callable[[int], bool]) -> "Distribution":
         """The same throws, counting only some results: its chances no longer add up to 1."""
         kept = (ways if wanted(n) else 0 for n, ways in enumerate(self.ways, self.low))
-        return Spread(self.low, tuple(kept), self.total)
+        return Distribution(self.low, tuple(kept), self.total)
 
     def chance(self, wanted: Callable[[int], bool]) -> Fraction:
         return self.mean(wanted)
@@ -73,4 +73,4 @@ class Spread:
         return Fraction(sum(weighted), self.total)
 
 
-NOTHING = Spread.of([0])
+NOTHING = Distribution.of([0])

@@ -11,7 +11,7 @@ from affray_rules.errors import Refusal, hint, quoted
 from affray_rules.words import plain_key
 
 
-class Boon(Model):
+class TimedCondition(Model):
     STATS: ClassVar[Sequence[str]] = ()
     """What this game's conditions can change."""
 
