@@ -71,6 +71,11 @@ def bad(text: str) -> Span:
     return Span(text, "bad")
 
 
+def tied(text: str) -> Span:
+    """Text at whose spaces a line is not broken."""
+    return Span(text, "tied")
+
+
 def listed(words: Iterable[str], last: str = "and", most: int = 8) -> str:
     shown = list(islice(words, most + 1))
     if len(shown) > most:

@@ -210,4 +210,4 @@ def _decide(draft: Draft, decision: Decision) -> None:
 
 
 def _told(step: Step) -> list[Line]:
-    return [said for _, said in step.told]
+    return [told.indented for told in step.told]

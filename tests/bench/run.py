@@ -22,6 +22,7 @@ import icepool  # noqa: E402
 
 from affray import forecasting  # noqa: E402
 from affray_rules.dice import pool  # noqa: E402
+from affray_rules.games.terrisi.counting import COMBAT  # noqa: E402
 from affray_saves import places, starting  # noqa: E402
 from affray_saves.config import Config  # noqa: E402
 from affray_saves.session import Session  # noqa: E402
@@ -182,9 +183,9 @@ def odds():
 
         def ours(dice=dice):
             pool._distribution.cache_clear()
-            margin = pool.Pool(dice, 6, "combat", 4).distribution()
+            margin = pool.Pool(dice, 6, COMBAT, 4).distribution()
             pool._distribution.cache_clear()
-            margin -= pool.Pool(dice, 6, "combat", 4).distribution()
+            margin -= pool.Pool(dice, 6, COMBAT, 4).distribution()
             return margin.chance(lambda lead: lead > 0)
 
         def theirs(dice=dice):

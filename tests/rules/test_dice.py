@@ -6,14 +6,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from affray_rules.dice.counting import DROP_LOWEST, FROM_1_TO_100, SUM
 from affray_rules.dice.distribution import Distribution
 from affray_rules.dice.expression import parse_dice
 from affray_rules.dice.faces import read_faces
 from affray_rules.dice.pool import Pool
 from affray_rules.errors import Refusal
+from affray_rules.games.terrisi.counting import COMBAT, PLAIN
 
-FIVE = Pool(5, 6, "combat", 4)
-D100 = Pool(1, 100, "01-100")
+FIVE = Pool(5, 6, COMBAT, 4)
+D100 = Pool(1, 100, FROM_1_TO_100)
 
 
 @pytest.mark.parametrize(
@@ -70,7 +72,7 @@ def test_percentile_faces(typed, result):
         ("6 2", Pool(3), "needs 3 faces"),
         ("=19", Pool(3), "cannot come to 19"),
         ("=11", FIVE, "cannot come to 11"),
-        ("=1", Pool(1, 6, "combat", 6), "cannot come to 1"),
+        ("=1", Pool(1, 6, COMBAT, 6), "cannot come to 1"),
         ("731", D100, "percentile"),
         ("21", Pool(1, 20), "no face 21"),
         ("six", Pool(1), "not a throw"),
@@ -81,7 +83,7 @@ def test_impossible_faces_are_refused(typed, pool, reason):
         read_faces(typed, pool)
 
 
-@pytest.mark.parametrize("counting", ["combat", "plain", "sum", "drop lowest"])
+@pytest.mark.parametrize("counting", [COMBAT, PLAIN, SUM, DROP_LOWEST])
 @pytest.mark.parametrize("target", [2, 4, 6])
 def test_odds_equal_a_count_of_every_throw(counting, target):
     pool = Pool(4, 6, counting, target)
@@ -90,7 +92,7 @@ def test_odds_equal_a_count_of_every_throw(counting, target):
 
 @pytest.mark.parametrize("dice", [0, 5, 13, 40])
 def test_odds_equal_icepools(dice):
-    ours = Pool(dice, 6, "combat", 4).distribution() - Pool(dice + 1, 6, "combat", 3).distribution()
+    ours = Pool(dice, 6, COMBAT, 4).distribution() - Pool(dice + 1, 6, COMBAT, 3).distribution()
     theirs = dice @ icepool.Die([-1, 0, 0, 1, 1, 2]) - (dice + 1) @ icepool.Die([-1, 0, 1, 1, 1, 2])
     assert {n: Fraction(ways, ours.total) for n, ways in ours} == {
         n: theirs.probability(n) for n in theirs.outcomes()

@@ -121,7 +121,7 @@ def test_passing_in_freeform_is_only_noted():
 
 def test_the_log_keeps_the_whole_damage_and_says_when_the_dead_stay_dead():
     play = freeform().do("hurt B 1d8+9", gm="6").do("set B health 1")
-    assert all(words in play.log for words in ("1d8+9: 6 +9 = 15", "B takes 15", "still dead"))
+    assert all(words in play.log for words in ("1d8+9: 6 +9 = 15", "B is hit for 15", "still dead"))
 
 
 def test_until_a_rounds_first_turn_is_used_the_numbers_decide_who_is_first():

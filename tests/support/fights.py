@@ -89,7 +89,7 @@ class Play:
     @property
     def log(self):
         steps = self.session.history.in_effect
-        return "\n".join(plain(said) for step in steps for _, said in step.told)
+        return "\n".join(plain(told.indented) for step in steps for told in step.told)
 
 
 def started(rules, sheets, settings=None):

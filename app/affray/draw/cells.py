@@ -117,13 +117,13 @@ def wrap(spans: Line, width: int, indent: int = 2) -> tuple[Line, ...]:
 
 
 def _words(spans: Line, longest: int) -> list[Line]:
-    """Each with the spaces before it. A result stays with its equals sign."""
+    """Each with the spaces before it. Tied spaces stay inside a word, if it then still fits."""
     words: list[Line] = []
     text = ""
     for span in spans:
         for found in re.findall(r" +|[^ ]+", harmless(span.text)):
             for piece in chop_cells(found, longest - 1) if cell_len(found) >= longest else [found]:
-                begins = piece[0] == " " and text.strip() not in ("", "=", "needs")
+                begins = piece[0] == " " and bool(text.strip()) and span.tone != "tied"
                 if begins or not words or cell_len(text + piece) > longest:
                     words.append(())
                     text = ""

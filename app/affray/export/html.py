@@ -5,7 +5,7 @@ from importlib.resources import files
 
 from affray.draw.cells import harmless
 from affray.export.report import Chart, Report
-from affray_rules.text import Line
+from affray_rules.engine.history import LogLine
 
 WIDTH, HEIGHT, LEFT, BOTTOM = 720, 200, 36, 22
 POLICY = "default-src 'none'; style-src 'unsafe-inline'"
@@ -45,11 +45,12 @@ def _chart(chart: Chart) -> str:
     )
 
 
-def _line(said: Line) -> str:
+def _line(said: LogLine) -> str:
     spans = (
-        f'<span class="{s.tone}">{text(s.text)}</span>' if s.tone else text(s.text) for s in said
+        f'<span class="{s.tone}">{text(s.text)}</span>' if s.tone else text(s.text)
+        for s in said.words
     )
-    return f'<p class="{"under" * said[0].text.startswith("  ")}">{"".join(spans)}</p>'
+    return f'<p class="{"under" if said.depth else ""}">{"".join(spans)}</p>'
 
 
 def _row(tag: str, cells: list[str]) -> str:

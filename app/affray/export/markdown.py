@@ -30,10 +30,9 @@ def written(report: Report) -> str:
     if report.turning_points:
         blocks += ["## Turning points", "\n".join(f"- {text(p)}" for p in report.turning_points)]
     for title, lines in report.rounds:
-        told = [plain(said) for said in lines]
-        nested = [
-            ("  " if place > 0 and said.startswith("  ") else "") for place, said in enumerate(told)
-        ]
-        items = (f"{indent}- {text(said)}" for indent, said in zip(nested, told, strict=True))
+        items = (
+            f"{'  ' * said.depth if place else ''}- {text(plain(said.words))}"
+            for place, said in enumerate(lines)
+        )
         blocks += [f"## {title}", "\n".join(items)]
     return "\n\n".join(blocks) + "\n"

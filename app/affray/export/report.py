@@ -3,14 +3,13 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from affray.draw.cells import harmless
-from affray_rules.engine.event import Event
 from affray_rules.engine.events.action import Rolled
 from affray_rules.engine.events.time import RoundBegan
+from affray_rules.engine.history import LogLine
 from affray_rules.games import TITLES
 from affray_rules.readers.players import known_names, players_view, safe_events
-from affray_rules.readers.summary import COLUMNS, summarise
-from affray_rules.text import Line, Span, counted, line, plain, worked
+from affray_rules.readers.summary import summarise
+from affray_rules.text import counted, line, plain, worked
 from affray_saves.replaying import Saved
 
 Cell = str | int
@@ -28,17 +27,17 @@ class Report(NamedTuple):
     table: list[list[str]]  # The first row is the heading.
     charts: list[Chart]
     turning_points: list[str]
-    rounds: list[tuple[str, list[Line]]]
+    rounds: list[tuple[str, list[LogLine]]]
     rolls: list[list[Cell]]  # The first row is the heading.
 
 
-def _by_round(told: Iterable[tuple[Event, Line]]) -> list[tuple[str, list[Line]]]:
-    rounds: list[tuple[str, list[Line]]] = [("Line-up", [])]
-    for event, said in told:
-        if isinstance(event, RoundBegan):
-            rounds.append((plain(said), []))
+def _by_round(told: Iterable[LogLine]) -> list[tuple[str, list[LogLine]]]:
+    rounds: list[tuple[str, list[LogLine]]] = [("Line-up", [])]
+    for said in told:
+        if isinstance(said.event, RoundBegan):
+            rounds.append((plain(said.words), []))
         else:
-            rounds[-1][1].append(tuple(Span(harmless(span.text), span.tone) for span in said))
+            rounds[-1][1].append(said)
     return [(title, lines) for title, lines in rounds if lines]
 
 
@@ -60,7 +59,7 @@ def for_the_gm(saved: Saved) -> Report:
     history, round_of = saved.history, _rounds_of(saved)
     summary = summarise(history)
     told = [pair for step in history.in_effect for pair in step.told]
-    table = [["name", "side", "status", "health", *COLUMNS]] + [
+    table = [["name", "side", "status", "health", *summary.headings]] + [
         [
             r.one.name,
             r.one.side,
@@ -109,11 +108,7 @@ def for_the_gm(saved: Saved) -> Report:
         _facts(saved, history.now.rounds_fought, summary.outcome),
         table,
         charts,
-        [
-            f"Round {round_of[id(e)]}: {plain(said).strip()}"
-            for e, said in told
-            if e.turning_point()
-        ],
+        [f"Round {round_of[id(e)]}: {plain(said)}" for e, said, _ in told if e.turning_point()],
         _by_round(told),
         rolls,
     )
@@ -141,6 +136,6 @@ def for_the_players(saved: Saved) -> Report:
         table,
         [Chart("The party's health", party, summary.rounds)] if party else [],
         [f"Round {round_of[id(e)]}: {words}" for _, e, words in safe if e.turning_point()],
-        _by_round((event, line(words)) for _, event, words in safe),
+        _by_round(LogLine(event, line(words), 0) for _, event, words in safe),
         rolls,
     )

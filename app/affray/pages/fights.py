@@ -51,9 +51,9 @@ def _story(fight: Listed) -> list[Line]:
         return []
     scene = Scene(history.now, history.steps, history.position, with_sheet=False)
     points = [
-        line(dim(f"Round {before.round}"), " ", said[0]._replace(text=said[0].text.strip()))
+        line(dim(f"Round {before.round}"), " ", said[0])
         for before, step in pairwise(history.in_effect)
-        for event, said in step.told
+        for event, said, _ in step.told
         if event.turning_point()
     ]
     return [(), *order_rows(scene, scene.order[:20], 72), (), *points[:40]]

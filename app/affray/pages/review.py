@@ -128,7 +128,7 @@ class Review(Paned):
         return [
             number
             for number, step in enumerate(self._history.in_effect)
-            if any(sought in unaccented(plain(said)) for _, said in step.told)
+            if any(sought in unaccented(plain(told.words)) for told in step.told)
         ]
 
     def do_search(self) -> Prompt:

@@ -6,7 +6,7 @@ from affray.draw.cells import Picture, fit, gap, right
 from affray.draw.charts import area_chart, resampled
 from affray.pages.reading import Reading
 from affray.panes.scene import Scene
-from affray_rules.readers.summary import COLUMNS, Record, summarise
+from affray_rules.readers.summary import Record, summarise
 from affray_rules.text import Line, Span, bad, dim, good, joined, line, plain, strong
 from affray_saves.replaying import Saved
 
@@ -38,7 +38,7 @@ class SummaryPage(Reading):
             numbers = (line(dim(n) if n in ("0", "-") else n) for n in figures)
             return [self._name(record), line(bad(fate)), *numbers, line(tone(luck))]
 
-        heading = [line(dim(word)) for word in ("", "", *COLUMNS)]
+        heading = [line(dim(word)) for word in ("", "", *self._summary.headings)]
         rows = [heading, *map(row, self._summary.records)]
         # A game with no armor or no magic has no use for those columns.
         used = [

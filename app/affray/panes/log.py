@@ -13,9 +13,9 @@ RECENT, OLDER = Span("▎", "accent"), Span(" ")
 def _backward(scene: Scene, only: str, width: int) -> Iterator[Line]:
     for number in range(scene.position, -1, -1):
         edge = RECENT if number == scene.position else OLDER
-        for event, said in reversed(scene.steps[number].told):
-            if not only or only in event.concerns() or said[0].tone == "heading":
-                yield from ((edge, *row) for row in reversed(wrap(said, width - 1)))
+        for told in reversed(scene.steps[number].told):
+            if not only or only in told.event.concerns() or told.words[0].tone == "heading":
+                yield from ((edge, *row) for row in reversed(wrap(told.indented, width - 1)))
 
 
 def log_rows(scene: Scene, only: str, back: int, width: int, height: int) -> tuple[Picture, int]:

@@ -146,7 +146,7 @@ def generate(name: str, calling: str, kindred: str, seed: int | None) -> None:
     decide(draft, decision_of(f"generate {words}", Library(game)))
     (one,) = draft.fight
     rolls = [
-        plain(event.tell(draft.fight.names)).removeprefix("  GM ") for event in draft.events[:-1]
+        plain(event.tell(draft.fight.names)).removeprefix("GM ") for event in draft.events[:-1]
     ]
     sheet = {
         k: v for k, v in one.sheet.written().items() if k in one.sheet.model_fields_set | {"class"}

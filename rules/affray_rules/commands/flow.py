@@ -5,8 +5,9 @@ from affray_rules.dice.sources import RandomDice
 from affray_rules.engine import turns
 from affray_rules.engine.conditions import expire
 from affray_rules.engine.draft import Draft
+from affray_rules.engine.events.action import FreelyRolled
 from affray_rules.engine.events.roster import Configured, Noted
-from affray_rules.engine.events.time import Delayed, Ended, InitiativeSet
+from affray_rules.engine.events.time import Delayed, Ended, InitiativeSet, TimePassed
 from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.errors import Refusal
 from affray_rules.language.command import command
@@ -14,7 +15,7 @@ from affray_rules.language.editing import differences, new_value
 from affray_rules.language.reading import read
 from affray_rules.language.shapes import shapes
 from affray_rules.language.slots import Choice, Number, Option, Rest, Scope, Who
-from affray_rules.text import Line, counted, line
+from affray_rules.text import Line, line
 
 
 def _not_over(fight: Fight) -> None:
@@ -62,10 +63,10 @@ def between_fights(fight: Fight, what: str) -> None:
         raise Refusal(f"There is no time {what} in a fight: end it first.")
 
 
-def _time_passes(draft: Draft, words: str) -> list[Combatant]:
-    """It passes for those who sat the fight out, too."""
+def _pass_time(draft: Draft, turns: int = 0) -> list[Combatant]:
+    """Let turns or a night pass. Gives those who rest: those who sat the fight out, too."""
     between_fights(draft.fight, "to rest")
-    draft.remark(None, words, "strong")
+    draft.emit(TimePassed(turns=turns))
     expire(draft, lambda condition: bool(condition.last_round or condition.edge))
     everyone = draft.fight.everyone.values()
     return [
@@ -77,13 +78,13 @@ def _time_passes(draft: Draft, words: str) -> list[Combatant]:
 
 @command("sleep", topic="Afterwards", key="Z", about="A night's sleep, for everyone")
 def sleep(draft: Draft) -> None:
-    for one in _time_passes(draft, "A night passes"):
+    for one in _pass_time(draft):
         draft.fight.game.sleep(draft, one)
 
 
 @command("rest", Number("turns", 1), topic="Afterwards", key="T", about="Let some turns pass")
 def rest(draft: Draft, count: int) -> None:
-    for one in _time_passes(draft, f"Everyone rests for {counted(count, 'turn')}"):
+    for one in _pass_time(draft, count):
         draft.fight.game.rest(draft, one, count)
 
 
@@ -104,7 +105,7 @@ def roll(draft: Draft, text: str) -> None:
     # Whoever asks the app to roll does not want to be asked for the faces, or to get them twice.
     draft.source = RandomDice()
     total = draft.amount(None, expression.label or "rolls", text)
-    draft.remark(None, f"{expression.in_full()} = {total}", "strong")
+    draft.emit(FreelyRolled(dice=expression.in_full(), total=total))
 
 
 @command("log", Rest("text"), topic="Play", key="N", about="Write a note in the log")

@@ -23,7 +23,7 @@ def _odds(fight: Fight, people: list[Combatant], amount: int | str, armor: bool 
 
 def _damage(draft: Draft, given: int | str) -> int:
     if (amount := draft.amount(None, "damage", given)) <= 0:
-        draft.remark(None, "  The damage came to 0", "dim")
+        draft.remark(None, "The damage came to 0", "dim", depth=1)
     return max(0, amount)
 
 

@@ -20,10 +20,10 @@ def order_command(
     slots: Sequence[Slot],
     odds_of: Callable[[Fight[C], C, Order], Line],
 ) -> Command:
-    """`slots` are the order's target and area, as far as it has them."""
+    """`slots` are the order's target and detail, as far as it has them."""
 
-    def order(target: Combatant | None = None, area: str = "") -> Order:
-        return Order(verb=verb, target=target.tag if target else "", area=area)
+    def order(target: Combatant | None = None, detail: str = "") -> Order:
+        return Order(verb=verb, target=target.tag if target else "", area=detail)
 
     def run(draft: Draft, people: list[Combatant], *details: Any) -> None:
         for one in people:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from affray_rules.dice.counting import FROM_1_TO_100
 from affray_rules.dice.pool import Pool
 from affray_rules.errors import Refusal, quoted
 from affray_rules.text import counted
@@ -49,7 +50,7 @@ def _faces(numbers: list[str], pool: Pool) -> tuple[int, ...]:
 
 def _percentile(numbers: list[str], pool: Pool) -> int:
     match numbers:
-        case ["100"] if pool.counting == "01-100":
+        case ["100"] if pool.counting is FROM_1_TO_100:
             return 100
         case [both] if len(both) <= 2:
             return int(both) or 100

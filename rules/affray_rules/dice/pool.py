@@ -5,20 +5,19 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from affray_rules import limits
+from affray_rules.dice.counting import DROP_LOWEST, SUM, Counting, Percentile
 from affray_rules.dice.distribution import Distribution
 from affray_rules.errors import Refusal
-from affray_rules.text import Line, Span, joined
-
-Counting = Literal["sum", "plain", "combat", "00-99", "01-100", "drop lowest"]
+from affray_rules.text import Line, tied
 
 
 class Pool(NamedTuple):
     dice: int
     sides: int = 6
-    counting: Counting = "sum"
+    counting: Counting = SUM
     target: int = 0
 
     def __str__(self) -> str:
@@ -28,28 +27,20 @@ class Pool(NamedTuple):
 
     @property
     def percentile(self) -> bool:
-        return self.counting in ("00-99", "01-100")
+        return isinstance(self.counting, Percentile)
 
     def worth(self, face: int) -> int:
-        match self.counting:
-            case "combat":
-                return -1 if face == 1 else 2 if face == 6 else int(face >= self.target)
-            case "plain":
-                return int(face >= self.target)
-            case "00-99":
-                return face % 100
-            case _:
-                return face
+        return self.counting.worth(face, self.target)
 
     def score(self, faces: Sequence[int]) -> int:
-        dropped = min(faces, default=0) if self.counting == "drop lowest" else 0
+        dropped = min(faces, default=0) if self.counting is DROP_LOWEST else 0
         return sum(map(self.worth, faces)) - dropped
 
     def distribution(self) -> Distribution:
         return _distribution(self)
 
     def can_score(self, result: int) -> bool:
-        if self.counting == "sum":
+        if self.counting is SUM:
             return self.dice <= result <= self.dice * self.sides
         return any(result == possible for possible, _ in self.distribution())
 
@@ -57,15 +48,9 @@ class Pool(NamedTuple):
         return _mean_and_variance(self)
 
     def shown(self, faces: Sequence[int]) -> Line:
-        """The faces, with sixes marked as double and ones as negative where they are."""
-        if self.percentile:
-            return tuple(Span(f"{face % 100:02}") for face in faces)
-        return joined(map(self._shown, faces), " ")
-
-    def _shown(self, face: int) -> Span:
-        if self.counting == "combat" and face in (1, 6):
-            return Span("6²", "six") if face == 6 else Span("1⁻", "one")
-        return Span(str(face), "" if self.worth(face) else "dim")
+        """The faces, each marked as its counting marks it."""
+        marked = (self.counting.shown(face, self.target) for face in faces)
+        return tuple(span for face in marked for span in (tied(" "), face))[1:]
 
 
 @lru_cache(maxsize=256)
@@ -73,14 +58,14 @@ def _distribution(pool: Pool) -> Distribution:
     if pool.dice > 10 * limits.DICE:
         raise Refusal(f"{pool.dice:,} dice are too many to give odds for.")
     faces = range(1, pool.sides + 1)
-    if pool.counting == "drop lowest":
+    if pool.counting is DROP_LOWEST:
         return Distribution.of(map(pool.score, product(faces, repeat=pool.dice)))
     return Distribution.of(map(pool.worth, faces)).times(pool.dice)
 
 
 @lru_cache(maxsize=256)
 def _mean_and_variance(pool: Pool) -> tuple[float, float]:
-    whole = pool.counting == "drop lowest"
+    whole = pool.counting is DROP_LOWEST
     unit, count = (
         (pool.distribution(), 1) if whole else (pool._replace(dice=1).distribution(), pool.dice)
     )

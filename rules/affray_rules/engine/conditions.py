@@ -48,7 +48,10 @@ def impose(draft: Draft, one: Combatant, given: Condition) -> None:
     draft.emit(ConditionBegan(who=one.tag, condition=standing))
     if standing.ending(draft.fight.names) != given.ending(draft.fight.names):
         draft.remark(
-            one, "  That is the longer one, which stays. To change it, clear it first", "warn"
+            one,
+            "That is the longer one, which stays. To change it, clear it first",
+            "warn",
+            depth=1,
         )
 
 

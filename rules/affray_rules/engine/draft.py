@@ -27,10 +27,10 @@ class Draft(Generic[C_co]):
         self.events.append(event)
         evolve(self.fight, event)
 
-    def remark(self, about: Combatant | None, text: str, tone: str = "") -> None:
-        self.emit(
-            Remarked.model_validate({"who": about.tag if about else GM, "text": text, "tone": tone})
-        )
+    def remark(self, about: Combatant | None, text: str, tone: str = "", depth: int = 0) -> None:
+        """Put an aside in the log."""
+        fields = {"who": about.tag if about else GM, "text": text, "tone": tone, "under": depth}
+        self.emit(Remarked.model_validate(fields))
 
     def throw(self, roller: Combatant | None, roll: Roll) -> Throw:
         fight, pool = self.fight, roll.pool
@@ -50,7 +50,7 @@ class Draft(Generic[C_co]):
                 label=roll.label,
                 dice=pool.dice,
                 sides=pool.sides,
-                counting=pool.counting,
+                counting=pool.counting.name,
                 target=pool.target,
                 faces=" ".join(map(str, throw.faces)),
                 result=throw.result,
@@ -78,5 +78,5 @@ class Draft(Generic[C_co]):
         if not in_place and (dice.pools or dice.scale):
             self.emit(Totalled(who=roller.tag if roller else GM, dice=str(dice), total=total))
         if caveat := dice.caveat():
-            self.remark(roller, f"  {caveat}", "warn")
+            self.remark(roller, f"{caveat}", "warn", depth=1)
         return total

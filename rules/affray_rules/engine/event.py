@@ -1,7 +1,7 @@
 """What an event is."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, ClassVar
 
 from affray_rules.engine.fight import Fight, Names
 from affray_rules.engine.model import Model
@@ -14,7 +14,14 @@ Tally = Iterable[tuple[str, str, int]]
 class Event(Model):
     """A fact, with its final amounts: applying it never rolls and never judges."""
 
+    DEPTH: ClassVar[int] = 0
+
     kind: str
+
+    @property
+    def depth(self) -> int:
+        """In the log: 0 for an action, and 1 for a part or a result of one."""
+        return self.DEPTH
 
     # A game's own events take that game's fight, so its combatants are not named here.
     def apply(self, fight: Fight[Any]) -> None:

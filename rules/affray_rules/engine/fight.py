@@ -45,7 +45,7 @@ class Cast(Model):
 class Order(Model):
     verb: str
     target: str = ""
-    area: str = ""
+    detail: str = Field(default="", alias="area")  # A word of the game's own, shown in brackets.
     casts: tuple[Cast, ...] = ()
     finish: bool = False  # Given against someone who was already down.
 
@@ -61,7 +61,9 @@ class Order(Model):
             for cast in self.casts
         ]
         if self.target:
-            blow = f"{self.verb} {names(self.target)}" + (f" ({self.area})" if self.area else "")
+            blow = f"{self.verb} {names(self.target)}" + (
+                f" ({self.detail})" if self.detail else ""
+            )
             return f"cast {spells[0]} and {blow}" if spells else blow
         return f"{self.verb} {', then '.join(spells)}".strip()
 

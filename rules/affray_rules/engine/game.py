@@ -7,6 +7,7 @@ from importlib.resources import files
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple
 
+from affray_rules.engine.columns import DEALT, TAKEN, Column
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.event import Event
 from affray_rules.engine.fight import C, Fight, Names, Turn
@@ -65,6 +66,7 @@ class Game(ABC, Generic[C]):
     """What someone made up on the spot has, beyond the sheet's defaults."""
     tactics: Sequence[str] = ()
     """How the suggested orders play. A game with none cannot be forecast."""
+    summary_columns: Sequence[Column] = (DEALT, TAKEN)
     announces_turns = False
 
     # The round.

@@ -14,13 +14,13 @@ def wound(draft: Draft, one: Combatant, amount: int, by: Combatant | None = None
 def restore(draft: Draft, one: Combatant, amount: int) -> None:
     """Healing stops at full health, and does not raise the dead."""
     if one.status == "dead":
-        draft.remark(one, f"  {one.name} is dead, and beyond healing", "dim")
+        draft.remark(one, f"{one.name} is dead, and beyond healing", "dim", depth=1)
     elif amount <= 0:
-        draft.remark(one, f"  {one.name} is not healed: the amount came to 0", "dim")
+        draft.remark(one, f"{one.name} is not healed: the amount came to 0", "dim", depth=1)
     elif (healed := min(amount, one.sheet.hurt)) > 0:
         draft.emit(Healed(who=one.tag, amount=healed, left=one.health + healed))
     else:
-        draft.remark(one, f"  {one.name} has nothing to heal", "dim")
+        draft.remark(one, f"{one.name} has nothing to heal", "dim", depth=1)
 
 
 def become(draft: Draft, one: Combatant, status: Status, why: str = "") -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from affray_rules.engine.event import Event, evolve
 from affray_rules.engine.fight import Fight, Names
@@ -12,6 +13,16 @@ from affray_rules.text import Line, line, plain
 
 CHECKPOINT = 32
 """A state is kept every so many steps, so that any step is a short fold away."""
+
+
+class LogLine(NamedTuple):
+    event: Event
+    words: Line
+    depth: int
+
+    @property
+    def indented(self) -> Line:
+        return line("  " * self.depth, self.words)
 
 
 @dataclass(frozen=True)
@@ -28,16 +39,16 @@ class Step:
     def gist(self) -> str:
         """`next` alone would not say what happened."""
         is_beat = self.command in ("next", "round") and self.told
-        return plain(self.told[0][1]) if is_beat else self.command
+        return plain(self.told[0].words) if is_beat else self.command
 
     @cached_property
-    def told(self) -> list[tuple[Event, Line]]:
-        """Lines are indented under the action that they belong to, if the step has one."""
-        told = [(event, said) for event in self.events if (said := event.tell(self.names))]
-        for place, (event, (first, *rest)) in enumerate(told):
-            if not first.text.startswith("  "):
-                break
-            told[place] = (event, line(first._replace(text=first.text[2:]), *rest))
+    def told(self) -> list[LogLine]:
+        """Its lines of the log. Those before its first action have nothing to stand under."""
+        told, has_an_action = [], False
+        for event in self.events:
+            if words := event.tell(self.names):
+                has_an_action |= not event.depth
+                told.append(LogLine(event, words, event.depth if has_an_action else 0))
         return told
 
 

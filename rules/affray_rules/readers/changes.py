@@ -36,7 +36,7 @@ def what_changed(history: History) -> list[tuple[Combatant, list[str]]]:
         differences = [
             f"{name} {before.get(name, 0)}→{after.get(name, 0)}"
             for name in before | after
-            if before.get(name) != after.get(name) and name not in ("HP", "CON")
+            if before.get(name) != after.get(name) and name.lower() != sheet.health_field
         ]
         changed.append((fight[tag], differences))
     return changed

@@ -1,10 +1,12 @@
 """A fight's totals, luck and health over time."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import sqrt
 from typing import NamedTuple
 
+from affray_rules.engine.columns import Column
 from affray_rules.engine.event import evolve
 from affray_rules.engine.events.action import Rolled
 from affray_rules.engine.events.roster import Left
@@ -13,7 +15,6 @@ from affray_rules.engine.history import History, Step
 from affray_rules.engine.turns import turn_order
 from affray_rules.text import counted
 
-COLUMNS = ("dealt", "taken", "stopped", "hits", "misses", "nerve", "magic", "xp", "luck")
 GRAVEST_FIRST = "†»+z!#"
 MOST_SAMPLES = 400
 
@@ -21,6 +22,7 @@ MOST_SAMPLES = 400
 @dataclass
 class Record:
     one: Combatant
+    columns: Sequence[Column]
     totals: Counter[str] = field(default_factory=Counter)
     surprises: list[float] = field(default_factory=list)  # Each roll, in standard deviations.
     health: list[int] = field(default_factory=list)
@@ -37,19 +39,14 @@ class Record:
             self.surprises.append(lead / sqrt(variance))
 
     def cells(self) -> list[str]:
-        totals = self.totals
-        tests = totals["held"] + totals["broke"]
-        special = {
-            "nerve": f"{totals['held']}/{tests}" if tests else "-",
-            "xp": str(totals["experience"]),
-            "luck": f"{self.luck:+z.1f}σ" if self.surprises else "-",
-        }
-        return [special.get(column, str(totals[column])) for column in COLUMNS]
+        luck = f"{self.luck:+z.1f}σ" if self.surprises else "-"
+        return [*(column.cell(self.totals) for column in self.columns), luck]
 
 
 class FightSummary(NamedTuple):
     outcome: str
     length: str
+    headings: list[str]  # Of each record's cells.
     records: list[Record]
     sides: dict[str, list[int]]
     rounds: list[int]  # The round at each sample of health.
@@ -65,7 +62,8 @@ def summarise(history: History) -> FightSummary:
     steps, fight = history.in_effect, history.now
     left = {event.who for step in steps[1:] for event in step.events if isinstance(event, Left)}
     absent = [one for one in fight.everyone.values() if not one.present and one.tag in left]
-    records = {one.tag: Record(one) for one in (*turn_order(fight), *absent)}
+    columns = fight.game.summary_columns
+    records = {one.tag: Record(one, columns) for one in (*turn_order(fight), *absent)}
     for event in (event for step in steps for event in step.events):
         for tag, column, amount in event.tally():
             if tag in records:
@@ -74,7 +72,8 @@ def summarise(history: History) -> FightSummary:
             records[event.who].note_luck(event)
     sides, rounds = _chart_health(history, records)
     length = f"{counted(fight.rounds_fought, 'round')}, {counted(history.position, 'step')}"
-    return FightSummary(outcome(fight), length, list(records.values()), sides, rounds)
+    headings = [*(column.heading for column in columns), "luck"]
+    return FightSummary(outcome(fight), length, headings, list(records.values()), sides, rounds)
 
 
 def _chart_health(

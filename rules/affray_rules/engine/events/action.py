@@ -3,22 +3,32 @@
 import re
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field, model_validator
 
 from affray_rules import limits
+from affray_rules.dice.counting import Counting
 from affray_rules.dice.faces import Throw
-from affray_rules.dice.pool import Counting, Pool
-from affray_rules.engine.event import CombatantEvent, Tally, mismatch
+from affray_rules.dice.pool import Pool
+from affray_rules.engine.event import CombatantEvent, Event, Tally, mismatch
 from affray_rules.engine.fight import GM, Fight, Names, Status
-from affray_rules.text import Line, Span, bad, dim, good, line, plain, strong, worked
+from affray_rules.engine.model import Raw
+from affray_rules.text import Line, Span, bad, dim, good, line, plain, strong, tied, worked
+
+
+def _known_counting(name: str) -> str:
+    if name not in Counting.BY_NAME:
+        raise ValueError("is no way of counting dice.")
+    return name
 
 
 class Rolled(CombatantEvent):
+    DEPTH = 1
+
     kind: Literal["rolled"] = "rolled"
     label: str
     dice: Annotated[int, Field(ge=0, le=limits.DICE)]
     sides: Annotated[int, Field(ge=1, le=limits.SIDES)] = 6
-    counting: Counting = "sum"
+    counting: Annotated[str, AfterValidator(_known_counting)] = "sum"
     target: int = 0
     faces: Annotated[str, Field(pattern=r"^[0-9 ]*$")] = ""
     result: int
@@ -30,7 +40,7 @@ class Rolled(CombatantEvent):
 
     @property
     def pool(self) -> Pool:
-        return Pool(self.dice, self.sides, self.counting, self.target)
+        return Pool(self.dice, self.sides, Counting.BY_NAME[self.counting], self.target)
 
     @property
     def throw(self) -> Throw:
@@ -60,18 +70,17 @@ class Rolled(CombatantEvent):
 
     def tell(self, names: Names) -> Line:
         faces = self.pool.shown(self.throw.faces) or dim("called" if self.dice else "no dice")
-        need = "" if self.need is None else f", needs {self.need}{' or less' * self.low}"
+        need = line(", needs", tied(f" {self.need}{' or less' * self.low}"))
         label, adds = self._label_and_adds()
         signed, total = f"{adds:+}" if adds else "", str(self.result + adds)
-        shown = line(
-            faces, f" {self.result}" if adds and not self.faces else "", signed and f" {signed}"
-        )
+        called = f" {self.result}" if adds and not self.faces else ""
+        shown = line(faces, tied(called), tied(signed and f" {signed}"))
         return line(
-            f"  {names(self.who)} ",
+            f"{names(self.who)} ",
             dim(f"{label} {self.pool}{signed}: "),
-            () if plain(shown).lstrip("0") == total else line(shown, " = "),
+            () if plain(shown).lstrip("0") == total else line(shown, tied(" = ")),
             strong(total),
-            need,
+            () if self.need is None else need,
             dim(f" ({worked(self.why)})" if len(self.why) > 1 else ""),
         )
 
@@ -84,21 +93,36 @@ class Rolled(CombatantEvent):
 class Totalled(CombatantEvent):
     """What several rolls, or a roll that is halved or doubled, came to."""
 
+    DEPTH = 1
+
     kind: Literal["totalled"] = "totalled"
     dice: str
     total: int
 
     def tell(self, names: Names) -> Line:
-        return line(dim(f"  {self.dice} comes to "), strong(str(self.total)))
+        return line(dim(f"{self.dice} comes to "), strong(str(self.total)))
 
 
 class Remarked(CombatantEvent):
-    """A line of the log that changes nothing."""
+    """An aside in the log. Whatever has a meaning in the rules is an event of its own."""
 
     kind: Literal["remarked"] = "remarked"
     who: str = GM
     text: str
     tone: Literal["", "dim", "strong", "good", "warn", "bad"] = ""
+    under: int = 0
+
+    @model_validator(mode="before")
+    @classmethod
+    def _indent_is_depth(cls, raw: Raw) -> Raw:
+        """Format 1 indented the text itself."""
+        text = raw.get("text")
+        is_indented = isinstance(text, str) and text.startswith("  ")
+        return raw | {"text": raw["text"][2:], "under": 1} if is_indented else raw
+
+    @property
+    def depth(self) -> int:
+        return self.under
 
     def tell(self, names: Names) -> Line:
         return line(Span(self.text, self.tone))
@@ -109,7 +133,8 @@ class Attacked(CombatantEvent):
 
     kind: Literal["attacked"] = "attacked"
     target: str
-    how: str
+    verb: str = ""
+    how: str  # The game's caption for it, or empty if another's has said it.
 
     def apply(self, fight: Fight) -> None:
         fight[self.who].attacks_made += 1
@@ -125,6 +150,8 @@ class Attacked(CombatantEvent):
 class Struck(CombatantEvent):
     """Damage reached `who`. The working ends with what toughness and armor took off."""
 
+    DEPTH = 1
+
     kind: Literal["struck"] = "struck"
     by: str = GM
     working: dict[str, int]
@@ -136,9 +163,9 @@ class Struck(CombatantEvent):
         who = names(self.who)
         head = f"{who} is hit" if self.by == GM or self.spell else f"{names(self.by)} hits {who}"
         if list(self.working.values()) == [self.wounds]:
-            return line(f"  {head} for ", strong(str(self.wounds)))
+            return line(f"{head} for ", strong(str(self.wounds)))
         total = strong(str(self.wounds)) if self.wounds else dim("no harm")
-        return line(f"  {head}: {worked(self.working)} = ", total)
+        return line(f"{head}: {worked(self.working)} = ", total)
 
     def tell_players(self, names: Names) -> str:
         return "" if self.by == GM else f"{names(self.by)} hits {names(self.who)}"
@@ -151,12 +178,14 @@ class Struck(CombatantEvent):
 
 
 class Missed(CombatantEvent):
+    DEPTH = 1
+
     kind: Literal["missed"] = "missed"
     target: str
     why: str = ""  # Empty when the other's hit has said it.
 
     def tell(self, names: Names) -> Line:
-        return line(f"  {self.why}") if self.why else ()
+        return line(f"{self.why}") if self.why else ()
 
     def tell_players(self, names: Names) -> str:
         return f"{names(self.who)} misses {names(self.target)}"
@@ -169,6 +198,8 @@ class Missed(CombatantEvent):
 
 
 class Wounded(CombatantEvent):
+    DEPTH = 1
+
     kind: Literal["wounded"] = "wounded"
     by: str = GM
     amount: int
@@ -183,7 +214,7 @@ class Wounded(CombatantEvent):
 
     def tell(self, names: Names) -> Line:
         change = f": {self.left + self.amount} → {self.left}"
-        return line(f"  {names(self.who)} ", bad(f"loses {self.amount}"), change)
+        return line(f"{names(self.who)} ", bad(f"loses {self.amount}"), change)
 
     def tell_players(self, names: Names) -> str:
         role = names[self.who]
@@ -194,6 +225,8 @@ class Wounded(CombatantEvent):
 
 
 class Healed(CombatantEvent):
+    DEPTH = 1
+
     kind: Literal["healed"] = "healed"
     amount: int
     left: int
@@ -207,7 +240,7 @@ class Healed(CombatantEvent):
 
     def tell(self, names: Names) -> Line:
         change = f": {self.left - self.amount} → {self.left}"
-        return line(f"  {names(self.who)} ", good(f"heals {self.amount}"), change)
+        return line(f"{names(self.who)} ", good(f"heals {self.amount}"), change)
 
     def tell_players(self, names: Names) -> str:
         role = names[self.who]
@@ -228,6 +261,8 @@ _STATUS: dict[Status, tuple[str, str, str]] = {
 
 
 class StatusChanged(CombatantEvent):
+    DEPTH = 1
+
     kind: Literal["status-changed"] = "status-changed"
     status: Status
     why: str = ""
@@ -236,7 +271,7 @@ class StatusChanged(CombatantEvent):
         fight[self.who].become(self.status, fight.round)
 
     def tell(self, names: Names) -> Line:
-        said = Span(f"  {self.tell_players(names)}", _STATUS[self.status][1])
+        said = Span(f"{self.tell_players(names)}", _STATUS[self.status][1])
         return line(said, f": {self.why}" if self.why else "")
 
     def tell_players(self, names: Names) -> str:
@@ -248,7 +283,8 @@ class StatusChanged(CombatantEvent):
 
 class SpellCast(CombatantEvent):
     kind: Literal["spell-cast"] = "spell-cast"
-    how: str
+    spell: str = ""
+    how: str  # The game's caption for it.
     targets: tuple[str, ...]
 
     def apply(self, fight: Fight) -> None:
@@ -260,3 +296,14 @@ class SpellCast(CombatantEvent):
 
     def concerns(self) -> tuple[str, ...]:
         return self.who, *self.targets
+
+
+class FreelyRolled(Event):
+    """The total of dice that the GM rolled for no rule."""
+
+    kind: Literal["freely-rolled"] = "freely-rolled"
+    dice: str
+    total: int
+
+    def tell(self, names: Names) -> Line:
+        return line(strong(f"{self.dice} = {self.total}"))

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from affray_rules.engine.event import CombatantEvent, Event
 from affray_rules.engine.fight import Condition, Fight, Names, Order, Turn
-from affray_rules.text import Line, Span, dim, line, strong, warn, worked
+from affray_rules.text import Line, Span, counted, dim, line, strong, warn, worked
 
 
 class RoundBegan(Event):
@@ -76,6 +76,8 @@ class TurnEnded(CombatantEvent):
 
 
 class InitiativeSet(CombatantEvent):
+    DEPTH = 1
+
     kind: Literal["initiative-set"] = "initiative-set"
     number: int | None = None  # With none, it is to be rolled again.
     round: int
@@ -89,7 +91,7 @@ class InitiativeSet(CombatantEvent):
         if len(self.why) == 1 or self.number is None:
             return ()  # The roll's own line has said it.
         how = f" ({worked(self.why)})" if self.why else ""
-        return line(f"  {names(self.who)} acts on ", strong(str(self.number)), dim(how))
+        return line(f"{names(self.who)} acts on ", strong(str(self.number)), dim(how))
 
 
 class Delayed(CombatantEvent):
@@ -205,6 +207,17 @@ class Announced(Event):
 
     def tell(self, names: Names) -> Line:
         return line(Span(self.verdict, "heading") if self.verdict else dim("The fight goes on"))
+
+
+class TimePassed(Event):
+    """So many turns of rest; or with none, a night's sleep."""
+
+    kind: Literal["time-passed"] = "time-passed"
+    turns: int = 0
+
+    def tell(self, names: Names) -> Line:
+        rest = f"Everyone rests for {counted(self.turns, 'turn')}"
+        return line(strong(rest if self.turns else "A night passes"))
 
 
 class Ended(Event):

@@ -3,6 +3,7 @@
 from affray_rules.commands.flow import INITIATIVE
 from affray_rules.commands.overrule import amend, rewrite
 from affray_rules.engine.draft import Draft
+from affray_rules.engine.events.action import Struck
 from affray_rules.engine.events.time import InitiativeSet
 from affray_rules.engine.fight import Fight, Turn
 from affray_rules.engine.game import Game
@@ -76,7 +77,7 @@ class Freeform(Game[Creature]):
         before = one.copy()
         active, lost = draft.fight.active, min(amount - soaked, max(0, one.health))
         if lost < amount:
-            draft.remark(one, f"  {one.name} takes {amount}")
+            draft.emit(Struck(who=one.tag, working={"damage": amount}, wounds=amount))
         if soaked:
             rewrite(draft, one, one.sheet.replace(temp_hp=one.sheet.temp_hp - soaked))
         wound(draft, one, lost, by=active if active is not one else None)

@@ -2,18 +2,20 @@
 
 from fractions import Fraction
 
+from affray_rules.dice.counting import FROM_0_TO_99
 from affray_rules.dice.pool import Pool, Roll
 from affray_rules.engine.conditions import grant
 from affray_rules.engine.draft import Draft
 from affray_rules.errors import Refusal
 from affray_rules.words import folded
 
+from .counting import COMBAT, PLAIN
 from .events import Rose
 from .experience import practise, use
 from .fighter import Fighter, shown
+from .outcomes import GRADES, Acted, Checked, SkillTried, WillsDecided
 from .weapons import weight_dice
 
-GRADES = ("nothing", "barely tells", "tells", "nearly", "done", "done well", "overwhelming")
 DONE = GRADES.index("done")
 UNTRAINED, UNTRAINED_TRIES, FIRST_RATING = 10, 3, 5
 OBJECT_TARGET = 4
@@ -21,14 +23,14 @@ OBJECT_TARGET = 4
 
 def check_roll(one: Fighter, attribute: str, difficulty: int) -> Roll:
     weight = weight_dice(one.sheet.in_hand() if attribute == "ws" else None)
-    return one.dice(attribute, f"{shown(attribute)} check", "plain", difficulty, weight, need=DONE)
+    return one.dice(attribute, f"{shown(attribute)} check", PLAIN, difficulty, weight, need=DONE)
 
 
 def check(draft: Draft[Fighter], one: Fighter, attribute: str, difficulty: int) -> None:
     successes = use(draft, one, attribute, check_roll(one, attribute, difficulty))
-    grade = GRADES[min(successes, len(GRADES) - 1)]
-    tone = "good" if successes >= DONE else "warn"
-    draft.remark(one, f"  {one.name}'s {shown(attribute)} check: {grade}", tone)
+    draft.emit(
+        Checked(who=one.tag, attribute=attribute, successes=successes, passed=successes >= DONE)
+    )
 
 
 def known_as(one: Fighter, skill: str) -> str | None:
@@ -40,7 +42,7 @@ def skill_rolls(one: Fighter, skill: str) -> list[Roll]:
     name = known_as(one, skill)
     rating, tries = (one.sheet.skills[name], 1) if name else (UNTRAINED, UNTRAINED_TRIES)
     label = name or f"untrained {skill}"
-    return [Roll(label, Pool(1, 100, "00-99"), need=rating - 1, low=True)] * tries
+    return [Roll(label, Pool(1, 100, FROM_0_TO_99), need=rating - 1, low=True)] * tries
 
 
 def skill_chance(one: Fighter, skill: str) -> Fraction:
@@ -50,8 +52,7 @@ def skill_chance(one: Fighter, skill: str) -> Fraction:
 
 def try_skill(draft: Draft[Fighter], one: Fighter, skill: str) -> bool:
     passed = all(roll.passes(draft.roll(one, roll)) for roll in skill_rolls(one, skill))
-    verdict = ("succeeds", "good") if passed else ("fails", "warn")
-    draft.remark(one, f"  {one.name} {verdict[0]} at {skill}", verdict[1])
+    draft.emit(SkillTried(who=one.tag, skill=skill, passed=passed))
     if name := known_as(one, skill):
         practise(draft, one, "skill", name)
     elif passed:
@@ -65,15 +66,15 @@ def try_skill(draft: Draft[Fighter], one: Fighter, skill: str) -> bool:
 def will_rolls(one: Fighter, other: Fighter | int) -> tuple[Roll, Roll]:
     """An object is given as its WP."""
     if isinstance(other, int):
-        ours = one.dice("wp", "will", "combat", OBJECT_TARGET)
-        return ours, Roll("will", Pool(other, 6, "combat", one.sheet.target))
-    ours = one.dice("wp", "will", "combat", other.sheet.target)
-    return ours, other.dice("wp", "will", "combat", one.sheet.target)
+        ours = one.dice("wp", "will", COMBAT, OBJECT_TARGET)
+        return ours, Roll("will", Pool(other, 6, COMBAT, one.sheet.target))
+    ours = one.dice("wp", "will", COMBAT, other.sheet.target)
+    return ours, other.dice("wp", "will", COMBAT, one.sheet.target)
 
 
 def battle_of_wills(draft: Draft[Fighter], one: Fighter, other: Fighter | int) -> None:
-    name = "the object" if isinstance(other, int) else other.name
-    draft.remark(one, f"{one.name} sets their will against {name}", "strong")
+    tag = "" if isinstance(other, int) else other.tag
+    draft.emit(Acted(who=one.tag, act="will", other=tag))
     while True:
         ours, theirs = will_rolls(one, other)
         if not ours.pool.dice and not theirs.pool.dice:
@@ -83,6 +84,6 @@ def battle_of_wills(draft: Draft[Fighter], one: Fighter, other: Fighter | int) -
             draft.roll(None, theirs) if isinstance(other, int) else use(draft, other, "wp", theirs)
         )
         if margin:
-            draft.remark(one, f"  The battle of wills goes to {one.name if margin > 0 else name}")
+            draft.emit(WillsDecided(who=one.tag, winner=one.tag if margin > 0 else tag))
             return
-        draft.remark(one, "  A tie: again", "dim")
+        draft.remark(one, "A tie: again", "dim", depth=1)

@@ -19,6 +19,8 @@ def points_key(sort: Learnt, name: str) -> str:
 class Guarded(CombatantEvent):
     """They rolled a block or a dodge, and so are held to it."""
 
+    DEPTH = 1
+
     kind: Literal["guarded"] = "guarded"
     move: str
     carries: int = 0
@@ -33,7 +35,7 @@ class Guarded(CombatantEvent):
 
     def tell(self, names: Names) -> Line:
         dice = counted(self.carries, "die", "dice")
-        return line(f"  {names(self.who)} carries +{dice} into next round") if self.carries else ()
+        return line(f"{names(self.who)} carries +{dice} into next round") if self.carries else ()
 
 
 class HeavySwung(CombatantEvent):
@@ -56,6 +58,8 @@ class MomentumChanged(CombatantEvent):
 
 
 class HeldOff(CombatantEvent):
+    DEPTH = 1
+
     kind: Literal["held-off"] = "held-off"
     by: str
     held: bool = True
@@ -68,13 +72,15 @@ class HeldOff(CombatantEvent):
 
     def tell(self, names: Names) -> Line:
         how = "is held off by" if self.held else "gets inside"
-        return line(f"  {names(self.who)} {how} {names(self.by)}'s pole arm")
+        return line(f"{names(self.who)} {how} {names(self.by)}'s pole arm")
 
     def concerns(self) -> tuple[str, ...]:
         return self.who, self.by
 
 
 class ReachChanged(CombatantEvent):
+    DEPTH = 1
+
     kind: Literal["reach-changed"] = "reach-changed"
     out: bool
 
@@ -82,10 +88,12 @@ class ReachChanged(CombatantEvent):
         fight[self.who].out_of_reach = self.out
 
     def tell(self, names: Names) -> Line:
-        return line(f"  {names(self.who)} is {'out of' if self.out else 'back in'} reach")
+        return line(f"{names(self.who)} is {'out of' if self.out else 'back in'} reach")
 
 
 class ArmorWorn(CombatantEvent):
+    DEPTH = 1
+
     kind: Literal["armor-worn"] = "armor-worn"
     piece: int
     name: str
@@ -99,7 +107,7 @@ class ArmorWorn(CombatantEvent):
         return mismatch(self.name, self.left, fight[self.who].sheet.armor[self.piece].hp_left)
 
     def tell(self, names: Names) -> Line:
-        piece = f"  {names(self.who)}'s {self.name}"
+        piece = f"{names(self.who)}'s {self.name}"
         worn = f"{piece} wears: {self.left + self.amount} → {self.left} HP"
         return line(dim(worn) if self.left else warn(f"{piece} breaks"))
 
@@ -112,6 +120,8 @@ class ArmorWorn(CombatantEvent):
 
 
 class FearFaced(CombatantEvent):
+    DEPTH = 1
+
     kind: Literal["fear-faced"] = "fear-faced"
     number: int
     passed: bool
@@ -122,13 +132,15 @@ class FearFaced(CombatantEvent):
         one.braved = self.number if self.passed else one.braved
 
     def tell(self, names: Names) -> Line:
-        return line(good(f"  {names(self.who)} masters the fear")) if self.passed else ()
+        return line(good(f"{names(self.who)} masters the fear")) if self.passed else ()
 
     def tally(self) -> Tally:
         return ((self.who, "held" if self.passed else "broke", 1),)
 
 
 class MoraleTested(CombatantEvent):
+    DEPTH = 1
+
     kind: Literal["morale-tested"] = "morale-tested"
     passed: bool
 
@@ -136,7 +148,7 @@ class MoraleTested(CombatantEvent):
         fight[self.who].morale_rolls += 1
 
     def tell(self, names: Names) -> Line:
-        return line(good(f"  {names(self.who)} holds")) if self.passed else ()
+        return line(good(f"{names(self.who)} holds")) if self.passed else ()
 
     def tally(self) -> Tally:
         return ((self.who, "held" if self.passed else "broke", 1),)
@@ -144,6 +156,8 @@ class MoraleTested(CombatantEvent):
 
 class Drained(CombatantEvent):
     """A negative amount is STR coming back."""
+
+    DEPTH = 1
 
     kind: Literal["drained"] = "drained"
     amount: int
@@ -160,13 +174,15 @@ class Drained(CombatantEvent):
     def tell(self, names: Names) -> Line:
         change = bad(f"is drained {self.amount}") if self.amount >= 0 else good("recovers")
         strength = f": STR {self.left + self.amount} → {self.left}"
-        return line(f"  {names(self.who)} ", change, strength, dim(self.why and f" ({self.why})"))
+        return line(f"{names(self.who)} ", change, strength, dim(self.why and f" ({self.why})"))
 
     def tally(self) -> Tally:
         return ((self.who, "magic", max(0, self.amount)),)
 
 
 class SongBegan(CombatantEvent):
+    DEPTH = 1
+
     kind: Literal["song-began"] = "song-began"
     cast: Cast
     level: int
@@ -176,7 +192,7 @@ class SongBegan(CombatantEvent):
         fight[self.who].song = Song(self.cast, self.level, self.die, fight.round)
 
     def tell(self, names: Names) -> Line:
-        return line(dim("  The song takes hold at the start of next round"))
+        return line(dim("The song takes hold at the start of next round"))
 
     def concerns(self) -> tuple[str, ...]:
         return self.who, *self.cast.targets
@@ -203,6 +219,8 @@ class Practised(CombatantEvent):
 
 
 class Rose(CombatantEvent):
+    DEPTH = 1
+
     kind: Literal["rose"] = "rose"
     sort: Learnt
     name: str
@@ -230,7 +248,7 @@ class Rose(CombatantEvent):
         return f"{names(self.who)}'s {what} rises to {value}"
 
     def tell(self, names: Names) -> Line:
-        return line(good(f"  {self._words(names)}"))
+        return line(good(f"{self._words(names)}"))
 
     def tell_players(self, names: Names) -> str:
         return self._words(names) if names[self.who].player else ""

@@ -9,6 +9,7 @@ from affray_rules.engine.fight import Fight, Order
 from affray_rules.engine.orders import PASS, intended, lost_its_target
 from affray_rules.engine.turns import begin_turn, end_turn
 
+from .counting import COMBAT
 from .damage import Blow, land
 from .events import Guarded, HeavySwung, HeldOff
 from .experience import use
@@ -22,6 +23,7 @@ from .moves import (
     guard_bonus,
     holders_of,
 )
+from .outcomes import Acted
 from .weapons import (
     MELEE,
     attacks_due,
@@ -76,7 +78,7 @@ def exchange(
     target = fight[order.target]
     answer = answer or (PASS if target.helpless or target.late else intended(fight, target))
     if order.verb == "shoot":
-        roll = one.dice("bs", "shot", "combat", target.sheet.target, need=SHOT_NEEDS)
+        roll = one.dice("bs", "shot", COMBAT, target.sheet.target, need=SHOT_NEEDS)
         shooter = Side(one, order, roll, blow_of(fight, one, order))
         guards = answer.verb in GUARDS
         return Exchange(
@@ -94,7 +96,7 @@ def _attacking(fight: Fight[Fighter], one: Fighter, order: Order, answer: Order)
     roll = one.dice(
         "ws",
         order.verb,
-        "combat",
+        COMBAT,
         fight[order.target].sheet.target,
         attack_bonus(fight, order.verb, answer.verb),
         weight_dice(weapon_for(one, order.verb)),
@@ -108,7 +110,7 @@ def defending(one: Fighter, order: Order, attacker: Fighter, attack: Order) -> S
     roll = one.dice(
         "ws",
         order.verb if order.verb in GUARDS else "defence",
-        "combat",
+        COMBAT,
         attacker.sheet.target,
         *guard_bonus(one, order.verb, attack.verb),
         weight_dice(one.sheet.in_hand()),
@@ -124,7 +126,7 @@ def fight_exchange(draft: Draft[Fighter], one: Fighter, order: Order) -> None:
         both = exchange(fight, one, order)
     attacker, defender = both
     if both.standoff:
-        draft.remark(one, f"{one.name} and {defender.fighter.name} watch each other", "strong")
+        draft.emit(Acted(who=one.tag, act="standoff", other=defender.fighter.tag))
     else:
         _swing(draft, attacker, _said(both))
         _swing(draft, defender, "")
@@ -137,7 +139,7 @@ def fight_exchange(draft: Draft[Fighter], one: Fighter, order: Order) -> None:
 
 def _said(both: Exchange) -> str:
     (one, order, *_), target = both.attacker, both.defender.fighter
-    area = f" ({order.area})" if order.area else ""
+    area = f" ({order.detail})" if order.detail else ""
     back = ", who strikes back" if both.defender.blow else ""
     if both.defender.roll is None and order.verb != "shoot":
         back = ", who is helpless" if target.helpless else ", unopposed"
@@ -147,7 +149,7 @@ def _said(both: Exchange) -> str:
 def _swing(draft: Draft[Fighter], side: Side, how: str) -> None:
     if side.blow:
         one = side.fighter
-        draft.emit(Attacked(who=one.tag, target=side.order.target, how=how))
+        draft.emit(Attacked(who=one.tag, target=side.order.target, verb=side.order.verb, how=how))
         if weight_of(weapon_for(one, side.order.verb)) == "heavy":
             draft.emit(HeavySwung(who=one.tag))
 
@@ -197,10 +199,10 @@ def slipping_past(fight: Fight[Fighter], one: Fighter) -> Exchange | None:
 def slip_past(draft: Draft[Fighter], both: Exchange) -> None:
     dodger, wielder = both
     one, holder = dodger.fighter, wielder.fighter
-    draft.remark(one, f"{one.name} tries to dodge in past {holder.name}'s pole arm", "strong")
+    draft.emit(Acted(who=one.tag, act="slip", other=holder.tag))
     margin = _roll(draft, dodger) - _roll(draft, wielder)
     if margin <= 0:
-        draft.remark(one, f"  {one.name} is still held off")
+        draft.remark(one, f"{one.name} is still held off", depth=1)
     _guarded(draft, dodger, wielder, won=margin > 0)
     _guarded(draft, wielder, dodger, won=margin < 0)
 

@@ -5,6 +5,7 @@ from affray_rules.engine.draft import Draft
 from affray_rules.engine.fight import Fight, cached_until_event
 from affray_rules.engine.harm import become
 
+from .counting import PLAIN
 from .events import FearFaced
 from .experience import use
 from .fighter import Fighter
@@ -24,7 +25,7 @@ def fear_faced(fight: Fight[Fighter], one: Fighter) -> int:
 
 
 def fear_roll(fight: Fight[Fighter], one: Fighter) -> Roll:
-    return one.dice("wp", "fear", "plain", fear_faced(fight, one), need=SUCCESSES)
+    return one.dice("wp", "fear", PLAIN, fear_faced(fight, one), need=SUCCESSES)
 
 
 def must_face_fear(fight: Fight[Fighter]) -> list[Fighter]:
@@ -40,7 +41,7 @@ def face_fear(draft: Draft[Fighter]) -> None:
         passed = roll.passes(use(draft, one, "wp", roll))
         draft.emit(FearFaced(who=one.tag, number=roll.pool.target, passed=passed))
         if not passed and one.status == "frozen":
-            draft.remark(one, f"  {one.name} is still frozen", "warn")
+            draft.remark(one, f"{one.name} is still frozen", "warn", depth=1)
         become(draft, one, "fighting" if passed else "frozen")
 
 

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from affray_rules.dice.pool import Counting, Pool, Roll
+from affray_rules.dice.counting import Counting
+from affray_rules.dice.pool import Pool, Roll
 from affray_rules.engine.fight import Cast, Combatant, Fight
 from affray_rules.text import working
 

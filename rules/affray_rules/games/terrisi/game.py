@@ -3,16 +3,18 @@
 from collections.abc import Mapping
 from typing import Any
 
+from affray_rules.engine.columns import DEALT, TAKEN
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.events import defined_in
 from affray_rules.engine.fight import Fight, Order, Turn
 from affray_rules.engine.harm import become
 from affray_rules.engine.model import Raw
 from affray_rules.engine.orders import DeclaringGame
+from affray_rules.games.columns import EXPERIENCE, HITS, MAGIC, MISSES, NERVE, STOPPED
 from affray_rules.games.gear import WEAR_AND_WIELD
 from affray_rules.text import Line, line
 
-from . import commands, damage, events, fear, magic, morale, rounds, tactics
+from . import commands, damage, events, fear, magic, morale, outcomes, rounds, tactics
 from .fighter import Fighter, shown
 from .moves import DODGE
 from .panes import TerrisiPanes
@@ -36,7 +38,8 @@ class Terrisi(DeclaringGame[Fighter]):
     settings = HouseRules
     panes = TerrisiPanes()
     gear = (Rune, Weapon, Armor, Spell, Item)
-    events = defined_in(events)
+    events = defined_in(events, outcomes)
+    summary_columns = (DEALT, TAKEN, STOPPED, HITS, MISSES, NERVE, MAGIC, EXPERIENCE)
     commands = (*commands.COMMANDS, *WEAR_AND_WIELD)
     modifiers = MODIFIERS
     improvised: Mapping[str, Any] = {"weapons": [{"name": "Weapon", "damage": 6}]}

@@ -10,10 +10,12 @@ from affray_rules.engine.harm import become
 from affray_rules.engine.model import named
 from affray_rules.text import listed
 
+from .counting import PLAIN
 from .damage import Blow, heal_wounds, land
 from .events import Drained, SongBegan, SongEnded
 from .experience import practise, use
 from .fighter import Fighter
+from .outcomes import Acted, Resisted
 from .sheet import Spell
 
 CAST_DIE = Roll("casting", Pool(1))
@@ -48,7 +50,7 @@ def drain_distribution(spell: Spell) -> Distribution:
 def resistance(target: Fighter, level: int, die: int) -> Roll | None:
     """None when a Dalthwin needs no successes at all."""
     number, need = (level, die - 2) if target.sheet.dalthwin else (level + 1, die)
-    return target.dice("wp", "resistance", "plain", number, need=need) if need > 0 else None
+    return target.dice("wp", "resistance", PLAIN, number, need=need) if need > 0 else None
 
 
 def cast_spell(draft: Draft[Fighter], caster: Fighter, cast: Cast) -> None:
@@ -60,7 +62,7 @@ def cast_spell(draft: Draft[Fighter], caster: Fighter, cast: Cast) -> None:
         draft.emit(SpellCast(who=caster.tag, how=how, targets=()))
         return
     how = f"{verb} {spell.name} on {listed(targets)}"
-    draft.emit(SpellCast(who=caster.tag, how=how, targets=cast.targets))
+    draft.emit(SpellCast(who=caster.tag, spell=spell.name, how=how, targets=cast.targets))
     die = draft.roll(caster, CAST_DIE)
     drain = min(drain_of(spell, die), caster.own("str"))
     why = f"{die} less level {spell.level}, at least 1" if spell.drain is None else "fixed"
@@ -78,7 +80,7 @@ def finish_song(draft: Draft[Fighter], bard: Fighter) -> None:
     song = bard.song
     draft.emit(SongEnded(who=bard.tag))
     if song and (spell := named(bard.sheet.spells, song.cast.spell)):
-        draft.remark(bard, f"{bard.name}'s {spell.name} takes hold", "strong")
+        draft.emit(Acted(who=bard.tag, act="song", what=spell.name))
         _work(draft, bard, spell.replace(level=song.level), song.cast, song.die)
 
 
@@ -86,7 +88,7 @@ def _resists(draft: Draft[Fighter], target: Fighter, spell: Spell, die: int) -> 
     roll = resistance(target, spell.level, die)
     resisted = roll is None or roll.passes(use(draft, target, "wp", roll))
     if resisted:
-        draft.remark(target, f"  {target.name} resists{'' if roll else ' with no roll'}")
+        draft.emit(Resisted(who=target.tag, spell=spell.name, rolled=roll is not None))
     return resisted
 
 
@@ -109,14 +111,14 @@ def _work(draft: Draft[Fighter], caster: Fighter, spell: Spell, cast: Cast, die:
         if spell.condition:
             grant(draft, target, spell.condition, has_acted(draft.fight, target))
         if spell.note or not (spell.damage or spell.heal or spell.condition):
-            draft.remark(target, f"  {target.name} is affected. {spell.note}".rstrip())
+            draft.remark(target, f"{target.name} is affected. {spell.note}".rstrip(), depth=1)
 
 
 def give_aid(draft: Draft[Fighter], helper: Fighter, patient: Fighter) -> None:
     if patient.status != "dying":
-        draft.remark(helper, f"{helper.name} goes to {patient.name}, who is not dying", "strong")
+        draft.emit(Acted(who=helper.tag, act="visit", other=patient.tag))
         return
-    draft.remark(helper, f"{helper.name} tends {patient.name}", "strong")
+    draft.emit(Acted(who=helper.tag, act="aid", other=patient.tag))
     if not patient.own("str"):
         back = patient.sheet.strength - 1 - patient.sheet.drain
         draft.emit(Drained(who=patient.tag, amount=back, left=1))

@@ -5,6 +5,7 @@ from affray_rules.engine.draft import Draft
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.harm import become
 
+from .counting import PLAIN
 from .events import MoraleTested
 from .experience import use
 from .fighter import Fighter, house_rules
@@ -28,7 +29,7 @@ def morale_roll(fight: Fight[Fighter], one: Fighter) -> Roll:
     sheet, rules = one.sheet, house_rules(fight)
     target = sheet.morale_target or rules.morale_target
     need = rules.morale_successes if sheet.morale_successes is None else sheet.morale_successes
-    return one.dice("wp", "morale", "plain", target, ("shaken", -one.morale_rolls), need=need)
+    return one.dice("wp", "morale", PLAIN, target, ("shaken", -one.morale_rolls), need=need)
 
 
 def face_morale(draft: Draft[Fighter], one: Fighter) -> None:

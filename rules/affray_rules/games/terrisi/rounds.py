@@ -18,6 +18,7 @@ from .magic import (
     lose_the_dying,
 )
 from .moves import DODGE, attack_forbidden
+from .outcomes import Acted
 from .weapons import ATTACKS, MELEE, swing_flails
 
 # Those who withdraw go before those who close, so that closing in always catches them.
@@ -92,7 +93,7 @@ def _act(draft: Draft[Fighter], one: Fighter) -> None:
     elif order.casts:
         cast_spell(draft, one, order.casts[one.spells_cast])
         if one.spells_cast < len(order.casts) and one.status == "dying":
-            draft.remark(one, f"  {order.casts[-1].spell} is lost", "warn")
+            draft.remark(one, f"{order.casts[-1].spell} is lost", "warn", depth=1)
         if one.spells_cast == len(order.casts) or not can_act(one):
             end_turn(draft, one)
     else:
@@ -102,14 +103,14 @@ def _act(draft: Draft[Fighter], one: Fighter) -> None:
 
 def _move(draft: Draft[Fighter], one: Fighter, order: Order) -> None:
     if order.verb == "withdraw":
-        draft.remark(one, f"{one.name} moves out", "strong")
+        draft.emit(Acted(who=one.tag, act="withdraw"))
         draft.emit(ReachChanged(who=one.tag, out=True))
         return
     target = draft.fight[order.target]
     if order.verb == "aid":
         give_aid(draft, one, target)
         return
-    draft.remark(one, f"{one.name} moves in on {target.name}", "strong")
+    draft.emit(Acted(who=one.tag, act="close", other=target.tag))
     for mover in (one, target):
         if mover.out_of_reach:
             draft.emit(ReachChanged(who=mover.tag, out=False))

@@ -9,8 +9,10 @@ from affray_rules.engine.draft import Draft
 from affray_rules.errors import Refusal
 
 from .checks import try_skill
+from .counting import COMBAT
 from .experience import use
 from .fighter import Fighter
+from .outcomes import Acted
 from .sheet import MOST_RUNES, Item, Rune
 
 SKILL = "runecraft"
@@ -24,8 +26,8 @@ def belongings(one: Fighter) -> tuple[Item, ...]:
 
 
 def _trap_rolls(crafter: Fighter, rune: Rune) -> tuple[Roll, Roll]:
-    ours = crafter.dice("wp", "will", "combat", TRAP_TARGET, need=TRAP_NEEDS)
-    return ours, Roll("rune's will", Pool(rune.wp, 6, "combat", TRAP_TARGET))
+    ours = crafter.dice("wp", "will", COMBAT, TRAP_TARGET, need=TRAP_NEEDS)
+    return ours, Roll("rune's will", Pool(rune.wp, 6, COMBAT, TRAP_TARGET))
 
 
 def trap_chance(crafter: Fighter, rune: Rune) -> Fraction:
@@ -60,7 +62,7 @@ def cut_rune(
     if reason := _forbidden(crafter, rune, item):
         raise Refusal(f"{reason}.")
     between_fights(draft.fight, "for a day's runecraft")
-    draft.remark(crafter, f"{crafter.name} spends a day on {rune.name}, for {item.name}", "strong")
+    draft.emit(Acted(who=crafter.tag, act="rune", what=f"{rune.name}, for {item.name}"))
     failures = item.failed_runes + 1
     if try_skill(draft, crafter, SKILL) and _trapped(draft, crafter, rune):
         after, change = [item.replace(runes=(*item.runes, rune))], f"holds the {rune.name} rune"

@@ -78,7 +78,7 @@ def blow_of(fight: Fight[Fighter], one: Fighter, order: Order) -> Blow:
     )
     unarmed = weapon is FIST or weapon is KICK
     target = fight[order.target]
-    return Blow(target, one, bonuses, magic=weapon.enchanted, unarmed=unarmed, area=order.area)
+    return Blow(target, one, bonuses, magic=weapon.enchanted, unarmed=unarmed, area=order.detail)
 
 
 def swing_flails(draft: Draft[Fighter]) -> None:

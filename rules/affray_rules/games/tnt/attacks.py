@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from affray_rules.dice.counting import FROM_1_TO_100
 from affray_rules.dice.pool import Pool, Roll
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.action import Attacked, Missed
@@ -60,7 +61,7 @@ def attack_of(one: Delver, verb: str = "attack") -> Attack:
     why, dice_why = working(*chance, *one.modifiers("to_hit")), working(*dice)
     need = min(max(sum(why.values()), 0), BEST_CHANCE)
     return Attack(
-        Roll("to hit", Pool(1, 100, "01-100"), why, need, low=True),
+        Roll("to hit", Pool(1, 100, FROM_1_TO_100), why, need, low=True),
         Roll("damage", Pool(sum(dice_why.values())), dice_why),
         adds + one.modifiers("damage"),
     )
@@ -70,7 +71,11 @@ def make_attack(draft: Draft[Delver], one: Delver, order: Order) -> None:
     target, attack = draft.fight[order.target], attack_of(one, order.verb)
     verb = "shoots at" if order.verb == "shoot" else "attacks"
     count = f" ({one.attacks_made + 1} of {attacks_due(one)})" if attacks_due(one) > 1 else ""
-    draft.emit(Attacked(who=one.tag, target=target.tag, how=f"{verb} {target.name}{count}"))
+    draft.emit(
+        Attacked(
+            who=one.tag, target=target.tag, verb=order.verb, how=f"{verb} {target.name}{count}"
+        )
+    )
     if attack.to_hit.passes(draft.roll(one, attack.to_hit)):
         strike(draft, target, [("dice", draft.roll(one, attack.damage)), *attack.adds], one)
     else:

@@ -79,4 +79,4 @@ def credit_the_kill(draft: Draft[Delver], one: Delver, by: Delver | None) -> Non
     if killer := by or (active if aims_at_it else None):
         earn(draft, killer, rating, f"killed {one.name}", one)
     else:
-        draft.remark(one, f"  Nobody earned its {rating} xp: give them with award", "dim")
+        draft.remark(one, f"Nobody earned its {rating} xp: give them with award", "dim", depth=1)

@@ -4,23 +4,27 @@ from typing import Literal
 
 from affray_rules.engine.event import CombatantEvent, Tally, mismatch
 from affray_rules.engine.fight import Fight, Names
-from affray_rules.text import Line, bad, dim, good, line, warn
+from affray_rules.text import Line, bad, dim, good, line, strong, warn
 
 from .delver import Delver
 
 
 class LastBlowOwed(CombatantEvent):
+    DEPTH = 1
+
     kind: Literal["last-blow-owed"] = "last-blow-owed"
 
     def apply(self, fight: Fight[Delver]) -> None:
         fight[self.who].last_blow = True
 
     def tell(self, names: Names) -> Line:
-        return line(warn(f"  {names(self.who)} fell on their own number, and still acts"))
+        return line(warn(f"{names(self.who)} fell on their own number, and still acts"))
 
 
 class Spent(CombatantEvent):
     """MAG or ST is paid out; or, with a negative amount, comes back."""
+
+    DEPTH = 1
 
     kind: Literal["spent"] = "spent"
     attribute: Literal["mag", "st"]
@@ -41,7 +45,7 @@ class Spent(CombatantEvent):
     def tell(self, names: Names) -> Line:
         what = f"{abs(self.amount)} {self.attribute.upper()}"
         change = bad(f"pays {what}") if self.amount > 0 else good(f"recovers {what}")
-        return line(f"  {names(self.who)} ", change, f": {self.left + self.amount} → {self.left}")
+        return line(f"{names(self.who)} ", change, f": {self.left + self.amount} → {self.left}")
 
     def tally(self) -> Tally:
         return ((self.who, "magic", max(0, self.amount) if self.attribute == "mag" else 0),)
@@ -62,6 +66,8 @@ class ScrollUsed(CombatantEvent):
 
 
 class Earned(CombatantEvent):
+    DEPTH = 1
+
     kind: Literal["earned"] = "earned"
     xp: int
     why: str
@@ -76,13 +82,15 @@ class Earned(CombatantEvent):
             fight[self.slain].claimed = True
 
     def tell(self, names: Names) -> Line:
-        return line(dim(f"  {names(self.who)} earns {self.xp:,} xp ({self.why})"))
+        return line(dim(f"{names(self.who)} earns {self.xp:,} xp ({self.why})"))
 
     def tally(self) -> Tally:
         return ((self.who, "experience", self.xp),)
 
 
 class SaveMade(CombatantEvent):
+    DEPTH = 1
+
     kind: Literal["save-made"] = "save-made"
     what: str
     total: int
@@ -98,7 +106,7 @@ class SaveMade(CombatantEvent):
         fight[self.who].last_save = f"{'made' if self.passed else 'missed'} {self.what}"
 
     def tell(self, names: Names) -> Line:
-        return line((good if self.passed else warn)(f"  {names(self.who)} {self._words()}"))
+        return line((good if self.passed else warn)(f"{names(self.who)} {self._words()}"))
 
     def tally(self) -> Tally:
         return ((self.who, "held" if self.passed else "broke", 1),)
@@ -110,3 +118,41 @@ class Rested(CombatantEvent):
 
     def apply(self, fight: Fight[Delver]) -> None:
         fight[self.who].sheet = fight[self.who].sheet.replace(rested=self.left_over)
+
+
+class LevelReached(CombatantEvent):
+    DEPTH = 1
+
+    kind: Literal["level-reached"] = "level-reached"
+    level: int
+
+    def tell(self, names: Names) -> Line:
+        return line(
+            good(f"{names(self.who)} reaches level {self.level}, and has a raise to choose")
+        )
+
+
+class SaveTried(CombatantEvent):
+    kind: Literal["save-tried"] = "save-tried"
+    attribute: str
+    level: int
+
+    def tell(self, names: Names) -> Line:
+        what = f"level {self.level} {self.attribute.upper()}"
+        return line(strong(f"{names(self.who)} tries a {what} save"))
+
+
+class StoodFirm(CombatantEvent):
+    """A spell failed to rout them. Those with no book rating never flee from one."""
+
+    DEPTH = 1
+
+    kind: Literal["stood-firm"] = "stood-firm"
+    strength: int
+    rating: int = 0
+
+    def tell(self, names: Names) -> Line:
+        beaten = f"{self.strength} does not beat MR {self.rating}"
+        return line(
+            f"{names(self.who)} stays: {beaten if self.rating else 'only monsters flee from it'}"
+        )

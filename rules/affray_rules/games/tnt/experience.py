@@ -7,7 +7,7 @@ from affray_rules.errors import Refusal
 from affray_rules.text import listed
 
 from .delver import Delver, high_or_low
-from .events import Earned
+from .events import Earned, LevelReached
 from .levels import EXPERIENCE, level_for, raise_at
 
 
@@ -18,7 +18,7 @@ def earn(draft: Draft[Delver], one: Delver, xp: int, why: str, slain: Delver | N
     level = max(before, level_for(one.sheet.xp + xp))
     draft.emit(Earned(who=one.tag, xp=xp, why=why, level=level, slain=slain.tag if slain else ""))
     if level > before:
-        draft.remark(one, f"  {one.name} reaches level {level}, and has a raise to choose", "good")
+        draft.emit(LevelReached(who=one.tag, level=level))
 
 
 def note_new_levels(draft: Draft[Delver], one: Delver, before: Delver) -> None:

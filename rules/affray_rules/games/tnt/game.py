@@ -1,12 +1,14 @@
 """Tunnels & Trolls, as the engine sees it."""
 
 from affray_rules.commands.flow import INITIATIVE
+from affray_rules.engine.columns import DEALT, TAKEN
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.events import defined_in
 from affray_rules.engine.fight import Fight, Order, Turn
 from affray_rules.engine.harm import become
 from affray_rules.engine.model import Raw
 from affray_rules.engine.orders import PASS, DeclaringGame, lost_its_target
+from affray_rules.games.columns import EXPERIENCE, HITS, MAGIC, MISSES, NERVE, STOPPED
 from affray_rules.games.gear import WEAR_AND_WIELD
 
 from . import (
@@ -41,6 +43,7 @@ class TunnelsAndTrolls(DeclaringGame[Delver]):
     panes = DelverPanes()
     gear = (Weapon, Armor, Spell, Scroll)
     events = defined_in(events)
+    summary_columns = (DEALT, TAKEN, STOPPED, HITS, MISSES, NERVE, MAGIC, EXPERIENCE)
     commands = (*commands.COMMANDS, *INITIATIVE, *WEAR_AND_WIELD)
     modifiers = MODIFIERS
     tactics = tactics.TACTICS

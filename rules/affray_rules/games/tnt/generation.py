@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from affray_rules.dice.counting import DROP_LOWEST
 from affray_rules.dice.pool import Pool, Roll
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.model import Raw
@@ -20,7 +21,7 @@ KINDREDS = {
 }  # fmt: skip
 PRIME = {"warrior": "st", "rogue": "dex", "mage": "mag"}
 PRIME_ADDS = 2
-FOUR_DICE = Pool(4, 6, "drop lowest")
+FOUR_DICE = Pool(4, 6, DROP_LOWEST)
 
 
 def _roll(draft: Draft[Delver], attribute: str, is_prime: bool) -> int:
@@ -37,5 +38,5 @@ def roll_up(draft: Draft[Delver], calling: str, kindred: str) -> Raw:
     }
     scores["mag"] = max(0, scores["mag"] + high_or_low(scores["iq"]))
     final = ", ".join(f"{name.upper()} {score}" for name, score in scores.items())
-    draft.remark(None, f"  As {kindred} {calling}: {final}")
+    draft.remark(None, f"As {kindred} {calling}: {final}", depth=1)
     return {"class": calling, "kindred": kindred, "natural_con": rolled["con"], **scores}

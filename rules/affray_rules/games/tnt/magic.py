@@ -14,7 +14,7 @@ from affray_rules.text import listed
 
 from .damage import lose_con, strike
 from .delver import Delver, house_rules
-from .events import Rested, ScrollUsed, Spent
+from .events import Rested, ScrollUsed, Spent, StoodFirm
 from .experience import earn
 from .levels import EXPERIENCE
 from .sheet import Spell, SpellCondition
@@ -119,7 +119,7 @@ def use_magic(draft: Draft[Delver], one: Delver, order: Order) -> None:
     how = f"{'reads' if reads else 'casts'} {spell.name}{level} on {on}"
     power, cost = power_of(fight, one, spell, cast, reads), cost_of(fight, one, spell, cast)
     strength, con = overdraft(fight, one, cost)
-    draft.emit(SpellCast(who=one.tag, how=how, targets=cast.targets))
+    draft.emit(SpellCast(who=one.tag, spell=spell.name, how=how, targets=cast.targets))
     if reads:
         scroll = next(n for n, s in enumerate(one.sheet.scrolls) if spell in s.spells)
         place = one.sheet.scrolls[scroll].spells.index(spell)
@@ -156,7 +156,7 @@ def _work(draft: Draft[Delver], one: Delver, spell: Spell, cast: Cast, power: in
         if effect := spell.condition:
             grant(draft, target, effect, _too_late_for(draft.fight, one, target, effect))
         if spell.note:
-            draft.remark(target, f"  {target.name}: {spell.note}")
+            draft.remark(target, f"{target.name}: {spell.note}", depth=1)
 
 
 def _too_late_for(
@@ -173,8 +173,7 @@ def _rout(draft: Draft[Delver], target: Delver, strength: int) -> None:
     if rating and strength > rating:
         become(draft, target, "fled", f"{strength} beats MR {rating}")
     else:
-        why = f"{strength} does not beat MR {rating}" if rating else "only monsters flee from it"
-        draft.remark(target, f"  {target.name} stays: {why}")
+        draft.emit(StoodFirm(who=target.tag, strength=strength, rating=rating or 0))
 
 
 def turns_to_regenerate(one: Delver) -> int:

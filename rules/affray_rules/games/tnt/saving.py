@@ -10,7 +10,7 @@ from affray_rules.dice.pool import Pool, Roll
 from affray_rules.engine.draft import Draft
 
 from .delver import Delver
-from .events import SaveMade
+from .events import SaveMade, SaveTried
 from .experience import earn
 
 THROW = Roll("saving", Pool(2))
@@ -42,7 +42,7 @@ def save_chance(need: int) -> Fraction:
 
 def make_save(draft: Draft[Delver], one: Delver, attribute: str, level: int) -> None:
     need, what = need_of(one, attribute, level), f"L{level} {attribute.upper()} save"
-    draft.remark(one, f"{one.name} tries a level {level} {attribute.upper()} save", "strong")
+    draft.emit(SaveTried(who=one.tag, attribute=attribute, level=level))
     throws = [draft.throw(one, replace(THROW, label=f"save (for {need})"))]
     while is_double(throws[-1]):
         throws.append(draft.throw(one, replace(THROW, label="doubles, so again")))

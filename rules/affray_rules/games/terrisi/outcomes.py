@@ -1,0 +1,92 @@
+"""Events that record how a Terrisi action began or came out, and change nothing themselves."""
+
+from typing import Literal
+
+from affray_rules.engine.event import CombatantEvent
+from affray_rules.engine.fight import Names
+from affray_rules.text import Line, good, line, strong, warn
+
+from .fighter import shown
+
+GRADES = ("nothing", "barely tells", "tells", "nearly", "done", "done well", "overwhelming")
+Act = Literal["will", "standoff", "slip", "withdraw", "close", "aid", "visit", "song", "rune"]
+CAPTIONS: dict[Act, str] = {
+    "will": "{who} sets their will against {other}",
+    "standoff": "{who} and {other} watch each other",
+    "slip": "{who} tries to dodge in past {other}'s pole arm",
+    "withdraw": "{who} moves out",
+    "close": "{who} moves in on {other}",
+    "aid": "{who} tends {other}",
+    "visit": "{who} goes to {other}, who is not dying",
+    "song": "{who}'s {what} takes hold",
+    "rune": "{who} spends a day on {what}",
+}
+
+
+class Acted(CombatantEvent):
+    """They began an action that is neither an attack nor a spell."""
+
+    kind: Literal["acted"] = "acted"
+    act: Act
+    other: str = ""
+    what: str = ""
+
+    def tell(self, names: Names) -> Line:
+        other = names(self.other) if self.other else "the object"
+        return line(
+            strong(CAPTIONS[self.act].format(who=names(self.who), other=other, what=self.what))
+        )
+
+    def concerns(self) -> tuple[str, ...]:
+        return (self.who, self.other) if self.other else (self.who,)
+
+
+class Checked(CombatantEvent):
+    DEPTH = 1
+
+    kind: Literal["checked"] = "checked"
+    attribute: str
+    successes: int
+    passed: bool
+
+    def tell(self, names: Names) -> Line:
+        grade = GRADES[max(0, min(self.successes, len(GRADES) - 1))]
+        words = f"{names(self.who)}'s {shown(self.attribute)} check: {grade}"
+        return line((good if self.passed else warn)(words))
+
+
+class SkillTried(CombatantEvent):
+    DEPTH = 1
+
+    kind: Literal["skill-tried"] = "skill-tried"
+    skill: str
+    passed: bool
+
+    def tell(self, names: Names) -> Line:
+        tone, verb = (good, "succeeds") if self.passed else (warn, "fails")
+        return line(tone(f"{names(self.who)} {verb} at {self.skill}"))
+
+
+class WillsDecided(CombatantEvent):
+    """`winner` is empty when an object won."""
+
+    DEPTH = 1
+
+    kind: Literal["wills-decided"] = "wills-decided"
+    winner: str = ""
+
+    def tell(self, names: Names) -> Line:
+        return line(
+            f"The battle of wills goes to {names(self.winner) if self.winner else 'the object'}"
+        )
+
+
+class Resisted(CombatantEvent):
+    DEPTH = 1
+
+    kind: Literal["resisted"] = "resisted"
+    spell: str
+    rolled: bool = True
+
+    def tell(self, names: Names) -> Line:
+        return line(f"{names(self.who)} resists{'' if self.rolled else ' with no roll'}")
