@@ -22,9 +22,10 @@ from affray.pages.page import Page
 from affray.pages.review import Review
 from affray.pages.watch import Watch
 from affray.terminal.app import Affray
-from affray_saves import loading, places, starting
+from affray_saves import loading, places
 from affray_saves.config import Config
 from affray_saves.following import Follower
+from affray_saves.play import starting
 
 HERE = Path(__file__).parent
 EXAMPLES = HERE.parent / "saves" / "examples"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from affray_saves import starting
+from affray_saves.play import starting
 from support.fights import ROOT, Play, write
 from support.shell import affray
 from support.tables import generated

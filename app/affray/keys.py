@@ -8,7 +8,7 @@ from affray_rules.engine.game import Game
 from affray_rules.errors import hint, quoted
 from affray_rules.games import TITLES, game_named
 from affray_saves.config import Config
-from affray_saves.session_commands import SESSION_COMMANDS
+from affray_saves.play.commands import SESSION_COMMANDS
 
 
 class Action(NamedTuple):
@@ -63,6 +63,58 @@ LIVE = (
     ),
     *_actions("Afterwards", ("next_fight", "enter", "Start the party's next fight")),
 )
+# The commands' keys, in every game that has the command.
+COMMAND_KEYS = {
+    "undo": "u",
+    "redo": "U",
+    "reroll": "R",
+    "end": "E",
+    "log": "N",
+    "roll": "x",
+    "init": "i",
+    "hurt": "d",
+    "hit": "D",
+    "heal": "h",
+    "temp": "t",
+    "condition": "C",
+    "clear": "X",
+    "add": "+",
+    "remove": "-",
+    "set": "=",
+    "rename": "M",
+    "note": "n",
+    "generate": "G",
+    "wield": "W",
+    "wear": "S",
+    "repair": "A",
+    "attack": "a",
+    "thrust": "t",
+    "watch": "w",
+    "shoot": "s",
+    "punch": "f",
+    "kick": "K",
+    "block": "b",
+    "dodge": "o",
+    "pass": "p",
+    "withdraw": "<",
+    "close": ">",
+    "delay": "z",
+    "cast": "c",
+    "also": "b",
+    "read": "o",
+    "aid": "i",
+    "surprise": "!",
+    "check": "y",
+    "save": "y",
+    "skill": "Y",
+    "will": "B",
+    "sleep": "Z",
+    "rest": "T",
+    "rune": "G",
+    "levelup": "L",
+    "award": "A",
+}
+
 REVIEW = _actions(
     "Review",
     ("play", "space", "Play or pause"),
@@ -97,7 +149,7 @@ def live_actions(game: Game) -> list[Action]:
     commands = (commands_of(game) | SESSION_COMMANDS).values()
     own = {action.name for action in LIVE}
     keyed = [
-        Action(each.name, (each.key,) if each.key else (), each.about, each.topic)
+        Action(each.name, tuple(COMMAND_KEYS.get(each.name, "")), each.about, each.topic)
         for each in commands
         if each.name not in own
     ]

@@ -12,7 +12,7 @@ from affray_rules.language.command import Command, parse
 from affray_rules.language.library import Library
 
 Decision = Callable[[Draft], None]
-"""What a step does at the table."""
+"""What a step does: it reads the draft's fight, rolls, and emits events."""
 
 COMMON = (
     *flow.COMMANDS,
@@ -30,8 +30,7 @@ def commands_of(game: Game) -> dict[str, Command]:
 
 def decision_of(text: str, library: Library) -> Decision:
     def decision(draft: Draft) -> None:
-        call = parse(text, commands_of(draft.fight.game), draft.fight, library)
-        call.command.run(draft, *call.arguments())
+        parse(text, commands_of(draft.fight.game), draft.fight, library).run(draft)
 
     return decision
 

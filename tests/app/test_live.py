@@ -6,7 +6,7 @@ import pytest
 from affray.desk import Desk
 from affray_saves import loading, places
 from affray_saves.config import Config
-from affray_saves.session import Session
+from affray_saves.play.session import Session
 from support.fights import ODD_NAMES, Play, freeform, new, terrisi, tnt
 from support.screens import demo, live
 

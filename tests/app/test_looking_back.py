@@ -13,8 +13,9 @@ from affray.pages.home import Home
 from affray.pages.review import Review
 from affray.pages.watch import Watch
 from affray_rules.readers.summary import summarise
-from affray_saves import catalog, loading, places, starting
+from affray_saves import catalog, loading, places
 from affray_saves.following import Follower
+from affray_saves.play import starting
 from support.fights import ROOT, Play, freeform, new, played_demo, terrisi
 from support.screens import Screen, demo, live
 from support.shell import affray

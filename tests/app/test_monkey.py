@@ -12,8 +12,9 @@ from affray.pages.home import Home
 from affray.pages.live import Live
 from affray.pages.review import Review
 from affray.pages.watch import Watch
-from affray_saves import loading, places, starting
+from affray_saves import loading, places
 from affray_saves.following import Follower
+from affray_saves.play import starting
 from support.fights import LONG, ROOT, write
 from support.screens import Screen
 

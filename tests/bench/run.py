@@ -23,9 +23,10 @@ import icepool  # noqa: E402
 from affray import forecasting  # noqa: E402
 from affray_rules.dice import pool  # noqa: E402
 from affray_rules.games.terrisi.counting import COMBAT  # noqa: E402
-from affray_saves import places, starting  # noqa: E402
+from affray_saves import places  # noqa: E402
 from affray_saves.config import Config  # noqa: E402
-from affray_saves.session import Session  # noqa: E402
+from affray_saves.play import starting  # noqa: E402
+from affray_saves.play.session import Session  # noqa: E402
 from support.shell import AFFRAY, Terminal  # noqa: E402
 
 FLOOR = [sys.executable, str(HERE / "floor.py")]

@@ -7,7 +7,7 @@ import pytest
 from affray import forecasting
 from affray_rules.errors import Refusal
 from affray_rules.readers.forecast import play_batch
-from affray_saves import starting
+from affray_saves.play import starting
 from support.fights import ROOT, Play, new, terrisi, weapon, write
 from support.shell import affray
 

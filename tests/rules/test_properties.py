@@ -16,8 +16,9 @@ from affray_rules.errors import Refusal
 from affray_rules.games import TITLES, game_named
 from affray_rules.language.library import Library
 from affray_rules.words import quote, split
-from affray_saves import loading, starting
+from affray_saves import loading
 from affray_saves.config import Config
+from affray_saves.play import starting
 from support.fights import LONG, Play, new
 from support.monkey import WORDS, random_command
 

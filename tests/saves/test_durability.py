@@ -16,7 +16,7 @@ from affray_rules import limits
 from affray_rules.errors import Refusal
 from affray_saves import disk, encounters, layout, loading, places, replacing
 from affray_saves.libraries import UserLibrary
-from affray_saves.session import Session
+from affray_saves.play.session import Session
 from support.fights import Play, freeform, new
 from support.shell import AFFRAY, affray, needs_posix, shown
 

@@ -7,7 +7,7 @@ import pytest
 
 from affray_saves import loading, places
 from affray_saves.following import Follower
-from affray_saves.session import Session
+from affray_saves.play.session import Session
 from support.fights import write
 from support.shell import Terminal, affray
 

@@ -2,8 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from affray_saves import loading, places, starting
+from affray_saves import loading, places
 from affray_saves.config import Config
+from affray_saves.play import starting
 from support.fights import Play, mail, terrisi, tnt, write
 from support.shell import affray, shown
 

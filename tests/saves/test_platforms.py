@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from affray_saves import disk, flushing, loading, locking, replacing
-from affray_saves.session import Session
+from affray_saves.play.session import Session
 from support.fights import Play, freeform
 from support.shell import affray, shown
 

@@ -6,8 +6,8 @@ from affray.desk import Desk
 from affray.draw.cells import width_of
 from affray.pages.live import Live
 from affray_rules.text import plain
-from affray_saves import starting
 from affray_saves.config import Config
+from affray_saves.play import starting
 
 NAMED = {" ": "space", "\n": "enter", "\t": "tab", "\x1b": "escape", "\b": "backspace"}
 

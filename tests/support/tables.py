@@ -6,7 +6,7 @@ from affray_rules.engine.events import COMMON
 from affray_rules.games import TITLES, game_named
 from affray_rules.language.shapes import shapes
 from affray_saves.layout import inline
-from affray_saves.session_commands import SESSION_COMMANDS
+from affray_saves.play.commands import SESSION_COMMANDS
 
 
 def table(heading, rows):

@@ -13,9 +13,10 @@ from affray.panes.scene import Scene
 from affray_rules.engine.game import Row
 from affray_rules.errors import Refusal
 from affray_rules.text import Line, Span, bad, counted, dim, joined, line, strong
-from affray_saves import catalog, loading, starting
+from affray_saves import catalog, loading
 from affray_saves.catalog import Listed
-from affray_saves.session import Session
+from affray_saves.play import starting
+from affray_saves.play.session import Session
 
 QUICK_TO_OPEN = 300_000
 

@@ -13,7 +13,8 @@ from affray.pages.live import Live
 from affray.pages.page import Hint, Page
 from affray.pages.review import Review
 from affray_rules.text import Line, Span, accent, counted, dim, line, strong
-from affray_saves import catalog, loading, starting
+from affray_saves import catalog, loading
+from affray_saves.play import starting
 
 WIDTH = 72
 

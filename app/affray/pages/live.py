@@ -21,8 +21,9 @@ from affray_rules.errors import Refusal
 from affray_rules.language.command import Command
 from affray_rules.language.slots import Who
 from affray_rules.text import Line, bad, counted, line, warn
-from affray_saves.session import Faces, Session
-from affray_saves.session_commands import SESSION_COMMANDS
+from affray_saves.play.commands import SESSION_COMMANDS
+from affray_saves.play.open_fight import Faces
+from affray_saves.play.session import Session
 
 
 class Live(Paned):

@@ -11,7 +11,7 @@ from affray_rules.errors import Refusal
 from affray_rules.games import TITLES
 from affray_rules.readers.changes import what_changed
 from affray_rules.text import Gauge, Line, Span, bad, counted, dim, good, joined, line, strong, warn
-from affray_saves.session import Session
+from affray_saves.play.session import Session
 
 
 def next_command(fight: Fight) -> str:

@@ -20,10 +20,11 @@ from affray.prompts.editor import Editor
 from affray_rules.errors import Refusal
 from affray_rules.games import BLURBS, TITLES, game_named
 from affray_rules.text import Line, accent, bad, dim, line, strong, warn
-from affray_saves import catalog, encounters, places, starting
+from affray_saves import catalog, encounters, places
+from affray_saves.play import starting
+from affray_saves.play.session import Session
+from affray_saves.play.starting import FightSetup
 from affray_saves.replaying import Saved
-from affray_saves.session import Session
-from affray_saves.starting import FightSetup
 
 TITLE = "New fight"
 EARLIER_FIGHTS = 30

@@ -14,7 +14,7 @@ from affray_rules.errors import Refusal, quoted
 from affray_rules.games import TITLES
 from affray_rules.text import Line, accent, dim, joined, line, plain, strong, warn
 from affray_rules.words import unaccented
-from affray_saves import starting
+from affray_saves.play import starting
 from affray_saves.replaying import Saved
 
 SECONDS_A_STEP = 0.7

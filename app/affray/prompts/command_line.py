@@ -8,7 +8,7 @@ from affray_rules.errors import Refusal
 from affray_rules.language.slots import Option
 from affray_rules.text import Line, accent, dim, joined, line
 from affray_rules.words import quote, search, split
-from affray_saves.session import Session
+from affray_saves.play.session import Session
 
 Submit = Callable[[str], Prompt | None]
 

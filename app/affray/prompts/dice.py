@@ -8,7 +8,7 @@ from affray_rules.dice.faces import read_faces
 from affray_rules.dice.sources import APP_ROLLS, DiceWanted
 from affray_rules.errors import Refusal
 from affray_rules.text import Line, accent, dim, good, joined, line, percent, strong, worked
-from affray_saves.session import Faces
+from affray_saves.play.open_fight import Faces
 
 Retry = Callable[[Faces], Prompt | None]
 LINES_SO_FAR = 6

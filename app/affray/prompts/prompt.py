@@ -9,7 +9,7 @@ from affray.prompts.editor import Editor
 from affray_rules.engine.game import Row
 from affray_rules.errors import Refusal
 from affray_rules.text import Line, accent, line
-from affray_saves.session import Session
+from affray_saves.play.session import Session
 
 
 class Menu(NamedTuple):

@@ -11,7 +11,7 @@ from affray_rules.language.command import Call
 from affray_rules.language.slots import Choice, Number, Option, Rest, Who
 from affray_rules.text import Line, accent, dim, line, listed, strong
 from affray_rules.words import folded, quote, search, squashed
-from affray_saves.session import Session
+from affray_saves.play.session import Session
 
 
 class PartialCommand(NamedTuple):

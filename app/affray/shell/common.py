@@ -68,7 +68,8 @@ def read_save(path: Path) -> "Saved":
 
 def read_only(given: str, rules: str = "", encoding: str = "") -> "Saved":
     """A save, or an encounter's line-up. Nothing is written."""
-    from affray_saves import loading, starting
+    from affray_saves import loading
+    from affray_saves.play import starting
 
     path = fight_or_encounter(given)
     if loading.is_save(path):

@@ -24,7 +24,7 @@ from affray_saves import places
 if TYPE_CHECKING:
     from affray.desk import Desk
     from affray.pages.page import Page
-    from affray_saves.session import Session
+    from affray_saves.play.session import Session
 
 
 def could_be_a_file(word: str) -> bool:
@@ -49,7 +49,7 @@ def home() -> None:
 def demo(rules: str) -> None:
     """Open a fight that is ready to play: terrisi, tnt or freeform."""
     from affray_rules.games import game_named
-    from affray_saves import starting
+    from affray_saves.play import starting
 
     game_named(rules)
     on_screen(lambda desk: _live(desk, starting.demo(rules)))
@@ -61,8 +61,9 @@ def demo(rules: str) -> None:
 @encoding_option
 def open_file(file: str, rules: str, encoding: str) -> None:
     """Resume a save, or start a fight from an encounter file."""
-    from affray_saves import loading, starting
-    from affray_saves.session import Session
+    from affray_saves import loading
+    from affray_saves.play import starting
+    from affray_saves.play.session import Session
 
     path = fight_or_encounter(file)
     setup = None if loading.is_save(path) else starting.FightSetup(rules, path, encoding=encoding)
@@ -89,7 +90,7 @@ def open_file(file: str, rules: str, encoding: str) -> None:
 @encoding_option
 def new(fight: str, encounter: str | None, after: str | None, **given: Any) -> None:
     """Create a fight, never over an existing file. On a terminal, open it."""
-    from affray_saves import starting
+    from affray_saves.play import starting
 
     path = fight_path(fight)
     setup = starting.FightSetup(
@@ -120,7 +121,7 @@ def new(fight: str, encounter: str | None, after: str | None, **given: Any) -> N
 def do(fight: str, dice: Any, commands: tuple[str, ...]) -> None:
     """Run commands with no screen: one an argument, or one a line of standard input."""
     from affray_saves.disk import FileProblem
-    from affray_saves.session import Session
+    from affray_saves.play.session import Session
 
     with Session.open(fight_path(fight)) as session:
         complain(*session.saved.warnings)
@@ -147,7 +148,7 @@ def do(fight: str, dice: Any, commands: tuple[str, ...]) -> None:
 @click.argument("fight")
 def recover(fight: str) -> None:
     """Copy a damaged save, up to its last whole step, into a new file."""
-    from affray_saves import starting
+    from affray_saves.play import starting
 
     with starting.recover(fight_path(fight)) as session:
         complain(*session.saved.warnings)

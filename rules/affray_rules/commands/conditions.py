@@ -104,7 +104,6 @@ def _conditions_in_use(scope: Scope) -> list[Option]:
         unquote=False,
     ),
     topic="Combatants",
-    key="C",
     about="Give a condition: for `ROUNDS [from WHO]`, `until start|end WHO` or until cleared, "
     "with any `STAT N`",
     odds=_when_it_ends,
@@ -128,7 +127,6 @@ def _their_conditions(scope: Scope) -> list[Option]:
     Who("who", many=True),
     Choice("condition", _their_conditions),
     topic="Combatants",
-    key="X",
     about="End a condition",
 )
 def clear(draft: Draft, people: list[Combatant], name: str) -> None:

@@ -52,7 +52,7 @@ def whole_round(draft: Draft) -> None:
         turns.play_beat(draft)
 
 
-@command("end", topic="Play", key="E", about="End the fight")
+@command("end", topic="Play", about="End the fight")
 def end(draft: Draft) -> None:
     _not_over(draft.fight)
     draft.emit(Ended())
@@ -76,13 +76,13 @@ def _pass_time(draft: Draft, turns: int = 0) -> list[Combatant]:
     ]
 
 
-@command("sleep", topic="Afterwards", key="Z", about="A night's sleep, for everyone")
+@command("sleep", topic="Afterwards", about="A night's sleep, for everyone")
 def sleep(draft: Draft) -> None:
     for one in _pass_time(draft):
         draft.fight.game.sleep(draft, one)
 
 
-@command("rest", Number("turns", 1), topic="Afterwards", key="T", about="Let some turns pass")
+@command("rest", Number("turns", 1), topic="Afterwards", about="Let some turns pass")
 def rest(draft: Draft, count: int) -> None:
     for one in _pass_time(draft, count):
         draft.fight.game.rest(draft, one, count)
@@ -96,7 +96,6 @@ def _expected(fight: Fight, text: str) -> Line:
     "roll",
     Rest("dice", example="2d6+3 falling rocks"),
     topic="Rolls",
-    key="x",
     about="Roll any dice, in the log",
     odds=_expected,
 )
@@ -108,7 +107,7 @@ def roll(draft: Draft, text: str) -> None:
     draft.emit(FreelyRolled(dice=expression.in_full(), total=total))
 
 
-@command("log", Rest("text"), topic="Play", key="N", about="Write a note in the log")
+@command("log", Rest("text"), topic="Play", about="Write a note in the log")
 def log(draft: Draft, text: str) -> None:
     draft.emit(Noted(text=text))
 
@@ -138,7 +137,6 @@ def setting(draft: Draft, key: str, value: str) -> None:
     Who("who", many=True),
     Number("number", -9999, 9999),
     topic="Play",
-    key="i",
     about="Type an initiative number",
 )
 def init(draft: Draft, people: list[Combatant], number: int) -> None:
@@ -166,7 +164,6 @@ def _still_to_come(fight: Fight, one: Combatant) -> list[Combatant]:
         likely=lambda scope: _still_to_come(scope.fight, scope.subject)[::-1],
     ),
     topic="Orders",
-    key="z",
     about="Act after someone else this round, or last",
 )
 def delay(draft: Draft, one: Combatant, after: Combatant | None) -> None:

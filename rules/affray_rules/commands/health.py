@@ -32,7 +32,6 @@ def _damage(draft: Draft, given: int | str) -> int:
     PEOPLE,
     AMOUNT,
     topic="Combatants",
-    key="d",
     about="Damage straight off health",
     odds=_odds,
 )
@@ -47,7 +46,6 @@ def hurt(draft: Draft, people: list[Combatant], given: int | str) -> None:
     PEOPLE,
     AMOUNT,
     topic="Combatants",
-    key="D",
     about="Damage that armor reduces",
     odds=partial(_odds, armor=True),
 )
@@ -57,7 +55,7 @@ def hit(draft: Draft, people: list[Combatant], given: int | str) -> None:
         draft.fight.game.hit(draft, one, amount)
 
 
-@command("heal", PEOPLE, AMOUNT, topic="Combatants", key="h", about="Heal, up to full health")
+@command("heal", PEOPLE, AMOUNT, topic="Combatants", about="Heal, up to full health")
 def heal(draft: Draft, people: list[Combatant], given: int | str) -> None:
     amount = max(0, draft.amount(None, "healing", given))
     for one in people:

@@ -15,7 +15,6 @@ ACTIVE = Who("who", many=True, by_key="active")
 
 def order_command(
     verb: str,
-    key: str,
     about: str,
     slots: Sequence[Slot],
     odds_of: Callable[[Fight[C], C, Order], Line],
@@ -32,4 +31,4 @@ def order_command(
     def odds(fight: Fight[C], people: list[C], *details: Any) -> Line:
         return odds_of(fight, people[0], order(*details))
 
-    return Command(verb, (ACTIVE, *slots), run, about, "Orders", key, odds)
+    return Command(verb, (ACTIVE, *slots), run, about, "Orders", odds)

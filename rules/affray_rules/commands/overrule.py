@@ -89,7 +89,6 @@ def _fields(scope: Scope) -> list[Option]:
     Choice("field", _fields, open=True),
     Rest("value", example="7, or +=2 or -=2 to change a number"),
     topic="Combatants",
-    key="=",
     about="Overrule anything: a stat, status, health, max, or a path such as weapons.1.name",
     uses_library=True,
 )
@@ -111,7 +110,6 @@ def overrule(
     SELECTED,
     Rest("name"),
     topic="Combatants",
-    key="M",
     about="Give another name",
     uses_library=True,
 )
@@ -124,7 +122,6 @@ def rename(draft: Draft, library: Library, one: Combatant, name: str) -> None:
     SELECTED,
     Rest("text"),
     topic="Combatants",
-    key="n",
     about="Add to the GM's notes on someone",
     uses_library=True,
 )

@@ -134,7 +134,6 @@ def _fields(model: type[Sheet], words: list[str]) -> Raw:
         unquote=False,
     ),
     topic="Combatants",
-    key="+",
     about="Add from the library, copy someone, or give a new name with fields and values",
     uses_library=True,
 )
@@ -170,7 +169,6 @@ def add(draft: Draft, library: Library, word: str, more: str) -> None:
     "remove",
     Who("who", many=True),
     topic="Combatants",
-    key="-",
     about="Take out of this fight. A player character sits it out, and stays in the party",
 )
 def remove(draft: Draft, people: list[Combatant]) -> None:

@@ -29,7 +29,6 @@ def _weapons(scope: Scope) -> list[Option]:
     SELECTED,
     Choice("weapon", _weapons),
     topic="Combatants",
-    key="W",
     about="Take another weapon in hand, their own or the library's",
     uses_library=True,
 )
@@ -45,7 +44,6 @@ def wield(draft: Draft, library: Library, one: Any, name: str) -> None:
     SELECTED,
     Choice("armor", lambda scope: [*on_shelf("armor")(scope), Option(NO_ARMOR)]),
     topic="Combatants",
-    key="S",
     about="Swap their first piece of armor for one from the library",
     uses_library=True,
 )

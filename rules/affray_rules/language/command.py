@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from affray_rules import limits
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.fight import Fight
 from affray_rules.errors import Refusal, hint, quoted
 from affray_rules.language.library import Library
@@ -17,14 +18,13 @@ Topic = Literal["Play", "Orders", "Rolls", "Combatants", "Afterwards", "Files"]
 
 @dataclass(frozen=True)
 class Command:
-    """`run` takes the table, then the slots' values. `odds` takes the fight, then the same."""
+    """`run` takes the draft, then the slots' values. `odds` takes the fight, then the same."""
 
     name: str
     slots: Sequence[Slot]
     run: Callable[..., Any]
     about: str
     topic: Topic
-    key: str = ""
     odds: Callable[..., Line] | None = None
     uses_library: bool = False  # `run` and `odds` take it before the values.
     instead: tuple[str, Callable[[Scope], str]] | None = None
@@ -36,9 +36,16 @@ class Command:
 
 
 def command(
-    name: str, *slots: Slot, topic: Topic, about: str, **more: Any
-) -> Callable[[Callable[..., Any]], Command]:
-    return lambda run: Command(name, slots, run, about, topic, **more)
+    name: str,
+    *slots: Slot,
+    topic: Topic,
+    about: str,
+    odds: Callable[..., Line] | None = None,
+    uses_library: bool = False,
+    instead: tuple[str, Callable[[Scope], str]] | None = None,
+) -> Callable[[Callable[..., object]], Command]:
+    """Make a command of a function."""
+    return lambda run: Command(name, slots, run, about, topic, odds, uses_library, instead)
 
 
 class Call(NamedTuple):
@@ -46,7 +53,11 @@ class Call(NamedTuple):
     scope: Scope
     waiting: Sequence[Slot]  # The slots for which the words ran out.
 
-    def arguments(self) -> list[Any]:
+    def run(self, draft: Draft) -> None:
+        """Do it, in a draft of the fight that it was read against."""
+        self.command.run(draft, *self.arguments())
+
+    def arguments(self) -> list[object]:
         if missing := [slot for slot in self.waiting if not slot.optional]:
             raise Refusal(f"{missing[0]} is missing: {self.command.usage}.")
         library = [self.scope.library] if self.command.uses_library else []

@@ -24,7 +24,6 @@ from .sheet import Creature, FreeSheet
     Who("who", many=True),
     Rest("amount", example="5, or +5 to add to what they have"),
     topic="Combatants",
-    key="t",
     about="Give temporary HP, in place of any they have",
     uses_library=True,
 )

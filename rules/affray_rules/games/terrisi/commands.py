@@ -35,22 +35,22 @@ TARGET = Who("target")
 AREA = Choice("area", among("head", "body", "arms", "legs"), open=True, optional=True, default="")
 
 
-def _order(verb: str, key: str, about: str, *slots: Who | Choice) -> Command:
-    return order_command(verb, key, about, slots, order_odds)
+def _order(verb: str, about: str, *slots: Who | Choice) -> Command:
+    return order_command(verb, about, slots, order_odds)
 
 
 ORDERS = (
-    _order("attack", "a", "Attack with the weapon in hand", TARGET, AREA),
-    _order("thrust", "t", "Attack with +1 die, and cut a block by 1", TARGET, AREA),
-    _order("watch", "w", "Wait and react: attack with +1 die", TARGET, AREA),
-    _order("shoot", "s", "Shoot; it needs 5 successes", TARGET, AREA),
-    _order("block", "b", "Defend with +1 die, or +2 with a shield"),
-    _order("dodge", "o", "Get out of the way, with +2 dice"),
-    _order("pass", "p", "Do nothing"),
-    _order("punch", "f", "Attack with a fist, at +5", TARGET, AREA),
-    _order("kick", "K", "Attack with a foot, at +7", TARGET, AREA),
-    _order("withdraw", "<", "Move out of reach"),
-    _order("close", ">", "Move in on someone", TARGET),
+    _order("attack", "Attack with the weapon in hand", TARGET, AREA),
+    _order("thrust", "Attack with +1 die, and cut a block by 1", TARGET, AREA),
+    _order("watch", "Wait and react: attack with +1 die", TARGET, AREA),
+    _order("shoot", "Shoot; it needs 5 successes", TARGET, AREA),
+    _order("block", "Defend with +1 die, or +2 with a shield"),
+    _order("dodge", "Get out of the way, with +2 dice"),
+    _order("pass", "Do nothing"),
+    _order("punch", "Attack with a fist, at +5", TARGET, AREA),
+    _order("kick", "Attack with a foot, at +7", TARGET, AREA),
+    _order("withdraw", "Move out of reach"),
+    _order("close", "Move in on someone", TARGET),
 )
 
 
@@ -59,7 +59,7 @@ def _able(one: Fighter) -> None:
         raise Refusal(f"{one.name} is {one.status}, and cannot do that.")
 
 
-@command("aid", ACTIVE, TARGET, topic="Orders", key="i", about="Tend a dying caster")
+@command("aid", ACTIVE, TARGET, topic="Orders", about="Tend a dying caster")
 def aid(draft: Draft[Fighter], people: list[Fighter], patient: Fighter) -> None:
     for one in people:
         if draft.fight.ended:
@@ -123,7 +123,6 @@ SPELL = (ACTIVE, Choice("spell", _spells), Targets("target"))
     "cast",
     *SPELL,
     topic="Orders",
-    key="c",
     about="Cast a spell; a second cast adds the action's second spell",
     odds=_cast_odds,
     instead=("recast", _offer_to_replace),
@@ -145,7 +144,6 @@ def recast(
     "surprise",
     Who("who", many=True),
     topic="Orders",
-    key="!",
     about="Helpless, and with no action, for this round",
 )
 def surprise(draft: Draft[Fighter], people: list[Fighter]) -> None:
@@ -172,7 +170,6 @@ def _check_odds(fight: Fight[Fighter], people: list[Fighter], name: str, difficu
     Choice("attribute", _attributes, synonyms=TerrisiSheet.SYNONYMS),
     Number("difficulty", 1, 6),
     topic="Rolls",
-    key="y",
     about="An attribute check",
     odds=_check_odds,
 )
@@ -200,7 +197,6 @@ def _skill_odds(fight: Fight[Fighter], people: list[Fighter], name: str) -> Line
     Who("who", many=True),
     Choice("name", _skills, open=True),
     topic="Rolls",
-    key="Y",
     about="A skill check, or an untrained try",
     odds=_skill_odds,
 )
@@ -230,7 +226,6 @@ def _will_odds(fight: Fight[Fighter], one: Fighter, other: Fighter | None, wp: i
     Who("other", other="object"),
     Number("wp", 0, limits.DICE, optional=True),
     topic="Rolls",
-    key="B",
     about="A battle of wills, with someone or with `object WP`",
     odds=_will_odds,
 )
@@ -260,7 +255,6 @@ def _rune_odds(
     Who("owner"),
     Choice("item", lambda scope: options_from(runes.belongings(scope.values[2]))),
     topic="Afterwards",
-    key="G",
     about="A Dalthwin spends a day cutting a rune into someone's item",
     odds=_rune_odds,
     uses_library=True,
@@ -278,7 +272,6 @@ def rune(
     SELECTED,
     Choice("piece", lambda scope: options_from(scope.subject.sheet.armor), optional=True),
     topic="Combatants",
-    key="A",
     about="Bring their armor, or one piece of it, back to full HP",
 )
 def repair(draft: Draft[Fighter], one: Fighter, name: str | None) -> None:

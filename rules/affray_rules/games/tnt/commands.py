@@ -22,13 +22,13 @@ from .odds import order_odds
 from .sheet import ATTRIBUTES, DelverSheet
 
 ORDERS = (
-    order_command("attack", "a", "Attack with the weapon in hand", [Who("target")], order_odds),
-    order_command("shoot", "s", "Attack with a ranged weapon", [Who("target")], order_odds),
-    order_command("pass", "p", "Do nothing", [], order_odds),
+    order_command("attack", "Attack with the weapon in hand", [Who("target")], order_odds),
+    order_command("shoot", "Attack with a ranged weapon", [Who("target")], order_odds),
+    order_command("pass", "Do nothing", [], order_odds),
 )
 
 
-def _magic_command(name: str, key: str, about: str) -> Command:
+def _magic_command(name: str, about: str) -> Command:
     def spells(scope: Scope) -> list[Option]:
         one: Delver = scope.subject
         if reason := magic.cannot_use(one, name):
@@ -63,13 +63,13 @@ def _magic_command(name: str, key: str, about: str) -> Command:
 
     power = Number("level or con", 1, limits.DICE, optional=True, asked=True, default=0)
     slots = (ACTIVE, Choice("spell", spells), Targets("target"), power)
-    return Command(name, slots, run, about, "Orders", key, odds)
+    return Command(name, slots, run, about, "Orders", odds)
 
 
 MAGIC = (
-    _magic_command("cast", "c", "Cast a spell; a number is a higher level, or the CON to heal"),
-    _magic_command("also", "b", "Cast a spell along with their attack"),
-    _magic_command("read", "o", "Read a spell off a scroll, before every initiative number"),
+    _magic_command("cast", "Cast a spell; a number is a higher level, or the CON to heal"),
+    _magic_command("also", "Cast a spell along with their attack"),
+    _magic_command("read", "Read a spell off a scroll, before every initiative number"),
 )
 
 
@@ -88,7 +88,6 @@ def _attributes(scope: Scope) -> list[Option]:
     Choice("attribute", _attributes, synonyms=DelverSheet.SYNONYMS),
     Number("level", 1, len(EXPERIENCE)),
     topic="Rolls",
-    key="y",
     about="A saving roll",
     odds=_save_odds,
 )
@@ -109,7 +108,6 @@ def _raises(scope: Scope) -> list[Option]:
     Who("who"),
     Choice("raise", _raises, synonyms=DelverSheet.SYNONYMS),
     topic="Afterwards",
-    key="L",
     about="Choose what a new level raises",
 )
 def levelup(draft: Draft[Delver], one: Delver, choice: str) -> None:
@@ -121,7 +119,6 @@ def levelup(draft: Draft[Delver], one: Delver, choice: str) -> None:
     Who("who", many=True),
     Number("xp", 1),
     topic="Afterwards",
-    key="A",
     about="Give experience",
 )
 def award(draft: Draft[Delver], people: list[Delver], xp: int) -> None:
@@ -135,7 +132,6 @@ def award(draft: Draft[Delver], people: list[Delver], xp: int) -> None:
     Choice("class", among(*generation.PRIME), synonyms=DelverSheet.SYNONYMS),
     Choice("kindred", among(*generation.KINDREDS), optional=True, asked=True, default="human"),
     topic="Combatants",
-    key="G",
     about="Roll up a new player character",
 )
 def generate(draft: Draft[Delver], name: str, calling: str, kindred: str) -> None:

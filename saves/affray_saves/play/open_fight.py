@@ -1,8 +1,7 @@
-"""A fight that is open for play: each command becomes a step, and each step is saved."""
+"""Taking, undoing and rerolling the steps of a fight. Each is saved before it is shown."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from pydantic import ValidationError
 
@@ -15,39 +14,29 @@ from affray_rules.engine.events.time import Rerolled
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.history import Step
 from affray_rules.errors import Refusal
-from affray_rules.language.command import Call, Command, parse
 from affray_rules.language.reading import first_problem
 from affray_rules.text import Line, dim, line
+from affray_rules.words import folded, split
 from affray_saves import catalog, layout, whereabouts
-from affray_saves.documents import storable
 from affray_saves.layout import SaveSummary
 from affray_saves.libraries import UserLibrary
 from affray_saves.replaying import Saved
 from affray_saves.savefile import SaveFile
-from affray_saves.session_commands import SESSION_COMMANDS
 
 Faces = Mapping[str, Sequence[str]]
 """Typed faces by tag, in the order that they will be used."""
 
 
-class Session:
+class OpenFight:
     def __init__(self, file: SaveFile, saved: Saved) -> None:
         self.file, self.saved, self.history = file, saved, saved.history
         self.library = UserLibrary(saved.history.game)
-        self.commands: dict[str, Command] = commands_of(saved.history.game) | SESSION_COMMANDS
         self.mode: DiceMode = saved.mode  # Differs from the saved one under `do --dice`.
         self.held: dict[str, list[str]] = {}
         self.typed_before: dict[str, str] = {}
         self._last_aside = ""
         self._unspelt: list[tuple[Step, Decision]] = []  # Steps that no command spells.
         self._registered, self._is_demo = "", False  # The file's real path, and its kind.
-
-    @staticmethod
-    def open(path: Path) -> "Session":
-        file = SaveFile(path)
-        session = Session(file, file.open())
-        session.register()
-        return session
 
     def register(self) -> None:
         """Tell the list of fights, and any players' view, which file this fight is in."""
@@ -57,7 +46,7 @@ class Session:
         if before and before != self._registered:
             whereabouts.note_move(before, self._registered)
 
-    def __enter__(self) -> "Session":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -67,25 +56,22 @@ class Session:
     def fight(self) -> Fight:
         return self.history.now
 
-    def parse(self, text: str) -> Call:
-        return parse(storable(text), self.commands, self.fight, self.library)
+    def perform(self, words: str, decision: Decision, answers: Faces | None = None) -> list[Line]:
+        """Take a step that no command spells, such as a whole sheet from the form."""
+        lines = self.take_step(words, self.fight.copy(), decision, answers)
+        self._unspelt.append((self.history.steps[-1], decision))
+        return lines
 
-    def run(self, text: str, answers: Faces | None = None) -> list[Line]:
-        """Do one command, and return its lines. Look at `file.problem` before showing them."""
-        text = storable(text).strip()
-        call = self.parse(text)
-        if call.command.name in SESSION_COMMANDS:
-            said: list[Line] = call.command.run(self, *call.arguments())
-            return said
-        return self.perform(text, decision_of(text, self.library), answers)
-
-    def perform(self, command: str, decision: Decision, answers: Faces | None = None) -> list[Line]:
+    def take_step(
+        self, command: str, copy: Fight, decision: Decision, answers: Faces | None
+    ) -> list[Line]:
+        """Decide a step on a copy of the fight, and if nothing refuses it, save it."""
         answers = answers or {}
         faces = {
             tag: [*self.held.get(tag, ()), *answers.get(tag, ())] for tag in {*self.held, *answers}
         }
         source = TableDice(self.saved.header.seed, self.mode, faces)
-        draft = Draft(self.fight.copy(), source)
+        draft = Draft(copy, source)
         try:
             _decide(draft, decision)
         except DiceWanted as wanted:
@@ -95,14 +81,12 @@ class Session:
             # Left where they are, they would refuse every later try.
             del self.held.get(wrong.request.who, [])[source.used[wrong.request.who] - 1 :]
             raise
-        lines = self._commit(command, draft, decision)
+        lines = self._commit(command, draft)
         self.held = {tag: left for tag, f in self.held.items() if (left := f[source.used[tag] :])}
         self.typed_before |= source.typed
         return lines
 
-    def _commit(
-        self, command: str, draft: Draft, decision: Decision, replacing: bool = False
-    ) -> list[Line]:
+    def _commit(self, command: str, draft: Draft, replacing: bool = False) -> list[Line]:
         history = self.history
         back = {"to": history.position - 1} if replacing else {}
         entry = layout.entry_text(command, draft.events, **back)
@@ -115,16 +99,11 @@ class Session:
         if replacing:
             history.undo()
         step = history.add(command, draft.events, draft.fight)
-        if not self._is_a_command(command):
-            self._unspelt.append((step, decision))
         self.record(entry)
         return _told(step)
 
-    def _is_a_command(self, text: str) -> bool:
-        return text.split()[0].casefold().strip('"') in self.commands
-
     def _decision_of(self, step: Step) -> Decision:
-        if self._is_a_command(step.command):
+        if folded(split(step.command)[0].text) in commands_of(self.history.game):
             return decision_of(step.command, self.library)
         for known, decision in self._unspelt:
             if known is step:
@@ -188,7 +167,9 @@ class Session:
         draft = Draft(before, RerollDice(TableDice(self.saved.header.seed, "app", {}), kept))
         draft.emit(Rerolled(salt=self.fight.salt + 1))
         _decide(draft, decision := self._decision_of(step))
-        return self._commit(step.command, draft, decision, replacing=True)
+        lines = self._commit(step.command, draft, replacing=True)
+        self._unspelt.append((history.steps[-1], decision))
+        return lines
 
     def offer(self, wanted: DiceWanted) -> str:
         """The faces that were typed for this roll before it was undone."""

@@ -29,10 +29,10 @@ from affray_saves.disk import AlreadyThere
 from affray_saves.documents import storable
 from affray_saves.encounters import Encounter
 from affray_saves.layout import Header
+from affray_saves.play.session import Session
 from affray_saves.replaying import Saved
 from affray_saves.salvaging import salvage
 from affray_saves.savefile import SaveFile, whole_file
-from affray_saves.session import Session
 
 DEFAULT_RULES = "terrisi"
 DEMOS_KEPT = 10

@@ -1,7 +1,6 @@
 """Commands that are not steps. Each takes the session, and returns the lines to show."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from affray_rules.dice.sources import DICE_MODES, DiceMode
 from affray_rules.engine.fight import GM, Combatant
@@ -12,9 +11,7 @@ from affray_rules.language.slots import Choice, Option, Rest, Who
 from affray_rules.text import Line, line
 from affray_saves import catalog, disk, encounters, parties, places
 from affray_saves.libraries import UserLibrary, shelve
-
-if TYPE_CHECKING:
-    from affray_saves.session import Session
+from affray_saves.play.open_fight import OpenFight
 
 MODES = {
     "app": "the app rolls everything",
@@ -23,18 +20,18 @@ MODES = {
 }
 
 
-@command("undo", topic="Play", key="u", about="Take back the last step")
-def undo(session: "Session") -> list[Line]:
+@command("undo", topic="Play", about="Take back the last step")
+def undo(session: OpenFight) -> list[Line]:
     return session.undo()
 
 
-@command("redo", topic="Play", key="U", about="Take the undone step again")
-def redo(session: "Session") -> list[Line]:
+@command("redo", topic="Play", about="Take the undone step again")
+def redo(session: OpenFight) -> list[Line]:
     return session.redo()
 
 
-@command("reroll", topic="Play", key="R", about="The last step again, with fresh app dice")
-def reroll(session: "Session") -> list[Line]:
+@command("reroll", topic="Play", about="The last step again, with fresh app dice")
+def reroll(session: OpenFight) -> list[Line]:
     return session.reroll()
 
 
@@ -45,7 +42,7 @@ def reroll(session: "Session") -> list[Line]:
     topic="Rolls",
     about="Hold typed faces for someone's next roll; with none, let go of those held",
 )
-def dice(session: "Session", one: Combatant | None, faces: str | None) -> list[Line]:
+def dice(session: OpenFight, one: Combatant | None, faces: str | None) -> list[Line]:
     tag = one.tag if one else GM
     if faces:
         session.held.setdefault(tag, []).append(faces)
@@ -60,14 +57,14 @@ def dice(session: "Session", one: Combatant | None, faces: str | None) -> list[L
     topic="Rolls",
     about="Who rolls the dice: app, players or table",
 )
-def mode(session: "Session", chosen: DiceMode) -> list[Line]:
+def mode(session: OpenFight, chosen: DiceMode) -> list[Line]:
     session.mode = session.saved.mode = chosen
     session.record_aside("mode", dice=chosen)
     return [line(f"Dice: {MODES[chosen]}")]
 
 
 @command("keep", Who("who", by_key="selected"), topic="Files", about="Save someone to your library")
-def keep(session: "Session", one: Combatant) -> list[Line]:
+def keep(session: OpenFight, one: Combatant) -> list[Line]:
     sheet = one.sheet.fresh().replace(name=kind_of(one.name))
     path, replaced = shelve(session.history.game, [sheet], sheet.name)
     session.library = UserLibrary(session.history.game)
@@ -75,7 +72,7 @@ def keep(session: "Session", one: Combatant) -> list[Line]:
 
 
 @command("prepare", Rest("title"), topic="Files", about="Save the starting line-up as an encounter")
-def prepare(session: "Session", title: str) -> list[Line]:
+def prepare(session: OpenFight, title: str) -> list[Line]:
     history = session.history
     before_the_start = sum(step.round == 0 for step in history.in_effect) - 1
     path = encounters.write(history.at(max(0, before_the_start)), title)
@@ -83,7 +80,7 @@ def prepare(session: "Session", title: str) -> list[Line]:
 
 
 @command("party", Rest("name"), topic="Files", about="Name these player characters as a party")
-def party(session: "Session", name: str) -> list[Line]:
+def party(session: OpenFight, name: str) -> list[Line]:
     if session.saved.header.forked_from or catalog.is_demo(session.file.path):
         raise Refusal("A demo or a what-if fork cannot carry a party on.")
     if session.saved.party:
@@ -103,7 +100,7 @@ def party(session: "Session", name: str) -> list[Line]:
 
 
 @command("saveas", Rest("file"), topic="Files", about="Save to a new file, and carry on there")
-def save_as(session: "Session", name: str) -> list[Line]:
+def save_as(session: OpenFight, name: str) -> list[Line]:
     path: Path = places.locate(name, places.fights())
     session.file = session.file.moved_to(path, session.summary())
     session.register()
