@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -18,5 +19,7 @@ def home(tmp_path, monkeypatch):
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.chdir(tmp_path)
     yield folder
+    for screen in list(getattr(sys.modules.get("support.screens"), "OPEN", ())):
+        screen.close()
     log = folder / "errors.log"
     assert not log.exists(), log.read_text()

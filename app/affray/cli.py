@@ -7,7 +7,9 @@ import sys
 
 import click
 
+from affray import routes
 from affray.shell import looking, playing, streams, tools
+from affray.shell.common import on_screen
 from affray.shell.output import complain
 from affray_rules.errors import Refusal, quoted
 
@@ -37,7 +39,7 @@ def affray(context: click.Context) -> None:
     encounter file. FIGHT is a path, or a bare name in your folder of fights.
     """
     if context.invoked_subcommand is None:
-        playing.home()
+        on_screen(lambda _: routes.Home())
 
 
 def _warn_of_stray_bytes(arguments: list[str]) -> None:

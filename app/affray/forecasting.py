@@ -5,15 +5,14 @@ from collections.abc import Generator
 from contextlib import closing
 from functools import partial
 
-from affray.draw.boxes import columns
-from affray.draw.cells import Picture
-from affray.draw.charts import blocks
+from affray.draw.cells import Picture, centred
+from affray.draw.charts import area_chart, blocks
+from affray.draw.columns import columns
 from affray.workers import share_out
 from affray_rules.engine.fight import Combatant, Fight
-from affray_rules.engine.game import Row
 from affray_rules.engine.model import Raw
 from affray_rules.readers.forecast import MOST_ROUNDS, Forecast, play_batch
-from affray_rules.text import Gauge, Span, dim, line, percent, strong
+from affray_rules.text import Gauge, Line, Span, accent, dim, line, percent, strong
 
 BATCH = 25
 
@@ -110,14 +109,33 @@ def lengths(forecast: Forecast, width: int, most_rows: int) -> Picture:
     return columns(rows, width, numbers={0, 1}) if forecast.rounds else [line(dim("None ended."))]
 
 
-def fates(fight: Fight, forecast: Forecast, width: int) -> Picture:
-    rows: list[Row] = [
-        [line(dim(word)) for word in ("", "dies", "flees", "wounds", "left", "armor", "")]
-    ]
+FATES = ("", "dies", "flees", "wounds", "left", "armor")
+
+
+def fates(fight: Fight, forecast: Forecast) -> list[tuple[list[Line], Gauge]]:
+    """For each combatant, their cells under `FATES`, and the share of health that is left."""
+    rows = []
     for one in (one for one in fight if not one.gone):
         fate = _fate(forecast, one)
         cells = [one.name, percent(fate["dies"]), percent(fate["flees"])]
         cells += [f"{fate[key]:.1f}" if fate[key] else "-" for key in ("wounds", "health", "armor")]
-        left = Gauge(round(10 * fate["health"]), 10 * one.sheet.health_max)
-        rows.append([*map(line, cells), left if width >= 90 else ()])
-    return columns(rows, width, numbers=range(1, 6), bars=width - 64, space=2 if width < 60 else 4)
+        rows.append(
+            ([*map(line, cells)], Gauge(round(10 * fate["health"]), 10 * one.sheet.health_max))
+        )
+    return rows
+
+
+def histogram(forecast: Forecast, width: int, height: int) -> Picture:
+    """The lengths of the fights as standing bars, where there is height to fill."""
+    counts = round_counts(forecast, max(1, min(16, width // 6)))
+    size, tallest = width // len(counts), max(counts.values())
+    bars = [
+        [
+            *(line(accent(row)) for row in area_chart([count], tallest, size - 2, height - 2)),
+            line(strong(label)),
+            line(dim(percent(forecast.share(count)))),
+        ]
+        for label, count in counts.items()
+    ]
+    rows = zip(*bars, strict=True) if forecast.rounds else ()
+    return [line(*(centred(cell, size) for cell in row)) for row in rows]

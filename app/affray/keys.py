@@ -1,4 +1,4 @@
-"""The one table of actions. It feeds the keys, the footer, the help and the manual."""
+"""The one table of actions. It feeds the keys, the footer, the palette, the help and the manual."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -29,6 +29,9 @@ def _actions(topic: str, *rows: tuple[str, str, str]) -> tuple[Action, ...]:
 ALWAYS = _actions(
     "Screen",
     ("help", "?", "Keys, commands, rules and settings"),
+    ("palette", "; ctrl+p", "Find any action by its words"),
+    ("theme", "", "Choose the colours, now and from now on"),
+    ("suspend", "ctrl+z", "Go to the shell until you type fg; on Windows, undo"),
     ("back", "escape", "Back out one layer"),
     ("quit", "q", "Leave this screen"),
 )
@@ -47,6 +50,7 @@ LIVE = (
         "Play",
         ("next", "space", "Do what the line above the footer says"),
         ("round", "r", "Play the rest of the round"),
+        ("play_on", ".", "Play on to the next player character's moment"),
         ("command", ":", "Type a command"),
         ("review", "v", "Review this fight"),
         ("forecast", "F", "Forecast the rest of this fight"),
@@ -64,56 +68,74 @@ LIVE = (
     *_actions("Afterwards", ("next_fight", "enter", "Start the party's next fight")),
 )
 # The commands' keys, in every game that has the command.
-COMMAND_KEYS = {
-    "undo": "u",
-    "redo": "U",
-    "reroll": "R",
-    "end": "E",
-    "log": "N",
-    "roll": "x",
-    "init": "i",
-    "hurt": "d",
-    "hit": "D",
-    "heal": "h",
-    "temp": "t",
-    "condition": "C",
-    "clear": "X",
-    "add": "+",
-    "remove": "-",
-    "set": "=",
-    "rename": "M",
-    "note": "n",
-    "generate": "G",
-    "wield": "W",
-    "wear": "S",
-    "repair": "A",
-    "attack": "a",
-    "thrust": "t",
-    "watch": "w",
-    "shoot": "s",
-    "punch": "f",
-    "kick": "K",
-    "block": "b",
-    "dodge": "o",
-    "pass": "p",
-    "withdraw": "<",
-    "close": ">",
-    "delay": "z",
-    "cast": "c",
-    "also": "b",
-    "read": "o",
-    "aid": "i",
-    "surprise": "!",
-    "check": "y",
-    "save": "y",
-    "skill": "Y",
-    "will": "B",
-    "sleep": "Z",
-    "rest": "T",
-    "rune": "G",
-    "levelup": "L",
-    "award": "A",
-}
+COMMAND_KEYS = dict(
+    pair.split()
+    for pair in [
+        "undo u",
+        "redo U",
+        "reroll R",
+        "end E",
+        "log N",
+        "roll x",
+        "init i",
+        "delay z",
+        "hurt d",
+        "hit D",
+        "heal h",
+        "temp t",
+        "condition C",
+        "clear X",
+        "add +",
+        "remove -",
+        "set =",
+        "rename M",
+        "note n",
+        "generate G",
+        "wield W",
+        "wear S",
+        "repair A",
+        "attack a",
+        "thrust t",
+        "watch w",
+        "shoot s",
+        "punch f",
+        "kick K",
+        "block b",
+        "dodge o",
+        "pass p",
+        "withdraw <",
+        "close >",
+        "cast c",
+        "also b",
+        "read o",
+        "aid i",
+        "surprise !",
+        "check y",
+        "save y",
+        "skill Y",
+        "will B",
+        "sleep Z",
+        "rest T",
+        "rune G",
+        "levelup L",
+        "award A",
+        "keep *",
+        "prepare #",
+        "party &",
+    ]
+)
+
+# A config may already use these actions' keys for something else, and then it wins.
+GIVE_WAY = {"palette", "suspend", "play_on", "keep", "prepare", "party"}
+
+HOME = _actions(
+    "Home",
+    ("resume", "r", "Resume"),
+    ("new_fight", "n", "New fight"),
+    ("saved_fights", "s", "Saved fights"),
+    ("review_last", "v", "Review"),
+    ("demo", "d", "Demo"),
+)
 
 REVIEW = _actions(
     "Review",
@@ -162,12 +184,13 @@ def review_actions() -> list[Action]:
 
 class Keymap:
     def __init__(self, actions: Iterable[Action], chosen: Mapping[str, str]) -> None:
-        self.actions = {
-            action.name: action._replace(keys=(chosen[action.name],))
-            if action.name in chosen
-            else action
-            for action in actions
-        }
+        def with_its_keys(action: Action) -> Action:
+            if action.name in chosen:
+                return action._replace(keys=(chosen[action.name],))
+            taken = chosen.values() if action.name in GIVE_WAY else ()
+            return action._replace(keys=tuple(key for key in action.keys if key not in taken))
+
+        self.actions = {action.name: with_its_keys(action) for action in actions}
         self._by_key = {key: name for name, action in self.actions.items() for key in action.keys}
 
     def action(self, key: str) -> str:

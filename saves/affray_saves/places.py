@@ -44,6 +44,10 @@ def playing() -> Path:
     return _home("user_data_dir") / ".playing"
 
 
+def theme() -> Path:
+    return _home("user_data_dir") / ".theme"
+
+
 def moves() -> Path:
     return _home("user_data_dir") / ".moves"
 

@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from affray.desk import Desk
+from affray.keys import chosen_keys
 from affray_saves import loading, places
 from affray_saves.config import Config
 from affray_saves.play.session import Session
@@ -139,7 +139,7 @@ def test_the_log_scrolls_filters_rewraps_and_shortens_on_undo():
     assert "Orc loses 3" not in screen.press("u")
     screen.press("Ujl")
     assert "only Ilse" in screen and "Orc loses" not in screen and "Ilse is frozen" in screen
-    screen.size = (200, 50)
+    screen.resize(200, 50)
     assert "margin 2 +7 Broadsword -4 toughness -2 Old hide = 3" in screen.press("l")
 
 
@@ -191,29 +191,6 @@ def test_help_has_keys_commands_rules_and_settings_that_change():
     assert screen.press("<down><down>\n5\n").last_command == "setting morale_target 5"
 
 
-def test_the_form_shows_errors_beside_fields_and_saves_as_one_step():
-    screen = demo().press("e\t\tsix")
-    assert "✗ should be a whole number" in screen.row("six")
-    assert "Edit Aria" in screen.press("\n")
-    screen.press("9" + "\t" * 5 + "\b\tflai\n\n")
-    sheet = screen.session.fight["a"].sheet
-    assert (sheet.ws, [weapon.name for weapon in sheet.weapons]) == (9, ["Crossbow", "Flail"])
-    assert screen.press("u").session.fight["a"].sheet.ws == 7
-
-
-def test_the_form_makes_a_character_with_a_weapon_of_their_own():
-    screen = demo().press("PCato" + "\t" * 7 + "Pitchfork\n")
-    assert "is missing" in screen.row("damage")
-    cato = Play(screen.press("\n5\n").session)["Cato"].sheet
-    assert (cato.player, cato.weapons[0].name, cato.weapons[0].damage) == (True, "Pitchfork", 5)
-
-
-def test_the_mouse_selects_picks_and_presses_the_footer():
-    screen = demo().click("next")
-    assert "Sheet: Wight" in screen.click("◇ Wight")
-    assert screen.press("a").click("◇ Goblin 1").last_command == 'attack Aria "Goblin 1"'
-
-
 def test_a_failed_save_warns_until_one_works_and_quitting_asks(monkeypatch):
     screen = demo()
 
@@ -231,7 +208,7 @@ def test_a_failed_save_warns_until_one_works_and_quitting_asks(monkeypatch):
 def test_an_unexpected_error_is_a_message_and_play_goes_on(monkeypatch):
     screen = demo()
     with monkeypatch.context() as broken:
-        broken.setattr(screen.session, "perform", lambda *args: 1 / 0)
+        broken.setattr(screen.session, "take_step", lambda *args: 1 / 0)
         assert "Something went wrong" in screen.press(" ")
     assert screen.press(" ").last_command == "next"
     places.error_log().unlink()
@@ -258,13 +235,13 @@ def test_keys_can_be_changed():
 )
 def test_bad_keys_are_reported_with_their_line(keys, warning):
     config = Config(keys=keys, text=f"[keys]\n{next(iter(keys))} = 'a'")
-    assert Desk(config).keys == {}
+    assert chosen_keys(config) == {}
     assert "line 2" in config.warnings[0] and warning in config.warnings[0]
 
 
 def test_no_default_keys_clash():
     config = Config(keys={"quit": "q"})
-    assert (Desk(config).keys, config.warnings) == ({"quit": "q"}, [])
+    assert (chosen_keys(config), config.warnings) == ({"quit": "q"}, [])
 
 
 def test_a_name_that_fits_nobody_picks_nobody():

@@ -9,9 +9,7 @@ from html.parser import HTMLParser
 import pytest
 from markdown_it import MarkdownIt
 
-from affray.pages.home import Home
-from affray.pages.review import Review
-from affray.pages.watch import Watch
+from affray import routes
 from affray_rules.readers.summary import summarise
 from affray_saves import catalog, loading, places
 from affray_saves.following import Follower
@@ -22,7 +20,7 @@ from support.shell import affray
 
 
 def review(path, size=(80, 24)):
-    return Screen(lambda desk: Review(desk, loading.load(path)), size)
+    return Screen(routes.Review(loading.load(path)), size)
 
 
 @pytest.mark.parametrize("rules", ["terrisi", "tnt", "freeform"])
@@ -36,13 +34,14 @@ def test_review_shows_the_live_state_at_every_step_and_never_writes(rules):
     session.run("undo")
     before, screen = session.file.path.read_bytes(), review(session.file.path)
     for state in states:
-        assert screen.desk.page.fight == state
+        assert screen.top.fight == state
         screen.press("<right>")
-    assert screen.desk.page.fight == states[-1]
+    assert screen.top.fight == states[-1]
     assert session.file.path.read_bytes() == before
 
 
-def test_moving_about_a_review():
+def test_moving_about_a_review(monkeypatch):
+    monkeypatch.setattr("affray.screens.review.SECONDS_A_STEP", 999)
     screen = review(played_demo().file.path)
     assert "Ilse is frozen" in screen.press("t")
     assert "Goblin 1 flees" in screen.press("t") and "*" in screen.row("◇ Goblin 1")
@@ -52,7 +51,7 @@ def test_moving_about_a_review():
     assert "Old hide breaks" in screen.press("/OLD HIDE BREAKS\n")
     assert "does not have" in screen.press("/dragon\n")
     assert "step 0 of" in screen.press("<home>") and set("!»#†") <= set(screen.rows[-2])
-    screen.press(" ").desk.tick()
+    screen.press(" ").wait(screen.top.advance)
     assert "playing · step 1" in screen
     assert "review" in screen.press(" ").rows[0]
 
@@ -102,7 +101,7 @@ def test_saved_fights_are_filtered_previewed_opened_and_recovered():
     affray("new", "Crypt", "--rules", "tnt")
     affray("new", "Bridge")
     affray("do", "Bridge", "add ogre", "add orc")
-    screen = Screen(Home).press("sogre")
+    screen = Screen(routes.Home()).press("sogre")
     assert "Others: Ogre, Orc" in screen and "22/22" in screen and "Crypt" not in screen
     assert "review" in screen.press("\t").rows[0]
     path = places.fights() / "bridge.toml"
@@ -157,7 +156,7 @@ def test_csv_has_a_row_for_each_roll_and_no_formula(nasty):
 
 
 def watch(play, size=(100, 40)):
-    return Screen(lambda desk: Watch(desk, Follower(play.session.file.path)), size)
+    return Screen(routes.Watch(Follower(play.session.file.path)), size)
 
 
 def test_secrets_show_neither_to_watchers_nor_in_a_players_export():
@@ -188,12 +187,13 @@ def test_on_a_hidden_monsters_turn_the_view_is_as_it_was():
 def test_the_view_follows_steps_undo_and_a_file_that_comes_and_goes():
     play = freeform()
     screen, path = watch(play), play.session.file.path
-    assert not screen.desk.tick()
     for command, words in (("hurt B 5", "badly hurt"), ("next", "Now: B"), ("undo", "Now: A")):
         play.do(command)
-        assert screen.desk.tick() and words in screen
+        screen.wait(screen.top.look)
+        assert words in screen
     path.rename("away.toml")
-    assert screen.desk.tick() and "waiting for the file" in screen and "Now: A" in screen
+    screen.wait(screen.top.look)
+    assert "waiting for the file" in screen and "Now: A" in screen
 
 
 def test_review_of_a_reroll_sees_only_the_step_in_effect():

@@ -1,5 +1,7 @@
 """The real program, in a real pseudo-terminal."""
 
+import re
+import shlex
 import signal
 import time
 
@@ -129,12 +131,14 @@ def test_from_an_empty_home_to_the_partys_second_fight_by_keys_alone():
     with Terminal() as terminal:
         terminal.sees("New fight").send("n").sees("Which game?").send("\r").sees("called?")
         terminal.send("Cellar\r").sees("Nobody is here yet")
-        terminal.send("PAria\t\t9" + "\t" * 5 + "broad\r\t\tmail\r\r").sees("Broadsword")
+        terminal.send("PAria\t\t9" + "\t" * 5 + "broad\r\t\tmail\r\r").sees(
+            "Aria joins", "Broadsword"
+        )
         terminal.send("+rat\r\r ").sees("Round 1")
         terminal.send("Da12\rmm  ").send(" 666666666\r1111\r").sees("Victory: party")
         terminal.send(" ").sees("what changed", "10→5").send("Z").sees("A night passes")
         terminal.send("\r").sees("called?").send("Attic\r").sees(
-            "Attic", "Line-up", "6/10", "11/12"
+            "Attic · Terrisi", "Line-up", "6/10", "11/12"
         )
     assert shown("attic")["Aria"]["stats"]["ws"] == 9
 
@@ -149,3 +153,75 @@ def test_other_themes_and_no_colour(look, monkeypatch):
         terminal.sees("Roll log", "q quit")
     assert (b"38;2;" in terminal.raw) == (look == "textual-light")
     assert "Using the defaults" not in terminal.text
+
+
+def test_a_burst_stays_in_order_through_forms_lists_help_and_the_palette():
+    burst = "n\rOne\rPAda\t\t8\r+Bog hag\r\t3\r?\t/x\x1b\x1b"
+    burst += ";damage straight\ra2\r" + "e\t\t9\ru" * 3 + "qsone\r:log done\r"
+    with Terminal() as terminal:
+        terminal.send(burst).sees("Note: done")
+    state = shown("one")
+    assert (
+        state["Ada"]["stats"]["ws"],
+        state["Ada"]["health"],
+        state["Bog hag"]["stats"]["str"],
+    ) == (8, 8, 3)
+
+
+def notes_after(*writes):
+    """Each write is read by itself, as separate keys are."""
+    with Terminal("demo") as terminal:
+        terminal.sees("Round 1").send(" ").sees("Aria will")
+        for keys in writes:
+            terminal.send(keys)
+            while painted := terminal.read(0.4):
+                terminal.feed(painted)
+        terminal.send(":log done\r").sees("Note: done")
+    return [step.command for step in the_demo().steps[3:-1]]
+
+
+@pytest.mark.parametrize(
+    ("writes", "commands"),
+    [
+        (["None three", "\x1bb", "two \r"], ["log one two three"]),
+        (["None three\x1bb\x1bb\x1bf two\r"], ["log one two three"]),
+        (["\x1bb", "d", "\x1bb", "\x1b"], []),
+        (["Nlost\x1b", "b"], ["block Aria"]),
+        (
+            [
+                "\x1b[57441;2u\x1b[57444;9uNa\x1b[32;2ubc\x1b[127;2u\x1b[0;;26085:26412:35486:12398:25991u\x1b[13;2u"
+            ],
+            ["log a b日本語の文"],
+        ),
+    ],
+    ids=["option+left", "in a burst", "with no text", "esc, then b", "kitty"],
+)
+def test_keys_mean_what_they_do_in_any_terminal(writes, commands):
+    assert notes_after(*writes) == commands
+
+
+def test_ctrl_c_leaves_on_a_russian_layout_and_the_kitty_protocol_is_not_asked_for():
+    with Terminal("demo") as terminal:
+        assert terminal.sees("Round 1").send("\x1b[1089;5u").ends() == 0
+    assert not re.search(rb"\x1b\[>[0-9]+u", terminal.raw)
+
+
+def test_ctrl_z_suspends_until_fg():
+    with Terminal("--norc", "-i", program=["bash"]) as terminal:
+        terminal.send(f"{shlex.join(AFFRAY)} demo\r").sees("Round 1").send("\x1a").sees("Stopped")
+        terminal.screen.reset()
+        terminal.send("fg\r").sees("Roll log").send("da3\r").sees("Aria loses 3")
+
+
+def test_an_empty_no_color_keeps_the_colours(monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "")
+    with Terminal("demo") as terminal:
+        assert b"38;2;" in terminal.sees("Roll log", "q quit").raw
+
+
+def test_escape_stops_a_long_round():
+    affray("new", "f.toml", "--rules", "freeform")
+    affray("do", "f.toml", "add goblin 500", "start")
+    with Terminal("f.toml") as terminal:
+        terminal.sees("Round 1").send("r").sees("Esc stops").send("\x1b").sees("Stopped")
+    assert shown("f.toml")["round"] == 1 and 2 < shown("f.toml")["step"] < 500

@@ -1,56 +1,52 @@
 """Armor, and Morale & fear: a row or two for each combatant."""
 
 from collections.abc import Callable
-from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from affray.draw.boxes import columns
-from affray.draw.cells import Picture, fit_name, toned, width_of
-from affray.panes.scene import Scene
+from affray.draw.cells import Picture, fit_name, toned, width_of, wrap
+from affray.draw.columns import columns
+from affray.panes.content import PaneContent, whole
+from affray.panes.view import FightView
 from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.game import Row
-from affray_rules.text import Line, Span, dim, line
-
-Rows = Callable[[Fight, Combatant], list[Row]]
+from affray_rules.text import Gauge, Line, Span, dim, line
 
 
 class Listing(NamedTuple):
+    title: str
+    if_empty: str
+    source: Callable[[Fight, Combatant], list[Row]]
     rows: list[tuple[Combatant, Row]]
-    source: Rows
+    focus: int = 0
 
-    def focus(self, scene: Scene) -> int:
-        return next((n for n, (one, _) in enumerate(self.rows) if one is scene.focus), 0)
+    def pane(self, view: FightView, width: int) -> PaneContent:
+        if not self.rows:
+            return whole(self.title, [*wrap(line(dim(self.if_empty)), width)])
 
-    def drawn(self, scene: Scene, first: int, width: int, height: int) -> Picture:
-        shown = self.rows[first : first + height]
+        def rows(first: int, many: int) -> Picture:
+            return self._drawn(view, self.rows[first : first + many], width)
+
+        return PaneContent(self.title, len(self.rows), rows, self.focus)
+
+    def _drawn(self, view: FightView, shown: list[tuple[Combatant, Row]], width: int) -> Picture:
         longest = max((width_of(line(one.name)) for one, _ in shown), default=0)
         size = min(longest, max(6, width // 3 - 2))
         rest = columns(
             [row for _, row in shown], width - size - 1, bars=max(3, min(14, width // 6))
         )
         return [
-            self._marked(scene, one, row, line(fit_name(_name(one), size), " ", cells))
+            self._marked(view, one, row, line(fit_name(_name(one), size), " ", cells))
             for (one, row), cells in zip(shown, rest, strict=True)
         ]
 
-    def _marked(self, scene: Scene, one: Combatant, row: Row, drawn: Line) -> Line:
-        was = scene.was(one)
-        same = not scene.before or (was and row in self.source(scene.before, was))
+    def _marked(self, view: FightView, one: Combatant, row: Row, drawn: Line) -> Line:
+        was = view.was(one)
+        same = not view.before or (was and row in self.source(view.before, was))
         return drawn if same else toned(drawn, "changed")
 
 
 def _name(one: Combatant) -> Span:
     return dim(one.name) if one.gone else Span(one.name)
-
-
-def _listing(scene: Scene, source: Rows, most: int) -> Listing:
-    """Up to `most` rows, from just above the one in focus and on round the list."""
-    order = scene.order
-    at = next((n for n, one in enumerate(order) if one is scene.focus), 0)
-    places = (n % len(order) for n in range(at - 1, at - 1 + len(order)))
-    rows = ((n, row) for n in places for row in source(scene.fight, order[n]))
-    kept = sorted(islice(rows, most), key=lambda entry: entry[0])
-    return Listing([(order[n], row) for n, row in kept], source)
 
 
 def _armor(fight: Fight, one: Combatant) -> list[Row]:
@@ -62,19 +58,21 @@ def _nerve(fight: Fight, one: Combatant) -> list[Row]:
     return [(said,)] if said else []
 
 
-def armor(scene: Scene, most: int) -> Listing:
-    listing = _listing(scene, _armor, most)
-    listing.rows.sort(key=lambda entry: entry[0].gone)
-    return listing
+def armor(view: FightView) -> Listing:
+    """The fallen come last."""
+    people = sorted(view.order, key=lambda one: one.gone)
+    rows = [(one, row) for one in people for row in _armor(view.fight, one)]
+    focus = next((n for n, (one, _) in enumerate(rows) if one is view.focus), 0)
+    return Listing("Armor", "Nobody wears any.", _armor, rows, focus)
 
 
-def nerve(scene: Scene, most: int) -> Listing:
+def nerve(view: FightView) -> Listing:
     """What is pressing comes first."""
-    listing = _listing(scene, _nerve, most)
 
-    def calm(entry: tuple[Combatant, Any]) -> tuple[bool, bool]:
-        tones = {span.tone for span in entry[1][0]}
+    def calm(entry: tuple[Combatant, Row]) -> tuple[bool, bool]:
+        said = entry[1][0]
+        tones = set() if isinstance(said, Gauge) else {span.tone for span in said}
         return not tones & {"warn", "bad"}, tones == {"good"}
 
-    listing.rows.sort(key=calm)
-    return listing
+    rows = [(one, row) for one in view.order for row in _nerve(view.fight, one)]
+    return Listing("Morale & fear", "Nothing to report.", _nerve, sorted(rows, key=calm))

@@ -1,25 +1,23 @@
-"""Roll log. It is drawn backward from the last step, so its length costs nothing."""
+"""Roll log. It is laid out backward from the last step, so its length costs nothing."""
 
 from collections.abc import Iterator
 from itertools import islice
 
 from affray.draw.cells import Picture, wrap
-from affray.panes.scene import Scene
+from affray.panes.view import FightView
 from affray_rules.text import Line, Span
 
 RECENT, OLDER = Span("▎", "accent"), Span(" ")
 
 
-def _backward(scene: Scene, only: str, width: int) -> Iterator[Line]:
-    for number in range(scene.position, -1, -1):
-        edge = RECENT if number == scene.position else OLDER
-        for told in reversed(scene.steps[number].told):
+def _backward(view: FightView, only: str, width: int) -> Iterator[Line]:
+    for number in range(view.position, -1, -1):
+        edge = RECENT if number == view.position else OLDER
+        for told in reversed(view.steps[number].told):
             if not only or only in told.event.concerns() or told.words[0].tone == "heading":
                 yield from ((edge, *row) for row in reversed(wrap(told.indented, width - 1)))
 
 
-def log_rows(scene: Scene, only: str, back: int, width: int, height: int) -> tuple[Picture, int]:
-    """The rows in view, and how far back they really are: the log may be shorter than asked."""
-    rows = list(islice(_backward(scene, only, width), back + height))
-    back = max(0, len(rows) - height)
-    return rows[back:][::-1], back
+def log_rows(view: FightView, only: str, width: int, most: int) -> Picture:
+    """The last rows of the log, about everyone or about `only` one tag."""
+    return list(islice(_backward(view, only, width), most))[::-1]

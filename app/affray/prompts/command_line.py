@@ -1,9 +1,11 @@
 """The `:` line, with completion and history."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
-from affray.prompts.prompt import Menu, Prompt, odds_of
+from affray.prompts.prompt import Menu, Prompt, StillOpen, odds_of
 from affray_rules.errors import Refusal
 from affray_rules.language.slots import Option
 from affray_rules.text import Line, accent, dim, joined, line
@@ -51,12 +53,40 @@ class CommandLine(Prompt):
             return None
         return super().press(key)
 
+    def paste(self, text: str) -> Prompt | None:
+        """Each whole line is run, and what follows the last stays to be edited."""
+        self._tabbing = None
+        self.editor.insert(re.sub("\r\n?", "\n", text))
+        *lines, rest = self.editor.text.split("\n")
+        return self._run(lines, rest) if lines else self
+
+    def choose(self, row: int) -> Prompt | None:
+        self._complete(to=row)
+        self._tabbing = None
+        return self
+
     def accept(self) -> Prompt | None:
-        if not (text := self.editor.text.strip()):
-            return None
-        if self._history[-1:] != [text]:
-            self._history.append(text)
-        return self._submit(text)
+        return self._run(self.editor.text.split("\n"), "")
+
+    def _run(self, lines: list[str], rest: str) -> Prompt | None:
+        """A refusal stops the lines after it, which stay on the line."""
+        while lines:
+            if not (text := lines.pop(0).strip()):
+                continue
+            if self._history[-1:] != [text]:
+                self._history.append(text)
+            try:
+                asking = self._submit(text)
+            except Refusal as refusal:
+                if not (left := "\n".join([*lines, rest]).strip()):
+                    raise
+                self.editor.set(f"{text}\n{left}")
+                raise StillOpen(f"{refusal} Nothing from there on has been run.", self) from None
+            if asking:
+                asking.afterwards = partial(self._run, lines, rest)
+                return asking
+        self.editor.set(rest)
+        return self if rest.strip() else None
 
     def _recall(self, direction: int) -> None:
         if self._recalled == len(self._history):
@@ -64,7 +94,7 @@ class CommandLine(Prompt):
         self._recalled = max(0, min(len(self._history), self._recalled + direction))
         self.editor.set([*self._history, self._draft][self._recalled])
 
-    def _complete(self, direction: int) -> None:
+    def _complete(self, direction: int = 0, to: int | None = None) -> None:
         text, cursor = self.editor.text, self.editor.cursor
         if self._tabbing:
             head, tail, options, at = self._tabbing
@@ -73,7 +103,7 @@ class CommandLine(Prompt):
             start, options = completions(self._session, text[:cursor])
             head, tail, at = text[:start], text[cursor:], min(0, direction)
         if options:
-            at %= len(options)
+            at = (at if to is None else to) % len(options)
             self.editor.set(f"{head}{quote(options[at].word)} ")
             self.editor.text += tail.lstrip()
             self._tabbing = (head, tail, options, at) if len(options) > 1 else None

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 
-from affray.prompts.prompt import Prompt
-from affray.prompts.slots import StillOpen
+from affray.prompts.prompt import Prompt, StillOpen
 from affray_rules.dice.faces import read_faces
 from affray_rules.dice.sources import APP_ROLLS, DiceWanted
 from affray_rules.errors import Refusal
@@ -25,7 +24,6 @@ class DicePrompt(Prompt):
     ) -> None:
         self._undo_key, self._undo = undo
         self.wanted, self._answers, self._retry = wanted, answers, retry
-        self.afterwards: Callable[[], Prompt | None] = lambda: None
         request = wanted.request
         roll = request.roll
         question = line(

@@ -39,8 +39,8 @@ class Editor:
             **dict.fromkeys(("right", "ctrl+f"), min(len(text), at + 1)),
             **dict.fromkeys(("home", "ctrl+a"), 0),
             **dict.fromkeys(("end", "ctrl+e"), len(text)),
-            "ctrl+left": word_back,
-            "ctrl+right": word_on,
+            **dict.fromkeys(("ctrl+left", "alt+left"), word_back),
+            **dict.fromkeys(("ctrl+right", "alt+right"), word_on),
         }
         cuts = {
             "backspace": 0 if self.offered else max(0, at - 1),

@@ -12,6 +12,14 @@ from affray_rules.text import Line, accent, line
 from affray_saves.play.session import Session
 
 
+class StillOpen(Refusal):
+    """The answer is refused, and a prompt stays open: this one, or else the one that asked."""
+
+    def __init__(self, message: str, prompt: "Prompt | None" = None) -> None:
+        super().__init__(message)
+        self.prompt = prompt
+
+
 class Menu(NamedTuple):
     """Rows are made only for the part in view."""
 
@@ -31,6 +39,7 @@ class Prompt:
     def __init__(self, question: Line, text: str = "") -> None:
         self.question = question
         self.editor = Editor(text, offered=True)
+        self.afterwards: Callable[[], Prompt | None] = lambda: None  # Once dice are all in.
 
     def press(self, key: str) -> "Prompt | None":
         if key == "escape":
@@ -38,6 +47,19 @@ class Prompt:
         if key == "enter":
             return self.accept()
         self.editor.press(key)
+        return self
+
+    @property
+    def takes_text(self) -> bool:
+        return not self.picking
+
+    def paste(self, text: str) -> "Prompt | None":
+        """Pasting is typing, but for the ends of lines, which answer nothing."""
+        self.editor.insert(" ".join(text.splitlines()))
+        return self
+
+    def choose(self, row: int) -> "Prompt | None":
+        """A row of its menu has been clicked."""
         return self
 
     def accept(self) -> "Prompt | None":
@@ -81,6 +103,10 @@ class KeyChoice(Prompt):
         if key in self._ways:
             return self._ways[key][1]()
         return None if key == "escape" else self
+
+    @property
+    def takes_text(self) -> bool:
+        return False
 
     def asking(self, width: int) -> Line:
         return self.question

@@ -1,11 +1,13 @@
 """A key names a command, and these ask for its slots, one at a time."""
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from affray.prompts.command_line import Submit, option_row
-from affray.prompts.prompt import Menu, Prompt, odds_of
+from affray.prompts.prompt import Menu, Prompt, StillOpen, odds_of
 from affray_rules.engine.fight import Combatant
+from affray_rules.engine.model import named
 from affray_rules.errors import Refusal
 from affray_rules.language.command import Call
 from affray_rules.language.slots import Choice, Number, Option, Rest, Who
@@ -20,17 +22,19 @@ class PartialCommand(NamedTuple):
     session: Session
     submit: Submit
     text: str
+    ask_who: "Callable[[PartialCommand, Call, Who], Prompt]"
     focus: str = ""  # The tag that Enter picks when a combatant is asked for.
+    make_new: Callable[[str], None] | None = None  # Takes a name that no list has.
 
     def ask(self) -> Prompt | None:
-        from affray.prompts.who import WhoPrompt  # It is built on the prompts below.
+        """Ask for the next slot, or with none left, run the command."""
 
         call = self.session.parse(self.text)
         slot = next(iter(call.waiting), None)
         if slot is None or (slot.optional and not slot.asked):
             return self.submit(self.text)
         if isinstance(slot, Who):
-            return WhoPrompt(self, call, slot)
+            return self.ask_who(self, call, slot)
         if isinstance(slot, Choice):
             return ChoicePrompt(self, call, slot)
         return ValuePrompt(self, call)
@@ -78,10 +82,6 @@ class ValuePrompt(Prompt):
         return [odds_of(self.so_far.session, typed) or line(dim(about + optional))]
 
 
-class StillOpen(Refusal):
-    """The answer is refused, and the prompt stays open with the text as it was."""
-
-
 class ChoicePrompt(ValuePrompt):
     def __init__(self, so_far: PartialCommand, call: Call, slot: Choice) -> None:
         super().__init__(so_far, call)
@@ -94,9 +94,25 @@ class ChoicePrompt(ValuePrompt):
         typed = self.editor.text.strip()
         found = [self._all[word] for word in search(typed, self._all)]
         if self._open and typed and not any(folded(o.word) == folded(typed) for o in found):
+            about = "new: fill in a sheet" if self._is_new(typed) else "as typed"
             close = sum(squashed(typed) in squashed(option.word) for option in found)
-            found.insert(len(found) if self._loose else close, Option(typed, "as typed"))
+            found.insert(len(found) if self._loose else close, Option(typed, about))
         return found
+
+    def _is_whole_line(self, typed: str) -> bool:
+        return typed not in self._all and " " in typed and any(map(str.isdigit, typed))
+
+    def _is_new(self, typed: str) -> bool:
+        known = typed in self._all or named(self.so_far.session.fight, typed)
+        return bool(self.so_far.make_new) and not known and not self._is_whole_line(typed)
+
+    def paste(self, text: str) -> Prompt | None:
+        self._at = 0
+        return super().paste(text)
+
+    def choose(self, row: int) -> Prompt | None:
+        self._at = row
+        return self.accept()
 
     def press(self, key: str) -> Prompt | None:
         if key in ("up", "down", "tab", "shift+tab"):
@@ -111,10 +127,11 @@ class ChoicePrompt(ValuePrompt):
         if not (options := self._options()):
             return self
         word = options[min(self._at, len(options) - 1)].word
-        if word not in self._all and " " in word and any(letter.isdigit() for letter in word):
-            return self.so_far.submit(
-                self.so_far.plus(word).text
-            )  # The rest of the line, in one go.
+        if self._is_whole_line(word):
+            return self.so_far.submit(self.so_far.plus(word).text)
+        if self.so_far.make_new and self._is_new(word):
+            self.so_far.make_new(word)
+            return None
         return self.so_far.plus(quote(word)).ask()
 
     def context(self) -> list[Line]:

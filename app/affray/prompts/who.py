@@ -11,7 +11,10 @@ from affray_rules.errors import Refusal
 from affray_rules.language.command import Call
 from affray_rules.language.slots import Who
 from affray_rules.text import Line, Span, accent, bad, dim, line
-from affray_rules.words import search
+from affray_rules.words import matches, search
+
+# While someone is being picked, these stand for the two-letter tags that are in view.
+SHORTCUTS = "1234567890!#$%^&*()_=;:'\"./\\|[]{}<>?~`@"
 
 
 class WhoPrompt(ValuePrompt):
@@ -22,6 +25,7 @@ class WhoPrompt(ValuePrompt):
     def __init__(self, so_far: PartialCommand, call: Call, slot: Who) -> None:
         super().__init__(so_far, call)
         self.many, self._half_a_tag = slot.many, ""
+        self.shortcuts: dict[str, str] = {}  # By tag.
         self._people: dict[str, Combatant] = {c.tag: c for c in turn_order(so_far.session.fight)}
         if not self._people:
             raise Refusal("Nobody is here yet.")
@@ -42,6 +46,29 @@ class WhoPrompt(ValuePrompt):
             return self._listed
         by_name = {one.name: one for one in self._people.values()}
         return [by_name[name] for name in search(self.editor.text, by_name)]
+
+    def give_shortcuts(self, in_view: list[Combatant]) -> None:
+        """Only once, so that they hold still."""
+        long_tags = (one.tag for one in in_view if len(one.tag) > 1)
+        self.shortcuts = self.shortcuts or dict(zip(long_tags, SHORTCUTS, strict=False))
+
+    def paste(self, text: str) -> Prompt | None:
+        """A name is a name, though its letters could be tags. Anything else is typed."""
+        text, names = " ".join(text.split()), (one.name for one in self._people.values())
+        if not self.picking or (len(text) > 2 and matches(text, names)):
+            self.picking, self.marked, self._half_a_tag, self._at = False, (), "", 0
+            return super().paste(text)
+        prompt: Prompt | None = self
+        while text and prompt is self:
+            prompt, text = self.press(text[0].replace(" ", "space")), text[1:]
+        return prompt.paste(text) if prompt and text else prompt
+
+    def choose(self, row: int) -> Prompt | None:
+        self.marked = (
+            (*self.marked, self._offered[row].tag) if self.many else (self._offered[row].tag,)
+        )
+        self.marked, self._half_a_tag = tuple(dict.fromkeys(self.marked)), ""
+        return self.accept()
 
     def press(self, key: str) -> Prompt | None:
         if key in ("up", "down"):
@@ -73,6 +100,8 @@ class WhoPrompt(ValuePrompt):
         elif (typed.isdigit() or typed == "-") and self._begins_the_next_slot():
             following = self.accept()
             return following.press(key) if following else None
+        elif tag := next((tag for tag, sign in self.shortcuts.items() if sign == typed), ""):
+            return self.pick(tag)
         return self
 
     def _begins_the_next_slot(self) -> bool:
@@ -132,7 +161,10 @@ class WhoPrompt(ValuePrompt):
         def row(number: int) -> Row:
             one = offered[number]
             odds = odds_of(self.so_far.session, self.so_far.plus(word_for([one])).text)
-            tag = line(Span(one.tag, "key"), accent(" +" if one.tag in self.marked else ""))
+            tag = line(
+                Span(self.shortcuts.get(one.tag, one.tag), "key"),
+                accent(" +" if one.tag in self.marked else ""),
+            )
             return tag, line(one.name), odds
 
         shows = offered and (self._aiming or not self.picking)

@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING
 
 import click
 
+from affray.routes import Route
 from affray.shell.output import complain
 from affray_rules.errors import Refusal
 from affray_saves import places
 
 if TYPE_CHECKING:
-    from affray.desk import Desk
-    from affray.pages.page import Page
     from affray_saves.config import Config
     from affray_saves.replaying import Saved
 
@@ -80,15 +79,14 @@ def read_only(given: str, rules: str = "", encoding: str = "") -> "Saved":
     return saved
 
 
-def on_screen(first_page: Callable[["Desk"], "Page"]) -> None:
+def on_screen(first: Callable[["Config"], Route]) -> None:
+    """Run the screens. The first one's fight is opened only once there is sure to be a terminal."""
     if not on_a_terminal():
         raise Refusal("This needs a terminal. With no screen, use: affray new, do and show.")
-    from affray.desk import Desk
     from affray_saves import config
 
-    desk = Desk(config.load())
-    desk.open(first_page(desk))
-
+    loaded = config.load()
+    route = first(loaded)
     from affray.terminal.app import run
 
-    run(desk)
+    run(route, loaded)

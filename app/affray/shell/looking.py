@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from affray import routes
 from affray.shell import output
 from affray.shell.common import fight_path, on_screen, read_save
 from affray_rules.errors import Refusal
@@ -30,36 +31,34 @@ def show(fight: str, as_json: bool, step: int | None) -> None:
         output.show_json(state_of(state, step))
         return
     from affray.panes.order import order_rows, stage
-    from affray.panes.scene import Scene
+    from affray.panes.view import FightView
 
-    scene = Scene(state, history.steps, step, with_sheet=False)
+    view = FightView(state, history.steps, step, with_sheet=False)
     title = joined(
-        [saved.header.title, state.game.name, stage(scene), f"step {step}", state.verdict]
+        [saved.header.title, state.game.name, stage(view), f"step {step}", state.verdict]
     )
-    sides = joined((line(sign, f" {side}") for side, sign in scene.sides.items()), "  ")
-    output.show([title, *order_rows(scene, scene.order, output.width()), sides])
+    sides = joined((line(sign, f" {side}") for side, sign in view.sides.items()), "  ")
+    output.show([title, *order_rows(view, view.order, output.width()), sides])
 
 
 @click.command()
 @click.argument("fight")
 def review(fight: str) -> None:
     """Replay a fight, read-only."""
-    from affray.pages.review import Review
     from affray_saves import loading
 
     saved = loading.load(fight_path(fight))
-    on_screen(lambda desk: Review(desk, saved))
+    on_screen(lambda _: routes.Review(saved))
 
 
 @click.command()
 @click.argument("fight", required=False)
 def watch(fight: str | None) -> None:
     """The players' view of a fight: by default, whichever is being played."""
-    from affray.pages.watch import Watch
     from affray_saves.following import Follower
 
     follower = Follower(fight_path(fight)) if fight else Follower.of_the_gm()
-    on_screen(lambda desk: Watch(desk, follower))
+    on_screen(lambda _: routes.Watch(follower))
 
 
 @click.command()
@@ -95,8 +94,8 @@ def export(fight: str, form: str | None, players: bool, file: str) -> None:
 @click.argument("words", nargs=-1)
 def list_fights(words: tuple[str, ...]) -> None:
     """List saved fights, newest first: all, or those that match every word."""
-    from affray.draw.boxes import columns
     from affray.draw.cells import fit, width_of
+    from affray.draw.columns import columns
     from affray_saves import catalog
 
     if not (fights := catalog.matching(catalog.saved_fights(), " ".join(words))):

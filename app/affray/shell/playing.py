@@ -2,10 +2,13 @@
 
 import gc
 import sys
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from affray import routes
 from affray.shell.common import (
     encoding_option,
     fight_or_encounter,
@@ -18,30 +21,26 @@ from affray.shell.common import (
 )
 from affray.shell.output import complain, say, show
 from affray_rules.errors import Refusal
-from affray_rules.text import counted, line, listed, warn
+from affray_rules.text import counted, listed
 from affray_saves import places
 
 if TYPE_CHECKING:
-    from affray.desk import Desk
-    from affray.pages.page import Page
-    from affray_saves.play.session import Session
+    from affray_saves.config import Config
+    from affray_saves.play.starting import FightSetup
 
 
 def could_be_a_file(word: str) -> bool:
     return any(sign in word for sign in "./\\") or places.is_file(fight_or_encounter(word))
 
 
-def _live(desk: "Desk", session: "Session", warnings: list[str] | None = None) -> "Page":
-    from affray.pages.live import Live
+def _new_on_screen(setup: "FightSetup", path: Path | None = None) -> None:
+    from affray_saves.play import starting
 
-    desk.say(*(line(warn(warning)) for warning in warnings or ()))
-    return Live(desk, session)
+    def first(config: "Config") -> routes.Live:
+        session = starting.new_fight(setup, config, path)
+        return routes.Live(session, tuple(setup.warnings))
 
-
-def home() -> None:
-    from affray.pages.home import Home
-
-    on_screen(Home)
+    on_screen(first)
 
 
 @click.command()
@@ -52,7 +51,7 @@ def demo(rules: str) -> None:
     from affray_saves.play import starting
 
     game_named(rules)
-    on_screen(lambda desk: _live(desk, starting.demo(rules)))
+    on_screen(lambda _: routes.Live(starting.demo(rules)))
 
 
 @click.command(name="open")
@@ -66,16 +65,13 @@ def open_file(file: str, rules: str, encoding: str) -> None:
     from affray_saves.play.session import Session
 
     path = fight_or_encounter(file)
-    setup = None if loading.is_save(path) else starting.FightSetup(rules, path, encoding=encoding)
-
-    def first_page(desk: "Desk") -> "Page":
-        if setup is None:
-            return _live(desk, Session.open(path))
-        return _live(desk, starting.new_fight(setup, desk.config), setup.warnings)
-
+    if loading.is_save(path):
+        first = partial(on_screen, lambda _: routes.Live(Session.open(path)))
+    else:
+        first = partial(_new_on_screen, starting.FightSetup(rules, path, encoding=encoding))
     if not on_a_terminal():
         read_only(file, rules, encoding)  # A bad file is the better thing to hear about.
-    on_screen(first_page)
+    first()
 
 
 @click.command()
@@ -101,9 +97,7 @@ def new(fight: str, encounter: str | None, after: str | None, **given: Any) -> N
     if not setup.title and not encounter:
         setup.title = path.stem
     if on_a_terminal():
-        on_screen(
-            lambda desk: _live(desk, starting.new_fight(setup, desk.config, path), setup.warnings)
-        )
+        _new_on_screen(setup, path)
         return
     with starting.new_fight(setup, read_config(), path):
         complain(*setup.warnings)

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from affray.pages.live_status import preview
 from affray.panes.sheet import moves_table
+from affray.panes.status import preview
 from affray_rules.commands.flow import start
 from affray_rules.decide import commands_of, decide
 from affray_rules.dice.sources import RandomDice

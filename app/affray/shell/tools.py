@@ -47,8 +47,8 @@ def roll(expression: tuple[str, ...]) -> None:
 
 
 def _histogram(distribution: "Distribution") -> list[Line]:
-    from affray.draw.boxes import columns
     from affray.draw.charts import blocks
+    from affray.draw.columns import columns
 
     rows: list[tuple[str, ...]] = [("result", "chance", "at least", "")]
     left, tallest = distribution.total, max(distribution.ways)
@@ -95,6 +95,7 @@ def forecast(
 ) -> None:
     """Play an encounter, or the rest of a fight, many times."""
     from affray import forecasting
+    from affray.draw.columns import columns
     from affray_rules.readers.forecast import check_playable
 
     fight = read_only(file, rules, encoding).history.now
@@ -112,12 +113,13 @@ def forecast(
         output.show_json(forecasting.as_json(fight, total, seed))
         return
     width = min(80, output.width())
+    fates = [[*map(line, forecasting.FATES)], *(row for row, _ in forecasting.fates(fight, total))]
     sections = {
         f"Chance to win, in {counted(fights, 'fight')} (seed {seed})": forecasting.chances(
             fight, total, width
         ),
         f"Rounds, mean {total.mean_rounds:.1f}": forecasting.lengths(total, 50, 15),
-        "Each combatant, on average": forecasting.fates(fight, total, width),
+        "Each combatant, on average": columns(fates, width, numbers=range(1, 6), space=4),
         "Tactics assumed": [line(f"- {tactic}") for tactic in fight.game.tactics],
     }
     output.show([row for title, rows in sections.items() for row in ((), line(title), *rows)][1:])

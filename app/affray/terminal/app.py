@@ -1,143 +1,229 @@
-"""The Textual app. It hands each key to the desk at once, and one widget draws the result.
-
-With no focus and no modal screens, keys typed in one burst cannot be lost or reordered.
-"""
+"""The Textual app. Every key, paste and click waits in one queue, and is taken in order."""
 
 import asyncio
 import gc
+import os
 import signal
 import sys
+from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cached_property
+from pkgutil import resolve_name
+from time import monotonic
 
-from rich.segment import Segment
 from textual import events
-from textual.app import App, ComposeResult
-from textual.geometry import Region
-from textual.strip import Strip
-from textual.timer import Timer
-from textual.widget import Widget
+from textual.app import App
 
-from affray import error_log
-from affray.desk import Desk
-from affray.draw.cells import Picture
+from affray.draw.cells import harmless
+from affray.keys import chosen_keys
+from affray.routes import Route
+from affray.screens.base import AffrayScreen
 from affray.terminal.hangup import leave_with_the_terminal
-from affray.terminal.keyboard import forgive_stray_bytes, keys_of
-from affray.terminal.palette import Palette
-from affray_rules.errors import Refusal, hint, quoted
+from affray.terminal.keyboard import event_for, keys_of, prepare_the_keyboard
+from affray.terminal.settling import settled
+from affray.widgets.colours import Colours, blended
+from affray_rules.errors import hint, quoted
 from affray_rules.text import line, warn
+from affray_saves import themes
+from affray_saves.config import Config
 
-
-class Canvas(Widget):
-    ALLOW_SELECT = False
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.picture: Picture = []
-        self.palette: Palette | None = None
-
-    def show(self, picture: Picture) -> None:
-        """Repaint only the rows that differ."""
-        old, self.picture = self.picture, picture
-        changed = [y for y, row in enumerate(picture) if y >= len(old) or row != old[y]]
-        if changed:
-            self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
-
-    def render_lines(self, crop: Region) -> list[Strip]:
-        # It has no border, padding or tint for Textual to add, so its rows go out as they are.
-        return [self.render_line(y).crop(crop.x, crop.right) for y in crop.line_range]
-
-    def render_line(self, y: int) -> Strip:
-        width = self.size.width
-        if y >= len(self.picture) or self.palette is None:
-            return Strip.blank(width)
-        style = self.palette.style
-        return Strip([Segment(text, style(tone)) for text, tone in self.picture[y]], width)
+Input = events.Event | str | Callable[[], object]
+"""What the terminal sent; a key by its name; or something that a click or the palette asked for."""
+SECONDS_A_SLICE = 0.1
+"""Long work shows how far it has got this often, and only then can Esc stop it."""
 
 
 class Affray(App[None], inherit_bindings=False):
     TITLE = "Affray"
-    ENABLE_COMMAND_PALETTE = False
-    CSS = "Screen { overflow: hidden; }"
+    CSS_PATH = "affray.tcss"
+    ENABLE_COMMAND_PALETTE = False  # Each screen opens it over its own actions.
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__()
-        self.desk, self.canvas = desk, Canvas()
-        self.failure = ""
-        self._pulse: tuple[float, Timer | None] = (0, None)
-        config = desk.config
-        theme = config.theme.casefold().replace(" ", "-")
-        if theme in self.available_themes:
-            self.theme = theme
-        else:
+    def __init__(self, first: Route, config: Config) -> None:
+        if not os.environ.get("NO_COLOR"):
+            os.environ.pop("NO_COLOR", None)  # Empty means unset, but Textual takes it for set.
+        colourless = "NO_COLOR" in os.environ
+        super().__init__(ansi_color=colourless or None)
+        self.animation_level = "none"
+        self.config, self.keys = config, chosen_keys(config)
+        self._first = first
+        self._opened: list[AffrayScreen] = []
+        self._waiting: deque[Input] = deque()
+        self._arrived = asyncio.Event()
+        self.is_idle = False
+        theme = themes.chosen(config).casefold().replace(" ", "-")
+        if theme not in self.available_themes:
             near = hint(theme, self.available_themes)
-            config.complain("theme", f"There is no theme {quoted(config.theme)}. {near}")
-        desk.say(*(line(warn(warning)) for warning in config.warnings))
+            config.complain("theme", f"There is no theme {quoted(theme)}. {near}")
+        elif not colourless:
+            self.theme = theme
+        if colourless:
+            self.theme = "ansi-dark"
 
-    def compose(self) -> ComposeResult:
-        yield self.canvas
+    def get_css_variables(self) -> dict[str, str]:
+        variables = super().get_css_variables()
+        variables |= blended(variables)
+        self.theme_variables = variables
+        self.__dict__.pop("colours", None)
+        return variables
+
+    @cached_property
+    def colours(self) -> Colours:
+        return Colours(self.theme_variables, self.no_color)
 
     def on_mount(self) -> None:
-        self.canvas.palette = Palette(self.get_css_variables(), self.no_color)
-        self._redraw()
+        self.open(self._first)
+        self._opened[0].warn(self.config.warnings)
+        self.watch(self, "theme", self._remember_theme, init=False)
+        self.run_worker(self._take_input())
         with suppress(NotImplementedError, RuntimeError):
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self.exit)
 
-    def on_resize(self, event: events.Resize) -> None:
-        self._redraw(*event.size)
+    def _remember_theme(self, theme: str) -> None:
+        with self._opened[-1].reporting():
+            themes.remember(theme, self.config)
+
+    # Screens.
+
+    def open(self, route: Route, replacing: int = 0) -> None:
+        screen: AffrayScreen = resolve_name(f"affray.screens.{route.SCREEN}")(route)
+        for _ in range(replacing):
+            self._close_the_top()
+        self._opened.append(screen)
+        self.push_screen(screen)
+
+    def go_back(self) -> None:
+        if self._opened[1:]:
+            self._close_the_top()
+        else:
+            self.release_all()
+            self.exit()
+
+    def _close_the_top(self) -> None:
+        self._opened.pop().release()
+        self.pop_screen()
+
+    def release_all(self) -> None:
+        while self._opened:
+            self._opened.pop().release()
+
+    def _interrupt(self) -> None:
+        """Ctrl+C copies what is selected. Otherwise it leaves, unless that would lose steps."""
+        if text := self.screen.get_selected_text():
+            self.copy_to_clipboard(text)
+            self.screen.clear_selection()
+            return
+        if self.screen is not self._opened[-1]:
+            self.pop_screen()
+        while self._opened and self._opened[-1].may_close():
+            self.go_back()
+
+    # Input.
 
     async def on_event(self, event: events.Event) -> None:
-        match event:
-            case events.Key():
-                for key in keys_of(event):
-                    self.desk.press(key)
-            case events.Paste():
-                self.desk.paste(event.text)
-            case events.MouseDown():
-                self.desk.click(event.x, event.y)
-            case events.MouseScrollUp() | events.MouseScrollDown():
-                self.desk.scroll(
-                    event.x, event.y, 2 if isinstance(event, events.MouseScrollDown) else -2
-                )
-            case events.MouseEvent():
-                return
-            case _:
-                await super().on_event(event)
-                return
-        self._redraw()
+        from_the_user = (
+            isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded
+        )
+        if from_the_user and not (self.is_idle and isinstance(event, events.MouseMove)):
+            self._waiting.append(event)
+            self._wake()
+        else:
+            await super().on_event(event)
 
-    def _tick(self) -> None:
-        if self.desk.tick():
-            self._redraw()
+    def type_key(self, key: str) -> None:
+        self._waiting.appendleft(key)
+        self._wake()
 
-    def _redraw(self, width: int = 0, height: int = 0) -> None:
-        if not self.desk.pages:
-            self.exit()
+    def do_next(self, act: Callable[[], object]) -> None:
+        self._waiting.appendleft(act)
+        self._wake()
+
+    def _wake(self) -> None:
+        self.is_idle = False
+        self._arrived.set()
+
+    async def _take_input(self) -> None:
+        await settled(self)
+        while self._opened:
+            if self._waiting:
+                await self._take(self._waiting.popleft())
+            else:
+                self.is_idle = True
+                self._arrived.clear()
+                await self._arrived.wait()
+
+    async def _take(self, given: Input) -> None:
+        ours = self._opened[-1] if self.screen is self._opened[-1] else None
+        if isinstance(given, events.Key):
+            self._waiting.extendleft(reversed(keys_of(given, not ours or ours.is_typing)))
             return
-        try:
-            self.canvas.show(self.desk.draw(width or self.size.width, height or self.size.height))
-        except Exception as error:
-            self.failure = error_log.report(error)
-            self.exit()
+        if isinstance(given, events.MouseEvent):
+            if isinstance(given, events.MouseDown):
+                await settled(self)  # What is under the mouse must have been laid out.
+            await super().on_event(given)
+            if not isinstance(given, events.MouseMove):
+                await settled(self)
             return
-        pulse, (running, timer) = self.desk.page.pulse, self._pulse
-        if pulse != running:
-            if timer:
-                timer.stop()
-            self._pulse = pulse, self.set_interval(pulse, self._tick) if pulse else None
+        before, taken = self.screen, True
+        with self._opened[-1].reporting():
+            self._opened[-1].message = []
+            taken = self._offer(given, ours)
+            while ours and ours.job:
+                await self._work(ours)
+        if not taken and isinstance(given, str | events.Event):
+            await super().on_event(event_for(given) if isinstance(given, str) else given)
+        if self._opened and not (taken and ours and ours.IS_IMMEDIATE and self.screen is before):
+            await settled(self)
+        if self._opened and self._opened[-1].is_mounted:
+            with self._opened[-1].reporting():
+                self._opened[-1].redraw()
+        await asyncio.sleep(0)
+
+    def _offer(self, given: Input, ours: AffrayScreen | None) -> bool:
+        """Let the app or the screen take it, and say whether they did."""
+        if given == "ctrl+c":
+            self._interrupt()
+        elif isinstance(given, str):
+            return bool(ours and ours.press(given))
+        elif isinstance(given, events.Paste):
+            if not (ours and ours.IS_IMMEDIATE):  # Textual's inputs keep only a first line, raw.
+                given.text = harmless(" ".join(given.text.splitlines()))
+            return bool(ours and ours.paste(given.text))
+        elif callable(given):
+            given()
+        return True
+
+    async def _work(self, screen: AffrayScreen) -> None:
+        """Run a screen's job to its end, or until Esc is pressed while it is seen to be running."""
+        job, screen.job = screen.job or (), None
+        typed_ahead, pause_at = None, monotonic() + SECONDS_A_SLICE
+        for _ in job:
+            if monotonic() < pause_at:
+                continue
+            screen.message = [line(warn("Playing on. Esc stops."))]
+            screen.redraw()
+            await asyncio.sleep(0.02)
+            screen.message = []
+            typed_ahead = len(self._waiting) if typed_ahead is None else typed_ahead
+            since = list(self._waiting)[typed_ahead:]
+            if any(isinstance(e, events.Key) and e.key in ("escape", "ctrl+c") for e in since):
+                self._waiting.clear()
+                screen.message = [line(warn("Stopped. Every beat so far is saved."))]
+                return
+            pause_at = monotonic() + SECONDS_A_SLICE
 
 
-def run(desk: Desk) -> None:
-    forgive_stray_bytes()
+def run(first: Route, config: Config) -> None:
+    prepare_the_keyboard()
     leave_with_the_terminal()
-    app = Affray(desk)
+    app = Affray(first, config)
     # What is loaded by now stays, and a collection that walked it all would be felt as a pause.
+    resolve_name(f"affray.screens.{first.SCREEN}")
     gc.freeze()
     gc.enable()
     try:
         app.run()
     finally:
-        desk.close_all()
-    if app.failure:
-        raise Refusal(app.failure)
+        app.release_all()
     if app.return_code:
         sys.exit(app.return_code)

@@ -64,6 +64,8 @@ class Game(ABC, Generic[C]):
     """What a condition can add to."""
     improvised: Mapping[str, Any] = {}
     """What someone made up on the spot has, beyond the sheet's defaults."""
+    new_foe: Mapping[str, object] = {}
+    """What the sheet form starts a new foe with."""
     tactics: Sequence[str] = ()
     """How the suggested orders play. A game with none cannot be forecast."""
     summary_columns: Sequence[Column] = (DEALT, TAKEN)

@@ -48,6 +48,8 @@ class Model(BaseModel):
     """Other words that people write for this model's keys and choices."""
     SPENT: ClassVar[Mapping[str, str]] = {}
     """For each field that play uses up, the field that counts how much is gone."""
+    GROUPS: ClassVar[Mapping[str, str]] = {}
+    """For forms: titles, and the keys under each. A title that ends in … starts folded."""
     LASTING: ClassVar[frozenset[str]] = frozenset()
     """Those of them that `set` changes for good, as long as nothing is spent."""
 
@@ -65,6 +67,11 @@ class Model(BaseModel):
     def overlay(cls, base: Raw, changes: Raw) -> Raw:
         """Lay changed fields over the others."""
         return base | changes
+
+    @classmethod
+    def groups(cls, raw: Raw) -> Mapping[str, str]:
+        """The groups for one sheet, where they depend on what it is."""
+        return cls.GROUPS
 
     @classmethod
     def from_text(cls, text: str) -> Raw:
@@ -90,7 +97,7 @@ class LibraryEntry(Model):
     PERSONAL: ClassVar[frozenset[str]] = frozenset()
     """Fields that belong to one owner's copy. Giving only these still uses the library's entry."""
 
-    name: Name
+    name: Name = Field(description="As the log will show it")
 
     def summary(self) -> str:
         return ""
@@ -101,11 +108,13 @@ class Sheet(LibraryEntry):
 
     SHELF = "combatant"
 
-    side: Name | None = None
-    player: bool = False
-    hidden: bool = False
-    notes: Text = ""
-    hurt: Annotated[int, Field(ge=0)] = 0
+    side: Name | None = Field(default=None, description="If empty: party, or foes")
+    player: bool = Field(default=False, title="Player's", description="A player's own character")
+    hidden: bool = Field(default=False, description="Kept out of the players' view")
+    notes: Text = Field(default="", description="For you alone")
+    hurt: Annotated[int, Field(ge=0)] = Field(
+        default=0, title="Damage taken", description="Health already lost"
+    )
 
     @property
     def health_field(self) -> str:

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_ori
 from annotated_types import Ge
 from pydantic.fields import FieldInfo
 
-from affray_rules.engine.model import IsBonus, Model
+from affray_rules.engine.model import IsBonus, Model, Raw
 from affray_rules.words import plain_key as plain_key
 
 Kind = Literal["flag", "number", "amount", "text", "choice", "model", "list", "table"]
@@ -20,7 +20,10 @@ class Shape(NamedTuple):
     choices: tuple[str, ...] = ()
     model: Any = None
     item: Any = None  # The shape of a list's items or a table's values.
+    label: str = ""
     about: str = ""
+    default: object = None
+    optional: bool = False  # It can be left empty, which is not the same as any value.
     can_be_negative: bool = False
     bonus: IsBonus | None = None
 
@@ -30,10 +33,30 @@ def shapes(model: type[Model]) -> dict[str, Shape]:
     """By the key that people write."""
     return {
         info.alias or name: _marked(_shape(info.annotation), [info])._replace(
-            about=info.description or ""
+            label=info.title or name.replace("_", " ").capitalize(),
+            about=info.description or "",
+            default=None if info.is_required() or info.default in ((), {}) else info.default,
+            optional=info.default is None,
         )
         for name, info in model.model_fields.items()
     }
+
+
+class Group(NamedTuple):
+    title: str
+    keys: tuple[str, ...]
+    folded: bool
+
+
+def groups(model: type[Model], raw: Raw) -> list[Group]:
+    """A model's fields as a form shows them. Any that it leaves out of its groups come last."""
+    given = model.groups(raw) or {"Details": " ".join(shapes(model))}
+    found = [
+        Group(title.removesuffix("…"), tuple(keys.split()), title.endswith("…"))
+        for title, keys in given.items()
+    ]
+    rest = tuple(key for key in shapes(model) if not any(key in group.keys for group in found))
+    return [*found, Group("More", rest, folded=True)] if rest else found
 
 
 def _shape(annotation: Any) -> Shape:

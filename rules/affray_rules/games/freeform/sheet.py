@@ -11,6 +11,11 @@ from affray_rules.engine.model import Amount, Count, IsBonus, Positive, Sheet, S
 
 
 class FreeSheet(Sheet):
+    GROUPS: ClassVar[Mapping[str, str]] = {
+        "Who": "name initiative",
+        "Health and armor": "hp ac temp_hp hurt",
+        "At the table": "player hidden side notes",
+    }
     SYNONYMS: ClassVar[Mapping[str, str]] = {
         "init": "initiative",
         "hit_points": "hp",
@@ -19,12 +24,12 @@ class FreeSheet(Sheet):
         "note": "notes",
     }
 
-    hp: Positive = Field(default=10)
-    ac: Signed = 10
+    hp: Positive = Field(default=10, title="Hit points", description="Their full health")
+    ac: Signed = Field(default=10, title="Armor class", description="Shown, not rolled")
     initiative: Annotated[Amount, IsBonus("1d20")] = Field(
-        default="1d20", description="Dice, a modifier to a d20 such as +2, or a fixed number"
+        default="1d20", description="Dice, +2 for a d20 plus 2, or a fixed number"
     )
-    temp_hp: Count = 0
+    temp_hp: Count = Field(default=0, title="Temporary HP", description="Lost before the rest")
 
     @property
     def health_field(self) -> str:

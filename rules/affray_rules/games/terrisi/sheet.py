@@ -51,10 +51,12 @@ def at_strength(table: dict[str, int], strength: int, otherwise: int) -> int:
 class Rune(LibraryEntry):
     SHELF = "rune"
 
-    kind: Literal["weapon", "armor", "other"]
-    wp: Score = 5
-    bonus: Bonus = 0
-    note: Text = ""
+    kind: Literal["weapon", "armor", "other"] = Field(
+        title="Cut into", description="The kind of item that can hold it"
+    )
+    wp: Score = Field(default=5, title="Will power", description="Dice that it resists with")
+    bonus: Bonus = Field(default=0, description="Added to damage or protection")
+    note: Text = Field(default="", description="Any other effect, in words")
 
     def summary(self) -> str:
         effect = f"{self.bonus:+}" if self.bonus else self.note
@@ -68,9 +70,11 @@ class Item(LibraryEntry):
     KIND: ClassVar[str] = "other"
     PERSONAL = frozenset({"magic", "runes", "failed_runes", "wear", "covers"})
 
-    magic: bool = False
-    runes: tuple[Rune, ...] = ()
-    failed_runes: Annotated[int, Field(ge=0, le=2)] = 0
+    magic: bool = Field(default=False, description="Enchanted, and so takes no runes")
+    runes: tuple[Rune, ...] = Field(default=(), description="At most three, of its own kind")
+    failed_runes: Annotated[int, Field(ge=0, le=2)] = Field(
+        default=0, description="A third failure ruins it"
+    )
 
     @model_validator(mode="after")
     def _runes_fit(self) -> Self:
@@ -92,13 +96,22 @@ class Item(LibraryEntry):
 
 class Weapon(Item):
     SHELF = KIND = "weapon"
+    GROUPS: ClassVar[Mapping[str, str]] = {"Weapon": "name damage weight type"}
 
-    damage: Bonus
-    weight: Literal["light", "normal", "heavy"] = "normal"
-    type: Literal["melee", "ranged", "flail", "polearm"] = "melee"
-    shots: Times = 1
-    shots_by_str: ByStrength = Field(default={})
-    melee: bool = Field(default=False, description="A ranged weapon that can also strike")
+    damage: Bonus = Field(title="Damage bonus", description="A broadsword's is 7")
+    weight: Literal["light", "normal", "heavy"] = Field(
+        default="normal", description="Light is +1 die, and heavy -1"
+    )
+    type: Literal["melee", "ranged", "flail", "polearm"] = Field(
+        default="melee", description="How it is used"
+    )
+    shots: Times = Field(default=1, description="Each round, if it is ranged")
+    shots_by_str: ByStrength = Field(
+        default={}, title="Shots by STR", description="From each STR up: 8 2, 10 3"
+    )
+    melee: bool = Field(
+        default=False, title="Strikes too", description="A ranged weapon that can also strike"
+    )
 
     @property
     def shoots(self) -> bool:
@@ -112,12 +125,13 @@ class Weapon(Item):
 
 class Armor(Item):
     SHELF = KIND = "armor"
+    GROUPS: ClassVar[Mapping[str, str]] = {"Armor": "name bonus hp wear"}
     SPENT: ClassVar[Mapping[str, str]] = {"hp": "wear"}
 
-    bonus: Annotated[Score, IsBonus()]
-    hp: Count
+    bonus: Annotated[Score, IsBonus()] = Field(title="Protection", description="Added to toughness")
+    hp: Count = Field(title="Hit points", description="Hits that it takes to break")
     wear: Count = Field(default=0, description="HP already lost")
-    covers: tuple[Name, ...] = ()
+    covers: tuple[Name, ...] = Field(default=(), description="Such as: head, body")
 
     @property
     def hp_left(self) -> int:
@@ -135,12 +149,14 @@ class Spell(LibraryEntry):
     SHELF = "spell"
     PERSONAL = frozenset({"level"})
 
-    level: Annotated[int, Field(ge=1, le=5)] = 1
-    damage: Amount | None = None
-    heal: Amount | None = None
-    condition: SpellCondition | None = None
-    drain: Score | None = Field(default=None, description="A fixed drain, in place of the die's")
-    note: Text = ""
+    level: Annotated[int, Field(ge=1, le=5)] = Field(default=1, description="1 to 5")
+    damage: Amount | None = Field(default=None, description="A number or dice, such as 1d6+6")
+    heal: Amount | None = Field(default=None, title="Healing", description="A number or dice")
+    condition: SpellCondition | None = Field(default=None, description="Such as: frozen 2 ws -2")
+    drain: Score | None = Field(
+        default=None, title="Fixed drain", description="In place of the die's"
+    )
+    note: Text = Field(default="", description="Any other effect, in words")
 
     def summary(self) -> str:
         effects = (
@@ -154,6 +170,19 @@ class Spell(LibraryEntry):
 
 
 class TerrisiSheet(Sheet):
+    GROUPS: ClassVar[Mapping[str, str]] = {
+        "Who": "name",
+        "Attributes": "str ws bs wp toughness wounds",
+        "Weapons": "weapons",
+        "Armor": "armor",
+        "Spells": "spells",
+        "Skills and traits": "skills shield attacks fear",
+        "At the table": "player hidden side notes",
+        "Fighting…": "wielding target str_bonus",
+        "Morale…": "fearless morale morale_target morale_successes",
+        "Magic and runes…": "dalthwin bard items",
+        "Losses and experience…": "hurt drain points",
+    }
     SPENT: ClassVar[Mapping[str, str]] = {"str": "drain"}
     LASTING = frozenset({"str"})
     SYNONYMS: ClassVar[Mapping[str, str]] = {
@@ -168,35 +197,57 @@ class TerrisiSheet(Sheet):
         "note": "notes",
     }
 
-    strength: Score = Field(default=5, alias="str")
-    ws: Score = 5
-    bs: Score = 5
-    wp: Score = 5
-    toughness: Score = 4
-    wounds: Positive = 10
-    weapons: tuple[Weapon, ...] = ()
-    armor: tuple[Armor, ...] = ()
-    spells: tuple[Spell, ...] = ()
-    skills: dict[Name, Annotated[int, Field(ge=0, le=100)]] = Field(default={})
-    target: Annotated[int, Field(ge=2, le=6)] = Field(default=4, description="Foes' dice need this")
-    attacks: Times = 1
-    str_bonus: Bonus = 0
-    shield: bool = False
-    wielding: Name | None = None
-    grants: dict[Name, SpellCondition] = Field(
-        default={}, description="Conditions that skills grant"
+    strength: Score = Field(
+        default=5, alias="str", title="Strength", description="STR; spells drain it"
     )
-    attributes: dict[Name, Score] = Field(default={}, description="Further attributes")
-    items: tuple[Item, ...] = ()
-    fear: Annotated[int, Field(ge=0, le=6)] = Field(default=0, description="The fear it causes")
-    fearless: bool = False
-    morale: bool | None = Field(default=None, description="Rolls morale; players do not")
-    morale_target: Difficulty | None = None
-    morale_successes: Score | None = None
-    dalthwin: bool = False
-    bard: Text = Field(default="", description="singer, musician, storyteller or another art")
-    drain: Score = Field(default=0, description="STR drained")
-    points: dict[Name, Count] = Field(default={}, description="Experience points")
+    ws: Score = Field(default=5, title="Weapon skill", description="WS: dice in melee")
+    bs: Score = Field(default=5, title="Ballistic skill", description="BS: dice to shoot")
+    wp: Score = Field(default=5, title="Will power", description="WP: against fear")
+    toughness: Score = Field(default=4, description="Taken off each hit")
+    wounds: Positive = Field(default=10, description="Their full health")
+    weapons: tuple[Weapon, ...] = Field(default=(), description="The first for melee is in hand")
+    armor: tuple[Armor, ...] = Field(default=(), description="Each piece wears by itself")
+    spells: tuple[Spell, ...] = Field(default=(), description="Each has its own level")
+    skills: dict[Name, Annotated[int, Field(ge=0, le=100)]] = Field(
+        default={}, description="Percentages: climb 30, swim 20"
+    )
+    target: Annotated[int, Field(ge=2, le=6)] = Field(
+        default=4, title="Target number", description="What foes' dice need, 2 to 6"
+    )
+    attacks: Times = Field(default=1, description="Each round")
+    str_bonus: Bonus = Field(default=0, title="Strength bonus", description="Added to melee damage")
+    shield: bool = Field(default=False, description="Makes a block +2 dice")
+    wielding: Name | None = Field(
+        default=None, title="In hand", description="If empty: the first melee weapon"
+    )
+    grants: dict[Name, SpellCondition] = Field(
+        default={}, title="Skills grant", description='Such as: { aim = "aimed 1 bs +2" }'
+    )
+    attributes: dict[Name, Score] = Field(
+        default={}, title="Own attributes", description="Further ones: agility 6, luck 4"
+    )
+    items: tuple[Item, ...] = Field(default=(), description="Things that runes can be cut into")
+    fear: Annotated[int, Field(ge=0, le=6)] = Field(
+        default=0, title="Causes fear", description="Its number, 1 to 6; 0 for none"
+    )
+    fearless: bool = Field(default=False, description="Rolls neither fear nor morale")
+    morale: bool | None = Field(
+        default=None, title="Rolls morale", description="Usually foes do, and players not"
+    )
+    morale_target: Difficulty | None = Field(
+        default=None, title="Morale target", description="If empty: the house rule"
+    )
+    morale_successes: Score | None = Field(
+        default=None, title="Successes", description="For morale; if empty, the house rule"
+    )
+    dalthwin: bool = Field(default=False, description="Resists magic, and cuts runes")
+    bard: Text = Field(
+        default="", title="Bard's art", description="singer, musician or storyteller"
+    )
+    drain: Score = Field(default=0, title="STR drained", description="It comes back with sleep")
+    points: dict[Name, Count] = Field(
+        default={}, title="Experience", description="Points so far: ws 3, skill climb 2"
+    )
 
     @model_validator(mode="after")
     def _wields_their_own(self) -> Self:

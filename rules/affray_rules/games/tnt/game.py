@@ -1,5 +1,7 @@
 """Tunnels & Trolls, as the engine sees it."""
 
+from collections.abc import Mapping
+
 from affray_rules.commands.flow import INITIATIVE
 from affray_rules.engine.columns import DEALT, TAKEN
 from affray_rules.engine.draft import Draft
@@ -46,6 +48,7 @@ class TunnelsAndTrolls(DeclaringGame[Delver]):
     summary_columns = (DEALT, TAKEN, STOPPED, HITS, MISSES, NERVE, MAGIC, EXPERIENCE)
     commands = (*commands.COMMANDS, *INITIATIVE, *WEAR_AND_WIELD)
     modifiers = MODIFIERS
+    new_foe: Mapping[str, object] = {"mr": 30}
     tactics = tactics.TACTICS
 
     def turn_order(self, fight: Fight[Delver]) -> list[Delver]:

@@ -47,12 +47,14 @@ class Weapon(LibraryEntry):
     SHELF = "weapon"
     PERSONAL = frozenset({"chosen"})
 
-    dice: Annotated[int, Field(ge=0, le=limits.DICE // 4)]
-    adds: Bonus = 0
-    weight: Count = 0
+    dice: Annotated[int, Field(ge=0, le=limits.DICE // 4)] = Field(
+        description="How many d6 of damage"
+    )
+    adds: Bonus = Field(default=0, description="Added to the dice")
+    weight: Count = Field(default=0, description="It slows initiative")
     chosen: bool = Field(default=False, description="A warrior's one studied weapon")
-    ranged: bool | None = Field(default=None, description="If empty: any bow or sling")
-    blade: bool = True
+    ranged: bool | None = Field(default=None, description="Usually any bow or sling")
+    blade: bool = Field(default=True, description="Vorpal Blade works on it")
 
     @property
     def shoots(self) -> bool:
@@ -70,8 +72,8 @@ class Weapon(LibraryEntry):
 class Armor(LibraryEntry):
     SHELF = "armor"
 
-    absorbs: Count
-    weight: Count = 0
+    absorbs: Count = Field(description="Taken off each hit")
+    weight: Count = Field(default=0, description="It slows initiative")
 
     def summary(self) -> str:
         return f"absorbs {self.absorbs}, weight {self.weight}"
@@ -83,25 +85,32 @@ class SpellCondition(TimedCondition):
 
 class Spell(LibraryEntry):
     SHELF = "spell"
+    GROUPS: ClassVar[Mapping[str, str]] = {"Spell": "name cost level damage heals condition note"}
     PERSONAL = frozenset({"level"})
 
-    level: Level = 1
-    cost: Count
-    one_target: bool = True
+    level: Level = Field(default=1, description="Mages above it pay less")
+    cost: Count = Field(description="In MAG")
+    one_target: bool = Field(default=True, description="It cannot be cast on several")
     scales: bool = Field(
         default=False, description="Each level more adds the cost and damage again"
     )
     base_level: Level | None = Field(
         default=None, description="The level that the cost and damage are for; if empty, its own"
     )
-    damage: Amount | None = None
-    damage_from: Attribute | None = Field(default=None, description="Damage equal to this")
-    blast: bool = Field(default=False, description="Damage of a d6 a level, plus combat adds")
-    ignores_armor: bool = False
-    heals: bool = Field(default=False, description="Heals 1 CON each time the cost is paid")
-    routs: tuple[Attribute, ...] = Field(default=(), description="Their sum must beat the MR")
-    condition: SpellCondition | None = None
-    note: Text = ""
+    damage: Amount | None = Field(default=None, description="A number or dice")
+    damage_from: Attribute | None = Field(
+        default=None, description="Damage equal to this attribute"
+    )
+    blast: bool = Field(default=False, description="A d6 a level, plus combat adds")
+    ignores_armor: bool = Field(default=False, description="Armor is no help")
+    heals: bool = Field(default=False, description="1 CON each time the cost is paid")
+    routs: tuple[Attribute, ...] = Field(
+        default=(), title="Routs with", description="Their sum must beat the MR: iq, lk"
+    )
+    condition: SpellCondition | None = Field(
+        default=None, description="Such as: slowed 2 to_hit -10"
+    )
+    note: Text = Field(default="", description="Any other effect, in words")
 
     @classmethod
     def overlay(cls, base: Raw, changes: Raw) -> Raw:
@@ -129,13 +138,27 @@ class Spell(LibraryEntry):
 class Scroll(LibraryEntry):
     SHELF = "scroll"
 
-    spells: tuple[Spell, ...]
+    spells: tuple[Spell, ...] = Field(description="Each works once")
 
     def summary(self) -> str:
         return ", ".join(spell.name for spell in self.spells)
 
 
+AT_THE_TABLE = {"At the table": "player hidden side notes"}
+
+
 class DelverSheet(Sheet):
+    GROUPS: ClassVar[Mapping[str, str]] = {
+        "Who": "name class kindred level xp",
+        "Attributes": "st iq lk con dex chr mag",
+        "Weapons": "weapons",
+        "Armor": "armor",
+        "Spells and scrolls": "spells scrolls",
+        **AT_THE_TABLE,
+        "Other gear…": "wielding staff pack",
+        "Losses and rest…": "hurt st_lost mag_spent natural_con rested raises",
+        "As a monster…": "mr hits",
+    }
     SPENT: ClassVar[Mapping[str, str]] = {"st": "st_lost", "mag": "mag_spent"}
     LASTING = frozenset({"st"})
     SYNONYMS: ClassVar[Mapping[str, str]] = {
@@ -157,33 +180,49 @@ class DelverSheet(Sheet):
         "note": "notes",
     }
 
-    calling: Calling | None = Field(default=None, alias="class", description="If empty: warrior")
-    kindred: Kindred = "human"
-    level: Level = 1
-    xp: Annotated[int, Field(ge=0)] = 0
-    st: Count = 10
-    iq: Count = 10
-    lk: Count = 10
-    con: Positive = 10
-    dex: Count = 10
-    chr: Count = 10
-    mag: Count = 10
-    weapons: tuple[Weapon, ...] = ()
-    wielding: Name | None = None
-    armor: tuple[Armor, ...] = ()
-    spells: tuple[Spell, ...] = ()
-    scrolls: tuple[Scroll, ...] = ()
-    staff: bool = Field(default=False, description="Has a magic staff")
-    pack: Count = Field(default=0, description="Weight carried besides weapons and armor")
-    natural_con: Count = Field(default=0, description="CON as rolled; 17 and 18 regenerate")
+    calling: Calling | None = Field(
+        default=None, alias="class", title="Class", description="Usually warrior"
+    )
+    kindred: Kindred = Field(default="human", description="The scores are not multiplied again")
+    level: Level = Field(default=1, description="It follows the experience")
+    xp: Annotated[int, Field(ge=0)] = Field(
+        default=0, title="Experience", description="It follows the level"
+    )
+    st: Count = Field(default=10, title="Strength", description="ST: gives adds")
+    iq: Count = Field(default=10, title="Intelligence", description="IQ: powers spells")
+    lk: Count = Field(default=10, title="Luck", description="LK: gives adds")
+    con: Positive = Field(default=10, title="Constitution", description="CON: full health")
+    dex: Count = Field(default=10, title="Dexterity", description="DEX: gives adds")
+    chr: Count = Field(default=10, title="Charisma", description="CHR: helps to rout")
+    mag: Count = Field(default=10, title="Magic", description="MAG: pays for spells")
+    weapons: tuple[Weapon, ...] = Field(default=(), description="The first for melee is in hand")
+    wielding: Name | None = Field(
+        default=None, title="In hand", description="If empty: the first melee weapon"
+    )
+    armor: tuple[Armor, ...] = Field(default=(), description="All of it counts")
+    spells: tuple[Spell, ...] = Field(default=(), description="Warriors cast none")
+    scrolls: tuple[Scroll, ...] = Field(default=(), description="Only mages read them")
+    staff: bool = Field(default=False, title="Magic staff", description="A mage's spells cost less")
+    pack: Count = Field(default=0, title="Pack weight", description="Besides weapons and armor")
+    natural_con: Count = Field(default=0, title="CON as rolled", description="17 and 18 regenerate")
     mr: Annotated[int, Field(ge=1, le=HIGHEST_RATING)] | None = Field(
-        default=None, description="A monster's book rating"
+        default=None, title="Monster rating", description="The book's; it gives all else"
     )
     hits: Positive | None = Field(default=None, description="If empty: by its rating")
-    st_lost: Count = 0
-    mag_spent: Count = 0
-    rested: Count = Field(default=0, description="Turns left over toward regeneration")
-    raises: tuple[Level, ...] = Field(default=(), description="Levels whose raise is unchosen")
+    st_lost: Count = Field(default=0, title="ST lost", description="To overdrawn magic")
+    mag_spent: Count = Field(default=0, title="MAG spent", description="It comes back with rest")
+    rested: Count = Field(
+        default=0, title="Turns rested", description="Left over toward regeneration"
+    )
+    raises: tuple[Level, ...] = Field(
+        default=(), title="Raises to pick", description="Levels whose raise is unchosen"
+    )
+
+    @classmethod
+    def groups(cls, raw: Raw) -> Mapping[str, str]:
+        if raw.get("mr"):
+            return {"Monster": "name mr hits", "Armor": "armor", **AT_THE_TABLE}
+        return cls.GROUPS
 
     @classmethod
     def completed(cls, raw: Raw) -> Raw:

@@ -1,0 +1,112 @@
+"""The forecast, filling in while other processes play the fights."""
+
+import sys
+from collections.abc import Iterable
+from contextlib import closing, redirect_stderr
+from multiprocessing import resource_tracker
+from threading import Event, Thread
+
+from textual.containers import Container, VerticalScroll
+from textual.widget import Widget
+from textual.widgets import ProgressBar, Static
+
+from affray import error_log, forecasting, routes
+from affray.draw.cells import Picture
+from affray.draw.charts import bar
+from affray.screens.reading import ReadingScreen
+from affray.widgets.lines import Drawing, Hint
+from affray.widgets.tables import LineTable
+from affray_rules.errors import Refusal
+from affray_rules.readers.forecast import Forecast, check_playable
+from affray_rules.text import Line, bad, good, line, strong
+
+FIGHTS = 2_000
+SECONDS_A_LOOK = 0.2
+
+
+class ForecastScreen(ReadingScreen):
+    def __init__(self, route: routes.Forecast) -> None:
+        check_playable(route.fight)
+        super().__init__()
+        self._fight, self._forecast, self._failure = route.fight.copy(), Forecast(), ""
+        self._cancelled = Event()
+        self._progress = ProgressBar(FIGHTS, show_eta=False, show_percentage=False)
+        self._chances = Drawing(self._draw_chances, "chances")
+        self._lengths = Drawing(self._draw_lengths, "lengths")
+        self._fates = LineTable("Each combatant, on average", id="fates")
+        if sys.platform != "win32":
+            # It hands its helper process the real standard error, which Textual has replaced.
+            with redirect_stderr(sys.__stderr__):
+                resource_tracker.ensure_running()
+        self.thread = Thread(target=self._collect)
+        self.thread.start()
+
+    def _collect(self) -> None:
+        try:
+            # Spawned, since a fork would copy the terminal's threads and the save's lock.
+            with closing(forecasting.run(self._fight, FIGHTS, seed=0, method="spawn")) as totals:
+                for total in totals:
+                    self._forecast = total
+                    if self._cancelled.is_set():
+                        return
+        except Refusal as refusal:
+            self._failure = str(refusal)
+        except Exception as error:
+            self._failure = error_log.report(error)
+
+    def release(self) -> None:
+        self._cancelled.set()
+
+    def body(self) -> Iterable[Widget]:
+        tactics = Static("\n".join(self._fight.game.tactics), id="tactics", markup=False)
+        tactics.border_title, self._chances.border_title = "Tactics assumed", "Chance to win"
+        details = Container(self._fates, self._lengths, id="details")
+        rows = sum(not one.gone for one in self._fight) + 3
+        details.styles.min_height = rows
+        details.set_class(self.app.size.height - rows >= 24, "-stacked")
+        return VerticalScroll(self._chances, details, tactics), self._progress
+
+    def on_mount(self) -> None:
+        self._looking = self.set_interval(SECONDS_A_LOOK, self.look)
+        self.look()
+
+    def look(self) -> None:
+        """Show how far the other processes have got."""
+        if not self.thread.is_alive():
+            self._looking.stop()
+            self._progress.display = False
+        forecast, width = self._forecast, self.app.size.width
+        self.message = [line(bad(self._failure))] if self._failure else []
+        self._progress.update(progress=forecast.fights)
+        self._chances.styles.height = len(self._draw_chances(width, 0)) + 2
+        self._lengths.border_title = f"Rounds, mean {forecast.mean_rounds:.1f}"
+        gauges = width - 72 if self.query("#details.-stacked") and width >= 90 else 0
+        rows = [
+            [*cells, bar(left, min(40, gauges))]
+            for cells, left in forecasting.fates(self._fight, forecast)
+        ]
+        self._fates.cell_padding = 2 if gauges else 1
+        self._fates.show(
+            [*forecasting.FATES, ""][: None if gauges else -1],
+            [row[: None if gauges else -1] for row in rows],
+            range(1, 6),
+        )
+        self._chances.redraw()
+        self._lengths.redraw()
+        self.redraw()
+
+    def _draw_chances(self, width: int, height: int) -> Picture:
+        return forecasting.chances(self._fight, self._forecast, width)
+
+    def _draw_lengths(self, width: int, height: int) -> Picture:
+        if self.query("#details.-stacked"):
+            return forecasting.histogram(self._forecast, width, height)
+        return forecasting.lengths(self._forecast, width, height)
+
+    def header(self, width: int) -> tuple[Line, Line]:
+        played = self._forecast.fights
+        so_far = f"{played:,} of {FIGHTS:,}" if played < FIGHTS else good(f"{played:,} fights")
+        return line(strong("Forecast")), line(so_far)
+
+    def hints(self) -> list[Hint]:
+        return [("↑↓", "scroll"), ("escape", "cancel" if self.thread.is_alive() else "back")]

@@ -1,0 +1,121 @@
+"""Starting a fight: its game, its party, its encounter and its title.
+
+A question with only one answer is not asked.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import datetime
+from functools import cache, partial
+from itertools import count
+from pathlib import Path
+
+from affray import routes
+from affray.panes import previews
+from affray.screens.dialog import Answer, Dialog, Question
+from affray.widgets.host import host
+from affray_rules.errors import Refusal
+from affray_rules.games import BLURBS, TITLES, game_named
+from affray_rules.text import Line, bad, line
+from affray_saves import catalog, encounters, places
+from affray_saves.play import starting
+from affray_saves.play.starting import FightSetup
+
+EARLIER_FIGHTS = 30
+
+
+def _which_game(then: Callable[[str], None]) -> Question:
+    games = [Answer(TITLES[name], BLURBS[name], partial(then, name)) for name in TITLES]
+    return Question("Which game?", games)
+
+
+class DemoDialog(Dialog):
+    def __init__(self, route: routes.Demo) -> None:
+        super().__init__("Demo", _which_game(self._begin))
+
+    def _begin(self, rules: str) -> None:
+        self.host.open(routes.Live(starting.demo(rules)), replacing=1)
+
+
+class NewFightDialog(Dialog):
+    def __init__(self, route: routes.NewFight) -> None:
+        self._config = host(self).config
+        if route.after:
+            first = self._which_encounter(
+                FightSetup(route.after.history.game.name, after=route.after.file.path)
+            )
+        else:
+            first = _which_game(lambda rules: self.ask(self._which_party(FightSetup(rules))))
+        super().__init__("New fight", first)
+        self._replacing = 2 if route.after else 1
+
+    def _line_up(self, setup: FightSetup) -> list[Line]:
+        try:
+            saved = starting.line_up(replace(setup, warnings=[]), self._config)
+        except Refusal as refusal:
+            return [line(bad(problem)) for problem in str(refusal).splitlines()]
+        return previews.line_up(saved.history.now)
+
+    def _answer(
+        self, setup: FightSetup, name: str, about: str, then: Callable[[FightSetup], Question]
+    ) -> Answer:
+        return Answer(
+            name, about, lambda: self.ask(then(setup)), cache(partial(self._line_up, setup))
+        )
+
+    def _which_party(self, setup: FightSetup) -> Question:
+        answer = partial(self._answer, then=self._which_encounter)
+        answers = [
+            answer(replace(setup, party=path.stem), path.stem, "a party, as it now stands")
+            for path in _for_this_game(places.parties(), setup.rules)
+        ]
+        earlier = [
+            (fight, fight.summary.players)
+            for fight in catalog.saved_fights()
+            if fight.header and fight.summary and fight.header.rules == setup.rules
+            if fight.summary.players and not fight.summary.party and not fight.header.forked_from
+        ]
+        answers += [
+            answer(
+                replace(setup, after=fight.path), ", ".join(players)[:40], f"after {fight.title}"
+            )
+            for fight, players in earlier[:EARLIER_FIGHTS]
+        ]
+        if not answers:
+            return self._which_encounter(setup)
+        return Question("Which party?", [*answers, answer(setup, "Nobody", "make new characters")])
+
+    def _which_encounter(self, setup: FightSetup) -> Question:
+        answer = partial(self._answer, then=self._which_title)
+        answers = [
+            answer(replace(setup, encounter=path), path.stem, "prepared")
+            for path in _for_this_game(places.encounters(), setup.rules)
+        ]
+        if not answers:
+            return self._which_title(setup)
+        return Question(
+            "Which encounter?", [answer(setup, "None", "add foes from the library"), *answers]
+        )
+
+    def _which_title(self, setup: FightSetup) -> Question:
+        def begin(title: str) -> None:
+            final = replace(setup, title=title, warnings=[])
+            session = starting.new_fight(final, self._config)
+            self.host.open(routes.Live(session, tuple(final.warnings)), self._replacing)
+
+        saved = starting.line_up(replace(setup, warnings=[]), self._config)
+        title = saved.header.title if setup.encounter else _unused_title()
+        return Question("What is it called?", (), title, begin, previews.line_up(saved.history.now))
+
+
+def _for_this_game(folder: Path, rules: str) -> list[Path]:
+    """A file that cannot say is offered, so that its preview can say what is wrong."""
+    paths = places.files_in(folder, places.SUFFIX, *encounters.SPREADSHEETS)
+    return [path for path in paths if encounters.rules_of(path) in (None, game_named(rules))]
+
+
+def _unused_title() -> str:
+    today = f"Fight of {datetime.now():%d %B}"
+    taken = {path.stem for path in places.files_in(places.fights())}
+    titles = (today if number == 1 else f"{today} {number}" for number in count(1))
+    return next(title for title in titles if places.slug(title) not in taken)

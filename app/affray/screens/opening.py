@@ -1,0 +1,21 @@
+"""From a fight in the list to the screen that opens it."""
+
+from affray import routes
+from affray_rules.text import counted
+from affray_saves import loading
+from affray_saves.catalog import Listed
+from affray_saves.play import starting
+from affray_saves.play.session import Session
+
+
+def to_play(fight: Listed) -> routes.Live:
+    """A damaged fight is recovered into a new file."""
+    if fight.summary:
+        return routes.Live(Session.open(fight.path))
+    session = starting.recover(fight.path)
+    steps = counted(session.history.position, "step")
+    return routes.Live(session, (f"Recovered {steps} into {session.file.path}",))
+
+
+def to_review(fight: Listed) -> routes.Review:
+    return routes.Review(loading.load(fight.path))

@@ -1,0 +1,66 @@
+"""The players' view. It draws only from `readers.players`, never from the fight itself."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+from textual.containers import Horizontal
+from textual.widget import Widget
+
+from affray import routes
+from affray.draw.cells import wrap_all
+from affray.panes import players
+from affray.screens.base import AffrayScreen
+from affray.widgets.lines import Drawing, Hint
+from affray.widgets.log import LogPane
+from affray.widgets.pane import Pane
+from affray_rules.readers.players import players_view, safe_events
+from affray_rules.text import Line, Span, joined, line, strong, warn
+
+LOG_LINES = 100
+SECONDS_A_LOOK = 0.2
+
+
+class WatchScreen(AffrayScreen):
+    STATUS_ROWS = 0
+    BINDINGS = [("q", "back")]
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (70, "-roomy")]
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (18, "-middling"), (32, "-tall")]
+
+    def __init__(self, route: routes.Watch) -> None:
+        super().__init__()
+        self._follower = route.follower
+        self._banner = Drawing(lambda *size: players.banner(self._view, *size), "turn")
+        self._order = Pane(lambda *size: players.order_pane(self._view, *size), "order")
+        self._story = LogPane(lambda width, _: wrap_all(self._log, width), line, "What happened")
+        self._read()
+
+    def body(self) -> Iterable[Widget]:
+        return self._banner, Horizontal(self._order, self._story)
+
+    def header(self, width: int) -> tuple[Line, Line]:
+        stale = warn("waiting for the file" if self._follower.stale else "")
+        stage = f"Round {self._view.round}" if self._view.round else "Line-up"
+        return line(strong(self._follower.saved.header.title)), joined([stale, strong(stage)])
+
+    def hints(self) -> list[Hint]:
+        return [("q", "quit")]
+
+    def on_mount(self) -> None:
+        self.set_interval(SECONDS_A_LOOK, self.look)
+
+    def look(self) -> None:
+        """Show what has happened since the last look."""
+        with self.reporting():
+            if self._follower.catch_up():
+                self._read()
+                self._story.follow()
+                for widget in (self._banner, self._order, self._story, self):
+                    widget.redraw()
+
+    def _read(self) -> None:
+        history = self._follower.saved.history
+        self._view = players_view(history)
+        newest = islice(safe_events(history, newest_first=True), LOG_LINES)
+        self._log = [
+            line(Span(words, "" if event.concerns() else "heading")) for _, event, words in newest
+        ][::-1]

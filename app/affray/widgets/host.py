@@ -1,0 +1,32 @@
+"""What screens and widgets may ask of the app."""
+
+from collections.abc import Callable
+from typing import Protocol, cast
+
+from textual.dom import DOMNode
+
+from affray.routes import Route
+from affray.widgets.colours import Colours
+from affray_saves.config import Config
+
+
+class Host(Protocol):
+    config: Config
+    keys: dict[str, str]  # The user's own, by action.
+    colours: Colours
+
+    def open(self, route: Route, replacing: int = 0) -> None:
+        """Show a screen, in place of so many of those on top."""
+
+    def go_back(self) -> None:
+        """Close the screen on top. Closing the last one leaves Affray."""
+
+    def type_key(self, key: str) -> None:
+        """Press a key for the user, ahead of any that are waiting."""
+
+    def do_next(self, act: Callable[[], object]) -> None:
+        """Do something as if a key had asked for it, ahead of any that are waiting."""
+
+
+def host(node: DOMNode) -> Host:
+    return cast("Host", node.app)

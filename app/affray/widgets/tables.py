@@ -1,0 +1,52 @@
+"""Textual's table and list, filled with toned lines."""
+
+from collections.abc import Collection, Sequence
+
+from textual.widgets import DataTable, OptionList
+
+from affray.draw.cells import fit, right, width_of
+from affray.draw.columns import columns
+from affray.widgets.host import host
+from affray_rules.engine.game import Row
+from affray_rules.text import Line, dim, line
+
+WIDEST_CELL = 40
+
+
+class LineTable(DataTable[object]):
+    def __init__(self, title: str, *, id: str | None = None, has_a_cursor: bool = False) -> None:
+        super().__init__(id=id, cursor_type="row" if has_a_cursor else "none")
+        self.border_title, self.can_focus = title, False
+        self.cursor_foreground_priority = "renderable"
+        self._shown: tuple[Sequence[str], Sequence[Sequence[Line]], Collection[int]] = ((), (), ())
+
+    def on_mount(self) -> None:
+        self.app.theme_changed_signal.subscribe(self, lambda _: self.show(*self._shown))
+
+    def show(
+        self, headings: Sequence[str], rows: Sequence[Sequence[Line]], numbers: Collection[int] = ()
+    ) -> None:
+        """The columns of `numbers` line up on the right."""
+        self._shown, text = (headings, rows, numbers), host(self).colours.text
+        heading = [line(dim(word)) for word in headings]
+        sizes = [
+            min(WIDEST_CELL, max(map(width_of, column)))
+            for column in zip(heading, *rows, strict=True)
+        ]
+
+        def cells(row: Sequence[Line]) -> list[object]:
+            sized = enumerate(zip(row, sizes, strict=True))
+            return [text((right if n in numbers else fit)(cell, size)) for n, (cell, size) in sized]
+
+        self.clear(columns=True)
+        for label, size in zip(cells(heading), sizes, strict=True):
+            self.add_column(label, width=size)  # type: ignore[arg-type]
+        self.add_rows(map(cells, rows))
+
+
+class LineList(OptionList):
+    def show(self, rows: Sequence[Row], highlighted: int = 0) -> None:
+        """The rows' cells line up in columns, and the first row is highlighted."""
+        content = host(self).colours.content
+        self.set_options(content(row) for row in columns(rows, 200, space=2))
+        self.highlighted = highlighted if rows else None

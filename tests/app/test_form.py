@@ -1,0 +1,108 @@
+"""The sheet form, by keys and by mouse."""
+
+import pytest
+
+from affray_rules.games import TITLES, game_named
+from affray_rules.language.shapes import groups, shapes
+from support.fights import ODD_NAMES, Play, new, terrisi, tnt
+from support.screens import demo, live
+
+TO_WEAPONS = "\t" * 7
+ROOMY = (120, 50)
+
+
+@pytest.mark.parametrize("rules", TITLES)
+def test_every_field_has_a_label_in_words_help_and_one_place(rules):
+    for model in game_named(rules).shelves.values():
+        assert all(shape.about and "_" not in shape.label for shape in shapes(model).values())
+        assert sorted(key for group in groups(model, {}) for key in group.keys) == sorted(
+            shapes(model)
+        )
+
+
+def test_it_reads_as_a_sheet_with_the_rare_fields_folded():
+    screen = demo(size=ROOMY).press("e")
+    assert all(
+        w in screen for w in ("Attributes", "Weapon skill", "WS: dice in melee", "▸ Mail +3")
+    )
+    assert "▸ Morale" in screen and "Fearless" not in screen
+    assert "Rolls neither fear nor morale" in screen.click("▸ Morale")
+
+
+def test_errors_show_beside_their_fields_and_saving_is_one_step():
+    screen = demo().press("e\t\tsix")
+    assert "✗ should be a whole" in screen
+    assert "Edit Aria" in screen.press("\t\n")
+    screen.press("9" + "\t" * 5 + "\bflai\n\n")
+    sheet = screen.session.fight["a"].sheet
+    assert (sheet.ws, [weapon.name for weapon in sheet.weapons]) == (9, ["Crossbow", "Flail"])
+    assert "ws 7 → 9" in screen and screen.press("u").session.fight["a"].sheet.ws == 7
+
+
+def test_a_character_gets_a_weapon_of_their_own():
+    screen = demo().press(f"PCato{TO_WEAPONS}Pitchfork\n\n")
+    assert "✗ is missing" in screen
+    cato = Play(screen.press("5\n").session)["Cato"].sheet
+    assert (cato.player, cato.weapons[0].name, cato.weapons[0].damage) == (True, "Pitchfork", 5)
+
+
+def test_a_character_is_made_with_the_mouse_for_all_but_the_typing():
+    screen = live(new("tnt", {}), ROOMY).click("P character").press("Pip")
+    screen.click("as usual").click("rogue").click("Dexterity").press("15")
+    screen.click("+ add weapon").click("Dirk").click("+ add armor").press("lea").click("Leather")
+    screen.click("+ add weapon").click("Sax").click("remove").click("Hidden", right_by=17)
+    pip = Play(screen.click("Save").session)["Pip"].sheet
+    gear = [thing.name for thing in pip.weapons + pip.armor]
+    assert (pip.role, pip.dex, gear, pip.hidden) == ("rogue", 15, ["Sax", "Leather"], True)
+
+
+@pytest.mark.parametrize(
+    ("rules", "keys", "health"),
+    [("terrisi", "\t" * 6 + "22", 22), ("tnt", "\t60", 40), ("freeform", "\t\t7", 7)],
+)
+def test_a_new_name_opens_the_form_for_so_many_foes(rules, keys, health):
+    screen = demo(rules, ROOMY).click(": command").press("\x1b+Bog hag")
+    screen.click("new: fill in a sheet").press(keys).click("How many", right_by=11).press("\b2")
+    play = Play(screen.click("Save").session)
+    assert [(play[f"Bog hag {n}"].health, play[f"Bog hag {n}"].side) for n in (1, 2)] == [
+        (health, "foes")
+    ] * 2
+
+
+def test_a_field_that_follows_another_shows_it():
+    screen = live(tnt().session, ROOMY).press("e").click("Level  ").press("3")
+    assert "1000" in screen.row("Experience")
+    assert screen.press("\n").session.fight["a"].sheet.xp == 1000
+
+
+def test_the_form_takes_numbers_and_conditions_as_commands_do():
+    screen = live(terrisi(A={"spells": ["Ember"]}).do("hurt A 12").session, ROOMY).press("e")
+    screen.click("Weapon skill").press("+1").click("Wounds  ").press("10").click("▸ Ember")
+    one = screen.click("Condition").press("Frozen 2 ws -2\n").session.fight["a"]
+    assert (one.sheet.ws, one.health, str(one.sheet.spells[0].condition)) == (
+        4,
+        8,
+        "Frozen 2 ws -2",
+    )
+    assert demo("freeform").press("PAnn\t+3\n").session.fight["h"].sheet.initiative == "1d20+3"
+
+
+def test_a_problem_in_a_folded_field_is_opened_and_nothing_typed_is_dropped():
+    screen = demo(size=ROOMY).press("e").click("▸ Fighting").click("Target number").press("9")
+    assert "Target number" not in screen.click("▾ Fighting")
+    assert "✗ should be at most 6" in screen.press("<ctrl+s>")
+    assert "has not been added" in screen.press("5").click("+ add armor").press("Pla<ctrl+s>")
+
+
+def test_an_untouched_sheet_is_no_step_and_notes_keep_their_lines():
+    screen = live(terrisi(A={"notes": "one\ntwo"}).session, ROOMY)
+    assert screen.press("e\n").last_command == "pass *"
+    screen.press("e").click("Notes").press("<end>!\n")
+    assert screen.session.fight["a"].sheet.notes == "one\ntwo!"
+
+
+@pytest.mark.parametrize("name", [*ODD_NAMES[4:6], "[$x]\x1b[2J"])
+def test_names_stay_text(name):
+    sheet = {"weapons": [{"name": name, "damage": 1}]}
+    screen = live(new("terrisi", {name: sheet}), ROOMY).press(f"e{TO_WEAPONS}\t{name[:5]}")
+    assert screen.text.count(name.replace("\x1b", "�")) >= 5
