@@ -89,11 +89,12 @@ def counted(number: int, one: str, many: str = "") -> str:
 
 def percent(chance: Fraction | float) -> str:
     """Never 0% for what can happen, nor 100% for what can fail."""
-    if 0 < chance < 0.01:
+    roughly = float(chance)
+    if roughly < 0.01 and chance:
         return "<1%"
-    if 0.99 < chance < 1:
+    if roughly > 0.99 and chance != 1:
         return ">99%"
-    return f"{float(chance):.0%}"
+    return f"{roughly:.0%}"
 
 
 def worked(working: Mapping[str, int]) -> str:

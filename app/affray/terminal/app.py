@@ -39,14 +39,16 @@ class Affray(App[None], inherit_bindings=False):
     CSS_PATH = "affray.tcss"
     ENABLE_COMMAND_PALETTE = False  # Each screen opens it over its own actions.
 
-    def __init__(self, first: Route, config: Config) -> None:
+    def __init__(
+        self, first: Route, config: Config, when_ready: Callable[[], None] = lambda: None
+    ) -> None:
         if not os.environ.get("NO_COLOR"):
             os.environ.pop("NO_COLOR", None)  # Empty means unset, but Textual takes it for set.
         colourless = "NO_COLOR" in os.environ
         super().__init__(ansi_color=colourless or None)
         self.animation_level = "none"
         self.config, self.keys = config, chosen_keys(config)
-        self._first = first
+        self._first, self._when_ready = first, when_ready
         self._opened: list[AffrayScreen] = []
         self._waiting: deque[Input] = deque()
         self._arrived = asyncio.Event()
@@ -144,6 +146,7 @@ class Affray(App[None], inherit_bindings=False):
 
     async def _take_input(self) -> None:
         await settled(self)
+        self._when_ready()
         while self._opened:
             if self._waiting:
                 await self._take(self._waiting.popleft())
@@ -213,14 +216,17 @@ class Affray(App[None], inherit_bindings=False):
             pause_at = monotonic() + SECONDS_A_SLICE
 
 
+def _collect_garbage_rarely() -> None:
+    """What is loaded by now stays, and a collection that walked it all would be felt as a pause."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+    gc.enable()
+
+
 def run(first: Route, config: Config) -> None:
     prepare_the_keyboard()
     leave_with_the_terminal()
-    app = Affray(first, config)
-    # What is loaded by now stays, and a collection that walked it all would be felt as a pause.
-    resolve_name(f"affray.screens.{first.SCREEN}")
-    gc.freeze()
-    gc.enable()
+    app = Affray(first, config, _collect_garbage_rarely)
     try:
         app.run()
     finally:

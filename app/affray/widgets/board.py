@@ -40,7 +40,8 @@ class Board(Widget):
         self.shows_moves = False
         self._clicked, self._after = clicked, after
         self._panes: dict[str, Pane] = {}
-        self._alone = ""
+        self._groups: dict[Widget, tuple[Pane, ...]] = {}
+        self._alone, self._given = "", dict[str, int]()
         self.set_reactive(Board.wide, self.app.size.width >= WIDE)
         self._take(view)
 
@@ -53,12 +54,18 @@ class Board(Widget):
             LogPane(lambda *size: log_rows(self._view, self.only, *size), self._filter, "Roll log"),
         )
         self._panes, self._alone = dict(zip(PANES, panes, strict=True)), ""
+        self._given = {}
         if self.wide:
-            yield Horizontal(order, armor, nerve, id="upper")
-            yield Horizontal(log, sheet, id="lower")
+            upper, lower = (order, armor, nerve), (log, sheet)
+            self._groups = {
+                Horizontal(*upper, id="upper"): upper,
+                Horizontal(*lower, id="lower"): lower,
+            }
         else:
-            yield Horizontal(Vertical(order, log), Vertical(sheet, armor, nerve, id="right"))
+            left, right = (order, log), (sheet, armor, nerve)
+            self._groups = {Vertical(*left): left, Vertical(*right, id="right"): right}
         self._arrange()
+        return iter(self._groups)
 
     def on_resize(self) -> None:
         self.wide = self.app.size.width >= WIDE
@@ -95,20 +102,24 @@ class Board(Widget):
         return {"order": max(3, min(order, height * 3 // 5)), "armor": armor, "nerve": nerve}
 
     def _arrange(self) -> None:
-        if not self._panes or not self._panes["log"].is_mounted:
-            self.call_later(self._arrange)
-            return
         if self._single != self._alone:
             self._alone = self._single
-            self.set_class(bool(self._single), "-single")
-            keep = self._panes[self._single].ancestors_with_self if self._single else []
-            for each in self.query("Pane, Vertical, Horizontal"):
-                each.display = not keep or each in keep
+            for group, panes in self._groups.items():
+                for pane in panes:
+                    pane.display = self._single in ("", pane.id)
+                group.display = any(pane.display for pane in panes)
         heights = {} if self._single else self._heights()
-        for each in self.query("#order, #armor, #nerve, #upper"):
-            each.styles.height = heights.get(each.id or "")
-        self.set_class(bool(self.zoomed), "-zoomed")
-        self.set_class(self.app.size.width <= 90, "-cramped")
+        if heights != self._given:  # Setting a height has the whole screen laid out again.
+            self._given = heights
+            for each in (*self._panes.values(), *self._groups):
+                each.styles.height = heights.get(each.id or "")
+        looks = {
+            "-single": self._single,
+            "-zoomed": self.zoomed,
+            "-cramped": self.app.size.width <= 90,
+            "-wide": self.wide,
+        }
+        self.update_classes({name: bool(applies) for name, applies in looks.items()})
 
     def _order(self, width: int, height: int) -> PaneContent:
         return order_pane(self._view, self._people, self._fallen, width)

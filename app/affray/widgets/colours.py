@@ -1,6 +1,7 @@
 """The colours of a theme, by what they mean. Users' text reaches Textual only through here."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping
 from functools import cache
 
 from rich.style import Style
@@ -69,14 +70,24 @@ class Colours:
         self._variables = dict(variables)
         self._tones = TONES | (ATTRIBUTES if variables["quiet"] == "ansi_default" else {})
         self._tones |= {"bad": "bold"} if colourless else {}
-        self.style = cache(self._style)
+        self.on = cache(self._on)
 
     def _words(self, tones: str) -> str:
         return " ".join(filter(None, map(self._tones.get, tones.split())))
 
-    def _style(self, tones: str, base: Style = Style.null()) -> Style:  # noqa: B008
-        each = (parse_style(self._words(tone), self._variables) for tone in tones.split())
-        return Style.chain(base, *(style.rich_style for style in each))
+    def _resolved(self, words: str) -> str:
+        return re.sub(r"\$([\w-]+)", lambda found: self._variables[found[1]], words)
+
+    def _on(self, base: Style) -> Callable[[str], Style]:
+        """The style of any tones, over a widget's own."""
+
+        @cache
+        def style(tones: str) -> Style:
+            # Given the variables, Textual would parse every one of them again for each style.
+            each = (parse_style(self._resolved(self._words(tone)), {}) for tone in tones.split())
+            return Style.chain(base, *(style.rich_style for style in each))
+
+        return style
 
     def content(self, *parts: Part) -> Content:
         """For Textual's own widgets. It is never read as markup."""
@@ -86,5 +97,5 @@ class Colours:
 
     def text(self, *parts: Part, wraps: bool = False) -> Text:
         """For the cells of a table."""
-        spans = ((harmless(text), self.style(tone)) for text, tone in line(*parts))
+        spans = ((harmless(text), self.on(Style.null())(tone)) for text, tone in line(*parts))
         return Text.assemble(*spans, no_wrap=not wraps, end="")

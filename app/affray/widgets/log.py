@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from textual.geometry import Region
 from textual.selection import Selection
 from textual.strip import Strip
 
@@ -26,7 +25,7 @@ class LogPane(Pane):
         super().__init__(self._latest, id="log")
         self._last_rows, self._note, self._title = rows, note, title
         self._rows: Picture = []
-        self._most, self._painting = FIRST_ROWS, False
+        self._most = FIRST_ROWS
 
     def _latest(self, width: int, height: int) -> PaneContent:
         rows = self._last_rows(width, self._most)
@@ -55,21 +54,14 @@ class LogPane(Pane):
         text = selection.extract("\n".join(harmless(plain(row)) for row in self._rows))
         return text.replace(RECENT.text, " "), "\n"
 
-    def render_lines(self, crop: Region) -> list[Strip]:
-        self._painting = True
-        try:
-            return super().render_lines(crop)
-        finally:
-            self._painting = False
+    def row_at(self, y: int) -> Line:
+        selection, row = self.text_selection, super().row_at(y)
+        span = selection.get_span(self.first_row + y) if selection else None
+        return _marked(row, *span) if span else row
 
     def render_line(self, y: int) -> Strip:
-        row, number = self.picture[y] if y < len(self.picture) else (), self.first_row + y
-        if not self._painting:
-            # Textual is asking what lies under the mouse. Saying so on each paint would be slow.
-            return self.strip_of(row).apply_offsets(0, number)
-        selection = self.text_selection
-        span = selection.get_span(number) if selection else None
-        return self.strip_of(_marked(row, *span) if span else row)
+        """Textual asks for a line by itself to learn which letter is under the mouse."""
+        return super().render_line(y).apply_offsets(0, self.first_row + y)
 
 
 def _marked(row: Line, start: int, end: int) -> Line:

@@ -47,14 +47,20 @@ class Pane(Painted, ScrollView, can_focus=False):
     def page(self, direction: int) -> None:
         self.scroll_to(y=self.first_row + direction * max(1, self.room.height - 1), animate=False)
 
-    def redraw(self) -> None:
-        if not self.size.width:
-            return
+    def draw(self) -> None:
         width, height = self.room
         self._content = content = self._make_content(width, height)
-        self.virtual_size = Size(width, content.length)
+        self._set_length(Size(width, content.length))
         top = content.focus - (height - 1) // 2 if self._following else self.first_row
         self.place_at(top)
+
+    def _set_length(self, size: Size) -> None:
+        """Textual lays the whole screen out for a new length, which only a new scrollbar needs."""
+        if (size.height > self.room.height) == self.show_vertical_scrollbar:
+            self.set_reactive(ScrollView.virtual_size, size)
+            self.vertical_scrollbar.window_virtual_size = size.height
+        else:
+            self.virtual_size = size
 
     def place_at(self, top: int) -> None:
         self._placing = True
@@ -63,9 +69,6 @@ class Pane(Painted, ScrollView, can_focus=False):
         )
         self._placing = False
         self._show_rows()
-
-    def on_resize(self) -> None:
-        self.redraw()
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         self.vertical_scrollbar.position = new_value
@@ -79,6 +82,7 @@ class Pane(Painted, ScrollView, can_focus=False):
         edges = (content.title, content.note, content.foot, self.out_of_view(), width)
         if edges != self._edges:
             self._edges = edges
+            self.set_class(not content.foot, "-foot-right")
             self.border_title = self._edge(line(strong(content.title)), content.note)
             self.border_subtitle = self._edge(content.foot, line(dim(self.out_of_view())))
 
@@ -93,7 +97,6 @@ class Pane(Painted, ScrollView, can_focus=False):
         """A border has one label, so one that reaches both ends brings its own piece of border."""
         room = self.outer_size.width - 6
         between = room - width_of(left) - width_of(right) - 2
-        self.set_class(not left and bool(right), "-foot-right")
         if left and right and between > 0:
             left = line(left, Span(f" {'─' * between} ", "border"), right)
         return host(self).colours.content(left or right)

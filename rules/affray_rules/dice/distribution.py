@@ -54,11 +54,12 @@ class Distribution:
 
     def mapped(self, becomes: Callable[[int], int]) -> "Distribution":
         """The same throws, with each result changed."""
-        counts: Counter[int] = Counter()
+        counts: dict[int, int] = {}
         for result, ways in self:
-            counts[becomes(result)] += ways
+            new = becomes(result)
+            counts[new] = counts.get(new, 0) + ways
         low, high = min(counts, default=0), max(counts, default=0)
-        return Distribution(low, tuple(counts[n] for n in range(low, high + 1)), self.total)
+        return Distribution(low, tuple(counts.get(n, 0) for n in range(low, high + 1)), self.total)
 
     def only(self, wanted: Callable[[int], bool]) -> "Distribution":
         """The same throws, counting only some results: its chances no longer add up to 1."""

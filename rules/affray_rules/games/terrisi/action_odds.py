@@ -6,6 +6,8 @@ each state that the two can be in is followed with its chance.
 
 from collections import defaultdict
 from dataclasses import replace
+from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 from affray_rules.engine.fight import Fight, Order
@@ -14,7 +16,7 @@ from .armor import piece_struck, wear_from
 from .damage import Blow, wounds_from
 from .exchange import Exchange, can_strike, exchange
 from .fighter import Fighter
-from .morale import morale_roll, rolls_morale, wounds_to_morale
+from .morale import losses_calling_for_morale, morale_roll
 from .odds import Harm, exchange_odds, winning_margins
 from .weapons import MELEE, weapon_for
 
@@ -23,9 +25,12 @@ MOST_WORK = 100_000
 
 
 class ActionOdds(NamedTuple):
-    exchanges: int  # At most.
+    win: Fraction  # This, a tie and a loss are the first exchange's.
+    tie: Fraction
+    lose: Fraction
     dealt: Harm
     taken: Harm
+    exchanges: int = 1  # At most.
     whole: bool = True
 
 
@@ -46,9 +51,12 @@ def action_odds(fight: Fight[Fighter], first: Exchange, answer: Order) -> Action
     attacks_made = (action.pair[0].attacks_made, action.pair[1].attacks_made)
     next_stage = _Stage(_swung(attacks_made, first, 0), (0, 0))
     single = exchange_odds(first)
-    if action.exchange_at(next_stage) is None:
-        return ActionOdds(1, single.dealt, single.taken)
-    return action.follow(_Stage(attacks_made, (0, 0))) or ActionOdds(1, *single[3:], whole=False)
+    if first.attacker.blow is None or action.exchange_at(next_stage) is None:
+        return ActionOdds(*single)
+    if exchanges := action.follow(_Stage(attacks_made, (0, 0))):
+        taken, dealt = (Harm(*harm) for harm in action.harm)
+        return ActionOdds(single.win, single.tie, single.lose, dealt, taken, exchanges)
+    return ActionOdds(*single, whole=False)
 
 
 def _swung(attacks_made: tuple[int, int], both: Exchange, attacker: int) -> tuple[int, int]:
@@ -66,6 +74,7 @@ class _Action:
         self.blows = first.attacker.blow, first.defender.blow
         self.harm = [[0.0, 0.0, 0.0], [0.0, 0.0, 0.0]]
         self.work = 0
+        self._shaking = [losses_calling_for_morale(one) for one in self.pair]
         self._holds: dict[tuple[int, int], float] = {}
 
     def _fighter_at(self, stage: _Stage, side: int) -> Fighter:
@@ -90,7 +99,8 @@ class _Action:
             return 1, exchange(fight, pair[1], answer, order)
         return None
 
-    def follow(self, start: _Stage) -> ActionOdds | None:
+    def follow(self, start: _Stage) -> int:
+        """Add up the harm. Gives the most exchanges there can be, or 0 if it is too much work."""
         states: dict[_Stage, dict[_Tolls, float]] = {start: {((0, 0), (0, 0)): 1.0}}
         exchanges = 0
         while states:
@@ -100,10 +110,10 @@ class _Action:
                 if coming:
                     self._play(stage, *coming, states[stage], following)
                 if self.work > MOST_WORK:
-                    return None
+                    return 0
             exchanges += any(found.values())
             states = following
-        return ActionOdds(exchanges, Harm(*self.harm[1]), Harm(*self.harm[0]))
+        return exchanges
 
     def _play(
         self,
@@ -119,8 +129,7 @@ class _Action:
             if side.blow is None:
                 continue
             hits = (stage.hits[0] + (victim == 0), stage.hits[1] + (victim == 1))
-            edge = side.blow.edge
-            losses = margins.mapped(lambda margin, edge=edge: wounds_from(margin, edge))  # type: ignore[misc]
+            losses = margins.mapped(partial(wounds_from, edge=side.blow.edge))
             for loss, ways in losses:
                 chance = ways / losses.total
                 nothing -= chance
@@ -141,7 +150,7 @@ class _Action:
         if loss and lost >= one.health:
             harm[1] += chance
             chance = 0.0
-        elif loss and one.standing and rolls_morale(one) and lost >= wounds_to_morale(one):
+        elif loss and lost in self._shaking[side]:
             harm[2] += 0 if rolls else chance
             chance *= self._holds_morale(side, rolls)
             rolls += 1

@@ -10,7 +10,7 @@ from affray_rules.text import working
 
 from .armor import protection, wear_armor
 from .fighter import Fighter
-from .morale import face_morale, loss_calls_for_morale
+from .morale import face_morale, losses_calling_for_morale
 
 
 class Blow(NamedTuple):
@@ -64,7 +64,7 @@ def felled(one: Fighter, unarmed: bool) -> Status:
 def lose_wounds(
     draft: Draft[Fighter], one: Fighter, amount: int, by: Fighter | None, unarmed: bool = False
 ) -> None:
-    shaken = loss_calls_for_morale(one, amount)
+    shaken = amount in losses_calling_for_morale(one)
     wound(draft, one, amount, by)
     if amount and one.health <= 0 and one.status != "dead":
         status = felled(one, unarmed)

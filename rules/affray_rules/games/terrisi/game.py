@@ -77,7 +77,7 @@ class Terrisi(DeclaringGame[Fighter]):
 
     def hurt_odds(self, fight: Fight[Fighter], one: Fighter, amount: int, armor: bool) -> Line:
         loss = damage.wounds_from(amount, damage.Blow(one).edge) if armor else amount
-        if not morale.loss_calls_for_morale(one, loss):
+        if loss not in morale.losses_calling_for_morale(one):
             return ()
         return line(f"{one.name} rolls morale: ", chance_shown(morale.morale_roll(fight, one)))
 

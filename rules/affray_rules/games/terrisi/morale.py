@@ -21,8 +21,8 @@ def wounds_to_morale(one: Fighter) -> int:
     return max(1, one.health - one.sheet.wounds // 2)
 
 
-def loss_calls_for_morale(one: Fighter, loss: int) -> bool:
-    return one.standing and rolls_morale(one) and wounds_to_morale(one) <= loss < one.health
+def losses_calling_for_morale(one: Fighter) -> range:
+    return range(wounds_to_morale(one), one.health if one.standing and rolls_morale(one) else 0)
 
 
 def morale_roll(fight: Fight[Fighter], one: Fighter) -> Roll:

@@ -1,6 +1,7 @@
 """Exact chances, from the same rolls and blows that play uses."""
 
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 from affray_rules.dice.distribution import NOTHING, Distribution
@@ -11,7 +12,7 @@ from .damage import Blow, wounds_from
 from .exchange import Exchange
 from .fighter import Fighter
 from .magic import CAST_DIE, drain_distribution, resistance, spell_blow
-from .morale import loss_calls_for_morale
+from .morale import losses_calling_for_morale
 from .sheet import Spell
 
 
@@ -38,10 +39,11 @@ def harm(blow: Blow | None, margins: Distribution) -> Harm:
     if blow is None:
         return Harm()
     target, edge, enough = blow.target, blow.edge, max(1, blow.target.health)
+    losses = margins.mapped(partial(wounds_from, edge=edge))
     return Harm(
-        margins.mean(lambda margin: wounds_from(margin, edge)),
-        margins.chance(lambda margin: wounds_from(margin, edge) >= enough),
-        margins.chance(lambda margin: loss_calls_for_morale(target, wounds_from(margin, edge))),
+        losses.mean(),
+        losses.chance(lambda loss: loss >= enough),
+        losses.chance(losses_calling_for_morale(target).__contains__),
     )
 
 

@@ -57,13 +57,13 @@ def exchange_shown(fight: Fight[Fighter], both: Exchange, answer: Order) -> Line
     dice = f"{_dice(both.attacker)} v {_dice(both.defender)}"
     if _too_many(both):
         return line(dice, dim(" · too many dice for odds"))
-    win, tie, lose, *_ = odds.exchange_odds(both)
+    action = action_odds(fight, both, answer)
+    win, tie, lose, *_ = action
     outcomes = f"win {percent(win)} tie {percent(tie)} lose {percent(lose)}"
     if both.attacker.order.verb == "shoot" or both.defender.roll is None:
         outcomes = f"hit {percent(win)}"
     if both.attacker.blow is None:
         return joined([dice, outcomes])
-    action = action_odds(fight, both, answer)
     first, *more = _harm_shown(action.dealt, win)
     count = f"{action.exchanges} blows: " if action.exchanges > 1 else ""
     return joined([dice, outcomes, line(count if action.whole else "first blow: ", first), *more])
@@ -149,13 +149,13 @@ def moves_side_by_side(fight: Fight[Fighter], one: Fighter, planned: Order) -> l
         if not attack_forbidden(fight, one, order, fight.round):
             both = exchange(fight, one, order)
             if not both.standoff and not _too_many(both):
-                win, _, lose, *_ = odds.exchange_odds(both)
-                _, dealt, taken, _ = action_odds(fight, both, _answer(fight, fight[target]))
+                win, _, lose, dealt, taken, *_ = action_odds(
+                    fight, both, _answer(fight, fight[target])
+                )
                 rows.append(_row(verb, both.attacker, win, lose, dealt, taken))
     for verb in GUARDS:
         if (met := _guard(fight, one, verb)) and not _too_many(met):
-            lose, _, win, *_ = odds.exchange_odds(met)
-            _, taken, dealt, _ = action_odds(fight, met, Order(verb=verb))
+            lose, _, win, taken, dealt, *_ = action_odds(fight, met, Order(verb=verb))
             rows.append(_row(verb, met.defender, win, lose, dealt, taken))
     return [HEADING, *rows] if rows else []
 
