@@ -8,9 +8,19 @@ import sys
 import click
 
 from affray import routes
-from affray.shell import looking, playing, streams, tools
+from affray.shell import streams
 from affray.shell.common import on_screen
+from affray.shell.do import do
+from affray.shell.export import export
+from affray.shell.forecast import forecast
+from affray.shell.generate_import import generate, import_file
+from affray.shell.open_new import could_be_a_file, demo, new, open_file
 from affray.shell.output import complain
+from affray.shell.paths import paths
+from affray.shell.recover import recover
+from affray.shell.review_watch import review, watch
+from affray.shell.roll_odds import odds, roll
+from affray.shell.show_list import list_fights, show
 from affray_rules.errors import Refusal, quoted
 
 
@@ -19,7 +29,7 @@ class Affray(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         """`affray FILE` is `affray open FILE`."""
-        if args[0] not in self.commands and playing.could_be_a_file(args[0]):
+        if args[0] not in self.commands and could_be_a_file(args[0]):
             args = ["open", *args]
         return super().resolve_command(ctx, args)
 
@@ -27,7 +37,10 @@ class Affray(click.Group):
 @click.group(
     cls=Affray,
     invoke_without_command=True,
-    commands=[*playing.COMMANDS, *looking.COMMANDS, *tools.COMMANDS],
+    commands=[
+        *(demo, open_file, new, do, recover, show, list_fights, review, watch, export),
+        *(roll, odds, forecast, generate, import_file, paths),
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="affray", prog_name="affray")

@@ -1,7 +1,5 @@
-"""Subcommands that start and play fights."""
+"""`open`, `new` and `demo`: a fight to play on the screen."""
 
-import gc
-import sys
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,9 +17,7 @@ from affray.shell.common import (
     read_only,
     roster_rules_option,
 )
-from affray.shell.output import complain, say, show
-from affray_rules.errors import Refusal
-from affray_rules.text import counted, listed
+from affray.shell.output import complain, say
 from affray_saves import places
 
 if TYPE_CHECKING:
@@ -102,51 +98,3 @@ def new(fight: str, encounter: str | None, after: str | None, **given: Any) -> N
     with starting.new_fight(setup, read_config(), path):
         complain(*setup.warnings)
         say(f"Created {path}")
-
-
-@click.command()
-@click.argument("fight")
-@click.option(
-    "--dice",
-    type=click.Choice(["app", "players", "table"], case_sensitive=False),
-    help="Who rolls, for these commands only.",
-)
-@click.argument("commands", nargs=-1)
-def do(fight: str, dice: Any, commands: tuple[str, ...]) -> None:
-    """Run commands with no screen: one an argument, or one a line of standard input."""
-    from affray_saves.disk import FileProblem
-    from affray_saves.play.session import Session
-
-    with Session.open(fight_path(fight)) as session:
-        complain(*session.saved.warnings)
-        gc.freeze()
-        gc.enable()
-        session.mode = dice or session.mode
-        try:
-            for text in commands or sys.stdin:
-                if command := text.strip("\ufeff \t\r\n"):
-                    lines = session.run(command)
-                    if session.file.unsaved:
-                        raise FileProblem(
-                            session.file.path, f"{session.file.problem} Not done: {command}"
-                        )
-                    show(lines)
-        finally:
-            complain(*session.library.warnings)
-        held = [f"{session.fight.names(t)} {f}" for t, faces in session.held.items() for f in faces]
-        if held:
-            raise Refusal(f"No roll used the faces held for {listed(held)}.")
-
-
-@click.command()
-@click.argument("fight")
-def recover(fight: str) -> None:
-    """Copy a damaged save, up to its last whole step, into a new file."""
-    from affray_saves.play import starting
-
-    with starting.recover(fight_path(fight)) as session:
-        complain(*session.saved.warnings)
-        say(f"Recovered {counted(session.history.position, 'step')} into {session.file.path}")
-
-
-COMMANDS = (demo, open_file, new, do, recover)

@@ -1,14 +1,12 @@
-"""Subcommands that look at saved fights, and never write to them."""
-
-import os
-import sys
-from pathlib import Path
+"""`show` and `list`: saved fights, as text."""
 
 import click
 
-from affray import routes
 from affray.shell import output
-from affray.shell.common import fight_path, on_screen, read_save
+from affray.shell.common import (
+    fight_path,
+    read_save,
+)
 from affray_rules.errors import Refusal
 from affray_rules.text import joined, line
 
@@ -41,55 +39,6 @@ def show(fight: str, as_json: bool, step: int | None) -> None:
     output.show([title, *order_rows(view, view.order, output.width()), sides])
 
 
-@click.command()
-@click.argument("fight")
-def review(fight: str) -> None:
-    """Replay a fight, read-only."""
-    from affray_saves import loading
-
-    saved = loading.load(fight_path(fight))
-    on_screen(lambda _: routes.Review(saved))
-
-
-@click.command()
-@click.argument("fight", required=False)
-def watch(fight: str | None) -> None:
-    """The players' view of a fight: by default, whichever is being played."""
-    from affray_saves.following import Follower
-
-    follower = Follower(fight_path(fight)) if fight else Follower.of_the_gm()
-    on_screen(lambda _: routes.Watch(follower))
-
-
-@click.command()
-@click.argument("fight")
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(["md", "html", "csv"], False),
-    help="By default, what the file's name ends in, or else md.",
-)
-@click.option("--players", is_flag=True, help="Only what the players' view shows.")
-@click.option("-o", "--output", "file", metavar="FILE", default="-", help="Write to this file.")
-def export(fight: str, form: str | None, players: bool, file: str) -> None:
-    """Write a report to standard output, or to a file."""
-    from affray.export import csv, destination, html, markdown
-    from affray.export.report import for_the_gm, for_the_players
-
-    report = (for_the_players if players else for_the_gm)(read_save(fight_path(fight)))
-    path = Path(os.path.expanduser(file))  # noqa: PTH111 (an unknown ~user stays as it is)
-    writers = {"md": markdown, "html": html, "htm": html, "csv": csv}
-    writer = writers.get(form or path.suffix[1:].lower(), markdown)
-    text = writer.written(report)
-    if file == "-":
-        sys.stdout.buffer.write(text.encode())
-        sys.stdout.flush()
-        return
-    # Without a BOM, Excel takes a CSV to be in the local code page.
-    destination.write(path, text.encode("utf-8-sig" if writer is csv else "utf-8"))
-    output.say(f"Wrote {path}")
-
-
 @click.command(name="list")
 @click.argument("words", nargs=-1)
 def list_fights(words: tuple[str, ...]) -> None:
@@ -113,6 +62,3 @@ def list_fights(words: tuple[str, ...]) -> None:
     output.show(
         line(start, "  ", fit(line(row[-1]), room)) for start, row in zip(starts, rows, strict=True)
     )
-
-
-COMMANDS = (show, review, watch, export, list_fights)

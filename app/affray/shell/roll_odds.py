@@ -1,0 +1,79 @@
+"""`roll` and `odds`: dice, and their exact chances."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from affray.shell import output
+from affray.shell.common import (
+    encoding_option,
+    fight_or_encounter,
+    read_only,
+    roster_rules_option,
+)
+from affray_rules.text import Line, line, plain
+from affray_saves import places
+
+if TYPE_CHECKING:
+    from affray_rules.dice.distribution import Distribution
+
+
+TAKES_A_MINUS = {"ignore_unknown_options": True}
+
+
+@click.command(context_settings=TAKES_A_MINUS)
+@click.argument("expression", nargs=-1, required=True)
+def roll(expression: tuple[str, ...]) -> None:
+    """Roll dice, such as 3d6+2 or "2d6+1d4 fire"."""
+    from random import random
+
+    from affray_rules.dice.expression import parse_dice
+    from affray_rules.dice.sources import throw_at_random
+
+    dice, faces = parse_dice(" ".join(expression)), []
+
+    def throw(pool: Any) -> int:
+        thrown = throw_at_random(pool, random)
+        faces.append(f"[{plain(pool.shown(thrown.faces))}]")
+        return thrown.result
+
+    output.complain(*filter(None, [dice.caveat()]))
+    total = dice.total(throw)
+    output.say(" ".join(filter(None, [f"{dice.in_full()}:", *faces, f"= {total}"])))
+
+
+def _histogram(distribution: "Distribution") -> list[Line]:
+    from affray.draw.charts import blocks
+    from affray.draw.columns import columns
+
+    rows: list[tuple[str, ...]] = [("result", "chance", "at least", "")]
+    left, tallest = distribution.total, max(distribution.ways)
+    for result, ways in distribution:
+        if ways * 20_000 >= tallest:  # The far tails would be pages of 0.00%.
+            chances = (f"{share / distribution.total:.2%}" for share in (ways, left))
+            rows.append((str(result), *chances, blocks(ways / tallest, 1, 40)))
+        left -= ways
+    return columns([[line(cell) for cell in row] for row in rows], 80, numbers={0, 1, 2}, space=2)
+
+
+@click.command(context_settings=TAKES_A_MINUS)
+@click.argument("question", nargs=-1, required=True)
+@roster_rules_option
+@encoding_option
+def odds(question: tuple[str, ...], rules: str, encoding: str) -> None:
+    """Exact odds: of dice, of a fight's next beat, or of a command in it.
+
+    \b
+    affray odds 3d6+2
+    affray odds FILE
+    affray odds FILE attack Aria Orc
+    """
+    from affray.shell.fight_odds import about_a_fight
+    from affray_rules.dice.expression import parse_dice
+
+    if question[0].endswith(places.SUFFIX) or places.is_file(fight_or_encounter(question[0])):
+        output.show(about_a_fight(read_only(question[0], rules, encoding), question[1:]))
+        return
+    dice = parse_dice(" ".join(question))
+    output.complain(*filter(None, [dice.caveat()]))
+    output.show([line(f"{dice}: mean {dice.mean():g}"), *_histogram(dice.distribution())])
