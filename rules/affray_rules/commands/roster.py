@@ -134,7 +134,7 @@ def _fields(model: type[Sheet], words: list[str]) -> Raw:
         unquote=False,
     ),
     topic="Combatants",
-    about="Add from the library, copy someone, or give a new name with fields and values",
+    about="Add a monster from the library, a copy of someone, or a new name",
     uses_library=True,
 )
 def add(draft: Draft, library: Library, word: str, more: str) -> None:
