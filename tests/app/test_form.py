@@ -32,6 +32,7 @@ def test_it_reads_as_a_sheet_with_the_rare_fields_folded():
 def test_errors_show_beside_their_fields_and_saving_is_one_step():
     screen = demo().press("e\t\tsix")
     assert "✗ should be a whole" in screen
+    assert "teen" in screen.press("teen").row("Weapon skill")  # Longer than its box.
     assert "Edit Aria" in screen.press("\t\n")
     screen.press("9" + "\t" * 5 + "\bflai\n\n")
     sheet = screen.session.fight["a"].sheet

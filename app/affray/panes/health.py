@@ -12,7 +12,7 @@ SCALE = 6
 
 
 def least_height(summary: FightSummary) -> int:
-    return len(summary.records) + 2 * len(summary.sides) + 1
+    return len(summary.records) + len(summary.sides) + 1
 
 
 def health_chart(
@@ -32,7 +32,7 @@ def health_chart(
     picture: Picture = []
     for side, series in summary.sides.items():
         sign, bars = signs[side], area_chart(series, top, span, tall)
-        picture += [()] if picture else []
+        picture += [()] if picture and tall > 1 else []
         for place, bar in enumerate(bars):
             name = () if place else line(sign, strong(f" {side}"))
             # A row's figure is the health that fills it to its top.

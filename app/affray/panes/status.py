@@ -103,9 +103,9 @@ def hints(session: Session) -> list[tuple[str, str]]:
         first = [
             ("review", "review"),
             *last,
-            ("palette", "find"),
             *harm,
             ("repair", "repair"),
+            ("palette", "find"),
             ("edit", "edit"),
         ]
     elif not fight.round:

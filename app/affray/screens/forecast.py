@@ -85,7 +85,7 @@ class ForecastScreen(ReadingScreen):
             [*cells, bar(left, min(40, gauges))]
             for cells, left in forecasting.fates(self._fight, forecast)
         ]
-        self._fates.cell_padding = 2 if gauges else 1
+        self._fates.gap = 4 if gauges else 2 if width >= 76 else 1
         self._fates.show(
             [*forecasting.FATES, ""][: None if gauges else -1],
             [row[: None if gauges else -1] for row in rows],

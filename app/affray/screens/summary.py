@@ -38,7 +38,7 @@ class SummaryScreen(ReadingScreen):
             EXPORT,
             LUCK,
         )
-        chart.styles.min_height = least_height(self._summary) + 1
+        chart.styles.min_height = least_height(self._summary) + 2
         yield VerticalScroll(self._totals, chart)
 
     def _row(self, record: Record) -> list[Line]:
@@ -53,7 +53,7 @@ class SummaryScreen(ReadingScreen):
         headings, rows = ["", "", *self._summary.headings], [*map(self._row, self._summary.records)]
         # A fight with no armor or no magic has no use for those columns.
         used = [n for n in range(len(headings)) if {plain(row[n]) for row in rows} - {"0", "-", ""}]
-        self._totals.cell_padding = 1 + self.app.size.width // 110 + self.app.size.width // 160
+        self._totals.gap = max(1, min(8, (self.app.size.width - 74) // 11 + 1))
         self._totals.show(
             [headings[n] for n in used],
             [[row[n] for n in used] for row in rows],

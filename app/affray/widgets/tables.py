@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from rich.text import Text
 from textual.widgets import DataTable, OptionList
 
 from affray.draw.cells import fit, right, width_of
@@ -13,9 +14,10 @@ from affray_rules.text import Line, dim, line
 WIDEST_CELL = 40
 
 
-class LineTable(DataTable[object]):
+class LineTable(DataTable[Text]):
     def __init__(self, title: str, *, id: str | None = None, has_a_cursor: bool = False) -> None:
-        super().__init__(id=id, cursor_type="row" if has_a_cursor else "none")
+        super().__init__(id=id, cursor_type="row" if has_a_cursor else "none", cell_padding=0)
+        self.gap = 2  # Textual's own padding is on both sides, so it cannot part columns by one.
         self.border_title, self.can_focus = title, False
         self.cursor_foreground_priority = "renderable"
         self._shown: tuple[Sequence[str], Sequence[Sequence[Line]], Collection[int]] = ((), (), ())
@@ -34,13 +36,16 @@ class LineTable(DataTable[object]):
             for column in zip(heading, *rows, strict=True)
         ]
 
-        def cells(row: Sequence[Line]) -> list[object]:
+        def cells(row: Sequence[Line]) -> list[Text]:
             sized = enumerate(zip(row, sizes, strict=True))
-            return [text((right if n in numbers else fit)(cell, size)) for n, (cell, size) in sized]
+            return [
+                text(" " * (self.gap if n else 1), (right if n in numbers else fit)(cell, size))
+                for n, (cell, size) in sized
+            ]
 
         self.clear(columns=True)
-        for label, size in zip(cells(heading), sizes, strict=True):
-            self.add_column(label, width=size)  # type: ignore[arg-type]
+        for label in cells(heading):
+            self.add_column(label, width=label.cell_len)
         self.add_rows(map(cells, rows))
 
 
