@@ -126,7 +126,7 @@ COMMAND_KEYS = dict(
 )
 
 # A config may already use these actions' keys for something else, and then it wins.
-GIVE_WAY = {"palette", "suspend", "play_on", "keep", "prepare", "party"}
+DEFAULTS_THAT_YIELD = {"palette", "suspend", "play_on", "keep", "prepare", "party"}
 
 HOME = _actions(
     "Home",
@@ -187,7 +187,7 @@ class Keymap:
         def with_its_keys(action: Action) -> Action:
             if action.name in chosen:
                 return action._replace(keys=(chosen[action.name],))
-            taken = chosen.values() if action.name in GIVE_WAY else ()
+            taken = chosen.values() if action.name in DEFAULTS_THAT_YIELD else ()
             return action._replace(keys=tuple(key for key in action.keys if key not in taken))
 
         self.actions = {action.name: with_its_keys(action) for action in actions}

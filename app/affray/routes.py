@@ -60,7 +60,7 @@ class Summary(Route):
 
 
 @dataclass
-class Forecast(Route):
+class ForecastOf(Route):
     SCREEN = "forecast:ForecastScreen"
     fight: "Fight"
 

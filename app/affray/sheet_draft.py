@@ -64,6 +64,7 @@ class SheetDraft:
             )
         except Problems as found:
             self.problems = dict(found.problems)
+        self._written = self.sheet.written() if self.sheet else {}
 
     def as_it_will_be(self) -> Sheet | None:
         """The last valid sheet, with what a lowered maximum leaves."""
@@ -73,7 +74,7 @@ class SheetDraft:
     def follows(self, key: str) -> object:
         """The value of a field that was left alone, since another may have changed it."""
         untouched = self.raw.get(key) == self._original.get(key)
-        return self.sheet.written().get(key) if self.sheet and untouched else None
+        return self._written.get(key) if untouched else None
 
     def value(self, place: Place) -> Any:
         value: Any = self.raw
@@ -89,7 +90,7 @@ class SheetDraft:
         return ""
 
     def write(self, place: Place, owner: type[Model], shape: Shape, given: str | bool) -> None:
-        """An empty field takes its default, and `+2` changes what the field first held."""
+        """Put what was typed in a field. Nothing is its default, and `+2` adds to what it held."""
         table, key = self.value(place[:-1]), str(place[-1])
         first = self._first_values.setdefault((id(table), key), table.get(key))
         value = _meant(key, shape, first, given) if isinstance(given, str) else given

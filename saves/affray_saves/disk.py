@@ -75,7 +75,7 @@ def between_renames(act: Callable[[], T]) -> T:
 
 
 def remove(path: Path) -> None:
-    """For tidying up, which is never worth failing for."""
+    """Delete a file if that can be done. Tidying up is never worth failing for."""
     with suppress(OSError):
         between_renames(path.unlink)
 

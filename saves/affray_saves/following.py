@@ -43,7 +43,7 @@ class Follower:
             self.path = _being_played() or self.path
 
     def catch_up(self) -> bool:
-        """Whether anything has changed."""
+        """Read what is new in the save, and say whether there was anything."""
         self._find_the_file()
         if (stamp := self._stamp_now()) == self._stamp and stamp:
             return False

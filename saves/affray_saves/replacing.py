@@ -33,7 +33,7 @@ class Replacer:
         self._preparing: Thread | None = None
         self._gave_up = False
 
-    def expect_company(self) -> None:
+    def use_own_temporary_file(self) -> None:
         """With no lock, two writers must not share a temporary file."""
         self._temporary = self._real.with_name(f".{self._token}.tmp")
 

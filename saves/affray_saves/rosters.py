@@ -32,7 +32,7 @@ def _rows(text: str, delimiter: str) -> Rows:
 
 
 def _check_quotes(path: Path, text: str, delimiter: str) -> None:
-    """A quote that is never closed takes in every later row, and the reader does not object."""
+    """Refuse a quote that is never closed, which would take in every later row."""
     *before, (_, last) = _rows(f"{text}\nend", delimiter)
     if last != ["end"]:
         line = before[-1][0] + 1 if before else 1

@@ -100,6 +100,6 @@ def _game_that_fits(header: Header, line_up: list[object]) -> str:
 
 
 def _gives_every_setting(rules: str, event: Event) -> bool:
-    """An empty line-up fits any game, and only the settings tell them apart."""
+    """Whether this event sets that game's settings, which is all that an empty line-up has."""
     settings = game_named(rules).settings.model_fields
     return isinstance(event, Configured) and bool(event.settings) == bool(settings)

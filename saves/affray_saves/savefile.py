@@ -92,7 +92,7 @@ class SaveFile:
         if not self._lock.take():
             raise InUse(self.path)
         if not self._lock.held:  # Then only the check before each rename guards the file.
-            self._replacer.expect_company()
+            self._replacer.use_own_temporary_file()
 
     def close(self) -> None:
         self._replacer.forget()

@@ -1,6 +1,7 @@
 """The sheet form, by keys and by mouse."""
 
 import pytest
+from textual.events import MouseDown, MouseUp
 
 from affray_rules.games import TITLES, game_named
 from affray_rules.language.shapes import groups, shapes
@@ -107,3 +108,26 @@ def test_names_stay_text(name):
     sheet = {"weapons": [{"name": name, "damage": 1}]}
     screen = live(new("terrisi", {name: sheet}), ROOMY).press(f"e{TO_WEAPONS}\t{name[:5]}")
     assert screen.text.count(name.replace("\x1b", "�")) >= 5
+
+
+def test_a_choice_or_a_switch_changes_with_the_arrows_or_its_letters():
+    def saved(keys):
+        return live(tnt().session).press(f"e\t{keys}\n").session.fight["a"].sheet
+
+    assert (saved("<right><right>").role, saved("rog").role) == ("mage", "rogue")
+    assert saved("\tho").kindred == "hobbit" and saved("\t" * 15 + "n").player is False
+
+
+def test_an_emptied_field_shows_the_default_that_it_will_take():
+    assert "5" in demo().press("e\t\t\b").row("Weapon skill").split("Weapon skill")[1][:8]
+
+
+def test_ctrl_c_copies_a_fields_selection_and_keeps_the_form():
+    screen = demo().press("PCato<shift+home><ctrl+c>")
+    assert screen.app.clipboard == "Cato" and "New character" in screen
+
+
+def test_a_double_click_removes_one_thing():
+    screen = demo(size=ROOMY).press("e")
+    clicks = [screen.mouse(kind, *screen.place_of("remove")) for kind in (MouseDown, MouseUp) * 2]
+    assert "Crossbow" in screen.send(*clicks) and "Broadsword" not in screen

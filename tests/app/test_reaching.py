@@ -184,3 +184,13 @@ def test_the_panes_are_laid_out_anew_for_another_size():
     assert "Roll log" not in screen.resize(200, 50) and "Turn order" in screen
     assert "Armor" in screen.press("\x1b").rows[1] and "Armor" not in screen.resize(80, 24).rows[1]
     assert "Sheet" not in screen.resize(40, 12) and "Aria" in screen
+
+
+@pytest.mark.parametrize("keys", ["vs", "?", "+", "?;theme\ntextual-light\n"])
+def test_a_screen_that_is_resized_looks_as_if_opened_at_that_size(keys):
+    resized = demo(size=(200, 50)).press(f"r{keys}").resize(80, 24)
+    assert resized.text == demo().press(f"r{keys}").text
+
+
+def test_the_palette_says_why_the_next_fight_cannot_start():
+    assert "has not ended" in demo().press(";next fight\n")

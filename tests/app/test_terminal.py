@@ -223,5 +223,6 @@ def test_escape_stops_a_long_round():
     affray("new", "f.toml", "--rules", "freeform")
     affray("do", "f.toml", "add goblin 500", "start")
     with Terminal("f.toml") as terminal:
-        terminal.sees("Round 1").send("r").sees("Esc stops").send("\x1b").sees("Stopped")
+        terminal.sees("Round 1").send("r").sees("Esc stops").send("\x1b:log still here\r")
+        terminal.sees("Note: still here")
     assert shown("f.toml")["round"] == 1 and 2 < shown("f.toml")["step"] < 500

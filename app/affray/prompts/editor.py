@@ -27,7 +27,7 @@ class Editor:
         self.cursor += len(text)
 
     def press(self, key: str) -> bool:
-        """Whether it was an editing key."""
+        """Edit the text with a key, and say whether it was one that edits."""
         if typed := character(key):
             self.insert(typed)
             return True

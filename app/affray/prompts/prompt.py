@@ -79,7 +79,7 @@ class Prompt:
         return [("enter", "accept"), ("escape", "cancel")]
 
 
-class Question(Prompt):
+class TextPrompt(Prompt):
     """Any text."""
 
     def __init__(self, question: str, answer: Callable[[str], None], text: str = "") -> None:

@@ -48,7 +48,7 @@ class WhoPrompt(ValuePrompt):
         return [by_name[name] for name in search(self.editor.text, by_name)]
 
     def give_shortcuts(self, in_view: list[Combatant]) -> None:
-        """Only once, so that they hold still."""
+        """Give one key to each two-letter tag in view. They then hold still."""
         long_tags = (one.tag for one in in_view if len(one.tag) > 1)
         self.shortcuts = self.shortcuts or dict(zip(long_tags, SHORTCUTS, strict=False))
 

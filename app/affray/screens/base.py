@@ -19,12 +19,8 @@ from affray_rules.text import Line, bad, dim, line, warn
 
 EVERYWHERE = [action for action in keys.ALWAYS if action.name in ("palette", "theme", "suspend")]
 MOST_NOTICES = 8
-LIST_MOVES = [
-    ("down", "move(1)"),
-    ("up", "move(-1)"),
-    ("pagedown", "move(10)"),
-    ("pageup", "move(-10)"),
-]
+MOVES = {"down": 1, "up": -1, "pagedown": 10, "pageup": -10}
+LIST_MOVES = [(key, f"move({rows})") for key, rows in MOVES.items()]
 """Bindings for a list whose filter has the focus."""
 
 
@@ -92,8 +88,15 @@ class AffrayScreen(Screen[None]):
     def on_screen_resume(self) -> None:
         self.redraw()
 
+    def refit(self) -> None:
+        """Make anew whatever was made for another size or theme."""
+        self.redraw()
+
+    def on_mount(self) -> None:
+        self.app.theme_changed_signal.subscribe(self, lambda _: self.refit())
+
     def on_resize(self) -> None:
-        self.redraw_status()
+        self.refit()
 
     def _header_row(self, width: int, height: int) -> Picture:
         left, right = self.header(width)

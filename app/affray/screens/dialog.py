@@ -104,10 +104,7 @@ class Dialog(AffrayScreen):
         self._preview.redraw()
 
     def action_move(self, rows: int) -> None:
-        if self._found:
-            self._list.highlighted = max(
-                0, min(len(self._found) - 1, (self._list.highlighted or 0) + rows)
-            )
+        self._list.move(rows)
 
     def action_step_back(self) -> None:
         if self._text.value and not self._asked[-1].take_text:

@@ -123,7 +123,7 @@ class FightScreen(AffrayScreen):
         return True
 
     def _answer(self, answer: Callable[[Prompt], Prompt | None]) -> None:
-        """A refusal closes the prompt, unless it says that the prompt stays open."""
+        """Give the open prompt its input. A refusal closes it, unless it is a `StillOpen`."""
         prompt, self.prompt = self.prompt, None
         try:
             self.prompt = answer(prompt) if prompt else None

@@ -68,6 +68,9 @@ class FightsScreen(AffrayScreen):
         self._preview_of.cache_clear()
         self._list(self._table.cursor_row)
 
+    def refit(self) -> None:
+        self._list(self._table.cursor_row)
+
     @on(Input.Changed)
     def _filtered(self) -> None:
         self._list(0)

@@ -25,7 +25,7 @@ SECONDS_A_LOOK = 0.2
 
 
 class ForecastScreen(ReadingScreen):
-    def __init__(self, route: routes.Forecast) -> None:
+    def __init__(self, route: routes.ForecastOf) -> None:
         check_playable(route.fight)
         super().__init__()
         self._fight, self._forecast, self._failure = route.fight.copy(), Forecast(), ""
@@ -34,6 +34,7 @@ class ForecastScreen(ReadingScreen):
         self._chances = Drawing(self._draw_chances, "chances")
         self._lengths = Drawing(self._draw_lengths, "lengths")
         self._fates = LineTable("Each combatant, on average", id="fates")
+        self._details = Container(self._fates, self._lengths, id="details")
         if sys.platform != "win32":
             # It hands its helper process the real standard error, which Textual has replaced.
             with redirect_stderr(sys.__stderr__):
@@ -60,15 +61,16 @@ class ForecastScreen(ReadingScreen):
     def body(self) -> Iterable[Widget]:
         tactics = Static("\n".join(self._fight.game.tactics), id="tactics", markup=False)
         tactics.border_title, self._chances.border_title = "Tactics assumed", "Chance to win"
-        details = Container(self._fates, self._lengths, id="details")
+        return VerticalScroll(self._chances, self._details, tactics), self._progress
+
+    def refit(self) -> None:
         rows = sum(not one.gone for one in self._fight) + 3
-        details.styles.min_height = rows
-        details.set_class(self.app.size.height - rows >= 24, "-stacked")
-        return VerticalScroll(self._chances, details, tactics), self._progress
+        self._details.styles.min_height = rows
+        self._details.set_class(self.app.size.height - rows >= 24, "-stacked")
+        self.look()
 
     def on_mount(self) -> None:
         self._looking = self.set_interval(SECONDS_A_LOOK, self.look)
-        self.look()
 
     def look(self) -> None:
         """Show how far the other processes have got."""

@@ -30,7 +30,7 @@ MOVES = {"down": 1, "j": 1, "up": -1, "k": -1, "home": -9999, "end": 9999}
 PAGES = {"pagedown": 1, "space": 1, "pageup": -1}
 
 
-class Item(NamedTuple):
+class Definition(NamedTuple):
     topic: str
     term: Span
     meaning: str
@@ -50,7 +50,7 @@ class HelpScreen(AffrayScreen):
         self._search = Input(placeholder="/ searches", compact=True, id="search")
         self._choices = LineList(id="choices")
         self._choices.can_focus = False
-        self._searched: dict[str, str] = {}  # What each page was last filled for.
+        self._searched: dict[str, object] = {}  # What each page was last filled for.
 
     def body(self) -> Iterable[Widget]:
         for page in self._pages:
@@ -106,10 +106,11 @@ class HelpScreen(AffrayScreen):
     def _move(self, rows: int) -> None:
         if self._page != "settings":
             self.query_one(f"#{self._page} VerticalScroll").scroll_relative(y=rows, animate=False)
-        elif self._choices.highlighted is not None:
-            self._choices.highlighted = max(
-                0, min(self._choices.option_count - 1, self._choices.highlighted + rows)
-            )
+        else:
+            self._choices.move(rows)
+
+    def refit(self) -> None:
+        self.call_later(self._fill)
 
     # The pages, each filled when it is looked at.
 
@@ -119,8 +120,8 @@ class HelpScreen(AffrayScreen):
         page, typed = self._page, self._search.value
         if page == "settings":
             self._list_settings()
-        elif self._searched.get(page) != typed:
-            self._searched[page] = typed
+        elif self._searched.get(page) != (wanted := (typed, self.app.size.width, self.app.theme)):
+            self._searched[page] = wanted
             scroll = self.query_one(f"#{page} VerticalScroll")
             count = max(1, self.app.size.width // COLUMN_WIDTHS[page])
             columns = self._rules(count) if page == "rules" else self._definitions(page, count)
@@ -130,12 +131,12 @@ class HelpScreen(AffrayScreen):
             await scroll.mount(*notes, Horizontal(*columns, classes="columns"))
         self.redraw()
 
-    def _items(self, page: str) -> list[Item]:
+    def _items(self, page: str) -> list[Definition]:
         if page == "commands" and self._route.session:
             commands = self._route.session.commands.values()
-            return [Item(each.topic, strong(each.usage), each.about) for each in commands]
+            return [Definition(each.topic, strong(each.usage), each.about) for each in commands]
         actions = self._route.keymap.actions.values()
-        return [Item(a.topic, Span(shown(a.key), "key"), a.about) for a in actions if a.key]
+        return [Definition(a.topic, Span(shown(a.key), "key"), a.about) for a in actions if a.key]
 
     def _definitions(self, page: str, count: int) -> list[Widget]:
         text, typed = self.host.colours.text, self._search.value

@@ -6,7 +6,7 @@ from functools import partial
 
 from affray import routes
 from affray.draw.cells import Picture
-from affray.keys import live_actions
+from affray.keys import Action, live_actions
 from affray.panes import status
 from affray.panes.view import FightView
 from affray.prompts.command_line import CommandLine
@@ -146,7 +146,7 @@ class LiveScreen(FightScreen):
         self._play_while(lambda fight: fight.round == this_round)
 
     def do_play_on(self) -> None:
-        """With no player character to stop for, it stops at the end of the round."""
+        """Play up to a player character's moment; with none standing, to the round's end."""
         this_round = max(1, self.session.fight.round)
 
         def goes_on(fight: Fight) -> bool:
@@ -257,13 +257,23 @@ class LiveScreen(FightScreen):
         self.host.open(routes.Review(self.session.saved, self.session.history.position))
 
     def do_forecast(self) -> None:
-        self.host.open(routes.Forecast(self.session.fight))
+        self.host.open(routes.ForecastOf(self.session.fight))
 
     def do_next_fight(self) -> None:
-        if self.session.fight.ended:
-            if not self._all_saved():
-                raise Refusal("This fight is not saved, so the next one cannot follow it.")
-            self.host.open(routes.NewFight(after=self.session))
+        if self.session.fight.ended:  # Before that, an Enter too many is not worth a message.
+            self._next_fight()
+
+    def _next_fight(self) -> None:
+        if not self.session.fight.ended:
+            raise Refusal("This fight has not ended, so the next one cannot follow it yet.")
+        if not self._all_saved():
+            raise Refusal("This fight is not saved, so the next one cannot follow it.")
+        self.host.open(routes.NewFight(after=self.session))
+
+    def offers(self) -> list[tuple[Action, Callable[[], None]]]:
+        return [
+            (a, self._next_fight if a.name == "next_fight" else do) for a, do in super().offers()
+        ]
 
     # Leaving.
 

@@ -105,7 +105,8 @@ class NewFightDialog(Dialog):
 
         saved = starting.line_up(replace(setup, warnings=[]), self._config)
         title = saved.header.title if setup.encounter else _unused_title()
-        return Question("What is it called?", (), title, begin, previews.line_up(saved.history.now))
+        words = f"{TITLES[setup.rules]}: what is the fight called?"
+        return Question(words, (), title, begin, previews.line_up(saved.history.now))
 
 
 def _for_this_game(folder: Path, rules: str) -> list[Path]:

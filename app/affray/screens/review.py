@@ -11,7 +11,7 @@ from affray.draw.cells import spread_out
 from affray.keys import review_actions
 from affray.panes.timeline import LEGEND, Timeline
 from affray.panes.view import FightView
-from affray.prompts.prompt import Prompt, Question
+from affray.prompts.prompt import Prompt, TextPrompt
 from affray.screens.fight import FightScreen
 from affray.widgets.lines import LEFT_BUTTON
 from affray_rules.errors import Refusal, quoted
@@ -152,7 +152,7 @@ class ReviewScreen(FightScreen):
             self._sought = unaccented(text)
             self.do_next_match()
 
-        return Question("Search the log › ", search, self._sought)
+        return TextPrompt("Search the log › ", search, self._sought)
 
     def _match(self, forward: bool) -> None:
         if not self._sought:

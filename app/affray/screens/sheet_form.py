@@ -12,9 +12,9 @@ from affray import routes
 from affray.draw.cells import flow
 from affray.panes.content import PaneContent, whole
 from affray.panes.sheet import paragraphs
-from affray.screens.base import AffrayScreen
-from affray.widgets.fields import Edited, Field
-from affray.widgets.groups import Adder, Fold, Item, grouped
+from affray.screens.base import MOVES, AffrayScreen
+from affray.widgets.fields import DraftChanged, Field
+from affray.widgets.groups import Adder, Fold, ItemRow, grouped
 from affray.widgets.lines import Hint
 from affray.widgets.pane import Pane
 from affray_rules import limits
@@ -24,7 +24,6 @@ from affray_rules.text import Line, bad, dim, line, strong
 from affray_rules.words import whole_number
 
 W = TypeVar("W", bound=Widget)
-MOVES = {"down": 1, "up": -1, "pagedown": 8, "pageup": -8}
 
 
 class SheetFormScreen(AffrayScreen):
@@ -59,7 +58,7 @@ class SheetFormScreen(AffrayScreen):
         shown = paragraphs(fight, fight.game.combatant("", sheet))
         return whole(f"Sheet: {sheet.name}", [row for items in shown for row in flow(items, width)])
 
-    @on(Edited)
+    @on(DraftChanged)
     def _update(self) -> None:
         gone = {
             inside
@@ -69,7 +68,7 @@ class SheetFormScreen(AffrayScreen):
         for field in self.query(Field):
             if field not in gone:
                 field.update(self._has_tried)
-        for item in self.query(Item):
+        for item in self.query(ItemRow):
             if item not in gone:
                 item.update()
         self._preview.redraw()
@@ -97,7 +96,7 @@ class SheetFormScreen(AffrayScreen):
         fold, own, enter = self._fold, list[Hint](), "save"
         if adder := self._around(Adder):
             own, enter = [("a-z", "search")], "add" if adder.is_open else "browse"
-        elif fold and isinstance(fold.parent, Item):
+        elif fold and isinstance(fold.parent, ItemRow):
             own = [("space", "open or fold"), ("delete", "remove")]
         elif fold or isinstance(self.focused, OptionList | Button):
             enter = "open or fold" if fold else "choose"
@@ -108,7 +107,7 @@ class SheetFormScreen(AffrayScreen):
 
     def press(self, key: str) -> bool:
         adder, fold = self._around(Adder), self._fold
-        item = fold.parent if fold and isinstance(fold.parent, Item) else None
+        item = fold.parent if fold and isinstance(fold.parent, ItemRow) else None
         if isinstance(self.focused, OptionList):  # A choice's open menu.
             return False
         if adder and adder.is_open and key in MOVES:
@@ -119,6 +118,8 @@ class SheetFormScreen(AffrayScreen):
             fold.collapsed = key == "left" or (key != "right" and not fold.collapsed)
         elif item and key in ("delete", "backspace"):
             self.call_later(item.discard)
+        elif (field := self._around(Field)) and field.press(key):
+            pass
         elif key in MOVES:
             chain = self.focus_chain
             at = chain.index(self.focused) + MOVES[key] if self.focused in chain else 0
@@ -160,7 +161,7 @@ class SheetFormScreen(AffrayScreen):
         """Open whatever hides a field, and put the cursor in it."""
         for depth in range(1, len(place) + 1):
             for fold in self.query(Fold):
-                around = next((node for node in fold.ancestors if isinstance(node, Item)), None)
+                around = next((node for node in fold.ancestors if isinstance(node, ItemRow)), None)
                 inside = around.place if around else ()
                 is_its_item = fold.parent is around and inside == place[:depth]
                 if is_its_item or (inside == place[: depth - 1] and place[depth - 1] in fold.keys):

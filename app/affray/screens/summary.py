@@ -49,7 +49,8 @@ class SummaryScreen(ReadingScreen):
         name = line(self._signs[record.one.side], f" {record.one.name}")
         return [name, line(bad(fate)), *numbers, line(tone(luck))]
 
-    def on_mount(self) -> None:
+    def refit(self) -> None:
+        super().refit()
         headings, rows = ["", "", *self._summary.headings], [*map(self._row, self._summary.records)]
         # A fight with no armor or no magic has no use for those columns.
         used = [n for n in range(len(headings)) if {plain(row[n]) for row in rows} - {"0", "-", ""}]

@@ -14,6 +14,7 @@ from time import monotonic
 
 from textual import events
 from textual.app import App
+from textual.widgets import Input
 
 from affray.draw.cells import harmless
 from affray.keys import chosen_keys
@@ -21,6 +22,7 @@ from affray.routes import Route
 from affray.screens.base import AffrayScreen
 from affray.terminal.hangup import leave_with_the_terminal
 from affray.terminal.keyboard import event_for, keys_of, prepare_the_keyboard
+from affray.terminal.mouse import DoubleClicks
 from affray.terminal.settling import settled
 from affray.widgets.colours import Colours, blended
 from affray_rules.errors import hint, quoted
@@ -28,8 +30,9 @@ from affray_rules.text import line, warn
 from affray_saves import themes
 from affray_saves.config import Config
 
-Input = events.Event | str | Callable[[], object]
+Pending = events.Event | str | Callable[[], object]
 """What the terminal sent; a key by its name; or something that a click or the palette asked for."""
+STOP_KEYS = ("escape", "ctrl+c")
 SECONDS_A_SLICE = 0.1
 """Long work shows how far it has got this often, and only then can Esc stop it."""
 
@@ -50,8 +53,8 @@ class Affray(App[None], inherit_bindings=False):
         self.config, self.keys = config, chosen_keys(config)
         self._first, self._when_ready = first, when_ready
         self._opened: list[AffrayScreen] = []
-        self._waiting: deque[Input] = deque()
-        self._arrived = asyncio.Event()
+        self._waiting: deque[Pending] = deque()
+        self._arrived, self._double_clicks = asyncio.Event(), DoubleClicks()
         self.is_idle = False
         theme = themes.chosen(config).casefold().replace(" ", "-")
         if theme not in self.available_themes:
@@ -111,9 +114,12 @@ class Affray(App[None], inherit_bindings=False):
 
     def _interrupt(self) -> None:
         """Ctrl+C copies what is selected. Otherwise it leaves, unless that would lose steps."""
-        if text := self.screen.get_selected_text():
+        field = self.focused if isinstance(self.focused, Input) else None
+        if text := self.screen.get_selected_text() or (field.selected_text if field else ""):
             self.copy_to_clipboard(text)
             self.screen.clear_selection()
+            if field:
+                field.cursor_position = field.cursor_position  # So that the next one leaves.
             return
         if self.screen is not self._opened[-1]:
             self.pop_screen()
@@ -155,17 +161,13 @@ class Affray(App[None], inherit_bindings=False):
                 self._arrived.clear()
                 await self._arrived.wait()
 
-    async def _take(self, given: Input) -> None:
+    async def _take(self, given: Pending) -> None:
         ours = self._opened[-1] if self.screen is self._opened[-1] else None
         if isinstance(given, events.Key):
             self._waiting.extendleft(reversed(keys_of(given, not ours or ours.is_typing)))
             return
         if isinstance(given, events.MouseEvent):
-            if isinstance(given, events.MouseDown):
-                await settled(self)  # What is under the mouse must have been laid out.
-            await super().on_event(given)
-            if not isinstance(given, events.MouseMove):
-                await settled(self)
+            await self._take_mouse(given)
             return
         before, taken = self.screen, True
         with self._opened[-1].reporting():
@@ -182,7 +184,15 @@ class Affray(App[None], inherit_bindings=False):
                 self._opened[-1].redraw()
         await asyncio.sleep(0)
 
-    def _offer(self, given: Input, ours: AffrayScreen | None) -> bool:
+    async def _take_mouse(self, event: events.MouseEvent) -> None:
+        if isinstance(event, events.MouseDown):
+            await settled(self)  # What is under the mouse must have been laid out.
+        if self._double_clicks.lets_through(event, self.screen):
+            await super().on_event(event)
+        if not isinstance(event, events.MouseMove):
+            await settled(self)
+
+    def _offer(self, given: Pending, ours: AffrayScreen | None) -> bool:
         """Let the app or the screen take it, and say whether they did."""
         if given == "ctrl+c":
             self._interrupt()
@@ -208,9 +218,11 @@ class Affray(App[None], inherit_bindings=False):
             await asyncio.sleep(0.02)
             screen.message = []
             typed_ahead = len(self._waiting) if typed_ahead is None else typed_ahead
-            since = list(self._waiting)[typed_ahead:]
-            if any(isinstance(e, events.Key) and e.key in ("escape", "ctrl+c") for e in since):
-                self._waiting.clear()
+            since = enumerate(list(self._waiting)[typed_ahead:], typed_ahead + 1)
+            stops = (n for n, e in since if isinstance(e, events.Key) and e.key in STOP_KEYS)
+            if stop := next(stops, 0):
+                # Keys before it were meant for a moment of the fight that has not come.
+                self._waiting = deque(list(self._waiting)[stop:])
                 screen.message = [line(warn("Stopped. Every beat so far is saved."))]
                 return
             pause_at = monotonic() + SECONDS_A_SLICE

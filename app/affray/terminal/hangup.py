@@ -8,7 +8,7 @@ HUNG_UP = 129  # What a shell reports for a process that SIGHUP has ended.
 
 
 def leave_with_the_terminal() -> None:
-    """Where SIGHUP is ignored, Textual would read a closed terminal for ever, lock in hand."""
+    """Exit when the terminal closes. If SIGHUP is ignored, Textual would read it for ever."""
     if os.name == "posix" and os.isatty(0):
         Thread(target=_watch, daemon=True).start()
 

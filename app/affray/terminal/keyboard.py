@@ -20,7 +20,7 @@ LONE_ESCAPE = re.compile(r"\x1b(?=[^\[O\x7f\x1b])")
 # a burst only the screen can tell which was meant, so they travel as two keys that nobody has.
 ESC_B, ESC_F = f"{ESC}b", f"{ESC}f"
 WORD_MOVES = {ESC_B: f"{ESC}[1;5D", ESC_F: f"{ESC}[1;5C"}
-EITHER = {ESC_B: f"{ESC}[33~", ESC_F: f"{ESC}[34~"}
+AMBIGUOUS = {ESC_B: f"{ESC}[33~", ESC_F: f"{ESC}[34~"}
 MEANINGS = {"f19": ("ctrl+left", "b"), "f20": ("ctrl+right", "f")}
 EXTENDED_KEY = re.compile(r"\x1b\[([0-9][0-9:]*)(?:;([0-9:]*))?(?:;([0-9:]*))?u")
 NO_SUCH_KEY = re.compile(r"\x1b\[[0-9;:]*[0-9]{7}[0-9;:]*[u~A-Z]")
@@ -65,13 +65,13 @@ class ForgivingDecoder(IncrementalDecoder):
         before = BREAK if self._after_escape and text[0] not in "[O" else ""
         self._after_escape = text.endswith(ESC)
         alone = not text.replace(ESC_B, "").replace(ESC_F, "")
-        for pair, stand_in in (WORD_MOVES if alone else EITHER).items():
+        for pair, stand_in in (WORD_MOVES if alone else AMBIGUOUS).items():
             text = text.replace(pair, stand_in)
         return before + LONE_ESCAPE.sub(ESC + BREAK, text)
 
 
 def prepare_the_keyboard() -> None:
-    """Textual's driver decodes strictly, dies on a stray byte, and offers no setting for it."""
+    """Put our decoder in Textual's driver, whose own dies on a stray byte."""
     if sys.platform != "win32":
         from textual.drivers import linux_driver
 

@@ -12,8 +12,8 @@ from textual.app import App
 from textual.command import CommandPalette
 from textual.message_pump import MessagePump
 
-PATIENCE = 2.0
-"""Seconds. Better a key out of order than a keyboard that is dead."""
+PATIENCE = 20.0
+"""Seconds. It outlasts any stall of a busy machine, so that only a stuck widget runs it out."""
 
 
 async def settled(app: App[None]) -> None:

@@ -50,7 +50,7 @@ def blended(variables: Mapping[str, str]) -> dict[str, str]:
     mixes = {
         "quiet": ("foreground", 0.62),
         "rule": ("foreground", 0.28),
-        "well": ("foreground", 0.12),
+        "field": ("foreground", 0.12),
         "bar": ("foreground", 0.08),
         "selected": ("primary", 0.22),
         "changed": ("accent", 0.22),

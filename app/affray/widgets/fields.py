@@ -15,11 +15,12 @@ from affray_rules import limits
 from affray_rules.engine.model import Model
 from affray_rules.language.reading import Place
 from affray_rules.language.shapes import shapes
+from affray_rules.words import matches
 
 YES_OR_NO = ("yes", "no")
 
 
-class Edited(Message):
+class DraftChanged(Message):
     """Something on the sheet has changed."""
 
 
@@ -33,7 +34,7 @@ class Field(Widget):
         self._draft, self._owner, self._key, self._within = draft, owner, key, within
         self._help, self._state = Static(classes="help"), Static(classes="state")
         self._shown: object = None
-        self.is_touched = False
+        self.is_touched, self._letters = False, ""
         self.control = self._control()
 
     @property
@@ -60,7 +61,27 @@ class Field(Widget):
                 compact=True,
             )
         self._shown = text = as_text(shape, value)
-        return Input(text, compact=True, max_length=limits.TEXT + 1)
+        if_empty = as_text(shape, shape.default)
+        return Input(text, placeholder=if_empty, compact=True, max_length=limits.TEXT + 1)
+
+    def press(self, key: str) -> bool:
+        """Change a switch or a choice with ← and →, or with a choice's first letters."""
+        control, choices = self.control, list(self.shape.choices or YES_OR_NO)
+        self._letters = self._letters + key if len(key) == 1 else ""
+        if isinstance(control, Input) or not (self._letters or key in ("left", "right")):
+            return False
+        now = YES_OR_NO[not control.value] if isinstance(control, Switch) else control.value
+        if self._letters:
+            self._letters = self._letters if matches(self._letters, choices) else key
+            word = next(iter(matches(self._letters, choices)), "")
+        else:
+            place = choices.index(now) if isinstance(now, str) else -(key == "right")
+            word = choices[(place + (1 if key == "right" else -1)) % len(choices)]
+        if word and isinstance(control, Switch):
+            control.value = word == "yes"
+        elif word and isinstance(control, Select):
+            control.value = word
+        return True
 
     def compose(self) -> ComposeResult:
         state = [self._state] if isinstance(self.control, Switch) else []
@@ -82,7 +103,7 @@ class Field(Widget):
             self._shown, self.is_touched = event.value, True
             given = event.value if isinstance(event.value, str | bool) else ""
             self._draft.write(self.place, self._owner, self.shape, given)
-            self.post_message(Edited())
+            self.post_message(DraftChanged())
 
     def update(self, strict: bool) -> None:
         """Show its help or its problem. Until `strict`, an empty field is not called missing."""
@@ -92,7 +113,8 @@ class Field(Widget):
             self._help.update(words)
             self.set_class(bool(problem), "-wrong")
         if isinstance(self.control, Switch):
-            self._state.update(YES_OR_NO[not self.control.value], layout=False)
+            if (word := YES_OR_NO[not self.control.value]) != self._state.content:
+                self._state.update(word)
         elif isinstance(self.control, Input) and self.shape.kind == "number" and not self.place[1:]:
             follows = None if self.is_touched else self._draft.follows(self._key)
             if follows is not None and str(follows) != self._shown:

@@ -10,7 +10,7 @@ from textual.widget import Widget
 from textual.widgets import Button, Collapsible, Input, OptionList
 
 from affray.sheet_draft import SheetDraft
-from affray.widgets.fields import Edited, Field
+from affray.widgets.fields import DraftChanged, Field
 from affray.widgets.host import host
 from affray.widgets.tables import LineList
 from affray_rules.engine.model import LibraryEntry, Model, Raw
@@ -63,7 +63,7 @@ def _contents(
     ]
     narrowest = 25 if all(field.shape.kind == "number" for field in fields) else 34
     lists = [
-        Items(draft, key, shape, within)
+        ItemList(draft, key, shape, within)
         for key, shape in shown.items()
         if _is_a_list_of_things(shape)
     ]
@@ -84,7 +84,7 @@ def grouped(draft: SheetDraft, model: type[Model], within: Within) -> list[Widge
     return [widget for group in groups(model, draft.value(within())) for widget in shown(group)]
 
 
-class Item(Widget):
+class ItemRow(Widget):
     """One weapon, spell or the like: a line that opens into its fields."""
 
     def __init__(
@@ -120,11 +120,11 @@ class Item(Widget):
     async def discard(self, event: Button.Pressed | None = None) -> None:
         if event:
             event.stop()
-        items = self.query_ancestor(Items)
+        items = self.query_ancestor(ItemList)
         self._draft.remove(self.place)
         self.add_class("-discarded")
         items.adder.focus_input()
-        items.post_message(Edited())
+        items.post_message(DraftChanged())
         self.remove()
 
 
@@ -173,7 +173,7 @@ class Adder(Widget):
             self._text.clear()
 
     def move(self, rows: int) -> None:
-        self._list.highlighted = ((self._list.highlighted or 0) + rows) % len(self._names)
+        self._list.move(rows)
 
     @on(Input.Changed)
     def _typed(self, event: Input.Changed) -> None:
@@ -203,7 +203,7 @@ class Adder(Widget):
         self.call_later(self._add, name)
 
 
-class Items(Widget):
+class ItemList(Widget):
     def __init__(self, draft: SheetDraft, key: str, shape: Shape, within: Within) -> None:
         super().__init__()
         self._draft, self._model = draft, shape.item.model
@@ -212,15 +212,15 @@ class Items(Widget):
 
     def compose(self) -> ComposeResult:
         for raw in self._draft.value(self._place()) or ():
-            yield Item(self._draft, self._model, raw, self._place)
+            yield ItemRow(self._draft, self._model, raw, self._place)
         yield self.adder
 
     async def _add(self, name: str) -> None:
         raw, is_new = self._draft.add(self._place(), self._model.SHELF, name)
-        item = Item(self._draft, self._model, raw, self._place)
+        item = ItemRow(self._draft, self._model, raw, self._place)
         await self.mount(item, before=self.adder)
         if is_new:
             await item.fold.unfold()
         # A new thing has its name already, so its second field is the first to fill in.
         (item.query(Field)[1].control if is_new else item.query_one("CollapsibleTitle")).focus()
-        self.post_message(Edited())
+        self.post_message(DraftChanged())

@@ -78,7 +78,7 @@ class Painted(Widget):
         return _strip(self.row_at(y), self.size.width, host(self).colours.on(self.rich_style))
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        """Left to frame each row anew, Textual would double the time from a key to its paint."""
+        """Set the rows into a border that Textual drew once, which halves a step's paint."""
         if not self.size:
             return super().render_lines(crop)
         self.on_resize()  # The event comes only after this paint, which would be blank.

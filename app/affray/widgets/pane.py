@@ -55,7 +55,7 @@ class Pane(Painted, ScrollView, can_focus=False):
         self.place_at(top)
 
     def _set_length(self, size: Size) -> None:
-        """Textual lays the whole screen out for a new length, which only a new scrollbar needs."""
+        """Resize the scrollbar. The screen is laid out again only if it comes or goes."""
         if (size.height > self.room.height) == self.show_vertical_scrollbar:
             self.set_reactive(ScrollView.virtual_size, size)
             self.vertical_scrollbar.window_virtual_size = size.height

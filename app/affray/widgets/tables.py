@@ -20,16 +20,12 @@ class LineTable(DataTable[Text]):
         self.gap = 2  # Textual's own padding is on both sides, so it cannot part columns by one.
         self.border_title, self.can_focus = title, False
         self.cursor_foreground_priority = "renderable"
-        self._shown: tuple[Sequence[str], Sequence[Sequence[Line]], Collection[int]] = ((), (), ())
-
-    def on_mount(self) -> None:
-        self.app.theme_changed_signal.subscribe(self, lambda _: self.show(*self._shown))
 
     def show(
         self, headings: Sequence[str], rows: Sequence[Sequence[Line]], numbers: Collection[int] = ()
     ) -> None:
-        """The columns of `numbers` line up on the right."""
-        self._shown, text = (headings, rows, numbers), host(self).colours.text
+        """Fill it with these rows. The columns of `numbers` line up on the right."""
+        text = host(self).colours.text
         heading = [line(dim(word)) for word in headings]
         sizes = [
             min(WIDEST_CELL, max(map(width_of, column)))
@@ -50,8 +46,12 @@ class LineTable(DataTable[Text]):
 
 
 class LineList(OptionList):
-    def show(self, rows: Sequence[Row], highlighted: int = 0) -> None:
-        """The rows' cells line up in columns, and the first row is highlighted."""
+    def show(self, rows: Sequence[Row]) -> None:
+        """Fill it with these rows, their cells in columns, and highlight the first."""
         content = host(self).colours.content
         self.set_options(content(row) for row in columns(rows, 200, space=2))
-        self.highlighted = highlighted if rows else None
+        self.highlighted = 0 if rows else None
+
+    def move(self, rows: int) -> None:
+        if self.highlighted is not None:
+            self.highlighted = max(0, min(self.option_count - 1, self.highlighted + rows))

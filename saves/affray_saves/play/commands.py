@@ -59,7 +59,7 @@ def dice(session: OpenFight, one: Combatant | None, faces: str | None) -> list[L
 )
 def mode(session: OpenFight, chosen: DiceMode) -> list[Line]:
     session.mode = session.saved.mode = chosen
-    session.record_aside("mode", dice=chosen)
+    session.record_without_a_step("mode", dice=chosen)
     return [line(f"Dice: {MODES[chosen]}")]
 
 
@@ -88,7 +88,7 @@ def party(session: OpenFight, name: str) -> list[Line]:
     path = parties.found(name, session.fight)
     go_back = session.file.checkpoint()
     session.saved.party = path.stem
-    session.record_aside("party", party=path.stem)
+    session.record_without_a_step("party", party=path.stem)
     if problem := session.file.problem:
         session.saved.party = ""
         go_back()

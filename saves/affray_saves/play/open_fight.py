@@ -34,7 +34,7 @@ class OpenFight:
         self.mode: DiceMode = saved.mode  # Differs from the saved one under `do --dice`.
         self.held: dict[str, list[str]] = {}
         self.typed_before: dict[str, str] = {}
-        self._last_aside = ""
+        self._last_without_a_step = ""
         self._unspelt: list[tuple[Step, Decision]] = []  # Steps that no command spells.
         self._registered, self._is_demo = "", False  # The file's real path, and its kind.
 
@@ -131,26 +131,26 @@ class OpenFight:
     def summary(self) -> SaveSummary:
         return SaveSummary.of(self.fight, self.saved.party)
 
-    def record_aside(self, command: str, **change: Any) -> None:
-        """An entry that is no step. In a full save, each one takes the place of the last."""
+    def record_without_a_step(self, command: str, **change: Any) -> None:
+        """Save an entry that is no step. In a full save, it takes the place of the last such."""
         if self.file.size > layout.FULL_AT:
-            self.file.take_back(self._last_aside)
+            self.file.take_back(self._last_without_a_step)
             change = {
                 "to": self.history.position,
                 "dice": self.saved.mode,
                 "party": self.saved.party,
             }
-        self._last_aside = layout.entry_text(command, **change)
-        self.record(self._last_aside)
+        self._last_without_a_step = layout.entry_text(command, **change)
+        self.record(self._last_without_a_step)
 
     def undo(self) -> list[Line]:
         step = self.history.undo()
-        self.record_aside("undo", to=self.history.position)
+        self.record_without_a_step("undo", to=self.history.position)
         return [line(dim("Undid: "), step.gist)]
 
     def redo(self) -> list[Line]:
         step = self.history.redo()
-        self.record_aside("redo", to=self.history.position)
+        self.record_without_a_step("redo", to=self.history.position)
         return [line(dim("Redid: "), step.gist)]
 
     def reroll(self) -> list[Line]:
