@@ -30,10 +30,10 @@ ALWAYS = _actions(
     "Screen",
     ("help", "?", "Keys, commands, rules and settings"),
     ("palette", "; ctrl+p", "Find any action by its words"),
-    ("theme", "", "Choose the colours, now and from now on"),
+    ("theme", "", "Choose a color theme: its colours are remembered"),
     ("suspend", "ctrl+z", "Go to the shell until you type fg; on Windows, undo"),
     ("back", "escape", "Back out one layer"),
-    ("quit", "q", "Leave this screen"),
+    ("quit", "q", "Leave this screen, for the home screen or the shell"),
 )
 PANES = _actions(
     "Screen",
@@ -43,6 +43,7 @@ PANES = _actions(
     ("zoom_back", "shift+tab", "The same, backward"),
     ("scroll_up", "pageup", "Scroll the log, or the pane that fills the screen, up"),
     ("scroll_down", "pagedown", "Scroll it down"),
+    ("copy", "", "Copy the last step's log; drag over the log to copy any of it"),
     ("filter", "l", "Show only this combatant in the log, or everyone again"),
 )
 LIVE = (

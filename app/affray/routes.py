@@ -91,4 +91,5 @@ class SheetForm(Route):
     draft: "SheetDraft"
     fight: "Fight"
     save: Callable[["Sheet", int], None]
+    abandon: Callable[["SheetForm"], None]  # It was left with changes that are not saved.
     asks_how_many: bool = False

@@ -66,6 +66,10 @@ class SheetDraft:
             self.problems = dict(found.problems)
         self._written = self.sheet.written() if self.sheet else {}
 
+    @property
+    def is_changed(self) -> bool:
+        return self.raw != self._original
+
     def as_it_will_be(self) -> Sheet | None:
         """The last valid sheet, with what a lowered maximum leaves."""
         sheet = self.last_valid

@@ -60,11 +60,11 @@ def test_a_character_is_made_with_the_mouse_for_all_but_the_typing():
 
 @pytest.mark.parametrize(
     ("rules", "keys", "health"),
-    [("terrisi", "\t" * 6 + "22", 22), ("tnt", "\t60", 40), ("freeform", "\t\t7", 7)],
+    [("terrisi", "\t" * 7 + "22", 22), ("tnt", "\t60", 40), ("freeform", "\t\t\t7", 7)],
 )
 def test_a_new_name_opens_the_form_for_so_many_foes(rules, keys, health):
     screen = demo(rules, ROOMY).click(": command").press("\x1b+Bog hag")
-    screen.click("new: fill in a sheet").press(keys).click("How many", right_by=11).press("\b2")
+    screen.click("new: fill in a sheet").press(keys).click("How many", right_by=18).press("2")
     play = Play(screen.click("Save").session)
     assert [(play[f"Bog hag {n}"].health, play[f"Bog hag {n}"].side) for n in (1, 2)] == [
         (health, "foes")
@@ -131,3 +131,20 @@ def test_a_double_click_removes_one_thing():
     screen = demo(size=ROOMY).press("e")
     clicks = [screen.mouse(kind, *screen.place_of("remove")) for kind in (MouseDown, MouseUp) * 2]
     assert "Crossbow" in screen.send(*clicks) and "Broadsword" not in screen
+
+
+def test_a_click_on_a_number_replaces_it_and_a_form_left_by_a_slip_comes_back():
+    screen = demo().press("e").click("Weapon skill", right_by=18).press("12\x1b")
+    assert "U brings it back" in screen and screen.session.fight["a"].sheet.ws == 7
+    assert screen.press("U\n").session.fight["a"].sheet.ws == 12
+
+
+def test_typing_on_a_lists_row_adds_to_the_list_and_up_leaves_the_search():
+    screen = demo().press(f"e{TO_WEAPONS}flai\n\n")
+    assert screen.session.fight["a"].sheet.weapons[-1].name == "Flail"
+    assert "Dagger" not in screen.press(f"e{TO_WEAPONS}d<up>")
+
+
+def test_a_new_foe_wields_the_weapon_that_it_is_given():
+    screen = demo().press(f"+Lurker\n\t{TO_WEAPONS}Mud claw\n8\n")
+    assert Play(screen.session)["Lurker"].sheet.in_hand().name == "Mud claw"

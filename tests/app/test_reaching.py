@@ -96,7 +96,9 @@ def test_pasted_commands_wait_for_typed_dice():
 @pytest.mark.parametrize(
     ("typed", "found"),
     [
-        ("library save", "*         keep"),
+        ("save monster", "*         keep"),
+        ("color", "theme"),
+        ("copy", "drag over the log"),
         ("encounter", "#         prepare"),
         ("party", "&         party"),
     ],

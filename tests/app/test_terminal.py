@@ -156,7 +156,7 @@ def test_other_themes_and_no_colour(look, monkeypatch):
 
 
 def test_a_burst_stays_in_order_through_forms_lists_help_and_the_palette():
-    burst = "n\rOne\rPAda\t\t8\r+Bog hag\r\t3\r?\t/x\x1b\x1b"
+    burst = "n\rOne\rPAda\t\t8\r+Bog hag\r\t\t3\r?\t/x\x1b\x1b"
     burst += ";damage straight\ra2\r" + "e\t\t9\ru" * 3 + "qsone\r:log done\r"
     with Terminal() as terminal:
         terminal.send(burst).sees("Note: done")

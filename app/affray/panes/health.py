@@ -36,7 +36,7 @@ def health_chart(
         for place, bar in enumerate(bars):
             name = () if place else line(sign, strong(f" {side}"))
             # A row's figure is the health that fills it to its top.
-            tick = round(top * (tall - place) / tall) if place % max(2, tall // 4) == 0 else ""
+            tick = round(top * (tall - place) / tall) if place in (0, tall // 2) else ""
             picture.append(
                 row(name, tick, Span(bar, sign.tone), series[-1] if place == tall - 1 else "")
             )

@@ -93,7 +93,9 @@ class Dialog(AffrayScreen):
         return next(iter(self._found[self._list.highlighted or 0 :]), None)
 
     def _preview_lines(self) -> list[Line]:
-        return self._chosen.preview() if self._chosen else list(self._asked[-1].preview)
+        if self._chosen:
+            return self._chosen.preview()
+        return list(self._asked[-1].preview) or [line(dim("Nothing matches what is typed."))]
 
     def _preview_content(self, width: int, height: int) -> PaneContent:
         return whole("Line-up", wrap_all(self._preview_lines(), width))

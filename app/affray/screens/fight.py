@@ -6,7 +6,7 @@ from typing import cast
 from textual import events
 from textual.widget import Widget
 
-from affray.draw.cells import Picture, fit, shortened, toned, width_of, wrap_all
+from affray.draw.cells import Picture, fit, harmless, shortened, toned, width_of, wrap_all
 from affray.draw.columns import columns
 from affray.keys import Action, shown
 from affray.panes.content import PaneContent, whole
@@ -19,7 +19,7 @@ from affray.widgets.lines import Hint
 from affray.widgets.pane import Pane
 from affray_rules.engine.fight import Combatant
 from affray_rules.errors import Refusal
-from affray_rules.text import Line, counted, dim, line
+from affray_rules.text import Line, counted, dim, line, plain
 
 
 class FightScreen(AffrayScreen):
@@ -147,7 +147,15 @@ class FightScreen(AffrayScreen):
         self._answer(lambda prompt: prompt.choose(row))
 
     def on_text_selected(self, event: events.TextSelected) -> None:
-        if text := self.get_selected_text():
+        self._copy(self.get_selected_text() or "")
+
+    def do_copy(self) -> None:
+        view = self.view()
+        told = view.steps[view.position].told
+        self._copy("\n".join(harmless(plain(each.indented)) for each in told))
+
+    def _copy(self, text: str) -> None:
+        if text:
             self.app.copy_to_clipboard(text)
             self.message = [line(dim(f"Copied {counted(len(text.splitlines()), 'line')}."))]
             self.redraw_status()

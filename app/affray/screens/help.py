@@ -22,7 +22,8 @@ from affray_rules.words import holds_every_word
 
 TOPICS = ("Review", "Play", "Orders", "Combatants", "Rolls", "Afterwards", "Files", "Screen")
 NOTES = {
-    "keys": "▶ active   › next   ✓ declared, or done   ? a suggested order   ✦ magic",
+    "keys": "▶ active   › next   ✓ declared, or done   ? a suggested order   ✦ magic\n"
+    "Click a combatant, a row or a key in the footer. Drag over the log to copy it.",
     "commands": "WHO is a name, its start, or a tag such as @c. Several: Goblin*, @c,@d or foes.",
 }
 COLUMN_WIDTHS = {"keys": 56, "commands": 90, "rules": 76}

@@ -6,7 +6,7 @@ from functools import partial
 
 from affray import routes
 from affray.draw.cells import Picture
-from affray.keys import Action, live_actions
+from affray.keys import Action, live_actions, shown
 from affray.panes import status
 from affray.panes.view import FightView
 from affray.prompts.command_line import CommandLine
@@ -39,6 +39,7 @@ class LiveScreen(FightScreen):
         self._typed: list[str] = []
         self._warned = 0
         self._leaving = False
+        self._abandoned: routes.SheetForm | None = None
         self._report = status.ChangeReport(route.session.history)
         self.warn([*route.session.saved.warnings, *route.warnings])
 
@@ -128,7 +129,7 @@ class LiveScreen(FightScreen):
             undo = self.keymap.key("undo"), partial(self.submit, "undo")
             retry = partial(self._try, text, step)
             return DicePrompt(wanted, answers, retry, self.session.offer(wanted), undo)
-        name = text.split()[0].casefold()
+        name, self._abandoned = text.split()[0].casefold(), None
         if name in SESSION_COMMANDS and name != "reroll":
             self.say(*said)
         if name in ("next", "round", "end") or self.session.fight.turn != turn:
@@ -225,7 +226,9 @@ class LiveScreen(FightScreen):
                 )
 
         draft = SheetDraft.of(self.session.library, one.sheet)
-        self.host.open(routes.SheetForm(f"Edit {one.name}", draft, self.session.fight, save))
+        self.host.open(
+            routes.SheetForm(f"Edit {one.name}", draft, self.session.fight, save, self._abandon)
+        )
 
     def do_create(self) -> None:
         self._fill_in("New character", {"player": True})
@@ -238,7 +241,20 @@ class LiveScreen(FightScreen):
             self._take(f"create {sheet.name}", lambda draft: join(draft, sheet, count))
 
         draft, fight = SheetDraft.new(self.session.library, fields), self.session.fight
-        self.host.open(routes.SheetForm(title, draft, fight, save, "player" not in fields))
+        self.host.open(
+            routes.SheetForm(title, draft, fight, save, self._abandon, "player" not in fields)
+        )
+
+    def _abandon(self, form: routes.SheetForm) -> None:
+        self._abandoned = form
+        self.warn([f"The sheet is not saved. {shown(self.keymap.key('redo'))} brings it back."])
+
+    def do_redo(self) -> None:
+        form, self._abandoned = self._abandoned, None
+        if form:
+            self.host.open(form)
+        else:
+            self.submit("redo")
 
     def _take(self, words: str, decision: Decision) -> None:
         self.prompt = self._try(words, partial(self.session.perform, words, decision), {})

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TypeVar
 
-from textual import on
+from textual import events, on
 from textual.containers import Horizontal, VerticalScroll
 from textual.widget import Widget
 from textual.widgets import Button, Input, Label, OptionList, Select, Switch
@@ -14,7 +14,7 @@ from affray.panes.content import PaneContent, whole
 from affray.panes.sheet import paragraphs
 from affray.screens.base import MOVES, AffrayScreen
 from affray.widgets.fields import DraftChanged, Field
-from affray.widgets.groups import Adder, Fold, ItemRow, grouped
+from affray.widgets.groups import Adder, Fold, ItemList, ItemRow, grouped
 from affray.widgets.lines import Hint
 from affray.widgets.pane import Pane
 from affray_rules import limits
@@ -40,10 +40,11 @@ class SheetFormScreen(AffrayScreen):
 
     def body(self) -> Iterable[Widget]:
         fields = grouped(self._draft, self._draft.library.game.sheet, tuple)
+        if self._route.asks_how_many:
+            fields.insert(1, Horizontal(Label("How many"), self._count, id="copies"))
         yield Horizontal(VerticalScroll(*fields, id="fields", can_focus=False), self._preview)
-        count = [Label("How many "), self._count] if self._route.asks_how_many else []
         save = Button("Save", "primary", id="save", compact=True)
-        yield Horizontal(*count, save, Button("Cancel", id="cancel", compact=True), id="buttons")
+        yield Horizontal(save, Button("Cancel", id="cancel", compact=True), id="buttons")
 
     def header(self, width: int) -> tuple[Line, Line]:
         wrong = self._draft.problems and self._has_tried
@@ -75,8 +76,6 @@ class SheetFormScreen(AffrayScreen):
         self.redraw()
 
     def on_descendant_focus(self) -> None:
-        if field := self._around(Field):
-            field.scroll_visible(animate=False)
         self.redraw()
 
     # Keys.
@@ -103,19 +102,22 @@ class SheetFormScreen(AffrayScreen):
         elif isinstance(self.focused, Switch | Select):
             own = [("space", "change")]
         saves = [] if enter == "save" else [("ctrl+s", "save")]
-        return [("↑↓", "move"), *own, ("enter", enter), *saves, ("escape", "cancel")]
+        return [("↑↓", "next field"), *own, ("enter", enter), *saves, ("escape", "cancel")]
 
     def press(self, key: str) -> bool:
         adder, fold = self._around(Adder), self._fold
         item = fold.parent if fold and isinstance(fold.parent, ItemRow) else None
         if isinstance(self.focused, OptionList):  # A choice's open menu.
             return False
-        if adder and adder.is_open and key in MOVES:
+        if adder and adder.is_open and key in MOVES and not (key == "up" and adder.is_at_the_top):
             adder.move(MOVES[key])
         elif adder and (key == "enter" or (key == "escape" and adder.is_open)):
             (adder.accept if key == "enter" else adder.close)()
         elif fold and (key in ("space", "left", "right") or (key == "enter" and not item)):
             fold.collapsed = key == "left" or (key != "right" and not fold.collapsed)
+        elif item and len(key) == 1:  # Typing a name on a list can only mean adding to it.
+            item.query_ancestor(ItemList).adder.focus_input()
+            self.host.type_key(key)
         elif item and key in ("delete", "backspace"):
             self.call_later(item.discard)
         elif (field := self._around(Field)) and field.press(key):
@@ -127,14 +129,23 @@ class SheetFormScreen(AffrayScreen):
         elif key == "ctrl+s" or (key == "enter" and not isinstance(self.focused, Button)):
             self._save()
         elif key == "escape":
-            self.host.go_back()
+            self._cancel()
         else:
             return super().press(key)
         return True
 
     @on(Button.Pressed)
     def _pressed(self, event: Button.Pressed) -> None:
-        self.host.do_next(self._save if event.button.id == "save" else self.host.go_back)
+        self.host.do_next(self._save if event.button.id == "save" else self._cancel)
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self._count:
+            self._count.select_all()
+
+    def _cancel(self) -> None:
+        if self._draft.is_changed:
+            self._route.abandon(self._route)
+        self.host.go_back()
 
     # Saving.
 
@@ -149,7 +160,9 @@ class SheetFormScreen(AffrayScreen):
         if self._draft.sheet is None:
             problem = Problem(*next(iter(self._draft.problems.items())))
             self.call_later(self._go_to, problem.place)
-            raise Refusal(str(problem))
+            raise Refusal(
+                "Not saved: see the field marked ✗." if problem.place else problem.message
+            )
         count = whole_number(self._count.value) or 0
         if not 1 <= count <= limits.COMBATANTS:
             self._count.focus()

@@ -92,8 +92,18 @@ class Field(Widget):
         self.update(strict=False)
 
     def on_click(self) -> None:
+        """A number is typed anew, as it is when Tab reaches it."""
         if not self.has_focus_within:
             self.control.focus()
+        elif isinstance(self.control, Input) and self.shape.kind == "number":
+            self.control.select_all()
+
+    def on_descendant_focus(self) -> None:
+        self.add_class("-current")
+        self.scroll_visible(animate=False)
+
+    def on_descendant_blur(self) -> None:
+        self.set_class(self.has_focus_within, "-current")
 
     @on(Input.Changed)
     @on(Switch.Changed)

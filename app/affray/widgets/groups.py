@@ -148,6 +148,10 @@ class Adder(Widget):
     def is_open(self) -> bool:
         return self._list.display
 
+    @property
+    def is_at_the_top(self) -> bool:
+        return not self._list.highlighted
+
     def focus_input(self) -> None:
         self._text.focus()
 
@@ -166,6 +170,7 @@ class Adder(Widget):
             rows.append((line(strong(typed)), line(dim(f"new: make your own {shelf}"))))
         self._names, self._list.display = found, bool(found)
         self._list.show(rows)
+        self.call_after_refresh(self.scroll_visible, animate=False)
 
     def close(self) -> None:
         self._list.display = False
@@ -178,8 +183,10 @@ class Adder(Widget):
     @on(Input.Changed)
     def _typed(self, event: Input.Changed) -> None:
         event.stop()
-        if event.value or self.is_open:
+        if event.value:
             self._offer()
+        else:
+            self.close()
 
     def on_click(self, event: events.Click) -> None:
         if event.widget is self._text:

@@ -130,7 +130,7 @@ def _fields(model: type[Sheet], words: list[str]) -> Raw:
         optional=True,
         asked=True,
         default="",
-        example="4. A new name needs a field or two from the sheet, each with its value",
+        example="4 for four of them, or: 4 hidden side bandits",
         unquote=False,
     ),
     topic="Combatants",

@@ -49,7 +49,8 @@ class Model(BaseModel):
     SPENT: ClassVar[Mapping[str, str]] = {}
     """For each field that play uses up, the field that counts how much is gone."""
     GROUPS: ClassVar[Mapping[str, str]] = {}
-    """For forms: titles, and the keys under each. A title that ends in … starts folded."""
+    """For forms: titles, and the keys under each. A title that ends in … starts folded, and a
+    last one with no keys takes all the others."""
     LASTING: ClassVar[frozenset[str]] = frozenset()
     """Those of them that `set` changes for good, as long as nothing is spent."""
 

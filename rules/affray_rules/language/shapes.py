@@ -56,7 +56,8 @@ def groups(model: type[Model], raw: Raw) -> list[Group]:
         for title, keys in given.items()
     ]
     rest = tuple(key for key in shapes(model) if not any(key in group.keys for group in found))
-    return [*found, Group("More", rest, folded=True)] if rest else found
+    last = found.pop() if not found[-1].keys else Group("More", (), folded=True)
+    return [*found, last._replace(keys=rest)] if rest else found
 
 
 def _shape(annotation: Any) -> Shape:

@@ -63,7 +63,12 @@ def mode(session: OpenFight, chosen: DiceMode) -> list[Line]:
     return [line(f"Dice: {MODES[chosen]}")]
 
 
-@command("keep", Who("who", by_key="selected"), topic="Files", about="Save someone to your library")
+@command(
+    "keep",
+    Who("who", by_key="selected"),
+    topic="Files",
+    about="Save a monster or a character to your library",
+)
 def keep(session: OpenFight, one: Combatant) -> list[Line]:
     sheet = one.sheet.fresh().replace(name=kind_of(one.name))
     path, replaced = shelve(session.history.game, [sheet], sheet.name)

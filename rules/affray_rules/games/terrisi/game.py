@@ -43,7 +43,6 @@ class Terrisi(DeclaringGame[Fighter]):
     commands = (*commands.COMMANDS, *WEAR_AND_WIELD)
     modifiers = MODIFIERS
     improvised: Mapping[str, Any] = {"weapons": [{"name": "Weapon", "damage": 6}]}
-    new_foe = improvised
     tactics = tactics.TACTICS
     passing_verbs = frozenset({"withdraw", "close", "aid"})
     fallback = DODGE

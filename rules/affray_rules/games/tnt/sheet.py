@@ -206,7 +206,9 @@ class DelverSheet(Sheet):
     pack: Count = Field(default=0, title="Pack weight", description="Besides weapons and armor")
     natural_con: Count = Field(default=0, title="CON as rolled", description="17 and 18 regenerate")
     mr: Annotated[int, Field(ge=1, le=HIGHEST_RATING)] | None = Field(
-        default=None, title="Monster rating", description="The book's; it gives all else"
+        default=None,
+        title="Monster rating",
+        description="The book's. A third of it is used in play, in place of attributes and weapons",
     )
     hits: Positive | None = Field(default=None, description="If empty: by its rating")
     st_lost: Count = Field(default=0, title="ST lost", description="To overdrawn magic")
@@ -221,7 +223,12 @@ class DelverSheet(Sheet):
     @classmethod
     def groups(cls, raw: Raw) -> Mapping[str, str]:
         if raw.get("mr"):
-            return {"Monster": "name mr hits", "Armor": "armor", **AT_THE_TABLE}
+            return {
+                "Monster": "name mr hits",
+                "Armor": "armor",
+                **AT_THE_TABLE,
+                "For a foe with no rating…": "",
+            }
         return cls.GROUPS
 
     @classmethod
