@@ -121,7 +121,13 @@ def keeping_what_is_left(before: M, after: M) -> M:
     for key, shape in shapes(type(after)).items():
         if shape.kind == "list" and shape.item.kind == "model" and shape.item.model.SPENT:
             olds = list(getattr(before, key))
-            changes[key] = tuple(_against_its_namesake(item, olds) for item in getattr(after, key))
+            # Unchanged items are paired first, so that removing one of two alike spares the other.
+            news = list(getattr(after, key))
+            same = [item in olds and olds.pop(olds.index(item)) is not None for item in news]
+            changes[key] = tuple(
+                item if is_same else _against_its_namesake(item, olds)
+                for item, is_same in zip(news, same, strict=True)
+            )
     return after.replace(**changes)
 
 
