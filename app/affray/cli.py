@@ -16,6 +16,7 @@ from affray.shell.forecast import forecast
 from affray.shell.generate_import import generate, import_file
 from affray.shell.open_new import could_be_a_file, demo, new, open_file
 from affray.shell.output import complain
+from affray.shell.party import party
 from affray.shell.paths import paths
 from affray.shell.recover import recover
 from affray.shell.review_watch import review, watch
@@ -39,7 +40,7 @@ class Affray(click.Group):
     invoke_without_command=True,
     commands=[
         *(demo, open_file, new, do, recover, show, list_fights, review, watch, export),
-        *(roll, odds, forecast, generate, import_file, paths),
+        *(roll, odds, forecast, generate, import_file, party, paths),
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

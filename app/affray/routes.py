@@ -44,6 +44,7 @@ class Live(Route):
     SCREEN = "live:LiveScreen"
     session: "Session"
     warnings: tuple[str, ...] = ()
+    origin: str = ""  # Where a new fight's party came from.
 
 
 @dataclass

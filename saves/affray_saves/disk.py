@@ -162,6 +162,18 @@ def create(path: Path, data: bytes) -> None:
         flush_drive(path.parent)
 
 
+def replace(path: Path, data: bytes) -> None:
+    """The file is always the old one or the new one. A link to it, and its permissions, stay."""
+    with reporting(path, "written"):
+        real = path.resolve()
+        with closing(Temporary(real.with_name(f".{token_hex(6)}.tmp"), 0o600)) as draft:
+            draft.finish(data)
+            draft.path.chmod(stat.S_IMODE(real.stat().st_mode))
+            patiently(lambda: draft.path.replace(real), PATIENCE)
+        sync_folder(real.parent)
+        flush_drive(real.parent)
+
+
 def create_first_free(paths: Iterable[Path], data: bytes) -> Path:
     for path in paths:
         with suppress(AlreadyThere):

@@ -41,7 +41,13 @@ class Header(Model):
     created: AwareDatetime
     dice: DiceMode = "app"
     party: str = ""
+    party_id: str = ""  # It finds the party's record, whatever that has come to be called.
     forked_from: str = ""
+
+    @property
+    def identity(self) -> str:
+        """The same for a save that has been moved, renamed or copied."""
+        return f"{self.seed}@{self.created.isoformat()}"
 
     @property
     def local_time(self) -> datetime:

@@ -1,63 +1,65 @@
-"""Bringing player characters from one fight to the next.
-
-There is one mechanism: they come as they stand at the end of an earlier fight. A party's file
-holds only starting sheets, for those who have not fought yet, and play never writes to it.
-"""
+"""Finding parties: the file of starting sheets that people write, and the record beside it."""
 
 import re
 from contextlib import suppress
-from datetime import UTC
 from pathlib import Path
 
-from affray_rules.engine.events.roster import Joined
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.game import Game
-from affray_rules.engine.naming import tag_for
 from affray_rules.errors import Refusal, hint, quoted
+from affray_rules.games import game_named
 from affray_saves import catalog, disk, encounters, layout, places
 from affray_saves.catalog import Listed
 from affray_saves.encounters import Encounter
-
-
-def survivors(fight: Fight) -> list[Joined]:
-    """Fear and flight end with the fight. The dead and the dismissed come along, but stay out."""
-    everyone = [*fight, *(one for one in fight.everyone.values() if not one.present)]
-    return [
-        Joined(
-            who=tag_for(number),
-            sheet=one.sheet.written(),
-            member=one.member,
-            status="fighting" if one.status in ("frozen", "fled") else one.status,
-            for_the_record=one.dismissed or one.status == "dead",
-        )
-        for number, one in enumerate(one for one in everyone if one.sheet.player)
-    ]
 
 
 def _files() -> list[Path]:
     return places.files_in(places.parties(), places.SUFFIX, *encounters.SPREADSHEETS)
 
 
+def records() -> list[Path]:
+    return places.files_in(places.parties(), places.RECORD)
+
+
 def names() -> list[str]:
-    return [path.stem for path in _files()]
+    """A party has a file, a record or both."""
+    by_slug = {places.slug(path.stem): path.stem for path in (*records(), *_files())}
+    return sorted(by_slug.values(), key=str.casefold)
 
 
-def file_of(name: str) -> Path:
-    for path in _files():
-        if places.slug(path.stem) == places.slug(name):
-            return path
-    path = places.locate(name, places.parties())
-    if not path.is_file():
-        raise Refusal(
-            f"There is no party {quoted(name)} in {places.parties()}. {hint(name, names())}"
-        )
-    return path
+def _called(name: str, paths: list[Path]) -> Path | None:
+    return next((path for path in paths if places.slug(path.stem) == places.slug(name)), None)
 
 
-def load(name: str, game: Game | None, encoding: str = "") -> Encounter:
-    path = file_of(name)
+def file_of(name: str) -> Path | None:
+    """By the party's name, or by its path."""
+    path = _called(name, _files()) or places.locate(name, places.parties())
+    return path if places.is_file(path) and path.suffix != places.RECORD else None
+
+
+def record_of(name: str) -> Path | None:
+    return _called(name, records())
+
+
+def exists(name: str) -> bool:
+    return bool(file_of(name) or record_of(name))
+
+
+def rules_of(name: str) -> Game | None:
+    """None if neither its record nor its file can say."""
+    record, file = record_of(name), file_of(name)
+    if header := record and catalog.describe(record).header:
+        with suppress(Refusal):
+            return game_named(header.rules)
+    return encounters.rules_of(file) if file else None
+
+
+def no_such(name: str) -> Refusal:
+    return Refusal(f"There is no party {quoted(name)} in {places.parties()}. {hint(name, names())}")
+
+
+def load(path: Path, game: Game | None, encoding: str = "") -> Encounter:
     party = encounters.load(path, game, encoding)
-    party.party = path.stem
     party.combatants = [(sheet.replace(player=True), count) for sheet, count in party.combatants]
     return party
 
@@ -73,25 +75,25 @@ def _party_of(fight: Listed) -> str:
     return ""
 
 
-def latest_fight(party: str, warnings: list[str]) -> Path | None:
-    wanted = places.slug(party)
-    named = ((fight, _party_of(fight)) for fight in catalog.saved_fights())
-    theirs = [fight for fight, name in named if name and places.slug(name) == wanted]
+def fights_by_party() -> dict[str, list[Listed]]:
+    """The fights that name a party but know no record of it, oldest first, by the party's slug."""
+    found: dict[str, list[Listed]] = {}
     # A recovered or moved copy has its original's date, and is the one played last.
-    latest = max(theirs, key=lambda fight: (fight.when, fight.last_played), default=None)
-    since = latest.when.astimezone(UTC).isoformat() if latest else ""
-    warnings += [
-        f"A later fight of {party} is missing: {lost.path}. If it was moved, open it once to play."
-        for lost in catalog.pointers()
-        if lost.party == wanted and lost.created > since
+    for fight in sorted(catalog.saved_fights(), key=lambda fight: (fight.when, fight.last_played)):
+        if (name := _party_of(fight)) and not (fight.header and fight.header.party_id):
+            found.setdefault(places.slug(name), []).append(fight)
+    return found
+
+
+def write_file(name: str, game: Game, fight: Fight | None = None) -> Path:
+    """Write a new party's file, with the starting sheets of a fight's player characters."""
+    members = [
+        one.sheet.fresh().replace(name=one.member) for one in fight or () if one.sheet.player
     ]
-    return latest.path if latest else None
-
-
-def found(name: str, fight: Fight) -> Path:
-    members = [one.sheet.fresh().replace(name=one.member) for one in fight if one.sheet.player]
-    if not members:
+    if fight and not members:
         raise Refusal("There are no player characters here to make a party of.")
+    if exists(name):
+        raise Refusal(f"There is already a party called {quoted(name)}. Choose another name.")
     path = next(places.names_in(places.parties(), name))
-    disk.create(path, encounters.text_of({"title": name, "rules": fight.game.name}, members))
+    disk.create(path, encounters.text_of({"title": name, "rules": game.name}, members))
     return path

@@ -9,6 +9,7 @@ from pathlib import Path
 from affray_rules.words import folded
 
 SUFFIX = ".toml"
+RECORD = ".record"
 RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9]")  # No file has these names on Windows.
 
 
@@ -34,6 +35,10 @@ def encounters() -> Path:
 
 def parties() -> Path:
     return _home("user_data_dir") / "parties"
+
+
+def returns() -> Path:
+    return parties() / ".returns"
 
 
 def demos() -> Path:

@@ -103,6 +103,11 @@ class SaveFile:
     def size(self) -> int:
         return len(self._body)
 
+    @property
+    def checksum(self) -> int:
+        """Of the first `size` bytes, which are all but the summary."""
+        return self._checksum
+
     def add(self, entry: str) -> None:
         block = entry.encode()
         self._body += block

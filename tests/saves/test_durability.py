@@ -84,6 +84,8 @@ def test_killed_200_times_party_and_library_files_are_whole(home, monkeypatch):
         monkeypatch.setenv("AFFRAY_HOME", str(home / str(kill)))
         shown_so_far = int(killed_while(keep, random)[-1]) + 1
         parties = [encounters.load(path) for path in places.files_in(places.parties())]
+        for path in places.files_in(places.parties(), places.RECORD):
+            assert loading.load(path).history.now.is_party
         library = UserLibrary(parties[0].game)
         assert len(parties) >= shown_so_far
         assert all(party.combatants[0][0].name == "A" for party in parties)
@@ -160,7 +162,13 @@ NOTES = (".lock", ".playing", ".moves")
 
 def files_in(home):
     files = (path for path in home.rglob("*") if path.is_file() and not path.name.endswith(NOTES))
-    return {path: path.read_bytes() for path in files}
+    # A party's record is made from its fight whenever it is first needed.
+    return {
+        path: path.read_bytes()
+        for path in files
+        if places.parties() != path.parent or path.suffix == ".toml"
+        if places.returns() not in path.parents
+    }
 
 
 @pytest.mark.parametrize("command", ["party abc", "keep A", "prepare abc", "saveas abc"])

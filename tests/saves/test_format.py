@@ -44,7 +44,8 @@ def test_frozen_saves_open_with_the_same_state_and_carry_on(path):
     COPY.write_bytes(path.read_bytes())
     affray("do", COPY)
     assert COPY.read_bytes() == path.read_bytes()
-    assert not affray("do", COPY, "undo", "log still here").err
+    warnings = affray("do", COPY, "undo", "log still here").err.splitlines()
+    assert all("There is no party" in warning for warning in warnings)
     assert f"\nformat = {layout.FORMAT}\n" in COPY.read_text("utf-8")
     assert shown(COPY)["step"] == history.position
 

@@ -1,10 +1,13 @@
+import json
+import shutil
 from pathlib import Path
 
 import pytest
 
-from affray_saves import loading, places
+from affray_saves import loading, parties, places
 from affray_saves.config import Config
 from affray_saves.play import starting
+from affray_saves.play.party_session import PartySession
 from support.fights import Play, mail, terrisi, tnt, write
 from support.shell import affray, shown
 
@@ -100,21 +103,137 @@ def test_a_written_sheet_is_never_passed_over_in_silence(band):
     assert list(health("f")) == ["Aria", "Bram", "Town guard", "Town guard 2"]
 
 
-def test_a_moved_fight_is_missed_and_then_found_again(band):
+def members(name="The Band"):
+    state = json.loads(affray("party", name, "--json").out)
+    return {one["name"]: one["health"] for one in state["combatants"]}
+
+
+def test_fights_made_ahead_take_the_party_as_it_is_when_they_are_played(band):
+    for fight in ("one", "two"):
+        assert "has not fought yet" in affray("new", fight, "--party", "The Band").out
+    affray("do", "one", "hurt Aria 6")
+    assert "as it stood after one" in affray("new", "three", "--party", "The Band").out
+    assert "brought up to date" in affray("do", "two", "start").err
+    assert health("two")["Aria"] == health("three")["Aria"] == members()["Aria"] == 8
+    assert "Aria: health 14 → 8" in affray("export", "two").out
+
+
+@pytest.mark.parametrize(
+    "mishap",
+    [
+        lambda path, older: path.unlink(),
+        lambda path, older: path.rename("moved.toml"),
+        lambda path, older: path.rename(path.with_stem("renamed")),
+        lambda path, older: path.with_stem("one (conflicted copy)").write_bytes(older),
+        lambda path, older: path.write_bytes(path.read_bytes()[:-9]),
+    ],
+    ids=["deleted", "moved", "renamed", "an older copy", "damaged"],
+)
+def test_nothing_that_befalls_a_fights_file_changes_the_party(band, mishap):
+    affray("new", "one", "--party", "The Band")
+    affray("do", "one", "hurt Aria 1")
+    path = places.fights() / "one.toml"
+    older = path.read_bytes()
+    affray("do", "one", "hurt Aria 2")
+    mishap(path, older)
+    assert not affray("new", "two", "--party", "The Band").err
+    assert health("two")["Aria"] == 11
+
+
+def test_a_moved_fight_still_reaches_its_party_and_so_does_undo(band):
     affray("new", "one.toml", "--party", "The Band")
     Path("one.toml").rename("moved.toml")
-    assert "one.toml" in affray("new", "two", "--party", "The Band").err
-    (places.fights() / "two.toml").unlink()
-    affray("do", "moved.toml", "hurt Aria 3")
-    assert not affray("new", "Session 2.5", "--party", "The Band").err
-    assert health("session-2-5")["Aria"] == 11
+    affray("do", "moved.toml", "hurt Aria 3", "hurt Bram 2")
+    assert members() == {"Aria": 11, "Bram": 10}
+    affray("do", "moved.toml", "undo", "undo")
+    assert members() == {"Aria": 14, "Bram": 12}
 
 
-def test_a_damaged_header_does_not_roll_the_party_back(band):
+@pytest.mark.parametrize(("word", "armor"), [("accept", ["Mail"]), ("decline", [])])
+def test_a_change_to_a_fight_that_the_party_has_left_is_held_back_and_said(band, word, armor):
+    for fight, hurt in (("one", 3), ("two", 2)):
+        affray("new", fight, "--party", "The Band")
+        affray("do", fight, f"hurt Aria {hurt}")
+    assert "accept Aria" in affray("do", "one", "set Aria armor Mail").err
+    assert "accept Aria" in affray("party", "The Band").err
+    assert not affray("party", "The Band", f"{word} Aria").err
+    assert not affray("new", "three", "--party", "The Band").err
+    aria = shown("three")["Aria"]
+    assert (aria["health"], [piece["name"] for piece in aria["armor"]]) == (9, armor)
+
+
+def test_a_late_change_to_someone_who_has_not_changed_since_simply_arrives(band):
+    for fight in ("one", "two"):
+        affray("new", fight, "--party", "The Band")
+        affray("do", fight, "hurt Aria 1")
+    assert not affray("do", "one", "hurt Bram 4").err
+    assert members() == {"Aria": 12, "Bram": 8}
+
+
+def test_a_party_whose_file_is_renamed_by_hand_is_found(band):
     affray("new", "one", "--party", "The Band")
-    path = places.fights() / "one.toml"
-    path.write_text(path.read_text().replace("seed = ", "seed = x"))
-    assert "one.toml" in affray("new", "two", "--party", "The Band", status=1).err
+    affray("do", "one", "hurt Aria 3")
+    band.rename(band.with_stem("Heroes"))
+    assert "with its file renamed" in affray("new", "two", "--party", "Heroes").err
+    affray("do", "one", "hurt Bram 1")
+    assert members("Heroes") == {"Aria": 11, "Bram": 11}
+    assert parties.names() == ["Heroes"]
+
+
+def test_a_party_outlives_its_file(band):
+    affray("party", "The Band", "hurt Aria 3")
+    band.unlink()
+    assert members() == {"Aria": 11, "Bram": 12}
+
+
+def test_a_damaged_record_is_named_and_never_replaced(band):
+    affray("party", "The Band", "hurt Aria 3")
+    record = parties.record_of("The Band")
+    record.write_bytes(damaged := record.read_bytes()[:-9])
+    assert record.name in affray("new", "one", "--party", "The Band", status=1).err
+    assert record.read_bytes() == damaged
+    affray("recover", record)
+    assert members()["Aria"] == 11
+    assert record.with_name("the-band-damaged.bak").read_bytes() == damaged
+
+
+def test_a_party_is_made_and_kept_between_fights_from_the_shell():
+    assert "no party" in affray("party", "Crew", "add Al", status=1).err
+    made = affray("party", "Crew", "--rules", "terrisi", "add Al wounds 12", "add Bo wounds 9")
+    assert "Al" in made.out and "12/12" in made.out
+    affray("party", "Crew", "hurt Al 5", "hurt Bo 2", "undo", "sleep")
+    assert members("crew") == {"Al": 8, "Bo": 9}
+    affray("party", "Crew", "start", status=1)
+    assert "is for terrisi" in affray("party", "Crew", "--rules", "tnt", status=1).err
+    affray("new", "one", "--party", "Crew")
+    assert health("one") == {"Al": 8, "Bo": 9}
+    assert shown("one")["Al"]["player"]
+
+
+def test_a_benched_member_stays_out_of_new_fights(band):
+    affray("party", "The Band", "remove Bram")
+    affray("new", "one", "--party", "The Band")
+    assert list(health("one")) == ["Aria"]
+
+
+def test_a_fight_reaches_a_party_that_another_affray_has_open(band):
+    affray("new", "one", "--party", "The Band")
+    with PartySession.of("The Band") as session:
+        affray("do", "one", "hurt Aria 3")
+        assert members()["Aria"] == 11
+        session.run("hurt Aria 1")
+    assert members()["Aria"] == 10
+
+
+def test_a_released_party_carries_on_from_its_last_played_fight(home):
+    """In these files, Al lost 6 in `one`; `two` was made before that, and never played."""
+    shutil.copytree(Path(__file__).with_name("party-of-format-1"), home)
+    before = {path: path.read_bytes() for path in home.rglob("*.toml")}
+    assert "as it stood after one" in affray("new", "three", "--party", "Old Guard").out
+    assert health("three") == {"Al": 8, "Bo": 12}
+    assert before == {path: path.read_bytes() for path in before}
+    affray("do", "two", "hurt Bo 1")
+    assert members("Old Guard") == {"Al": 8, "Bo": 11}
 
 
 def test_only_settings_changed_at_the_table_follow_the_party():
@@ -129,14 +248,13 @@ def test_a_fork_is_not_the_partys_latest_fight(band):
     assert health("two")["Aria"] == 14
 
 
-def test_a_damaged_latest_fight_is_not_quietly_passed_over(band):
-    affray("new", "one.toml", "--party", "The Band")
-    affray("do", "one.toml", "hurt Aria 3")
-    Path("one.toml").write_bytes(Path("one.toml").read_bytes()[:-9])
-    assert "damaged" in affray("new", "two", "--party", "The Band", status=1).err
-    affray("recover", "one.toml")
-    affray("new", "two", "--party", "The Band")
-    assert health("two")["Aria"] == 11
+def test_a_released_partys_damaged_last_fight_is_not_quietly_passed_over(home):
+    shutil.copytree(Path(__file__).with_name("party-of-format-1"), home)
+    path = places.fights() / "one.toml"
+    path.write_bytes(path.read_bytes()[:-9])
+    assert "damaged" in affray("new", "three", "--party", "Old Guard", status=1).err
+    affray("recover", "one")
+    assert members("Old Guard")["Al"] == 8
 
 
 def test_a_party_can_be_named_from_a_fight():

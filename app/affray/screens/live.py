@@ -37,11 +37,12 @@ class LiveScreen(FightScreen):
         super().__init__(live_actions(route.session.history.game))
         self.session = route.session
         self._typed: list[str] = []
-        self._warned = 0
         self._leaving = False
         self._abandoned: routes.SheetForm | None = None
         self._report = status.ChangeReport(route.session.history)
         self.warn([*route.session.saved.warnings, *route.warnings])
+        if route.origin:
+            self.say(line(route.origin))
 
     def view(self) -> FightView:
         history, prompt = self.session.history, self.prompt
@@ -72,9 +73,7 @@ class LiveScreen(FightScreen):
         return status.hints(self.session)
 
     def redraw(self) -> None:
-        warnings = self.session.library.warnings
-        self.warn(warnings[self._warned :])
-        self._warned = len(warnings)
+        self.warn(self.session.new_warnings())
         super().redraw()
 
     # From a key to a step.
@@ -315,4 +314,4 @@ class LiveScreen(FightScreen):
 
     def release(self) -> None:
         self._leaving = True
-        self.session.file.close()
+        self.session.close()

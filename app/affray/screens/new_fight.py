@@ -17,7 +17,7 @@ from affray.widgets.host import host
 from affray_rules.errors import Refusal
 from affray_rules.games import BLURBS, TITLES, game_named
 from affray_rules.text import Line, bad, line
-from affray_saves import catalog, encounters, places
+from affray_saves import catalog, encounters, parties, places
 from affray_saves.play import starting
 from affray_saves.play.starting import FightSetup
 
@@ -66,8 +66,9 @@ class NewFightDialog(Dialog):
     def _which_party(self, setup: FightSetup) -> Question:
         answer = partial(self._answer, then=self._which_encounter)
         answers = [
-            answer(replace(setup, party=path.stem), path.stem, "a party, as it now stands")
-            for path in _for_this_game(places.parties(), setup.rules)
+            answer(replace(setup, party=name), name, "a party, as it now stands")
+            for name in parties.names()
+            if parties.rules_of(name) in (None, game_named(setup.rules))
         ]
         earlier = [
             (fight, fight.summary.players)
@@ -101,7 +102,9 @@ class NewFightDialog(Dialog):
         def begin(title: str) -> None:
             final = replace(setup, title=title, warnings=[])
             session = starting.new_fight(final, self._config)
-            self.host.open(routes.Live(session, tuple(final.warnings)), self._replacing)
+            self.host.open(
+                routes.Live(session, tuple(final.warnings), final.origin), self._replacing
+            )
 
         saved = starting.line_up(replace(setup, warnings=[]), self._config)
         title = saved.header.title if setup.encounter else _unused_title()

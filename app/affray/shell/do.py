@@ -2,7 +2,8 @@
 
 import gc
 import sys
-from typing import Any
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -10,6 +11,9 @@ from affray.shell.common import fight_path
 from affray.shell.output import complain, show
 from affray_rules.errors import Refusal
 from affray_rules.text import listed
+
+if TYPE_CHECKING:
+    from affray_saves.play.session import Session
 
 
 @click.command()
@@ -22,25 +26,32 @@ from affray_rules.text import listed
 @click.argument("commands", nargs=-1)
 def do(fight: str, dice: Any, commands: tuple[str, ...]) -> None:
     """Run commands with no screen: one an argument, or one a line of standard input."""
-    from affray_saves.disk import FileProblem
     from affray_saves.play.session import Session
 
-    with Session.open(fight_path(fight)) as session:
-        complain(*session.saved.warnings)
-        gc.freeze()
-        gc.enable()
-        session.mode = dice or session.mode
-        try:
-            for text in commands or sys.stdin:
-                if command := text.strip("\ufeff \t\r\n"):
-                    lines = session.run(command)
-                    if session.file.unsaved:
-                        raise FileProblem(
-                            session.file.path, f"{session.file.problem} Not done: {command}"
-                        )
-                    show(lines)
-        finally:
-            complain(*session.library.warnings)
-        held = [f"{session.fight.names(t)} {f}" for t, faces in session.held.items() for f in faces]
-        if held:
-            raise Refusal(f"No roll used the faces held for {listed(held)}.")
+    session = Session.open(fight_path(fight))
+    complain(*session.saved.warnings)
+    session.mode = dice or session.mode
+    run_and_close(session, commands or sys.stdin)
+
+
+def run_and_close(session: "Session", commands: Iterable[str], quietly: bool = False) -> None:
+    """Stop at the first command that is refused or cannot be saved."""
+    from affray_saves.disk import FileProblem
+
+    gc.freeze()
+    gc.enable()
+    try:
+        for text in commands:
+            complain(*session.new_warnings())
+            if command := text.strip("\ufeff \t\r\n"):
+                lines = session.run(command)
+                if session.file.unsaved:
+                    problem = f"{session.file.problem} Not done: {command}"
+                    raise FileProblem(session.file.path, problem)
+                show([] if quietly else lines)
+    finally:
+        session.close()
+        complain(*session.new_warnings())
+    held = [f"{session.fight.names(t)} {f}" for t, faces in session.held.items() for f in faces]
+    if held:
+        raise Refusal(f"No roll used the faces held for {listed(held)}.")

@@ -34,7 +34,7 @@ def _new_on_screen(setup: "FightSetup", path: Path | None = None) -> None:
 
     def first(config: "Config") -> routes.Live:
         session = starting.new_fight(setup, config, path)
-        return routes.Live(session, tuple(setup.warnings))
+        return routes.Live(session, tuple(setup.warnings), setup.origin)
 
     on_screen(first)
 
@@ -95,6 +95,8 @@ def new(fight: str, encounter: str | None, after: str | None, **given: Any) -> N
     if on_a_terminal():
         _new_on_screen(setup, path)
         return
-    with starting.new_fight(setup, read_config(), path):
-        complain(*setup.warnings)
+    with starting.new_fight(setup, read_config(), path) as session:
+        complain(*setup.warnings, *session.new_warnings())
         say(f"Created {path}")
+        if setup.origin:
+            say(setup.origin)

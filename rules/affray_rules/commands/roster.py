@@ -56,8 +56,11 @@ def join(draft: Draft, sheet: Sheet, count: int = 1) -> None:
     fight = draft.fight
     make_room(fight, count)
     for name in names_for(fight, sheet.name, count):
-        tag, written = tag_for(len(fight.everyone)), sheet.replace(name=name).written()
-        enter(draft, Joined(who=tag, sheet=written, late=fight.running))
+        tag = tag_for(len(fight.everyone))
+        written = sheet.replace(name=name, player=sheet.player or fight.is_party).written()
+        # Someone renamed is still known to their party by the name that they had.
+        member = f"{name} @{tag}" if any(c.member == name for c in fight.everyone.values()) else ""
+        enter(draft, Joined(who=tag, sheet=written, member=member, late=fight.running))
 
 
 def _templates(scope: Scope) -> list[Option]:

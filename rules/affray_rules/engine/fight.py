@@ -195,6 +195,7 @@ class Fight(Generic[C_co]):
     winner: str | None = None  # Empty when the fight is decided and nobody won.
     verdict_round: int = 0
     ended: bool = False
+    is_party: bool = False  # It is a party's record, and everyone in it is a member.
     memo: dict[object, Any] = field(default_factory=dict, compare=False, repr=False)
 
     def __getitem__(self, tag: str) -> C_co:

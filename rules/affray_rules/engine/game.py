@@ -119,6 +119,9 @@ class Game(ABC, Generic[C]):
     def after_edit(self, draft: Draft[C], one: C, before: C) -> None:
         """Death follows an overruled sheet as usual."""
 
+    def after_catching_up(self, draft: Draft[C], one: C, before: C) -> None:
+        """After a member has been made as they stand in their party. No rule is judged again."""
+
     def rest(self, draft: Draft[C], one: C, turns: int) -> None:
         """Turns pass, out of combat."""
 

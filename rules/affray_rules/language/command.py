@@ -13,7 +13,7 @@ from affray_rules.language.slots import Rest, Scope, Slot
 from affray_rules.text import Line
 from affray_rules.words import split
 
-Topic = Literal["Play", "Orders", "Rolls", "Combatants", "Afterwards", "Files"]
+Topic = Literal["Play", "Orders", "Rolls", "Combatants", "Afterwards", "Files", "Party"]
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """The state of a fight, as `show --json` gives it."""
 
-from affray_rules.engine.fight import Fight
+from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.model import Raw
 from affray_rules.engine.turns import turn_order
 
@@ -13,23 +13,33 @@ def state_of(fight: Fight, step: int) -> Raw:
         "active": fight.active.name if fight.active else None,
         "ended": fight.ended,
         "winner": fight.winner or None,
-        "combatants": [
-            {
-                "name": one.name,
-                "tag": one.tag,
-                "side": one.side,
-                "player": one.sheet.player,
-                "hidden": one.sheet.hidden,
-                "status": one.status,
-                "health": one.health,
-                "health_max": one.sheet.health_max,
-                "initiative": one.initiative,
-                "conditions": [condition.name for condition in one.conditions],
-                "stats": {},
-                "armor": [],
-                "skills": {},
-            }
-            | fight.game.facts(fight, one)
-            for one in turn_order(fight)
-        ],
+        "combatants": [_combatant(fight, one) for one in turn_order(fight)],
     }
+
+
+def members_state(party: Fight) -> Raw:
+    """A party's members, with those on the bench last."""
+    benched = (one for one in party.everyone.values() if not (one.present or one.dismissed))
+    return {
+        "combatants": [
+            _combatant(party, one) | {"benched": not one.present} for one in (*party, *benched)
+        ]
+    }
+
+
+def _combatant(fight: Fight, one: Combatant) -> Raw:
+    return {
+        "name": one.name,
+        "tag": one.tag,
+        "side": one.side,
+        "player": one.sheet.player,
+        "hidden": one.sheet.hidden,
+        "status": one.status,
+        "health": one.health,
+        "health_max": one.sheet.health_max,
+        "initiative": one.initiative,
+        "conditions": [condition.name for condition in one.conditions],
+        "stats": {},
+        "armor": [],
+        "skills": {},
+    } | fight.game.facts(fight, one)

@@ -50,6 +50,9 @@ class OpenFight:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self.file.close()
 
     @property

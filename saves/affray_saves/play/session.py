@@ -3,11 +3,18 @@
 from pathlib import Path
 
 from affray_rules.decide import commands_of
+from affray_rules.dice.sources import RandomDice
+from affray_rules.engine.draft import Draft
+from affray_rules.errors import Refusal
 from affray_rules.language.command import Call, Command, parse
+from affray_rules.members import CAUGHT_UP
 from affray_rules.text import Line
+from affray_saves import parties
 from affray_saves.documents import storable
+from affray_saves.play import party_records
 from affray_saves.play.commands import SESSION_COMMANDS
 from affray_saves.play.open_fight import Faces, OpenFight
+from affray_saves.play.party_link import PartyLink
 from affray_saves.replaying import Saved
 from affray_saves.savefile import SaveFile
 
@@ -16,6 +23,49 @@ class Session(OpenFight):
     def __init__(self, file: SaveFile, saved: Saved) -> None:
         super().__init__(file, saved)
         self.commands: dict[str, Command] = commands_of(saved.history.game) | SESSION_COMMANDS
+        self._link: PartyLink | None = None
+        self._warnings: list[str] = []
+        self._told: set[str] = set()  # Of the library's warnings.
+
+    def new_warnings(self) -> list[str]:
+        """What the GM should be told, and has not been yet."""
+        of_the_library = [each for each in self.library.warnings if each not in self._told]
+        self._told.update(of_the_library)
+        new, self._warnings = self._warnings + of_the_library, []
+        return new
+
+    def register(self) -> None:
+        super().register()
+        if self._link:
+            self._link.moved()
+        elif self.saved.party and not self.saved.header.forked_from:
+            try:
+                self._link_to_the_party()
+            except Refusal as refusal:
+                self._warnings.append(f"This fight will change nothing in its party. {refusal}")
+
+    def _link_to_the_party(self) -> None:
+        if not (name := party_records.name_for(self.saved)):
+            raise parties.no_such(self.saved.party)
+        party = party_records.brought_up_to_date(party_records.read(name, self.history.game))
+        self._link = PartyLink(self.saved, party)
+        draft = Draft(self.fight.copy(), RandomDice())
+        self._link.catch_up(draft)
+        if draft.events:
+            self._commit(CAUGHT_UP, draft)
+            self._warnings.append(f"The line-up is brought up to date. {party.origin()}")
+
+    def save(self) -> None:
+        if self._link:
+            self._warnings += self._link.before_saving(self.file)
+        super().save()
+        if self._link:
+            self._link.after_saving(not self.file.unsaved)
+
+    def close(self) -> None:
+        super().close()
+        link, self._link = self._link, None
+        self._warnings += link.close() if link else []
 
     @staticmethod
     def open(path: Path) -> "Session":
@@ -32,7 +82,7 @@ class Session(OpenFight):
         """Do one command, and return its lines. Look at `file.problem` before showing them."""
         text, fight = storable(text).strip(), self.fight.copy()
         call = parse(text, self.commands, fight, self.library)
-        if call.command.name in SESSION_COMMANDS:
+        if call.command.name not in commands_of(fight.game):
             said: list[Line] = call.command.run(self, *call.arguments())
             return said
         return self.take_step(text, fight, call.run, answers)

@@ -1,6 +1,5 @@
 """Making new saves: from an encounter and a party, from a demo, or from another save."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -10,7 +9,6 @@ from secrets import randbelow
 
 from affray_rules import limits
 from affray_rules.commands.flow import start
-from affray_rules.commands.roster import enter, join, make_room
 from affray_rules.decide import decide
 from affray_rules.dice.sources import TableDice
 from affray_rules.engine.draft import Draft
@@ -18,17 +16,20 @@ from affray_rules.engine.events.roster import Configured, Left
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.game import Game
 from affray_rules.engine.history import History
-from affray_rules.engine.model import Raw, Sheet
-from affray_rules.engine.naming import kind_of
+from affray_rules.engine.model import Raw
 from affray_rules.errors import Refusal
 from affray_rules.games import game_named
-from affray_rules.words import folded, pick
-from affray_saves import encounters, loading, parties, places
+from affray_rules.members import LINE_UP, chosen_settings, members_of
+from affray_rules.words import pick
+from affray_saves import disk, encounters, loading, places
 from affray_saves.config import Config
 from affray_saves.disk import AlreadyThere
 from affray_saves.documents import storable
 from affray_saves.encounters import Encounter
-from affray_saves.layout import Header
+from affray_saves.layout import MOST_BYTES, Header
+from affray_saves.play import party_records
+from affray_saves.play.joining import carry_over, join_unless_here
+from affray_saves.play.party_records import Party
 from affray_saves.play.session import Session
 from affray_saves.replaying import Saved
 from affray_saves.salvaging import salvage
@@ -50,6 +51,7 @@ class FightSetup:
     title: str = ""
     seed: int | None = None
     warnings: list[str] = field(default_factory=list)
+    origin: str = ""  # Filled in: where the party came from, in a sentence.
     encoding: str = ""  # Of a roster or a party in CSV.
 
 
@@ -59,81 +61,87 @@ def _header(game: Game, title: str, seed: int | None) -> Header:
     return Header(title=title, rules=game.name, seed=seed, created=datetime.now(UTC))
 
 
-def line_up(setup: FightSetup, config: Config) -> Saved:
-    """The fight at step 0, not yet in any file."""
+def line_up(setup: FightSetup, config: Config, for_good: bool = False) -> Saved:
+    """The fight at step 0, not yet in any file. Only `for_good` writes its party's record."""
     game = game_named(setup.rules) if setup.rules else None
     earlier = loading.load(setup.after) if setup.after else None
     game = game or (earlier.history.game if earlier else None)
-    party = parties.load(setup.party, game, setup.encoding) if setup.party else None
+    party = party_records.read(setup.party, game, setup.encoding) if setup.party else None
     game = game or (party.game if party else None)
     if setup.encounter:
         encounter = encounters.load(setup.encounter, game, setup.encoding)
     else:
         encounter = Encounter(game or game_named(DEFAULT_RULES))
     game = encounter.game
-    name = encounter.party or (earlier.party if earlier and not earlier.header.forked_from else "")
-    if not party and (encounter.party or name in parties.names()):
-        party = parties.load(name, game, setup.encoding)
-    if party and not earlier and (latest := parties.latest_fight(party.party, setup.warnings)):
-        earlier = loading.load(latest)
     if earlier and earlier.history.game is not game:
         raise Refusal(f"The earlier fight is for {earlier.header.rules}, not {game.name}.")
+    followed = party_records.name_for(earlier) if earlier else ""
+    if not party and (name := encounter.party or followed):
+        party = party_records.read(name, game, setup.encoding)
+    setup.warnings += [*encounter.warnings, *(earlier.warnings if earlier else ())]
 
-    setup.warnings += dict.fromkeys([*encounter.warnings, *(party.warnings if party else ())])
-    setup.warnings += earlier.warnings if earlier else []
-    before = earlier.history.now if earlier else None
-    draft = _first_draft(encounter, config.settings.get(game.name, {}), party, before)
-    _join_unless_here(draft, party.combatants if party else [])
+    # A fight that its party has not moved on from gives just what the party would.
+    source = (
+        earlier if earlier and not (party and _agrees(earlier, party)) else party and party.saved
+    )
+    starting_sheets = party.file if party else None
+    before = source.history.now if source else None
+    draft = _first_draft(encounter, config.settings.get(game.name, {}), starting_sheets, before)
+    join_unless_here(draft, starting_sheets.combatants if starting_sheets else [])
     setup.warnings += [
         f"{name} comes from the party, so the encounter's sheet of that name is not used."
-        for name in _join_unless_here(draft, encounter.combatants)
+        for name in join_unless_here(draft, encounter.combatants)
     ]
-    here = {one.name: one.tag for one in draft.fight}
+    here = {one.name: one for one in draft.fight.everyone.values() if not one.dismissed}
     for name in {pick(name, here, "party member") for name in setup.without}:
-        draft.emit(Left(who=here[name]))
+        if here[name].present:
+            draft.emit(Left(who=here[name].tag))
+
     seed = encounter.seed if setup.seed is None else setup.seed
     header = _header(game, setup.title or encounter.title or "Untitled fight", seed)
-    mode = earlier.mode if earlier else config.dice
-    return Saved(header, _begun_at(draft), mode, party.party if party else name)
+    mode = (
+        source.mode if source and (source is earlier or (party and party.fights)) else config.dice
+    )
+    if party is None:
+        named = earlier.party if earlier and not earlier.header.forked_from else ""
+        return Saved(header, _begun_at(draft), mode, named)
+    if for_good:
+        party = party_records.brought_up_to_date(party)
+    setup.warnings += party.warnings + party.disputes()
+    is_current = source is not earlier
+    setup.origin = party.origin() if is_current else ""
+    if earlier and not is_current:
+        setup.warnings.append(
+            f"These are the characters of {earlier.header.title}, which is not how {party.name} "
+            "now stands. The party will hold back what this fight does to any that differ."
+        )
+    history = _begun_at(draft, LINE_UP if is_current else f"{LINE_UP}, after an earlier fight")
+    return Saved(header.replace(party_id=party.id), history, mode, party.name)
+
+
+def _agrees(earlier: Saved, party: Party) -> bool:
+    now = members_of(party.saved.history.now)
+    return all(now.get(key) == member for key, member in members_of(earlier.history.now).items())
 
 
 def _first_draft(
     encounter: Encounter, defaults: Raw, party: Encounter | None, before: Fight | None
 ) -> Draft:
-    """With the settings, and whoever comes from the fight before."""
+    """With the settings, and whoever comes from the party or the fight before."""
     game = encounter.game
     draft: Draft = Draft(Fight(game, game.settings()), TableDice(0, "app", {}))
-    chosen = before.settings.model_dump(include=set(before.chosen_settings)) if before else {}
+    chosen = chosen_settings(before) if before else {}
     settings = defaults | (party.settings if party else {}) | chosen | encounter.settings
     kept = tuple(key for key in chosen if key not in encounter.settings)
-    draft.emit(Configured(settings=game.settings(**settings).written(), chosen=kept))
-    members = parties.survivors(before) if before else []
-    make_room(draft.fight, sum(not member.for_the_record for member in members))
-    for member in members:
-        enter(draft, member)
+    draft.emit(Configured(settings=game.settings().written() | settings, chosen=kept))
+    if before:
+        carry_over(draft, before)
     return draft
 
 
-def _join_unless_here(draft: Draft, listed: list[tuple[Sheet, int]]) -> list[str]:
-    """Player characters who are already here are not added again. Returns their names."""
-    players = [one for one in draft.fight.everyone.values() if one.sheet.player]
-    here = Counter(folded(one.member) for one in players)
-    here += Counter(folded(one.name) for one in players if one.name != one.member)
-    passed_over = []
-    for sheet, count in listed:
-        for _ in range(count if sheet.player else 0):
-            copies = (name for name in +here if folded(sheet.name) in (name, kind_of(name)))
-            if name := next(copies, None):
-                here[name] -= 1
-                count -= 1
-                passed_over.append(sheet.name)
-        join(draft, sheet, count)
-    return passed_over
-
-
-def _begun_at(draft: Draft) -> History:
+def _begun_at(draft: Draft, command: str = LINE_UP) -> History:
     history = History(draft.fight.game)
-    history.add("line-up", draft.events, draft.fight)
+    history.add(command, draft.events, draft.fight)
     return history
 
 
@@ -148,7 +156,7 @@ def _create(saved: Saved, paths: Iterable[Path]) -> Session:
 
 
 def new_fight(setup: FightSetup, config: Config, path: Path | None = None) -> Session:
-    saved = line_up(setup, config)
+    saved = line_up(setup, config, for_good=True)
     return _create(saved, [path] if path else places.names_in(places.fights(), saved.header.title))
 
 
@@ -157,7 +165,7 @@ def demo(rules: str) -> Session:
     encounter = encounters.demo(game_named(rules))
     header = _header(encounter.game, encounter.title, encounter.seed)
     draft = _first_draft(encounter, {}, None, None)
-    _join_unless_here(draft, encounter.combatants)
+    join_unless_here(draft, encounter.combatants)
     history = _begun_at(draft)
     draft = Draft(history.now.copy(), TableDice(header.seed, "app", {}))
     decide(draft, start.run)
@@ -193,4 +201,15 @@ def fork(original: Saved, step: int) -> Session:
 def recover(damaged: Path) -> Session:
     saved = salvage(damaged)
     saved.history = _up_to(saved.history, saved.history.position)
-    return _create(saved, places.names_in(damaged.parent, f"{damaged.stem[:36]} recovered"))
+    if not saved.history.now.is_party or damaged.suffix != places.RECORD:
+        return _create(saved, places.names_in(damaged.parent, f"{damaged.stem[:36]} recovered"))
+    # A party is found by its record's name, so here it is the damaged file that takes a new one.
+    names = places.names_in(damaged.parent, f"{damaged.stem[:36]} damaged")
+    kept = disk.create_first_free(
+        (n.with_suffix(".bak") for n in names), disk.read(damaged, MOST_BYTES)
+    )
+    disk.replace(damaged, whole_file(saved, saved.history.position))
+    saved.warnings.append(f"The damaged record is kept as {kept}")
+    session = Session.open(damaged)
+    session.saved.warnings += saved.warnings
+    return session

@@ -3,7 +3,7 @@
 from types import ModuleType
 
 from affray_rules.engine.event import Event
-from affray_rules.engine.events import action, roster, time
+from affray_rules.engine.events import action, party, roster, time
 
 
 def defined_in(*modules: ModuleType) -> tuple[type[Event], ...]:
@@ -17,4 +17,4 @@ def defined_in(*modules: ModuleType) -> tuple[type[Event], ...]:
     )
 
 
-COMMON = defined_in(action, roster, time)
+COMMON = defined_in(action, roster, time, party)

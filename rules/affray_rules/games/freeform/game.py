@@ -92,6 +92,9 @@ class Freeform(Game[Creature]):
             become(draft, one, "dying" if one.sheet.player else "dead")
         elif before.health <= 0 < one.health and one.status in ("dying", "unconscious"):
             become(draft, one, "fighting")
+        self.after_catching_up(draft, one, before)
+
+    def after_catching_up(self, draft: Draft[Creature], one: Creature, before: Creature) -> None:
         if one.sheet.initiative != before.sheet.initiative and not draft.fight.ended:
             # The number came from what the sheet used to say.
             draft.emit(InitiativeSet(who=one.tag, number=None, round=draft.fight.round))

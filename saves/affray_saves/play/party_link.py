@@ -1,0 +1,132 @@
+"""Keeping a party in step with a fight of theirs that is open for play."""
+
+import time
+from pathlib import Path
+from secrets import token_hex
+
+from affray_rules import members
+from affray_rules.engine.draft import Draft
+from affray_rules.errors import Refusal
+from affray_rules.members import Member
+from affray_saves import disk, returns
+from affray_saves.play import party_records
+from affray_saves.play.party_records import Party
+from affray_saves.replaying import Saved
+from affray_saves.returns import Note, Stored
+from affray_saves.savefile import SaveFile
+
+
+def _stored(member: Member | None) -> Stored:
+    return (member.sheet.written(), member.status) if member else None
+
+
+class PartyLink:
+    def __init__(self, saved: Saved, party: Party) -> None:
+        self._saved, self._party = saved, party
+        self._in_the_party = members.members_of(party.saved.history.now)
+        self._ever_known = members.everyone_known(party.saved.history.now).keys()
+        # Notes are taken in by their names, so those begin with the time.
+        self._sitting, self._count = f"{time.time_ns():020}x{token_hex(3)}", 0
+        self._settings, self._mode = members.chosen_settings(saved.history.now), saved.mode
+        self._is_counted = any(each.fight == saved.header.identity for each in party.fights)
+        self._was_a_plan = members.is_a_plan(saved.history)
+        self._sent = self._members(self._was_a_plan)
+        self._unconfirmed: Path | None = None
+        self._warned: set[str] = set()
+
+    def _members(self, is_a_plan: bool) -> dict[str, Member]:
+        """A plan's newcomers are not in the party until it is played."""
+        everyone = members.members_of(self._saved.history.now)
+        return {k: v for k, v in everyone.items() if not is_a_plan or k in self._ever_known}
+
+    def catch_up(self, draft: Draft) -> None:
+        """Give a plan its members as they now are. A fight undone to its start is no plan."""
+        if not self._was_a_plan or any(step.round for step in self._saved.history.steps):
+            return
+        known = members.everyone_known(self._party.saved.history.now)
+        for key, one in known.items():
+            member = self._in_the_party.get(key)
+            is_benched_newcomer = not one.present and key not in members.everyone_known(draft.fight)
+            if not is_benched_newcomer:
+                members.make_like(
+                    draft, key, member if member and member.status != "dead" else None
+                )
+
+    def before_saving(self, file: SaveFile) -> list[str]:
+        """Leave a note of what the step being saved does to the party. Gives any warnings."""
+        saved, is_a_plan = self._saved, members.is_a_plan(self._saved.history)
+        if is_a_plan and self._was_a_plan:
+            self._sent = self._members(is_a_plan)
+            return []
+        now, settings = self._members(is_a_plan=False), members.chosen_settings(saved.history.now)
+        changed = [key for key in self._sent | now if self._sent.get(key) != now.get(key)]
+        if (
+            self._is_counted
+            and not changed
+            and (settings, saved.mode) == (self._settings, self._mode)
+        ):
+            self._was_a_plan = is_a_plan
+            return []
+        note = Note(
+            fight=saved.header.identity,
+            title=saved.header.title,
+            path=str(file.path.resolve()),
+            size=file.size,
+            checksum=file.checksum,
+            members={key: (_stored(self._sent.get(key)), _stored(now.get(key))) for key in changed},
+            settings={k: v for k, v in settings.items() if self._settings.get(k) != v},
+            mode=saved.mode if saved.mode != self._mode or not self._is_counted else None,
+        )
+        try:
+            self._count += 1
+            self._unconfirmed = returns.write(
+                self._party.id, f"{self._sitting}-{self._count:09}", note
+            )
+        except Refusal as refusal:
+            return [f"The party {self._party.name} has not been told of this step: {refusal}"]
+        return [warning for key in changed if (warning := self._warning(key, now.get(key)))]
+
+    def _warning(self, key: str, member: Member | None) -> str:
+        """Say once for each member that the party has moved on, and will hold a change back."""
+        before, theirs = self._sent.get(key), self._in_the_party.get(key)
+        if key in self._warned or theirs in (before, member):
+            self._warned.add(key)
+            return ""
+        self._warned.add(key)
+        party, name = (
+            self._party.name,
+            next(each.sheet.name for each in (theirs, before, member) if each),
+        )
+        return (
+            f"{name} has changed in the party {party} since this fight, "
+            f"and the party's {name} stands. {party_records.how_to_settle(party, name)}"
+        )
+
+    def after_saving(self, is_saved: bool) -> None:
+        """An unsaved step's change goes with the next note instead."""
+        path, self._unconfirmed = self._unconfirmed, None
+        if path and is_saved:
+            returns.confirm(path)
+            history = self._saved.history
+            self._sent, self._was_a_plan = (
+                self._members(is_a_plan=False),
+                members.is_a_plan(history),
+            )
+            self._settings, self._mode = members.chosen_settings(history.now), self._saved.mode
+            self._is_counted = True
+        elif path:
+            disk.remove(path)
+
+    def moved(self) -> None:
+        """The fight is in another file, which the next note will name."""
+        self._is_counted = False
+
+    def close(self) -> list[str]:
+        """Have the record take the notes in. Gives what it has held back, if that is news."""
+        if not self._count:
+            return []
+        try:
+            party = party_records.brought_up_to_date(party_records.read(self._party.name))
+        except Refusal as refusal:
+            return [f"The party {self._party.name} will learn of this fight later: {refusal}"]
+        return [each for each in party.disputes() if each not in self._party.disputes()]

@@ -1,0 +1,88 @@
+"""A party that is open between fights, and the commands that can be typed at it."""
+
+from affray_rules import members
+from affray_rules.engine.events.party import Disputed
+from affray_rules.engine.game import Game
+from affray_rules.errors import Refusal
+from affray_rules.language.command import command
+from affray_rules.language.slots import Rest
+from affray_rules.text import Line
+from affray_rules.words import pick
+from affray_saves import parties
+from affray_saves.play import party_records
+from affray_saves.play.open_fight import Faces
+from affray_saves.play.party_records import Party
+from affray_saves.play.session import Session
+from affray_saves.savefile import SaveFile
+
+ONLY_IN_A_FIGHT = {
+    "start",
+    "next",
+    "round",
+    "end",
+    "init",
+    "flee",
+    "condition",
+    "clear",
+    "party",
+    "prepare",
+    "saveas",
+}
+ORDERS_THAT_WORK_AT_ONCE = {"cast", "read", "aid"}
+
+
+def _settle(session: "PartySession", name: str, accepted: bool) -> list[Line]:
+    by_name: dict[str, list[Disputed]] = {}
+    for each in members.held_back(session.history):
+        by_name.setdefault(each.name, []).append(each)
+    if not by_name:
+        raise Refusal("Nothing is being held back.")
+    name = pick(name, by_name, "change held back for")
+    words = f"{'accept' if accepted else 'decline'} {name}"
+    return session.perform(words, lambda draft: members.settle(draft, by_name[name], accepted))
+
+
+@command(
+    "accept", Rest("who"), topic="Party", about="Take in the change that is held back for someone"
+)
+def accept(session: "PartySession", name: str) -> list[Line]:
+    return _settle(session, name, accepted=True)
+
+
+@command(
+    "decline", Rest("who"), topic="Party", about="Drop the change that is held back for someone"
+)
+def decline(session: "PartySession", name: str) -> list[Line]:
+    return _settle(session, name, accepted=False)
+
+
+class PartySession(Session):
+    def __init__(self, file: SaveFile, party: Party) -> None:
+        super().__init__(file, party.saved)
+        self.party, self.mode = party, "app"
+        self.commands = {
+            name: each
+            for name, each in self.commands.items()
+            if name not in ONLY_IN_A_FIGHT
+            and (each.topic != "Orders" or name in ORDERS_THAT_WORK_AT_ONCE)
+        } | {"accept": accept, "decline": decline}
+
+    @staticmethod
+    def of(name: str, game: Game | None = None, encoding: str = "") -> "PartySession":
+        """Open a party. Given its game, one that does not exist is made."""
+        if game and not parties.exists(name):
+            name = parties.write_file(name, game).stem
+        party = party_records.brought_up_to_date(party_records.read(name, game, encoding))
+        file = SaveFile(party.path)
+        party.saved = file.open()
+        return PartySession(file, party)
+
+    def run(self, text: str, answers: Faces | None = None) -> list[Line]:
+        # A fight in another Affray may have changed someone since the last command.
+        if self.history.position == len(self.history.steps) - 1:
+            party_records.take_in(self.party, self.file)
+        return super().run(text, answers)
+
+    def save(self) -> None:
+        """A party is no fight for the players' view to follow."""
+        self.file.save(self.summary())
