@@ -1,5 +1,6 @@
 """One page that needs nothing else: no script, no font and no image."""
 
+from collections.abc import Iterable, Sequence
 from html import escape
 from importlib.resources import files
 
@@ -53,30 +54,41 @@ def _line(said: LogLine) -> str:
     return f'<p class="{"under" if said.depth else ""}">{"".join(spans)}</p>'
 
 
-def _row(tag: str, cells: list[str]) -> str:
+def _row(tag: str, cells: Sequence[str]) -> str:
     return f"<tr>{''.join(f'<{tag}>{text(cell)}</{tag}>' for cell in cells)}</tr>"
 
 
-def written(report: Report) -> str:
-    heading, *rows = report.table
-    style = (files("affray.export") / "report.css").read_text(encoding="utf-8")
-    points = "".join(f"<li>{text(point)}</li>" for point in report.turning_points)
+def table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    cells = "".join(f"{_row('td', row)}\n" for row in rows)
+    return f'<div class="wide"><table>{_row("th", heading)}\n{cells}</table></div>'
+
+
+def page(title: str, styles: Iterable[str], body: Iterable[str]) -> str:
+    """Wrap markup in a whole document, with these style sheets inside it."""
+    style = "".join((files("affray.export") / name).read_text(encoding="utf-8") for name in styles)
     parts = [
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">',
-        f"<title>{text(report.title)}</title><style>\n{style}</style></head><body>",
+        f"<title>{text(title)}</title><style>\n{style}</style></head><body>",
+        *body,
+        "</body></html>\n",
+    ]
+    return "\n".join(parts)
+
+
+def written(report: Report) -> str:
+    heading, *rows = report.table
+    points = "".join(f"<li>{text(point)}</li>" for point in report.turning_points)
+    parts = [
         f"<h1>{text(report.title)}</h1>",
         f'<p class="dim">{" · ".join(map(text, report.facts))}</p>',
-        f'<div class="wide"><table>{_row("th", heading)}',
-        *(_row("td", row) for row in rows),
-        "</table></div>",
+        table(heading, rows),
         *map(_chart, report.charts),
         f"<h2>Turning points</h2><ul>{points}</ul>" if points else "",
         *(
             f'<h2>{title}</h2><div class="log">{"".join(map(_line, lines))}</div>'
             for title, lines in report.rounds
         ),
-        "</body></html>\n",
     ]
-    return "\n".join(parts)
+    return page(report.title, ["report.css"], parts)

@@ -1,6 +1,7 @@
 """A recap for a campaign wiki."""
 
 import re
+from collections.abc import Iterable, Sequence
 
 from affray.draw.cells import harmless
 from affray.export.report import Report
@@ -18,14 +19,18 @@ def text(words: str) -> str:
     return LIVE.sub(lambda found: ENTITIES.get(found[0], "\\" + found[0]), harmless(words).strip())
 
 
+def table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    rule = ["---" if column in ("name", "side", "status", "state") else "--:" for column in heading]
+    lines = [heading, rule, *([text(cell) for cell in row] for row in rows)]
+    return "\n".join(f"| {' | '.join(row)} |" for row in lines)
+
+
 def written(report: Report) -> str:
     heading, *rows = report.table
-    rule = ["---" if column in ("name", "side", "status", "state") else "--:" for column in heading]
-    table = [heading, rule, *([text(cell) for cell in row] for row in rows)]
     blocks = [
         f"# {text(report.title)}",
         " · ".join(map(text, report.facts)),
-        "\n".join(f"| {' | '.join(row)} |" for row in table),
+        table(heading, rows),
     ]
     if report.turning_points:
         blocks += ["## Turning points", "\n".join(f"- {text(p)}" for p in report.turning_points)]
