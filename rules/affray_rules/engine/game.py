@@ -30,6 +30,23 @@ class Preview(NamedTuple):
     choices: Sequence[Row] = ()  # A heading, then one row for each move.
 
 
+class Figure(NamedTuple):
+    """One entry on a printed sheet."""
+
+    label: str
+    value: str = ""
+    gauge: Gauge | None = None
+    about: str = ""
+
+
+class Panel(NamedTuple):
+    """A titled part of a printed sheet."""
+
+    title: str
+    figures: Sequence[Figure]
+    instead_of: tuple[str, ...] = ()  # The sheet's fields that it has put into better words.
+
+
 class Panes(ABC, Generic[C]):
     """What the screen says about a fight, in the game's own words."""
 
@@ -49,6 +66,10 @@ class Panes(ABC, Generic[C]):
 
     @abstractmethod
     def preview(self, fight: Fight[C]) -> Preview: ...
+
+    def printed(self, fight: Fight[C], one: C) -> list[Panel]:
+        """What a printed sheet needs that only the rules can work out, such as progress."""
+        return []
 
 
 class Game(ABC, Generic[C]):

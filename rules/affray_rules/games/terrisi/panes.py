@@ -1,7 +1,7 @@
 """What the panes say about a Terrisi fighter."""
 
 from affray_rules.engine.fight import Fight, Names
-from affray_rules.engine.game import Panes, Preview, Row
+from affray_rules.engine.game import Figure, Panel, Panes, Preview, Row
 from affray_rules.engine.orders import order_shown
 from affray_rules.text import (
     Gauge,
@@ -69,7 +69,8 @@ def _in_force(fight: Fight[Fighter], one: Fighter) -> list[Line]:
     return [line(effect) for effect in effects if not isinstance(effect, int | None)]
 
 
-def _progress(one: Fighter) -> list[Line]:
+def _points(one: Fighter) -> list[tuple[str, int, int | None]]:
+    """Whatever has points: its name, the points, and the price of its next rise."""
     sheet = one.sheet
     learning: list[tuple[Learnt, str]] = [
         *(("attribute", name) for name in (*ATTRIBUTES, *sheet.attributes)),
@@ -80,8 +81,12 @@ def _progress(one: Fighter) -> list[Line]:
     for sort, name in learning:
         if points := sheet.points.get(points_key(sort, name)):
             label = shown(name) if sort == "attribute" else name
-            cost = price(sort, value_of(one, sort, name))
-            items.append(line(dim(f"{label} {points}/{cost or 'max'}")))
+            items.append((label, points, price(sort, value_of(one, sort, name))))
+    return items
+
+
+def _progress(one: Fighter) -> list[Line]:
+    items = [line(dim(f"{name} {points}/{cost or 'max'}")) for name, points, cost in _points(one)]
     return [line(dim("Experience:")), *items] if items else []
 
 
@@ -147,3 +152,26 @@ class TerrisiPanes(Panes[Fighter]):
 
     def preview(self, fight: Fight[Fighter]) -> Preview:
         return preview.preview(fight)
+
+    def printed(self, fight: Fight[Fighter], one: Fighter) -> list[Panel]:
+        sheet, weapon = one.sheet, one.sheet.in_hand()
+        fighting = [
+            Figure("In hand", weapon.name if weapon else "Fists"),
+            Figure("Attacks", str(sheet.attacks)),
+            Figure("Target number", str(sheet.target)),
+            Figure("Protection", f"{sum(bonus for _, bonus in protection(one)):+}"),
+        ]
+        if bonus := strength_bonus(fight, one):
+            fighting.append(Figure("Strength bonus", f"{bonus:+}"))
+        skills = [Figure(name, f"{rating}%") for name, rating in sheet.skills.items()]
+        progress = [
+            Figure(name, f"{points} of {cost}", Gauge(points, cost))
+            if cost
+            else Figure(name, f"{points}, and can rise no further")
+            for name, points, cost in _points(one)
+        ]
+        return [
+            Panel("In a fight", fighting, ("wielding", "attacks", "target", "str_bonus")),
+            Panel("Skills", skills, ("skills",)),
+            Panel("Points toward the next rise", progress, ("points",)),
+        ]

@@ -2,10 +2,11 @@
 
 from affray_rules import limits
 from affray_rules.engine.fight import Fight, Names, Order
-from affray_rules.engine.game import Panes, Preview, Row
+from affray_rules.engine.game import Figure, Panel, Panes, Preview, Row
 from affray_rules.engine.orders import PASS, declaration_shown, intended, order_shown
 from affray_rules.engine.turns import DECLARE
 from affray_rules.text import (
+    Gauge,
     Line,
     accent,
     carried,
@@ -82,6 +83,15 @@ def _moves(fight: Fight[Delver], one: Delver, planned: Order) -> list[Row]:
     return [HEADING, *rows] if len(rows) > 1 else []
 
 
+def _progress(one: Delver) -> list[Figure]:
+    xp, level = one.sheet.xp, one.sheet.level
+    raises = [Figure(f"Level {reached}", "a raise to choose") for reached in one.sheet.raises]
+    if level >= len(EXPERIENCE):
+        return [Figure("Experience", f"{xp:,} xp"), *raises]
+    needs = EXPERIENCE[level]
+    return [Figure(f"To level {level + 1}", f"{xp:,} of {needs:,} xp", Gauge(xp, needs)), *raises]
+
+
 class DelverPanes(Panes[Delver]):
     def order(self, fight: Fight[Delver], one: Delver, names: Names) -> Line:
         last_blow = warn("last blow" if one.last_blow and not one.done else "")
@@ -143,3 +153,25 @@ class DelverPanes(Panes[Delver]):
         order = what_is_left(one, order)
         what = line(strong(one.name), f" will {order.words(fight.names)}{count}", instead)
         return Preview(what, order_odds(fight, one, order))
+
+    def printed(self, fight: Fight[Delver], one: Delver) -> list[Panel]:
+        sheet, attack, weapon = one.sheet, attack_of(one), one.sheet.in_hand()
+        fighting = [
+            Figure("To hit", f"{attack.chance}%"),
+            Figure("Damage", str(attack)),
+            Figure("Attacks", str(attacks_due(one))),
+            Figure("Armor absorbs", str(absorbs(fight, one))),
+        ]
+        if sheet.mr:
+            return [Panel("In a fight", fighting)]
+        fighting = [
+            *([] if sheet.calling else [Figure("Class", sheet.role)]),
+            Figure("In hand", weapon.name if weapon else "Fists"),
+            Figure("Combat adds", f"{one.adds:+}"),
+            *fighting,
+            Figure("Weight carried", str(sheet.load)),
+        ]
+        return [
+            Panel("In a fight", fighting, ("wielding",)),
+            Panel("Progress", _progress(one), ("xp", "raises")),
+        ]
