@@ -18,7 +18,7 @@ def _figures(fight: Fight, one: Combatant) -> Raw:
     }
 
 
-def what_changed(history: History) -> list[tuple[Combatant, list[str]]]:
+def _arrivals(history: History) -> dict[str, Sheet]:
     fight = history.now
     arrivals: dict[str, Sheet] = {}
     for step in history.in_effect:
@@ -26,11 +26,27 @@ def what_changed(history: History) -> list[tuple[Combatant, list[str]]]:
             # Editing a sheet in the line-up is part of arriving.
             if isinstance(event, Joined) or (isinstance(event, Edited) and not step.round):
                 arrivals[event.who] = from_save(fight.game.sheet, event.sheet)
-    arrivals = {
-        t: s for t, s in arrivals.items() if fight[t].sheet.player and not fight[t].dismissed
-    }
-    changed = []
-    for tag, sheet in arrivals.items():
+    return {t: s for t, s in arrivals.items() if fight[t].sheet.player and not fight[t].dismissed}
+
+
+def what_rose(history: History) -> dict[str, list[tuple[str, int, int]]]:
+    """By tag, each figure that rose, from what and to what. Recovering is not rising."""
+    fight, risen = history.now, {}
+    for tag, sheet in _arrivals(history).items():
+        before = _figures(fight, fight.game.combatant(tag, sheet.fresh()))
+        after = _figures(fight, fight.game.combatant(tag, fight[tag].sheet.fresh()))
+        risen[tag] = [
+            (name, was, now)
+            for name, now in after.items()
+            if isinstance(now, int) and now > (was := before.get(name) or 0)
+            if name.lower() != sheet.health_field
+        ]
+    return risen
+
+
+def what_changed(history: History) -> list[tuple[Combatant, list[str]]]:
+    fight, changed = history.now, []
+    for tag, sheet in _arrivals(history).items():
         before = _figures(fight, fight.game.combatant(tag, sheet))
         after = _figures(fight, fight.game.combatant(tag, fight[tag].sheet))
         differences = [
