@@ -103,11 +103,21 @@ class LibraryEntry(Model):
     def summary(self) -> str:
         return ""
 
+    def handed_on(self) -> Self:
+        """As a new owner gets it, without what was true only of the last one."""
+        return self
+
+
+PURSE = {"Purse…": "coin loot"}
+"""The form's group for what every sheet can carry."""
+
 
 class Sheet(LibraryEntry):
     """All that a combatant takes from one fight to the next."""
 
     SHELF = "combatant"
+    GEAR: ClassVar[tuple[str, ...]] = ()
+    """Its lists of library entries that can change hands."""
 
     side: Name | None = Field(default=None, description="If empty: party, or foes")
     player: bool = Field(default=False, title="Player's", description="A player's own character")
@@ -116,6 +126,8 @@ class Sheet(LibraryEntry):
     hurt: Annotated[int, Field(ge=0)] = Field(
         default=0, title="Damage taken", description="Health already lost"
     )
+    coin: Count = Field(default=0, description="The money that they carry")
+    loot: tuple[Name, ...] = Field(default=(), description="Things with no rules: rope, ruby")
 
     @property
     def health_field(self) -> str:
@@ -125,6 +137,10 @@ class Sheet(LibraryEntry):
     def health_max(self) -> int:
         full: int = getattr(self, self.health_field)
         return full
+
+    def cannot_hold(self, key: str) -> str:
+        """Why nothing can be added to this list, if so."""
+        return ""
 
     def fresh(self) -> Self:
         """Unhurt and rested, with gear as new."""

@@ -15,6 +15,7 @@ def _figures(fight: Fight, one: Combatant) -> Raw:
         **{f"{piece['name']} HP": piece["hp"] for piece in facts.get("armor", ())},
         **{f"{name} %": rating for name, rating in facts.get("skills", {}).items()},
         **fight.game.lasting_stats(one),
+        "coin": one.sheet.coin,
     }
 
 

@@ -39,6 +39,8 @@ def _combatant(fight: Fight, one: Combatant) -> Raw:
         "health_max": one.sheet.health_max,
         "initiative": one.initiative,
         "conditions": [condition.name for condition in one.conditions],
+        "coin": one.sheet.coin,
+        "loot": list(one.sheet.loot),
         "stats": {},
         "armor": [],
         "skills": {},

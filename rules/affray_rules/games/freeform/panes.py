@@ -2,6 +2,7 @@
 
 from affray_rules.engine.fight import Condition, Fight, Names
 from affray_rules.engine.game import Panes, Preview, Row
+from affray_rules.games.purse import purse_shown
 from affray_rules.text import Line, counted, dim, good, joined, line, stat, strong, warn
 
 from .sheet import Creature
@@ -26,7 +27,7 @@ class FreePanes(Panes[Creature]):
         sheet = one.sheet
         initiative = line(dim("Initiative "), str(sheet.initiative))
         hp, ac = stat("HP", one.health, sheet.hp), stat("AC", one.ac, sheet.ac)
-        return [[hp, ac, initiative, _temporary(one)]]
+        return [[hp, ac, initiative, _temporary(one)], purse_shown(sheet)]
 
     def armor(self, fight: Fight[Creature], one: Creature) -> list[Row]:
         return [(stat("AC", one.ac, one.sheet.ac), _temporary(one))]

@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar, Self
 from pydantic import Field
 
 from affray_rules.engine.fight import Combatant
-from affray_rules.engine.model import Amount, Count, IsBonus, Positive, Sheet, Signed
+from affray_rules.engine.model import PURSE, Amount, Count, IsBonus, Positive, Sheet, Signed
 
 
 class FreeSheet(Sheet):
@@ -15,6 +15,7 @@ class FreeSheet(Sheet):
         "Who": "name initiative",
         "Health and armor": "hp ac temp_hp hurt",
         "At the table": "player hidden side notes",
+        **PURSE,
     }
     SYNONYMS: ClassVar[Mapping[str, str]] = {
         "init": "initiative",

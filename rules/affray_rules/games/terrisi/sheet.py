@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field, model_validator
 from affray_rules import limits
 from affray_rules.engine.effect import TimedCondition
 from affray_rules.engine.model import (
+    PURSE,
     Amount,
     Bonus,
     Count,
@@ -182,7 +183,9 @@ class TerrisiSheet(Sheet):
         "Morale…": "fearless morale morale_target morale_successes",
         "Magic and runes…": "dalthwin bard items",
         "Losses and experience…": "hurt drain points",
+        **PURSE,
     }
+    GEAR = ("weapons", "armor", "items")
     SPENT: ClassVar[Mapping[str, str]] = {"str": "drain"}
     LASTING = frozenset({"str"})
     SYNONYMS: ClassVar[Mapping[str, str]] = {

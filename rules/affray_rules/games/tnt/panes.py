@@ -5,6 +5,7 @@ from affray_rules.engine.fight import Fight, Names, Order
 from affray_rules.engine.game import Figure, Panel, Panes, Preview, Row
 from affray_rules.engine.orders import PASS, declaration_shown, intended, order_shown
 from affray_rules.engine.turns import DECLARE
+from affray_rules.games.purse import purse_shown
 from affray_rules.text import (
     Gauge,
     Line,
@@ -59,6 +60,7 @@ def _delver(one: Delver) -> list[list[Line]]:
         + ([line(dim(f"regenerates 1 CON in {every} turns"))] if every else []),
         [carried(spell.name, spell.summary()) for spell in sheet.spells],
         [carried(scroll.name, scroll.summary()) for scroll in sheet.scrolls],
+        purse_shown(sheet),
     ]
 
 
@@ -110,7 +112,10 @@ class DelverPanes(Panes[Delver]):
         if not sheet.mr:
             return _delver(one)
         rating = line(stat("MR", sheet.rating), dim(f" (book {sheet.mr})"))
-        return [[rating, stat("Hits", one.health, sheet.health_max), *_blow(one)]]
+        return [
+            [rating, stat("Hits", one.health, sheet.health_max), *_blow(one)],
+            purse_shown(sheet),
+        ]
 
     def armor(self, fight: Fight[Delver], one: Delver) -> list[Row]:
         pieces = [f"{piece.name} {piece.absorbs}" for piece in one.sheet.armor]

@@ -9,6 +9,7 @@ from pydantic import Field, model_validator
 from affray_rules import limits
 from affray_rules.engine.effect import TimedCondition
 from affray_rules.engine.model import (
+    PURSE,
     Amount,
     Bonus,
     Count,
@@ -67,6 +68,10 @@ class Weapon(LibraryEntry):
             + (", ranged" if self.shoots else "")
             + (", chosen" if self.chosen else "")
         )
+
+    def handed_on(self) -> Self:
+        """The study is the warrior's, and does not go with the blade."""
+        return self.replace(chosen=False)
 
 
 class Armor(LibraryEntry):
@@ -158,7 +163,9 @@ class DelverSheet(Sheet):
         "Other gear…": "wielding staff pack",
         "Losses and rest…": "hurt st_lost mag_spent natural_con rested raises",
         "As a monster…": "mr hits",
+        **PURSE,
     }
+    GEAR = ("weapons", "armor", "scrolls")
     SPENT: ClassVar[Mapping[str, str]] = {"st": "st_lost", "mag": "mag_spent"}
     LASTING = frozenset({"st"})
     SYNONYMS: ClassVar[Mapping[str, str]] = {
@@ -227,6 +234,7 @@ class DelverSheet(Sheet):
                 "Monster": "name mr hits",
                 "Armor": "armor",
                 **AT_THE_TABLE,
+                **PURSE,
                 "For a foe with no rating…": "",
             }
         return cls.GROUPS
@@ -278,6 +286,11 @@ class DelverSheet(Sheet):
         if self.mr and self.hits == hits_for(self.mr):
             del raw["hits"]
         return raw
+
+    def cannot_hold(self, key: str) -> str:
+        if self.mr and key in ("weapons", "scrolls"):
+            return f"{self.name} is a monster with a rating, and cannot hold {key}"
+        return ""
 
     @property
     def role(self) -> str:
