@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 
-from affray_rules.commands import conditions, flow, health, overrule, roster
+from affray_rules.commands import coin, conditions, flow, health, overrule, roster
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.game import Game
 from affray_rules.engine.turns import settle
@@ -20,6 +20,7 @@ COMMON = (
     *conditions.COMMANDS,
     *roster.COMMANDS,
     *overrule.COMMANDS,
+    *coin.COMMANDS,
 )
 
 

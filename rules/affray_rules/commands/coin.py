@@ -1,0 +1,87 @@
+"""Giving, taking and sharing out money."""
+
+import re
+from dataclasses import dataclass
+
+from affray_rules import limits
+from affray_rules.commands.health import PEOPLE
+from affray_rules.commands.overrule import rewrite
+from affray_rules.engine.draft import Draft
+from affray_rules.engine.fight import Combatant
+from affray_rules.errors import Refusal
+from affray_rules.language.command import command
+from affray_rules.language.slots import NumberOrDice, Scope, Slot
+from affray_rules.text import counted, listed
+from affray_rules.words import is_signed, plain_signs
+
+SignedAmount = tuple[int, int | str]
+
+
+@dataclass(frozen=True)
+class GainOrLoss(Slot):
+    """A number or dice, with the sign that was typed before it."""
+
+    def take(self, scope: Scope, spare: int) -> SignedAmount:
+        first = scope.words[0]
+        text = plain_signs(first.text)
+        if is_signed(text) and len(text) > 1:
+            scope.words[0] = first._replace(text=text[1:])
+        sign = -1 if text.startswith("-") else 1
+        if sign < 0 and any(re.search("[-+—]", plain_signs(word.text)) for word in scope.words):
+            # `-2d6+3` could take 3 more, or 3 less.
+            raise Refusal("Put a minus directly before one number or one roll: -5, or -2d6.")
+        return sign, NumberOrDice(self.name, -limits.NUMBER).take(scope, spare)
+
+
+def _worked_out(draft: Draft, given: int | str) -> int:
+    """Dice that come to less than nothing count as 0, so that a gift never takes."""
+    amount = max(0, draft.amount(None, "coin", given))
+    if not amount and isinstance(given, str):
+        draft.remark(None, "The coin came to 0", "dim", depth=1)
+    return amount
+
+
+def _pay(draft: Draft, one: Combatant, amount: int) -> None:
+    had, total = one.sheet.coin, one.sheet.coin + amount
+    if total < 0:
+        raise Refusal(f"{one.name} has {had:,} coin, and cannot give up {-amount:,}.")
+    if total > limits.NUMBER:
+        raise Refusal(f"{one.name} would have {total:,} coin; the limit is {limits.NUMBER:,}.")
+    if amount:
+        change = f"coin {had:,} → {total:,} ({amount:+,})"
+        rewrite(draft, one, one.sheet.replace(coin=total), change)
+
+
+@command(
+    "coin",
+    PEOPLE,
+    GainOrLoss("amount"),
+    topic="Combatants",
+    about="Give that much money to each one named, or with a minus take it",
+)
+def coin(draft: Draft, people: list[Combatant], signed: SignedAmount) -> None:
+    sign, given = signed
+    amount = sign * _worked_out(draft, given)
+    for one in people:
+        _pay(draft, one, amount)
+
+
+@command(
+    "share",
+    PEOPLE,
+    NumberOrDice("amount", low=1),
+    topic="Combatants",
+    about="Divide money among those named. The first of them get the odd coins",
+)
+def share(draft: Draft, people: list[Combatant], given: int | str) -> None:
+    if not (amount := _worked_out(draft, given)):
+        return
+    each, odd = divmod(amount, len(people))
+    lucky = listed(one.name for one in people[:odd])
+    rest = f", and {counted(odd, 'odd coin')} to {lucky}" if odd else ""
+    draft.remark(None, f"{amount:,} coin shared: {each:,} each{rest}")
+    for place, one in enumerate(people):
+        _pay(draft, one, each + (place < odd))
+
+
+COMMANDS = (coin, share)
