@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from affray_rules.errors import Refusal, hint, quoted
@@ -103,6 +104,18 @@ def pick(word: str, names: Iterable[str], what: str) -> str:
             raise Refusal(f"There is no {what} {quoted(word)}. {hint(word, choices)}")
         case several:
             raise Refusal(f"{quoted(word)} could be {listed(several, 'or')}.")
+
+
+def told_apart(things: Sequence[tuple[str, str]]) -> list[str]:
+    """A word to pick each (name, kind) by. Namesakes become `Mend (spell)`, or else `Mail #2`."""
+    names = Counter(squashed(name) for name, _ in things)
+    kinds = Counter((squashed(name), kind) for name, kind in things)
+    words, seen = [], Counter[str]()
+    for name, kind in things:
+        seen[key := squashed(name)] += 1
+        mark = f"({kind})" if kinds[key, kind] == 1 else f"#{seen[key]}"
+        words.append(name if names[key] == 1 else f"{name} {mark}")
+    return words
 
 
 def search(typed: str, names: Iterable[str]) -> list[str]:

@@ -1,7 +1,7 @@
 """Which of a sheet's weapons is in hand."""
 
 from collections.abc import Sequence
-from typing import Protocol, TypeVar
+from typing import Protocol, TypeVar, runtime_checkable
 
 from affray_rules.engine.model import Named, named
 from affray_rules.errors import hint, quoted
@@ -12,6 +12,19 @@ FISTS = "Fists"
 class Arm(Named, Protocol):
     @property
     def shoots(self) -> bool: ...
+
+
+@runtime_checkable
+class Armed(Protocol):
+    """A sheet with weapons."""
+
+    @property
+    def weapons(self) -> Sequence[Arm]: ...
+
+    @property
+    def wielding(self) -> str | None: ...
+
+    def in_hand(self) -> Arm | None: ...
 
 
 W = TypeVar("W", bound=Arm)

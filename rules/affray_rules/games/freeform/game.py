@@ -10,6 +10,7 @@ from affray_rules.engine.game import Game
 from affray_rules.engine.harm import become, restore, wound
 from affray_rules.engine.model import Raw
 from affray_rules.engine.turns import end_turn, get_under_way, turn_order, with_delays
+from affray_rules.games.belongings import BELONGINGS
 from affray_rules.language.command import command
 from affray_rules.language.editing import changes_to
 from affray_rules.language.library import Library
@@ -42,7 +43,7 @@ class Freeform(Game[Creature]):
     sheet = FreeSheet
     combatant = Creature
     panes = FreePanes()
-    commands = (temp, do_nothing, *INITIATIVE)
+    commands = (temp, do_nothing, *INITIATIVE, *BELONGINGS)
     modifiers = ("ac",)
     announces_turns = True
 

@@ -10,6 +10,7 @@ from affray_rules.engine.fight import Fight, Order, Turn
 from affray_rules.engine.harm import become
 from affray_rules.engine.model import Raw
 from affray_rules.engine.orders import DeclaringGame
+from affray_rules.games.belongings import BELONGINGS
 from affray_rules.games.columns import EXPERIENCE, HITS, MAGIC, MISSES, NERVE, STOPPED
 from affray_rules.games.gear import WEAR_AND_WIELD
 from affray_rules.text import Line, line
@@ -40,7 +41,7 @@ class Terrisi(DeclaringGame[Fighter]):
     gear = (Rune, Weapon, Armor, Spell, Item)
     events = defined_in(events, outcomes)
     summary_columns = (DEALT, TAKEN, STOPPED, HITS, MISSES, NERVE, MAGIC, EXPERIENCE)
-    commands = (*commands.COMMANDS, *WEAR_AND_WIELD)
+    commands = (*commands.COMMANDS, *WEAR_AND_WIELD, *BELONGINGS)
     modifiers = MODIFIERS
     improvised: Mapping[str, Any] = {"weapons": [{"name": "Weapon", "damage": 6}]}
     tactics = tactics.TACTICS

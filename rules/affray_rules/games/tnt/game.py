@@ -10,6 +10,7 @@ from affray_rules.engine.fight import Fight, Order, Turn
 from affray_rules.engine.harm import become
 from affray_rules.engine.model import Raw
 from affray_rules.engine.orders import PASS, DeclaringGame, lost_its_target
+from affray_rules.games.belongings import BELONGINGS
 from affray_rules.games.columns import EXPERIENCE, HITS, MAGIC, MISSES, NERVE, STOPPED
 from affray_rules.games.gear import WEAR_AND_WIELD
 
@@ -46,7 +47,7 @@ class TunnelsAndTrolls(DeclaringGame[Delver]):
     gear = (Weapon, Armor, Spell, Scroll)
     events = defined_in(events)
     summary_columns = (DEALT, TAKEN, STOPPED, HITS, MISSES, NERVE, MAGIC, EXPERIENCE)
-    commands = (*commands.COMMANDS, *INITIATIVE, *WEAR_AND_WIELD)
+    commands = (*commands.COMMANDS, *INITIATIVE, *WEAR_AND_WIELD, *BELONGINGS)
     modifiers = MODIFIERS
     new_foe: Mapping[str, object] = {"mr": 30}
     tactics = tactics.TACTICS
