@@ -29,6 +29,7 @@ class Command:
     uses_library: bool = False  # `run` and `odds` take it before the values.
     instead: tuple[str, Callable[[Scope], str]] | None = None
     """Another command that the key offers, and its wording when the offer applies."""
+    alias: str = ""  # Another word for it on the line, which has no key and is in no list.
 
     @property
     def usage(self) -> str:
@@ -43,9 +44,10 @@ def command(
     odds: Callable[..., Line] | None = None,
     uses_library: bool = False,
     instead: tuple[str, Callable[[Scope], str]] | None = None,
+    alias: str = "",
 ) -> Callable[[Callable[..., object]], Command]:
     """Make a command of a function."""
-    return lambda run: Command(name, slots, run, about, topic, odds, uses_library, instead)
+    return lambda run: Command(name, slots, run, about, topic, odds, uses_library, instead, alias)
 
 
 class Call(NamedTuple):
@@ -75,7 +77,8 @@ def parse(text: str, commands: Mapping[str, Command], fight: Fight, library: Lib
     if not scope.words:
         raise Refusal("The command is empty.")
     name = scope.words.pop(0).text
-    if (found := commands.get(name.casefold())) is None:
+    aliased = (each for each in commands.values() if name and each.alias == name.casefold())
+    if (found := commands.get(name.casefold()) or next(aliased, None)) is None:
         raise Refusal(f"There is no command {quoted(name)} here. {hint(name, commands)}")
     waiting = list(found.slots)
     while waiting and scope.words:

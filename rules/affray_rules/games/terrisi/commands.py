@@ -24,8 +24,10 @@ from affray_rules.language.slots import (
     on_shelf,
 )
 from affray_rules.text import Line, joined, line, listed, percent
+from affray_rules.words import told_apart
 
-from . import checks, magic, runes
+from . import checks, experience, magic, runes
+from .events import Learnt, points_key
 from .fighter import SURPRISED, Fighter
 from .odds import will_chance
 from .preview import casts_shown, chance_shown, order_odds
@@ -281,4 +283,35 @@ def repair(draft: Draft[Fighter], one: Fighter, name: str | None) -> None:
     rewrite(draft, one, one.sheet.replace(armor=armor), f"{name or 'armor'} repaired")
 
 
-COMMANDS = (*ORDERS, cast, recast, aid, surprise, check, skill, will, rune, repair)
+def _trainable(one: Fighter) -> dict[str, tuple[Learnt, str]]:
+    found = list(dict.fromkeys(experience.learnable(one)))
+    return dict(zip(told_apart([(name, sort) for sort, name in found]), found, strict=True))
+
+
+def _progress(scope: Scope) -> list[Option]:
+    one: Fighter = scope.subject
+    options = []
+    for word, (sort, name) in _trainable(one).items():
+        value = experience.value_of(one, sort, name)
+        points, cost = (
+            one.sheet.points.get(points_key(sort, name), 0),
+            experience.price(sort, value),
+        )
+        options.append(Option(word, f"{sort} at {value} · points {points}/{cost or 'max'}"))
+    return options
+
+
+@command(
+    "train",
+    Who("who"),
+    Choice("what", _progress, synonyms=TerrisiSheet.SYNONYMS),
+    Number("points", 1),
+    topic="Combatants",
+    about="Award experience points for a skill, attribute or spell",
+    alias="award",
+)
+def train(draft: Draft[Fighter], one: Fighter, what: str, points: int) -> None:
+    experience.award(draft, one, *_trainable(one)[what], points)
+
+
+COMMANDS = (*ORDERS, cast, recast, aid, surprise, check, skill, will, rune, repair, train)

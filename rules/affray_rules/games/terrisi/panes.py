@@ -3,6 +3,7 @@
 from affray_rules.engine.fight import Fight, Names
 from affray_rules.engine.game import Figure, Panel, Panes, Preview, Row
 from affray_rules.engine.orders import order_shown
+from affray_rules.games.purse import purse_shown
 from affray_rules.text import (
     Gauge,
     Line,
@@ -20,8 +21,8 @@ from affray_rules.text import (
 
 from . import preview
 from .armor import protection
-from .events import Learnt, points_key
-from .experience import price, value_of
+from .events import points_key
+from .experience import learnable, price, value_of
 from .fear import fear_faced, fear_roll
 from .fighter import Fighter, shown
 from .morale import morale_roll, rolls_morale, wounds_to_morale
@@ -71,15 +72,9 @@ def _in_force(fight: Fight[Fighter], one: Fighter) -> list[Line]:
 
 def _points(one: Fighter) -> list[tuple[str, int, int | None]]:
     """Whatever has points: its name, the points, and the price of its next rise."""
-    sheet = one.sheet
-    learning: list[tuple[Learnt, str]] = [
-        *(("attribute", name) for name in (*ATTRIBUTES, *sheet.attributes)),
-        *(("skill", name) for name in sheet.skills),
-        *(("spell", spell.name) for spell in sheet.spells),
-    ]
     items = []
-    for sort, name in learning:
-        if points := sheet.points.get(points_key(sort, name)):
+    for sort, name in learnable(one):
+        if points := one.sheet.points.get(points_key(sort, name)):
             label = shown(name) if sort == "attribute" else name
             items.append((label, points, price(sort, value_of(one, sort, name))))
     return items
@@ -128,6 +123,7 @@ class TerrisiPanes(Panes[Fighter]):
             [carried(spell.name, spell.summary()) for spell in sheet.spells],
             [line(dim(f"{name} "), f"{rating}%") for name, rating in sheet.skills.items()],
             [carried(item.name, ", ".join(item.marks())) for item in sheet.items],
+            purse_shown(sheet),
             _progress(one),
         ]
 
