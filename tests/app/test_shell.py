@@ -32,6 +32,8 @@ def test_do_prints_the_log_and_show_gives_any_step(fight):
         "health_max": 14,
         "initiative": None,
         "conditions": [],
+        "coin": 0,
+        "loot": [],
         "stats": {},
         "armor": [{"name": "Mail", "hp": 12}],
         "skills": {"climb": 30},
