@@ -41,6 +41,14 @@ def returns() -> Path:
     return parties() / ".returns"
 
 
+def trash() -> Path:
+    return _home("user_data_dir") / ".trash"
+
+
+def exports() -> Path:
+    return _home("user_data_dir") / "exports"
+
+
 def demos() -> Path:
     return _home("user_data_dir") / "demos"
 
