@@ -1,13 +1,14 @@
 """The user's own library files, laid over the built-in library."""
 
 import re
-from collections.abc import Sequence
-from itertools import count
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
 from affray_rules.engine.game import Game
-from affray_rules.engine.model import LibraryEntry
+from affray_rules.engine.model import LibraryEntry, Raw
 from affray_rules.errors import Refusal, quoted
 from affray_rules.games import TITLES, game_named
 from affray_rules.language.library import Library, WrittenEntry, written_entries
@@ -18,6 +19,9 @@ from affray_saves import disk, documents, places
 from affray_saves.disk import FileProblem
 from affray_saves.writing import hand_style
 
+Drafts = Mapping[Path, Raw | None]
+"""What some files are to say, or None for those that are to go."""
+
 
 def _layer(path: Path) -> int:
     """The 3 of `fixes@3.toml`. Such a file lies over those with a lower number, or with none."""
@@ -25,29 +29,50 @@ def _layer(path: Path) -> int:
     return int(found[1]) if found else 0
 
 
-def _files(game: Game) -> list[Path]:
+def _files(game: Game, changed: Drafts | None = None) -> list[Path]:
     """Later ones win."""
     folder = places.library()
-    return sorted((*places.files_in(folder), *places.files_in(folder / game.name)), key=_layer)
+    found = [*places.files_in(folder), *places.files_in(folder / game.name)]
+    return sorted(dict.fromkeys((*found, *(changed or ()))), key=_layer)
 
 
 class UserLibrary(Library):
-    """It is read when it is first needed. A bad file is skipped, and named in `warnings`."""
+    """It is read when it is first needed. A bad file is skipped, and named in `warnings`.
 
-    def __init__(self, game: Game) -> None:
+    With `changed`, it is the library as it would be once those files were written.
+    """
+
+    def __init__(self, game: Game, changed: Drafts | None = None) -> None:
         super().__init__(game, self._good_entries)
+        self._changed = changed or {}
+        self.documents: dict[Path, Raw] = {}  # What each file says, once it has been read.
 
     def _good_entries(self) -> list[WrittenEntry]:
         return [written_entry for found in self.good_files().values() for written_entry in found]
 
-    def good_files(self) -> dict[Path, list[WrittenEntry]]:
+    @cached_property
+    def files(self) -> dict[Path, list[WrittenEntry]]:
+        """The entries of each file that can be parsed. None has been checked."""
         folder = places.library()
         files: dict[Path, list[WrittenEntry]] = {}
-        for path in _files(self.game):
+        for path in _files(self.game, self._changed):
             try:
                 files[path] = self._entries_in(path, for_this_game=path.parent != folder)
             except Refusal as refusal:
                 self._skip(path, getattr(refusal, "problems", [str(refusal)]))
+        return files
+
+    @cached_property
+    def as_written(self) -> Library:
+        """Skips no file for a bad entry: each is checked, and refused, only when asked for."""
+        return Library(self.game, lambda: chain.from_iterable(self.files.values()))
+
+    def good_files(self) -> dict[Path, list[WrittenEntry]]:
+        return self._good_files
+
+    @cached_property
+    def _good_files(self) -> dict[Path, list[WrittenEntry]]:
+        files = dict(self.files)
         # Skipping one file can leave another without something that it is made from.
         while bad := self._bad_among(files):
             for path, problems in bad.items():
@@ -56,7 +81,10 @@ class UserLibrary(Library):
         return files
 
     def _entries_in(self, path: Path, for_this_game: bool) -> list[WrittenEntry]:
-        document = documents.read_document(path)
+        written = self._changed[path] if path in self._changed else documents.read_document(path)
+        if written is None:
+            return []
+        self.documents[path], document = written, dict(written)
         rules = [document.pop(key) for key in list(document) if plain_key(key) == "rules"]
         if not rules and not for_this_game:
             games = listed(map(quoted, TITLES), "or")
@@ -81,6 +109,28 @@ class UserLibrary(Library):
 
     def _skip(self, path: Path, problems: Sequence[object]) -> None:
         self.warnings += str(FileProblem(f"Skipped {path}", *problems)).splitlines()
+
+
+class Listing(NamedTuple):
+    shelf: str
+    name: str
+    path: Path | None  # The user's file whose entry wins, or None if it is built-in only.
+    overlays: bool  # The user's entry lies over a built-in one.
+
+
+def listing(library: UserLibrary) -> list[Listing]:
+    """Every name once, shelf by shelf. No entry is checked, so bad ones are listed too."""
+    built_in = Library(library.game)
+    shelves = {
+        shelf: {squashed(name): Listing(shelf, name, None, False) for name in built_in.names(shelf)}
+        for shelf in library.game.shelves
+    }
+    for path, found in library.files.items():
+        for shelf, name, _ in found:
+            under = shelves[shelf].get(key := squashed(name))
+            overlays = under is not None and (under.overlays or under.path is None)
+            shelves[shelf][key] = Listing(shelf, name, path, overlays)
+    return [each for shelf in shelves.values() for each in shelf.values()]
 
 
 class Shelved(NamedTuple):
