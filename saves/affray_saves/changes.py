@@ -1,18 +1,21 @@
 """Changing and deleting the user's files so that it can be undone, even after a restart."""
 
+import json
 import os
 import shutil
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Literal
 from zlib import crc32
 
-from pydantic import ValidationError
-
 from affray_rules.engine.model import Model
 from affray_rules.errors import Refusal
-from affray_saves import disk, layout, places
+from affray_saves import catalog, disk, documents, layout, places, whereabouts
+from affray_saves.disk import FileProblem
+from affray_saves.locking import Lock
+from affray_saves.savefile import InUse
 
 Kind = Literal["fights", "parties", "library", "encounters", "settings"]
 """Each kind of thing has an undo of its own."""
@@ -23,6 +26,43 @@ LIST = "change.json"
 class _Change(Model):
     words: str
     files: list[tuple[str, int | None]]  # Each path, and the checksum of what was put there.
+    kept: tuple[int, ...] = ()  # The places in that list of the files that were there before.
+    moved: tuple[str, str] | None = None
+
+
+class _HalfDone(Refusal):
+    pass
+
+
+@contextmanager
+def not_open(path: Path) -> Iterator[None]:
+    """Hold a save's lock, or refuse if another Affray does. No lock file is left."""
+    with disk.reporting(path, "opened"):
+        real = Path(os.path.realpath(path))
+    lock = Lock(real.with_name(f".{real.name[:200]}.lock"))
+    if not lock.take():
+        raise InUse(path)
+    try:
+        yield
+    finally:
+        if lock.held and not disk.WINDOWS:
+            disk.remove(lock.path)  # Before letting go, so that it is never another's lock.
+        lock.release()
+        if disk.WINDOWS:
+            disk.remove(lock.path)  # There, no file that is open can be deleted.
+
+
+def modified(path: Path) -> int | None:
+    with suppress(OSError):
+        return path.stat().st_mtime_ns
+    return None
+
+
+def backdate(path: Path, when: int | None) -> None:
+    """A save's date says when it was last played, which tidying up must not change."""
+    if when is not None:
+        with suppress(OSError):
+            os.utime(path, ns=(when, when))
 
 
 def _held(path: Path) -> bytes | None:
@@ -34,10 +74,10 @@ def _checksum(data: bytes | None) -> int | None:
 
 
 def _put(path: Path, data: bytes | None) -> None:
-    if data is None:
+    if data is None and os.path.lexists(path):
         with disk.reporting(path, "deleted"):
             disk.patiently(lambda: path.unlink(missing_ok=True), disk.PATIENCE)
-    else:
+    elif data is not None:
         (disk.replace if os.path.lexists(path) else disk.create)(path, data)
 
 
@@ -47,33 +87,49 @@ def _put_all(files: Mapping[Path, bytes | None]) -> None:
     try:
         for path in sorted(files, key=lambda path: files[path] is None):
             _put(path, files[path])
-    except Refusal:
-        for path, data in before.items():
-            if _held(path) != data:
-                _put(path, data)
+    except Refusal as refusal:
+        try:
+            for path in sorted(before, key=lambda path: before[path] is None):
+                if _held(path) != before[path]:
+                    _put(path, before[path])
+        except Refusal:
+            raise _HalfDone(f"{refusal} The change is half made. Undo takes it back.") from None
         raise
 
 
 def _folders(kind: Kind) -> list[Path]:
     """Oldest first."""
-    return sorted(found.parent for found in (places.trash() / kind).glob(f"*/{LIST}"))
+    return sorted(found.parent for found in (places.trash() / kind).glob(f"{'[0-9]' * 20}/{LIST}"))
 
 
-def make(kind: Kind, words: str, files: Mapping[Path, bytes | None]) -> None:
-    """Write these files, or delete those given as None. `words` are such as "delete Troll"."""
+def make(
+    kind: Kind, words: str, files: Mapping[Path, bytes | None], moved: tuple[str, str] | None = None
+) -> None:
+    """Write these files, or delete those given as None. `words` are such as "delete Troll".
+
+    `moved` is a save's real path before and after, for any players' view to follow.
+    """
     earlier = _folders(kind)
     number = max([time.time_ns(), *(int(each.name) + 1 for each in earlier[-1:])])
     folder = places.trash() / kind / f"{number:020}"
     listed = [(str(path.absolute()), _checksum(data)) for path, data in files.items()]
+    kept = []
     try:
         for place, path in enumerate(files):
             if (data := _held(path)) is not None:
                 disk.create(folder / str(place), data)
-        disk.create(folder / LIST, _Change(words=words, files=listed).model_dump_json().encode())
+                backdate(folder / str(place), modified(path))
+                kept.append(place)
+        note = {"words": words, "files": listed, "kept": kept, "moved": moved}
+        disk.create(folder / LIST, json.dumps(note).encode())
         _put_all(files)
+    except _HalfDone:
+        raise
     except Refusal:
         shutil.rmtree(folder, ignore_errors=True)
         raise
+    if moved:
+        whereabouts.note_move(*moved)
     for old in earlier[: 1 - KEPT]:
         shutil.rmtree(old, ignore_errors=True)
 
@@ -84,12 +140,24 @@ def undo(kind: Kind) -> str:
         raise Refusal("There is nothing to undo.")
     folder = folders[-1]
     try:
-        change = _Change.model_validate_json(disk.read(folder / LIST, disk.MEGABYTE))
-    except ValidationError:
+        change = _Change.model_validate(json.loads(disk.read(folder / LIST, disk.MEGABYTE)))
+    except ValueError:
         disk.remove(folder / LIST)
         raise Refusal(
             f"The note of the last change is damaged. Its files are in {folder}"
         ) from None
+    with ExitStack() as locks:
+        for path, _ in change.files:
+            if kind == "fights" and not path.endswith(catalog.POINTER):
+                locks.enter_context(not_open(Path(path)))
+        _take_back(change, folder)
+    return f"Undid: {documents.storable(change.words)}"
+
+
+def _take_back(change: _Change, folder: Path) -> None:
+    if missing := [place for place in change.kept if not places.is_file(folder / str(place))]:
+        disk.remove(folder / LIST)
+        raise FileProblem(folder / str(missing[0]), f"is gone, so this stays: {change.words}.")
     files = {Path(path): _held(folder / str(n)) for n, (path, _) in enumerate(change.files)}
     for (path, old), (_, left) in zip(files.items(), change.files, strict=True):
         if _checksum(now := _held(path)) != left and now != old:
@@ -99,5 +167,8 @@ def undo(kind: Kind) -> str:
                 f"The earlier files are in {folder}"
             )
     _put_all(files)
+    for place, path in enumerate(files):
+        backdate(path, modified(folder / str(place)))
+    if change.moved:
+        whereabouts.note_move(change.moved[1], change.moved[0])
     shutil.rmtree(folder, ignore_errors=True)
-    return f"Undid: {change.words}"

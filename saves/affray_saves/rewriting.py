@@ -1,15 +1,18 @@
 """Editing a file that someone may have written by hand, and keeping their comments."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import AoT, Table
 
-from affray_rules.engine.model import Raw
-from affray_saves import disk, documents
+from affray_rules.engine.model import Model, Raw
+from affray_rules.language.shapes import key_for
+from affray_saves import disk, documents, layout
 from affray_saves.disk import FileProblem
 
 STRING_OR_COMMENT = re.compile(
@@ -28,20 +31,71 @@ def _comments(text: str) -> list[str]:
     return [found[1].strip() for found in STRING_OR_COMMENT.finditer(text) if found[1]]
 
 
+def spelling(table: Any, key: str, model: type[Model] = Model) -> str:
+    """The key as this table spells it, if it has it."""
+    return next((written for written in table if key_for(model, written) == key), key)
+
+
+def _last_lines(table: Table) -> tuple[list[Any], int]:
+    """A table's last items, and where among them the closing comments and blank lines begin."""
+    body = table.value.body
+    end = max((place + 1 for place, (key, _) in enumerate(body) if key is not None), default=0)
+    last = body[end - 1][1] if end and end == len(body) else None
+    last = last[-1] if isinstance(last, AoT) and last else last
+    return _last_lines(last) if isinstance(last, Table) else (body, end)
+
+
+def take_closing_lines(table: object) -> list[Any]:
+    """Remove the comments at a table's end. To a reader they belong to whatever comes next."""
+    body, end = _last_lines(table) if isinstance(table, Table) else ([], 0)
+    taken, body[end:] = body[end:], []
+    return taken
+
+
+def put(table: Any, key: str, value: object, model: type[Model] = Model) -> None:
+    """Set a key under the spelling that it has, or remove it if the value is None."""
+    key = spelling(table, key, model)
+    if value is None:
+        table.pop(key, None)
+        return
+    closing = take_closing_lines(table)
+    table[key] = inline(value) if isinstance(value, dict) else value
+    if closing:
+        _last_lines(table)[0].extend(closing)
+
+
+def inline(values: Any) -> Any:
+    """A table or a list, on one line."""
+    return tomlkit.value(layout.inline(values))
+
+
+def _said(value: object) -> object:
+    """Without empty tables, since one that was made of dotted keys goes with the last of them."""
+    if not isinstance(value, dict):
+        return value
+    return {key: said for key, item in value.items() if (said := _said(item)) != {}}
+
+
 def rewritten(path: Path, edit: Callable[[tomlkit.TOMLDocument], object]) -> Rewritten:
     """The file with an edit made, or a new one if there is none. Nothing is written."""
     data = disk.read(path, documents.MOST_BYTES) if path.exists() else b""
     text = documents.decode(path, data)
     documents.parse_written(path, text)
     try:
-        document = tomlkit.parse(text)
-    except TOMLKitError as error:
+        document = tomlkit.parse(text if text.endswith("\n") or not text else f"{text}\n")
+        edit(document)
+        new = documents.storable(tomlkit.dumps(document))
+    except (TOMLKitError, ValueError) as error:
         raise FileProblem(path, f"cannot be edited here, and is left as it is: {error}") from None
-    edit(document)
-    new = tomlkit.dumps(document)
-    kept = _comments(new)
-    warnings = [
-        f"{path.name} loses this comment: {each}" for each in _comments(text) if each not in kept
-    ]
-    ends = "\r\n" if b"\r" in data else "\n"
-    return Rewritten(new.replace("\n", ends).encode(), documents.parse(path, new), warnings)
+    try:
+        result = documents.parse_written(path, new)
+    except documents.BadLine as error:
+        raise FileProblem(path, f"is left as it is. With that change: {error.reason}") from None
+    if _said(result) != _said(document.unwrap()):
+        raise FileProblem(path, "cannot be given that change safely. Make it in an editor.")
+    lost = Counter(_comments(text)) - Counter(_comments(new))
+    warnings = [f"{path.name} loses this comment: {each}" for each in lost]
+    data = new.replace("\n", "\r\n" if b"\r" in data else "\n").encode()
+    if len(data) > documents.MOST_BYTES:
+        raise FileProblem(path, "would be too large to read, and is left as it is.")
+    return Rewritten(data, result, warnings)
