@@ -1,10 +1,11 @@
-"""Encounter files: what a GM writes before the game. They are never rewritten."""
+"""Encounter files: what a GM writes before the game. They are rewritten only when asked."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from affray_rules import limits
 from affray_rules.engine.fight import Fight
@@ -13,10 +14,10 @@ from affray_rules.engine.model import Model, Raw, Sheet
 from affray_rules.errors import Refusal, hint, quoted
 from affray_rules.games import TITLES, game_named
 from affray_rules.language.library import Library
-from affray_rules.language.reading import keyed, read, read_number, read_text
+from affray_rules.language.reading import FLAGS, keyed, read, read_number, read_text
 from affray_rules.language.shapes import plain_key
 from affray_rules.text import listed
-from affray_rules.words import folded
+from affray_rules.words import folded, whole_number
 from affray_saves import disk, documents, places, rosters
 from affray_saves.disk import FileProblem
 from affray_saves.libraries import UserLibrary
@@ -26,7 +27,7 @@ KEYS = ("title", "rules", "party", "seed", "settings", "combatant")
 SPREADSHEETS = (".csv", ".tsv", ".txt")
 
 
-class _TopLevel(Model):
+class TopLevel(Model):
     SYNONYMS: ClassVar[Mapping[str, str]] = {"combatants": "combatant", "setting": "settings"}
 
 
@@ -41,21 +42,61 @@ class Encounter:
     warnings: list[str] = field(default_factory=list)
 
 
-def load(path: Path, game: Game | None = None, encoding: str = "") -> Encounter:
+class Described(NamedTuple):
+    path: Path
+    title: str
+    rules: str = ""  # The game's name, if the file gives one that is known.
+    party: str = ""
+    foes: str = ""
+    problem: str = ""
+
+
+def files() -> list[Path]:
+    return places.files_in(places.encounters(), places.SUFFIX, *SPREADSHEETS)
+
+
+def describe(path: Path) -> Described:
+    """A quick look, for a list. It never raises, and `load` may find problems that it does not."""
+    found = Described(path, documents.storable(path.stem))
+    if path.suffix.lower() in SPREADSHEETS:
+        return found
+    try:
+        top = top_of(path, documents.read_document(path))
+        found = found._replace(foes=_foes(top.get("combatant", [])))
+        title, party = (str(top.get(key, "")).strip() for key in ("title", "party"))
+        found = found._replace(title=title or found.title, party=party)
+        return found._replace(rules=_game_of(path, top, None, []).name)
+    except FileProblem as problem:
+        return found._replace(problem=problem.problems[0])
+
+
+def _foes(entries: object) -> str:
+    counts: Counter[str] = Counter()
+    for entry in entries if isinstance(entries, list) else [entries]:
+        raw = entry if isinstance(entry, dict) else {"from": entry}
+        row = {plain_key(key): str(value).strip() for key, value in raw.items()}
+        if not FLAGS.get(folded(row.get("player", ""))) and folded(row.get("side", "")) != "party":
+            counts[row.get("name") or row.get("from") or "?"] += whole_number(row.get("count")) or 1
+    return ", ".join(name if count == 1 else f"{count} {name}" for name, count in counts.items())
+
+
+def load(
+    path: Path, game: Game | None = None, encoding: str = "", library: Library | None = None
+) -> Encounter:
     """`game` is the one asked for, if any. The file may not disagree with it."""
     if path.suffix.lower() not in SPREADSHEETS:
-        return from_document(path, documents.read_document(path), game)
+        return from_document(path, documents.read_document(path), game, library)
     if game is None:
         raise FileProblem(path, f"a spreadsheet needs --rules: {listed(TITLES, 'or')}.")
     rows, problems, warnings = rosters.read_rows(path, game.sheet, encoding)
     encounter = Encounter(game, title=documents.storable(path.stem), warnings=warnings)
-    return _with_combatants(path, encounter, rows, problems, UserLibrary(game))
+    return _with_combatants(path, encounter, rows, problems, library)
 
 
 def rules_of(path: Path) -> Game | None:
     """The game that a file says it is for, if it can be read that far."""
     with suppress(Refusal, KeyError):
-        return game_named(read_text(keyed(_TopLevel, documents.read_document(path))["rules"]))
+        return game_named(read_text(keyed(TopLevel, documents.read_document(path))["rules"]))
     return None
 
 
@@ -65,15 +106,20 @@ def demo(game: Game) -> Encounter:
     return from_document(path, document, game, Library(game))
 
 
-def from_document(
-    path: Path, document: Raw, game: Game | None, library: Library | None = None
-) -> Encounter:
+def top_of(path: Path, document: Raw) -> Raw:
     try:
-        top = keyed(_TopLevel, document)
+        top = keyed(TopLevel, document)
     except Refusal as refusal:
         raise FileProblem(path, refusal) from None
     if "format" in top and "history" in top:
         raise FileProblem(path, "is a saved fight, not an encounter. Use --after to follow it.")
+    return top
+
+
+def from_document(
+    path: Path, document: Raw, game: Game | None, library: Library | None = None
+) -> Encounter:
+    top = top_of(path, document)
     problems = [
         f"{key[:60]}: is not a known key. {hint(key, KEYS)}" for key in top if key not in KEYS
     ]
@@ -91,7 +137,7 @@ def from_document(
     entries = top.get("combatant", [])
     numbered = enumerate(entries if isinstance(entries, list) else [entries], 1)
     rows = [(f"combatant {number}", entry) for number, entry in numbered]
-    return _with_combatants(path, encounter, rows, problems, library or UserLibrary(encounter.game))
+    return _with_combatants(path, encounter, rows, problems, library)
 
 
 def _read_title(value: object) -> str:
@@ -124,8 +170,10 @@ def _with_combatants(
     encounter: Encounter,
     rows: list[tuple[str, Any]],
     problems: list[str],
-    library: Library,
+    library: Library | None,
 ) -> Encounter:
+    if library is None or library.game is not encounter.game:
+        library = UserLibrary(encounter.game)
     sides = {"party": "party", "foes": "foes"}
     for place, entry in rows[: limits.COMBATANTS]:
         raw = dict(entry) if isinstance(entry, dict) else {"from": entry}
