@@ -38,13 +38,13 @@ class Config:
         self.warnings.append(f"{places.config()}: line {line}: {message} Using the defaults.")
 
 
-def load() -> Config:
-    """If anything is wrong, the defaults, with a warning for each problem."""
+def load(data: bytes | None = None) -> Config:
+    """The file, or `data` in its place. If anything is wrong, the defaults, with warnings."""
     path, config = places.config(), Config()
-    if not path.exists():
+    if data is None and not path.exists():
         return config
     try:
-        config.text = documents.read_text(path)
+        config.text = documents.read_text(path) if data is None else documents.decode(path, data)
         document = documents.parse_written(path, config.text)
     except FileProblem as problem:
         config.warnings.append(f"{problem} Using the defaults.")
