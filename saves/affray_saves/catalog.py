@@ -64,6 +64,7 @@ class Pointer(NamedTuple):
     party: str
     created: str
     path: Path
+    file: Path  # The pointer itself.
 
 
 def register(path: Path, header: Header, party: str) -> None:
@@ -88,7 +89,7 @@ def pointers() -> list[Pointer]:
     for file in places.files_in(places.fights(), POINTER):
         with suppress(FileProblem, ValueError):
             party, created, path = os.fsdecode(disk.read(file, disk.MEGABYTE)).split("\n", 2)
-            found.append(Pointer(party, created, Path(path)))
+            found.append(Pointer(party, created, Path(path), file))
     return found
 
 
