@@ -22,6 +22,7 @@ from affray_saves import loading, places  # noqa: E402
 from affray_saves.config import Config  # noqa: E402
 from affray_saves.following import Follower  # noqa: E402
 from affray_saves.play import starting  # noqa: E402
+from support import campaign  # noqa: E402
 from support.screens import Screen  # noqa: E402
 
 EXAMPLES = HERE.parent / "saves" / "examples"
@@ -69,6 +70,15 @@ SCREENS: dict[str, tuple[Opening, str]] = {
     "home": (routes.Home, ""),
     "fights": (routes.Home, "s"),
     "new": (routes.Home, "n\n"),
+    "parties": (routes.Home, "p"),
+    "party": (routes.Home, "p\n"),
+    "chronicle": (routes.Home, "p\t"),
+    "print": (routes.Home, "p\np"),
+    "library": (routes.Home, "l<down><down>"),
+    "weapon": (routes.Home, "l<ctrl+n>wea\nPike"),
+    "encounters": (routes.Home, "e"),
+    "encounter": (routes.Home, "e\n"),
+    "defaults": (routes.Home, "o"),
 }
 KEPT = [
     ("live", "120x40", "dark"),
@@ -76,7 +86,17 @@ KEPT = [
     ("live", "200x50", "light"),
     *(
         (name, "120x40", "dark")
-        for name in ("tnt", "review", "summary", "players", "forecast", "character")
+        for name in (
+            "tnt",
+            "review",
+            "summary",
+            "players",
+            "forecast",
+            "character",
+            "party",
+            "library",
+            "encounter",
+        )
     ),
     *((name, "80x24", "dark") for name in ("freeform", "palette", "home")),
 ]
@@ -91,6 +111,12 @@ def picture(name: str, size: str, theme: str) -> str:
     if name == "forecast":
         screen.top.thread.join()
         screen.wait(screen.top.look)
+    elif name == "encounter":
+        screen.wait(screen.top.look)
+        screen.top.forecast.thread.join()
+        screen.wait(screen.top.look)
+    elif name == "chronicle":
+        screen.until("dealt")
     svg = screen.wait(lambda: screen.app.export_screenshot(title="affray", simplify=True))
     screen.close()
     # The picture uses the reader's own fonts, and fetches nothing.
@@ -107,6 +133,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as home:
         os.environ["AFFRAY_HOME"] = home
         shutil.copytree(EXAMPLES, places.fights())
+        campaign.prepare()
         for name, size, theme in wanted:
             path = folder / f"{name}-{size}{f'-{theme}' * (theme != 'dark')}.svg"
             path.write_text(picture(name, size, theme), encoding="utf-8")

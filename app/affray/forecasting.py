@@ -12,7 +12,7 @@ from affray.workers import share_out
 from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.model import Raw
 from affray_rules.readers.forecast import MOST_ROUNDS, Forecast, play_batch
-from affray_rules.text import Gauge, Line, Span, accent, dim, line, percent, strong
+from affray_rules.text import Gauge, Line, Span, accent, dim, joined, line, percent, strong
 
 BATCH = 25
 
@@ -84,6 +84,21 @@ def chances(fight: Fight, forecast: Forecast, width: int) -> Picture:
         )
     ]
     return columns(rows, width, numbers={1, 2}, space=2)
+
+
+def difficulty(fight: Fight, forecast: Forecast) -> Line:
+    """How it goes for the player characters' side, in one line."""
+    wins = forecast.wins[next((one.side for one in fight if one.sheet.player), "party")]
+    return joined(
+        [
+            line(
+                "win ", strong(f"{forecast.share(wins):.0%}"), dim(f" ±{forecast.margin(wins):.0%}")
+            ),
+            line("a death ", strong(f"{forecast.share(forecast.with_a_death):.0%}")),
+            line(strong(f"{forecast.mean_rounds:.1f}"), " rounds"),
+            dim(f"from {forecast.fights:,} fights"),
+        ]
+    )
 
 
 def round_counts(forecast: Forecast, most_rows: int) -> dict[str, int]:

@@ -7,6 +7,7 @@ from affray_rules.decide import commands_of
 from affray_rules.engine.game import Game
 from affray_rules.errors import hint, quoted
 from affray_rules.games import TITLES, game_named
+from affray_rules.language.command import Command
 from affray_saves.config import Config
 from affray_saves.play.commands import SESSION_COMMANDS
 
@@ -135,8 +136,94 @@ HOME = _actions(
     ("new_fight", "n", "New fight"),
     ("saved_fights", "s", "Saved fights"),
     ("review_last", "v", "Review"),
+    ("parties", "p", "Parties"),
+    ("library", "l", "Library"),
+    ("encounters", "e", "Encounters"),
+    ("settings", "o", "Settings"),
     ("demo", "d", "Demo"),
 )
+
+FILING = "Filing"
+_FILING = _actions(
+    FILING,
+    ("new", "ctrl+n", "Make a new one"),
+    ("copy", "ctrl+y", "Make a copy under another name"),
+    ("rename", "ctrl+r", "Give it another name"),
+    ("delete", "ctrl+d", "Delete it"),
+    ("undo", "ctrl+u", "Take back the last change made here, a deletion too"),
+)
+
+
+def _list(topic: str, filing: str, *rows: tuple[str, str, str]) -> tuple[Action, ...]:
+    return *_actions(topic, *rows), *(each for each in _FILING if each.name in filing.split())
+
+
+FIGHTS = _list(
+    "Fights",
+    "rename delete undo",
+    ("export", "ctrl+e", "Write a report of it to a file"),
+    ("review", "tab", "Replay it"),
+    ("open", "enter", "Play on"),
+)
+PARTIES = _list(
+    "Parties",
+    "new rename delete undo",
+    ("print", "ctrl+e", "Export its character sheets or its chronicle"),
+    ("fights", "tab", "Its fights in order, and everyone's totals"),
+    ("open", "enter", "Its members, between fights"),
+)
+LIBRARY = _list(
+    "Library",
+    "new copy rename delete undo",
+    ("sort", "ctrl+o", "Order the list by something else"),
+    ("game", "ctrl+g", "The next game's library"),
+    ("kind", "tab", "Only combatants, weapons, armor or spells, in turn"),
+    ("edit", "enter", "Edit it; a built-in one is overlaid"),
+)
+ENCOUNTERS = _list(
+    "Encounters",
+    "new copy rename delete undo",
+    ("start", "ctrl+s", "Start a fight from it"),
+    ("edit", "enter", "Change who is in it"),
+)
+ENCOUNTER = (
+    *_actions(
+        "Encounter",
+        ("more", "enter right", "One more of these"),
+        ("fewer", "left", "One fewer of these"),
+        ("party", "tab", "Choose the party that it is for"),
+        ("start", "ctrl+s", "Start a fight from it"),
+    ),
+    *_actions(
+        FILING,
+        ("hide", "ctrl+k", "Keep these from the players at first, or show them"),
+        ("note", "ctrl+t", "Write a note on these"),
+        ("new_foe", "ctrl+n", "Make a foe for your library, and add it"),
+    ),
+    _FILING[-1],
+)
+SETTINGS = _list("Settings", "undo", ("change", "enter", "Change this setting"))
+
+PARTY = _actions(
+    "Party",
+    ("fights", "v", "The party's fights in order, and everyone's totals"),
+    ("print", "p", "Export character sheets or a chronicle"),
+    ("next_fight", "enter", "Start the party's next fight"),
+)
+# Between fights there are no orders, so these commands can have keys too.
+PARTY_KEYS = {
+    "train": "a",
+    "award": "a",
+    "loot": "f",
+    "hand": "g",
+    "drop": "O",
+    "coin": "$",
+    "share": "%",
+    "rejoin": "b",
+    "dismiss": "delete",
+    "accept": ">",
+    "decline": "<",
+}
 
 REVIEW = _actions(
     "Review",
@@ -177,6 +264,17 @@ def live_actions(game: Game) -> list[Action]:
         if each.name not in own
     ]
     return [*LIVE, *keyed, *PANES, *ALWAYS]
+
+
+def party_actions(game: Game, commands: Mapping[str, Command]) -> list[Action]:
+    """Those with keys of their own come first, so that the user's keys win over them."""
+    own = [
+        Action(name, (key,), commands[name].about, commands[name].topic)
+        for name, key in PARTY_KEYS.items()
+        if name in commands
+    ]
+    kept = {*commands, "command", "edit", "create", *(each.name for each in (*PANES, *ALWAYS))}
+    return [*PARTY, *own, *(a for a in live_actions(game) if a.name in kept - PARTY_KEYS.keys())]
 
 
 def review_actions() -> list[Action]:

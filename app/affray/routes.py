@@ -1,22 +1,48 @@
 """Where one screen can send the user. A route names its screen, which is imported only then."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias
+
+from affray_rules.text import Line
 
 if TYPE_CHECKING:  # The shell makes routes before it knows whether it will need any of these.
     from affray.keys import Keymap
     from affray.sheet_draft import SheetDraft
     from affray_rules.engine.fight import Fight
     from affray_rules.engine.game import Game
-    from affray_rules.engine.model import Sheet
     from affray_saves.following import Follower
+    from affray_saves.play.party_records import Party
+    from affray_saves.play.party_session import PartySession
     from affray_saves.play.session import Session
     from affray_saves.replaying import Saved
 
 
 class Route:
     SCREEN: ClassVar[str]
+
+
+Outcome: TypeAlias = "Question | Route | None"
+"""What an answer leads to: another question, a screen in the dialog's place, or nothing more."""
+
+
+class Answer(NamedTuple):
+    name: str
+    about: str
+    take: Callable[[], Outcome]
+    preview: Callable[[], list[Line]] = list
+
+
+class Question(NamedTuple):
+    """It has answers to pick from, filtered by typing; or else it takes the text itself."""
+
+    words: str
+    answers: Sequence[Answer] = ()
+    offered: str = ""
+    take_text: Callable[[str], Outcome] | None = None
+    preview: Sequence[Line] = ()
+    verb: str = "done"  # For Enter, where it takes the text.
 
 
 class Home(Route):
@@ -27,16 +53,61 @@ class Fights(Route):
     SCREEN = "fights:FightsScreen"
 
 
+class Parties(Route):
+    SCREEN = "parties:PartiesScreen"
+
+
+@dataclass
+class OneParty(Route):
+    SCREEN = "party:PartyScreen"
+    session: "PartySession"
+
+
+@dataclass
+class Chronicle(Route):
+    SCREEN = "chronicle:ChronicleScreen"
+    party: "Party"
+
+
+class Library(Route):
+    SCREEN = "library:LibraryScreen"
+
+
+class Encounters(Route):
+    SCREEN = "encounters:EncountersScreen"
+
+
+@dataclass
+class OneEncounter(Route):
+    SCREEN = "encounter:EncounterScreen"
+    path: Path
+
+
+class Settings(Route):
+    SCREEN = "settings:SettingsScreen"
+
+
+@dataclass
+class Ask(Route):
+    """A screen that an answer leads to takes the place of so many, the dialog among them."""
+
+    SCREEN = "dialog:Dialog"
+    title: str
+    first: Question
+    replacing: int = 1
+
+
 class Demo(Route):
     SCREEN = "new_fight:DemoDialog"
 
 
 @dataclass
 class NewFight(Route):
-    """With `after`, the new fight follows that one and takes its place on the screen."""
+    """It takes the place on the screen of the fight that it follows, or of its party."""
 
     SCREEN = "new_fight:NewFightDialog"
     after: "Session | None" = None
+    party: "Party | None" = None
 
 
 @dataclass
@@ -91,6 +162,6 @@ class SheetForm(Route):
     title: str
     draft: "SheetDraft"
     fight: "Fight"
-    save: Callable[["Sheet", int], None]
+    save: Callable[[Any, int], None]
     abandon: Callable[["SheetForm"], None]  # It was left with changes that are not saved.
     asks_how_many: bool = False

@@ -1,19 +1,22 @@
 """A sheet while it is being filled in. It holds what was typed, right or wrong."""
 
 from copy import deepcopy
-from typing import Any
+from typing import Any, Generic
 
 import tomli
+from typing_extensions import TypeVar
 
 from affray.draw.cells import harmless
 from affray_rules.engine.effect import TimedCondition
-from affray_rules.engine.model import Model, Raw, Sheet
+from affray_rules.engine.model import LibraryEntry, Model, Raw, Sheet
 from affray_rules.errors import Refusal
 from affray_rules.language.editing import keeping_what_is_left, new_value
 from affray_rules.language.library import Library
 from affray_rules.language.reading import Place, Problems
 from affray_rules.language.shapes import Shape
 from affray_saves.layout import inline
+
+E = TypeVar("E", bound=LibraryEntry, default=Any)
 
 
 def as_text(shape: Shape, value: Any) -> str:
@@ -32,31 +35,38 @@ def as_text(shape: Shape, value: Any) -> str:
     return harmless("" if value is None else str(value))
 
 
-class SheetDraft:
-    def __init__(self, library: Library, raw: Raw, before: Sheet | None) -> None:
-        self.library, self.raw, self._before = library, raw, before
+class SheetDraft(Generic[E]):
+    """Of a combatant, or of any other library entry."""
+
+    def __init__(self, library: Library, model: type[E], raw: Raw, before: E | None) -> None:
+        self.library, self.model, self.raw, self._before = library, model, raw, before
         self._original = deepcopy(raw)
         self._first_values: dict[tuple[int, str | int], object] = {}
         self._made_here: list[Raw] = []
-        self.last_valid: Sheet | None = None
+        self.last_valid: E | None = None
         self._check()
 
     @staticmethod
-    def of(library: Library, sheet: Sheet) -> "SheetDraft":
-        return SheetDraft(library, sheet.written(), sheet)
+    def of(library: Library, sheet: LibraryEntry) -> "SheetDraft":
+        return SheetDraft(library, type(sheet), sheet.written(), sheet)
 
     @staticmethod
-    def new(library: Library, fields: Raw) -> "SheetDraft":
+    def new(library: Library, fields: Raw, model: type[LibraryEntry] | None = None) -> "SheetDraft":
         """Every field starts at its default, but for these."""
-        raw = library.read(library.game.sheet, fields | {"name": "?"}).written()
-        del raw["name"]
-        return SheetDraft(library, raw | {k: v for k, v in fields.items() if k == "name"}, None)
+        model = model or library.game.sheet
+        if issubclass(model, Sheet):
+            raw = library.read(model, fields | {"name": "?"}).written()
+            del raw["name"]
+        else:  # With only a name, it would be looked for in the library.
+            raw = model.model_construct().model_dump(mode="json", by_alias=True, exclude_none=True)
+        named = {key: value for key, value in fields.items() if key == "name"}
+        return SheetDraft(library, model, raw | named, None)
 
     def _check(self) -> None:
-        model, original = self.library.game.sheet, self._original
+        model, original = self.model, self._original
         changes = {key: value for key, value in self.raw.items() if original.get(key) != value}
         kept = {key: value for key, value in original.items() if key in self.raw}
-        self.sheet: Sheet | None = None
+        self.sheet: E | None = None
         self.problems: dict[Place, str] = {}
         try:
             self.sheet = self.last_valid = self.library.read(
@@ -70,7 +80,7 @@ class SheetDraft:
     def is_changed(self) -> bool:
         return self.raw != self._original
 
-    def as_it_will_be(self) -> Sheet | None:
+    def as_it_will_be(self) -> E | None:
         """The last valid sheet, with what a lowered maximum leaves."""
         sheet = self.last_valid
         return keeping_what_is_left(self._before, sheet) if sheet and self._before else sheet

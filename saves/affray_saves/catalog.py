@@ -129,6 +129,17 @@ def played_last(fights: list[Listed]) -> Listed | None:
     return max(fights, key=lambda fight: fight.last_played, default=None)
 
 
+def usual_rules() -> str:
+    """The game of the party or the fight that was written last, to open a screen on."""
+    paths = [
+        *places.files_in(places.parties(), places.RECORD),
+        *places.fights().glob(f"*{places.SUFFIX}"),
+    ]
+    newest = played_last([Listed(path, None, None) for path in paths])
+    header = newest and describe(newest.path).header
+    return header.rules if header and header.rules in TITLES else next(iter(TITLES))
+
+
 def matching(fights: list[Listed], typed: str) -> list[Listed]:
     return [
         fight for fight in fights if not typed or holds_every_word(" ".join(fight.cells()), typed)

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from affray_rules import limits
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.game import Game
 from affray_rules.errors import Refusal, hint, quoted
@@ -54,6 +55,12 @@ def rules_of(name: str) -> Game | None:
     return encounters.rules_of(file) if file else None
 
 
+def title_of(name: str) -> str:
+    """Its name as it was typed, which a file's name cannot always hold."""
+    title = encounters.describe(file).title if (file := file_of(name)) else name
+    return title if places.slug(title) == places.slug(name) else name
+
+
 def no_such(name: str) -> Refusal:
     return Refusal(f"There is no party {quoted(name)} in {places.parties()}. {hint(name, names())}")
 
@@ -83,6 +90,11 @@ def fights_by_party() -> dict[str, list[Listed]]:
         if (name := _party_of(fight)) and not (fight.header and fight.header.party_id):
             found.setdefault(places.slug(name), []).append(fight)
     return found
+
+
+def check_name(name: str) -> None:
+    if not re.search(r"[^\W_]", name) or len(name) > limits.TEXT:
+        raise Refusal("A party needs a name, with a letter or a digit in it.")
 
 
 def write_file(name: str, game: Game, fight: Fight | None = None) -> Path:

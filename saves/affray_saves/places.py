@@ -46,7 +46,11 @@ def trash() -> Path:
 
 
 def exports() -> Path:
-    return _home("user_data_dir") / "exports"
+    if os.environ.get("AFFRAY_HOME"):
+        return _home("user_data_dir") / "exports"
+    import platformdirs
+
+    return platformdirs.user_documents_path() / "Affray"
 
 
 def demos() -> Path:

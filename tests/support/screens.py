@@ -77,6 +77,14 @@ class Screen:
         found = re.findall(r"<([a-z+0-9]{2,})>|(.)", keys, re.DOTALL)
         return self.send(*(event_for(name or NAMED.get(key, key)) for name, key in found))
 
+    def until(self, words):
+        """Wait for what is being worked out in the background."""
+        for _ in range(2_400):
+            if words in self:
+                return self
+            self._loop.run_until_complete(asyncio.sleep(0.05))
+        raise AssertionError(f"no {words}:{self}")
+
     def paste(self, text):
         return self.send(events.Paste(text))
 

@@ -166,9 +166,8 @@ def written(
     form: Literal["md", "html"],
     players: bool,
 ) -> str:
-    """Write the chronicle, oldest fight first. `missing` are the titles of fights that are lost."""
-    in_order = sorted(fights, key=lambda saved: saved.header.created)
-    blocks = [Heading(1, title), *filter(None, _blocks(in_order, missing, players))]
+    """Write the chronicle of these fights in turn. `missing` are the titles of those lost."""
+    blocks = [Heading(1, title), *filter(None, _blocks(fights, missing, players))]
     if form == "html":
         return html.page(title, ["report.css", "chronicle.css"], map(_as_html, blocks))
     return "\n\n".join(map(_as_markdown, blocks)) + "\n"

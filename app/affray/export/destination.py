@@ -10,6 +10,10 @@ from affray_saves import disk, loading, places
 from affray_saves.disk import FileProblem
 
 
+def expanded(typed: str) -> Path:
+    return Path(os.path.expanduser(typed))  # noqa: PTH111 (an unknown ~user stays as it is)
+
+
 def write(path: Path, data: bytes) -> None:
     """Whole or not at all. It replaces an earlier report, but never a fight."""
     with disk.reporting(path, "written"):

@@ -106,10 +106,10 @@ def order_pane(
         return (order_rows(view, people[first : first + many], width) + last)[:many]
 
     return PaneContent(
-        "Turn order",
+        "Members" if view.fight.is_party else "Turn order",
         len(people) + len(last),
         rows,
         focus=next((n for n, one in enumerate(people) if one is view.focus), 0),
-        note=line(strong(stage(view))),
+        note=() if view.fight.is_party else line(strong(stage(view))),
         foot=joined((line(sign, dim(f" {side}")) for side, sign in view.sides.items()), "  "),
     )

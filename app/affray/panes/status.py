@@ -57,7 +57,7 @@ def unsaved_warning(session: Session, width: int) -> list[Line]:
     return [*wrap(line(bad(words)), width - 2)]
 
 
-def _offer(keymap: Keymap, action: str, words: str) -> Line:
+def offer(keymap: Keymap, action: str, words: str) -> Line:
     key = keymap.key(action)
     return line(Span(shown(key), "key"), f" {words}") if key else ()
 
@@ -71,12 +71,12 @@ def _moves_in_a_line(choices: Preview) -> Line:
 def status(session: Session, keymap: Keymap, moves_in_view: bool) -> tuple[Line, Line]:
     fight = session.fight
     if fight.ended:
-        offers = [_offer(keymap, action, word) for action, word in _afterwards(session)]
+        offers = [offer(keymap, action, word) for action, word in _afterwards(session)]
         return line(Span(fight.verdict or "The fight is over", "heading")), joined(offers, "  ")
     if not fight.lineup:
         offers = [
-            _offer(keymap, "add", "adds from the library"),
-            _offer(keymap, "create", "makes a character"),
+            offer(keymap, "add", "adds from the library"),
+            offer(keymap, "create", "makes a character"),
         ]
         return (), joined(offers)
     coming = preview(fight)

@@ -1,39 +1,29 @@
 """A small box over the screen before it, which asks one question after another."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import partial
-from typing import NamedTuple
 
 from textual import on
 from textual.containers import Vertical
 from textual.widget import Widget
 from textual.widgets import Input, OptionList
 
+from affray import routes
 from affray.draw.cells import harmless, wrap_all
 from affray.panes.content import PaneContent, whole
+from affray.routes import Answer, Outcome, Question
 from affray.screens.base import LIST_MOVES, AffrayScreen
 from affray.widgets.lines import Hint
 from affray.widgets.pane import Pane
 from affray.widgets.tables import LineList
+from affray_rules.games import BLURBS, TITLES
 from affray_rules.text import Line, dim, line, strong
 from affray_rules.words import holds_every_word
 
 
-class Answer(NamedTuple):
-    name: str
-    about: str
-    take: Callable[[], None]
-    preview: Callable[[], list[Line]] = list
-
-
-class Question(NamedTuple):
-    """It has answers to pick from, filtered by typing; or else it takes the text itself."""
-
-    words: str
-    answers: Sequence[Answer] = ()
-    offered: str = ""
-    take_text: Callable[[str], None] | None = None
-    preview: Sequence[Line] = ()
+def which_game(then: Callable[[str], Outcome]) -> Question:
+    games = [Answer(TITLES[name], BLURBS[name], partial(then, name)) for name in TITLES]
+    return Question("Which game?", games)
 
 
 class Dialog(AffrayScreen):
@@ -43,9 +33,9 @@ class Dialog(AffrayScreen):
         *LIST_MOVES,
     ]
 
-    def __init__(self, title: str, first: Question) -> None:
+    def __init__(self, route: routes.Ask) -> None:
         super().__init__()
-        self._heading, self._asked = title, [first]
+        self._heading, self._asked, self._replacing = route.title, [route.first], route.replacing
         self._found: list[Answer] = []
         self._text, self._list = Input(compact=True), LineList()
         self._list.can_focus = False
@@ -60,15 +50,21 @@ class Dialog(AffrayScreen):
 
     def hints(self) -> list[Hint]:
         if self._asked[-1].take_text:
-            return [("enter", "begin"), ("escape", "back")]
+            return [("enter", self._asked[-1].verb), ("escape", "back")]
         return [("a-z", "filter"), ("↑↓", "move"), ("enter", "choose"), ("escape", "back")]
 
     def on_mount(self) -> None:
         self._show_question()
 
-    def ask(self, question: Question) -> None:
-        self._asked.append(question)
-        self._show_question()
+    def _go_on(self, take: Callable[[], Outcome]) -> None:
+        outcome = take()
+        if isinstance(outcome, Question):
+            self._asked.append(outcome)
+            self._show_question()
+        elif outcome:
+            self.host.open(outcome, self._replacing)
+        else:
+            self.host.go_back()
 
     def _show_question(self) -> None:
         question = self._asked[-1]
@@ -95,7 +91,12 @@ class Dialog(AffrayScreen):
     def _preview_lines(self) -> list[Line]:
         if self._chosen:
             return self._chosen.preview()
-        return list(self._asked[-1].preview) or [line(dim("Nothing matches what is typed."))]
+        question = self._asked[-1]
+        return (
+            [line(dim("Nothing matches what is typed."))]
+            if question.answers
+            else [*question.preview]
+        )
 
     def _preview_content(self, width: int, height: int) -> PaneContent:
         return whole("Line-up", wrap_all(self._preview_lines(), width))
@@ -121,6 +122,6 @@ class Dialog(AffrayScreen):
     @on(OptionList.OptionSelected)
     def _answered(self) -> None:
         if take_text := self._asked[-1].take_text:
-            self.host.do_next(partial(take_text, self._text.value.strip()))
+            self.host.do_next(partial(self._go_on, partial(take_text, self._text.value.strip())))
         elif self._chosen:
-            self.host.do_next(self._chosen.take)
+            self.host.do_next(partial(self._go_on, self._chosen.take))

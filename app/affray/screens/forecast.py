@@ -1,22 +1,18 @@
 """The forecast, filling in while other processes play the fights."""
 
-import sys
 from collections.abc import Iterable
-from contextlib import closing, redirect_stderr
-from multiprocessing import resource_tracker
-from threading import Event, Thread
 
 from textual.containers import Container, VerticalScroll
 from textual.widget import Widget
 from textual.widgets import ProgressBar, Static
 
-from affray import error_log, forecasting, routes
+from affray import forecasting, routes
+from affray.background import BackgroundForecast
 from affray.draw.cells import Picture
 from affray.draw.charts import bar
 from affray.screens.reading import ReadingScreen
 from affray.widgets.lines import Drawing, Hint
 from affray.widgets.tables import LineTable
-from affray_rules.errors import Refusal
 from affray_rules.readers.forecast import Forecast, check_playable
 from affray_rules.text import Line, bad, good, line, strong
 
@@ -28,35 +24,17 @@ class ForecastScreen(ReadingScreen):
     def __init__(self, route: routes.ForecastOf) -> None:
         check_playable(route.fight)
         super().__init__()
-        self._fight, self._forecast, self._failure = route.fight.copy(), Forecast(), ""
-        self._cancelled = Event()
+        self._fight, self._forecast = route.fight.copy(), Forecast()
         self._progress = ProgressBar(FIGHTS, show_eta=False, show_percentage=False)
         self._chances = Drawing(self._draw_chances, "chances")
         self._lengths = Drawing(self._draw_lengths, "lengths")
         self._fates = LineTable("Each combatant, on average", id="fates")
         self._details = Container(self._fates, self._lengths, id="details")
-        if sys.platform != "win32":
-            # It hands its helper process the real standard error, which Textual has replaced.
-            with redirect_stderr(sys.__stderr__):
-                resource_tracker.ensure_running()
-        self.thread = Thread(target=self._collect)
-        self.thread.start()
-
-    def _collect(self) -> None:
-        try:
-            # Spawned, since a fork would copy the terminal's threads and the save's lock.
-            with closing(forecasting.run(self._fight, FIGHTS, seed=0, method="spawn")) as totals:
-                for total in totals:
-                    self._forecast = total
-                    if self._cancelled.is_set():
-                        return
-        except Refusal as refusal:
-            self._failure = str(refusal)
-        except Exception as error:
-            self._failure = error_log.report(error)
+        self._background = BackgroundForecast(self._fight.copy, FIGHTS)
+        self.thread = self._background.thread
 
     def release(self) -> None:
-        self._cancelled.set()
+        self._background.cancel()
 
     def body(self) -> Iterable[Widget]:
         tactics = Static("\n".join(self._fight.game.tactics), id="tactics", markup=False)
@@ -77,8 +55,9 @@ class ForecastScreen(ReadingScreen):
         if not self.thread.is_alive():
             self._looking.stop()
             self._progress.display = False
+        self._forecast, failure = self._background.so_far, self._background.failure
         forecast, width = self._forecast, self.app.size.width
-        self.message = [line(bad(self._failure))] if self._failure else []
+        self.message = [line(bad(failure))] if failure else []
         self._progress.update(progress=forecast.fights)
         self._chances.styles.height = len(self._draw_chances(width, 0)) + 2
         self._lengths.border_title = f"Rounds, mean {forecast.mean_rounds:.1f}"

@@ -30,7 +30,7 @@ def _banner(width: int, height: int) -> Picture:
 class HomeScreen(AffrayScreen):
     BINDINGS = [("q", "back")]
     AUTO_FOCUS = "#ways"
-    VERTICAL_BREAKPOINTS = [(0, "-short"), (21, "-tall")]
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (19, "-middling"), (30, "-tall")]
 
     def __init__(self, route: routes.Home) -> None:
         super().__init__(EVERYWHERE)
@@ -53,6 +53,10 @@ class HomeScreen(AffrayScreen):
         self._fights, go = catalog.saved_fights(), self.host.open
         ways: dict[str, tuple[str, Callable[[], None]]] = {
             "new_fight": ("pick a game, a party and an encounter", partial(go, routes.NewFight())),
+            "parties": ("characters, their loot and their sheets", partial(go, routes.Parties())),
+            "library": ("monsters, weapons, armor and spells", partial(go, routes.Library())),
+            "encounters": ("prepare fights ahead", partial(go, routes.Encounters())),
+            "settings": ("dice, theme and house rules", partial(go, routes.Settings())),
             "demo": ("a ready-made fight: just press Space", partial(go, routes.Demo())),
         }
         if last := catalog.played_last(self._fights):
@@ -77,7 +81,7 @@ class HomeScreen(AffrayScreen):
                 for title, _, when, _, outcome, _ in recent
             ]
         )
-        self._recent.display = bool(self._fights)
+        self.set_class(bool(self._fights), "-has-fights")
         self._ways.focus()
 
     def offers(self) -> list[tuple[keys.Action, Callable[[], None]]]:

@@ -12,10 +12,12 @@ from pathlib import Path
 
 from affray import routes
 from affray.panes import previews
-from affray.screens.dialog import Answer, Dialog, Question
+from affray.routes import Answer, Question
+from affray.screens.dialog import Dialog, which_game
+from affray.screens.opening import to_start
 from affray.widgets.host import host
 from affray_rules.errors import Refusal
-from affray_rules.games import BLURBS, TITLES, game_named
+from affray_rules.games import TITLES, game_named
 from affray_rules.text import Line, bad, line
 from affray_saves import catalog, encounters, parties, places
 from affray_saves.play import starting
@@ -24,17 +26,10 @@ from affray_saves.play.starting import FightSetup
 EARLIER_FIGHTS = 30
 
 
-def _which_game(then: Callable[[str], None]) -> Question:
-    games = [Answer(TITLES[name], BLURBS[name], partial(then, name)) for name in TITLES]
-    return Question("Which game?", games)
-
-
 class DemoDialog(Dialog):
     def __init__(self, route: routes.Demo) -> None:
-        super().__init__("Demo", _which_game(self._begin))
-
-    def _begin(self, rules: str) -> None:
-        self.host.open(routes.Live(starting.demo(rules)), replacing=1)
+        first = which_game(lambda rules: routes.Live(starting.demo(rules)))
+        super().__init__(routes.Ask("Demo", first))
 
 
 class NewFightDialog(Dialog):
@@ -44,10 +39,11 @@ class NewFightDialog(Dialog):
             first = self._which_encounter(
                 FightSetup(route.after.history.game.name, after=route.after.file.path)
             )
+        elif route.party:
+            first = self._which_encounter(FightSetup(route.party.game.name, party=route.party.name))
         else:
-            first = _which_game(lambda rules: self.ask(self._which_party(FightSetup(rules))))
-        super().__init__("New fight", first)
-        self._replacing = 2 if route.after else 1
+            first = which_game(lambda rules: self._which_party(FightSetup(rules)))
+        super().__init__(routes.Ask("New fight", first, 2 if route.after or route.party else 1))
 
     def _line_up(self, setup: FightSetup) -> list[Line]:
         try:
@@ -59,14 +55,12 @@ class NewFightDialog(Dialog):
     def _answer(
         self, setup: FightSetup, name: str, about: str, then: Callable[[FightSetup], Question]
     ) -> Answer:
-        return Answer(
-            name, about, lambda: self.ask(then(setup)), cache(partial(self._line_up, setup))
-        )
+        return Answer(name, about, partial(then, setup), cache(partial(self._line_up, setup)))
 
     def _which_party(self, setup: FightSetup) -> Question:
         answer = partial(self._answer, then=self._which_encounter)
         answers = [
-            answer(replace(setup, party=name), name, "a party, as it now stands")
+            answer(replace(setup, party=name), parties.title_of(name), "a party, as it now stands")
             for name in parties.names()
             if parties.rules_of(name) in (None, game_named(setup.rules))
         ]
@@ -89,7 +83,7 @@ class NewFightDialog(Dialog):
     def _which_encounter(self, setup: FightSetup) -> Question:
         answer = partial(self._answer, then=self._which_title)
         answers = [
-            answer(replace(setup, encounter=path), path.stem, "prepared")
+            answer(replace(setup, encounter=path), encounters.describe(path).title, "prepared")
             for path in _for_this_game(places.encounters(), setup.rules)
         ]
         if not answers:
@@ -99,17 +93,13 @@ class NewFightDialog(Dialog):
         )
 
     def _which_title(self, setup: FightSetup) -> Question:
-        def begin(title: str) -> None:
-            final = replace(setup, title=title, warnings=[])
-            session = starting.new_fight(final, self._config)
-            self.host.open(
-                routes.Live(session, tuple(final.warnings), final.origin), self._replacing
-            )
+        def begin(title: str) -> routes.Live:
+            return to_start(replace(setup, title=title, warnings=[]), self._config)
 
         saved = starting.line_up(replace(setup, warnings=[]), self._config)
         title = saved.header.title if setup.encounter else _unused_title()
         words = f"{TITLES[setup.rules]}: what is the fight called?"
-        return Question(words, (), title, begin, previews.line_up(saved.history.now))
+        return Question(words, (), title, begin, previews.line_up(saved.history.now), "begin")
 
 
 def _for_this_game(folder: Path, rules: str) -> list[Path]:

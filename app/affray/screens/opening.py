@@ -1,9 +1,12 @@
-"""From a fight in the list to the screen that opens it."""
+"""From a fight, saved or about to be made, to the screen that opens it."""
+
+from pathlib import Path
 
 from affray import routes
 from affray_rules.text import counted
 from affray_saves import loading
 from affray_saves.catalog import Listed
+from affray_saves.config import Config
 from affray_saves.play import starting
 from affray_saves.play.session import Session
 
@@ -15,6 +18,11 @@ def to_play(fight: Listed) -> routes.Live:
     session = starting.recover(fight.path)
     steps = counted(session.history.position, "step")
     return routes.Live(session, (f"Recovered {steps} into {session.file.path}",))
+
+
+def to_start(setup: starting.FightSetup, config: Config, path: Path | None = None) -> routes.Live:
+    session = starting.new_fight(setup, config, path)
+    return routes.Live(session, tuple(setup.warnings), setup.origin)
 
 
 def to_review(fight: Listed) -> routes.Review:

@@ -11,7 +11,7 @@ from textual.widgets import Button, Input, Label, OptionList, Select, Switch
 from affray import routes
 from affray.draw.cells import flow
 from affray.panes.content import PaneContent, whole
-from affray.panes.sheet import paragraphs
+from affray.panes.entry import entry_rows
 from affray.screens.base import MOVES, AffrayScreen
 from affray.widgets.fields import DraftChanged, Field
 from affray.widgets.groups import Adder, Fold, ItemList, ItemRow, grouped
@@ -39,7 +39,7 @@ class SheetFormScreen(AffrayScreen):
         self._has_tried = False
 
     def body(self) -> Iterable[Widget]:
-        fields = grouped(self._draft, self._draft.library.game.sheet, tuple)
+        fields = grouped(self._draft, self._draft.model, tuple)
         if self._route.asks_how_many:
             fields.insert(1, Horizontal(Label("How many"), self._count, id="copies"))
         yield Horizontal(VerticalScroll(*fields, id="fields", can_focus=False), self._preview)
@@ -56,8 +56,7 @@ class SheetFormScreen(AffrayScreen):
             return whole(
                 "Sheet", flow([line(dim("The sheet shows here once it has a name."))], width)
             )
-        shown = paragraphs(fight, fight.game.combatant("", sheet))
-        return whole(f"Sheet: {sheet.name}", [row for items in shown for row in flow(items, width)])
+        return whole(f"Sheet: {sheet.name}", entry_rows(fight, sheet, width))
 
     @on(DraftChanged)
     def _update(self) -> None:

@@ -1,20 +1,22 @@
-"""`export`: a report of a fight."""
+"""`export`: a report of a fight, or a party's chronicle or sheets."""
 
-import os
 import sys
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from affray.shell import output
-from affray.shell.common import (
-    fight_path,
-    read_save,
-)
+from affray.shell.common import fight_path, read_save
+
+if TYPE_CHECKING:
+    from affray.export.documents import Form
 
 
 @click.command()
-@click.argument("fight")
+@click.argument("fight", required=False)
+@click.option("--party", metavar="NAME", help="Write this party's chronicle instead.")
+@click.option("--sheets", is_flag=True, help="With --party: its character sheets.")
+@click.option("--evening", is_flag=True, help="With --party: only its last evening's fights.")
 @click.option(
     "--format",
     "form",
@@ -23,20 +25,38 @@ from affray.shell.common import (
 )
 @click.option("--players", is_flag=True, help="Only what the players' view shows.")
 @click.option("-o", "--output", "file", metavar="FILE", default="-", help="Write to this file.")
-def export(fight: str, form: str | None, players: bool, file: str) -> None:
-    """Write a report to standard output, or to a file."""
-    from affray.export import csv, destination, html, markdown
-    from affray.export.report import for_the_gm, for_the_players
+def export(
+    fight: str | None,
+    party: str | None,
+    sheets: bool,
+    evening: bool,
+    form: "Form | None",
+    players: bool,
+    file: str,
+) -> None:
+    """Write a fight's report, or a party's chronicle or sheets, to standard output or a file."""
+    from affray.export import destination, documents
+    from affray_saves.play import party_records
 
-    report = (for_the_players if players else for_the_gm)(read_save(fight_path(fight)))
-    path = Path(os.path.expanduser(file))  # noqa: PTH111 (an unknown ~user stays as it is)
-    writers = {"md": markdown, "html": html, "htm": html, "csv": csv}
-    writer = writers.get(form or path.suffix[1:].lower(), markdown)
-    text = writer.written(report)
+    if (fight is None) == (party is None):
+        raise click.UsageError("Give either a FIGHT or --party NAME.")
+    if sheets + evening > (party is not None):
+        raise click.UsageError("--sheets and --evening go with --party, and not with each other.")
+    path = destination.expanded(file)
+    endings: dict[str, Form] = {".html": "html", ".htm": "html", ".csv": "csv"}
+    form = form or endings.get(path.suffix.lower(), "md")
+    if fight is not None:
+        text = documents.report(read_save(fight_path(fight)), form, players)
+    else:
+        found = party_records.read(party or "")
+        output.complain(*found.warnings, *found.disputes())
+        if sheets:
+            text = documents.sheets_of(found, form, players)
+        else:
+            text = documents.chronicle_of(found, form, players, evening)
     if file == "-":
         sys.stdout.buffer.write(text.encode())
         sys.stdout.flush()
         return
-    # Without a BOM, Excel takes a CSV to be in the local code page.
-    destination.write(path, text.encode("utf-8-sig" if writer is csv else "utf-8"))
+    destination.write(path, documents.encoded(text, form))
     output.say(f"Wrote {path}")

@@ -21,7 +21,6 @@ from affray.shell.output import complain, say
 from affray_saves import places
 
 if TYPE_CHECKING:
-    from affray_saves.config import Config
     from affray_saves.play.starting import FightSetup
 
 
@@ -30,13 +29,9 @@ def could_be_a_file(word: str) -> bool:
 
 
 def _new_on_screen(setup: "FightSetup", path: Path | None = None) -> None:
-    from affray_saves.play import starting
+    from affray.screens.opening import to_start
 
-    def first(config: "Config") -> routes.Live:
-        session = starting.new_fight(setup, config, path)
-        return routes.Live(session, tuple(setup.warnings), setup.origin)
-
-    on_screen(first)
+    on_screen(lambda config: to_start(setup, config, path))
 
 
 @click.command()

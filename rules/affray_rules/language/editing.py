@@ -140,7 +140,7 @@ def _against_its_namesake(item: M, olds: list[M]) -> M:
 
 def _figures(model: Model, prefix: str = "") -> Iterator[tuple[str, object]]:
     """Everything on a sheet, by the words that `set` knows it by."""
-    used_up = _used_up(model)
+    used_up, taken = _used_up(model), {*shapes(type(model)), "health", "max"}
     for key, shape in shapes(type(model)).items():
         value = _value(model, key)
         if key in used_up and isinstance(value, int):
@@ -148,7 +148,10 @@ def _figures(model: Model, prefix: str = "") -> Iterator[tuple[str, object]]:
             yield prefix + ("health" if is_health else key), value - getattr(model, used_up[key])
             yield prefix + ("max" if is_health else f"max {key}"), value
         elif isinstance(value, dict):
-            yield from ((prefix + name, item) for name, item in value.items())
+            # Experience points are kept under the names of the figures that they raise.
+            for name, item in value.items():
+                yield prefix + (f"{name} {key}" if name in taken or key == "points" else name), item
+            taken |= value.keys()
         elif isinstance(value, tuple) and shape.item.kind == "model":
             names = [item.name for item in value]
             yield prefix + key, tuple(names)

@@ -20,6 +20,7 @@ class Forecast:
 
     fights: int = 0
     cut_off: int = 0
+    with_a_death: int = 0  # Of a player character. One left dying on the losing side counts.
     wins: Counter[str] = field(default_factory=Counter)  # By side; "" when nobody is left.
     rounds: Counter[int] = field(default_factory=Counter)
     fates: Counter[tuple[str, str]] = field(default_factory=Counter)  # By tag and what befell.
@@ -83,6 +84,11 @@ def play_batch(start: Fight, seed: int, numbers: range) -> Forecast:
         else:
             forecast.wins[fight.winner] += 1
             forecast.rounds[fight.rounds_fought] += 1
+        forecast.with_a_death += any(
+            one.status == "dead" or (one.status == "dying" and one.side != fight.winner)
+            for one in fight
+            if one.sheet.player and start[one.tag].status != "dead"
+        )
         for one in fight:
             armor = fight.game.facts(fight, one).get("armor", ())
             forecast.fates[one.tag, one.status] += 1

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from functools import partial
+from functools import cached_property, partial
 from itertools import groupby
 from pathlib import Path
 from secrets import randbelow
@@ -43,6 +43,10 @@ class Party:
     def id(self) -> str:
         return self.saved.header.identity
 
+    @cached_property
+    def title(self) -> str:
+        return parties.title_of(self.name)
+
     @property
     def game(self) -> Game:
         return self.saved.history.game
@@ -60,10 +64,10 @@ class Party:
             (n, e) for n, step in enumerate(steps) for e in step.events if isinstance(e, Returned)
         ]
         if not heard:
-            return f"The party {self.name} has not fought yet."
+            return f"The party {self.title} has not fought yet."
         number, last = heard[-1]
         since = ", and with what has been done since" if number < len(steps) - 1 else ""
-        return f"The party {self.name} comes as it stood after {last.title}{since}."
+        return f"The party {self.title} comes as it stood after {last.title}{since}."
 
     def disputes(self) -> list[str]:
         return [
@@ -79,6 +83,15 @@ def how_to_settle(party: str, name: str) -> str:
         disk.shell_quoted(Path(f"{verb} {quote(name)}")) for verb in ("accept", "decline")
     )
     return f"To take that change too, run: {call} {accept}. To drop it: {decline}."
+
+
+def create(name: str, game: Game) -> Party:
+    """A party with no members, whatever fights an earlier party of this name has had."""
+    parties.check_name(name)
+    path = parties.write_file(name, game)
+    sheets = parties.load(path, game)
+    saved = _first_record(name, sheets, [], [])
+    return brought_up_to_date(Party(path.stem, path.with_suffix(places.RECORD), saved, sheets))
 
 
 def read(name: str, game: Game | None = None, encoding: str = "") -> Party:
@@ -97,7 +110,7 @@ def read(name: str, game: Game | None = None, encoding: str = "") -> Party:
         warnings.append(f"{name} is taken to be the party {record.stem}, with its file renamed.")
     if saved is None:
         assert sheets is not None
-        saved = _first_record(name, sheets, warnings)
+        saved = _first_record(name, sheets, _earlier_fights(name, sheets, warnings), warnings)
     for wanted in (game, sheets and sheets.game):
         if wanted not in (None, saved.history.game):
             raise Refusal(
@@ -245,10 +258,9 @@ def _earlier_fights(name: str, sheets: Encounter, warnings: list[str]) -> list[L
     return []
 
 
-def _first_record(name: str, sheets: Encounter, warnings: list[str]) -> Saved:
+def _first_record(name: str, sheets: Encounter, listed: list[Listed], warnings: list[str]) -> Saved:
     """A party with no record carries on from its last fight that was played, if it has one."""
-    game, listed = sheets.game, _earlier_fights(name, sheets, warnings)
-    last = None
+    game, last = sheets.game, None
     for place in reversed(range(len(listed))):
         fight = loading.load(listed[place].path)
         if not members.is_a_plan(fight.history):

@@ -71,7 +71,7 @@ class PartySession(Session):
     def of(name: str, game: Game | None = None, encoding: str = "") -> "PartySession":
         """Open a party. Given its game, one that does not exist is made."""
         if game and not parties.exists(name):
-            name = parties.write_file(name, game).stem
+            name = party_records.create(name, game).name
         party = party_records.brought_up_to_date(party_records.read(name, game, encoding))
         file = SaveFile(party.path)
         party.saved = file.open()

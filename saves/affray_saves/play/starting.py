@@ -116,7 +116,7 @@ def line_up(setup: FightSetup, config: Config, for_good: bool = False) -> Saved:
             "now stands. The party will hold back what this fight does to any that differ."
         )
     history = _begun_at(draft, LINE_UP if is_current else f"{LINE_UP}, after an earlier fight")
-    return Saved(header.replace(party_id=party.id), history, mode, party.name)
+    return Saved(header.replace(party_id=party.id), history, mode, party.title)
 
 
 def _agrees(earlier: Saved, party: Party) -> bool:

@@ -1,0 +1,28 @@
+"""A library entry in full: a combatant's sheet, or the fields of a weapon, armor or spell."""
+
+from affray.draw.cells import Picture, flow, wrap_all
+from affray.panes.sheet import paragraphs
+from affray.sheet_draft import as_text
+from affray_rules.engine.fight import Fight
+from affray_rules.engine.model import LibraryEntry, Sheet
+from affray_rules.language.shapes import shapes
+from affray_rules.text import dim, line
+
+
+def _in_words(value: object) -> object:
+    if isinstance(value, list):
+        return [item.get("name", "") if isinstance(item, dict) else item for item in value]
+    return "yes" if value is True else "no" if value is False else value
+
+
+def entry_rows(fight: Fight, entry: LibraryEntry, width: int) -> Picture:
+    if isinstance(entry, Sheet):
+        shown = paragraphs(fight, fight.game.combatant("", entry))
+        return [row for items in shown for row in flow(items, width)]
+    fields, given = shapes(type(entry)), entry.brief()
+    rows = [
+        line(dim(f"{shape.label}: "), as_text(shape, _in_words(given[key])))
+        for key, shape in fields.items()
+        if key in given and key != "name"
+    ]
+    return wrap_all([line(entry.summary()), (), *rows], width)

@@ -1,0 +1,221 @@
+"""Building one encounter from the library, with its difficulty shown as it changes."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from textual.widget import Widget
+
+from affray import forecasting, keys, routes
+from affray.background import BackgroundForecast
+from affray.draw.cells import Picture, wrap_all
+from affray.panes.content import PaneContent, whole
+from affray.panes.entry import entry_rows
+from affray.screens.browser import Browser
+from affray.screens.encounters import starting, which_party
+from affray.sheet_draft import SheetDraft
+from affray.widgets.lines import Drawing
+from affray_rules.engine.fight import Fight
+from affray_rules.engine.model import LibraryEntry, Sheet
+from affray_rules.errors import Refusal
+from affray_rules.games import TITLES, game_named
+from affray_rules.text import Line, accent, bad, dim, joined, line, strong, warn
+from affray_rules.words import folded
+from affray_saves import encounter_edits, encounters, library_edits
+from affray_saves.libraries import UserLibrary
+from affray_saves.play.starting import FightSetup, line_up
+
+FIGHTS = 400
+SECONDS_A_LOOK = 0.25
+
+
+class Foe(NamedTuple):
+    """A row of the encounter, or someone in the library who could be added."""
+
+    name: str
+    place: int | None = None
+    sheet: Sheet | None = None
+    number: int = 0
+
+
+class EncounterScreen(Browser[Foe]):
+    KIND = "encounters"
+    IF_EMPTY = "The library has nobody for this game. ctrl+n makes a foe."
+
+    def __init__(self, route: routes.OneEncounter) -> None:
+        described = encounters.describe(route.path)
+        if not described.rules:
+            raise Refusal(described.problem or "A spreadsheet is edited in its own program.")
+        super().__init__(described.title, keys.ENCOUNTER)
+        self.add_class("-beside")
+        self._path, self._game = route.path, game_named(described.rules)
+        self._library = UserLibrary(self._game)
+        self._encounter = encounters.load(self._path, library=self._library)
+        self._blank = Fight(self._game, self._game.settings())
+        self._difficulty = Drawing(self._draw_difficulty, "difficulty")
+        self._difficulty.border_title = "Difficulty"
+        self.search.placeholder = "Type to search the library"
+        self.forecast: BackgroundForecast | None = None
+        self._is_stale = False
+
+    def body(self) -> Iterable[Widget]:
+        return self._difficulty, *super().body()
+
+    def header(self, width: int) -> tuple[Line, Line]:
+        party = f"for {self._encounter.party}" if self._encounter.party else ""
+        return joined([strong(self.heading), TITLES[self._game.name], party]), super().header(
+            width
+        )[1]
+
+    def load(self) -> list[Foe]:
+        self._encounter = encounters.load(self._path, library=self._library)
+        self.release()
+        self._is_stale = True
+        self._difficulty.redraw()
+        rows = [
+            Foe(sheet.name, n, sheet, count)
+            for n, (sheet, count) in enumerate(self._encounter.combatants)
+        ]
+        self.table.border_title = f"{sum(row.number for row in rows)} in it, then the library"
+        # Beside a hidden row, its kind is offered again, so that some can be seen and some not.
+        taken = {row.name for row in rows if row.sheet and not row.sheet.hidden}
+        names = sorted(self._library.names("combatant"), key=folded)
+        return [*rows, *(Foe(name) for name in names if name not in taken)]
+
+    def identity(self, item: Foe) -> object:
+        return item.name if item.place is None else item.place
+
+    def words(self, item: Foe) -> str:
+        return item.name
+
+    def _sheet(self, item: Foe) -> LibraryEntry:
+        return item.sheet or self._library.entry("combatant", item.name)
+
+    def row(self, item: Foe) -> dict[str, Line]:
+        marks = (
+            joined([warn("hidden" * item.sheet.hidden), dim("note" * bool(item.sheet.notes))], " ")
+            if item.sheet
+            else ()
+        )
+        row = {
+            "": line(accent(f"{item.number} ×") if item.number else ""),
+            "name": line(strong(item.name[:24]) if item.number else item.name[:24]),
+            " ": marks,
+        }
+        return row | (
+            {"in short": line(dim(self._sheet(item).summary()))}
+            if self.app.size.width >= 110
+            else {}
+        )
+
+    def shown(self, item: Foe, width: int) -> PaneContent:
+        return whole(item.name, entry_rows(self._blank, self._sheet(item), width))
+
+    # The difficulty.
+
+    def on_mount(self) -> None:
+        self.set_interval(SECONDS_A_LOOK, self.look)
+
+    def look(self) -> None:
+        """Begin a forecast if the encounter has changed, and show how far it has got."""
+        if self._is_stale and self.is_current and not self._why_no_forecast():
+            self._is_stale, setup, config = (
+                False,
+                FightSetup(encounter=self._path),
+                self.host.config,
+            )
+            self.forecast = BackgroundForecast(lambda: line_up(setup, config).history.now, FIGHTS)
+        self._difficulty.redraw()
+
+    def _why_no_forecast(self) -> str:
+        sheets = [sheet for sheet, _ in self._encounter.combatants]
+        if not self._game.tactics:
+            return f"{TITLES[self._game.name]} has no attacks to play, so no difficulty."
+        if not self._encounter.party and not any(sheet.player for sheet in sheets):
+            return "tab chooses the party to measure it against."
+        return (
+            ""
+            if any(not sheet.player for sheet in sheets)
+            else "Add a foe: find it below, and press enter."
+        )
+
+    def _draw_difficulty(self, width: int, height: int) -> Picture:
+        forecast = self.forecast
+        if why_not := self._why_no_forecast():
+            return [line(dim(why_not))]
+        if forecast and forecast.failure:
+            return wrap_all([line(bad(forecast.failure))], width)
+        if not (forecast and forecast.fight and forecast.so_far.fights):
+            return [line(dim("Playing it out…"))]
+        return [forecasting.difficulty(forecast.fight, forecast.so_far)]
+
+    def release(self) -> None:
+        if self.forecast:
+            self.forecast.cancel()
+        self.forecast = None
+
+    # Changing it. Each change is written at once.
+
+    def _changed(self, warnings: list[str], wanted: object) -> None:
+        self.warn(warnings)
+        self.wanted = wanted
+        self.reload()
+
+    def _in_it(self) -> tuple[int, Sheet]:
+        foe = self.chosen
+        if foe.place is None or foe.sheet is None:
+            raise Refusal(f"{foe.name} is not in the encounter. Enter adds one.")
+        return foe.place, foe.sheet
+
+    def do_more(self) -> None:
+        foe = self.chosen
+        if foe.place is None:
+            self._changed(
+                encounter_edits.add(self._path, foe.name), len(self._encounter.combatants)
+            )
+        else:
+            self._changed(
+                encounter_edits.set_count(self._path, foe.place, foe.number + 1), foe.place
+            )
+
+    def do_fewer(self) -> None:
+        foe, (place, _) = self.chosen, self._in_it()
+        warnings = encounter_edits.set_count(self._path, place, foe.number - 1)
+        self._changed(warnings, place if foe.number > 1 else foe.name)
+
+    def do_hide(self) -> None:
+        place, sheet = self._in_it()
+        self._changed(
+            encounter_edits.set_field(self._path, place, "hidden", not sheet.hidden), place
+        )
+
+    def do_note(self) -> None:
+        place, sheet = self._in_it()
+
+        def note(text: str) -> None:
+            self.warn(
+                encounter_edits.set_field(self._path, place, "notes", text.replace("↵", "\n"))
+            )
+
+        self.ask_for_text(f"A note on {sheet.name}, for you alone", sheet.notes, note)
+
+    def do_party(self) -> None:
+        self.go_to(
+            which_party(
+                self._game.name,
+                lambda party: self.warn(encounter_edits.set_party(self._path, party)),
+            )
+        )
+
+    def do_new_foe(self) -> None:
+        def save(sheet: Sheet, count: int) -> None:
+            self.report(*library_edits.save(self._game, sheet)[:1])
+            self._library, self.wanted = UserLibrary(self._game), len(self._encounter.combatants)
+            self.warn(encounter_edits.add(self._path, sheet.name))
+
+        named = {"name": self.search.value} if self.search.value else {}
+        draft = SheetDraft.new(self._library, {**self._game.new_foe, **named})
+        self.host.open(routes.SheetForm("New foe", draft, self._blank, save, self.keep_abandoned))
+
+    def do_start(self) -> None:
+        self.release()
+        self.go_to(starting(encounters.describe(self._path), self.host.config))

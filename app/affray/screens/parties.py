@@ -1,0 +1,113 @@
+"""The list of parties."""
+
+from functools import cache, partial
+
+from affray import keys, routes
+from affray.draw.cells import wrap_all
+from affray.panes.content import PaneContent, whole
+from affray.panes.members import member_rows
+from affray.routes import Question
+from affray.screens.browser import Browser
+from affray.screens.dialog import which_game
+from affray_rules.errors import Refusal
+from affray_rules.games import TITLES, game_named
+from affray_rules.text import Line, bad, dim, line, strong, warn
+from affray_saves import parties, places
+from affray_saves.play import party_records
+from affray_saves.play.party_records import Party
+from affray_saves.play.party_session import PartySession
+
+
+def _party_or_problem(name: str) -> Party | str:
+    try:
+        return party_records.read(name)
+    except Refusal as refusal:
+        return str(refusal)
+
+
+class PartiesScreen(Browser[str]):
+    KIND = "parties"
+    IF_EMPTY = "There are no parties yet. ctrl+n makes one."
+
+    def __init__(self, route: routes.Parties) -> None:
+        super().__init__("Parties", keys.PARTIES)
+        self._read = cache(_party_or_problem)
+
+    def load(self) -> list[str]:
+        self._read.cache_clear()
+        return parties.names()
+
+    def identity(self, item: str) -> object:
+        return places.slug(item)
+
+    def words(self, item: str) -> str:
+        return " ".join(span.text for cell in self.row(item).values() for span in cell)
+
+    def row(self, item: str) -> dict[str, Line]:
+        party = self._read(item)
+        if isinstance(party, str):
+            return {
+                "name": line(strong(item)),
+                "game": (),
+                "fights": (),
+                "members": line(bad("does not open")),
+            }
+        return {
+            "name": line(strong(party.title)),
+            "game": line(TITLES[party.game.name]),
+            "fights": line(str(len(party.fights))),
+            "members": line(dim(", ".join(one.name for one in party.saved.history.now))),
+        }
+
+    def shown(self, item: str, width: int) -> PaneContent:
+        party = self._read(item)
+        if isinstance(party, str):
+            return whole(item, wrap_all((line(bad(each)) for each in party.splitlines()), width))
+        warnings = (line(warn(each)) for each in (*party.warnings, *party.disputes()))
+        said = wrap_all([(), line(dim(party.origin())), *warnings], width)
+        return whole(party.title, member_rows(party.saved.history.now, width) + said)
+
+    def do_open(self) -> None:
+        if not self.everything:
+            return self.do_new()
+        if parties.rules_of(name := self.chosen) or parties.file_of(name) is None:
+            return self.host.open(routes.OneParty(PartySession.of(name)))
+        # A roster does not say which game it is for.
+        return self.go_to(
+            which_game(lambda rules: routes.OneParty(PartySession.of(name, game_named(rules))))
+        )
+
+    def do_fights(self) -> None:
+        self.host.open(routes.Chronicle(party_records.read(self.chosen)))
+
+    def do_print(self) -> None:
+        from affray.screens.exporting import take_home
+
+        self.go_to(take_home(party_records.read(self.chosen), self.report))
+
+    def do_new(self) -> None:
+        def make(rules: str, name: str) -> routes.Route:
+            party = party_records.create(name, game_named(rules))
+            self.wanted = self.identity(party.name)
+            return routes.OneParty(PartySession.of(party.name))
+
+        words = "What is the party called?"
+        self.go_to(which_game(lambda rules: Question(words, take_text=partial(make, rules))))
+
+    def do_rename(self) -> None:
+        from affray_saves.play import party_edits
+
+        def rename(name: str) -> None:
+            self.warn(party_edits.rename(self.chosen, name))
+            self.wanted = self.identity(name)
+
+        self.ask_for_text(
+            "What is the party called?", party_records.read(self.chosen).title, rename
+        )
+
+    def do_delete(self) -> None:
+        from affray_saves.play import party_edits
+
+        title = parties.title_of(self.chosen)
+        party_edits.delete(self.chosen)
+        self.report_deleted(title)

@@ -1,0 +1,99 @@
+"""A party between fights. It is the live screen, with a party's keys and no turns."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from affray import keys, routes
+from affray.panes.status import offer
+from affray.panes.view import FightView
+from affray.screens.fight import FightScreen
+from affray.screens.live import LiveScreen
+from affray_rules import members
+from affray_rules.games import TITLES
+from affray_rules.text import Line, bad, counted, dim, good, joined, line, strong, warn
+
+
+class PartyScreen(LiveScreen):
+    def __init__(self, route: routes.OneParty) -> None:
+        session = route.session
+        super().__init__(routes.Live(session, tuple(session.party.warnings)))
+        self.keymap = keys.Keymap(
+            keys.party_actions(session.history.game, session.commands), self.host.keys
+        )
+        self._party = session.party
+
+    def view(self) -> FightView:
+        return replace(super().view(), preview=None, report=None)
+
+    def header(self, width: int) -> tuple[Line, Line]:
+        party, unsaved = self._party, self.session.file.unsaved
+        state = bad(f"{counted(unsaved, 'step')} NOT SAVED") if unsaved else good("saved")
+        title = joined([strong(party.title), TITLES[party.game.name]])
+        return title, joined([counted(len(party.fights), "fight"), state])
+
+    def _offers(self, **words: str) -> Line:
+        return joined((offer(self.keymap, action, words[action]) for action in words), "  ")
+
+    def resting_status(self, width: int) -> tuple[Line, Line]:
+        fight = self.session.fight
+        benched = [
+            one.name for one in fight.everyone.values() if not (one.present or one.dismissed)
+        ]
+        if held := next(iter(members.held_back(self.session.history)), None):
+            said = f"{held.title} also changed {held.name}: {held.change}"
+            return line(warn(said)), self._offers(accept="takes that too", decline="drops it")
+        if not fight.lineup and not benched:
+            return line(dim("Nobody is in the party yet.")), self._offers(
+                create="makes a character", generate="rolls one up", add="adds from the library"
+            )
+        bench = line(
+            warn(f"Benched: {', '.join(benched)}"),
+            "  ",
+            offer(self.keymap, "rejoin", "brings back"),
+        )
+        above = self._offers(
+            sleep="sleep",
+            rest="rest",
+            levelup="level up",
+            repair="repair",
+            rune="runes",
+            remove="bench",
+            dismiss="dismiss",
+        )
+        below = self._offers(
+            train="award",
+            award="award",
+            loot="loot",
+            coin="coin",
+            share="share coin",
+            hand="hand over",
+            drop="drop",
+        )
+        return bench if benched else above, below
+
+    def resting_hints(self) -> list[tuple[str, str]]:
+        return [
+            *[("create", "new"), ("edit", "edit"), ("undo", "undo"), ("print", "print")],
+            *[("fights", "fights"), ("next_fight", "fight"), ("palette", "find")],
+            *[("generate", "roll up"), ("heal", "heal"), ("help", "help"), ("quit", "back")],
+        ]
+
+    def offers(self) -> list[tuple[keys.Action, Callable[[], None]]]:
+        return FightScreen.offers(self)
+
+    def do_back(self) -> None:
+        if not self.back_out():
+            self.prompt = self.do_quit()
+
+    def do_fights(self) -> None:
+        self.host.open(routes.Chronicle(self._party))
+
+    def do_print(self) -> None:
+        from affray.screens.exporting import take_home
+
+        question = take_home(self._party, lambda words: self.say(line(words)))
+        self.host.open(routes.Ask(self._party.title, question))
+
+    def do_next_fight(self) -> None:
+        if self.may_close():
+            self.host.open(routes.NewFight(party=self._party))

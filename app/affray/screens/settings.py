@@ -1,0 +1,116 @@
+"""The settings for all new fights: who rolls, the theme, and each game's house rules."""
+
+from functools import partial
+from typing import NamedTuple
+
+from affray import keys, routes
+from affray.draw.cells import wrap_all
+from affray.panes.content import PaneContent, whole
+from affray.routes import Answer, Question
+from affray.screens.browser import Browser
+from affray.sheet_draft import as_text
+from affray_rules.dice.sources import DICE_MODES, DiceMode
+from affray_rules.games import TITLES, game_named
+from affray_rules.language.shapes import shapes
+from affray_rules.text import Line, accent, dim, line, strong
+from affray_saves import config, places
+from affray_saves.play.commands import MODES
+
+
+class Setting(NamedTuple):
+    rules: str  # Empty if it is for every game.
+    key: str
+    value: str
+    usual: str
+    about: str
+    choices: tuple[str, ...] = ()
+
+
+def _house_rules(rules: str, given: config.Config) -> list[Setting]:
+    model = game_named(rules).settings
+    usual = model().written()
+    values = usual | given.settings.get(rules, {})
+    return [
+        Setting(
+            rules,
+            key,
+            as_text(shape, values[key]),
+            as_text(shape, usual[key]),
+            shape.about,
+            tuple(shape.choices),
+        )
+        for key, shape in shapes(model).items()
+    ]
+
+
+class SettingsScreen(Browser[Setting]):
+    KIND = "settings"
+
+    def __init__(self, route: routes.Settings) -> None:
+        super().__init__("Settings", keys.SETTINGS)
+        self.table.border_title = "For all new fights"
+
+    def load(self) -> list[Setting]:
+        given, theirs = config.load(), self.host.config
+        theirs.dice, theirs.settings = given.dice, given.settings
+        self.warn(given.warnings)
+        usual = config.Config()
+        return [
+            Setting("", "dice", given.dice, usual.dice, f"Who rolls: {MODES[given.dice]}"),
+            Setting("", "theme", self.app.theme, usual.theme, "The colours of every screen"),
+            *(setting for rules in TITLES for setting in _house_rules(rules, given)),
+        ]
+
+    def identity(self, item: Setting) -> object:
+        return item.rules, item.key
+
+    def words(self, item: Setting) -> str:
+        return f"{item.key} {TITLES.get(item.rules, '')} {item.about}"
+
+    def row(self, item: Setting) -> dict[str, Line]:
+        return {
+            "game": line(dim(TITLES.get(item.rules, "all"))),
+            "setting": line(strong(item.key.replace("_", " "))),
+            "value": line(
+                (item.value or "none") if item.value == item.usual else accent(item.value)
+            ),
+        }
+
+    def shown(self, item: Setting, width: int) -> PaneContent:
+        said = [line(item.about), line(dim(f"Usually {item.usual or 'none'}."))]
+        kept = (
+            [] if item.key == "theme" else [line(dim(f"A change is written to {places.config()}"))]
+        )
+        return whole(item.key.replace("_", " "), wrap_all(said + kept, width))
+
+    def do_change(self) -> None:
+        from affray_saves import config_edits
+
+        setting = self.chosen
+
+        def set_dice(mode: DiceMode) -> None:
+            self.warn(config_edits.set_dice(mode))
+
+        def set_rule(value: str) -> None:
+            game = game_named(setting.rules)
+            self.warn(config_edits.set_house_rule(game, setting.key, value or setting.usual))
+
+        if setting.key == "theme":
+            self.do_theme()
+        elif not setting.rules:
+            self.go_to(
+                Question(
+                    "Who rolls?", [Answer(m, MODES[m], partial(set_dice, m)) for m in DICE_MODES]
+                )
+            )
+        elif setting.choices:
+            answers = [
+                Answer(c, "as usual" * (c == setting.usual), partial(set_rule, c))
+                for c in setting.choices
+            ]
+            self.go_to(Question(setting.about, answers))
+        else:
+            self.ask_for_text(setting.about, setting.value, set_rule)
+
+    def refit(self) -> None:
+        self.reload()

@@ -1,0 +1,50 @@
+"""Finding the fights that a party has been in, wherever they now are."""
+
+from datetime import timedelta
+from pathlib import Path
+
+from affray_rules.errors import Refusal
+from affray_saves import catalog, loading
+from affray_saves.catalog import Listed
+from affray_saves.play.party_records import Party
+from affray_saves.replaying import Saved
+
+BETWEEN_EVENINGS = timedelta(hours=8)
+
+
+def find(party: Party) -> tuple[list[Listed], list[str]]:
+    """Its fights in the order that they were played, and the titles of those that are gone."""
+    listed = sorted(catalog.saved_fights(), key=lambda fight: fight.last_played)
+    by_path = {fight.path: fight for fight in listed}
+    by_identity = {fight.header.identity: fight for fight in listed if fight.header}
+    found, missing = [], []
+    for each in party.fights:
+        there = by_path.get(Path(each.path))
+        is_it = there and there.header and there.header.identity == each.fight
+        if fight := there if is_it else by_identity.get(each.fight):
+            found.append(fight)
+        else:
+            missing.append(each.title)
+    return found, missing
+
+
+def of_the_last_evening(fights: list[Listed]) -> list[Listed]:
+    """The last fight, and those before it back to a long break."""
+    first = len(fights) - 1
+    while (
+        first > 0
+        and abs(fights[first].last_played - fights[first - 1].last_played) < BETWEEN_EVENINGS
+    ):
+        first -= 1
+    return fights[first:]
+
+
+def loaded(fights: list[Listed]) -> tuple[list[Saved], list[str]]:
+    """Those that open, and the titles of those that do not."""
+    opened, damaged = [], []
+    for fight in fights:
+        try:
+            opened.append(loading.load(fight.path))
+        except Refusal:
+            damaged.append(fight.title)
+    return opened, damaged
