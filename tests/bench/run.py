@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from functools import cache
+from itertools import cycle
 from pathlib import Path
 from statistics import median
 
@@ -27,6 +28,7 @@ from affray_saves import places  # noqa: E402
 from affray_saves.config import Config  # noqa: E402
 from affray_saves.play import starting  # noqa: E402
 from affray_saves.play.session import Session  # noqa: E402
+from support import campaign  # noqa: E402
 from support.shell import AFFRAY, Terminal  # noqa: E402
 
 FLOOR = [sys.executable, str(HERE / "floor.py")]
@@ -179,6 +181,57 @@ def listing():
     report("list, 1,000 fights / show, one fight", *times, 3)
 
 
+def preparing():
+    """Each screen is opened from the home screen, in a home with 1,000 fights and 3,000 entries."""
+    example = HERE.parents[1] / "saves/examples/terrisi.toml"
+    shutil.rmtree(places.fights(), ignore_errors=True)
+    long_fight.cache_clear()
+    campaign.prepare()
+    for number in range(1_000):
+        shutil.copy(example, places.fights() / f"{number}.toml")
+    entries = (
+        f'[[combatant]]\nname = "Beast {n}"\nws = 5\nweapons = ["Axe"]\n' for n in range(3_000)
+    )
+    places.library().mkdir()
+    (places.library() / "beasts.toml").write_text('rules = "terrisi"\n' + "".join(entries))
+    screens = {"Fights": "s", "Parties": "p", "Library": "l", "Encounters": "e", "Settings": "o"}
+    screens |= {"A party": "p\r", "A party's fights": "p\t", "An encounter": "e\r"}
+
+    def started():
+        with floor() as bare:
+            return bare.start
+
+    def slowly(running, key):
+        began = time.perf_counter()
+        assert running.send(key).read(30)
+        took = running.painted(quiet=0.2) - began
+        running.painted(quiet=1)
+        return took
+
+    with Running(ready=b"Encounters") as running, floor() as bare:
+        for name, keys in screens.items():
+
+            def opened(keys=keys):
+                times = [slowly(running, key) for key in keys]
+                for _ in keys:
+                    slowly(running, "\x1b")
+                return times[-1]
+
+            report(f"{name}, opened / floor's start", *in_turns(3, opened, started), 1)
+        for name, letters in (("Fights", "ford"), ("Library", "be12"), ("An encounter", "be12")):
+            for key in screens[name]:
+                slowly(running, key)
+            typed = cycle(letters + "\x7f" * 4)
+            times = in_turns(
+                16, lambda typed=typed: running.key(next(typed)), lambda: bare.key(" ")
+            )
+            report(f"{name}, a letter of a search / floor's key", *times, 20)
+            for _ in screens[name]:
+                slowly(running, "\x1b")
+    for folder in (places.library(), places.parties(), places.encounters()):
+        shutil.rmtree(folder)
+
+
 def odds():
     for dice in (5, 13, 40):
 
@@ -209,6 +262,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         os.environ["AFFRAY_HOME"] = home
         os.chdir(home)
-        for measure in (start_up, keys, opening, review, idle, listing, odds, forecast):
+        for measure in (start_up, keys, opening, review, idle, listing, preparing, odds, forecast):
             if measure.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 measure()

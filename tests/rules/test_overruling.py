@@ -3,6 +3,7 @@
 import pytest
 
 from affray_rules.dice.expression import parse_dice
+from affray_rules.language.editing import keeping_what_is_left
 from support.fights import Play, freeform, mail, new, terrisi, tnt
 
 
@@ -176,3 +177,13 @@ def test_a_spells_condition_with_a_slip_is_refused():
     play = terrisi(A={"spells": ["Ember"]})
     play.refuses("set A spells.1.condition Frozen 2 wss -2", 'Did you mean "ws"')
     play.refuses("set A spells.1.condition Frozen until end B", "number of rounds")
+
+
+def test_taking_off_one_of_two_alike_leaves_the_others_wear_alone():
+    pieces = [
+        {"name": "Mail", "bonus": 3, "hp": 12},
+        {"name": "Mail", "bonus": 3, "hp": 6, "wear": 2},
+    ]
+    before = terrisi(A={"armor": pieces})["A"].sheet
+    after = keeping_what_is_left(before, before.replace(armor=before.armor[1:]))
+    assert after.armor[0].hp_left == 4

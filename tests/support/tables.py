@@ -7,6 +7,7 @@ from affray_rules.games import TITLES, game_named
 from affray_rules.language.shapes import shapes
 from affray_saves.layout import inline
 from affray_saves.play.commands import SESSION_COMMANDS
+from affray_saves.play.party_session import PARTY_COMMANDS
 
 
 def table(heading, rows):
@@ -36,6 +37,14 @@ def keys_and_commands():
     sections = {topic: [r for r in common if r[3] == topic] for *_, topic in common}
     sections |= {TITLES[g]: [r for r in rows if r not in common] for g, rows in by_game.items()}
     sections["Review"] = _key_rows(keys.REVIEW, {})
+    own = {*keys.PARTY_KEYS, *(action.name for action in keys.PARTY)}
+    between = (
+        action
+        for game in map(game_named, TITLES)
+        for action in keys.party_actions(game, commands_of(game) | PARTY_COMMANDS)
+        if action.name in own
+    )
+    sections["A party between fights"] = _key_rows(dict.fromkeys(between), {})
     return "\n\n".join(
         f"## {title}\n\n{table(('Command', 'Key', 'Does'), [row[:3] for row in rows])}"
         for title, rows in sections.items()

@@ -9,8 +9,10 @@ from affray.panes.view import FightView
 from affray.screens.fight import FightScreen
 from affray.screens.live import LiveScreen
 from affray_rules import members
+from affray_rules.errors import Refusal
 from affray_rules.games import TITLES
 from affray_rules.text import Line, bad, counted, dim, good, joined, line, strong, warn
+from affray_rules.words import quote
 
 
 class PartyScreen(LiveScreen):
@@ -84,6 +86,17 @@ class PartyScreen(LiveScreen):
     def do_back(self) -> None:
         if not self.back_out():
             self.prompt = self.do_quit()
+
+    def _settle(self, word: str) -> None:
+        if not (held := members.held_back(self.session.history)):
+            raise Refusal("Nothing is being held back.")
+        self.submit(f"{word} {quote(held[0].name)}")
+
+    def do_accept(self) -> None:
+        self._settle("accept")
+
+    def do_decline(self) -> None:
+        self._settle("decline")
 
     def do_fights(self) -> None:
         self.host.open(routes.Chronicle(self._party))

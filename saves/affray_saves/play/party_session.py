@@ -56,6 +56,9 @@ def decline(session: "PartySession", name: str) -> list[Line]:
     return _settle(session, name, accepted=False)
 
 
+PARTY_COMMANDS = {"accept": accept, "decline": decline}
+
+
 class PartySession(Session):
     def __init__(self, file: SaveFile, party: Party) -> None:
         super().__init__(file, party.saved)
@@ -65,7 +68,7 @@ class PartySession(Session):
             for name, each in self.commands.items()
             if name not in ONLY_IN_A_FIGHT
             and (each.topic != "Orders" or name in ORDERS_THAT_WORK_AT_ONCE)
-        } | {"accept": accept, "decline": decline}
+        } | PARTY_COMMANDS
 
     @staticmethod
     def of(name: str, game: Game | None = None, encoding: str = "") -> "PartySession":

@@ -1,0 +1,229 @@
+"""The screens around the fight: parties, the library, encounters, fights and settings."""
+
+import json
+import re
+
+import pytest
+
+from affray import routes
+from affray_saves import config, encounters, parties, places
+from support import campaign
+from support.fights import write
+from support.screens import Screen
+from support.shell import Terminal, affray, shown
+
+
+def home(keys="", size=(80, 24)):
+    return Screen(routes.Home(), size).press(keys)
+
+
+@pytest.fixture
+def prepared():
+    campaign.prepare()
+
+
+def members(name=campaign.PARTY):
+    state = json.loads(affray("party", name, "--json").out)
+    return {one["name"]: one for one in state["combatants"]}
+
+
+@pytest.mark.parametrize("key", "ple")
+def test_no_key_fails_on_an_empty_list(key):
+    screen = home(key + "zzz" * (key == "l"))
+    for action in screen.top.keymap.actions.values():
+        if action.name not in ("new", "open", "edit", "palette", "theme", "suspend", "sort"):
+            top = screen.press(f"<{action.key}>").top
+            assert "unexpected" not in screen and top is screen.app.screen_stack[2]
+
+
+def test_a_party_is_made_filled_and_taken_into_a_fight():
+    screen = home("p<ctrl+n>terr\nNight Watch\n")
+    assert "Night Watch" in screen.rows[0] and "makes a character" in screen
+    screen.press("PAnna\nPBo\n:hurt Anna 3\n")
+    assert {name: one["health"] for name, one in members("night watch").items()} == {
+        "Anna": 7,
+        "Bo": 10,
+    }
+    screen.press("\nFirst\n")
+    assert "First" in screen.rows[0] and "7/10" in screen.row("◆ Anna")
+    assert "has not fought yet" in screen
+
+
+def test_members_are_benched_brought_back_and_dismissed_with_undo(prepared):
+    screen = home("p\n-b\n")
+    assert "Benched: Bram" in screen and members()["Bram"]["benched"]
+    screen.press("b\n")
+    assert not members()["Bram"]["benched"]
+    screen.press("<delete>b")
+    assert "Bram" not in members()
+    screen.press("u")
+    assert "Bram" in members()
+
+
+def test_loot_coin_and_experience_are_handed_out_by_keys(prepared):
+    screen = home("p\n$a30\nfaruby\ngaruby\nbaaws\n2\n")
+    party = members()
+    assert (party["Aria"]["coin"], party["Aria"]["loot"], party["Bram"]["loot"]) == (
+        30,
+        [],
+        ["ruby"],
+    )
+    assert screen.last_command.startswith("train")
+
+
+def test_points_are_never_shown_as_the_figure_that_they_raise(prepared):
+    assert "Bram: ws points none → 1" in home("p\n", (120, 40))
+
+
+def test_a_change_that_is_held_back_is_shown_and_settled(prepared):
+    affray("party", campaign.PARTY, "hurt Aria 1")
+    affray("do", "toll-bridge", "coin Aria 5")
+    screen = home("p\n")
+    assert "Toll bridge also changed Aria: coin 0 → 5" in screen
+    screen.press(">")
+    assert "also changed" not in screen
+    assert (members()["Aria"]["coin"], members()["Aria"]["health"]) == (5, 13)
+
+
+def test_a_renamed_party_keeps_its_record_its_fights_and_its_encounters(prepared):
+    affray("party", campaign.PARTY, "hurt Bram 4")
+    screen = home("p<ctrl+r>Torchbearers\n")
+    assert "11/15" in screen.row("Bram  ") and parties.names() == ["torchbearers"]
+    assert {encounters.describe(path).party for path in encounters.files()} == {"Torchbearers"}
+    assert not affray("do", "toll-bridge", "hurt Aria 2").err
+    assert members("Torchbearers")["Aria"]["health"] == 12
+
+
+def test_a_deleted_party_comes_back_even_after_a_restart(prepared):
+    before = members()
+    assert "brings it back" in home("p<ctrl+d>") and not parties.names()
+    assert campaign.PARTY in home("p<ctrl+u>") and members() == before
+
+
+def test_a_partys_fights_are_listed_in_order_with_totals(prepared):
+    affray("new", "second", "--party", campaign.PARTY)
+    affray("do", "second", "start")
+    screen = home("p\t").until("dealt")
+    assert screen.place_of("Toll bridge")[1] < screen.place_of("second")[1]
+    assert screen.row("Ilse").split()[2:4] == ["2", "2"]
+
+
+@pytest.mark.parametrize(
+    ("choice", "file", "flags"),
+    [
+        ("sheets players", "the-lantern-company-sheets.html", ["--sheets", "--players"]),
+        ("campaign you", "the-lantern-company-campaign-gm.html", []),
+        ("evening you", "the-lantern-company-evening-gm.html", ["--evening"]),
+    ],
+)
+def test_the_screen_exports_what_the_shell_does(prepared, choice, file, flags):
+    screen = home(f"p<ctrl+e>{choice}\n\n\n")
+    assert "It is written" in screen
+    from_the_shell = affray("export", "--party", campaign.PARTY, "--format", "html", *flags).out
+    assert (places.exports() / file).read_text(
+        "utf-8"
+    ) == from_the_shell and "Ilse" in from_the_shell
+    assert "there already" in screen.press(f"\n<ctrl+e>{choice}\n\n\n")
+
+
+def test_a_chronicle_finds_a_renamed_fight_and_names_a_deleted_one(prepared):
+    screen = home("s<ctrl+r>At the bridge\n")
+    assert "At the bridge" in affray("export", "--party", campaign.PARTY).out
+    screen.press("<ctrl+d>")
+    assert "Toll bridge" in affray("export", "--party", campaign.PARTY).out
+    assert "At the bridge" in screen.press("<ctrl+u>").rows[3]
+    screen.press("<ctrl+e>players\nmark\n\n")
+    assert "Goblin" in (places.exports() / "at-the-bridge-players.md").read_text("utf-8")
+
+
+def test_a_weapon_and_a_spell_are_made_in_the_library_and_used():
+    screen = home("l<ctrl+n>weapon\nPike\t6\n")
+    assert "yours" in screen.row("Pike  ")
+    screen.press("<ctrl+n>spell\nGlow\n")
+    assert "yours" in screen.row("Glow  ")
+    affray("party", "P", "--rules", "terrisi", "add Al weapons Pike spells Glow")
+    assert "Pike +6" in affray("party", "P").out
+
+
+def test_a_built_in_entry_is_overlaid_and_deleting_that_uncovers_it():
+    screen = home("lbroadsword\n\t9\n")
+    assert "changed" in screen.row("Broadsword  ") and "+9" in screen
+    screen.press("<ctrl+d>")
+    assert "changed" not in screen.row("Broadsword  ")
+    assert "built in" in screen.press("<ctrl+r>")
+
+
+def test_a_misspelt_monster_is_mended_in_its_encounters():
+    screen = home("lorc<ctrl+y>Bog hgg\n\x1be<ctrl+n>\nFen\nbog\n\n\x1b\x1bl")
+    screen.press("bog<ctrl+r>Bog hag\n")
+    assert "fen.toml" in screen
+    assert "2 Bog hag" in screen.press("\x1be")
+
+
+def test_the_library_is_narrowed_sorted_and_shows_any_game():
+    screen = home("l\t<ctrl+o>health\n")
+    healths = [
+        int(found[1]) for row in screen.rows if (found := re.match(r"│ \D+?(\d+) .*││", row))
+    ]
+    assert len(healths) > 5 and healths == sorted(healths, reverse=True)
+    assert "Tunnels & Trolls" in screen.press("<ctrl+g>").rows[0]
+
+
+def test_an_abandoned_library_form_can_be_brought_back():
+    screen = home("l<ctrl+n>weapon\nPike\x1b")
+    assert "not saved" in screen and "Pike" in screen.press("<ctrl+u>")
+
+
+def test_a_bad_entry_is_listed_with_its_problem_and_text_stays_text():
+    weapons = [{"name": "[b]Odd[/b]", "damage": "lots"}]
+    write(places.library() / "mine.toml", {"rules": "terrisi", "weapon": weapons})
+    screen = home("l")
+    assert "[b]Odd[/b]" in screen.rows[3] and "lots" in screen
+
+
+def test_an_encounter_is_built_measured_and_started(prepared):
+    screen = home("e<ctrl+n>\nLair\n")
+    assert "Add a foe" in screen
+    screen.press("giant rat\n").until("from 400 fights")
+    assert "win 100%" in screen
+    screen.press("<left>ogre\n\n\n<right><ctrl+k><ctrl+t>asleep\nwolf\n").until("from 400 fights")
+    assert int(re.search(r"win (\d+)%", screen.text)[1]) < 20
+    screen.press("<ctrl+s>")
+    assert "as it stood after Toll bridge" in screen
+    lair = shown("lair")
+    assert [one["name"] for one in lair["combatants"] if one["hidden"]] == [
+        f"Ogre {n}" for n in (1, 2, 3, 4)
+    ]
+    assert "Wolf" in lair and screen.session.fight.everyone["d"].sheet.notes == "asleep"
+
+
+def test_looking_at_a_hand_written_encounter_leaves_it_alone_and_an_edit_keeps_comments():
+    text = '# For Friday\nrules = "terrisi"\n\n[[combatant]]\nfrom = "orc"  # the boss\n'
+    path = write(places.encounters() / "friday.toml", text)
+    screen = home("e\n<down><up>")
+    assert path.read_text() == text and "chooses the party" in screen
+    screen.press("\n")
+    assert path.read_text() == text + "count = 2\n"
+    screen.press("<ctrl+u>")
+    assert path.read_text() == text
+
+
+def test_settings_reach_the_next_new_fight():
+    screen = home("o\ntable\nmorale target\n2\n")
+    assert (config.load().dice, config.load().settings) == (
+        "table",
+        {"terrisi": {"morale_target": 2}},
+    )
+    assert (
+        "99" in screen.press("\n99\n") and config.load().settings["terrisi"]["morale_target"] == 2
+    )
+    screen.press("\x1b\x1b\x1bn\n\n")
+    assert (screen.session.mode, screen.session.fight.settings.morale_target) == ("table", 2)
+
+
+def test_an_encounter_is_measured_and_started_in_a_real_terminal(prepared):
+    with Terminal() as terminal:
+        terminal.sees("Encounters").send("e").sees("The old mill").send("\r")
+        terminal.sees("from 400 fights").send("\x13").sees("Turn order", "Goblin 3")
+        terminal.send("\x03")
+        assert terminal.ends() == 0
