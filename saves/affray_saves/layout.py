@@ -49,6 +49,10 @@ class Header(Model):
         """The same for a save that has been moved, renamed or copied."""
         return f"{self.seed}@{self.created.isoformat()}"
 
+    @staticmethod
+    def made_at(identity: str) -> datetime:
+        return datetime.fromisoformat(identity.partition("@")[2])
+
     @property
     def local_time(self) -> datetime:
         try:

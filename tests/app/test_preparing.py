@@ -52,7 +52,7 @@ def test_a_party_is_made_filled_and_taken_into_a_fight():
 def test_members_are_benched_brought_back_and_dismissed_with_undo(prepared):
     screen = home("p\n-b\n")
     assert "Benched: Bram" in screen and members()["Bram"]["benched"]
-    screen.press("b\n")
+    screen.press("b")
     assert not members()["Bram"]["benched"]
     screen.press("<delete>b")
     assert "Bram" not in members()
@@ -69,6 +69,13 @@ def test_loot_coin_and_experience_are_handed_out_by_keys(prepared):
         ["ruby"],
     )
     assert screen.last_command.startswith("train")
+
+
+def test_coin_is_shared_among_the_living_and_a_spell_can_be_given(prepared):
+    home("p\n%31\nfaember\n")
+    assert [one["coin"] for one in members().values()] == [11, 10, 10]
+    assert "Ember" in affray("export", "--party", campaign.PARTY, "--sheets").out.split("Bram")[0]
+    assert not members()["Aria"]["loot"]
 
 
 def test_points_are_never_shown_as_the_figure_that_they_raise(prepared):
@@ -118,12 +125,12 @@ def test_a_partys_fights_are_listed_in_order_with_totals(prepared):
 )
 def test_the_screen_exports_what_the_shell_does(prepared, choice, file, flags):
     screen = home(f"p<ctrl+e>{choice}\n\n\n")
-    assert "It is written" in screen
+    assert "Wrote" in screen
     from_the_shell = affray("export", "--party", campaign.PARTY, "--format", "html", *flags).out
     assert (places.exports() / file).read_text(
         "utf-8"
     ) == from_the_shell and "Ilse" in from_the_shell
-    assert "there already" in screen.press(f"\n<ctrl+e>{choice}\n\n\n")
+    assert "there already" in screen.press(f"<ctrl+e>{choice}\n\n\n")
 
 
 def test_a_chronicle_finds_a_renamed_fight_and_names_a_deleted_one(prepared):
@@ -189,7 +196,7 @@ def test_an_encounter_is_built_measured_and_started(prepared):
     screen.press("<left>ogre\n\n\n<right><ctrl+k><ctrl+t>asleep\nwolf\n").until("from 400 fights")
     assert int(re.search(r"win (\d+)%", screen.text)[1]) < 20
     screen.press("<ctrl+s>")
-    assert "as it stood after Toll bridge" in screen
+    assert "as it stood after Toll bridge" in screen and "press H: Ogre 1" in screen
     lair = shown("lair")
     assert [one["name"] for one in lair["combatants"] if one["hidden"]] == [
         f"Ogre {n}" for n in (1, 2, 3, 4)

@@ -111,7 +111,7 @@ def test_a_member_is_followed_through_renaming_benching_and_undoing():
         ["name", "fights", "felled", "dealt", "taken"],
         [["Ari", "2", "1", "10", "8"], ["C", "1", "0", "0", "0"], ["A", "1", "0", "0", "0"]],
     )
-    text = story(second, first, missing=["The ford"])
+    text = story(first, second, missing=["The ford"])
     assert "Ari and C face B. In round 1, Ari kills B." in text
     assert "Hardest blow: 10 to B (fight 1" in text
     assert "Closest call: 2 of 10 health left (fight 2" in text

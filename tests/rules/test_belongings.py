@@ -65,7 +65,7 @@ def test_the_first_named_get_the_odd_coins():
 @pytest.mark.parametrize(
     ("game", "thing", "key"),
     [(terrisi, "short SWORD", "weapons"), (terrisi, "helm", "armor"), (terrisi, "ring", "items")]
-    + [(tnt, "scroll of smiting", "scrolls"), (tnt, "Poor Baby", "loot"), (terrisi, "Keen", "loot")]
+    + [(tnt, "scroll of smiting", "scrolls"), (tnt, "Poor Bab", "loot"), (terrisi, "Keen", "loot")]
     + [(terrisi, "Dag", "loot"), (freeform, "Dagger", "loot")],
 )
 def test_loot_is_gear_only_by_its_whole_name(game, thing, key):

@@ -6,7 +6,7 @@ from unittest.mock import patch
 
 import pytest
 
-from affray_rules.members import held_back
+from affray_rules.disputes import held_back
 from affray_saves import loading, places, returns
 from affray_saves.config import Config
 from affray_saves.play import party_records, starting
@@ -55,11 +55,11 @@ class Campaign:
         if path not in self.touched:
             assert healths(session.fight) == self.party
         self.touched.add(path)
-        before, could_undo = (
-            healths(session.fight),
-            session.history.steps[session.history.position].command.startswith("hurt"),
-        )
+        could_undo = session.history.in_effect[-1].command.startswith("hurt")
         command = "undo" if could_undo and self.random.random() < 0.4 else self.hurt()
+        if command != "undo":
+            session.run("log A plan that had a step to redo catches up here.")
+        before = healths(session.fight)
         if kill:
             self.run_and_die(session, command, kill)
         else:
@@ -83,7 +83,9 @@ class Campaign:
 
     def expect(self, before, after, said):
         for name in (name for name in NAMES if before[name] != after[name]):
-            if self.party[name] in (before[name], after[name]):
+            # A copy of a fight that repeats its change may be heard only once.
+            is_repeated = self.party[name] == after[name] and f"accept {name}" not in said
+            if self.party[name] == before[name] or is_repeated:
                 self.party[name] = after[name]
                 continue
             assert f"accept {name}" in said
@@ -92,7 +94,7 @@ class Campaign:
                 assert healths(session.fight) == self.party
                 session.run(f"{word} {name}")
             if word == "accept":
-                self.party[name] = after[name]
+                self.party[name] = min(5000, self.party[name] + after[name] - before[name])
 
     def kill_before_the_save(self):
         self.play("before")

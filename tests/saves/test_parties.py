@@ -6,7 +6,7 @@ import pytest
 
 from affray_saves import loading, parties, places
 from affray_saves.config import Config
-from affray_saves.play import starting
+from affray_saves.play import party_edits, starting
 from affray_saves.play.party_session import PartySession
 from support.fights import Play, mail, terrisi, tnt, write
 from support.shell import affray, shown
@@ -273,3 +273,75 @@ def test_a_party_can_be_a_roster():
     write(places.parties() / "crew.csv", "name,wounds\nAria,9\n")
     affray("new", "one", "--rules", "terrisi", "--party", "crew")
     assert health("one") == {"Aria": 9}
+
+
+def fights(*names):
+    for name in names:
+        affray("new", name, "--party", "The Band")
+
+
+def test_accepting_adds_a_change_to_what_has_happened_since(band):
+    fights("one", "two")
+    affray("do", "one", "coin Aria 10", "hurt Aria 3", "loot Aria Map")
+    affray("do", "two", "coin Aria 100", "loot Aria Crown", "hurt Aria 5")
+    affray("do", "one", "coin Aria 5", "loot Aria Rope", "drop Aria Map", "hurt Aria 1")
+    affray("do", "one", "hurt Aria 2")
+    affray("do", "one", "undo")
+    aria = json.loads(affray("party", "The Band", "--json", "accept Aria").out)["combatants"][0]
+    assert (aria["coin"], aria["loot"], aria["health"]) == (115, ["Crown", "Rope"], 5)
+
+
+def test_the_same_wound_in_two_fights_is_not_taken_for_one(band):
+    fights("one", "two")
+    for fight in ("one", "two"):
+        affray("do", fight, "start")
+    affray("do", "one", "hurt Aria 3")
+    assert "accept Aria" in affray("do", "two", "hurt Aria 3").err
+    affray("party", "The Band", "accept Aria")
+    assert members()["Aria"] == 8
+
+
+def test_a_plan_follows_the_bench_and_undone_members_but_keeps_its_foes(band):
+    affray("party", "The Band", "add Cato wounds 9", "remove Aria")
+    affray("new", "one", "--party", "The Band")
+    affray("do", "one", "add Orc")
+    affray("party", "The Band", "undo", "undo", "remove Bram", "add Orc")
+    affray("do", "one", "start")
+    sides = {one["name"]: one["side"] for one in shown("one")["combatants"]}
+    assert sides == {"Aria": "party", "Orc": "party", "Orc 2": "foes"}
+    assert list(members()) == ["Aria", "Orc", "Bram"]
+
+
+def test_house_rules_and_the_dice_mode_follow_the_party_and_so_does_their_undo(band):
+    fights("one", "plan")
+    affray("do", "one", "setting morale_target 2", "mode table")
+    affray("do", "one", "hurt Aria 1", "setting morale_successes 1")
+    affray("do", "one", "undo")
+    assert "morale_target 2, and this fight has 4" in affray("do", "plan", "end").err
+    fights("two")
+    saved = loading.load(places.fights() / "two.toml")
+    settings = saved.history.now.settings
+    assert (settings.morale_target, settings.morale_successes, saved.mode) == (2, 4, "table")
+
+
+def test_a_party_that_nothing_has_happened_to_is_what_its_file_says(band):
+    fights("one")
+    band.write_text(band.read_text().replace("14", "20").replace("Bram", "Bron"))
+    affray("do", "one", "start")
+    assert health("one") == members() == {"Aria": 20, "Bron": 12}
+
+
+def test_catching_up_never_takes_away_a_redo(band):
+    fights("one")
+    affray("do", "one", "hurt Aria 6")
+    affray("party", "The Band", "hurt Bram 2")
+    for command in ("undo", "redo", "undo", "start"):
+        affray("do", "one", command)
+    assert health("one") == members() == {"Aria": 14, "Bram": 10}
+
+
+def test_a_name_that_is_used_again_does_not_bring_the_old_party_with_it():
+    terrisi().do("hurt A 4", "party Band").session.close()
+    party_edits.rename("Band", "Veterans")
+    terrisi().do("rename A Zed", "party Band", "hurt Zed 1").session.close()
+    assert (members("Veterans"), members("Band")) == ({"A": 16}, {"Zed": 19})

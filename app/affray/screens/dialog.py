@@ -99,7 +99,8 @@ class Dialog(AffrayScreen):
         )
 
     def _preview_content(self, width: int, height: int) -> PaneContent:
-        return whole("Line-up", wrap_all(self._preview_lines(), width))
+        title = "Line-up" if self._chosen or not self._asked[-1].answers else ""
+        return whole(title, wrap_all(self._preview_lines(), width))
 
     @on(OptionList.OptionHighlighted)
     def _show_preview(self) -> None:

@@ -89,6 +89,8 @@ class EncountersScreen(Browser[Described]):
         except Refusal as refusal:
             is_roster = not (item.rules or item.problem)
             said = [line(bad(each)) for each in str(refusal).splitlines() if not is_roster]
+            if "The library has no" in str(refusal):
+                said.append(line("Make it in the library, or undo its deletion there."))
         return whole(item.title, wrap_all([*said, (), line(dim(str(item.path)))], width))
 
     def do_edit(self) -> None:

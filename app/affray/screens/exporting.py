@@ -65,35 +65,33 @@ def take_home(party: Party, say: Say) -> Question:
 def _which_form(
     forms: tuple[Form, ...], stem: str, write: Callable[[Form], str], say: Say
 ) -> Question:
-    def which_file(form: Form) -> Question:
+    def which_file(form: Form, browse: bool = False) -> Question:
         offered = places.exports() / f"{places.slug(stem)}.{form}"
-        return Question("Save it as", offered=str(offered), take_text=partial(named, form))
+        return Question("Save it as", offered=str(offered), take_text=partial(named, form, browse))
 
-    def named(form: Form, typed: str) -> Outcome:
+    def named(form: Form, browse: bool, typed: str) -> Outcome:
         if not typed:
             raise Refusal("It needs a file's name.")
         path = places.exports() / destination.expanded(typed)
         path = path if path.suffix else path.with_name(f"{path.name}.{form}")
-        if not places.is_file(path):
-            return save(form, path)
-        replace = Answer("Replace it", "", partial(save, form, path))
-        return Question(f"{path.name} is there already", [replace])
+        replace = Answer("Replace it", "", partial(save, form, browse, path))
+        return (
+            Question(f"{path.name} is there already", [replace])
+            if places.is_file(path)
+            else replace.take()
+        )
 
-    def save(form: Form, path: Path) -> Outcome:
+    def save(form: Form, browse: bool, path: Path) -> None:
         if path.parent == places.exports():
             with disk.reporting(path, "written"):
                 path.parent.mkdir(parents=True, exist_ok=True)
         destination.write(path, documents.encoded(write(form), form))
         say(f"Wrote {path}")
-        ways = [
-            Answer("Done", str(path), lambda: None),
-            Answer("Open it in the browser", "to read or print it", partial(_browse, path)),
-        ]
-        return Question("It is written", ways) if form == "html" else None
+        if browse and not webbrowser.open(path.as_uri()):
+            say("No browser could be started.")
 
-    return Question("As what?", [Answer(*FORMS[form], partial(which_file, form)) for form in forms])
-
-
-def _browse(path: Path) -> None:
-    if not webbrowser.open(path.as_uri()):
-        raise Refusal(f"No browser could be started. The page is {path}")
+    first, *rest = (Answer(*FORMS[form], partial(which_file, form)) for form in forms)
+    opened = Answer(
+        "A web page, opened", "in your browser, ready to print", partial(which_file, "html", True)
+    )
+    return Question("As what?", [first, opened, *rest])

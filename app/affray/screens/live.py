@@ -204,6 +204,25 @@ class LiveScreen(FightScreen):
     def do_hide(self) -> None:
         self._on_the_one_in_focus("reveal {}" if self.in_focus().sheet.hidden else "hide {}")
 
+    def do_rejoin(self) -> Prompt | None:
+        """They are in no pane, so they cannot be picked as others are."""
+
+        def rejoin(one: Combatant) -> None:
+            self.prompt = self.submit(f"rejoin @{one.tag}")
+
+        out = [one for one in self.session.fight.everyone.values() if not one.present]
+        out = [one for one in out if not one.dismissed] or out
+        if not out:
+            raise Refusal("Nobody is out.")
+        if len(out) == 1 and not out[0].dismissed:
+            return self.submit(f"rejoin @{out[0].tag}")
+        answers = [
+            routes.Answer(one.name, "dismissed" * one.dismissed, partial(rejoin, one))
+            for one in out
+        ]
+        self.host.open(routes.Ask("Bring back", routes.Question("Who comes back?", answers)))
+        return None
+
     def do_back(self) -> None:
         self.back_out()
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from affray import routes
-from affray_rules.text import counted
+from affray_rules.text import counted, listed
 from affray_saves import loading
 from affray_saves.catalog import Listed
 from affray_saves.config import Config
@@ -22,6 +22,11 @@ def to_play(fight: Listed) -> routes.Live:
 
 def to_start(setup: starting.FightSetup, config: Config, path: Path | None = None) -> routes.Live:
     session = starting.new_fight(setup, config, path)
+    if hidden := [one.name for one in session.fight if one.sheet.hidden]:
+        key = config.keys.get("hide", "H")
+        setup.warnings.append(
+            f"Hidden from the players until you select them and press {key}: {listed(hidden)}"
+        )
     return routes.Live(session, tuple(setup.warnings), setup.origin)
 
 

@@ -6,9 +6,10 @@ from dataclasses import replace
 from affray import keys, routes
 from affray.panes.status import offer
 from affray.panes.view import FightView
+from affray.prompts.prompt import Prompt
 from affray.screens.fight import FightScreen
 from affray.screens.live import LiveScreen
-from affray_rules import members
+from affray_rules import disputes
 from affray_rules.errors import Refusal
 from affray_rules.games import TITLES
 from affray_rules.text import Line, bad, counted, dim, good, joined, line, strong, warn
@@ -41,7 +42,7 @@ class PartyScreen(LiveScreen):
         benched = [
             one.name for one in fight.everyone.values() if not (one.present or one.dismissed)
         ]
-        if held := next(iter(members.held_back(self.session.history)), None):
+        if held := next(iter(disputes.held_back(self.session.history)), None):
             said = f"{held.title} also changed {held.name}: {held.change}"
             return line(warn(said)), self._offers(accept="takes that too", decline="drops it")
         if not fight.lineup and not benched:
@@ -59,6 +60,7 @@ class PartyScreen(LiveScreen):
             levelup="level up",
             repair="repair",
             rune="runes",
+            wield="wield",
             remove="bench",
             dismiss="dismiss",
         )
@@ -71,7 +73,7 @@ class PartyScreen(LiveScreen):
             hand="hand over",
             drop="drop",
         )
-        return bench if benched else above, below
+        return joined([bench if benched else (), above], "  "), below
 
     def resting_hints(self) -> list[tuple[str, str]]:
         return [
@@ -87,8 +89,12 @@ class PartyScreen(LiveScreen):
         if not self.back_out():
             self.prompt = self.do_quit()
 
+    def do_share(self) -> Prompt | None:
+        living = [one for one in self.session.fight if one.status != "dead"]
+        return self.begin(self.session.commands["share"], living)
+
     def _settle(self, word: str) -> None:
-        if not (held := members.held_back(self.session.history)):
+        if not (held := disputes.held_back(self.session.history)):
             raise Refusal("Nothing is being held back.")
         self.submit(f"{word} {quote(held[0].name)}")
 

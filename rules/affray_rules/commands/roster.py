@@ -176,7 +176,7 @@ def add(draft: Draft, library: Library, word: str, more: str) -> None:
 )
 def remove(draft: Draft, people: list[Combatant]) -> None:
     for one in people:
-        draft.emit(Left(who=one.tag))
+        draft.emit(Left(who=one.tag, benched=draft.fight.is_party))
 
 
 @command("rejoin", Who("who", absent=True), topic="Combatants", about="Bring back someone removed")

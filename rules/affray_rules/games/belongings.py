@@ -20,7 +20,7 @@ from affray_rules.language.slots import Choice, Option, Scope, Who
 from affray_rules.text import listed
 from affray_rules.words import Word, squashed, told_apart
 
-LOOT = "loot"
+LOOT, SPELLS = "loot", "spells"
 
 
 class Thing(NamedTuple):
@@ -60,7 +60,8 @@ def _owned(one: Combatant) -> dict[str, Thing]:
 
 def _stocked(library: Library) -> dict[str, Thing]:
     model = library.game.sheet
-    shelves = {key: shapes(model)[key].item.model.SHELF for key in model.GEAR}
+    keys = (*model.GEAR, *({SPELLS} & shapes(model).keys()))
+    shelves = {key: shapes(model)[key].item.model.SHELF for key in keys}
     found = [
         Thing(key, name, library.entry(shelf, name))
         for key, shelf in shelves.items()
@@ -105,6 +106,8 @@ def _relist(draft: Draft, one: Combatant, key: str, things: list[Thing], why: st
 def _gain(draft: Draft, one: Combatant, thing: Thing, why: str) -> None:
     if reason := one.sheet.cannot_hold(thing.key):
         raise Refusal(f"{reason}.")
+    if thing.key == SPELLS and named(getattr(one.sheet, SPELLS), thing.name):
+        raise Refusal(f"{one.name} knows {thing.name} already.")
     if len(things := _on_list(one.sheet, thing.key)) >= limits.LIST:
         raise Refusal(f"{one.name}'s list of {thing.key} is full; the limit is {limits.LIST}.")
     _relist(draft, one, thing.key, [*things, thing], why)
@@ -152,7 +155,7 @@ def _found(library: Library, name: str) -> Thing:
     Who("who"),
     ChoiceToTheEnd("thing", lambda scope: _options(_stocked(scope.library)), open=True),
     topic="Combatants",
-    about="Give gear from the library, or by any other name a thing with no rules",
+    about="Give gear or a spell from the library, or by any other name plain loot",
     uses_library=True,
 )
 def loot(draft: Draft, library: Library, one: Combatant, name: str) -> None:

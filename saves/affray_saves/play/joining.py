@@ -25,11 +25,16 @@ def carry_over(draft: Draft, before: Fight) -> None:
         enter(
             draft,
             Joined(
-                who=tag, sheet=sheet.written(), member=key, status=status, for_the_record=stays_out
+                who=tag,
+                sheet=sheet.written(),
+                member=key,
+                status=status,
+                for_the_record=stays_out,
+                from_the_party=before.is_party,
             ),
         )
         if before.is_party and not (one.present or stays_out):
-            draft.emit(Left(who=tag))  # They are on the bench.
+            draft.emit(Left(who=tag, benched=True))
 
 
 def join_unless_here(draft: Draft, listed: list[tuple[Sheet, int]]) -> list[str]:

@@ -5,10 +5,13 @@ from pathlib import Path
 from secrets import token_hex
 
 from affray_rules import members
+from affray_rules.disputes import is_disputed
 from affray_rules.engine.draft import Draft
+from affray_rules.engine.events.party import Returned
 from affray_rules.errors import Refusal
 from affray_rules.members import Member
 from affray_saves import disk, returns
+from affray_saves.layout import Header
 from affray_saves.play import party_records
 from affray_saves.play.party_records import Party
 from affray_saves.replaying import Saved
@@ -27,10 +30,14 @@ class PartyLink:
         self._ever_known = members.everyone_known(party.saved.history.now).keys()
         # Notes are taken in by their names, so those begin with the time.
         self._sitting, self._count = f"{time.time_ns():020}x{token_hex(3)}", 0
-        self._settings, self._mode = members.chosen_settings(saved.history.now), saved.mode
         self._is_counted = any(each.fight == saved.header.identity for each in party.fights)
         self._was_a_plan = members.is_a_plan(saved.history)
         self._sent = self._members(self._was_a_plan)
+        # What was chosen in a plan has not been sent yet.
+        as_sent = members.last_line_up(saved.history) if self._was_a_plan else None
+        self._settings = (as_sent or saved.history.now).settings.written()
+        was_chosen = self._was_a_plan and saved.mode != saved.header.dice
+        self._mode = saved.mode if party.fights and not was_chosen else None
         self._unconfirmed: Path | None = None
         self._warned: set[str] = set()
 
@@ -39,18 +46,32 @@ class PartyLink:
         everyone = members.members_of(self._saved.history.now)
         return {k: v for k, v in everyone.items() if not is_a_plan or k in self._ever_known}
 
-    def catch_up(self, draft: Draft) -> None:
-        """Give a plan its members as they now are. A fight undone to its start is no plan."""
-        if not self._was_a_plan or any(step.round for step in self._saved.history.steps):
-            return
-        known = members.everyone_known(self._party.saved.history.now)
-        for key, one in known.items():
-            member = self._in_the_party.get(key)
-            is_benched_newcomer = not one.present and key not in members.everyone_known(draft.fight)
-            if not is_benched_newcomer:
-                members.make_like(
-                    draft, key, member if member and member.status != "dead" else None
-                )
+    def catch_up(self, draft: Draft) -> list[str]:
+        """Bring a plan up to date, and give what there is to say about it."""
+        history, party = self._saved.history, self._party
+        was_played = any(step.round for step in history.steps)
+        if was_played or not members.is_a_plan(history) or self._follows_an_earlier_fight():
+            return []
+        members.catch_up(draft, history, party.saved.history.now)
+        said = [f"The line-up is brought up to date. {party.origin()}"] if draft.events else []
+        theirs = members.chosen_settings(party.saved.history.now)
+        ours = history.now.settings.written()
+        if party.fights:
+            theirs["dice"], ours["dice"] = party.saved.mode, self._saved.mode
+        return said + [
+            f"{party.title} last played with {key} {value}, and this fight has {ours[key]}."
+            for key, value in theirs.items()
+            if ours[key] != value
+        ]
+
+    def _follows_an_earlier_fight(self) -> bool:
+        """A plan from before parties had records does not say so, but its members give it away."""
+        header, record = self._saved.header, self._party.saved.history
+        played = [event for event in record.steps[0].events if isinstance(event, Returned)]
+        if header.party_id or not played or header.created < Header.made_at(played[-1].fight):
+            return False
+        then, ours = members.members_of(record.at(0)), members.members_of(self._saved.history.at(0))
+        return any(then.get(key, member) != member for key, member in ours.items())
 
     def before_saving(self, file: SaveFile) -> list[str]:
         """Leave a note of what the step being saved does to the party. Gives any warnings."""
@@ -58,7 +79,7 @@ class PartyLink:
         if is_a_plan and self._was_a_plan:
             self._sent = self._members(is_a_plan)
             return []
-        now, settings = self._members(is_a_plan=False), members.chosen_settings(saved.history.now)
+        now, settings = self._members(is_a_plan=False), saved.history.now.settings.written()
         changed = [key for key in self._sent | now if self._sent.get(key) != now.get(key)]
         if (
             self._is_counted
@@ -75,7 +96,7 @@ class PartyLink:
             checksum=file.checksum,
             members={key: (_stored(self._sent.get(key)), _stored(now.get(key))) for key in changed},
             settings={k: v for k, v in settings.items() if self._settings.get(k) != v},
-            mode=saved.mode if saved.mode != self._mode or not self._is_counted else None,
+            mode=saved.mode if saved.mode != self._mode else None,
         )
         try:
             self._count += 1
@@ -89,10 +110,10 @@ class PartyLink:
     def _warning(self, key: str, member: Member | None) -> str:
         """Say once for each member that the party has moved on, and will hold a change back."""
         before, theirs = self._sent.get(key), self._in_the_party.get(key)
-        if key in self._warned or theirs in (before, member):
-            self._warned.add(key)
-            return ""
+        is_news, record = key not in self._warned, self._party.saved.history
         self._warned.add(key)
+        if not (is_news and is_disputed(record, self._saved.header.identity, key, before, member)):
+            return ""
         party, name = (
             self._party.name,
             next(each.sheet.name for each in (theirs, before, member) if each),
@@ -112,7 +133,7 @@ class PartyLink:
                 self._members(is_a_plan=False),
                 members.is_a_plan(history),
             )
-            self._settings, self._mode = members.chosen_settings(history.now), self._saved.mode
+            self._settings, self._mode = history.now.settings.written(), self._saved.mode
             self._is_counted = True
         elif path:
             disk.remove(path)

@@ -9,7 +9,7 @@ from itertools import groupby
 from pathlib import Path
 from secrets import randbelow
 
-from affray_rules import members
+from affray_rules import disputes, members
 from affray_rules.dice.sources import RandomDice
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.party import Founded, Returned
@@ -29,6 +29,8 @@ from affray_saves.play.joining import carry_over, join_unless_here
 from affray_saves.replaying import Saved
 from affray_saves.returns import Stored, Waiting
 from affray_saves.savefile import SaveFile, whole_file
+
+FROM_THE_FILE = "the party's file"
 
 
 @dataclass
@@ -73,7 +75,7 @@ class Party:
         return [
             f"{each.title} changed {each.name} ({each.change}), who had changed elsewhere since. "
             f"The party's {each.name} stands. {how_to_settle(self.name, each.name)}"
-            for each in members.held_back(self.saved.history)
+            for each in disputes.held_back(self.saved.history)
         ]
 
 
@@ -166,19 +168,31 @@ def catch_up(party: Party, write: Callable[[str], None]) -> list[Waiting]:
 
     for _, sitting in groupby(new, key=lambda each: each.sitting):
         notes = list(sitting)
-        step(f"back from {notes[-1].note.title}", partial(_take_notes, notes=notes))
+        step(f"back from {notes[-1].note.title}", partial(_take_notes, notes=notes, record=history))
         if mode := next((each.note.mode for each in reversed(notes) if each.note.mode), None):
             saved.mode = mode
             write(layout.entry_text("mode", dice=mode))
-    if sheets := party.file:
-        step(
-            "newcomers in the party's file",
-            lambda draft: join_unless_here(draft, sheets.combatants),
-        )
+    if party.file and history.position == len(history.steps) - 1:  # A step would end any redo.
+        is_untouched = not party.fights and {s.command for s in history.steps[1:]} <= {
+            FROM_THE_FILE
+        }
+        step(FROM_THE_FILE, partial(_take_sheets, sheets=party.file, afresh=is_untouched))
     return waiting
 
 
-def _take_notes(draft: Draft, notes: list[Waiting]) -> None:
+def _take_sheets(draft: Draft, sheets: Encounter, afresh: bool) -> None:
+    """Until something has happened to a party, it is just what its file says."""
+    if not afresh:
+        join_unless_here(draft, sheets.combatants)
+        return
+    written: Draft = Draft(Fight(sheets.game, draft.fight.settings), RandomDice())
+    join_unless_here(written, sheets.combatants)
+    wanted = members.members_of(written.fight)
+    for key in members.members_of(draft.fight) | wanted:
+        members.make_like(draft, key, wanted.get(key))
+
+
+def _take_notes(draft: Draft, notes: list[Waiting], record: History) -> None:
     game, last = draft.fight.game, notes[-1].note
 
     def member(stored: Stored) -> Member | None:
@@ -190,8 +204,11 @@ def _take_notes(draft: Draft, notes: list[Waiting]) -> None:
     for key, (before, after) in (change for each in notes for change in each.note.members.items()):
         changes[key] = (changes.get(key, (before,))[0], after)
     for key, (before, after) in changes.items():
-        if before != after:
-            members.bring_back(draft, key, member(before), member(after), last.title)
+        old, new = member(before), member(after)
+        if old != new and disputes.is_disputed(record, last.fight, key, old, new):
+            disputes.hold_back(draft, key, old, new, last.title)
+        elif old != new:
+            members.make_like(draft, key, new)
     if settings := {key: value for each in notes for key, value in each.note.settings.items()}:
         draft.emit(
             Configured(settings=draft.fight.settings.written() | settings, chosen=tuple(settings))
@@ -203,20 +220,28 @@ def name_for(saved: Saved) -> str:
     header = saved.header
     if not saved.party or header.forked_from:
         return ""
-    records = [(path, catalog.describe(path).header) for path in parties.records()]
+    records = {path: catalog.describe(path).header for path in parties.records()}
     if header.party_id:
-        found = (path for path, record in records if record and record.identity == header.party_id)
-    else:  # A record's title is the name that the party first had.
-        found = (
-            path
-            for path, record in records
-            if record and places.slug(record.title) == places.slug(saved.party)
-        )
-    if path := next(found, None):
-        return path.stem
+        found = [
+            path for path, each in records.items() if each and each.identity == header.party_id
+        ]
+    else:
+        found = [path for path in records if header.identity in _fights_in(path)]
+    if found:
+        return found[0].stem
     # A damaged record is named, so that reading it says what is wrong.
-    is_unknown = not header.party_id or any(record is None for _, record in records)
-    return saved.party if is_unknown and parties.exists(saved.party) else ""
+    if parties.exists(saved.party) and (not header.party_id or None in records.values()):
+        return saved.party
+    # A record's title is the name that the party first had.
+    titles = {places.slug(each.title): path.stem for path, each in records.items() if each}
+    return "" if header.party_id else titles.get(places.slug(saved.party), "")
+
+
+def _fights_in(record: Path) -> set[str]:
+    with suppress(Refusal):
+        steps = loading.load(record).history.steps
+        return {e.fight for step in steps for e in step.events if isinstance(e, Returned)}
+    return set()
 
 
 def _starts_with(sheets: Encounter, fight: Fight) -> bool:
@@ -245,7 +270,14 @@ def _record_left_behind(sheets: Encounter) -> Path | None:
 
 
 def _earlier_fights(name: str, sheets: Encounter, warnings: list[str]) -> list[Listed]:
-    by_party = parties.fights_by_party()
+    taken = {fight for path in parties.records() for fight in _fights_in(path)}
+    by_party = {
+        party: free
+        for party, fights in parties.fights_by_party().items()
+        if (
+            free := [each for each in fights if not (each.header and each.header.identity in taken)]
+        )
+    }
     if places.slug(name) in by_party:
         return by_party[places.slug(name)]
     for other, fights in by_party.items():

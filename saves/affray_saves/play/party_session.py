@@ -1,6 +1,6 @@
 """A party that is open between fights, and the commands that can be typed at it."""
 
-from affray_rules import members
+from affray_rules import disputes
 from affray_rules.engine.events.party import Disputed
 from affray_rules.engine.game import Game
 from affray_rules.errors import Refusal
@@ -33,13 +33,13 @@ ORDERS_THAT_WORK_AT_ONCE = {"cast", "read", "aid"}
 
 def _settle(session: "PartySession", name: str, accepted: bool) -> list[Line]:
     by_name: dict[str, list[Disputed]] = {}
-    for each in members.held_back(session.history):
+    for each in disputes.held_back(session.history):
         by_name.setdefault(each.name, []).append(each)
     if not by_name:
         raise Refusal("Nothing is being held back.")
     name = pick(name, by_name, "change held back for")
     words = f"{'accept' if accepted else 'decline'} {name}"
-    return session.perform(words, lambda draft: members.settle(draft, by_name[name], accepted))
+    return session.perform(words, lambda draft: disputes.settle(draft, by_name[name], accepted))
 
 
 @command(

@@ -24,6 +24,7 @@ class Session(OpenFight):
         super().__init__(file, saved)
         self.commands: dict[str, Command] = commands_of(saved.history.game) | SESSION_COMMANDS
         self._link: PartyLink | None = None
+        self._is_behind = False
         self._warnings: list[str] = []
         self._told: set[str] = set()  # Of the library's warnings.
 
@@ -49,11 +50,16 @@ class Session(OpenFight):
             raise parties.no_such(self.saved.party)
         party = party_records.brought_up_to_date(party_records.read(name, self.history.game))
         self._link = PartyLink(self.saved, party)
-        draft = Draft(self.fight.copy(), RandomDice())
-        self._link.catch_up(draft)
+        # With steps to redo, a new one would take their place, so it waits for the GM's next.
+        self._is_behind = self.history.position < len(self.history.steps) - 1
+        if not self._is_behind:
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        draft, self._is_behind = Draft(self.fight.copy(), RandomDice()), False
+        self._warnings += self._link.catch_up(draft) if self._link else []
         if draft.events:
             self._commit(CAUGHT_UP, draft)
-            self._warnings.append(f"The line-up is brought up to date. {party.origin()}")
 
     def save(self) -> None:
         if self._link:
@@ -85,4 +91,7 @@ class Session(OpenFight):
         if call.command.name not in commands_of(fight.game):
             said: list[Line] = call.command.run(self, *call.arguments())
             return said
+        if self._is_behind:
+            self._catch_up()
+            return self.run(text, answers)
         return self.take_step(text, fight, call.run, answers)

@@ -103,7 +103,8 @@ def line_up(setup: FightSetup, config: Config, for_good: bool = False) -> Saved:
         source.mode if source and (source is earlier or (party and party.fights)) else config.dice
     )
     if party is None:
-        named = earlier.party if earlier and not earlier.header.forked_from else ""
+        is_named = earlier and not (earlier.header.forked_from or earlier.header.party_id)
+        named = earlier.party if earlier and is_named else ""
         return Saved(header, _begun_at(draft), mode, named)
     if for_good:
         party = party_records.brought_up_to_date(party)

@@ -38,8 +38,8 @@ class Disputed(Event):
     name: str
     title: str
     change: str
-    fields: Raw  # Of the sheet: those that the fight changed.
-    emptied: tuple[str, ...] = ()
+    old: Raw  # The sheet's fields that the fight changed, before
+    new: Raw  # and after.
     status: Status | None = None
     leaves: bool = False
 

@@ -35,9 +35,8 @@ class Joined(CombatantEvent):
     member: str = ""
     status: Status = "fighting"
     late: bool = False
-    for_the_record: bool = (
-        False  # A former member, so that the party's file does not add them anew.
-    )
+    for_the_record: bool = False  # A former member, whom the party's file must not add anew.
+    from_the_party: bool = False
 
     def apply(self, fight: Fight) -> None:
         if self.who in fight.everyone:
@@ -64,6 +63,7 @@ class Joined(CombatantEvent):
 class Left(CombatantEvent):
     kind: Literal["left"] = "left"
     for_good: bool = False
+    benched: bool = False  # By their party, rather than in this fight.
 
     def apply(self, fight: Fight) -> None:
         fight[self.who].present, fight[self.who].dismissed = False, self.for_good
@@ -73,9 +73,8 @@ class Left(CombatantEvent):
         return line(self.tell_players(names))
 
     def tell_players(self, names: Names) -> str:
-        return (
-            f"{names(self.who)} {'leaves the party' if self.for_good else 'is out of this fight'}"
-        )
+        out = "is on the bench" if self.benched else "is out of this fight"
+        return f"{names(self.who)} {'leaves the party' if self.for_good else out}"
 
 
 class Rejoined(CombatantEvent):
