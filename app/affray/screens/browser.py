@@ -41,6 +41,7 @@ class Browser(AffrayScreen, Generic[T]):
         )
         self.heading, self._actions = heading, actions
         self.search = Input(placeholder="Type to search", compact=True, id="filter")
+        self.search.cursor_blink = False  # A list that is left open should cost nothing.
         self.table = LineTable("", id="rows", has_a_cursor=True)
         self.preview = Pane(self._preview_content, "preview")
         self._more = KeyBar(self._more_hints)
