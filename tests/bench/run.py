@@ -23,6 +23,7 @@ import icepool  # noqa: E402
 
 from affray import forecasting  # noqa: E402
 from affray_rules.dice import pool  # noqa: E402
+from affray_rules.dice.expression import parse_dice  # noqa: E402
 from affray_rules.games.terrisi.counting import COMBAT  # noqa: E402
 from affray_saves import places  # noqa: E402
 from affray_saves.config import Config  # noqa: E402
@@ -194,39 +195,52 @@ def preparing():
     )
     places.library().mkdir()
     (places.library() / "beasts.toml").write_text('rules = "terrisi"\n' + "".join(entries))
-    screens = {"Fights": "s", "Parties": "p", "Library": "l", "Encounters": "e", "Settings": "o"}
-    screens |= {"A party": "p\r", "A party's fights": "p\t", "An encounter": "e\r"}
+    # The keys that lead to each, and words that it paints only once it is filled.
+    screens = {
+        "Fights": ("s", b"Players: "),
+        "Parties": ("p", b"Aria"),
+        "Library": ("l", b"beasts.toml"),
+        "Encounters": ("e", b"Axe +7"),
+        "Settings": ("o", b"textual-dark"),
+        "A party": ("p\r", b"Roll log"),
+        "A party's fights": ("p\t", b"dealt"),
+        "An encounter": ("e\r", b"Beast 1"),
+    }
 
     def started():
         with floor() as bare:
             return bare.start
 
-    def slowly(running, key):
-        began = time.perf_counter()
-        assert running.send(key).read(30)
-        took = running.painted(quiet=0.2) - began
+    def slowly(running, key, filled=b"\x1b"):
+        began, painted = time.perf_counter(), running.send(key).read(30)
+        while filled not in painted:
+            painted += (more := running.read(10))
+            assert more, f"{key!r} never painted {filled!r}"
+        took = running.painted() - began
         running.painted(quiet=1)
         return took
 
     with Running(ready=b"Encounters") as running, floor() as bare:
-        for name, keys in screens.items():
+        for name, (keys, filled) in screens.items():
 
-            def opened(keys=keys):
-                times = [slowly(running, key) for key in keys]
+            def opened(keys=keys, filled=filled):
+                for key in keys[:-1]:
+                    slowly(running, key)
+                took = slowly(running, keys[-1], filled)
                 for _ in keys:
                     slowly(running, "\x1b")
-                return times[-1]
+                return took
 
             report(f"{name}, opened / floor's start", *in_turns(3, opened, started), 1)
         for name, letters in (("Fights", "ford"), ("Library", "be12"), ("An encounter", "be12")):
-            for key in screens[name]:
+            for key in screens[name][0]:
                 slowly(running, key)
             typed = cycle(letters + "\x7f" * 4)
             times = in_turns(
                 16, lambda typed=typed: running.key(next(typed)), lambda: bare.key(" ")
             )
             report(f"{name}, a letter of a search / floor's key", *times, 20)
-            for _ in screens[name]:
+            for _ in screens[name][0]:
                 slowly(running, "\x1b")
     for folder in (places.library(), places.parties(), places.encounters()):
         shutil.rmtree(folder)
@@ -252,6 +266,30 @@ def odds():
         )
 
 
+def pool_odds():
+    others = {
+        "4d6kh3": lambda: icepool.d(6).highest(4, 3),
+        "10d10kh5": lambda: icepool.d(10).highest(10, 5),
+        "20d20kh10": lambda: icepool.d(20).highest(20, 10),
+        "3d6!": lambda: 3 @ icepool.d(6).explode(depth=12),
+        "10d10!": lambda: 10 @ icepool.d(10).explode(depth=9),
+    }
+    for text, work in others.items():
+        (dice,) = parse_dice(text).whole.pools()
+
+        def ours(dice=dice):
+            pool._distribution.cache_clear()
+            dice.distribution()
+
+        def theirs(work=work):
+            # icepool keeps what it has worked out on an evaluator, which is made anew here.
+            icepool.evaluator.sum_evaluator.__dict__.clear()
+            icepool.evaluator.sum_evaluator.__init__()
+            work()
+
+        report(f"Odds, {text} / icepool", *in_turns(9, timed(ours), timed(theirs)), 0.2)
+
+
 def forecast():
     fight = starting.demo("terrisi").fight
     runs = (timed(lambda n=n: list(forecasting.run(fight, 1_000, 1, workers=n))) for n in (2, 1))
@@ -262,6 +300,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         os.environ["AFFRAY_HOME"] = home
         os.chdir(home)
-        for measure in (start_up, keys, opening, review, idle, listing, preparing, odds, forecast):
+        screens = (start_up, keys, opening, review, idle, listing, preparing)
+        for measure in (*screens, odds, pool_odds, forecast):
             if measure.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 measure()

@@ -29,6 +29,28 @@ D100 = Pool(1, 100, FROM_1_TO_100)
         ("2d6 − 1", "2d6-1", ""),
         ("d%", "1d100", ""),
         ("-1d4 + 9 for goblin 2", "-1d4+9", "for goblin 2"),
+        *((text, "4d6kh3", "") for text in ("4d6k3", "4D6 KH 3", "4d6dl1", "4d6pl1")),
+        ("3d6dh1", "3d6kl2", ""),
+        ("1d20+5 adv", "2d20kh1+5", ""),
+        ("1d4 + d20 + d20 dis stealth", "1d4+2d20kl1+1d20", "stealth"),
+        ("1d20 without advantage", "1d20", "without advantage"),
+        ("3d6 !", "3d6!", ""),
+        ("2d6 ro < 3", "2d6ro<3", ""),
+        ("4d6ro1kh3", "4d6ro1kh3", ""),
+        ("7d6 > 3", "7d6>=4", ""),
+        ("4df", "4dF", ""),
+        ("d66", "d66", ""),
+        ("2d66", "2d66", ""),
+        ("(2d6+3) * 2", "(2d6+3)*2", ""),
+        ("1d10 x 10", "1d10*10", ""),
+        ("8d6/2", "8d6/2", ""),
+        ("1d20 + (7 - 10) / 2", "1d20-2", ""),
+        ("(2+3)d6 + max(1, 2)", "5d6+2", ""),
+        ("2d10+8 piercing + 2d6 fire", "2d10+2d6+8", "piercing, fire"),
+        ("1d20+5 vs 15", "1d20+5 vs 15", ""),
+        ("1d20+5vs15 to climb", "1d20+5 vs 15", "to climb"),
+        ("1d20 adv hide VS 12", "2d20kh1 vs 12", "hide"),
+        *((f"2d6 {w}", "2d6", w) for w in ("rocks", "vs goblin", "kobolds", "xorn", "half-orc")),
     ],
 )
 def test_dice_are_read_as_a_person_means_them(text, means, label):
@@ -37,15 +59,21 @@ def test_dice_are_read_as_a_person_means_them(text, means, label):
 
 @pytest.mark.parametrize(
     ("text", "column"),
-    [("", 1), ("3d", 2), ("2d6+", 5), ("2d6 3", 5), ("2d6*2", 4), ("4d6kh3", 4), ("2 d6", 3)]
+    [("", 1), ("3d", 2), ("2d6+", 5), ("2d6 3", 5), ("2d6/0", 5), ("4d6kh5", 4), ("2 d6", 3)]
     + [
-        ("2d6 x2", 5),
+        *(("1d1!", 4), ("6/1d4", 3), ("2d6 adv", 5), ("4d6!kh3", 1), ("1d6ro7", 4), ("(1d6", 5)),
+        *(
+            ("1d6*999999*999999", 12),
+            ("1d6" + "*1" * 5000, 105),
+            ("(1d4)d6", 1),
+            ("1d20 vs 5+2", 6),
+        ),
         ("2d6 plus 3", 5),
         ("4d6 drop lowest", 5),
-        ("2d6 fire + 1d4", 5),
+        ("2d6 level-2 spell", 5),
         ("d0", 1),
         ("999999d6", 1),
-        ("(" * 5000, 1),
+        ("(" * 5000, 52),
     ],
 )
 def test_what_does_not_parse_points_at_the_place(text, column):
@@ -99,14 +127,14 @@ def test_odds_equal_icepools(dice):
     }
 
 
-@given(st.text("0123456789dD%+-− xk=,é²", max_size=14) | st.text(max_size=8))
+@given(st.text("0123456789dD%+-− xk=,é²()*/!<>hlF", max_size=14) | st.text(max_size=8))
 def test_any_text_is_dice_or_a_refusal(text):
     try:
         dice = parse_dice(text)
     except Refusal as refusal:
         assert "column" in str(refusal)
     else:
-        assert parse_dice(str(dice))[:2] == dice[:2]
+        assert parse_dice(dice.in_full()) == dice
 
 
 @given(st.text("0123456789 ,=-²٣", max_size=9), st.sampled_from([FIVE, D100, Pool(2, 20)]))

@@ -95,7 +95,8 @@ def for_the_gm(saved: Saved) -> Report:
     rolls += [
         [
             *(number, round_of[id(roll)], step.names(roll.who), roll.label, str(roll.pool)),
-            *(roll.faces, roll.result, "" if roll.need is None else roll.need, worked(roll.why)),
+            *(roll.faces, roll.result),
+            *("" if roll.need is None else roll.need - roll.adds, worked(roll.why)),
             "table" if roll.typed else "app",
             roll.adds,
         ]

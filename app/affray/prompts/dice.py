@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from affray.prompts.prompt import Prompt, StillOpen
+from affray_rules.dice.counting import FUDGE
 from affray_rules.dice.faces import read_faces
 from affray_rules.dice.sources import APP_ROLLS, DiceWanted
 from affray_rules.errors import Refusal
@@ -27,7 +28,11 @@ class DicePrompt(Prompt):
         request = wanted.request
         roll = request.roll
         question = line(
-            strong(request.name), f" {roll.label} ", strong(str(roll.pool)), accent(" › ")
+            strong(request.name),
+            f" {roll.label} ",
+            strong(str(roll.pool)),
+            dim(f"{roll.adds:+}" if roll.adds else ""),
+            accent(" › "),
         )
         try:
             read_faces(before, roll.pool)
@@ -46,8 +51,9 @@ class DicePrompt(Prompt):
     def asking(self, width: int) -> Line:
         pool, text = self.wanted.request.roll.pool, self.editor.text
         typed = sum(letter.isdigit() for letter in text)
-        countable = typed and pool.dice > 1 and pool.sides < 10 and "=" not in text
-        count = (good if typed == pool.dice else dim)(f"  {typed} of {pool.dice}")
+        countable = typed and pool.dice > 1 and 3 < pool.sides < 10 and "=" not in text
+        needed = pool.faces_needed([int(letter) for letter in text if letter in "0123456789"])
+        count = (good if typed == needed else dim)(f"  {typed} of {needed}")
         return line(super().asking(width - 12), count if countable else "")
 
     def accept(self) -> Prompt | None:
@@ -77,7 +83,7 @@ class DicePrompt(Prompt):
     def hints(self) -> list[tuple[str, str]]:
         enter = "accept" if self.editor.text else "app rolls"
         return [
-            ("digits", "the faces"),
+            ("+0-" if self.wanted.request.roll.pool.counting is FUDGE else "digits", "the faces"),
             ("=", "a called total"),
             ("enter", enter),
             ("escape", "abandon"),

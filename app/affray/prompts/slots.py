@@ -31,7 +31,7 @@ class PartialCommand(NamedTuple):
 
         call = self.session.parse(self.text)
         slot = next(iter(call.waiting), None)
-        if slot is None or (slot.optional and not slot.asked):
+        if slot is None or not slot.is_asked(call.scope):
             return self.submit(self.text)
         if isinstance(slot, Who):
             return self.ask_who(self, call, slot)

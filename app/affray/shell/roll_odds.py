@@ -1,6 +1,6 @@
 """`roll` and `odds`: dice, and their exact chances."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,11 +11,13 @@ from affray.shell.common import (
     read_only,
     roster_rules_option,
 )
+from affray_rules.errors import Refusal
 from affray_rules.text import Line, line, plain
 from affray_saves import places
 
 if TYPE_CHECKING:
     from affray_rules.dice.distribution import Distribution
+    from affray_rules.dice.pool import Pool
 
 
 TAKES_A_MINUS = {"ignore_unknown_options": True}
@@ -24,7 +26,7 @@ TAKES_A_MINUS = {"ignore_unknown_options": True}
 @click.command(context_settings=TAKES_A_MINUS)
 @click.argument("expression", nargs=-1, required=True)
 def roll(expression: tuple[str, ...]) -> None:
-    """Roll dice, such as 3d6+2 or "2d6+1d4 fire"."""
+    """Roll dice, such as 3d6+2, 4d6kh3 or "1d20+5 adv vs 15"."""
     from random import random
 
     from affray_rules.dice.expression import parse_dice
@@ -32,14 +34,15 @@ def roll(expression: tuple[str, ...]) -> None:
 
     dice, faces = parse_dice(" ".join(expression)), []
 
-    def throw(pool: Any) -> int:
+    def throw(pool: "Pool") -> int:
         thrown = throw_at_random(pool, random)
         faces.append(f"[{plain(pool.shown(thrown.faces))}]")
         return thrown.result
 
     output.complain(*filter(None, [dice.caveat()]))
     total = dice.total(throw)
-    output.say(" ".join(filter(None, [f"{dice.in_full()}:", *faces, f"= {total}"])))
+    verdict = "" if dice.need is None else ": passes" if total >= dice.need else ": fails"
+    output.say(" ".join([f"{dice.in_full()}:", *faces, f"= {total}{verdict}"]))
 
 
 def _histogram(distribution: "Distribution") -> list[Line]:
@@ -58,9 +61,12 @@ def _histogram(distribution: "Distribution") -> list[Line]:
 
 @click.command(context_settings=TAKES_A_MINUS)
 @click.argument("question", nargs=-1, required=True)
+@click.option(
+    "--json", "as_json", is_flag=True, help="For dice: the mean, and each total's chance."
+)
 @roster_rules_option
 @encoding_option
-def odds(question: tuple[str, ...], rules: str, encoding: str) -> None:
+def odds(question: tuple[str, ...], as_json: bool, rules: str, encoding: str) -> None:
     """Exact odds: of dice, of a fight's next beat, or of a command in it.
 
     \b
@@ -72,8 +78,17 @@ def odds(question: tuple[str, ...], rules: str, encoding: str) -> None:
     from affray_rules.dice.expression import parse_dice
 
     if question[0].endswith(places.SUFFIX) or places.is_file(fight_or_encounter(question[0])):
+        if as_json:
+            raise Refusal("--json gives the odds of dice, and not of a fight.")
         output.show(about_a_fight(read_only(question[0], rules, encoding), question[1:]))
         return
     dice = parse_dice(" ".join(question))
     output.complain(*filter(None, [dice.caveat()]))
-    output.show([line(f"{dice}: mean {dice.mean():g}"), *_histogram(dice.distribution())])
+    spread = dice.distribution()
+    if as_json:
+        chances = {str(total): ways / spread.total for total, ways in spread}
+        passes = {} if dice.need is None else {"passes": float(dice.chance())}
+        output.show_json({"mean": dice.mean(), "chances": chances} | passes)
+    else:
+        passes_too = "" if dice.need is None else f", passes {float(dice.chance()):.2%}"
+        output.show([line(f"{dice}: mean {dice.mean():g}{passes_too}"), *_histogram(spread)])

@@ -1,8 +1,10 @@
 """Giving and clearing conditions."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from affray_rules import limits
+from affray_rules.dice.expression import is_dice
 from affray_rules.engine.conditions import as_it_would_stand, has_acted, impose, last_of
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.time import ConditionEnded
@@ -12,9 +14,11 @@ from affray_rules.errors import Refusal, hint, quoted
 from affray_rules.language.command import command
 from affray_rules.language.library import Library
 from affray_rules.language.shapes import key_for
-from affray_rules.language.slots import Choice, Number, Option, Rest, Scope, Who
+from affray_rules.language.slots import Choice, Number, Option, Rest, Scope, ToRoll, Who
 from affray_rules.text import Line, joined
 from affray_rules.words import split, whole_number
+
+Roller = Callable[[ToRoll], int]
 
 
 class Terms(NamedTuple):
@@ -34,7 +38,7 @@ def _whose(scope: Scope, usage: str) -> str:
     return one.tag
 
 
-def _terms(fight: Fight, library: Library, name: str, text: str) -> Terms:
+def _terms(fight: Fight, library: Library, name: str, text: str, roll: Roller) -> Terms:
     """Read `3`, `3 from Aria`, `until start Aria`, and modifiers such as `ws -1`, in any order."""
     if whole_number(name) is not None:
         raise Refusal(f"The condition needs a name before its rounds, as in: prone {name}.")
@@ -43,7 +47,9 @@ def _terms(fight: Fight, library: Library, name: str, text: str) -> Terms:
     while scope.words:
         word = scope.words.pop(0).text
         stat = key_for(game.sheet, word)
-        if (number := whole_number(word)) is not None:
+        number = whole_number(word)
+        if number is not None or is_dice(word):
+            number = roll(ToRoll(Number("rounds", 1), word)) if number is None else number
             if not 1 <= number <= limits.NUMBER:
                 raise Refusal(f"ROUNDS should be from 1 to {limits.NUMBER:,}, not {word}.")
             if rounds:
@@ -63,6 +69,7 @@ def _terms(fight: Fight, library: Library, name: str, text: str) -> Terms:
             raise Refusal(f"{word} needs an amount after it, such as {word} -1.")
         else:
             amount = Number(word, -limits.DICE, limits.DICE).take(scope, 0)
+            amount = roll(amount) if isinstance(amount, ToRoll) else amount
             condition = condition.replace(modifiers=condition.modifiers | {stat: amount})
     if condition.edge and (rounds or counted_from):
         raise Refusal("A condition ends after some rounds or at a turn, not both.")
@@ -80,7 +87,11 @@ def _when_it_ends(
 ) -> Line:
     if not text:
         return ()
-    terms = _terms(fight, library, name, text)
+
+    def unknown(dice: ToRoll) -> int:
+        raise Refusal(f"That depends on what {dice.dice} comes to.")
+
+    terms = _terms(fight, library, name, text, unknown)
     given = ((one, as_it_would_stand(fight, one, terms.for_one(fight, one))) for one in people[:3])
     return joined(f"{one.name}: {it.name} {it.ending(fight.names)}" for one, it in given)
 
@@ -112,7 +123,7 @@ def _conditions_in_use(scope: Scope) -> list[Option]:
 def condition(
     draft: Draft, library: Library, people: list[Combatant], name: str, text: str
 ) -> None:
-    terms = _terms(draft.fight, library, name, text)
+    terms = _terms(draft.fight, library, name, text, lambda dice: dice.rolled(draft))
     for one in people:
         impose(draft, one, terms.for_one(draft.fight, one))
 

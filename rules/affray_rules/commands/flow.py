@@ -14,8 +14,10 @@ from affray_rules.language.command import command
 from affray_rules.language.editing import differences, new_value
 from affray_rules.language.reading import read
 from affray_rules.language.shapes import shapes
-from affray_rules.language.slots import Choice, Number, Option, Rest, Scope, Who
-from affray_rules.text import Line, line
+from affray_rules.language.slots import Choice, Number, NumberOrDice, Option, Rest, Scope, Who
+from affray_rules.text import Line, line, percent
+
+ACTS_ON = NumberOrDice("number", -9999, 9999)
 
 
 def _not_over(fight: Fight) -> None:
@@ -89,7 +91,10 @@ def rest(draft: Draft, count: int) -> None:
 
 
 def _expected(fight: Fight, text: str) -> Line:
-    return line(f"averages {parse_dice(text).mean():g}")
+    dice = parse_dice(text)
+    if dice.need is None:
+        return line(f"averages {dice.mean():g}")
+    return line(f"passes {percent(dice.chance())}")
 
 
 @command(
@@ -104,7 +109,8 @@ def roll(draft: Draft, text: str) -> None:
     # Whoever asks the app to roll does not want to be asked for the faces, or to get them twice.
     draft.source = RandomDice()
     total = draft.amount(None, expression.label or "rolls", text)
-    draft.emit(FreelyRolled(dice=expression.in_full(), total=total))
+    passed = None if expression.need is None else total >= expression.need
+    draft.emit(FreelyRolled(dice=expression.in_full(), total=total, passed=passed))
 
 
 @command("log", Rest("text"), topic="Play", about="Write a note in the log")
@@ -135,13 +141,15 @@ def setting(draft: Draft, key: str, value: str) -> None:
 @command(
     "init",
     Who("who", many=True),
-    Number("number", -9999, 9999),
+    ACTS_ON,
     topic="Play",
-    about="Type an initiative number",
+    about="Type an initiative number, or dice for each of them to roll",
 )
-def init(draft: Draft, people: list[Combatant], number: int) -> None:
+def init(draft: Draft, people: list[Combatant], given: int | str) -> None:
     _not_over(draft.fight)
     for one in people:
+        number = draft.amount(one, "initiative", given)
+        ACTS_ON.in_range(number, f"{number:,}")
         in_round = max(draft.fight.round + one.late, 1)
         draft.emit(InitiativeSet(who=one.tag, number=number, round=in_round))
 

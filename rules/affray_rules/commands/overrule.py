@@ -1,5 +1,6 @@
 """The GM changes a sheet."""
 
+from functools import partial
 from typing import cast, get_args
 
 from affray_rules.commands.flow import init
@@ -37,6 +38,11 @@ def amend(draft: Draft, library: Library, one: Combatant, fields: Raw, change: s
     model = type(one.sheet)
     raw = model.overlay(one.sheet.written(), fields)
     rewrite(draft, one, library.read(model, raw, before=one.sheet), change)
+
+
+def set_field(draft: Draft, library: Library, one: Combatant, field: str, typed: str) -> None:
+    read = partial(editing.changes_to, one.sheet, field)
+    amend(draft, library, one, editing.with_dice_rolled(draft, typed, read))
 
 
 def _set_status(draft: Draft, one: Combatant, typed: str) -> None:
@@ -102,7 +108,7 @@ def overrule(
         elif is_initiative and (number := _initiative_meant(one, value)) is not None:
             _set_initiative(draft, one, number)
         else:
-            amend(draft, library, one, editing.changes_to(one.sheet, field, value))
+            set_field(draft, library, one, field, value)
 
 
 @command(

@@ -1,10 +1,13 @@
 """Adding, removing and rearranging combatants."""
 
 import re
+from collections.abc import Callable
 from difflib import get_close_matches
+from functools import partial
 from typing import Literal
 
 from affray_rules import limits
+from affray_rules.dice.expression import is_dice
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.roster import Joined, Left, Moved, Rejoined
 from affray_rules.engine.fight import Combatant, Fight
@@ -13,7 +16,7 @@ from affray_rules.engine.naming import kind_of, number_of, tag_for
 from affray_rules.engine.turns import turn_order
 from affray_rules.errors import Refusal, hint, quoted
 from affray_rules.language.command import command
-from affray_rules.language.editing import new_value
+from affray_rules.language.editing import new_value, with_dice_rolled
 from affray_rules.language.library import Library
 from affray_rules.language.reading import FLAGS, keyed
 from affray_rules.language.shapes import key_for, shapes
@@ -52,12 +55,16 @@ def enter(draft: Draft, joined: Joined) -> None:
     draft.fight.game.welcome(draft, draft.fight[joined.who])
 
 
-def join(draft: Draft, sheet: Sheet, count: int = 1) -> None:
+def join(
+    draft: Draft, sheet: Sheet, count: int = 1, another: Callable[[], Sheet] | None = None
+) -> None:
+    """Add copies of a sheet. If its figures were rolled, `another` rolls each later copy."""
     fight = draft.fight
     make_room(fight, count)
-    for name in names_for(fight, sheet.name, count):
-        tag = tag_for(len(fight.everyone))
-        written = sheet.replace(name=name, player=sheet.player or fight.is_party).written()
+    for place, name in enumerate(names_for(fight, sheet.name, count)):
+        tag, sheet = tag_for(len(fight.everyone)), another() if another and place else sheet
+        named = sheet.replace(name=name, player=sheet.player or fight.is_party)
+        written = fight.game.on_arrival(draft, named).written()
         # Someone renamed is still known to their party by the name that they had.
         member = f"{name} @{tag}" if any(c.member == name for c in fight.everyone.values()) else ""
         enter(draft, Joined(who=tag, sheet=written, member=member, late=fight.running))
@@ -86,7 +93,7 @@ def _template(fight: Fight, library: Library, word: str, exact: bool) -> Raw | N
     if not all(squashed(name).startswith(squashed(found[0])) for name in found):
         raise Refusal(f"{quoted(word)} could be {listed(found, 'or')}.")
     if sheet := stock[found[0]]:
-        return sheet.fresh().brief() | {"name": kind_of(sheet.name)}
+        return sheet.pattern().brief() | {"name": kind_of(sheet.name)}
     return library.entry("combatant", found[0]).brief()
 
 
@@ -148,8 +155,10 @@ def add(draft: Draft, library: Library, word: str, more: str) -> None:
         rejoin.run(draft, returning)
         return
     count = whole_number(words[0]) if words else None
-    if count is not None and int(count) < 1:
-        raise Refusal(f"The count should be at least 1, not {words[0]}.")
+    if count is None and words and is_dice(words[0]):
+        count = draft.amount(None, "count", words[0])
+    if count is not None and count < 1:
+        raise Refusal(f"The count should be at least 1, not {count}.")
     fields = _fields(model, words if count is None else words[1:])
     template = _template(fight, library, word, exact=bool(fields))
     if template is None:
@@ -161,11 +170,17 @@ def add(draft: Draft, library: Library, word: str, more: str) -> None:
             )
         template = {**fight.game.improvised, "name": word}
     base = library.read(model, template).written()
-    fields = {
-        key: new_value(key, shapes(model)[key], base.get(key), v) for key, v in fields.items()
-    }
-    sheet = library.read(model, model.overlay(template, fields))
-    join(draft, sheet, count or 1)
+
+    def made() -> Sheet:
+        given = {
+            key: with_dice_rolled(
+                draft, typed, partial(new_value, key, shapes(model)[key], base.get(key))
+            )
+            for key, typed in fields.items()
+        }
+        return library.read(model, model.overlay(template, given))
+
+    join(draft, made(), count or 1, another=made if any(map(is_dice, fields.values())) else None)
 
 
 @command(

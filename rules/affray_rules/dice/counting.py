@@ -21,6 +21,49 @@ class Counting:
     def shown(self, face: int, target: int) -> Span:
         return Span(str(face), "" if self.worth(face, target) else "dim")
 
+    def written(self, dice: int, sides: int, extras: str, target: int) -> str:
+        """Such dice in notation. `extras` are their rerolls, explosions and keeps."""
+        return f"{dice}d{sides}{extras}" + (f" at {target}+" if target else "")
+
+
+class Tally(Counting):
+    """Each die counts 1 if it compares with the target as the name says."""
+
+    def worth(self, face: int, target: int) -> int:
+        return int(face >= target if self.name == ">=" else face <= target)
+
+    def written(self, dice: int, sides: int, extras: str, target: int) -> str:
+        return f"{dice}d{sides}{extras}{self.name}{target}"
+
+
+class Fudge(Counting):
+    """Three sides: a minus, a blank and a plus."""
+
+    SIGNS = "-0+"
+
+    def worth(self, face: int, target: int) -> int:
+        return face - 2
+
+    def shown(self, face: int, target: int) -> Span:
+        return Span(self.SIGNS[face - 1], "dim" if face == 2 else "")
+
+    def written(self, dice: int, sides: int, extras: str, target: int) -> str:
+        return f"{dice}dF{extras}"
+
+
+class TensAndOnes(Counting):
+    """Two six-sided dice, thrown as one die of 36 sides."""
+
+    def worth(self, face: int, target: int) -> int:
+        tens, ones = divmod(face - 1, 6)
+        return 10 * tens + ones + 11
+
+    def shown(self, face: int, target: int) -> Span:
+        return Span(str(self.worth(face, target)))
+
+    def written(self, dice: int, sides: int, extras: str, target: int) -> str:
+        return "d66"
+
 
 class Percentile(Counting):
     """Two ten-sided dice, read as tens and ones."""
@@ -35,6 +78,11 @@ class Percentile(Counting):
     def shown(self, face: int, target: int) -> Span:
         return Span(f"{face % 100:02}")
 
+    def written(self, dice: int, sides: int, extras: str, target: int) -> str:
+        return "d100"
+
 
 SUM, DROP_LOWEST = Counting("sum"), Counting("drop lowest")
+AT_LEAST, AT_MOST = Tally(">="), Tally("<=")
+FUDGE, D66 = Fudge("fudge"), TensAndOnes("d66")
 FROM_0_TO_99, FROM_1_TO_100 = Percentile("00-99", 0), Percentile("01-100", 100)

@@ -30,16 +30,39 @@ class Distribution:
         # Packed side by side into two long integers, the convolution is one multiplication.
         total = self.total * other.total
         width = total.bit_length() // 8 + 1
-        size = width * (len(self.ways) + len(other.ways) - 1)
-        product = (self._packed(width) * other._packed(width)).to_bytes(size)
-        ways = [int.from_bytes(product[at : at + width]) for at in range(0, size, width)]
-        return Distribution(self.low + other.low, tuple(ways), total)
+        product = self._packed(width) * other._packed(width)
+        size = len(self.ways) + len(other.ways) - 1
+        return Distribution.unpacked(self.low + other.low, product, size, total)
+
+    def paired(self, other: "Distribution", choose: Callable[[int, int], int]) -> "Distribution":
+        """One throw of each, made into one result."""
+        pairs = ((choose(a, b), mine * theirs) for a, mine in self for b, theirs in other)
+        return Distribution.weighted(pairs, self.total * other.total)
+
+    @staticmethod
+    def unpacked(low: int, packed: int, size: int, total: int) -> "Distribution":
+        """From `size` counts side by side in one integer, each in whole bytes that fit `total`."""
+        width = total.bit_length() // 8 + 1
+        data = packed.to_bytes(size * width, "little")
+        ways = [
+            int.from_bytes(data[at : at + width], "little") for at in range(0, len(data), width)
+        ]
+        return Distribution(low, tuple(ways), total)
+
+    @staticmethod
+    def weighted(results: Iterable[tuple[int, int]], total: int) -> "Distribution":
+        """From results with their ways. A result may come more than once."""
+        counts: dict[int, int] = {}
+        for result, ways in results:
+            counts[result] = counts.get(result, 0) + ways
+        low, high = min(counts, default=0), max(counts, default=0)
+        return Distribution(low, tuple(counts.get(n, 0) for n in range(low, high + 1)), total)
 
     def __sub__(self, other: "Distribution") -> "Distribution":
         return self + -other
 
     def _packed(self, width: int) -> int:
-        return int.from_bytes(b"".join([ways.to_bytes(width) for ways in self.ways]))
+        return int.from_bytes(b"".join([n.to_bytes(width, "little") for n in self.ways]), "little")
 
     def times(self, count: int) -> "Distribution":
         """The sum of `count` throws, by Miller's recurrence for the power of a polynomial."""
@@ -54,12 +77,7 @@ class Distribution:
 
     def mapped(self, becomes: Callable[[int], int]) -> "Distribution":
         """The same throws, with each result changed."""
-        counts: dict[int, int] = {}
-        for result, ways in self:
-            new = becomes(result)
-            counts[new] = counts.get(new, 0) + ways
-        low, high = min(counts, default=0), max(counts, default=0)
-        return Distribution(low, tuple(counts.get(n, 0) for n in range(low, high + 1)), self.total)
+        return Distribution.weighted(((becomes(n), ways) for n, ways in self), self.total)
 
     def only(self, wanted: Callable[[int], bool]) -> "Distribution":
         """The same throws, counting only some results: its chances no longer add up to 1."""

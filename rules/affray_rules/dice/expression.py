@@ -1,31 +1,34 @@
-"""Dice expressions, such as `2d6+1d4+3 fire`."""
+"""Dice expressions, such as `2d10+8 piercing + 2d6 fire` and `1d20+5 adv vs 15`."""
 
 import re
 from collections.abc import Callable
+from fractions import Fraction
 from functools import lru_cache
-from math import floor
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
-from affray_rules import limits
+from affray_rules.dice.counting import SUM
 from affray_rules.dice.distribution import Distribution
+from affray_rules.dice.notation import DiceReader
 from affray_rules.dice.pool import Pool
+from affray_rules.dice.terms import Sum, dice_alone
 from affray_rules.errors import Refusal, quoted
 
-TERM = re.compile(r"([0-9]*)[dD]([0-9]+|%)|([0-9]+)")
-SIGN = re.compile(r"\s*([-+]?)\s*")
 MINUS_SIGNS = str.maketrans("−–—", "---")
 # Words that are arithmetic or dice notation elsewhere must not pass for a label.
 NOT_A_LABEL = re.compile(
     r"(?i)(x|d|k[hl]?|d[hl])(\s*[0-9]|$)|(plus|minus|times|drop|keep|(dis)?adv(antage)?)\b"
-    r"|.*(\b[0-9]*d[0-9]|[-+*/]\s*[0-9])"
+    r"|.*(\b[0-9]*d[0-9]|([-+*/]|\bvs\.?)\s*[0-9])"
 )
+NEXT_PART = re.compile(r"(?i)(\s*\+|\s+-)\s*([0-9(]|d[0-9%]|df\b)|$")
+EDGE = re.compile(r"(?i)\s+(?:with\s+)?(adv(?:antage)?|dis(?:adv(?:antage)?)?)\b")
+VERSUS = re.compile(r"(?i)(?<![^\W\d])\s*vs\.?\s*(?:(?:dc|ac)\s*)?(-?[0-9]{1,7})(?=$|\s+[^\W\d])")
 SCALES = {
     **dict.fromkeys(("half", "halved", "halve"), "half"),
     **dict.fromkeys(("quarter", "quartered"), "quarter"),
     **dict.fromkeys(("double", "doubled", "twice"), "double"),
     **dict.fromkeys(("triple", "tripled", "thrice"), "triple"),
 }
-FACTORS = {"": 1.0, "half": 0.5, "quarter": 0.25, "double": 2.0, "triple": 3.0}
+FACTORS = {"half": ("/", 2), "quarter": ("/", 4), "double": ("*", 2), "triple": ("*", 3)}
 # Alone, after one word, or set off by a comma or a bracket: not the end of any sentence.
 SCALED = re.compile(rf"(?i)(?:(\w+)\s+|(.*?)\s*[,(]\s*)?({'|'.join(SCALES)})([\s-]damage)?\)?")
 ARITHMETIC = re.compile(
@@ -34,86 +37,147 @@ ARITHMETIC = re.compile(
     r"|(dis)?adv(antage)?|dis|x\s?[0-9]+|[0-9]+x)(?![\w-])|[×÷½¼]|[0-9]+%"
 )
 MOST_RESULTS = 6_000
+WIDEST = 200_000
+
+
+class Part(NamedTuple):
+    dice: Sum
+    label: str = ""
 
 
 class Expression(NamedTuple):
-    pools: tuple[tuple[int, Pool], ...]  # Each with its sign.
-    bonus: int
-    label: str
+    parts: tuple[Part, ...]
     scale: str = ""  # A word such as `half`, which acts on the whole total and rounds down.
+    need: int | None = None
+
+    @property
+    def label(self) -> str:
+        return ", ".join(part.label for part in self.parts if part.label)
+
+    @property
+    def unscaled(self) -> Sum:
+        return Sum.of(part.dice for part in self.parts) if self.parts[1:] else self.parts[0].dice
+
+    def scaled(self, dice: Sum) -> Sum:
+        if not self.scale:
+            return dice
+        sign, factor = FACTORS[self.scale]
+        return dice.combined(sign, Sum((), factor))
+
+    @property
+    def whole(self) -> Sum:
+        return self.scaled(self.unscaled)
+
+    def _ending(self) -> str:
+        return f" {self.scale}".rstrip() + ("" if self.need is None else f" vs {self.need}")
 
     def __str__(self) -> str:
-        terms = "".join(f"{'-' if sign < 0 else '+'}{pool}" for sign, pool in self.pools)
-        terms += f"{self.bonus:+}" if self.bonus or not terms else ""
-        return f"{terms.removeprefix('+')} {self.scale}".rstrip()
+        return f"{self.unscaled}{self._ending()}"
 
     def in_full(self) -> str:
-        """With its label."""
-        return " ".join(filter(None, (str(self._replace(scale="")), self.label, self.scale)))
+        """With its labels."""
+        first, *rest = (f"{part.dice} {part.label}".rstrip() for part in self.parts)
+        later = (f" - {part[1:]}" if part[0] == "-" else f" + {part}" for part in rest)
+        return "".join([first, *later, self._ending()])
 
     def caveat(self) -> str:
-        """A warning, if a word of the label sounds like arithmetic that is not being done."""
+        """A warning, if a word of a label sounds like arithmetic that is not being done."""
         found = ARITHMETIC.search(self.label)
         return f"{quoted(found[0])} is only a label here, and changes nothing" if found else ""
 
-    def plus(self, amount: int) -> "Expression":
-        return self._replace(bonus=self.bonus + amount)
+    def plus(self, more: int | Sum) -> "Expression":
+        """With more added to its first part."""
+        first, *rest = self.parts
+        dice = Sum.of([first.dice, Sum((), more) if isinstance(more, int) else more])
+        return self._replace(parts=(first._replace(dice=dice), *rest))
 
-    def _scaled(self, total: int) -> int:
-        return floor(total * FACTORS[self.scale])
+    def changed(self, change: Callable[[Pool], Sum]) -> "Expression":
+        parts = (Part(part.dice.changed(change), part.label) for part in self.parts)
+        return self._replace(parts=tuple(parts))
+
+    def with_edge(self, edge: int, which: Callable[[Pool], bool]) -> "Expression":
+        """With the first such die rolled twice, keeping the higher (1) or the lower (-1)."""
+        unfound = [edge]
+
+        def twice(pool: Pool) -> Sum:
+            if pool == Pool(1, pool.sides, SUM) and which(pool) and unfound:
+                return dice_alone(pool._replace(dice=2, keep=unfound.pop()))
+            return dice_alone(pool)
+
+        return self.changed(twice)
 
     def total(self, throw: Callable[[Pool], int]) -> int:
-        return self._scaled(self.bonus + sum(sign * throw(pool) for sign, pool in self.pools))
+        return self.whole.total(throw)
 
     def mean(self) -> float:
-        if FACTORS[self.scale] < 1 and not self._too_wide():
-            return float(self.distribution().mean())
-        dice = sum(sign * pool.mean_and_variance()[0] for sign, pool in self.pools)
-        return (self.bonus + dice) * FACTORS[self.scale]
-
-    def _too_wide(self) -> bool:
-        return sum(pool.dice * (pool.sides - 1) for _, pool in self.pools) > MOST_RESULTS
+        whole = self.whole
+        return whole.bonus + sum(
+            sign * term.mean_and_variance()[0]
+            if isinstance(term, Pool)
+            else sign * float(odds_of(Sum(((1, term),))).mean())
+            for sign, term in whole.terms
+        )
 
     def distribution(self) -> Distribution:
-        if self._too_wide():
-            raise Refusal(f"Odds are given for up to {MOST_RESULTS:,} results; {self} has more.")
-        distribution = Distribution.of([self.bonus])
-        for sign, pool in self.pools:
-            distribution += pool.distribution() if sign > 0 else -pool.distribution()
-        return distribution.mapped(self._scaled) if self.scale else distribution
+        return odds_of(self.whole)
+
+    def chance(self) -> Fraction:
+        """Of reaching what it is rolled against."""
+        return self.distribution().chance(lambda total: self.need is None or total >= self.need)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
+def odds_of(dice: Sum) -> Distribution:
+    """Its distribution, unless that would take too long to work out."""
+    pools = list(dice.pools())
+    spans = sum(high - low for low, high in (pool.bounds() for pool in pools))
+    bits = sum(pool.dice * pool.sides.bit_length() for pool in pools)
+    if spans > MOST_RESULTS or dice.widest() > min(WIDEST, 10**8 // (bits or 1)):
+        raise Refusal(f"Odds are given for up to {MOST_RESULTS:,} results; {dice} has more.")
+    return dice.distribution()
+
+
+@lru_cache(maxsize=4096)
 def parse_dice(source: str) -> Expression:
     text = source.translate(MINUS_SIGNS).strip()
-
-    def refuse(at: int, wanted: str) -> NoReturn:
-        place = f"at {quoted(text[at:])}" if text[at:] else "at the end"
-        raise Refusal(f"Cannot read the dice {quoted(text)} {place} (column {at + 1}): {wanted}.")
-
-    pools: list[tuple[int, Pool]] = []
-    bonus = at = 0
-    while (gap := SIGN.match(text, at)) and (gap[1] or not at):
-        sign = -1 if gap[1] == "-" else 1
-        term = TERM.match(text, gap.end()) or refuse(gap.end(), "expected dice such as 3d6")
-        if len(term[0]) > 16:
-            refuse(term.start(), "the number is too large")
-        if term[3]:
-            bonus += sign * int(term[3])
-        else:
-            pools.append((sign, Pool(int(term[1] or 1), int(term[2].replace("%", "100")))))
-            if not 1 <= pools[-1][1].sides <= limits.SIDES:
-                refuse(term.start(), f"a die has 1 to {limits.SIDES:,} sides")
-        if sum(pool.dice or 1 for _, pool in pools) > limits.DICE:
-            refuse(term.start(), f"the limit is {limits.DICE:,} dice a roll")
-        if abs(bonus) > limits.NUMBER:
-            refuse(term.start(), f"the limit is {limits.NUMBER:,}")
-        at = term.end()
-    label = text[at:].strip()
-    if label and (not text[at].isspace() or not label[0].isalpha() or NOT_A_LABEL.match(label)):
-        refuse(len(text) - len(label), "expected +, - or a label in words")
-    if scaled := SCALED.fullmatch(label):
-        return Expression(
-            tuple(pools), bonus, scaled[1] or scaled[2] or "", SCALES[scaled[3].casefold()]
+    reader, parts, edge = DiceReader(text), list[Part](), None
+    versus = VERSUS.search(text)
+    while not parts or reader.at < len(text):
+        dice = reader.sum()
+        if versus and versus.start() <= reader.at < versus.end():
+            reader.at = versus.end()
+        edge = reader.take(EDGE) or edge
+        parts.append(Part(dice, _label(reader, versus)))
+    expression = Expression(tuple(parts), need=int(versus[1]) if versus else None)
+    if scaled := SCALED.fullmatch(parts[-1].label):
+        last = parts[-1]._replace(label=scaled[1] or scaled[2] or "")
+        expression = expression._replace(
+            parts=(*parts[:-1], last), scale=SCALES[scaled[3].casefold()]
         )
-    return Expression(tuple(pools), bonus, label)
+    if not edge:
+        return expression
+    twice = expression.with_edge(1 if edge[1][0] in "aA" else -1, lambda pool: pool.sides == 20)
+    if twice == expression:
+        reader.refuse("there is no single d20 to roll twice", edge.start(1))
+    return twice
+
+
+def _label(reader: DiceReader, versus: re.Match[str] | None) -> str:
+    """The words up to the next part, without any `vs 15` among them."""
+    text, start = reader.text, reader.at
+    found = NEXT_PART.search(text, start)
+    reader.at = found.start() if found else len(text)
+    words = text[start : reader.at]
+    if versus and start <= versus.start() < reader.at:
+        words = text[start : versus.start()] + text[versus.end() : reader.at]
+    label = words.strip()
+    if label and (not words[0].isspace() or not label[0].isalpha() or NOT_A_LABEL.match(label)):
+        reader.refuse("expected +, - or a label in words", start + words.index(label[0]))
+    return label
+
+
+def is_dice(text: str) -> bool:
+    """Whether it begins like dice or arithmetic, rather than like a word or a lone number."""
+    return bool(
+        re.match(r"(?i)[-+]?(\(|(max|min)\(|[0-9]*d([0-9%]|f\b)|[0-9]+\s*[-+*/x×]\s*[0-9(d])", text)
+    )

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from affray_rules.dice.counting import FROM_1_TO_100
+from affray_rules.dice.counting import D66, FROM_1_TO_100, FUDGE
 from affray_rules.dice.pool import Pool
 from affray_rules.errors import Refusal, quoted
 from affray_rules.text import counted
@@ -25,20 +25,31 @@ def read_faces(text: str, pool: Pool) -> Throw:
         if not pool.can_score(result := int(called[1])):
             raise Refusal(f"{pool} cannot come to {result}.")
         return Throw((), result, typed=True)
-    if not re.fullmatch(r"[0-9][0-9\s,]*", text):
+    if pool.counting is FUDGE:
+        if not re.fullmatch(r"[-+0\s,]+", text):
+            raise Refusal(f"{quoted(text)} is not a throw of {pool}: type +, 0 or - for each die.")
+        text = text.translate(str.maketrans(FUDGE.SIGNS, "123"))
+    if not re.fullmatch(r"[\s,]*[0-9][0-9\s,]*", text):
         raise Refusal(
             f"{quoted(text)} is not a throw of {pool}: type the faces, or = and their total."
         )
     numbers = re.findall("[0-9]+", text)
-    faces = (_percentile(numbers, pool),) if pool.percentile else _faces(numbers, pool)
+    if pool.counting is D66:
+        tens, ones = _faces(numbers, Pool(2))
+        faces: tuple[int, ...] = (6 * (tens - 1) + ones,)
+    else:
+        faces = (_percentile(numbers, pool),) if pool.percentile else _faces(numbers, pool)
     return Throw(faces, pool.score(faces), typed=True)
 
 
 def _faces(numbers: list[str], pool: Pool) -> tuple[int, ...]:
     if pool.sides < 10:
         numbers = list("".join(numbers))
-    if len(numbers) != pool.dice:
-        raise Refusal(f"{pool} needs {counted(pool.dice, 'face')}, not {len(numbers)}.")
+    needed = pool.faces_needed([int(number[:5]) for number in numbers])
+    if len(numbers) != needed:
+        more = f": one more for each {pool.sides}" * pool.explodes
+        more += ": the first throw, then the dice rolled again" * bool(pool.rerolls)
+        raise Refusal(f"{pool} needs {counted(needed, 'face')}, not {len(numbers)}{more}.")
     for number in numbers:
         if len(number) > 4 or not 1 <= int(number) <= pool.sides:
             raise Refusal(

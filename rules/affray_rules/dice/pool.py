@@ -4,68 +4,141 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
-from itertools import product
 from typing import NamedTuple
 
 from affray_rules import limits
-from affray_rules.dice.counting import DROP_LOWEST, SUM, Counting, Percentile
+from affray_rules.dice import pool_odds
+from affray_rules.dice.counting import D66, DROP_LOWEST, FUDGE, SUM, Counting, Percentile
 from affray_rules.dice.distribution import Distribution
 from affray_rules.errors import Refusal
-from affray_rules.text import Line, tied
+from affray_rules.text import Line, Span, dim, plain, tied
+
+MOST_WORK = 3 * 10**9
+"""A rough count of the bits that one distribution may move, which takes about a second."""
 
 
 class Pool(NamedTuple):
+    """A throw lists its first faces, and then those of any dice that were rolled again or added."""
+
     dice: int
     sides: int = 6
     counting: Counting = SUM
     target: int = 0
+    keep: int = 0  # So many of the highest, or if negative of the lowest. 0 keeps all.
+    explodes: bool = False
+    rerolls: tuple[int, ...] = ()  # The lowest and the highest face that is rolled again, once.
 
     def __str__(self) -> str:
-        if self.percentile:
-            return "d100"
-        return f"{self.dice}d{self.sides}" + (f" at {self.target}+" if self.target else "")
+        extras = "!" * self.explodes
+        if self.rerolls:
+            low, high = self.rerolls
+            extras += (
+                f"ro{low}" if low == high else f"ro<{high + 1}" if low == 1 else f"ro>{low - 1}"
+            )
+        if self.keep:
+            extras += f"k{'h' if self.keep > 0 else 'l'}{abs(self.keep)}"
+        return self.counting.written(self.dice, self.sides, extras, self.target)
 
     @property
     def percentile(self) -> bool:
         return isinstance(self.counting, Percentile)
 
+    @property
+    def kept(self) -> int:
+        """How many dice count."""
+        return abs(self.keep) or max(0, self.dice - (self.counting is DROP_LOWEST))
+
     def worth(self, face: int) -> int:
         return self.counting.worth(face, self.target)
 
+    def is_rerolled(self, face: int) -> bool:
+        return bool(self.rerolls) and self.rerolls[0] <= face <= self.rerolls[-1]
+
+    def faces_needed(self, faces: Sequence[int]) -> int:
+        """How many faces a throw has that begins with these."""
+        if self.explodes:
+            return self.dice + faces.count(self.sides)
+        return self.dice + sum(map(self.is_rerolled, faces[: self.dice]))
+
+    def _dropped(self, faces: Sequence[int]) -> set[int]:
+        """The places of the faces that do not count."""
+        dropped = {n for n, face in enumerate(faces[: self.dice]) if self.is_rerolled(face)}
+        if self.kept < self.dice:
+            left = (n for n in range(len(faces)) if n not in dropped)
+            dropped.update(sorted(left, key=faces.__getitem__, reverse=self.keep >= 0)[self.kept :])
+        return dropped
+
     def score(self, faces: Sequence[int]) -> int:
-        dropped = min(faces, default=0) if self.counting is DROP_LOWEST else 0
-        return sum(map(self.worth, faces)) - dropped
+        if self.rerolls or self.kept < self.dice:
+            dropped = self._dropped(faces)
+            faces = [face for n, face in enumerate(faces) if n not in dropped]
+        return sum(faces) if self.counting is SUM else sum(map(self.worth, faces))
+
+    def bounds(self) -> tuple[int, int]:
+        """The least result, and about the most: an exploding die has no most."""
+        ends = [self.worth(1), self.worth(self.sides)]
+        explosions = 2 * self.dice + 40 if self.explodes else 0
+        return self.kept * min(ends), (self.kept + explosions) * max(ends)
 
     def distribution(self) -> Distribution:
         return _distribution(self)
 
     def can_score(self, result: int) -> bool:
+        if self.counting is SUM and self.explodes:
+            beyond = result - self.dice  # What is over all ones: explosions, and the last faces.
+            return beyond >= 0 and beyond % self.sides <= self.dice * (self.sides - 2)
         if self.counting is SUM:
-            return self.dice <= result <= self.dice * self.sides
+            return self.kept <= result <= self.kept * self.sides
         return any(result == possible for possible, _ in self.distribution())
 
     def mean_and_variance(self) -> tuple[float, float]:
         return _mean_and_variance(self)
 
     def shown(self, faces: Sequence[int]) -> Line:
-        """The faces, each marked as its counting marks it."""
-        marked = (self.counting.shown(face, self.target) for face in faces)
-        return tuple(span for face in marked for span in (tied(" "), face))[1:]
+        """The faces, marked as the counting marks them. Those left out are in brackets."""
+        dropped = self._dropped(faces) if self.keep or self.rerolls else ()
+
+        def marked(place: int, face: int) -> Span:
+            span = self.counting.shown(face, self.target)
+            if place in dropped:
+                return dim(f"({span.text})")
+            return Span(f"{span.text}!", "good") if self.explodes and face == self.sides else span
+
+        return tuple(span for n, face in enumerate(faces) for span in (tied(" "), marked(n, face)))[
+            1:
+        ]
+
+    def as_typed(self, faces: Sequence[int]) -> str:
+        """The faces as they are read off the table."""
+        if self.percentile or self.counting in (FUDGE, D66):
+            return " ".join(plain((self.counting.shown(face, 0),)) for face in faces)
+        return " ".join(map(str, faces))
 
 
 @lru_cache(maxsize=256)
 def _distribution(pool: Pool) -> Distribution:
-    if pool.dice > 10 * limits.DICE:
-        raise Refusal(f"{pool.dice:,} dice are too many to give odds for.")
-    faces = range(1, pool.sides + 1)
-    if pool.counting is DROP_LOWEST:
-        return Distribution.of(map(pool.score, product(faces, repeat=pool.dice)))
-    return Distribution.of(map(pool.worth, faces)).times(pool.dice)
+    faces, (low, high) = range(1, pool.sides + 1), pool.bounds()
+    bits = (high - low + 1) * pool.dice * pool.sides.bit_length() * (1 + bool(pool.rerolls))
+    is_hard = pool.kept < pool.dice or pool.explodes
+    if pool.dice > 10 * limits.DICE or (
+        is_hard and bits * pool.sides * (pool.kept * pool.sides if pool.keep else 20) > MOST_WORK
+    ):
+        raise Refusal(f"{pool} is too large to give odds for.")
+    if pool.explodes and pool.dice:
+        return pool_odds.exploded([pool.worth(face) for face in faces], pool.dice)
+    again = sum(map(pool.is_rerolled, faces))
+    ways = [
+        (pool.worth(face), again + pool.sides * (not pool.is_rerolled(face)) if again else 1)
+        for face in faces
+    ]
+    if pool.kept < pool.dice:
+        return pool_odds.kept(ways if pool.keep < 0 else ways[::-1], pool.dice, pool.kept)
+    return Distribution.weighted(ways, sum(n for _, n in ways)).times(pool.dice)
 
 
 @lru_cache(maxsize=256)
 def _mean_and_variance(pool: Pool) -> tuple[float, float]:
-    whole = pool.counting is DROP_LOWEST
+    whole = pool.kept < pool.dice
     unit, count = (
         (pool.distribution(), 1) if whole else (pool._replace(dice=1).distribution(), pool.dice)
     )
@@ -82,15 +155,15 @@ class Roll:
     why: Mapping[str, int] = field(default_factory=dict)
     need: int | None = None
     low: bool = False  # Lower is better, and `need` is the most that passes.
-    adds: int = 0  # Shown beside the faces. The roll's result is the dice alone.
+    adds: int = 0  # They count towards `need`, but the roll's result is the dice alone.
 
     def passes(self, result: int) -> bool:
         if self.need is None:
             return True
-        return result <= self.need if self.low else result >= self.need
+        return result + self.adds <= self.need if self.low else result + self.adds >= self.need
 
     def chance(self) -> Fraction:
-        return _chance(self.pool, self.need, self.low)
+        return _chance(self.pool, None if self.need is None else self.need - self.adds, self.low)
 
 
 @lru_cache(maxsize=1024)

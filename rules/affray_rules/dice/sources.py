@@ -51,6 +51,8 @@ class WrongFaces(Refusal):
 def throw_at_random(pool: Pool, random: Callable[[], float]) -> Throw:
     # Only `Random.random` is promised to give the same numbers in every Python.
     faces = sorted([int(random() * pool.sides) + 1 for _ in range(pool.dice)], reverse=True)
+    while (pool.explodes or pool.rerolls) and len(faces) < pool.faces_needed(faces):
+        faces.append(int(random() * pool.sides) + 1)
     return Throw(tuple(faces), pool.score(faces))
 
 

@@ -1,16 +1,23 @@
 """A step while it is being decided."""
 
-from typing import Generic
+from collections.abc import Callable
+from typing import Generic, NamedTuple
 
 from affray_rules import limits
 from affray_rules.dice.expression import parse_dice
 from affray_rules.dice.faces import Throw
-from affray_rules.dice.pool import Roll
+from affray_rules.dice.pool import Pool, Roll
 from affray_rules.dice.sources import DiceSource, Request
+from affray_rules.dice.terms import Sum
 from affray_rules.engine.event import Event, evolve
 from affray_rules.engine.events.action import Remarked, Rolled, Totalled
 from affray_rules.engine.fight import GM, C_co, Combatant, Fight
 from affray_rules.errors import Refusal
+
+
+class Total(NamedTuple):
+    amount: int
+    natural: int  # What the first dice came to by themselves.
 
 
 class Draft(Generic[C_co]):
@@ -22,6 +29,8 @@ class Draft(Generic[C_co]):
     def __init__(self, fight: Fight[C_co], source: DiceSource) -> None:
         self.fight, self.source = fight, source
         self.events: list[Event] = []
+        # For a command that has the last step decided again: the draft is then of the fight before.
+        self.last_step: Callable[[Draft], None] | None = None
 
     def emit(self, event: Event) -> None:
         self.events.append(event)
@@ -59,6 +68,9 @@ class Draft(Generic[C_co]):
                 why=dict(roll.why),
                 typed=throw.typed,
                 adds=roll.adds,
+                keep=pool.keep,
+                explodes=pool.explodes,
+                rerolls=pool.rerolls,
             )
         )
         return throw
@@ -66,17 +78,39 @@ class Draft(Generic[C_co]):
     def roll(self, roller: Combatant | None, roll: Roll) -> int:
         return self.throw(roller, roll).result
 
+    def total(
+        self,
+        roller: Combatant | None,
+        label: str,
+        dice: Sum,
+        need: int | None = None,
+        low: bool = False,
+        called: str = "",
+    ) -> Total:
+        """Roll each pool. Unless there is just one, the total gets a line of its own."""
+        match dice.terms:
+            case [(1, Pool() as pool)]:
+                natural = self.roll(roller, Roll(label, pool, need=need, low=low, adds=dice.bonus))
+                return Total(natural + dice.bonus, natural)
+        results: list[int] = []
+
+        def throw(pool: Pool) -> int:
+            results.append(self.roll(roller, Roll(label, pool)))
+            return results[-1]
+
+        total = dice.total(throw)
+        if results or called or need is not None:
+            who = roller.tag if roller else GM
+            self.emit(Totalled(who=who, dice=called or str(dice), total=total, need=need, low=low))
+        return Total(total, results[0] if results else 0)
+
     def amount(self, roller: Combatant | None, label: str, amount: int | str) -> int:
         """A number as it is, or a dice expression rolled."""
         if isinstance(amount, int):
             return amount
-
         dice = parse_dice(amount)
-        in_place = len(dice.pools) == 1 and dice.pools[0][0] > 0 and not dice.scale
-        adds = dice.bonus if in_place else 0
-        total = dice.total(lambda pool: self.roll(roller, Roll(label, pool, adds=adds)))
-        if not in_place and (dice.pools or dice.scale):
-            self.emit(Totalled(who=roller.tag if roller else GM, dice=str(dice), total=total))
+        called = str(dice._replace(need=None)) if dice.scale else ""
+        total = self.total(roller, label, dice.whole, dice.need, called=called).amount
         if caveat := dice.caveat():
             self.remark(roller, f"{caveat}", "warn", depth=1)
         return total

@@ -133,6 +133,10 @@ class Game(ABC, Generic[C]):
     def heal(self, draft: Draft[C], one: C, amount: int) -> None:
         restore(draft, one, amount)
 
+    def on_arrival(self, draft: Draft[C], sheet: Sheet) -> Sheet:
+        """The sheet with which one new copy joins."""
+        return sheet
+
     def welcome(self, draft: Draft[C], one: C) -> None:
         """After someone has joined."""
 

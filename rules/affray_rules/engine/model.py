@@ -146,6 +146,10 @@ class Sheet(LibraryEntry):
         """Unhurt and rested, with gear as new."""
         return self.replace(**dict.fromkeys(("hurt", *self.SPENT.values()), 0))
 
+    def pattern(self) -> Self:
+        """What another of the same kind is made from."""
+        return self.fresh()
+
 
 class Named(Protocol):
     @property

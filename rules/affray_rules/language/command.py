@@ -9,7 +9,7 @@ from affray_rules.engine.draft import Draft
 from affray_rules.engine.fight import Fight
 from affray_rules.errors import Refusal, hint, quoted
 from affray_rules.language.library import Library
-from affray_rules.language.slots import Rest, Scope, Slot
+from affray_rules.language.slots import Rest, Scope, Slot, ToRoll
 from affray_rules.text import Line
 from affray_rules.words import split
 
@@ -30,6 +30,7 @@ class Command:
     instead: tuple[str, Callable[[Scope], str]] | None = None
     """Another command that the key offers, and its wording when the offer applies."""
     alias: str = ""  # Another word for it on the line, which has no key and is in no list.
+    revises: bool = False  # It has the last step decided again, with the same dice.
 
     @property
     def usage(self) -> str:
@@ -57,7 +58,8 @@ class Call(NamedTuple):
 
     def run(self, draft: Draft) -> None:
         """Do it, in a draft of the fight that it was read against."""
-        self.command.run(draft, *self.arguments())
+        given = self.arguments()
+        self.command.run(draft, *(v.rolled(draft) if isinstance(v, ToRoll) else v for v in given))
 
     def arguments(self) -> list[object]:
         if missing := [slot for slot in self.waiting if not slot.optional]:
@@ -66,7 +68,9 @@ class Call(NamedTuple):
         return [*library, *self.scope.values, *(slot.default for slot in self.waiting)]
 
     def odds(self) -> Line:
-        return self.command.odds(self.scope.fight, *self.arguments()) if self.command.odds else ()
+        if not self.command.odds or any(isinstance(v, ToRoll) for v in self.scope.values):
+            return ()
+        return self.command.odds(self.scope.fight, *self.arguments())
 
 
 def parse(text: str, commands: Mapping[str, Command], fight: Fight, library: Library) -> Call:

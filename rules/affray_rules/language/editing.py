@@ -1,10 +1,11 @@
 """Changing one field of a sheet as typed, and saying what an edit changed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TypeVar
 
-from affray_rules.dice.expression import parse_dice
+from affray_rules.dice.expression import is_dice, parse_dice
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.model import Model, Raw, Sheet
 from affray_rules.errors import Refusal, hint, quoted
 from affray_rules.language.reading import read_number
@@ -12,9 +13,29 @@ from affray_rules.language.shapes import Shape, key_for, shapes
 from affray_rules.words import folded, pick, plain_signs, whole_number
 
 M = TypeVar("M", bound=Model)
+T = TypeVar("T")
 CHANGE = re.compile(r"([-+])\s*(=?)\s*(.+)")
 HEALTH, COUNT = Shape("number", can_be_negative=True), Shape("number")
 MAXIMUM = ("max", "max_health", "health_max")
+
+
+class DiceGiven(Refusal):
+    """Dice were typed for a field that holds a plain number. Whoever can roll them tries again."""
+
+    def __init__(self, key: str, change: str, dice: str) -> None:
+        super().__init__(f"{key}: should be a whole number in plain digits, not {quoted(dice)}.")
+        self.key, self.change, self.dice = key, change, dice
+
+
+def with_dice_rolled(draft: Draft, typed: str, read: Callable[[str], T]) -> T:
+    """Read what was typed; or if it is dice where a number goes, what the GM rolls on them."""
+    try:
+        return read(typed)
+    except DiceGiven as given:
+        total = draft.amount(None, given.key.replace("_", " "), given.dice)
+        if given.change:
+            return read(f"{'-' if (given.change == '-') != (total < 0) else '+'}={abs(total)}")
+        return read(str(max(0, total)))
 
 
 def change_meant(shape: Shape, typed: str) -> int | None:
@@ -33,6 +54,13 @@ def change_meant(shape: Shape, typed: str) -> int | None:
 
 def new_value(key: str, shape: Shape, old: object, typed: str) -> int | str:
     """What a field becomes when this is typed for it."""
+    signed = CHANGE.fullmatch(plain_signs(typed))
+    dice = signed[3] if signed else typed
+    is_a_number = shape.kind == "number" or (signed and signed[2] and shape.kind == "amount")
+    if is_a_number and whole_number(dice) is None and is_dice(dice):
+        if signed and signed[1] == "-" and not signed[2] and re.search("[-+]", dice):
+            raise Refusal(f"{key}: to take all of {dice} away, write -={dice}.")
+        raise DiceGiven(key, signed[1] if signed else "", dice)
     try:
         change = change_meant(shape, typed)
     except Refusal as refusal:

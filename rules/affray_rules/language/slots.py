@@ -6,7 +6,8 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from affray_rules import limits
-from affray_rules.dice.expression import parse_dice
+from affray_rules.dice.expression import is_dice, parse_dice
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.errors import Refusal, quoted
 from affray_rules.language.library import Library
@@ -61,6 +62,9 @@ class Slot:
 
     def options(self, scope: Scope) -> list[Option]:
         return []
+
+    def is_asked(self, scope: Scope) -> bool:
+        return self.asked or not self.optional
 
     def __str__(self) -> str:
         return f"[{self.name.upper()}]" if self.optional else self.name.upper()
@@ -134,7 +138,8 @@ class Targets(Who):
         names = {one.name for one in scope.fight}
         found = super().take(scope, spare)
         while scope.words and (
-            scope.words[0].text in names or whole_number(scope.words[0].text) is None
+            scope.words[0].text in names
+            or (whole_number(scope.words[0].text) is None and not is_dice(scope.words[0].text))
         ):
             found += super().take(scope, spare)
         return list({one.tag: one for one in found}.values())
@@ -143,18 +148,33 @@ class Targets(Who):
         return f"{self.name.upper()}..."
 
 
+class ToRoll(NamedTuple):
+    """Dice that were given for a number. The GM rolls them as the command runs."""
+
+    slot: "Number"
+    dice: str
+
+    def rolled(self, draft: Draft) -> int:
+        total = draft.amount(None, self.slot.name, self.dice)
+        return self.slot.in_range(total, f"the {total:,} that {self.dice} came to")
+
+
 @dataclass(frozen=True)
 class Number(Slot):
     low: int = 0
     high: int = limits.NUMBER
 
-    def take(self, scope: Scope, spare: int) -> int:
+    def take(self, scope: Scope, spare: int) -> Any:
         text = scope.words.pop(0).text
-        number = whole_number(text)
+        if whole_number(text) is None and is_dice(text):
+            return ToRoll(self, str(parse_dice(text)))
+        return self.in_range(whole_number(text), quoted(text))
+
+    def in_range(self, number: int | None, given: str) -> int:
         if number is None or not self.low <= number <= self.high:
             raise Refusal(
                 f"{self.name.upper()} should be a whole number from {self.low:,} "
-                f"to {self.high:,}, not {quoted(text)}."
+                f"to {self.high:,}, not {given}."
             )
         return number
 
@@ -165,15 +185,21 @@ class NumberOrDice(Number):
 
     def take(self, scope: Scope, spare: int) -> Any:
         text = " ".join(word.text for word in scope.words)
-        if not re.match(r"[0-9]*[dD][0-9%]|[0-9]+(\s*[-+]|\s+[^\W\d])", text):
+        if not (is_dice(text) or re.match(r"[0-9]+(\s*[-+]|\s+[^\W\d])", text)):
             return super().take(scope, spare)
         dice = parse_dice(text)
+        if dice.need is not None:
+            raise Refusal(f"{self.name.upper()} is not rolled against a number: leave out the vs.")
         if dice.caveat() or CHANGES_DAMAGE.search(dice.label):
             raise Refusal(
                 f"{quoted(dice.label)} is not worked out. "
-                "Use + and -, or end with half, quarter, double or triple."
+                "Use +, -, * and /, or end with half, quarter, double or triple."
             )
-        if dice.label and not (len(scope.words) == 1 and scope.words[0].quoted):
+        if (
+            dice.label
+            and not dice.parts[1:]
+            and not (len(scope.words) == 1 and scope.words[0].quoted)
+        ):
             raise Refusal(
                 f"{quoted(dice.label)} is too much after the amount. "
                 "If it is only a label, put it in quotes with the dice."

@@ -13,6 +13,7 @@ from affray_rules.engine.events.roster import Left
 from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.history import History, Step
 from affray_rules.engine.turns import turn_order
+from affray_rules.errors import Refusal
 from affray_rules.text import counted
 
 GRAVEST_FIRST = "†»+z!#"
@@ -33,7 +34,10 @@ class Record:
         return sum(self.surprises) / sqrt(len(self.surprises)) if self.surprises else 0.0
 
     def note_luck(self, roll: Rolled) -> None:
-        mean, variance = roll.pool.mean_and_variance()
+        try:
+            mean, variance = roll.pool.mean_and_variance()
+        except Refusal:  # Too large to have odds.
+            return
         if variance:
             lead = mean - roll.result if roll.low else roll.result - mean
             self.surprises.append(lead / sqrt(variance))

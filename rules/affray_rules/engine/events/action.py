@@ -37,21 +37,21 @@ class Rolled(CombatantEvent):
     why: dict[str, int] = Field(default={})
     typed: bool = False
     adds: int = 0
+    keep: int = 0
+    explodes: bool = False
+    rerolls: Annotated[tuple[int, ...], Field(max_length=2)] = ()
 
     @property
     def pool(self) -> Pool:
-        return Pool(self.dice, self.sides, Counting.BY_NAME[self.counting], self.target)
+        counting, rerolls = Counting.BY_NAME[self.counting], (self.rerolls * 2)[:2]
+        return Pool(self.dice, self.sides, counting, self.target, self.keep, self.explodes, rerolls)
 
     @property
     def throw(self) -> Throw:
         return Throw(tuple(map(int, self.faces.split())), self.result, self.typed)
 
     def as_typed(self) -> str:
-        return (
-            plain(self.pool.shown(self.throw.faces))
-            if self.pool.percentile and self.faces
-            else self.faces or f"={self.result}"
-        )
+        return self.pool.as_typed(self.throw.faces) or f"={self.result}"
 
     def _label_and_adds(self) -> tuple[str, int]:
         """Format 1 kept the adds in the label."""
@@ -87,7 +87,7 @@ class Rolled(CombatantEvent):
     def tell_players(self, names: Names) -> str:
         # The faces alone: the target number and the count would give away a foe's sheet.
         known = names[self.who].player and self.faces
-        return f"{names(self.who)} rolls {self.faces}" if known else ""
+        return f"{names(self.who)} rolls {self.as_typed()}" if known else ""
 
 
 class Totalled(CombatantEvent):
@@ -98,9 +98,12 @@ class Totalled(CombatantEvent):
     kind: Literal["totalled"] = "totalled"
     dice: str
     total: int
+    need: int | None = None
+    low: bool = False
 
     def tell(self, names: Names) -> Line:
-        return line(dim(f"{self.dice} comes to "), strong(str(self.total)))
+        need = "" if self.need is None else f", needs {self.need}{' or less' * self.low}"
+        return line(dim(f"{self.dice} comes to "), strong(str(self.total)), need)
 
 
 class Remarked(CombatantEvent):
@@ -304,6 +307,8 @@ class FreelyRolled(Event):
     kind: Literal["freely-rolled"] = "freely-rolled"
     dice: str
     total: int
+    passed: bool | None = None
 
     def tell(self, names: Names) -> Line:
-        return line(strong(f"{self.dice} = {self.total}"))
+        verdict = {True: good(": passes"), False: bad(": fails"), None: Span("")}[self.passed]
+        return line(strong(f"{self.dice} = {self.total}"), verdict)

@@ -1,7 +1,7 @@
 """Highest initiative first, one beat a turn, and no automatic attacks."""
 
 from affray_rules.commands.flow import INITIATIVE
-from affray_rules.commands.overrule import amend, rewrite
+from affray_rules.commands.overrule import rewrite, set_field
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.action import Struck
 from affray_rules.engine.events.time import InitiativeSet
@@ -12,7 +12,6 @@ from affray_rules.engine.model import Raw
 from affray_rules.engine.turns import end_turn, get_under_way, turn_order, with_delays
 from affray_rules.games.belongings import BELONGINGS
 from affray_rules.language.command import command
-from affray_rules.language.editing import changes_to
 from affray_rules.language.library import Library
 from affray_rules.language.slots import Rest, Who
 
@@ -30,7 +29,7 @@ from .sheet import Creature, FreeSheet
 )
 def temp(draft: Draft[Creature], library: Library, people: list[Creature], amount: str) -> None:
     for one in people:
-        amend(draft, library, one, changes_to(one.sheet, "temp_hp", amount))
+        set_field(draft, library, one, "temp_hp", amount)
 
 
 @command("pass", Who("who", many=True), topic="Orders", about="Note that they mean to do nothing")

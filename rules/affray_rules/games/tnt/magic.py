@@ -4,6 +4,7 @@ from typing import Literal
 
 from affray_rules.dice.expression import Expression, parse_dice
 from affray_rules.dice.pool import Pool
+from affray_rules.dice.terms import Sum
 from affray_rules.engine.conditions import grant, has_acted
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.action import SpellCast
@@ -97,9 +98,8 @@ def overdraft(fight: Fight[Delver], one: Delver, cost: int) -> tuple[int, int]:
 
 def spell_damage(one: Delver, spell: Spell) -> Expression:
     dice = parse_dice(str(spell.damage or 0))
-    bonus = dice.bonus + (one.score(spell.damage_from) if spell.damage_from else 0)
-    blast = ((1, Pool(one.sheet.level)),) if spell.blast else ()
-    return Expression(dice.pools + blast, bonus + one.adds * spell.blast, dice.label, dice.scale)
+    bonus = (one.score(spell.damage_from) if spell.damage_from else 0) + one.adds * spell.blast
+    return dice.plus(Sum(((1, Pool(one.sheet.level)),) if spell.blast else (), bonus))
 
 
 def damage_times(spell: Spell, cast: Cast) -> int:
