@@ -33,6 +33,10 @@ def run(
             yield total
 
 
+def assumed(fight: Fight) -> list[str]:
+    return [*fight.game.left_out(fight), *fight.game.tactics]
+
+
 def _sides(fight: Fight) -> list[str]:
     return list(dict.fromkeys(one.side for one in fight))
 
@@ -62,7 +66,7 @@ def as_json(fight: Fight, forecast: Forecast, seed: int) -> Raw:
         "rounds": forecast.mean_rounds,
         "round_counts": {str(n): count for n, count in sorted(forecast.rounds.items())},
         "combatants": [_fate(forecast, one) for one in fight],
-        "tactics": list(fight.game.tactics),
+        "tactics": assumed(fight),
     }
 
 

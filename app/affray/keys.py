@@ -6,7 +6,7 @@ from typing import NamedTuple
 from affray_rules.decide import commands_of
 from affray_rules.engine.game import Game
 from affray_rules.errors import hint, quoted
-from affray_rules.games import TITLES, game_named
+from affray_rules.games import game_named
 from affray_rules.language.command import Command
 from affray_saves.config import Config
 from affray_saves.play.commands import SESSION_COMMANDS
@@ -121,6 +121,12 @@ COMMAND_KEYS = dict(
         "rune G",
         "levelup L",
         "award A",
+        "advantage >",
+        "disadvantage <",
+        "test Y",
+        "resist !",
+        "use s",
+        "regain S",
         "keep *",
         "prepare #",
         "party &",
@@ -129,6 +135,9 @@ COMMAND_KEYS = dict(
 
 # A config may already use these actions' keys for something else, and then it wins.
 DEFAULTS_THAT_YIELD = {"palette", "suspend", "play_on", "keep", "prepare", "party"}
+DEFAULTS_THAT_YIELD |= {"test", "use", "regain"}
+# The other games mix the commands of these, so there any default key yields to a chosen one.
+CHECKED_FOR_CLASHES = ("terrisi", "tnt", "freeform")
 
 HOME = _actions(
     "Home",
@@ -291,12 +300,14 @@ class Keymap:
 
         self.actions = {action.name: with_its_keys(action) for action in actions}
         self._by_key = {key: name for name, action in self.actions.items() for key in action.keys}
+        self._by_key |= {key: name for name, key in chosen.items() if name in self.actions}
 
     def action(self, key: str) -> str:
         return self._by_key.get(key, "")
 
     def key(self, action: str) -> str:
-        return self.actions[action].key if action in self.actions else ""
+        key = self.actions[action].key if action in self.actions else ""
+        return key if self.action(key) == action else ""
 
     def clashes(self) -> list[tuple[str, str, str]]:
         return [
@@ -312,8 +323,8 @@ def chosen_keys(config: Config) -> dict[str, str]:
     if not config.keys:
         return {}
     chosen = {name: key if len(key) == 1 else key.casefold() for name, key in config.keys.items()}
-    screens = [review_actions(), *(live_actions(game_named(name)) for name in TITLES)]
-    known = {action.name for actions in screens for action in actions}
+    screens = [review_actions(), *(live_actions(game_named(n)) for n in CHECKED_FOR_CLASHES)]
+    known = {*COMMAND_KEYS, *(action.name for actions in screens for action in actions)}
     problems = {
         name: f"There is no action {quoted(name)}. {hint(name, sorted(known))}"
         if name not in known

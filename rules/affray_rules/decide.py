@@ -26,6 +26,7 @@ COMMON = (
 
 @cache
 def commands_of(game: Game) -> dict[str, Command]:
+    """A game's own command takes the place of a common one of that name."""
     return {command.name: command for command in (*COMMON, *game.commands)}
 
 

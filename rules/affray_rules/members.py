@@ -7,9 +7,11 @@ from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.action import StatusChanged
 from affray_rules.engine.events.roster import Edited, Joined, Left, Rejoined
 from affray_rules.engine.fight import Combatant, Fight, Status
+from affray_rules.engine.game import Game
 from affray_rules.engine.history import History
 from affray_rules.engine.model import Raw, Sheet
 from affray_rules.engine.naming import tag_for
+from affray_rules.engine.stored import from_save
 from affray_rules.language.editing import differences
 from affray_rules.words import folded
 
@@ -26,6 +28,13 @@ class Member(NamedTuple):
     @staticmethod
     def of(one: Combatant) -> "Member":
         return Member(one.sheet, "fighting" if one.status in ("frozen", "fled") else one.status)
+
+
+def for_game(member: Member, game: Game) -> Member:
+    """A fight and its party can be playing two versions of one game file."""
+    if isinstance(member.sheet, game.sheet):
+        return member
+    return member._replace(sheet=from_save(game.sheet, member.sheet.written()))
 
 
 def everyone_known(fight: Fight) -> dict[str, Combatant]:
@@ -71,6 +80,7 @@ def _free_the_name(draft: Draft, name: str) -> None:
 def make_like(draft: Draft, key: str, member: Member | None) -> None:
     """Have someone join, change or leave, so that they stand as this member does."""
     fight = draft.fight
+    member = member and for_game(member, fight.game)
     one = everyone_known(fight).get(key)
     if one is None and fight.is_party:  # Someone there may have stopped being a player's.
         one = next((each for each in fight.everyone.values() if each.member == key), None)

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from affray_rules.errors import Refusal
 from affray_rules.games import TITLES
 from affray_rules.words import holds_every_word
-from affray_saves import disk, documents, layout, loading, places
+from affray_saves import disk, documents, game_files, layout, loading, places
 from affray_saves.disk import FileProblem
 from affray_saves.layout import Header, SaveSummary
 
@@ -49,7 +49,7 @@ class Listed(NamedTuple):
         header, summary = self.header, self.summary
         return (
             self.title,
-            TITLES.get(header.rules, "") if header else "",
+            game_files.title_of(header.rules) if header else "",
             f"{self.when:%Y-%m-%d %H:%M}",
             str(summary.rounds) if summary else "",
             summary.outcome if summary else "damaged",
@@ -137,7 +137,9 @@ def usual_rules() -> str:
     ]
     newest = played_last([Listed(path, None, None) for path in paths])
     header = newest and describe(newest.path).header
-    return header.rules if header and header.rules in TITLES else next(iter(TITLES))
+    with suppress(Refusal):
+        return game_files.game_named(header.rules if header else "").name
+    return next(iter(TITLES))
 
 
 def matching(fights: list[Listed], typed: str) -> list[Listed]:

@@ -8,12 +8,12 @@ from pydantic import Field
 from affray_rules.dice.sources import DiceMode
 from affray_rules.engine.model import Model, Name, Raw
 from affray_rules.errors import Refusal
-from affray_rules.games import game_named
 from affray_rules.language.reading import Problem, Problems, read
 from affray_rules.language.shapes import plain_key
 from affray_saves import documents, places
 from affray_saves.disk import FileProblem
 from affray_saves.encounters import given_settings
+from affray_saves.game_files import game_named
 
 
 class _Written(Model):

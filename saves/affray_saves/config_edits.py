@@ -9,10 +9,10 @@ from tomlkit.items import InlineTable
 from affray_rules.dice.sources import DiceMode
 from affray_rules.engine.game import Game
 from affray_rules.errors import Refusal
-from affray_rules.games import game_named
 from affray_rules.language.shapes import key_for, plain_key
 from affray_saves import changes, config, places, rewriting
 from affray_saves.encounters import given_settings
+from affray_saves.game_files import is_called
 from affray_saves.rewriting import put, spelling
 
 
@@ -45,7 +45,7 @@ def set_house_rule(game: Game, key: str, value: object) -> list[str]:
             for settings in document
             if plain_key(settings) == "settings"
             for name in document[settings]
-            if game_named(name) is game
+            if is_called(game, name)
         ]
         if tables:  # Of two for one game, only the last is read.
             put(tables[-1], key, None if is_default else wanted, game.settings)

@@ -12,7 +12,7 @@ from affray_rules.engine.fight import Fight
 from affray_rules.engine.game import Game
 from affray_rules.engine.model import Model, Raw, Sheet
 from affray_rules.errors import Refusal, hint, quoted
-from affray_rules.games import TITLES, game_named
+from affray_rules.games import TITLES
 from affray_rules.language.library import Library
 from affray_rules.language.reading import FLAGS, keyed, read, read_number, read_text
 from affray_rules.language.shapes import plain_key
@@ -20,6 +20,7 @@ from affray_rules.text import listed
 from affray_rules.words import folded, whole_number
 from affray_saves import disk, documents, places, rosters
 from affray_saves.disk import FileProblem
+from affray_saves.game_files import game_named, is_called, is_game_file
 from affray_saves.libraries import UserLibrary
 from affray_saves.writing import hand_style
 
@@ -52,7 +53,8 @@ class Described(NamedTuple):
 
 
 def files() -> list[Path]:
-    return places.files_in(places.encounters(), places.SUFFIX, *SPREADSHEETS)
+    found = places.files_in(places.encounters(), places.SUFFIX, *SPREADSHEETS)
+    return [path for path in found if not is_game_file(path)]
 
 
 def describe(path: Path) -> Described:
@@ -96,7 +98,8 @@ def load(
 def rules_of(path: Path) -> Game | None:
     """The game that a file says it is for, if it can be read that far."""
     with suppress(Refusal, KeyError):
-        return game_named(read_text(keyed(TopLevel, documents.read_document(path))["rules"]))
+        written = keyed(TopLevel, documents.read_document(path))["rules"]
+        return game_named(read_text(written), path.parent)
     return None
 
 
@@ -113,6 +116,8 @@ def top_of(path: Path, document: Raw) -> Raw:
         raise FileProblem(path, refusal) from None
     if "format" in top and "history" in top:
         raise FileProblem(path, "is a saved fight, not an encounter. Use --after to follow it.")
+    if "stats" in top and "rules" not in top:
+        raise FileProblem(path, "is a game file, not an encounter. Give it to --rules.")
     return top
 
 
@@ -153,7 +158,9 @@ def given_settings(game: Game, raw: object) -> Raw:
 
 def _game_of(path: Path, top: Raw, asked: Game | None, problems: list[str]) -> Game:
     try:
-        game = game_named(read_text(top["rules"])) if "rules" in top else asked
+        game, written = asked, read_text(top.get("rules", ""))
+        if "rules" in top and not (asked and is_called(asked, written)):
+            game = game_named(written, path.parent)
         if game is None:
             raise Refusal(f"is missing. It should be {listed(map(quoted, TITLES), 'or')}.")
         if asked not in (None, game):
@@ -161,7 +168,8 @@ def _game_of(path: Path, top: Raw, asked: Game | None, problems: list[str]) -> G
                 f"this file is for {game.name}, but the fight is for {asked and asked.name}."
             )
     except Refusal as refusal:
-        raise FileProblem(path, *problems, f"rules: {refusal}") from None
+        said = (f"rules: {line}" for line in str(refusal).splitlines())
+        raise FileProblem(path, *problems, *said) from None
     return game
 
 

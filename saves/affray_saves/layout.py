@@ -43,6 +43,7 @@ class Header(Model):
     party: str = ""
     party_id: str = ""  # It finds the party's record, whatever that has come to be called.
     forked_from: str = ""
+    game: str = ""  # The text of the user's game file, if that is what `rules` names.
 
     @property
     def identity(self) -> str:

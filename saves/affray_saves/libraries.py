@@ -2,23 +2,27 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
 from affray_rules.engine.game import Game
 from affray_rules.engine.model import LibraryEntry, Raw
 from affray_rules.errors import Refusal, quoted
-from affray_rules.games import TITLES, game_named
+from affray_rules.games import TITLES
 from affray_rules.language.library import Library, WrittenEntry, written_entries
 from affray_rules.language.shapes import plain_key
 from affray_rules.text import listed
 from affray_rules.words import squashed
 from affray_saves import disk, documents, places
 from affray_saves.disk import FileProblem
+from affray_saves.game_files import game_named, is_called
 from affray_saves.writing import hand_style
 
+QUICK_TO_CHECK = 200
 Drafts = Mapping[Path, Raw | None]
 """What some files are to say, or None for those that are to go."""
 
@@ -73,11 +77,22 @@ class UserLibrary(Library):
     @cached_property
     def _good_files(self) -> dict[Path, list[WrittenEntry]]:
         files = dict(self.files)
+        # Checking thousands of entries takes seconds, so a library is checked once as it stands.
+        mark = f"{crc32(repr((self.game.source, files)).encode(errors='replace')):08x}".encode()
+        note = places.checked() / self.game.name
+        is_large = sum(map(len, files.values())) > QUICK_TO_CHECK
+        with suppress(OSError):
+            if is_large and note.read_bytes() == mark:
+                return files
         # Skipping one file can leave another without something that it is made from.
         while bad := self._bad_among(files):
             for path, problems in bad.items():
                 self._skip(path, problems)
                 del files[path]
+        if is_large and len(files) == len(self.files):
+            with suppress(OSError):
+                note.parent.mkdir(exist_ok=True)
+                note.write_bytes(mark)
         return files
 
     def _entries_in(self, path: Path, for_this_game: bool) -> list[WrittenEntry]:
@@ -89,7 +104,8 @@ class UserLibrary(Library):
         if not rules and not for_this_game:
             games = listed(map(quoted, TITLES), "or")
             raise Refusal(f"rules: is missing. It should be {games}.")
-        if rules and game_named(str(rules[0])) is not self.game:
+        if rules and not (is_called(self.game, str(rules[0]))):
+            game_named(str(rules[0]))  # A misspelt game is a problem, and another game is not.
             return []
         return written_entries(self.game, document)
 

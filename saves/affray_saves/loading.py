@@ -8,10 +8,10 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from affray_rules.engine.game import Game
 from affray_rules.engine.model import Raw
 from affray_rules.errors import Refusal, quoted
-from affray_rules.games import game_named
-from affray_saves import disk, documents, layout, salvaging
+from affray_saves import disk, documents, game_files, layout, places, salvaging
 from affray_saves.disk import FileProblem
 from affray_saves.documents import BadLine
 from affray_saves.layout import Header
@@ -63,12 +63,23 @@ def load_bytes(path: Path, data: bytes) -> Saved:
         edited = not layout.untouched(data) and not layout.only_resaved(text, document)
         doubts: list[Doubt] = []
         try:
-            saved = replay(header, entries, doubts if edited else None)
+            game, warnings = _game_for(path, header)
+            saved = replay(header, entries, doubts if edited else None, game)
         except BadEntry as bad:
             raise Damaged(path, data, layout.line_of_entry(text, bad.number), bad.reason) from None
         if edited:
             saved.warnings = _edit_warnings(path, text, sorted(doubts))
+        saved.warnings += warnings
         return saved
+
+
+def _game_for(path: Path, header: Header) -> tuple[Game, list[str]]:
+    """A fight keeps to its own copy of its game. A party goes on with the game as it now is."""
+    game = game_files.saved_game(header.rules, header.game)
+    try:
+        return game_files.as_it_now_is(game) if path.suffix == places.RECORD else game, []
+    except Refusal as refusal:
+        return game, [f"The party's own copy of its game is used, because: {refusal}"]
 
 
 @contextmanager
@@ -87,12 +98,13 @@ def _header(path: Path, document: Raw, text: str) -> Header:
     fields = {key: value for key, value in document.items() if key not in ("history", "summary")}
     try:
         header = Header.model_validate(fields)
-        game_named(header.rules)
+        game_files.saved_game(header.rules, header.game)
     except ValidationError as error:
         line = documents.line_of(text, f"^{re.escape(str(error.errors()[0]['loc'][0]))}")
         raise BadLine(path, line, f"in the header, {reason_for(error)}") from None
     except Refusal as refusal:
-        raise BadLine(path, documents.line_of(text, "^rules"), str(refusal)) from None
+        line = documents.line_of(text, "^game" if fields.get("game") else "^rules")
+        raise BadLine(path, line, str(refusal)) from None
     return header
 
 

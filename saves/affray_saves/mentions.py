@@ -16,6 +16,7 @@ from affray_rules.language.reading import items_in
 from affray_rules.language.shapes import Shape, key_for, plain_key, shapes
 from affray_rules.words import squashed
 from affray_saves import disk, documents, encounters, places, rosters
+from affray_saves.game_files import is_called
 from affray_saves.libraries import UserLibrary
 
 
@@ -90,7 +91,7 @@ class Renaming:
         with suppress(Refusal):
             text = documents.decode_loosely(disk.read(path, documents.MOST_BYTES))
             rules = re.search(r"""(?im)^\s*rules\s*=\s*["'](.+?)["']""", text)
-            ours = not rules or game_named(rules[1]) is self.game
+            ours = not rules or is_called(self.game, rules[1])
             return ours and any(map(self.is_old, re.split("""["“”,;|\t\n]""", text)))
         return False
 
@@ -124,7 +125,7 @@ def encounters_and_parties(library: Library) -> Iterator[tuple[Path, Raw | None]
                 yield path, None
                 continue
             if says_its_rules(document):
-                if encounters.rules_of(path) is library.game:
+                if (game := encounters.rules_of(path)) and game.name == library.game.name:
                     yield path, document
             elif opens(path, document, library):
                 yield path, document

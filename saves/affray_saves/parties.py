@@ -8,10 +8,10 @@ from affray_rules import limits
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.game import Game
 from affray_rules.errors import Refusal, hint, quoted
-from affray_rules.games import game_named
 from affray_saves import catalog, disk, encounters, layout, places
 from affray_saves.catalog import Listed
 from affray_saves.encounters import Encounter
+from affray_saves.game_files import as_it_now_is, saved_game
 
 
 def _files() -> list[Path]:
@@ -51,7 +51,7 @@ def rules_of(name: str) -> Game | None:
     record, file = record_of(name), file_of(name)
     if header := record and catalog.describe(record).header:
         with suppress(Refusal):
-            return game_named(header.rules)
+            return as_it_now_is(saved_game(header.rules, header.game))
     return encounters.rules_of(file) if file else None
 
 

@@ -29,6 +29,10 @@ def library() -> Path:
     return _home("user_data_dir") / "library"
 
 
+def games() -> Path:
+    return _home("user_data_dir") / "games"
+
+
 def encounters() -> Path:
     return _home("user_data_dir") / "encounters"
 
@@ -59,6 +63,10 @@ def demos() -> Path:
 
 def playing() -> Path:
     return _home("user_data_dir") / ".playing"
+
+
+def checked() -> Path:
+    return _home("user_data_dir") / ".checked"
 
 
 def theme() -> Path:

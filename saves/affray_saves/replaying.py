@@ -14,8 +14,8 @@ from affray_rules.engine.events import COMMON
 from affray_rules.engine.fight import GM
 from affray_rules.engine.game import Game
 from affray_rules.engine.history import History
-from affray_rules.games import game_named
 from affray_rules.language.reading import first_problem
+from affray_saves.game_files import saved_game
 from affray_saves.layout import Header, HistoryEntry
 
 
@@ -60,11 +60,16 @@ def events_of(game: Game) -> TypeAdapter[list[Event]]:
     return TypeAdapter(list[Annotated[union, Field(discriminator="kind")]])
 
 
-def replay(header: Header, entries: list[object], doubts: list[Doubt] | None = None) -> Saved:
+def replay(
+    header: Header,
+    entries: list[object],
+    doubts: list[Doubt] | None = None,
+    game: Game | None = None,
+) -> Saved:
     """Fold the entries, which are used up. Given a list for `doubts`, check each as well."""
-    saved = Saved(header, History(game_named(header.rules)), header.dice, header.party)
+    history = History(game or saved_game(header.rules, header.game))
+    saved = Saved(header, history, header.dice, header.party)
     steps, position = _steps(saved, entries, [] if doubts is None else doubts)
-    history = saved.history
     for step in steps:
         try:
             if doubts is None:

@@ -12,8 +12,8 @@ from affray_rules.engine.event import Event
 from affray_rules.engine.events.roster import Configured
 from affray_rules.engine.model import Raw
 from affray_rules.errors import Refusal, quoted
-from affray_rules.games import TITLES, game_named
-from affray_saves import disk, documents, layout
+from affray_rules.games import FROM_FILES, TITLES
+from affray_saves import disk, documents, game_files, layout
 from affray_saves.disk import FileProblem
 from affray_saves.documents import BadLine
 from affray_saves.layout import Header
@@ -80,26 +80,41 @@ def _header(path: Path, head: str, line_up: list[object]) -> tuple[Header, list[
         with suppress(BadLine, ValidationError):
             Header.model_validate(stand_ins | (fields := documents.parse(path, line)))
             found |= fields
-    if found.get("rules") not in TITLES:
+    warnings = _mend_the_game(found)
+    if found.get("rules") not in TITLES and not found.get("game"):
         found.pop("rules", None)
         stand_ins["rules"] = _game_that_fits(Header(**stand_ins), line_up)
     return Header(**stand_ins | found), [
         f"The header's {key} was damaged, and is now {quoted(value)}."
         for key, value in stand_ins.items()
         if key not in found
-    ]
+    ] + warnings
+
+
+def _mend_the_game(found: Raw) -> list[str]:
+    """If the save's copy of a user's game is damaged, take the file of that name."""
+    name, copy = found.get("rules", "recovered"), found.pop("game", "")
+    with suppress(Refusal):
+        if game_files.saved_game(name, copy).source:
+            found |= {"rules": name, "game": copy}
+        return []
+    with suppress(Refusal):
+        found["game"] = game_files.game_named(name).source
+        return [f"Its copy of the game was damaged, so {name} is taken as its file now reads."]
+    return []
 
 
 def _game_that_fits(header: Header, line_up: list[object]) -> str:
-    for name in TITLES:
+    for name in sorted(TITLES, key=lambda name: name in FROM_FILES and name != "freeform"):
         with suppress(BadEntry):
-            events = replay(header.replace(rules=name), list(line_up)).history.steps[0].events
-            if any(_gives_every_setting(name, event) for event in events):
+            history = replay(header.replace(rules=name), list(line_up)).history
+            all_fit = not any(getattr(one.sheet, "set_aside", None) for one in history.now)
+            if all_fit and any(_gives_every_setting(name, e) for e in history.steps[0].events):
                 return name
     return next(iter(TITLES))
 
 
 def _gives_every_setting(rules: str, event: Event) -> bool:
     """Whether this event sets that game's settings, which is all that an empty line-up has."""
-    settings = game_named(rules).settings.model_fields
-    return isinstance(event, Configured) and bool(event.settings) == bool(settings)
+    had_none = rules == "freeform"  # In format 1.
+    return isinstance(event, Configured) and (bool(event.settings) or had_none)

@@ -24,7 +24,7 @@ def pools(draw):
     count, sides = draw(st.integers(1, 5)), draw(st.sampled_from([2, 4, 6, 10]))
     text, die = f"{count}d{sides}", icepool.d(sides)
     face, keep = draw(st.integers(1, sides)), draw(st.integers(1, count))
-    if draw(st.booleans()):
+    if face < sides and draw(st.booleans()):
         text, die = f"{text}ro<={face}", die.reroll(range(face + 1), depth=1)
     return draw(
         st.sampled_from(
@@ -116,8 +116,8 @@ def test_odds_that_would_take_too_long_are_refused(dice):
 
 @pytest.mark.parametrize("game", [terrisi, tnt, freeform])
 def test_every_game_takes_them_and_its_save_keeps_them(game):
-    play = game().do("hurt A 4d6kh3 - 2d4ro1 + 1d6!", gm="6142 143 61")
-    assert play["A"].sheet.hurt == 12 - 7 + 7
+    play = game().do("hurt A 4d6kh3 - 2d4ro1 + 1d6! - 2", gm="6142 144 61")
+    assert play["A"].sheet.hurt == 12 - 8 + 7 - 2
     assert "6 (1) 4 2 = 12" in play.log and "6! 1 = 7" in play.log
     assert loading.load(play.session.file.path).history.now == play.fight
 

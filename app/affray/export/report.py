@@ -6,7 +6,6 @@ from typing import NamedTuple
 from affray_rules.engine.events.action import Rolled
 from affray_rules.engine.events.time import RoundBegan
 from affray_rules.engine.history import LogLine
-from affray_rules.games import TITLES
 from affray_rules.readers.players import known_names, players_view, safe_events
 from affray_rules.readers.summary import summarise
 from affray_rules.text import counted, line, plain, worked
@@ -51,7 +50,7 @@ def _rounds_of(saved: Saved) -> dict[int, int]:
 
 
 def _facts(saved: Saved, rounds: int, outcome: str) -> list[str]:
-    game, date = TITLES[saved.history.game.name], f"{saved.header.local_time:%d %B %Y}"
+    game, date = saved.history.game.title, f"{saved.header.local_time:%d %B %Y}"
     return [game, date, counted(rounds, "round"), outcome]
 
 

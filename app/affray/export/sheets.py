@@ -5,7 +5,6 @@ from typing import Literal
 from affray.export import html, markdown
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.game import Figure, Panel
-from affray_rules.games import TITLES
 from affray_rules.readers.character import Character, characters
 from affray_rules.text import Gauge
 
@@ -69,7 +68,7 @@ def _blocks(one: Character) -> list[str]:
 
 def written(title: str, fight: Fight, form: Literal["md", "html"], players: bool) -> str:
     """Write a sheet for each member of the party, as they stand in this fight."""
-    party, game = characters(fight, players), TITLES[fight.game.name]
+    party, game = characters(fight, players), fight.game.title
     if form == "html":
         pages = [_page(one, f"{title} · {game}") for one in party]
         return html.page(title, ["sheets.css"], pages or [f"<article>{NOBODY}</article>"])

@@ -5,10 +5,9 @@ from affray.keys import Keymap, shown
 from affray_rules.engine.fight import Combatant, Fight, cached_until_event
 from affray_rules.engine.game import Preview
 from affray_rules.engine.history import History, Step
-from affray_rules.engine.orders import DeclaringGame, intended
+from affray_rules.engine.orders import DeclaringGame
 from affray_rules.engine.turns import DECLARE, ROUND_END, anyone_left
 from affray_rules.errors import Refusal
-from affray_rules.games import TITLES
 from affray_rules.readers.changes import what_changed
 from affray_rules.text import Gauge, Line, Span, bad, counted, dim, good, joined, line, strong, warn
 from affray_saves.play.session import Session
@@ -37,12 +36,12 @@ def preview(fight: Fight) -> Preview:
 
 
 def aimed_at(fight: Fight, one: Combatant) -> str:
-    return intended(fight, one).aimed_at if isinstance(fight.game, DeclaringGame) else ""
+    return fight.game.aimed_at(fight, one)
 
 
 def header(session: Session, width: int, half_done: bool) -> tuple[Line, Line]:
     saved, unsaved = session.saved, session.file.unsaved
-    title = joined([strong(saved.header.title), TITLES[saved.history.game.name], saved.party])
+    title = joined([strong(saved.header.title), saved.history.game.title, saved.party])
     held = sum(map(len, session.held.values()))
     state = warn("this beat is not saved yet") if half_done else good("saved")
     state = bad(f"{counted(unsaved, 'step')} NOT SAVED") if unsaved else state
@@ -83,7 +82,7 @@ def status(session: Session, keymap: Keymap, moves_in_view: bool) -> tuple[Line,
     what = line(Span(shown(keymap.key("next")), "key"), " ", coming.what)
     if fight.verdict and fight.winner is None:
         return line(warn(fight.verdict)), what
-    if coming.choices and not moves_in_view:
+    if coming.choices and not (moves_in_view or coming.odds_first):
         return _moves_in_a_line(coming), joined([what, coming.odds])
     return coming.odds, what
 
@@ -124,6 +123,10 @@ def hints(session: Session) -> list[tuple[str, str]]:
         common = [order for order in orders if order[0] in ("attack", "block", "cast")]
         first = [("next", "next"), *common[:2], harm[0], *last, ("palette", "find"), *common[2:]]
         first += [order for order in orders if order not in common]
+    elif fight.game.tactics and not isinstance(fight.game, DeclaringGame):
+        acts = [("attack", "attack"), ("pass", "end turn"), ("hit", "hit"), ("save", "save")]
+        first = [("next", "next"), *acts, *last, ("palette", "find"), *harm[1:], *more]
+        first += [("play_on", "to next player"), ("use", "use"), ("forecast", "forecast")]
     else:
         first = [("next", "next"), ("round", "round"), *harm, *last, ("palette", "find"), *more]
         first += [("play_on", "to next player")]

@@ -24,7 +24,7 @@ class WhoPrompt(ValuePrompt):
 
     def __init__(self, so_far: PartialCommand, call: Call, slot: Who) -> None:
         super().__init__(so_far, call)
-        self.many, self._half_a_tag = slot.many, ""
+        self.many, self._half_a_tag = slot.asks_for_several(call.scope), ""
         self.shortcuts: dict[str, str] = {}  # By tag.
         self._people: dict[str, Combatant] = {c.tag: c for c in turn_order(so_far.session.fight)}
         if not self._people:
@@ -34,7 +34,7 @@ class WhoPrompt(ValuePrompt):
         self._listed = list(self._people.values())
         if self._aiming:
             subject = call.scope.subject
-            living = [c for c in self._listed if not c.gone and (slot.many or c is not subject)]
+            living = [c for c in self._listed if not c.gone and (self.many or c is not subject)]
             self._listed = sorted(living, key=lambda c: c.side == subject.side) or self._listed
         self._at = next((n for n, c in enumerate(self._listed) if c.tag == so_far.focus), 0)
         if slot.likely and (likely := slot.likely(call.scope)):

@@ -1,6 +1,6 @@
 """A small box over the screen before it, which asks one question after another."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
 from textual import on
@@ -16,13 +16,17 @@ from affray.screens.base import LIST_MOVES, AffrayScreen
 from affray.widgets.lines import Hint
 from affray.widgets.pane import Pane
 from affray.widgets.tables import LineList
-from affray_rules.games import BLURBS, TITLES
+from affray_rules.games import Shipped
 from affray_rules.text import Line, dim, line, strong
 from affray_rules.words import holds_every_word
+from affray_saves import game_files
 
 
-def which_game(then: Callable[[str], Outcome]) -> Question:
-    games = [Answer(TITLES[name], BLURBS[name], partial(then, name)) for name in TITLES]
+def which_game(
+    then: Callable[[str], Outcome], among: Mapping[str, Shipped] | None = None
+) -> Question:
+    known = among or game_files.everything()
+    games = [Answer(each.title, each.about, partial(then, name)) for name, each in known.items()]
     return Question("Which game?", games)
 
 

@@ -17,10 +17,10 @@ from affray.widgets.lines import Drawing
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.model import LibraryEntry, Sheet
 from affray_rules.errors import Refusal
-from affray_rules.games import TITLES, game_named
 from affray_rules.text import Line, accent, bad, dim, joined, line, strong, warn
 from affray_rules.words import folded
 from affray_saves import encounter_edits, encounters, library_edits
+from affray_saves.game_files import game_named
 from affray_saves.libraries import UserLibrary
 from affray_saves.play.starting import FightSetup, line_up
 
@@ -47,7 +47,10 @@ class EncounterScreen(Browser[Foe]):
             raise Refusal(described.problem or "A spreadsheet is edited in its own program.")
         super().__init__(described.title, keys.ENCOUNTER)
         self.add_class("-beside")
-        self._path, self._game = route.path, game_named(described.rules)
+        self._path, self._game = (
+            route.path,
+            encounters.rules_of(route.path) or game_named(described.rules),
+        )
         self._library = UserLibrary(self._game)
         self._encounter = encounters.load(self._path, library=self._library)
         self._blank = Fight(self._game, self._game.settings())
@@ -62,9 +65,7 @@ class EncounterScreen(Browser[Foe]):
 
     def header(self, width: int) -> tuple[Line, Line]:
         party = f"for {self._encounter.party}" if self._encounter.party else ""
-        return joined([strong(self.heading), TITLES[self._game.name], party]), super().header(
-            width
-        )[1]
+        return joined([strong(self.heading), self._game.title, party]), super().header(width)[1]
 
     def load(self) -> list[Foe]:
         self._encounter = encounters.load(self._path, library=self._library)
@@ -129,7 +130,7 @@ class EncounterScreen(Browser[Foe]):
     def _why_no_forecast(self) -> str:
         sheets = [sheet for sheet, _ in self._encounter.combatants]
         if not self._game.tactics:
-            return f"{TITLES[self._game.name]} has no attacks to play, so no difficulty."
+            return f"{self._game.title} has no attacks to play, so no difficulty."
         if not self._encounter.party and not any(sheet.player for sheet in sheets):
             return "tab chooses the party to measure it against."
         return (

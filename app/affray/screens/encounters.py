@@ -12,11 +12,11 @@ from affray.screens.dialog import which_game
 from affray.screens.opening import to_start
 from affray_rules.engine.model import Sheet
 from affray_rules.errors import Refusal
-from affray_rules.games import TITLES, game_named
 from affray_rules.text import Line, Span, accent, bad, dim, line, strong, warn
-from affray_saves import encounters, parties
+from affray_saves import encounters, game_files, parties
 from affray_saves.config import Config
 from affray_saves.encounters import Described
+from affray_saves.game_files import game_named
 from affray_saves.libraries import UserLibrary
 from affray_saves.play.starting import FightSetup
 
@@ -25,7 +25,7 @@ def which_party(rules: str, then: Callable[[str], Outcome]) -> Question:
     """Of those that play this game, or any if none is given. `then` gets "" for no party."""
     games = {name: parties.rules_of(name) for name in parties.names()}
     answers = [
-        Answer(parties.title_of(name), TITLES[game.name], partial(then, parties.title_of(name)))
+        Answer(parties.title_of(name), game.title, partial(then, parties.title_of(name)))
         for name, game in games.items()
         if game and rules in ("", game.name)
     ]
@@ -71,12 +71,12 @@ class EncountersScreen(Browser[Described]):
         return item.path
 
     def words(self, item: Described) -> str:
-        return f"{item.title} {TITLES.get(item.rules, '')} {item.party} {item.foes}"
+        return f"{item.title} {game_files.title_of(item.rules)} {item.party} {item.foes}"
 
     def row(self, item: Described) -> dict[str, Line]:
         return {
             "title": line(strong(item.title)),
-            "game": line(TITLES.get(item.rules, "")),
+            "game": line(game_files.title_of(item.rules)),
             "party": line(item.party),
             "foes": line(bad("does not open") if item.problem else dim(item.foes)),
         }

@@ -15,7 +15,6 @@ from affray.keys import shown
 from affray.screens.base import AffrayScreen
 from affray.widgets.lines import Hint
 from affray.widgets.tables import LineList
-from affray_rules.games import TITLES
 from affray_rules.language.shapes import shapes
 from affray_rules.text import Line, Span, dim, line, strong
 from affray_rules.words import holds_every_word
@@ -60,7 +59,7 @@ class HelpScreen(AffrayScreen):
         return self._tabs, self._search
 
     def header(self, width: int) -> tuple[Line, Line]:
-        return line(strong("Help")), line(TITLES[self._route.game.name])
+        return line(strong("Help")), line(self._route.game.title)
 
     def hints(self) -> list[Hint]:
         change = [("enter", "change")] if self._page == "settings" else []
@@ -162,8 +161,8 @@ class HelpScreen(AffrayScreen):
         return [Vertical(*column) for column in _in_columns(sections, count)]
 
     def _rules(self, count: int) -> list[Widget]:
-        """The reference ships with the game, so no user's text is read as Markdown."""
-        sections = re.split(r"(?m)^(?=## )", self._route.game.data("reference.md"))
+        """A game writes its reference so that no user's text in it is read as Markdown."""
+        sections = re.split(r"(?m)^(?=## )", self._route.game.reference())
         found = [s for s in sections if s and holds_every_word(s, self._search.value)]
         columns = _in_columns([(len(section) + 100, section) for section in found], count)
         return [Markdown("".join(column), open_links=False) for column in columns]

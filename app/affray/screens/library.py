@@ -14,15 +14,15 @@ from affray.sheet_draft import SheetDraft
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.model import LibraryEntry, Sheet
 from affray_rules.errors import Refusal
-from affray_rules.games import TITLES, game_named
 from affray_rules.language.shapes import shapes
 from affray_rules.text import Line, accent, bad, dim, joined, line, strong
 from affray_rules.words import folded
-from affray_saves import catalog, library_edits
+from affray_saves import catalog, game_files, library_edits
+from affray_saves.game_files import game_named
 from affray_saves.libraries import UserLibrary
 from affray_saves.library_edits import Listing
 
-USUAL_SHELVES = ("combatant", "weapon", "armor", "spell")
+USUAL_SHELVES = ("combatant", "weapon", "armor", "spell", "attack", "counter")
 YOURS_FIRST, BY_NAME, BY_HEALTH = "yours first", "name", "health"
 
 
@@ -42,7 +42,7 @@ class LibraryScreen(Browser[Listing]):
         self._shelf, self._order = "", YOURS_FIRST
 
     def header(self, width: int) -> tuple[Line, Line]:
-        return joined([strong("Library"), TITLES[self._game.name]]), super().header(width)[1]
+        return joined([strong("Library"), self._game.title]), super().header(width)[1]
 
     def load(self) -> list[Listing]:
         self._library = UserLibrary(self._game)
@@ -112,8 +112,14 @@ class LibraryScreen(Browser[Listing]):
     # Looking.
 
     def do_game(self) -> None:
-        games = list(TITLES)
-        self._game = game_named(games[(games.index(self._game.name) + 1) % len(games)])
+        names = list(game_files.everything())
+        at = names.index(self._game.name) + 1 if self._game.name in names else 0
+        for name in names[at:] + names[:at]:
+            try:
+                self._game = game_named(name)
+                break
+            except Refusal as refusal:
+                self.warn(str(refusal).splitlines()[:1])
         self._shelf, self._order = "", YOURS_FIRST
         self.reload()
 
@@ -181,7 +187,7 @@ class LibraryScreen(Browser[Listing]):
             for shelf in sorted(self._shelves, key=lambda shelf: shelf != self._shelf)
         ]
         if answers[1:]:
-            self.go_to(Question(f"Make what for {TITLES[self._game.name]}?", answers))
+            self.go_to(Question(f"Make what for {self._game.title}?", answers))
         else:
             self.host.open(form("combatant"))
 

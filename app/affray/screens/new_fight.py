@@ -8,7 +8,6 @@ from dataclasses import replace
 from datetime import datetime
 from functools import cache, partial
 from itertools import count
-from pathlib import Path
 
 from affray import routes
 from affray.panes import previews
@@ -16,10 +15,12 @@ from affray.routes import Answer, Question
 from affray.screens.dialog import Dialog, which_game
 from affray.screens.opening import to_start
 from affray.widgets.host import host
+from affray_rules.engine.game import Game
 from affray_rules.errors import Refusal
-from affray_rules.games import TITLES, game_named
+from affray_rules.games import SHIPPED
 from affray_rules.text import Line, bad, line
 from affray_saves import catalog, encounters, parties, places
+from affray_saves.game_files import game_named
 from affray_saves.play import starting
 from affray_saves.play.starting import FightSetup
 
@@ -28,7 +29,7 @@ EARLIER_FIGHTS = 30
 
 class DemoDialog(Dialog):
     def __init__(self, route: routes.Demo) -> None:
-        first = which_game(lambda rules: routes.Live(starting.demo(rules)))
+        first = which_game(lambda rules: routes.Live(starting.demo(rules)), SHIPPED)
         super().__init__(routes.Ask("Demo", first))
 
 
@@ -42,7 +43,7 @@ class NewFightDialog(Dialog):
         elif route.party:
             first = self._which_encounter(FightSetup(route.party.game.name, party=route.party.name))
         else:
-            first = which_game(lambda rules: self._which_party(FightSetup(rules)))
+            first = which_game(lambda rules: self._which_party(FightSetup(game_named(rules).name)))
         super().__init__(routes.Ask("New fight", first, 2 if route.after or route.party else 1))
 
     def _line_up(self, setup: FightSetup) -> list[Line]:
@@ -62,7 +63,7 @@ class NewFightDialog(Dialog):
         answers = [
             answer(replace(setup, party=name), parties.title_of(name), "a party, as it now stands")
             for name in parties.names()
-            if parties.rules_of(name) in (None, game_named(setup.rules))
+            if _may_be_for(parties.rules_of(name), setup.rules)
         ]
         earlier = [
             (fight, fight.summary.players)
@@ -84,7 +85,8 @@ class NewFightDialog(Dialog):
         answer = partial(self._answer, then=self._which_title)
         answers = [
             answer(replace(setup, encounter=path), encounters.describe(path).title, "prepared")
-            for path in _for_this_game(places.encounters(), setup.rules)
+            for path in encounters.files()
+            if _may_be_for(encounters.rules_of(path), setup.rules)
         ]
         if not answers:
             return self._which_title(setup)
@@ -98,14 +100,13 @@ class NewFightDialog(Dialog):
 
         saved = starting.line_up(replace(setup, warnings=[]), self._config)
         title = saved.header.title if setup.encounter else _unused_title()
-        words = f"{TITLES[setup.rules]}: what is the fight called?"
+        words = f"{saved.history.game.title}: what is the fight called?"
         return Question(words, (), title, begin, previews.line_up(saved.history.now), "begin")
 
 
-def _for_this_game(folder: Path, rules: str) -> list[Path]:
+def _may_be_for(game: Game | None, rules: str) -> bool:
     """A file that cannot say is offered, so that its preview can say what is wrong."""
-    paths = places.files_in(folder, places.SUFFIX, *encounters.SPREADSHEETS)
-    return [path for path in paths if encounters.rules_of(path) in (None, game_named(rules))]
+    return game is None or game.name == rules
 
 
 def _unused_title() -> str:

@@ -10,9 +10,9 @@ from affray.routes import Question
 from affray.screens.browser import Browser
 from affray.screens.dialog import which_game
 from affray_rules.errors import Refusal
-from affray_rules.games import TITLES, game_named
 from affray_rules.text import Line, bad, dim, line, strong, warn
 from affray_saves import parties, places
+from affray_saves.game_files import game_named
 from affray_saves.play import party_records
 from affray_saves.play.party_records import Party
 from affray_saves.play.party_session import PartySession
@@ -54,7 +54,7 @@ class PartiesScreen(Browser[str]):
             }
         return {
             "name": line(strong(party.title)),
-            "game": line(TITLES[party.game.name]),
+            "game": line(party.game.title),
             "fights": line(str(len(party.fights))),
             "members": line(dim(", ".join(one.name for one in party.saved.history.now))),
         }

@@ -11,7 +11,6 @@ from affray.screens.fight import FightScreen
 from affray.screens.live import LiveScreen
 from affray_rules import disputes
 from affray_rules.errors import Refusal
-from affray_rules.games import TITLES
 from affray_rules.text import Line, bad, counted, dim, good, joined, line, strong, warn
 from affray_rules.words import quote
 
@@ -31,7 +30,7 @@ class PartyScreen(LiveScreen):
     def header(self, width: int) -> tuple[Line, Line]:
         party, unsaved = self._party, self.session.file.unsaved
         state = bad(f"{counted(unsaved, 'step')} NOT SAVED") if unsaved else good("saved")
-        title = joined([strong(party.title), TITLES[party.game.name]])
+        title = joined([strong(party.title), party.game.title])
         return title, joined([counted(len(party.fights), "fight"), state])
 
     def _offers(self, **words: str) -> Line:

@@ -15,7 +15,6 @@ from affray.prompts.prompt import Prompt, TextPrompt
 from affray.screens.fight import FightScreen
 from affray.widgets.lines import LEFT_BUTTON
 from affray_rules.errors import Refusal, quoted
-from affray_rules.games import TITLES
 from affray_rules.text import Line, accent, dim, joined, line, plain, strong
 from affray_rules.words import unaccented
 from affray_saves.play import starting
@@ -49,7 +48,7 @@ class ReviewScreen(FightScreen):
         )
 
     def header(self, width: int) -> tuple[Line, Line]:
-        title = joined([strong(self._saved.header.title), TITLES[self._history.game.name]])
+        title = joined([strong(self._saved.header.title), self._history.game.title])
         mode = accent("playing" if self._playing else "review")
         return title, joined([mode, f"step {self.step} of {self._history.position}"])
 

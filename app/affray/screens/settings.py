@@ -10,10 +10,11 @@ from affray.routes import Answer, Question
 from affray.screens.browser import Browser
 from affray.sheet_draft import as_text
 from affray_rules.dice.sources import DICE_MODES, DiceMode
-from affray_rules.games import TITLES, game_named
+from affray_rules.errors import Refusal
 from affray_rules.language.shapes import shapes
 from affray_rules.text import Line, accent, dim, line, strong
-from affray_saves import config, places
+from affray_saves import config, game_files, places
+from affray_saves.game_files import game_named
 from affray_saves.play.commands import MODES
 
 
@@ -27,7 +28,10 @@ class Setting(NamedTuple):
 
 
 def _house_rules(rules: str, given: config.Config) -> list[Setting]:
-    model = game_named(rules).settings
+    try:
+        model = game_named(rules).settings
+    except Refusal:  # New fight says what is wrong with its file.
+        return []
     usual = model().written()
     values = usual | given.settings.get(rules, {})
     return [
@@ -58,18 +62,22 @@ class SettingsScreen(Browser[Setting]):
         return [
             Setting("", "dice", given.dice, usual.dice, f"Who rolls: {MODES[given.dice]}"),
             Setting("", "theme", self.app.theme, usual.theme, "The colours of every screen"),
-            *(setting for rules in TITLES for setting in _house_rules(rules, given)),
+            *(
+                setting
+                for rules in game_files.everything()
+                for setting in _house_rules(rules, given)
+            ),
         ]
 
     def identity(self, item: Setting) -> object:
         return item.rules, item.key
 
     def words(self, item: Setting) -> str:
-        return f"{item.key} {TITLES.get(item.rules, '')} {item.about}"
+        return f"{item.key} {game_files.title_of(item.rules)} {item.about}"
 
     def row(self, item: Setting) -> dict[str, Line]:
         return {
-            "game": line(dim(TITLES.get(item.rules, "all"))),
+            "game": line(dim(game_files.title_of(item.rules) or "all")),
             "setting": line(strong(item.key.replace("_", " "))),
             "value": line(
                 (item.value or "none") if item.value == item.usual else accent(item.value)

@@ -24,7 +24,7 @@ def about_a_fight(saved: Saved, words: Sequence[str]) -> list[Line]:
     if not words:
         if fight.ended:
             raise Refusal("The fight is over, so no roll is coming. Ask about a command instead.")
-        what, odds, choices = preview(fight)
+        what, odds, choices, _ = preview(fight)
         return [what, odds, *moves_table(list(choices), 80)]
     text = words[0] if len(words) == 1 else " ".join(map(quote, words))
     call = parse(text, commands_of(fight.game), fight, UserLibrary(fight.game))

@@ -52,6 +52,6 @@ def forecast(
         ),
         f"Rounds, mean {total.mean_rounds:.1f}": forecasting.lengths(total, 50, 15),
         "Each combatant, on average": columns(fates, width, numbers=range(1, 6), space=4),
-        "Tactics assumed": [line(f"- {tactic}") for tactic in fight.game.tactics],
+        "Tactics assumed": [line(f"- {tactic}") for tactic in forecasting.assumed(fight)],
     }
     output.show([row for title, rows in sections.items() for row in ((), line(title), *rows)][1:])

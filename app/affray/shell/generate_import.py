@@ -23,10 +23,10 @@ def generate(name: str, calling: str, kindred: str, seed: int | None) -> None:
     from affray_rules.dice.sources import RandomDice
     from affray_rules.engine.draft import Draft
     from affray_rules.engine.fight import Fight
-    from affray_rules.games import game_named
     from affray_rules.language.library import Library
     from affray_rules.words import quote
     from affray_saves.documents import storable
+    from affray_saves.game_files import game_named
     from affray_saves.writing import hand_style
 
     game = game_named("tnt")
@@ -50,8 +50,8 @@ def generate(name: str, calling: str, kindred: str, seed: int | None) -> None:
 @encoding_option
 def import_file(file: str, rules: str, encoding: str) -> None:
     """Copy the combatants of a roster or an encounter into your library."""
-    from affray_rules.games import game_named
     from affray_saves import encounters, libraries
+    from affray_saves.game_files import game_named
 
     path = places.locate(file, places.encounters())
     encounter = encounters.load(path, game_named(rules) if rules else None, encoding)

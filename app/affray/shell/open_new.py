@@ -37,8 +37,8 @@ def _new_on_screen(setup: "FightSetup", path: Path | None = None) -> None:
 @click.command()
 @click.argument("rules", default="terrisi")
 def demo(rules: str) -> None:
-    """Open a fight that is ready to play: terrisi, tnt or freeform."""
-    from affray_rules.games import game_named
+    """Open a fight that is ready to play: terrisi, tnt, 5e, old-school or freeform."""
+    from affray_saves.game_files import game_named
     from affray_saves.play import starting
 
     game_named(rules)
@@ -67,7 +67,7 @@ def open_file(file: str, rules: str, encoding: str) -> None:
 
 @click.command()
 @click.argument("fight")
-@click.option("--rules", default="", help="terrisi (the default), tnt or freeform.")
+@click.option("--rules", default="", help="A game's name, or its file. The default is terrisi.")
 @click.option("--from", "encounter", help="An encounter file, or a CSV roster.")
 @click.option("--after", help="Bring the player characters from this earlier fight.")
 @click.option("--party", default="", help="Bring this named party, as it now stands.")

@@ -19,9 +19,9 @@ def party(name: str, rules: str, as_json: bool, encoding: str, commands: tuple[s
     Then print its members.
     """
     from affray.panes.members import member_rows
-    from affray_rules.games import game_named
     from affray_rules.readers.state import members_state
     from affray_saves import parties
+    from affray_saves.game_files import game_named
     from affray_saves.play import party_records
     from affray_saves.play.party_session import PartySession
 

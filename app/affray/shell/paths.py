@@ -23,6 +23,7 @@ def paths() -> None:
         "encounters": places.encounters(),
         "parties": places.parties(),
         "library": places.library(),
+        "games": places.games(),
         "demos": places.demos(),
         "config": places.config(),
         "error log": places.error_log(),

@@ -16,7 +16,7 @@ from affray_rules.language.library import Library
 from affray_rules.language.shapes import key_for
 from affray_rules.language.slots import Choice, Number, Option, Rest, Scope, ToRoll, Who
 from affray_rules.text import Line, joined
-from affray_rules.words import split, whole_number
+from affray_rules.words import folded, split, whole_number
 
 Roller = Callable[[ToRoll], int]
 
@@ -44,6 +44,8 @@ def _terms(fight: Fight, library: Library, name: str, text: str, roll: Roller) -
         raise Refusal(f"The condition needs a name before its rounds, as in: prone {name}.")
     scope, game = Scope(fight, library, text, split(text)), fight.game
     condition, rounds, counted_from = Condition(name=name), 0, ""
+    if usual := game.conditions.get(folded(name)):
+        condition = condition.replace(modifiers=usual.modifiers)
     while scope.words:
         word = scope.words.pop(0).text
         stat = key_for(game.sheet, word)
@@ -57,6 +59,8 @@ def _terms(fight: Fight, library: Library, name: str, text: str, roll: Roller) -
             rounds = number
         elif stat == "from":
             counted_from = _whose(scope, "whose turn the rounds count from: `2 from WHO`")
+        elif stat == "while" and game.sustaining:
+            condition = condition.replace(held_by=_whose(scope, "who keeps it up: `while WHO`"))
         elif stat == "until":
             edge = scope.words.pop(0).text.casefold() if scope.words else ""
             usage = "`until start WHO` or `until end WHO`"
@@ -97,9 +101,9 @@ def _when_it_ends(
 
 
 def _conditions_in_use(scope: Scope) -> list[Option]:
-    return [
-        Option(name) for name in sorted({c.name for one in scope.fight for c in one.conditions})
-    ]
+    usual = scope.fight.game.conditions
+    in_use = {c.name for one in scope.fight for c in one.conditions if folded(c.name) not in usual}
+    return [*map(Option, sorted(in_use)), *(Option(name, it.about) for name, it in usual.items())]
 
 
 @command(
@@ -124,6 +128,10 @@ def condition(
     draft: Draft, library: Library, people: list[Combatant], name: str, text: str
 ) -> None:
     terms = _terms(draft.fight, library, name, text, lambda dice: dice.rolled(draft))
+    if tag := terms.condition.held_by:
+        holder, sustaining = draft.fight[tag], draft.fight.game.sustaining
+        if not holder.has(sustaining):
+            impose(draft, holder, Condition(name=sustaining))
     for one in people:
         impose(draft, one, terms.for_one(draft.fight, one))
 

@@ -95,14 +95,16 @@ class TableDice:
 
 
 class RerollDice:
-    """For a reroll: what was typed stands for as long as the same rolls come up."""
+    """What was typed, or with `all_stand` every throw, stands while the same rolls come up."""
 
-    def __init__(self, fresh: DiceSource, before: Sequence[tuple[str, Pool, Throw]]) -> None:
-        self._fresh, self._before = fresh, list(before)
+    def __init__(
+        self, fresh: DiceSource, before: Sequence[tuple[str, Pool, Throw]], all_stand: bool = False
+    ) -> None:
+        self._fresh, self._before, self._all_stand = fresh, list(before), all_stand
 
     def throw(self, request: Request) -> Throw:
         for place, (who, pool, throw) in enumerate(self._before):
             if (who, pool) == (request.who, request.roll.pool):
                 del self._before[place]
-                return throw if throw.typed else self._fresh.throw(request)
+                return throw if throw.typed or self._all_stand else self._fresh.throw(request)
         return self._fresh.throw(request)

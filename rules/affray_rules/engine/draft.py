@@ -15,6 +15,11 @@ from affray_rules.engine.fight import GM, C_co, Combatant, Fight
 from affray_rules.errors import Refusal
 
 
+class LastStep(NamedTuple):
+    events: tuple[Event, ...]
+    decide: Callable[["Draft"], None]
+
+
 class Total(NamedTuple):
     amount: int
     natural: int  # What the first dice came to by themselves.
@@ -30,7 +35,7 @@ class Draft(Generic[C_co]):
         self.fight, self.source = fight, source
         self.events: list[Event] = []
         # For a command that has the last step decided again: the draft is then of the fight before.
-        self.last_step: Callable[[Draft], None] | None = None
+        self.last_step: LastStep | None = None
 
     def emit(self, event: Event) -> None:
         self.events.append(event)

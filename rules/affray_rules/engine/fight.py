@@ -74,11 +74,19 @@ class Condition(Model):
     last_round: int = 0
     edge: Literal["start", "end"] | None = None
     of: str = ""  # Whose turn's edge ends it: their next, or with `last_round`, that round's.
+    held_by: str = ""  # It also ends when they stop keeping it up.
 
     def effects(self) -> str:
         return ", ".join(f"{stat} {amount:+}" for stat, amount in self.modifiers.items())
 
     def ending(self, names: Names) -> str:
+        if self.held_by:
+            at_most = (
+                f", {self.replace(held_by='').ending(names)}"
+                if self.edge or self.last_round
+                else ""
+            )
+            return f"while {names(self.held_by)} keeps it up{at_most}"
         if self.edge:
             in_round = f" in round {self.last_round}" if self.last_round else ""
             return f"until the {self.edge} of {names(self.of)}'s turn{in_round}"
@@ -190,6 +198,7 @@ class Fight(Generic[C_co]):
     disturbed: bool = False  # Since then, someone's health or conditions have changed.
     delays: tuple[tuple[str, str], ...] = ()
     rolls: dict[str, int] = field(default_factory=dict)
+    marks: frozenset[str] = frozenset()  # What its game has noted as having happened.
     salt: int = 0
     verdict: str = ""
     winner: str | None = None  # Empty when the fight is decided and nobody won.

@@ -1,11 +1,14 @@
-"""The seam between the engine and a game. Freeform is the smallest thing that fits it."""
+"""The seam between the engine and a game."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from importlib import import_module
 from importlib.resources import files
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple
+
+import tomli
 
 from affray_rules.engine.columns import DEALT, TAKEN, Column
 from affray_rules.engine.draft import Draft
@@ -28,6 +31,7 @@ class Preview(NamedTuple):
     what: Line
     odds: Line = ()
     choices: Sequence[Row] = ()  # A heading, then one row for each move.
+    odds_first: bool = False  # Where the choices do not fit, the odds matter more.
 
 
 class Figure(NamedTuple):
@@ -45,6 +49,11 @@ class Panel(NamedTuple):
     title: str
     figures: Sequence[Figure]
     instead_of: tuple[str, ...] = ()  # The sheet's fields that it has put into better words.
+
+
+class NamedCondition(NamedTuple):
+    about: str
+    modifiers: dict[str, int]
 
 
 class Panes(ABC, Generic[C]):
@@ -91,6 +100,12 @@ class Game(ABC, Generic[C]):
     """How the suggested orders play. A game with none cannot be forecast."""
     summary_columns: Sequence[Column] = (DEALT, TAKEN)
     announces_turns = False
+    conditions: Mapping[str, "NamedCondition"] = {}
+    """Those that it offers by name."""
+    sustaining = ""
+    """The condition, if any, that someone has while they keep up others."""
+    source = ""
+    """The text of a user's game file, of which each save keeps a copy."""
 
     # The round.
 
@@ -110,6 +125,27 @@ class Game(ABC, Generic[C]):
 
     def open_round(self, draft: Draft[C]) -> None:
         """After the round has begun."""
+
+    def turn_began(self, draft: Draft[C], one: C) -> None:
+        """It may yet be taken back, so nothing is rolled here."""
+
+    def after_change(self, draft: Draft[C]) -> None:
+        """After each command or beat, and perhaps more often."""
+
+    def play_unasked(self, draft: Draft[C]) -> None:
+        """Before each beat of a forecast: what at the table would wait for the GM's word."""
+
+    def cannot_forecast(self, fight: Fight[C]) -> str:
+        """Why a forecast of this fight would mean nothing, if so."""
+        return ""
+
+    def left_out(self, fight: Fight[C]) -> list[str]:
+        """What a forecast of this fight leaves out, beyond what `tactics` says of all."""
+        return []
+
+    def aimed_at(self, fight: Fight[C], one: C) -> str:
+        """The tag of whoever they would attack next."""
+        return ""
 
     def close_round(self, draft: Draft[C]) -> None:
         """Before the round's conditions end."""
@@ -168,17 +204,30 @@ class Game(ABC, Generic[C]):
         """The name of its folder, which is what saves and encounters call it."""
         return self._package.rpartition(".")[2]
 
+    @cached_property
+    def title(self) -> str:
+        title: str = import_module(self._package).TITLE
+        return title
+
     @property
     def _package(self) -> str:
         return type(self).__module__.rpartition(".")[0]
 
-    def __reduce__(self) -> tuple[object, tuple[str]]:
+    def __reduce__(self) -> tuple[object, tuple[str, ...]]:
         # There is one of each game, also in the processes that a forecast starts.
         return resolve_name, (f"{type(self).__module__}:GAME",)
 
     def data(self, file: str) -> str:
         """A file that ships in the game's folder."""
         return (files(self._package) / file).read_text(encoding="utf-8")
+
+    def built_in(self) -> list[Raw]:
+        """The documents of its own library. Later ones lie over earlier ones."""
+        return [tomli.loads(self.data("library.toml"))]
+
+    def reference(self) -> str:
+        """Its rules in short, as Markdown."""
+        return self.data("reference.md")
 
     @cached_property
     def shelves(self) -> dict[str, type[LibraryEntry]]:

@@ -54,6 +54,9 @@ class Model(BaseModel):
     LASTING: ClassVar[frozenset[str]] = frozenset()
     """Those of them that `set` changes for good, as long as nothing is spent."""
 
+    SHORTHAND: ClassVar[str] = ""
+    """The key that is meant when a bare value stands for the whole table."""
+
     @classmethod
     def completed(cls, raw: Raw) -> Raw:
         """Fill in the fields that today's rules work out from the others, as a sheet is entered."""
@@ -145,6 +148,10 @@ class Sheet(LibraryEntry):
     def fresh(self) -> Self:
         """Unhurt and rested, with gear as new."""
         return self.replace(**dict.fromkeys(("hurt", *self.SPENT.values()), 0))
+
+    def without_loose_ends(self) -> Self:
+        """With nothing that names gear that is gone."""
+        return self
 
     def pattern(self) -> Self:
         """What another of the same kind is made from."""

@@ -44,6 +44,9 @@ class DeclaringGame(Game[C]):
     def makes_headway(self, fight: Fight[C], one: C) -> bool:
         """Whether they can still bring the end any nearer, with the order that they have."""
 
+    def aimed_at(self, fight: Fight[C], one: C) -> str:
+        return intended(fight, one).aimed_at
+
     def stalemate(self, fight: Fight[C]) -> str:
         moving = any(self.makes_headway(fight, one) for one in fight if one.standing)
         return "" if moving else "with these orders, nobody can be hurt"

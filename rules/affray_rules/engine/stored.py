@@ -34,6 +34,15 @@ def from_save(model: type[M], raw: Raw) -> M:
     return model.model_construct(**values)
 
 
+def fits(model: type[Model], key: str, value: object) -> bool:
+    """Whether the model has such a field, of this value's shape."""
+    try:
+        _fields(model)[key][1](value)
+    except (KeyError, ValueError):
+        return False
+    return True
+
+
 @cache
 def _fields(model: type[Model]) -> dict[str, tuple[str, Reader, bool]]:
     return {

@@ -71,6 +71,12 @@ def play_beat(draft: Draft) -> None:
         raise Refusal("Nobody is left to act. Add someone, or end the fight.")
     if fight.turn != ROUND_END:
         fight.game.play(draft, fight.turn)
+    finish_beat(draft)
+
+
+def finish_beat(draft: Draft) -> None:
+    fight = draft.fight
+    fight.game.after_change(draft)
     if not pending(fight) and anyone_left(fight):
         _turn_the_round(draft)
     settle(draft)
@@ -79,6 +85,7 @@ def play_beat(draft: Draft) -> None:
 def settle(draft: Draft) -> None:
     """After any change: announce the result, and see that the turn is with someone who has one."""
     fight = draft.fight
+    fight.game.after_change(draft)
     if not fight.running:
         return
     lost_the_last_turn = fight.under_way and fight.active and not fight.active.standing
@@ -122,7 +129,10 @@ def begin_turn(draft: Draft, one: Combatant) -> bool:
         return False
     begins = not one.began
     draft.emit(TurnBegan(who=one.tag, announced=draft.fight.game.announces_turns))
-    return begins and expire_at(draft, "start", one)
+    ended_one = begins and expire_at(draft, "start", one)
+    if begins:
+        draft.fight.game.turn_began(draft, one)
+    return ended_one
 
 
 def as_turn_begins(fight: Fight[C], tags: list[str]) -> Fight[C]:

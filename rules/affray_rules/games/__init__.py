@@ -1,32 +1,83 @@
-"""The games that Affray knows: each folder here is one. Its rules are imported when it is played.
+"""The games that ship with Affray: each is a folder here, with Python or with a `game.toml`.
 
-The modules beside the folders hold what several games share.
+`from_file` plays any game that a file describes. The modules beside the folders hold what several
+games share. A game's rules are imported when it is played.
 """
 
+from functools import cache
 from importlib import import_module
-from pkgutil import iter_modules
+from importlib.resources import files
+from typing import NamedTuple
+
+import tomli
 
 from affray_rules.engine.game import Game
+from affray_rules.engine.model import Raw
 from affray_rules.errors import Refusal, hint, quoted
 
-_FOUND = {
-    module.name: import_module(f"{__name__}.{module.name}")
-    for module in iter_modules(__path__)
-    if module.ispkg
-}
-_IN_ORDER = sorted(_FOUND, key=lambda name: _FOUND[name].PLACE)
-TITLES: dict[str, str] = {name: _FOUND[name].TITLE for name in _IN_ORDER}
-BLURBS: dict[str, str] = {name: _FOUND[name].BLURB for name in _IN_ORDER}
+FIRST, LAST = ("terrisi", "tnt"), ("freeform",)
 
 
-def game_named(name: str) -> Game:
-    """Find a game by its folder's name, its title, or another name that it answers to."""
+class Shipped(NamedTuple):
+    title: str
+    about: str
+    also_called: tuple[str, ...] = ()
+    text: str = ""  # Of its file, if it has one.
+
+
+def _shipped() -> dict[str, Shipped]:
+    found = {}
+    for folder in files(__name__).iterdir():
+        if (file := folder / "game.toml").is_file():
+            text = file.read_text(encoding="utf-8")
+            top = tomli.loads(text.partition("\n[")[0])
+            found[folder.name] = Shipped(top["title"], top["about"], text=text)
+        elif (folder / "demo.toml").is_file():
+            package = import_module(f"{__name__}.{folder.name}")
+            found[folder.name] = Shipped(
+                package.TITLE, package.BLURB, getattr(package, "ALSO_CALLED", ())
+            )
+    order = sorted(found, key=lambda name: (name not in FIRST, name in LAST, name))
+    return {name: found[name] for name in order}
+
+
+SHIPPED = _shipped()
+TITLES = {name: each.title for name, each in SHIPPED.items()}
+FROM_FILES = [name for name, each in SHIPPED.items() if each.text]
+
+
+def shipped_name(word: str) -> str:
+    """By its folder's name, its title, or another name that it answers to. Empty if none does."""
     known = {
-        word.casefold(): key
-        for key, package in _FOUND.items()
-        for word in (package.TITLE, *getattr(package, "ALSO_CALLED", ()))
-    } | {key: key for key in _FOUND}
-    if (key := known.get(name.strip().casefold())) is None:
-        raise Refusal(f"There are no rules called {quoted(name)}. {hint(name, TITLES)}")
-    game: Game = import_module(f"{__name__}.{key}.game").GAME
+        other.casefold(): name
+        for name, each in SHIPPED.items()
+        for other in (each.title, *each.also_called, name)
+    }
+    return known.get(word.strip().casefold(), "")
+
+
+def game_named(word: str) -> Game:
+    """One of the games that ship with Affray."""
+    if not (name := shipped_name(word)):
+        raise Refusal(f"There are no rules called {quoted(word)}. {hint(word, TITLES)}")
+    return _game(name)
+
+
+@cache
+def _game(name: str) -> Game:
+    if SHIPPED[name].text:
+        return _read(name, tomli.loads(SHIPPED[name].text), "")
+    game: Game = import_module(f"{__name__}.{name}.game").GAME
     return game
+
+
+@cache
+def game_from_text(name: str, text: str) -> Game:
+    """A user's game. The text has to be TOML. Its problems are raised all together."""
+    return _read(name, tomli.loads(text), text)
+
+
+def _read(name: str, document: Raw, source: str) -> Game:
+    from affray_rules.games.from_file.reading import read_game
+
+    return read_game(name, document, source, FROM_FILES)

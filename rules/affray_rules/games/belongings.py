@@ -97,7 +97,7 @@ def _relist(draft: Draft, one: Combatant, key: str, things: list[Thing], why: st
         for each in (_on_list(one.sheet, key), things)
     )
     sheet = one.sheet.replace(**{key: tuple(thing.entry or thing.name for thing in things)})
-    sheet, hands = _hands_settled(one.sheet, sheet)
+    sheet, hands = _hands_settled(one.sheet, sheet.without_loose_ends())
     # Not by `rewrite`, which would take a namesake for the piece that went, and adjust its wear.
     change = f"{why}; {key} {old} → {new}{hands}"
     draft.emit(Edited(who=one.tag, sheet=sheet.written(), change=change))

@@ -21,7 +21,7 @@ def _weapons(scope: Scope) -> list[Option]:
     own = [*options_from(scope.subject.sheet.weapons), Option(FISTS)]
     carried = {option.word for option in own}
     others = [option for option in on_shelf("weapon")(scope) if option.word not in carried]
-    return own + [Option(name, f"pick up · {about}") for name, about in others]
+    return own + [Option(other.word, f"pick up · {other.about}") for other in others]
 
 
 @command(

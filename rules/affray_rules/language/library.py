@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
-import tomli
-
 from affray_rules import limits
 from affray_rules.engine.game import Game
 from affray_rules.engine.model import LibraryEntry, Model, Raw
@@ -53,7 +51,7 @@ class Library:
         shelves: dict[str, dict[str, list[WrittenEntry]]] = {
             shelf: {} for shelf in self.game.shelves
         }
-        built_in = written_entries(self.game, tomli.loads(self.game.data("library.toml")))
+        built_in = (e for each in self.game.built_in() for e in written_entries(self.game, each))
         for written_entry in (*built_in, *self._own()):
             shelves[written_entry.shelf].setdefault(squashed(written_entry.name), []).append(
                 written_entry

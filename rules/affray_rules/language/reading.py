@@ -55,7 +55,11 @@ def no_library(model: type[LibraryEntry], name: str) -> Raw:
 
 
 def read(
-    model: type[M], raw: object, lookup: Lookup = no_library, before: Model | None = None
+    model: type[M],
+    raw: object,
+    lookup: Lookup = no_library,
+    before: Model | None = None,
+    context: object = None,
 ) -> M:
     """Read what someone wrote. An edit of `before` is not refused for a fault that it had."""
     reader = _Reader(lookup)
@@ -63,7 +67,7 @@ def read(
     if tidy is UNREADABLE:
         raise Problems(reader.problems)
     try:
-        result = model.model_validate(tidy)
+        result = model.model_validate(tidy, context=context)
     except ValidationError as error:
         reader.add_unless_known(error.errors())
     if not reader.problems:
@@ -151,6 +155,8 @@ class _Reader:
         return model.completed(tidy)
 
     def _from_library(self, model: type[Model], raw: object) -> Raw:
+        if model.SHORTHAND and not isinstance(raw, dict):
+            return {model.SHORTHAND: raw}
         if isinstance(raw, str) and "name" in shapes(model):
             return (
                 self.lookup(model, raw) if issubclass(model, LibraryEntry) else model.from_text(raw)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from affray_rules import limits
@@ -18,7 +19,11 @@ CHANGES_DAMAGE = re.compile(r"(?i)\b(crit(ical)?|resist\w*|vulnerable|immune|[0-
 
 class Option(NamedTuple):
     word: str
-    about: str = ""
+    says: str | Callable[[], str] = ""  # Of a long list, only the rows in view are put in words.
+
+    @property
+    def about(self) -> str:
+        return self.says if isinstance(self.says, str) else self.says()
 
 
 @dataclass
@@ -80,6 +85,9 @@ class Who(Slot):
     absent: bool = False
     other: str = ""  # A word that may stand here instead, such as `gm`.
     likely: Callable[[Scope], list[Combatant]] | None = None  # Whom a key offers, best first.
+
+    def asks_for_several(self, scope: Scope) -> bool:
+        return self.many
 
     def candidates(self, fight: Fight) -> list[Combatant]:
         return [one for one in fight.everyone.values() if one.present != self.absent]
@@ -238,8 +246,13 @@ def among(*words: str) -> Callable[[Scope], list[Option]]:
 
 def on_shelf(shelf: str) -> Callable[[Scope], list[Option]]:
     def offer(scope: Scope) -> list[Option]:
-        library = scope.library
-        return [Option(name, library.entry(shelf, name).summary()) for name in library.names(shelf)]
+        def summary(name: str) -> str:
+            try:
+                return scope.library.entry(shelf, name).summary()
+            except Refusal as refusal:
+                return str(refusal).splitlines()[0]
+
+        return [Option(name, partial(summary, name)) for name in scope.library.names(shelf)]
 
     return offer
 

@@ -113,7 +113,7 @@ def _character(fight: Fight, one: Combatant, players: bool) -> Character:
                 single.append((field, _figure(one, key, field)))
         if "name" in group.keys:
             who += [figure for _, figure in single]
-        elif not group.folded and all(field.shape.kind == "number" for field, _ in single):
+        elif not group.folded and all(isinstance(field.value, int) for field, _ in single):
             scores.append(Panel(group.title, [figure for _, figure in single]))
         else:
             other += [figure for field, figure in single if field.value or not _is_usual(field)]

@@ -56,6 +56,8 @@ def check_playable(fight: Fight) -> None:
         raise Refusal("This fight is already decided, so there is nothing to forecast.")
     if len({one.side for one in fight if one.standing}) < 2:
         raise Refusal("A forecast needs someone standing on each of two sides.")
+    if reason := fight.game.cannot_forecast(fight):
+        raise Refusal(reason)
 
 
 def play_out(start: Fight, seed: str) -> Fight:
@@ -69,7 +71,9 @@ def play_out(start: Fight, seed: str) -> Fight:
         turns.open_round(draft)
     turns.settle(draft)
     while fight.winner is None and fight.round <= start.round + MOST_ROUNDS:
-        turns.play_beat(draft)
+        fight.game.play_unasked(draft)
+        if fight.winner is None:
+            turns.play_beat(draft)
         draft.events.clear()
     return fight
 

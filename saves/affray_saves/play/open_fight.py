@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from affray_rules import limits
 from affray_rules.decide import Decision, commands_of, decide, decision_of
 from affray_rules.dice.sources import DiceMode, DiceWanted, RerollDice, TableDice, WrongFaces
-from affray_rules.engine.draft import Draft
+from affray_rules.engine.draft import Draft, LastStep
 from affray_rules.engine.events.action import Rolled
 from affray_rules.engine.events.time import Rerolled
 from affray_rules.engine.fight import Fight
@@ -173,6 +173,19 @@ class OpenFight:
         lines = self._commit(step.command, draft, replacing=True)
         self._unspelt.append((history.steps[-1], decision))
         return lines
+
+    def revise(self, decision: Decision) -> list[Line]:
+        """Have a command decide the last step again, with the same dice, and take its place."""
+        history = self.history
+        step = history.steps[history.position]
+        if not history.position:
+            raise Refusal("There is no step to take again.")
+        thrown = [(e.who, e.pool, e.throw) for e in step.events if isinstance(e, Rolled)]
+        source = RerollDice(TableDice(self.saved.header.seed, "app", {}), thrown, all_stand=True)
+        draft = Draft(history.at(history.position - 1), source)
+        draft.last_step = LastStep(step.events, self._decision_of(step))
+        _decide(draft, decision)
+        return self._commit(step.command, draft, replacing=True)
 
     def offer(self, wanted: DiceWanted) -> str:
         """The faces that were typed for this roll before it was undone."""

@@ -114,7 +114,7 @@ def read(name: str, game: Game | None = None, encoding: str = "") -> Party:
         assert sheets is not None
         saved = _first_record(name, sheets, _earlier_fights(name, sheets, warnings), warnings)
     for wanted in (game, sheets and sheets.game):
-        if wanted not in (None, saved.history.game):
+        if wanted and wanted.name != saved.history.game.name:
             raise Refusal(
                 f"The party {name} plays {saved.header.rules}, not {wanted and wanted.name}."
             )
@@ -185,7 +185,8 @@ def _take_sheets(draft: Draft, sheets: Encounter, afresh: bool) -> None:
     if not afresh:
         join_unless_here(draft, sheets.combatants)
         return
-    written: Draft = Draft(Fight(sheets.game, draft.fight.settings), RandomDice())
+    # The same dice each time, so that rolled hit points hold still.
+    written: Draft = Draft(Fight(sheets.game, draft.fight.settings), RandomDice(sheets.title))
     join_unless_here(written, sheets.combatants)
     wanted = members.members_of(written.fight)
     for key in members.members_of(draft.fight) | wanted:
@@ -255,7 +256,7 @@ def _starts_with(sheets: Encounter, fight: Fight) -> bool:
         folded(sheet.name if count == 1 else f"{sheet.name} 1")
         for sheet, count in sheets.combatants
     }
-    return fight.game is sheets.game and bool(names) and names <= known
+    return fight.game.name == sheets.game.name and bool(names) and names <= known
 
 
 def _record_left_behind(sheets: Encounter) -> Path | None:
@@ -299,7 +300,7 @@ def _first_record(name: str, sheets: Encounter, listed: list[Listed], warnings: 
             last, listed = fight, listed[: place + 1]
             break
         last = last or fight
-    draft: Draft = Draft(Fight(game, game.settings()), RandomDice())
+    draft: Draft = Draft(Fight(game, game.settings()), RandomDice(sheets.title))
     draft.emit(Founded())
     chosen = members.chosen_settings(last.history.now) if last else {}
     draft.emit(
@@ -314,7 +315,7 @@ def _first_record(name: str, sheets: Encounter, listed: list[Listed], warnings: 
                     fight=each.header.identity, title=each.title, path=str(each.path.resolve())
                 )
             )
-    if last and last.history.game is not game:
+    if last and last.history.game.name != game.name:
         raise Refusal(f"The last fight of {name} is for {last.header.rules}, not {game.name}.")
     if last:
         carry_over(draft, last.history.now)
@@ -330,5 +331,11 @@ def _first_record(name: str, sheets: Encounter, listed: list[Listed], warnings: 
     history = History(game)
     history.add(members.LINE_UP, draft.events, draft.fight)
     title = last.party if last else name
-    header = Header(title=title, rules=game.name, seed=randbelow(2**53), created=datetime.now(UTC))
+    header = Header(
+        title=title,
+        rules=game.name,
+        game=game.source,
+        seed=randbelow(2**53),
+        created=datetime.now(UTC),
+    )
     return Saved(header, history, last.mode if last else "app", "")

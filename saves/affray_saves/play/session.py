@@ -91,6 +91,8 @@ class Session(OpenFight):
         if call.command.name not in commands_of(fight.game):
             said: list[Line] = call.command.run(self, *call.arguments())
             return said
+        if call.command.revises:
+            return self.revise(call.run)
         if self._is_behind:
             self._catch_up()
             return self.run(text, answers)

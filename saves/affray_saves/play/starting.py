@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from secrets import randbelow
 
-from affray_rules import limits
+from affray_rules import games, limits
 from affray_rules.commands.flow import start
 from affray_rules.decide import decide
 from affray_rules.dice.sources import TableDice
@@ -18,14 +18,14 @@ from affray_rules.engine.game import Game
 from affray_rules.engine.history import History
 from affray_rules.engine.model import Raw
 from affray_rules.errors import Refusal
-from affray_rules.games import game_named
-from affray_rules.members import LINE_UP, chosen_settings, members_of
+from affray_rules.members import LINE_UP, chosen_settings, for_game, members_of
 from affray_rules.words import pick
-from affray_saves import disk, encounters, loading, places
+from affray_saves import disk, encounters, loading, parties, places
 from affray_saves.config import Config
 from affray_saves.disk import AlreadyThere
 from affray_saves.documents import storable
 from affray_saves.encounters import Encounter
+from affray_saves.game_files import as_it_now_is, game_named
 from affray_saves.layout import MOST_BYTES, Header
 from affray_saves.play import party_records
 from affray_saves.play.joining import carry_over, join_unless_here
@@ -58,14 +58,18 @@ class FightSetup:
 def _header(game: Game, title: str, seed: int | None) -> Header:
     seed = randbelow(10**9) if seed is None else seed
     title = storable(title)[: limits.TEXT]
-    return Header(title=title, rules=game.name, seed=seed, created=datetime.now(UTC))
+    return Header(
+        title=title, rules=game.name, game=game.source, seed=seed, created=datetime.now(UTC)
+    )
 
 
 def line_up(setup: FightSetup, config: Config, for_good: bool = False) -> Saved:
     """The fight at step 0, not yet in any file. Only `for_good` writes its party's record."""
-    game = game_named(setup.rules) if setup.rules else None
     earlier = loading.load(setup.after) if setup.after else None
-    game = game or (earlier.history.game if earlier else None)
+    game = as_it_now_is(earlier.history.game) if earlier else None
+    if setup.rules:
+        played = game or (parties.rules_of(setup.party) if setup.party else None)
+        game = game_named(setup.rules, otherwise=played)
     party = party_records.read(setup.party, game, setup.encoding) if setup.party else None
     game = game or (party.game if party else None)
     if setup.encounter:
@@ -73,7 +77,7 @@ def line_up(setup: FightSetup, config: Config, for_good: bool = False) -> Saved:
     else:
         encounter = Encounter(game or game_named(DEFAULT_RULES))
     game = encounter.game
-    if earlier and earlier.history.game is not game:
+    if earlier and earlier.history.game.name != game.name:
         raise Refusal(f"The earlier fight is for {earlier.header.rules}, not {game.name}.")
     followed = party_records.name_for(earlier) if earlier else ""
     if not party and (name := encounter.party or followed):
@@ -86,7 +90,10 @@ def line_up(setup: FightSetup, config: Config, for_good: bool = False) -> Saved:
     )
     starting_sheets = party.file if party else None
     before = source.history.now if source else None
-    draft = _first_draft(encounter, config.settings.get(game.name, {}), starting_sheets, before)
+    seed = encounter.seed if setup.seed is None else setup.seed
+    header = _header(game, setup.title or encounter.title or "Untitled fight", seed)
+    defaults = config.settings.get(game.name, {})
+    draft = _first_draft(encounter, header.seed, defaults, starting_sheets, before)
     join_unless_here(draft, starting_sheets.combatants if starting_sheets else [])
     setup.warnings += [
         f"{name} comes from the party, so the encounter's sheet of that name is not used."
@@ -97,8 +104,6 @@ def line_up(setup: FightSetup, config: Config, for_good: bool = False) -> Saved:
         if here[name].present:
             draft.emit(Left(who=here[name].tag))
 
-    seed = encounter.seed if setup.seed is None else setup.seed
-    header = _header(game, setup.title or encounter.title or "Untitled fight", seed)
     mode = (
         source.mode if source and (source is earlier or (party and party.fights)) else config.dice
     )
@@ -122,15 +127,16 @@ def line_up(setup: FightSetup, config: Config, for_good: bool = False) -> Saved:
 
 def _agrees(earlier: Saved, party: Party) -> bool:
     now = members_of(party.saved.history.now)
-    return all(now.get(key) == member for key, member in members_of(earlier.history.now).items())
+    then = members_of(earlier.history.now)
+    return all(now.get(key) == for_game(member, party.game) for key, member in then.items())
 
 
 def _first_draft(
-    encounter: Encounter, defaults: Raw, party: Encounter | None, before: Fight | None
+    encounter: Encounter, seed: int, defaults: Raw, party: Encounter | None, before: Fight | None
 ) -> Draft:
     """With the settings, and whoever comes from the party or the fight before."""
     game = encounter.game
-    draft: Draft = Draft(Fight(game, game.settings()), TableDice(0, "app", {}))
+    draft: Draft = Draft(Fight(game, game.settings()), TableDice(seed, "app", {}))
     chosen = chosen_settings(before) if before else {}
     settings = defaults | (party.settings if party else {}) | chosen | encounter.settings
     kept = tuple(key for key in chosen if key not in encounter.settings)
@@ -163,9 +169,10 @@ def new_fight(setup: FightSetup, config: Config, path: Path | None = None) -> Se
 
 def demo(rules: str) -> Session:
     """Always the same dice, whatever the user's library and config say."""
-    encounter = encounters.demo(game_named(rules))
+    shipped = games.shipped_name(rules)
+    encounter = encounters.demo(games.game_named(shipped) if shipped else game_named(rules))
     header = _header(encounter.game, encounter.title, encounter.seed)
-    draft = _first_draft(encounter, {}, None, None)
+    draft = _first_draft(encounter, header.seed, {}, None, None)
     join_unless_here(draft, encounter.combatants)
     history = _begun_at(draft)
     draft = Draft(history.now.copy(), TableDice(header.seed, "app", {}))

@@ -161,17 +161,19 @@ class Struck(CombatantEvent):
     wounds: int
     stopped: int = 0
     spell: bool = False
+    critical: bool = False
 
     def tell(self, names: Names) -> Line:
         who = names(self.who)
-        head = f"{who} is hit" if self.by == GM or self.spell else f"{names(self.by)} hits {who}"
+        head = f"{who} is hit" if self.by == GM or self.spell else self.tell_players(names)
         if list(self.working.values()) == [self.wounds]:
             return line(f"{head} for ", strong(str(self.wounds)))
         total = strong(str(self.wounds)) if self.wounds else dim("no harm")
         return line(f"{head}: {worked(self.working)} = ", total)
 
     def tell_players(self, names: Names) -> str:
-        return "" if self.by == GM else f"{names(self.by)} hits {names(self.who)}"
+        hits = "critically hits" if self.critical else "hits"
+        return "" if self.by == GM else f"{names(self.by)} {hits} {names(self.who)}"
 
     def concerns(self) -> tuple[str, ...]:
         return self.who, self.by

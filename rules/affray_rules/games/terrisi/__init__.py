@@ -2,4 +2,3 @@
 
 TITLE = "Terrisi"
 BLURB = "pools of d6, armor that wears, fear and morale"
-PLACE = 1

@@ -3,4 +3,3 @@
 TITLE = "Tunnels & Trolls"
 ALSO_CALLED = ("T&T",)
 BLURB = "New Rules #2: percentile attacks"
-PLACE = 2

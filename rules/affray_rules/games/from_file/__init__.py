@@ -1,0 +1,1 @@
+"""The rules of any game that a file describes. `menu.py` is all that such a file can say."""

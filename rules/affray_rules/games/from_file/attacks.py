@@ -1,0 +1,179 @@
+"""Making attacks."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from affray_rules.dice.expression import Expression, Part, parse_dice
+from affray_rules.dice.pool import Pool
+from affray_rules.dice.terms import Sum, dice_alone
+from affray_rules.engine.conditions import impose
+from affray_rules.engine.draft import Draft
+from affray_rules.engine.events.action import Attacked, Missed
+from affray_rules.engine.fight import Condition
+from affray_rules.errors import Refusal
+from affray_rules.text import listed
+from affray_rules.words import folded
+
+from .counters import spend
+from .creature import Creature
+from .damage import Source, by_type, roll_damage, strike
+from .events import Aimed
+from .menu import AttackRule
+from .saving import make_save, take_or_save
+from .sheet import Attack
+from .trial import Outcome, Trial
+
+EDGES = {"advantage": 1, "disadvantage": -1, "flat": 0}
+
+
+class Manner(NamedTuple):
+    """What the GM says of one attack."""
+
+    edge: str = ""  # One of `EDGES`, which overrules what conditions give.
+    magic: bool = False
+
+
+def edge_of(one: Creature, target: Creature, manner: Manner) -> tuple[int, str]:
+    """Advantage (1) or disadvantage (-1), and why. With both, there is neither."""
+    if manner.edge:
+        return EDGES[manner.edge], manner.edge
+    causes = [(rule.attacks, name) for name, rule in one.effects() if rule.attacks]
+    causes += [
+        (rule.attacked, f"{target.name} is {name}")
+        for name, rule in target.effects()
+        if rule.attacked
+    ]
+    edge = sum({EDGES[kind] for kind, _ in causes})
+    return edge, ", ".join(f"{kind}: {why}" for kind, why in causes)
+
+
+def attack_trial(one: Creature, attack: Attack, target: Creature, manner: Manner) -> Trial | None:
+    """None in a game whose blows always land."""
+    rule = one.rules.attack
+    if not rule.roll:
+        return None
+    bonus = attack.bonus + one.modifier("attack")
+    roll, need = (one.works_out(each, target, bonus=bonus) for each in (rule.roll, rule.need))
+    if edge := edge_of(one, target, manner)[0]:
+        twice = (
+            Expression((Part(roll),))
+            .with_edge(-edge if rule.low else edge, lambda pool: True)
+            .whole
+        )
+        if twice == roll:
+            raise Refusal(f"{roll} has no single die to roll twice. Say flat, or use a modifier.")
+        roll = twice
+    return Trial(roll, need, rule.low)
+
+
+def verdict(rule: AttackRule, trial: Trial, outcome: Outcome) -> tuple[bool, bool]:
+    """Whether it hits, and whether critically."""
+    hits = trial.is_as_good(outcome.natural, rule.always_hits) or (
+        outcome.margin >= 0 and not trial.is_as_bad(outcome.natural, rule.always_misses)
+    )
+    return hits, hits and trial.is_as_good(outcome.natural, rule.critical)
+
+
+def damage_of(
+    one: Creature, attack: Attack, target: Creature, margin: int = 0
+) -> Expression | None:
+    if attack.damage is None:
+        return None
+    dice, adds = parse_dice(str(attack.damage)), one.rules.attack.adds
+    if attack.save:
+        return dice
+    if adds:
+        dice = dice.plus(one.works_out(adds, target, margin=max(0, margin)))
+    return dice.plus(more) if (more := one.modifier("damage")) else dice
+
+
+def dice_of_a_hit(damage: Expression, critical: str) -> dict[str, Sum]:
+    """By type. `critical` is what a critical hit does, if this is one."""
+
+    def doubled(pool: Pool) -> Sum:
+        return dice_alone(pool._replace(dice=2 * pool.dice, keep=2 * pool.keep))
+
+    def highest(pool: Pool) -> Sum:
+        return Sum((), pool._replace(explodes=False).bounds()[1])
+
+    if critical == "double":
+        return {kind: dice.combined("*", Sum((), 2)) for kind, dice in by_type(damage).items()}
+    return by_type(
+        damage.changed(highest if critical == "highest" else doubled) if critical else damage
+    )
+
+
+def _land(draft: Draft[Creature], attack: Attack, target: Creature) -> None:
+    if attack.condition and not target.gone:
+        rule = target.rules.condition.get(folded(attack.condition))
+        impose(
+            draft,
+            target,
+            Condition(name=attack.condition, modifiers=rule.modifiers if rule else {}),
+        )
+    if attack.note and not target.gone:
+        draft.remark(target, attack.note, "warn", depth=1)
+
+
+def _swing(
+    draft: Draft[Creature], one: Creature, attack: Attack, target: Creature, manner: Manner
+) -> None:
+    rule, trial = one.rules.attack, attack_trial(one, attack, target, manner)
+    why = edge_of(one, target, manner)[1] if trial else ""
+    how = f"attacks {target.name} with {attack.name}{why and f' ({why})'}"
+    draft.emit(Attacked(who=one.tag, target=target.tag, verb="attack", how=how))
+    outcome = trial.throw(draft, one, attack.name, target) if trial else Outcome(0, 0)
+    hits, critical = verdict(rule, trial, outcome) if trial else (True, False)
+    if not hits:
+        why = f": a natural {outcome.natural}" if outcome.margin >= 0 else ""
+        draft.emit(Missed(who=one.tag, target=target.tag, why=f"{one.name} misses{why}"))
+        return
+    amounts = {"": 0}
+    if damage := damage_of(one, attack, target, outcome.margin):
+        amounts = dict(
+            roll_damage(draft, one, dice_of_a_hit(damage, rule.critical_damage * critical))
+        )
+        first = next(iter(amounts))
+        amounts[first] = max(amounts[first], rule.least_damage)
+    strike(draft, target, amounts, Source(one, attack.magic or manner.magic, critical, aimed=True))
+    _land(draft, attack, target)
+
+
+def _force_saves(
+    draft: Draft[Creature],
+    one: Creature,
+    attack: Attack,
+    targets: Sequence[Creature],
+    manner: Manner,
+) -> None:
+    how = f"uses {attack.name} on {listed(target.name for target in targets)}"
+    draft.emit(Attacked(who=one.tag, target=targets[0].tag, verb="use", how=how))
+    damage = damage_of(one, attack, targets[0])
+    amounts = roll_damage(draft, one, by_type(damage)) if damage else {}
+    for target in targets:
+        passed = make_save(draft, target, attack.save or "", attack.dc)
+        take_or_save(
+            draft, target, passed, amounts, attack.half, Source(one, attack.magic or manner.magic)
+        )
+        if not passed:
+            _land(draft, attack, target)
+
+
+def make_attack(
+    draft: Draft[Creature],
+    one: Creature,
+    attack: Attack,
+    targets: Sequence[Creature],
+    manner: Manner,
+) -> None:
+    """One attack, at each of these, for one use of any counter."""
+    aim = one.standing_order.target if one.standing_order else ""
+    if targets[0].side != one.side and aim != targets[0].tag:
+        draft.emit(Aimed(who=one.tag, target=targets[0].tag))
+    if attack.save:
+        _force_saves(draft, one, attack, targets, manner)
+    else:
+        for target in targets:
+            _swing(draft, one, attack, target, manner)
+    if counter := one.sheet.counter_of(attack):
+        spend(draft, one, counter, attack.cost)

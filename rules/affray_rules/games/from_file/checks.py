@@ -1,0 +1,189 @@
+"""Checks, such as morale, concentration and death saves, and what calls for them."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from affray_rules.engine.conditions import impose
+from affray_rules.engine.draft import Draft
+from affray_rules.engine.events.action import StatusChanged
+from affray_rules.engine.events.time import ConditionEnded
+from affray_rules.engine.fight import Condition, Fight, Status
+from affray_rules.engine.harm import become, restore
+from affray_rules.engine.model import named
+
+from .counters import lower
+from .creature import Creature, rules_of
+from .events import Checked, Marked
+from .menu import STATUSES, Check
+from .trial import Outcome, Trial
+
+DOWN = ("dead", "dying", "unconscious")
+OF_A_SIDE = {"first death", "half down", "ally down"}
+
+
+def _given(one: Creature, check: Check, damage: int) -> dict[str, int]:
+    passes, failures = one.tallies.get(title(check), (0, 0))
+    return {"damage": damage, "rolls": passes + failures, "failures": failures}
+
+
+def title(check: Check) -> str:
+    return (
+        check.name
+        if check.name.endswith(("save", "check", "test", "roll"))
+        else f"{check.name} check"
+    )
+
+
+def trial_of(one: Creature, check: Check, damage: int = 0) -> Trial:
+    given = _given(one, check, damage)
+    return Trial(
+        one.works_out(check.roll, None, **given),
+        one.works_out(check.need, None, **given),
+        check.low,
+    )
+
+
+def applies(one: Creature, check: Check) -> bool:
+    """Whether its triggers are for them."""
+    return one.is_among(check.who) and (not check.only_if or one.has(check.only_if))
+
+
+def called_for(one: Creature, *triggers: str) -> list[Check]:
+    return [
+        check
+        for check in one.rules.check
+        if any(trigger in check.when for trigger in triggers) and applies(one, check)
+    ]
+
+
+def face(draft: Draft[Creature], one: Creature, *triggers: str, damage: int = 0) -> None:
+    """Roll each check that these call for, once, for as long as it leaves them as they were."""
+    status = one.status
+    for check in called_for(one, *triggers):
+        if one.status == status:
+            roll(draft, check, [one], damage)
+
+
+def roll(draft: Draft[Creature], check: Check, people: list[Creature], damage: int = 0) -> None:
+    trials = [(one, trial_of(one, check, damage)) for one in people]
+    shared = None
+    if check.by == "side" and people:
+        needs = {trial.need for _, trial in trials}
+        alike = min(needs).bonus if len(needs) == 1 and not min(needs).terms else None
+        shared = draft.total(None, check.name, trials[0][1].roll, alike, check.low)
+    for one, trial in trials:
+        if shared is None:
+            _settle(draft, one, check, trial, trial.throw(draft, one, check.name), damage)
+            continue
+        need = draft.total(None, "difficulty", trial.need).amount
+        # The dice are the side's, but each member adds what is their own.
+        total = shared._replace(amount=shared.amount - trials[0][1].roll.bonus + trial.roll.bonus)
+        why = f"{total.amount} against {need}"
+        _settle(draft, one, check, trial, trial.outcome(total, need), damage, why)
+
+
+def _settle(
+    draft: Draft[Creature],
+    one: Creature,
+    check: Check,
+    trial: Trial,
+    outcome: Outcome,
+    damage: int,
+    why: str = "",
+) -> None:
+    if trial.is_as_good(outcome.natural, check.revives_on) and one.health <= 0:
+        draft.emit(
+            Checked(
+                who=one.tag, check=title(check), passed=True, why=f"a natural {outcome.natural}"
+            )
+        )
+        restore(draft, one, 1 - one.health)
+        become(draft, one, "fighting")
+    elif trial.is_as_bad(outcome.natural, check.fails_twice_on):
+        count(draft, one, check, 2, f"a natural {outcome.natural} counts twice", damage)
+    else:
+        count(draft, one, check, int(outcome.margin < 0), why, damage)
+
+
+def count(
+    draft: Draft[Creature], one: Creature, check: Check, failed: int, why: str, damage: int = 0
+) -> None:
+    """Add a pass, or so many failures, and do what that comes to."""
+    given, (passes, failures) = _given(one, check, damage), one.tallies.get(title(check), (0, 0))
+    passes, failures = passes + (not failed), failures + failed
+    draft.emit(
+        Checked(
+            who=one.tag,
+            check=title(check),
+            passed=not failed,
+            why=why,
+            so_far=(passes, failures),
+            counts=check.failures > 1 or check.successes > 1,
+            nerve=check.fail in ("fled", "frozen"),
+        )
+    )
+    if not failed:
+        if passes >= check.successes:
+            _befall(draft, one, check.success)
+        return
+    for stat, amount in check.loses.items():
+        lost = draft.total(one, f"{stat} lost", one.works_out(amount, None, **given)).amount
+        lower(draft, one, stat, max(0, lost))
+    if failures >= check.failures:
+        if had := check.ends and named(one.conditions, check.ends):
+            draft.emit(ConditionEnded(who=one.tag, name=had.name))
+        _befall(draft, one, check.fail)
+
+
+def _befall(draft: Draft[Creature], one: Creature, fate: str | None) -> None:
+    if fate in STATUSES:
+        stable = one.status == "dying" and fate == "unconscious"
+        become(draft, one, cast("Status", fate), "stable" * stable)
+    elif fate:
+        impose(draft, one, Condition(name=fate))
+
+
+def fallen_and_all(fight: Fight[Creature], side: str) -> tuple[list[Creature], list[Creature]]:
+    members = [one for one in fight if one.side == side]
+    return [one for one in members if one.status in DOWN], members
+
+
+def face_losses(draft: Draft[Creature]) -> None:
+    """Once a command is done, each side that lost someone faces what that calls for, just once."""
+    fight = draft.fight
+    checks = [check for check in rules_of(fight).check if OF_A_SIDE & {*check.when}]
+    if not checks or fight.ended:
+        return
+    fell = (e.who for e in draft.events if isinstance(e, StatusChanged) and e.status in DOWN)
+    for side in dict.fromkeys([fight[tag].side for tag in fell]):
+        fallen, members = fallen_and_all(fight, side)
+        reached = {f"ally down/{one.tag}": "ally down" for one in fallen}
+        if any(one.status == "dead" for one in fallen):
+            reached[f"first death/{side}"] = "first death"
+        if 2 * len(fallen) >= len(members):
+            reached[f"half down/{side}"] = "half down"
+        wanted = {trigger for check in checks for trigger in check.when}
+        new = {
+            m: trigger
+            for m, trigger in reached.items()
+            if m not in fight.marks and trigger in wanted
+        }
+        if new:
+            draft.emit(Marked(marks=tuple(new)))
+        for check in checks:
+            if triggers := [trigger for trigger in check.when if trigger in new.values()]:
+                _side_faces(draft, check, members, triggers)
+
+
+def _side_faces(
+    draft: Draft[Creature], check: Check, members: list[Creature], why: Sequence[str]
+) -> None:
+    if check.who == "foes" and any(one.sheet.player for one in members):
+        return
+    if people := [one for one in members if one.standing and applies(one, check)]:
+        draft.remark(
+            people[0],
+            f"{check.name.capitalize()} for {people[0].side}: {' and '.join(why)}",
+            "warn",
+        )
+        roll(draft, check, people)

@@ -1,0 +1,66 @@
+"""Counters, and stats that play lowers."""
+
+from affray_rules.dice.pool import Pool, Roll
+from affray_rules.engine.draft import Draft
+from affray_rules.errors import Refusal
+
+from .creature import Creature
+from .events import CounterChanged, StatChanged
+from .sheet import Counter, short_name
+
+
+def leave(draft: Draft[Creature], one: Creature, counter: Counter, left: int) -> None:
+    if left != counter.left:
+        draft.emit(
+            CounterChanged(
+                who=one.tag, counter=counter.name, uses=counter.uses, old=counter.left, new=left
+            )
+        )
+
+
+def spend(draft: Draft[Creature], one: Creature, counter: Counter, amount: int) -> None:
+    if counter.left < amount:
+        raise Refusal(
+            f"{one.name} has {counter.left} of {counter.name} left, and this takes {amount}. "
+            "`regain` gives some back."
+        )
+    leave(draft, one, counter, counter.left - amount)
+
+
+def refill(draft: Draft[Creature], one: Creature, *when: str) -> None:
+    for counter in one.sheet.counters:
+        if counter.refill in when:
+            leave(draft, one, counter, counter.uses)
+
+
+def recharging(one: Creature) -> list[Counter]:
+    return [counter for counter in one.sheet.counters if counter.recharge and counter.spent]
+
+
+def recharge_roll(counter: Counter) -> Roll:
+    return Roll(f"{counter.name} recharge", Pool(1), need=counter.recharge)
+
+
+def recharge(draft: Draft[Creature], one: Creature) -> None:
+    for counter in recharging(one):
+        if (roll := recharge_roll(counter)).passes(draft.roll(one, roll)):
+            leave(draft, one, counter, counter.uses)
+
+
+def left_of(one: Creature, stat: str) -> int:
+    """Of a stat that play can lower, without conditions."""
+    full: int = getattr(one.sheet, stat)
+    lost: int = getattr(one.sheet, one.sheet.SPENT[stat])
+    return max(0, full - lost)
+
+
+def lower(draft: Draft[Creature], one: Creature, stat: str, amount: int) -> None:
+    """It stops at 0. A negative amount gives back what was lost."""
+    full, old = getattr(one.sheet, stat), left_of(one, stat)
+    if (new := max(0, min(full, old - amount))) != old:
+        field = one.sheet.SPENT[stat]
+        draft.emit(
+            StatChanged(
+                who=one.tag, stat=short_name(stat), old=old, new=new, field=field, value=full - new
+            )
+        )

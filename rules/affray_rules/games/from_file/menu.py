@@ -1,0 +1,307 @@
+"""All that a game file can say. Each description here is a line of the manual's reference."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Annotated, ClassVar, Literal, Self
+
+from pydantic import Field, model_validator
+
+from affray_rules.engine.model import Amount, Bonus, Count, Model, Name, Positive, Raw, Signed
+from affray_rules.words import folded, plain_key
+
+from .vocabulary import TYPED_DAMAGE, formula, one_of
+
+STATUSES = ("dead", "dying", "unconscious", "fled", "frozen")
+Formula = Annotated[Name, formula()]
+Counted = Annotated[Name, one_of("stat that is a plain number", lambda words: words.counted)]
+Ability = Annotated[Name, one_of("ability that saves", lambda words: words.abilities)]
+KnownCondition = Annotated[Name, one_of("condition of this game", lambda words: words.conditions)]
+Fate = Annotated[Name, one_of("status or condition", lambda w: [*STATUSES, *w.conditions])]
+AttackFormula = Annotated[Name, formula("bonus", "target.")]
+SaveFormula = Annotated[Name, formula("dc", "score", "bonus")]
+CheckFormula = Annotated[Name, formula("damage", "rolls", "failures", "save.")]
+
+Rollers = Literal["each", "group", "side"]
+AtZero = Literal["dead", "dying", "unconscious", "fled"]
+Edge = Literal["advantage", "disadvantage"]
+Refill = Literal["sleep", "rest", "round", "turn start", "never"]
+Trigger = Literal[
+    "damaged", "half health", "spilled", "dying", "turn start", "turn end",
+    "first death", "half down", "ally down",
+]  # fmt: skip
+
+
+class Stat(Model):
+    SHORTHAND = "default"
+
+    default: Amount = Field(default=0, description="A number, or dice for a stat that holds dice")
+    label: Name | None = Field(default=None, description="Its name in the form")
+    about: Name | None = Field(default=None, description="The help under it in the form")
+    least: Signed | None = Field(
+        default=None, description="The lowest allowed: 0, unless the default is 0 or less"
+    )
+    most: Positive = Field(default=1_000, description="The highest allowed")
+
+    @model_validator(mode="after")
+    def _in_range(self) -> Self:
+        least = self.default if self.least is None else self.least
+        if isinstance(self.default, int) and not int(least) <= self.default <= self.most:
+            raise ValueError("its default has to be between least and most.")
+        return self
+
+
+class Initiative(Model):
+    roll: Formula | None = Field(
+        default=None,
+        description="The highest goes first. With none it is 1d20, and sides take turns unrolled",
+    )
+    by: Rollers = Field(
+        default="each", description="Who shares a roll. A group is the copies of one monster"
+    )
+    every_round: bool = Field(default=False, description="Roll anew as each round opens")
+    lowest_first: bool = Field(default=False, description="The lowest number goes first")
+    lair: Positive | None = Field(
+        default=None, description="The number on which a lair acts, losing ties"
+    )
+
+    @property
+    def dice(self) -> str:
+        return self.roll or ("" if self.by == "side" else "1d20")
+
+
+class Against(Model):
+    """A roll, and the number that it has to reach or to stay under."""
+
+    roll: str | None = None
+    at_least: str | None = None
+    at_most: str | None = None
+
+    @model_validator(mode="after")
+    def _one_number(self) -> Self:
+        if bool(self.roll) != bool(self.at_least) + bool(self.at_most):
+            raise ValueError("needs a roll together with either at_least or at_most.")
+        return self
+
+    @property
+    def need(self) -> str:
+        return self.at_least or self.at_most or "0"
+
+    @property
+    def low(self) -> bool:
+        return bool(self.at_most)
+
+
+class AttackRule(Against):
+    roll: AttackFormula | None = Field(
+        default=None,
+        description="It can name `bonus`, and `target.` and a stat. With none, blows always land",
+    )
+    at_least: AttackFormula | None = Field(
+        default=None, description="What a hit has to reach. The target rolls any dice in it"
+    )
+    at_most: AttackFormula | None = Field(
+        default=None, description="Or what it has to stay at or under"
+    )
+    always_hits: Signed | None = Field(
+        default=None, description="A natural roll this good hits anyway"
+    )
+    always_misses: Signed | None = Field(
+        default=None, description="A natural roll this bad misses anyway"
+    )
+    critical: Signed | None = Field(
+        default=None, description="A hit with a natural roll this good is critical"
+    )
+    critical_damage: Literal["double dice", "double", "highest"] = Field(
+        default="double dice",
+        description="Twice the dice, twice the total, or every die at its highest",
+    )
+    adds: Annotated[Name, formula("margin", "target.")] | None = Field(
+        default=None, description="Added to the damage. It can name `margin`, by which the roll hit"
+    )
+    least_damage: Count = Field(default=0, description="What a hit deals at least, before armor")
+
+
+class Armor(Model):
+    subtracts: Formula = Field(description="What it takes off each blow. The wearer rolls any dice")
+    wears: Literal["never", "every hit", "when pierced", "breaks", "soaks"] = Field(
+        default="never",
+        description="By 1 at every hit or when pierced, to 0 when pierced, or by all that it stops",
+    )
+    durability: Counted | None = Field(
+        default=None,
+        description="The stat that wears, if not the one subtracted. At 0 the armor is useless",
+    )
+
+    @property
+    def wearing(self) -> str:
+        return "" if self.wears == "never" else self.durability or self.subtracts
+
+
+class Zero(Model):
+    foes: AtZero = Field(default="dead", description="What becomes of anyone else at 0 HP")
+    players: AtZero = Field(default="dying", description="What becomes of a player character")
+    spills_into: Counted | None = Field(
+        default=None,
+        description="Damage past 0 HP lowers this stat, and they fall only when it is 0",
+    )
+    killed_by: Formula | None = Field(
+        default=None, description="So much damage past 0 kills outright"
+    )
+
+
+class SaveRule(Against):
+    roll: SaveFormula = Field(
+        description="It can name `dc`, and with abilities `score` and `bonus`"
+    )
+    at_least: SaveFormula | None = Field(default=None, description="What a pass has to reach")
+    at_most: SaveFormula | None = Field(
+        default=None, description="Or what it has to stay at or under"
+    )
+    abilities: tuple[Counted, ...] = Field(
+        default=(), description="The stats that a save can be made with"
+    )
+    bonus: Annotated[Name, formula("score")] = Field(
+        default="score", description="The bonus of an ability's `score`, where a sheet gives none"
+    )
+
+
+class Check(Against):
+    name: Name = Field(description="Such as morale")
+    when: tuple[Trigger, ...] = Field(
+        default=(), description="What calls for it. With none, only the GM does"
+    )
+    who: Literal["everyone", "foes", "players"] = Field(
+        default="everyone", description="Whom its triggers apply to"
+    )
+    by: Literal["each", "side"] = Field(
+        default="each", description="A side shares one roll, which is the GM's"
+    )
+    only_if: KnownCondition | None = Field(
+        default=None, description="Only those with this condition roll it"
+    )
+    roll: CheckFormula = Field(
+        description="It can name `damage`, earlier `rolls` and `failures`, and such as `save.con`"
+    )
+    at_least: CheckFormula | None = Field(default=None, description="What a pass has to reach")
+    at_most: CheckFormula | None = Field(
+        default=None, description="Or what it has to stay at or under"
+    )
+    fail: Fate | None = Field(
+        default=None, description="The status or the condition that a failure brings"
+    )
+    ends: KnownCondition | None = Field(default=None, description="A condition that a failure ends")
+    loses: dict[Counted, CheckFormula] = Field(
+        default={}, description="What a failure takes off stats"
+    )
+    failures: Positive = Field(default=1, description="How many failures it takes")
+    success: Fate | None = Field(default=None, description="What passing brings")
+    successes: Positive = Field(default=1, description="How many passes that takes")
+    revives_on: Signed | None = Field(
+        default=None, description="A natural roll this good heals 1 HP"
+    )
+    fails_twice_on: Signed | None = Field(
+        default=None, description="A natural roll this bad is two failures"
+    )
+    damage_fails: bool = Field(
+        default=False, description="Damage at 0 HP is a failure, and a critical hit two"
+    )
+
+
+class CounterRule(Model):
+    SHORTHAND = "uses"
+
+    uses: Positive = Field(default=1, description="How many there are when it is full")
+    refill: Refill = Field(default="sleep", description="When it is full again")
+    who: Literal["everyone", "foes", "players", "listed"] = Field(
+        default="everyone", description="Who has it. `listed` is those whose sheets list it"
+    )
+    off_turn: bool = Field(default=False, description="It is spent on the turns of others")
+    resists: bool = Field(default=False, description="A use can turn a failed save into a pass")
+
+
+class ConditionRule(Model):
+    SHORTHAND = "about"
+
+    about: Name | None = Field(
+        default=None, description="A reminder, shown in the list of conditions"
+    )
+    modifiers: dict[Counted, Bonus] = Field(default={}, description="What it adds to stats")
+    attacks: Edge | None = Field(default=None, description="Their attacks roll the first die twice")
+    attacked: Edge | None = Field(default=None, description="So do attacks against them")
+    loses_turn: bool = Field(default=False, description="They do nothing on their turn")
+    fails_saves: tuple[Ability, ...] = Field(
+        default=(), description="Saves that they fail unrolled"
+    )
+    damage: Annotated[Name, TYPED_DAMAGE] | None = Field(
+        default=None, description="Dealt as each turn of theirs begins, past armor"
+    )
+    heals: Amount | None = Field(default=None, description="Healed as each turn of theirs begins")
+    sustains: bool = Field(
+        default=False,
+        description="What is given `while` someone has it ends with it. It ends if they fall",
+    )
+
+
+class GameFile(Model):
+    SYNONYMS: ClassVar[Mapping[str, str]] = {
+        "name": "title",
+        "stat": "stats",
+        "checks": "check",
+        "counters": "counter",
+        "conditions": "condition",
+        "combatants": "combatant",
+        "saves": "save",
+        "attacks": "attack",
+    }
+
+    title: Name = Field(description="The game's name on the screen")
+    about: Name | None = Field(default=None, description="A few words for the list of games")
+    library: Name | None = Field(
+        default=None, description="A built-in game file whose monsters it uses"
+    )
+    has_attacks: bool = Field(
+        default=True, description="If false, Space only ends a turn, and there is no forecast"
+    )
+    damage_types: tuple[Name, ...] = Field(
+        default=(), description="With these, sheets have `resist`, `immune` and `vulnerable`"
+    )
+    sleep_heals: Formula = Field(default="hp", description="What a night's sleep heals")
+    stats: dict[Name, Stat] = Field(
+        default={}, description="What a sheet holds. `hp` is always there"
+    )
+    initiative: Initiative
+    attack: AttackRule
+    armor: Armor | None = None
+    zero: Zero
+    save: SaveRule | None = None
+    check: tuple[Check, ...] = ()
+    counter: dict[Name, CounterRule] = Field(default={})
+    condition: dict[Name, ConditionRule] = Field(default={})
+
+    @classmethod
+    def completed(cls, raw: Raw) -> Raw:
+        """Names lose their case, and the tables that every game needs get their defaults."""
+        return (
+            {"initiative": {}, "attack": {}, "zero": {}}
+            | raw
+            | {
+                "stats": {plain_key(name): stat for name, stat in raw.get("stats", {}).items()},
+                "condition": {folded(name): it for name, it in raw.get("condition", {}).items()},
+                "damage_types": [folded(str(name)) for name in raw.get("damage_types", ())],
+            }
+        )
+
+    @cached_property
+    def lowered(self) -> list[str]:
+        """The stats that play can lower."""
+        armor = self.armor.wearing if self.armor else ""
+        lost = (stat for check in self.check for stat in check.loses)
+        return list(dict.fromkeys(filter(None, (armor, self.zero.spills_into, *lost))))
+
+    @cached_property
+    def sustaining(self) -> str:
+        return next((name for name, it in self.condition.items() if it.sustains), "")
+
+    @cached_property
+    def abilities(self) -> tuple[str, ...]:
+        return self.save.abilities if self.save else ()

@@ -1,0 +1,109 @@
+"""What Space will do, and its odds."""
+
+from collections.abc import Sequence
+
+from affray_rules.engine.fight import Fight
+from affray_rules.engine.game import Preview, Row
+from affray_rules.text import Line, dim, joined, line, listed, percent, strong, warn
+
+from . import checks
+from .attacks import Manner, edge_of
+from .counters import recharge_roll, recharging
+from .creature import Creature
+from .odds import blows_of, damage_odds, to_fell
+from .rounds import (
+    LAIR,
+    checks_as_it_begins,
+    coming_attack,
+    lair_owners,
+    lingering,
+    with_off_turn_uses,
+)
+from .sheet import Attack
+from .tactics import moves_of
+
+
+def _cells(
+    one: Creature, attacks: Sequence[Attack], target: Creature, manner: Manner
+) -> tuple[str, str, str]:
+    """The chance that each lands, the mean damage, and the chance that it all fells the target."""
+    blows = blows_of(one, attacks, target, manner)
+    damage, enough = damage_odds(blows), max(1, to_fell(target))
+    lands = "/".join(dict.fromkeys(percent(blow.lands) for blow in blows))
+    return lands, f"{float(damage.mean()):.1f}", percent(damage.chance(lambda n: n >= enough))
+
+
+def odds_against(
+    one: Creature, attacks: Sequence[Attack], targets: Sequence[Creature], manner: Manner
+) -> Line:
+    def against(target: Creature) -> Line:
+        lands, mean, fells = _cells(one, attacks, target, manner)
+        verb = "fails the save" if attacks[0].save else "hits"
+        if targets[1:]:
+            return line(
+                f"{target.name} ",
+                dim(f"{verb} " if attacks[0].save else "is hit "),
+                lands,
+                dim(", takes "),
+                mean,
+            )
+        why = "" if attacks[0].save else edge_of(one, target, manner)[1]
+        figures = [
+            line(dim(f"{verb} "), strong(lands)),
+            line(dim("damage "), mean),
+            line(dim("fells "), fells),
+        ]
+        return joined([*figures, warn(why)])
+
+    return joined(map(against, targets[:3]))
+
+
+def _upkeep(one: Creature) -> Preview:
+    rolls = [(checks.title(c), checks.trial_of(one, c).chance()) for c in checks_as_it_begins(one)]
+    rolls += [
+        (f"recharge of {c.name}", recharge_roll(c).chance())
+        for c in recharging(one)
+        if one.standing
+    ]
+    what = listed([*lingering(one), *(name for name, _ in rolls)]) or "their turn begins"
+    odds = joined(line(dim(f"{name} "), strong(percent(chance))) for name, chance in rolls)
+    return Preview(line(strong(one.name), f": {what}"), odds)
+
+
+def _reminder(fight: Fight[Creature]) -> Line:
+    return joined(
+        warn(f"then {one.name} has {counter.left} {counter.name}")
+        for one in with_off_turn_uses(fight)[:2]
+        for counter in one.sheet.counters
+        if counter.off_turn and counter.left
+    )
+
+
+def preview(fight: Fight[Creature]) -> Preview:
+    if fight.turn == LAIR:
+        owners = listed(one.name for one in lair_owners(fight))
+        return Preview(
+            line("The lair of ", strong(owners), " has acted"), line(warn("The lair acts now"))
+        )
+    one = fight[fight.turn.who]
+    if one.has_upkeep:
+        return _upkeep(one)
+    if not (plan := coming_attack(fight, one)):
+        why = f" ({one.held_back_by})" if one.held_back_by and one.rules.has_attacks else ""
+        return Preview(line("End ", strong(one.name), f"'s turn{why}"), _reminder(fight))
+    move, targets = plan
+    rows: list[Row] = [
+        (
+            line((strong if other == move else dim)(other.name)),
+            *map(line, _cells(one, other.attacks, targets[0], Manner())),
+        )
+        for other in moves_of(one.sheet)[:6]
+    ]
+    heading = [line(dim(word)) for word in (f"on {targets[0].name}", "lands", "damage", "fells")]
+    how = ", ".join(attack.name for attack in move.attacks)
+    return Preview(
+        line(strong(one.name), f" attacks {listed(each.name for each in targets)}: {how}"),
+        joined([odds_against(one, move.attacks, targets, Manner()), _reminder(fight)]),
+        [heading, *rows] if rows[1:] else (),
+        odds_first=True,
+    )

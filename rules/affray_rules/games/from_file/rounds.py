@@ -1,0 +1,144 @@
+"""A turn: what happens as it begins, the attack, and its end. Also the lair's turn."""
+
+from affray_rules.dice.expression import parse_dice
+from affray_rules.engine.draft import Draft
+from affray_rules.engine.events.time import ConditionEnded
+from affray_rules.engine.fight import Fight, Turn
+from affray_rules.engine.model import named
+from affray_rules.engine.orders import PASS
+from affray_rules.engine.turns import end_turn, turn_order
+
+from . import checks
+from .attacks import Manner, make_attack
+from .counters import recharge, recharging, refill
+from .creature import Creature, rules_of
+from .damage import Source, by_type, heal, roll_damage, strike
+from .events import LairActed, Marked, TurnOpened, UpkeepDone
+from .menu import Check
+from .tactics import Plan, foes_of, plan_for
+
+LAIR = Turn("lair")
+
+
+def lair_owners(fight: Fight[Creature]) -> list[Creature]:
+    return [one for one in fight if one.sheet.lair and one.standing and not one.late]
+
+
+def beats(fight: Fight[Creature]) -> list[Turn]:
+    waiting = [one for one in turn_order(fight) if not (one.done or one.late or one.gone)]
+    turns, rule = [Turn("turns", one.tag) for one in waiting], rules_of(fight).initiative
+    if rule.lair and f"lair/{fight.round}" not in fight.marks and lair_owners(fight):
+        sign = -1 if rule.lowest_first else 1
+        before = (
+            one.initiative is not None and sign * (one.initiative - rule.lair) >= 0
+            for one in waiting
+        )
+        turns.insert(
+            next((n for n, is_before in enumerate(before) if not is_before), len(turns)), LAIR
+        )
+    return turns
+
+
+def checks_as_it_begins(one: Creature) -> list[Check]:
+    trigger = "dying" if one.status == "dying" else "turn start" if one.standing else ""
+    return checks.called_for(one, trigger)
+
+
+def lingering(one: Creature) -> list[str]:
+    """Their conditions that hurt or heal on each turn."""
+    return [name for name, rule in one.effects() if rule.damage or rule.heals]
+
+
+def open_turn(draft: Draft[Creature], one: Creature) -> None:
+    """What needs dice waits for a beat of its own, so that the GM sees it coming."""
+    refill(draft, one, "turn start")
+    upkeep = bool(recharging(one) or lingering(one) or checks_as_it_begins(one))
+    if upkeep or one.attacks_made or one.has_upkeep:
+        draft.emit(TurnOpened(who=one.tag, upkeep=upkeep))
+
+
+def _upkeep(draft: Draft[Creature], one: Creature) -> None:
+    draft.emit(UpkeepDone(who=one.tag))
+    due, status = checks_as_it_begins(one), one.status
+    for name, rule in list(one.effects()):
+        if rule.damage and not one.gone:
+            draft.remark(one, f"{one.name} is {name}")
+            amounts = roll_damage(draft, None, by_type(parse_dice(rule.damage)))
+            strike(draft, one, amounts, Source(magic=True, meets_armor=False))
+        if rule.heals and one.sheet.hurt and not one.gone:
+            heal(draft, one, draft.amount(None, name, rule.heals))
+    for check in due:
+        if one.status == status:
+            checks.roll(draft, check, [one])
+    if one.standing:
+        recharge(draft, one)
+
+
+def coming_attack(fight: Fight[Creature], one: Creature) -> Plan | None:
+    """None for someone who has attacked on this turn, means not to, or cannot."""
+    has_acted = one.attacks_made and one.began
+    is_idle = has_acted or one.order == PASS or not one.sheet.attacks or one.held_back_by
+    return None if is_idle else plan_for(fight, one)
+
+
+def carry_out(draft: Draft[Creature], one: Creature, plan: Plan) -> None:
+    """If the target falls, what is left of a multiattack goes to the next foe."""
+    targets = plan.targets
+    for attack in plan.move.attacks:
+        if not targets[0].standing:
+            targets = [foe for foe, _ in zip(foes_of(draft.fight, one), "1", strict=False)]
+        if not targets or not one.sheet.can_make(attack):
+            break
+        make_attack(draft, one, attack, targets, Manner())
+
+
+def finish_turn(draft: Draft[Creature], one: Creature) -> None:
+    if one.has_upkeep:
+        _upkeep(draft, one)
+    if one.standing:
+        checks.face(draft, one, "turn end")
+    end_turn(draft, one)
+
+
+def play(draft: Draft[Creature], turn: Turn) -> None:
+    fight = draft.fight
+    if turn == LAIR:
+        draft.emit(Marked(marks=(f"lair/{fight.round}",)))
+        for owner in lair_owners(fight):
+            draft.emit(LairActed(who=owner.tag))
+        return
+    one = fight[turn.who]
+    if one.has_upkeep:
+        _upkeep(draft, one)
+        if not one.held_back_by:
+            return
+    if plan := coming_attack(fight, one):
+        carry_out(draft, one, plan)
+    elif one.standing and one.held_back_by and one.rules.has_attacks:
+        draft.remark(one, f"{one.name} is {one.held_back_by}, and loses the turn", "warn", depth=1)
+    finish_turn(draft, one)
+
+
+def with_off_turn_uses(fight: Fight[Creature]) -> list[Creature]:
+    """Those who could act after the present turn."""
+    return [
+        one
+        for one in fight
+        if any(c.off_turn and c.left for c in one.sheet.counters)
+        and one is not fight.active
+        and not (one.held_back_by or one.late)
+    ]
+
+
+def end_what_is_not_sustained(draft: Draft[Creature]) -> None:
+    fight = draft.fight
+    if not (sustaining := rules_of(fight).sustaining):
+        return
+    with_conditions = [one for one in fight.everyone.values() if one.conditions]
+    for one in with_conditions:
+        if (had := named(one.conditions, sustaining)) and (one.gone or one.held_back_by):
+            draft.emit(ConditionEnded(who=one.tag, name=had.name))
+    for one in with_conditions:
+        for condition in one.conditions:
+            if condition.held_by and not fight[condition.held_by].has(sustaining):
+                draft.emit(ConditionEnded(who=one.tag, name=condition.name))

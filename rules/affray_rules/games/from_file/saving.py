@@ -1,0 +1,68 @@
+"""Saves, and the damage that follows them."""
+
+from fractions import Fraction
+
+from affray_rules.engine.draft import Draft
+from affray_rules.words import quote
+
+from .counters import spend
+from .creature import Creature
+from .damage import Amounts, Source, strike
+from .events import Checked, Resisting
+from .sheet import Counter
+from .trial import Trial
+
+
+def fails_unrolled(one: Creature, ability: str) -> str:
+    """The condition that makes them fail this save, if any."""
+    return next((name for name, rule in one.effects() if ability in rule.fails_saves), "")
+
+
+def save_trial(one: Creature, ability: str, dc: int) -> Trial:
+    rule = one.rules.save
+    assert rule
+    score, bonus = (one.stat(ability), one.save_bonus(ability)) if rule.abilities else (0, 0)
+    roll, need = (
+        one.works_out(each, dc=dc, score=score, bonus=bonus) for each in (rule.roll, rule.need)
+    )
+    return Trial(roll, need, rule.low)
+
+
+def save_chance(one: Creature, ability: str, dc: int) -> Fraction:
+    return Fraction() if fails_unrolled(one, ability) else save_trial(one, ability, dc).chance()
+
+
+def resistance_of(one: Creature) -> Counter | None:
+    return next((each for each in one.sheet.counters if each.resists and each.left), None)
+
+
+def make_save(draft: Draft[Creature], one: Creature, ability: str, dc: int) -> bool:
+    what = f"{ability.upper()} save" if one.rules.abilities else "save"
+    why = fails_unrolled(one, ability)
+    passed = not why and save_trial(one, ability, dc).throw(draft, one, what).margin >= 0
+    counter = None if passed else resistance_of(one)
+    if counter and one.resisting:
+        draft.emit(Resisting(who=one.tag, used=True))
+        spend(draft, one, counter, 1)
+        passed, why = True, counter.name
+    draft.emit(Checked(who=one.tag, check=what, passed=passed, why=why))
+    if counter and not passed:
+        offer = (
+            f"{counter.name} ({counter.left} left) can make that a pass: resist {quote(one.name)}"
+        )
+        draft.remark(one, offer, "warn", depth=1)
+    return passed
+
+
+def take_or_save(
+    draft: Draft[Creature],
+    one: Creature,
+    passed: bool,
+    amounts: Amounts,
+    half: bool,
+    source: Source,
+) -> None:
+    if amounts and not passed:
+        strike(draft, one, amounts, source)
+    elif amounts and half:
+        strike(draft, one, {kind: amount // 2 for kind, amount in amounts.items()}, source)

@@ -1,0 +1,178 @@
+"""The gaps in the commands of games from files."""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from affray_rules.dice.expression import Expression, is_dice, parse_dice
+from affray_rules.errors import Refusal, hint, quoted
+from affray_rules.language.slots import Choice, Option, Scope, Slot, Who
+from affray_rules.words import folded, matches, pick, whole_number
+
+from .attacks import EDGES, Manner
+from .creature import Creature, rules_of
+
+MULTIATTACK, UNTYPED, MAGIC, CRITICAL = "Multiattack", "untyped", "magic", "critical"
+ON_A_PASS = ("half", "none")
+MANNERS = {"adv": "advantage", "dis": "disadvantage", "magical": MAGIC, "crit": CRITICAL}
+
+
+def _word(text: str) -> str:
+    return MANNERS.get(folded(text), folded(text))
+
+
+@dataclass(frozen=True)
+class Foes(Who):
+    """A key asks for several only of someone who has an attack that can catch several."""
+
+    def asks_for_several(self, scope: Scope) -> bool:
+        one: Creature = scope.subject
+        return any(attack.save and one.sheet.can_make(attack) for attack in one.sheet.attacks)
+
+
+def attacks_of(scope: Scope) -> list[Option]:
+    one: Creature = scope.subject
+    sheet = one.sheet
+    routine = [Option(MULTIATTACK, ", ".join(sheet.multiattack))] if sheet.multiattack else []
+    attacks = list(sheet.attacks)
+    if len(scope.values[1]) > 1:
+        routine, attacks = [], sorted(attacks, key=lambda a: (not a.save, not a.damage))
+    elif (
+        scope.fight.running
+        and one is not scope.fight.active
+        and any(map(sheet.is_off_turn, attacks))
+    ):
+        routine, attacks = [], sorted(attacks, key=lambda a: not sheet.is_off_turn(a))
+    options = [Option(a.name, a.summary() + " (spent)" * (not sheet.can_make(a))) for a in attacks]
+    return (
+        routine + options if routine or not sheet.multiattack else [*options, Option(MULTIATTACK)]
+    )
+
+
+@dataclass(frozen=True)
+class WhichAttack(Choice):
+    def is_asked(self, scope: Scope) -> bool:
+        return len(self.options(scope)) > 1
+
+    def take(self, scope: Scope, spare: int) -> str:
+        first = scope.words[0]
+        is_named = any(
+            folded(o.word).startswith(folded(first.text) + " ") for o in self.options(scope)
+        )
+        if not (first.quoted or is_named) and _word(first.text) in (*EDGES, MAGIC):
+            return ""
+        return super().take(scope, spare)
+
+
+@dataclass(frozen=True)
+class How(Slot):
+    def take(self, scope: Scope, spare: int) -> Manner:
+        said = {pick(_word(word.text), (*EDGES, MAGIC), "way to attack") for word in scope.words}
+        scope.words.clear()
+        if len(edges := said - {MAGIC}) > 1:
+            raise Refusal("Say only one of adv, dis and flat.")
+        return Manner("".join(edges), MAGIC in said)
+
+    def __str__(self) -> str:
+        return "[adv|dis|flat] [magic]"
+
+
+@dataclass(frozen=True)
+class Damage(Slot):
+    """A number or dice, up to the last word with a figure in it: `2d6 fire + 1d4`."""
+
+    def take(self, scope: Scope, spare: int) -> Expression:
+        words = [word.text for word in scope.words]
+        last = max(
+            (n for n, word in enumerate(words) if re.search("[0-9]", word) or is_dice(word)),
+            default=0,
+        )
+        del scope.words[: last + 1]
+        text = " ".join(words[: last + 1])
+        dice = parse_dice(str(text if whole_number(text) is None else whole_number(text)))
+        if dice.need is not None or dice.whole.bounds()[1] < 0:
+            raise Refusal(
+                f"{self.name.upper()} should be a number from 0, or dice, not {quoted(text)}."
+            )
+        types = rules_of(scope.fight).damage_types
+        labelled = (
+            part._replace(
+                label=pick(part.label, types, "type of damage")
+                if part.label and types
+                else part.label
+            )
+            for part in dice.parts
+        )
+        return dice._replace(parts=tuple(labelled))
+
+
+class Kind(NamedTuple):
+    """The words after an amount."""
+
+    type: str = ""
+    magic: bool = False
+    critical: bool = False
+    scale: str = ""
+
+    def of(self, damage: Expression) -> Expression:
+        *first, last = damage.parts
+        parts = (*first, last._replace(label=self.type or last.label))
+        return damage._replace(parts=parts, scale=self.scale or damage.scale)
+
+
+def _types(scope: Scope) -> list[Option]:
+    people: list[Creature] = scope.values[0]
+    guarded = {
+        w.split()[-1]
+        for c in people
+        for w in (*c.sheet.resist, *c.sheet.immune, *c.sheet.vulnerable)
+    }
+    types = rules_of(scope.fight).damage_types
+    return [Option(UNTYPED), *(Option(t, "changed by their sheet" * (t in guarded)) for t in types)]
+
+
+@dataclass(frozen=True)
+class WhichKind(Choice):
+    """A type, `magic` and `critical`. After a save, `half` is left for the next slot."""
+
+    before_a_pass: bool = False
+
+    def is_asked(self, scope: Scope) -> bool:
+        matters = any(option.about for option in self.options(scope))
+        return matters or self.before_a_pass
+
+    def take(self, scope: Scope, spare: int) -> Kind:  # type: ignore[override]
+        kind, types = Kind(), [option.word for option in self.options(scope)]
+        while scope.words and not (self.before_a_pass and self._is_on_a_pass(scope, types)):
+            word = _word(scope.take_name(types, len(scope.words)).text)
+            if word in (MAGIC, CRITICAL):
+                kind = kind._replace(magic=True) if word == MAGIC else kind._replace(critical=True)
+            elif word in ("half", "quarter", "double", "triple") and not kind.scale:
+                kind = kind._replace(scale=word)
+            elif kind.type:
+                raise Refusal(
+                    f"{quoted(word)} is too much. Two types are given as in: 4 fire + 3 cold."
+                )
+            elif not matches(word, types):
+                raise Refusal(f"{quoted(word)} is no type of damage. {hint(word, types[1:])}")
+            else:
+                kind = kind._replace(type=pick(word, types, "type").replace(UNTYPED, ""))
+        return kind
+
+    def _is_on_a_pass(self, scope: Scope, types: list[str]) -> bool:
+        word = scope.words[0].text
+        return len(scope.words) == 1 and bool(matches(word, ON_A_PASS)) and not matches(word, types)
+
+
+def which_kind(before_a_pass: bool = False) -> WhichKind:
+    return WhichKind("type", _types, before_a_pass, optional=True, default=Kind())
+
+
+def counters_of(scope: Scope) -> list[Option]:
+    """Also the stats that play can lower."""
+    one: Creature = scope.subject
+    counters = (Option(c.name, f"{c.left} of {c.uses} left") for c in one.sheet.counters)
+    options = [*counters, *(Option(stat, str(one.stat(stat))) for stat in one.rules.lowered)]
+    if not options:
+        raise Refusal(f"{one.name} has no counters. `counter` gives one, as the sheet form does.")
+    return options
