@@ -13,7 +13,7 @@ from support.shell import affray
 from support.tables import generated
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("[arst]*/*.md")), ROOT / "tests/bench/README.md"]
-GENERATED = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+GENERATED = re.compile(r"(<!-- generated: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
 def pages(holding):

@@ -127,7 +127,7 @@ def is_called(game: Game, word: str) -> bool:
 
 
 def game_named(word: str, folder: Path | None = None, otherwise: Game | None = None) -> Game:
-    """By its name, its title or its path. `otherwise` stands in if it is that game, with no file."""
+    """By its name, its title or its path. With no such file, `otherwise` will do if it is meant."""
     if path := file_of(word, folder):
         return load(path)
     if otherwise and is_called(otherwise, word):

@@ -8,8 +8,7 @@ import pytest
 from affray.export import chronicle, markdown, sheets
 from affray_rules.engine.model import Count, Name
 from affray_rules.errors import Refusal
-from affray_rules.games import TITLES
-from affray_rules.games.freeform.sheet import FreeSheet
+from affray_rules.games import TITLES, game_named
 from affray_rules.readers.chronicle import totals
 from affray_rules.readers.players import players_view
 from affray_rules.readers.summary import summarise
@@ -68,7 +67,7 @@ def test_who_gets_a_sheet():
 
 
 def test_a_new_field_appears_by_itself():
-    class Richer(FreeSheet):
+    class Richer(game_named("freeform").shelves["combatant"]):
         pennies: Count = 0
         trinkets: tuple[Name, ...] = ()
 

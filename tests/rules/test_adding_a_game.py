@@ -12,17 +12,18 @@ from support.shell import AFFRAY
 
 def test_a_copied_folder_is_a_game_of_its_own(tmp_path):
     source = shutil.copytree(Path(affray_rules.__file__).parent, tmp_path / "src/affray_rules")
-    folder = shutil.copytree(source / "games/freeform", source / "games/skirmish")
-    for file, old, new in (("__init__.py", '"Freeform"', '"Skirmish"'), ("sheet.py", "=10", "=33")):
-        (folder / file).write_text((folder / file).read_text("utf-8").replace(old, new), "utf-8")
+    folder = shutil.copytree(source / "games/tnt", source / "games/skirmish")
+    (folder / "__init__.py").write_text('TITLE, BLURB = "Skirmish", "a test"')
+    with (folder / "game.py").open("a") as file:
+        file.write("type(GAME).hurt = type(GAME).heal\n")
 
     def affray(*args):
         env = os.environ | {"PYTHONPATH": str(source.parent)}
         return subprocess.run([*AFFRAY, *args], env=env, capture_output=True, check=True).stdout
 
-    for rules, health in (("skirmish", 33), ("freeform", 10)):
+    for rules, health in (("skirmish", 12), ("tnt", 9)):
         affray("new", rules, "--rules", rules)
-        affray("do", rules, "add Ann ac 12", "start", "next")
+        affray("do", rules, "add Ann con 12", "hurt Ann 3", "start")
         state = json.loads(affray("show", rules, "--json"))
         assert (state["rules"], state["combatants"][0]["health"]) == (rules, health)
     assert b"Skirmish" in affray("list")

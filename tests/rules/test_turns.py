@@ -181,7 +181,9 @@ def test_a_turn_in_which_something_was_done_is_not_taken_back():
 
 
 def test_a_short_conditions_modifiers_do_not_take_the_long_ones_time():
-    assert freeform().do("condition A slow 5 ac -2", "condition A slow 1 ac -5")["A"].ac == 8
+    assert (
+        freeform().do("condition A slow 5 ac -2", "condition A slow 1 ac -5")["A"].stat("ac") == 8
+    )
 
 
 def test_someone_who_has_blocked_has_acted():

@@ -65,7 +65,8 @@ def run_with_other_rules(tmp_path):
     return lambda *args: python(*args, env=os.environ | {"PYTHONPATH": str(copy.parent)})
 
 
-def python(*args, env=None):
+def python(*args, env=os.environ):
+    env = {**env, "PYTHONHASHSEED": "0"}  # Sets are printed in the order of their hashes.
     done = subprocess.run([sys.executable, *map(str, args)], env=env, capture_output=True)
     assert not done.returncode, done.stderr.decode()
     return done.stdout.decode()

@@ -21,6 +21,8 @@ DEFAULTS = {
     | {"morale": False, "weapons": [SWORD]},
     "tnt": {"class": "warrior", "con": 20},
     "freeform": {},
+    "5e": {"hp": 30, "ac": 15, "initiative": 10},
+    "old-school": {"hp": 6, "ac": 12},
 }
 ODD_NAMES = ['K\'ral "Red", Jr.', "Zoë", "龍", "007", "Orc [/]", "Orc [b", "@a", "a\\b*"]
 
@@ -35,7 +37,7 @@ def write(path, document):
 def new(rules, sheets, settings=None, seed=1):
     """The first sheet is the player's."""
     combatants = [
-        {"name": name, "player": not place} | ({} if "mr" in own else DEFAULTS[rules]) | own
+        {"name": name, "player": not place} | ({} if "mr" in own else DEFAULTS.get(rules, {})) | own
         for place, (name, own) in enumerate(sheets.items())
     ]
     document = {"rules": rules, "settings": settings or {}, "combatant": combatants}
@@ -113,6 +115,15 @@ def freeform(**sheets):
     return started(
         "freeform", {k: numbered.get(k, {}) | sheets.get(k, {}) for k in numbered | sheets}
     )
+
+
+def lined_up(rules, settings=None, **sheets):
+    """Not yet started. A is the player."""
+    return Play(new(rules, {"A": {}, "B": {}} | sheets, settings))
+
+
+def attack(damage="1d8+2", name="Axe", **fields):
+    return {"attacks": [{"name": name, "damage": damage} | fields]}
 
 
 def weapon(**fields):

@@ -4,6 +4,7 @@ from affray import keys
 from affray_rules.decide import commands_of
 from affray_rules.engine.events import COMMON
 from affray_rules.games import TITLES, game_named
+from affray_rules.games.from_file import menu as menus
 from affray_rules.language.shapes import shapes
 from affray_saves.layout import inline
 from affray_saves.play.commands import SESSION_COMMANDS
@@ -64,7 +65,7 @@ def _holds(shape):
     return {"flag": "true or false", "amount": "number or dice"}.get(shape.kind, shape.kind)
 
 
-def _fields(model):
+def _fields(model, plain_only=False):
     def default(info):
         if info.is_required():
             return "needed"
@@ -72,7 +73,9 @@ def _fields(model):
 
     fields = zip(shapes(model).items(), model.model_fields.values(), strict=True)
     rows = [
-        (f"`{key}`", _holds(shape), default(info), shape.about) for (key, shape), info in fields
+        (f"`{key}`", _holds(shape), default(info), shape.about)
+        for (key, shape), info in fields
+        if not plain_only or "model" not in (shape.kind, shape.item and shape.item.kind)
     ]
     return table(("Field", "Holds", "Default", "Note"), rows)
 
@@ -86,8 +89,29 @@ def game_fields(name):
     return "\n\n".join(parts + [f"### {m.SHELF.title()}\n\n{_fields(m)}" for m in game.gear])
 
 
+def menu():
+    """Every table of a game file."""
+    tables = {
+        "The top of the file": menus.GameFile,
+        "[stats]": menus.Stat,
+        "[initiative]": menus.Initiative,
+        "[attack]": menus.AttackRule,
+        "[armor]": menus.Armor,
+        "[zero]": menus.Zero,
+        "[save]": menus.SaveRule,
+        "[[check]]": menus.Check,
+        "[counter.NAME]": menus.CounterRule,
+        "[condition.NAME]": menus.ConditionRule,
+    }
+    return "\n\n".join(
+        f"### {title if title[0] != '[' else f'`{title}`'}\n\n{_fields(model, plain_only=True)}"
+        for title, model in tables.items()
+    )
+
+
 def events():
-    groups = {"all": COMMON} | {name: game_named(name).events for name in TITLES}
+    groups = {"all": COMMON} | {name: game_named(name).events for name in ("terrisi", "tnt")}
+    groups["from files"] = game_named("5e").events
     rows = [
         (f"`{fields['kind'].default}`", game, ", ".join(key for key in fields if key != "kind"))
         for game, group in groups.items()
@@ -97,4 +121,6 @@ def events():
 
 
 def generated(name):
-    return {"keys": keys_and_commands, "events": events}.get(name, lambda: game_fields(name))()
+    return {"keys": keys_and_commands, "events": events, "menu": menu}.get(
+        name, lambda: game_fields(name)
+    )()

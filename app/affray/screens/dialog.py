@@ -5,6 +5,7 @@ from functools import partial
 
 from textual import on
 from textual.containers import Vertical
+from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Input, OptionList
 
@@ -72,7 +73,7 @@ class Dialog(AffrayScreen):
 
     def _show_question(self) -> None:
         question = self._asked[-1]
-        self._box.border_title = question.words
+        self._box.border_title = Content(harmless(question.words))
         self._text.placeholder = "" if question.take_text else "Type to filter"
         self._text.value = harmless(question.offered)
         self._text.select_all()

@@ -6,6 +6,7 @@ from typing import cast
 from textual import events, on
 from textual.app import ComposeResult
 from textual.containers import ItemGrid
+from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Button, Collapsible, Input, OptionList
 
@@ -26,7 +27,7 @@ Within = Callable[[], Place]
 class Box(Widget):
     def __init__(self, title: str, *children: Widget) -> None:
         super().__init__(*children)
-        self.border_title = title
+        self.border_title = Content(title)
 
 
 class Fold(Collapsible):

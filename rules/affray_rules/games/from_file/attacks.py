@@ -6,15 +6,13 @@ from typing import NamedTuple
 from affray_rules.dice.expression import Expression, Part, parse_dice
 from affray_rules.dice.pool import Pool
 from affray_rules.dice.terms import Sum, dice_alone
-from affray_rules.engine.conditions import impose
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.action import Attacked, Missed
-from affray_rules.engine.fight import Condition
 from affray_rules.errors import Refusal
 from affray_rules.text import listed
-from affray_rules.words import folded
 
-from .counters import spend
+from .checks import afflict
+from .counters import check_enough, spend
 from .creature import Creature
 from .damage import Source, by_type, roll_damage, strike
 from .events import Aimed
@@ -105,12 +103,7 @@ def dice_of_a_hit(damage: Expression, critical: str) -> dict[str, Sum]:
 
 def _land(draft: Draft[Creature], attack: Attack, target: Creature) -> None:
     if attack.condition and not target.gone:
-        rule = target.rules.condition.get(folded(attack.condition))
-        impose(
-            draft,
-            target,
-            Condition(name=attack.condition, modifiers=rule.modifiers if rule else {}),
-        )
+        afflict(draft, target, attack.condition)
     if attack.note and not target.gone:
         draft.remark(target, attack.note, "warn", depth=1)
 
@@ -167,6 +160,8 @@ def make_attack(
     manner: Manner,
 ) -> None:
     """One attack, at each of these, for one use of any counter."""
+    if counter := one.sheet.counter_of(attack):
+        check_enough(one, counter, attack.cost)
     aim = one.standing_order.target if one.standing_order else ""
     if targets[0].side != one.side and aim != targets[0].tag:
         draft.emit(Aimed(who=one.tag, target=targets[0].tag))

@@ -10,6 +10,7 @@ from affray_rules.engine.events.time import ConditionEnded
 from affray_rules.engine.fight import Condition, Fight, Status
 from affray_rules.engine.harm import become, restore
 from affray_rules.engine.model import named
+from affray_rules.words import folded
 
 from .counters import lower
 from .creature import Creature, rules_of
@@ -140,7 +141,13 @@ def _befall(draft: Draft[Creature], one: Creature, fate: str | None) -> None:
         stable = one.status == "dying" and fate == "unconscious"
         become(draft, one, cast("Status", fate), "stable" * stable)
     elif fate:
-        impose(draft, one, Condition(name=fate))
+        afflict(draft, one, fate)
+
+
+def afflict(draft: Draft[Creature], one: Creature, condition: str) -> None:
+    """Give them a condition, with any modifiers that the game's file gives it."""
+    rule = one.rules.condition.get(folded(condition))
+    impose(draft, one, Condition(name=condition, modifiers=rule.modifiers if rule else {}))
 
 
 def fallen_and_all(fight: Fight[Creature], side: str) -> tuple[list[Creature], list[Creature]]:

@@ -18,12 +18,16 @@ def leave(draft: Draft[Creature], one: Creature, counter: Counter, left: int) ->
         )
 
 
-def spend(draft: Draft[Creature], one: Creature, counter: Counter, amount: int) -> None:
+def check_enough(one: Creature, counter: Counter, amount: int) -> None:
     if counter.left < amount:
         raise Refusal(
             f"{one.name} has {counter.left} of {counter.name} left, and this takes {amount}. "
             "`regain` gives some back."
         )
+
+
+def spend(draft: Draft[Creature], one: Creature, counter: Counter, amount: int) -> None:
+    check_enough(one, counter, amount)
     leave(draft, one, counter, counter.left - amount)
 
 

@@ -31,8 +31,10 @@ def _group_of(fight: Fight[Creature], one: Creature) -> tuple[str, str]:
 
 
 def _is_current(fight: Fight[Creature], one: Creature) -> bool:
-    once = house_rules(fight).initiative_rolled == "once"
-    return one.initiative is not None and (once or one.gone or one.initiative_round >= fight.round)
+    rules = house_rules(fight)
+    # Those who are gone roll nothing, but keep their place beside their side.
+    keeps = rules.initiative_rolled == "once" or (one.gone and rules.initiative_by != "side")
+    return one.initiative is not None and (keeps or one.initiative_round >= fight.round)
 
 
 def _roll(draft: Draft[Creature], one: Creature) -> int | None:

@@ -83,6 +83,8 @@ def _check(one: Creature, check: Check) -> Line:
     if not checks.applies(one, check) or not (one.status == "dying" if is_dying else one.standing):
         return ()
     passes, failures = one.tallies.get(checks.title(check), (0, 0))
+    if not (check.when or passes or failures):
+        return ()  # Nothing calls for it but the GM, who may never use it.
     counts = check.failures > 1 or check.successes > 1
     tally = line(good(f" {passes}✓"), bad(f" {failures}✗")) if counts else ()
     try:

@@ -75,7 +75,7 @@ def _attacks(rules: GameFile) -> Iterator[str]:
         if natural is not None:
             yield f"A natural {natural} always {outcome}."
     if rule.critical is not None:
-        yield f"A hit on a natural {rule.critical} is critical: it {CRITICAL[rule.critical_damage]}."
+        yield f"A critical hit, on a natural {rule.critical}, {CRITICAL[rule.critical_damage]}."
     if rule.adds:
         yield f"A hit adds {rule.adds} to its damage."
     if rule.least_damage:

@@ -1,0 +1,49 @@
+"""Fifth edition and old school, by keys."""
+
+import pytest
+
+from support.fights import attack, lined_up
+from support.screens import demo, live
+from support.shell import Terminal
+
+
+def fifth(*commands, **sheets):
+    play = lined_up("5e", **sheets)
+    play.session.mode = "app"
+    return live(play.do(*commands).session)
+
+
+@pytest.mark.parametrize("rules", ["5e", "old-school"])
+def test_the_demo_plays_to_its_end_on_space(rules):
+    assert "Victory: party" in demo(rules).press(" " * 60)
+
+
+def test_a_fireball_on_six_kobolds_takes_no_more_than_16_keys():
+    keys = "yC\nd\n15\n8d6\nf\n\n"
+    screen = fifth("add Kobold 6 hp 5 init 1", "start").press(keys)
+    assert len(keys) <= 16
+    assert screen.last_command == "save @c,@d,@e,@f,@g,@h dex 15 8d6 fire half"
+
+
+def test_space_shows_its_attack_and_one_key_ends_the_turn_without_it():
+    screen = fifth("start", B=attack(bonus=4) | {"initiative": 20})
+    assert "B attacks A: Axe" in screen.status and "hits 50%" in screen.status
+    assert "End A's turn" in screen.press("p").status and screen.session.fight["a"].health == 30
+    assert screen.press(" >a").last_command == "advantage B A"
+
+
+def test_a_type_is_asked_for_only_where_it_matters():
+    screen = fifth("start", B={"resist": "fire"})
+    assert screen.press("Da7\n").last_command == "hit A 7"
+    assert screen.press("Db7\nfi\n").last_command == "hit B 7 fire"
+
+
+def test_a_character_needs_only_a_name_hp_and_ac():
+    screen = fifth("start").press("PPip\t\t21\t16<ctrl+s>")
+    pip = screen.session.fight["c"]
+    assert (pip.name, pip.health, pip.sheet.ac, pip.sheet.player) == ("Pip", 21, 16, True)
+
+
+def test_in_a_real_terminal():
+    with Terminal("demo", "5e") as terminal:
+        terminal.sees("Roll log", "attacks").send(" " * 60).sees("Victory")

@@ -1,0 +1,196 @@
+from functools import partial
+
+import pytest
+
+from affray_rules.errors import Refusal
+from affray_rules.readers.forecast import check_playable, play_batch
+from affray_rules.text import plain
+from affray_saves import loading
+from support.fights import attack, lined_up
+
+fifth = partial(lined_up, "5e")
+AXE = attack("1d12+3 slashing", bonus=5)
+BITE = attack("1d10+2 piercing + 2d6 fire", "Bite", bonus=5)
+DRAGON = {
+    "hp": 100,
+    "initiative": 15,
+    "multiattack": "Bite, Claw, Claw",
+    "counters": [
+        {"name": "Breath", "recharge": 5},
+        "Legendary actions",
+        {"name": "Legendary resistance", "uses": 1},
+    ],
+    "attacks": [
+        {"name": "Bite", "bonus": 5, "damage": "1d10 piercing"},
+        {"name": "Claw", "bonus": 5, "damage": "1d4 slashing"},
+        {"name": "Breath", "save": "Dexterity", "dc": 14, "half": True, "damage": "5d6 fire"},
+        {"name": "Tail", "bonus": 5, "damage": 3, "spends": "Legendary actions", "cost": 2},
+    ],
+}
+
+
+def coming(play):
+    preview = play.fight.game.panes.preview(play.fight)
+    return f"{plain(preview.what)} | {plain(preview.odds)}"
+
+
+@pytest.mark.parametrize(
+    ("ac", "words", "dice", "left"),
+    [
+        (15, "", "10 6", 21),
+        (15, "", "9", 30),
+        (40, "", "20 6,7", 14),
+        (2, "", "1", 30),
+        (15, "Axe adv", "3,12 2", 25),
+        (15, "dis", "3,12", 30),
+    ],
+)
+def test_an_attack(ac, words, dice, left):
+    assert fifth(A={"ac": ac}, B=AXE).do(f"attack B A {words}", B=dice)["A"].health == left
+
+
+@pytest.mark.parametrize(
+    ("sheet", "words", "lost"),
+    [
+        ({"resist": "fire"}, "", 6 + 3),
+        ({"immune": "piercing", "vulnerable": "Fire"}, "", 14),
+        ({"resist": "fire", "vulnerable": "fire"}, "", 6 + 6),
+        (
+            {"resist": "cold, bludgeoning, piercing, and slashing from nonmagical attacks"},
+            "",
+            3 + 7,
+        ),
+        ({"resist": "nonmagical piercing"}, "magic", 13),
+    ],
+)
+def test_each_type_meets_its_own_defence(sheet, words, lost):
+    play = fifth(A=sheet, B=BITE).do(f"attack B A {words}", B="15 4 34")
+    assert play["A"].sheet.hurt == lost
+    assert ("not magic" in play.log) == ("from" in str(sheet))
+
+
+def test_hit_meets_resistances_and_hurt_passes_them_by():
+    play = fifth(A={"resist": "fire", "temp_hp": 2})
+    assert play.do("hit A 9 fire").stats("A") | {"temp_hp": 0, "hp": 28} == play.stats("A")
+    assert play.do("hurt A 3")["A"].health == 25
+    assert play.do("hit A 1d4 fi + 3 cold", gm="4")["A"].health == 20
+    assert "no resistance applied" in play.do("hit A 1").log
+    play.refuses("hit A 3 frie", 'Did you mean "fire"').refuses("hit A 3 fire cold", "too much")
+
+
+def test_one_roll_of_damage_and_a_save_each():
+    play = fifth(B={"dex": 14}, C={"saves": {"DEX": 1}}, D={"immune": "fire"})
+    play.do("save foes dex 15 8d6 fire half", gm="33333334", B="13", C="13", D="2")
+    assert [play[name].health for name in "BCD"] == [18, 5, 30]
+    assert play.do("save B dexterity 15 4", B="13")["B"].health == 18
+    assert play.do("condition B stunned", "save B dex 5 4 half")["B"].health == 14
+
+
+def test_concentration_and_what_hangs_on_it():
+    play = fifth(A={"con": 14}).do("condition B paralyzed 10 while A").do("hurt A 4", A="8")
+    assert play["B"].has("paralyzed") and play["A"].has("concentrating")
+    play.do("hurt A 22", A="8")
+    assert play["A"].conditions == play["B"].conditions == ()
+    assert play.do("condition B blinded while A", "hurt A 4")["B"].conditions == ()
+
+
+def dying():
+    return fifth(A={"initiative": 20}, B=AXE, C={"player": True}).do("hurt A 30", "start")
+
+
+@pytest.mark.parametrize(
+    ("faces", "status"),
+    [("9 1", "dead"), ("10 9 15 9 19", "unconscious"), ("9 9 20", "fighting"), ("9 10 9", "dying")],
+)
+def test_death_saves(faces, status):
+    play = dying()
+    for face in faces.split():
+        play.do("pass B", "round", A=face)
+    assert (play["A"].status, play["A"].health) == (status, status == "fighting")
+
+
+def test_damage_at_0():
+    assert dying().do("hurt A 1").do("attack B A", B="20 1,1")["A"].status == "dead"
+    assert dying().do("set A status unconscious", "hurt A 1")["A"].status == "dying"
+    assert (
+        dying().do("hurt A 1", "hurt A 1", "heal A 1", "hurt A 1", "hurt A 1")["A"].status
+        == "dying"
+    )
+    assert [fifth().do(f"hurt A {n}")["A"].status for n in (59, 60)] == ["dying", "dead"]
+
+
+def test_conditions_give_advantage_and_cost_turns_and_the_gm_can_overrule():
+    play = fifth(B=AXE | {"initiative": 20}).do("condition A restrained").do("attack B A", B="2,3")
+    assert "advantage: A is restrained" in play.log
+    play.do("attack B A flat", B="2").do("condition B poisoned", "attack B A", B="2")
+    assert play.do("condition B stunned", "start", "next").active == "A"
+    assert "B is stunned, and loses the turn" in play.log
+
+
+def test_initiative_is_a_d20_and_dex_and_copies_can_share_it():
+    assert fifth().do("add Wren hp 9 dex 7", "start", Wren="11")["Wren"].initiative == 9
+    play = fifth({"initiative_by": "group"}).do("add goblin 3", 'dice "Goblin 1" 15', "start")
+    assert [play[f"Goblin {n}"].initiative for n in (1, 2, 3)] == [17] * 3
+    assert play.do("add goblin")["Goblin 4"].initiative == 17
+
+
+def test_hit_points_are_average_unless_a_setting_or_the_sheet_rolls_them():
+    assert fifth().do("add goblin")["Goblin"].health == 7
+    play = fifth({"hit_points": "rolled"}).do("add goblin", gm="66").do("add goblin hp 20")
+    play.do("add Ghast hp 1d8", gm="3").do("add Ghast", gm="8")
+    assert [one.health for one in play.fight][2:] == [12, 20, 3, 8]
+
+
+def test_a_dragons_round():
+    play = fifth(A={"hp": 99}, B=DRAGON).do("set B lair yes", "start")
+    assert "The lair acts now" in coming(play) and play.do("next").active == "B"
+    assert coming(play) == "B attacks A: Breath | fails the save 65% · damage 14.3 · fells 0%"
+    assert play.do("next", B="66666", A="14")["A"].health == 84
+    assert "then B has 3 Legendary actions" in coming(play)
+    play.do("attack B A Tail", B="10").refuses("attack B A Tail", "1 of Legendary actions left")
+    assert play.do("next", "next").stats("B")["legendary_actions"] == 3
+    assert coming(play) == "B: recharge of Breath | recharge of Breath 33%"
+    assert "Bite, Claw, Claw" in coming(play.do("next", B="4"))
+    assert play.do("next", B="10 9 2 10 4")["A"].health == 81 - 13
+    assert play.do("end", "sleep").stats("B")["breath"] == 1
+    assert loading.load(play.session.file.path).history.now == play.fight
+
+
+def test_legendary_resistance_is_offered_and_takes_back_what_the_failure_did():
+    play = fifth(B=DRAGON | {"hp": 10}, C={}).do("save B,C dex 15 2d6 half", gm="66", B="2", C="2")
+    assert play["B"].status == "dead" and "resist B" in play.log
+    play.refuses("resist C", "failed no save").do("resist B")
+    assert [play[name].health for name in "BC"] == [4, 18]
+    assert play.stats("B")["legendary_resistance"] == 0
+    play.refuses("resist B", "failed no save")
+    assert loading.load(play.session.file.path).history.now == play.fight
+
+
+def test_space_attacks_once_and_pass_ends_the_turn_without():
+    play = fifth(A=AXE | {"initiative": 20}, B=AXE).do("start").do("attack A B", A="2")
+    assert coming(play).startswith("End A's turn") and play.do("next").active == "B"
+    assert (play.do("pass B").active, play.fight.round, play["A"].health) == ("A", 2, 30)
+    assert coming(play) == "A attacks B: Axe | hits 55% · damage 5.5 · fells 0%"
+
+
+def test_a_sheet_that_would_be_misplayed_is_refused():
+    for sheet, reason in (
+        (attack("1d6 frie"), 'Did you mean "fire"'),
+        (attack(save="luck"), "is no save"),
+        (AXE | {"multiattack": "Ax, Bite"}, "not one of their attacks"),
+        ({"resist": "piercing from good creatures"}, "no type of damage"),
+    ):
+        with pytest.raises(Refusal, match=reason):
+            fifth(B=sheet)
+
+
+def test_the_forecast_needs_attacks_on_both_sides_and_plays_legendary_actions():
+    with pytest.raises(Refusal, match="party has none"):
+        check_playable(fifth(B=AXE).fight)
+    hero = attack("1d6+8", bonus=9) | {"hp": 60}
+    tail = {"attacks": [DRAGON["attacks"][1], DRAGON["attacks"][3] | {"damage": 20}], "hp": 50}
+    wins = [
+        play_batch(fifth(A=hero, B=tail | {"counters": [each]}).fight, 1, range(60)).wins["party"]
+        for each in ("Legendary actions", {"name": "Legendary actions", "uses": 1})
+    ]
+    assert wins[0] < 50 < wins[1]

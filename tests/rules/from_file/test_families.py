@@ -1,0 +1,164 @@
+"""Invented games of four more families, each played with known dice and against its own odds."""
+
+from fractions import Fraction
+
+import pytest
+
+from affray_rules.dice.sources import RandomDice
+from affray_rules.engine.draft import Draft
+from affray_rules.games.from_file.attacks import Manner, make_attack
+from affray_rules.games.from_file.odds import blows_of, damage_odds
+from affray_rules.readers.forecast import play_batch
+from affray_saves import loading, places
+from support.fights import attack, lined_up, write
+from support.screens import live
+
+GAMES = {
+    "barrow": """
+        stats = { hp = 4, armor = 0, might = 10, nerve = 10 }
+        initiative = { by = "side" }
+        armor = { subtracts = "armor" }
+        zero = { spills_into = "might", players = "dead" }
+        [[check]]
+        name = "critical damage"
+        when = "spilled"
+        roll = "1d20"
+        at_most = "might"
+        fail = "unconscious"
+        [[check]]
+        name = "morale"
+        when = "ally down"
+        who = "foes"
+        roll = "1d20"
+        at_most = "nerve"
+        fail = "fled"
+    """,
+    "neon": """
+        stats = { hp = 20, reflex = 5, body = 6, plating = 0 }
+        initiative = { roll = "1d10 + reflex" }
+        attack = { roll = "1d10! + reflex + bonus", at_least = "1d10 + target.reflex" }
+        armor = { subtracts = "plating", wears = "when pierced" }
+        [[check]]
+        name = "death save"
+        when = "dying"
+        roll = "1d10 + rolls"
+        at_most = "body"
+        fail = "dead"
+    """,
+    "dread": """
+        stats = { hp = 12, dex = 50, fight = 40, sanity = 60, coat = 0, brawn = "1d4" }
+        initiative = { roll = "dex" }
+        armor = { subtracts = "coat", wears = "breaks" }
+        [attack]
+        roll = "1d100"
+        at_most = "fight"
+        critical = 5
+        critical_damage = "highest"
+        adds = "brawn"
+        [[check]]
+        name = "sanity"
+        when = "half health"
+        roll = "1d100"
+        at_most = "sanity"
+        loses = { sanity = "1d6" }
+        fail = "shaken"
+        [condition]
+        shaken = { modifiers = { fight = -20 } }
+    """,
+    "embers": """
+        stats = { hp = 8, wits = 3, fight = 5, guard = 1, mail = 0, mail_hp = 0 }
+        initiative = { roll = "wits d6>=4", every_round = true }
+        attack = { roll = "(fight + bonus)d6>=4", at_least = "target.guard", adds = "margin" }
+        armor = { subtracts = "mail d6>=4", wears = "soaks", durability = "mail_hp" }
+        zero = { foes = "unconscious", players = "unconscious" }
+        counter = { luck = { uses = 2, refill = "round", who = "players" } }
+        [[check]]
+        name = "nerve"
+        when = ["damaged"]
+        who = "foes"
+        roll = "wits d6>=4"
+        at_least = 1
+        fail = "fled"
+    """,
+}
+ARMED = {
+    "barrow": attack("1d8") | {"armor": 1},
+    "neon": attack("3d6", bonus=2) | {"plating": 7},
+    "dread": attack("1d6") | {"coat": 2},
+    "embers": attack(2) | {"mail": 3, "mail_hp": 4},
+}
+
+
+def game(name, **sheets):
+    write(places.games() / f"{name}.toml", GAMES[name])
+    return lined_up(
+        name, **{who: ARMED[name] | sheets.get(who, {}) for who in {"A": 0, "B": 0} | sheets}
+    )
+
+
+def test_sides_alternate_blows_land_and_damage_spills():
+    play = game("barrow", C={}).do("start")
+    assert play.order == ["A", "B", "C"] and play["A"].initiative is None
+    play.do("next", A="8", B="7")
+    assert (play["B"].health, play.stats("B")["might"], play["B"].status) == (0, 7, "fighting")
+    play.do("hit B 3", B="6", C="11")
+    assert [play[name].status for name in "BC"] == ["unconscious", "fled"]
+    assert play.do("hurt A 14")["A"].status == "dead"
+
+
+def test_an_exploding_opposed_roll_armor_that_ablates_and_harder_death_saves():
+    play = game("neon", C={"player": True}).do("attack A B", B="10", A="10,1 333")
+    assert (play["B"].health, play.json("B")["armor"]) == (18, [{"name": "Plating", "hp": 6}])
+    assert play.do("hit B 6").stats("B")["plating"] == 6
+    assert play.do("repair B").stats("B")["plating"] == 7
+    play.do("hurt A 20", "init A 30", "init B,C 1", "start", "pass B,C", "round", A="6")
+    assert play["A"].status == "dying" and play.do("next", A="6")["A"].status == "dead"
+
+
+def test_a_roll_under_armor_that_breaks_and_a_stat_that_is_lost():
+    play = game("dread", B={"dex": 70}).do("start")
+    assert play.active == "B" and play.do("next", B="41")["A"].health == 12
+    play.do("next", A="5", B="61 4")
+    assert play.stats("B") | {"hp": 4, "coat": 0, "sanity": 56, "fight": 20} == play.stats("B")
+    assert play.do("end", "sleep").stats("B") | {"sanity": 60, "coat": 0} == play.stats("B")
+
+
+def test_pools_of_successes_and_armor_that_soaks():
+    play = game("embers").do("start", A="456", B="123").do("use A luck")
+    play.do("attack A B", A="44412", B="445 114")
+    assert (play["B"].health, play.stats("B")["mail_hp"]) == (7, 1)
+    assert play.do("hit B 5", B="666 111")["B"].status == "fled"
+    assert (play["B"].health, play.stats("A")["luck"]) == (3, 1)
+    assert "luck" not in play.stats("B")
+
+
+@pytest.mark.parametrize("name", [*GAMES, "5e", "old-school"])
+def test_the_odds_are_those_of_the_rolls(name):
+    sheets = {
+        "B": {"hp": 999, "resist": "fire"} if name == "5e" else {"hp": 999},
+        "A": attack("2d6-3"),
+    }
+    sheets["A"] = attack("1d8 acid + 1d6 fire", bonus=4) if name == "5e" else sheets["A"]
+    play = game(name, B={"hp": 999}) if name in GAMES else lined_up(name, **sheets)
+    one, source = play["A"], RandomDice(1)
+    odds = damage_odds(blows_of(one, one.sheet.attacks, play["B"], Manner()))
+    assert abs(1 - Fraction(sum(odds.ways), odds.total)) < 1e-9
+    lost = []
+    for _ in range(1_200):
+        draft = Draft(play.fight.copy(), source)
+        make_attack(draft, draft.fight["a"], one.sheet.attacks[0], [draft.fight["b"]], Manner())
+        lost.append(draft.fight["b"].sheet.hurt)
+    assert sum(lost) / len(lost) == pytest.approx(float(odds.mean()), abs=0.25)
+    assert lost.count(0) / len(lost) == pytest.approx(float(odds.chance(lambda n: not n)), abs=0.04)
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_each_plays_on_space_with_five_live_panes_and_has_a_forecast(name):
+    play = game(name, C={})
+    assert play_batch(play.fight, 1, range(10)).cut_off == 0
+    play.session.mode = "app"
+    screen = live(play.session).press(" ")
+    assert "attacks" in screen.status and "damage" in screen.status
+    assert "Nobody wears any" not in screen
+    assert "Damage" in screen.press("?\t\t") and screen.press("\x1b" + " " * 60).session.fight.ended
+    assert loading.load(play.session.file.path).history.now == play.fight
