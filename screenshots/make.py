@@ -63,6 +63,12 @@ SCREENS: dict[str, tuple[Opening, str]] = {
     "forecast": (demo("terrisi"), "F"),
     "tnt": (demo("tnt"), " " * 9),
     "freeform": (demo("freeform"), "  dd9\nCd\nprone\n2 ac -2\n "),
+    "5e": (demo("5e"), " " * 5),
+    "dragon": (demo("5e"), ":add adult red dragon\n:init adult 30\nr"),
+    "fireball": (demo("5e"), "yD\nd\n15\n8d6\nf"),
+    "hero": (demo("5e"), "PPip\t"),
+    "old-school": (demo("old-school"), " " * 6),
+    "filerules": (demo("5e"), "?\t\t"),
     "review": (review, "ttt"),
     "summary": (review, "s"),
     "players": (watch, ""),
@@ -88,6 +94,7 @@ KEPT = [
         (name, "120x40", "dark")
         for name in (
             "tnt",
+            "5e",
             "review",
             "summary",
             "players",
