@@ -65,6 +65,18 @@ def playing() -> Path:
     return _home("user_data_dir") / ".playing"
 
 
+def party_in_hand() -> Path:
+    return _home("user_data_dir") / ".party"
+
+
+def asking() -> Path:
+    return _home("user_data_dir") / ".asking"
+
+
+def page_secret() -> Path:
+    return _home("user_data_dir") / ".page-secret"
+
+
 def checked() -> Path:
     return _home("user_data_dir") / ".checked"
 

@@ -6,7 +6,7 @@ The notes are only hints. One that cannot be written or read never stops anythin
 import json
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from affray_saves import places
 
@@ -16,20 +16,63 @@ class Playing(NamedTuple):
     undecided: bool  # While it is, no line-up or finished fight takes its place.
 
 
-def playing() -> Playing | None:
+class Asking(NamedTuple):
+    """Dice that the GM is waiting for, to take the step after this one of this save."""
+
+    path: str
+    step: int
+    who: str
+    label: str
+    dice: str
+
+
+def _read(path: Path, *kinds: type) -> list[Any] | None:
+    """The note's values, if they are of these kinds."""
     with suppress(OSError, ValueError, TypeError):
-        path, undecided = json.loads(places.playing().read_bytes())
-        return Playing(str(path), bool(undecided))
+        values = list(json.loads(path.read_bytes()))
+        return values if tuple(map(type, values)) == kinds else None
     return None
 
 
+def playing() -> Playing | None:
+    note = _read(places.playing(), str, bool)
+    return Playing(*note) if note else None
+
+
+def asking() -> Asking | None:
+    note = _read(places.asking(), str, int, str, str, str)
+    return Asking(*note) if note else None
+
+
+def note_asking(now: Asking | None) -> None:
+    if now != asking():
+        _write(places.asking(), "w", now or ())
+
+
+def party_in_hand() -> Path | None:
+    """The record of the party that the GM has turned to since the last step of a fight."""
+    note = _read(places.party_in_hand(), str)
+    return Path(note[0]) if note else None
+
+
+def note_party(record: Path | None) -> None:
+    if record != party_in_hand():
+        _write(places.party_in_hand(), "w", (str(record),) if record else ())
+
+
+def turn_to(now: Playing) -> None:
+    """Have the players' view follow this fight, whatever it was following."""
+    _write(places.playing(), "w", now)
+    note_party(None)
+
+
 def note_play(now: Playing, under_way: bool) -> None:
-    """Writes only when the note changes, so most steps pay for one small read."""
+    """Writes only when a note changes, so most steps pay for two small reads."""
     before = playing()
-    if now != before and (
-        under_way or not before or not before.undecided or before.path == now.path
-    ):
-        _write(places.playing(), "w", now)
+    if under_way or not before or not before.undecided or before.path == now.path:
+        note_party(None)
+        if now != before:
+            _write(places.playing(), "w", now)
 
 
 def moves() -> list[tuple[Path, Path]]:

@@ -41,6 +41,7 @@ class Figure(NamedTuple):
     value: str = ""
     gauge: Gauge | None = None
     about: str = ""
+    left: int | None = None  # Of a number that play uses up, health apart.
 
 
 class Panel(NamedTuple):
@@ -49,6 +50,7 @@ class Panel(NamedTuple):
     title: str
     figures: Sequence[Figure]
     instead_of: tuple[str, ...] = ()  # The sheet's fields that it has put into better words.
+    is_gear: bool = False  # It lists things from the library, such as armor or spells.
 
 
 class NamedCondition(NamedTuple):

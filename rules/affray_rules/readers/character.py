@@ -84,11 +84,13 @@ def _item(item: object) -> Figure:
 
 def _figure(one: Combatant, key: str, field: _Field) -> Figure:
     """A field at its full value, with what is left of it if some is spent."""
-    sheet, about = one.sheet, ""
-    spent = "hurt" if key == sheet.health_field else sheet.SPENT.get(key)
-    if spent and isinstance(field.value, int) and (lost := getattr(sheet, spent)):
-        about = f"now {one.health if spent == 'hurt' else max(0, field.value - lost)}"
-    return Figure(field.shape.label, _words(field.value), about=about)
+    sheet, figure = one.sheet, Figure(field.shape.label, _words(field.value))
+    if key == sheet.health_field:
+        return figure._replace(about=f"now {one.health}" if sheet.hurt else "")
+    if key not in sheet.SPENT or not isinstance(field.value, int):
+        return figure
+    left = max(0, field.value - getattr(sheet, sheet.SPENT[key]))
+    return figure._replace(about=f"now {left}" if left != field.value else "", left=left)
 
 
 def _character(fight: Fight, one: Combatant, players: bool) -> Character:
@@ -105,7 +107,8 @@ def _character(fight: Fight, one: Combatant, players: bool) -> Character:
         for key in (key for key in group.keys if key in fields):
             field = fields[key]
             if isinstance(field.value, tuple):
-                lists.append(Panel(field.shape.label, [_item(item) for item in field.value]))
+                is_gear = any(isinstance(item, LibraryEntry) for item in field.value)
+                lists.append(Panel(field.shape.label, [*map(_item, field.value)], is_gear=is_gear))
             elif isinstance(field.value, Mapping):
                 rows = [Figure(name, _words(value)) for name, value in field.value.items()]
                 lists.append(Panel(field.shape.label, rows))

@@ -1,4 +1,4 @@
-"""What the players may know. `watch` and `export --players` show this and nothing else."""
+"""What the players may know of a fight. `watch`, their page and `--players` tell no more."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

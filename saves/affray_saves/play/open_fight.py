@@ -7,7 +7,14 @@ from pydantic import ValidationError
 
 from affray_rules import limits
 from affray_rules.decide import Decision, commands_of, decide, decision_of
-from affray_rules.dice.sources import DiceMode, DiceWanted, RerollDice, TableDice, WrongFaces
+from affray_rules.dice.sources import (
+    DiceMode,
+    DiceWanted,
+    Request,
+    RerollDice,
+    TableDice,
+    WrongFaces,
+)
 from affray_rules.engine.draft import Draft, LastStep
 from affray_rules.engine.events.action import Rolled
 from affray_rules.engine.events.time import Rerolled
@@ -123,13 +130,26 @@ class OpenFight:
     def save(self) -> None:
         self.file.save(self.summary())
         if not self.file.unsaved:
-            self._note_play()
+            whereabouts.note_play(self._playing(), self.fight.running)
 
-    def _note_play(self) -> None:
-        under_way = bool(self.fight.round) and not self.fight.ended
+    def _playing(self) -> whereabouts.Playing:
         # Demos are left half played, and should not hold the view when they are.
-        undecided = under_way and self.fight.winner is None and not self._is_demo
-        whereabouts.note_play(whereabouts.Playing(self._registered, undecided), under_way)
+        undecided = self.fight.running and self.fight.winner is None and not self._is_demo
+        return whereabouts.Playing(self._registered, undecided)
+
+    def show_to_players(self) -> None:
+        whereabouts.turn_to(self._playing())
+
+    def tell_players_of(self, request: Request | None) -> None:
+        """Note the dice that are being waited for, if any, for the page of whoever rolls them."""
+        note = None
+        if request and request.player:
+            # A target number can be a foe's, so it is left out.
+            pool = request.roll.pool
+            dice = f"{pool.dice}d{pool.sides}" if pool.target else str(pool)
+            place = str(self.file.path.resolve()), self.history.position
+            note = whereabouts.Asking(*place, request.who, request.roll.label, dice)
+        whereabouts.note_asking(note)
 
     def summary(self) -> SaveSummary:
         return SaveSummary.of(self.fight, self.saved.party)

@@ -8,7 +8,7 @@ from affray_rules.language.command import command
 from affray_rules.language.slots import Rest
 from affray_rules.text import Line
 from affray_rules.words import pick
-from affray_saves import parties
+from affray_saves import parties, whereabouts
 from affray_saves.play import party_records
 from affray_saves.play.open_fight import Faces
 from affray_saves.play.party_records import Party
@@ -87,5 +87,9 @@ class PartySession(Session):
         return super().run(text, answers)
 
     def save(self) -> None:
-        """A party is no fight for the players' view to follow."""
+        """A party is no fight for `watch` to follow, but the players' page shows it."""
         self.file.save(self.summary())
+        self.show_to_players()
+
+    def show_to_players(self) -> None:
+        whereabouts.note_party(self.file.path.resolve())

@@ -86,8 +86,11 @@ class Rolled(CombatantEvent):
 
     def tell_players(self, names: Names) -> str:
         # The faces alone: the target number and the count would give away a foe's sheet.
-        known = names[self.who].player and self.faces
-        return f"{names(self.who)} rolls {self.as_typed()}" if known else ""
+        if not (names[self.who].player and self.faces):
+            return ""
+        label = self._label_and_adds()[0]
+        purpose = label if label.startswith("to ") else f"for {label}"
+        return f"{names(self.who)} rolls {self.as_typed()} {purpose}"
 
 
 class Totalled(CombatantEvent):
@@ -298,6 +301,10 @@ class SpellCast(CombatantEvent):
 
     def tell(self, names: Names) -> Line:
         return line(strong(f"{names(self.who)} {self.how}"))
+
+    def tell_players(self, names: Names) -> str:
+        spell = names[self.who].player and self.spell
+        return f"{names(self.who)} casts {spell or 'a spell'}" if self.targets else ""
 
     def concerns(self) -> tuple[str, ...]:
         return self.who, *self.targets

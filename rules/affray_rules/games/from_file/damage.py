@@ -67,7 +67,7 @@ def roll_damage(
     draft: Draft[Creature], roller: Creature | None, dice: Mapping[str, Sum]
 ) -> Amounts:
     return {
-        kind: max(0, draft.total(roller, kind or "damage", each).amount)
+        kind: max(0, draft.total(roller, f"{kind} damage".lstrip(), each).amount)
         for kind, each in dice.items()
     }
 

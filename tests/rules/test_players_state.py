@@ -1,0 +1,70 @@
+import json
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from affray.page.feed import Feed
+from affray_rules.errors import Refusal
+from affray_rules.games import SHIPPED
+from affray_rules.readers.players_state import Asked, players_state
+from affray_saves.play import starting
+from support.fights import LONG, terrisi
+
+FOES = {
+    "terrisi": "orc",
+    "tnt": "goblin",
+    "freeform": "bandit",
+    "5e": "goblin",
+    "old-school": "goblin",
+}
+COMMANDS = [
+    *["next"] * 8,
+    *("undo", "redo", "reroll", "hurt {foe} 317", "heal {foe} 213", "hurt {hero} 1"),
+    *("attack {lurker} {hero}", "attack {hero} {lurker}", "attack {foe} {hero}", "hurt {lurker} 1"),
+    *("note {hero} SECRET plan", "note {foe} SECRET weakness", "log SECRET door"),
+    *("condition {foe} SECRET", "condition {hero} prone until {lurker} end", "init {lurker} 99"),
+    *("roll 1d6+777 SECRET", "hide {foe}", "reveal {foe}", "remove {lurker}", "rejoin {lurker}"),
+]
+
+
+@pytest.mark.parametrize("seed", range(60 if LONG else 2))
+@pytest.mark.parametrize("rules", SHIPPED)
+def test_no_hidden_name_note_or_foes_number_is_ever_told(rules, seed):
+    session, random = starting.demo(rules), Random(seed)
+    session.run(f"add {FOES[rules]} 2")
+    *_, foe, lurker = (f"@{tag}" for tag in session.fight.everyone)
+    for command in (f"hide {lurker}", f"rename {lurker} SECRET", f"set {foe} max 987", "next"):
+        session.run(command)
+    heroes = [one for one in session.fight if one.sheet.player]
+    feed, prepared = Feed(session.file.path), session.history.position
+    for _ in range(50):
+        command = random.choice(COMMANDS[:8] if session.history.position <= prepared else COMMANDS)
+        with suppress(Refusal):
+            session.run(
+                command.format(foe=foe, lurker=lurker, hero=f"@{random.choice(heroes).tag}")
+            )
+        feed.catch_up()
+        told, fight = feed.state.decode(), session.fight
+        numbers = ("987", "317", "213", "777", fight[foe[1:]].health)
+        assert "SECRET" not in told.upper()
+        assert not [n for n in numbers if int(n) > 200 and str(n) in told], told
+        state, names = json.loads(told), {one.name for one in heroes}
+        assert {sheet["name"] for sheet in state["sheets"]} == names
+        assert {
+            one["name"] for one in state["order"] if one["health"] or one["conditions"]
+        } == names
+
+
+def test_the_story_says_what_each_roll_was_for():
+    play = terrisi().do("attack A B", "attack B A", "round", A="654", B="111").do("hurt B 1")
+    newest, older = players_state(play.session.history)["story"][:2]
+    assert newest == {"heading": "Round 2", "paragraphs": [["B is wounded"]]}
+    assert older["heading"] == "Round 1" and "B rolls" not in str(older)
+    assert older["paragraphs"][0][:2] == ["A rolls 6 5 4 for attack", "A hits B"]
+
+
+def test_dice_are_asked_only_of_a_player_in_sight():
+    history = terrisi(C={"player": True, "hidden": True}).session.history
+    asked = [players_state(history, Asked(tag, "will", "5d6"))["asked"] for tag in "abcz"]
+    assert asked == [{"name": "A", "label": "will", "dice": "5d6"}, None, None, None]
