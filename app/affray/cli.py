@@ -22,6 +22,7 @@ from affray.shell.paths import paths
 from affray.shell.recover import recover
 from affray.shell.review_watch import review, watch
 from affray.shell.roll_odds import odds, roll
+from affray.shell.serve import serve
 from affray.shell.show_list import list_fights, show
 from affray_rules.errors import Refusal, quoted
 
@@ -40,7 +41,7 @@ class Affray(click.Group):
     cls=Affray,
     invoke_without_command=True,
     commands=[
-        *(demo, open_file, new, do, recover, show, list_fights, review, watch, export),
+        *(demo, open_file, new, do, recover, show, list_fights, review, watch, serve, export),
         *(roll, odds, forecast, generate, import_file, party, games, check, paths),
     ],
     context_settings={"help_option_names": ["-h", "--help"]},

@@ -56,6 +56,7 @@ LIVE = (
         ("command", ":", "Type a command"),
         ("review", "v", "Review this fight"),
         ("forecast", "F", "Forecast the rest of this fight"),
+        ("serve", "Q", "Open the players' page to the local network, and show its QR code"),
     ),
     *_actions("Orders", ("give", "g", "Give the next order to someone else, or to a group")),
     *_actions("Rolls", ("mode", "m", "Who rolls the dice: app, players or table")),
@@ -135,7 +136,7 @@ COMMAND_KEYS = dict(
 
 # A config may already use these actions' keys for something else, and then it wins.
 DEFAULTS_THAT_YIELD = {"palette", "suspend", "play_on", "keep", "prepare", "party"}
-DEFAULTS_THAT_YIELD |= {"test", "use", "regain"}
+DEFAULTS_THAT_YIELD |= {"test", "use", "regain", "serve"}
 # The other games mix the commands of these, so there any default key yields to a chosen one.
 CHECKED_FOR_CLASHES = ("terrisi", "tnt", "freeform")
 
@@ -282,7 +283,14 @@ def party_actions(game: Game, commands: Mapping[str, Command]) -> list[Action]:
         for name, key in PARTY_KEYS.items()
         if name in commands
     ]
-    kept = {*commands, "command", "edit", "create", *(each.name for each in (*PANES, *ALWAYS))}
+    kept = {
+        *commands,
+        "command",
+        "edit",
+        "create",
+        "serve",
+        *(each.name for each in (*PANES, *ALWAYS)),
+    }
     return [*PARTY, *own, *(a for a in live_actions(game) if a.name in kept - PARTY_KEYS.keys())]
 
 

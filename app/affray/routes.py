@@ -143,6 +143,10 @@ class Watch(Route):
     follower: "Follower"
 
 
+class PlayersPage(Route):
+    SCREEN = "players_page:PlayersPageScreen"
+
+
 @dataclass
 class Help(Route):
     """In a live fight it also lists the commands, and can change the settings."""

@@ -20,14 +20,14 @@ from affray.sheet_draft import SheetDraft
 from affray_rules.commands.overrule import rewrite
 from affray_rules.commands.roster import join
 from affray_rules.decide import Decision
-from affray_rules.dice.sources import DICE_MODES, DiceWanted
+from affray_rules.dice.sources import DICE_MODES, DiceWanted, Request
 from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.model import Raw, Sheet
 from affray_rules.engine.turns import anyone_left
 from affray_rules.errors import Refusal
 from affray_rules.language.command import Command
 from affray_rules.language.slots import Who
-from affray_rules.text import Line, bad, counted, line
+from affray_rules.text import Line, bad, counted, joined, line
 from affray_saves.play.commands import SESSION_COMMANDS
 from affray_saves.play.open_fight import Faces
 
@@ -38,6 +38,8 @@ class LiveScreen(FightScreen):
         self.session = route.session
         self._typed: list[str] = []
         self._leaving = False
+        self._asked: Request | None = None
+        self.session.tell_players_of(None)  # An Affray that was killed may have left a request.
         self._abandoned: routes.SheetForm | None = None
         self._report = status.ChangeReport(route.session.history)
         self.warn([*route.session.saved.warnings, *route.warnings])
@@ -61,7 +63,11 @@ class LiveScreen(FightScreen):
 
     def header(self, width: int) -> tuple[Line, Line]:
         half_done = isinstance(self.prompt, DicePrompt) and bool(self.prompt.wanted.so_far)
-        return status.header(self.session, width, half_done)
+        title, state = status.header(self.session, width, half_done)
+        return title, joined([self._page_mark(), state])
+
+    def _page_mark(self) -> str:
+        return "page open" if self.host.page else ""
 
     def resting_status(self, width: int) -> tuple[Line, Line]:
         return status.status(self.session, self.keymap, self.board.shows_moves)
@@ -74,7 +80,18 @@ class LiveScreen(FightScreen):
 
     def redraw(self) -> None:
         self.warn(self.session.new_warnings())
+        self._keep_the_page_informed()
         super().redraw()
+
+    def _keep_the_page_informed(self) -> None:
+        asked = self.prompt.wanted.request if isinstance(self.prompt, DicePrompt) else None
+        if asked != self._asked:
+            self._asked = asked
+            self.session.tell_players_of(asked)
+        if self.host.page and self.host.page.has_ended:
+            self.host.stop_the_page()
+            key = shown(self.keymap.key("serve"))
+            self.warn([f"The players' page has stopped.{key and f' {key} opens it again.'}"])
 
     # From a key to a step.
 
@@ -293,6 +310,10 @@ class LiveScreen(FightScreen):
     def do_forecast(self) -> None:
         self.host.open(routes.ForecastOf(self.session.fight))
 
+    def do_serve(self) -> None:
+        self.session.show_to_players()
+        self.host.open(routes.PlayersPage())
+
     def do_next_fight(self) -> None:
         if self.session.fight.ended:  # Before that, an Enter too many is not worth a message.
             self._next_fight()
@@ -333,4 +354,6 @@ class LiveScreen(FightScreen):
 
     def release(self) -> None:
         self._leaving = True
+        if self._asked:
+            self.session.tell_players_of(None)
         self.session.close()

@@ -23,6 +23,7 @@ class PartyScreen(LiveScreen):
             keys.party_actions(session.history.game, session.commands), self.host.keys
         )
         self._party = session.party
+        session.show_to_players()
 
     def view(self) -> FightView:
         return replace(super().view(), preview=None, report=None)
@@ -31,7 +32,7 @@ class PartyScreen(LiveScreen):
         party, unsaved = self._party, self.session.file.unsaved
         state = bad(f"{counted(unsaved, 'step')} NOT SAVED") if unsaved else good("saved")
         title = joined([strong(party.title), party.game.title])
-        return title, joined([counted(len(party.fights), "fight"), state])
+        return title, joined([self._page_mark(), counted(len(party.fights), "fight"), state])
 
     def _offers(self, **words: str) -> Line:
         return joined((offer(self.keymap, action, words[action]) for action in words), "  ")

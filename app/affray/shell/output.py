@@ -13,8 +13,12 @@ from affray_rules.text import Line, plain
 PIPE_WIDTH = 400
 
 
+def is_a_terminal() -> bool:
+    return sys.stdout.isatty()
+
+
 def width() -> int:
-    return shutil.get_terminal_size().columns if sys.stdout.isatty() else PIPE_WIDTH
+    return shutil.get_terminal_size().columns if is_a_terminal() else PIPE_WIDTH
 
 
 def say(*texts: object) -> None:

@@ -11,6 +11,7 @@ from contextlib import suppress
 from functools import cached_property
 from pkgutil import resolve_name
 from time import monotonic
+from typing import TYPE_CHECKING
 
 from textual import events
 from textual.app import App
@@ -29,6 +30,9 @@ from affray_rules.errors import hint, quoted
 from affray_rules.text import line, warn
 from affray_saves import themes
 from affray_saves.config import Config
+
+if TYPE_CHECKING:
+    from affray.page.process import PageProcess
 
 Pending = events.Event | str | Callable[[], object]
 """What the terminal sent; a key by its name; or something that a click or the palette asked for."""
@@ -56,6 +60,7 @@ class Affray(App[None], inherit_bindings=False):
         self._waiting: deque[Pending] = deque()
         self._arrived, self._double_clicks = asyncio.Event(), DoubleClicks()
         self.is_idle = False
+        self.page: PageProcess | None = None
         theme = themes.chosen(config).casefold().replace(" ", "-")
         if theme not in self.available_themes:
             near = hint(theme, self.available_themes)
@@ -111,6 +116,12 @@ class Affray(App[None], inherit_bindings=False):
     def release_all(self) -> None:
         while self._opened:
             self._opened.pop().release()
+        self.stop_the_page()
+
+    def stop_the_page(self) -> None:
+        page, self.page = self.page, None
+        if page:
+            page.stop()
 
     def _interrupt(self) -> None:
         """Ctrl+C copies what is selected. Otherwise it leaves, unless that would lose steps."""

@@ -32,7 +32,7 @@ class Field(Widget):
         self.shape = shapes(owner)[key]
         super().__init__(classes="-number" if self.shape.kind == "number" else "")
         self._draft, self._owner, self._key, self._within = draft, owner, key, within
-        self._help, self._state = Static(classes="help"), Static(classes="state")
+        self._help, self._state = Static(classes="help", markup=False), Static(classes="state")
         self._shown: object = None
         self.is_touched, self._letters = False, ""
         self.control = self._control()
@@ -85,7 +85,7 @@ class Field(Widget):
 
     def compose(self) -> ComposeResult:
         state = [self._state] if isinstance(self.control, Switch) else []
-        yield Horizontal(Label(self.shape.label), self.control, *state)
+        yield Horizontal(Label(self.shape.label, markup=False), self.control, *state)
         yield self._help
 
     def on_mount(self) -> None:

@@ -1,7 +1,7 @@
 """What screens and widgets may ask of the app."""
 
 from collections.abc import Callable
-from typing import Protocol, cast
+from typing import TYPE_CHECKING, Protocol, cast
 
 from textual.dom import DOMNode
 
@@ -9,17 +9,24 @@ from affray.routes import Route
 from affray.widgets.colours import Colours
 from affray_saves.config import Config
 
+if TYPE_CHECKING:
+    from affray.page.process import PageProcess
+
 
 class Host(Protocol):
     config: Config
     keys: dict[str, str]  # The user's own, by action.
     colours: Colours
+    page: "PageProcess | None"  # While the players' page is being served.
 
     def open(self, route: Route, replacing: int = 0) -> None:
         """Show a screen, in place of so many of those on top."""
 
     def go_back(self) -> None:
         """Close the screen on top. Closing the last one leaves Affray."""
+
+    def stop_the_page(self) -> None:
+        """Stop serving the players' page, if it is being served."""
 
     def type_key(self, key: str) -> None:
         """Press a key for the user, ahead of any that are waiting."""

@@ -1,0 +1,35 @@
+"""What `PageProcess` runs. It prints one line of JSON: where it listens, or why it cannot."""
+
+import json
+import os
+import sys
+from threading import Thread
+
+from affray import error_log
+from affray.page import address
+from affray.page.feed import Feed
+from affray.page.server import PageServer
+from affray_rules.errors import Refusal
+
+
+def main() -> None:
+    if sys.platform != "win32":
+        os.nice(5)  # With every core busy, the GM's keys come first.
+    try:
+        listener, listening = address.listen(None, lan=True)
+        server = PageServer(Feed(None))
+    except Exception as error:
+        print(json.dumps(str(error) if isinstance(error, Refusal) else error_log.report(error)))
+        return
+    print(json.dumps(listening), flush=True)
+
+    def stop_with_the_app() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        server.stop()
+
+    Thread(target=stop_with_the_app, daemon=True).start()
+    server.run(listener)
+
+
+if __name__ == "__main__":
+    main()
