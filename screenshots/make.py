@@ -17,7 +17,10 @@ from pathlib import Path
 HERE = Path(__file__).parent
 sys.path.insert(0, str(HERE.parent / "tests"))
 
+import page  # noqa: E402
+
 from affray import routes  # noqa: E402
+from affray.page.address import Listening  # noqa: E402
 from affray_saves import loading, places  # noqa: E402
 from affray_saves.config import Config  # noqa: E402
 from affray_saves.following import Follower  # noqa: E402
@@ -72,6 +75,7 @@ SCREENS: dict[str, tuple[Opening, str]] = {
     "review": (review, "ttt"),
     "summary": (review, "s"),
     "players": (watch, ""),
+    "invitation": (demo("terrisi"), "Q"),
     "settings": (demo("terrisi"), "?\t\t\t"),
     "home": (routes.Home, ""),
     "fights": (routes.Home, "s"),
@@ -105,7 +109,7 @@ KEPT = [
             "encounter",
         )
     ),
-    *((name, "80x24", "dark") for name in ("freeform", "palette", "home")),
+    *((name, "80x24", "dark") for name in ("freeform", "palette", "home", "invitation")),
 ]
 
 
@@ -122,6 +126,11 @@ def picture(name: str, size: str, theme: str) -> str:
         screen.wait(screen.top.look)
         screen.top.forecast.thread.join()
         screen.wait(screen.top.look)
+    elif name == "invitation":
+        screen.until("http://")
+        # The picture shows an address that is set aside for examples, not this machine's.
+        screen.app.page.listening = Listening(["192.0.2.7"], 8737, [])
+        screen.wait(screen.top.redraw)
     elif name == "chronicle":
         screen.until("dealt")
     svg = screen.wait(lambda: screen.app.export_screenshot(title="affray", simplify=True))
@@ -144,6 +153,8 @@ def main() -> None:
         for name, size, theme in wanted:
             path = folder / f"{name}-{size}{f'-{theme}' * (theme != 'dark')}.svg"
             path.write_text(picture(name, size, theme), encoding="utf-8")
+        if wanted is KEPT:
+            page.take(folder)
 
 
 if __name__ == "__main__":

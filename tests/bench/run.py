@@ -5,12 +5,13 @@ The two sides of each ratio take turns, and the figures are medians.
 """
 
 import os
+import random
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
-from functools import cache
+from functools import cache, partial
 from itertools import cycle
 from pathlib import Path
 from statistics import median
@@ -30,6 +31,7 @@ from affray_saves.config import Config  # noqa: E402
 from affray_saves.play import starting  # noqa: E402
 from affray_saves.play.session import Session  # noqa: E402
 from support import campaign  # noqa: E402
+from support.page import Client, next_state  # noqa: E402
 from support.shell import AFFRAY, Terminal  # noqa: E402
 
 FLOOR = [sys.executable, str(HERE / "floor.py")]
@@ -60,7 +62,11 @@ class Running(Terminal):
         return int(status.split("VmHWM:")[1].split()[0]) / 1024
 
     def cpu_seconds(self):
-        return time.clock_gettime((~self.child.pid << 3) | 2)
+        return cpu_seconds(self.child.pid)
+
+
+def cpu_seconds(pid):
+    return time.clock_gettime((~pid << 3) | 2)
 
 
 def floor():
@@ -115,9 +121,22 @@ def start_up():
         with opening() as running:
             return running.start
 
-    started(lambda: Running("demo"))
-    times = in_turns(11, lambda: started(lambda: Running("demo")), lambda: started(floor))
-    report("Demo, start to first paint / floor", *times, 2.2)
+    for rules in ("terrisi", "5e"):
+        demo = partial(started, partial(Running, "demo", rules))
+        demo()
+        report(
+            f"Demo of {rules}, start to first paint / floor",
+            *in_turns(11, demo, partial(started, floor)),
+            2.2,
+        )
+
+
+def adding():
+    with floor() as bare, Running("demo", "5e") as app:
+        app.key("+")
+        typed = cycle("drag" + "\x7f" * 4)
+        times = in_turns(24, lambda: app.key(next(typed)), lambda: bare.key(" "))
+        report("A letter at + in 5e / floor's key", *times, 20)
 
 
 def keys():
@@ -169,6 +188,41 @@ def idle():
                 watch.read(5)
                 delays.append(watch.painted() - began)
         report("Watch follows, slowest of 9 / half a second", max(delays), 0.5, 1)
+
+
+def page():
+    """Twenty pages are open, as streams of events, while the GM plays."""
+    with floor() as bare, Running("demo") as app:
+        app.feed(app.raw)
+        words = app.send("Q").sees("http://").text.split()
+        client = Client(next(word for word in words if word.startswith("http://")))
+        app.key("q")
+        streams = [client.get("events") for _ in range(20)]
+        (server,) = (
+            int(child)
+            for child in Path(f"/proc/{app.child.pid}/task/{app.child.pid}/children")
+            .read_text()
+            .split()
+        )
+
+        def reach(keys=cycle(" u")):  # noqa: B008
+            time.sleep(random.uniform(0.1, 0.2))
+            began = time.perf_counter()
+            app.send(next(keys))
+            assert all(map(next_state, streams))
+            took = time.perf_counter() - began
+            app.painted()
+            return took
+
+        assert all(map(next_state, streams))
+        slowest = max(reach() for _ in range(30))
+        report("A key reaches 20 pages, slowest of 30 / 200 ms", slowest, 0.2, 1)
+        steps = in_turns(30, lambda: app.key(" "), lambda: bare.key(" "))
+        report("A step while 20 pages follow / floor's key", *steps, 8)
+        before = app.cpu_seconds() + cpu_seconds(server)
+        time.sleep(20)
+        used = app.cpu_seconds() + cpu_seconds(server) - before
+        report("Idle, app and server with 20 pages: CPU / time", used, 20, 0.01)
 
 
 def listing():
@@ -300,7 +354,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         os.environ["AFFRAY_HOME"] = home
         os.chdir(home)
-        screens = (start_up, keys, opening, review, idle, listing, preparing)
+        screens = (start_up, adding, keys, opening, review, idle, page, listing, preparing)
         for measure in (*screens, odds, pool_odds, forecast):
             if measure.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 measure()

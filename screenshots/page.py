@@ -1,0 +1,19 @@
+"""Pictures of the players' page, taken in a real browser."""
+
+from pathlib import Path
+
+from affray_saves.play import starting
+from support.page import PHONE, TV, Served, chromium
+
+
+def take(folder: Path, rules: str = "terrisi", beats: int = 15, scheme: str = "dark") -> None:
+    with starting.demo(rules) as session, Served() as served, chromium() as browser:
+        for _ in range(beats):
+            session.run("next")
+        for name, size, scale in (("tv", TV, 0.5), ("phone", PHONE, 1)):
+            page = browser.new_page(viewport=size, color_scheme=scheme, device_scale_factor=scale)
+            page.goto(served.address)
+            page.get_by_role("button").last.wait_for()
+            if size is PHONE:
+                page.get_by_role("button").last.click()
+            page.screenshot(path=folder / f"page-{name}.png")
