@@ -1,5 +1,6 @@
 """The user's own library files, laid over the built-in library."""
 
+import os
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -150,34 +151,57 @@ def listing(library: UserLibrary) -> list[Listing]:
 
 
 class Shelved(NamedTuple):
-    """The new file, and a sentence for each entry that it takes the place of."""
+    """The new files, and a sentence for each entry that they take the place of."""
 
-    path: Path
+    paths: list[Path]
     replaced: list[str]
 
 
-def shelve(game: Game, entries: Sequence[LibraryEntry], title: str) -> Shelved:
-    """Write a new file, whose entries win over all that the library has by those names."""
+def _in_files(game: Game, entries: Sequence[LibraryEntry]) -> list[bytes]:
+    """Each file is well under the limit, so that it can still be edited and grow."""
+    top = hand_style({"rules": game.name}, ()).encode()
+    files = [bytearray(top)]
+    for entry in entries:
+        table = hand_style({}, [(entry.SHELF, entry.brief())]).encode()
+        if files[-1] != top and len(files[-1]) + len(table) > documents.MOST_BYTES // 4:
+            files.append(bytearray(top))
+        files[-1] += table
+    return list(map(bytes, files))
+
+
+def shelve(game: Game, entries: Sequence[LibraryEntry], title: str, change: str = "") -> Shelved:
+    """Write new files, whose entries win over all that the library has by those names.
+
+    With `change`, such as "import swamp", it is one that the library's undo takes back.
+    """
     sources = {
         (written_entry.shelf, squashed(written_entry.name)): path
         for path, found in UserLibrary(game).good_files().items()
         for written_entry in found
     }
-    built_in = Library(game)
-    keys = [(entry.SHELF, squashed(entry.name)) for entry in entries]
-    replaced = []
-    for place, (entry, key) in enumerate(zip(entries, keys, strict=True)):
-        if key in keys[:place]:
+    library = Library(game)
+    built_in = {(shelf, squashed(name)) for shelf in game.shelves for name in library.names(shelf)}
+    keys, replaced = set(), []
+    for entry in entries:
+        if (key := (entry.SHELF, squashed(entry.name))) in keys:
             replaced.append(f"{entry.name} is given more than once, and the last is used.")
         elif key in sources:
             replaced.append(f"{entry.name} replaces the one in {sources[key]}.")
-        elif key[1] in map(squashed, built_in.names(entry.SHELF)):
+        elif key in built_in:
             replaced.append(f"{entry.name} replaces the built-in one.")
-
+        keys.add(key)
     folder = places.library() / game.name
     paths = places.names_in(folder, title)
-    if any(key in sources for key in keys):
+    if keys & sources.keys():
         layers = count(1 + max(map(_layer, _files(game)), default=0))
         paths = (folder / f"{places.slug(title)}@{layer}{places.SUFFIX}" for layer in layers)
-    text = hand_style({"rules": game.name}, [(entry.SHELF, entry.brief()) for entry in entries])
-    return Shelved(disk.create_first_free(paths, text.encode()), list(dict.fromkeys(replaced)))
+    if change:
+        from affray_saves import changes  # Most programs that read the library change nothing.
+
+        free = (path for path in paths if not os.path.lexists(path))
+        files = {next(free): data for data in _in_files(game, entries)}
+        changes.make("library", change, files)
+        written = list(files)
+    else:
+        written = [disk.create_first_free(paths, data) for data in _in_files(game, entries)]
+    return Shelved(written, list(dict.fromkeys(replaced)))

@@ -16,6 +16,10 @@ from affray_saves.disk import FileProblem
 DELIMITERS = ",;\t|"
 NOT_A_COMBATANT = re.compile(r"(?i)((grand |sub ?)?totals?|sum|average):?|[-=`_*]+\w*")
 SIGN = re.compile(r"^([-+−–])\s*")
+SIGNED = (
+    "the initiative column has signed numbers, "
+    "so those with no sign are modifiers too: 2 means a d20 plus 2."
+)
 Rows = list[tuple[int, list[str]]]
 
 
@@ -39,8 +43,13 @@ def _check_quotes(path: Path, text: str, delimiter: str) -> None:
         raise FileProblem(path, f"line {line}: a quote is opened, and has no closing quote.")
 
 
-def _from_the_header_on(path: Path, text: str, model: type[Sheet], known: list[str]) -> Rows:
+def _known(model: type[Sheet]) -> list[str]:
+    return [*shapes(model), "from", "count"]
+
+
+def from_the_header_on(path: Path, text: str, model: type[Sheet]) -> Rows:
     """The header is the row, and the delimiter the one, that give the most known columns."""
+    known = _known(model)
     best, most, chosen = Rows(), 0, ""
     for delimiter in DELIMITERS:
         try:
@@ -57,7 +66,7 @@ def _from_the_header_on(path: Path, text: str, model: type[Sheet], known: list[s
     return best
 
 
-def _sign_initiative(rows: list[dict[str, str]]) -> bool:
+def sign_initiative(rows: list[dict[str, str]]) -> bool:
     """Spreadsheets drop the plus from +2, so one sign makes a whole column modifiers.
 
     Returns whether any number was given a sign that it lacked.
@@ -78,8 +87,8 @@ def _sign_initiative(rows: list[dict[str, str]]) -> bool:
 def read_rows(path: Path, model: type[Sheet], encoding: str = "") -> Roster:
     warnings: list[str] = []
     text = code_pages.decode(path, disk.read(path, documents.MOST_BYTES), encoding, warnings)
-    known = [*shapes(model), "from", "count"]
-    (header_line, header), *rows = _from_the_header_on(path, text, model, known)
+    known = _known(model)
+    (header_line, header), *rows = from_the_header_on(path, text, model)
     keys = [key_for(model, cell) for cell in header]
     problems = [
         f"line {header_line}: column {quoted(cell)} is not a known key. {hint(key, known)}"
@@ -102,9 +111,6 @@ def read_rows(path: Path, model: type[Sheet], encoding: str = "") -> Roster:
                 f"line {number}: {quoted(name)} does not look like a combatant. Delete the row."
             )
         entries.append((f"line {number}", {key: cell for key, cell in cells if key in known}))
-    if _sign_initiative([row for _, row in entries]):
-        warnings.append(
-            f"{path}: the initiative column has signed numbers, "
-            "so those with no sign are modifiers too: 2 means a d20 plus 2."
-        )
+    if sign_initiative([row for _, row in entries]):
+        warnings.append(f"{path}: {SIGNED}")
     return Roster(entries, problems, warnings)

@@ -5,11 +5,8 @@ import click
 from affray.shell import output
 from affray.shell.common import (
     encoding_option,
-    roster_rules_option,
 )
-from affray_rules.errors import Refusal
-from affray_rules.text import counted, plain
-from affray_saves import places
+from affray_rules.text import plain
 
 
 @click.command()
@@ -45,20 +42,18 @@ def generate(name: str, calling: str, kindred: str, seed: int | None) -> None:
 
 
 @click.command(name="import")
-@click.argument("file")
-@roster_rules_option
+@click.argument("file", metavar="FILE|FOLDER")
+@click.option("--rules", default="", help="The game. Needed unless the file is an encounter.")
 @encoding_option
 def import_file(file: str, rules: str, encoding: str) -> None:
-    """Copy the combatants of a roster or an encounter into your library."""
-    from affray_saves import encounters, libraries
-    from affray_saves.game_files import game_named
+    """Copy monsters from a file or a folder into your library.
 
-    path = places.locate(file, places.encounters())
-    encounter = encounters.load(path, game_named(rules) if rules else None, encoding)
-    output.complain(*encounter.warnings)
-    if not (sheets := [sheet for sheet, _ in encounter.combatants]):
-        raise Refusal(f"{path}: has no combatants.")
-    kept = libraries.shelve(encounter.game, sheets, path.stem)
-    output.say(
-        f"{counted(len(sheets), 'combatant')} now in your library: {kept.path}", *kept.replaced
-    )
+    It reads encounters, spreadsheets, Improved Initiative exports, 5e-bits and Open5e JSON, and
+    Obsidian notes with Fantasy Statblocks.
+    """
+    from affray_saves.game_files import game_named
+    from affray_saves.importing.run import bring, located
+
+    imported = bring(located(file), game_named(rules) if rules else None, encoding)
+    output.complain(*imported.warnings)
+    output.say(*imported.lines)

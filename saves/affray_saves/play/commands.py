@@ -71,7 +71,7 @@ def mode(session: OpenFight, chosen: DiceMode) -> list[Line]:
 )
 def keep(session: OpenFight, one: Combatant) -> list[Line]:
     sheet = one.sheet.pattern().replace(name=kind_of(one.name))
-    path, replaced = shelve(session.history.game, [sheet], sheet.name)
+    (path,), replaced = shelve(session.history.game, [sheet], sheet.name)
     session.library = UserLibrary(session.history.game)
     return [line(f"{sheet.name} is in your library: {path}"), *map(line, replaced)]
 
