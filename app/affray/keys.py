@@ -186,6 +186,7 @@ LIBRARY = _list(
     "new copy rename delete undo",
     ("sort", "ctrl+o", "Order the list by something else"),
     ("game", "ctrl+g", "The next game's library"),
+    ("import", "ctrl+l", "Import monsters from a file or a folder"),
     ("kind", "tab", "Only combatants, weapons, armor or spells, in turn"),
     ("edit", "enter", "Edit it; a built-in one is overlaid"),
 )

@@ -155,6 +155,15 @@ class Help(Route):
 
 
 @dataclass
+class Report(Route):
+    """Some lines of plain text to read."""
+
+    SCREEN = "report:ReportScreen"
+    title: str
+    lines: Sequence[str]
+
+
+@dataclass
 class SheetForm(Route):
     """`save` takes the sheet and how many copies are wanted, and may refuse them."""
 

@@ -4,12 +4,12 @@ from html import unescape
 from random import Random
 
 import pytest
-from affray_rules.games.freeform.sheet import FreeSheet
 
 from affray.export import chronicle, markdown, sheets
 from affray_rules.engine.model import Count, Name
 from affray_rules.errors import Refusal
 from affray_rules.games import TITLES
+from affray_rules.games.freeform.sheet import FreeSheet
 from affray_rules.readers.chronicle import totals
 from affray_rules.readers.players import players_view
 from affray_rules.readers.summary import summarise

@@ -17,7 +17,7 @@ from affray_rules.errors import Refusal
 from affray_rules.language.shapes import shapes
 from affray_rules.text import Line, accent, bad, dim, joined, line, strong
 from affray_rules.words import folded
-from affray_saves import catalog, game_files, library_edits
+from affray_saves import catalog, encounters, game_files, library_edits
 from affray_saves.game_files import game_named
 from affray_saves.libraries import UserLibrary
 from affray_saves.library_edits import Listing
@@ -213,6 +213,22 @@ class LibraryScreen(Browser[Listing]):
             )
 
         self.ask_for_text("What is it called?", item.name, rename)
+
+    def do_import(self) -> None:
+        from affray_saves.importing.run import bring, located  # YAML is slow to import.
+
+        def take(given: str) -> routes.Report:
+            # A file that is dropped on a terminal arrives in quotes.
+            if not (given := given.strip("'\"")):
+                raise Refusal("Type the path of a file or a folder.")
+            path = located(given)
+            game = encounters.rules_of(path) or self._game
+            imported = bring(path, game, undoable=True)
+            self._game, self._shelf, self._order = game, "", YOURS_FIRST
+            self.report(f"Imported {path.name}. {self.keymap.key('undo')} takes it back.")
+            return routes.Report("Imported", [*imported.lines, *imported.warnings])
+
+        self.ask_for_text(f"Import which file or folder, for {self._game.title}?", "", take)
 
     def do_delete(self) -> None:
         item = self.chosen

@@ -27,6 +27,14 @@ def _counter(action: Action) -> Raw | None:
     return None
 
 
+def _passed_over(action: Action) -> list[str]:
+    """What to say of an action that is no attack, if it looks like one."""
+    is_harmful = re.search(r"to hit|\d ?d\d.{0,30}damage", action.text[:4000])
+    return [f"{_name(action)[:60] or 'An action'} is only text, and is not rolled."] * bool(
+        is_harmful
+    )
+
+
 def _attacks(action: Action, guesses: list[str]) -> list[Raw]:
     """One or none, unless it offers a choice of breaths."""
     name, text = _name(action), unmarked(action.text)
@@ -49,6 +57,7 @@ def _legendary(action: Action, own: list[Raw], guesses: list[str]) -> list[Raw]:
         found = [by_name[name] | {"name": _name(action) or name}]
         if " or " in text:
             guesses.append(f"Its legendary {_name(action)} has choices, and is taken as {name}.")
+    guesses += [] if found else _passed_over(action)
     cost = re.search(r"(?i)\((?:costs? )?([1-9]) actions", action.name)
     spending = {"spends": LEGENDARY, "cost": int(cost[1]) if cost else 1}
     return [attack | spending for attack in found]
@@ -60,6 +69,7 @@ def playable(block: Block) -> Raw:
     counters: dict[str, Raw] = {}
     sections = {title: actions[: limits.LIST] for title, actions in block.sections.items()}
     guesses, multiattack = block.guesses, None
+    traits = " ".join(trait.text for trait in sections.get("Traits", ()))
     for title, actions in sections.items():
         for action in actions:
             name, counter = _name(action), _counter(action)
@@ -69,15 +79,14 @@ def playable(block: Block) -> Raw:
                 counter = {"uses": 3} | (counter or {}) | {"name": RESISTANCE, "resists": True}
             elif name.lower().startswith("multiattack"):
                 multiattack = multiattack or action
-            elif title == "Actions":
+            elif title in ("Actions", "Bonus actions"):
                 attacks += (found := _attacks(action, guesses))
-                if not found and re.search(r"to hit|\d ?d\d.{0,30}damage", action.text[:4000]):
-                    guesses.append(f"{name[:60]} is only text, and is not rolled.")
+                guesses += [] if found else _passed_over(action)
             if counter and name:
                 counters[counter["name"]] = counter
     at_will = [it for it in attacks if it.get("spends", it["name"]) not in counters]
     names = [attack["name"] for attack in at_will if "bonus" in attack]
-    made = routine(multiattack, names, guesses) if multiattack else []
+    made = routine(multiattack, names, traits, guesses) if multiattack else []
     if legendary := sections.get(LEGENDARY):
         about = " ".join(words(it) for key, it in block.values.items() if "legendary" in key)
         uses = re.search(r"([1-9]) legendary actions", f"{about} {legendary[0].text}")
@@ -86,8 +95,7 @@ def playable(block: Block) -> Raw:
         refills = {"uses": int(uses[1]) if uses else 3, "refill": "turn start", "off_turn": True}
         counters[LEGENDARY] = {"name": LEGENDARY} | refills
         attacks += [it for action in legendary for it in _legendary(action, at_will, guesses)]
-    magic = r"weapon attacks are magical"
-    if any(re.search(magic, trait.text) for trait in sections.get("Traits", ())):
+    if "weapon attacks are magical" in traits:
         attacks = [attack | {"magic": "bonus" in attack} for attack in attacks]
     return {"attacks": _told_apart(attacks), "multiattack": made, "counters": [*counters.values()]}
 

@@ -24,14 +24,20 @@ def _number(word: str) -> int:
 def attack_named(text: str, names: list[str]) -> str | None:
     """The attack whose name the text starts with."""
     fitting = [name for name in names if _stem(name) and text.lower().startswith(_stem(name))]
+    word = _stem(re.split(r"\W", text)[0])  # "Its stinger" is a Tail Stinger.
+    fitting = fitting or [name for name in names if word and _stem(name).endswith(f" {word}")]
     return max(fitting, key=lambda name: len(_stem(name)), default=None)
 
 
-def routine(action: Action, names: list[str], guesses: list[str]) -> list[str]:
+def routine(action: Action, names: list[str], traits: str, guesses: list[str]) -> list[str]:
     """`names` are the attacks that it can be made of. Of several choices, the first is taken."""
     text = unmarked(action.text).lower()
+    if heads := re.search(rf"has {NUMBER} heads", traits):
+        text = re.sub(r"as many (.{1,40}) as it has heads", rf"{heads[1]} \1 if whole", text)
     parts = [(attack_named(name, names), count) for name, count in action.parts]
-    made = [name for name, count in parts if name for _ in range(min(count, 20))]
+    # Where the data's count is at odds with the words, the words are right.
+    once = [attack_named(rest, names) for rest in re.split(r"\balso make an? ", text)[1:]]
+    made = [n for n, count in parts if n for _ in range(1 if n in once else min(count, 20))]
     is_sure = bool(made) and all(name and count for name, count in parts)
     if not made:
         made, is_sure = _from_words(text, names)
@@ -57,5 +63,6 @@ def _from_words(text: str, names: list[str]) -> tuple[list[str], bool]:
         return made, len(PART.findall(first_choice)) == len(set(made))
     if made or not names:
         return made, len(made) == _number(in_all[1])
-    mentioned = [name for name in names if _stem(name) in first_choice.partition("only")[0]]
-    return (mentioned or names)[:1] * _number(in_all[1]), len(names) == 1
+    said, _, limited = first_choice.partition("only")
+    likeliest = min(names, key=lambda name: (_stem(name) not in said, _stem(name) in limited))
+    return [likeliest] * _number(in_all[1]), len(names) == 1

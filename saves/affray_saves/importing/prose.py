@@ -38,7 +38,7 @@ def attack_in(text: str, guesses: list[str]) -> Raw | None:
         damage, rest = _damage(text[roll.end() + hit.end() :], guesses)
         attack: Raw = {"bonus": int((roll[1] or roll[2]).replace(" ", "")), "damage": damage}
         held = re.match(rf"the \w+ is {CONDITION}", rest)
-        if not (damage or held or SAVE.search(rest)):
+        if not damage and not (held or SAVE.search(rest)) and re.search(rf"{DICE}|damage", rest):
             return None
         if held and not damage:
             attack["condition"] = held[1]

@@ -1,0 +1,308 @@
+"""Importing from other programs. Every monster here is invented."""
+
+import json
+import time
+from pathlib import Path
+
+import pytest
+
+from affray import routes
+from affray_rules.games import game_named
+from affray_rules.language.library import Library
+from affray_saves import documents, places
+from affray_saves.importing.prose import attack_in
+from affray_saves.libraries import UserLibrary
+from support.screens import Screen
+from support.shell import affray
+
+PECK = "Melee: +4 to hit, one foe. Hit: 5 (1d6 + 2) slashing damage plus 7 (2d6) fire damage."
+SOOT = (
+    "Each foe nearby makes a DC 13 Dexterity saving throw, taking 14 (4d6) fire damage, "
+    "or half as much if it passes."
+)
+SCORES = dict(strength=14, dexterity=16, constitution=12, intelligence=3, wisdom=9, charisma=7)
+MULTIATTACK = {"name": "Multiattack", "desc": "The hen makes two peck attacks."}
+ACTIONS = [
+    MULTIATTACK,
+    {"name": "Peck", "desc": PECK},
+    {"name": "Soot (Recharge 5–6)", "desc": SOOT},
+]
+LEGENDARY = [{"name": "Peck (Costs 2 Actions)", "desc": "The hen makes one peck attack."}]
+TRAITS = [{"name": "Legendary Resistance (2/Day)", "desc": "It shrugs."}]
+RESISTS = "cold; piercing and slashing from nonmagical attacks"
+COMMON = {"name": "Cinder hen", "hit_points": 22, **SCORES}
+BITS = COMMON | {
+    "armor_class": [{"type": "natural", "value": 13}, {"type": "spell", "value": 16}],
+    "hit_dice": "4d8",
+    "hit_points_roll": "4d8+4",
+    "proficiencies": [{"value": 5, "proficiency": {"name": "Saving Throw: DEX"}}],
+    "damage_resistances": RESISTS.split("; "),
+    "special_abilities": [
+        {
+            "name": "Legendary Resistance",
+            "desc": "It shrugs.",
+            "usage": {"type": "per day", "times": 2},
+        }
+    ],
+    "actions": [
+        MULTIATTACK | {"actions": [{"action_name": "Peck", "count": 2}]},
+        {"name": "Peck", "desc": PECK},
+        {"name": "Soot", "desc": SOOT, "usage": {"type": "recharge on roll", "min_value": 5}},
+    ],
+    "legendary_actions": LEGENDARY,
+}
+LISTS = {"actions": ACTIONS, "legendary_actions": LEGENDARY, "special_abilities": TRAITS}
+OPEN5E = COMMON | {
+    "armor_class": 13,
+    "hit_dice": "4d8+4",
+    "dexterity_save": 5,
+    "wisdom_save": None,
+    "damage_resistances": RESISTS,
+}
+PACKED = {f"{key}_json": json.dumps(it) for key, it in (LISTS | {"reactions": None}).items()}
+IMPROVED = {
+    "Name": "Cinder hen",
+    "HP": {"Value": 22, "Notes": "(4d8+4)"},
+    "AC": {"Value": 13, "Notes": "(feathers)"},
+    "Abilities": {name[:3].title(): score for name, score in SCORES.items()},
+    "Saves": [{"Name": "Dex", "Modifier": 5}, {"Name": "Fort", "Modifier": 2}],
+    "DamageResistances": ["cold", "piercing", "and slashing from nonmagical attacks"],
+} | {
+    key: [{"Name": it["name"], "Content": it["desc"]} for it in actions]
+    for key, actions in (("Actions", ACTIONS), ("LegendaryActions", LEGENDARY), ("Traits", TRAITS))
+}
+YAML = f"""name: Cinder hen
+ac: 13
+hp: 22
+hit_dice: 4d8
+stats: {list(SCORES.values())}
+saves:
+  - dexterity: 5
+damage_resistances: {RESISTS}
+traits: {json.dumps(TRAITS)}
+actions: {json.dumps(ACTIONS)}
+legendary_actions: {json.dumps(LEGENDARY)}
+"""
+
+
+def fenced(yaml):
+    return f"# A note\n\n```statblock\n{yaml}\n```\n"
+
+
+def saved(name, content):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Path(name).write_text(content if isinstance(content, str) else json.dumps(content), "utf-8")
+    return name
+
+
+def imported(name, content=None, rules="5e", status=0):
+    done = affray(
+        "import", saved(name, content) if content else name, "--rules", rules, status=status
+    )
+    return done.out + done.err
+
+
+def sheet(name, rules="5e"):
+    library = UserLibrary(game_named(rules))
+    found = library.entry("combatant", name)
+    assert not library.warnings
+    return found
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("bits.json", [BITS]),
+        ("dump.json", [{"model": "api.monster", "pk": "hen", "fields": OPEN5E | PACKED}]),
+        ("api.json", {"results": [OPEN5E | LISTS]}),
+        ("one.json", IMPROVED),
+        (
+            "all.json",
+            {"Creatures": '["a"]', "ImprovedInitiative.Creatures.a": json.dumps(IMPROVED)},
+        ),
+        ("fence.md", fenced(YAML)),
+        ("callout.md", "\n".join(f"> {line}" for line in fenced(YAML).split("\n"))),
+        ("front.md", f"---\nstatblock: true\n{YAML}---\nWords."),
+    ],
+    ids=lambda value: value if str(value).endswith((".json", ".md")) else "",
+)
+def test_every_shape_gives_the_same_monster(name, content):
+    assert imported(name, content).startswith("1 combatant now in your library: ")
+    hen = sheet("Cinder hen")
+    assert (hen.hp, hen.hit_dice, hen.ac, hen.dex, hen.saves) == (22, "4d8+4", 13, 16, {"dex": 5})
+    assert hen.resist == ("cold", "nonmagical piercing", "nonmagical slashing")
+    assert [(it.name, it.summary(), it.cost) for it in hen.attacks] == [
+        ("Peck", "+4 1d6+2 slashing + 2d6 fire", 1),
+        ("Soot", "DC 13 DEX 4d6 fire, half on a pass", 1),
+        ("Peck (legendary)", "+4 1d6+2 slashing + 2d6 fire", 2),
+    ]
+    assert hen.multiattack == ("Peck", "Peck") and hen.is_off_turn(hen.attacks[2])
+    assert [(it.uses, it.recharge, it.resists) for it in hen.counters] == [
+        (2, 0, True),
+        (1, 5, False),
+        (3, 0, False),
+    ]
+    assert "It shrugs." in hen.text
+
+
+@pytest.mark.parametrize(
+    ("hit", "damage"),
+    [
+        ("1 piercing damage.", "1 piercing"),
+        ("3 (1d8 − 1) cold damage, or 4 (1d10 - 1) cold damage if angry.", "1d8-1 cold"),
+        ("3 (1d6) cold damage, or 4 (1d8) cold damage if big, plus 2 (1d4) acid damage.", "1d6 cold + 1d4 acid"),
+        ("3 (1d6) cold damage plus 7 (2d6) acid damage if it is wet.", "1d6 cold"),
+        ("3 (1d6) cold damage, and a DC 9 Wisdom save or 7 (2d6) acid damage.", "1d6 cold"),
+    ],
+)  # fmt: skip
+def test_only_the_damage_of_every_hit_is_rolled(hit, damage):
+    attack = attack_in(f"+3 to hit. Hit: {hit}".replace("−", "-"), guesses := [])
+    assert attack["damage"] == damage
+    assert bool(guesses) == ("note" in attack) == (hit.count("damage") > 1)
+
+
+def test_a_choice_of_breaths_shares_one_recharge_and_guesses_are_said():
+    breaths = f"It uses one of the following.\n**Hot Breath.** {SOOT}\n**Dull Breath.** "
+    breaths += "Each foe must pass a DC 11 Wisdom saving throw or be stunned."
+    actions = [
+        {"name": "Multiattack", "desc": "It makes three melee attacks or sings."},
+        {"name": "Peck", "desc": PECK},
+        {"name": "Glare", "desc": "+2 to hit. Hit: 3 (1d6) spite damage."},
+        {"name": "Breaths (2/Day)", "desc": breaths},
+    ]
+    said = imported("a.json", OPEN5E | {"actions": actions})
+    assert "taken as 3 Peck" in said and '"spite" is no type of damage' in said
+    hen = sheet("Cinder hen")
+    assert [(it.name, it.spends) for it in hen.attacks] == [
+        ("Peck", None),
+        ("Hot Breath", "Breaths"),
+        ("Dull Breath", "Breaths"),
+    ]
+    assert "spite damage" in hen.text and "taken as 3 Peck" in hen.text
+
+
+def test_a_character_keeps_their_own_name_and_initiative():
+    block = IMPROVED | {"Player": "player", "InitiativeModifier": 2}
+    character = {"Name": "Odile", "CurrentHP": 4, "StatBlock": block}
+    said = imported("a.json", {"PersistentCharacters.x": json.dumps(character), "Creatures.y": "{"})
+    odile = sheet("Odile")
+    assert (odile.player, odile.initiative, odile.hp) == (True, "1d20+5", 22)
+    assert "Fort 2" in odile.text and "current HP" in said and '"Creatures.y"' in said
+
+
+def test_bad_entries_are_named_and_the_rest_go_on():
+    marked = OPEN5E | {"name": "[bold]Hen[/]\x1b\ud800", "desc": "Hm”, “" + "long " * 9000}
+    bad = [7, OPEN5E | {"name": "N" * 2000}, {"name": "Ghostly"}, OPEN5E | {"hit_points": -1}]
+    said = imported("a.json", [*bad, marked, OPEN5E | {"name": "Goblin"}])
+    assert said.startswith("2 combatants") and said.count("Skipped") == 4 and "\x1b" not in said
+    assert "entry 3 (Ghostly): has no hit points" in said and "cut short" in said
+    assert "Goblin replaces the built-in one" in said and sheet("Goblin").hp == 22
+
+
+def test_a_folder_of_notes_survives_its_worst_ones():
+    bomb = "a0: &a0 [x, x]\n" + "".join(
+        f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(12)
+    )
+    notes = {
+        "bomb": bomb,
+        "circle": "a: &a [*a]",
+        "deep": "a: " + "[" * 50_000,
+        "tag": "hp: !!python/object/apply:os.getcwd []",
+        "broken": "hp: 3\ndesc: Hit: 5",
+        "pointer": "monster: Goblin",
+        "in/Nameless": "hp: 3",
+        ".trash/old": "name: Old\nhp: 3",
+    }
+    for name, yaml in notes.items():
+        saved(f"vault/{name}.md", fenced(yaml))
+    saved("vault/diary.md", "Nothing here.")
+    began = time.monotonic()
+    said = imported("vault")
+    assert time.monotonic() - began < 5
+    assert said.startswith("1 combatant") and said.count("Skipped") == 6 and "diary.md" in said
+    assert "is not YAML at line 5" in said and sheet("Nameless").hp == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [("[" * 100_000, "too deeply"), ("{", "is not JSON"), ("[]", "no combatants")],
+    ids=len,
+)
+def test_a_bad_file_is_refused_and_nothing_is_written(text, reason):
+    assert reason in imported("a.json", text, status=1)
+    assert not list(places.library().rglob("*.toml"))
+
+
+def test_an_old_school_stat_block():
+    yaml = """name: Bog cat
+ac: 5 [14]
+hit_dice: 3+1*
+thaco: 16 [+3]
+morale: "7 or see below"
+stats: [12, 13, 14, 15, 16]
+attack: 2 × claw (1d4), 1 × bite (1d8 + rot) or 1 × spit (2d6)"""
+    said = imported("cat.md", fenced(yaml), "old-school")
+    cat = sheet("Bog cat", "old-school")
+    assert (cat.ac, cat.hp, cat.morale, cat.multiattack) == (
+        14,
+        "3d8+1",
+        7,
+        ("Claw", "Claw", "Bite"),
+    )
+    assert [it.summary() for it in cat.attacks] == ["+3 1d4", "+3 1d8", "+3 2d6"]
+    assert "7 or see below" in cat.text and "ascending" in said and "d8s" in said
+
+
+def test_a_spreadsheet_keeps_the_columns_that_a_fight_refuses():
+    rows = """name,cr,ac,hp,init,lair?
+Moss ox,1/4,12(15 with bark),135 (18d10 + 36),2,lair
+Slow eel,2,varies,9,-1,
+Broken,1,10,lots,0,
+Total,,,,,"""
+    said = imported("m.csv", rows)
+    ox, eel = sheet("Moss ox"), sheet("Slow eel")
+    assert (ox.ac, ox.hp, ox.hit_dice, ox.initiative, ox.lair) == (
+        12,
+        135,
+        "18d10+36",
+        "1d20+2",
+        True,
+    )
+    assert "Cr: 1/4" in ox.text and "varies" in eel.text and eel.initiative == "1d20-1"
+    assert "Kept as text: cr" in said and "line 4 (Broken)" in said and "line 5" in said
+    assert (
+        '"cr" is not a known'
+        in affray("new", "f", "--from", "m.csv", "--rules", "5e", status=1).err
+    )
+
+
+def test_a_large_import_is_split_and_wins_over_the_last(monkeypatch):
+    monkeypatch.setattr(documents, "MOST_BYTES", 40_000)
+    for hp in (5, 6):
+        rows = "".join(f"Mite {n},{hp},a swamp\n" for n in range(600))
+        said = imported("m.csv", f"name,hp,home\n{rows}", "freeform")
+        assert said.startswith("600 combatants") and "They go on in" in said
+        assert sheet("Mite 0", "freeform").hp == sheet("Mite 599", "freeform").hp == hp
+    assert "580 more replace" in said
+
+
+def test_unknown_keys_in_an_encounter_are_still_refused():
+    text = 'rules = "5e"\n[[combatant]]\nname = "Hen"\ncr = 1\n'
+    assert "is not a known key" in imported("e.toml", text, status=1)
+
+
+def test_the_built_in_monsters_can_all_be_read():
+    library = Library(game_named("5e"))
+    assert len([library.entry("combatant", name) for name in library.names("combatant")]) == 334
+
+
+def test_the_library_screen_imports_reports_and_undoes():
+    saved("m.csv", "name,home\n[bold]Moss ox,a swamp\n")
+    screen = Screen(routes.Home(), (80, 24)).press("l<ctrl+l>nowhere.csv\n")
+    assert "nowhere.csv" in screen and "Import which" in screen
+    screen.press("<ctrl+u>m.csv\n")
+    assert "1 combatant now in your library" in screen and "Kept as text: home" in screen
+    screen.press("<escape>")
+    assert "[bold]Moss ox" in screen and "takes it back" in screen
+    screen.press("<ctrl+u>")
+    assert "Undid: import m" in screen and not list(places.library().rglob("*.toml"))
