@@ -10,6 +10,7 @@ from affray import routes
 from affray_rules.games import game_named
 from affray_rules.language.library import Library
 from affray_saves import documents, places
+from affray_saves.importing.block import ABILITIES
 from affray_saves.importing.prose import attack_in
 from affray_saves.libraries import UserLibrary
 from support.screens import Screen
@@ -20,7 +21,7 @@ SOOT = (
     "Each foe nearby makes a DC 13 Dexterity saving throw, taking 14 (4d6) fire damage, "
     "or half as much if it passes."
 )
-SCORES = dict(strength=14, dexterity=16, constitution=12, intelligence=3, wisdom=9, charisma=7)
+SCORES = dict(zip(ABILITIES, (14, 16, 12, 3, 9, 7), strict=True))
 MULTIATTACK = {"name": "Multiattack", "desc": "The hen makes two peck attacks."}
 ACTIONS = [
     MULTIATTACK,
@@ -150,11 +151,14 @@ def test_every_shape_gives_the_same_monster(name, content):
     [
         ("1 piercing damage.", "1 piercing"),
         ("3 (1d8 − 1) cold damage, or 4 (1d10 - 1) cold damage if angry.", "1d8-1 cold"),
-        ("3 (1d6) cold damage, or 4 (1d8) cold damage if big, plus 2 (1d4) acid damage.", "1d6 cold + 1d4 acid"),
+        (
+            "3 (1d6) cold damage, or 4 (1d8) cold damage if big, plus 2 (1d4) acid damage.",
+            "1d6 cold + 1d4 acid",
+        ),
         ("3 (1d6) cold damage plus 7 (2d6) acid damage if it is wet.", "1d6 cold"),
         ("3 (1d6) cold damage, and a DC 9 Wisdom save or 7 (2d6) acid damage.", "1d6 cold"),
     ],
-)  # fmt: skip
+)
 def test_only_the_damage_of_every_hit_is_rolled(hit, damage):
     attack = attack_in(f"+3 to hit. Hit: {hit}".replace("−", "-"), guesses := [])
     assert attack["damage"] == damage
