@@ -36,7 +36,7 @@ def without_prose(block: Block, sheet: Sheet) -> Raw:
     rating = {"0.125": "1/8", "0.25": "1/4", "0.5": "1/2"}.get(rating, rating)
     raw = sheet.brief()
     played = {"Multiattack", *(attack["name"] for attack in raw.get("attacks", ()))}
-    lines = [f"{size} {kind}, CR {rating}, {speed}", immune and f"Never: {immune.lower()}"]
+    lines = [f"{size} {kind}, CR {rating}, {speed}", immune and f"Immune: {immune.lower()}"]
     for title, actions in block.sections.items():
         if names := [action.name for action in actions if action.name not in played]:
             lines.append(f"{title}: {', '.join(names)}")

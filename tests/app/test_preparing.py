@@ -30,8 +30,9 @@ def members(name=campaign.PARTY):
 @pytest.mark.parametrize("key", "ple")
 def test_no_key_fails_on_an_empty_list(key):
     screen = home(key + "zzz" * (key == "l"))
+    leading_away = ("new", "open", "edit", "palette", "theme", "suspend", "sort", "import")
     for action in screen.top.keymap.actions.values():
-        if action.name not in ("new", "open", "edit", "palette", "theme", "suspend", "sort"):
+        if action.name not in leading_away:
             top = screen.press(f"<{action.key}>").top
             assert "unexpected" not in screen and top is screen.app.screen_stack[2]
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from affray_rules.engine.model import Raw
 from affray_rules.language.reading import items_in
-from affray_saves.importing.block import ABILITIES, DICE, unmarked, words
+from affray_saves.importing.block import ABILITIES, DICE, unmarked
 
 PHYSICAL = ("bludgeoning", "piercing", "slashing")
 LEADING = re.compile(r"([-+]?\d{1,9})(\s*[(\[*].*|[,;]? (?!\d|d ?\d).*)", re.DOTALL)
@@ -46,13 +46,13 @@ def hit_dice(text: str, guesses: list[str]) -> Raw:
     return average | {"hit_dice": plain if re.fullmatch(DICE, plain) else text}
 
 
-def saves(value: object) -> tuple[Raw, bool]:
+def saves(text: str, abilities: Collection[str]) -> tuple[Raw, bool]:
     """The bonuses by ability, and whether that is all there is."""
-    known, items = {}, items_in(unmarked(words(value)).lower())
+    known, items = {}, items_in(unmarked(text).lower())
     for item in items:
-        found = re.fullmatch(r"([a-z]{3,})[ :=]*([-+]?\d{1,3})", item)
-        if found and any(ability.startswith(found[1]) for ability in ABILITIES):
-            known[found[1][:3]] = found[2]
+        found = re.fullmatch(r"([a-z]+)[ :=]*([-+]?\d{1,3})", item)
+        if found and (name := found[1][:3] if found[1] in ABILITIES else found[1]) in abilities:
+            known[name] = found[2]
     return known, len(known) == len(items)
 
 

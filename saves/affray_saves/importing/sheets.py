@@ -80,7 +80,7 @@ class Fitting:
         elif key == "initiative" and not is_row and (bonus := whole_number(text)) is not None:
             taken = {key: f"{bonus:+}"}
         elif key == "saves":
-            taken[key], is_all = figures.saves(text)
+            taken[key], is_all = figures.saves(text, self._fields[key].choices)
         elif key in ("resist", "immune", "vulnerable"):
             types = getattr(getattr(self._model, "RULES", None), "damage_types", ())
             taken[key] = figures.defences(text, types, guesses)
