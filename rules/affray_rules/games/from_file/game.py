@@ -1,6 +1,7 @@
 """The game that one file describes."""
 
 from collections.abc import Callable
+from functools import cache
 from importlib.resources import files
 from pkgutil import resolve_name
 
@@ -80,11 +81,7 @@ class FileGame(Game[Creature]):
             {"name": name} | rule.model_dump(exclude={"who"})
             for name, rule in self.rules.counter.items()
         ]
-        borrowed = (
-            [tomli.loads(_shipped(self.rules.library, "library.toml"))]
-            if self.rules.library
-            else []
-        )
+        borrowed = [_library_of(self.rules.library)] if self.rules.library else []
         return [{"counter": counters}, *borrowed, self._own_library]
 
     def reference(self) -> str:
@@ -228,6 +225,11 @@ class FileGame(Game[Creature]):
 
 def _shipped(game: str, file: str) -> str:
     return (files("affray_rules.games") / game / file).read_text(encoding="utf-8")
+
+
+@cache
+def _library_of(game: str) -> Raw:
+    return tomli.loads(_shipped(game, "library.toml"))
 
 
 def _found_again(name: str, source: str) -> object:
