@@ -97,7 +97,7 @@ def report(what, ours, theirs, limit, unit="ms"):
     holds = "holds" if ours / theirs <= limit else "MISSED"
     figures = f"{ours * scale:.4g} / {theirs * scale:.4g} {unit}"
     print(
-        f"{what:<52}{figures:>22}  {ours / theirs:6.2f}x  limit {limit:.3g}x  {holds}", flush=True
+        f"{what:<52}{figures:>22}  {ours / theirs:7.3g}x  limit {limit:.3g}x  {holds}", flush=True
     )
 
 

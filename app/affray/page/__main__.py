@@ -25,10 +25,10 @@ def main() -> None:
 
     def stop_with_the_app() -> None:
         os.read(sys.stdin.fileno(), 1)
-        server.stop()
+        server.should_exit = True
 
     Thread(target=stop_with_the_app, daemon=True).start()
-    server.run(listener)
+    server.serve_on(listener)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,6 @@ from affray import error_log
 from affray.page import address
 from affray.page.feed import Feed
 
-SECONDS_A_LOOK = 0.06
 SECONDS_A_HEARTBEAT = 10
 MOST_PAGES = 100
 FILES = {
@@ -37,7 +36,7 @@ HEADERS = {
 }
 
 
-class PageServer:
+class PageServer(uvicorn.Server):
     def __init__(self, feed: Feed) -> None:
         self._feed, self._last_failure = feed, ""
         self._pages: set[asyncio.Event] = set()  # Each is set when its page has news waiting.
@@ -50,27 +49,18 @@ class PageServer:
             server_header=False,
             timeout_graceful_shutdown=1,
         )
-        self._uvicorn = uvicorn.Server(config)
+        super().__init__(config)
 
-    def run(self, listener: socket.socket) -> None:
-        """Serve until `stop` is called, or the process is interrupted."""
-
-        async def serve() -> None:
-            looking = asyncio.create_task(self._keep_looking())
-            await self._uvicorn.serve([listener])
-            looking.cancel()
-
+    def serve_on(self, listener: socket.socket) -> None:
+        """Serve until `should_exit` is set, or the process is interrupted."""
         with suppress(KeyboardInterrupt):
-            asyncio.run(serve())
+            self.run([listener])
 
-    def stop(self) -> None:
-        self._uvicorn.should_exit = True
-
-    async def _keep_looking(self) -> None:
-        while True:
-            await asyncio.sleep(SECONDS_A_LOOK)
-            if self._pages:
-                self._look()
+    async def on_tick(self, counter: int) -> bool:
+        """uvicorn wakes ten times a second anyway, so looking then costs least."""
+        if self._pages:
+            self._look()
+        return await super().on_tick(counter)
 
     def _look(self) -> None:
         try:
@@ -80,7 +70,7 @@ class PageServer:
                 self._last_failure = repr(error)
                 error_log.report(error)
             has_news = False
-        if has_news or self._uvicorn.should_exit:
+        if has_news or self.should_exit:
             for news in self._pages:
                 news.set()
 
@@ -115,7 +105,7 @@ class PageServer:
         news.set()
         self._pages.add(news)
         try:
-            while self._feed.secret == secret and not self._uvicorn.should_exit:
+            while self._feed.secret == secret and not self.should_exit:
                 if news.is_set():
                     news.clear()
                     yield b"data: %b\n\n" % self._feed.state

@@ -36,4 +36,4 @@ def serve(fight: str | None, port: int | None, lan: bool, renew: bool) -> None:
     )
     also = (f"It is also at {each}" for each in others)
     output.complain(*also, *listening.notes, f"{reach} Ctrl+C stops it.")
-    server.run(listener)
+    server.serve_on(listener)
