@@ -68,7 +68,7 @@ SCREENS: dict[str, tuple[Opening, str]] = {
     "freeform": (demo("freeform"), "  dd9\nCd\nprone\n2 ac -2\n "),
     "5e": (demo("5e"), " " * 5),
     "dragon": (demo("5e"), ":add adult red dragon\n:init adult 30\nr"),
-    "fireball": (demo("5e"), "yD\nd\n15\n8d6\nf"),
+    "fireball": (demo("5e"), "yE\nd\n15\n8d6\nf"),
     "hero": (demo("5e"), "PPip\t"),
     "old-school": (demo("old-school"), " " * 6),
     "filerules": (demo("5e"), "?\t\t"),
