@@ -15,7 +15,7 @@ def fifth(*commands, **sheets):
 
 @pytest.mark.parametrize("rules", ["5e", "old-school"])
 def test_the_demo_plays_to_its_end_on_space(rules):
-    assert "Victory: party" in demo(rules).press(" " * 60)
+    assert demo(rules).press(" " * 60).session.fight.winner == "party"
 
 
 def test_a_fireball_on_six_kobolds_takes_no_more_than_16_keys():
