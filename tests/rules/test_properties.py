@@ -6,8 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from affray_rules.commands.flow import next_beat
 from affray_rules.decide import commands_of, decide, decision_of
 from affray_rules.dice.sources import RandomDice
+from affray_rules.engine import remembering
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.event import evolve
 from affray_rules.engine.fight import Fight
@@ -65,6 +67,21 @@ def test_replay_reload_and_undo_all_give_the_live_state_and_no_turn_repeats(wild
         session.run("undo")
         session.run("redo")
     assert session.fight == fight
+
+
+def test_what_is_kept_between_beats_is_what_would_be_worked_out_afresh(wild, monkeypatch):
+    def played(fight, afresh):
+        draft = Draft(fight.copy(), RandomDice(1))
+        with suppress(Refusal):
+            for _ in range(25):
+                if afresh:
+                    draft.fight = draft.fight.copy()
+                    monkeypatch.setattr(remembering, "_answers", {})
+                decide(draft, next_beat.run)
+        return draft.events
+
+    for fight in list(wild[1].values())[1::12]:
+        assert played(fight, afresh=False) == played(fight, afresh=True)
 
 
 @pytest.mark.parametrize("rules", TITLES)

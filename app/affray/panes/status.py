@@ -2,11 +2,11 @@
 
 from affray.draw.cells import wrap
 from affray.keys import Keymap, shown
-from affray_rules.engine.fight import Combatant, Fight, cached_until_event
+from affray_rules.engine.fight import DECLARE, Combatant, Fight, cached_until_event
 from affray_rules.engine.game import Preview
 from affray_rules.engine.history import History, Step
 from affray_rules.engine.orders import DeclaringGame
-from affray_rules.engine.turns import DECLARE, ROUND_END, anyone_left
+from affray_rules.engine.turns import ROUND_END, anyone_left, can_still_be_saved
 from affray_rules.errors import Refusal
 from affray_rules.readers.changes import what_changed
 from affray_rules.text import Gauge, Line, Span, bad, counted, dim, good, joined, line, strong, warn
@@ -17,8 +17,8 @@ def next_command(fight: Fight) -> str:
     """What Space does. A won fight goes on while one of the winners can still be saved."""
     if not fight.round:
         return "start"
-    to_save = any(one.status == "dying" and one.side == fight.winner for one in fight)
-    return "end" if fight.winner is not None and not fight.ended and not to_save else "next"
+    is_decided = fight.winner is not None and not can_still_be_saved(fight)
+    return "end" if is_decided and not fight.ended else "next"
 
 
 @cached_until_event

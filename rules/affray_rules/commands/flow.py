@@ -8,7 +8,7 @@ from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.action import FreelyRolled
 from affray_rules.engine.events.roster import Configured, Noted
 from affray_rules.engine.events.time import Delayed, Ended, InitiativeSet, TimePassed
-from affray_rules.engine.fight import Combatant, Fight
+from affray_rules.engine.fight import DECLARE, Combatant, Fight
 from affray_rules.errors import Refusal
 from affray_rules.language.command import command
 from affray_rules.language.editing import differences, new_value
@@ -176,7 +176,7 @@ def _still_to_come(fight: Fight, one: Combatant) -> list[Combatant]:
 )
 def delay(draft: Draft, one: Combatant, after: Combatant | None) -> None:
     fight = draft.fight
-    waiting = [turn.who for turn in turns.pending(fight) if turn.phase != turns.DECLARE]
+    waiting = [turn.who for turn in turns.pending(fight) if turn.phase != DECLARE]
     if not fight.under_way or not fight.running:
         raise Refusal("Nobody can delay until the initiative order is known.")
     if one.tag not in waiting:

@@ -1,7 +1,10 @@
 """Where dice come from: the seed, the table's real dice, or a quick random stream."""
 
+from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from itertools import accumulate
 from random import Random
 from typing import Literal, NamedTuple, Protocol
 
@@ -56,6 +59,13 @@ def throw_at_random(pool: Pool, random: Callable[[], float]) -> Throw:
     return Throw(tuple(faces), pool.score(faces))
 
 
+@lru_cache(maxsize=1024)
+def _thresholds(pool: Pool) -> tuple[int, list[float]]:
+    """The least result, and the chance of each result or a lower one, but for the highest."""
+    odds = pool.distribution()
+    return odds.low, [ways / odds.total for ways in accumulate(odds.ways[:-1])]
+
+
 class RandomDice:
     """One random stream, for throws that nobody will undo."""
 
@@ -64,6 +74,11 @@ class RandomDice:
 
     def throw(self, request: Request) -> Throw:
         return throw_at_random(request.roll.pool, self._random)
+
+    def result_of(self, pool: Pool) -> int:
+        """A result with no faces, drawn from the pool's exact odds. It is quick for a few dice."""
+        low, thresholds = _thresholds(pool)
+        return low + bisect(thresholds, self._random())
 
 
 class TableDice:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from math import inf
 
+from affray_rules.engine.census import census
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.effect import TimedCondition
 from affray_rules.engine.events.time import ConditionBegan, ConditionEnded
@@ -68,8 +69,8 @@ def expire(
     draft: Draft, is_over: Callable[[Condition], bool], as_turn_begins: bool = False
 ) -> bool:
     """End the conditions that are over, and say whether there were any."""
-    everyone = draft.fight.everyone.values()
-    over = [(one, c) for one in everyone for c in one.conditions if is_over(c)]
+    bearers = census(draft.fight).with_conditions()
+    over = [(one, c) for one in bearers for c in one.conditions if is_over(c)]
     for one, condition in over:
         draft.emit(ConditionEnded(who=one.tag, name=condition.name, as_turn_begins=as_turn_begins))
     return bool(over)
@@ -78,7 +79,7 @@ def expire(
 def expire_at(draft: Draft, edge: str, one: Combatant) -> bool:
     """End the conditions that last until this edge of someone's turn."""
     now = draft.fight.round
-    return expire(
+    return bool(census(draft.fight).with_conditions()) and expire(
         draft,
         lambda c: (c.edge, c.of) == (edge, one.tag) and c.last_round <= now,
         as_turn_begins=edge == "start",

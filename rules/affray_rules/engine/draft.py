@@ -31,15 +31,24 @@ class Draft(Generic[C_co]):
     The fight is a draft: a refusal throws it away, and the real one never changed.
     """
 
+    IS_WATCHED = True
+    """Whether anyone sees each beat. In a forecast nobody does, so nothing stops for them."""
+
     def __init__(self, fight: Fight[C_co], source: DiceSource) -> None:
         self.fight, self.source = fight, source
         self.events: list[Event] = []
+        self._seen = 0
         # For a command that has the last step decided again: the draft is then of the fight before.
         self.last_step: LastStep | None = None
 
     def emit(self, event: Event) -> None:
         self.events.append(event)
         evolve(self.fight, event)
+
+    def news(self) -> list[Event]:
+        """The events since this was last called."""
+        new, self._seen = self.events[self._seen :], len(self.events)
+        return new
 
     def remark(self, about: Combatant | None, text: str, tone: str = "", depth: int = 0) -> None:
         """Put an aside in the log."""

@@ -1,9 +1,9 @@
 """What an event is."""
 
 from collections.abc import Iterable
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
-from affray_rules.engine.fight import Fight, Names
+from affray_rules.engine.fight import Fight, Memo, Names
 from affray_rules.engine.model import Model
 from affray_rules.text import Line
 
@@ -11,10 +11,24 @@ Tally = Iterable[tuple[str, str, int]]
 """Who, which column of the summary, and how much."""
 
 
+Changes = Literal["nothing", "figures", "standing", "anything"]
+"""What an event can change, so that a large fight is not worked out afresh after each one.
+
+`figures` are such as health, and who has acted: they can end a beat that was to come, but never add
+or move one. `standing` is one combatant's status, order or conditions.
+"""
+
+
 class Event(Model):
     """A fact, with its final amounts: applying it never rolls and never judges."""
 
     DEPTH: ClassVar[int] = 0
+    CHANGES: ClassVar[Changes] = "nothing"
+
+    def __init_subclass__(cls, **more: Any) -> None:
+        super().__init_subclass__(**more)
+        if "apply" in vars(cls) and "CHANGES" not in vars(cls):
+            cls.CHANGES = "anything"
 
     kind: str
 
@@ -57,11 +71,25 @@ class CombatantEvent(Event):
     def concerns(self) -> tuple[str, ...]:
         return (self.who,)
 
+    def keeps_the_beats(self, fight: Fight) -> bool:
+        """Whether a change of standing that is about to be applied adds and moves no beat."""
+        return False
+
 
 def mismatch(what: str, said: int, found: int) -> str:
     return "" if said == found else f"it puts {what} at {said}, but that comes to {found}"
 
 
 def evolve(fight: Fight, event: Event) -> None:
+    changes, memo = event.CHANGES, fight.memo
+    if changes == "nothing":
+        return
+    if changes == "standing" and isinstance(event, CombatantEvent):
+        memo.uncounted.add(event.who)
+        if memo.beats and not event.keeps_the_beats(fight):
+            memo.beats = []
     event.apply(fight)
-    fight.memo.clear()
+    if changes == "anything":
+        fight.memo = Memo()
+    else:
+        memo.answers.clear()

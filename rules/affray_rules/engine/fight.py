@@ -1,8 +1,9 @@
 """The state of a fight. Only events change it."""
 
+from collections import ChainMap
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, Self, cast
 
 from pydantic import Field
 from typing_extensions import TypeVar
@@ -48,6 +49,8 @@ class Order(Model):
     detail: str = Field(default="", alias="area")  # A word of the game's own, shown in brackets.
     casts: tuple[Cast, ...] = ()
     finish: bool = False  # Given against someone who was already down.
+    suggested: bool = False  # So it is thought over again each round.
+    weapon: str = ""  # To be taken in hand first.
 
     @property
     def aimed_at(self) -> str:
@@ -61,9 +64,8 @@ class Order(Model):
             for cast in self.casts
         ]
         if self.target:
-            blow = f"{self.verb} {names(self.target)}" + (
-                f" ({self.detail})" if self.detail else ""
-            )
+            blow = f"{self.verb} {names(self.target)}{self.detail and f' ({self.detail})'}"
+            blow += self.weapon and f" with {self.weapon}"
             return f"cast {spells[0]} and {blow}" if spells else blow
         return f"{self.verb} {', then '.join(spells)}".strip()
 
@@ -165,10 +167,15 @@ class Combatant:
         return bool(self.conditions) and named(self.conditions, condition) is not None
 
     def modifiers(self, stat: str) -> list[tuple[str, int]]:
+        if not self.conditions:
+            return []
         return [(c.name, c.modifiers[stat]) for c in self.conditions if stat in c.modifiers]
 
     def modifier(self, stat: str) -> int:
         return sum(amount for _, amount in self.modifiers(stat)) if self.conditions else 0
+
+
+DECLARE = "declare"
 
 
 class Turn(NamedTuple):
@@ -180,6 +187,16 @@ C = TypeVar("C", bound=Combatant, default=Combatant)
 # A game's own fight can be handed to code that knows only what every combatant has.
 C_co = TypeVar("C_co", bound=Combatant, default=Combatant, covariant=True)
 T = TypeVar("T")
+
+
+class Memo:
+    """What has been worked out about a fight. Each event drops only what it may have outdated."""
+
+    def __init__(self) -> None:
+        self.answers: dict[object, Any] = {}
+        self.beats: list[Turn] = []  # The last first. Some may no longer be due.
+        self.census: Any = None
+        self.uncounted: set[str] = set()  # Whom the census has to look at again.
 
 
 @dataclass
@@ -205,7 +222,8 @@ class Fight(Generic[C_co]):
     verdict_round: int = 0
     ended: bool = False
     is_party: bool = False  # It is a party's record, and everyone in it is a member.
-    memo: dict[object, Any] = field(default_factory=dict, compare=False, repr=False)
+    is_supposed: bool = False  # It is an encounter's line-up, and no fight has been made of it.
+    memo: Memo = field(default_factory=Memo, init=False, compare=False, repr=False)
 
     def __getitem__(self, tag: str) -> C_co:
         return self.everyone[tag]
@@ -215,7 +233,12 @@ class Fight(Generic[C_co]):
 
     def copy(self) -> "Fight[C_co]":
         everyone = {tag: one.copy() for tag, one in self.everyone.items()}
-        return replace(self, everyone=everyone, rolls=dict(self.rolls), memo={})
+        return replace(self, everyone=everyone, rolls=dict(self.rolls))
+
+    def with_changed(self, *changed: Combatant) -> "Fight[C_co]":
+        """To ask what would be so if these were otherwise. The rest are shared, so only read it."""
+        everyone: dict[str, Any] = {one.tag: one for one in changed}
+        return replace(self, everyone=cast("dict[str, C_co]", ChainMap(everyone, self.everyone)))
 
     @property
     def running(self) -> bool:
@@ -255,9 +278,10 @@ def cached_until_event(work_out: Callable[[Fight[C]], T]) -> Callable[[Fight[C]]
     """Keep the answer until the next event, since every pane and rule asks the same things."""
 
     def ask(fight: Fight[C]) -> T:
-        if work_out not in fight.memo:
-            fight.memo[work_out] = work_out(fight)
-        answer: T = fight.memo[work_out]
+        answers = fight.memo.answers
+        if work_out not in answers:
+            answers[work_out] = work_out(fight)
+        answer: T = answers[work_out]
         return answer
 
     return ask

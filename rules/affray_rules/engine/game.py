@@ -102,6 +102,8 @@ class Game(ABC, Generic[C]):
     """How the suggested orders play. A game with none cannot be forecast."""
     summary_columns: Sequence[Column] = (DEALT, TAKEN)
     announces_turns = False
+    aids_the_dying = False
+    """Whether its suggested orders do, so that a forecast should play on after a victory."""
     conditions: Mapping[str, "NamedCondition"] = {}
     """Those that it offers by name."""
     sustaining = ""
@@ -121,6 +123,10 @@ class Game(ABC, Generic[C]):
     def pending(self, fight: Fight[C]) -> list[Turn]:
         """The beats that come next, in order. None are left when the round is over."""
 
+    def is_due(self, fight: Fight[C], turn: Turn) -> bool:
+        """Whether a beat that `pending` listed is still to come. Hordes need a quick answer."""
+        return turn in self.pending(fight)
+
     @abstractmethod
     def play(self, draft: Draft[C], turn: Turn) -> None:
         """One beat."""
@@ -136,6 +142,9 @@ class Game(ABC, Generic[C]):
 
     def play_unasked(self, draft: Draft[C]) -> None:
         """Before each beat of a forecast: what at the table would wait for the GM's word."""
+
+    def for_forecast(self, draft: Draft[C]) -> None:
+        """Make ready one of a forecast's copies of a fight. It may be changed with no event."""
 
     def cannot_forecast(self, fight: Fight[C]) -> str:
         """Why a forecast of this fight would mean nothing, if so."""
@@ -196,6 +205,10 @@ class Game(ABC, Generic[C]):
     @abstractmethod
     def facts(self, fight: Fight[C], one: C) -> Raw:
         """The game's part of `show --json`: `stats`, and any `armor` and `skills`."""
+
+    def armor_left(self, one: C) -> int:
+        """The hit points of all their armor, in a game where it wears."""
+        return 0
 
     def lasting_stats(self, one: C) -> dict[str, int]:
         """Further figures that outlast the fight, for the report at its end."""

@@ -83,7 +83,13 @@ class Model(BaseModel):
         return {"name": text}
 
     def replace(self, **changes: Any) -> Self:
-        return self.model_copy(update=changes)
+        # What `model_copy` does, at a third of the cost. A forecast does this for every wound.
+        twin, put = object.__new__(type(self)), object.__setattr__
+        put(twin, "__dict__", self.__dict__ | changes)
+        put(twin, "__pydantic_fields_set__", self.__pydantic_fields_set__ | changes.keys())
+        put(twin, "__pydantic_extra__", None)
+        put(twin, "__pydantic_private__", None)
+        return twin
 
     def written(self) -> Raw:
         """Every field, so that a later change of defaults cannot alter a saved fight."""
@@ -144,6 +150,10 @@ class Sheet(LibraryEntry):
     def cannot_hold(self, key: str) -> str:
         """Why nothing can be added to this list, if so."""
         return ""
+
+    def holding(self, weapon: str) -> Self:
+        """With this weapon in hand, in a game that has such a thing."""
+        return self
 
     def fresh(self) -> Self:
         """Unhurt and rested, with gear as new."""

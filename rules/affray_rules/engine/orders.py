@@ -1,18 +1,30 @@
 """Orders, for games in which everyone declares before anyone acts."""
 
 from abc import abstractmethod
-from collections import Counter
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from affray_rules.engine.draft import Draft
+from affray_rules.engine.event import Event, evolve
 from affray_rules.engine.events.time import Confirmed, Ordered
-from affray_rules.engine.fight import C, Combatant, Fight, Names, Order, Turn, cached_until_event
+from affray_rules.engine.fight import (
+    DECLARE,
+    C,
+    Combatant,
+    Fight,
+    Names,
+    Order,
+    Turn,
+    cached_until_event,
+)
 from affray_rules.engine.game import Game
-from affray_rules.engine.turns import DECLARE, turn_order
+from affray_rules.engine.turns import turn_order
 from affray_rules.errors import Refusal
 from affray_rules.text import Line, counted, dim, joined, line, strong, warn
 
 PASS = Order(verb="pass")
+REAL_CHANCE = 0.001
+"""When nobody has even this chance of hurting anyone, it is a stalemate."""
 
 
 class Intent(NamedTuple):
@@ -33,23 +45,28 @@ class DeclaringGame(Game[C]):
         return one.present and one.status == "fighting" and not one.late
 
     @abstractmethod
-    def suggest(self, fight: Fight[C], one: C, foe: C) -> Order:
-        """What a sensible player would do about this foe."""
+    def suggest(self, fight: Fight[C], one: C) -> Order:
+        """What a sensible player would do."""
 
     @abstractmethod
     def forbids(self, fight: Fight[C], one: C, order: Order, in_round: int) -> str:
         """The rule against this order, if there is one."""
 
     @abstractmethod
-    def makes_headway(self, fight: Fight[C], one: C) -> bool:
-        """Whether they can still bring the end any nearer, with the order that they have."""
+    def headway(self, fight: Fight[C], one: C) -> float:
+        """The chance that the order that they have, or will take, brings the end any nearer."""
 
     def aimed_at(self, fight: Fight[C], one: C) -> str:
         return intended(fight, one).aimed_at
 
     def stalemate(self, fight: Fight[C]) -> str:
-        moving = any(self.makes_headway(fight, one) for one in fight if one.standing)
-        return "" if moving else "with these orders, nobody can be hurt"
+        slim = False
+        for chance in (self.headway(fight, one) for one in fight if one.standing):
+            if chance >= REAL_CHANCE:
+                return ""
+            slim |= chance > 0
+        outlook = "a wound is all but impossible" if slim else "nobody can be hurt"
+        return f"with these orders, {outlook}"
 
     def too_late(self, fight: Fight[C], one: C, order: Order) -> bool:
         """Whether a new order has to wait for the next round."""
@@ -60,30 +77,28 @@ class DeclaringGame(Game[C]):
 
 
 def _game(fight: Fight[C]) -> DeclaringGame[C]:
-    assert isinstance(fight.game, DeclaringGame)
-    return fight.game
+    return fight.game  # type: ignore[return-value]
 
 
 def lost_its_target(fight: Fight, order: Order) -> bool:
-    if order.casts and not order.target:
-        return all(fight[tag].gone for cast in order.casts for tag in cast.targets)
-    if not order.target:
+    if order.target:
+        target: Combatant = fight.everyone[order.target]
+        return not target.standing and (target.gone or not order.finish)
+    return bool(order.casts) and all(
+        fight[tag].gone for cast in order.casts for tag in cast.targets
+    )
+
+
+def must_declare(fight: Fight[C], one: C) -> bool:
+    if one.declared and (fight.under_way or not (one.order and lost_its_target(fight, one.order))):
         return False
-    target: Combatant = fight[order.target]
-    return target.gone or not (target.standing or order.finish)
+    return not one.done and _game(fight).can_act(one)
 
 
 @cached_until_event
 def undeclared(fight: Fight) -> list[Any]:
     """Who has still to declare: the player characters, then the rest."""
-    game = _game(fight)
-    waiting = [
-        one
-        for one in turn_order(fight)
-        if game.can_act(one)
-        and not one.done
-        and not (one.declared and (fight.under_way or not lost_its_target(fight, one.order)))
-    ]
+    waiting = [one for one in turn_order(fight) if must_declare(fight, one)]
     return sorted(waiting, key=lambda one: not one.sheet.player)
 
 
@@ -91,64 +106,40 @@ def declarations(fight: Fight) -> list[Turn]:
     return [Turn(DECLARE, one.tag) for one in undeclared(fight)]
 
 
-class _Melee:
-    """Who is set on whom."""
-
-    def __init__(self, fight: Fight) -> None:
-        self.standing: list[Combatant] = [one for one in fight if one.standing]
-        self.engaged: Counter[str] = Counter()
-        self.attacker: dict[str, Combatant] = {}
-        for one in self.standing:
-            if one.order and one.order.target and fight[one.order.target].side != one.side:
-                self.add(one, one.order.target)
-
-    def add(self, one: Combatant, target: str) -> None:
-        self.engaged[target] += 1
-        self.attacker.setdefault(target, one)
-
-    def foe_for(self, one: Combatant) -> Combatant | None:
-        """Answer an attacker, or else take on the least engaged foe in sight."""
-        side = one.side
-        return self.attacker.get(one.tag) or min(
-            (other for other in self.standing if other.side != side),
-            key=lambda foe: (foe.sheet.hidden, self.engaged[foe.tag]),
-            default=None,
-        )
+def intent_now(fight: Fight[C], one: C) -> Intent:
+    """What they would confirm if they were the next to declare."""
+    game, order, is_new = _game(fight), one.order, False
+    if order is None or order.suggested or lost_its_target(fight, order):
+        order = game.suggest(fight, one)
+        is_new = order is not one.order and order != one.order
+    why = game.forbids(fight, one, order, fight.round or 1)
+    return Intent(game.fallback, why=why) if why else Intent(order, is_new)
 
 
-def suggestion(fight: Fight[C], one: C, melee: _Melee | None = None) -> Order:
-    melee = melee or _Melee(fight)
-    if (foe := melee.foe_for(one)) is None:
-        return PASS
-    order = _game(fight).suggest(fight, one, fight[foe.tag])
-    if order.target == foe.tag:
-        melee.add(one, foe.tag)
-    return order
+def _confirming(fight: Fight[C], one: C, intent: Intent) -> Event:
+    order, suggested, why = intent
+    if not (suggested or why):
+        return Confirmed(who=one.tag)
+    stands = suggested and bool(order.target) and _game(fight).stands(order)
+    return Ordered(who=one.tag, order=order, stands=stands, why=why)
 
 
 class _Intents:
-    """Worked out in the order of declaring, and only as far as anyone asks."""
+    """Each heeds those who declare before. They are worked out only as far as anyone asks."""
 
     def __init__(self, fight: Fight) -> None:
-        self._fight = fight
-        self._melee: _Melee | None = None
-        self._waiting = {one.tag: one for one in undeclared(fight)}
         self._made: dict[str, Intent] = {}
+        self._coming = self._in_turn(fight.copy())
 
-    def get(self, tag: str) -> Intent | None:
-        while tag in self._waiting:
-            one = self._waiting.pop(next(iter(self._waiting)))
-            self._made[one.tag] = self._intent(one)
-        return self._made.get(tag)
+    def _in_turn(self, fight: Fight) -> Iterator[tuple[str, Intent]]:
+        for one in undeclared(fight):
+            yield one.tag, (intent := intent_now(fight, one))
+            evolve(fight, _confirming(fight, one, intent))
 
-    def _intent(self, one: Combatant) -> Intent:
-        fight, game, order = self._fight, _game(self._fight), one.order
-        suggested = order is None or lost_its_target(fight, order)
-        if order is None or suggested:
-            self._melee = self._melee or _Melee(fight)
-            order = suggestion(fight, one, self._melee)
-        why = game.forbids(fight, one, order, max(fight.round, 1))
-        return Intent(game.fallback, why=why) if why else Intent(order, suggested)
+    def get(self, tag: str) -> Intent:
+        while tag not in self._made:
+            self._made.update([next(self._coming)])
+        return self._made[tag]
 
 
 _intents = cached_until_event(_Intents)
@@ -156,13 +147,21 @@ _intents = cached_until_event(_Intents)
 
 def intent_of(fight: Fight, one: Combatant) -> Intent | None:
     """None for someone who has declared, or cannot."""
-    return _intents(fight).get(one.tag)
+    return _intents(fight).get(one.tag) if must_declare(fight, fight[one.tag]) else None
 
 
 def intended(fight: Fight, one: Combatant) -> Order:
     """Their order for this round, declared or not."""
-    intent = None if one.declared and fight.under_way else intent_of(fight, one)
+    intent = intent_of(fight, one)
     return intent.order if intent else one.order or PASS
+
+
+def armed_for(one: C, order: Order) -> C:
+    """As they will be once they have taken up the order's weapon."""
+    if order.weapon:
+        one = one.copy()
+        one.sheet = one.sheet.holding(order.weapon)
+    return one
 
 
 def confirmed_together(fight: Fight[C]) -> list[C]:
@@ -175,15 +174,8 @@ def confirmed_together(fight: Fight[C]) -> list[C]:
 
 def confirm(draft: Draft) -> None:
     fight = draft.fight
-    planned = [
-        (one, intent) for one in confirmed_together(fight) if (intent := intent_of(fight, one))
-    ]
-    for one, (order, suggested, why) in planned:
-        if suggested or why:
-            stands = suggested and bool(order.target) and _game(fight).stands(order)
-            draft.emit(Ordered(who=one.tag, order=order, stands=stands, why=why))
-        else:
-            draft.emit(Confirmed(who=one.tag))
+    for one in confirmed_together(fight) if draft.IS_WATCHED else undeclared(fight):
+        draft.emit(_confirming(fight, one, intent_now(fight, one)))
 
 
 def must_wait(fight: Fight[C], one: C, order: Order) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from affray_rules.dice.sources import RandomDice
+from affray_rules.engine.census import census
 from affray_rules.engine.conditions import expire, expire_at
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.time import (
@@ -16,16 +17,26 @@ from affray_rules.engine.events.time import (
     TurnPassed,
     TurnTakenBack,
 )
-from affray_rules.engine.fight import C, Combatant, Fight, Turn, cached_until_event
+from affray_rules.engine.fight import DECLARE, C, Combatant, Fight, Turn, cached_until_event
 from affray_rules.errors import Refusal
 
-DECLARE = "declare"
 ROUND_END = Turn("end")
 
 
 @cached_until_event
 def pending(fight: Fight) -> list[Turn]:
     return fight.game.pending(fight) if fight.running else []
+
+
+def next_beat(fight: Fight) -> Turn | None:
+    """The first of `pending`. The list is made again only when it runs out, or is outdated."""
+    beats = fight.memo.beats
+    while beats:
+        if fight.game.is_due(fight, beats[-1]):
+            return beats[-1]
+        beats.pop()
+    beats += reversed(pending(fight))
+    return beats[-1] if beats else None
 
 
 @cached_until_event
@@ -57,7 +68,12 @@ def up_next(fight: Fight) -> list[str]:
 
 
 def anyone_left(fight: Fight) -> bool:
-    return any(map(fight.game.takes_turns, fight))
+    return any(census(fight).standing.values()) or any(map(fight.game.takes_turns, fight))
+
+
+def can_still_be_saved(fight: Fight) -> bool:
+    """Whether one of the winners is dying, so that a won fight should go on."""
+    return any(one.side == fight.winner for one in census(fight).dying())
 
 
 def open_round(draft: Draft) -> None:
@@ -77,7 +93,7 @@ def play_beat(draft: Draft) -> None:
 def finish_beat(draft: Draft) -> None:
     fight = draft.fight
     fight.game.after_change(draft)
-    if not pending(fight) and anyone_left(fight):
+    if not next_beat(fight) and anyone_left(fight):
         _turn_the_round(draft)
     settle(draft)
 
@@ -88,25 +104,25 @@ def settle(draft: Draft) -> None:
     fight.game.after_change(draft)
     if not fight.running:
         return
-    lost_the_last_turn = fight.under_way and fight.active and not fight.active.standing
-    if lost_the_last_turn and not pending(fight) and anyone_left(fight):
+    active = fight.active
+    lost_their_turn = fight.under_way and active and not active.standing
+    if lost_their_turn and not next_beat(fight) and anyone_left(fight):
         _turn_the_round(draft)
     _announce(draft)
-    beats = pending(fight)
-    turn = fight.turn if _keeps_the_turn(fight, beats) else beats[0] if beats else ROUND_END
+    turn = next_beat(fight) or ROUND_END
     if turn != fight.turn:
-        if fight.turn in beats and fight.active and fight.active.began:
-            _take_back_turn(draft, fight.active)
-        draft.emit(TurnPassed(phase=turn.phase, to=turn.who))
-    if fight.under_way and fight.active and turn.phase != DECLARE:
-        begin_turn(draft, fight.active)
+        is_pending = fight.game.is_due(fight, fight.turn) and fight.turn in pending(fight)
+        if not (is_pending and _keeps_the_turn(fight)):
+            if is_pending and fight.active and fight.active.began:
+                _take_back_turn(draft, fight.active)
+            draft.emit(TurnPassed(phase=turn.phase, to=turn.who))
+    if fight.under_way and fight.turn.phase != DECLARE and (active := fight.active):
+        begin_turn(draft, active)
 
 
-def _keeps_the_turn(fight: Fight, beats: list[Turn]) -> bool:
+def _keeps_the_turn(fight: Fight) -> bool:
     """Once a round's first turn is used, the turn stays with its owner whatever the list does."""
-    if fight.turn not in beats:
-        return False
-    if fight.turn == beats[0] or fight.turn.phase == DECLARE:
+    if fight.turn.phase == DECLARE:
         return True
     used = fight.disturbed or fight.delays or any(c.committed for c in fight.everyone.values())
     return fight.under_way and bool(used)
@@ -173,18 +189,19 @@ def _turn_the_round(draft: Draft) -> None:
 
 def _announce(draft: Draft) -> None:
     fight = draft.fight
-    verdict, winner = _verdict(fight)
+    verdict, winner = _verdict(fight, draft.IS_WATCHED or not fight.disturbed)
     if verdict != fight.verdict:
         draft.emit(Announced(verdict=verdict, winner=winner))
 
 
-def _verdict(fight: Fight) -> tuple[str, str | None]:
-    sides = {one.side for one in fight if one.standing}
-    if len(sides) < 2 and len({one.side for one in fight.everyone.values()}) > 1:
+def _verdict(fight: Fight, may_be_stuck: bool) -> tuple[str, str | None]:
+    counted = census(fight)
+    sides = counted.sides_standing()
+    if len(sides) < 2 and len(counted.standing) > 1:
         if any(fight[t.who].gone for t in pending(fight) if t.who):
             return "", None  # One of the fallen has a last blow still to come.
         return (f"Victory: {min(sides)}", min(sides)) if sides else ("Nobody is left standing", "")
     # Orders given one by one can look like a stalemate, so one is only found as a round opens.
-    looking = len(sides) > 1 and (fight.turn.phase == "opening" or fight.verdict)
+    looking = may_be_stuck and len(sides) > 1 and (fight.turn.phase == "opening" or fight.verdict)
     reason = fight.game.stalemate(fight) if looking and fight.round > 1 else ""
     return (f"Stalemate: {reason}" if reason else ""), None

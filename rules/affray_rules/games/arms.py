@@ -34,7 +34,15 @@ def in_hand(weapons: Sequence[W], wielding: str | None) -> W | None:
     """None is bare hands."""
     if wielding:
         return named(weapons, wielding)
-    return next((weapon for weapon in weapons if not weapon.shoots), None)
+    for weapon in weapons:
+        if not weapon.shoots:
+            return weapon
+    return None
+
+
+def others_to_try(weapons: Sequence[Arm], wielding: str | None) -> list[str]:
+    """The melee weapons that a suggestion may take up: none, once one has been chosen."""
+    return [] if wielding else [weapon.name for weapon in weapons if not weapon.shoots][1:]
 
 
 def bow(weapons: Sequence[W], wielding: str | None) -> W | None:

@@ -4,12 +4,14 @@ from collections import Counter
 from dataclasses import dataclass, field
 from math import sqrt
 
+from affray_rules.dice.pool import Roll
 from affray_rules.dice.sources import RandomDice
 from affray_rules.engine import turns
 from affray_rules.engine.draft import Draft
-from affray_rules.engine.fight import Fight
+from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.errors import Refusal
 
+FEW_FACES = 240
 MOST_ROUNDS = 100
 """A fight that has run this much longer is cut off."""
 
@@ -20,7 +22,8 @@ class Forecast:
 
     fights: int = 0
     cut_off: int = 0
-    with_a_death: int = 0  # Of a player character. One left dying on the losing side counts.
+    stalemates: int = 0  # Among those that were cut off.
+    with_a_death: int = 0  # Of a player character.
     wins: Counter[str] = field(default_factory=Counter)  # By side; "" when nobody is left.
     rounds: Counter[int] = field(default_factory=Counter)
     fates: Counter[tuple[str, str]] = field(default_factory=Counter)  # By tag and what befell.
@@ -47,6 +50,11 @@ class Forecast:
         return sum(n * count for n, count in self.rounds.items()) / (self.rounds.total() or 1)
 
 
+def players_side(fight: Fight) -> str:
+    """With no player character in the fight, the side that is listed first."""
+    return min(fight, key=lambda one: not one.sheet.player).side
+
+
 def check_playable(fight: Fight) -> None:
     if not fight.game.tactics:
         raise Refusal(
@@ -60,42 +68,71 @@ def check_playable(fight: Fight) -> None:
         raise Refusal(reason)
 
 
+class _QuickDraft(Draft):
+    """It rolls from one random stream, and keeps no record of the dice."""
+
+    IS_WATCHED = False
+
+    def __init__(self, fight: Fight, seed: str) -> None:
+        self._dice = RandomDice(seed)
+        super().__init__(fight, self._dice)
+
+    def roll(self, roller: Combatant | None, roll: Roll) -> int:
+        pool = roll.pool
+        if 0 < pool.dice * pool.sides <= FEW_FACES:
+            return self._dice.result_of(pool)
+        return super().roll(roller, roll)
+
+
+def _goes_on(fight: Fight) -> bool:
+    """A verdict with no winner is a stalemate."""
+    return not fight.verdict or (fight.game.aids_the_dying and turns.can_still_be_saved(fight))
+
+
 def play_out(start: Fight, seed: str) -> Fight:
     """Orders declared for this round are kept. From there on, everyone does as suggested."""
     fight = start.copy()
     for one in fight:
         one.standing_order = one.next_order = None
         one.order = one.order if one.declared else None
-    draft = Draft(fight, RandomDice(seed))
+    fight.verdict = ""  # A stalemate of the GM's orders need not be one of the suggested ones.
+    draft = _QuickDraft(fight, seed)
+    fight.game.for_forecast(draft)
     if not fight.round:
         turns.open_round(draft)
     turns.settle(draft)
-    while fight.winner is None and fight.round <= start.round + MOST_ROUNDS:
+    while _goes_on(fight) and fight.round <= start.round + MOST_ROUNDS:
         fight.game.play_unasked(draft)
-        if fight.winner is None:
+        if _goes_on(fight):
             turns.play_beat(draft)
-        draft.events.clear()
     return fight
+
+
+def _fate(fight: Fight, one: Combatant) -> str:
+    """Someone left dying on the losing side is as good as dead."""
+    if one.status == "dying" and fight.winner not in (None, one.side):
+        return "dead"
+    return "down" if one.status in ("dying", "unconscious") else one.status
 
 
 def play_batch(start: Fight, seed: int, numbers: range) -> Forecast:
     """Each fight has its own dice, so a seed gives one answer however the work is shared."""
     forecast = Forecast(fights=len(numbers))
+    living_players = [one.tag for one in start if one.sheet.player and one.status != "dead"]
     for number in numbers:
         fight = play_out(start, f"{seed}/{number}")
         if fight.winner is None:
             forecast.cut_off += 1
+            forecast.stalemates += bool(fight.verdict)
         else:
             forecast.wins[fight.winner] += 1
             forecast.rounds[fight.rounds_fought] += 1
-        forecast.with_a_death += any(
-            one.status == "dead" or (one.status == "dying" and one.side != fight.winner)
-            for one in fight
-            if one.sheet.player and start[one.tag].status != "dead"
-        )
+        fates = {one.tag: _fate(fight, one) for one in fight}
+        forecast.with_a_death += any(fates[tag] == "dead" for tag in living_players)
         for one in fight:
-            armor = fight.game.facts(fight, one).get("armor", ())
-            forecast.fates[one.tag, one.status] += 1
-            forecast.fates[one.tag, "health"] += max(0, one.health)
-            forecast.fates[one.tag, "armor"] += sum(piece["hp"] or 0 for piece in armor)
+            left, full = max(0, one.health), one.sheet.health_max
+            forecast.fates[one.tag, fates[one.tag]] += 1
+            forecast.fates[one.tag, "health"] += left
+            forecast.fates[one.tag, "wounds"] += full - left - min(full, start[one.tag].sheet.hurt)
+            forecast.fates[one.tag, "armor"] += fight.game.armor_left(one)
     return forecast

@@ -60,10 +60,10 @@ def test_the_surprised_count_nothing_and_lose_their_action_for_one_round():
 
 
 def test_only_an_explicit_order_attacks_the_unconscious():
-    play = terrisi(C={}).do("attack A B", "set B status unconscious", "round", A="222", C="222")
-    assert "A attacks C" in play.log
+    play = terrisi(C={}).do("attack A B", "set B status unconscious", "round", A="2222", C="222")
+    assert "A thrusts at C" in play.log
     assert play.do("attack A B", "round", A="422")["B"].health == 16
-    assert play.do("round", A="222", C="222")["B"].health == 16
+    assert play.do("round", A="2222", C="222")["B"].health == 16
 
 
 def test_later_attacks_gain_a_die_each_and_meet_no_roll():
@@ -149,4 +149,4 @@ def test_suggested_orders_answer_an_attacker_or_spread_out():
 
 def test_a_late_arrival_acts_from_the_next_round():
     play = terrisi().do("add Troll ws 4 wounds 15", "round")
-    assert play.do("round", Troll="4222", A="222")["A"].health == 17
+    assert play.do("round", Troll="42222", A="222")["A"].health == 17

@@ -24,6 +24,7 @@ def _known_counting(name: str) -> str:
 class Rolled(CombatantEvent):
     DEPTH = 1
 
+    CHANGES = "figures"
     kind: Literal["rolled"] = "rolled"
     label: str
     dice: Annotated[int, Field(ge=0, le=limits.DICE)]
@@ -137,6 +138,7 @@ class Remarked(CombatantEvent):
 class Attacked(CombatantEvent):
     """One of their attacks is spent."""
 
+    CHANGES = "figures"
     kind: Literal["attacked"] = "attacked"
     target: str
     verb: str = ""
@@ -208,6 +210,7 @@ class Missed(CombatantEvent):
 class Wounded(CombatantEvent):
     DEPTH = 1
 
+    CHANGES = "figures"
     kind: Literal["wounded"] = "wounded"
     by: str = GM
     amount: int
@@ -235,6 +238,7 @@ class Wounded(CombatantEvent):
 class Healed(CombatantEvent):
     DEPTH = 1
 
+    CHANGES = "figures"
     kind: Literal["healed"] = "healed"
     amount: int
     left: int
@@ -271,9 +275,14 @@ _STATUS: dict[Status, tuple[str, str, str]] = {
 class StatusChanged(CombatantEvent):
     DEPTH = 1
 
+    CHANGES = "standing"
     kind: Literal["status-changed"] = "status-changed"
     status: Status
     why: str = ""
+
+    def keeps_the_beats(self, fight: Fight) -> bool:
+        # Before the round is under way, those who were to attack them must declare again.
+        return fight.under_way and self.status != "fighting" and fight[self.who].standing
 
     def apply(self, fight: Fight) -> None:
         fight[self.who].become(self.status, fight.round)
@@ -290,6 +299,7 @@ class StatusChanged(CombatantEvent):
 
 
 class SpellCast(CombatantEvent):
+    CHANGES = "figures"
     kind: Literal["spell-cast"] = "spell-cast"
     spell: str = ""
     how: str  # The game's caption for it.

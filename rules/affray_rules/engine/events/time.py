@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from affray_rules.engine.event import CombatantEvent, Event
-from affray_rules.engine.fight import Condition, Fight, Names, Order, Turn
+from affray_rules.engine.fight import DECLARE, Condition, Fight, Names, Order, Turn
 from affray_rules.text import Line, Span, counted, dim, line, strong, warn, worked
 
 
@@ -30,6 +30,7 @@ class RoundBegan(Event):
 
 
 class GotUnderWay(Event):
+    CHANGES = "figures"
     kind: Literal["got-under-way"] = "got-under-way"
 
     def apply(self, fight: Fight) -> None:
@@ -37,6 +38,7 @@ class GotUnderWay(Event):
 
 
 class TurnPassed(Event):
+    CHANGES = "figures"
     kind: Literal["turn-passed"] = "turn-passed"
     phase: str
     to: str = ""
@@ -49,6 +51,7 @@ class TurnPassed(Event):
 
 
 class TurnBegan(CombatantEvent):
+    CHANGES = "figures"
     kind: Literal["turn-began"] = "turn-began"
     announced: bool = False
 
@@ -69,6 +72,7 @@ class TurnTakenBack(CombatantEvent):
 
 
 class TurnEnded(CombatantEvent):
+    CHANGES = "figures"
     kind: Literal["turn-ended"] = "turn-ended"
 
     def apply(self, fight: Fight) -> None:
@@ -78,6 +82,7 @@ class TurnEnded(CombatantEvent):
 class InitiativeSet(CombatantEvent):
     DEPTH = 1
 
+    CHANGES = "standing"
     kind: Literal["initiative-set"] = "initiative-set"
     number: int | None = None  # With none, it is to be rolled again.
     round: int
@@ -117,22 +122,28 @@ class Delayed(CombatantEvent):
 
 
 class Ordered(CombatantEvent):
+    CHANGES = "standing"
     kind: Literal["ordered"] = "ordered"
     order: Order
     stands: bool = False
     waits: bool = False
     why: str = ""
 
+    def keeps_the_beats(self, fight: Fight) -> bool:
+        first, old = fight.memo.beats[-1], fight[self.who].order
+        is_like_the_old = first.who == self.who and old is not None and old.verb == self.order.verb
+        return first.phase == DECLARE or is_like_the_old
+
     def apply(self, fight: Fight) -> None:
-        one = fight[self.who]
+        one, order = fight[self.who], self.order
+        if order.weapon:
+            one.sheet, order = one.sheet.holding(order.weapon), order.replace(weapon="")
         if self.stands:
-            one.standing_order = (
-                self.order.replace(finish=False) if self.order.finish else self.order
-            )
+            one.standing_order = order.replace(finish=False) if order.finish else order
         if self.waits:
-            one.next_order = self.order
+            one.next_order = order
         else:
-            one.order, one.declared = self.order, True
+            one.order, one.declared = order, True
 
     def tell(self, names: Names) -> Line:
         words = f"{names(self.who)} will {self.order.words(names)}"
@@ -146,6 +157,7 @@ class Ordered(CombatantEvent):
 class Confirmed(CombatantEvent):
     """Their order stays as it stood."""
 
+    CHANGES = "figures"
     kind: Literal["confirmed"] = "confirmed"
 
     def apply(self, fight: Fight) -> None:
@@ -153,6 +165,7 @@ class Confirmed(CombatantEvent):
 
 
 class ConditionBegan(CombatantEvent):
+    CHANGES = "standing"
     kind: Literal["condition-began"] = "condition-began"
     condition: Condition
 
@@ -171,6 +184,7 @@ class ConditionBegan(CombatantEvent):
 
 
 class ConditionEnded(CombatantEvent):
+    CHANGES = "standing"
     kind: Literal["condition-ended"] = "condition-ended"
     name: str
     as_turn_begins: bool = False
@@ -197,6 +211,7 @@ def _drop_condition(fight: Fight, tag: str, name: str) -> list[Condition]:
 class Announced(Event):
     """A victory or a stalemate; or, with no verdict, that the fight is open again."""
 
+    CHANGES = "figures"
     kind: Literal["announced"] = "announced"
     verdict: str = ""
     winner: str | None = None

@@ -161,7 +161,7 @@ def face_losses(draft: Draft[Creature]) -> None:
     checks = [check for check in rules_of(fight).check if OF_A_SIDE & {*check.when}]
     if not checks or fight.ended:
         return
-    fell = (e.who for e in draft.events if isinstance(e, StatusChanged) and e.status in DOWN)
+    fell = (e.who for e in draft.news() if isinstance(e, StatusChanged) and e.status in DOWN)
     for side in dict.fromkeys([fight[tag].side for tag in fell]):
         fallen, members = fallen_and_all(fight, side)
         reached = {f"ally down/{one.tag}": "ally down" for one in fallen}

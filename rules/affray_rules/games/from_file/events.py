@@ -14,8 +14,12 @@ from .creature import Creature
 class Aimed(CombatantEvent):
     """They keep to this foe, until the foe is down or they attack another."""
 
+    CHANGES = "standing"
     kind: Literal["aimed"] = "aimed"
     target: str
+
+    def keeps_the_beats(self, fight: Fight) -> bool:
+        return True
 
     def apply(self, fight: Fight[Creature]) -> None:
         one = fight[self.who]
@@ -28,6 +32,7 @@ class Aimed(CombatantEvent):
 class TurnOpened(CombatantEvent):
     """Attacks made before their turn do not use it up."""
 
+    CHANGES = "figures"
     kind: Literal["turn-opened"] = "turn-opened"
     upkeep: bool = False
 
@@ -36,6 +41,7 @@ class TurnOpened(CombatantEvent):
 
 
 class UpkeepDone(CombatantEvent):
+    CHANGES = "figures"
     kind: Literal["upkeep-done"] = "upkeep-done"
 
     def apply(self, fight: Fight[Creature]) -> None:
@@ -55,6 +61,7 @@ class LairActed(CombatantEvent):
 class Marked(Event):
     """Something that happens only once has happened."""
 
+    CHANGES = "figures"
     kind: Literal["marked"] = "marked"
     marks: tuple[str, ...]
 
@@ -64,6 +71,7 @@ class Marked(Event):
 
 class StatChanged(CombatantEvent):
     DEPTH = 1
+    CHANGES = "figures"
     kind: Literal["stat-changed"] = "stat-changed"
     stat: str
     old: int
@@ -81,6 +89,7 @@ class StatChanged(CombatantEvent):
 
 class CounterChanged(CombatantEvent):
     DEPTH = 1
+    CHANGES = "figures"
     kind: Literal["counter-changed"] = "counter-changed"
     counter: str
     uses: int
@@ -104,6 +113,7 @@ class CounterChanged(CombatantEvent):
 class Resisting(CombatantEvent):
     """Their next failed save passes; or with `used`, one just has."""
 
+    CHANGES = "figures"
     kind: Literal["resisting"] = "resisting"
     used: bool = False
 
@@ -115,6 +125,7 @@ class Checked(CombatantEvent):
     """The outcome of a save or a check, with the passes and failures that it brings them to."""
 
     DEPTH = 1
+    CHANGES = "figures"
     kind: Literal["checked"] = "checked"
     check: str
     passed: bool

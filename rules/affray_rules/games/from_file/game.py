@@ -8,6 +8,7 @@ from pkgutil import resolve_name
 import tomli
 
 from affray_rules.commands.overrule import rewrite
+from affray_rules.engine.census import census
 from affray_rules.engine.columns import DEALT, TAKEN
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.events import defined_in
@@ -57,7 +58,7 @@ class FileGame(Game[Creature]):
             n for n, it in rules.stats.items() if n not in OWN and isinstance(it.default, int)
         ]
         to_hit = ["attack"] * ("bonus" in names_in(rules.attack.roll, rules.attack.need))
-        self.modifiers = (*numbers, *[*to_hit, "damage"] * rules.has_attacks)
+        self.modifiers = [*dict.fromkeys([*numbers, *[*to_hit, "damage"] * rules.has_attacks])]
         has_nerve = any(check.when and check.fail in ("fled", "frozen") for check in rules.check)
         self.summary_columns = (
             *(DEALT, TAKEN),
@@ -98,6 +99,9 @@ class FileGame(Game[Creature]):
     def pending(self, fight: Fight[Creature]) -> list[Turn]:
         return rounds.beats(fight)
 
+    def is_due(self, fight: Fight[Creature], turn: Turn) -> bool:
+        return rounds.is_due(fight, turn)
+
     def play(self, draft: Draft[Creature], turn: Turn) -> None:
         rounds.play(draft, turn)
 
@@ -122,14 +126,27 @@ class FileGame(Game[Creature]):
                 settle(draft)
 
     def aimed_at(self, fight: Fight[Creature], one: Creature) -> str:
-        return next((foe.tag for foe in tactics.foes_of(fight, one)), "")
+        return next((foe.tag for foe in census(fight).foes_of(one)), "")
 
     def stalemate(self, fight: Fight[Creature]) -> str:
         """Someone with no attacks on their sheet has ways that only the GM knows of."""
-        standing = [one for one in fight if one.standing]
-        stuck = all(one.sheet.attacks and not tactics.plan_for(fight, one) for one in standing)
-        may_change = any(one.conditions or one.sheet.counters for one in standing)
-        return "with these attacks, nobody can be hurt" if stuck and not may_change else ""
+        stuck = all(
+            one.sheet.attacks and not (one.conditions or tactics.may_harm(fight, one))
+            for one in fight
+            if one.standing
+        )
+        return "with these attacks, nobody can be hurt" if stuck else ""
+
+    def for_forecast(self, draft: Draft[Creature]) -> None:
+        """In an encounter that is not yet a fight, foes' hit points are still to be rolled."""
+        for one in draft.fight if draft.fight.is_supposed else ():
+            if one.sheet.rolled and one.sheet.hit_dice and not one.sheet.player:
+                hp = max(1 + one.sheet.hurt, draft.amount(None, "HP", one.sheet.hit_dice))
+                one.sheet = one.sheet.replace(hp=hp)
+
+    def armor_left(self, one: Creature) -> int:
+        wearing = self.rules.armor.wearing if self.rules.armor else ""
+        return int(one.stat(wearing)) if wearing else 0
 
     def cannot_forecast(self, fight: Fight[Creature]) -> str:
         armed = {

@@ -1,6 +1,9 @@
 """A turn: what happens as it begins, the attack, and its end. Also the lair's turn."""
 
+from itertools import islice
+
 from affray_rules.dice.expression import parse_dice
+from affray_rules.engine.census import cached_with_the_census, census
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.time import ConditionEnded
 from affray_rules.engine.fight import Fight, Turn
@@ -15,7 +18,7 @@ from .creature import Creature, rules_of
 from .damage import Source, by_type, heal, roll_damage, strike
 from .events import LairActed, Marked, TurnOpened, UpkeepDone
 from .menu import Check
-from .tactics import Plan, foes_of, plan_for
+from .tactics import Plan, plan_for
 
 LAIR = Turn("lair")
 
@@ -37,6 +40,13 @@ def beats(fight: Fight[Creature]) -> list[Turn]:
             next((n for n, is_before in enumerate(before) if not is_before), len(turns)), LAIR
         )
     return turns
+
+
+def is_due(fight: Fight[Creature], turn: Turn) -> bool:
+    if not turn.who:
+        return turn == LAIR and turn in beats(fight)
+    one = fight[turn.who]
+    return not (one.done or one.late or one.gone)
 
 
 def checks_as_it_begins(one: Creature) -> list[Check]:
@@ -86,7 +96,7 @@ def carry_out(draft: Draft[Creature], one: Creature, plan: Plan) -> None:
     targets = plan.targets
     for attack in plan.move.attacks:
         if not targets[0].standing:
-            targets = [foe for foe, _ in zip(foes_of(draft.fight, one), "1", strict=False)]
+            targets = list(islice(census(draft.fight).foes_of(one), 1))
         if not targets or not one.sheet.can_make(attack):
             break
         make_attack(draft, one, attack, targets, Manner())
@@ -119,11 +129,16 @@ def play(draft: Draft[Creature], turn: Turn) -> None:
     finish_turn(draft, one)
 
 
+@cached_with_the_census
+def _with_off_turn_counters(fight: Fight[Creature]) -> list[Creature]:
+    return [one for one in fight if any(counter.off_turn for counter in one.sheet.counters)]
+
+
 def with_off_turn_uses(fight: Fight[Creature]) -> list[Creature]:
     """Those who could act after the present turn."""
     return [
         one
-        for one in fight
+        for one in _with_off_turn_counters(fight)
         if any(c.off_turn and c.left for c in one.sheet.counters)
         and one is not fight.active
         and not (one.held_back_by or one.late)
@@ -134,7 +149,7 @@ def end_what_is_not_sustained(draft: Draft[Creature]) -> None:
     fight = draft.fight
     if not (sustaining := rules_of(fight).sustaining):
         return
-    with_conditions = [one for one in fight.everyone.values() if one.conditions]
+    with_conditions = census(fight).with_conditions()
     for one in with_conditions:
         if (had := named(one.conditions, sustaining)) and (one.gone or one.held_back_by):
             draft.emit(ConditionEnded(who=one.tag, name=had.name))

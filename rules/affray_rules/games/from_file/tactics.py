@@ -1,11 +1,12 @@
 """What Space does on someone's turn: the attack that takes the most health off their foe."""
 
 from collections import Counter
-from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
+from affray_rules.engine.census import census
 from affray_rules.engine.fight import Fight
+from affray_rules.engine.remembering import likeness_of, remembered
 from affray_rules.errors import Refusal
 
 from .attacks import Manner
@@ -19,6 +20,9 @@ TACTICS = (
     "An attack with a save catches as many foes as its sheet says. Off-turn attacks are all made.",
     "Left out: spells, healing, movement, reactions, lairs, resisting, and all that is only text.",
 )
+
+
+_likeness_of = cache(partial(likeness_of, left_out="counters text"))
 
 
 class Move(NamedTuple):
@@ -36,21 +40,20 @@ def moves_of(sheet: FileSheet, off_turn: bool = False) -> list[Move]:
     moves = [Move(a.name, (a,)) for a in sheet.attacks if sheet.is_off_turn(a) == off_turn]
     if sheet.multiattack and not off_turn:
         moves.insert(0, Move("Multiattack", sheet.routine()))
-    return [move for move in moves if all(map(sheet.can_make, move.attacks))]
+    affordable = (move._replace(attacks=_affordable(sheet, move.attacks)) for move in moves)
+    return [move for move in affordable if move.attacks]
 
 
-def foes_of(fight: Fight[Creature], one: Creature) -> Iterator[Creature]:
-    """Those still standing, in the order that they would take them on."""
-    side, aim = one.side, one.standing_order and fight[one.standing_order.target]
-    if aim and aim.standing and aim.side != side:
-        yield aim
-    standing = [other for other in fight if other.standing]
-    aims = {other.tag: other.standing_order.target for other in standing if other.standing_order}
-    busy = Counter(aims.values())
-    foes = [other for other in standing if other.side != side and other is not aim]
-    yield from sorted(
-        foes, key=lambda foe: (foe.sheet.hidden, aims.get(foe.tag) != one.tag, busy[foe.tag])
-    )
+def _affordable(sheet: FileSheet, attacks: tuple[Attack, ...]) -> tuple[Attack, ...]:
+    """As many of these, one after another, as their counters will pay for."""
+    spent, made = Counter[str](), []
+    for attack in attacks:
+        if counter := sheet.counter_of(attack):
+            if spent[counter.name] + attack.cost > counter.left:
+                continue
+            spent[counter.name] += attack.cost
+        made.append(attack)
+    return tuple(made)
 
 
 @lru_cache(maxsize=8192)
@@ -58,33 +61,62 @@ def _health_taken(blows: tuple[Blow, ...], most: int) -> float:
     return float(damage_odds(blows).mean(lambda amount: min(amount, most)))
 
 
-def worth(one: Creature, plan: Plan) -> float:
+def _worth_against(one: Creature, move: Move, target: Creature) -> float:
     try:
-        return sum(
-            _health_taken(blows_of(one, plan.move.attacks, target, Manner()), to_fell(target))
-            for target in plan.targets
-        )
+        return _health_taken(blows_of(one, move.attacks, target, Manner()), to_fell(target))
     except Refusal:  # Dice too many to have odds are worth rolling.
-        return sum(map(to_fell, plan.targets))
+        return to_fell(target)
 
 
-def aimed(fight: Fight[Creature], one: Creature, move: Move, foe: Creature) -> Plan:
-    more = move.attacks[0].targets - 1 if len(move.attacks) == 1 else 0
-    others = (other for other in foes_of(fight, one) if other is not foe)
-    return Plan(move, [foe, *(other for _, other in zip(range(more), others, strict=False))])
+def worth(fight: Fight[Creature], one: Creature, plan: Plan) -> float:
+    """The health that it is expected to take."""
+    likeness, total = _likeness_of(type(one.sheet)), 0.0
+    ours = likeness(one), one.health, *[attack.name for attack in plan.move.attacks]
+    for target in plan.targets:
+        key = ours, likeness(target), target.health
+        total += remembered(key, fight, _worth_against, one, plan.move, target)
+    return total
+
+
+def _aimed(fight: Fight[Creature], one: Creature, move: Move, foe: Creature) -> Plan:
+    wanted, targets = move.attacks[0].targets if len(move.attacks) == 1 else 1, {foe.tag: foe}
+    for other in census(fight).foes_of(one) if wanted > 1 else ():
+        if len(targets) == wanted:
+            break
+        targets[other.tag] = other
+    return Plan(move, list(targets.values()))
+
+
+def _best_plan(
+    fight: Fight[Creature], one: Creature, moves: list[Move], off_turn: bool
+) -> Plan | None:
+    harmful = [move for move in moves if any(attack.damage for attack in move.attacks)]
+    for foe in census(fight).foes_of(one) if harmful else ():
+        plans = [_aimed(fight, one, move, foe) for move in harmful]
+        # Off-turn uses are few, so there the best is what does most for each.
+        costs = [plan.move.attacks[0].cost if off_turn else 1 for plan in plans]
+        worths = [worth(fight, one, plan) / cost for plan, cost in zip(plans, costs, strict=True)]
+        if max(worths) > 0 or _wears_down(foe):
+            return plans[worths.index(max(worths))]
+    return None
 
 
 def plan_for(fight: Fight[Creature], one: Creature, off_turn: bool = False) -> Plan | None:
     """They pass over a foe whom they cannot harm. None if there is nobody whom they can."""
-    moves = [move for move in moves_of(one.sheet, off_turn) if any(a.damage for a in move.attacks)]
-    for foe in foes_of(fight, one) if moves else ():
-        plans = [aimed(fight, one, move, foe) for move in moves]
-        # Off-turn uses are few, so there the best is what does most for each.
-        costs = [plan.move.attacks[0].cost if off_turn else 1 for plan in plans]
-        worths = [worth(one, plan) / cost for plan, cost in zip(plans, costs, strict=True)]
-        if max(worths) > 0 or _wears_down(foe):
-            return plans[worths.index(max(worths))]
-    return None
+    return _best_plan(fight, one, moves_of(one.sheet, off_turn), off_turn)
+
+
+def may_harm(fight: Fight[Creature], one: Creature) -> bool:
+    """Now, or once a counter has come back."""
+    sheet = one.sheet
+
+    def will_have(attack: Attack) -> bool:
+        counter = sheet.counter_of(attack)
+        returns = counter and (counter.recharge or counter.refill in ("round", "turn start"))
+        return bool(returns) or sheet.can_make(attack)
+
+    moves = [Move(each.name, (each,)) for each in sheet.attacks if will_have(each)]
+    return _best_plan(fight, one, moves, off_turn=False) is not None
 
 
 def _wears_down(foe: Creature) -> bool:

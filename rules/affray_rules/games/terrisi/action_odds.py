@@ -5,7 +5,6 @@ each state that the two can be in is followed with its chance.
 """
 
 from collections import defaultdict
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
@@ -90,8 +89,7 @@ class _Action:
     def exchange_at(self, stage: _Stage) -> tuple[int, Exchange] | None:
         """The next exchange, and which of the two attacks in it."""
         pair = [self._fighter_at(stage, side) for side in (0, 1)]
-        everyone = self.fight.everyone | {one.tag: one for one in pair}
-        fight = replace(self.fight, everyone=everyone, memo={})
+        fight = self.fight.with_changed(*pair)
         order, answer = self.orders
         if can_strike(fight, pair[0], order):
             return 0, exchange(fight, pair[0], order, answer)

@@ -17,7 +17,7 @@ def piece_struck(one: Fighter, area: str) -> int | None:
     """The piece that covers the area, or else the first that is whole."""
     armor = one.sheet.armor
     whole = [place for place, piece in enumerate(armor) if piece.hp_left]
-    covering = [p for p in whole if area.casefold() in map(str.casefold, armor[p].covers)]
+    covering = area and [p for p in whole if area.casefold() in map(str.casefold, armor[p].covers)]
     return next(iter(covering or whole), None)
 
 
@@ -29,8 +29,8 @@ def wear_from(one: Fighter, magic_weapon: bool, area: str) -> int:
 
 
 def wear_armor(draft: Draft[Fighter], one: Fighter, magic_weapon: bool, area: str) -> None:
-    place, amount = piece_struck(one, area), wear_from(one, magic_weapon, area)
-    if place is not None and amount:
+    amount = wear_from(one, magic_weapon, area)
+    if amount and (place := piece_struck(one, area)) is not None:
         piece = one.sheet.armor[place]
         left = piece.hp_left - amount
         draft.emit(ArmorWorn(who=one.tag, piece=place, name=piece.name, amount=amount, left=left))

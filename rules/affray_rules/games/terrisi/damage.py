@@ -32,7 +32,9 @@ class Blow(NamedTuple):
     @property
     def edge(self) -> int:
         """What the margin is added to."""
-        return sum(self.working(0).values())
+        target = self.target
+        defence = target.score("toughness") + target.sheet.protection
+        return sum([amount for _, amount in self.bonuses]) - defence
 
 
 def wounds_from(margin: int, edge: int) -> int:
@@ -40,18 +42,19 @@ def wounds_from(margin: int, edge: int) -> int:
 
 
 def land(draft: Draft[Fighter], blow: Blow, margin: int) -> None:
-    target, wounds = blow.target, wounds_from(margin, blow.edge)
-    without_armor = wounds_from(margin, blow.edge + sum(by for _, by in protection(target)))
-    draft.emit(
-        Struck(
-            who=target.tag,
-            by=blow.by.tag if blow.by else GM,
-            working=blow.working(margin),
-            wounds=wounds,
-            stopped=without_armor - wounds,
-            spell=blow.spell,
+    target, edge = blow.target, blow.edge
+    wounds = wounds_from(margin, edge)
+    if draft.IS_WATCHED:
+        draft.emit(
+            Struck(
+                who=target.tag,
+                by=blow.by.tag if blow.by else GM,
+                working=blow.working(margin),
+                wounds=wounds,
+                stopped=wounds_from(margin, edge + target.sheet.protection) - wounds,
+                spell=blow.spell,
+            )
         )
-    )
     if not blow.spell:
         wear_armor(draft, target, blow.magic, blow.area)
     lose_wounds(draft, target, wounds, blow.by, unarmed=blow.unarmed)

@@ -21,6 +21,7 @@ class Guarded(CombatantEvent):
 
     DEPTH = 1
 
+    CHANGES = "figures"
     kind: Literal["guarded"] = "guarded"
     move: str
     carries: int = 0
@@ -39,6 +40,7 @@ class Guarded(CombatantEvent):
 
 
 class HeavySwung(CombatantEvent):
+    CHANGES = "figures"
     kind: Literal["heavy-swung"] = "heavy-swung"
 
     def apply(self, fight: Fight[Fighter]) -> None:
@@ -46,6 +48,7 @@ class HeavySwung(CombatantEvent):
 
 
 class MomentumChanged(CombatantEvent):
+    CHANGES = "figures"
     kind: Literal["momentum-changed"] = "momentum-changed"
     momentum: int
 
@@ -60,6 +63,7 @@ class MomentumChanged(CombatantEvent):
 class HeldOff(CombatantEvent):
     DEPTH = 1
 
+    CHANGES = "standing"
     kind: Literal["held-off"] = "held-off"
     by: str
     held: bool = True
@@ -81,6 +85,7 @@ class HeldOff(CombatantEvent):
 class ReachChanged(CombatantEvent):
     DEPTH = 1
 
+    CHANGES = "standing"
     kind: Literal["reach-changed"] = "reach-changed"
     out: bool
 
@@ -94,6 +99,7 @@ class ReachChanged(CombatantEvent):
 class ArmorWorn(CombatantEvent):
     DEPTH = 1
 
+    CHANGES = "figures"
     kind: Literal["armor-worn"] = "armor-worn"
     piece: int
     name: str
@@ -122,6 +128,7 @@ class ArmorWorn(CombatantEvent):
 class FearFaced(CombatantEvent):
     DEPTH = 1
 
+    CHANGES = "figures"
     kind: Literal["fear-faced"] = "fear-faced"
     number: int
     passed: bool
@@ -141,6 +148,7 @@ class FearFaced(CombatantEvent):
 class MoraleTested(CombatantEvent):
     DEPTH = 1
 
+    CHANGES = "figures"
     kind: Literal["morale-tested"] = "morale-tested"
     passed: bool
 
@@ -159,6 +167,7 @@ class Drained(CombatantEvent):
 
     DEPTH = 1
 
+    CHANGES = "figures"
     kind: Literal["drained"] = "drained"
     amount: int
     left: int
@@ -206,6 +215,7 @@ class SongEnded(CombatantEvent):
 
 
 class Practised(CombatantEvent):
+    CHANGES = "figures"
     kind: Literal["practised"] = "practised"
     what: str
 
@@ -221,6 +231,7 @@ class Practised(CombatantEvent):
 class Rose(CombatantEvent):
     DEPTH = 1
 
+    CHANGES = "figures"
     kind: Literal["rose"] = "rose"
     sort: Learnt
     name: str

@@ -1,6 +1,7 @@
 """Some creatures freeze their foes to the spot."""
 
 from affray_rules.dice.pool import Roll
+from affray_rules.engine.census import census
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.fight import Fight, cached_until_event
 from affray_rules.engine.harm import become
@@ -14,13 +15,16 @@ SUCCESSES = 4
 
 
 @cached_until_event
-def _sources(fight: Fight[Fighter]) -> list[Fighter]:
-    return [one for one in fight if one.sheet.fear and one.standing and not one.late]
+def _worst_fears(fight: Fight[Fighter]) -> dict[str, int]:
+    """For each side that has one, the highest fear that its foes cause."""
+    caused = {(c.sheet.fear, c.side) for c in fight if c.sheet.fear and c.standing and not c.late}
+    sides = census(fight).standing
+    return {side: fear for fear, by in sorted(caused) for side in sides if side != by}
 
 
 def fear_faced(fight: Fight[Fighter], one: Fighter) -> int:
     """The highest fear that they have not yet passed, or 0."""
-    worst = max((foe.sheet.fear for foe in _sources(fight) if foe.side != one.side), default=0)
+    worst = _worst_fears(fight).get(one.side, 0)
     return worst if worst > one.braved and not one.sheet.fearless else 0
 
 
@@ -29,15 +33,15 @@ def fear_roll(fight: Fight[Fighter], one: Fighter) -> Roll:
 
 
 def must_face_fear(fight: Fight[Fighter]) -> list[Fighter]:
-    if fight.under_way or not _sources(fight):
+    if fight.under_way or not _worst_fears(fight):
         return []
-    due = (one for one in fight if one.fear_round < fight.round and one.standing and not one.late)
+    due = [one for one in fight if one.fear_round < fight.round and one.standing and not one.late]
     return [one for one in due if fear_faced(fight, one)]
 
 
 def face_fear(draft: Draft[Fighter]) -> None:
-    for one in must_face_fear(draft.fight):
-        roll = fear_roll(draft.fight, one)
+    fight = draft.fight
+    for one, roll in [(one, fear_roll(fight, one)) for one in must_face_fear(fight)]:
         passed = roll.passes(use(draft, one, "wp", roll))
         draft.emit(FearFaced(who=one.tag, number=roll.pool.target, passed=passed))
         if not passed and one.status == "frozen":
@@ -46,6 +50,6 @@ def face_fear(draft: Draft[Fighter]) -> None:
 
 
 def free_the_frozen(draft: Draft[Fighter]) -> None:
-    for one in draft.fight:
-        if one.status == "frozen" and not fear_faced(draft.fight, one):
-            become(draft, one, "fighting", "nothing is left to fear")
+    fight = draft.fight
+    for one in [one for one in fight if one.status == "frozen" and not fear_faced(fight, one)]:
+        become(draft, one, "fighting", "nothing is left to fear")

@@ -41,7 +41,7 @@ class Fighter(Combatant):
 
     @property
     def helpless(self) -> bool:
-        return self.status != "fighting" or self.has(SURPRISED)
+        return self.status != "fighting" or bool(self.conditions and self.has(SURPRISED))
 
     @property
     def out_cold(self) -> bool:
@@ -49,10 +49,13 @@ class Fighter(Combatant):
 
     def own(self, attribute: str) -> int:
         """After drain, before conditions."""
-        return max(0, self.sheet.base(attribute) - (self.sheet.drain if attribute == "str" else 0))
+        if attribute == "str":
+            return max(0, self.sheet.strength - self.sheet.drain)
+        return self.sheet.base(attribute)
 
     def score(self, attribute: str) -> int:
-        return max(0, self.own(attribute) + self.modifier(attribute))
+        own = self.own(attribute)
+        return max(0, own + self.modifier(attribute)) if self.conditions else own
 
     def dice(
         self,

@@ -17,6 +17,7 @@ from affray_rules.text import Line, line
 
 from . import commands, damage, events, fear, magic, morale, outcomes, rounds, tactics
 from .fighter import Fighter, shown
+from .headway import headway
 from .moves import DODGE
 from .panes import TerrisiPanes
 from .preview import chance_shown
@@ -47,18 +48,22 @@ class Terrisi(DeclaringGame[Fighter]):
     tactics = tactics.TACTICS
     passing_verbs = frozenset({"withdraw", "close", "aid"})
     fallback = DODGE
+    aids_the_dying = True
 
     def can_act(self, one: Fighter) -> bool:
         return rounds.can_act(one)
 
-    def suggest(self, fight: Fight[Fighter], one: Fighter, foe: Fighter) -> Order:
-        return tactics.suggest(one, foe)
+    def suggest(self, fight: Fight[Fighter], one: Fighter) -> Order:
+        return tactics.suggest(fight, one)
 
     def forbids(self, fight: Fight[Fighter], one: Fighter, order: Order, in_round: int) -> str:
         return rounds.forbids(fight, one, order, in_round)
 
     def pending(self, fight: Fight[Fighter]) -> list[Turn]:
         return rounds.pending(fight)
+
+    def is_due(self, fight: Fight[Fighter], turn: Turn) -> bool:
+        return rounds.is_due(fight, turn)
 
     def play(self, draft: Draft[Fighter], turn: Turn) -> None:
         rounds.play(draft, turn)
@@ -69,8 +74,14 @@ class Terrisi(DeclaringGame[Fighter]):
     def close_round(self, draft: Draft[Fighter]) -> None:
         rounds.close_round(draft)
 
-    def makes_headway(self, fight: Fight[Fighter], one: Fighter) -> bool:
-        return tactics.makes_headway(fight, one)
+    def headway(self, fight: Fight[Fighter], one: Fighter) -> float:
+        return headway(fight, one)
+
+    def for_forecast(self, draft: Draft[Fighter]) -> None:
+        draft.fight.settings = draft.fight.settings.replace(experience="nobody")
+
+    def armor_left(self, one: Fighter) -> int:
+        return sum(piece.hp_left for piece in one.sheet.armor)
 
     def hurt(self, draft: Draft[Fighter], one: Fighter, amount: int) -> None:
         damage.lose_wounds(draft, one, amount, None)

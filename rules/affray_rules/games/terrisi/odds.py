@@ -1,12 +1,12 @@
 """Exact chances, from the same rolls and blows that play uses."""
 
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from affray_rules.dice.distribution import NOTHING, Distribution
 from affray_rules.dice.expression import parse_dice
-from affray_rules.dice.pool import Roll
+from affray_rules.dice.pool import Pool, Roll
 
 from .damage import Blow, wounds_from
 from .exchange import Exchange
@@ -47,18 +47,20 @@ def harm(blow: Blow | None, margins: Distribution) -> Harm:
     )
 
 
+@lru_cache(maxsize=1024)
+def margins_of(ours: Pool | None, need: int | None, theirs: Pool | None) -> Distribution:
+    """The throws that `ours` wins, by their margins. With no dice, a side counts 0."""
+    own, other = (pool.distribution() if pool else NOTHING for pool in (ours, theirs))
+    on_target = own if need is None else own.only(lambda result: result >= need)
+    return (on_target - other).only(lambda margin: margin > 0)
+
+
 def winning_margins(both: Exchange) -> tuple[Distribution, Distribution]:
     """The throws that the attacker wins, and those that the defender wins, by their margins."""
-    attacker, defender = both
-    ours, theirs = _distribution(attacker.roll), _distribution(defender.roll)
-    margins = ours - theirs
-    must_reach = attacker.roll and attacker.roll.need is not None
-    on_target = (
-        ours.only(attacker.roll.passes) - theirs if attacker.roll and must_reach else margins
-    )
-    wins = on_target.only(lambda margin: margin > 0)
-    losses = (-margins).only(lambda margin: margin > 0 and defender.roll is not None)
-    return wins, losses
+    attack, defence = both.attacker.roll, both.defender.roll
+    ours, theirs = attack and attack.pool, defence and defence.pool
+    losses = margins_of(theirs, None, ours) if defence else NOTHING.only(bool)
+    return margins_of(ours, attack and attack.need, theirs), losses
 
 
 def exchange_odds(both: Exchange) -> ExchangeOdds:
@@ -78,7 +80,7 @@ def will_chance(ours: Roll, theirs: Roll) -> Fraction:
 
 def resist_chance(target: Fighter, level: int, die: int | None = None) -> Fraction:
     """Before the casting die is known, over all its faces."""
-    dice = [die] if die else [face for face, _ in CAST_DIE.pool.distribution()]
+    dice = [die] if die else range(1, CAST_DIE.pool.sides + 1)
     rolls = [resistance(target, level, face) for face in dice]
     return sum((roll.chance() if roll else Fraction(1) for roll in rolls), Fraction(0)) / len(rolls)
 

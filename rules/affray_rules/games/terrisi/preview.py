@@ -5,11 +5,11 @@ from fractions import Fraction
 
 from affray_rules import limits
 from affray_rules.dice.pool import Roll
-from affray_rules.engine.fight import Cast, Fight, Order
+from affray_rules.engine.fight import DECLARE, Cast, Fight, Order
 from affray_rules.engine.game import Preview, Row
 from affray_rules.engine.model import named
-from affray_rules.engine.orders import PASS, declaration_shown, intended
-from affray_rules.engine.turns import DECLARE, as_turn_begins
+from affray_rules.engine.orders import PASS, armed_for, declaration_shown, intended
+from affray_rules.engine.turns import as_turn_begins
 from affray_rules.text import Line, bad, dim, joined, line, listed, percent, strong, warn
 
 from . import odds
@@ -171,8 +171,9 @@ def preview(fight: Fight[Fighter]) -> Preview:
         return Preview(what, cast_shown(fight, one, one.song.cast, one.song.die))
     order = intended(fight, one)
     if fight.turn.phase == DECLARE:
-        moves = moves_side_by_side(fight, one, order)
-        return Preview(declaration_shown(fight), order_odds(fight, one, order), moves)
+        what, one = declaration_shown(fight), armed_for(one, order)
+        fight = fight.with_changed(one) if order.weapon else fight
+        return Preview(what, order_odds(fight, one, order), moves_side_by_side(fight, one, order))
     words = f"will {order.replace(casts=order.casts[one.spells_cast :][:1]).words(fight.names)}"
     if order.verb in ATTACKS:
         words = f"{SAID[order.verb]} {fight.names(order.target)}{' again' * bool(one.attacks_made)}"

@@ -1,10 +1,12 @@
 """A round: songs, fear, declarations, spells, shots, melee, then moves and aid."""
 
+from operator import itemgetter
+
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.time import Ordered
-from affray_rules.engine.fight import Fight, Order, Turn
-from affray_rules.engine.orders import confirm, declarations, lost_its_target
-from affray_rules.engine.turns import DECLARE, begin_turn, end_turn, get_under_way
+from affray_rules.engine.fight import DECLARE, Fight, Order, Turn
+from affray_rules.engine.orders import confirm, declarations, lost_its_target, must_declare
+from affray_rules.engine.turns import begin_turn, end_turn, get_under_way
 
 from .events import ReachChanged
 from .exchange import fight_exchange, slip_past, slipping_past
@@ -51,18 +53,32 @@ def pending(fight: Fight[Fighter]) -> list[Turn]:
         return [Turn("fear")]
     if waiting := declarations(fight):
         return waiting
-    actions = [
-        (PHASES[one.order.verb], one.tag)
-        for one in fight
-        if one.order
-        and one.order.verb in PHASES
-        and not one.done
-        and can_act(one)
-        and not lost_its_target(fight, one.order)
-        and (one.order.verb != "dodge" or slipping_past(fight, one))
-    ]
-    actions.sort(key=lambda action: action[0])
+    actions = sorted(
+        (
+            (PHASES[one.order.verb], one.tag)
+            for one in fight
+            if one.order and _is_to_act(fight, one)
+        ),
+        key=itemgetter(0),
+    )
     return [Turn(phase, tag) for (_, phase), tag in actions]
+
+
+def _is_to_act(fight: Fight[Fighter], one: Fighter) -> bool:
+    order = one.order
+    if one.done or not order or order.verb not in PHASES or not can_act(one):
+        return False
+    return not lost_its_target(fight, order) and (
+        order.verb != "dodge" or bool(slipping_past(fight, one))
+    )
+
+
+def is_due(fight: Fight[Fighter], turn: Turn) -> bool:
+    if not turn.who:
+        return turn.phase == "fear" and bool(must_face_fear(fight))
+    if turn.phase == "songs":
+        return turn in pending(fight)
+    return (must_declare if turn.phase == DECLARE else _is_to_act)(fight, fight[turn.who])
 
 
 def play(draft: Draft[Fighter], turn: Turn) -> None:

@@ -89,7 +89,7 @@ class Item(LibraryEntry):
 
     @property
     def rune_bonus(self) -> int:
-        return sum(rune.bonus for rune in self.runes)
+        return sum(rune.bonus for rune in self.runes) if self.runes else 0
 
     def marks(self) -> list[str]:
         return (["magic"] if self.magic else []) + [f"{rune.name} rune" for rune in self.runes]
@@ -275,6 +275,14 @@ class TerrisiSheet(Sheet):
         armor = list(self.armor)
         armor[piece] = armor[piece].replace(wear=armor[piece].wear + amount)
         return self.replace(armor=tuple(armor))
+
+    @property
+    def protection(self) -> int:
+        """Of all the armor that is not broken."""
+        return sum([piece.protection for piece in self.armor if piece.wear < piece.hp])
+
+    def holding(self, weapon: str) -> Self:
+        return self.replace(wielding=weapon)
 
     def in_hand(self) -> Weapon | None:
         return arms.in_hand(self.weapons, self.wielding)

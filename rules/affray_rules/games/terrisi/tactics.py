@@ -1,67 +1,90 @@
-"""What a sensible player would order, and when no order can move the fight on."""
+"""What a sensible player would order."""
 
+from collections.abc import Iterator
+from functools import partial
+
+from affray_rules import limits
 from affray_rules.dice.expression import parse_dice
-from affray_rules.engine.fight import Cast, Fight, Order
-from affray_rules.engine.orders import intended
-
-from .armor import wear_from
-from .damage import wounds_from
-from .exchange import SHOT_NEEDS, exchange
-from .fear import fear_roll
-from .fighter import Fighter
-from .magic import CAST_DIE, cannot_cast, drain_of, spell_blow
-from .moves import holders_of
-from .weapons import ATTACKS, holds_off, is_recovering, wields
-
-TACTICS = (
-    "Each answers an attacker or takes the least engaged foe, and stays on them.",
-    "Casters use their most damaging spell, while no die can drain them to 0.",
-    "Archers shoot unless WS beats BS. Those held off by a pole arm dodge in.",
-    "Nobody blocks, thrusts, watches, heals, gives aid or retreats by choice.",
+from affray_rules.engine.census import census
+from affray_rules.engine.fight import Fight, Order
+from affray_rules.engine.orders import PASS
+from affray_rules.engine.remembering import likeness_of, remembered
+from affray_rules.engine.weighing import (
+    ANY_AMOUNT,
+    Choice,
+    aimed,
+    badly_hurt_friends,
+    best_against_a_foe,
+    mean_up_to,
+    roughly,
+    suggested,
 )
 
+from .duel import CLOSE, Duel, casting, life_of, moves_against
+from .fighter import Fighter
+from .magic import cannot_cast
+from .odds import dying_chance, resist_chance
+from .sheet import Spell, TerrisiSheet
+from .weapons import ATTACKS
 
-def _best_spell(one: Fighter, foe: Fighter) -> str | None:
-    worth = {
-        spell.name: parse_dice(str(spell.damage)).mean() + spell_blow(one, spell, foe).edge
-        for spell in one.sheet.spells
-        if spell.damage and drain_of(spell, CAST_DIE.pool.sides) < one.own("str")
-    }
-    best = max(worth, key=worth.__getitem__, default=None)
-    return best if best and worth[best] > 0 and not cannot_cast(one) else None
-
-
-def _would_shoot(one: Fighter, foe: Fighter) -> bool:
-    if not one.sheet.bow() or 2 * one.score("bs") < SHOT_NEEDS:
-        return False
-    no_other = one.sheet.in_hand() is None or wields(one, "ranged")
-    kept_away = one.out_of_reach or foe.out_of_reach or holds_off(foe, one)
-    return no_other or kept_away or one.score("bs") >= one.score("ws")
+TACTICS = (
+    "Each keeps to one foe, and then answers an attacker or takes the least engaged.",
+    "Each round they take the move, weapon or spells with the best odds, weighing the drain.",
+    "They aid the dying, close on the distant, and heal the badly hurt if that does more good.",
+    "Armed foes never punch or kick, and a spell has one target.",
+    "Left out: blocks, retreats, skills, spells that only give conditions, and experience.",
+)
+likeness = likeness_of(TerrisiSheet, "armor points skills grants items attributes")
 
 
-def suggest(one: Fighter, foe: Fighter) -> Order:
-    if one.sheet.spells and (spell := _best_spell(one, foe)):
-        return Order(verb="cast", casts=(Cast(spell=spell, targets=(foe.tag,)),))
-    if _would_shoot(one, foe):
-        return Order(verb="shoot", target=foe.tag)
-    if one.out_of_reach or foe.out_of_reach:
-        return Order(verb="close", target=foe.tag)
-    return Order(verb="punch" if wields(one, "ranged") else "attack", target=foe.tag)
+def _state_of(fight: Fight[Fighter], one: Fighter, other: Fighter) -> tuple[object, ...]:
+    """All that bears on a duel, apart from health."""
+    return (
+        *(likeness(one), one.sheet.protection, one.status, one.late, one.done, one.attacks_made),
+        *(one.carried, one.momentum, one.heavy_round == fight.round - 1),
+        *(one.out_of_reach, other.tag in one.held_by),
+    )
 
 
-def makes_headway(fight: Fight[Fighter], one: Fighter) -> bool:
-    if one.status == "frozen":
-        roll_needed = fear_roll(fight, one)
-        return roll_needed.passes(roll_needed.pool.dice)
-    if one.helpless or one.late or one.song or is_recovering(one, "attack", fight.round):
-        return True
-    order = intended(fight, one)
-    if order.verb not in ATTACKS:
-        getting_in = order.verb == "dodge" and bool(holders_of(fight, one))
-        return getting_in or order.verb in ("cast", "close", "aid")
-    both = exchange(fight, one, order)
-    (_, _, roll, blow), defence = both.attacker, both.defender.roll
-    if both.standoff or not roll or not blow or not roll.passes(2 * roll.pool.dice):
-        return False
-    best = 2 * roll.pool.dice + (defence.pool.dice if defence else 0)
-    return best > 0 and bool(wounds_from(best, blow.edge) or wear_from(blow.target, blow.magic, ""))
+def _against(fight: Fight[Fighter], one: Fighter, foe: Fighter) -> Choice:
+    if one.sheet.ws + one.sheet.bs + foe.sheet.ws + foe.sheet.bs > limits.ODDS_DICE:
+        return Choice(next(moves_against(fight, one, foe), CLOSE), 0)
+    order = foe.order
+    if foe.helpless or (order and (order.target != one.tag or order.verb not in ATTACKS)):
+        facing = ""
+    else:
+        facing = order.verb if order else "attack"  # With no order yet, they will answer.
+    key = facing, _state_of(fight, one, foe), _state_of(fight, foe, one)
+    return remembered(key, fight, Duel, fight, one, foe, facing).choose(foe.health)
+
+
+def _worth_of_healing(one: Fighter, spell: Spell, friend: Fighter) -> float:
+    healed = mean_up_to(roughly(parse_dice(str(spell.heal))), 0, friend.sheet.hurt)
+    lands = float(1 - resist_chance(friend, spell.level))
+    return lands * healed - float(dying_chance(one, spell)) * life_of(one)
+
+
+def _help_for_friends(fight: Fight[Fighter], one: Fighter, in_a_fight: bool) -> Iterator[Choice]:
+    counted = census(fight)
+    for friend in counted.dying():
+        if friend.side == one.side and not counted.is_tended(friend, one):
+            yield Choice(suggested("aid", friend.tag), ANY_AMOUNT)
+    for spell in one.sheet.spells:
+        if spell.heal and not spell.damage and in_a_fight and not cannot_cast(one):
+            for friend in badly_hurt_friends(fight, one):
+                key = spell.name, likeness(one), likeness(friend), friend.sheet.hurt
+                worth = remembered(key, fight, _worth_of_healing, one, spell, friend)
+                if worth > 0:
+                    yield Choice(aimed(casting(spell), friend.tag), worth)
+
+
+def suggest(fight: Fight[Fighter], one: Fighter) -> Order:
+    order, worth = PASS, 0.0
+    if found := best_against_a_foe(fight, one, partial(_against, fight, one)):
+        (move, worth, _), foe = found
+        order = suggested("dodge") if move.verb == "dodge" else aimed(move, foe.tag)
+    if one.sheet.spells or census(fight).dying():
+        for other in _help_for_friends(fight, one, bool(found)):
+            if other.worth > worth:
+                order, worth, _ = other
+    return order

@@ -38,8 +38,8 @@ def attacks_due(fight: Fight[Fighter], one: Fighter, order: Order) -> int:
     if order.verb == "shoot":
         shots = at_strength(weapon.shots_by_str, one.score("str"), weapon.shots)
         return within_reason(shots + one.modifier("shots"))
-    theirs = weight_of(fight[order.target].sheet.in_hand())
-    quicker = weight_of(weapon) == "light" and theirs in ("normal", "heavy")
+    is_light = weight_of(weapon) == "light"
+    quicker = is_light and weight_of(fight[order.target].sheet.in_hand()) in ("normal", "heavy")
     return within_reason(one.sheet.attacks + one.modifier("attacks")) + quicker
 
 
@@ -49,8 +49,8 @@ def within_reason(attacks: int) -> int:
 
 def is_recovering(one: Fighter, verb: str, in_round: int) -> bool:
     """A heavy weapon strikes every other round, in all but the strongest hands."""
-    heavy = weight_of(weapon_for(one, verb)) == "heavy"
-    return heavy and one.heavy_round == in_round - 1 and one.score("str") < STRONG_ENOUGH
+    is_tired = one.heavy_round == in_round - 1 and one.score("str") < STRONG_ENOUGH
+    return is_tired and weight_of(weapon_for(one, verb)) == "heavy"
 
 
 def wields(one: Fighter, weapon_type: str) -> bool:
@@ -63,8 +63,8 @@ def holds_off(wielder: Fighter, one: Fighter) -> bool:
 
 
 def strength_bonus(fight: Fight[Fighter], one: Fighter) -> int:
-    by_table = at_strength(house_rules(fight).str_bonus_table, one.score("str"), 0)
-    return one.sheet.str_bonus or by_table
+    table = house_rules(fight).str_bonus_table
+    return one.sheet.str_bonus or (at_strength(table, one.score("str"), 0) if table else 0)
 
 
 def blow_of(fight: Fight[Fighter], one: Fighter, order: Order) -> Blow:
@@ -84,6 +84,8 @@ def blow_of(fight: Fight[Fighter], one: Fighter, order: Order) -> Blow:
 def swing_flails(draft: Draft[Fighter]) -> None:
     """At the round's end: each whole round without an attack or a block adds momentum."""
     for one in draft.fight:
+        if not (one.momentum or wields(one, "flail")):
+            continue
         verb = one.order.verb if one.order and one.declared else ""
         used = verb in ATTACKS | {"block"} and (one.committed or not one.helpless)
         if used or not wields(one, "flail"):

@@ -32,7 +32,7 @@ class Delver(Combatant):
     def adds(self) -> int:
         if self.sheet.mr:
             return 0
-        return sum(high_or_low(self.score(attribute)) for attribute in ("st", "lk", "dex"))
+        return sum(map(high_or_low, map(self.score, ("st", "lk", "dex"))))
 
 
 def high_or_low(score: int) -> int:

@@ -12,7 +12,11 @@ from .delver import Delver
 class LastBlowOwed(CombatantEvent):
     DEPTH = 1
 
+    CHANGES = "standing"
     kind: Literal["last-blow-owed"] = "last-blow-owed"
+
+    def keeps_the_beats(self, fight: Fight) -> bool:
+        return True  # Nothing has looked at the list since they fell, so their beat is still in it.
 
     def apply(self, fight: Fight[Delver]) -> None:
         fight[self.who].last_blow = True
@@ -26,6 +30,7 @@ class Spent(CombatantEvent):
 
     DEPTH = 1
 
+    CHANGES = "figures"
     kind: Literal["spent"] = "spent"
     attribute: Literal["mag", "st"]
     amount: int
@@ -52,6 +57,7 @@ class Spent(CombatantEvent):
 
 
 class ScrollUsed(CombatantEvent):
+    CHANGES = "figures"
     kind: Literal["scroll-used"] = "scroll-used"
     scroll: int
     spell: int
@@ -68,6 +74,7 @@ class ScrollUsed(CombatantEvent):
 class Earned(CombatantEvent):
     DEPTH = 1
 
+    CHANGES = "figures"
     kind: Literal["earned"] = "earned"
     xp: int
     why: str
@@ -91,6 +98,7 @@ class Earned(CombatantEvent):
 class SaveMade(CombatantEvent):
     DEPTH = 1
 
+    CHANGES = "figures"
     kind: Literal["save-made"] = "save-made"
     what: str
     total: int

@@ -58,8 +58,8 @@ class TunnelsAndTrolls(DeclaringGame[Delver]):
     def takes_turns(self, one: Delver) -> bool:
         return one.standing or (one.last_blow and not one.done)
 
-    def suggest(self, fight: Fight[Delver], one: Delver, foe: Delver) -> Order:
-        return tactics.suggest(fight, one, foe)
+    def suggest(self, fight: Fight[Delver], one: Delver) -> Order:
+        return tactics.suggest(fight, one)
 
     def forbids(self, fight: Fight[Delver], one: Delver, order: Order, in_round: int) -> str:
         return rounds.forbids(one, order)
@@ -72,11 +72,14 @@ class TunnelsAndTrolls(DeclaringGame[Delver]):
     def pending(self, fight: Fight[Delver]) -> list[Turn]:
         return rounds.pending(fight)
 
+    def is_due(self, fight: Fight[Delver], turn: Turn) -> bool:
+        return rounds.is_due(fight, turn)
+
     def play(self, draft: Draft[Delver], turn: Turn) -> None:
         rounds.play(draft, turn)
 
-    def makes_headway(self, fight: Fight[Delver], one: Delver) -> bool:
-        return tactics.makes_headway(fight, one)
+    def headway(self, fight: Fight[Delver], one: Delver) -> float:
+        return tactics.headway(fight, one)
 
     def hurt(self, draft: Draft[Delver], one: Delver, amount: int) -> None:
         damage.lose_con(draft, one, amount)

@@ -14,8 +14,11 @@ from .magic import cost_of, spell_in
 DIE = {"rogue": 4, "warrior": 6, "mage": 8, "monster": 6}
 
 
+ROLLS = {role: Roll("initiative", Pool(1, sides), low=True) for role, sides in DIE.items()}
+
+
 def initiative_roll(one: Delver) -> Roll:
-    return Roll("initiative", Pool(1, DIE[one.sheet.role]), low=True)
+    return ROLLS[one.sheet.role]
 
 
 def slowed_by(fight: Fight[Delver], one: Delver) -> list[tuple[str, int]]:

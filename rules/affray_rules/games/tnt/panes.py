@@ -1,10 +1,9 @@
 """What the panes say about a delver or a monster."""
 
 from affray_rules import limits
-from affray_rules.engine.fight import Fight, Names, Order
+from affray_rules.engine.fight import DECLARE, Fight, Names, Order
 from affray_rules.engine.game import Figure, Panel, Panes, Preview, Row
-from affray_rules.engine.orders import PASS, declaration_shown, intended, order_shown
-from affray_rules.engine.turns import DECLARE
+from affray_rules.engine.orders import PASS, armed_for, declaration_shown, intended, order_shown
 from affray_rules.games.purse import purse_shown
 from affray_rules.text import (
     Gauge,
@@ -148,6 +147,7 @@ class DelverPanes(Panes[Delver]):
         one = fight[fight.turn.who]
         if fight.turn.phase == DECLARE:
             order = intended(fight, one)
+            one = armed_for(one, order)
             odds = order_odds(fight, one, order)
             return Preview(declaration_shown(fight), odds, _moves(fight, one, order))
         order = order_at_their_moment(fight, one)

@@ -1,10 +1,12 @@
 """A round: declarations, initiative, scrolls, then actions from the lowest number up."""
 
+from affray_rules.engine.census import census
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.time import Ordered
-from affray_rules.engine.fight import Fight, Order, Turn
-from affray_rules.engine.orders import PASS, confirm, declarations, lost_its_target, suggestion
-from affray_rules.engine.turns import DECLARE, begin_turn, end_turn, turn_order
+from affray_rules.engine.fight import DECLARE, Fight, Order, Turn
+from affray_rules.engine.orders import PASS, confirm, declarations, lost_its_target, must_declare
+from affray_rules.engine.turns import begin_turn, end_turn, turn_order
+from affray_rules.engine.turns import pending as listed
 
 from .attacks import attacks_due, make_attack
 from .delver import Delver
@@ -36,6 +38,13 @@ def pending(fight: Fight[Delver]) -> list[Turn]:
     return sorted(turns, key=lambda turn: turn.phase != "scrolls")
 
 
+def is_due(fight: Fight[Delver], turn: Turn) -> bool:
+    if not turn.who:
+        return turn.phase == "initiative" and turn in listed(fight)
+    one = fight[turn.who]
+    return must_declare(fight, one) if turn.phase == DECLARE else _still_to_act(one)
+
+
 def order_at_their_moment(fight: Fight[Delver], one: Delver) -> Order:
     """If their target has dropped they are offered another."""
     order = one.order or PASS
@@ -44,7 +53,7 @@ def order_at_their_moment(fight: Fight[Delver], one: Delver) -> Order:
     )
     if not spell_lost and not (order.target and lost_its_target(fight, order)):
         return order
-    foe = suggestion(fight, one).aimed_at
+    foe = next((foe.tag for foe in census(fight).foes_of(one)), "")
     if not foe:
         return PASS
     if spell_lost:
@@ -86,7 +95,7 @@ def _act(draft: Draft[Delver], one: Delver) -> None:
             return
     elif order.target:
         make_attack(draft, one, order)
-        foes_left = any(other.standing and other.side != one.side for other in fight)
-        if one.attacks_made < attacks_due(one) and (foes_left or not lost_its_target(fight, order)):
+        has_more = one.attacks_made < attacks_due(one)
+        if has_more and (not lost_its_target(fight, order) or any(census(fight).foes_of(one))):
             return
     end_turn(draft, one)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
@@ -44,6 +45,11 @@ def hits_for(book_rating: int) -> int:
     return HITS_A_RATING * rating_of(book_rating)
 
 
+@lru_cache
+def _sounds_ranged(name: str) -> bool:
+    return bool(re.search(r"(bow|sling)\b", name.casefold()))
+
+
 class Weapon(LibraryEntry):
     SHELF = "weapon"
     PERSONAL = frozenset({"chosen"})
@@ -59,8 +65,7 @@ class Weapon(LibraryEntry):
 
     @property
     def shoots(self) -> bool:
-        by_name = bool(re.search(r"(bow|sling)\b", self.name.casefold()))
-        return by_name if self.ranged is None else self.ranged
+        return _sounds_ranged(self.name) if self.ranged is None else self.ranged
 
     def summary(self) -> str:
         return (
@@ -316,6 +321,9 @@ class DelverSheet(Sheet):
     @property
     def load(self) -> int:
         return self.pack + sum(w.weight for w in self.weapons) + sum(a.weight for a in self.armor)
+
+    def holding(self, weapon: str) -> Self:
+        return self.replace(wielding=weapon)
 
     def in_hand(self) -> Weapon | None:
         return arms.in_hand(self.weapons, self.wielding)

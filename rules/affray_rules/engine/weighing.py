@@ -1,0 +1,93 @@
+"""Choosing among the things that someone could do, by what each is worth to their side.
+
+Worth is in points of health. Ending a foe a round sooner saves what that foe deals in a round, so
+a fighter's usual blow is worth just that, and a spell that does three times as much is worth three
+times that. Healing is worth what it heals, and wounds taken count against.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from affray_rules.dice.distribution import Distribution
+from affray_rules.dice.expression import Expression
+from affray_rules.engine.census import census
+from affray_rules.engine.fight import C, Cast, Fight, Order
+from affray_rules.errors import Refusal
+
+LEAST_SHARE, LEAST_THREAT = 0.005, 1.0
+"""A hopeless blow and a harmless foe count as this much, so that the rest can be compared."""
+FOES_TRIED = 8
+ANY_AMOUNT = 10**9
+
+
+class Option(NamedTuple):
+    order: Order
+    share: float  # Of the foe's remaining health, expected.
+    cost: float = 0
+
+
+class Choice(NamedTuple):
+    order: Order
+    worth: float
+    harms: bool = True
+
+
+def worth_of_harm(threat: float, usual: Iterable[Option]) -> float:
+    """What taking all of a foe's remaining health is worth, given the usual ways to take it."""
+    return max(threat, LEAST_THREAT) / max([LEAST_SHARE, *(option.share for option in usual)])
+
+
+def best(options: list[Option], worth_of_all: float) -> Choice:
+    """Of equals, the first. A way that can do no harm is taken only if all are so."""
+    useful = [option for option in options if option.share] or options[:1]
+    order, share, cost = max(useful, key=lambda option: option.share * worth_of_all - option.cost)
+    return Choice(order, share * worth_of_all - cost, bool(share))
+
+
+def best_against_a_foe(
+    fight: Fight[C], one: C, choose: Callable[[C], Choice]
+) -> tuple[Choice, C] | None:
+    """They pass over a few foes whom they cannot harm. None if no foe is standing."""
+    first = None
+    for foe in islice(census(fight).foes_of(one), FOES_TRIED):
+        choice = choose(foe)
+        if choice.harms:
+            return choice, foe
+        first = first or (choice, foe)
+    return first
+
+
+def badly_hurt_friends(fight: Fight[C], one: C) -> Iterator[C]:
+    """Those whom nobody else is seeing to."""
+    counted = census(fight)
+    return (c for c in counted.friends_of(one) if c.at_half and not counted.is_tended(c, one))
+
+
+@lru_cache(maxsize=4096)
+def suggested(verb: str, target: str = "", weapon: str = "", casts: tuple[Cast, ...] = ()) -> Order:
+    return Order(verb=verb, target=target, weapon=weapon, casts=casts, suggested=True)
+
+
+def aimed(order: Order, tag: str) -> Order:
+    """An option's order as a suggestion, with all of it aimed at this combatant."""
+    if order.casts:
+        return suggested(
+            order.verb, casts=tuple(cast.replace(targets=(tag,)) for cast in order.casts)
+        )
+    return suggested(order.verb, tag, order.weapon)
+
+
+@lru_cache(maxsize=4096)
+def mean_up_to(amounts: Distribution, edge: int, most: int) -> float:
+    """The mean of these plus `edge`, each kept between 0 and `most`."""
+    return float(amounts.mean(lambda amount: min(max(0, amount + edge), most)))
+
+
+def roughly(dice: Expression) -> Distribution:
+    """Dice too many to have odds are taken at their mean."""
+    try:
+        return dice.distribution()
+    except Refusal:
+        return Distribution.of([round(dice.mean())])

@@ -1,0 +1,144 @@
+"""All that one fighter could do to another this round, and which of it is best."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from affray_rules.dice.distribution import Distribution
+from affray_rules.dice.expression import parse_dice
+from affray_rules.engine.fight import Cast, Fight, Order
+from affray_rules.engine.orders import PASS, armed_for
+from affray_rules.engine.weighing import (
+    ANY_AMOUNT,
+    Choice,
+    Option,
+    best,
+    mean_up_to,
+    roughly,
+    worth_of_harm,
+)
+from affray_rules.games.arms import others_to_try
+
+from .exchange import exchange
+from .fighter import Fighter
+from .magic import cannot_cast, spell_blow
+from .moves import DODGE, attack_forbidden, holders_of
+from .odds import dying_chance, resist_chance, winning_margins
+from .sheet import Spell
+from .weapons import attacks_due, holds_off, wields
+
+CLOSE = Order(verb="close")
+A_ROUND_LATER = 0.7
+"""What a blow is worth when they must first spend a round getting to the foe."""
+EXCHANGES_WORKED_OUT = 3
+
+
+class Hit(NamedTuple):
+    """One chance to wound: so likely to be tried, for these margins plus the edge."""
+
+    chance: float
+    margins: Distribution
+    edge: int
+
+
+def _mean(hits: list[Hit], most: int = ANY_AMOUNT) -> float:
+    return sum(chance * mean_up_to(margins, edge, most) for chance, margins, edge in hits)
+
+
+def _dealt(fight: Fight[Fighter], one: Fighter, order: Order, answer: Order) -> list[Hit]:
+    """Attacks after the first few are taken to be like the last of those."""
+    one, due, hits = one.copy(), attacks_due(fight, one, order), []
+    for made in range(min(EXCHANGES_WORKED_OUT, due)):
+        one.attacks_made = made
+        both = exchange(fight, one, order, PASS if made else answer)
+        if both.standoff or not both.attacker.blow:
+            return []
+        hits.append(Hit(1, winning_margins(both)[0], both.attacker.blow.edge))
+    return hits + hits[-1:] * (due - len(hits))
+
+
+def _taken(fight: Fight[Fighter], one: Fighter, order: Order, foe: Fighter, verb: str) -> float:
+    """What the foe would deal them with this move, if this were their own order."""
+    attack = Order(verb=verb, target=one.tag)
+    if attack_forbidden(fight, foe, attack, fight.round):
+        return 0
+    return _mean(_dealt(fight.with_changed(one), foe, attack, order))
+
+
+def moves_against(fight: Fight[Fighter], one: Fighter, foe: Fighter) -> Iterator[Order]:
+    """The attacks that no rule forbids. A foe's weapon is what it fights with, however feeble."""
+    sheet = one.sheet
+    weapons = ("", *others_to_try(sheet.weapons, sheet.wielding))
+    moves = [(verb, weapon) for weapon in weapons for verb in ("attack", "thrust", "watch")]
+    is_unarmed = sheet.player or all(weapon.shoots for weapon in sheet.weapons)
+    for verb, weapon in (*moves, ("shoot", ""), *[("punch", ""), ("kick", "")] * is_unarmed):
+        order = Order(verb=verb, target=foe.tag, weapon=weapon)
+        if not attack_forbidden(fight, armed_for(one, order), order, fight.round):
+            yield order
+
+
+def casting(*spells: Spell) -> Order:
+    return Order(verb="cast", casts=tuple(Cast(spell=each.name, targets=()) for each in spells))
+
+
+def life_of(caster: Fighter) -> int:
+    """What being drained to 0 costs: their own health, and as much again for a friend's round."""
+    return 2 * caster.sheet.wounds
+
+
+class Duel:
+    """It is worked out once, and then serves whatever health the foe has left."""
+
+    def __init__(self, fight: Fight[Fighter], one: Fighter, foe: Fighter, facing: str) -> None:
+        """`facing` is the move with which the foe is attacking them, if any."""
+        self._one, self._chosen = one.copy(), dict[int, Choice]()
+        self._threat = _taken(fight, one, PASS, foe, facing or "attack")
+        answer = Order(verb=facing, target=one.tag) if facing else PASS
+        self._blows: list[tuple[Order, list[Hit], float]] = []
+        for order in moves_against(fight, one, foe):
+            armed = armed_for(one, order)
+            more_taken = _taken(fight, armed, order, foe, facing) - self._threat if facing else 0
+            self._blows.append((order, _dealt(fight, armed, order, answer), more_taken))
+        if one.out_of_reach or foe.out_of_reach or holds_off(foe, one):
+            once_in = Order(verb="kick" if wields(one, "ranged") else "thrust", target=foe.tag)
+            hits = [hit._replace(chance=A_ROUND_LATER) for hit in _dealt(fight, one, once_in, PASS)]
+            self._blows.append((DODGE if foe in holders_of(fight, one) else CLOSE, hits, 0))
+        self._spells = [
+            (spell, [Hit(float(1 - resist_chance(foe, spell.level)), damage, edge)])
+            for spell in one.sheet.spells
+            if spell.damage and not cannot_cast(one)
+            for damage, edge in [
+                (roughly(parse_dice(str(spell.damage))), spell_blow(one, spell, foe).edge)
+            ]
+        ]
+
+    def choose(self, health: int) -> Choice:
+        if health not in self._chosen:
+            self._chosen[health] = self._choose(max(1, health))
+        return self._chosen[health]
+
+    def _choose(self, health: int) -> Choice:
+        def share(hits: list[Hit]) -> float:
+            return min(1, _mean(hits, health) / health)
+
+        blows = [Option(order, share(hits), cost) for order, hits, cost in self._blows]
+        worth = worth_of_harm(self._threat, blows)
+        # Against a foe who is worth a great deal, a caster who drops loses the whole fight.
+        stake = max(worth, life_of(self._one))
+        shares = [(spell, share(hits)) for spell, hits in self._spells]
+        casts = [Option(casting(s), taken, stake * self._dying(s)) for s, taken in shares]
+        choice = best([*blows, *casts] or [Option(DODGE, 0)], worth)
+        if not choice.order.casts or self._one.sheet.bard:
+            return choice
+        first, done = next(each for each in shares if each[0].name == choice.order.casts[0].spell)
+
+        def gain(second: tuple[Spell, float]) -> float:
+            """It could be cast next round instead, so all that it gains is that round."""
+            more_risk = self._dying(first, second[0]) - self._dying(first)
+            return max(1, self._threat) * min(1, second[1] / done) - more_risk * life_of(self._one)
+
+        second = max(shares, key=gain)
+        is_needed = 0 < done < 1 and gain(second) > 0
+        return choice._replace(order=casting(first, second[0])) if is_needed else choice
+
+    def _dying(self, *spells: Spell) -> float:
+        return float(dying_chance(self._one, *spells))
