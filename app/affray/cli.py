@@ -12,7 +12,7 @@ from affray.shell import streams
 from affray.shell.common import on_screen
 from affray.shell.do import do
 from affray.shell.export import export
-from affray.shell.forecast import forecast
+from affray.shell.forecast import balance, forecast
 from affray.shell.games_check import check, games
 from affray.shell.generate_import import generate, import_file
 from affray.shell.open_new import could_be_a_file, demo, new, open_file
@@ -42,7 +42,7 @@ class Affray(click.Group):
     invoke_without_command=True,
     commands=[
         *(demo, open_file, new, do, recover, show, list_fights, review, watch, serve, export),
-        *(roll, odds, forecast, generate, import_file, party, games, check, paths),
+        *(roll, odds, forecast, balance, generate, import_file, party, games, check, paths),
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -1,160 +1,96 @@
-"""Running a forecast on every core, and putting its answer into words."""
+"""Running a forecast on every core, and finding how many foes make a fight as hard as is wanted."""
 
-import os
-from collections.abc import Generator
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterator
+from contextlib import suppress
 from functools import partial
+from itertools import chain
+from typing import NamedTuple
 
-from affray.draw.cells import Picture, centred
-from affray.draw.charts import area_chart, blocks
-from affray.draw.columns import columns
-from affray.workers import share_out
-from affray_rules.engine.fight import Combatant, Fight
-from affray_rules.engine.model import Raw
-from affray_rules.readers.forecast import MOST_ROUNDS, Forecast, play_batch
-from affray_rules.text import Gauge, Line, Span, accent, dim, joined, line, percent, strong
+from affray.workers import Workers
+from affray_rules.engine.fight import Fight
+from affray_rules.errors import Refusal, quoted
+from affray_rules.readers.forecast import Forecast, check_playable, play_batch, players_side
+from affray_rules.text import counted
 
-BATCH = 25
+COMBATANTS_A_BATCH = 70
+FIGHTS_A_COUNT = (100, 300, 1_000)
+"""In balancing, a count is played this often, and then more while it is too close to call."""
+COMBATANTS_A_COUNT = 30_000
+"""But hordes are played less often, so that all their fights hold about this many."""
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def _totals(
+    workers: Workers, fight: Fight, seed: int, fights: int, so_far: Forecast
+) -> Iterator[Forecast]:
+    size = max(1, COMBATANTS_A_BATCH // len(fight.lineup))
+    batches = [range(n, min(n + size, fights)) for n in range(so_far.fights, fights, size)]
+    for results in workers.share_out(partial(play_batch, fight.copy(), seed), batches):
+        yield (so_far := sum(results, so_far))
 
 
 def run(
     fight: Fight, fights: int, seed: int, method: str | None = None, workers: int = 0
 ) -> Generator[Forecast]:
-    """The running total, at least every tenth of a second. Closing it stops the workers."""
-    batches = [range(n, min(n + BATCH, fights)) for n in range(0, fights, BATCH)]
-    total, play = Forecast(), partial(play_batch, fight.copy(), seed)
-    with closing(share_out(play, batches, workers or cores(), method)) as arriving:
-        for results in arriving:
-            total = sum(results, total)
-            yield total
+    """The running total, several times a second. Closing it stops the workers."""
+    check_playable(fight)
+    with Workers(method, workers) as pool:
+        yield from _totals(pool, fight, seed, fights, Forecast())
 
 
-def assumed(fight: Fight) -> list[str]:
-    return [*fight.game.left_out(fight), *fight.game.tactics]
+class Trial(NamedTuple):
+    """How the players' side does against so many copies."""
+
+    copies: int
+    wins: float
+    margin: float
+    fights: int
 
 
-def _sides(fight: Fight) -> list[str]:
-    return list(dict.fromkeys(one.side for one in fight))
+def balance(
+    line_up: Callable[[int], Fight], most: int, wanted: float, seed: int, method: str | None = None
+) -> Generator[Trial]:
+    """Each trial as it goes. The last is of the most copies that leave that chance, or of 0."""
+    played: dict[int, Forecast] = {}
+
+    def is_fair(copies: int, in_full: bool = False) -> Generator[Trial, None, bool]:
+        fight = line_up(copies)
+        side = players_side(fight)
+        if not copies and all(one.side == side for one in fight):
+            yield Trial(0, 1, 0, 0)
+            return True
+        check_playable(fight)
+        for fights in FIGHTS_A_COUNT:
+            fights = min(fights, COMBATANTS_A_COUNT // len(fight.lineup))
+            before = played.get(copies, Forecast())
+            for total in chain([before], _totals(pool, fight, seed, fights, before)):
+                wins, played[copies] = total.wins[side], total
+                yield (trial := Trial(copies, total.share(wins), total.margin(wins), total.fights))
+            if not in_full and abs(trial.wins - wanted) > 1.5 * trial.margin:
+                break
+        return trial.wins >= wanted
+
+    with Workers(method) as pool:
+        fair, too_many = 0, most + 1
+        while too_many - fair > 1:
+            doubled = min(most, 2 * fair or 1)
+            copies = doubled if too_many > most else (fair + too_many) // 2
+            fair, too_many = (copies, too_many) if (yield from is_fair(copies)) else (fair, copies)
+        while not (yield from is_fair(fair, in_full=True)) and fair:
+            fair -= 1
 
 
-def _fate(forecast: Forecast, one: Combatant) -> Raw:
-    def mean(what: str) -> float:
-        return forecast.share(forecast.fates[one.tag, what])
-
-    return {
-        "name": one.name,
-        "dies": mean("dead"),
-        "flees": mean("fled"),
-        "wounds": one.health - mean("health") if forecast.fights else 0.0,
-        "health": mean("health"),
-        "armor": mean("armor"),
-    }
+def read_chance(text: str) -> float:
+    with suppress(ValueError):
+        if 1 <= (percent := float(text.strip().removesuffix("%"))) <= 100:
+            return percent / 100
+    raise Refusal(f"{quoted(text)} is not a chance. Give a percentage from 1 to 100, such as 80.")
 
 
-def as_json(fight: Fight, forecast: Forecast, seed: int) -> Raw:
-    return {
-        "fights": forecast.fights,
-        "seed": seed,
-        "wins": {side: forecast.share(forecast.wins[side]) for side in _sides(fight)},
-        "margins": {side: forecast.margin(forecast.wins[side]) for side in _sides(fight)},
-        "nobody_left": forecast.share(forecast.wins[""]),
-        "cut_off": forecast.share(forecast.cut_off),
-        "rounds": forecast.mean_rounds,
-        "round_counts": {str(n): count for n, count in sorted(forecast.rounds.items())},
-        "combatants": [_fate(forecast, one) for one in fight],
-        "tactics": assumed(fight),
-    }
-
-
-def chances(fight: Fight, forecast: Forecast, width: int) -> Picture:
-    counts = [(side, forecast.wins[side]) for side in _sides(fight)]
-    others = {
-        "nobody left": forecast.wins[""],
-        f"cut off at {MOST_ROUNDS} rounds": forecast.cut_off,
-    }
-    rows = [
-        (
-            line(strong(label)),
-            line(f"{forecast.share(count):.1%}"),
-            line(dim(f"±{forecast.margin(count):.1%}")),
-            line(Span(blocks(count, forecast.fights, width // 2), f"side{number % 4}")),
-        )
-        for number, (label, count) in enumerate(
-            [*counts, *((k, n) for k, n in others.items() if n)]
-        )
-    ]
-    return columns(rows, width, numbers={1, 2}, space=2)
-
-
-def difficulty(fight: Fight, forecast: Forecast) -> Line:
-    """How it goes for the player characters' side, in one line."""
-    wins = forecast.wins[next((one.side for one in fight if one.sheet.player), "party")]
-    return joined(
-        [
-            line(
-                "win ", strong(f"{forecast.share(wins):.0%}"), dim(f" ±{forecast.margin(wins):.0%}")
-            ),
-            line("a death ", strong(f"{forecast.share(forecast.with_a_death):.0%}")),
-            line(strong(f"{forecast.mean_rounds:.1f}"), " rounds"),
-            dim(f"from {forecast.fights:,} fights"),
-        ]
-    )
-
-
-def round_counts(forecast: Forecast, most_rows: int) -> dict[str, int]:
-    """The long tail is gathered into the last entry."""
-    shortest = min(forecast.rounds, default=0)
-    longest = min(max(forecast.rounds, default=0), shortest + most_rows - 1)
-    counts = {str(n): forecast.rounds[n] for n in range(shortest, longest)}
-    tail = sum(count for n, count in forecast.rounds.items() if n >= longest)
-    counts[f"{longest}{'+' * (tail > forecast.rounds[longest])}"] = tail
-    return counts
-
-
-def lengths(forecast: Forecast, width: int, most_rows: int) -> Picture:
-    counts = round_counts(forecast, most_rows)
-    rows = [
-        (
-            line(label),
-            line(dim(percent(forecast.share(count)))),
-            line(Span(blocks(count, max(counts.values()), width - 10), "accent")),
-        )
-        for label, count in counts.items()
-    ]
-    return columns(rows, width, numbers={0, 1}) if forecast.rounds else [line(dim("None ended."))]
-
-
-FATES = ("", "dies", "flees", "wounds", "left", "armor")
-
-
-def fates(fight: Fight, forecast: Forecast) -> list[tuple[list[Line], Gauge]]:
-    """For each combatant, their cells under `FATES`, and the share of health that is left."""
-    rows = []
-    for one in (one for one in fight if not one.gone):
-        fate = _fate(forecast, one)
-        cells = [one.name, percent(fate["dies"]), percent(fate["flees"])]
-        cells += [f"{fate[key]:.1f}" if fate[key] else "-" for key in ("wounds", "health", "armor")]
-        rows.append(
-            ([*map(line, cells)], Gauge(round(10 * fate["health"]), 10 * one.sheet.health_max))
-        )
-    return rows
-
-
-def histogram(forecast: Forecast, width: int, height: int) -> Picture:
-    """The lengths of the fights as standing bars, where there is height to fill."""
-    counts = round_counts(forecast, max(1, min(16, width // 6)))
-    size, tallest = width // len(counts), max(counts.values())
-    bars = [
-        [
-            *(line(accent(row)) for row in area_chart([count], tallest, size - 2, height - 2)),
-            line(strong(label)),
-            line(dim(percent(forecast.share(count)))),
-        ]
-        for label, count in counts.items()
-    ]
-    rows = zip(*bars, strict=True) if forecast.rounds else ()
-    return [line(*(centred(cell, size) for cell in row)) for row in rows]
+def answer(trial: Trial, name: str, wanted: float, most: int) -> str:
+    """The last trial of a balancing, in a sentence."""
+    chance = f"the party wins {trial.wins:.0%} ±{trial.margin:.0%}"
+    if trial.copies:
+        limit = " A fight holds no more." * (trial.copies == most)
+        return f"{trial.copies} × {name}: {chance}, from {counted(trial.fights, 'fight')}.{limit}"
+    without = f" With none, {chance}." * bool(trial.fights)
+    return f"Even one {name} leaves the party less than a {wanted:.0%} chance.{without}"

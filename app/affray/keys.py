@@ -202,6 +202,7 @@ ENCOUNTER = (
         "Encounter",
         ("more", "enter right", "One more of these"),
         ("fewer", "left", "One fewer of these"),
+        ("balance", "ctrl+b", "As many of these as leave the party the chance that you want"),
         ("party", "tab", "Choose the party that it is for"),
         ("start", "ctrl+s", "Start a fight from it"),
     ),

@@ -111,11 +111,11 @@ def create(game: Game, title: str, party: str = "") -> Path:
     return path
 
 
-def add(path: Path, name: str) -> list[str]:
+def add(path: Path, name: str, count: int = 1) -> list[str]:
     """The new row only names the library's entry, so later changes to that reach it."""
 
     def edit(document: tomlkit.TOMLDocument) -> None:
-        rows, row = _rows(document), {"from": name}
+        rows, row = _rows(document), {"from": name} | ({"count": count} if count > 1 else {})
         if not isinstance(rows, AoT):
             rows.append(rewriting.inline(row))
             return

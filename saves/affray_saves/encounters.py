@@ -17,7 +17,7 @@ from affray_rules.language.library import Library
 from affray_rules.language.reading import FLAGS, keyed, read, read_number, read_text
 from affray_rules.language.shapes import plain_key
 from affray_rules.text import listed
-from affray_rules.words import folded, whole_number
+from affray_rules.words import folded, matches, pick, whole_number
 from affray_saves import disk, documents, places, rosters
 from affray_saves.disk import FileProblem
 from affray_saves.game_files import game_named, is_called, is_game_file
@@ -70,6 +70,20 @@ def describe(path: Path) -> Described:
         return found._replace(rules=_game_of(path, top, None, []).name)
     except FileProblem as problem:
         return found._replace(problem=problem.problems[0])
+
+
+def with_a_row_for(encounter: Encounter, name: str) -> tuple[list[tuple[Sheet, int]], int]:
+    """Its rows, and the place of the one so named. One from the library is added if need be."""
+    rows, library = [*encounter.combatants], UserLibrary(encounter.game)
+    own = [sheet.name for sheet, _ in rows]
+    others = [each for each in library.names("combatant") if each not in own]
+    is_exact = folded(name) in map(folded, others) and folded(name) not in map(folded, own)
+    found = pick(name, own if matches(name, own) and not is_exact else own + others, "monster")
+    if found in own:
+        return rows, own.index(found)
+    sheet = library.entry("combatant", found)
+    assert isinstance(sheet, Sheet)
+    return [*rows, (sheet, 0)], len(rows)
 
 
 def _foes(entries: object) -> str:

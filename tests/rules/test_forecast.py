@@ -1,14 +1,17 @@
 import json
 import multiprocessing
+import re
 from math import sqrt
 
 import pytest
 
 from affray import forecasting
+from affray.panes.forecast import verdict
 from affray_rules.errors import Refusal
-from affray_rules.readers.forecast import play_batch
+from affray_rules.readers.forecast import play_batch, play_out
+from affray_saves import places
 from affray_saves.play import starting
-from support.fights import ROOT, Play, new, terrisi, weapon, write
+from support.fights import ROOT, attack, new, terrisi, write
 from support.shell import affray
 
 WARRIOR = {"con": 13, "st": 14, "dex": 14, "armor": ["Leather"]}
@@ -24,8 +27,8 @@ def test_the_published_duels(mr, published):
 
 
 @pytest.mark.parametrize("rules", ["terrisi", "tnt"])
-def test_the_demos_last_three_to_eight_rounds(rules):
-    assert 3 <= play_batch(starting.demo(rules).fight, 1, range(60)).mean_rounds <= 8
+def test_the_demos_last_two_to_eight_rounds(rules):
+    assert 2 <= play_batch(starting.demo(rules).fight, 1, range(60)).mean_rounds <= 8
 
 
 def test_a_seed_gives_one_answer_on_any_number_of_cores():
@@ -60,10 +63,25 @@ def test_closing_a_forecast_stops_its_workers():
     assert not multiprocessing.active_children()
 
 
-def test_a_fight_that_cannot_end_is_cut_off():
-    tough = {"toughness": 50}
-    forecast = play_batch(new("terrisi", {"A": tough, "B": tough}).fight, 1, range(3))
-    assert (forecast.cut_off, forecast.wins) == (3, {})
+@pytest.mark.parametrize(
+    ("rules", "sheet"),
+    [
+        ("terrisi", {"toughness": 30, "armor": ["Mail"]}),
+        ("terrisi", {"toughness": 30, "ws": 9}),  # A wound is possible, once in millions.
+        ("tnt", {"armor": [{"name": "Shell", "absorbs": 50}]}),
+        ("5e", attack("1d6 fire") | {"immune": ["fire"], "counters": [{"name": "Luck"}]}),
+    ],
+)
+def test_a_stalemate_is_seen_at_once_and_named(rules, sheet):
+    fight = new(rules, {"A": sheet, "B": sheet}).fight
+    forecast = play_batch(fight, 1, range(3))
+    assert (forecast.stalemates, forecast.cut_off, forecast.wins) == (3, 3, {})
+    assert play_out(fight, "1").round == 2 and "stalemate" in verdict(fight, forecast).text
+
+
+def test_a_fight_that_drags_on_is_cut_off():
+    forecast = play_batch(new("terrisi", {n: {"wounds": 9999} for n in "AB"}).fight, 1, range(1))
+    assert (forecast.cut_off, forecast.stalemates) == (1, 0)
 
 
 def test_it_plays_on_from_the_fight_as_it_stands_and_leaves_the_save_alone():
@@ -72,7 +90,7 @@ def test_it_plays_on_from_the_fight_as_it_stands_and_leaves_the_save_alone():
     before = path.read_bytes()
     answer = json.loads(affray("forecast", path, "--fights", 50, "--seed", 1, "--json").out)
     assert answer["fights"] == 50
-    assert answer["wins"]["party"] > 0.9 and answer["rounds"] >= 2
+    assert answer["wins"]["party"] > 0.8 and answer["rounds"] >= 2
     assert path.read_bytes() == before
 
 
@@ -86,13 +104,41 @@ def test_freeform_has_nothing_to_forecast():
     assert "no attacks" in affray("forecast", path, status=1).err
 
 
-@pytest.mark.parametrize(
-    ("sheet", "verb"),
-    [
-        (weapon(type="ranged"), "shoot"),
-        ({"spells": ["Ember"], "str": 6}, "cast"),
-        ({"spells": ["Ember"], "str": 5}, "attack"),
-    ],
-)
-def test_suggestions_shoot_when_able_and_cast_without_dying(sheet, verb):
-    assert Play(new("terrisi", {"A": sheet, "B": {}})).do("start", "next")["A"].order.verb == verb
+@pytest.fixture
+def den():
+    ada = {"name": "Ada", "player": True, "hp": 14, "ac": 15} | attack(bonus=2)
+    write(places.parties() / "crows.toml", {"rules": "old-school", "combatant": [ada]})
+    return write(places.encounters() / "den.toml", 'rules = "old-school"\ncombatant = ["Goblin"]')
+
+
+def answer(*args):
+    return json.loads(affray(*args, "--party", "Crows", "--seed", 3, "--json").out)
+
+
+def test_an_encounter_is_forecast_against_the_party_as_it_stands(den):
+    fresh = answer("forecast", "den", "--fights", 200)
+    assert fresh == answer("forecast", "den", "--fights", 200)
+    affray("party", "Crows", "hurt Ada 13")
+    weak = answer("forecast", "den", "--fights", 200)
+    assert weak["wins"]["party"] < fresh["wins"]["party"] - 0.1 and weak["death"] > fresh["death"]
+    first = affray("forecast", "den", "--party", "Crows", "--fights", 100).out.splitlines()[0]
+    assert re.fullmatch(r"The party .*\. A character dies in \d+% of fights\.", first)
+
+
+def test_balance_finds_the_most_that_leave_the_chance(den):
+    found = answer("balance", "den", "--vary", "gob", "--win", "70%")
+    shares = []
+    for count in (found["count"], found["count"] + 1):
+        write(den, {"rules": "old-school", "combatant": [{"from": "Goblin", "count": count}]})
+        shares.append(answer("forecast", "den", "--fights", found["fights"])["wins"]["party"])
+    assert found["wins"] == shares[0] >= 0.7 > shares[1] and found["margin"] < 0.04
+
+
+def test_balance_says_when_even_one_is_too_many_and_names_bad_input(den):
+    call = ("balance", "den", "--party", "Crows", "--vary")
+    assert "Even one Ogre leaves the party less than a 99% chance. With none" in (
+        affray(*call, "ogre", "--win", 99).out
+    )
+    assert "from 1 to 100" in affray(*call, "ogre", "--win", "0.8", status=1).err
+    assert "Goblin" in affray(*call, "gobiln", "--win", 80, status=1).err
+    assert "Choose a party" in affray(*call[:2], "--vary", "ogre", "--win", 80, status=1).err

@@ -1,15 +1,19 @@
 """Building one encounter from the library, with its difficulty shown as it changes."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple, cast
 
 from textual.widget import Widget
 
 from affray import forecasting, keys, routes
-from affray.background import BackgroundForecast
+from affray.background import METHOD, Background
 from affray.draw.cells import Picture, wrap_all
 from affray.panes.content import PaneContent, whole
 from affray.panes.entry import entry_rows
+from affray.panes.forecast import difficulty
 from affray.screens.browser import Browser
 from affray.screens.encounters import starting, which_party
 from affray.sheet_draft import SheetDraft
@@ -20,9 +24,10 @@ from affray_rules.errors import Refusal
 from affray_rules.text import Line, accent, bad, dim, joined, line, strong, warn
 from affray_rules.words import folded
 from affray_saves import encounter_edits, encounters, library_edits
+from affray_saves.config import Config
 from affray_saves.game_files import game_named
 from affray_saves.libraries import UserLibrary
-from affray_saves.play.starting import FightSetup, line_up
+from affray_saves.play.starting import FightSetup, supposed, varying
 
 FIGHTS = 400
 SECONDS_A_LOOK = 0.25
@@ -35,6 +40,19 @@ class Foe(NamedTuple):
     place: int | None = None
     sheet: Sheet | None = None
     number: int = 0
+
+
+class Balancing(NamedTuple):
+    foe: Foe
+    wanted: float
+    most: int
+    work: Background[forecasting.Trial]
+
+
+def _difficulty(path: Path, config: Config) -> Generator[Line]:
+    fight = supposed(FightSetup(encounter=path), config).history.now
+    with closing(forecasting.run(fight, FIGHTS, 0, METHOD)) as totals:
+        yield from (difficulty(fight, total) for total in totals if total.fights)
 
 
 class EncounterScreen(Browser[Foe]):
@@ -57,7 +75,9 @@ class EncounterScreen(Browser[Foe]):
         self._difficulty = Drawing(self._draw_difficulty, "difficulty")
         self._difficulty.border_title = "Difficulty"
         self.search.placeholder = "Type to search the library"
-        self.forecast: BackgroundForecast | None = None
+        self.forecast: Background[Line] | None = None
+        self._balancing: Balancing | None = None
+        self._to_begin: Callable[[], Balancing] | None = None  # Once the question has closed.
         self._is_stale = False
 
     def body(self) -> Iterable[Widget]:
@@ -70,7 +90,8 @@ class EncounterScreen(Browser[Foe]):
     def load(self) -> list[Foe]:
         self._encounter = encounters.load(self._path, library=self._library)
         self.release()
-        self._is_stale = True
+        self._balancing, self._to_begin = self._to_begin and self._to_begin(), None
+        self._is_stale = not self._balancing
         self._difficulty.redraw()
         rows = [
             Foe(sheet.name, n, sheet, count)
@@ -118,13 +139,13 @@ class EncounterScreen(Browser[Foe]):
 
     def look(self) -> None:
         """Begin a forecast if the encounter has changed, and show how far it has got."""
+        if self._balancing and self.is_current and not self._balancing.work.thread.is_alive():
+            with self.reporting():
+                self._take_the_balance(self._balancing)
+            self.redraw()
         if self._is_stale and self.is_current and not self._why_no_forecast():
-            self._is_stale, setup, config = (
-                False,
-                FightSetup(encounter=self._path),
-                self.host.config,
-            )
-            self.forecast = BackgroundForecast(lambda: line_up(setup, config).history.now, FIGHTS)
+            self._is_stale = False
+            self.forecast = Background(partial(_difficulty, self._path, self.host.config))
         self._difficulty.redraw()
 
     def _why_no_forecast(self) -> str:
@@ -141,18 +162,62 @@ class EncounterScreen(Browser[Foe]):
 
     def _draw_difficulty(self, width: int, height: int) -> Picture:
         forecast = self.forecast
+        if self._balancing:
+            trial = self._balancing.work.latest
+            trying = f" Trying {trial.copies}: win {trial.wins:.0%}" if trial else ""
+            return [line(dim(f"Finding how many. Esc stops.{trying}"))]
         if why_not := self._why_no_forecast():
             return [line(dim(why_not))]
         if forecast and forecast.failure:
             return wrap_all([line(bad(forecast.failure))], width)
-        if not (forecast and forecast.fight and forecast.so_far.fights):
-            return [line(dim("Playing it out…"))]
-        return [forecasting.difficulty(forecast.fight, forecast.so_far)]
+        return [(forecast and forecast.latest) or line(dim("Playing it out…"))]
 
     def release(self) -> None:
-        if self.forecast:
-            self.forecast.cancel()
-        self.forecast = None
+        for work in (self.forecast, self._balancing and self._balancing.work):
+            if work:
+                work.cancel()
+        self.forecast = self._balancing = None
+
+    def press(self, key: str) -> bool:
+        if key == "escape" and self._balancing:
+            self.reload()
+            return True
+        return super().press(key)
+
+    def do_balance(self) -> None:
+        if not self._game.tactics:
+            raise Refusal(self._why_no_forecast())
+        foe, rows = self.chosen, self._encounter.combatants
+        if foe.place is None:
+            rows = [*rows, (cast("Sheet", self._sheet(foe)), 0)]
+        place = len(rows) - 1 if foe.place is None else foe.place
+        line_up, most = varying(FightSetup(encounter=self._path), self.host.config, rows, place)
+
+        def begin(text: str) -> None:
+            wanted = forecasting.read_chance(text)
+            work = partial(forecasting.balance, line_up, most, wanted, 0, METHOD)
+            self._to_begin = lambda: Balancing(foe, wanted, most, Background(work))
+
+        self.ask_for_text(
+            f"How many of {foe.name}? Give the party's chance to win, in %", "80", begin
+        )
+
+    def _take_the_balance(self, done: Balancing) -> None:
+        foe, trial, self._balancing = done.foe, done.work.latest, None
+        self._is_stale = True
+        if done.work.failure or not trial:
+            raise Refusal(done.work.failure)
+        said = forecasting.answer(trial, foe.name, done.wanted, done.most)
+        if not trial.copies:
+            raise Refusal(f"{said} Nothing is changed.")
+        if foe.place is None:
+            self._changed(
+                encounter_edits.add(self._path, foe.name, trial.copies),
+                len(self._encounter.combatants),
+            )
+        elif trial.copies != foe.number:
+            self._changed(encounter_edits.set_count(self._path, foe.place, trial.copies), foe.place)
+        self.say(line(said))
 
     # Changing it. Each change is written at once.
 

@@ -1,15 +1,17 @@
 """The forecast, filling in while other processes play the fights."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from textual.containers import Container, VerticalScroll
 from textual.widget import Widget
 from textual.widgets import ProgressBar, Static
 
 from affray import forecasting, routes
-from affray.background import BackgroundForecast
-from affray.draw.cells import Picture
+from affray.background import METHOD, Background
+from affray.draw.cells import Picture, wrap_all
 from affray.draw.charts import bar
+from affray.panes import forecast as shown
 from affray.screens.reading import ReadingScreen
 from affray.widgets.lines import Drawing, Hint
 from affray.widgets.tables import LineTable
@@ -17,7 +19,7 @@ from affray_rules.readers.forecast import Forecast, check_playable
 from affray_rules.text import Line, bad, good, line, strong
 
 FIGHTS = 2_000
-SECONDS_A_LOOK = 0.2
+SECONDS_A_LOOK = 0.15
 
 
 class ForecastScreen(ReadingScreen):
@@ -30,14 +32,16 @@ class ForecastScreen(ReadingScreen):
         self._lengths = Drawing(self._draw_lengths, "lengths")
         self._fates = LineTable("Each combatant, on average", id="fates")
         self._details = Container(self._fates, self._lengths, id="details")
-        self._background = BackgroundForecast(self._fight.copy, FIGHTS)
+        self._background = Background(
+            partial(forecasting.run, self._fight.copy(), FIGHTS, 0, METHOD)
+        )
         self.thread = self._background.thread
 
     def release(self) -> None:
         self._background.cancel()
 
     def body(self) -> Iterable[Widget]:
-        tactics = Static("\n".join(forecasting.assumed(self._fight)), id="tactics", markup=False)
+        tactics = Static("\n".join(shown.assumed(self._fight)), id="tactics", markup=False)
         tactics.border_title, self._chances.border_title = "Tactics assumed", "Chance to win"
         return VerticalScroll(self._chances, self._details, tactics), self._progress
 
@@ -55,34 +59,35 @@ class ForecastScreen(ReadingScreen):
         if not self.thread.is_alive():
             self._looking.stop()
             self._progress.display = False
-        self._forecast, failure = self._background.so_far, self._background.failure
+        self._forecast, failure = self._background.latest or Forecast(), self._background.failure
         forecast, width = self._forecast, self.app.size.width
         self.message = [line(bad(failure))] if failure else []
         self._progress.update(progress=forecast.fights)
-        self._chances.styles.height = len(self._draw_chances(width, 0)) + 2
+        self._chances.styles.height = len(self._draw_chances(width - 4, 0)) + 2
         self._lengths.border_title = f"Rounds, mean {forecast.mean_rounds:.1f}"
-        gauges = width - 72 if self.query("#details.-stacked") and width >= 90 else 0
+        gauges = width - 82 if self.query("#details.-stacked") and width >= 100 else 0
         rows = [
             [*cells, bar(left, min(40, gauges))]
-            for cells, left in forecasting.fates(self._fight, forecast)
+            for cells, left in shown.fates(self._fight, forecast)
         ]
-        self._fates.gap = 4 if gauges else 2 if width >= 76 else 1
+        self._fates.gap = 4 if gauges else 2 if width >= 90 else 1
         self._fates.show(
-            [*forecasting.FATES, ""][: None if gauges else -1],
+            [*shown.FATES, ""][: None if gauges else -1],
             [row[: None if gauges else -1] for row in rows],
-            range(1, 6),
+            range(1, len(shown.FATES)),
         )
         self._chances.redraw()
         self._lengths.redraw()
         self.redraw()
 
     def _draw_chances(self, width: int, height: int) -> Picture:
-        return forecasting.chances(self._fight, self._forecast, width)
+        headline = wrap_all([shown.headline(self._fight, self._forecast)], width)
+        return [*headline, *shown.chances(self._fight, self._forecast, width)]
 
     def _draw_lengths(self, width: int, height: int) -> Picture:
         if self.query("#details.-stacked"):
-            return forecasting.histogram(self._forecast, width, height)
-        return forecasting.lengths(self._forecast, width, height)
+            return shown.histogram(self._forecast, width, height)
+        return shown.lengths(self._forecast, width, height)
 
     def header(self, width: int) -> tuple[Line, Line]:
         played = self._forecast.fights

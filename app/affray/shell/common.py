@@ -65,16 +65,21 @@ def read_save(path: Path) -> "Saved":
     return saved
 
 
-def read_only(given: str, rules: str = "", encoding: str = "") -> "Saved":
+def read_only(given: str, rules: str = "", encoding: str = "", party: str = "") -> "Saved":
     """A save, or an encounter's line-up. Nothing is written."""
     from affray_saves import loading
     from affray_saves.play import starting
 
-    path = fight_or_encounter(given)
+    prepared = places.locate(given, places.encounters())
+    path = prepared if party and places.is_file(prepared) else fight_or_encounter(given)
     if loading.is_save(path):
+        if party:
+            raise Refusal(
+                f"{path} is a fight, which has its own people. --party is for encounters."
+            )
         return read_save(path)
-    setup = starting.FightSetup(rules, encounter=path, encoding=encoding)
-    saved = starting.line_up(setup, read_config())
+    setup = starting.FightSetup(rules, encounter=path, party=party, encoding=encoding)
+    saved = starting.supposed(setup, read_config())
     complain(*setup.warnings)
     return saved
 

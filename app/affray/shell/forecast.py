@@ -1,4 +1,4 @@
-"""`forecast`: a fight, played many times."""
+"""`forecast` and `balance`: a fight, played many times."""
 
 import gc
 import sys
@@ -7,51 +7,104 @@ from secrets import randbelow
 import click
 
 from affray.shell import output
-from affray.shell.common import (
-    encoding_option,
-    read_only,
-    roster_rules_option,
+from affray.shell.common import encoding_option, read_config, read_only, roster_rules_option
+from affray_rules.text import counted, line, plain
+from affray_saves import places
+
+party_option = click.option("--party", default="", help="In place of any that the encounter names.")
+seed_option = click.option(
+    "--seed",
+    type=int,
+    default=lambda: randbelow(10**9),
+    help="The same seed gives the same answer.",
 )
-from affray_rules.text import counted, line
+
+
+def _progress(text: str) -> None:
+    if sys.stderr.isatty():
+        output.progress(text)
 
 
 @click.command()
 @click.argument("file")
+@party_option
 @click.option("--fights", type=click.IntRange(1, 1_000_000), default=2_000, show_default=True)
-@click.option("--seed", type=int, help="The same seed gives the same answer.")
+@seed_option
 @click.option("--json", "as_json", is_flag=True)
 @roster_rules_option
 @encoding_option
 def forecast(
-    file: str, fights: int, seed: int | None, as_json: bool, rules: str, encoding: str
+    file: str, party: str, fights: int, seed: int, as_json: bool, rules: str, encoding: str
 ) -> None:
     """Play an encounter, or the rest of a fight, many times."""
     from affray import forecasting
     from affray.draw.columns import columns
-    from affray_rules.readers.forecast import check_playable
+    from affray.panes import forecast as shown
 
-    fight = read_only(file, rules, encoding).history.now
-    check_playable(fight)
-    seed = randbelow(10**9) if seed is None else seed
+    fight = read_only(file, rules, encoding, party).history.now
     gc.freeze()
     gc.enable()
     for total in forecasting.run(fight, fights, seed):
-        if sys.stderr.isatty():
-            so_far = ", ".join(
-                f"{s} {total.share(n):.0%}" for s, n in sorted(total.wins.items()) if s
-            )
-            output.progress(f"{total.fights:,} of {fights:,} · {so_far}" * (total.fights < fights))
+        _progress(f"{total.fights:,} of {fights:,} · {plain(shown.headline(fight, total))}")
+    _progress("")
     if as_json:
-        output.show_json(forecasting.as_json(fight, total, seed))
+        output.show_json(shown.as_json(fight, total, seed))
         return
     width = min(80, output.width())
-    fates = [[*map(line, forecasting.FATES)], *(row for row, _ in forecasting.fates(fight, total))]
+    fates = [[*map(line, shown.FATES)], *(row for row, _ in shown.fates(fight, total))]
     sections = {
-        f"Chance to win, in {counted(fights, 'fight')} (seed {seed})": forecasting.chances(
+        f"Chance to win, in {counted(fights, 'fight')} (seed {seed})": shown.chances(
             fight, total, width
         ),
-        f"Rounds, mean {total.mean_rounds:.1f}": forecasting.lengths(total, 50, 15),
-        "Each combatant, on average": columns(fates, width, numbers=range(1, 6), space=4),
-        "Tactics assumed": [line(f"- {tactic}") for tactic in forecasting.assumed(fight)],
+        f"Rounds, mean {total.mean_rounds:.1f}": shown.lengths(total, 50, 15),
+        "Each combatant, on average": columns(
+            fates, width, numbers=range(1, len(shown.FATES)), space=3
+        ),
+        "Tactics assumed": [line(f"- {tactic}") for tactic in shown.assumed(fight)],
     }
-    output.show([row for title, rows in sections.items() for row in ((), line(title), *rows)][1:])
+    output.show([shown.headline(fight, total)])
+    output.show([row for title, rows in sections.items() for row in ((), line(title), *rows)])
+
+
+@click.command()
+@click.argument("encounter")
+@party_option
+@click.option("--vary", required=True, metavar="MONSTER", help="In the encounter or the library.")
+@click.option("--win", required=True, metavar="PERCENT", help="The party's chance, such as 80.")
+@seed_option
+@click.option("--json", "as_json", is_flag=True)
+@roster_rules_option
+@encoding_option
+def balance(
+    encounter: str,
+    party: str,
+    vary: str,
+    win: str,
+    seed: int,
+    as_json: bool,
+    rules: str,
+    encoding: str,
+) -> None:
+    """Find the most copies of a monster that leave the party at least that chance to win."""
+    from affray import forecasting
+    from affray_saves import encounters, parties
+    from affray_saves.game_files import game_named
+    from affray_saves.play import starting
+
+    wanted, path = forecasting.read_chance(win), places.locate(encounter, places.encounters())
+    game = game_named(rules) if rules else parties.rules_of(party) if party else None
+    loaded = encounters.load(path, game, encoding)
+    output.complain(*loaded.warnings)
+    rows, place = encounters.with_a_row_for(loaded, vary)
+    setup = starting.FightSetup(rules, encounter=path, party=party, encoding=encoding)
+    line_up, most = starting.varying(setup, read_config(), rows, place)
+    gc.freeze()
+    gc.enable()
+    for trial in forecasting.balance(line_up, most, wanted, seed):
+        _progress(f"Trying {trial.copies}: {trial.wins:.0%}")
+    _progress("")
+    if as_json:
+        found = {"count": trial.copies, "wins": trial.wins, "margin": trial.margin}
+        output.show_json(found | {"fights": trial.fights, "seed": seed})
+    else:
+        output.say(forecasting.answer(trial, rows[place][0].name, wanted, most))

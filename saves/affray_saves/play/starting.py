@@ -1,8 +1,8 @@
 """Making new saves: from an encounter and a party, from a demo, or from another save."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from secrets import randbelow
@@ -16,7 +16,7 @@ from affray_rules.engine.events.roster import Configured, Left
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.game import Game
 from affray_rules.engine.history import History
-from affray_rules.engine.model import Raw
+from affray_rules.engine.model import Raw, Sheet
 from affray_rules.errors import Refusal
 from affray_rules.members import LINE_UP, chosen_settings, for_game, members_of
 from affray_rules.words import pick
@@ -53,6 +53,7 @@ class FightSetup:
     warnings: list[str] = field(default_factory=list)
     origin: str = ""  # Filled in: where the party came from, in a sentence.
     encoding: str = ""  # Of a roster or a party in CSV.
+    foes: list[tuple[Sheet, int]] | None = None  # In place of those that the encounter lists.
 
 
 def _header(game: Game, title: str, seed: int | None) -> Header:
@@ -97,7 +98,9 @@ def line_up(setup: FightSetup, config: Config, for_good: bool = False) -> Saved:
     join_unless_here(draft, starting_sheets.combatants if starting_sheets else [])
     setup.warnings += [
         f"{name} comes from the party, so the encounter's sheet of that name is not used."
-        for name in join_unless_here(draft, encounter.combatants)
+        for name in join_unless_here(
+            draft, encounter.combatants if setup.foes is None else setup.foes
+        )
     ]
     here = {one.name: one for one in draft.fight.everyone.values() if not one.dismissed}
     for name in {pick(name, here, "party member") for name in setup.without}:
@@ -123,6 +126,30 @@ def line_up(setup: FightSetup, config: Config, for_good: bool = False) -> Saved:
         )
     history = _begun_at(draft, LINE_UP if is_current else f"{LINE_UP}, after an earlier fight")
     return Saved(header.replace(party_id=party.id), history, mode, party.title)
+
+
+def supposed(setup: FightSetup, config: Config) -> Saved:
+    """A line-up to ask questions about, of which no fight will be made."""
+    saved = line_up(setup, config)
+    saved.history.now.is_supposed = True
+    return saved
+
+
+def varying(
+    setup: FightSetup, config: Config, rows: list[tuple[Sheet, int]], place: int
+) -> tuple[Callable[[int], Fight], int]:
+    """A way to line up these rows with any number in one of them, and the most that will fit."""
+
+    def with_copies(copies: int) -> Fight:
+        foes = [(sheet, copies if n == place else count) for n, (sheet, count) in enumerate(rows)]
+        return supposed(replace(setup, foes=foes, warnings=[]), config).history.now
+
+    if rows[place][0].player:
+        raise Refusal(f"{rows[place][0].name} is a player character. Choose a foe.")
+    without = with_copies(0)
+    if not any(one.sheet.player for one in without):
+        raise Refusal("There are no player characters to balance it for. Choose a party.")
+    return with_copies, limits.COMBATANTS - len(without.everyone)
 
 
 def _agrees(earlier: Saved, party: Party) -> bool:
