@@ -25,6 +25,9 @@ RUN_TOGETHER = [
     re.compile(rf"[^{curls}]*+([{curls}]\s*[,\]}}].*(?<=[=,\[])\s*+[{curls}][^{curls}]*+)")
     for curls in (DOUBLE, SINGLE)
 ]
+STRING_OR_COMMENT = re.compile(r""""(?:\\.|[^"\\])*"?|'[^']*'?|#.*""")
+BARE_VALUE = re.compile(r"""=\s*([^\s"\[{,}=](?:\([^()"]*\)|[^,}"(])*+)(?!")""")
+ONE_OF_SEVERAL = re.compile(r"(?i)\s*\[{1,2}\s*((?:check|combatant|weapon|spell)s?)\s*\]{1,2}\s*")
 
 
 class BadLine(FileProblem):
@@ -114,6 +117,23 @@ def _curl_behind(path: Path, text: str, line: int) -> BadLine | None:
     return None
 
 
+def _with_advice(path: Path, text: str, error: BadLine) -> BadLine:
+    """With what to write instead, for the slips that TOML's own words do not explain."""
+    written = STRING_OR_COMMENT.sub(
+        '""', text.split("\n")[error.line - 1][:1000].partition(" #")[0]
+    )
+    if table := ONE_OF_SEVERAL.fullmatch(written):
+        advice = f"To have several, write [[{table[1]}]] above each."
+        return BadLine(path, error.line, f"{error.reason} {advice}")
+    for value in BARE_VALUE.findall(written):
+        try:
+            parse(path, f"key = {value}")
+        except BadLine:
+            advice = f"Put it in quotes: {quoted(value.strip())}."
+            return BadLine(path, error.line, f"{error.reason} {advice}")
+    return error
+
+
 def _strings(value: object) -> Iterator[str]:
     if isinstance(value, str):
         yield value
@@ -136,7 +156,7 @@ def parse_written(path: Path, text: str) -> Raw:
     try:
         document = parse(path, text)
     except BadLine as error:
-        raise _curl_behind(path, text, error.line) or error from None
+        raise _curl_behind(path, text, error.line) or _with_advice(path, text, error) from None
     if _deeper_than(document, limits.NESTING):
         raise _too_deep(path, text)
     _check_curls(path, text, document)

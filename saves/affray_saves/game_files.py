@@ -1,5 +1,6 @@
 """Finding a game: a file of the user's, the copy that a save carries, or one that Affray ships."""
 
+import os
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -92,8 +93,9 @@ def load(path: Path) -> Game:
     try:
         return games.game_from_text(name, text)
     except Problems as found:
-        placed = sorted((_line_of(text, each), str(each)) for each in found.problems)
-        raise FileProblem(path, *(f"line {line}: {problem}" for line, problem in placed)) from None
+        placed = sorted((_line_of(text, it), str(it)) for it in found.problems if it.place)
+        lines = [f"line {line}: {problem}" for line, problem in placed]
+        raise FileProblem(path, *lines, *(it for it in found.problems if not it.place)) from None
 
 
 def _is_a_path(word: str) -> bool:
@@ -103,7 +105,8 @@ def _is_a_path(word: str) -> bool:
 def file_of(word: str, folder: Path | None = None) -> Path | None:
     """`folder` is that of the file which names the game."""
     if _is_a_path(word):
-        given = Path(word.strip().replace("\\", "/")).expanduser()
+        typed = word.strip().replace("\\", "/")
+        given = Path(os.path.expanduser(typed))  # noqa: PTH111 (an unknown ~user stays as it is)
         tries = [(folder or Path()) / given, places.games() / given]
         return next(filter(places.is_file, tries), tries[0])
     name = games.shipped_name(word) or places.slug(word)

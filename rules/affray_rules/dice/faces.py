@@ -45,6 +45,8 @@ def read_faces(text: str, pool: Pool) -> Throw:
 def _faces(numbers: list[str], pool: Pool) -> tuple[int, ...]:
     if pool.sides < 10:
         numbers = list("".join(numbers))
+    elif pool.sides == 100:
+        numbers = ["100" if number == "00" else number for number in numbers]
     needed = pool.faces_needed([int(number[:5]) for number in numbers])
     if len(numbers) != needed:
         more = f": one more for each {pool.sides}" * pool.explodes
