@@ -135,3 +135,46 @@ def test_a_damaged_save_is_recovered_with_its_game():
     path.write_bytes(path.read_bytes().replace(b"[attack]", b"[atta")[:-40])
     assert "as its file now reads" in "".join(affray("recover", "one")[1:])
     assert shown("one-recovered")["Reiter"]["health"] == 7
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        (
+            'attack = { roll = "2d6", at_least = 7 }\ncondition.prone.attacked = "advantage"',
+            "condition.prone.attacked: needs an attack roll with a single die",
+        ),
+        (
+            'stats.ac = 0\nattack = { roll = "1d20", at_least = "20/target.ac" }',
+            "attack.at_least: cannot be worked out with the defaults",
+        ),
+        ("stats.hp = { default = 10, most = 20 }", "stats.hp.most: does nothing"),
+        (
+            'condition.poisoned = "ill"\nweapon = [{ name = "Dart", condition = "poison" }]',
+            'Did you mean "poisoned"',
+        ),
+        ('attack = { roll = "d%", at_most = 50, always_misses = 1 }', "takes in every roll"),
+        ('attack = { roll = "1d20", at_most = 9, critical = 20 }', "takes in every roll"),
+        ('weapon = [{ name = "Gun", spends = "shot" }]', 'weapon.1: Gun: spends "shot"'),
+        ("[attack]\nroll = d100 # Under.", 'Put it in quotes: "d100".'),
+        ('attack = { adds = "a = b", roll = max(1, 2d6) }', 'Put it in quotes: "max(1, 2d6)".'),
+        ('[check]\nname = "a"\n[check]\nname = "b"', "write [[check]]"),
+    ],
+)
+def test_slips_are_named(text, reason):
+    assert reason in affray("check", keep(text), status=1).err
+
+
+def test_one_problem_hides_no_others_or_else_it_says_so():
+    text = 'damage_types = ["cut"]\n' + GAME.replace('"1d8"', '"1d8 cat", spends = "shot"')
+    text += '[zero]\nfoes = "ded"\n[armor]\nsubtracts = "1d4"\ndurability = "guard"\n'
+    problems = affray("check", keep(text), status=1).err
+    assert len(problems.splitlines()) == 4 and "may follow" not in problems
+    assert all(words in problems for words in ('"ded"', '"cat"', '"shot"', "durability"))
+    problems = affray("check", keep(GAME.replace("+ bonus", "+ bonsu")), status=1).err
+    first, last = problems.splitlines()
+    assert "bonsu" in first and last.endswith("More problems may follow once these are mended.")
+
+
+def test_the_home_of_nobody_is_only_a_missing_file():
+    assert "g.toml" in affray("new", "one", "--rules", "~nobodyx/g.toml", status=1).err

@@ -194,3 +194,47 @@ def test_the_forecast_needs_attacks_on_both_sides_and_plays_legendary_actions():
         for each in ("Legendary actions", {"name": "Legendary actions", "uses": 1})
     ]
     assert wins[0] < 50 < wins[1]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "cold; bludgeoning, piercing and slashing from nonmagical attacks",
+        "cold, bludgeoning, piercing, and slashing from non-magical weapons",
+        "cold and bludgeoning and piercing and slashing from nonmagical attacks",
+        "cold, nonmagical bludgeoning, piercing, slashing",
+    ],
+)
+def test_nonmagical_covers_the_run_whatever_its_commas(words):
+    physical = (f"nonmagical {kind}" for kind in ("bludgeoning", "piercing", "slashing"))
+    assert fifth(B={"resist": words})["B"].sheet.resist == ("cold", *physical)
+
+
+def test_a_list_of_defences_stays_as_it_is_and_an_unclear_one_is_refused():
+    listed = ("nonmagical piercing", "slashing", "fire")
+    play = fifth(B={"resist": listed})
+    assert play["B"].sheet.resist == listed
+    play.refuses("set B resist fire, cold from nonmagical attacks", "is not clear")
+
+
+def test_untyped_damage_takes_no_other_type():
+    play = fifth(A=attack("4 untyped + 3 fire"), B={"immune": "fire"})
+    assert play.do("attack A B", A="19")["B"].health == 26
+
+
+def test_each_type_is_halved_by_itself():
+    assert fifth().do("save B dex 1 5 fire + 5 cold half", B="10")["B"].health == 26
+
+
+def test_an_attack_says_what_it_costs():
+    play = fifth(B={"from": "Adult Red Dragon"}).do("attack B A Tail Attack", B="1")
+    assert play.stats("B")["legendary_actions"] == 2
+    shown = [plain(it) for row in play.fight.game.panes.sheet(play.fight, play["B"]) for it in row]
+    assert "Tail Attack +14 2d8+8 bludgeoning, costs 1 of Legendary actions" in shown
+    assert "Tail +14 2d8+8 bludgeoning" in shown
+
+
+def test_damage_to_ones_own_side_earns_no_credit():
+    play = fifth(B={"initiative": 20}, C={}).do("start", "hurt C 5", "hurt A 3")
+    events = (event for step in play.session.history.in_effect for event in step.events)
+    assert [event.by for event in events if event.kind == "wounded"] == ["GM", "b"]

@@ -8,7 +8,9 @@ from affray_rules.dice.sources import RandomDice
 from affray_rules.engine.draft import Draft
 from affray_rules.games.from_file.attacks import Manner, make_attack
 from affray_rules.games.from_file.odds import blows_of, damage_odds
+from affray_rules.games.from_file.preview import odds_against
 from affray_rules.readers.forecast import play_batch
+from affray_rules.text import plain
 from affray_saves import loading, places
 from support.fights import attack, lined_up, write
 from support.screens import live
@@ -162,3 +164,68 @@ def test_each_plays_on_space_with_five_live_panes_and_has_a_forecast(name):
     assert "Nobody wears any" not in screen
     assert "Damage" in screen.press("?\t\t") and screen.press("\x1b" + " " * 60).session.fight.ended
     assert loading.load(play.session.file.path).history.now == play.fight
+
+
+SKIRMISH = """
+    stats = { hp = 20, attack = 0, cover = 10, plate = 0, nerve = 1 }
+    attack = { roll = "1d20 + attack + bonus", at_least = "target.cover" }
+    armor = { subtracts = "plate", wears = "every hit" }
+    counter.Bullets = { uses = 1, who = "players" }
+    weapon = [{ name = "Pistol", damage = 3, spends = "Bullets" }]
+    [condition]
+    blessed = { modifiers = { attack = 2 } }
+    netted = { attacked = "advantage" }
+    poisoned = "ill"
+    [[check]]
+    name = "morale"
+    by = "side"
+    roll = "nerve d6"
+    at_least = 7
+    fail = "fled"
+    [[check]]
+    name = "body"
+    roll = "d%"
+    at_most = 50
+    success_ends = "poisoned"
+"""
+
+
+def skirmish(**sheets):
+    write(places.games() / "skirmish.toml", SKIRMISH)
+    return lined_up("skirmish", **sheets)
+
+
+def test_a_side_shares_a_roll_only_of_the_same_dice():
+    play = skirmish(C={"nerve": 3}, D={}).do("test foes morale", gm="6 223")
+    assert [play[name].status for name in "BCD"] == ["fled", "fighting", "fled"]
+
+
+def test_a_stat_named_attack_takes_its_modifier_once():
+    play = skirmish(A=attack(3)).do("condition A blessed", "attack A B", A="7")
+    assert play["B"].health == 20 and play.do("attack A B", A="8")["B"].health == 17
+
+
+def test_a_pass_can_end_a_condition_and_00_is_100():
+    play = skirmish().do("condition B poisoned", "test B body", B="00")
+    assert play["B"].has("poisoned") and not play.do("test B body", B="50")["B"].has("poisoned")
+
+
+def test_a_weapon_from_the_file_spends_its_ammunition():
+    play = skirmish().do("add Dov player attacks Pistol", "attack Dov B", Dov="10")
+    assert play.refuses("attack Dov B", "0 of Bullets left")["B"].health == 17
+
+
+def test_the_armor_that_wears_is_shown_first():
+    play = skirmish(B={"plate": 4})
+    assert plain(play.fight.game.panes.armor(play.fight, play["B"])[0][0]) == "Plate 4 Cover 10"
+
+
+@pytest.mark.parametrize(
+    ("routine", "plate", "is_rough"),
+    [("Net, Axe", 0, True), ("Axe, Net", 0, False), ("Axe, Axe", 2, True), ("Axe", 2, False)],
+)
+def test_odds_say_about_where_one_blow_can_change_the_next(routine, plate, is_rough):
+    attacks = [{"name": "Net", "condition": "netted"}, {"name": "Axe", "damage": "1d8"}]
+    play = skirmish(A={"attacks": attacks, "multiattack": routine}, B={"plate": plate})
+    odds = odds_against(play["A"], play["A"].sheet.routine(), [play["B"]], Manner())
+    assert ("damage about " in plain(odds)) == is_rough

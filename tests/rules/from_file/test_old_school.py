@@ -57,3 +57,8 @@ def test_freeform_has_groups_rounds_counters_and_morale():
     assert play.do("counter A arrows 5 never", "use A arrows 2").stats("A")["arrows"] == 3
     play.refuses("use A arrows 4", "has 3 of arrows left")
     assert play.do("test foes morale", gm="44").fight.winner == "party"
+
+
+def test_one_sheet_does_not_replace_its_sides_roll():
+    play = old(A={"initiative": 12}).do("start", A="2", B="5")
+    assert (play.order, play["A"].initiative) == (["B", "A"], 2)

@@ -45,19 +45,21 @@ def edge_of(one: Creature, target: Creature, manner: Manner) -> tuple[int, str]:
     return edge, ", ".join(f"{kind}: {why}" for kind, why in causes)
 
 
+def with_edge(roll: Sum, edge: int) -> Sum:
+    """With its first single die rolled twice, if it has one."""
+    return Expression((Part(roll),)).with_edge(edge, lambda pool: True).whole
+
+
 def attack_trial(one: Creature, attack: Attack, target: Creature, manner: Manner) -> Trial | None:
     """None in a game whose blows always land."""
     rule = one.rules.attack
     if not rule.roll:
         return None
-    bonus = attack.bonus + one.modifier("attack")
+    # Where `attack` is a stat, it already has the modifier in it.
+    bonus = attack.bonus + (0 if "attack" in one.rules.stats else one.modifier("attack"))
     roll, need = (one.works_out(each, target, bonus=bonus) for each in (rule.roll, rule.need))
     if edge := edge_of(one, target, manner)[0]:
-        twice = (
-            Expression((Part(roll),))
-            .with_edge(-edge if rule.low else edge, lambda pool: True)
-            .whole
-        )
+        twice = with_edge(roll, -edge if rule.low else edge)
         if twice == roll:
             raise Refusal(f"{roll} has no single die to roll twice. Say flat, or use a modifier.")
         roll = twice

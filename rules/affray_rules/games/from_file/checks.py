@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import cast
 
+from affray_rules.dice.terms import Sum
 from affray_rules.engine.conditions import impose
-from affray_rules.engine.draft import Draft
+from affray_rules.engine.draft import Draft, Total
 from affray_rules.engine.events.action import StatusChanged
 from affray_rules.engine.events.time import ConditionEnded
 from affray_rules.engine.fight import Condition, Fight, Status
@@ -67,18 +68,19 @@ def face(draft: Draft[Creature], one: Creature, *triggers: str, damage: int = 0)
 
 def roll(draft: Draft[Creature], check: Check, people: list[Creature], damage: int = 0) -> None:
     trials = [(one, trial_of(one, check, damage)) for one in people]
-    shared = None
-    if check.by == "side" and people:
-        needs = {trial.need for _, trial in trials}
-        alike = min(needs).bonus if len(needs) == 1 and not min(needs).terms else None
-        shared = draft.total(None, check.name, trials[0][1].roll, alike, check.low)
+    shared: dict[Sum, Total] = {}
     for one, trial in trials:
-        if shared is None:
+        if check.by != "side":
             _settle(draft, one, check, trial, trial.throw(draft, one, check.name), damage)
             continue
+        # Those with the same dice share a throw of them, and each adds what is their own.
+        if (dice := trial.roll._replace(bonus=0)) not in shared:
+            needs = {other.need for _, other in trials if other.roll.terms == dice.terms}
+            alike = trial.need.bonus if len(needs) == 1 and not trial.need.terms else None
+            thrown = draft.total(None, check.name, trial.roll, alike, check.low)
+            shared[dice] = thrown._replace(amount=thrown.amount - trial.roll.bonus)
         need = draft.total(None, "difficulty", trial.need).amount
-        # The dice are the side's, but each member adds what is their own.
-        total = shared._replace(amount=shared.amount - trials[0][1].roll.bonus + trial.roll.bonus)
+        total = shared[dice]._replace(amount=shared[dice].amount + trial.roll.bonus)
         why = f"{total.amount} against {need}"
         _settle(draft, one, check, trial, trial.outcome(total, need), damage, why)
 
@@ -124,6 +126,8 @@ def count(
         )
     )
     if not failed:
+        if passes % check.successes == 0:  # The condition may have come back since.
+            _end(draft, one, check.success_ends)
         if passes >= check.successes:
             _befall(draft, one, check.success)
         return
@@ -131,9 +135,13 @@ def count(
         lost = draft.total(one, f"{stat} lost", one.works_out(amount, None, **given)).amount
         lower(draft, one, stat, max(0, lost))
     if failures >= check.failures:
-        if had := check.ends and named(one.conditions, check.ends):
-            draft.emit(ConditionEnded(who=one.tag, name=had.name))
+        _end(draft, one, check.ends)
         _befall(draft, one, check.fail)
+
+
+def _end(draft: Draft[Creature], one: Creature, condition: str | None) -> None:
+    if had := condition and named(one.conditions, condition):
+        draft.emit(ConditionEnded(who=one.tag, name=had.name))
 
 
 def _befall(draft: Draft[Creature], one: Creature, fate: str | None) -> None:

@@ -15,8 +15,10 @@ from affray_rules.words import folded
 from . import checks
 from .counters import left_of, lower
 from .creature import Creature, house_rules
+from .defences import NONMAGICAL
 from .events import StatChanged
-from .sheet import NONMAGICAL, FileSheet
+from .sheet import FileSheet
+from .vocabulary import UNTYPED
 
 Amounts = Mapping[str, int]
 """Damage by its type, which is empty where it has none."""
@@ -59,6 +61,7 @@ def by_type(damage: Expression) -> dict[str, Sum]:
     found: dict[str, Sum] = {}
     for place, part in enumerate(damage.parts):
         kind = next(filter(None, kinds[place:]), last)
+        kind = "" if kind == UNTYPED else kind
         found[kind] = Sum.of([found[kind], part.dice]) if kind in found else part.dice
     return {kind: damage.scaled(dice) for kind, dice in found.items()}
 
@@ -128,7 +131,9 @@ def lose(draft: Draft[Creature], one: Creature, amount: int, source: Source) -> 
             StatChanged(who=one.tag, stat="temp_hp", old=had, new=left, field="temp_hp", value=left)
         )
     lost = min(amount - soaked, max(0, one.health))
-    wound(draft, one, lost, by=source.by or (active if active is not one else None))
+    by = source.by or (active if active is not one else None)
+    is_friendly = by and by.side == one.side and one.rules.has_attacks
+    wound(draft, one, lost, by=None if is_friendly else by)
     past_zero = amount - soaked - lost
     if one.status != "dead":
         _past_zero(draft, one, before, past_zero, source.critical)

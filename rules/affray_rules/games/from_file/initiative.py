@@ -38,10 +38,12 @@ def _is_current(fight: Fight[Creature], one: Creature) -> bool:
 
 
 def _roll(draft: Draft[Creature], one: Creature) -> int | None:
-    if one.sheet.initiative is not None:
-        return draft.amount(one, "initiative", one.sheet.initiative)
-    dice = one.rules.initiative.dice
-    return draft.total(one, "initiative", one.works_out(dice)).amount if dice else None
+    own, rule = one.sheet.initiative, one.rules.initiative
+    # One member's sheet does not take the place of the roll that the game gives a side.
+    is_for_side = house_rules(draft.fight).initiative_by == "side" and rule.roll
+    if own is not None and not (is_for_side and (rule.by == "side" or isinstance(own, int))):
+        return draft.amount(one, "initiative", own)
+    return draft.total(one, "initiative", one.works_out(rule.dice)).amount if rule.dice else None
 
 
 def give_numbers(draft: Draft[Creature], people: list[Creature]) -> None:

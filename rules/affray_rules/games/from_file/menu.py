@@ -125,7 +125,7 @@ class Armor(Model):
     subtracts: Formula = Field(description="What it takes off each blow. The wearer rolls any dice")
     wears: Literal["never", "every hit", "when pierced", "breaks", "soaks"] = Field(
         default="never",
-        description="By 1 at every hit or when pierced, to 0 when pierced, or by all that it stops",
+        description="When it wears, and by how much",
     )
     durability: Counted | None = Field(
         default=None,
@@ -174,7 +174,7 @@ class Check(Against):
         default="everyone", description="Whom its triggers apply to"
     )
     by: Literal["each", "side"] = Field(
-        default="each", description="A side shares one roll, which is the GM's"
+        default="each", description="A side shares one roll of the same dice, which is the GM's"
     )
     only_if: KnownCondition | None = Field(
         default=None, description="Only those with this condition roll it"
@@ -195,6 +195,9 @@ class Check(Against):
     )
     failures: Positive = Field(default=1, description="How many failures it takes")
     success: Fate | None = Field(default=None, description="What passing brings")
+    success_ends: KnownCondition | None = Field(
+        default=None, description="A condition that passing ends"
+    )
     successes: Positive = Field(default=1, description="How many passes that takes")
     revives_on: Signed | None = Field(
         default=None, description="A natural roll this good heals 1 HP"
@@ -250,6 +253,7 @@ class GameFile(Model):
         "counters": "counter",
         "conditions": "condition",
         "combatants": "combatant",
+        "weapons": "weapon",
         "saves": "save",
         "attacks": "attack",
     }

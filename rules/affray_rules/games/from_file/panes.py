@@ -116,7 +116,7 @@ class FilePanes(Panes[Creature]):
         initiative = _listed(
             "Initiative", [] if sheet.initiative is None else [str(sheet.initiative)]
         )
-        attacks = [carried(a.name, a.summary(), a in routine) for a in sheet.attacks]
+        attacks = [carried(a.name, sheet.summary_of(a), a in routine) for a in sheet.attacks]
         defences = [
             _listed("Saves", [f"{name.upper()} {bonus:+}" for name, bonus in sheet.saves.items()]),
             *(
@@ -148,7 +148,9 @@ class FilePanes(Panes[Creature]):
                 ("×2", sheet.vulnerable),
             )
         ]
-        figures = joined((_stat(one, name) for name in guards_of(one.rules)), " ")
+        # The gauge is the wearing one's, and a narrow pane cuts off the last.
+        guards = sorted(guards_of(one.rules), key=lambda name: name != wearing)
+        figures = joined((_stat(one, name) for name in guards), " ")
         rest = joined([_temporary(one), *marks])
         if wearing:
             full = getattr(sheet, wearing)

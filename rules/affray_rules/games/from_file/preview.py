@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.game import Preview, Row
 from affray_rules.text import Line, dim, joined, line, listed, percent, strong, warn
+from affray_rules.words import folded
 
 from . import checks
 from .attacks import Manner, edge_of
-from .counters import recharge_roll, recharging
+from .counters import left_of, recharge_roll, recharging
 from .creature import Creature
 from .odds import blows_of, damage_odds, to_fell
 from .rounds import (
@@ -23,6 +24,20 @@ from .sheet import Attack
 from .tactics import moves_of
 
 
+def _changes_midway(attacks: Sequence[Attack], target: Creature) -> bool:
+    """Whether one blow can change the odds of a later one, which are those of the opening state."""
+    rules, earlier = target.rules, attacks[:-1]
+    given = [attack.condition for attack in earlier]
+    if any(attack.damage for attack in earlier):
+        due = checks.called_for(target, "damaged", "half health", "spilled")
+        wearing = rules.armor.wearing if rules.armor else ""
+        if (wearing and left_of(target, wearing)) or any(check.loses for check in due):
+            return True
+        given += [fate for check in due for fate in (check.fail, check.success)]
+    new = (rules.condition.get(folded(name)) for name in given if name and not target.has(name))
+    return any(rule and (rule.attacked or rule.modifiers or rule.fails_saves) for rule in new)
+
+
 def _cells(
     one: Creature, attacks: Sequence[Attack], target: Creature, manner: Manner
 ) -> tuple[str, str, str]:
@@ -30,7 +45,9 @@ def _cells(
     blows = blows_of(one, attacks, target, manner)
     damage, enough = damage_odds(blows), max(1, to_fell(target))
     lands = "/".join(dict.fromkeys(percent(blow.lands) for blow in blows))
-    return lands, f"{float(damage.mean()):.1f}", percent(damage.chance(lambda n: n >= enough))
+    mean, fells = f"{float(damage.mean()):.1f}", percent(damage.chance(lambda n: n >= enough))
+    about = "about " * _changes_midway(attacks, target)
+    return about + lands, about + mean, about + fells
 
 
 def odds_against(

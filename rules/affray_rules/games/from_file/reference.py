@@ -121,12 +121,12 @@ def _check(check: Check) -> str:
     if failing := listed(filter(None, effects)):
         said.append(f"Failing {counted(check.failures, 'time')} {failing}.".replace(" 1 time", ""))
     said += [f"Each failure takes {amount} off {stat}." for stat, amount in check.loses.items()]
-    if check.success:
-        said.append(
-            f"Passing {counted(check.successes, 'time')} {_fate(check.success)}.".replace(
-                " 1 time", ""
-            )
-        )
+    effects = [
+        check.success and _fate(check.success),
+        check.success_ends and f"ends {check.success_ends}",
+    ]
+    if passing := listed(filter(None, effects)):
+        said.append(f"Passing {counted(check.successes, 'time')} {passing}.".replace(" 1 time", ""))
     naturals = {"heals 1 HP": check.revives_on, "is two failures": check.fails_twice_on}
     said += [
         f"A natural {natural} {does}." for does, natural in naturals.items() if natural is not None

@@ -2,10 +2,11 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from difflib import get_close_matches
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, Self
 
-from pydantic import AfterValidator, Field, ValidationInfo, field_validator
+from pydantic import AfterValidator, Field, ValidationError, ValidationInfo, field_validator
 
 from affray_rules.dice.expression import parse_dice
 from affray_rules.engine.model import (
@@ -23,15 +24,13 @@ from affray_rules.engine.model import (
 )
 from affray_rules.engine.stored import fits
 from affray_rules.errors import Refusal, hint, quoted
-from affray_rules.text import listed
+from affray_rules.text import counted, listed
 from affray_rules.words import folded
 
+from .defences import NONMAGICAL, defences_in
 from .formula import names_in
 from .menu import AtZero, GameFile, Refill, Rollers
 from .vocabulary import check_types
-
-NONMAGICAL = "nonmagical"
-FROM_NONMAGICAL = re.compile(r"(?:and )?(.+) from non-?magical(?: attacks| weapons)?")
 
 
 class Attack(LibraryEntry):
@@ -189,6 +188,14 @@ class FileSheet(MadeFromFile, Sheet):
         counter = self.counter_of(attack)
         return counter is not None and counter.off_turn
 
+    def summary_of(self, attack: Attack) -> str:
+        """With what it costs them."""
+        if not (counter := self.counter_of(attack)):
+            return attack.summary()
+        is_its_own = folded(counter.name) == folded(attack.name)
+        cost = counted(attack.cost, "use") if is_its_own else f"{attack.cost} of {counter.name}"
+        return f"{attack.summary()}, costs {cost}".removeprefix(", ")
+
     def routine(self) -> tuple[Attack, ...]:
         """Their multiattack, or else their first attack."""
         found = (named(self.attacks, name) for name in self.multiattack)
@@ -209,18 +216,10 @@ class FileSheet(MadeFromFile, Sheet):
 
     @classmethod
     def completed(cls, raw: Raw) -> Raw:
-        """In "piercing, and slashing from nonmagical attacks", the ending covers the whole run."""
+        """Defences can be in a stat block's words. What is not understood is left to be refused."""
         for key in {"resist", "immune", "vulnerable"} & raw.keys():
-            items: list[str] = []
-            for item in map(folded, map(str, raw[key])):
-                if found := FROM_NONMAGICAL.fullmatch(item):
-                    run = found[1].replace(" and ", ",").split(",")
-                    while item.startswith("and ") and items and len(run) < 3:
-                        run.insert(0, items.pop())
-                    items += [f"{NONMAGICAL} {kind.strip()}" for kind in run if kind.strip()]
-                else:
-                    items.append(item)
-            raw[key] = items
+            found, unread = defences_in(", ".join(map(str, raw[key])), cls.RULES.damage_types)
+            raw[key] = found + unread
         return raw
 
     @classmethod
@@ -242,52 +241,80 @@ class FileSheet(MadeFromFile, Sheet):
     @field_validator("resist", "immune", "vulnerable", check_fields=False)
     @classmethod
     def _known_types(cls, given: tuple[str, ...]) -> tuple[str, ...]:
-        for item in given:
-            if (kind := item.removeprefix(f"{NONMAGICAL} ")) not in cls.RULES.damage_types:
-                near = hint(kind, cls.RULES.damage_types)
-                raise ValueError(f"{quoted(item)} is no type of damage. {near}")
+        _refuse(_unknown_types(given, cls.RULES))
         return given
 
     @field_validator("attacks", check_fields=False)
     @classmethod
     def _playable(cls, attacks: tuple[Attack, ...], info: ValidationInfo) -> tuple[Attack, ...]:
-        checked = []
-        for attack in attacks:
-            try:
-                checked.append(_checked(attack, cls.RULES, info.data.get("counters")))
-            except Refusal as refusal:
-                raise ValueError(f"{attack.name[:60]}: {refusal}") from None
-        return tuple(checked)
+        counters = info.data.get("counters")
+        _refuse(
+            f"{attack.name[:60]}: {fault}"
+            for attack in attacks
+            for fault in faults_of(attack, cls.RULES, counters)
+        )
+        return tuple(
+            attack.replace(save=_save_meant(attack.save, cls.RULES)) if attack.save else attack
+            for attack in attacks
+        )
 
     @field_validator("multiattack", check_fields=False)
     @classmethod
     def _their_own(cls, names: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
         attacks = info.data.get("attacks")
-        for name in names if attacks is not None else ():
-            if not named(attacks or (), name):
-                near = hint(name, (attack.name for attack in attacks or ()))
-                raise ValueError(f"{quoted(name)} is not one of their attacks. {near}")
+        known = [attack.name for attack in attacks or ()]
+        _refuse(
+            f"{quoted(name)} is not one of their attacks. {hint(name, known)}"
+            for name in dict.fromkeys(names)
+            if attacks is not None and not named(attacks, name)
+        )
         return names
 
 
-def _checked(attack: Attack, rules: GameFile, counters: tuple[Counter, ...] | None) -> Attack:
-    """Refuse what this game would pass over in silence."""
-    check_types(str(attack.damage or 0), rules.damage_types)
+def _refuse(faults: Iterable[str]) -> None:
+    """Raise any faults of one field together, each as a problem of its own."""
+    if found := list(faults):
+        raise ValidationError.from_exception_data(
+            "sheet", [{"type": "value_error", "input": None, "ctx": {"error": it}} for it in found]
+        )
+
+
+def _unknown_types(given: Iterable[str], rules: GameFile) -> Iterator[str]:
+    for item in given:
+        if NONMAGICAL in (kind := item.removeprefix(f"{NONMAGICAL} ")):
+            yield f"{quoted(item)} is not clear. Put {NONMAGICAL} before each type that it covers."
+        elif kind not in rules.damage_types:
+            yield f"{quoted(item)} is no type of damage. {hint(kind, rules.damage_types)}"
+
+
+def _saves(rules: GameFile) -> tuple[str, ...]:
+    return rules.abilities or ("save",) * bool(rules.save)
+
+
+def _save_meant(word: str, rules: GameFile) -> str:
+    return next((each for each in _saves(rules) if folded(word).startswith(each)), "")
+
+
+def faults_of(attack: Attack, rules: GameFile, counters: Iterable[Counter] | None) -> Iterator[str]:
+    """What this game would pass over in silence. `counters` is None if they are not known."""
+    try:
+        check_types(str(attack.damage or 0), rules.damage_types)
+    except Refusal as refusal:
+        yield str(refusal)
     if attack.bonus and "bonus" not in names_in(rules.attack.roll, rules.attack.need):
-        raise Refusal("has a bonus, which this game's attack roll does not use.")
+        yield "has a bonus, which this game's attack roll does not use."
     known = [*(counter.name for counter in counters or ()), *rules.counter]
     if attack.spends and counters is not None and folded(attack.spends) not in map(folded, known):
-        raise Refusal(
-            f"spends {quoted(attack.spends)}, which is no counter. {hint(attack.spends, known)}"
-        )
-    if not attack.save:
-        return attack
-    saves = rules.abilities or ("save",) * bool(rules.save)
-    meant = [each for each in saves if folded(attack.save).startswith(each)]
-    if not meant:
+        yield f"spends {quoted(attack.spends)}, which is no counter. {hint(attack.spends, known)}"
+    if attack.condition and (given := folded(attack.condition)) not in rules.condition:
+        # Any other name is a reminder of the GM's own.
+        longer = [n for n in rules.condition if re.fullmatch(f"{re.escape(given)}.?(?:e?d|ing)", n)]
+        if near := longer or get_close_matches(given, rules.condition, n=1, cutoff=0.85):
+            yield f"gives {quoted(given)}, which has no rules. Did you mean {quoted(near[0])}?"
+    if attack.save and not _save_meant(attack.save, rules):
+        saves = _saves(rules)
         choices = f"It should be {listed(saves, 'or')}." if saves else "This game has no saves."
-        raise Refusal(f"{quoted(attack.save)} is no save. {choices}")
-    return attack.replace(save=meant[0])
+        yield f"{quoted(attack.save)} is no save. {choices}"
 
 
 def short_name(stat: str) -> str:

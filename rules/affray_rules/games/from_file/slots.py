@@ -11,8 +11,9 @@ from affray_rules.words import folded, matches, pick, whole_number
 
 from .attacks import EDGES, Manner
 from .creature import Creature, rules_of
+from .vocabulary import UNTYPED
 
-MULTIATTACK, UNTYPED, MAGIC, CRITICAL = "Multiattack", "untyped", "magic", "critical"
+MULTIATTACK, MAGIC, CRITICAL = "Multiattack", "magic", "critical"
 ON_A_PASS = ("half", "none")
 MANNERS = {"adv": "advantage", "dis": "disadvantage", "magical": MAGIC, "crit": CRITICAL}
 
@@ -43,7 +44,9 @@ def attacks_of(scope: Scope) -> list[Option]:
         and any(map(sheet.is_off_turn, attacks))
     ):
         routine, attacks = [], sorted(attacks, key=lambda a: not sheet.is_off_turn(a))
-    options = [Option(a.name, a.summary() + " (spent)" * (not sheet.can_make(a))) for a in attacks]
+    options = [
+        Option(a.name, sheet.summary_of(a) + " (spent)" * (not sheet.can_make(a))) for a in attacks
+    ]
     return (
         routine + options if routine or not sheet.multiattack else [*options, Option(MULTIATTACK)]
     )

@@ -13,6 +13,8 @@ from affray_rules.words import folded, plain_key
 
 from .formula import filled, names_in
 
+UNTYPED = "untyped"
+
 
 class Vocabulary(NamedTuple):
     stats: list[str]
@@ -91,7 +93,7 @@ def check_types(damage: str, types: Sequence[str]) -> str:
     if dice.need is not None:
         raise Refusal("is not rolled against a number: leave out the vs.")
     for part in dice.parts:
-        if types and part.label and folded(part.label) not in types:
+        if types and part.label and folded(part.label) not in (*types, UNTYPED):
             raise Refusal(f"{quoted(part.label)} is no type of damage. {hint(part.label, types)}")
     return damage
 
