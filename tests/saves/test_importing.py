@@ -310,3 +310,76 @@ def test_the_library_screen_imports_reports_and_undoes():
     assert "[bold]Moss ox" in screen and "takes it back" in screen
     screen.press("<ctrl+u>")
     assert "Undid: import m" in screen and not list(places.library().rglob("*.toml"))
+
+
+def test_a_players_other_columns_are_for_the_gm_alone():
+    imported("m.csv", "name,player,hp,GM notes\nOdile,yes,9,a spy\nHen,,3,lays eggs")
+    assert "a spy" in sheet("Odile").notes and not sheet("Odile").text
+    assert "lays eggs" in sheet("Hen").text
+
+
+@pytest.mark.parametrize(
+    ("attack", "damage", "routine"),
+    [
+        ("axe (1-6), kick (2–12), jab (2-7)", ["1d6", "2d6", "1d6+1"], ["Axe", "Kick", "Jab"]),
+        ("axe (1-7)", [], []),
+        ("rock (300' range, 3d6)", ["3d6"], []),
+        ("sting (1 + poison), web (30')", ["1"], []),
+        ("12 × bite (1d4)", ["1d4"], ["Bite"] * 12),
+        ("10 × arm (1d6), 1 × beak (1d10)", ["1d6", "1d10"], ["Arm"] * 10 + ["Beak"]),
+        ("2 × axe (1d6), 1 × axe (2d8)", ["1d6", "2d8"], ["Axe", "Axe", "Axe 2"]),
+        ("+2 sword (1d8+2)", ["1d8+2"], []),
+    ],
+)
+def test_old_school_attacks(attack, damage, routine):
+    imported("cat.md", fenced(f"name: Cat\nhp: 5\nac: 6 (leather)\nattack: {attack}"), "old-school")
+    cat = sheet("Cat", "old-school")
+    assert ([str(it.damage) for it in cat.attacks], list(cat.multiattack)) == (damage, routine)
+    assert cat.ac == 13 and attack in cat.text
+
+
+def test_hit_points_as_a_range():
+    said = imported("m.csv", "name,hp,hd\nRat,2-8,\nBat,1-7,\nEel,,3-7", "old-school")
+    assert [sheet(name, "old-school").hp for name in ("Rat", "Eel")] == ["2d4", "3d8"]
+    assert "taken as 2d4" in said and '(Bat): hp: "1-7" is a range that no dice give' in said
+
+
+def test_an_exception_is_no_resistance_and_untyped_damage_stays_so():
+    peck = {"name": "Peck", "desc": "+4 to hit. Hit: 7 (1d8 + 3) damage plus 3 (1d6) fire damage."}
+    more = {"damage_resistances": "all damage except force, psychic", "actions": [peck]}
+    assert "has no type" in imported("a.json", OPEN5E | more)
+    hen = sheet("Cinder hen")
+    assert len(hen.resist) == 11 and not {"force", "psychic"} & {*hen.resist}
+    assert hen.attacks[0].damage == "1d8+3 untyped + 1d6 fire"
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        "Club,+4,1d6+2 bludgeoning,",
+        "Club,4,5 (1d6+2),Bludgeoning",
+        "Club +4 (1d6+2 bludgeoning),,,",
+        '"Club (+4 to hit, 1d6+2 bludgeoning)",,,',
+        '"Club. Melee Weapon Attack: +4 to hit, one foe. Hit: 5 (1d6 + 2) bludgeoning damage.",,,',
+    ],
+)
+def test_a_fifth_edition_row_gives_an_attack_with_its_bonus(cells):
+    rows = f"Name,Attack,To Hit,Damage,Damage Type\nThug,{cells}\nRat,Bite (1d4),,,"
+    said = imported("m.csv", rows)
+    (club,) = sheet("Thug").attacks
+    assert (club.name, club.summary()) == ("Club", "+4 1d6+2 bludgeoning")
+    assert "THAC0" not in said and "Rat: Its attack bonus is taken as +0" in said
+    assert sheet("Thug").hp == 10 and "no hp or ac, and took the default" in said
+
+
+def test_several_attacks_in_a_cell_are_a_choice_unless_counted():
+    prose = "Axe. Melee: +4 to hit. Hit: 1d6 damage. Bow. Ranged: +2 to hit. Hit: 1d8 damage."
+    rows = f'name,attacks\nA,"Axe +4 (1d6), Bow +2 (1d8)"\nB,{prose}\nC,2 × Axe +4 (1d6)'
+    imported("m.csv", rows)
+    for name in "AB":
+        assert [(it.name, it.bonus) for it in sheet(name).attacks] == [("Axe", 4), ("Bow", 2)]
+    assert [sheet(name).multiattack for name in "ABC"] == [(), (), ("Axe", "Axe")]
+
+
+def test_a_game_with_no_hp_suggests_another():
+    assert "--rules or with ctrl+g" in imported("a.json", OPEN5E, "terrisi", status=1)

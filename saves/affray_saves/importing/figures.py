@@ -1,16 +1,18 @@
-"""Figures as stat blocks write them: `135 (18d10 + 36)`, `5 [14]`, `2 × claw (1d4)`."""
+"""Figures as stat blocks write them: `135 (18d10 + 36)`, `5 [14]`, `2-8`."""
 
 import re
 from collections.abc import Collection
 
 from affray_rules.engine.model import Raw
+from affray_rules.errors import Refusal, quoted
+from affray_rules.games.from_file.defences import NONMAGICAL, PHYSICAL, defences_in
 from affray_rules.language.reading import items_in
 from affray_saves.importing.block import ABILITIES, DICE, unmarked
 
-PHYSICAL = ("bludgeoning", "piercing", "slashing")
 LEADING = re.compile(r"([-+]?\d{1,9})(\s*[(\[*].*|[,;]? (?!\d|d ?\d).*)", re.DOTALL)
 BOTH_WAYS = re.compile(r"(-?\d{1,2}) ?\[([-+]?\d{1,2})\]")
-NATURAL = re.compile(rf"(?:(\d) ?[×x]? )?([^\d(),\[\]]+?) ?\(({DICE}|\d{{1,3}}\b)([^()]*)\)")
+RANGE = r"(\d{1,4}) ?- ?(\d{1,4})"
+SIDES = (4, 6, 8, 10, 12, 20, 100)
 
 
 def number(key: str, text: str, guesses: list[str]) -> str:
@@ -25,8 +27,26 @@ def number(key: str, text: str, guesses: list[str]) -> str:
     return found[1]
 
 
+def range_as_dice(low: int, high: int, guesses: list[str]) -> str | None:
+    """Real dice that run from `low` to `high`, with the least added, if there are any."""
+    span = high - low
+    counts = {sides: span // (sides - 1) for sides in SIDES if span % (sides - 1) == 0}
+    counts |= {span + 1: 1} if span in (1, 2) else {}
+    fitting = [(count, sides) for sides, count in counts.items() if 0 < count <= low]
+    if not fitting:
+        return None
+    count, sides = max(fitting)
+    dice = f"{count}d{sides}" + f"+{low - count}" * (low > count)
+    guesses.append(f"The range {low}-{high} is taken as {dice}.")
+    return dice
+
+
 def hit_points(text: str, guesses: list[str]) -> Raw:
     text = text.replace("−", "-").replace("–", "-")
+    if found := re.fullmatch(RANGE, text):
+        if not (dice := range_as_dice(int(found[1]), int(found[2]), guesses)):
+            raise Refusal(f"hp: {quoted(text)} is a range that no dice give.")
+        return {"hp": dice}
     for pattern in (rf"(?P<hp>\d+) ?\((?P<dice>{DICE})\)", rf"(?P<dice>{DICE}) ?\((?P<hp>\d+)\)"):
         if found := re.fullmatch(pattern, text):
             return {"hp": found["hp"], "hit_dice": found["dice"].replace(" ", "")}
@@ -38,6 +58,9 @@ def hit_dice(text: str, guesses: list[str]) -> Raw:
     plain = unmarked(text)
     average = {"hp": found[1]} if (found := re.search(r"\((\d+) ?hp\)", plain)) else {}
     plain = plain.partition("(")[0].replace(" ", "")
+    if (found := re.fullmatch(RANGE, plain)) and int(found[1]) < int(found[2]):
+        guesses.append("Its hit dice are a range, and it took the fewest.")
+        plain = found[1]
     if plain in ("½", "1/2"):
         plain = "1d4"
     elif found := re.fullmatch(r"(\d{1,2})([-+]\d{1,2})?", plain):
@@ -57,45 +80,14 @@ def saves(text: str, abilities: Collection[str]) -> tuple[Raw, bool]:
 
 
 def defences(text: str, types: Collection[str], guesses: list[str]) -> list[str]:
-    """The types in "cold; piercing and slashing from nonmagical attacks", as a sheet lists them."""
-    found = []
-    for clause in unmarked(text).lower().replace("non-magical", "nonmagical").split(";"):
-        items = [it.removesuffix(" damage") for it in items_in(re.sub(r"\band\b", ",", clause))]
-        plain = [it for it in items if it.removeprefix("nonmagical ") in types]
-        if len(plain) == len(items) and not re.match(r" ?nonmagical .* and ", clause):
-            found += plain
-            continue
-        physical = [kind for kind in PHYSICAL if kind in clause and kind in types]
-        is_qualified = re.search(r"\b(?:from|while|by|that|in|except|nonmagical)\b", clause)
-        found += [it for it in plain if not (is_qualified and it.endswith(PHYSICAL))]
-        if "nonmagical" in clause and physical:
-            found += [f"nonmagical {kind}" for kind in physical]
-            if re.search("silver|adamantine|iron", clause):
-                guesses.append("Silver and adamantine are not told apart from magic: say `magic`.")
+    """The types as a sheet lists them."""
+    found, unread = defences_in(unmarked(text), types)
+    for words in unread:
+        if NONMAGICAL in words and re.search("silver|adamantine|iron", words):
+            guesses.append("Silver and adamantine are not told apart from magic: say `magic`.")
         else:
             guesses.append("A resistance or the like is no plain type of damage, and is only text.")
-    return list(dict.fromkeys(found))
-
-
-def old_school_attacks(text: str, thac0: str, guesses: list[str]) -> Raw:
-    """The attacks in `2 × claw (1d4), 1 × bite (1d8) or 1 × spit (2d6)`."""
-    text, both = unmarked(text), BOTH_WAYS.match(unmarked(thac0))
-    bonus = int(both[2]) if both else 19 - int(thac0) if re.fullmatch(r"\d\d?", thac0) else None
-    attacks: dict[str, Raw] = {}
-    made, is_choice, end = [], False, 0
-    for found in NATURAL.finditer(text):
-        is_choice |= bool(re.search(r"\bor\b", text[end : found.start(2) + 3]))
-        name, end = re.sub(r"^(?:or|and) ", "", found[2].strip(" ×")).capitalize(), found.end()
-        note = found[4].strip(" +,")
-        attacks[name] = {"name": name, "bonus": bonus or 0, "damage": found[3], "note": note}
-        made += [] if is_choice else [name] * int(found[1] or 1)
-    if is_choice:
-        guesses.append("It has a choice of attacks, and the first is its usual one.")
-    if attacks and not both:
-        taken = "+0, as it has no THAC0" if bonus is None else "19 less its THAC0"
-        guesses.append(f"Its attack bonus is taken as {taken}.")
-    if attacks and text.count("(") > len(attacks):
-        guesses.append("An attack with no dice is only text.")
-    return (
-        {"attacks": [*attacks.values()], "multiattack": made * (len(made) > 1)} if attacks else {}
-    )
+    if re.search(rf"{NONMAGICAL} \w+, (?:{'|'.join(PHYSICAL)})", ", ".join(found)):
+        guesses.append(f"Its defences are taken as {', '.join(found)}.")
+    # With the plain ones first, no `nonmagical` can be read as covering them.
+    return sorted(found, key=lambda kind: kind.startswith(NONMAGICAL))

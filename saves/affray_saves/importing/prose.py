@@ -3,9 +3,11 @@
 import re
 
 from affray_rules.engine.model import Raw
+from affray_rules.games.from_file.vocabulary import UNTYPED
 from affray_saves.importing.block import ABILITIES, DICE
 
 AREA_CATCHES = 2
+PARTLY_UNTYPED = "Part of its damage has no type, and no resistance applies to that part."
 ABILITY = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in ABILITIES)
 CONDITION = (
     "(blinded|charmed|deafened|frightened|grappled|incapacitated|paralyzed|petrified|poisoned"
@@ -85,6 +87,9 @@ def _damage(text: str, guesses: list[str]) -> tuple[str | None, str]:
         if not (joined := JOINED.match(text, end) or TWO_HANDED.match(text, end)):
             break
         at = joined.end()
+    if len({" " in group for group in groups}) > 1:  # Or it would take its neighbour's type.
+        groups = [group if " " in group else f"{group} {UNTYPED}" for group in groups]
+        guesses.append(PARTLY_UNTYPED)
     return " + ".join(groups) or None, aside + text[end:]
 
 

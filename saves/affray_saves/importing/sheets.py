@@ -10,10 +10,10 @@ from affray_rules.language.library import Library
 from affray_rules.language.reading import Problems
 from affray_rules.language.shapes import key_for, shapes
 from affray_rules.text import listed
-from affray_rules.words import whole_number
+from affray_rules.words import is_signed, whole_number
 from affray_saves import documents
-from affray_saves.importing import actions, figures
-from affray_saves.importing.block import ABILITIES, Block, words
+from affray_saves.importing import actions, figures, short_attacks
+from affray_saves.importing.block import ABILITIES, Block, unmarked, words
 
 ALSO_CALLED = {
     **{ability: ability[:3] for ability in ABILITIES},
@@ -27,6 +27,13 @@ ALSO_CALLED = {
     "saving_throws": "saves",
     "lair?": "lair",
 }
+OF_AN_ATTACK = {
+    **dict.fromkeys(("to_hit", "attack_bonus", "hit_bonus"), "bonus"),
+    **dict.fromkeys(("damage", "dmg"), "damage"),
+    **dict.fromkeys(("thac0", "thaco"), "thac0"),
+    **{key: key for key in ("attacks", "actions", "damage_type")},
+}
+ANOTHER_GAME = "Choose another game, with --rules or with ctrl+g on the Library screen."
 NEEDED = ("name", "from", "hp")
 MISSED = ("hp", "ac", *(ability[:3] for ability in ABILITIES), "morale", "save")
 
@@ -43,6 +50,8 @@ class Fitting:
         self._fields, self._guesses = shapes(self._model), block.guesses
         self._given: dict[str, str] = {}  # As written, by the sheet's keys.
         self._raw: Raw = {}
+        self._types = getattr(getattr(self._model, "RULES", None), "damage_types", ())
+        self._is_old_school = {"morale", "multiattack"} <= self._fields.keys()
         self.kept: dict[str, str] = {}  # The text under each heading.
 
     @property
@@ -50,9 +59,10 @@ class Fitting:
         return " ".join((self._given.get("name") or self._given.get("from", ""))[:60].split())
 
     def sheet(self) -> Sheet:
+        read = self._take_attacks() if "multiattack" in self._fields else []
         for heading, value in self._block.values.items():
             key = _key(self._model, heading)
-            if not (text := words(value)):
+            if not (text := words(value)) or heading in read:
                 continue
             is_known = key in self._fields or (key == "from" and self._block.is_row)
             if is_known and key not in self._given:
@@ -63,9 +73,58 @@ class Fitting:
         self._complete()
         while True:
             try:
-                return self._library.read(self._model, self._raw | self._text())
+                key = "text" if "text" in self._fields else "notes"
+                sheet = self._library.read(self._model, self._raw | self._text(key))
+                if sheet.player and self._block.is_row:  # Players can read their own `text`.
+                    return self._library.read(self._model, self._raw | self._text("notes"))
+                return sheet
             except Problems as problems:
                 self._set_aside(problems)
+
+    def _take_attacks(self) -> list[str]:
+        """Read attacks from one cell, or from a column for each figure. Gives the headings read."""
+        headings: dict[str, str] = {}
+        for heading, value in self._block.values.items():
+            key = _key(self._model, heading)
+            if (
+                key in OF_AN_ATTACK
+                and words(value)
+                and (key == "attacks" or key not in self._fields)
+            ):
+                headings.setdefault(OF_AN_ATTACK[key], heading)
+        cells = {part: words(self._block.values[heading]) for part, heading in headings.items()}
+        main = "attacks" if "attacks" in cells else "actions"
+        text, guesses = cells.get(main, ""), list[str]()
+        if short_attacks.IS_PROSE.search(text):
+            self._block.sections.setdefault("Actions", []).extend(short_attacks.actions_in(text))
+            return [headings[main]]
+        bonus = whole_number(figures.number("bonus to hit", cells.get("bonus", ""), guesses))
+        if bonus is None and self._is_old_school:
+            bonus = short_attacks.bonus_from(cells.get("thac0", ""), guesses)
+        if "damage" in cells and not re.search(r"[(,;/\n]", text):
+            if (number := whole_number(text)) is not None:
+                is_bonus = is_signed(text) or (bonus is None and not self._is_old_school)
+                bonus, text = (number, "") if is_bonus else (bonus, f"{number} × attack")
+                taken = "its bonus" if is_bonus else "how many it makes"
+                guesses.append(f"The number under attack is taken as {taken}.")
+            damage = short_attacks.without_averages(unmarked(cells["damage"]))
+            text += f" ({re.sub('[()]', '', damage)} {cells.get('damage_type', '')}".rstrip() + ")"
+        found = short_attacks.attacks_in(text, bonus, self._types, self._is_old_school, guesses)
+        if not found:
+            return []
+        self._raw |= found
+        self._guesses += guesses
+        said = (
+            f"{headings[part]} {cells[part]}"
+            for part in ("bonus", "damage", "damage_type")
+            if part in cells
+        )
+        self.kept["attacks"] = self._given["attacks"] = ", ".join(
+            filter(None, [cells.get(main), *said])
+        )
+        return [
+            headings[part] for part in (main, "bonus", "damage", "damage_type") if part in cells
+        ]
 
     def _take(self, key: str, text: str) -> None:
         guesses, is_row = self._guesses, self._block.is_row
@@ -82,16 +141,10 @@ class Fitting:
         elif key == "saves":
             taken[key], is_all = figures.saves(text, self._fields[key].choices)
         elif key in ("resist", "immune", "vulnerable"):
-            types = getattr(getattr(self._model, "RULES", None), "damage_types", ())
-            taken[key] = figures.defences(text, types, guesses)
+            taken[key] = figures.defences(text, self._types, guesses)
             is_all = ", ".join(taken[key]) == text.lower().replace(";", ",")
         elif key == "lair" and text.lower() == "lair":
             taken[key] = True
-        elif key == "attacks" and "multiattack" in self._fields and "(" in text:
-            values = self._block.values.items()
-            thac0 = [words(it) for k, it in values if k.lower() in ("thac0", "thaco")]
-            taken = figures.old_school_attacks(text, "".join(thac0[:1]), guesses) or taken
-            is_all = False
         elif key == "name" and not is_row:
             taken[key] = " ".join(text.translate(documents.STRAIGHT).split())
         elif key != "from" and self._fields[key].kind == "number":
@@ -109,10 +162,13 @@ class Fitting:
             raw["hp"] = raw.pop("hit_dice")
         if "hp" not in raw and not block.is_row:
             has_hp = "hp" in self._fields
-            raise Refusal("has no hit points." if has_hp else "this game's sheets have no hp.")
+            raise Refusal(
+                "has no hit points." if has_hp else f"this game's sheets have no hp. {ANOTHER_GAME}"
+            )
         self._complete_hit_dice()
-        ac = whole_number(self._given.get("ac", ""))
-        if "morale" in self._fields and ac is not None and ac < 10:
+        ac = whole_number(raw.get("ac"))
+        gives_both = figures.BOTH_WAYS.match(unmarked(self._given.get("ac", "")))
+        if "morale" in self._fields and ac is not None and ac < 10 and not gives_both:
             raw["ac"] = ac if block.is_row else 19 - ac
             taken = "ascending" if block.is_row else "descending, so 5 becomes 14"
             self._guesses.append(f"Its AC is below 10, and is taken as {taken}.")
@@ -151,8 +207,7 @@ class Fitting:
             self.kept[key] = self._given[key]
         self._guesses.append(f"This does not fit, and is only text: {problem}")
 
-    def _text(self) -> Raw:
-        key = "text" if "text" in self._fields else "notes"
+    def _text(self, key: str) -> Raw:
         parts = ["\n".join(f"{k[:1].upper()}{k[1:]}: {it}" for k, it in self.kept.items())]
         for title, section in self._block.sections.items():
             lines = (". ".join(filter(None, (it.name.rstrip("."), it.text))) for it in section)
