@@ -18,7 +18,6 @@ HERE = Path(__file__).parent
 sys.path.insert(0, str(HERE.parent / "tests"))
 
 import page  # noqa: E402
-
 from affray import routes  # noqa: E402
 from affray.page.address import Listening  # noqa: E402
 from affray_saves import loading, places  # noqa: E402

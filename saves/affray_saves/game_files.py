@@ -91,6 +91,7 @@ def load(path: Path) -> Game:
     if not _may_be_a_file(name := name_of(path)):
         raise FileProblem(path, f"has the name of the built-in game {name}. Rename the file.")
     try:
+        games.judge(name, text)
         return games.game_from_text(name, text)
     except Problems as found:
         placed = sorted((_line_of(text, it), str(it)) for it in found.problems if it.place)

@@ -96,3 +96,10 @@ def test_a_hostile_name_stays_text(open_page):
             expect(page.locator("#sheet h2")).to_have_text(HOSTILE)
             expect(page.locator("#story")).to_contain_text(f"{HOSTILE} loses 2.")
             assert page.locator("body img, body script").count() == 0 and page.evaluate(FITS)
+
+
+def test_a_horde_shares_rows(open_page):
+    freeform().do("add goblin 30 init 1", "next", "next", "next", "hurt goblin30 1")
+    with Served() as served:
+        names = open_page(served, PHONE).locator("#order .name")
+        expect(names).to_have_text(["A", "B", "C", "Goblin × 29", "Goblin 30"])

@@ -46,4 +46,4 @@ def test_a_character_needs_only_a_name_hp_and_ac():
 
 def test_in_a_real_terminal():
     with Terminal("demo", "5e") as terminal:
-        terminal.sees("Roll log", "attacks").send(" " * 60).sees("Victory")
+        terminal.sees("Roll log", "attacks").send(" " * 60).sees("next fight")

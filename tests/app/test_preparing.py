@@ -235,3 +235,19 @@ def test_an_encounter_is_measured_and_started_in_a_real_terminal(prepared):
         terminal.sees("from 400 fights").send("\x13").sees("Turn order", "Goblin 3")
         terminal.send("\x03")
         assert terminal.ends() == 0
+
+
+def test_one_key_sets_a_count_for_the_chance_that_is_wanted():
+    affray("party", "Crows", "--rules", "tnt", "add Ada con 14 weapons Broadsword player")
+    path = write(places.encounters() / "den.toml", 'rules = "tnt"\nparty = "Crows"\n')
+    screen = Screen(routes.OneEncounter(path), (120, 40)).press("gob<ctrl+b>")
+    assert "from 1 to 100" in screen.press("x\n")
+    screen.press("\b90\n").until("× Goblin: the party wins").until("a death")
+    count = json.loads(
+        affray("balance", "den", *["--vary", "gob", "--win", "90", "--seed", "0", "--json"]).out
+    )
+    assert [(s.name, n) for s, n in encounters.load(path).combatants] == [
+        ("Goblin", count["count"])
+    ]
+    assert "Finding how many" in screen.press("<ctrl+b>\n")
+    assert "Finding how many" not in screen.press("\x1b") and "Difficulty" in screen

@@ -7,14 +7,12 @@ The two sides of each ratio take turns, and the figures are medians.
 import os
 import random
 import shutil
-import subprocess
 import sys
 import tempfile
 import time
 from functools import cache, partial
 from itertools import cycle
 from pathlib import Path
-from statistics import median
 
 HERE = Path(__file__).parent
 sys.path.insert(0, str(HERE.parent))
@@ -22,7 +20,7 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 import icepool  # noqa: E402
 
-from affray import forecasting  # noqa: E402
+import forecasts  # noqa: E402
 from affray_rules.dice import pool  # noqa: E402
 from affray_rules.dice.expression import parse_dice  # noqa: E402
 from affray_rules.games.terrisi.counting import COMBAT  # noqa: E402
@@ -30,75 +28,10 @@ from affray_saves import places  # noqa: E402
 from affray_saves.config import Config  # noqa: E402
 from affray_saves.play import starting  # noqa: E402
 from affray_saves.play.session import Session  # noqa: E402
+from measuring import Running, command, cpu_seconds, floor, floors_start, in_turns, report, timed  # noqa: E402
 from support import campaign  # noqa: E402
 from support.page import Client, next_state  # noqa: E402
-from support.shell import AFFRAY, Terminal  # noqa: E402
-
-FLOOR = [sys.executable, str(HERE / "floor.py")]
-
-
-class Running(Terminal):
-    def __init__(self, *args, program=AFFRAY, ready=b"Roll log"):
-        began = time.perf_counter()
-        super().__init__(*args, size=(120, 40), program=program)
-        while ready not in self.raw:
-            self.raw += self.read(30)
-        self.start = time.perf_counter() - began
-        self.painted(quiet=0.5)
-
-    def painted(self, quiet=0.06):
-        last = time.perf_counter()
-        while self.read(quiet):
-            last = time.perf_counter()
-        return last
-
-    def key(self, key):
-        began = time.perf_counter()
-        assert self.send(key).read(10), f"{key!r} painted nothing"
-        return self.painted() - began
-
-    def megabytes(self):
-        status = Path(f"/proc/{self.child.pid}/status").read_text()
-        return int(status.split("VmHWM:")[1].split()[0]) / 1024
-
-    def cpu_seconds(self):
-        return cpu_seconds(self.child.pid)
-
-
-def cpu_seconds(pid):
-    return time.clock_gettime((~pid << 3) | 2)
-
-
-def floor():
-    return Running(program=FLOOR, ready=b"READY")
-
-
-def in_turns(times, *measures):
-    return [
-        median(each) for each in zip(*([m() for m in measures] for _ in range(times)), strict=True)
-    ]
-
-
-def timed(work):
-    def measure():
-        began = time.perf_counter()
-        work()
-        return time.perf_counter() - began
-
-    return measure
-
-
-def command(*args):
-    return timed(lambda: subprocess.run(args, check=True, stdout=subprocess.DEVNULL))
-
-
-def report(what, ours, theirs, limit, unit="ms"):
-    scale = 1000 if unit == "ms" else 1
-    holds = "holds" if ours / theirs <= limit else "MISSED"
-    figures = f"{ours * scale:.4g} / {theirs * scale:.4g} {unit}"
-    print(
-        f"{what:<52}{figures:>22}  {ours / theirs:7.3g}x  limit {limit:.3g}x  {holds}", flush=True
-    )
+from support.shell import AFFRAY  # noqa: E402
 
 
 @cache
@@ -126,7 +59,7 @@ def start_up():
         demo()
         report(
             f"Demo of {rules}, start to first paint / floor",
-            *in_turns(11, demo, partial(started, floor)),
+            *in_turns(11, demo, floors_start),
             2.2,
         )
 
@@ -158,6 +91,19 @@ def opening():
     with Running(long) as ten_times, Running(short) as once:
         report("Opening 10,000 steps / 1,000, time", ten_times.start, once.start, 12)
         report("The same, memory", ten_times.megabytes(), once.megabytes(), 12, "MB")
+
+
+def short_steps():
+    session = starting.new_fight(starting.FightSetup(title="short steps"), Config())
+    session.save = lambda: None
+    session.run("add orc 2")
+    for number in range(10_000):
+        session.run("heal @a 1" if number % 2 else "hurt @a 1")
+    Session.save(session)
+    session.file.close()
+    parse = f"import tomllib; tomllib.load(open({str(session.file.path)!r}, 'rb'))"
+    measures = command(*AFFRAY, "show", session.file.path), command(sys.executable, "-c", parse)
+    report("show, 10,000 short steps / tomllib's parse", *in_turns(7, *measures), 1)
 
 
 def review():
@@ -261,10 +207,6 @@ def preparing():
         "An encounter": ("e\r", b"Beast 1"),
     }
 
-    def started():
-        with floor() as bare:
-            return bare.start
-
     def slowly(running, key, filled=b"\x1b"):
         began, painted = time.perf_counter(), running.send(key).read(30)
         while filled not in painted:
@@ -285,7 +227,7 @@ def preparing():
                     slowly(running, "\x1b")
                 return took
 
-            report(f"{name}, opened / floor's start", *in_turns(3, opened, started), 1)
+            report(f"{name}, opened / floor's start", *in_turns(3, opened, floors_start), 1)
         for name, letters in (("Fights", "ford"), ("Library", "be12"), ("An encounter", "be12")):
             for key in screens[name][0]:
                 slowly(running, key)
@@ -344,17 +286,22 @@ def pool_odds():
         report(f"Odds, {text} / icepool", *in_turns(9, timed(ours), timed(theirs)), 0.2)
 
 
-def forecast():
-    fight = starting.demo("terrisi").fight
-    runs = (timed(lambda n=n: list(forecasting.run(fight, 1_000, 1, workers=n))) for n in (2, 1))
-    report("Forecast, 1,000 demo fights, two cores / one", *in_turns(3, *runs), 1 / 1.6)
-
-
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         os.environ["AFFRAY_HOME"] = home
         os.chdir(home)
-        screens = (start_up, adding, keys, opening, review, idle, page, listing, preparing)
-        for measure in (*screens, odds, pool_odds, forecast):
+        screens = (
+            start_up,
+            adding,
+            keys,
+            opening,
+            short_steps,
+            review,
+            idle,
+            page,
+            listing,
+            preparing,
+        )
+        for measure in (*screens, odds, pool_odds, *forecasts.MEASURES):
             if measure.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 measure()

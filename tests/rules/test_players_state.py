@@ -9,7 +9,7 @@ from affray_rules.errors import Refusal
 from affray_rules.games import SHIPPED
 from affray_rules.readers.players_state import Asked, players_state
 from affray_saves.play import starting
-from support.fights import LONG, terrisi
+from support.fights import LONG, freeform, terrisi
 
 FOES = {
     "terrisi": "orc",
@@ -68,3 +68,8 @@ def test_dice_are_asked_only_of_a_player_in_sight():
     history = terrisi(C={"player": True, "hidden": True}).session.history
     asked = [players_state(history, Asked(tag, "will", "5d6"))["asked"] for tag in "abcz"]
     assert asked == [{"name": "A", "label": "will", "dice": "5d6"}, None, None, None]
+
+
+def test_no_dice_are_asked_on_the_page_while_someone_hidden_has_the_turn():
+    history = freeform(B={"hidden": True}).do("next").session.history
+    assert players_state(history, Asked("a", "WIS save", "1d20"))["asked"] is None

@@ -178,3 +178,12 @@ def test_one_problem_hides_no_others_or_else_it_says_so():
 
 def test_the_home_of_nobody_is_only_a_missing_file():
     assert "g.toml" in affray("new", "one", "--rules", "~nobodyx/g.toml", status=1).err
+
+
+def test_a_saves_copy_opens_though_today_it_would_be_found_wanting(monkeypatch):
+    keep(GAME.replace("hp = 9", "hp = { default = 9, most = 20 }"))
+    assert "does nothing" in affray("new", "one", "--rules", "pike", status=1).err
+    with monkeypatch.context() as patched:
+        patched.setattr(game_files.games, "judge", lambda name, text: None)
+        affray("new", "one", "--rules", "pike")
+    assert "Reiter joins" in affray("do", "one", "add Reiter").out

@@ -3,6 +3,7 @@
 
 const SILENCE_ALLOWED = 25000; // Two heartbeats missed.
 const PAUSE_BEFORE_RETRY = 1000;
+const SENTENCES = 10;
 const STAGES = { waiting: "Waiting for the game master", "line-up": "Get ready", party: "Between fights" };
 
 const byId = (id) => document.getElementById(id);
@@ -78,10 +79,31 @@ function row(one) {
   return item;
 }
 
+// In a crowd, like foes who come between the same two notable rows share one row.
+function gathered(order) {
+  const rows = [];
+  let alike = new Map();
+  for (const one of order) {
+    const kind = one.name.replace(/ \d+$/, "");
+    const first = alike.get(`${kind} ${one.state}`);
+    if (one.health || one.name === state.active || one.name === state.next) {
+      alike = new Map();
+      rows.push(one);
+    } else if (first) {
+      first.name = `${kind} × ${++first.count}`;
+    } else {
+      rows.push({ ...one, count: 1 });
+      alike.set(`${kind} ${one.state}`, rows.at(-1));
+    }
+  }
+  return rows;
+}
+
 function drawOrder(me) {
   const crowded = state.order.length > 10;
-  const shown = state.order.filter((one) => one.health || !(crowded && one.fallen));
-  const fallen = state.order.length - shown.length;
+  const kept = state.order.filter((one) => one.health || !(crowded && one.fallen));
+  const shown = crowded ? gathered(kept) : kept;
+  const fallen = state.order.length - kept.length;
   const focused = document.activeElement?.dataset.name;
   const list = byId("order");
   list.replaceChildren(...shown.map(row));
@@ -90,8 +112,8 @@ function drawOrder(me) {
   const now = list.querySelector(".now");
   if (now) list.scrollTop = now.offsetTop - list.offsetTop - list.clientHeight / 3;
   say("order-title", state.stage === "fight" ? "Order" : state.stage === "over" ? "Who fought" : "The party");
-  const hint = !me && state.sheets.length ? "Tap your character to see their sheet." : "";
-  say("aside", [fallen ? `${fallen} more dead or fled.` : "", hint].join(" ").trim());
+  say("fallen", fallen ? `${fallen} more are dead or have fled.` : "");
+  say("hint", !me && state.sheets.length ? "Tap your character to see their sheet." : "");
   byId("who").hidden = !state.order.length;
 }
 
@@ -141,7 +163,8 @@ function drawTurn(me) {
 }
 
 function drawStory() {
-  const words = (lines) => `${lines.join(". ")}.`;
+  const shortened = (lines) => [...lines.slice(0, SENTENCES), `And ${lines.length - SENTENCES} more things happen`];
+  const words = (lines) => `${(lines.length > SENTENCES + 2 ? shortened(lines) : lines).join(". ")}.`;
   byId("story").replaceChildren(...state.story.flatMap(({ heading, paragraphs }) => [
     ...(heading ? [make("h3", "", heading)] : []),
     ...paragraphs.map((lines) => make("p", "", words(lines))),

@@ -73,11 +73,19 @@ def _game(name: str) -> Game:
 
 @cache
 def game_from_text(name: str, text: str) -> Game:
-    """A user's game. The text has to be TOML. Its problems are raised all together."""
+    """A user's game, from text that `judge` has passed, now or when a save was made with it."""
     return _read(name, tomli.loads(text), text)
+
+
+@cache
+def judge(name: str, text: str) -> None:
+    """Raise all the problems of a user's game together. The text has to be TOML."""
+    from affray_rules.games.from_file.reading import judge_game
+
+    judge_game(name, tomli.loads(text), text, FROM_FILES)
 
 
 def _read(name: str, document: Raw, source: str) -> Game:
     from affray_rules.games.from_file.reading import read_game
 
-    return read_game(name, document, source, FROM_FILES)
+    return read_game(name, document, source)

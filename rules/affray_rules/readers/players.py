@@ -67,6 +67,10 @@ def _last_turn_in_sight(history: History) -> int:
     return number
 
 
+def someone_hidden_has_the_turn(history: History) -> bool:
+    return _last_turn_in_sight(history) != history.position
+
+
 def _coming(fight: Fight) -> list[str]:
     """By the list alone: who really acts next would give away the foes' orders."""
     if fight.turn.phase == DECLARE or not fight.active:

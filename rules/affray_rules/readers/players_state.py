@@ -8,7 +8,12 @@ from affray_rules.engine.game import Figure, Panel
 from affray_rules.engine.history import History
 from affray_rules.engine.model import Raw
 from affray_rules.readers.character import Character, characters
-from affray_rules.readers.players import Seen, players_view, safe_events
+from affray_rules.readers.players import (
+    Seen,
+    players_view,
+    safe_events,
+    someone_hidden_has_the_turn,
+)
 
 STORY_EVENTS = 200
 
@@ -60,7 +65,11 @@ def _story(history: History) -> list[Raw]:
 
 def _asked(history: History, asked: Asked | None) -> Raw | None:
     one = history.now.everyone.get(asked.who) if asked else None
-    if not (asked and one and one.sheet.player and not one.sheet.hidden):
+    if (
+        not (asked and one and one.sheet.player)
+        or one.sheet.hidden
+        or someone_hidden_has_the_turn(history)
+    ):
         return None
     return {"name": one.name, "label": asked.label, "dice": asked.dice}
 

@@ -35,12 +35,23 @@ STANDING_ALONE = {
 NOT_FOR_SHEETS = {"check", "condition", "zero", "armor", "initiative"}
 
 
-def read_game(name: str, document: Raw, source: str, libraries: Sequence[str]) -> Game:
-    """`libraries` are the games whose monsters it may use."""
+def _rules_and_library(document: Raw) -> tuple[Raw, Raw]:
     raw = keyed(GameFile, document)
     # `attack` is the table of the attack roll, so the library's attacks go by another word.
     shelves = {"combatant": "combatant", "weapon": "attack"}
-    own_library = {shelf: raw.pop(key) for key, shelf in shelves.items() if key in raw}
+    return raw, {shelf: raw.pop(key) for key, shelf in shelves.items() if key in raw}
+
+
+def read_game(name: str, document: Raw, source: str) -> Game:
+    """Read a file that was once found sound. A save's copy must open whatever is judged today."""
+    raw, own_library = _rules_and_library(document)
+    rules = read(GameFile, {"title": name} | raw, context=Vocabulary.of(raw))
+    return cast("Game", FileGame(name, rules, source, own_library))
+
+
+def judge_game(name: str, document: Raw, source: str, libraries: Sequence[str]) -> None:
+    """Raise all of a file's problems. `libraries` are the games whose monsters it may use."""
+    raw, own_library = _rules_and_library(document)
     words = Vocabulary.of(raw)
     problems = list(problems_with_stats([n for n in words.stats[2:] if n not in OWN]))
     if "library" in raw and raw["library"] not in libraries:
@@ -63,11 +74,9 @@ def read_game(name: str, document: Raw, source: str, libraries: Sequence[str]) -
     if spoilt - NOT_FOR_SHEETS or ("initiative", "lair") in lost or cannot_wear:
         raise Problems([*problems, MORE])
     game = cast("Game", FileGame(name, rules, source, own_library))
-    if source:
-        problems += _problems_of_sheets(game, rules, own_library)
+    problems += _problems_of_sheets(game, rules, own_library)
     if problems:
         raise Problems(dict.fromkeys([*problems, *[MORE] * bool(spoilt)]))
-    return game
 
 
 def _what_can_be_read(

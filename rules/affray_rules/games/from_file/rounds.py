@@ -18,7 +18,7 @@ from .creature import Creature, rules_of
 from .damage import Source, by_type, heal, roll_damage, strike
 from .events import LairActed, Marked, TurnOpened, UpkeepDone
 from .menu import Check
-from .tactics import Plan, plan_for
+from .tactics import Plan, moves_of, plan_for
 
 LAIR = Turn("lair")
 
@@ -126,6 +126,8 @@ def play(draft: Draft[Creature], turn: Turn) -> None:
         carry_out(draft, one, plan)
     elif one.standing and one.held_back_by and one.rules.has_attacks:
         draft.remark(one, f"{one.name} is {one.held_back_by}, and loses the turn", "warn", depth=1)
+    elif one.standing and one.sheet.attacks and not (one.attacks_made or moves_of(one.sheet)):
+        draft.remark(one, f"{one.name} has nothing left to attack with", "warn", depth=1)
     finish_turn(draft, one)
 
 

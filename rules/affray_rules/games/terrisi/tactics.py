@@ -68,7 +68,7 @@ def _help_for_friends(fight: Fight[Fighter], one: Fighter, in_a_fight: bool) -> 
     counted = census(fight)
     for friend in counted.dying():
         if friend.side == one.side and not counted.is_tended(friend, one):
-            yield Choice(suggested("aid", friend.tag), ANY_AMOUNT)
+            yield Choice(suggested("aid", friend.tag).replace(finish=True), ANY_AMOUNT)
     for spell in one.sheet.spells:
         if spell.heal and not spell.damage and in_a_fight and not cannot_cast(one):
             for friend in badly_hurt_friends(fight, one):

@@ -1,0 +1,137 @@
+"""Forecasts and hordes."""
+
+import os
+import re
+import resource
+import subprocess
+import time
+from functools import cache, partial
+from pathlib import Path
+
+from affray import forecasting
+from affray_rules.commands.flow import whole_round
+from affray_rules.decide import decide
+from affray_rules.dice.sources import RandomDice
+from affray_rules.engine.draft import Draft
+from affray_rules.readers.forecast import play_batch
+from affray_saves.config import Config
+from affray_saves.play import starting
+from measuring import Running, floors_start, in_turns, report, timed
+from support.fights import ROOT, new
+from support.shell import AFFRAY
+
+RELEASE = "ce435e0"
+HORDES = {"tnt": "goblin", "terrisi": "goblin", "5e": "goblin"}
+
+
+@cache
+def released():
+    """The environment in which `affray` is the first release."""
+    Path(RELEASE).mkdir()
+    archive = subprocess.check_output(["git", "-C", ROOT, "archive", RELEASE])
+    subprocess.run(["tar", "-x", "-C", RELEASE], input=archive, check=True)
+    roots = (str(Path(RELEASE, root).resolve()) for root in ("app", "rules", "saves"))
+    return os.environ | {"PYTHONPATH": os.pathsep.join(roots)}
+
+
+def cpu_of(*args, env=None):
+    """The whole command's, with its start and its workers."""
+
+    def used():
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    before = used()
+    subprocess.run([*AFFRAY, *map(str, args)], env=env, check=True, stdout=subprocess.DEVNULL)
+    return used() - before
+
+
+def forecast_cpu():
+    for rules in ("terrisi", "tnt"):
+        call = partial(cpu_of, "forecast", ROOT / f"rules/affray_rules/games/{rules}/demo.toml")
+        call("--fights", 1, env=released())
+        times = in_turns(3, call, partial(call, env=released()))
+        report(f"Forecast of the {rules} demo, CPU / {RELEASE}", *times, 0.5, "s")
+
+
+def two_cores():
+    fight = starting.demo("terrisi").fight
+    runs = (timed(lambda n=n: list(forecasting.run(fight, 1_000, 1, workers=n))) for n in (2, 1))
+    report("Forecast, 1,000 demo fights, two cores / one", *in_turns(3, *runs), 1 / 1.6)
+
+
+def first_answer():
+    def answered():
+        with Running("demo") as app:
+            began, painted = time.perf_counter(), b""
+            app.send("F")
+            while not re.search(r"±([0-4]\.\d|5\.0)%".encode(), painted):
+                painted += app.read(30)
+            return time.perf_counter() - began
+
+    report(
+        "F to an answer within 5 points / floor's start", *in_turns(7, answered, floors_start), 2
+    )
+
+
+def horde(rules, size):
+    """Half are player characters, who declare one by one."""
+    session = starting.new_fight(starting.FightSetup(rules), Config())
+    for side in ("player", ""):
+        session.run(f"add {HORDES[rules]} {size // 2} {side}")
+    session.close()
+    return session
+
+
+def scaling():
+    for rules in HORDES:
+        large, small = (horde(rules, size).fight for size in (400, 40))
+
+        def play(fight, times):
+            return timed(lambda: play_batch(fight, 1, range(times)))() / times
+
+        def one_round(fight, times):
+            drafts = [Draft(fight.copy(), RandomDice(n)) for n in range(times)]
+            return timed(lambda: [decide(draft, whole_round.run) for draft in drafts])() / times
+
+        for what, measure in (("forecast fight", play), ("round", one_round)):
+            times = in_turns(5, partial(measure, large, 2), partial(measure, small, 20))
+            report(f"A {what} in {rules}, 400 combatants / 40", *times, 15)
+
+
+def stalemate():
+    def ten(toughness):
+        sheets = {
+            f"F{n}": {"toughness": toughness, "player": n < 5, "wounds": 10} for n in range(10)
+        }
+        return timed(partial(play_batch, new("terrisi", sheets).fight, 1, range(100)))
+
+    report("Forecast, ten of toughness 30 / of toughness 4", *in_turns(5, ten(30), ten(4)), 3)
+
+
+def deafness():
+    """With 500 combatants, the longest wait from a key to a paint, or between paints."""
+    for rules in HORDES:
+        session = starting.new_fight(starting.FightSetup(rules), Config())
+        session.run(f"add {HORDES[rules]} 4 player")
+        session.run(f"add {HORDES[rules]} 246 side party")
+        session.close()
+        waits = {}
+        with Running(session.file.path) as app:
+            for keys in (
+                f":add {HORDES[rules]} 250",
+                *"\r        .udb3\rr",
+                ":round",
+                *"\ruUv",
+                "q",
+                "F",
+                "q",
+            ):
+                seconds = app.longest_silence(keys)
+                waits[keys] = max(seconds, waits.get(keys, 0))
+        slowest = max(waits, key=waits.get)
+        print({k: round(v * 1000) for k, v in waits.items()})
+        report(f"Longest silence in {rules} ({slowest!r}) / 200 ms", waits[slowest], 0.2, 1)
+
+
+MEASURES = (forecast_cpu, two_cores, first_answer, scaling, stalemate, deafness)
