@@ -11,8 +11,6 @@ from affray import error_log
 from affray_rules.errors import Refusal
 
 T = TypeVar("T")
-METHOD = "spawn"
-"""How it starts its workers. A fork would copy the terminal's threads and the save's lock."""
 
 
 class Background(Generic[T]):
@@ -20,8 +18,8 @@ class Background(Generic[T]):
         self.latest: T | None = None
         self.failure = ""
         self._cancelled = Event()
-        if sys.platform != "win32":
-            # It hands its helper process the real standard error, which Textual has replaced.
+        if sys.platform not in ("win32", "linux"):
+            # Spawning hands its helper process the real standard error, which Textual has replaced.
             with redirect_stderr(sys.__stderr__):
                 resource_tracker.ensure_running()
         self.thread = Thread(target=self._collect, args=(work,))

@@ -78,3 +78,5 @@ def main() -> None:
 
         complain(str(error) if isinstance(error, Refusal) else error_log.report(error))
         sys.exit(1)
+    finally:
+        gc.freeze()  # Or Python would look through everything for garbage, just before it exits.

@@ -12,7 +12,7 @@ from affray_rules.errors import Refusal, quoted
 from affray_rules.readers.forecast import Forecast, check_playable, play_batch, players_side
 from affray_rules.text import counted
 
-COMBATANTS_A_BATCH = 70
+COMBATANTS_A_BATCH = 50
 FIGHTS_A_COUNT = (100, 300, 1_000)
 """In balancing, a count is played this often, and then more while it is too close to call."""
 COMBATANTS_A_COUNT = 30_000
@@ -29,11 +29,11 @@ def _totals(
 
 
 def run(
-    fight: Fight, fights: int, seed: int, method: str | None = None, workers: int = 0
+    fight: Fight, fights: int, seed: int, workers: Workers | None = None
 ) -> Generator[Forecast]:
     """The running total, several times a second. Closing it stops the workers."""
     check_playable(fight)
-    with Workers(method, workers) as pool:
+    with workers or Workers() as pool:
         yield from _totals(pool, fight, seed, fights, Forecast())
 
 
@@ -47,7 +47,7 @@ class Trial(NamedTuple):
 
 
 def balance(
-    line_up: Callable[[int], Fight], most: int, wanted: float, seed: int, method: str | None = None
+    line_up: Callable[[int], Fight], most: int, wanted: float, seed: int
 ) -> Generator[Trial]:
     """Each trial as it goes. The last is of the most copies that leave that chance, or of 0."""
     played: dict[int, Forecast] = {}
@@ -69,7 +69,7 @@ def balance(
                 break
         return trial.wins >= wanted
 
-    with Workers(method) as pool:
+    with Workers() as pool:
         fair, too_many = 0, most + 1
         while too_many - fair > 1:
             doubled = min(most, 2 * fair or 1)

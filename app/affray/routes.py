@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias, dataclass_transform
 
 from affray_rules.text import Line
 
@@ -19,8 +19,12 @@ if TYPE_CHECKING:  # The shell makes routes before it knows whether it will need
     from affray_saves.replaying import Saved
 
 
+@dataclass_transform()
 class Route:
     SCREEN: ClassVar[str]
+
+    def __init_subclass__(cls) -> None:
+        dataclass(cls, eq=False, repr=False)  # Each method that is made costs time at start-up.
 
 
 Outcome: TypeAlias = "Question | Route | None"
@@ -57,13 +61,11 @@ class Parties(Route):
     SCREEN = "parties:PartiesScreen"
 
 
-@dataclass
 class OneParty(Route):
     SCREEN = "party:PartyScreen"
     session: "PartySession"
 
 
-@dataclass
 class Chronicle(Route):
     SCREEN = "chronicle:ChronicleScreen"
     party: "Party"
@@ -77,7 +79,6 @@ class Encounters(Route):
     SCREEN = "encounters:EncountersScreen"
 
 
-@dataclass
 class OneEncounter(Route):
     SCREEN = "encounter:EncounterScreen"
     path: Path
@@ -87,7 +88,6 @@ class Settings(Route):
     SCREEN = "settings:SettingsScreen"
 
 
-@dataclass
 class Ask(Route):
     """A screen that an answer leads to takes the place of so many, the dialog among them."""
 
@@ -101,7 +101,6 @@ class Demo(Route):
     SCREEN = "new_fight:DemoDialog"
 
 
-@dataclass
 class NewFight(Route):
     """It takes the place on the screen of the fight that it follows, or of its party."""
 
@@ -110,7 +109,6 @@ class NewFight(Route):
     party: "Party | None" = None
 
 
-@dataclass
 class Live(Route):
     SCREEN = "live:LiveScreen"
     session: "Session"
@@ -118,26 +116,22 @@ class Live(Route):
     origin: str = ""  # Where a new fight's party came from.
 
 
-@dataclass
 class Review(Route):
     SCREEN = "review:ReviewScreen"
     saved: "Saved"
     step: int = 0
 
 
-@dataclass
 class Summary(Route):
     SCREEN = "summary:SummaryScreen"
     saved: "Saved"
 
 
-@dataclass
 class ForecastOf(Route):
     SCREEN = "forecast:ForecastScreen"
     fight: "Fight"
 
 
-@dataclass
 class Watch(Route):
     SCREEN = "watch:WatchScreen"
     follower: "Follower"
@@ -147,7 +141,6 @@ class PlayersPage(Route):
     SCREEN = "players_page:PlayersPageScreen"
 
 
-@dataclass
 class Help(Route):
     """In a live fight it also lists the commands, and can change the settings."""
 
@@ -158,7 +151,6 @@ class Help(Route):
     begin_command: Callable[[str], None] = lambda text: None
 
 
-@dataclass
 class Report(Route):
     """Some lines of plain text to read."""
 
@@ -167,7 +159,6 @@ class Report(Route):
     lines: Sequence[str]
 
 
-@dataclass
 class SheetForm(Route):
     """`save` takes the sheet and how many copies are wanted, and may refuse them."""
 

@@ -7,10 +7,12 @@ a task that has begun. Here each worker has a pipe of its own, which closes when
 import multiprocessing
 import os
 import signal
+import sys
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, suppress
 from multiprocessing.connection import Connection, wait
+from pathlib import Path
 from typing import TypeVar
 
 from affray_rules.errors import Refusal
@@ -18,20 +20,35 @@ from affray_rules.errors import Refusal
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 READY = "ready"
+QUICKEST_START = "fork" if sys.platform == "linux" else "spawn"
+SECONDS_TO_FORK = 0.05
 
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _serve(pipe: Connection) -> None:
+def _let_go_of_the_parent(kept: set[int]) -> None:
+    """A fork has the parent's signal handlers, its terminal, and its lock on the save."""
+    signal.set_wakeup_fd(-1)
+    for each in signal.valid_signals():
+        if callable(signal.getsignal(each)):
+            signal.signal(each, signal.SIG_DFL)
+    nothing = os.open(os.devnull, os.O_RDWR)
+    for number in {int(each.name) for each in Path("/proc/self/fd").iterdir()} - kept:
+        if Path(f"/proc/self/fd/{number}").is_symlink():
+            os.dup2(nothing, number)
+
+
+def _serve(pipe: Connection, is_forked: bool) -> None:
+    parent = multiprocessing.parent_process()
+    assert parent
+    if is_forked:
+        _let_go_of_the_parent({pipe.fileno(), parent.sentinel})
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.nice(10)  # The keys come first.
-    parent = multiprocessing.parent_process()
-    assert parent
     with suppress(EOFError, OSError):
-        # A forked worker holds both ends of its pipe, so that cannot tell it of its parent's end.
         while parent.sentinel not in wait([pipe, parent.sentinel]):
             given = pipe.recv()
             if callable(given):
@@ -48,7 +65,7 @@ def _serve(pipe: Connection) -> None:
 class Workers(ExitStack):
     """Processes that are started when there is first work for them, and stopped as this closes."""
 
-    def __init__(self, method: str | None = None, count: int = 0) -> None:
+    def __init__(self, count: int = 0, method: str = QUICKEST_START) -> None:
         super().__init__()
         self._context, self._count = multiprocessing.get_context(method), count or cores()
         self._pipes: list[Connection] = []
@@ -57,8 +74,9 @@ class Workers(ExitStack):
     def _start(self) -> Connection:
         ours, theirs = self._context.Pipe()
         self.enter_context(ours)
+        given = theirs, self._context.get_start_method() == "fork"
         with theirs:
-            worker = self._context.Process(target=_serve, args=(theirs,), daemon=True)  # type: ignore[attr-defined]
+            worker = self._context.Process(target=_serve, args=given, daemon=True)  # type: ignore[attr-defined]
             worker.start()
         self.callback(worker.join)
         self.callback(worker.kill)
@@ -79,6 +97,7 @@ class Workers(ExitStack):
         for pipe in self._pipes:
             with suppress(OSError):  # A dead worker is noticed when its answer is due.
                 pipe.send(work)
+        patience = SECONDS_TO_FORK
         while left or busy:
             while left and idle:
                 busy[pipe := idle.pop()] = left.popleft()
@@ -86,8 +105,8 @@ class Workers(ExitStack):
                     pipe.send(busy[pipe])
             if not self._pipes:
                 raise Refusal("This cannot finish, because something stopped its worker processes.")
-            results = [] if busy else [work(left.popleft())]
-            ready = wait(self._pipes, timeout=0.1 if busy else 0)
+            ready = wait(self._pipes, timeout=0.1 if busy else patience)
+            results, patience = [] if busy or ready else [work(left.popleft())], 0
             for pipe in [pipe for pipe in self._pipes if pipe in ready]:
                 try:
                     answer = pipe.recv()

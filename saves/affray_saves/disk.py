@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from secrets import token_hex
 from typing import TypeVar
 
 from affray_rules.errors import Refusal
@@ -143,7 +142,7 @@ def create(path: Path, data: bytes) -> None:
         if os.path.lexists(path):
             raise AlreadyThere(path)
         path.parent.mkdir(parents=True, exist_ok=True)
-        temporary = path.with_name(f".{token_hex(6)}.tmp")
+        temporary = path.with_name(f".{os.urandom(6).hex()}.tmp")
         with closing(Temporary(temporary, 0o666)) as draft:
             draft.finish(data)
             try:
@@ -166,7 +165,7 @@ def replace(path: Path, data: bytes) -> None:
     """The file is always the old one or the new one. A link to it, and its permissions, stay."""
     with reporting(path, "written"):
         real = path.resolve()
-        with closing(Temporary(real.with_name(f".{token_hex(6)}.tmp"), 0o600)) as draft:
+        with closing(Temporary(real.with_name(f".{os.urandom(6).hex()}.tmp"), 0o600)) as draft:
             draft.finish(data)
             draft.path.chmod(stat.S_IMODE(real.stat().st_mode))
             patiently(lambda: draft.path.replace(real), PATIENCE)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any
 from zlib import crc32
@@ -95,17 +96,21 @@ class SaveSummary(Model):
 
 def inline(value: Any) -> str:
     """A TOML value on one line, so that each event is one line of the file."""
+    if isinstance(value, int):
+        return str(value).lower()
+    if isinstance(value, str) and value.isprintable() and '"' not in value and "\\" not in value:
+        return f'"{value}"'
     if isinstance(value, dict):
-        pairs = (
-            f"{key if BARE_KEY.fullmatch(key) else inline(key)} = {inline(item)}"
-            for key, item in value.items()
-        )
+        pairs = [f"{_key(key)} = {inline(item)}" for key, item in value.items()]
         return f"{{ {', '.join(pairs)} }}" if value else "{}"
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(inline, value))}]"
-    if isinstance(value, str) and value.isprintable() and '"' not in value and "\\" not in value:
-        return f'"{value}"'
-    return str(value) if type(value) is int else tomli_w.dumps({"v": value})[len("v = ") : -1]
+    return tomli_w.dumps({"v": value})[len("v = ") : -1]
+
+
+@lru_cache(maxsize=1024)
+def _key(key: str) -> str:
+    return key if BARE_KEY.fullmatch(key) else inline(key)
 
 
 def pairs(table: Raw) -> str:

@@ -3,7 +3,7 @@
 import gc
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -18,6 +18,8 @@ from affray_saves.layout import Header
 from affray_saves.replaying import BadEntry, Doubt, Saved, reason_for, replay
 
 MOST_DOUBTS = 5
+LONG = 200_000
+"""Bytes, from which a quicker parser is worth importing."""
 
 
 class Damaged(FileProblem):
@@ -53,14 +55,15 @@ def load_bytes(path: Path, data: bytes) -> Saved:
         try:
             text = documents.decode(path, data)
             layout.check_readable(path, text)
-            document = documents.parse(path, text)
+            is_as_written = layout.untouched(data)
+            document = _parse(path, text, quickly=is_as_written and len(data) > LONG)
             header = _header(path, document, text)
         except BadLine as error:
             raise Damaged(path, data, error.line, error.reason) from None
         entries, summary = document.get("history"), document.get("summary")
         if not (isinstance(summary, dict) and "checksum" in summary and isinstance(entries, list)):
             raise Damaged(path, data, text.count("\n") + 1, "the file is cut off.")
-        edited = not layout.untouched(data) and not layout.only_resaved(text, document)
+        edited = not is_as_written and not layout.only_resaved(text, document)
         doubts: list[Doubt] = []
         try:
             game, warnings = _game_for(path, header)
@@ -71,6 +74,16 @@ def load_bytes(path: Path, data: bytes) -> Saved:
             saved.warnings = _edit_warnings(path, text, sorted(doubts))
         saved.warnings += warnings
         return saved
+
+
+def _parse(path: Path, text: str, quickly: bool) -> Raw:
+    if quickly:
+        import rtoml
+
+        start = text.find(layout.ENTRY)
+        with suppress(rtoml.TomlParsingError):
+            return documents.parse(path, text[:start]) | rtoml.loads(text[start:])
+    return documents.parse(path, text)
 
 
 def _game_for(path: Path, header: Header) -> tuple[Game, list[str]]:

@@ -6,7 +6,6 @@ import stat
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
-from secrets import token_hex
 from threading import Thread
 
 from affray_saves import disk
@@ -28,7 +27,7 @@ class Replacer:
         self._real, self._check = real, check
         # Only the lock's holder writes here, so a killed one's leftover is simply replaced.
         self._temporary = real.with_name(f".{real.name[:200]}.tmp")
-        self._token = token_hex(6)
+        self._token = os.urandom(6).hex()
         self._head_start: Temporary | None = None
         self._preparing: Thread | None = None
         self._gave_up = False

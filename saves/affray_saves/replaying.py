@@ -85,12 +85,14 @@ def replay(
 
 def _steps(saved: Saved, entries: list[object], doubts: list[Doubt]) -> tuple[list[_Step], int]:
     """Undo and redo are worked out first, so that each surviving step is folded only once."""
-    read_events = events_of(saved.history.game).validate_python
+    read_events = events_of(saved.history.game).validator.validate_python
+    HistoryEntry.model_rebuild()
+    read_entry = HistoryEntry.__pydantic_validator__.validate_python
     steps: list[_Step] = []
     position = -1
     for number, raw in enumerate(entries):
         try:
-            entry = HistoryEntry.model_validate(raw)
+            entry = read_entry(raw)
             events = None if entry.events is None else read_events(entry.events)
         except ValidationError as error:
             raise BadEntry(number, reason_for(error)) from None

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from secrets import randbelow
+from random import randrange
 
 from pydantic import ValidationError
 
@@ -72,7 +72,7 @@ def _header(path: Path, head: str, line_up: list[object]) -> tuple[Header, list[
     stand_ins: Raw = {
         "title": documents.storable(path.stem),
         "rules": "",
-        "seed": randbelow(10**9),
+        "seed": randrange(10**9),
         "created": datetime.now(UTC).replace(microsecond=0),
     }
     found: Raw = {}

@@ -243,11 +243,8 @@ def test_one_key_sets_a_count_for_the_chance_that_is_wanted():
     screen = Screen(routes.OneEncounter(path), (120, 40)).press("gob<ctrl+b>")
     assert "from 1 to 100" in screen.press("x\n")
     screen.press("\b90\n").until("× Goblin: the party wins").until("a death")
-    count = json.loads(
-        affray("balance", "den", *["--vary", "gob", "--win", "90", "--seed", "0", "--json"]).out
-    )
-    assert [(s.name, n) for s, n in encounters.load(path).combatants] == [
-        ("Goblin", count["count"])
-    ]
+    found = affray("balance", "den", "--vary", "gob", "--win", 90, "--seed", 0, "--json").out
+    ((sheet, count),) = encounters.load(path).combatants
+    assert (sheet.name, count) == ("Goblin", json.loads(found)["count"])
     assert "Finding how many" in screen.press("<ctrl+b>\n")
     assert "Finding how many" not in screen.press("\x1b") and "Difficulty" in screen

@@ -9,6 +9,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from affray import forecasting
+from affray.workers import Workers
 from affray_rules.commands.flow import whole_round
 from affray_rules.decide import decide
 from affray_rules.dice.sources import RandomDice
@@ -56,7 +57,7 @@ def forecast_cpu():
 
 def two_cores():
     fight = starting.demo("terrisi").fight
-    runs = (timed(lambda n=n: list(forecasting.run(fight, 1_000, 1, workers=n))) for n in (2, 1))
+    runs = (timed(lambda n=n: list(forecasting.run(fight, 1_000, 1, Workers(n)))) for n in (2, 1))
     report("Forecast, 1,000 demo fights, two cores / one", *in_turns(3, *runs), 1 / 1.6)
 
 
@@ -118,17 +119,10 @@ def deafness():
         session.close()
         waits = {}
         with Running(session.file.path) as app:
-            for keys in (
-                f":add {HORDES[rules]} 250",
-                *"\r        .udb3\rr",
-                ":round",
-                *"\ruUv",
-                "q",
-                "F",
-                "q",
-            ):
-                seconds = app.longest_silence(keys)
-                waits[keys] = max(seconds, waits.get(keys, 0))
+            adding = f":add {HORDES[rules]} 250\r"
+            for keys in (adding, *"        .u", "db3\r", "r", ":round\r", *"uUvqF"):
+                app.send(keys[:-1]).painted(quiet=0.3)
+                waits[keys] = max(app.longest_silence(keys[-1]), waits.get(keys, 0))
         slowest = max(waits, key=waits.get)
         print({k: round(v * 1000) for k, v in waits.items()})
         report(f"Longest silence in {rules} ({slowest!r}) / 200 ms", waits[slowest], 0.2, 1)

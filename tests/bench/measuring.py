@@ -38,13 +38,21 @@ class Running(Terminal):
         self.send(keys)
         while last - began < 2:
             if self.read(0.25):
+                if keys == "F":  # It paints only when it has news, so a key is tried on it.
+                    longest = time.perf_counter() - last
+                    time.sleep(1)
+                    self.painted(quiet=0.02)
+                    began = time.perf_counter()
+                    painted = self.send("q").read(10)
+                    while b"Roll log" not in painted:
+                        painted += self.read(10)
+                    return max(longest, time.perf_counter() - began)
                 longest, last = max(longest, time.perf_counter() - last), time.perf_counter()
             elif cpu is not None and self.cpu_seconds() - cpu < 0.01:
                 return longest
             else:
                 cpu = self.cpu_seconds()
-        if keys != "F":
-            self.send("\x1b").painted(quiet=0.5)
+        self.send("\x1b").painted(quiet=0.5)
         return longest
 
     def megabytes(self):

@@ -7,6 +7,7 @@ import pytest
 
 from affray import forecasting
 from affray.panes.forecast import verdict
+from affray.workers import QUICKEST_START, Workers
 from affray_rules.errors import Refusal
 from affray_rules.readers.forecast import play_batch, play_out
 from affray_saves import places
@@ -33,22 +34,22 @@ def test_the_demos_last_two_to_eight_rounds(rules):
 
 def test_a_seed_gives_one_answer_on_any_number_of_cores():
     fight = new("terrisi", {"A": {}, "B": {}}).fight
-    *_, alone = forecasting.run(fight, 60, seed=5, workers=1)
-    *_, shared = forecasting.run(fight, 60, seed=5, workers=3, method="spawn")
+    *_, alone = forecasting.run(fight, 60, 5, Workers(1))
+    *_, shared = forecasting.run(fight, 60, 5, Workers(3, "spawn"))
     assert alone == shared != play_batch(fight, 6, range(60))
 
 
-@pytest.mark.parametrize("method", [None, "spawn"])
+@pytest.mark.parametrize("method", [QUICKEST_START, "spawn"])
 def test_a_killed_workers_fights_are_played_by_another(method):
     fight = new("terrisi", {"A": {}, "B": {}}).fight
-    totals = forecasting.run(fight, 150, seed=5, method=method, workers=2)
+    totals = forecasting.run(fight, 150, 5, Workers(2, method))
     next(totals)
     multiprocessing.active_children()[0].kill()
     assert list(totals)[-1] == play_batch(fight, 5, range(150))
 
 
 def test_with_every_worker_killed_it_fails_with_a_message():
-    totals = forecasting.run(new("terrisi", {"A": {}, "B": {}}).fight, 500, seed=5, workers=2)
+    totals = forecasting.run(new("terrisi", {"A": {}, "B": {}}).fight, 500, 5, Workers(2))
     next(totals)
     for worker in multiprocessing.active_children():
         worker.kill()

@@ -4,7 +4,6 @@ import os
 import shutil
 from contextlib import closing
 from pathlib import Path
-from secrets import token_hex
 
 from affray_saves import disk, loading, places
 from affray_saves.disk import FileProblem
@@ -25,7 +24,7 @@ def write(path: Path, data: bytes) -> None:
             raise FileProblem(path, "is a name for a fight or an encounter. Choose another.")
         if replacing and not os.access(real, os.W_OK):
             raise FileProblem(path, "is read-only.")
-        with closing(disk.Temporary(real.with_name(f".{token_hex(6)}.tmp"), 0o666)) as draft:
+        with closing(disk.Temporary(real.with_name(f".{os.urandom(6).hex()}.tmp"), 0o666)) as draft:
             draft.finish(data)
             if replacing:
                 shutil.copymode(real, draft.path)

@@ -5,6 +5,7 @@ from affray.draw.charts import area_chart, blocks
 from affray.draw.columns import columns
 from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.model import Raw
+from affray_rules.engine.naming import kind_of
 from affray_rules.readers.forecast import MOST_ROUNDS, Forecast, players_side
 from affray_rules.text import Gauge, Line, Span, accent, dim, joined, line, percent, strong
 
@@ -49,9 +50,10 @@ def _sides(fight: Fight) -> list[str]:
     return list(dict.fromkeys(one.side for one in fight))
 
 
-def _fate(forecast: Forecast, one: Combatant) -> Raw:
+def _fate(forecast: Forecast, one: Combatant, *alike: Combatant) -> Raw:
     def mean(what: str) -> float:
-        return forecast.share(forecast.fates[one.tag, what])
+        total = sum(forecast.fates[each.tag, what] for each in (one, *alike))
+        return forecast.share(total) / (1 + len(alike))
 
     return {
         "name": one.name,
@@ -146,12 +148,25 @@ def lengths(forecast: Forecast, width: int, most_rows: int) -> Picture:
 FATES = ("", "dies", "down", "flees", "wounds", "left", "armor")
 
 
+MOST_ROWS = 30
+
+
+def _by_row(fight: Fight) -> list[list[Combatant]]:
+    """In a horde, the copies on each side share a row."""
+    here, rows = [one for one in fight if not one.gone], dict[object, list[Combatant]]()
+    for one in here:
+        key = (one.side, kind_of(one.name)) if len(here) > MOST_ROWS else one.tag
+        rows.setdefault(key, []).append(one)
+    return list(rows.values())
+
+
 def fates(fight: Fight, forecast: Forecast) -> list[tuple[list[Line], Gauge]]:
     """For each combatant, their cells under `FATES`, and the share of health that is left."""
     rows = []
-    for one in (one for one in fight if not one.gone):
-        fate = _fate(forecast, one)
-        cells = [one.name, *(percent(fate[key]) for key in ("dies", "down", "flees"))]
+    for one, *alike in _by_row(fight):
+        fate = _fate(forecast, one, *alike)
+        name = f"{kind_of(one.name)} × {1 + len(alike)}" if alike else one.name
+        cells = [name, *(percent(fate[key]) for key in ("dies", "down", "flees"))]
         cells += [f"{fate[key]:.1f}" if fate[key] else "-" for key in ("wounds", "health", "armor")]
         rows.append(
             ([*map(line, cells)], Gauge(round(10 * fate["health"]), 10 * one.sheet.health_max))

@@ -7,8 +7,9 @@ from affray.draw.cells import Picture, fit_name, toned, width_of, wrap
 from affray.draw.columns import columns
 from affray.panes.content import PaneContent, whole
 from affray.panes.view import FightView
-from affray_rules.engine.fight import Combatant, Fight
+from affray_rules.engine.fight import Combatant, Fight, cached_until_event
 from affray_rules.engine.game import Row
+from affray_rules.engine.turns import turn_order
 from affray_rules.text import Gauge, Line, Span, dim, line
 
 
@@ -58,15 +59,21 @@ def _nerve(fight: Fight, one: Combatant) -> list[Row]:
     return [(said,)] if said else []
 
 
-def armor(view: FightView) -> Listing:
+@cached_until_event
+def _armor_rows(fight: Fight) -> list[tuple[Combatant, Row]]:
     """The fallen come last."""
-    people = sorted(view.order, key=lambda one: one.gone)
-    rows = [(one, row) for one in people for row in _armor(view.fight, one)]
+    people = sorted(turn_order(fight), key=lambda one: one.gone)
+    return [(one, row) for one in people for row in _armor(fight, one)]
+
+
+def armor(view: FightView) -> Listing:
+    rows = _armor_rows(view.fight)
     focus = next((n for n, (one, _) in enumerate(rows) if one is view.focus), 0)
     return Listing("Armor", "Nobody wears any.", _armor, rows, focus)
 
 
-def nerve(view: FightView) -> Listing:
+@cached_until_event
+def _nerve_rows(fight: Fight) -> list[tuple[Combatant, Row]]:
     """What is pressing comes first."""
 
     def calm(entry: tuple[Combatant, Row]) -> tuple[bool, bool]:
@@ -74,5 +81,8 @@ def nerve(view: FightView) -> Listing:
         tones = set() if isinstance(said, Gauge) else {span.tone for span in said}
         return not tones & {"warn", "bad"}, tones == {"good"}
 
-    rows = [(one, row) for one in view.order for row in _nerve(view.fight, one)]
-    return Listing("Morale & fear", "Nothing to report.", _nerve, sorted(rows, key=calm))
+    return sorted([(one, row) for one in turn_order(fight) for row in _nerve(fight, one)], key=calm)
+
+
+def nerve(view: FightView) -> Listing:
+    return Listing("Morale & fear", "Nothing to report.", _nerve, _nerve_rows(view.fight))

@@ -9,7 +9,7 @@ from typing import NamedTuple, cast
 from textual.widget import Widget
 
 from affray import forecasting, keys, routes
-from affray.background import METHOD, Background
+from affray.background import Background
 from affray.draw.cells import Picture, wrap_all
 from affray.panes.content import PaneContent, whole
 from affray.panes.entry import entry_rows
@@ -51,7 +51,7 @@ class Balancing(NamedTuple):
 
 def _difficulty(path: Path, config: Config) -> Generator[Line]:
     fight = supposed(FightSetup(encounter=path), config).history.now
-    with closing(forecasting.run(fight, FIGHTS, 0, METHOD)) as totals:
+    with closing(forecasting.run(fight, FIGHTS, 0)) as totals:
         yield from (difficulty(fight, total) for total in totals if total.fights)
 
 
@@ -195,7 +195,7 @@ class EncounterScreen(Browser[Foe]):
 
         def begin(text: str) -> None:
             wanted = forecasting.read_chance(text)
-            work = partial(forecasting.balance, line_up, most, wanted, 0, METHOD)
+            work = partial(forecasting.balance, line_up, most, wanted, 0)
             self._to_begin = lambda: Balancing(foe, wanted, most, Background(work))
 
         self.ask_for_text(

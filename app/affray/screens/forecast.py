@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 from functools import partial
+from time import monotonic
 
 from textual.containers import Container, VerticalScroll
 from textual.widget import Widget
 from textual.widgets import ProgressBar, Static
 
 from affray import forecasting, routes
-from affray.background import METHOD, Background
+from affray.background import Background
 from affray.draw.cells import Picture, wrap_all
 from affray.draw.charts import bar
 from affray.panes import forecast as shown
@@ -19,7 +20,7 @@ from affray_rules.readers.forecast import Forecast, check_playable
 from affray_rules.text import Line, bad, good, line, strong
 
 FIGHTS = 2_000
-SECONDS_A_LOOK = 0.15
+SECONDS_A_LOOK, SECONDS_A_TABLE = 0.07, 0.8
 
 
 class ForecastScreen(ReadingScreen):
@@ -32,9 +33,8 @@ class ForecastScreen(ReadingScreen):
         self._lengths = Drawing(self._draw_lengths, "lengths")
         self._fates = LineTable("Each combatant, on average", id="fates")
         self._details = Container(self._fates, self._lengths, id="details")
-        self._background = Background(
-            partial(forecasting.run, self._fight.copy(), FIGHTS, 0, METHOD)
-        )
+        self._background = Background(partial(forecasting.run, self._fight.copy(), FIGHTS, 0))
+        self._details_due = 0.0
         self.thread = self._background.thread
 
     def release(self) -> None:
@@ -46,9 +46,10 @@ class ForecastScreen(ReadingScreen):
         return VerticalScroll(self._chances, self._details, tactics), self._progress
 
     def refit(self) -> None:
-        rows = sum(not one.gone for one in self._fight) + 3
+        rows = len(shown.fates(self._fight, self._forecast)) + 3
         self._details.styles.min_height = rows
         self._details.set_class(self.app.size.height - rows >= 24, "-stacked")
+        self._show_details()
         self.look()
 
     def on_mount(self) -> None:
@@ -56,7 +57,7 @@ class ForecastScreen(ReadingScreen):
 
     def look(self) -> None:
         """Show how far the other processes have got."""
-        if not self.thread.is_alive():
+        if is_done := not self.thread.is_alive():
             self._looking.stop()
             self._progress.display = False
         self._forecast, failure = self._background.latest or Forecast(), self._background.failure
@@ -64,6 +65,15 @@ class ForecastScreen(ReadingScreen):
         self.message = [line(bad(failure))] if failure else []
         self._progress.update(progress=forecast.fights)
         self._chances.styles.height = len(self._draw_chances(width - 4, 0)) + 2
+        self._chances.redraw()
+        self.redraw()
+        # The table is slow to fill, and would take time from the fights.
+        if is_done or monotonic() > self._details_due:
+            self._show_details()
+
+    def _show_details(self) -> None:
+        forecast, width = self._forecast, self.app.size.width
+        self._details_due = monotonic() + SECONDS_A_TABLE
         self._lengths.border_title = f"Rounds, mean {forecast.mean_rounds:.1f}"
         gauges = width - 82 if self.query("#details.-stacked") and width >= 100 else 0
         rows = [
@@ -76,9 +86,7 @@ class ForecastScreen(ReadingScreen):
             [row[: None if gauges else -1] for row in rows],
             range(1, len(shown.FATES)),
         )
-        self._chances.redraw()
         self._lengths.redraw()
-        self.redraw()
 
     def _draw_chances(self, width: int, height: int) -> Picture:
         headline = wrap_all([shown.headline(self._fight, self._forecast)], width)

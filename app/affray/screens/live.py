@@ -31,6 +31,8 @@ from affray_rules.text import Line, bad, counted, joined, line
 from affray_saves.play.commands import SESSION_COMMANDS
 from affray_saves.play.open_fight import Faces
 
+HORDE = 100
+
 
 class LiveScreen(FightScreen):
     def __init__(self, route: routes.Live) -> None:
@@ -135,6 +137,8 @@ class LiveScreen(FightScreen):
             return None  # More lines were pasted after a `quit`.
         if text.casefold() in ("q", "quit", "help"):
             return self.act("help" if text.casefold() == "help" else "quit")
+        if text.casefold() == "round" and len(self.session.fight.lineup) > HORDE:
+            return self.act("round")  # As one step it could be neither watched nor stopped.
         return self._try(text, partial(self.session.run, text), {})
 
     def _try(self, text: str, step: Callable[[Faces], list[Line]], answers: Faces) -> Prompt | None:

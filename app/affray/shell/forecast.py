@@ -2,7 +2,7 @@
 
 import gc
 import sys
-from secrets import randbelow
+from random import randrange
 
 import click
 
@@ -15,7 +15,7 @@ party_option = click.option("--party", default="", help="In place of any that th
 seed_option = click.option(
     "--seed",
     type=int,
-    default=lambda: randbelow(10**9),
+    default=lambda: randrange(10**9),
     help="The same seed gives the same answer.",
 )
 

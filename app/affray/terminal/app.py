@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 Pending = events.Event | str | Callable[[], object]
 """What the terminal sent; a key by its name; or something that a click or the palette asked for."""
 STOP_KEYS = ("escape", "ctrl+c")
-SECONDS_A_SLICE = 0.1
+SECONDS_A_SLICE = 0.05
 """Long work shows how far it has got this often, and only then can Esc stop it."""
 
 

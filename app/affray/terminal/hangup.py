@@ -21,7 +21,7 @@ def _watch() -> None:
 
     try:
         for worker in active_children():
-            worker.kill()  # A forked one shares the lock.
+            worker.kill()
     finally:
         # An orderly exit would wait to write to the terminal. A save is whole at any moment.
         os._exit(HUNG_UP)

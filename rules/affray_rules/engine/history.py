@@ -25,7 +25,7 @@ class LogLine(NamedTuple):
         return line("  " * self.depth, self.words)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Step:
     """One command's events, and enough of the state after them to tell them."""
 
@@ -69,8 +69,9 @@ class History:
     def add(self, command: str, events: Iterable[Event], after: Fight) -> Step:
         """Add a step whose result is already known. What was undone can no longer be redone."""
         self.position += 1
-        del self.steps[self.position :]
-        del self._checkpoints[(self.position + CHECKPOINT - 1) // CHECKPOINT :]
+        if self.position < len(self.steps):
+            del self.steps[self.position :]
+            del self._checkpoints[(self.position + CHECKPOINT - 1) // CHECKPOINT :]
         self.steps.append(
             Step(command, tuple(events), after.names, after.rounds_fought, after.turn.who)
         )

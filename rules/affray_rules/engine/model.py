@@ -82,14 +82,19 @@ class Model(BaseModel):
         """The fields that are meant when only some words are given."""
         return {"name": text}
 
+    @classmethod
+    def of_every_field(cls, values: Raw, given: set[str] | None = None) -> Self:
+        """What `model_construct` does, at a third of the cost. Every wound makes a new sheet."""
+        made, put = object.__new__(cls), object.__setattr__
+        put(made, "__dict__", values)
+        put(made, "__pydantic_fields_set__", set(values) if given is None else given)
+        put(made, "__pydantic_extra__", None)
+        put(made, "__pydantic_private__", None)
+        return made
+
     def replace(self, **changes: Any) -> Self:
-        # What `model_copy` does, at a third of the cost. A forecast does this for every wound.
-        twin, put = object.__new__(type(self)), object.__setattr__
-        put(twin, "__dict__", self.__dict__ | changes)
-        put(twin, "__pydantic_fields_set__", self.__pydantic_fields_set__ | changes.keys())
-        put(twin, "__pydantic_extra__", None)
-        put(twin, "__pydantic_private__", None)
-        return twin
+        given = self.__pydantic_fields_set__.union(changes)
+        return self.of_every_field(self.__dict__ | changes, given)
 
     def written(self) -> Raw:
         """Every field, so that a later change of defaults cannot alter a saved fight."""

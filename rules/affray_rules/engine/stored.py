@@ -31,7 +31,11 @@ def from_save(model: type[M], raw: Raw) -> M:
             values[name] = None  # TOML has no null, so an empty field is left out.
         elif model.model_fields[name].is_required():
             raise ValueError(f"{key} is missing")
-    return model.model_construct(**values)
+    return (
+        model.of_every_field(values)
+        if len(values) == len(fields)
+        else model.model_construct(**values)
+    )
 
 
 def fits(model: type[Model], key: str, value: object) -> bool:
@@ -69,7 +73,7 @@ def _reader(annotation: object) -> Reader:
     kind = cast("type", annotation)
     if issubclass(kind, Model):
         return lambda value: from_save(kind, _of_type(value, dict))
-    return lambda value: _of_type(value, kind)
+    return lambda value: value if type(value) is kind else _of_type(value, kind)
 
 
 T = TypeVar("T")

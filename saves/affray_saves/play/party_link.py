@@ -1,8 +1,8 @@
 """Keeping a party in step with a fight of theirs that is open for play."""
 
+import os
 import time
 from pathlib import Path
-from secrets import token_hex
 
 from affray_rules import members
 from affray_rules.disputes import is_disputed
@@ -29,7 +29,7 @@ class PartyLink:
         self._in_the_party = members.members_of(party.saved.history.now)
         self._ever_known = members.everyone_known(party.saved.history.now).keys()
         # Notes are taken in by their names, so those begin with the time.
-        self._sitting, self._count = f"{time.time_ns():020}x{token_hex(3)}", 0
+        self._sitting, self._count = f"{time.time_ns():020}x{os.urandom(3).hex()}", 0
         self._is_counted = any(each.fight == saved.header.identity for each in party.fights)
         self._was_a_plan = members.is_a_plan(saved.history)
         self._sent = self._members(self._was_a_plan)

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from functools import cached_property, partial
 from itertools import groupby
 from pathlib import Path
-from secrets import randbelow
+from random import randrange
 
 from affray_rules import disputes, members
 from affray_rules.dice.sources import RandomDice
@@ -335,7 +335,7 @@ def _first_record(name: str, sheets: Encounter, listed: list[Listed], warnings: 
         title=title,
         rules=game.name,
         game=game.source,
-        seed=randbelow(2**53),
+        seed=randrange(2**53),
         created=datetime.now(UTC),
     )
     return Saved(header, history, last.mode if last else "app", "")

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
-from secrets import randbelow
+from random import randrange
 
 from affray_rules import games, limits
 from affray_rules.commands.flow import start
@@ -57,7 +57,7 @@ class FightSetup:
 
 
 def _header(game: Game, title: str, seed: int | None) -> Header:
-    seed = randbelow(10**9) if seed is None else seed
+    seed = randrange(10**9) if seed is None else seed
     title = storable(title)[: limits.TEXT]
     return Header(
         title=title, rules=game.name, game=game.source, seed=seed, created=datetime.now(UTC)

@@ -128,7 +128,7 @@ def fight_exchange(draft: Draft[Fighter], one: Fighter, order: Order) -> None:
     if both.standoff:
         draft.emit(Acted(who=one.tag, act="standoff", other=defender.fighter.tag))
     else:
-        _swing(draft, attacker, _said(both))
+        _swing(draft, attacker, _said(both) if draft.IS_WATCHED else "")
         _swing(draft, defender, "")
         ours, theirs = _roll(draft, attacker), _roll(draft, defender)
         _settle(draft, attacker, defender, ours, theirs)
@@ -164,7 +164,7 @@ def _settle(draft: Draft[Fighter], attacker: Side, defender: Side, ours: int, th
     on_target = attacker.roll is not None and attacker.roll.passes(ours)
     if margin > 0 and on_target:
         _hit(draft, attacker, margin)
-    else:
+    elif draft.IS_WATCHED:
         told = margin < 0 and defender.blow
         why = "" if told else _why_not(attacker, defender, margin)
         draft.emit(Missed(who=one.tag, target=target.tag, why=why))

@@ -40,9 +40,10 @@ likeness = likeness_of(TerrisiSheet, "armor points skills grants items attribute
 def _state_of(fight: Fight[Fighter], one: Fighter, other: Fighter) -> tuple[object, ...]:
     """All that bears on a duel, apart from health."""
     return (
-        *(likeness(one), one.sheet.protection, one.status, one.late, one.done, one.attacks_made),
-        *(one.carried, one.momentum, one.heavy_round == fight.round - 1),
-        *(one.out_of_reach, other.tag in one.held_by),
+        likeness(one),
+        one.sheet.protection,
+        (one.status, one.late, one.done, one.attacks_made, one.carried, one.momentum),
+        (one.heavy_round == fight.round - 1, one.out_of_reach, other.tag in one.held_by),
     )
 
 
