@@ -4,6 +4,7 @@ The standard pool waits for ever for a killed worker's task, and the standard ex
 a task that has begun. Here each worker has a pipe of its own, which closes when it dies.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -46,6 +47,8 @@ def _serve(pipe: Connection, is_forked: bool) -> None:
     if is_forked:
         _let_go_of_the_parent({pipe.fileno(), parent.sentinel})
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.freeze()
+    gc.set_threshold(50_000)  # Fights make many objects, and next to no cycles.
     if hasattr(os, "nice"):
         os.nice(10)  # The keys come first.
     with suppress(EOFError, OSError):

@@ -27,8 +27,9 @@ class Census(Generic[C]):
         )
         self._ranks: dict[str, list[Rank]] = {}  # A heap for each side. Stale entries are skipped.
         self.answers: dict[object, Any] = {}
-        for tag in fight.everyone:
-            self.count(tag)
+        for tag, one in fight.everyone.items():
+            if one.conditions or not one.gone:
+                self.count(tag)
 
     def count(self, tag: str) -> None:
         """Take in whatever has changed about this combatant."""

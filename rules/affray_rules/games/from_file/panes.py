@@ -2,6 +2,7 @@
 
 from affray_rules.engine.fight import Condition, Fight, Names
 from affray_rules.engine.game import Panes, Preview, Row
+from affray_rules.engine.remembering import remembered
 from affray_rules.errors import Refusal
 from affray_rules.games.purse import purse_shown
 from affray_rules.text import (
@@ -29,6 +30,7 @@ from .menu import Check
 from .models import OWN, guards_of
 from .preview import preview
 from .sheet import Counter, short_name
+from .tactics import likeness
 
 MOST_LINES = 200
 
@@ -94,6 +96,29 @@ def _check(one: Creature, check: Check) -> Line:
     return line((bad if is_dying else dim)(check.name), tally, chance)
 
 
+def _armor(one: Creature) -> list[Row]:
+    armor, sheet = one.rules.armor, one.sheet
+    wearing = armor.wearing if armor else ""
+    if wearing and not getattr(sheet, wearing) and not names_in(one.rules.attack.need):
+        return []
+    marks = [
+        dim(f"{sign} {', '.join(types)}" if types else "")
+        for sign, types in (
+            ("immune", sheet.immune),
+            ("½", sheet.resist),
+            ("×2", sheet.vulnerable),
+        )
+    ]
+    # The gauge is the wearing one's, and a narrow pane cuts off the last.
+    guards = sorted(guards_of(one.rules), key=lambda name: name != wearing)
+    figures = joined((_stat(one, name) for name in guards), " ")
+    rest = joined([_temporary(one), *marks])
+    if wearing:
+        full = getattr(sheet, wearing)
+        return [(figures, Gauge(left_of(one, wearing), full) if full else (), rest)]
+    return [(figures, rest)] if figures or rest else []
+
+
 class FilePanes(Panes[Creature]):
     def order(self, fight: Fight[Creature], one: Creature, names: Names) -> Line:
         if one.gone:
@@ -136,26 +161,7 @@ class FilePanes(Panes[Creature]):
         ]
 
     def armor(self, fight: Fight[Creature], one: Creature) -> list[Row]:
-        armor, sheet = one.rules.armor, one.sheet
-        wearing = armor.wearing if armor else ""
-        if wearing and not getattr(sheet, wearing) and not names_in(one.rules.attack.need):
-            return []
-        marks = [
-            dim(f"{sign} {', '.join(types)}" if types else "")
-            for sign, types in (
-                ("immune", sheet.immune),
-                ("½", sheet.resist),
-                ("×2", sheet.vulnerable),
-            )
-        ]
-        # The gauge is the wearing one's, and a narrow pane cuts off the last.
-        guards = sorted(guards_of(one.rules), key=lambda name: name != wearing)
-        figures = joined((_stat(one, name) for name in guards), " ")
-        rest = joined([_temporary(one), *marks])
-        if wearing:
-            full = getattr(sheet, wearing)
-            return [(figures, Gauge(left_of(one, wearing), full) if full else (), rest)]
-        return [(figures, rest)] if figures or rest else []
+        return remembered(likeness(one), fight, _armor, one)
 
     def nerve(self, fight: Fight[Creature], one: Creature) -> Line:
         if one.gone:

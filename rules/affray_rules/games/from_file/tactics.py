@@ -25,6 +25,10 @@ TACTICS = (
 _likeness_of = cache(partial(likeness_of, left_out="counters text"))
 
 
+def likeness(one: Creature) -> int:
+    return _likeness_of(type(one.sheet))(one)
+
+
 class Move(NamedTuple):
     name: str
     attacks: tuple[Attack, ...]
@@ -70,7 +74,7 @@ def _worth_against(one: Creature, move: Move, target: Creature) -> float:
 
 def worth(fight: Fight[Creature], one: Creature, plan: Plan) -> float:
     """The health that it is expected to take."""
-    likeness, total = _likeness_of(type(one.sheet)), 0.0
+    total = 0.0
     ours = likeness(one), one.health, *[attack.name for attack in plan.move.attacks]
     for target in plan.targets:
         key = ours, likeness(target), target.health

@@ -11,6 +11,7 @@ from affray_rules.text import working
 from .armor import protection, wear_armor
 from .fighter import Fighter
 from .morale import face_morale, losses_calling_for_morale
+from .sheet import Weapon
 
 
 class Blow(NamedTuple):
@@ -19,11 +20,15 @@ class Blow(NamedTuple):
     target: Fighter
     by: Fighter | None = None
     bonuses: tuple[tuple[str, int], ...] = ()
+    weapon: Weapon | None = None
     source: str = "margin"
-    magic: bool = False
     unarmed: bool = False
     spell: bool = False
     area: str = ""
+
+    @property
+    def magic(self) -> bool:
+        return self.weapon is not None and self.weapon.enchanted
 
     def working(self, margin: int) -> dict[str, int]:
         defences = [("toughness", self.target.score("toughness")), *protection(self.target)]
@@ -55,7 +60,7 @@ def land(draft: Draft[Fighter], blow: Blow, margin: int) -> None:
                 spell=blow.spell,
             )
         )
-    if not blow.spell:
+    if target.sheet.armor and not blow.spell:
         wear_armor(draft, target, blow.magic, blow.area)
     lose_wounds(draft, target, wounds, blow.by, unarmed=blow.unarmed)
 

@@ -79,7 +79,7 @@ def exchange(
     answer = answer or (PASS if target.helpless or target.late else intended(fight, target))
     if order.verb == "shoot":
         roll = one.dice("bs", "shot", COMBAT, target.sheet.target, need=SHOT_NEEDS)
-        shooter = Side(one, order, roll, blow_of(fight, one, order))
+        shooter = Side(one, order, roll, blow_of(fight, one, order, weapon_for(one, "shoot")))
         guards = answer.verb in GUARDS
         return Exchange(
             shooter, defending(target, answer, one, order) if guards else Side(target, PASS)
@@ -93,17 +93,18 @@ def exchange(
 
 
 def _attacking(fight: Fight[Fighter], one: Fighter, order: Order, answer: Order) -> Side:
+    weapon = weapon_for(one, order.verb)
     roll = one.dice(
         "ws",
         order.verb,
         COMBAT,
         fight[order.target].sheet.target,
         attack_bonus(fight, order.verb, answer.verb),
-        weight_dice(weapon_for(one, order.verb)),
+        weight_dice(weapon),
         one.carried,
         ("later attack", one.attacks_made),
     )
-    return Side(one, order, roll, blow_of(fight, one, order))
+    return Side(one, order, roll, blow_of(fight, one, order, weapon))
 
 
 def defending(one: Fighter, order: Order, attacker: Fighter, attack: Order) -> Side:
@@ -150,7 +151,7 @@ def _swing(draft: Draft[Fighter], side: Side, how: str) -> None:
     if side.blow:
         one = side.fighter
         draft.emit(Attacked(who=one.tag, target=side.order.target, verb=side.order.verb, how=how))
-        if weight_of(weapon_for(one, side.order.verb)) == "heavy":
+        if weight_of(side.blow.weapon) == "heavy":
             draft.emit(HeavySwung(who=one.tag))
 
 
@@ -220,6 +221,6 @@ def _hit(draft: Draft[Fighter], side: Side, margin: int) -> None:
     assert side.blow is not None
     one, target = side.fighter, side.blow.target
     land(draft, side.blow, margin)
-    polearm = weapon_for(one, side.order.verb).type == "polearm"
+    polearm = side.blow.weapon and side.blow.weapon.type == "polearm"
     if polearm and target.standing and not holds_off(one, target):
         draft.emit(HeldOff(who=target.tag, by=one.tag))

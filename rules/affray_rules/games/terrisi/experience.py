@@ -49,7 +49,7 @@ def keeps_points(fight: Fight[Fighter], one: Fighter) -> bool:
 
 
 def practise(draft: Draft[Fighter], one: Fighter, sort: Learnt, name: str) -> None:
-    if not keeps_points(draft.fight, one):
+    if not (draft.IS_WATCHED and keeps_points(draft.fight, one)):
         return
     draft.emit(Practised(who=one.tag, what=points_key(sort, name)))
     _buy_rises(draft, one, sort, name)

@@ -1,7 +1,7 @@
 """Some creatures freeze their foes to the spot."""
 
 from affray_rules.dice.pool import Roll
-from affray_rules.engine.census import census
+from affray_rules.engine.census import cached_with_the_census, census
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.fight import Fight, cached_until_event
 from affray_rules.engine.harm import become
@@ -14,10 +14,15 @@ from .fighter import Fighter
 SUCCESSES = 4
 
 
+@cached_with_the_census
+def _fearsome(fight: Fight[Fighter]) -> list[Fighter]:
+    return [one for one in fight if one.sheet.fear]
+
+
 @cached_until_event
 def _worst_fears(fight: Fight[Fighter]) -> dict[str, int]:
     """For each side that has one, the highest fear that its foes cause."""
-    caused = {(c.sheet.fear, c.side) for c in fight if c.sheet.fear and c.standing and not c.late}
+    caused = {(c.sheet.fear, c.side) for c in _fearsome(fight) if c.standing and not c.late}
     sides = census(fight).standing
     return {side: fear for fear, by in sorted(caused) for side in sides if side != by}
 
@@ -35,8 +40,9 @@ def fear_roll(fight: Fight[Fighter], one: Fighter) -> Roll:
 def must_face_fear(fight: Fight[Fighter]) -> list[Fighter]:
     if fight.under_way or not _worst_fears(fight):
         return []
-    due = [one for one in fight if one.fear_round < fight.round and one.standing and not one.late]
-    return [one for one in due if fear_faced(fight, one)]
+    worst = max(_worst_fears(fight).values())
+    due = [one for one in fight if one.braved < worst and one.fear_round < fight.round]
+    return [one for one in due if one.standing and not one.late and fear_faced(fight, one)]
 
 
 def face_fear(draft: Draft[Fighter]) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 from affray_rules.engine.columns import DEALT, TAKEN
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.events import defined_in
-from affray_rules.engine.fight import Fight, Order, Turn
+from affray_rules.engine.fight import Fight
 from affray_rules.engine.harm import become
 from affray_rules.engine.model import Raw
 from affray_rules.engine.orders import DeclaringGame
@@ -15,7 +15,7 @@ from affray_rules.games.columns import EXPERIENCE, HITS, MAGIC, MISSES, NERVE, S
 from affray_rules.games.gear import WEAR_AND_WIELD
 from affray_rules.text import Line, line
 
-from . import commands, damage, events, fear, magic, morale, outcomes, rounds, tactics
+from . import commands, damage, events, fear, magic, morale, outcomes, rounds
 from .fighter import Fighter, shown
 from .headway import headway
 from .moves import DODGE
@@ -32,6 +32,7 @@ from .sheet import (
     TerrisiSheet,
     Weapon,
 )
+from .tactics import TACTICS, suggest
 
 
 class Terrisi(DeclaringGame[Fighter]):
@@ -45,40 +46,20 @@ class Terrisi(DeclaringGame[Fighter]):
     commands = (*commands.COMMANDS, *WEAR_AND_WIELD, *BELONGINGS)
     modifiers = MODIFIERS
     improvised: Mapping[str, Any] = {"weapons": [{"name": "Weapon", "damage": 6}]}
-    tactics = tactics.TACTICS
+    tactics = TACTICS
     passing_verbs = frozenset({"withdraw", "close", "aid"})
     fallback = DODGE
     aids_the_dying = True
 
-    def can_act(self, one: Fighter) -> bool:
-        return rounds.can_act(one)
-
-    def suggest(self, fight: Fight[Fighter], one: Fighter) -> Order:
-        return tactics.suggest(fight, one)
-
-    def forbids(self, fight: Fight[Fighter], one: Fighter, order: Order, in_round: int) -> str:
-        return rounds.forbids(fight, one, order, in_round)
-
-    def pending(self, fight: Fight[Fighter]) -> list[Turn]:
-        return rounds.pending(fight)
-
-    def is_due(self, fight: Fight[Fighter], turn: Turn) -> bool:
-        return rounds.is_due(fight, turn)
-
-    def play(self, draft: Draft[Fighter], turn: Turn) -> None:
-        rounds.play(draft, turn)
-
-    def open_round(self, draft: Draft[Fighter]) -> None:
-        fear.free_the_frozen(draft)
-
-    def close_round(self, draft: Draft[Fighter]) -> None:
-        rounds.close_round(draft)
-
-    def headway(self, fight: Fight[Fighter], one: Fighter) -> float:
-        return headway(fight, one)
-
-    def for_forecast(self, draft: Draft[Fighter]) -> None:
-        draft.fight.settings = draft.fight.settings.replace(experience="nobody")
+    can_act = staticmethod(rounds.can_act)
+    is_due = staticmethod(rounds.is_due)
+    suggest = staticmethod(suggest)
+    forbids = staticmethod(rounds.forbids)
+    pending = staticmethod(rounds.pending)
+    play = staticmethod(rounds.play)
+    open_round = staticmethod(fear.free_the_frozen)
+    close_round = staticmethod(rounds.close_round)
+    headway = staticmethod(headway)
 
     def armor_left(self, one: Fighter) -> int:
         return sum(piece.hp_left for piece in one.sheet.armor)

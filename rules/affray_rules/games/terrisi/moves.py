@@ -51,7 +51,7 @@ def attack_forbidden(fight: Fight[Fighter], one: Fighter, order: Order, in_round
         return f"{weapon.name} cannot be used hand to hand"
     if one.out_of_reach or target.out_of_reach:
         return f"{(one if one.out_of_reach else target).name} is out of reach until someone closes"
-    if holds_off(target, one):
+    if one.held_by and holds_off(target, one):
         return f"{target.name}'s pole arm holds {one.name} off until they win a dodge"
     if is_recovering(one, order.verb, in_round):
         return f"{weapon.name} is heavy: below STR {STRONG_ENOUGH} it attacks every other round"

@@ -134,7 +134,7 @@ def _move(draft: Draft[Fighter], one: Fighter, order: Order) -> None:
 
 def close_round(draft: Draft[Fighter]) -> None:
     for one in draft.fight:
-        if one.order and one.order.verb in ATTACKS and can_act(one) and not one.committed:
+        if not one.committed and one.order and one.order.verb in ATTACKS and can_act(one):
             draft.remark(one, f"{one.name}'s target was already gone", "dim")
     swing_flails(draft)
     lose_the_dying(draft)

@@ -261,6 +261,10 @@ class TerrisiSheet(Sheet):
     def health_field(self) -> str:
         return "wounds"
 
+    @property
+    def health_max(self) -> int:
+        return self.wounds
+
     def base(self, attribute: str) -> int:
         if attribute in ATTRIBUTES:
             score: int = getattr(self, ATTRIBUTES[attribute])

@@ -67,8 +67,7 @@ def strength_bonus(fight: Fight[Fighter], one: Fighter) -> int:
     return one.sheet.str_bonus or (at_strength(table, one.score("str"), 0) if table else 0)
 
 
-def blow_of(fight: Fight[Fighter], one: Fighter, order: Order) -> Blow:
-    weapon = weapon_for(one, order.verb)
+def blow_of(fight: Fight[Fighter], one: Fighter, order: Order, weapon: Weapon) -> Blow:
     bonuses = (
         ("STR", 0 if order.verb == "shoot" else strength_bonus(fight, one)),
         (weapon.name, weapon.damage),
@@ -76,9 +75,8 @@ def blow_of(fight: Fight[Fighter], one: Fighter, order: Order) -> Blow:
         ("momentum", one.momentum if weapon.type == "flail" else 0),
         *one.modifiers("damage"),
     )
-    unarmed = weapon is FIST or weapon is KICK
-    target = fight[order.target]
-    return Blow(target, one, bonuses, magic=weapon.enchanted, unarmed=unarmed, area=order.detail)
+    target, unarmed = fight[order.target], weapon is FIST or weapon is KICK
+    return Blow(target, one, bonuses, weapon, unarmed=unarmed, area=order.detail)
 
 
 def swing_flails(draft: Draft[Fighter]) -> None:
