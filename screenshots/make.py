@@ -112,6 +112,50 @@ KEPT = [
 ]
 
 
+PLAY = [
+    ("", "a fight, ready to play"),
+    (" ", "space rolls for fear"),
+    ("a", "a: attack whom?"),
+    ("d", "d: the orc"),
+    *[(" ", "space takes the suggested order")] * 2,
+    *[(" ", "space plays the next beat")] * 4,
+    ("de", "d e: how much damage to the wight?"),
+    ("5\n", "5 enter"),
+    ("u", "u undoes it"),
+    ("r", "r plays the rest of the round"),
+]
+SECONDS_A_FRAME = 1.8
+
+
+def exported(screen: Screen, title: str) -> str:
+    svg = screen.wait(lambda: screen.app.export_screenshot(title=title, simplify=True))
+    # The picture uses the reader's own fonts, and fetches nothing.
+    return re.sub(r"@font-face \{.*?\}\s*", "", svg, flags=re.DOTALL)
+
+
+def moving_picture() -> str:
+    """The frames lie on one another, and each is shown in its turn."""
+    os.environ["NO_COLOR"] = ""
+    screen = Screen(demo("terrisi")(), (100, 28))
+    frames = [exported(screen.press(keys), caption) for keys, caption in PLAY]
+    screen.close()
+    style = f"""
+        .frame {{ visibility: hidden }}
+        .frame {{ animation: shown {SECONDS_A_FRAME * len(frames):g}s step-end infinite }}
+        @keyframes shown {{
+            0% {{ visibility: visible }} {100 / len(frames):.3f}% {{ visibility: hidden }}
+        }}
+        @media (prefers-reduced-motion) {{
+            .frame {{ animation: none }} .frame:last-child {{ visibility: visible }}
+        }}"""
+    layers = (
+        f'<g class="frame" style="animation-delay: {SECONDS_A_FRAME * n:g}s">{frame}</g>'
+        for n, frame in enumerate(frames)
+    )
+    opening = frames[0].partition("\n")[0]
+    return re.sub(r"\n\s+", "\n", f"{opening}\n<style>{style}</style>{''.join(layers)}</svg>\n")
+
+
 def picture(name: str, size: str, theme: str) -> str:
     opening, keys = SCREENS[name]
     os.environ["NO_COLOR"] = "1" if theme == "nocolor" else ""
@@ -132,10 +176,9 @@ def picture(name: str, size: str, theme: str) -> str:
         screen.wait(screen.top.redraw)
     elif name == "chronicle":
         screen.until("dealt")
-    svg = screen.wait(lambda: screen.app.export_screenshot(title="affray", simplify=True))
+    svg = exported(screen, "affray")
     screen.close()
-    # The picture uses the reader's own fonts, and fetches nothing.
-    return re.sub(r"@font-face \{.*?\}\s*", "", svg, flags=re.DOTALL)
+    return svg
 
 
 def main() -> None:
@@ -153,6 +196,7 @@ def main() -> None:
             path = folder / f"{name}-{size}{f'-{theme}' * (theme != 'dark')}.svg"
             path.write_text(picture(name, size, theme), encoding="utf-8")
         if wanted is KEPT:
+            (folder / "play.svg").write_text(moving_picture(), encoding="utf-8")
             page.take(folder)
 
 

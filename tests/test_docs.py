@@ -45,7 +45,7 @@ def test_the_example_files_load_and_the_commands_run(page, home):
 
 
 def test_the_guides_commands_work_in_the_demo():
-    (block,) = blocks(ROOT / "app/guide.md", "text")
+    (block,) = blocks(ROOT / "app/fights.md", "text")
     play = Play(starting.demo("terrisi"), "app").do(*block.splitlines())
     assert play.session.history.position == 1 + len(block.splitlines())
 

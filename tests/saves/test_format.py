@@ -1,4 +1,5 @@
 import json
+import shutil
 import tomllib
 from pathlib import Path
 
@@ -48,6 +49,15 @@ def test_frozen_saves_open_with_the_same_state_and_carry_on(path):
     assert all("There is no party" in warning for warning in warnings)
     assert f"\nformat = {layout.FORMAT}\n" in COPY.read_text("utf-8")
     assert shown(COPY)["step"] == history.position
+
+
+def test_a_frozen_home_opens_whole_and_carries_on(home):
+    shutil.copytree(ROOT / "tests/saves/home-of-format-2", home)
+    kept = json.loads((home / "expected.json").read_text())
+    assert within(kept["party"], json.loads(affray("party", "Gulls", "--json").out))
+    assert within(kept["fight"], shown("beach"))
+    assert not affray("check", "saltmarch").err + affray("new", "again", "--from", "beach").err
+    assert shown("again")["Edda"]["health"] == kept["party"]["combatants"][0]["health"]
 
 
 def test_the_fixtures_hold_every_kind_of_event():
