@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 
@@ -9,6 +10,8 @@ settings.register_profile("quick", max_examples=60, derandomize=True, **QUIET)
 settings.register_profile("long", max_examples=5_000, **QUIET)
 settings.load_profile("long" if os.environ.get("AFFRAY_LONG") else "quick")
 pytest.register_assert_rewrite("support")
+# As in the app. At the usual threshold, a screen's test spends much of its time on collections.
+gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)

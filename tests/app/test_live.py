@@ -79,10 +79,10 @@ def test_two_letter_tags():
 
 def test_declaring_stops_at_each_player_and_once_for_all_the_others():
     screen = demo().press(" ")
-    assert "Aria will attack Orc" in screen.status and "thrust 56%" in screen.status
+    assert "Aria will thrust Orc" in screen.status and "attack 44%" in screen.status
     assert "Bram will" in screen.press(" ").status
     assert "3 more orders" in screen.press(" ").status
-    assert "win 50% tie 11% lose 39% · 2.1 wounds" in screen.press(" ").status
+    assert "win 50% tie 11% lose 39% · 2.2 wounds" in screen.press(" ").status
 
 
 def test_orders_go_to_the_active_combatant_whoever_is_selected():
@@ -108,8 +108,8 @@ def test_the_sheet_gives_each_modifier_with_its_reason_and_its_end():
 def test_the_armor_and_nerve_panes():
     screen = demo(size=(120, 40)).press(":set Bram armor.1.magic yes\n ")
     assert "Hide ✦" in screen and "frozen 6d6 68%" in screen and "passed fear 3" in screen
-    screen.press(" " * 14)
-    assert "broken" in screen and "held 1; next 6d6 34%" in screen and "fled in round 2" in screen
+    assert "held 1; next 4d6 6%" in screen.press(" " * 12)
+    assert "broken" in screen.press(" " * 12) and "fled in round 3" in screen
 
 
 def test_a_second_spell_can_be_added_or_replace_the_first():
@@ -134,13 +134,13 @@ def test_a_key_that_cannot_work_says_why(keys, why):
 
 def test_the_log_scrolls_filters_rewraps_and_shortens_on_undo():
     screen = demo().press(" " * 5)
-    assert "Orc loses 3" in screen and "Aria joins" not in screen
+    assert "Orc loses 4" in screen and "Aria joins" not in screen
     assert "Aria joins" in screen.press("<pageup>" * 9)
-    assert "Orc loses 3" not in screen.press("u")
+    assert "Orc loses 4" not in screen.press("u")
     screen.press("Ujl")
     assert "only Ilse" in screen and "Orc loses" not in screen and "Ilse is frozen" in screen
     screen.resize(200, 50)
-    assert "margin 2 +7 Broadsword -4 toughness -2 Old hide = 3" in screen.press("l")
+    assert "margin 3 +7 Broadsword -4 toughness -2 Old hide = 4" in screen.press("l")
 
 
 def test_the_command_line_completes_recalls_and_edits():

@@ -44,7 +44,7 @@ def test_moving_about_a_review(monkeypatch):
     monkeypatch.setattr("affray.screens.review.SECONDS_A_STEP", 999)
     screen = review(played_demo().file.path)
     assert "Ilse is frozen" in screen.press("t")
-    assert "Goblin 1 flees" in screen.press("t") and "*" in screen.row("◇ Goblin 1")
+    assert "Goblin 1 is dead" in screen.press("t") and "*" in screen.row("◇ Goblin 1")
     assert "Round 3" in screen.press("r").rows[1]
     assert "Round 2" in screen.press("R").rows[1]
     assert "The fight is over" in screen.press("<end>")

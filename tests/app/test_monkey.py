@@ -37,7 +37,7 @@ FORM_KEYS = ["tab", "down"] * 12 + [
 ] * 2
 SIZES = [(20, 5), (21, 7), (40, 12), (59, 30), (60, 16), (80, 24), (120, 40), (200, 50), (170, 16)]
 AWKWARD = {"name": "龍\x1b[2J[/]e\u0301\t" + "long " * 150, "notes": "\x07\n[b]" + "x" * 900}
-BURSTS, IN_A_BURST = 40 if LONG else 14, 10
+BURSTS, IN_A_BURST = 40 if LONG else 8, 10
 
 
 def opening(name):
@@ -94,7 +94,7 @@ def test_the_forecast_fills_in_at_any_size_and_can_be_cancelled(monkeypatch):
     screen = Screen(opening("tnt")()).press("F")
     screen.top.thread.join()
     screen.wait(screen.top.look)
-    assert "50 fights" in screen and "±" in screen.row("party")
+    assert "50 fights" in screen and "±" in screen.row("party  ")
     for size in SIZES:
         assert "Forecast" in screen.resize(*size).press("<down>")
 

@@ -75,7 +75,7 @@ def test_stray_bytes_and_pasted_keys_do_no_harm():
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGHUP, signal.SIGTERM, "ctrl+c"])
 def test_a_fight_carries_on_after_its_terminal_goes(how):
     with Terminal("new", "f.toml", "--from", DEMO) as terminal:
-        terminal.sees("Line-up").send(" " * 6).sees("Orc loses 3")
+        terminal.sees("Line-up").send(" " * 6).sees("Orc loses 4")
         if how == "ctrl+c":
             terminal.send(":hur\x03")
         else:
@@ -85,15 +85,15 @@ def test_a_fight_carries_on_after_its_terminal_goes(how):
             assert b"\x1b[?1049l" in terminal.raw
             assert termios.tcgetattr(terminal.child.child_fd)[3] & termios.ECHO
     with Terminal("f.toml") as terminal:
-        terminal.sees("Orc loses 3").send("u").sees("Undid")
+        terminal.sees("Orc loses 4").send("u").sees("Undid")
     assert shown("f.toml")["Orc"]["health"] == 13
 
 
-@pytest.mark.parametrize(("keys", "words"), [("", "Orc loses 3"), ("F", "Tactics assumed")])
+@pytest.mark.parametrize(("keys", "words"), [("", "Orc loses 4"), ("F", "Tactics assumed")])
 def test_it_leaves_with_its_terminal_though_sighup_is_ignored(keys, words):
     deaf = ["sh", "-c", 'trap "" HUP; exec "$@"', "sh", *AFFRAY]
     with Terminal("new", "f.toml", "--from", DEMO, program=deaf) as terminal:
-        terminal.sees("Line-up").send(" " * 6).sees("Orc loses 3").send(keys).sees(words)
+        terminal.sees("Line-up").send(" " * 6).sees("Orc loses 4").send(keys).sees(words)
         terminal.child.ptyproc.fileobj.close()
         deadline = time.monotonic() + 20
         while terminal.child.isalive():

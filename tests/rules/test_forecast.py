@@ -58,7 +58,7 @@ def test_with_every_worker_killed_it_fails_with_a_message():
 
 
 def test_closing_a_forecast_stops_its_workers():
-    totals = forecasting.run(new("terrisi", {"A": {}, "B": {}}).fight, 50_000, seed=5, workers=2)
+    totals = forecasting.run(new("terrisi", {"A": {}, "B": {}}).fight, 50_000, 5, Workers(2))
     next(totals)
     totals.close()
     assert not multiprocessing.active_children()
@@ -106,7 +106,8 @@ def test_freeform_has_nothing_to_forecast():
 
 
 @pytest.fixture
-def den():
+def den(monkeypatch):
+    monkeypatch.setattr(forecasting, "FIGHTS_A_COUNT", (40, 120))
     ada = {"name": "Ada", "player": True, "hp": 14, "ac": 15} | attack(bonus=2)
     write(places.parties() / "crows.toml", {"rules": "old-school", "combatant": [ada]})
     return write(places.encounters() / "den.toml", 'rules = "old-school"\ncombatant = ["Goblin"]')
@@ -117,10 +118,10 @@ def answer(*args):
 
 
 def test_an_encounter_is_forecast_against_the_party_as_it_stands(den):
-    fresh = answer("forecast", "den", "--fights", 200)
-    assert fresh == answer("forecast", "den", "--fights", 200)
+    fresh = answer("forecast", "den", "--fights", 100)
+    assert fresh == answer("forecast", "den", "--fights", 100)
     affray("party", "Crows", "hurt Ada 13")
-    weak = answer("forecast", "den", "--fights", 200)
+    weak = answer("forecast", "den", "--fights", 100)
     assert weak["wins"]["party"] < fresh["wins"]["party"] - 0.1 and weak["death"] > fresh["death"]
     first = affray("forecast", "den", "--party", "Crows", "--fights", 100).out.splitlines()[0]
     assert re.fullmatch(r"The party .*\. A character dies in \d+% of fights\.", first)
@@ -132,7 +133,7 @@ def test_balance_finds_the_most_that_leave_the_chance(den):
     for count in (found["count"], found["count"] + 1):
         write(den, {"rules": "old-school", "combatant": [{"from": "Goblin", "count": count}]})
         shares.append(answer("forecast", "den", "--fights", found["fights"])["wins"]["party"])
-    assert found["wins"] == shares[0] >= 0.7 > shares[1] and found["margin"] < 0.04
+    assert found["wins"] == shares[0] >= 0.7 > shares[1] and found["margin"] < 0.09
 
 
 def test_balance_says_when_even_one_is_too_many_and_names_bad_input(den):

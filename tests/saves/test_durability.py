@@ -17,8 +17,10 @@ from affray_rules.errors import Refusal
 from affray_saves import disk, encounters, layout, loading, places, replacing
 from affray_saves.libraries import UserLibrary
 from affray_saves.play.session import Session
-from support.fights import Play, freeform, new
+from support.fights import LONG, Play, freeform, new
 from support.shell import AFFRAY, affray, needs_posix, shown
+
+KILLS = 200 if LONG else 50
 
 
 @pytest.fixture(params=[replacing.LARGE, 0], ids=["small", "large"])
@@ -51,7 +53,7 @@ def killed_while(work, random):
 
 
 @needs_posix("fork")
-def test_killed_200_times_the_file_opens_with_every_step_that_was_shown(either_size):
+def test_killed_many_times_the_file_opens_with_every_step_that_was_shown(either_size):
     path, random = closed(freeform()), Random(1)
 
     def play(report):
@@ -61,7 +63,7 @@ def test_killed_200_times_the_file_opens_with_every_step_that_was_shown(either_s
             assert not session.file.unsaved
             report(session.history.position)
 
-    for kill in range(200):
+    for kill in range(KILLS):
         if kill % 20 == 0:
             path = closed(freeform())
         last_shown = int(killed_while(play, random)[-1])
@@ -69,7 +71,7 @@ def test_killed_200_times_the_file_opens_with_every_step_that_was_shown(either_s
 
 
 @needs_posix("fork")
-def test_killed_200_times_party_and_library_files_are_whole(home, monkeypatch):
+def test_killed_many_times_party_and_library_files_are_whole(home, monkeypatch):
     random = Random(2)
 
     def keep(report):
@@ -80,7 +82,7 @@ def test_killed_200_times_party_and_library_files_are_whole(home, monkeypatch):
             session.run(f"party Band {number}")
             report(number)
 
-    for kill in range(200):
+    for kill in range(KILLS):
         monkeypatch.setenv("AFFRAY_HOME", str(home / str(kill)))
         shown_so_far = int(killed_while(keep, random)[-1]) + 1
         parties = [encounters.load(path) for path in places.files_in(places.parties())]

@@ -79,7 +79,7 @@ class Screen:
 
     def until(self, words):
         """Wait for what is being worked out in the background."""
-        for _ in range(2_400):
+        for _ in range(800):
             if words in self:
                 return self
             self._loop.run_until_complete(asyncio.sleep(0.05))

@@ -105,13 +105,11 @@ def chances(fight: Fight, forecast: Forecast, width: int) -> Picture:
     return columns(rows, width, numbers={1, 2}, space=2)
 
 
-def difficulty(fight: Fight, forecast: Forecast) -> Line:
-    """How it goes for the player characters' side, in one line."""
+def difficulty(fight: Fight, forecast: Forecast) -> Picture:
+    """How it goes for the player characters' side, in two lines."""
     wins = forecast.wins[players_side(fight)]
-    said = verdict(fight, forecast)
-    return joined(
+    figures = joined(
         [
-            said._replace(text=said.text.removesuffix(".")),
             line(
                 "win ", strong(f"{forecast.share(wins):.0%}"), dim(f" ±{forecast.margin(wins):.0%}")
             ),
@@ -120,6 +118,7 @@ def difficulty(fight: Fight, forecast: Forecast) -> Line:
             dim(f"from {forecast.fights:,} fights"),
         ]
     )
+    return [line(verdict(fight, forecast)), figures]
 
 
 def round_counts(forecast: Forecast, most_rows: int) -> dict[str, int]:

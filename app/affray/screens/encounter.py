@@ -49,7 +49,7 @@ class Balancing(NamedTuple):
     work: Background[forecasting.Trial]
 
 
-def _difficulty(path: Path, config: Config) -> Generator[Line]:
+def _difficulty(path: Path, config: Config) -> Generator[Picture]:
     fight = supposed(FightSetup(encounter=path), config).history.now
     with closing(forecasting.run(fight, FIGHTS, 0)) as totals:
         yield from (difficulty(fight, total) for total in totals if total.fights)
@@ -75,7 +75,7 @@ class EncounterScreen(Browser[Foe]):
         self._difficulty = Drawing(self._draw_difficulty, "difficulty")
         self._difficulty.border_title = "Difficulty"
         self.search.placeholder = "Type to search the library"
-        self.forecast: Background[Line] | None = None
+        self.forecast: Background[Picture] | None = None
         self._balancing: Balancing | None = None
         self._to_begin: Callable[[], Balancing] | None = None  # Once the question has closed.
         self._is_stale = False
@@ -170,7 +170,7 @@ class EncounterScreen(Browser[Foe]):
             return [line(dim(why_not))]
         if forecast and forecast.failure:
             return wrap_all([line(bad(forecast.failure))], width)
-        return [(forecast and forecast.latest) or line(dim("Playing it out…"))]
+        return (forecast and forecast.latest) or [line(dim("Playing it out…"))]
 
     def release(self) -> None:
         for work in (self.forecast, self._balancing and self._balancing.work):

@@ -44,6 +44,10 @@ def _mean(hits: list[Hit], most: int = ANY_AMOUNT) -> float:
     return sum(chance * mean_up_to(margins, edge, most) for chance, margins, edge in hits)
 
 
+def _share(hits: list[Hit], health: int) -> float:
+    return min(1, _mean(hits, health) / health)
+
+
 def _dealt(fight: Fight[Fighter], one: Fighter, order: Order, answer: Order) -> list[Hit]:
     """Attacks after the first few are taken to be like the last of those."""
     one, due, hits = one.copy(), attacks_due(fight, one, order), []
@@ -117,28 +121,28 @@ class Duel:
         return self._chosen[health]
 
     def _choose(self, health: int) -> Choice:
-        def share(hits: list[Hit]) -> float:
-            return min(1, _mean(hits, health) / health)
-
-        blows = [Option(order, share(hits), cost) for order, hits, cost in self._blows]
+        blows = [Option(order, _share(hits, health), cost) for order, hits, cost in self._blows]
         worth = worth_of_harm(self._threat, blows)
         # Against a foe who is worth a great deal, a caster who drops loses the whole fight.
         stake = max(worth, life_of(self._one))
-        shares = [(spell, share(hits)) for spell, hits in self._spells]
-        casts = [Option(casting(s), taken, stake * self._dying(s)) for s, taken in shares]
-        choice = best([*blows, *casts] or [Option(DODGE, 0)], worth)
-        if not choice.order.casts or self._one.sheet.bard:
-            return choice
-        first, done = next(each for each in shares if each[0].name == choice.order.casts[0].spell)
+        casts = [
+            Option(casting(*spells), share, stake * self._dying(*spells))
+            for first, hits in self._spells
+            for spells, share in self._actions_from(first, hits, health)
+        ]
+        return best([*blows, *casts] or [Option(DODGE, 0)], worth)
 
-        def gain(second: tuple[Spell, float]) -> float:
-            """It could be cast next round instead, so all that it gains is that round."""
-            more_risk = self._dying(first, second[0]) - self._dying(first)
-            return max(1, self._threat) * min(1, second[1] / done) - more_risk * life_of(self._one)
-
-        second = max(shares, key=gain)
-        is_needed = 0 < done < 1 and gain(second) > 0
-        return choice._replace(order=casting(first, second[0])) if is_needed else choice
+    def _actions_from(
+        self, first: Spell, hits: list[Hit], health: int
+    ) -> Iterator[tuple[tuple[Spell, ...], float]]:
+        """This spell alone, and with each second one that is worth its drain."""
+        yield (first,), (done := _share(hits, health))
+        survives = 1 - (_mean(hits, health) - _mean(hits, health - 1))
+        for second, later in self._spells if done and not self._one.sheet.bard else ():
+            # It could be cast next round instead, so all that it gains is that round.
+            more, risk = _share(later, health), self._dying(first, second) - self._dying(first)
+            if max(1, self._threat) * min(1, more / done) > risk * life_of(self._one):
+                yield (first, second), min(1, done + survives * more)
 
     def _dying(self, *spells: Spell) -> float:
         return float(dying_chance(self._one, *spells))
