@@ -19,7 +19,7 @@ from affray_saves.layout import inline
 E = TypeVar("E", bound=LibraryEntry, default=Any)
 
 
-def as_text(shape: Shape, value: Any) -> str:
+def as_text(shape: Shape, value: object) -> str:
     """A field's value on one line, in the words that `write` reads back."""
     if (
         isinstance(value, dict)

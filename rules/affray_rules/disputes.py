@@ -73,11 +73,11 @@ def held_back(history: History) -> list[Disputed]:
     return waiting
 
 
-def _name(item: Any) -> Any:
+def _name(item: object) -> object:
     return item.get("name") if isinstance(item, dict) else item
 
 
-def _merged_list(now: list[Any], old: list[Any], new: list[Any]) -> list[Any]:
+def _merged_list(now: list[object], old: list[object], new: list[object]) -> list[object]:
     result, gained = list(now), list(new)
     for item in old:
         if item in gained:
@@ -96,7 +96,7 @@ def _merged_list(now: list[Any], old: list[Any], new: list[Any]) -> list[Any]:
     return result + gained
 
 
-def merged(now: Any, old: Any, new: Any) -> Any:
+def merged(now: object, old: object, new: object) -> Any:
     """What there is now, with the change from old to new made to it. None is a missing value."""
     if old == new:
         return now

@@ -53,7 +53,9 @@ def _edited(library: Library, raw: Raw, old: Model, new: Model) -> Raw:
     return table
 
 
-def _items(library: Library, raw: Any, old: tuple[Model, ...], new: tuple[Model, ...]) -> list[Any]:
+def _items(
+    library: Library, raw: object, old: tuple[Model, ...], new: tuple[Model, ...]
+) -> list[object]:
     """Each item as it was written if it is unchanged, and otherwise as briefly as can be."""
     known = list(zip(old, raw, strict=False)) if isinstance(raw, list) else []
 
@@ -66,7 +68,7 @@ def _items(library: Library, raw: Any, old: tuple[Model, ...], new: tuple[Model,
         yield name
         yield item.brief()
 
-    def says(written: Any, item: Model) -> bool:
+    def says(written: object, item: Model) -> bool:
         with suppress(Refusal):
             return library.read(type(item), written) == item
         return False

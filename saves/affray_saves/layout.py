@@ -123,7 +123,7 @@ def header_text(header: Header) -> str:
     )
 
 
-def entry_text(command: str, events: Sequence[Event] | None = None, **more: Any) -> str:
+def entry_text(command: str, events: Sequence[Event] | None = None, **more: object) -> str:
     entry = {"command": command, **more}
     if events is not None:
         entry["events"] = [{"kind": event.kind} | event.brief() for event in events]

@@ -32,7 +32,7 @@ class Renaming:
     def is_old(self, name: object) -> bool:
         return isinstance(name, str | int) and squashed(str(name).strip()) == squashed(self.old)
 
-    def in_entry(self, model: type[Model], raw: Any) -> Any:
+    def in_entry(self, model: type[Model], raw: object) -> Any:
         shelved = issubclass(model, LibraryEntry) and self.shelf == model.SHELF
         if not isinstance(raw, dict):
             return self.new if shelved and self.is_old(raw) else raw
@@ -67,7 +67,7 @@ class Renaming:
     def in_encounter(self, document: Raw, keep_names: bool = False) -> Raw:
         """With `keep_names`, a combatant made from the entry goes on being called as it was."""
 
-        def renamed(raw: Any) -> Any:
+        def renamed(raw: object) -> Any:
             new = self.in_entry(self.game.sheet, raw)
             if not keep_names or new == raw or self.shelf != self.game.sheet.SHELF:
                 return new

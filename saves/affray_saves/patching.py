@@ -33,11 +33,11 @@ def patched(path: Path, new: Raw) -> Rewritten:
     raise FileProblem(path, "cannot be edited here, and is left as it is.")
 
 
-def _inline(value: object) -> Any:
+def _inline(value: object) -> object:
     return tomlkit.value(layout.inline(value))
 
 
-def _patch_inside(item: Any, old: Any, new: Any, depth: int) -> bool:
+def _patch_inside(item: object, old: object, new: object, depth: int) -> bool:
     """Returns False if the item has to be replaced whole."""
     if depth and isinstance(old, dict) and isinstance(new, dict):
         _patch_table(item, old, new, depth)

@@ -4,11 +4,14 @@ The notes are only hints. One that cannot be written or read never stops anythin
 """
 
 import json
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 from affray_saves import places
+
+T = TypeVar("T")
 
 
 class Playing(NamedTuple):
@@ -26,22 +29,20 @@ class Asking(NamedTuple):
     dice: str
 
 
-def _read(path: Path, *kinds: type) -> list[Any] | None:
-    """The note's values, if they are of these kinds."""
+def _read(path: Path, make: Callable[..., T], *kinds: type) -> T | None:
+    """Make something of the note's values, if they are of these kinds."""
     with suppress(OSError, ValueError, TypeError):
-        values = list(json.loads(path.read_bytes()))
-        return values if tuple(map(type, values)) == kinds else None
+        values = json.loads(path.read_bytes())
+        return make(*values) if tuple(map(type, values)) == kinds else None
     return None
 
 
 def playing() -> Playing | None:
-    note = _read(places.playing(), str, bool)
-    return Playing(*note) if note else None
+    return _read(places.playing(), Playing, str, bool)
 
 
 def asking() -> Asking | None:
-    note = _read(places.asking(), str, int, str, str, str)
-    return Asking(*note) if note else None
+    return _read(places.asking(), Asking, str, int, str, str, str)
 
 
 def note_asking(now: Asking | None) -> None:
@@ -51,8 +52,7 @@ def note_asking(now: Asking | None) -> None:
 
 def party_in_hand() -> Path | None:
     """The record of the party that the GM has turned to since the last step of a fight."""
-    note = _read(places.party_in_hand(), str)
-    return Path(note[0]) if note else None
+    return _read(places.party_in_hand(), Path, str)
 
 
 def note_party(record: Path | None) -> None:

@@ -108,7 +108,7 @@ def test_the_sheet_gives_each_modifier_with_its_reason_and_its_end():
 def test_the_armor_and_nerve_panes():
     screen = demo(size=(120, 40)).press(":set Bram armor.1.magic yes\n ")
     assert "Hide ✦" in screen and "frozen 6d6 68%" in screen and "passed fear 3" in screen
-    assert "held 1; next 4d6 6%" in screen.press(" " * 12)
+    assert "held 1; next 4d6 6%" in screen.press(" " * 13)
     assert "broken" in screen.press(" " * 12) and "fled in round 3" in screen
 
 

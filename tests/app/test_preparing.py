@@ -113,7 +113,7 @@ def test_a_partys_fights_are_listed_in_order_with_totals(prepared):
     affray("do", "second", "start")
     screen = home("p\t").until("dealt")
     assert screen.place_of("Toll bridge")[1] < screen.place_of("second")[1]
-    assert screen.row("Ilse").split()[2:4] == ["2", "2"]
+    assert screen.row("Ilse").split()[2:4] == ["2", "1"]
 
 
 @pytest.mark.parametrize(
@@ -239,7 +239,7 @@ def test_an_encounter_is_measured_and_started_in_a_real_terminal(prepared):
 
 def test_one_key_sets_a_count_for_the_chance_that_is_wanted(monkeypatch):
     monkeypatch.setattr("affray.forecasting.FIGHTS_A_COUNT", (40, 120))
-    affray("party", "Crows", "--rules", "tnt", "add Ada con 14 weapons Broadsword player")
+    affray("party", "Crows", "--rules", "tnt", "add Ada con 40 st 20 weapons Broadsword player")
     path = write(places.encounters() / "den.toml", 'rules = "tnt"\nparty = "Crows"\n')
     screen = Screen(routes.OneEncounter(path), (120, 40)).press("gob<ctrl+b>")
     assert "from 1 to 100" in screen.press("x\n")

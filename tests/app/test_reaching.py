@@ -51,7 +51,7 @@ def test_a_long_log_scrolls_back_to_its_first_line():
 
 def test_the_logs_text_is_selected_and_copied():
     screen = demo(size=(120, 40)).press(" " * 5)
-    x, y = screen.place_of("Orc loses 3")
+    x, y = screen.place_of("Orc loses 4")
     drag = (
         (events.MouseDown, x),
         (events.MouseMove, x + 5),
@@ -59,7 +59,7 @@ def test_the_logs_text_is_selected_and_copied():
         (events.MouseUp, x + 10),
     )
     screen.send(*(screen.mouse(kind, at, y) for kind, at in drag))
-    assert screen.app.clipboard == "Orc loses 3" and "Copied 1 line" in screen
+    assert screen.app.clipboard == "Orc loses 4" and "Copied 1 line" in screen
     assert not screen.press("<ctrl+c>").has_left and screen.press("<ctrl+c>").has_left
 
 
@@ -165,7 +165,7 @@ def test_seven_damage_is_four_keys_for_anyone_on_the_screen():
 
 
 def test_dice_and_their_total_stay_on_one_line():
-    assert "6² 6² 5 4 3 3 1⁻ = 5" in demo().press(" " * 9)
+    assert "6 6 6 3 2 1 = 4," in demo().press(" " * 9)
     assert "2d6+6: 3 1 +6 = 10" in live(terrisi().do("hurt B 2d6+6", gm="31").session)
 
 

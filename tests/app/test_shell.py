@@ -112,7 +112,7 @@ def test_odds_of_dice_a_beat_and_a_command():
     assert "7  16.67%    58.33%" in affray("odds", "2d6").out
     assert "Ilse 68%" in affray("odds", DEMO).out
     assert (
-        "7d6 v 6d6 · win 50% tie 11% lose 39%" in affray("odds", DEMO, "attack", "aria", "orc").out
+        "7d6 v 7d6 · win 44% tie 11% lose 44%" in affray("odds", DEMO, "attack", "aria", "orc").out
     )
 
 

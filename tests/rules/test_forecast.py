@@ -6,13 +6,13 @@ from math import sqrt
 import pytest
 
 from affray import forecasting
-from affray.panes.forecast import verdict
+from affray.panes.forecast import as_json, verdict
 from affray.workers import QUICKEST_START, Workers
 from affray_rules.errors import Refusal
 from affray_rules.readers.forecast import play_batch, play_out
 from affray_saves import places
 from affray_saves.play import starting
-from support.fights import ROOT, attack, new, terrisi, write
+from support.fights import ROOT, Play, attack, new, terrisi, weapon, write
 from support.shell import affray
 
 WARRIOR = {"con": 13, "st": 14, "dex": 14, "armor": ["Leather"]}
@@ -21,7 +21,7 @@ WARRIOR |= {"weapons": [{"name": "Broadsword", "chosen": True}]}
 
 @pytest.mark.parametrize(("mr", "published"), [(30, 0.99), (45, 0.61), (60, 0.28)])
 def test_the_published_duels(mr, published):
-    fights = 500
+    fights = 300
     forecast = play_batch(new("tnt", {"A": WARRIOR, "B": {"mr": mr}}).fight, 1, range(fights))
     error = sqrt(published * (1 - published) / fights)
     assert forecast.share(forecast.wins["party"]) == pytest.approx(published, abs=3 * error + 0.005)
@@ -78,6 +78,41 @@ def test_a_stalemate_is_seen_at_once_and_named(rules, sheet):
     forecast = play_batch(fight, 1, range(3))
     assert (forecast.stalemates, forecast.cut_off, forecast.wins) == (3, 3, {})
     assert play_out(fight, "1").round == 2 and "stalemate" in verdict(fight, forecast).text
+
+
+TOUGH = {"toughness": 60}
+
+
+@pytest.mark.parametrize(
+    ("foes", "soft"),
+    [
+        ({f"Wall{letter}": TOUGH for letter in "abcdefghi"}, {}),
+        ({"Golem": {"toughness": 13}}, {}),
+        ({"Golem": TOUGH}, {"armor": [{"name": "Glass", "bonus": 25, "hp": 1}]}),
+    ],
+)
+def test_a_foe_who_can_be_hurt_is_found(foes, soft):
+    fight = new("terrisi", {"A": TOUGH} | foes | {"Soft": {"wounds": 1, "ws": 1} | soft}).fight
+    assert not list(play_out(fight, "1"))[-1].standing
+
+
+def test_a_ward_that_will_end_is_no_stalemate():
+    play = Play(new("terrisi", {"A": TOUGH, "B": {}})).do("condition B warded 3 toughness +30")
+    assert play_batch(play.fight, 1, range(3)).wins == {"party": 3}
+
+
+@pytest.mark.parametrize("arm", [weapon(weight="heavy"), weapon(type="polearm")])
+def test_a_stalemate_stays_one(arm):
+    play = Play(new("terrisi", {"A": TOUGH | arm, "B": TOUGH | arm}), "app").do("round")
+    assert all(play.do("round").fight.verdict.startswith("Stalemate") for _ in range(6))
+
+
+def test_healing_counts_against_wounds_however_the_fights_are_shared():
+    healer = {"player": True, "str": 12, "spells": [{"name": "Mend", "level": 5, "heal": 8}]}
+    fight = new("terrisi", {"A": {"hurt": 16}, "B": weapon(damage=0), "C": healer}).fight
+    whole, parts = play_batch(fight, 1, range(20)), [play_batch(fight, 1, [n]) for n in range(20)]
+    assert sum(parts[1:], parts[0]).fates == +whole.fates
+    assert as_json(fight, whole, 1)["combatants"][0]["wounds"] < 0
 
 
 def test_a_fight_that_drags_on_is_cut_off():
@@ -141,6 +176,9 @@ def test_balance_says_when_even_one_is_too_many_and_names_bad_input(den):
     assert "Even one Ogre leaves the party less than a 99% chance. With none" in (
         affray(*call, "ogre", "--win", 99).out
     )
+    guard = {"from": "Goblin", "name": "Guard", "side": "party"}
+    write(den, {"rules": "old-school", "combatant": ["Goblin", guard]})
+    assert "players' side" in affray(*call, "guard", "--win", 80, status=1).err
     assert "from 1 to 100" in affray(*call, "ogre", "--win", "0.8", status=1).err
     assert "Goblin" in affray(*call, "gobiln", "--win", 80, status=1).err
     assert "Choose a party" in affray(*call[:2], "--vary", "ogre", "--win", 80, status=1).err

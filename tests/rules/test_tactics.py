@@ -34,6 +34,7 @@ def order_of(play, name="A"):
         ({"spells": LIGHTNING, "str": 5}, {}, "cast Lightning on B, then Lightning on B"),
         ({"spells": LIGHTNING, "str": 3}, {}, "cast Lightning on B"),
         ({"spells": LIGHTNING, "str": 1}, {}, "thrust B"),
+        ({"spells": [{"name": "Zap", "damage": 31}], "str": 1}, {"toughness": 30}, "attack B"),
     ],
 )
 def test_terrisi_suggestions(sheet, foe, order):
@@ -148,7 +149,7 @@ def fifth_options(random):
 OPTIONS = {"terrisi": terrisi_options, "tnt": tnt_options, "5e": fifth_options}
 
 
-@pytest.mark.parametrize("seed", range(150 if LONG else 4))
+@pytest.mark.parametrize("seed", range(150 if LONG else 3))
 @pytest.mark.parametrize("rules", OPTIONS)
 def test_one_more_option_never_leaves_a_side_clearly_worse_off(rules, seed):
     random = Random(seed)

@@ -21,7 +21,7 @@ for path in sys.argv[1:]:
     history = loading.load(Path(path)).history
     for number, step in enumerate(history.steps):
         fight = history.at(number)
-        state = vars(fight) | {"game": "", "chosen_settings": sorted(fight.chosen_settings)}
+        state = vars(fight) | {"game": "", "memo": ""}
         print(ascii(state), [(one.health, one.sheet.health_max) for one in fight])
         print(ascii([plain(told.indented) for told in step.told]))
 """

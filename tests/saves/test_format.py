@@ -197,7 +197,9 @@ def test_any_damage_gives_a_fight_or_a_refusal(data):
 
 @pytest.mark.parametrize("path", FIXTURES, ids=lambda path: f"{path.parent.name}-{path.stem}")
 def test_the_parser_for_long_saves_reads_the_same(path, monkeypatch):
-    odd = freeform(**{name: {} for name in [*ODD_NAMES, "a\n\x1b\x7f\t\u2028😀"]}).session.file.path
+    odd = freeform(
+        **{name: {"initiative": 1} for name in [*ODD_NAMES, "a\n\x1b\x7f\t\u2028😀"]}
+    ).session.file.path
     usual = [loading.load(each).history.steps for each in (path, odd)]
     monkeypatch.setattr(loading, "LONG", 0)
     assert [loading.load(each).history.steps for each in (path, odd)] == usual

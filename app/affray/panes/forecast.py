@@ -1,5 +1,7 @@
 """A forecast in words, rows and charts."""
 
+from statistics import fmean
+
 from affray.draw.cells import Picture, centred
 from affray.draw.charts import area_chart, blocks
 from affray.draw.columns import columns
@@ -23,8 +25,11 @@ VERDICTS = {
 def verdict(fight: Fight, forecast: Forecast) -> Span:
     if 2 * forecast.cut_off > forecast.fights:
         is_stuck = 2 * forecast.stalemates > forecast.cut_off
-        why = "neither side can hurt the other" if is_stuck else f"it outlasts {MOST_ROUNDS} rounds"
-        return Span(f"It is a stalemate: {why}.", "warn strong")
+        stuck, long = (
+            "It is a stalemate: neither side can hurt the other.",
+            f"It is not over in {MOST_ROUNDS} rounds.",
+        )
+        return Span(stuck if is_stuck else long, "warn strong")
     side = players_side(fight)
     chance = forecast.share(forecast.wins[side])
     words, tone = next(said for least, said in VERDICTS.items() if chance >= least)
@@ -55,12 +60,13 @@ def _fate(forecast: Forecast, one: Combatant, *alike: Combatant) -> Raw:
         total = sum(forecast.fates[each.tag, what] for each in (one, *alike))
         return forecast.share(total) / (1 + len(alike))
 
+    hurt_now = fmean(min(each.sheet.hurt, each.sheet.health_max) for each in (one, *alike))
     return {
         "name": one.name,
         "dies": mean("dead"),
         "down": mean("down"),
         "flees": mean("fled"),
-        "wounds": mean("wounds"),
+        "wounds": mean("hurt") - hurt_now if forecast.fights else 0.0,
         "health": mean("health"),
         "armor": mean("armor"),
     }

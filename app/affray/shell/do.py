@@ -3,7 +3,7 @@
 import gc
 import sys
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -13,6 +13,7 @@ from affray_rules.errors import Refusal
 from affray_rules.text import listed
 
 if TYPE_CHECKING:
+    from affray_rules.dice.sources import DiceMode
     from affray_saves.play.session import Session
 
 
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     help="Who rolls, for these commands only.",
 )
 @click.argument("commands", nargs=-1)
-def do(fight: str, dice: Any, commands: tuple[str, ...]) -> None:
+def do(fight: str, dice: "DiceMode | None", commands: tuple[str, ...]) -> None:
     """Run commands with no screen: one an argument, or one a line of standard input."""
     from affray_saves.play.session import Session
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from heapq import heapify, heappop, heappush
-from typing import Any, Generic
+from typing import Generic, cast
 
 from affray_rules.engine.fight import C, Fight, T
 
@@ -26,7 +26,7 @@ class Census(Generic[C]):
             defaultdict[str, set[str]](set),
         )
         self._ranks: dict[str, list[Rank]] = {}  # A heap for each side. Stale entries are skipped.
-        self.answers: dict[object, Any] = {}
+        self.answers: dict[object, object] = {}
         for tag, one in fight.everyone.items():
             if one.conditions or not one.gone:
                 self.count(tag)
@@ -122,7 +122,6 @@ def cached_with_the_census(work_out: Callable[[Fight[C]], T]) -> Callable[[Fight
         answers = census(fight).answers
         if work_out not in answers:
             answers[work_out] = work_out(fight)
-        answer: T = answers[work_out]
-        return answer
+        return cast("T", answers[work_out])
 
     return ask

@@ -237,7 +237,7 @@ class Fight(Generic[C_co]):
 
     def with_changed(self, *changed: Combatant) -> "Fight[C_co]":
         """To ask what would be so if these were otherwise. The rest are shared, so only read it."""
-        everyone: dict[str, Any] = {one.tag: one for one in changed}
+        everyone = cast("dict[str, C_co]", {one.tag: one for one in changed})
         return replace(self, everyone=cast("dict[str, C_co]", ChainMap(everyone, self.everyone)))
 
     @property

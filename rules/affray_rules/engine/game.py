@@ -6,7 +6,7 @@ from functools import cached_property
 from importlib import import_module
 from importlib.resources import files
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple
+from typing import TYPE_CHECKING, Generic, NamedTuple
 
 import tomli
 
@@ -94,7 +94,7 @@ class Game(ABC, Generic[C]):
     commands: Sequence["Command"] = ()
     modifiers: Sequence[str] = ()
     """What a condition can add to."""
-    improvised: Mapping[str, Any] = {}
+    improvised: Mapping[str, object] = {}
     """What someone made up on the spot has, beyond the sheet's defaults."""
     new_foe: Mapping[str, object] = {}
     """What the sheet form starts a new foe with."""

@@ -92,7 +92,7 @@ class Model(BaseModel):
         put(made, "__pydantic_private__", None)
         return made
 
-    def replace(self, **changes: Any) -> Self:
+    def replace(self, **changes: object) -> Self:
         given = self.__pydantic_fields_set__.union(changes)
         return self.of_every_field(self.__dict__ | changes, given)
 

@@ -2,8 +2,9 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from affray_rules.engine.census import census
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.event import Event, evolve
 from affray_rules.engine.events.time import Confirmed, Ordered
@@ -60,6 +61,9 @@ class DeclaringGame(Game[C]):
         return intended(fight, one).aimed_at
 
     def stalemate(self, fight: Fight[C]) -> str:
+        bearers = census(fight).with_conditions()
+        if any(c.last_round or c.edge for one in bearers if one.standing for c in one.conditions):
+            return ""  # It may be all that stands in the way, and it will end.
         slim = False
         for chance in (self.headway(fight, one) for one in fight if one.standing):
             if chance >= REAL_CHANCE:
@@ -96,7 +100,7 @@ def must_declare(fight: Fight[C], one: C) -> bool:
 
 
 @cached_until_event
-def undeclared(fight: Fight) -> list[Any]:
+def undeclared(fight: Fight[C]) -> list[C]:
     """Who has still to declare: the player characters, then the rest."""
     waiting = [one for one in turn_order(fight) if must_declare(fight, one)]
     return sorted(waiting, key=lambda one: not one.sheet.player)

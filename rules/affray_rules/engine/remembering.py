@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from itertools import count
 from operator import itemgetter
-from typing import Any, TypeVar, TypeVarTuple
+from typing import TypeVar, TypeVarTuple
 
 from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.model import Sheet
@@ -14,7 +14,7 @@ MOST_KEPT = 20_000
 
 _by_identity: dict[tuple[int, ...], tuple[int, object]] = {}
 _by_value: dict[str, int] = {}
-_answers: dict[Hashable, Any] = {}
+_answers: dict[Hashable, object] = {}
 _numbers = count()
 
 
@@ -47,9 +47,9 @@ def likeness_of(sheet: type[Sheet], left_out: str) -> Callable[[Combatant], int]
 def remembered(key: Hashable, fight: Fight, work_out: Callable[[*Given], T], *given: *Given) -> T:
     """Work a thing out once for each key and set of house rules."""
     key = key, work_out, _number_for(tuple(fight.settings.__dict__.values()))
-    answer: T | None = _answers.get(key)
+    answer = _answers.get(key)
     if answer is None:
         if len(_answers) > MOST_KEPT:
             _answers.clear()
         answer = _answers[key] = work_out(*given)
-    return answer
+    return answer  # type: ignore[return-value]

@@ -1,7 +1,6 @@
 """Rounds and turns. The game lists the beats still to come, and this walks through them."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from affray_rules.dice.sources import RandomDice
 from affray_rules.engine.census import census
@@ -40,7 +39,7 @@ def next_beat(fight: Fight) -> Turn | None:
 
 
 @cached_until_event
-def turn_order(fight: Fight) -> list[Any]:
+def turn_order(fight: Fight[C]) -> list[C]:
     return fight.game.turn_order(fight)
 
 

@@ -7,18 +7,18 @@ times that. Healing is worth what it heals, and wounds taken count against.
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from itertools import islice
 from typing import NamedTuple
 
 from affray_rules.dice.distribution import Distribution
 from affray_rules.dice.expression import Expression
 from affray_rules.engine.census import census
 from affray_rules.engine.fight import C, Cast, Fight, Order
+from affray_rules.engine.naming import kind_of
 from affray_rules.errors import Refusal
 
 LEAST_SHARE, LEAST_THREAT = 0.005, 1.0
 """A hopeless blow and a harmless foe count as this much, so that the rest can be compared."""
-FOES_TRIED = 8
+COPIES_TRIED = 3
 ANY_AMOUNT = 10**9
 
 
@@ -31,7 +31,7 @@ class Option(NamedTuple):
 class Choice(NamedTuple):
     order: Order
     worth: float
-    harms: bool = True
+    share: float = 0
 
 
 def worth_of_harm(threat: float, usual: Iterable[Option]) -> float:
@@ -40,23 +40,26 @@ def worth_of_harm(threat: float, usual: Iterable[Option]) -> float:
 
 
 def best(options: list[Option], worth_of_all: float) -> Choice:
-    """Of equals, the first. A way that can do no harm is taken only if all are so."""
-    useful = [option for option in options if option.share] or options[:1]
-    order, share, cost = max(useful, key=lambda option: option.share * worth_of_all - option.cost)
-    return Choice(order, share * worth_of_all - cost, bool(share))
+    """Of equals, the first. A blow that can harm beats any that cannot, but a spell must pay."""
+    choices = [Choice(order, share * worth_of_all - cost, share) for order, share, cost in options]
+    useful = [each for each in choices if each.share and (each.worth > 0 or not each.order.casts)]
+    return max(useful or choices[:1], key=lambda choice: choice.worth)
 
 
 def best_against_a_foe(
     fight: Fight[C], one: C, choose: Callable[[C], Choice]
 ) -> tuple[Choice, C] | None:
-    """They pass over a few foes whom they cannot harm. None if no foe is standing."""
-    first = None
-    for foe in islice(census(fight).foes_of(one), FOES_TRIED):
-        choice = choose(foe)
-        if choice.harms:
+    """They pass over foes against whom it is hopeless, if they can. None if no foe is standing."""
+    hopeless: dict[str, tuple[Choice, C]] = {}
+    tried: dict[str, int] = {}
+    for foe in census(fight).foes_of(one):
+        if hopeless and (foe.tag in hopeless or tried.get(kind_of(foe.name)) == COPIES_TRIED):
+            continue
+        if (choice := choose(foe)).share >= LEAST_SHARE:
             return choice, foe
-        first = first or (choice, foe)
-    return first
+        hopeless[foe.tag] = choice, foe
+        tried[kind_of(foe.name)] = tried.get(kind_of(foe.name), 0) + 1
+    return max(hopeless.values(), key=lambda each: each[0].share, default=None)
 
 
 def badly_hurt_friends(fight: Fight[C], one: C) -> Iterator[C]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from affray_rules import limits
 from affray_rules.engine.game import Game
@@ -23,7 +23,7 @@ class WrittenEntry(NamedTuple):
     raw: Raw
 
 
-def written_entries(game: Game, document: Mapping[str, Any]) -> list[WrittenEntry]:
+def written_entries(game: Game, document: Mapping[str, object]) -> list[WrittenEntry]:
     found = []
     for written, entries in document.items():
         shelf = key_for(LibraryEntry, written).removesuffix("s")

@@ -60,7 +60,7 @@ def groups(model: type[Model], raw: Raw) -> list[Group]:
     return [*found, last._replace(keys=rest)] if rest else found
 
 
-def _shape(annotation: Any) -> Shape:
+def _shape(annotation: object) -> Shape:
     origin, args = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
         return _marked(_shape(args[0]), args[1:])

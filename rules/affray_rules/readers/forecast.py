@@ -18,7 +18,7 @@ MOST_ROUNDS = 100
 
 @dataclass
 class Forecast:
-    """Whole-number counts, so that batches add up the same in any order."""
+    """Counts that are whole and never negative, so that batches add up the same in any order."""
 
     fights: int = 0
     cut_off: int = 0
@@ -133,6 +133,6 @@ def play_batch(start: Fight, seed: int, numbers: range) -> Forecast:
             left, full = max(0, one.health), one.sheet.health_max
             forecast.fates[one.tag, fates[one.tag]] += 1
             forecast.fates[one.tag, "health"] += left
-            forecast.fates[one.tag, "wounds"] += full - left - min(full, start[one.tag].sheet.hurt)
+            forecast.fates[one.tag, "hurt"] += full - left
             forecast.fates[one.tag, "armor"] += fight.game.armor_left(one)
     return forecast

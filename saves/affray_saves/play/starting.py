@@ -144,10 +144,11 @@ def varying(
         foes = [(sheet, copies if n == place else count) for n, (sheet, count) in enumerate(rows)]
         return supposed(replace(setup, foes=foes, warnings=[]), config).history.now
 
-    if rows[place][0].player:
-        raise Refusal(f"{rows[place][0].name} is a player character. Choose a foe.")
-    without = with_copies(0)
-    if not any(one.sheet.player for one in without):
+    without, sheet = with_copies(0), rows[place][0]
+    sides = {one.side for one in without if one.sheet.player}
+    if sheet.player or sheet.side in sides:
+        raise Refusal(f"{sheet.name} is on the players' side. Choose a foe.")
+    if not sides:
         raise Refusal("There are no player characters to balance it for. Choose a party.")
     return with_copies, limits.COMBATANTS - len(without.everyone)
 

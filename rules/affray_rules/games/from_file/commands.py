@@ -163,7 +163,7 @@ def _save(rules: GameFile) -> Command:
             passed = make_save(draft, one, *against(given))
             take_or_save(draft, one, passed, amounts, on_a_pass == "half", Source(magic=kind.magic))
 
-    def odds(fight: Fight[Creature], people: list[Creature], *given: Any) -> Line:
+    def odds(fight: Fight[Creature], people: list[Creature], *given: object) -> Line:
         chances = (
             f"{one.name} passes {percent(save_chance(one, *against(given)))}" for one in people[:4]
         )

@@ -130,7 +130,7 @@ class Duel:
             for first, hits in self._spells
             for spells, share in self._actions_from(first, hits, health)
         ]
-        return best([*blows, *casts] or [Option(DODGE, 0)], worth)
+        return best([*(blows or [Option(DODGE, 0)]), *casts], worth)
 
     def _actions_from(
         self, first: Spell, hits: list[Hit], health: int
@@ -138,11 +138,12 @@ class Duel:
         """This spell alone, and with each second one that is worth its drain."""
         yield (first,), (done := _share(hits, health))
         survives = 1 - (_mean(hits, health) - _mean(hits, health - 1))
-        for second, later in self._spells if done and not self._one.sheet.bard else ():
+        lives = 1 - self._dying(first)
+        for second, later in self._spells if done and lives and not self._one.sheet.bard else ():
             # It could be cast next round instead, so all that it gains is that round.
             more, risk = _share(later, health), self._dying(first, second) - self._dying(first)
             if max(1, self._threat) * min(1, more / done) > risk * life_of(self._one):
-                yield (first, second), min(1, done + survives * more)
+                yield (first, second), min(1, done + lives * survives * more)
 
     def _dying(self, *spells: Spell) -> float:
         return float(dying_chance(self._one, *spells))

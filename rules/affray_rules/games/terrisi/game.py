@@ -1,7 +1,6 @@
 """Terrisi, as the engine sees it."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from affray_rules.engine.columns import DEALT, TAKEN
 from affray_rules.engine.draft import Draft
@@ -45,7 +44,7 @@ class Terrisi(DeclaringGame[Fighter]):
     summary_columns = (DEALT, TAKEN, STOPPED, HITS, MISSES, NERVE, MAGIC, EXPERIENCE)
     commands = (*commands.COMMANDS, *WEAR_AND_WIELD, *BELONGINGS)
     modifiers = MODIFIERS
-    improvised: Mapping[str, Any] = {"weapons": [{"name": "Weapon", "damage": 6}]}
+    improvised: Mapping[str, object] = {"weapons": [{"name": "Weapon", "damage": 6}]}
     tactics = TACTICS
     passing_verbs = frozenset({"withdraw", "close", "aid"})
     fallback = DODGE

@@ -22,6 +22,7 @@ from affray_rules.engine.weighing import (
 
 from .duel import CLOSE, Duel, casting, life_of, moves_against
 from .fighter import Fighter
+from .headway import chance_to_wound
 from .magic import cannot_cast
 from .odds import dying_chance, resist_chance
 from .sheet import Spell, TerrisiSheet
@@ -34,6 +35,8 @@ TACTICS = (
     "Armed foes never punch or kick, and a spell has one target.",
     "Left out: blocks, retreats, skills, spells that only give conditions, and experience.",
 )
+ONCE_ARMOR_IS_GONE = 1e-6
+"""Wearing armor down is better than nothing, but only than nothing."""
 likeness = likeness_of(TerrisiSheet, "armor points skills grants items attributes")
 
 
@@ -49,14 +52,18 @@ def _state_of(fight: Fight[Fighter], one: Fighter, other: Fighter) -> tuple[obje
 
 def _against(fight: Fight[Fighter], one: Fighter, foe: Fighter) -> Choice:
     if one.sheet.ws + one.sheet.bs + foe.sheet.ws + foe.sheet.bs > limits.ODDS_DICE:
-        return Choice(next(moves_against(fight, one, foe), CLOSE), 0)
+        return Choice(next(moves_against(fight, one, foe), CLOSE), 0, 1)
     order = foe.order
     if foe.helpless or (order and (order.target != one.tag or order.verb not in ATTACKS)):
         facing = ""
     else:
         facing = order.verb if order else "attack"  # With no order yet, they will answer.
     key = facing, _state_of(fight, one, foe), _state_of(fight, foe, one)
-    return remembered(key, fight, Duel, fight, one, foe, facing).choose(foe.health)
+    choice = remembered(key, fight, Duel, fight, one, foe, facing).choose(foe.health)
+    if not choice.share and foe.sheet.protection:
+        in_the_end = chance_to_wound(fight, one, choice.order.replace(target=foe.tag))
+        return choice._replace(share=in_the_end * ONCE_ARMOR_IS_GONE)
+    return choice
 
 
 def _worth_of_healing(one: Fighter, spell: Spell, friend: Fighter) -> float:

@@ -33,7 +33,7 @@ def pending(fight: Fight[Delver]) -> list[Turn]:
     turns = [
         Turn("scrolls" if one.order.verb == "read" else "action", one.tag)
         for one in turn_order(fight)
-        if _still_to_act(one)
+        if one.order and _still_to_act(one)
     ]
     return sorted(turns, key=lambda turn: turn.phase != "scrolls")
 

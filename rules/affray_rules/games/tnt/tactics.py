@@ -84,8 +84,8 @@ def _share_taken(fight: Fight[Delver], one: Delver, spell: Spell, cast: Cast, fo
     return mean_up_to(damage, 0 if spell.ignores_armor else -absorbs(fight, foe), health) / health
 
 
-def _choose(fight: Fight[Delver], one: Delver, foe: Delver) -> Choice:
-    blows = _blows(fight, one, foe, max(1, foe.health))
+def _choose(fight: Fight[Delver], one: Delver, foe: Delver, health: int) -> Choice:
+    blows = _blows(fight, one, foe, max(1, health))
     spells = [
         Option(order, _share_taken(fight, one, spell, order.casts[0], foe), price)
         for order, spell, price in _uses(fight, one, (), heals=False)
@@ -95,9 +95,16 @@ def _choose(fight: Fight[Delver], one: Delver, foe: Delver) -> Choice:
 
 
 def _against(fight: Fight[Delver], one: Delver, foe: Delver) -> Choice:
-    has_a_choice = bool(one.sheet.scrolls or one.sheet.spells or one.sheet.weapons[1:])
-    key = likeness(one), likeness(foe), has_a_choice and foe.health
-    return remembered(key, fight, _choose, fight, one, foe)
+    has_magic = bool(one.sheet.scrolls or one.sheet.spells)
+    # With only one thing to do, the foe's wounds make no difference.
+    health = foe.health if has_magic or one.sheet.weapons[1:] else foe.sheet.health_max
+    uses_con = has_magic and any(
+        "con" in (spell.damage_from, *spell.routs)
+        for verb in ("cast", "read")
+        for spell in magic.spells_for(one, verb)
+    )
+    key = likeness(one), likeness(foe), health, uses_con and one.health
+    return remembered(key, fight, _choose, fight, one, foe, health)
 
 
 def _healing(fight: Fight[Delver], one: Delver) -> Iterator[Choice]:
@@ -120,8 +127,8 @@ def suggest(fight: Fight[Delver], one: Delver) -> Order:
 
 
 def headway(fight: Fight[Delver], one: Delver) -> float:
-    if one.status != "fighting" or one.late:
-        return one.status == "fighting"
+    if one.status != "fighting":
+        return 0
     order = one.order if one.declared and one.order else intent_now(fight, one).order
     if order.casts or not order.target:
         return bool(order.casts)
