@@ -193,9 +193,9 @@ def test_an_encounter_is_built_measured_and_started(prepared):
     screen = home("e<ctrl+n>\nLair\n")
     assert "Add a foe" in screen
     screen.press("giant rat\n").until("from 400 fights")
-    assert "win 100%" in screen
+    assert "all but sure to win" in screen
     screen.press("<left>ogre\n\n\n<right><ctrl+k><ctrl+t>asleep\nwolf\n").until("from 400 fights")
-    assert int(re.search(r"win (\d+)%", screen.text)[1]) < 20
+    assert int(re.search(r"win <?(\d+)%", screen.text)[1]) < 20
     screen.press("<ctrl+s>")
     assert "as it stood after Toll bridge" in screen and "press H: Ogre 1" in screen
     lair = shown("lair")

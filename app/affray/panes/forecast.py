@@ -117,9 +117,9 @@ def difficulty(fight: Fight, forecast: Forecast) -> Picture:
     figures = joined(
         [
             line(
-                "win ", strong(f"{forecast.share(wins):.0%}"), dim(f" ±{forecast.margin(wins):.0%}")
+                "win ", strong(percent(forecast.share(wins))), dim(f" ±{forecast.margin(wins):.0%}")
             ),
-            line("a death ", strong(f"{forecast.share(forecast.with_a_death):.0%}")),
+            line("a death ", strong(percent(forecast.share(forecast.with_a_death)))),
             line(strong(f"{forecast.mean_rounds:.1f}"), " rounds"),
             dim(f"from {forecast.fights:,} fights"),
         ]
