@@ -1,7 +1,8 @@
 """What an event is."""
 
-from collections.abc import Iterable
-from typing import Any, ClassVar, Literal
+from collections.abc import Hashable, Iterable
+from functools import lru_cache
+from typing import Any, ClassVar, Literal, Self
 
 from affray_rules.engine.fight import Fight, Memo, Names
 from affray_rules.engine.model import Model
@@ -31,6 +32,12 @@ class Event(Model):
             cls.CHANGES = "anything"
 
     kind: str
+
+    @classmethod
+    @lru_cache(maxsize=8192)
+    def shared(cls, **fields: Hashable) -> Self:
+        """The event with these fields, made only once. For those that every beat emits."""
+        return cls.model_validate(fields)
 
     @property
     def depth(self) -> int:

@@ -47,7 +47,7 @@ class DeclaringGame(Game[C]):
 
     @abstractmethod
     def suggest(self, fight: Fight[C], one: C) -> Order:
-        """What a sensible player would do."""
+        """What a sensible player would do. It is never an order that a rule forbids."""
 
     @abstractmethod
     def forbids(self, fight: Fight[C], one: C, order: Order, in_round: int) -> str:
@@ -112,18 +112,18 @@ def declarations(fight: Fight) -> list[Turn]:
 
 def intent_now(fight: Fight[C], one: C) -> Intent:
     """What they would confirm if they were the next to declare."""
-    game, order, is_new = _game(fight), one.order, False
+    game, order = _game(fight), one.order
     if order is None or order.suggested or lost_its_target(fight, order):
         order = game.suggest(fight, one)
-        is_new = order is not one.order and order != one.order
+        return Intent(order, suggested=order is not one.order and order != one.order)
     why = game.forbids(fight, one, order, fight.round or 1)
-    return Intent(game.fallback, why=why) if why else Intent(order, is_new)
+    return Intent(game.fallback, why=why) if why else Intent(order)
 
 
 def _confirming(fight: Fight[C], one: C, intent: Intent) -> Event:
     order, suggested, why = intent
     if not (suggested or why):
-        return Confirmed(who=one.tag)
+        return Confirmed.shared(who=one.tag)
     stands = suggested and bool(order.target) and _game(fight).stands(order)
     return Ordered(who=one.tag, order=order, stands=stands, why=why)
 

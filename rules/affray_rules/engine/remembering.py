@@ -41,7 +41,16 @@ def likeness_of(sheet: type[Sheet], left_out: str) -> Callable[[Combatant], int]
     ignored = {*Sheet.model_fields, *left_out.split()} - {"player"}
     parts = itemgetter(*(name for name in sheet.model_fields if name not in ignored))
     game = next(_numbers)
-    return lambda one: _number_for((game, one.conditions, *parts(one.sheet.__dict__)))
+    last: dict[str, tuple[Sheet, object, int]] = {}  # By tag, since most sheets last for rounds.
+
+    def likeness(one: Combatant) -> int:
+        known = last.get(one.tag)
+        if not (known and known[0] is one.sheet and known[1] is one.conditions):
+            number = _number_for((game, one.conditions, *parts(one.sheet.__dict__)))
+            known = last[one.tag] = one.sheet, one.conditions, number
+        return known[2]
+
+    return likeness
 
 
 def remembered(key: Hashable, fight: Fight, work_out: Callable[[*Given], T], *given: *Given) -> T:

@@ -76,7 +76,9 @@ def can_still_be_saved(fight: Fight) -> bool:
 
 
 def open_round(draft: Draft) -> None:
-    draft.emit(RoundBegan(round=draft.fight.round + 1, decided=draft.fight.winner is not None))
+    draft.emit(
+        RoundBegan.shared(round=draft.fight.round + 1, decided=draft.fight.winner is not None)
+    )
     draft.fight.game.open_round(draft)
 
 
@@ -114,7 +116,7 @@ def settle(draft: Draft) -> None:
         if not (is_pending and _keeps_the_turn(fight)):
             if is_pending and fight.active and fight.active.began:
                 _take_back_turn(draft, fight.active)
-            draft.emit(TurnPassed(phase=turn.phase, to=turn.who))
+            draft.emit(TurnPassed.shared(phase=turn.phase, to=turn.who))
     if fight.under_way and fight.turn.phase != DECLARE and (active := fight.active):
         begin_turn(draft, active)
 
@@ -135,7 +137,7 @@ def _take_back_turn(draft: Draft, one: Combatant) -> None:
 
 def get_under_way(draft: Draft) -> None:
     if not draft.fight.under_way:
-        draft.emit(GotUnderWay())
+        draft.emit(GotUnderWay.shared())
 
 
 def begin_turn(draft: Draft, one: Combatant) -> bool:
@@ -143,7 +145,7 @@ def begin_turn(draft: Draft, one: Combatant) -> bool:
     if one.began and not one.delayed:
         return False
     begins = not one.began
-    draft.emit(TurnBegan(who=one.tag, announced=draft.fight.game.announces_turns))
+    draft.emit(TurnBegan.shared(who=one.tag, announced=draft.fight.game.announces_turns))
     ended_one = begins and expire_at(draft, "start", one)
     if begins:
         draft.fight.game.turn_began(draft, one)
@@ -162,7 +164,7 @@ def as_turn_begins(fight: Fight[C], tags: list[str]) -> Fight[C]:
 
 def end_turn(draft: Draft, one: Combatant) -> None:
     if not one.done:
-        draft.emit(TurnEnded(who=one.tag))
+        draft.emit(TurnEnded.shared(who=one.tag))
         expire_at(draft, "end", one)
 
 

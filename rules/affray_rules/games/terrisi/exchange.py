@@ -150,9 +150,11 @@ def _said(both: Exchange) -> str:
 def _swing(draft: Draft[Fighter], side: Side, how: str) -> None:
     if side.blow:
         one = side.fighter
-        draft.emit(Attacked(who=one.tag, target=side.order.target, verb=side.order.verb, how=how))
+        draft.emit(
+            Attacked.shared(who=one.tag, target=side.order.target, verb=side.order.verb, how=how)
+        )
         if weight_of(side.blow.weapon) == "heavy":
-            draft.emit(HeavySwung(who=one.tag))
+            draft.emit(HeavySwung.shared(who=one.tag))
 
 
 def _roll(draft: Draft[Fighter], side: Side) -> int:

@@ -49,7 +49,7 @@ def face_fear(draft: Draft[Fighter]) -> None:
     fight = draft.fight
     for one, roll in [(one, fear_roll(fight, one)) for one in must_face_fear(fight)]:
         passed = roll.passes(use(draft, one, "wp", roll))
-        draft.emit(FearFaced(who=one.tag, number=roll.pool.target, passed=passed))
+        draft.emit(FearFaced.shared(who=one.tag, number=roll.pool.target, passed=passed))
         if not passed and one.status == "frozen":
             draft.remark(one, f"{one.name} is still frozen", "warn", depth=1)
         become(draft, one, "fighting" if passed else "frozen")

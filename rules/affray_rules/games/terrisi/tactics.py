@@ -24,6 +24,7 @@ from .duel import CLOSE, Duel, casting, life_of, moves_against
 from .fighter import Fighter
 from .headway import chance_to_wound
 from .magic import cannot_cast
+from .moves import DODGE, holders_of
 from .odds import dying_chance, resist_chance
 from .sheet import Spell, TerrisiSheet
 from .weapons import ATTACKS
@@ -52,7 +53,8 @@ def _state_of(fight: Fight[Fighter], one: Fighter, other: Fighter) -> tuple[obje
 
 def _against(fight: Fight[Fighter], one: Fighter, foe: Fighter) -> Choice:
     if one.sheet.ws + one.sheet.bs + foe.sheet.ws + foe.sheet.bs > limits.ODDS_DICE:
-        return Choice(next(moves_against(fight, one, foe), CLOSE), 0, 1)
+        way_in = DODGE if holders_of(fight, one) else CLOSE
+        return Choice(next(moves_against(fight, one, foe), way_in), 0, 1)
     order = foe.order
     if foe.helpless or (order and (order.target != one.tag or order.verb not in ATTACKS)):
         facing = ""
