@@ -85,7 +85,8 @@ def _line_of(text: str, problem: Problem) -> int:
 
 def load(path: Path) -> Game:
     text = documents.decode(path, disk.read(path, MOST_BYTES))
-    documents.parse_written(path, text)
+    if not documents.parse_written(path, text):
+        raise FileProblem(path, "is empty. `affray games old-school` prints a file to start from.")
     if RULES.search(text):
         raise FileProblem(path, "says what rules it is for, so it is not a game file itself.")
     if not _may_be_a_file(name := name_of(path)):

@@ -187,3 +187,8 @@ def test_a_saves_copy_opens_though_today_it_would_be_found_wanting(monkeypatch):
         patched.setattr(game_files.games, "judge", lambda name, text: None)
         affray("new", "one", "--rules", "pike")
     assert "Reiter joins" in affray("do", "one", "add Reiter").out
+
+
+def test_an_empty_file_is_no_game():
+    keep("")
+    assert "is empty" in affray("new", "one", "--rules", "pike", status=1).err
