@@ -80,9 +80,15 @@ def _parse(path: Path, text: str, quickly: bool) -> Raw:
     if quickly:
         import rtoml
 
-        start = text.find(layout.ENTRY)
-        with suppress(rtoml.TomlParsingError):
-            return documents.parse(path, text[:start]) | rtoml.loads(text[start:])
+        # A piece at a time, since it holds all that it is given twice over.
+        head, *entries = text.split(layout.ENTRY)
+        pieces = (["", *entries[n : n + 100]] for n in range(0, len(entries), 100))
+        with suppress(rtoml.TomlParsingError, KeyError):
+            document, history = documents.parse(path, head), []
+            for piece in pieces:
+                document |= rtoml.loads(layout.ENTRY.join(piece))
+                history += document["history"]
+            return document | {"history": history}
     return documents.parse(path, text)
 
 

@@ -124,7 +124,6 @@ def deafness():
                 app.send(keys[:-1]).painted(quiet=0.3)
                 waits[keys] = max(app.longest_silence(keys[-1]), waits.get(keys, 0))
         slowest = max(waits, key=waits.get)
-        print({k: round(v * 1000) for k, v in waits.items()})
         report(f"Longest silence in {rules} ({slowest!r}) / 200 ms", waits[slowest], 0.2, 1)
 
 

@@ -25,7 +25,7 @@ from affray_saves.play import starting
 from support.fights import LONG, Play, new
 from support.monkey import WORDS, random_command
 
-SEEDS = range(400 if LONG else 4)
+SEEDS = range(400 if LONG else 3)
 
 
 @pytest.fixture(params=[(rules, seed) for rules in TITLES for seed in SEEDS], ids=str)

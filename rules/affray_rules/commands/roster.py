@@ -61,12 +61,13 @@ def join(
     """Add copies of a sheet. If its figures were rolled, `another` rolls each later copy."""
     fight = draft.fight
     make_room(fight, count)
+    members = {one.member for one in fight.everyone.values()}
     for place, name in enumerate(names_for(fight, sheet.name, count)):
         tag, sheet = tag_for(len(fight.everyone)), another() if another and place else sheet
         named = sheet.replace(name=name, player=sheet.player or fight.is_party)
         written = fight.game.on_arrival(draft, named).written()
         # Someone renamed is still known to their party by the name that they had.
-        member = f"{name} @{tag}" if any(c.member == name for c in fight.everyone.values()) else ""
+        member = f"{name} @{tag}" if name in members else ""
         enter(draft, Joined(who=tag, sheet=written, member=member, late=fight.running))
 
 

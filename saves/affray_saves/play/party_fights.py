@@ -1,6 +1,7 @@
 """Finding the fights that a party has been in, wherever they now are."""
 
 from datetime import timedelta
+from functools import cache
 from pathlib import Path
 
 from affray_rules.errors import Refusal
@@ -14,14 +15,18 @@ BETWEEN_EVENINGS = timedelta(hours=8)
 
 def find(party: Party) -> tuple[list[Listed], list[str]]:
     """Its fights in the order that they were played, and the titles of those that are gone."""
-    listed = sorted(catalog.saved_fights(), key=lambda fight: fight.last_played)
-    by_path = {fight.path: fight for fight in listed}
-    by_identity = {fight.header.identity: fight for fight in listed if fight.header}
+
+    @cache
+    def by_identity() -> dict[str, Listed]:
+        """Every save is looked at only once one of them turns out to have moved."""
+        listed = sorted(catalog.saved_fights(), key=lambda fight: fight.last_played)
+        return {fight.header.identity: fight for fight in listed if fight.header}
+
     found, missing = [], []
     for each in party.fights:
-        there = by_path.get(Path(each.path))
-        is_it = there and there.header and there.header.identity == each.fight
-        if fight := there if is_it else by_identity.get(each.fight):
+        there = catalog.describe(Path(each.path))
+        is_it = there.header and there.header.identity == each.fight
+        if fight := there if is_it else by_identity().get(each.fight):
             found.append(fight)
         else:
             missing.append(each.title)

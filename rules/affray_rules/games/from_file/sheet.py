@@ -225,7 +225,9 @@ class FileSheet(MadeFromFile, Sheet):
     @classmethod
     def upgraded(cls, raw: Raw) -> Raw:
         """A party outlives edits to its game's file, so a figure with no field is set aside."""
-        if not raw.get("set_aside") and all(fits(cls, *pair) for pair in raw.items()):
+        # These are the same in every game that has them, and slow to try.
+        alike = {*FileSheet.model_fields, *({"attacks"} & cls.model_fields.keys())}
+        if not raw.get("set_aside") and all(k in alike or fits(cls, k, v) for k, v in raw.items()):
             return raw
         aside = raw.get("set_aside", {})
         if not fits(cls, "set_aside", aside):
