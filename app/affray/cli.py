@@ -68,6 +68,8 @@ def _warn_of_stray_bytes(arguments: list[str]) -> None:
 def main() -> None:
     # Start-up makes many objects and no garbage. The screen turns collection on again.
     gc.disable()
+    # Or pydantic would read the metadata of every installed package, looking for plugins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     streams.prepare()
     _warn_of_stray_bytes(sys.argv[1:])
     try:
