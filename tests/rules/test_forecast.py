@@ -48,6 +48,7 @@ def test_a_killed_workers_fights_are_played_by_another(method):
     assert list(totals)[-1] == play_batch(fight, 5, range(150))
 
 
+@pytest.mark.skipif(QUICKEST_START != "fork", reason="a worker killed as it starts is never missed")
 def test_with_every_worker_killed_it_fails_with_a_message():
     totals = forecasting.run(new("terrisi", {"A": {}, "B": {}}).fight, 500, 5, Workers(2))
     next(totals)
