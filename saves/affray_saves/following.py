@@ -9,13 +9,21 @@ from affray_saves.layout import HistoryEntry
 from affray_saves.replaying import events_of
 
 
+def stamp_of(path: Path) -> tuple[object, ...]:
+    """It changes whenever the file does. It is empty while there is no such file."""
+    with suppress(OSError):
+        status = path.stat()
+        return path, status.st_ino, status.st_size, status.st_mtime_ns
+    return ()
+
+
 class Follower:
     """Follows a fight, through `saveas` too. If `roaming`, it goes on to any that the GM plays."""
 
     def __init__(self, path: Path, roaming: bool = False) -> None:
         self.path, self._roaming = path, roaming
         self._moves_seen = len(whereabouts.moves())
-        self._stamp = self._stamp_now()
+        self._stamp = stamp_of(self.path)
         self._data = disk.read(path, layout.MOST_BYTES)
         self.saved = loading.load_bytes(path, self._data)
         self.stale = False  # The file cannot be read just now, so this is the last good state.
@@ -28,12 +36,6 @@ class Follower:
             return Follower(last.path, roaming=True)
         raise Refusal("There is no saved fight to watch yet.")
 
-    def _stamp_now(self) -> tuple[object, ...]:
-        with suppress(OSError):
-            status = self.path.stat()
-            return self.path, status.st_ino, status.st_size, status.st_mtime_ns
-        return ()
-
     def _find_the_file(self) -> None:
         for old, new in whereabouts.moves()[self._moves_seen :]:
             self._moves_seen += 1
@@ -45,7 +47,7 @@ class Follower:
     def catch_up(self) -> bool:
         """Read what is new in the save, and say whether there was anything."""
         self._find_the_file()
-        if (stamp := self._stamp_now()) == self._stamp and stamp:
+        if (stamp := stamp_of(self.path)) == self._stamp and stamp:
             return False
         was_stale, self.stale, self._stamp = self.stale, True, ()
         with suppress(Refusal):

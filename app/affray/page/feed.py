@@ -1,7 +1,6 @@
 """What the page shows just now: the fight that the GM is playing, or the party between fights."""
 
 import json
-import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from affray_rules.engine.model import Raw
 from affray_rules.errors import Refusal
 from affray_rules.readers.players_state import Asked, players_state
 from affray_saves import parties, places, whereabouts
-from affray_saves.following import Follower
+from affray_saves.following import Follower, stamp_of
 
 WAITING: Raw = {
     "title": "Affray",
@@ -26,13 +25,6 @@ WAITING: Raw = {
     "asked": None,
     "stale": False,
 }
-
-
-def _stamp(path: Path) -> tuple[int, ...]:
-    with suppress(OSError):
-        status = os.stat(path)  # noqa: PTH116 (quicker, and this runs all evening)
-        return status.st_ino, status.st_size, status.st_mtime_ns
-    return ()
 
 
 def _made_harmless(value: object) -> object:
@@ -55,14 +47,14 @@ class Feed:
         self._party: Follower | None = None
         notes = places.playing, places.moves, places.party_in_hand, places.asking
         self._notes = [place() for place in (*notes, places.page_secret)]
-        self._stamps: list[tuple[int, ...]] = []
+        self._stamps: list[tuple[object, ...]] = []
         self.secret, self.state = "", b""
         self.catch_up()
 
     def catch_up(self) -> bool:
         """Read whatever has been written since, and say whether the pages need telling."""
         followed = [each for each in (self._fight, self._party) if each]
-        stamps = [_stamp(path) for path in (*self._notes, *(each.path for each in followed))]
+        stamps = [stamp_of(path) for path in (*self._notes, *(each.path for each in followed))]
         if stamps == self._stamps and not any(each.stale for each in followed):
             return False
         self._stamps, before = stamps, (self.secret, self.state)
