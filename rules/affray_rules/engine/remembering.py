@@ -26,10 +26,8 @@ def _number_for(parts: tuple[object, ...]) -> int:
         _by_identity.clear()
         _by_value.clear()
     number = _by_value.setdefault(repr(parts), next(_numbers))
-    _by_identity[key] = (
-        number,
-        parts,
-    )  # While they are kept, nothing else can take their identities.
+    # While the parts are kept, nothing else can take their identities.
+    _by_identity[key] = number, parts
     return number
 
 

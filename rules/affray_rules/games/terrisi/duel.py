@@ -68,6 +68,11 @@ def _taken(fight: Fight[Fighter], one: Fighter, order: Order, foe: Fighter, verb
     return _mean(_dealt(fight.with_changed(one), foe, attack, order))
 
 
+def _spell_hit(caster: Fighter, spell: Spell, foe: Fighter) -> Hit:
+    lands = float(1 - resist_chance(foe, spell.level))
+    return Hit(lands, roughly(parse_dice(str(spell.damage))), spell_blow(caster, spell, foe).edge)
+
+
 def moves_against(fight: Fight[Fighter], one: Fighter, foe: Fighter) -> Iterator[Order]:
     """The attacks that no rule forbids. A foe's weapon is what it fights with, however feeble."""
     sheet = one.sheet
@@ -106,14 +111,8 @@ class Duel:
             once_in = Order(verb="kick" if wields(one, "ranged") else "thrust", target=foe.tag)
             hits = [hit._replace(chance=A_ROUND_LATER) for hit in _dealt(fight, one, once_in, PASS)]
             self._blows.append((DODGE if foe in holders_of(fight, one) else CLOSE, hits, 0))
-        self._spells = [
-            (spell, [Hit(float(1 - resist_chance(foe, spell.level)), damage, edge)])
-            for spell in one.sheet.spells
-            if spell.damage and not cannot_cast(one)
-            for damage, edge in [
-                (roughly(parse_dice(str(spell.damage))), spell_blow(one, spell, foe).edge)
-            ]
-        ]
+        harmful = [spell for spell in one.sheet.spells if spell.damage and not cannot_cast(one)]
+        self._spells = [(spell, [_spell_hit(one, spell, foe)]) for spell in harmful]
 
     def choose(self, health: int) -> Choice:
         if health not in self._chosen:
