@@ -1,11 +1,11 @@
 """Who is standing and who is set on whom, kept up to date so that no beat looks at everyone."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from heapq import heapify, heappop, heappush
-from typing import Generic, cast
+from typing import Generic
 
-from affray_rules.engine.fight import C, Fight, T
+from affray_rules.engine.fight import C, Fight
 
 Rank = tuple[bool, int, int, str]
 """Whether they are hidden, how many foes are on them, their place in the list, and their tag."""
@@ -26,7 +26,6 @@ class Census(Generic[C]):
             defaultdict[str, set[str]](set),
         )
         self._ranks: dict[str, list[Rank]] = {}  # A heap for each side. Stale entries are skipped.
-        self.answers: dict[object, object] = {}
         for tag, one in fight.everyone.items():
             if one.conditions or not one.gone:
                 self.count(tag)
@@ -113,15 +112,3 @@ def census(fight: Fight[C]) -> Census[C]:
     while memo.uncounted:
         counted.count(memo.uncounted.pop())
     return counted
-
-
-def cached_with_the_census(work_out: Callable[[Fight[C]], T]) -> Callable[[Fight[C]], T]:
-    """Keep an answer that depends only on who is here, and on what their sheets were made with."""
-
-    def ask(fight: Fight[C]) -> T:
-        answers = census(fight).answers
-        if work_out not in answers:
-            answers[work_out] = work_out(fight)
-        return cast("T", answers[work_out])
-
-    return ask

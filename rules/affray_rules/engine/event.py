@@ -16,7 +16,7 @@ Changes = Literal["nothing", "figures", "standing", "anything"]
 """What an event can change, so that a large fight is not worked out afresh after each one.
 
 `figures` are such as health, and who has acted: they can end a beat that was to come, but never add
-or move one. `standing` is one combatant's status, order or conditions.
+or move one. `standing` is the status, order or conditions of those in `to_recount`.
 """
 
 
@@ -48,6 +48,14 @@ class Event(Model):
     def apply(self, fight: Fight[Any]) -> None:
         """Change the state."""
 
+    def to_recount(self, fight: Fight) -> Iterable[str]:
+        """For a change of standing that is about to be applied: whose standing it is."""
+        return ()
+
+    def keeps_the_beats(self, fight: Fight) -> bool:
+        """Whether a change of standing that is about to be applied adds and moves no beat."""
+        return False
+
     def contradiction(self, fight: Fight[Any]) -> str:
         """How its own figures disagree with the fight just after it, in an edited save."""
         return ""
@@ -78,9 +86,8 @@ class CombatantEvent(Event):
     def concerns(self) -> tuple[str, ...]:
         return (self.who,)
 
-    def keeps_the_beats(self, fight: Fight) -> bool:
-        """Whether a change of standing that is about to be applied adds and moves no beat."""
-        return False
+    def to_recount(self, fight: Fight) -> Iterable[str]:
+        return (self.who,)
 
 
 def mismatch(what: str, said: int, found: int) -> str:
@@ -91,8 +98,8 @@ def evolve(fight: Fight, event: Event) -> None:
     changes, memo = event.CHANGES, fight.memo
     if changes == "nothing":
         return
-    if changes == "standing" and isinstance(event, CombatantEvent):
-        memo.uncounted.add(event.who)
+    if changes == "standing":
+        memo.uncounted.update(event.to_recount(fight))
         if memo.beats and not event.keeps_the_beats(fight):
             memo.beats = []
     event.apply(fight)

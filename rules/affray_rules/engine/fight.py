@@ -2,7 +2,9 @@
 
 from collections import ChainMap
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
+from functools import cache
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, Self, cast
 
 from pydantic import Field
@@ -95,9 +97,17 @@ class Condition(Model):
         return f"to the end of round {self.last_round}" if self.last_round else "until cleared"
 
 
-@dataclass
+@cache
+def _fields_of(kind: type) -> Callable[[object], tuple[object, ...]]:
+    return attrgetter(*(each.name for each in fields(kind)))
+
+
+@dataclass(slots=True)
 class Combatant:
-    """A sheet, and what is true of its owner in this fight only. No field is changed in place."""
+    """A sheet, and what is true of its owner in this fight only. No field is changed in place.
+
+    Slots make a forecast a tenth quicker. With them, a subclass cannot call a bare `super()`.
+    """
 
     tag: str
     sheet: Sheet
@@ -124,8 +134,12 @@ class Combatant:
     attacks_made: int = 0
     spells_cast: int = 0
 
+    @property
+    def order_next_round(self) -> Order | None:
+        return self.next_order or self.standing_order
+
     def begin_round(self) -> None:
-        self.order, self.next_order = self.next_order or self.standing_order, None
+        self.order, self.next_order = self.order_next_round, None
         self.late = self.declared = self.committed = self.began = self.done = False
         self.attacks_made = self.spells_cast = 0
         self.delayed, self.lapsed = False, ()
@@ -134,9 +148,8 @@ class Combatant:
         self.status, self.status_round = status, in_round
 
     def copy(self) -> Self:
-        twin = object.__new__(type(self))
-        twin.__dict__ = self.__dict__.copy()
-        return twin
+        kind: type = type(self)
+        return cast("Self", kind(*_fields_of(kind)(self)))
 
     @property
     def name(self) -> str:
@@ -194,6 +207,7 @@ class Memo:
 
     def __init__(self) -> None:
         self.answers: dict[object, Any] = {}
+        self.lasting_answers: dict[object, Any] = {}
         self.beats: list[Turn] = []  # The last first. Some may no longer be due.
         self.census: Any = None
         self.uncounted: set[str] = set()  # Whom the census has to look at again.
@@ -274,14 +288,22 @@ class Fight(Generic[C_co]):
         return self.everyone.get(self.turn.who)
 
 
-def cached_until_event(work_out: Callable[[Fight[C]], T]) -> Callable[[Fight[C]], T]:
-    """Keep the answer until the next event, since every pane and rule asks the same things."""
-
+def _cached(work_out: Callable[[Fight[C]], T], is_lasting: bool) -> Callable[[Fight[C]], T]:
     def ask(fight: Fight[C]) -> T:
-        answers = fight.memo.answers
+        answers = fight.memo.lasting_answers if is_lasting else fight.memo.answers
         if work_out not in answers:
             answers[work_out] = work_out(fight)
         answer: T = answers[work_out]
         return answer
 
     return ask
+
+
+def cached_until_event(work_out: Callable[[Fight[C]], T]) -> Callable[[Fight[C]], T]:
+    """Keep the answer until the next event, since every pane and rule asks the same things."""
+    return _cached(work_out, is_lasting=False)
+
+
+def cached_until_lineup_changes(work_out: Callable[[Fight[C]], T]) -> Callable[[Fight[C]], T]:
+    """Keep an answer that depends only on who is here, and on what their sheets were made with."""
+    return _cached(work_out, is_lasting=True)

@@ -5,7 +5,7 @@ from itertools import count
 from operator import itemgetter
 from typing import TypeVar, TypeVarTuple
 
-from affray_rules.engine.fight import Combatant, Fight
+from affray_rules.engine.fight import Combatant, Fight, cached_until_lineup_changes
 from affray_rules.engine.model import Sheet
 
 T = TypeVar("T")
@@ -51,9 +51,14 @@ def likeness_of(sheet: type[Sheet], left_out: str) -> Callable[[Combatant], int]
     return likeness
 
 
+@cached_until_lineup_changes
+def _house_rules(fight: Fight) -> int:
+    return _number_for(tuple(fight.settings.__dict__.values()))
+
+
 def remembered(key: Hashable, fight: Fight, work_out: Callable[[*Given], T], *given: *Given) -> T:
     """Work a thing out once for each key and set of house rules."""
-    key = key, work_out, _number_for(tuple(fight.settings.__dict__.values()))
+    key = key, work_out, _house_rules(fight)
     answer = _answers.get(key)
     if answer is None:
         if len(_answers) > MOST_KEPT:

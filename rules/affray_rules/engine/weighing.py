@@ -69,16 +69,20 @@ def badly_hurt_friends(fight: Fight[C], one: C) -> Iterator[C]:
 
 
 @lru_cache(maxsize=4096)
-def suggested(verb: str, target: str = "", weapon: str = "", casts: tuple[Cast, ...] = ()) -> Order:
-    return Order(verb=verb, target=target, weapon=weapon, casts=casts, suggested=True)
+def suggested(verb: str, target: str = "", weapon: str = "") -> Order:
+    return Order(verb=verb, target=target, weapon=weapon, suggested=True)
+
+
+@lru_cache(maxsize=4096)
+def _cast_on(tag: str, verb: str, *spells: tuple[str, int]) -> Order:
+    casts = tuple(Cast(spell=name, targets=(tag,), power=power) for name, power in spells)
+    return Order(verb=verb, casts=casts, suggested=True)
 
 
 def aimed(order: Order, tag: str) -> Order:
     """An option's order as a suggestion, with all of it aimed at this combatant."""
     if order.casts:
-        return suggested(
-            order.verb, casts=tuple(cast.replace(targets=(tag,)) for cast in order.casts)
-        )
+        return _cast_on(tag, order.verb, *[(cast.spell, cast.power) for cast in order.casts])
     return suggested(order.verb, tag, order.weapon)
 
 

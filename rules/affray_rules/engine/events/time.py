@@ -1,5 +1,6 @@
 """Rounds, turns, orders and conditions."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from pydantic import Field
@@ -10,9 +11,14 @@ from affray_rules.text import Line, Span, counted, dim, line, strong, warn, work
 
 
 class RoundBegan(Event):
+    CHANGES = "standing"
+
     kind: Literal["round-began"] = "round-began"
     round: int
     decided: bool = False  # The fight is already won, so the log has no use for a heading.
+
+    def to_recount(self, fight: Fight) -> Iterable[str]:
+        return [c.tag for c in fight.everyone.values() if c.order is not c.order_next_round]
 
     def apply(self, fight: Fight) -> None:
         fight.round, fight.turn = self.round, Turn("opening")

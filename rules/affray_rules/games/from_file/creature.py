@@ -12,7 +12,7 @@ from .menu import ConditionRule, GameFile
 from .sheet import FileSettings, FileSheet
 
 
-@dataclass
+@dataclass(slots=True)
 class Creature(Combatant):
     sheet: FileSheet
     tallies: dict[str, tuple[int, int]] = field(default_factory=dict)  # Passes and failures.
@@ -20,7 +20,7 @@ class Creature(Combatant):
     resisting: bool = False  # The GM has said that their next failed save passes.
 
     def become(self, status: Status, in_round: int) -> None:
-        super().become(status, in_round)
+        Combatant.become(self, status, in_round)
         self.tallies = {}
 
     @property

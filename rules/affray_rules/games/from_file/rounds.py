@@ -3,10 +3,10 @@
 from itertools import islice
 
 from affray_rules.dice.expression import parse_dice
-from affray_rules.engine.census import cached_with_the_census, census
+from affray_rules.engine.census import census
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.time import ConditionEnded
-from affray_rules.engine.fight import Fight, Turn
+from affray_rules.engine.fight import Fight, Turn, cached_until_lineup_changes
 from affray_rules.engine.model import named
 from affray_rules.engine.orders import PASS
 from affray_rules.engine.turns import end_turn, turn_order
@@ -131,7 +131,7 @@ def play(draft: Draft[Creature], turn: Turn) -> None:
     finish_turn(draft, one)
 
 
-@cached_with_the_census
+@cached_until_lineup_changes
 def _with_off_turn_counters(fight: Fight[Creature]) -> list[Creature]:
     return [one for one in fight if any(counter.off_turn for counter in one.sheet.counters)]
 

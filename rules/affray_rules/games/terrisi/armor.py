@@ -33,4 +33,6 @@ def wear_armor(draft: Draft[Fighter], one: Fighter, magic_weapon: bool, area: st
     if amount and (place := piece_struck(one, area)) is not None:
         piece = one.sheet.armor[place]
         left = piece.hp_left - amount
-        draft.emit(ArmorWorn(who=one.tag, piece=place, name=piece.name, amount=amount, left=left))
+        draft.emit(
+            ArmorWorn.shared(who=one.tag, piece=place, name=piece.name, amount=amount, left=left)
+        )

@@ -40,6 +40,14 @@ class Hit(NamedTuple):
     edge: int
 
 
+class Casting(NamedTuple):
+    """An action of one spell or two."""
+
+    order: Order
+    hits: list[Hit]  # Of its last spell.
+    dying: float  # The chance that its drain leaves the caster at 0.
+
+
 def _mean(hits: list[Hit], most: int = ANY_AMOUNT) -> float:
     return sum(chance * mean_up_to(margins, edge, most) for chance, margins, edge in hits)
 
@@ -99,7 +107,7 @@ class Duel:
 
     def __init__(self, fight: Fight[Fighter], one: Fighter, foe: Fighter, facing: str) -> None:
         """`facing` is the move with which the foe is attacking them, if any."""
-        self._one, self._chosen = one.copy(), dict[int, Choice]()
+        self._life, self._chosen = life_of(one), dict[int, Choice]()
         self._threat = _taken(fight, one, PASS, foe, facing or "attack")
         answer = Order(verb=facing, target=one.tag) if facing else PASS
         self._blows: list[tuple[Order, list[Hit], float]] = []
@@ -112,7 +120,17 @@ class Duel:
             hits = [hit._replace(chance=A_ROUND_LATER) for hit in _dealt(fight, one, once_in, PASS)]
             self._blows.append((DODGE if foe in holders_of(fight, one) else CLOSE, hits, 0))
         harmful = [spell for spell in one.sheet.spells if spell.damage and not cannot_cast(one)]
-        self._spells = [(spell, [_spell_hit(one, spell, foe)]) for spell in harmful]
+        hits_of = {spell.name: [_spell_hit(one, spell, foe)] for spell in harmful}
+
+        def cast(*spells: Spell) -> Casting:
+            return Casting(
+                casting(*spells), hits_of[spells[-1].name], float(dying_chance(one, *spells))
+            )
+
+        self._spells = [
+            (cast(first), [cast(first, second) for second in harmful if not one.sheet.bard])
+            for first in harmful
+        ]
 
     def choose(self, health: int) -> Choice:
         if health not in self._chosen:
@@ -123,26 +141,23 @@ class Duel:
         blows = [Option(order, _share(hits, health), cost) for order, hits, cost in self._blows]
         worth = worth_of_harm(self._threat, blows)
         # Against a foe who is worth a great deal, a caster who drops loses the whole fight.
-        stake = max(worth, life_of(self._one))
+        stake = max(worth, self._life)
         casts = [
-            Option(casting(*spells), share, stake * self._dying(*spells))
-            for first, hits in self._spells
-            for spells, share in self._actions_from(first, hits, health)
+            Option(action.order, share, stake * action.dying)
+            for first, pairs in self._spells
+            for action, share in self._actions_from(first, pairs, health)
         ]
         return best([*(blows or [Option(DODGE, 0)]), *casts], worth)
 
     def _actions_from(
-        self, first: Spell, hits: list[Hit], health: int
-    ) -> Iterator[tuple[tuple[Spell, ...], float]]:
+        self, first: Casting, pairs: list[Casting], health: int
+    ) -> Iterator[tuple[Casting, float]]:
         """This spell alone, and with each second one that is worth its drain."""
-        yield (first,), (done := _share(hits, health))
-        survives = 1 - (_mean(hits, health) - _mean(hits, health - 1))
-        lives = 1 - self._dying(first)
-        for second, later in self._spells if done and lives and not self._one.sheet.bard else ():
+        yield first, (done := _share(first.hits, health))
+        survives = 1 - (_mean(first.hits, health) - _mean(first.hits, health - 1))
+        lives = 1 - first.dying
+        for pair in pairs if done and lives else ():
             # It could be cast next round instead, so all that it gains is that round.
-            more, risk = _share(later, health), self._dying(first, second) - self._dying(first)
-            if max(1, self._threat) * min(1, more / done) > risk * life_of(self._one):
-                yield (first, second), min(1, done + lives * survives * more)
-
-    def _dying(self, *spells: Spell) -> float:
-        return float(dying_chance(self._one, *spells))
+            more, risk = _share(pair.hits, health), pair.dying - first.dying
+            if max(1, self._threat) * min(1, more / done) > risk * self._life:
+                yield pair, min(1, done + lives * survives * more)

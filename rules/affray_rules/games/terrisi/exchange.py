@@ -170,11 +170,11 @@ def _settle(draft: Draft[Fighter], attacker: Side, defender: Side, ours: int, th
     elif draft.IS_WATCHED:
         told = margin < 0 and defender.blow
         why = "" if told else _why_not(attacker, defender, margin)
-        draft.emit(Missed(who=one.tag, target=target.tag, why=why))
+        draft.emit(Missed.shared(who=one.tag, target=target.tag, why=why))
     if defender.blow and margin < 0:
         _hit(draft, defender, -margin)
     elif defender.blow:
-        draft.emit(Missed(who=target.tag, target=one.tag))
+        draft.emit(Missed.shared(who=target.tag, target=one.tag))
     else:
         _guarded(draft, defender, attacker, won=margin < 0)
 

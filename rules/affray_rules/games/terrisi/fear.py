@@ -1,9 +1,9 @@
 """Some creatures freeze their foes to the spot."""
 
 from affray_rules.dice.pool import Roll
-from affray_rules.engine.census import cached_with_the_census, census
+from affray_rules.engine.census import census
 from affray_rules.engine.draft import Draft
-from affray_rules.engine.fight import Fight, cached_until_event
+from affray_rules.engine.fight import Fight, cached_until_event, cached_until_lineup_changes
 from affray_rules.engine.harm import become
 
 from .counting import PLAIN
@@ -14,7 +14,7 @@ from .fighter import Fighter
 SUCCESSES = 4
 
 
-@cached_with_the_census
+@cached_until_lineup_changes
 def _fearsome(fight: Fight[Fighter]) -> list[Fighter]:
     return [one for one in fight if one.sheet.fear]
 

@@ -1,6 +1,7 @@
 """A Terrisi fighter in a fight, and the dice that their attributes give."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from affray_rules.dice.counting import Counting
@@ -20,7 +21,7 @@ class Song(NamedTuple):
     round: int
 
 
-@dataclass
+@dataclass(slots=True)
 class Fighter(Combatant):
     sheet: TerrisiSheet
     carried: tuple[str, int] = ("", 0)  # From last round's won block or dodge.
@@ -36,7 +37,7 @@ class Fighter(Combatant):
     song: Song | None = None
 
     def begin_round(self) -> None:
-        super().begin_round()
+        Combatant.begin_round(self)
         self.carried, self.earned, self.dodged = self.earned, ("", 0), ()
 
     @property
@@ -66,8 +67,24 @@ class Fighter(Combatant):
         *extra: tuple[str, int],
         need: int | None = None,
     ) -> Roll:
-        why = working((shown(attribute), self.own(attribute)), *extra, *self.modifiers(attribute))
-        return Roll(label, Pool(max(0, sum(why.values())), 6, counting, target), why, need)
+        own = self.own(attribute)
+        return _roll(
+            attribute, own, label, counting, target, need, *extra, *self.modifiers(attribute)
+        )
+
+
+@lru_cache(maxsize=4096)
+def _roll(
+    attribute: str,
+    own: int,
+    label: str,
+    counting: Counting,
+    target: int,
+    need: int | None,
+    *extra: tuple[str, int],
+) -> Roll:
+    why = working((shown(attribute), own), *extra)
+    return Roll(label, Pool(max(0, sum(why.values())), 6, counting, target), why, need)
 
 
 def shown(attribute: str) -> str:

@@ -59,14 +59,16 @@ def cast_spell(draft: Draft[Fighter], caster: Fighter, cast: Cast) -> None:
     verb, targets = "sings" if caster.sheet.bard else "casts", map(fight.names, cast.targets)
     if not any(map(fight.is_at_hand, cast.targets)):
         how = f"has nobody left to cast {spell.name} on"
-        draft.emit(SpellCast(who=caster.tag, how=how, targets=()))
+        draft.emit(SpellCast.shared(who=caster.tag, how=how, targets=()))
         return
     how = f"{verb} {spell.name} on {listed(targets)}"
-    draft.emit(SpellCast(who=caster.tag, spell=spell.name, how=how, targets=cast.targets))
+    draft.emit(SpellCast.shared(who=caster.tag, spell=spell.name, how=how, targets=cast.targets))
     die = draft.roll(caster, CAST_DIE)
     drain = min(drain_of(spell, die), caster.own("str"))
     why = f"{die} less level {spell.level}, at least 1" if spell.drain is None else "fixed"
-    draft.emit(Drained(who=caster.tag, amount=drain, left=caster.own("str") - drain, why=why))
+    draft.emit(
+        Drained.shared(who=caster.tag, amount=drain, left=caster.own("str") - drain, why=why)
+    )
     if caster.sheet.bard and fight.running:
         draft.emit(SongBegan(who=caster.tag, cast=cast, level=spell.level, die=die))
     else:
@@ -121,7 +123,7 @@ def give_aid(draft: Draft[Fighter], helper: Fighter, patient: Fighter) -> None:
     draft.emit(Acted(who=helper.tag, act="aid", other=patient.tag))
     if not patient.own("str"):
         back = patient.sheet.strength - 1 - patient.sheet.drain
-        draft.emit(Drained(who=patient.tag, amount=back, left=1))
+        draft.emit(Drained.shared(who=patient.tag, amount=back, left=1))
     become(draft, patient, "unconscious", "saved, until they sleep")
 
 
@@ -141,7 +143,7 @@ def sleep(draft: Draft[Fighter], one: Fighter) -> None:
     if one.status == "dead":
         return
     if one.sheet.drain:
-        draft.emit(Drained(who=one.tag, amount=-one.sheet.drain, left=one.sheet.strength))
+        draft.emit(Drained.shared(who=one.tag, amount=-one.sheet.drain, left=one.sheet.strength))
     if one.sheet.hurt:
         heal_wounds(draft, one, 1)
     if one.status in ("unconscious", "frozen") and one.health > 0:

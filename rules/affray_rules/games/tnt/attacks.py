@@ -72,11 +72,11 @@ def make_attack(draft: Draft[Delver], one: Delver, order: Order) -> None:
     verb = "shoots at" if order.verb == "shoot" else "attacks"
     count = f" ({one.attacks_made + 1} of {attacks_due(one)})" if attacks_due(one) > 1 else ""
     draft.emit(
-        Attacked(
+        Attacked.shared(
             who=one.tag, target=target.tag, verb=order.verb, how=f"{verb} {target.name}{count}"
         )
     )
     if attack.to_hit.passes(draft.roll(one, attack.to_hit)):
         strike(draft, target, [("dice", draft.roll(one, attack.damage)), *attack.adds], one)
     else:
-        draft.emit(Missed(who=one.tag, target=target.tag, why=f"{one.name} misses"))
+        draft.emit(Missed.shared(who=one.tag, target=target.tag, why=f"{one.name} misses"))

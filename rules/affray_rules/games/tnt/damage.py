@@ -36,16 +36,17 @@ def strike(
     damage = sum(amount for _, amount in terms)
     armor = 0 if ignores_armor else absorbs(draft.fight, target)
     wounds = through(damage, armor)
-    draft.emit(
-        Struck(
-            who=target.tag,
-            by=by.tag if by else GM,
-            working=working(*terms, ("armor", -armor)),
-            wounds=wounds,
-            stopped=through(damage, 0) - wounds,
-            spell=spell,
+    if draft.IS_WATCHED:
+        draft.emit(
+            Struck(
+                who=target.tag,
+                by=by.tag if by else GM,
+                working=working(*terms, ("armor", -armor)),
+                wounds=wounds,
+                stopped=through(damage, 0) - wounds,
+                spell=spell,
+            )
         )
-    )
     lose_con(draft, target, wounds, by)
 
 

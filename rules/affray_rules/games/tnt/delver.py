@@ -7,7 +7,7 @@ from affray_rules.engine.fight import Combatant, Fight
 from .sheet import DelverSheet, HouseRules
 
 
-@dataclass
+@dataclass(slots=True)
 class Delver(Combatant):
     sheet: DelverSheet
     last_blow: bool = False  # Killed on their own number, and still to act.
@@ -15,7 +15,7 @@ class Delver(Combatant):
     claimed: bool = False  # Someone has had the experience for killing them.
 
     def begin_round(self) -> None:
-        super().begin_round()
+        Combatant.begin_round(self)
         self.last_blow = False
 
     def own(self, attribute: str) -> int:

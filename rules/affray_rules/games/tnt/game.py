@@ -6,7 +6,7 @@ from affray_rules.commands.flow import INITIATIVE
 from affray_rules.engine.columns import DEALT, TAKEN
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.events import defined_in
-from affray_rules.engine.fight import Fight, Order, Turn
+from affray_rules.engine.fight import Fight, Order
 from affray_rules.engine.harm import become
 from affray_rules.engine.model import Raw
 from affray_rules.engine.orders import PASS, DeclaringGame, lost_its_target
@@ -14,16 +14,7 @@ from affray_rules.games.belongings import BELONGINGS
 from affray_rules.games.columns import EXPERIENCE, HITS, MAGIC, MISSES, NERVE, STOPPED
 from affray_rules.games.gear import WEAR_AND_WIELD
 
-from . import (
-    commands,
-    damage,
-    events,
-    experience,
-    initiative,
-    magic,
-    rounds,
-    tactics,
-)
+from . import commands, damage, events, experience, initiative, magic, rounds
 from .attacks import attack_of, attacks_due
 from .delver import Delver
 from .panes import DelverPanes
@@ -37,6 +28,7 @@ from .sheet import (
     Spell,
     Weapon,
 )
+from .tactics import TACTICS, headway, suggest
 
 
 class TunnelsAndTrolls(DeclaringGame[Delver]):
@@ -50,16 +42,17 @@ class TunnelsAndTrolls(DeclaringGame[Delver]):
     commands = (*commands.COMMANDS, *INITIATIVE, *WEAR_AND_WIELD, *BELONGINGS)
     modifiers = MODIFIERS
     new_foe: Mapping[str, object] = {"mr": 30}
-    tactics = tactics.TACTICS
+    tactics = TACTICS
 
-    def turn_order(self, fight: Fight[Delver]) -> list[Delver]:
-        return initiative.in_order(fight)
+    turn_order = staticmethod(initiative.in_order)
+    suggest = staticmethod(suggest)
+    headway = staticmethod(headway)
+    pending = staticmethod(rounds.pending)
+    is_due = staticmethod(rounds.is_due)
+    play = staticmethod(rounds.play)
 
     def takes_turns(self, one: Delver) -> bool:
         return one.standing or (one.last_blow and not one.done)
-
-    def suggest(self, fight: Fight[Delver], one: Delver) -> Order:
-        return tactics.suggest(fight, one)
 
     def forbids(self, fight: Fight[Delver], one: Delver, order: Order, in_round: int) -> str:
         return rounds.forbids(one, order)
@@ -68,18 +61,6 @@ class TunnelsAndTrolls(DeclaringGame[Delver]):
         """A warrior whose target has dropped can turn the attacks left on another, or pass."""
         is_free = not order.casts and lost_its_target(fight, one.order or PASS)
         return one.done or (one.committed and not is_free)
-
-    def pending(self, fight: Fight[Delver]) -> list[Turn]:
-        return rounds.pending(fight)
-
-    def is_due(self, fight: Fight[Delver], turn: Turn) -> bool:
-        return rounds.is_due(fight, turn)
-
-    def play(self, draft: Draft[Delver], turn: Turn) -> None:
-        rounds.play(draft, turn)
-
-    def headway(self, fight: Fight[Delver], one: Delver) -> float:
-        return tactics.headway(fight, one)
 
     def hurt(self, draft: Draft[Delver], one: Delver, amount: int) -> None:
         damage.lose_con(draft, one, amount)

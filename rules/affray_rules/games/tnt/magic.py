@@ -119,7 +119,7 @@ def use_magic(draft: Draft[Delver], one: Delver, order: Order) -> None:
     how = f"{'reads' if reads else 'casts'} {spell.name}{level} on {on}"
     power, cost = power_of(fight, one, spell, cast, reads), cost_of(fight, one, spell, cast)
     strength, con = overdraft(fight, one, cost)
-    draft.emit(SpellCast(who=one.tag, spell=spell.name, how=how, targets=cast.targets))
+    draft.emit(SpellCast.shared(who=one.tag, spell=spell.name, how=how, targets=cast.targets))
     if reads:
         scroll = next(n for n, s in enumerate(one.sheet.scrolls) if spell in s.spells)
         place = one.sheet.scrolls[scroll].spells.index(spell)
@@ -138,7 +138,7 @@ def use_magic(draft: Draft[Delver], one: Delver, order: Order) -> None:
 def _spend(draft: Draft[Delver], one: Delver, attribute: Literal["mag", "st"], amount: int) -> None:
     if paid := min(amount, max(0, one.own(attribute))):
         left = one.own(attribute) - paid
-        draft.emit(Spent(who=one.tag, attribute=attribute, amount=paid, left=left))
+        draft.emit(Spent.shared(who=one.tag, attribute=attribute, amount=paid, left=left))
 
 
 def _work(draft: Draft[Delver], one: Delver, spell: Spell, cast: Cast, power: int) -> None:
