@@ -90,14 +90,13 @@ class Census(Generic[C]):
         First comes the one that they are on, then anyone who is attacking them, then the rest from
         the least engaged up, with the hidden last.
         """
-        hostile = [side for side in self.sides_standing() if side != self._side[one.tag]]
-        aim = one.order.target if one.order else ""
-        if aim and self._side[aim] in hostile and aim in self.standing[self._side[aim]]:
+        ours, aim = self._side[one.tag], one.order.target if one.order else ""
+        if aim and self._side[aim] != ours and aim in self.standing[self._side[aim]]:
             yield self._everyone[aim]
         for foe in self._in_order(self._foes_on[one.tag]):
             if foe.order and foe.order.target and not foe.sheet.hidden:
                 yield foe
-        if hostile:
+        if hostile := [side for side in self.sides_standing() if side != ours]:
             yield self._everyone[min(map(self._least_engaged, hostile))[-1]]
         for *_, tag in sorted(self._rank(tag) for side in hostile for tag in self.standing[side]):
             yield self._everyone[tag]

@@ -93,7 +93,8 @@ class Model(BaseModel):
         return made
 
     def replace(self, **changes: object) -> Self:
-        given = self.__pydantic_fields_set__.union(changes)
+        given = self.__pydantic_fields_set__
+        given = given if given.issuperset(changes) else given.union(changes)
         return self.of_every_field(self.__dict__ | changes, given)
 
     def written(self) -> Raw:

@@ -125,7 +125,7 @@ def _confirming(fight: Fight[C], one: C, intent: Intent) -> Event:
     if not (suggested or why):
         return Confirmed.shared(who=one.tag)
     stands = suggested and bool(order.target) and _game(fight).stands(order)
-    return Ordered(who=one.tag, order=order, stands=stands, why=why)
+    return Ordered.shared(who=one.tag, order=order, stands=stands, why=why)
 
 
 class _Intents:

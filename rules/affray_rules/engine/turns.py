@@ -27,6 +27,7 @@ def pending(fight: Fight) -> list[Turn]:
     return fight.game.pending(fight) if fight.running else []
 
 
+@cached_until_event
 def next_beat(fight: Fight) -> Turn | None:
     """The first of `pending`. The list is made again only when it runs out, or is outdated."""
     beats = fight.memo.beats

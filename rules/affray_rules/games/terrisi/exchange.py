@@ -170,13 +170,13 @@ def _settle(draft: Draft[Fighter], attacker: Side, defender: Side, ours: int, th
     elif draft.IS_WATCHED:
         told = margin < 0 and defender.blow
         why = "" if told else _why_not(attacker, defender, margin)
-        draft.emit(Missed.shared(who=one.tag, target=target.tag, why=why))
+        draft.emit(Missed(who=one.tag, target=target.tag, why=why))
     if defender.blow and margin < 0:
         _hit(draft, defender, -margin)
-    elif defender.blow:
-        draft.emit(Missed.shared(who=target.tag, target=one.tag))
-    else:
+    elif not defender.blow:
         _guarded(draft, defender, attacker, won=margin < 0)
+    elif draft.IS_WATCHED:
+        draft.emit(Missed(who=target.tag, target=one.tag))
 
 
 def _guarded(draft: Draft[Fighter], side: Side, other: Side, won: bool) -> None:

@@ -38,11 +38,10 @@ def fear_roll(fight: Fight[Fighter], one: Fighter) -> Roll:
 
 
 def must_face_fear(fight: Fight[Fighter]) -> list[Fighter]:
-    if fight.under_way or not _worst_fears(fight):
+    if fight.under_way or not (worst := _worst_fears(fight)):
         return []
-    worst = max(_worst_fears(fight).values())
-    due = [one for one in fight if one.braved < worst and one.fear_round < fight.round]
-    return [one for one in due if one.standing and not one.late and fear_faced(fight, one)]
+    due = [c for c in fight if c.fear_round < fight.round and c.braved < worst.get(c.side, 0)]
+    return [one for one in due if one.standing and not one.late and not one.sheet.fearless]
 
 
 def face_fear(draft: Draft[Fighter]) -> None:

@@ -283,7 +283,8 @@ class TerrisiSheet(Sheet):
     @property
     def protection(self) -> int:
         """Of all the armor that is not broken."""
-        return sum([piece.protection for piece in self.armor if piece.wear < piece.hp])
+        armor = self.armor
+        return sum([piece.protection for piece in armor if piece.wear < piece.hp]) if armor else 0
 
     def holding(self, weapon: str) -> Self:
         return self.replace(wielding=weapon)

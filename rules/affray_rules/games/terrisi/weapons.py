@@ -1,7 +1,7 @@
 """What a weapon's weight and type do."""
 
 from affray_rules.engine.draft import Draft
-from affray_rules.engine.fight import Fight, Order
+from affray_rules.engine.fight import Fight, Order, cached_until_lineup_changes
 
 from .damage import Blow
 from .events import MomentumChanged
@@ -79,11 +79,14 @@ def blow_of(fight: Fight[Fighter], one: Fighter, order: Order, weapon: Weapon) -
     return Blow(target, one, bonuses, weapon, unarmed=unarmed, area=order.detail)
 
 
+@cached_until_lineup_changes
+def _with_flails(fight: Fight[Fighter]) -> list[Fighter]:
+    return [c for c in fight if c.momentum or any(w.type == "flail" for w in c.sheet.weapons)]
+
+
 def swing_flails(draft: Draft[Fighter]) -> None:
     """At the round's end: each whole round without an attack or a block adds momentum."""
-    for one in draft.fight:
-        if not (one.momentum or wields(one, "flail")):
-            continue
+    for one in _with_flails(draft.fight):
         verb = one.order.verb if one.order and one.declared else ""
         used = verb in ATTACKS | {"block"} and (one.committed or not one.helpless)
         if used or not wields(one, "flail"):
