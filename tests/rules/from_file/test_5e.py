@@ -220,6 +220,8 @@ def test_a_list_of_defences_stays_as_it_is_and_an_unclear_one_is_refused():
 def test_untyped_damage_takes_no_other_type():
     play = fifth(A=attack("4 untyped + 3 fire"), B={"immune": "fire"})
     assert play.do("attack A B", A="19")["B"].health == 26
+    assert play.do("hit B 4 fire + 3 untyped")["B"].health == 23
+    assert play.do("hit B 3 untyped + 4 fire")["B"].health == 20
 
 
 def test_each_type_is_halved_by_itself():

@@ -7,7 +7,7 @@ import pytest
 from affray_rules.dice.sources import RandomDice
 from affray_rules.engine.draft import Draft
 from affray_rules.games.from_file.attacks import Manner, make_attack
-from affray_rules.games.from_file.odds import blows_of, damage_odds
+from affray_rules.games.from_file.odds import blows_of, damage_odds, to_fell
 from affray_rules.games.from_file.preview import odds_against
 from affray_rules.readers.forecast import play_batch
 from affray_rules.text import plain
@@ -229,3 +229,31 @@ def test_odds_say_about_where_one_blow_can_change_the_next(routine, plate, is_ro
     play = skirmish(A={"attacks": attacks, "multiattack": routine}, B={"plate": plate})
     odds = odds_against(play["A"], play["A"].sheet.routine(), [play["B"]], Manner())
     assert ("damage about " in plain(odds)) == is_rough
+
+
+CURSED = """
+    stats = { hp = 2, might = 3, will = 10, willpower = 20 }
+    zero = { spills_into = "might" }
+    save = { abilities = ["will", "willpower"], roll = "1d20", at_most = "score" }
+    condition.weak = { modifiers = { might = -2 } }
+    check = [{ name = "curse", roll = "1d6", at_least = 6, loses = { might = "5" }, fail = "fled" }]
+"""
+
+
+def cursed(**sheets):
+    write(places.games() / "cursed.toml", CURSED)
+    return lined_up("cursed", **sheets)
+
+
+def test_a_check_that_takes_the_last_of_what_damage_spills_into_fells():
+    assert cursed().do("test B curse", B="1")["B"].status == "dead"
+
+
+def test_a_condition_does_not_change_the_damage_that_fells():
+    play = cursed().do("condition B weak")
+    assert to_fell(play["B"]) == 5 and play.do("hurt B 4")["B"].standing
+
+
+def test_a_save_is_not_taken_for_one_that_its_name_begins_with():
+    play = cursed(A=attack(1, save="willpower")).do("attack A B", B="15")
+    assert play["B"].health == 2

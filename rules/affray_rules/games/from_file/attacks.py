@@ -17,7 +17,7 @@ from .creature import Creature
 from .damage import Source, by_type, roll_damage, strike
 from .events import Aimed
 from .menu import AttackRule
-from .saving import make_save, take_or_save
+from .saving_throws import damage_after_save, make_save
 from .sheet import Attack
 from .trial import Outcome, Trial
 
@@ -147,7 +147,7 @@ def _force_saves(
     amounts = roll_damage(draft, one, by_type(damage)) if damage else {}
     for target in targets:
         passed = make_save(draft, target, attack.save or "", attack.dc)
-        take_or_save(
+        damage_after_save(
             draft, target, passed, amounts, attack.half, Source(one, attack.magic or manner.magic)
         )
         if not passed:

@@ -58,7 +58,7 @@ def called_for(one: Creature, *triggers: str) -> list[Check]:
     ]
 
 
-def face(draft: Draft[Creature], one: Creature, *triggers: str, damage: int = 0) -> None:
+def roll_triggered(draft: Draft[Creature], one: Creature, *triggers: str, damage: int = 0) -> None:
     """Roll each check that these call for, once, for as long as it leaves them as they were."""
     status = one.status
     for check in called_for(one, *triggers):
@@ -129,14 +129,16 @@ def count(
         if passes % check.successes == 0:  # The condition may have come back since.
             _end(draft, one, check.success_ends)
         if passes >= check.successes:
-            _befall(draft, one, check.success)
+            _apply_outcome(draft, one, check.success)
         return
+    before = one.copy()
     for stat, amount in check.loses.items():
         lost = draft.total(one, f"{stat} lost", one.works_out(amount, None, **given)).amount
         lower(draft, one, stat, max(0, lost))
-    if failures >= check.failures:
+    draft.fight.game.after_edit(draft, one, before)
+    if failures >= check.failures and one.status == before.status:
         _end(draft, one, check.ends)
-        _befall(draft, one, check.fail)
+        _apply_outcome(draft, one, check.fail)
 
 
 def _end(draft: Draft[Creature], one: Creature, condition: str | None) -> None:
@@ -144,7 +146,7 @@ def _end(draft: Draft[Creature], one: Creature, condition: str | None) -> None:
         draft.emit(ConditionEnded(who=one.tag, name=had.name))
 
 
-def _befall(draft: Draft[Creature], one: Creature, fate: str | None) -> None:
+def _apply_outcome(draft: Draft[Creature], one: Creature, fate: str | None) -> None:
     if fate in STATUSES:
         stable = one.status == "dying" and fate == "unconscious"
         become(draft, one, cast("Status", fate), "stable" * stable)

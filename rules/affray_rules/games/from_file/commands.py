@@ -23,7 +23,7 @@ from affray_rules.words import folded
 
 from . import checks
 from .attacks import Manner, make_attack
-from .counters import leave, left_of, lower, spend
+from .counters import left_of, lower, set_uses_left, spend
 from .creature import Creature
 from .damage import Source, by_type, roll_damage, strike
 from .events import Resisting
@@ -31,7 +31,7 @@ from .formula import names_in
 from .menu import GameFile
 from .preview import odds_against
 from .rounds import finish_turn
-from .saving import make_save, save_chance, take_or_save
+from .saving_throws import damage_after_save, make_save, save_chance
 from .sheet import Attack
 from .slots import (
     MULTIATTACK,
@@ -161,7 +161,9 @@ def _save(rules: GameFile) -> Command:
             if one.gone:
                 raise Refusal(f"{one.name} is {one.status}, and makes no saves.")
             passed = make_save(draft, one, *against(given))
-            take_or_save(draft, one, passed, amounts, on_a_pass == "half", Source(magic=kind.magic))
+            damage_after_save(
+                draft, one, passed, amounts, on_a_pass == "half", Source(magic=kind.magic)
+            )
 
     def odds(fight: Fight[Creature], people: list[Creature], *given: object) -> Line:
         chances = (
@@ -261,7 +263,9 @@ def use(draft: Draft[Creature], one: Creature, name: str, amount: int | None) ->
 )
 def regain(draft: Draft[Creature], one: Creature, name: str, amount: int | None) -> None:
     if counter := named(one.sheet.counters, name):
-        leave(draft, one, counter, min(counter.uses, counter.left + (amount or counter.uses)))
+        set_uses_left(
+            draft, one, counter, min(counter.uses, counter.left + (amount or counter.uses))
+        )
     else:
         lower(draft, one, name, -(amount or getattr(one.sheet, name) - left_of(one, name)))
 
@@ -308,8 +312,7 @@ def give_counter(
 @command("repair", PEOPLE, topic="Afterwards", about="Make their armor as new")
 def repair(draft: Draft[Creature], people: list[Creature]) -> None:
     for one in people:
-        assert one.rules.armor
-        lower(draft, one, one.rules.armor.wearing, -getattr(one.sheet, one.rules.armor.wearing))
+        lower(draft, one, one.rules.wearing, -getattr(one.sheet, one.rules.wearing))
 
 
 def commands_for(rules: GameFile) -> tuple[Command, ...]:
@@ -321,6 +324,6 @@ def commands_for(rules: GameFile) -> tuple[Command, ...]:
         *([_save(rules)] if rules.save else []),
         *([resist] if rules.save and any(it.resists for it in rules.counter.values()) else []),
         *([_test(rules)] if rules.check else []),
-        *([repair] if rules.armor and rules.armor.wearing else []),
+        *([repair] if rules.wearing else []),
     ]
     return (*found, temp, use, regain, give_counter, *INITIATIVE, *BELONGINGS)

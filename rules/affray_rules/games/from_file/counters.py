@@ -9,7 +9,7 @@ from .events import CounterChanged, StatChanged
 from .sheet import Counter, short_name
 
 
-def leave(draft: Draft[Creature], one: Creature, counter: Counter, left: int) -> None:
+def set_uses_left(draft: Draft[Creature], one: Creature, counter: Counter, left: int) -> None:
     if left != counter.left:
         draft.emit(
             CounterChanged(
@@ -28,13 +28,13 @@ def check_enough(one: Creature, counter: Counter, amount: int) -> None:
 
 def spend(draft: Draft[Creature], one: Creature, counter: Counter, amount: int) -> None:
     check_enough(one, counter, amount)
-    leave(draft, one, counter, counter.left - amount)
+    set_uses_left(draft, one, counter, counter.left - amount)
 
 
 def refill(draft: Draft[Creature], one: Creature, *when: str) -> None:
     for counter in one.sheet.counters:
         if counter.refill in when:
-            leave(draft, one, counter, counter.uses)
+            set_uses_left(draft, one, counter, counter.uses)
 
 
 def recharging(one: Creature) -> list[Counter]:
@@ -48,7 +48,7 @@ def recharge_roll(counter: Counter) -> Roll:
 def recharge(draft: Draft[Creature], one: Creature) -> None:
     for counter in recharging(one):
         if (roll := recharge_roll(counter)).passes(draft.roll(one, roll)):
-            leave(draft, one, counter, counter.uses)
+            set_uses_left(draft, one, counter, counter.uses)
 
 
 def left_of(one: Creature, stat: str) -> int:

@@ -139,7 +139,9 @@ def lose(draft: Draft[Creature], one: Creature, amount: int, source: Source) -> 
         _past_zero(draft, one, before, past_zero, source.critical)
     if amount and one.standing:
         halved = ["half health"] * (one.at_half and not before.at_half)
-        checks.face(draft, one, "damaged", *halved, *["spilled"] * bool(past_zero), damage=amount)
+        checks.roll_triggered(
+            draft, one, "damaged", *halved, *["spilled"] * bool(past_zero), damage=amount
+        )
 
 
 def _past_zero(
@@ -151,7 +153,7 @@ def _past_zero(
     deadly = one.works_out(zero.killed_by).bounds()[0] if zero.killed_by and amount else None
     if deadly is not None and amount >= deadly and at_zero(draft, one) != "dead":
         become(draft, one, "dead", f"{amount} damage past 0")
-    elif not is_spent(before):
+    elif not is_at_zero(before):
         follow_health(draft, one, before)
     elif amount and one.status in ("dying", "unconscious"):
         for check in checks.called_for(one, "dying"):
@@ -166,7 +168,7 @@ def at_zero(draft: Draft[Creature], one: Creature) -> Status:
     return house_rules(draft.fight).players_at_zero if one.sheet.player else one.rules.zero.foes
 
 
-def is_spent(one: Creature) -> bool:
+def is_at_zero(one: Creature) -> bool:
     """Whether they have nothing left to take damage with."""
     spare = one.rules.zero.spills_into
     return left_of(one, spare) <= 0 if spare else one.health <= 0
@@ -174,12 +176,12 @@ def is_spent(one: Creature) -> bool:
 
 def follow_health(draft: Draft[Creature], one: Creature, before: Creature) -> None:
     """They fall when their health runs out, and get up when it comes back."""
-    if is_spent(one) and not is_spent(before) and one.status != "dead":
+    if is_at_zero(one) and not is_at_zero(before) and one.status != "dead":
         become(draft, one, at_zero(draft, one))
     elif (
         before.health <= 0 < one.health
         and one.status in ("dying", "unconscious")
-        and not is_spent(one)
+        and not is_at_zero(one)
     ):
         become(draft, one, "fighting")
 

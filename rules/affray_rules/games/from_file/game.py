@@ -14,7 +14,7 @@ from affray_rules.engine.draft import Draft
 from affray_rules.engine.events import defined_in
 from affray_rules.engine.events.action import Struck
 from affray_rules.engine.events.time import InitiativeSet
-from affray_rules.engine.fight import Fight, Turn
+from affray_rules.engine.fight import Fight
 from affray_rules.engine.game import Game, NamedCondition
 from affray_rules.engine.model import Raw, Sheet, named
 from affray_rules.engine.turns import get_under_way, settle
@@ -25,7 +25,7 @@ from affray_rules.words import plain_key
 
 from . import checks, damage, events, initiative, rounds, tactics
 from .commands import commands_for
-from .counters import leave, lower, refill
+from .counters import lower, refill, set_uses_left
 from .creature import Creature, house_rules
 from .formula import names_in
 from .menu import GameFile
@@ -90,20 +90,14 @@ class FileGame(Game[Creature]):
 
     # The round.
 
-    def turn_order(self, fight: Fight[Creature]) -> list[Creature]:
-        return initiative.in_order(fight)
+    turn_order = staticmethod(initiative.in_order)
+    pending = staticmethod(rounds.beats)
+    is_due = staticmethod(rounds.is_due)
+    play = staticmethod(rounds.play)
+    turn_began = staticmethod(rounds.open_turn)
 
     def takes_turns(self, one: Creature) -> bool:
         return not one.gone
-
-    def pending(self, fight: Fight[Creature]) -> list[Turn]:
-        return rounds.beats(fight)
-
-    def is_due(self, fight: Fight[Creature], turn: Turn) -> bool:
-        return rounds.is_due(fight, turn)
-
-    def play(self, draft: Draft[Creature], turn: Turn) -> None:
-        rounds.play(draft, turn)
 
     def open_round(self, draft: Draft[Creature]) -> None:
         if draft.fight.winner is None or house_rules(draft.fight).initiative_rolled == "once":
@@ -111,9 +105,6 @@ class FileGame(Game[Creature]):
         for one in draft.fight:
             refill(draft, one, "round")
         get_under_way(draft)
-
-    def turn_began(self, draft: Draft[Creature], one: Creature) -> None:
-        rounds.open_turn(draft, one)
 
     def after_change(self, draft: Draft[Creature]) -> None:
         checks.face_losses(draft)
@@ -145,8 +136,7 @@ class FileGame(Game[Creature]):
                 one.sheet = one.sheet.replace(hp=hp)
 
     def armor_left(self, one: Creature) -> int:
-        wearing = self.rules.armor.wearing if self.rules.armor else ""
-        return int(one.stat(wearing)) if wearing else 0
+        return int(one.stat(self.rules.wearing)) if self.rules.wearing else 0
 
     def cannot_forecast(self, fight: Fight[Creature]) -> str:
         armed = {
@@ -214,13 +204,13 @@ class FileGame(Game[Creature]):
     def rest(self, draft: Draft[Creature], one: Creature, turns: int) -> None:
         for counter in one.sheet.counters:
             if counter.recharge or counter.refill not in ("sleep", "never"):
-                leave(draft, one, counter, counter.uses)
+                set_uses_left(draft, one, counter, counter.uses)
 
     def sleep(self, draft: Draft[Creature], one: Creature) -> None:
         self.rest(draft, one, 1)
         refill(draft, one, "sleep")
         for stat in self.rules.lowered:
-            if not (self.rules.armor and stat == self.rules.armor.wearing):
+            if stat != self.rules.wearing:
                 lower(draft, one, stat, -getattr(one.sheet, stat))
         if one.sheet.hurt:
             dice = one.works_out(self.rules.sleep_heals)
@@ -232,7 +222,7 @@ class FileGame(Game[Creature]):
     def facts(self, fight: Fight[Creature], one: Creature) -> Raw:
         stats = {name: one.stat(name) for name in self.rules.stats if name not in OWN}
         counters = {plain_key(counter.name): counter.left for counter in one.sheet.counters}
-        wearing = self.rules.armor.wearing if self.rules.armor else ""
+        wearing = self.rules.wearing
         own = {"hp": one.health} | stats | {"temp_hp": one.sheet.temp_hp}
         return {
             "stats": own | {name: left for name, left in counters.items() if name not in own},

@@ -295,12 +295,16 @@ class GameFile(Model):
             }
         )
 
+    @property
+    def wearing(self) -> str:
+        """The stat that armor loses as it wears, if it does."""
+        return self.armor.wearing if self.armor else ""
+
     @cached_property
     def lowered(self) -> list[str]:
         """The stats that play can lower."""
-        armor = self.armor.wearing if self.armor else ""
         lost = (stat for check in self.check for stat in check.loses)
-        return list(dict.fromkeys(filter(None, (armor, self.zero.spills_into, *lost))))
+        return list(dict.fromkeys(filter(None, (self.wearing, self.zero.spills_into, *lost))))
 
     @cached_property
     def sustaining(self) -> str:

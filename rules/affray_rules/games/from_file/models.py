@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated, Any, ClassVar, Literal, TypeVar, cast
 
-from pydantic import Field
+from pydantic import Field, create_model
 
 from affray_rules.engine.model import PURSE, Amount, Bonus, Count, IsBonus, Model, Name
 from affray_rules.errors import quoted
@@ -55,13 +55,8 @@ def problems_with_stats(names: list[str]) -> Iterator[Problem]:
 
 
 def _made(base: type[M], fields: Fields, constants: dict[str, object]) -> type[M]:
-    types = {name: kind for name, (kind, _) in fields.items()}
-    defaults = {name: default for name, (_, default) in fields.items()}
-    namespace = {
-        "__annotations__": types | dict.fromkeys(constants, ClassVar),
-        "__module__": __name__,
-    }
-    return cast("type[M]", type(base.__name__, (base,), namespace | defaults | constants))
+    given: dict[str, Any] = fields | {name: (ClassVar, it) for name, it in constants.items()}
+    return create_model(base.__name__, __base__=base, __module__=__name__, **given)
 
 
 def _stat(name: str, stat: Stat, is_lowered: bool) -> tuple[object, object]:

@@ -12,11 +12,12 @@ from affray_rules.dice.expression import Expression, odds_of
 from affray_rules.dice.terms import Sum
 
 from .attacks import Manner, attack_trial, damage_of, dice_of_a_hit, verdict
+from .counters import left_of
 from .creature import Creature
 from .damage import Defence, armor_of, by_type, stopped
 from .formula import names_in
 from .menu import AttackRule
-from .saving import save_chance
+from .saving_throws import save_chance
 from .sheet import Attack
 from .trial import Trial, outcomes
 
@@ -122,4 +123,4 @@ def blows_of(
 def to_fell(one: Creature) -> int:
     """The damage that puts them down."""
     spare = one.rules.zero.spills_into
-    return one.sheet.temp_hp + max(0, one.health) + (int(one.stat(spare)) if spare else 0)
+    return one.sheet.temp_hp + max(0, one.health) + (left_of(one, spare) if spare else 0)

@@ -97,8 +97,7 @@ def _check(one: Creature, check: Check) -> Line:
 
 
 def _armor(one: Creature) -> list[Row]:
-    armor, sheet = one.rules.armor, one.sheet
-    wearing = armor.wearing if armor else ""
+    wearing, sheet = one.rules.wearing, one.sheet
     if wearing and not getattr(sheet, wearing) and not names_in(one.rules.attack.need):
         return []
     marks = [

@@ -30,8 +30,7 @@ def _changes_midway(attacks: Sequence[Attack], target: Creature) -> bool:
     given = [attack.condition for attack in earlier]
     if any(attack.damage for attack in earlier):
         due = checks.called_for(target, "damaged", "half health", "spilled")
-        wearing = rules.armor.wearing if rules.armor else ""
-        if (wearing and left_of(target, wearing)) or any(check.loses for check in due):
+        if (rules.wearing and left_of(target, rules.wearing)) or any(check.loses for check in due):
             return True
         given += [fate for check in due for fate in (check.fail, check.success)]
     new = (rules.condition.get(folded(name)) for name in given if name and not target.has(name))

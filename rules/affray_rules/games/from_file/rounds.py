@@ -106,7 +106,7 @@ def finish_turn(draft: Draft[Creature], one: Creature) -> None:
     if one.has_upkeep:
         _upkeep(draft, one)
     if one.standing:
-        checks.face(draft, one, "turn end")
+        checks.roll_triggered(draft, one, "turn end")
     end_turn(draft, one)
 
 

@@ -294,7 +294,7 @@ def _saves(rules: GameFile) -> tuple[str, ...]:
 
 
 def _save_meant(word: str, rules: GameFile) -> str:
-    return next((each for each in _saves(rules) if folded(word).startswith(each)), "")
+    return max(filter(folded(word).startswith, _saves(rules)), key=len, default="")
 
 
 def faults_of(attack: Attack, rules: GameFile, counters: Iterable[Counter] | None) -> Iterator[str]:

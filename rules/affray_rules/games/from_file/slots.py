@@ -100,7 +100,7 @@ class Damage(Slot):
         types = rules_of(scope.fight).damage_types
         labelled = (
             part._replace(
-                label=pick(part.label, types, "type of damage")
+                label=pick(part.label, (*types, UNTYPED), "type of damage")
                 if part.label and types
                 else part.label
             )
@@ -159,7 +159,7 @@ class WhichKind(Choice):
             elif not matches(word, types):
                 raise Refusal(f"{quoted(word)} is no type of damage. {hint(word, types[1:])}")
             else:
-                kind = kind._replace(type=pick(word, types, "type").replace(UNTYPED, ""))
+                kind = kind._replace(type=pick(word, types, "type"))
         return kind
 
     def _is_on_a_pass(self, scope: Scope, types: list[str]) -> bool:

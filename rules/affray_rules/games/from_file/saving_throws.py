@@ -54,7 +54,7 @@ def make_save(draft: Draft[Creature], one: Creature, ability: str, dc: int) -> b
     return passed
 
 
-def take_or_save(
+def damage_after_save(
     draft: Draft[Creature],
     one: Creature,
     passed: bool,
