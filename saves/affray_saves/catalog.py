@@ -70,8 +70,7 @@ class Pointer(NamedTuple):
 def register(path: Path, header: Header, party: str) -> None:
     """Never worth failing for: the fight itself is saved."""
     real = path.resolve()
-    at_home = real.parent == places.fights().resolve() and real.suffix == places.SUFFIX
-    if not at_home and not is_demo(real):
+    if not places.is_in_fights(real) and not is_demo(real):
         followed = "" if header.forked_from else places.slug(party) if party else ""
         data = f"{followed}\n{header.created.isoformat()}\n".encode() + os.fsencode(real)
         with suppress(FileProblem):

@@ -39,7 +39,7 @@ def not_open(path: Path) -> Iterator[None]:
     """Hold a save's lock, or refuse if another Affray does. No lock file is left."""
     with disk.reporting(path, "opened"):
         real = Path(os.path.realpath(path))
-    lock = Lock(real.with_name(f".{real.name[:200]}.lock"))
+    lock = Lock(real)
     if not lock.take():
         raise InUse(path)
     try:

@@ -9,7 +9,7 @@ from affray_rules.language.shapes import plain_key
 from affray_rules.text import counted
 from affray_saves import documents, encounters, game_files, loading, places
 from affray_saves.disk import FileProblem
-from affray_saves.libraries import UserLibrary
+from affray_saves.libraries import UserLibrary, misfiled, problems_of, rules_and_rest
 
 OF_A_LIBRARY = {"weapon", "armor", "armour", "spell", "attack", "counter"}
 OF_A_GAME = {"stats", "initiative", "zero", "check", "checks", "damage_types", "has_attacks"}
@@ -17,7 +17,7 @@ OF_A_GAME = {"stats", "initiative", "zero", "check", "checks", "damage_types", "
 
 def check(path: Path, game: Game | None, encoding: str = "") -> tuple[str, list[str]]:
     """A verdict and any warnings. If it is not sound, every problem is raised at once."""
-    if path.suffix.lower() not in encounters.SPREADSHEETS:
+    if not encounters.is_spreadsheet(path):
         if loading.is_save(path):
             return "a sound save.", loading.load(path).warnings
         document = documents.read_document(path)
@@ -33,13 +33,15 @@ def check(path: Path, game: Game | None, encoding: str = "") -> tuple[str, list[
 
 
 def _library(path: Path, game: Game | None) -> str:
-    document = documents.read_document(path)
-    rules = [str(document.pop(key)) for key in list(document) if plain_key(key) == "rules"]
-    if not rules and not game and path.resolve().parent.parent != places.library().resolve():
+    rules, document = rules_and_rest(documents.read_document(path))
+    is_in_a_games_folder = path.resolve().parent.parent == places.library().resolve()
+    if not (rules or game or is_in_a_games_folder):
         raise FileProblem(path, "rules: is missing.")
     try:
         if rules or not game:
-            game = game_files.game_named(rules[0] if rules else path.parent.name, path.parent, game)
+            game = game_files.game_named(rules or path.parent.name, path.parent, game)
+        if rules and is_in_a_games_folder and path.resolve().parent.name != game.name:
+            raise misfiled(game, path.resolve())
         entries = written_entries(game, document)
     except Refusal as refusal:
         raise FileProblem(path, *str(refusal).splitlines()) from None
@@ -49,14 +51,6 @@ def _library(path: Path, game: Game | None) -> str:
         if at.resolve() != path.resolve()
         for e in found
     ]
-    library, problems = Library(game, lambda: [*others, *entries]), list[str]()
-    for entry in entries:
-        try:
-            library.check(entry)
-        except Refusal as refusal:
-            problems += [
-                f"{entry.shelf} {entry.name[:60]}: {line}" for line in str(refusal).splitlines()
-            ]
-    if problems:
+    if problems := problems_of(entries, Library(game, lambda: [*others, *entries])):
         raise FileProblem(path, *problems)
     return f"a sound library, with {counted(len(entries), 'entry', 'entries')} for {game.title}."

@@ -143,8 +143,8 @@ def create(path: Path, data: bytes) -> None:
             raise AlreadyThere(path)
         path.parent.mkdir(parents=True, exist_ok=True)
         temporary = path.with_name(f".{os.urandom(6).hex()}.tmp")
-        with closing(Temporary(temporary, 0o666)) as draft:
-            draft.finish(data)
+        with closing(Temporary(temporary, 0o666)) as new_file:
+            new_file.finish(data)
             try:
                 os.link(temporary, path)
             except OSError as error:
@@ -165,10 +165,10 @@ def replace(path: Path, data: bytes) -> None:
     """The file is always the old one or the new one. A link to it, and its permissions, stay."""
     with reporting(path, "written"):
         real = path.resolve()
-        with closing(Temporary(real.with_name(f".{os.urandom(6).hex()}.tmp"), 0o600)) as draft:
-            draft.finish(data)
-            draft.path.chmod(stat.S_IMODE(real.stat().st_mode))
-            patiently(lambda: draft.path.replace(real), PATIENCE)
+        with closing(Temporary(real.with_name(f".{os.urandom(6).hex()}.tmp"), 0o600)) as new_file:
+            new_file.finish(data)
+            new_file.path.chmod(stat.S_IMODE(real.stat().st_mode))
+            patiently(lambda: new_file.path.replace(real), PATIENCE)
         sync_folder(real.parent)
         flush_drive(real.parent)
 

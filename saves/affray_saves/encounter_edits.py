@@ -20,17 +20,13 @@ from affray_saves.rewriting import Rewritten, put, spelling
 Edit = Callable[[tomlkit.TOMLDocument], object]
 
 
-def _is_spreadsheet(path: Path) -> bool:
-    return path.suffix.lower() in encounters.SPREADSHEETS
-
-
 def _title(path: Path) -> str:
     return encounters.describe(path).title
 
 
 def _editable(path: Path) -> Raw:
     """What the file says, under the usual keys; or a refusal, if it cannot be edited."""
-    if _is_spreadsheet(path):
+    if encounters.is_spreadsheet(path):
         raise FileProblem(path, "is a spreadsheet. Edit it in a spreadsheet program.")
     return encounters.top_of(path, documents.read_document(path))
 
@@ -166,7 +162,7 @@ def set_party(path: Path, party: str) -> list[str]:
 
 def _retitled(path: Path, title: str) -> Rewritten:
     """Problems with its combatants do not stand in the way. A spreadsheet holds no title."""
-    if _is_spreadsheet(path):
+    if encounters.is_spreadsheet(path):
         return Rewritten(disk.read(path, layout.MOST_BYTES), {}, [])
     return _rewritten(path, lambda document: put(document, "title", title))
 
@@ -174,7 +170,7 @@ def _retitled(path: Path, title: str) -> Rewritten:
 def rename(path: Path, title: str) -> tuple[Path, list[str]]:
     """Change the title, and the file's name to match. A link keeps its name, to stay a link."""
     new = _retitled(path, title := naming.checked_title(title))
-    stays = path.is_symlink() and not _is_spreadsheet(path)
+    stays = path.is_symlink() and not encounters.is_spreadsheet(path)
     target = path if stays else naming.renamed_path(path, title)
     changes.make("encounters", f"rename {_title(path)} to {title}", {path: None, target: new.data})
     return target, new.warnings
@@ -183,7 +179,7 @@ def rename(path: Path, title: str) -> tuple[Path, list[str]]:
 def copy(path: Path, title: str) -> Path:
     """The copy goes in the encounters folder."""
     new = _retitled(path, title := naming.checked_title(title))
-    suffix = path.suffix if _is_spreadsheet(path) else places.SUFFIX
+    suffix = path.suffix if encounters.is_spreadsheet(path) else places.SUFFIX
     target = naming.free_path(places.encounters(), title, suffix)
     changes.make("encounters", f"copy {_title(path)} as {title}", {target: new.data})
     return target

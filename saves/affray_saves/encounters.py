@@ -1,7 +1,7 @@
 """Encounter files: what a GM writes before the game. They are rewritten only when asked."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -52,6 +52,10 @@ class Described(NamedTuple):
     problem: str = ""
 
 
+def is_spreadsheet(path: Path) -> bool:
+    return path.suffix.lower() in SPREADSHEETS
+
+
 def files() -> list[Path]:
     found = places.files_in(places.encounters(), places.SUFFIX, *SPREADSHEETS)
     return [path for path in found if not is_game_file(path)]
@@ -60,7 +64,7 @@ def files() -> list[Path]:
 def describe(path: Path) -> Described:
     """A quick look, for a list. It never raises, and `load` may find problems that it does not."""
     found = Described(path, documents.storable(path.stem))
-    if path.suffix.lower() in SPREADSHEETS:
+    if is_spreadsheet(path):
         return found
     try:
         top = top_of(path, documents.read_document(path))
@@ -100,7 +104,7 @@ def load(
     path: Path, game: Game | None = None, encoding: str = "", library: Library | None = None
 ) -> Encounter:
     """`game` is the one asked for, if any. The file may not disagree with it."""
-    if path.suffix.lower() not in SPREADSHEETS:
+    if not is_spreadsheet(path):
         return from_document(path, documents.read_document(path), game, library)
     if game is None:
         raise FileProblem(path, f"a spreadsheet needs --rules: {listed(TITLES, 'or')}.")
@@ -187,6 +191,17 @@ def _game_of(path: Path, top: Raw, asked: Game | None, problems: list[str]) -> G
     return game
 
 
+def side_speller() -> Callable[[Sheet], Sheet]:
+    """Make a function that spells each side as it first was: "Guards" must not fight "guards"."""
+    sides = {"party": "party", "foes": "foes"}
+
+    def respelt(sheet: Sheet) -> Sheet:
+        side = sheet.side
+        return sheet.replace(side=sides.setdefault(folded(side), side)) if side else sheet
+
+    return respelt
+
+
 def _with_combatants(
     path: Path,
     encounter: Encounter,
@@ -196,7 +211,7 @@ def _with_combatants(
 ) -> Encounter:
     if library is None or library.game is not encounter.game:
         library = UserLibrary(encounter.game)
-    sides = {"party": "party", "foes": "foes"}
+    respelt = side_speller()
     for place, entry in rows[: limits.COMBATANTS]:
         raw = dict(entry) if isinstance(entry, dict) else {"from": entry}
         names = {plain_key(key): value for key, value in raw.items()}
@@ -204,10 +219,7 @@ def _with_combatants(
         found: list[str] = []
         count = _count([raw.pop(key) for key in list(raw) if plain_key(key) == "count"], found)
         try:
-            sheet = library.read(encounter.game.sheet, raw)
-            if sheet.side:  # "Guards" and "guards" must not fight each other.
-                sheet = sheet.replace(side=sides.setdefault(folded(sheet.side), sheet.side))
-            encounter.combatants.append((sheet, count))
+            encounter.combatants.append((respelt(library.read(encounter.game.sheet, raw)), count))
         except Refusal as refusal:
             found += str(refusal).splitlines()
         problems += [f"{place}{name and f' ({name[:60]})'}: {problem}" for problem in found]

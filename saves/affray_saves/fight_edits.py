@@ -54,8 +54,8 @@ def rename(path: Path, title: str) -> Path:
         if loading.load_bytes(path, new).header != header.replace(title=title):
             raise FileProblem(path, "cannot be renamed safely, and is left as it is.")
         real = path.resolve()
-        at_home = real.parent == places.fights().resolve() and real.suffix == places.SUFFIX
-        target = naming.renamed_path(path, title) if at_home and not path.is_symlink() else path
+        may_move = places.is_in_fights(real) and not path.is_symlink()
+        target = naming.renamed_path(path, title) if may_move else path
         moved = None if target == path else (str(real), str(target.resolve()))
         with changes.not_open(target) if moved else nullcontext():
             _confirm_returns(header)

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
+from random import randrange
 from typing import Annotated, Any
 from zlib import crc32
 
@@ -15,9 +16,11 @@ from affray_rules import limits
 from affray_rules.dice.sources import DiceMode
 from affray_rules.engine.event import Event
 from affray_rules.engine.fight import Fight
+from affray_rules.engine.game import Game
 from affray_rules.engine.model import Model, Raw, Text
 from affray_rules.readers.summary import outcome
 from affray_saves.disk import MEGABYTE, FileProblem
+from affray_saves.documents import storable
 
 FORMAT = 2
 MOST_BYTES = 160 * MEGABYTE
@@ -45,6 +48,16 @@ class Header(Model):
     party_id: str = ""  # It finds the party's record, whatever that has come to be called.
     forked_from: str = ""
     game: str = ""  # The text of the user's game file, if that is what `rules` names.
+
+    @staticmethod
+    def new(game: Game, title: str, seed: int | None = None) -> "Header":
+        return Header(
+            title=storable(title)[: limits.TEXT],
+            rules=game.name,
+            game=game.source,
+            seed=randrange(10**9) if seed is None else seed,
+            created=datetime.now(UTC),
+        )
 
     @property
     def identity(self) -> str:

@@ -24,7 +24,7 @@ from affray_saves.game_files import game_named, is_called
 from affray_saves.writing import hand_style
 
 QUICK_TO_CHECK = 200
-Drafts = Mapping[Path, Raw | None]
+PendingFiles = Mapping[Path, Raw | None]
 """What some files are to say, or None for those that are to go."""
 
 
@@ -34,11 +34,36 @@ def _layer(path: Path) -> int:
     return int(found[1]) if found else 0
 
 
-def _files(game: Game, changed: Drafts | None = None) -> list[Path]:
+def _files(game: Game, changed: PendingFiles | None = None) -> list[Path]:
     """Later ones win."""
     folder = places.library()
     found = [*places.files_in(folder), *places.files_in(folder / game.name)]
     return sorted(dict.fromkeys((*found, *(changed or ()))), key=_layer)
+
+
+def rules_and_rest(document: Raw) -> tuple[str, Raw]:
+    """The game that a library file names, if any, and its shelves."""
+    rest = dict(document)
+    rules = [str(rest.pop(key)) for key in document if plain_key(key) == "rules"]
+    return next(iter(rules), ""), rest
+
+
+def misfiled(game: Game, path: Path) -> Refusal:
+    return Refusal(
+        f"rules: it is for {game.name}, but is in the folder {path.parent.name}, where no game "
+        f"reads it. Move it to {places.library() / game.name}"
+    )
+
+
+def problems_of(entries: list[WrittenEntry], library: Library) -> list[str]:
+    problems = []
+    for entry in entries:
+        try:
+            library.check(entry)
+        except Refusal as refusal:
+            name = f"{entry.shelf} {entry.name[:60]}"
+            problems += [f"{name}: {problem}" for problem in str(refusal).splitlines()]
+    return problems
 
 
 class UserLibrary(Library):
@@ -47,13 +72,13 @@ class UserLibrary(Library):
     With `changed`, it is the library as it would be once those files were written.
     """
 
-    def __init__(self, game: Game, changed: Drafts | None = None) -> None:
+    def __init__(self, game: Game, changed: PendingFiles | None = None) -> None:
         super().__init__(game, self._good_entries)
         self._changed = changed or {}
         self.documents: dict[Path, Raw] = {}  # What each file says, once it has been read.
 
     def _good_entries(self) -> list[WrittenEntry]:
-        return [written_entry for found in self.good_files().values() for written_entry in found]
+        return [written_entry for found in self.good_files.values() for written_entry in found]
 
     @cached_property
     def files(self) -> dict[Path, list[WrittenEntry]]:
@@ -72,11 +97,8 @@ class UserLibrary(Library):
         """Skips no file for a bad entry: each is checked, and refused, only when asked for."""
         return Library(self.game, lambda: chain.from_iterable(self.files.values()))
 
-    def good_files(self) -> dict[Path, list[WrittenEntry]]:
-        return self._good_files
-
     @cached_property
-    def _good_files(self) -> dict[Path, list[WrittenEntry]]:
+    def good_files(self) -> dict[Path, list[WrittenEntry]]:
         files = dict(self.files)
         # Checking thousands of entries takes seconds, so a library is checked once as it stands.
         mark = f"{crc32(repr((self.game.source, files)).encode(errors='replace')):08x}".encode()
@@ -100,29 +122,20 @@ class UserLibrary(Library):
         written = self._changed[path] if path in self._changed else documents.read_document(path)
         if written is None:
             return []
-        self.documents[path], document = written, dict(written)
-        rules = [document.pop(key) for key in list(document) if plain_key(key) == "rules"]
+        self.documents[path], (rules, document) = written, rules_and_rest(written)
         if not rules and not for_this_game:
             games = listed(map(quoted, TITLES), "or")
             raise Refusal(f"rules: is missing. It should be {games}.")
-        if rules and not (is_called(self.game, str(rules[0]))):
-            game_named(str(rules[0]))  # A misspelt game is a problem, and another game is not.
+        if rules and not is_called(self.game, rules):
+            other = game_named(rules)  # A misspelt game is a problem, and another game is not.
+            if for_this_game:
+                raise misfiled(other, path)
             return []
         return written_entries(self.game, document)
 
     def _bad_among(self, files: dict[Path, list[WrittenEntry]]) -> dict[Path, list[str]]:
         trial = Library(self.game, lambda: [each for found in files.values() for each in found])
-        bad: dict[Path, list[str]] = {}
-        for path, found in files.items():
-            for written_entry in found:
-                try:
-                    trial.check(written_entry)
-                except Refusal as refusal:
-                    bad.setdefault(path, []).extend(
-                        f"{written_entry.shelf} {written_entry.name[:60]}: {problem}"
-                        for problem in str(refusal).splitlines()
-                    )
-        return bad
+        return {path: bad for path, found in files.items() if (bad := problems_of(found, trial))}
 
     def _skip(self, path: Path, problems: Sequence[object]) -> None:
         self.warnings += str(FileProblem(f"Skipped {path}", *problems)).splitlines()
@@ -176,7 +189,7 @@ def shelve(game: Game, entries: Sequence[LibraryEntry], title: str, change: str 
     """
     sources = {
         (written_entry.shelf, squashed(written_entry.name)): path
-        for path, found in UserLibrary(game).good_files().items()
+        for path, found in UserLibrary(game).good_files.items()
         for written_entry in found
     }
     library = Library(game)

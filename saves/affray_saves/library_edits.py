@@ -1,6 +1,5 @@
 """Saving, renaming and deleting the user's library entries. Each is one change to undo."""
 
-import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
@@ -16,10 +15,9 @@ from affray_saves import mentions, parties, places
 from affray_saves.disk import FileProblem
 from affray_saves.entry_tables import with_tables, wordings
 from affray_saves.libraries import Listing, UserLibrary, listing
-from affray_saves.library_draft import Draft, file_names
+from affray_saves.library_change import LibraryChange, file_names
 from affray_saves.mentions import Renaming
-
-__all__ = ["Listing", "delete", "listing", "rename", "save"]
+from affray_saves.naming import free_path
 
 
 def save(game: Game, entry: LibraryEntry, was: str = "") -> list[str]:
@@ -45,20 +43,20 @@ def delete(game: Game, shelf: str, name: str) -> list[str]:
     _, name, path, _ = _listed(library, shelf, name)
     if not path:
         raise Refusal(f"{name} is built in, and cannot be deleted.")
-    draft = Draft(library)
-    draft.put(
+    change = LibraryChange(library)
+    change.put(
         path, _replaced(library, path, shelf, name, None) if library.files[path][1:] else None
     )
-    after = draft.checked(f"{name} cannot be deleted")
+    after = change.checked(f"{name} cannot be deleted")
     said = [f"Deleted {name}."]
     if under := _find(after, shelf, name):
         older = f"older one in {under.path.name}" if under.path else "built-in one"
         said.append(f"The {older} is used again.")
-    said += _will_not_open(broken := draft.stops_opening(after))
-    naming = [] if under else draft.naming(Renaming(game, shelf, name))
+    said += _will_not_open(broken := change.stops_opening(after))
+    naming = [] if under else change.naming(Renaming(game, shelf, name))
     if others := [each for each in naming if each not in broken]:
         said.append(f"These name it, and may not open as they did: {file_names(others)}.")
-    return draft.make(f"delete {name}", said)
+    return change.make(f"delete {name}", said)
 
 
 def _find(library: UserLibrary, shelf: str, name: str) -> Listing | None:
@@ -88,10 +86,6 @@ def _will_not_open(paths: list[Path]) -> list[str]:
     return [f"These use it, and will now not open: {file_names(paths)}."] if paths else []
 
 
-def _free(folder: Path, name: str) -> Path:
-    return next(path for path in places.names_in(folder, name) if not os.path.lexists(path))
-
-
 def _save(library: UserLibrary, entry: LibraryEntry, was: str, verb: str) -> list[str]:
     game, shelf, written = library.game, entry.SHELF, library.as_written
     entry = written.read(game.shelves[shelf], entry.written())
@@ -100,11 +94,11 @@ def _save(library: UserLibrary, entry: LibraryEntry, was: str, verb: str) -> lis
         raise Refusal(f"{quoted(entry.name)} cannot be a name. Put a letter or a digit in it.")
     if (taken := _find(library, shelf, entry.name)) and taken != found:
         raise Refusal(f"The library already has the {shelf} {taken.name}. Choose another name.")
-    draft, said = Draft(library), [f"Saved {entry.name}."]
+    change, said = LibraryChange(library), [f"Saved {entry.name}."]
     if not found or not found.path:
-        path = _free(places.library() / game.name, entry.name)
+        path = free_path(places.library() / game.name, entry.name)
         tables = wordings(written, {}, None, entry)
-        _put_entry(draft, path, entry, ({"rules": game.name, shelf: [each]} for each in tables))
+        _put_entry(change, path, entry, ({"rules": game.name, shelf: [each]} for each in tables))
         if found:
             over = "It is used in place of the built-in one."
             said.append(over if taken else f"The built-in {found.name} stays.")
@@ -119,16 +113,16 @@ def _save(library: UserLibrary, entry: LibraryEntry, was: str, verb: str) -> lis
         if entry.name != found.name:
             renamed = f"Renamed {found.name} to {entry.name}"
             said = [f"{renamed}, and saved it." if verb else f"{renamed}."]
-            return _rename(draft, found, path, entry, files, said)
-        _put_entry(draft, path, entry, files)
-    after = draft.checked(f"{entry.name} cannot be saved")
-    if path not in after.good_files():
+            return _rename(change, found, path, entry, files, said)
+        _put_entry(change, path, entry, files)
+    after = change.checked(f"{entry.name} cannot be saved")
+    if path not in after.good_files:
         said.append(f"Fights cannot use it until the other faults in {path.name} are mended.")
-    return draft.make(f"save {entry.name}", said + _will_not_open(draft.stops_opening(after)))
+    return change.make(f"save {entry.name}", said + _will_not_open(change.stops_opening(after)))
 
 
 def _put_entry(
-    draft: Draft,
+    change: LibraryChange,
     path: Path,
     entry: LibraryEntry,
     choices: Iterable[Raw],
@@ -137,9 +131,9 @@ def _put_entry(
     """Take the first wording of the file that reads back as the entry."""
     cause = "it would read back as something else."
     for document in choices:
-        draft.put(path, _following(renaming, document) if renaming else document)
+        change.put(path, _following(renaming, document) if renaming else document)
         try:
-            if draft.after().as_written.entry(entry.SHELF, entry.name) == entry:
+            if change.after().as_written.entry(entry.SHELF, entry.name) == entry:
                 return
         except Refusal as refusal:
             cause = str(refusal)
@@ -160,24 +154,24 @@ def _following(renaming: Renaming, document: Raw) -> Raw:
 
 
 def _rename(
-    draft: Draft,
+    change: LibraryChange,
     found: Listing,
     path: Path,
     entry: LibraryEntry,
     choices: Iterable[Raw],
     said: list[str],
 ) -> list[str]:
-    library, refused = draft.library, f"{found.name} cannot be renamed"
+    library, refused = change.library, f"{found.name} cannot be renamed"
     renaming = Renaming(library.game, found.shelf, found.name, entry.name)
     for other, entries in library.files.items():
         document = library.documents[other]
         if entries and other != path and (new := _following(renaming, document)) != document:
-            draft.put(other, new)
-    changed = list(draft.files)
-    _put_entry(draft, path, entry, choices, renaming)
-    after = draft.checked(refused)
-    followed, stuck = _follow(draft, renaming)
-    if broken := [each for each in draft.stops_opening(after) if each not in stuck]:
+            change.put(other, new)
+    changed = list(change.files)
+    _put_entry(change, path, entry, choices, renaming)
+    after = change.checked(refused)
+    followed, stuck = _follow(change, renaming)
+    if broken := [each for each in change.stops_opening(after) if each not in stuck]:
         raise Refusal(f"{refused}: {file_names(broken)} would no longer open.")
     if changed := followed + changed:
         said.append(f"Changed the name in {file_names(changed)}.")
@@ -193,14 +187,14 @@ def _rename(
     called_so = re.fullmatch(rf"{re.escape(slug)}(-[0-9]+|@[0-9]+)?", path.stem.casefold())
     alone = len(library.files[path]) == 1 and not path.is_symlink()
     if called_so and alone and slug != places.slug(entry.name):
-        draft.moves[path] = _free(path.parent, entry.name)
-    return draft.make(f"rename {found.name} to {entry.name}", said)
+        change.moves[path] = free_path(path.parent, entry.name)
+    return change.make(f"rename {found.name} to {entry.name}", said)
 
 
-def _follow(draft: Draft, renaming: Renaming) -> tuple[list[Path], dict[Path, str]]:
+def _follow(change: LibraryChange, renaming: Renaming) -> tuple[list[Path], dict[Path, str]]:
     """Rename in encounters and parties. Returns those changed, and why others could not be."""
     changed, stuck = [], {}
-    for path, document in draft.users:
+    for path, document in change.users:
         if document is None:
             if renaming.in_unreadable(path):
                 is_toml = path.suffix.lower() == places.SUFFIX
@@ -214,10 +208,10 @@ def _follow(draft: Draft, renaming: Renaming) -> tuple[list[Path], dict[Path, st
             stuck[path] = "it does not say which rules it is for."
             continue
         try:
-            draft.put(path, new)
-            draft.text_of(path)
+            change.put(path, new)
+            change.text_of(path)
             changed.append(path)
         except FileProblem as problem:
-            del draft.files[path]
+            del change.files[path]
             stuck[path] = f"it {problem.problems[0]}"
     return changed, stuck

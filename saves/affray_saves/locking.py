@@ -26,8 +26,9 @@ else:
 
 
 class Lock:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, save: Path) -> None:
+        """Give the save's real path, so that a link shares its target's lock."""
+        self.path = save.with_name(f".{save.name[:200]}.lock")
         self._handle: int | None = None
 
     @property

@@ -85,7 +85,7 @@ class Renaming:
     def in_unreadable(self, path: Path) -> bool:
         """Whether a spreadsheet names the entry, or a damaged file of this game seems to."""
         with suppress(Refusal):
-            if path.suffix.lower() in encounters.SPREADSHEETS:
+            if encounters.is_spreadsheet(path):
                 rows = rosters.read_rows(path, self.game.sheet).rows
                 return any(self.in_entry(self.game.sheet, row) != row for _, row in rows)
         with suppress(Refusal):

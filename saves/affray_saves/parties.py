@@ -99,6 +99,7 @@ def check_name(name: str) -> None:
 
 def write_file(name: str, game: Game, fight: Fight | None = None) -> Path:
     """Write a new party's file, with the starting sheets of a fight's player characters."""
+    check_name(name)
     members = [
         one.sheet.fresh().replace(name=one.member) for one in fight or () if one.sheet.player
     ]

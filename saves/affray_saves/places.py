@@ -126,6 +126,11 @@ def is_file(path: Path) -> bool:
     return os.path.isfile(path)  # noqa: PTH113
 
 
+def is_in_fights(real: Path) -> bool:
+    """Whether a save is where the list of fights finds it by itself."""
+    return real.parent == fights().resolve() and real.suffix == SUFFIX
+
+
 def locate(given: str, folder: Path) -> Path:
     """A path as it is; or a bare name, in its usual folder."""
     path = Path(os.path.expanduser(given))  # noqa: PTH111 (an unknown ~user stays as it is)

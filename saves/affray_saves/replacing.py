@@ -46,17 +46,17 @@ class Replacer:
             if large and os.name == "posix":
                 # While it is open, the old version's blocks are not freed, which takes a while.
                 later.enter_context(self._real.open("rb"))
-            with closing(self._take_head_start() or Temporary(self._temporary, 0o600)) as draft:
-                draft.finish(body[draft.size :], ending)
-                draft.path.chmod(mode)
-                self._move_into_place(draft.path)
+            with closing(self._take_head_start() or Temporary(self._temporary, 0o600)) as new_file:
+                new_file.finish(body[new_file.size :], ending)
+                new_file.path.chmod(mode)
+                self._move_into_place(new_file.path)
             if large:
                 self._preparing = Thread(target=self._prepare, args=(body, later.pop_all()))
 
-    def _move_into_place(self, draft: Path) -> None:
+    def _move_into_place(self, new_file: Path) -> None:
         def rename() -> None:
             self._check()  # Every time, since whoever held the file may have been writing to it.
-            draft.replace(self._real)
+            new_file.replace(self._real)
 
         # A file that stays held must not make every key wait.
         patience, self._gave_up = disk.PATIENCE / (20 if self._gave_up else 1), True
@@ -82,12 +82,12 @@ class Replacer:
         if self._preparing:
             self.get_ready()
             self._preparing.join()
-        draft, self._head_start, self._preparing = self._head_start, None, None
-        if draft and not (draft.size and draft.is_intact()):
-            draft.close()
+        new_file, self._head_start, self._preparing = self._head_start, None, None
+        if new_file and not (new_file.size and new_file.is_intact()):
+            new_file.close()
             return None
-        return draft
+        return new_file
 
     def forget(self) -> None:
-        if draft := self._take_head_start():
-            draft.close()
+        if new_file := self._take_head_start():
+            new_file.close()

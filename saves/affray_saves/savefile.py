@@ -35,9 +35,9 @@ class SaveFile:
         self._checksum = 0
         self._on_disk: tuple[int, bytes] = (0, b"")  # So much of the body, and then these bytes.
         with disk.reporting(path, "opened"):
-            self._real = path.resolve()  # A symlink stays one, and shares its target's lock.
+            self._real = path.resolve()  # A symlink stays one.
         self._replacer = Replacer(self._real, self._check_unchanged)
-        self._lock = Lock(self._real.with_name(f".{self._real.name[:200]}.lock"))
+        self._lock = Lock(self._real)
         self._flusher = Flusher(self._real.parent)
 
     @staticmethod
@@ -182,10 +182,10 @@ def _edited_body(path: Path, data: bytes) -> bytes:
     return layout.body_text(documents.parse(path, text)).encode()
 
 
-def whole_file(saved: Saved, steps: int) -> bytes:
-    """A new save that holds the first so many steps in effect."""
+def whole_file(saved: Saved) -> bytes:
+    """A new save that holds the steps in effect."""
     header = saved.header.replace(dice=saved.mode, party=saved.party)
-    blocks = (layout.entry_text(s.command, s.events) for s in saved.history.steps[: steps + 1])
+    blocks = (layout.entry_text(s.command, s.events) for s in saved.history.in_effect)
     body = (layout.header_text(header) + "".join(blocks)).encode()
-    summary = SaveSummary.of(saved.history.at(steps), saved.party)
+    summary = SaveSummary.of(saved.history.now, saved.party)
     return body + layout.summary_bytes(summary, crc32(body))

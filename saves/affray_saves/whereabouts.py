@@ -76,7 +76,7 @@ def note_play(now: Playing, under_way: bool) -> None:
 
 
 def moves() -> list[tuple[Path, Path]]:
-    """Each `saveas` so far, oldest first: the file left, and the file carried on in."""
+    """Each move of a save, oldest first: the old path and the new."""
     found = []
     with suppress(OSError):
         for line in places.moves().read_bytes().splitlines():

@@ -3,8 +3,9 @@ import pytest
 from affray_rules.errors import Refusal
 from affray_rules.games import TITLES, game_named
 from affray_saves import changes, disk, encounters
-from affray_saves.libraries import UserLibrary
-from affray_saves.library_edits import Listing, delete, listing, rename, save
+from affray_saves.checking import check
+from affray_saves.libraries import Listing, UserLibrary, listing
+from affray_saves.library_edits import delete, rename, save
 
 GAME = game_named("terrisi")
 OWN = """# Mine
@@ -167,3 +168,11 @@ def test_a_failed_write_changes_nothing(put, home, monkeypatch):
     with pytest.raises(Refusal, match="cannot be written"):
         rename(GAME, "combatant", "Boss", "Neo")
     assert everything(home) == before
+
+
+def test_a_library_file_in_another_games_folder_is_named(put):
+    path = put("library/terrisi/z.toml", 'rules = "tnt"\n[[weapon]]\nname = "Z"\ndice = 2\n')
+    library = UserLibrary(GAME)
+    assert "Z" not in library.names("weapon") and "it is for tnt" in library.warnings[0]
+    with pytest.raises(Refusal, match="no game reads it"):
+        check(path, None)

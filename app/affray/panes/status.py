@@ -35,10 +35,6 @@ def preview(fight: Fight) -> Preview:
         return Preview(line("Next"), line(dim(str(no_odds))))
 
 
-def aimed_at(fight: Fight, one: Combatant) -> str:
-    return fight.game.aimed_at(fight, one)
-
-
 def header(session: Session, width: int, half_done: bool) -> tuple[Line, Line]:
     saved, unsaved = session.saved, session.file.unsaved
     title = joined([strong(saved.header.title), saved.history.game.title, saved.party])

@@ -19,8 +19,7 @@ from affray_rules.text import Line, accent, bad, dim, joined, line, strong
 from affray_rules.words import folded
 from affray_saves import catalog, encounters, game_files, library_edits
 from affray_saves.game_files import game_named
-from affray_saves.libraries import UserLibrary
-from affray_saves.library_edits import Listing
+from affray_saves.libraries import Listing, UserLibrary, listing
 
 USUAL_SHELVES = ("combatant", "weapon", "armor", "spell", "attack", "counter")
 YOURS_FIRST, BY_NAME, BY_HEALTH = "yours first", "name", "health"
@@ -46,9 +45,7 @@ class LibraryScreen(Browser[Listing]):
 
     def load(self) -> list[Listing]:
         self._library = UserLibrary(self._game)
-        found = [
-            each for each in library_edits.listing(self._library) if self._shelf in ("", each.shelf)
-        ]
+        found = [each for each in listing(self._library) if self._shelf in ("", each.shelf)]
         self.warn(self._library.warnings)
         order = self._order if self._order == YOURS_FIRST else f"by {self._order}"
         self.table.border_title = f"{self._shelf.title() or 'Everything'}, {order}"
@@ -215,7 +212,7 @@ class LibraryScreen(Browser[Listing]):
         self.ask_for_text("What is it called?", item.name, rename)
 
     def do_import(self) -> None:
-        from affray_saves.importing.run import bring, located  # YAML is slow to import.
+        from affray_saves.importing.run import import_combatants, located  # YAML is slow to import.
 
         def take(given: str) -> routes.Report:
             # A file that is dropped on a terminal arrives in quotes.
@@ -223,7 +220,7 @@ class LibraryScreen(Browser[Listing]):
                 raise Refusal("Type the path of a file or a folder.")
             path = located(given)
             game = encounters.rules_of(path) or self._game
-            imported = bring(path, game, undoable=True)
+            imported = import_combatants(path, game, undoable=True)
             self._game, self._shelf, self._order = game, "", YOURS_FIRST
             self.report(f"Imported {path.name}. {self.keymap.key('undo')} takes it back.")
             return routes.Report("Imported", [*imported.lines, *imported.warnings])

@@ -128,7 +128,7 @@ class LiveScreen(FightScreen):
 
     def _first_offered(self, people: list[Combatant]) -> str:
         if people:
-            return status.aimed_at(self.session.fight, people[0])
+            return self.session.fight.game.aimed_at(self.session.fight, people[0])
         focus = self.view().focus
         return focus.tag if focus else ""
 

@@ -52,8 +52,8 @@ def import_file(file: str, rules: str, encoding: str) -> None:
     Obsidian notes with Fantasy Statblocks.
     """
     from affray_saves.game_files import game_named
-    from affray_saves.importing.run import bring, located
+    from affray_saves.importing.run import import_combatants, located
 
-    imported = bring(located(file), game_named(rules) if rules else None, encoding)
+    imported = import_combatants(located(file), game_named(rules) if rules else None, encoding)
     output.complain(*imported.warnings)
     output.say(*imported.lines)

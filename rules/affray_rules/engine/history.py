@@ -62,6 +62,12 @@ class History:
         self.now: Fight = Fight(game, game.settings())
         self._checkpoints: list[Fight] = []
 
+    @staticmethod
+    def begun_with(command: str, events: Iterable[Event], after: Fight) -> "History":
+        history = History(after.game)
+        history.add(command, events, after)
+        return history
+
     @property
     def in_effect(self) -> list[Step]:
         return self.steps[: self.position + 1]

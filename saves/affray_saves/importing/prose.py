@@ -8,6 +8,7 @@ from affray_saves.importing.block import ABILITIES, DICE
 
 AREA_CATCHES = 2
 PARTLY_UNTYPED = "Part of its damage has no type, and no resistance applies to that part."
+PARTLY_A_NOTE = "What an attack does beyond its first damage is a note, and not rolled."
 ABILITY = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in ABILITIES)
 CONDITION = (
     "(blinded|charmed|deafened|frightened|grappled|incapacitated|paralyzed|petrified|poisoned"
@@ -46,7 +47,7 @@ def attack_in(text: str, guesses: list[str]) -> Raw | None:
             attack["condition"] = held[1]
         if rest.strip(" ."):
             attack["note"] = _note(rest) or "It does more: see its stat block"
-            guesses.append("What an attack does beyond its first damage is a note, and not rolled.")
+            guesses.append(PARTLY_A_NOTE)
         return attack | {"magic": bool(re.search(r"\bspell attack", text[: roll.start()]))}
     if roll or not (save := SAVE.search(text)):
         return None

@@ -10,7 +10,6 @@ from affray_rules.errors import Refusal
 from affray_rules.games import TITLES
 from affray_rules.language.library import Library
 from affray_rules.text import counted, listed
-from affray_rules.words import folded
 from affray_saves import documents, encounters, libraries, places
 from affray_saves.disk import FileProblem
 from affray_saves.importing import sources
@@ -34,7 +33,7 @@ def located(given: str) -> Path:
 def sheets_in(
     path: Path, library: Library, encoding: str, report: Report
 ) -> Iterator[tuple[Block, Sheet]]:
-    sides = {"party": "party", "foes": "foes"}
+    respelt = encounters.side_speller()
     for place, block in sources.Source(library.game.sheet, encoding, report).blocks(path):
         fitting = Fitting(block, library)
         try:
@@ -45,12 +44,12 @@ def sheets_in(
         report.kept |= dict.fromkeys([*fitting.kept, *map(str.lower, block.sections)])
         for guess in dict.fromkeys(block.guesses):
             report.guesses.setdefault(guess, []).append(fitting.name)
-        if sheet.side:  # "Guards" and "guards" must not fight each other.
-            sheet = sheet.replace(side=sides.setdefault(folded(sheet.side), sheet.side))
-        yield block, sheet
+        yield block, respelt(sheet)
 
 
-def bring(path: Path, game: Game | None, encoding: str = "", undoable: bool = False) -> Imported:
+def import_combatants(
+    path: Path, game: Game | None, encoding: str = "", undoable: bool = False
+) -> Imported:
     """Put the combatants of a file or a folder in the library. Refuses if there are none."""
     report = Report()
     if not (path.suffix.lower() in sources.SUFFIXES or path.is_dir()):

@@ -7,7 +7,7 @@ from affray_rules.engine.model import Raw
 from affray_rules.games.from_file.vocabulary import UNTYPED
 from affray_saves.importing.block import DICE, Action, unmarked
 from affray_saves.importing.figures import BOTH_WAYS, RANGE, range_as_dice
-from affray_saves.importing.prose import PARTLY_UNTYPED
+from affray_saves.importing.prose import PARTLY_A_NOTE, PARTLY_UNTYPED
 
 IS_PROSE = re.compile(r"(?i)\bhit ?:|saving throw")
 NEXT_ACTION = re.compile(r"\n+(?!Hit)|(?<=\.) (?=[A-Z][^.:]{0,40}[.:] (?:Melee|Ranged)\b)")
@@ -70,7 +70,7 @@ def _damage(text: str, types: Collection[str], guesses: list[str]) -> tuple[str 
         guesses.append("Dice with no type of damage are taken to have the type that follows.")
     rest = f"{text[: found.start()].strip(' +,')} {text[found.end() :].strip(' +,/')}".strip()
     if re.search(DICE, rest):
-        guesses.append("What an attack does beyond its first damage is a note, and not rolled.")
+        guesses.append(PARTLY_A_NOTE)
     return re.sub(r" (?:plus|and) ", " + ", said), rest
 
 

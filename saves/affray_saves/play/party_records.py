@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC
 from functools import cached_property, partial
 from itertools import groupby
 from pathlib import Path
@@ -89,7 +89,6 @@ def how_to_settle(party: str, name: str) -> str:
 
 def create(name: str, game: Game) -> Party:
     """A party with no members, whatever fights an earlier party of this name has had."""
-    parties.check_name(name)
     path = parties.write_file(name, game)
     sheets = parties.load(path, game)
     saved = _first_record(name, sheets, [], [])
@@ -127,7 +126,7 @@ def read(name: str, game: Game | None = None, encoding: str = "") -> Party:
 def brought_up_to_date(party: Party) -> Party:
     """Write the record, if no other Affray has it open. If one has, the notes can wait."""
     if not places.is_file(party.path):
-        SaveFile.create(party.path, whole_file(party.saved, party.saved.history.position)).close()
+        SaveFile.create(party.path, whole_file(party.saved)).close()
     wanted = party.path.with_stem(places.slug(party.name))
     with suppress(Refusal, OSError):
         file = SaveFile(party.path)
@@ -328,14 +327,6 @@ def _first_record(name: str, sheets: Encounter, listed: list[Listed], warnings: 
         and lost.created > since
         and not places.is_file(lost.path)
     ]
-    history = History(game)
-    history.add(members.LINE_UP, draft.events, draft.fight)
-    title = last.party if last else name
-    header = Header(
-        title=title,
-        rules=game.name,
-        game=game.source,
-        seed=randrange(2**53),
-        created=datetime.now(UTC),
-    )
+    history = History.begun_with(members.LINE_UP, draft.events, draft.fight)
+    header = Header.new(game, last.party if last else name, randrange(2**53))
     return Saved(header, history, last.mode if last else "app", "")

@@ -3,9 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
 from pathlib import Path
-from random import randrange
 
 from affray_rules import games, limits
 from affray_rules.commands.flow import start
@@ -14,7 +12,6 @@ from affray_rules.dice.sources import TableDice
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.roster import Configured, Left
 from affray_rules.engine.fight import Fight
-from affray_rules.engine.game import Game
 from affray_rules.engine.history import History
 from affray_rules.engine.model import Raw, Sheet
 from affray_rules.errors import Refusal
@@ -23,10 +20,10 @@ from affray_rules.words import pick
 from affray_saves import disk, encounters, loading, parties, places
 from affray_saves.config import Config
 from affray_saves.disk import AlreadyThere
-from affray_saves.documents import storable
 from affray_saves.encounters import Encounter
 from affray_saves.game_files import as_it_now_is, game_named
 from affray_saves.layout import MOST_BYTES, Header
+from affray_saves.locking import Lock
 from affray_saves.play import party_records
 from affray_saves.play.joining import carry_over, join_unless_here
 from affray_saves.play.party_records import Party
@@ -56,16 +53,8 @@ class FightSetup:
     foes: list[tuple[Sheet, int]] | None = None  # In place of those that the encounter lists.
 
 
-def _header(game: Game, title: str, seed: int | None) -> Header:
-    seed = randrange(10**9) if seed is None else seed
-    title = storable(title)[: limits.TEXT]
-    return Header(
-        title=title, rules=game.name, game=game.source, seed=seed, created=datetime.now(UTC)
-    )
-
-
-def line_up(setup: FightSetup, config: Config, for_good: bool = False) -> Saved:
-    """The fight at step 0, not yet in any file. Only `for_good` writes its party's record."""
+def line_up(setup: FightSetup, config: Config, writes_the_record: bool = False) -> Saved:
+    """The fight at step 0, in no file yet. Its party's record is written only if asked."""
     earlier = loading.load(setup.after) if setup.after else None
     game = as_it_now_is(earlier.history.game) if earlier else None
     if setup.rules:
@@ -92,7 +81,7 @@ def line_up(setup: FightSetup, config: Config, for_good: bool = False) -> Saved:
     starting_sheets = party.file if party else None
     before = source.history.now if source else None
     seed = encounter.seed if setup.seed is None else setup.seed
-    header = _header(game, setup.title or encounter.title or "Untitled fight", seed)
+    header = Header.new(game, setup.title or encounter.title or "Untitled fight", seed)
     defaults = config.settings.get(game.name, {})
     draft = _first_draft(encounter, header.seed, defaults, starting_sheets, before)
     join_unless_here(draft, starting_sheets.combatants if starting_sheets else [])
@@ -113,8 +102,8 @@ def line_up(setup: FightSetup, config: Config, for_good: bool = False) -> Saved:
     if party is None:
         is_named = earlier and not (earlier.header.forked_from or earlier.header.party_id)
         named = earlier.party if earlier and is_named else ""
-        return Saved(header, _begun_at(draft), mode, named)
-    if for_good:
+        return Saved(header, History.begun_with(LINE_UP, draft.events, draft.fight), mode, named)
+    if writes_the_record:
         party = party_records.brought_up_to_date(party)
     setup.warnings += party.warnings + party.disputes()
     is_current = source is not earlier
@@ -124,7 +113,9 @@ def line_up(setup: FightSetup, config: Config, for_good: bool = False) -> Saved:
             f"These are the characters of {earlier.header.title}, which is not how {party.name} "
             "now stands. The party will hold back what this fight does to any that differ."
         )
-    history = _begun_at(draft, LINE_UP if is_current else f"{LINE_UP}, after an earlier fight")
+    history = History.begun_with(
+        LINE_UP if is_current else f"{LINE_UP}, after an earlier fight", draft.events, draft.fight
+    )
     return Saved(header.replace(party_id=party.id), history, mode, party.title)
 
 
@@ -174,14 +165,8 @@ def _first_draft(
     return draft
 
 
-def _begun_at(draft: Draft, command: str = LINE_UP) -> History:
-    history = History(draft.fight.game)
-    history.add(command, draft.events, draft.fight)
-    return history
-
-
 def _create(saved: Saved, paths: Iterable[Path]) -> Session:
-    data = whole_file(saved, saved.history.position)
+    data = whole_file(saved)
     for path in paths:
         with suppress(AlreadyThere):
             session = Session(SaveFile.create(path, data), saved)
@@ -191,7 +176,7 @@ def _create(saved: Saved, paths: Iterable[Path]) -> Session:
 
 
 def new_fight(setup: FightSetup, config: Config, path: Path | None = None) -> Session:
-    saved = line_up(setup, config, for_good=True)
+    saved = line_up(setup, config, writes_the_record=True)
     return _create(saved, [path] if path else places.names_in(places.fights(), saved.header.title))
 
 
@@ -199,10 +184,10 @@ def demo(rules: str) -> Session:
     """Always the same dice, whatever the user's library and config say."""
     shipped = games.shipped_name(rules)
     encounter = encounters.demo(games.game_named(shipped) if shipped else game_named(rules))
-    header = _header(encounter.game, encounter.title, encounter.seed)
+    header = Header.new(encounter.game, encounter.title, encounter.seed)
     draft = _first_draft(encounter, header.seed, {}, None, None)
     join_unless_here(draft, encounter.combatants)
-    history = _begun_at(draft)
+    history = History.begun_with(LINE_UP, draft.events, draft.fight)
     draft = Draft(history.now.copy(), TableDice(header.seed, "app", {}))
     decide(draft, start.run)
     history.add("start", draft.events, draft.fight)
@@ -216,7 +201,7 @@ def _clear_old_demos() -> None:
         by_age = sorted(places.files_in(places.demos()), key=lambda path: path.stat().st_mtime)
         for path in by_age[: 1 - DEMOS_KEPT]:
             path.unlink()
-            path.with_name(f".{path.name}.lock").unlink(missing_ok=True)
+            Lock(path).path.unlink(missing_ok=True)
 
 
 def _up_to(history: History, step: int) -> History:
@@ -229,7 +214,7 @@ def _up_to(history: History, step: int) -> History:
 def fork(original: Saved, step: int) -> Session:
     """The same fight up to a step, and other dice from there on."""
     game, title = original.history.game, original.header.title
-    header = _header(game, f"{title} (what if)", None).replace(forked_from=f"{title}, step {step}")
+    header = Header.new(game, f"{title} (what if)").replace(forked_from=f"{title}, step {step}")
     saved = Saved(header, _up_to(original.history, step), original.mode, original.party)
     return _create(saved, places.names_in(places.fights(), header.title))
 
@@ -244,7 +229,7 @@ def recover(damaged: Path) -> Session:
     kept = disk.create_first_free(
         (n.with_suffix(".bak") for n in names), disk.read(damaged, MOST_BYTES)
     )
-    disk.replace(damaged, whole_file(saved, saved.history.position))
+    disk.replace(damaged, whole_file(saved))
     saved.warnings.append(f"The damaged record is kept as {kept}")
     session = Session.open(damaged)
     session.saved.warnings += saved.warnings

@@ -8,7 +8,7 @@ from affray_rules.engine.model import Raw
 from affray_rules.errors import Refusal
 from affray_rules.text import listed
 from affray_saves import changes, mentions, places
-from affray_saves.libraries import UserLibrary
+from affray_saves.libraries import UserLibrary, problems_of
 from affray_saves.writing import hand_style
 
 
@@ -16,7 +16,7 @@ def file_names(paths: Iterable[Path]) -> str:
     return listed([f"{path.parent.name}/{path.name}" for path in paths], "and", most=20)
 
 
-class Draft:
+class LibraryChange:
     def __init__(self, library: UserLibrary) -> None:
         self.library = library
         self.files: dict[Path, Raw | None] = {}
@@ -33,20 +33,15 @@ class Draft:
 
     def after(self) -> UserLibrary:
         folder = places.library()
-        drafts = {path: new for path, new in self.files.items() if path.is_relative_to(folder)}
-        return UserLibrary(self.library.game, {**self.library.documents, **drafts})
+        pending = {path: new for path, new in self.files.items() if path.is_relative_to(folder)}
+        return UserLibrary(self.library.game, {**self.library.documents, **pending})
 
     def checked(self, refused: str) -> UserLibrary:
         """The library as it will be. Refuses if an entry that is good now would be bad then."""
-        after, good = self.after(), self.library.good_files()
-        skipped = [path for path in after.files if path in good and path not in after.good_files()]
-        broken = []
-        for path in skipped:
-            for written_entry in after.files[path]:
-                try:
-                    after.as_written.check(written_entry)
-                except Refusal:
-                    broken.append(written_entry.name)
+        after, good = self.after(), self.library.good_files
+        skipped = [path for path in after.files if path in good and path not in after.good_files]
+        entries = (entry for path in skipped for entry in after.files[path])
+        broken = [entry.name for entry in entries if problems_of([entry], after.as_written)]
         if skipped:
             names = listed(broken, "and", most=20) if broken else file_names(skipped)
             raise Refusal(f"{refused}: that would break {names} in the library.")
