@@ -13,7 +13,7 @@ from affray_rules.language.shapes import key_for, plain_key
 from affray_saves import changes, config, places, rewriting
 from affray_saves.encounters import given_settings
 from affray_saves.game_files import is_called
-from affray_saves.rewriting import put, spelling
+from affray_saves.rewriting import before_closing_lines, put, spelling
 
 
 def _check(found: config.Config, heading: str) -> None:
@@ -56,6 +56,7 @@ def set_house_rule(game: Game, key: str, value: object) -> list[str]:
             on_one_line = dotted or isinstance(settings, InlineTable)
             table = tomlkit.inline_table() if on_one_line else tomlkit.table()
             put(table, key, wanted)
-            settings[game.name] = table
+            with before_closing_lines(settings):
+                settings[game.name] = table
 
     return _change(f"set {key.replace('_', ' ')} for {game.name}", edit)

@@ -86,13 +86,7 @@ def _put_in_row(rows: Any, row: int, key: str, value: object, model: type[Model]
 
 def _remove_row(document: tomlkit.TOMLDocument, row: int) -> None:
     rows = _rows(document)
-    closing = [item for _, item in rewriting.take_closing_lines(rows[row])]
-    text = "".join(item.as_string() for item in closing).lstrip("\n")
-    del rows[row]
-    if isinstance(rows, AoT) and row < len(rows):
-        rows[row].trivia.indent = text + rows[row].trivia.indent
-    elif text.strip():
-        (rows[-1] if rows else document).add(tomlkit.ws(text))
+    rewriting.remove_item(rows, row, document)
     if isinstance(rows, AoT) and not rows:
         put(document, "combatant", None, TopLevel)
 
@@ -112,12 +106,10 @@ def add(path: Path, name: str, count: int = 1) -> list[str]:
 
     def edit(document: tomlkit.TOMLDocument) -> None:
         rows, row = _rows(document), {"from": name} | ({"count": count} if count > 1 else {})
-        if not isinstance(rows, AoT):
+        if isinstance(rows, AoT):
+            rewriting.append_table(document, rows, row)
+        else:
             rows.append(rewriting.inline(row))
-            return
-        spaced = tomlkit.dumps(document).endswith("\n\n")
-        rows.append(row)
-        rows[-1].trivia.indent = "" if spaced else "\n"
 
     return _change(path, f"add {name} to", edit)
 

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,14 +22,32 @@ STRING_OR_COMMENT = re.compile(
 )
 
 
+HEADING = re.compile(r"^[ \t]*(#.*)\n(?:[ \t]*(?:#.*)?\n)*[ \t]*(\[.*\n?.*|)", re.MULTILINE)
+"""A comment on a line of its own, and the first two lines of any table that it stands above."""
+
+
 class Rewritten(NamedTuple):
     data: bytes
     document: Raw  # What the new text says, for checking before it is written.
     warnings: list[str]
 
 
-def _comments(text: str) -> list[str]:
+def comments_in(text: str) -> list[str]:
     return [found[1].strip() for found in STRING_OR_COMMENT.finditer(text) if found[1]]
+
+
+def _warnings(name: str, old: str, new: str) -> list[str]:
+    """Of comments that are gone, and of those that have come to stand above another table."""
+    lost = Counter(comments_in(old)) - Counter(comments_in(new))
+    now = dict(HEADING.findall(new))
+    moved = [
+        comment
+        for comment, table in dict(HEADING.findall(old)).items()
+        if table and now.get(comment, table) != table and now[comment] in old
+    ]
+    return [f"{name} loses this comment: {each}" for each in lost] + [
+        f"In {name}, this comment is no longer above the same table: {each}" for each in moved
+    ]
 
 
 def spelling(table: Any, key: str, model: type[Model] = Model) -> str:
@@ -52,16 +71,42 @@ def take_closing_lines(table: object) -> list[Any]:
     return taken
 
 
+@contextmanager
+def before_closing_lines(table: Any) -> Iterator[None]:
+    """What is added to the table meanwhile goes before the comments at its end."""
+    closing = take_closing_lines(table)
+    yield
+    if closing:
+        _last_lines(table)[0].extend(closing)
+
+
+def append_table(document: tomlkit.TOMLDocument, tables: AoT, values: Raw) -> None:
+    """Add it after a blank line, and before any comments that head what follows."""
+    closing = take_closing_lines(tables[-1]) if tables else []
+    is_spaced = not closing and tomlkit.dumps(document).endswith("\n\n")
+    tables.append(values)
+    tables[-1].trivia.indent = "" if is_spaced else "\n"
+    _last_lines(tables[-1])[0].extend(closing)
+
+
+def remove_item(items: Any, place: int, parent: Any) -> None:
+    """Remove one of a list. Comments at the end of a table head what follows it, so they stay."""
+    text = "".join(item.as_string() for _, item in take_closing_lines(items[place])).lstrip("\n")
+    del items[place]
+    if isinstance(items, AoT) and place < len(items):
+        items[place].trivia.indent = text + items[place].trivia.indent
+    elif text.strip():
+        (items[-1] if items else parent).add(tomlkit.ws(text))
+
+
 def put(table: Any, key: str, value: object, model: type[Model] = Model) -> None:
     """Set a key under the spelling that it has, or remove it if the value is None."""
     key = spelling(table, key, model)
     if value is None:
         table.pop(key, None)
         return
-    closing = take_closing_lines(table)
-    table[key] = inline(value) if isinstance(value, dict) else value
-    if closing:
-        _last_lines(table)[0].extend(closing)
+    with before_closing_lines(table):
+        table[key] = inline(value) if isinstance(value, dict) else value
 
 
 def inline(values: Any) -> Any:
@@ -93,9 +138,7 @@ def rewritten(path: Path, edit: Callable[[tomlkit.TOMLDocument], object]) -> Rew
         raise FileProblem(path, f"is left as it is. With that change: {error.reason}") from None
     if _said(result) != _said(document.unwrap()):
         raise FileProblem(path, "cannot be given that change safely. Make it in an editor.")
-    lost = Counter(_comments(text)) - Counter(_comments(new))
-    warnings = [f"{path.name} loses this comment: {each}" for each in lost]
     data = new.replace("\n", "\r\n" if b"\r" in data else "\n").encode()
     if len(data) > documents.MOST_BYTES:
         raise FileProblem(path, "would be too large to read, and is left as it is.")
-    return Rewritten(data, result, warnings)
+    return Rewritten(data, result, _warnings(path.name, text, new))

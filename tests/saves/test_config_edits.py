@@ -69,3 +69,9 @@ def test_refusals_change_nothing(text, change, cause):
     with pytest.raises(Refusal, match=cause):
         change()
     assert path.read_text() == text
+
+
+def test_a_new_games_table_goes_above_the_comment_that_heads_the_keys():
+    keys = '\n# Mine\n[keys]\nundo = "z"\n'
+    path = write(places.config(), "[settings.tnt]\nweight_per_point = 5\n" + keys)
+    assert set_house_rule(TERRISI, "morale_target", 3) == [] and path.read_text().endswith(keys)

@@ -49,7 +49,9 @@ def test_every_form_is_edited_and_undone(form, ends):
         (edits.set_party, "Heroes"),
     ]:
         versions.append(path.read_bytes())
-        assert edit(path, *arguments) == []
+        warnings = edit(path, *arguments)
+        # Rows that another table parts are brought together by the first edit.
+        assert len(warnings) == ("[settings]\n# next" in form and len(versions) == 1)
     encounter, after = encounters.load(path), path.read_bytes()
     goblin = encounter.combatants[0][0]
     assert rows(path) == [("Goblin", 3), *rest, ("Wolf", 1)] and encounter.party == "Heroes"
@@ -81,7 +83,7 @@ def test_a_comment_stays_with_the_row_below_it():
     assert 'count = 2\n\n# next\n[[combatant]]\nFrom = "Orc"\nCOUNT = 5' in path.read_text()
     assert edits.set_count(path, 0, 0) == []
     assert path.read_text().startswith(f"{TOP}\n# next\n[[combatant]]")
-    assert edits.set_count(path, 0, 0) == [] and "# end" in path.read_text()
+    assert "# next" in edits.set_count(path, 0, 0)[0] and "# end" in path.read_text()
 
 
 def test_a_lost_comment_is_named():
