@@ -130,6 +130,8 @@ class SheetDraft(Generic[E]):
 
 
 def _meant(key: str, shape: Shape, first: object, text: str) -> object:
+    if text == as_text(shape, first):
+        return first  # Typed and taken back, which must not count as a change.
     try:
         if text.lstrip().startswith("{") and shape.kind in ("table", "model"):
             return tomli.loads(f"v = {text}")["v"]

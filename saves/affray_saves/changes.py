@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Literal
 from zlib import crc32
 
+from pydantic import Field
+
 from affray_rules.engine.model import Model
 from affray_rules.errors import Refusal
 from affray_saves import catalog, disk, documents, layout, places, whereabouts
@@ -28,6 +30,7 @@ class _Change(Model):
     files: list[tuple[str, int | None]]  # Each path, and the checksum of what was put there.
     kept: tuple[int, ...] = ()  # The places in that list of the files that were there before.
     moved: tuple[str, str] | None = None
+    links: dict[str, str] = Field(default={})  # Those deleted, and where each one led.
 
 
 class _HalfDone(Refusal):
@@ -120,7 +123,9 @@ def make(
                 disk.create(folder / str(place), data)
                 backdate(folder / str(place), modified(path))
                 kept.append(place)
-        note = {"words": words, "files": listed, "kept": kept, "moved": moved}
+        gone = (path for path, data in files.items() if data is None and path.is_symlink())
+        links = {str(path.absolute()): str(path.readlink()) for path in gone}
+        note = {"words": words, "files": listed, "kept": kept, "moved": moved, "links": links}
         disk.create(folder / LIST, json.dumps(note).encode())
         _put_all(files)
     except _HalfDone:
@@ -134,8 +139,11 @@ def make(
         shutil.rmtree(old, ignore_errors=True)
 
 
-def undo(kind: Kind) -> str:
-    """Take back the last change of this kind, and say so. Later work is never written over."""
+def undo(kind: Kind, within: Path | None = None) -> str:
+    """Take back the last change of this kind, and say so. Later work is never written over.
+
+    With `within`, the change must be an edit of that file alone.
+    """
     if not (folders := _folders(kind)):
         raise Refusal("There is nothing to undo.")
     folder = folders[-1]
@@ -146,6 +154,10 @@ def undo(kind: Kind) -> str:
         raise Refusal(
             f"The note of the last change is damaged. Its files are in {folder}"
         ) from None
+    if within and not (change.kept and [*dict(change.files)] == [str(within.absolute())]):
+        raise Refusal(
+            f"There is nothing to undo here. In the list, undo takes back: {change.words}."
+        )
     with ExitStack() as locks:
         for path, _ in change.files:
             if kind == "fights" and not path.endswith(catalog.POINTER):
@@ -166,9 +178,16 @@ def _take_back(change: _Change, folder: Path) -> None:
                 f"Not undone: {change.words}. {path} has changed since. "
                 f"The earlier files are in {folder}"
             )
-    _put_all(files)
+    for link, target in change.links.items():
+        with suppress(OSError):  # Where no link can be made, a copy takes its place.
+            if places.is_file(Path(link).parent / target):
+                Path(link).symlink_to(target)
+    linked = [Path(link) for link in change.links if Path(link).is_symlink()]
+    copies = {path: data for path, data in files.items() if path not in linked}
+    _put_all(copies)
     for place, path in enumerate(files):
-        backdate(path, modified(folder / str(place)))
+        if path in copies:
+            backdate(path, modified(folder / str(place)))
     if change.moved:
         whereabouts.note_move(change.moved[1], change.moved[0])
     shutil.rmtree(folder, ignore_errors=True)

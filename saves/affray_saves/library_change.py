@@ -7,7 +7,7 @@ from pathlib import Path
 from affray_rules.engine.model import Raw
 from affray_rules.errors import Refusal
 from affray_rules.text import listed
-from affray_saves import changes, mentions, places
+from affray_saves import changes, disk, documents, mentions, places
 from affray_saves.libraries import UserLibrary, problems_of
 from affray_saves.writing import hand_style
 
@@ -79,6 +79,11 @@ class LibraryChange:
                 tables = [(shelf, raw) for shelf in shelves for raw in document[shelf]]
                 self._texts[path] = hand_style({"rules": document["rules"]}, tables).encode(), []
         return self._texts[path]
+
+    def has_comments(self, path: Path) -> bool:
+        from affray_saves.rewriting import comments_in
+
+        return bool(comments_in(documents.decode(path, disk.read(path, documents.MOST_BYTES))))
 
     def make(self, words: str, said: list[str]) -> list[str]:
         """Write it all as one change. Returns `said`, and then any warnings."""

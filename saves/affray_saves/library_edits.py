@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 
 from affray_rules.engine.game import Game
@@ -20,9 +19,14 @@ from affray_saves.mentions import Renaming
 from affray_saves.naming import free_path
 
 
-def save(game: Game, entry: LibraryEntry, was: str = "") -> list[str]:
-    """Add an entry, or edit the one called `was`."""
-    return _save(UserLibrary(game), entry, was, "Saved")
+def save(game: Game, entry: LibraryEntry, was: LibraryEntry | None = None) -> list[str]:
+    """Add an entry, or make an edit of `was`. What has changed in its file meanwhile is kept."""
+    library = UserLibrary(game)
+    if was is None or (now := library.as_written.entry(was.SHELF, was.name)) == was:
+        return _save(library, entry, was.name if was else "")
+    edits = {field: value for field, value in entry if value != getattr(was, field)}
+    said = _save(library, now.replace(**edits), was.name)
+    return [*said, f"{was.name} had also been changed in its file. Both changes are kept."]
 
 
 def rename(game: Game, shelf: str, name: str, new_name: str) -> list[str]:
@@ -34,24 +38,23 @@ def rename(game: Game, shelf: str, name: str, new_name: str) -> list[str]:
     new_name = read(LibraryEntry, {"name": new_name}).name
     if new_name == found.name:
         raise Refusal(f"It is already called {found.name}.")
-    return _save(library, library.as_written.entry(shelf, name).replace(name=new_name), name, "")
+    return _save(library, library.as_written.entry(shelf, name).replace(name=new_name), name)
 
 
 def delete(game: Game, shelf: str, name: str) -> list[str]:
-    """Remove one of the user's entries, and its file if that holds nothing else."""
+    """Remove one of the user's entries, and its file if that holds nothing else, not a comment."""
     library = UserLibrary(game)
     _, name, path, _ = _listed(library, shelf, name)
     if not path:
         raise Refusal(f"{name} is built in, and cannot be deleted.")
     change = LibraryChange(library)
-    change.put(
-        path, _replaced(library, path, shelf, name, None) if library.files[path][1:] else None
-    )
+    change.put(path, _replaced(library, path, shelf, name, None))
+    if not (library.files[path][1:] or change.has_comments(path)):
+        change.put(path, None)
     after = change.checked(f"{name} cannot be deleted")
     said = [f"Deleted {name}."]
     if under := _find(after, shelf, name):
-        older = f"older one in {under.path.name}" if under.path else "built-in one"
-        said.append(f"The {older} is used again.")
+        said.append(f"The {_older(under)} is used again.")
     said += _will_not_open(broken := change.stops_opening(after))
     naming = [] if under else change.naming(Renaming(game, shelf, name))
     if others := [each for each in naming if each not in broken]:
@@ -82,11 +85,15 @@ def _replaced(library: UserLibrary, path: Path, shelf: str, name: str, new: Raw 
     return with_tables(library.documents[path], lambda *_: next(tables))
 
 
+def _older(under: Listing) -> str:
+    return f"older one in {under.path.name}" if under.path else "built-in one"
+
+
 def _will_not_open(paths: list[Path]) -> list[str]:
     return [f"These use it, and will now not open: {file_names(paths)}."] if paths else []
 
 
-def _save(library: UserLibrary, entry: LibraryEntry, was: str, verb: str) -> list[str]:
+def _save(library: UserLibrary, entry: LibraryEntry, was: str) -> list[str]:
     game, shelf, written = library.game, entry.SHELF, library.as_written
     entry = written.read(game.shelves[shelf], entry.written())
     found = _listed(library, shelf, was) if was else None
@@ -103,16 +110,15 @@ def _save(library: UserLibrary, entry: LibraryEntry, was: str, verb: str) -> lis
             over = "It is used in place of the built-in one."
             said.append(over if taken else f"The built-in {found.name} stays.")
     else:
-        path, old = found.path, None
-        with suppress(Refusal):  # A bad entry is mended by writing it anew.
-            old = written.entry(shelf, was)
+        path, old = found.path, written.entry(shelf, was)
         if old == entry:
             return [f"{entry.name} is unchanged."]
         tables = wordings(written, _written(library, path, shelf, found.name).raw, old, entry)
         files = (_replaced(library, path, shelf, found.name, each) for each in tables)
         if entry.name != found.name:
             renamed = f"Renamed {found.name} to {entry.name}"
-            said = [f"{renamed}, and saved it." if verb else f"{renamed}."]
+            is_edited = old.replace(name=entry.name).written() != entry.written()
+            said = [f"{renamed}, and saved it." if is_edited else f"{renamed}."]
             return _rename(change, found, path, entry, files, said)
         _put_entry(change, path, entry, files)
     after = change.checked(f"{entry.name} cannot be saved")
@@ -177,8 +183,7 @@ def _rename(
         said.append(f"Changed the name in {file_names(changed)}.")
     if squashed(found.name) != squashed(entry.name):
         if under := _find(after, found.shelf, found.name):
-            older = f"older one in {under.path.name}" if under.path else "built-in one"
-            said.append(f"{under.name} now means the {older} again.")
+            said.append(f"{under.name} now means the {_older(under)} again.")
         said += [
             f"{file_names([each])} still names {found.name}, and was not changed: {why}"
             for each, why in stuck.items()

@@ -10,7 +10,7 @@ from affray_rules.engine.game import Game
 from affray_rules.errors import Refusal, hint, quoted
 from affray_saves import catalog, disk, encounters, layout, places
 from affray_saves.catalog import Listed
-from affray_saves.encounters import Encounter
+from affray_saves.encounters import Described, Encounter
 from affray_saves.game_files import as_it_now_is, saved_game
 
 
@@ -55,10 +55,23 @@ def rules_of(name: str) -> Game | None:
     return encounters.rules_of(file) if file else None
 
 
+def is_bare_roster(name: str) -> bool:
+    """A spreadsheet does not say which game it is for, until the party has a record."""
+    file = file_of(name)
+    return bool(file and encounters.is_spreadsheet(file) and not record_of(name))
+
+
 def title_of(name: str) -> str:
     """Its name as it was typed, which a file's name cannot always hold."""
     title = encounters.describe(file).title if (file := file_of(name)) else name
     return title if places.slug(title) == places.slug(name) else name
+
+
+def encounters_for(name: str) -> list[Described]:
+    described = map(encounters.describe, encounters.files())
+    return [
+        each for each in described if each.party and places.slug(each.party) == places.slug(name)
+    ]
 
 
 def no_such(name: str) -> Refusal:
@@ -97,8 +110,8 @@ def check_name(name: str) -> None:
         raise Refusal("A party needs a name, with a letter or a digit in it.")
 
 
-def write_file(name: str, game: Game, fight: Fight | None = None) -> Path:
-    """Write a new party's file, with the starting sheets of a fight's player characters."""
+def new_file(name: str, game: Game, fight: Fight | None = None) -> tuple[Path, bytes]:
+    """The path and the text for a new party, with the starting sheets of a fight's characters."""
     check_name(name)
     members = [
         one.sheet.fresh().replace(name=one.member) for one in fight or () if one.sheet.player
@@ -108,5 +121,4 @@ def write_file(name: str, game: Game, fight: Fight | None = None) -> Path:
     if exists(name):
         raise Refusal(f"There is already a party called {quoted(name)}. Choose another name.")
     path = next(places.names_in(places.parties(), name))
-    disk.create(path, encounters.text_of({"title": name, "rules": game.name}, members))
-    return path
+    return path, encounters.text_of({"title": name, "rules": game.name}, members)

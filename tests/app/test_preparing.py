@@ -6,7 +6,11 @@ import re
 import pytest
 
 from affray import routes
+from affray.sheet_draft import SheetDraft
+from affray_rules.games import game_named
+from affray_rules.language.shapes import shapes
 from affray_saves import config, encounters, parties, places
+from affray_saves.libraries import UserLibrary
 from support import campaign
 from support.fights import write
 from support.screens import Screen
@@ -249,3 +253,89 @@ def test_one_key_sets_a_count_for_the_chance_that_is_wanted(monkeypatch):
     assert (sheet.name, count) == ("Goblin", json.loads(found)["count"])
     assert "Finding how many" in screen.press("<ctrl+b>\n")
     assert "Finding how many" not in screen.press("\x1b") and "Difficulty" in screen
+
+
+DEN = 'rules = "terrisi"\n\n[[combatant]]\nfrom = "Goblin"\n'
+
+
+def den(text=DEN):
+    path = write(places.encounters() / "den.toml", text)
+    return path, home("e\n")
+
+
+@pytest.mark.parametrize("key", ["<left>", "<right>", "<ctrl+k>", "<ctrl+t>"])
+def test_a_row_that_was_changed_elsewhere_is_left_alone(key):
+    path, screen = den()
+    path.write_text(edited := DEN.replace("Goblin", "Orc"))
+    assert "changed elsewhere" in screen.press(key) and path.read_text() == edited
+    assert "1 ×" in screen.row("Orc  ")
+
+
+def test_the_arrows_mend_a_search_and_removing_a_row_is_said():
+    path, screen = den()
+    assert screen.press("gbl<left><left>o").top.search.value == "gobl" and path.read_text() == DEN
+    assert "Removed Goblin" in screen.press("\x1b<left>")
+
+
+def test_a_new_row_goes_above_the_comment_that_heads_the_settings():
+    settings = "\n# House rules\n[settings]\nmorale_target = 3\n"
+    path, screen = den(DEN + settings)
+    screen.press("ogre\n")
+    assert path.read_text() == DEN + '\n[[combatant]]\nfrom = "Ogre"\n' + settings
+
+
+def test_undo_in_an_encounter_stays_inside_it():
+    screen = home("e<ctrl+n>terr\nLair\nogre\n<ctrl+u><ctrl+u>")
+    assert "nothing to undo here" in screen and len(encounters.files()) == 1
+    assert "Undid: create Lair" in screen.press("\x1b<ctrl+u>") and not encounters.files()
+
+
+def test_a_foe_that_cannot_be_added_is_still_saved():
+    path, screen = den()
+    screen.press("<ctrl+n>Zog")
+    path.write_text("[")
+    assert "Saved Zog" in screen.press("\n") and "den.toml" in screen
+
+
+def test_making_a_party_can_be_undone():
+    screen = home("p<ctrl+n>terr\nCrows\n\x1b")
+    assert "Undid: create Crows" in screen.press("<ctrl+u>") and not parties.names()
+
+
+def test_a_party_is_not_renamed_to_its_own_name_and_its_encounters_are_named(prepared):
+    screen = home("p<ctrl+r>\n")
+    assert "already called" in screen
+    assert "need another party: The old mill" in screen.press("\x1b<ctrl+d>")
+
+
+def test_a_party_in_a_spreadsheet_is_listed_and_renamed():
+    write(places.parties() / "crows.csv", "name\nAda\n")
+    screen = home("p")
+    assert "a spreadsheet" in screen.row("crows  ")
+    screen.press("<ctrl+r>Rooks\n")
+    assert parties.file_of("rooks").read_text() == "name\nAda\n" and parties.names() == ["rooks"]
+
+
+def test_nobody_means_no_party_even_if_the_encounter_names_one(prepared):
+    screen = home("nterr\nnobody\nold mill\n\n")
+    assert not any(one.sheet.player for one in screen.session.fight)
+
+
+def test_a_library_form_starts_from_the_file_as_it_now_is():
+    path = write(places.library() / "terrisi/a.toml", '[[combatant]]\nname = "Zog"\n')
+    screen = home("l")
+    path.write_text(path.read_text() + "wounds = 37\n")
+    assert "37" in screen.press("\n")
+
+
+def test_a_number_that_is_typed_and_taken_back_changes_nothing():
+    library = UserLibrary(game := game_named("tnt"))
+    draft = SheetDraft.of(library, ada := library.read(game.sheet, {"name": "Ada", "xp": 2500}))
+    for typed in (f"{ada.level}1", f"{ada.level}"):
+        draft.write(("level",), game.sheet, shapes(game.sheet)["level"], typed)
+    assert draft.sheet.xp == 2500 and not draft.is_changed
+
+
+def test_a_fault_in_the_config_is_said_once():
+    write(places.config(), "dice = 3\n")
+    assert home("o").resize(90, 30).text.count("dice:") == 1

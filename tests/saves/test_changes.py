@@ -96,3 +96,12 @@ def test_a_result_that_could_not_be_read_again_is_refused(a):
     a.write_text("x = 1\n")
     with pytest.raises(Refusal, match="curly"):
         rewritten(a, lambda document: put(document, "x", "Axe”, “Bow"))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege there")
+def test_a_deleted_link_comes_back_as_a_link(a):
+    (link := a.with_name("link.toml")).symlink_to(a.name)
+    changes.make("encounters", "delete", {link: None})
+    a.write_bytes(b"later")
+    changes.undo("encounters")
+    assert link.is_symlink() and a.read_bytes() == b"later"

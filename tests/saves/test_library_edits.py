@@ -73,20 +73,22 @@ def test_an_entry_is_made_renamed_and_deleted(game, home):
 @pytest.mark.parametrize("ends", ["\n", "\r\n"])
 def test_an_edit_touches_only_what_changed(put, ends):
     path = put("library/terrisi/own.toml", OWN.replace("\n", ends))
-    assert save(GAME, entry("Boss").replace(wounds=25, notes="Hi"), "Boss") == ["Saved Boss."]
+    assert save(GAME, entry("Boss").replace(wounds=25, notes="Hi"), entry("Boss")) == [
+        "Saved Boss."
+    ]
     wanted = OWN.replace("20", "25").replace("\n]\n", '\n]\nnotes = "Hi"\n')
     assert path.read_bytes() == wanted.replace("\n", ends).encode()
 
 
 def test_an_added_weapon_is_a_bare_name(put):
     path, boss = put("library/terrisi/own.toml", OWN), entry("Boss")
-    save(GAME, boss.replace(weapons=(*boss.weapons, entry("Mace", "weapon"))), "Boss")
+    save(GAME, boss.replace(weapons=(*boss.weapons, entry("Mace", "weapon"))), boss)
     assert '"Pike",  # favourite\n  "Mace",' in path.read_text()
 
 
 def test_inline_tables_are_edited(put):
     put("library/terrisi/a.toml", 'combatant = [{ name = "A", from = "Goblin", side = "x" }]')
-    save(GAME, new := entry("A").replace(side=None, wounds=2), "A")
+    save(GAME, new := entry("A").replace(side=None, wounds=2), entry("A"))
     assert entry("A") == new
 
 
@@ -124,7 +126,7 @@ def test_a_built_in_entry_is_only_ever_overlaid():
         rename(GAME, "combatant", "Goblin", "Neo")
     with pytest.raises(Refusal, match="built in"):
         delete(GAME, "combatant", "Goblin")
-    save(GAME, goblin.replace(wounds=30), "Goblin")
+    save(GAME, goblin.replace(wounds=30), goblin)
     assert [each.name for each in listing(UserLibrary(GAME)) if each.overlays] == ["Goblin"]
     assert "built-in" in delete(GAME, "combatant", "Goblin")[1]
     changes.undo("library")
@@ -176,3 +178,29 @@ def test_a_library_file_in_another_games_folder_is_named(put):
     assert "Z" not in library.names("weapon") and "it is for tnt" in library.warnings[0]
     with pytest.raises(Refusal, match="no game reads it"):
         check(path, None)
+
+
+def test_an_edit_keeps_what_was_changed_in_the_file_meanwhile(put):
+    put("library/terrisi/own.toml", OWN)
+    boss = entry("Boss")
+    put("library/terrisi/own.toml", OWN.replace("20", "30"))
+    assert "Both changes are kept" in save(GAME, boss.replace(ws=9), boss)[-1]
+    assert (entry("Boss").ws, entry("Boss").wounds) == (9, 30)
+
+
+def test_a_file_with_comments_outlasts_its_only_entry(put):
+    path = put("library/terrisi/a.toml", '[[combatant]]\nname = "Zog"\n\n# name = "Zag"\n')
+    delete(GAME, "combatant", "Zog")
+    assert path.read_text().strip() == '# name = "Zag"'
+
+
+def test_deleting_an_entry_with_tables_inside_keeps_the_next_ones_comment(put):
+    zog = '[[combatant]]\nname = "Zog"\n[[combatant.weapons]]\nname = "Tusk"\ndamage = 4\n\n'
+    path = put("library/terrisi/a.toml", zog + (rest := '# Last\n[[combatant]]\nname = "Zag"\n'))
+    assert delete(GAME, "combatant", "Zog") == ["Deleted Zog."] and path.read_text() == rest
+
+
+def test_a_comment_that_comes_to_stand_above_another_entry_is_named(put):
+    put("library/terrisi/own.toml", OWN)
+    (warning,) = delete(GAME, "combatant", "Boss")[3:]
+    assert "no longer above the same table: # The boss" in warning

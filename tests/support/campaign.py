@@ -1,7 +1,7 @@
 """A small campaign in the home folder: a party, two encounters, and one fight played."""
 
 from affray_rules.games import game_named
-from affray_saves import encounter_edits, encounters, parties
+from affray_saves import disk, encounter_edits, encounters, parties
 from affray_saves.config import Config
 from affray_saves.play import starting
 
@@ -11,7 +11,7 @@ PARTY = "The Lantern Company"
 def prepare():
     game = game_named("terrisi")
     with starting.demo("terrisi") as session:
-        parties.write_file(PARTY, game, session.history.at(0))
+        disk.create(*parties.new_file(PARTY, game, session.history.at(0)))
     for title, foes in (("Toll bridge", {"Goblin": 2}), ("The old mill", {"Orc": 1, "Goblin": 3})):
         path = encounter_edits.create(game, title, PARTY)
         for row, (name, count) in enumerate(foes.items()):

@@ -118,7 +118,8 @@ class AffrayScreen(Screen[None]):
         self.message += lines
 
     def warn(self, warnings: Iterable[str]) -> None:
-        self.say(*(line(warn(warning)) for warning in warnings))
+        said = set(self.message)  # A list warns each time that it is read again.
+        self.say(*(each for warning in warnings if (each := line(warn(warning))) not in said))
 
     def notices(self, width: int) -> Picture:
         rows = wrap_all(self.message, width)

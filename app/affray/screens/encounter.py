@@ -23,7 +23,7 @@ from affray_rules.engine.model import LibraryEntry, Sheet
 from affray_rules.errors import Refusal
 from affray_rules.text import Line, accent, bad, dim, joined, line, strong, warn
 from affray_rules.words import folded
-from affray_saves import encounter_edits, encounters, library_edits
+from affray_saves import changes, encounter_edits, encounters, library_edits
 from affray_saves.config import Config
 from affray_saves.game_files import game_named
 from affray_saves.libraries import UserLibrary
@@ -182,15 +182,16 @@ class EncounterScreen(Browser[Foe]):
         if key == "escape" and self._balancing:
             self.reload()
             return True
-        return super().press(key)
+        moves_the_cursor = key in ("left", "right") and self.search.value
+        return not moves_the_cursor and super().press(key)
 
     def do_balance(self) -> None:
         if not self._game.tactics:
             raise Refusal(self._why_no_forecast())
-        foe, rows = self.chosen, self._encounter.combatants
-        if foe.place is None:
-            rows = [*rows, (cast("Sheet", self._sheet(foe)), 0)]
-        place = len(rows) - 1 if foe.place is None else foe.place
+        foe = self.chosen
+        rows, place = self._encounter.combatants, foe.place
+        if place is None:
+            rows, place = [*rows, (cast("Sheet", self._sheet(foe)), 0)], len(rows)
         line_up, most = varying(FightSetup(encounter=self._path), self.host.config, rows, place)
 
         def begin(text: str) -> None:
@@ -210,13 +211,8 @@ class EncounterScreen(Browser[Foe]):
         said = forecasting.answer(trial, foe.name, done.wanted, done.most)
         if not trial.copies:
             raise Refusal(f"{said} Nothing is changed.")
-        if foe.place is None:
-            self._changed(
-                encounter_edits.add(self._path, foe.name, trial.copies),
-                len(self._encounter.combatants),
-            )
-        elif trial.copies != foe.number:
-            self._changed(encounter_edits.set_count(self._path, foe.place, trial.copies), foe.place)
+        if trial.copies != foe.number:
+            self._set_count(foe, trial.copies)
         self.say(line(said))
 
     # Changing it. Each change is written at once.
@@ -226,43 +222,53 @@ class EncounterScreen(Browser[Foe]):
         self.wanted = wanted
         self.reload()
 
-    def _in_it(self) -> tuple[int, Sheet]:
-        foe = self.chosen
+    def _row_of(self, foe: Foe) -> tuple[int, Sheet]:
+        """It must still be what the list shows, since the file may have been edited meanwhile."""
         if foe.place is None or foe.sheet is None:
             raise Refusal(f"{foe.name} is not in the encounter. Enter adds one.")
+        rows = encounters.load(self._path, library=self._library).combatants
+        if rows[foe.place : foe.place + 1] != [(foe.sheet, foe.number)]:
+            self.reload()
+            raise Refusal(f"{self._path.name} was changed elsewhere, so nothing is done.")
         return foe.place, foe.sheet
 
+    def _set_count(self, foe: Foe, count: int) -> None:
+        if foe.place is None and count > 0:
+            added = len(self._encounter.combatants)
+            self._changed(encounter_edits.add(self._path, foe.name, count), added)
+            return
+        place, _ = self._row_of(foe)
+        warnings = encounter_edits.set_count(self._path, place, count)
+        if not count:
+            self.report(f"Removed {foe.name}. {self.keymap.key('undo')} brings it back.")
+        self._changed(warnings, place if count else foe.name)
+
     def do_more(self) -> None:
-        foe = self.chosen
-        if foe.place is None:
-            self._changed(
-                encounter_edits.add(self._path, foe.name), len(self._encounter.combatants)
-            )
-        else:
-            self._changed(
-                encounter_edits.set_count(self._path, foe.place, foe.number + 1), foe.place
-            )
+        self._set_count(self.chosen, self.chosen.number + 1)
 
     def do_fewer(self) -> None:
-        foe, (place, _) = self.chosen, self._in_it()
-        warnings = encounter_edits.set_count(self._path, place, foe.number - 1)
-        self._changed(warnings, place if foe.number > 1 else foe.name)
+        self._set_count(self.chosen, self.chosen.number - 1)
 
     def do_hide(self) -> None:
-        place, sheet = self._in_it()
+        place, sheet = self._row_of(self.chosen)
         self._changed(
             encounter_edits.set_field(self._path, place, "hidden", not sheet.hidden), place
         )
 
     def do_note(self) -> None:
-        place, sheet = self._in_it()
+        foe = self.chosen
 
         def note(text: str) -> None:
+            place, _ = self._row_of(foe)
             self.warn(
                 encounter_edits.set_field(self._path, place, "notes", text.replace("↵", "\n"))
             )
 
-        self.ask_for_text(f"A note on {sheet.name}, for you alone", sheet.notes, note)
+        self.ask_for_text(f"A note on {foe.name}, for you alone", self._row_of(foe)[1].notes, note)
+
+    def do_undo(self) -> None:
+        self.report(changes.undo(self.KIND, within=self._path))
+        self.reload()
 
     def do_party(self) -> None:
         self.go_to(
@@ -276,7 +282,8 @@ class EncounterScreen(Browser[Foe]):
         def save(sheet: Sheet, count: int) -> None:
             self.report(*library_edits.save(self._game, sheet)[:1])
             self._library, self.wanted = UserLibrary(self._game), len(self._encounter.combatants)
-            self.warn(encounter_edits.add(self._path, sheet.name))
+            with self.reporting():  # The form closes either way, since the foe is saved.
+                self.warn(encounter_edits.add(self._path, sheet.name))
 
         named = {"name": self.search.value} if self.search.value else {}
         draft = SheetDraft.new(self._library, {**self._game.new_foe, **named})

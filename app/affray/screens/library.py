@@ -18,6 +18,7 @@ from affray_rules.language.shapes import shapes
 from affray_rules.text import Line, accent, bad, dim, joined, line, strong
 from affray_rules.words import folded
 from affray_saves import catalog, encounters, game_files, library_edits
+from affray_saves.documents import read_document
 from affray_saves.game_files import game_named
 from affray_saves.libraries import Listing, UserLibrary, listing
 
@@ -152,12 +153,20 @@ class LibraryScreen(Browser[Listing]):
 
     # Changing.
 
-    def _form(self, title: str, draft: SheetDraft, was: str = "") -> routes.SheetForm:
+    def _form(
+        self, title: str, draft: SheetDraft, was: LibraryEntry | None = None
+    ) -> routes.SheetForm:
         def save(entry: LibraryEntry, count: int) -> None:
             if draft.is_changed or not was:
                 self._done(library_edits.save(self._game, entry, was), entry.SHELF, entry.name)
 
         return routes.SheetForm(title, draft, self._blank_fight(), save, self.keep_abandoned)
+
+    def _as_it_now_is(self, item: Listing) -> LibraryEntry:
+        """Its file may have been edited since the list was read."""
+        if item.path and read_document(item.path) != self._library.documents[item.path]:
+            self._library = UserLibrary(self._game)
+        return self._entry(item)
 
     def _done(self, said: list[str], shelf: str, name: str) -> None:
         self._shelf = self._shelf and shelf
@@ -165,9 +174,8 @@ class LibraryScreen(Browser[Listing]):
         self.report(said[0], said[1:])
 
     def do_edit(self) -> None:
-        item = self.chosen
-        draft = SheetDraft.of(self._library, self._entry(item))
-        self.host.open(self._form(f"Edit {item.name}", draft, item.name))
+        entry = self._as_it_now_is(self.chosen)
+        self.host.open(self._form(f"Edit {entry.name}", SheetDraft.of(self._library, entry), entry))
 
     def do_new(self) -> None:
         def form(shelf: str) -> routes.SheetForm:
@@ -189,7 +197,7 @@ class LibraryScreen(Browser[Listing]):
             self.host.open(form("combatant"))
 
     def do_copy(self) -> None:
-        entry = self._entry(self.chosen)
+        entry = self._as_it_now_is(self.chosen)
 
         def copy(name: str) -> None:
             made = self._library.read(type(entry), entry.written() | {"name": name})

@@ -79,7 +79,8 @@ class NewFightDialog(Dialog):
         ]
         if not answers:
             return self._which_encounter(setup)
-        return Question("Which party?", [*answers, answer(setup, "Nobody", "make new characters")])
+        nobody = answer(replace(setup, has_no_party=True), "Nobody", "make new characters")
+        return Question("Which party?", [*answers, nobody])
 
     def _which_encounter(self, setup: FightSetup) -> Question:
         answer = partial(self._answer, then=self._which_title)

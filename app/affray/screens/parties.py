@@ -17,8 +17,12 @@ from affray_saves.play import party_records
 from affray_saves.play.party_records import Party
 from affray_saves.play.party_session import PartySession
 
+A_ROSTER = "It is a spreadsheet, which does not say its game. Enter asks which."
+
 
 def _party_or_problem(name: str) -> Party | str:
+    if parties.is_bare_roster(name):
+        return A_ROSTER
     try:
         return party_records.read(name)
     except Refusal as refusal:
@@ -50,7 +54,9 @@ class PartiesScreen(Browser[str]):
                 "name": line(strong(item)),
                 "game": (),
                 "fights": (),
-                "members": line(bad("does not open")),
+                "members": line(
+                    dim("a spreadsheet") if party == A_ROSTER else bad("does not open")
+                ),
             }
         return {
             "name": line(strong(party.title)),
@@ -62,7 +68,8 @@ class PartiesScreen(Browser[str]):
     def shown(self, item: str, width: int) -> PaneContent:
         party = self._read(item)
         if isinstance(party, str):
-            return whole(item, wrap_all((line(bad(each)) for each in party.splitlines()), width))
+            tone = dim if party == A_ROSTER else bad
+            return whole(item, wrap_all((line(tone(each)) for each in party.splitlines()), width))
         warnings = (line(warn(each)) for each in (*party.warnings, *party.disputes()))
         said = wrap_all([(), line(dim(party.origin())), *warnings], width)
         return whole(party.title, member_rows(party.saved.history.now, width) + said)
@@ -101,13 +108,12 @@ class PartiesScreen(Browser[str]):
             self.warn(party_edits.rename(self.chosen, name))
             self.wanted = self.identity(name)
 
-        self.ask_for_text(
-            "What is the party called?", party_records.read(self.chosen).title, rename
-        )
+        self.ask_for_text("What is the party called?", parties.title_of(self.chosen), rename)
 
     def do_delete(self) -> None:
         from affray_saves.play import party_edits
 
         title = parties.title_of(self.chosen)
-        party_edits.delete(self.chosen)
+        warnings = party_edits.delete(self.chosen)
         self.report_deleted(title)
+        self.warn(warnings)

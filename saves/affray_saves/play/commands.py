@@ -90,7 +90,8 @@ def party(session: OpenFight, name: str) -> list[Line]:
         raise Refusal("A demo or a what-if fork cannot carry a party on.")
     if session.saved.party:
         raise Refusal(f"This fight already belongs to the party {session.saved.party}.")
-    path = parties.write_file(name, session.history.game, session.fight)
+    path, text = parties.new_file(name, session.history.game, session.fight)
+    disk.create(path, text)
     go_back = session.file.checkpoint()
     session.saved.party = path.stem
     session.record_without_a_step("party", party=path.stem)

@@ -4,7 +4,9 @@ from contextlib import nullcontext, suppress
 from pathlib import Path
 
 from affray_rules.errors import Refusal, quoted
-from affray_saves import changes, disk, encounters, layout, parties, places, rewriting
+from affray_rules.text import listed
+from affray_saves import changes, disk, layout, parties, places, rewriting
+from affray_saves.disk import FileProblem
 from affray_saves.play import party_records
 
 
@@ -13,7 +15,12 @@ def rename(name: str, new_name: str) -> list[str]:
     parties.check_name(new_name)
     if places.slug(new_name) != places.slug(name) and parties.exists(new_name):
         raise Refusal(f"There is already a party called {quoted(new_name)}.")
-    record = party_records.brought_up_to_date(party_records.read(name)).path
+    if new_name == parties.title_of(name):
+        raise Refusal(f"It is already called {new_name}.")
+    if (file := parties.file_of(name)) and file.is_symlink():
+        raise FileProblem(file, "is a link. Rename it yourself, and the party will follow.")
+    is_played = not parties.is_bare_roster(name)
+    record = party_records.brought_up_to_date(party_records.read(name)).path if is_played else None
     files: dict[Path, bytes | None] = {}
     warnings: list[str] = []
 
@@ -22,26 +29,28 @@ def rename(name: str, new_name: str) -> list[str]:
         warnings.extend(new.warnings)
         return new.data
 
-    for path in filter(None, (parties.file_of(name), record)):
+    for path in filter(None, (file, record)):
         is_toml = path.suffix == places.SUFFIX
         data = written_with(path, "title") if is_toml else disk.read(path, layout.MOST_BYTES)
         files |= {path: None, path.with_stem(places.slug(new_name)): data}
-    for each in map(encounters.describe, encounters.files()):
-        if each.party and places.slug(each.party) == places.slug(name):
-            try:
-                files[each.path] = written_with(each.path, "party")
-            except Refusal as refusal:
-                warnings.append(f"{each.title} still names {name}: {refusal}")
-    with changes.not_open(record):
+    for each in parties.encounters_for(name):
+        try:
+            files[each.path] = written_with(each.path, "party")
+        except Refusal as refusal:
+            warnings.append(f"{each.title} still names {name}: {refusal}")
+    with changes.not_open(record) if record else nullcontext():
         changes.make("parties", f"rename {name}", files)
     return warnings
 
 
-def delete(name: str) -> None:
+def delete(name: str) -> list[str]:
+    """Gives any warnings."""
     record = parties.record_of(name)
     paths = filter(None, (parties.file_of(name), record))
     with changes.not_open(record) if record else nullcontext():
         changes.make("parties", f"delete {parties.title_of(name)}", dict.fromkeys(paths))
+    titles = listed([each.title for each in parties.encounters_for(name)], most=20)
+    return [f"These encounters name it, and need another party: {titles}."] if titles else []
 
 
 def make_sure_of_the_record(name: str) -> None:

@@ -89,10 +89,13 @@ def how_to_settle(party: str, name: str) -> str:
 
 def create(name: str, game: Game) -> Party:
     """A party with no members, whatever fights an earlier party of this name has had."""
-    path = parties.write_file(name, game)
-    sheets = parties.load(path, game)
-    saved = _first_record(name, sheets, [], [])
-    return brought_up_to_date(Party(path.stem, path.with_suffix(places.RECORD), saved, sheets))
+    from affray_saves import changes  # Most programs that read a party make none.
+
+    path, text = parties.new_file(name, game)
+    sheets = Encounter(game, name)
+    record, saved = path.with_suffix(places.RECORD), _first_record(name, sheets, [], [])
+    changes.make("parties", f"create {name}", {path: text, record: whole_file(saved)})
+    return Party(path.stem, record, saved, sheets)
 
 
 def read(name: str, game: Game | None = None, encoding: str = "") -> Party:

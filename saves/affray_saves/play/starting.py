@@ -44,6 +44,7 @@ class FightSetup:
     encounter: Path | None = None
     after: Path | None = None
     party: str = ""
+    has_no_party: bool = False  # Not even one that the encounter names.
     without: Sequence[str] = ()
     title: str = ""
     seed: int | None = None
@@ -70,7 +71,7 @@ def line_up(setup: FightSetup, config: Config, writes_the_record: bool = False) 
     if earlier and earlier.history.game.name != game.name:
         raise Refusal(f"The earlier fight is for {earlier.header.rules}, not {game.name}.")
     followed = party_records.name_for(earlier) if earlier else ""
-    if not party and (name := encounter.party or followed):
+    if not (party or setup.has_no_party) and (name := encounter.party or followed):
         party = party_records.read(name, game, setup.encoding)
     setup.warnings += [*encounter.warnings, *(earlier.warnings if earlier else ())]
 
