@@ -8,7 +8,8 @@ from affray_rules.dice.pool import Roll
 from affray_rules.dice.sources import RandomDice
 from affray_rules.engine import turns
 from affray_rules.engine.draft import Draft
-from affray_rules.engine.fight import Combatant, Fight
+from affray_rules.engine.fight import Combatant, Fight, Order
+from affray_rules.engine.weighing import suggested
 from affray_rules.errors import Refusal
 
 FEW_FACES = 240
@@ -89,12 +90,17 @@ def _goes_on(fight: Fight) -> bool:
     return not fight.verdict or (fight.game.aids_the_dying and turns.can_still_be_saved(fight))
 
 
+def _as_a_suggestion(order: Order | None) -> Order | None:
+    """It is thought over again, but they keep to its target."""
+    return suggested(order.verb, order.target) if order and order.target else None
+
+
 def play_out(start: Fight, seed: str) -> Fight:
     """Orders declared for this round are kept. From there on, everyone does as suggested."""
     fight = start.copy()
     for one in fight:
-        one.standing_order = one.next_order = None
-        one.order = one.order if one.declared else None
+        one.standing_order, one.next_order = _as_a_suggestion(one.standing_order), None
+        one.order = one.order if one.declared else _as_a_suggestion(one.order)
     fight.verdict = ""  # A stalemate of the GM's orders need not be one of the suggested ones.
     draft = _QuickDraft(fight, seed)
     fight.game.for_forecast(draft)
