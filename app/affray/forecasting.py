@@ -10,7 +10,7 @@ from affray.workers import Workers
 from affray_rules.engine.fight import Fight
 from affray_rules.errors import Refusal, quoted
 from affray_rules.readers.forecast import Forecast, check_playable, play_batch, players_side
-from affray_rules.text import counted
+from affray_rules.text import counted, percent
 
 COMBATANTS_A_BATCH = 50
 FIGHTS_A_COUNT = (100, 300, 1_000)
@@ -44,6 +44,7 @@ class Trial(NamedTuple):
     wins: float
     margin: float
     fights: int
+    death: float = 0  # The chance that a player character dies.
 
 
 def balance(
@@ -64,7 +65,9 @@ def balance(
             before = played.get(copies, Forecast())
             for total in chain([before], _totals(pool, fight, seed, fights, before)):
                 wins, played[copies] = total.wins[side], total
-                yield (trial := Trial(copies, total.share(wins), total.margin(wins), total.fights))
+                death = total.share(total.with_a_death)
+                trial = Trial(copies, total.share(wins), total.margin(wins), total.fights, death)
+                yield trial
             if not in_full and abs(trial.wins - wanted) > 1.5 * trial.margin:
                 break
         return trial.wins >= wanted
@@ -91,6 +94,7 @@ def answer(trial: Trial, name: str, wanted: float, most: int) -> str:
     chance = f"the party wins {trial.wins:.0%} ±{trial.margin:.0%}"
     if trial.copies:
         limit = " A fight holds no more." * (trial.copies == most)
-        return f"{trial.copies} × {name}: {chance}, from {counted(trial.fights, 'fight')}.{limit}"
+        death = f"a character dies in {percent(trial.death)} of {counted(trial.fights, 'fight')}"
+        return f"{trial.copies} × {name}: {chance}, and {death}.{limit}"
     without = f" With none, {chance}." * bool(trial.fights)
-    return f"Even one {name} leaves the party less than a {wanted:.0%} chance.{without}"
+    return f"Even one {name} brings the party's chance below {wanted:.0%}.{without}"

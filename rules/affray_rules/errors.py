@@ -1,5 +1,6 @@
 """The one family of errors that users see."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -21,7 +22,8 @@ def hint(word: str, choices: Iterable[str]) -> str:
     known = {choice.casefold(): choice for choice in choices}
     typed = word[:60].casefold()
     swapped = [choice for choice in known if sorted(choice) == sorted(typed)]
-    if near := swapped or get_close_matches(typed, known, n=1):
+    longer = [choice for choice in known if re.match(rf"{re.escape(typed)}\W", choice)]
+    if near := swapped or longer or get_close_matches(typed, known, n=1):
         return f"Did you mean {quoted(known[near[0]])}?"
     if not known:
         return "There are none."

@@ -5,14 +5,17 @@ from math import sqrt
 
 import pytest
 
-from affray import forecasting
+from affray import forecasting, routes
 from affray.panes.forecast import as_json, verdict
 from affray.workers import QUICKEST_START, Workers
+from affray_rules.commands.flow import next_beat
+from affray_rules.decide import decide
 from affray_rules.errors import Refusal
-from affray_rules.readers.forecast import play_batch, play_out
+from affray_rules.readers.forecast import _goes_on, _QuickDraft, play_batch, play_out
 from affray_saves import places
 from affray_saves.play import starting
 from support.fights import ROOT, Play, attack, new, terrisi, weapon, write
+from support.screens import Screen
 from support.shell import affray
 
 WARRIOR = {"con": 13, "st": 14, "dex": 14, "armor": ["Leather"]}
@@ -170,11 +173,13 @@ def test_balance_finds_the_most_that_leave_the_chance(den):
         write(den, {"rules": "old-school", "combatant": [{"from": "Goblin", "count": count}]})
         shares.append(answer("forecast", "den", "--fights", found["fights"])["wins"]["party"])
     assert found["wins"] == shares[0] >= 0.7 > shares[1] and found["margin"] < 0.09
+    said = affray("balance", "den", "--party", "Crows", "--vary", "gob", "--win", 70).out
+    assert 0 < found["death"] < 1 and "a character dies in" in said
 
 
 def test_balance_says_when_even_one_is_too_many_and_names_bad_input(den):
     call = ("balance", "den", "--party", "Crows", "--vary")
-    assert "Even one Ogre leaves the party less than a 99% chance. With none" in (
+    assert "Even one Ogre brings the party's chance below 99%. With none" in (
         affray(*call, "ogre", "--win", 99).out
     )
     guard = {"from": "Goblin", "name": "Guard", "side": "party"}
@@ -183,3 +188,47 @@ def test_balance_says_when_even_one_is_too_many_and_names_bad_input(den):
     assert "from 1 to 100" in affray(*call, "ogre", "--win", "0.8", status=1).err
     assert "Goblin" in affray(*call, "gobiln", "--win", 80, status=1).err
     assert "Choose a party" in affray(*call[:2], "--vary", "ogre", "--win", 80, status=1).err
+
+
+@pytest.mark.parametrize("rules", ["terrisi", "tnt", "5e"])
+def test_a_forecast_keeps_a_monster_on_the_foe_that_it_is_fighting(rules):
+    stout, monster = {
+        "terrisi": ({"wounds": 500, "ws": 9} | weapon(damage=9), {"wounds": 25} | weapon(damage=9)),
+        "tnt": ({"con": 500, "st": 20, "weapons": ["Broadsword"]}, {"mr": 90}),
+        "5e": ({"hp": 500} | attack(5, bonus=5), {"hp": 40} | attack(5, bonus=5)),
+    }[rules]
+    hero = stout | {"player": True}
+    session = new(rules, {"A": hero, "B": monster | {"player": False}, "C": hero})
+    for command in ("start", "attack B C"):
+        session.run(command)
+    fates = play_batch(session.fight, 1, range(20)).fates
+    assert fates["a", "hurt"] == 0 < fates["c", "hurt"]
+
+
+@pytest.mark.parametrize("rules", ["terrisi", "tnt", "5e", "old-school"])
+def test_from_any_step_a_forecast_plays_just_as_space_would(rules):
+    class Watched(_QuickDraft):
+        IS_WATCHED = True
+
+    session = starting.demo(rules)
+    if rules == "terrisi":
+        session.run("setting experience nobody")
+    while not session.fight.verdict:
+        draft = Watched(session.fight.copy(), seed := str(session.history.position))
+        while _goes_on(draft.fight):
+            decide(draft, next_beat.run)
+        ends = (draft.fight, play_out(session.fight, seed))
+        by_space, forecast = ([(one.health, one.status) for one in fight] for fight in ends)
+        assert forecast == by_space
+        session.run("next")
+
+
+def test_powers_that_are_not_played_are_named_beside_the_verdict():
+    hero = {"from": "Knight", "player": True}
+    write(places.encounters() / "tower.toml", {"rules": "5e", "combatant": [hero, "Archmage"]})
+    said = affray("forecast", "tower", "--fights", 10).out.split("\n\n")[0]
+    assert "stronger than this shows" in said and "Archmage (Spellcasting)" in " ".join(
+        said.split()
+    )
+    screen = Screen(routes.OneEncounter(places.encounters() / "tower.toml"))
+    assert "stronger than this shows" in screen.until("from 400 fights").until("(Spellcasting)")

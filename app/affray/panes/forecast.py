@@ -9,7 +9,7 @@ from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.model import Raw
 from affray_rules.engine.naming import kind_of
 from affray_rules.readers.forecast import MOST_ROUNDS, Forecast, players_side
-from affray_rules.text import Gauge, Line, Span, accent, dim, joined, line, percent, strong
+from affray_rules.text import Gauge, Line, Span, accent, dim, joined, line, percent, strong, warn
 
 VERDICTS = {
     0.95: ("is all but sure to win", "good"),
@@ -47,8 +47,9 @@ def headline(fight: Fight, forecast: Forecast) -> Line:
     return line(verdict(fight, forecast), death)
 
 
-def assumed(fight: Fight) -> list[str]:
-    return [*fight.game.left_out(fight), *fight.game.tactics]
+def cautions(fight: Fight) -> list[Line]:
+    """They go beside the verdict, since they can overturn it."""
+    return [line(warn(each)) for each in fight.game.left_out(fight)]
 
 
 def _sides(fight: Fight) -> list[str]:
@@ -86,7 +87,7 @@ def as_json(fight: Fight, forecast: Forecast, seed: int) -> Raw:
         "rounds": forecast.mean_rounds,
         "round_counts": {str(n): count for n, count in sorted(forecast.rounds.items())},
         "combatants": [_fate(forecast, one) for one in fight],
-        "tactics": assumed(fight),
+        "tactics": [*fight.game.left_out(fight), *fight.game.tactics],
     }
 
 
@@ -112,7 +113,7 @@ def chances(fight: Fight, forecast: Forecast, width: int) -> Picture:
 
 
 def difficulty(fight: Fight, forecast: Forecast) -> Picture:
-    """How it goes for the player characters' side, in two lines."""
+    """How it goes for the player characters' side, in two lines and any cautions."""
     wins = forecast.wins[players_side(fight)]
     figures = joined(
         [
@@ -124,7 +125,7 @@ def difficulty(fight: Fight, forecast: Forecast) -> Picture:
             dim(f"from {forecast.fights:,} fights"),
         ]
     )
-    return [line(verdict(fight, forecast)), figures]
+    return [line(verdict(fight, forecast)), figures, *cautions(fight)]
 
 
 def round_counts(forecast: Forecast, most_rows: int) -> dict[str, int]:

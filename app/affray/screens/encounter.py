@@ -146,6 +146,9 @@ class EncounterScreen(Browser[Foe]):
         if self._is_stale and self.is_current and not self._why_no_forecast():
             self._is_stale = False
             self.forecast = Background(partial(_difficulty, self._path, self.host.config))
+        self._difficulty.styles.height = 2 + max(
+            2, len(self._draw_difficulty(self.size.width - 4, 0))
+        )
         self._difficulty.redraw()
 
     def _why_no_forecast(self) -> str:
@@ -170,7 +173,7 @@ class EncounterScreen(Browser[Foe]):
             return [line(dim(why_not))]
         if forecast and forecast.failure:
             return wrap_all([line(bad(forecast.failure))], width)
-        return (forecast and forecast.latest) or [line(dim("Playing it out…"))]
+        return wrap_all((forecast and forecast.latest) or [line(dim("Playing it out…"))], width)
 
     def release(self) -> None:
         for work in (self.forecast, self._balancing and self._balancing.work):

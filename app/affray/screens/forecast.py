@@ -28,6 +28,7 @@ class ForecastScreen(ReadingScreen):
         check_playable(route.fight)
         super().__init__()
         self._fight, self._forecast = route.fight.copy(), Forecast()
+        self._cautions = shown.cautions(self._fight)
         self._progress = ProgressBar(FIGHTS, show_eta=False, show_percentage=False)
         self._chances = Drawing(self._draw_chances, "chances")
         self._lengths = Drawing(self._draw_lengths, "lengths")
@@ -41,7 +42,7 @@ class ForecastScreen(ReadingScreen):
         self._background.cancel()
 
     def body(self) -> Iterable[Widget]:
-        tactics = Static("\n".join(shown.assumed(self._fight)), id="tactics", markup=False)
+        tactics = Static("\n".join(self._fight.game.tactics), id="tactics", markup=False)
         tactics.border_title, self._chances.border_title = "Tactics assumed", "Chance to win"
         return VerticalScroll(self._chances, self._details, tactics), self._progress
 
@@ -89,7 +90,7 @@ class ForecastScreen(ReadingScreen):
         self._lengths.redraw()
 
     def _draw_chances(self, width: int, height: int) -> Picture:
-        headline = wrap_all([shown.headline(self._fight, self._forecast)], width)
+        headline = wrap_all([shown.headline(self._fight, self._forecast), *self._cautions], width)
         return [*headline, *shown.chances(self._fight, self._forecast, width)]
 
     def _draw_lengths(self, width: int, height: int) -> Picture:

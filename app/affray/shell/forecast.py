@@ -60,9 +60,9 @@ def forecast(
         "Each combatant, on average": columns(
             fates, width, numbers=range(1, len(shown.FATES)), space=3
         ),
-        "Tactics assumed": [line(f"- {tactic}") for tactic in shown.assumed(fight)],
+        "Tactics assumed": [line(f"- {tactic}") for tactic in fight.game.tactics],
     }
-    output.show([shown.headline(fight, total)])
+    output.show([shown.headline(fight, total), *shown.cautions(fight)])
     output.show([row for title, rows in sections.items() for row in ((), line(title), *rows)])
 
 
@@ -105,6 +105,8 @@ def balance(
     _progress("")
     if as_json:
         found = {"count": trial.copies, "wins": trial.wins, "margin": trial.margin}
-        output.show_json(found | {"fights": trial.fights, "seed": seed})
+        output.show_json(found | {"death": trial.death, "fights": trial.fights, "seed": seed})
     else:
         output.say(forecasting.answer(trial, rows[place][0].name, wanted, most))
+        fight = line_up(max(1, trial.copies))
+        output.say(*fight.game.left_out(fight))

@@ -1,11 +1,11 @@
 """`paths`: where things are kept."""
 
+from contextlib import suppress
+
 import click
 
 from affray.shell import output
-from affray.shell.common import (
-    read_config,
-)
+from affray.shell.common import read_config
 from affray_saves import places
 
 
@@ -18,14 +18,15 @@ def paths() -> None:
     said = len(config.warnings)
     chosen_keys(config)
     output.complain(*config.warnings[said:])
-    kept = {
+    folders = {
         "fights": places.fights(),
         "encounters": places.encounters(),
         "parties": places.parties(),
         "library": places.library(),
         "games": places.games(),
-        "demos": places.demos(),
-        "config": places.config(),
-        "error log": places.error_log(),
     }
-    output.say(*(f"{what:<12}{path}" for what, path in kept.items()))
+    with suppress(OSError):  # People ask because they have a file to put there.
+        for folder in folders.values():
+            folder.mkdir(parents=True, exist_ok=True)
+    others = {"demos": places.demos(), "config": places.config(), "error log": places.error_log()}
+    output.say(*(f"{what:<12}{path}" for what, path in (folders | others).items()))

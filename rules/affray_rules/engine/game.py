@@ -151,7 +151,7 @@ class Game(ABC, Generic[C]):
         return ""
 
     def left_out(self, fight: Fight[C]) -> list[str]:
-        """What a forecast of this fight leaves out, beyond what `tactics` says of all."""
+        """What a forecast of this very fight leaves out that could change its verdict."""
         return []
 
     def aimed_at(self, fight: Fight[C], one: C) -> str:

@@ -35,7 +35,10 @@ class Source:
         remarks = self._report.remarks
         remarks[:0] = [f"Read {counted(n, kind)}." for kind, n in self._read.items()]
         if self._bare_notes:
-            remarks.append(f"No stat block is in {some_of(self._bare_notes)}.")
+            remarks.append(
+                f"No stat block is in {some_of(self._bare_notes)}. "
+                "A note needs one inside a ```statblock fence, as lines such as `hp: 22`."
+            )
 
     def _in_folder(self, folder: Path) -> Iterator[tuple[str, Block]]:
         others = []

@@ -3,6 +3,7 @@ from functools import partial
 import pytest
 
 from affray_rules.errors import Refusal
+from affray_rules.games.from_file.preview import preview
 from affray_rules.readers.forecast import check_playable, play_batch
 from affray_rules.text import plain
 from affray_saves import loading
@@ -185,7 +186,7 @@ def test_a_sheet_that_would_be_misplayed_is_refused():
 
 
 def test_the_forecast_needs_attacks_on_both_sides_and_plays_legendary_actions():
-    with pytest.raises(Refusal, match="party has none"):
+    with pytest.raises(Refusal, match="none on their sheets: A"):
         check_playable(fifth(B=AXE).fight)
     hero = attack("1d6+8", bonus=9) | {"hp": 60}
     tail = {"attacks": [DRAGON["attacks"][1], DRAGON["attacks"][3] | {"damage": 20}], "hp": 50}
@@ -240,3 +241,8 @@ def test_damage_to_ones_own_side_earns_no_credit():
     play = fifth(B={"initiative": 20}, C={}).do("start", "hurt C 5", "hurt A 3")
     events = (event for step in play.session.history.in_effect for event in step.events)
     assert [event.by for event in events if event.kind == "wounded"] == ["GM", "b"]
+
+
+def test_a_turn_with_no_useful_attack_says_why():
+    play = fifth(A=attack("4 fire"), B={"immune": "fire"}).do("init A 20", "init B 1", "start")
+    assert "no attack of theirs can hurt a foe" in plain(preview(play.fight).what)

@@ -20,7 +20,7 @@ from affray_rules.engine.model import Raw, Sheet, named
 from affray_rules.engine.turns import get_under_way, settle
 from affray_rules.errors import Refusal
 from affray_rules.games.columns import HITS, MISSES, NERVE, STOPPED
-from affray_rules.text import Line, joined, listed, percent
+from affray_rules.text import Line, joined, percent
 from affray_rules.words import plain_key
 
 from . import checks, damage, events, initiative, rounds, tactics
@@ -138,18 +138,8 @@ class FileGame(Game[Creature]):
     def armor_left(self, one: Creature) -> int:
         return int(one.stat(self.rules.wearing)) if self.rules.wearing else 0
 
-    def cannot_forecast(self, fight: Fight[Creature]) -> str:
-        armed = {
-            one.side for one in fight if one.standing and any(a.damage for a in one.sheet.attacks)
-        }
-        unarmed = dict.fromkeys(one.side for one in fight if one.standing and one.side not in armed)
-        if not unarmed:
-            return ""
-        return f"A forecast needs attacks on each side's sheets, and {listed(unarmed)} has none."
-
-    def left_out(self, fight: Fight[Creature]) -> list[str]:
-        idle = [one.name for one in fight if one.standing and not one.sheet.attacks]
-        return [f"With no attack on their sheets, these do nothing: {listed(idle)}."] * bool(idle)
+    cannot_forecast = staticmethod(tactics.cannot_forecast)
+    left_out = staticmethod(tactics.left_out)
 
     # What the GM does to people.
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from affray_rules.engine.census import census
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.game import Preview, Row
+from affray_rules.engine.orders import PASS
 from affray_rules.text import Line, dim, joined, line, listed, percent, strong, warn
 from affray_rules.words import folded
 
@@ -95,6 +97,16 @@ def _reminder(fight: Fight[Creature]) -> Line:
     )
 
 
+def _why_no_attack(fight: Fight[Creature], one: Creature) -> str:
+    if one.held_back_by:
+        return one.held_back_by * one.rules.has_attacks
+    could_attack = (
+        not (one.attacks_made and one.began) and one.order != PASS and moves_of(one.sheet)
+    )
+    has_a_foe = any(census(fight).foes_of(one))
+    return "no attack of theirs can hurt a foe" * bool(could_attack and has_a_foe)
+
+
 def preview(fight: Fight[Creature]) -> Preview:
     if fight.turn == LAIR:
         owners = listed(one.name for one in lair_owners(fight))
@@ -105,7 +117,7 @@ def preview(fight: Fight[Creature]) -> Preview:
     if one.has_upkeep:
         return _upkeep(one)
     if not (plan := coming_attack(fight, one)):
-        why = f" ({one.held_back_by})" if one.held_back_by and one.rules.has_attacks else ""
+        why = f" ({why})" if (why := _why_no_attack(fight, one)) else ""
         return Preview(line("End ", strong(one.name), f"'s turn{why}"), _reminder(fight))
     move, targets = plan
     rows: list[Row] = [

@@ -1,13 +1,16 @@
 """What Space does on someone's turn: the attack that takes the most health off their foe."""
 
+import re
 from collections import Counter
 from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from affray_rules.engine.census import census
 from affray_rules.engine.fight import Fight
+from affray_rules.engine.naming import kind_of
 from affray_rules.engine.remembering import likeness_of, remembered
 from affray_rules.errors import Refusal
+from affray_rules.text import listed
 
 from .attacks import Manner
 from .creature import Creature
@@ -15,11 +18,15 @@ from .odds import Blow, blows_of, damage_odds, to_fell
 from .sheet import Attack, FileSheet
 
 TACTICS = (
-    "Everyone keeps to one foe until it is down, then answers an attacker or joins the least busy.",
+    "Each keeps to one foe, and then answers an attacker or takes the foe with the fewest.",
     "Each makes the attack that is expected to take the most health, and spends counters freely.",
-    "An attack with a save catches as many foes as its sheet says. Off-turn attacks are all made.",
-    "Left out: spells, healing, movement, reactions, lairs, resisting, and all that is only text.",
+    "An attack with a save catches as many as its sheet says. Legendary attacks are all made.",
+    "Left out: spells, healing, movement, reactions, lairs, legendary resistance, and any text.",
 )
+GREAT_POWERS = re.compile(
+    r"Spellcasting|Regenerat(?:ion|es)|Pack Tactics|Swallow|Engulf|Petrifying \w+|Possession"
+)
+"""Words in a stat block for what is not played, and can decide a fight."""
 
 
 _likeness_of = cache(partial(likeness_of, left_out="counters text"))
@@ -126,3 +133,23 @@ def may_harm(fight: Fight[Creature], one: Creature) -> bool:
 def _wears_down(foe: Creature) -> bool:
     armor = foe.rules.armor
     return bool(armor and armor.wears in ("every hit", "soaks") and foe.stat(armor.wearing))
+
+
+def cannot_forecast(fight: Fight[Creature]) -> str:
+    here = [one for one in fight if one.standing]
+    armed = {one.side for one in here if any(attack.damage for attack in one.sheet.attacks)}
+    unarmed = listed(dict.fromkeys(kind_of(c.name) for c in here if c.side not in armed), most=6)
+    needs = "A forecast needs an attack on each side"
+    return unarmed and f"{needs}, but these have none on their sheets: {unarmed}."
+
+
+def left_out(fight: Fight[Creature]) -> list[str]:
+    sheets = {kind_of(one.name): one.sheet for one in fight if one.standing}
+    powers = {name: dict.fromkeys(GREAT_POWERS.findall(s.text)) for name, s in sheets.items()}
+    stronger = [f"{name} ({', '.join(found)})" for name, found in powers.items() if found]
+    idle = [one.name for one in fight if one.standing and not one.sheet.attacks]
+    said = {
+        "These have powers that are not played, so are stronger than this shows": stronger,
+        "With no attack on their sheets, these do nothing": idle,
+    }
+    return [f"{words}: {listed(names, most=6)}." for words, names in said.items() if names]

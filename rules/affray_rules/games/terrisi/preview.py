@@ -144,7 +144,8 @@ def moves_side_by_side(fight: Fight[Fighter], one: Fighter, planned: Order) -> l
     threat = _threat(fight, one)
     target = planned.target if planned.verb in ATTACKS else threat[0].tag if threat else ""
     rows: list[Row] = []
-    for verb in ("attack", "thrust", "watch", "shoot") if target else ():
+    bare_handed = [planned.verb] * (planned.verb in ("punch", "kick"))
+    for verb in (*bare_handed, "attack", "thrust", "watch", "shoot") if target else ():
         order = Order(verb=verb, target=target)
         if not attack_forbidden(fight, one, order, fight.round):
             both = exchange(fight, one, order)
