@@ -57,7 +57,7 @@ def load_bytes(path: Path, data: bytes) -> Saved:
             layout.check_readable(path, text)
             is_as_written = layout.untouched(data)
             document = _parse(path, text, quickly=is_as_written and len(data) > LONG)
-            header = _header(path, document, text)
+            header, game = _header_and_game(path, document, text)
         except BadLine as error:
             raise Damaged(path, data, error.line, error.reason) from None
         entries, summary = document.get("history"), document.get("summary")
@@ -66,7 +66,7 @@ def load_bytes(path: Path, data: bytes) -> Saved:
         edited = not is_as_written and not layout.only_resaved(text, document)
         doubts: list[Doubt] = []
         try:
-            game, warnings = _game_for(path, header)
+            game, warnings = _game_to_play(path, game)
             saved = replay(header, entries, doubts if edited else None, game)
         except BadEntry as bad:
             raise Damaged(path, data, layout.line_of_entry(text, bad.number), bad.reason) from None
@@ -92,9 +92,8 @@ def _parse(path: Path, text: str, quickly: bool) -> Raw:
     return documents.parse(path, text)
 
 
-def _game_for(path: Path, header: Header) -> tuple[Game, list[str]]:
+def _game_to_play(path: Path, game: Game) -> tuple[Game, list[str]]:
     """A fight keeps to its own copy of its game. A party goes on with the game as it now is."""
-    game = game_files.saved_game(header.rules, header.game)
     try:
         return game_files.as_it_now_is(game) if path.suffix == places.RECORD else game, []
     except Refusal as refusal:
@@ -113,18 +112,17 @@ def _no_collections() -> Iterator[None]:
             gc.enable()
 
 
-def _header(path: Path, document: Raw, text: str) -> Header:
+def _header_and_game(path: Path, document: Raw, text: str) -> tuple[Header, Game]:
     fields = {key: value for key, value in document.items() if key not in ("history", "summary")}
     try:
         header = Header.model_validate(fields)
-        game_files.saved_game(header.rules, header.game)
+        return header, game_files.saved_game(header.rules, header.game)
     except ValidationError as error:
         line = documents.line_of(text, f"^{re.escape(str(error.errors()[0]['loc'][0]))}")
         raise BadLine(path, line, f"in the header, {reason_for(error)}") from None
     except Refusal as refusal:
         line = documents.line_of(text, "^game" if fields.get("game") else "^rules")
         raise BadLine(path, line, str(refusal)) from None
-    return header
 
 
 def _edit_warnings(path: Path, text: str, doubts: list[Doubt]) -> list[str]:
