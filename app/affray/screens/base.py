@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import ClassVar
 
+from textual import events, on
 from textual.app import ComposeResult
 from textual.screen import Screen
 from textual.widget import Widget
@@ -70,6 +71,11 @@ class AffrayScreen(Screen[None]):
     # Drawing.
 
     def compose(self) -> ComposeResult:
+        # Textual would add this class later, and then style every widget again.
+        fitting = [
+            c for least, c in self.HORIZONTAL_BREAKPOINTS or () if self.app.size.width >= least
+        ]
+        self.add_class(*fitting[-1:])
         self._footer.styles.margin = (self.STATUS_ROWS, 0, 0, 0)
         yield self._header
         yield from self.body()
@@ -84,6 +90,11 @@ class AffrayScreen(Screen[None]):
 
     def redraw_status(self) -> None:
         self._status.paint(self._status_rows())
+
+    @on(events.ScreenResume)
+    def _style_only_once(self, event: events.ScreenResume) -> None:
+        """A new screen's widgets were styled as they were mounted, which is most of its opening."""
+        event.refresh_styles &= bool(self.stack_updates)
 
     def on_screen_resume(self) -> None:
         self.redraw()
