@@ -15,7 +15,17 @@ from affray_rules.readers.summary import summarise
 from affray_saves import loading
 from affray_saves.config import Config
 from affray_saves.play import starting
-from support.fights import LONG, ODD_NAMES, Play, freeform, mail, played_demo, terrisi, tnt
+from support.fights import (
+    LONG,
+    ODD_NAMES,
+    Play,
+    freeform,
+    lined_up,
+    mail,
+    played_demo,
+    terrisi,
+    tnt,
+)
 from support.monkey import random_command
 
 FORMS = ("md", "html")
@@ -51,6 +61,10 @@ def test_a_sheet_shows_the_way_to_the_next_level():
     text = sheet(tnt().do("award A 400"))
     assert "To level 3: 400 of 1,000 xp" in text
     assert "Level 2: a raise to choose" in text
+
+
+def test_a_bonus_on_a_sheet_has_its_sign():
+    assert "str: +6" in sheet(lined_up("5e", A={"saves": {"str": 6}}))
 
 
 def test_who_gets_a_sheet():

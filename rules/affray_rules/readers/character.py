@@ -110,7 +110,8 @@ def _character(fight: Fight, one: Combatant, players: bool) -> Character:
                 is_gear = any(isinstance(item, LibraryEntry) for item in field.value)
                 lists.append(Panel(field.shape.label, [*map(_item, field.value)], is_gear=is_gear))
             elif isinstance(field.value, Mapping):
-                rows = [Figure(name, _words(value)) for name, value in field.value.items()]
+                in_words = "{:+}".format if field.shape.item.bonus else _words
+                rows = [Figure(name, in_words(value)) for name, value in field.value.items()]
                 lists.append(Panel(field.shape.label, rows))
             elif not _is_usual(field) or (not group.folded and field.value not in (None, "")):
                 single.append((field, _figure(one, key, field)))
