@@ -5,6 +5,7 @@ import io
 import json
 import os
 import select
+import signal
 import sys
 import time
 from typing import NamedTuple
@@ -66,7 +67,12 @@ class Terminal:
         self._stream = pyte.ByteStream(self.screen)
         self.raw = b""
         self.child = pexpect.spawn(
-            program[0], [*program[1:], *map(str, args)], env=environment, dimensions=size[::-1]
+            program[0],
+            [*program[1:], *map(str, args)],
+            env=environment,
+            dimensions=size[::-1],
+            # Under nohup, it would inherit a deafness to hanging up.
+            preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),
         )
 
     def __enter__(self):
