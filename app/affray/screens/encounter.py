@@ -146,9 +146,10 @@ class EncounterScreen(Browser[Foe]):
         if self._is_stale and self.is_current and not self._why_no_forecast():
             self._is_stale = False
             self.forecast = Background(partial(_difficulty, self._path, self.host.config))
-        self._difficulty.styles.height = 2 + max(
-            2, len(self._draw_difficulty(self.size.width - 4, 0))
-        )
+        if self.forecast and (self.forecast.latest or self.forecast.failure):
+            # Between forecasts it keeps its height, so that the list holds still.
+            rows = self._draw_difficulty(self.size.width - 4, 0)
+            self._difficulty.styles.height = 2 + max(2, len(rows))
         self._difficulty.redraw()
 
     def _why_no_forecast(self) -> str:
