@@ -26,4 +26,6 @@ class ReportScreen(ReadingScreen):
         return line(strong(self._heading)), ()
 
     def body(self) -> Iterable[Widget]:
-        yield VerticalScroll(Static(Content("\n".join(map(harmless, self._lines)))))
+        text = Static(Content("\n\n".join(map(harmless, self._lines))))
+        text.styles.padding = (0, 1)
+        yield VerticalScroll(text)

@@ -7,6 +7,8 @@ from typing import Generic
 
 from affray_rules.engine.fight import C, Fight
 
+CHOOSING_A_FOE = "Each keeps to one foe, then turns on an attacker or on whoever has the fewest."
+"""`foes_of`, as a forecast says it."""
 Rank = tuple[bool, int, int, str]
 """Whether they are hidden, how many foes are on them, their place in the list, and their tag."""
 

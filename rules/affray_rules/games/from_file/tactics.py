@@ -5,7 +5,7 @@ from collections import Counter
 from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
-from affray_rules.engine.census import census
+from affray_rules.engine.census import CHOOSING_A_FOE, census
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.naming import kind_of
 from affray_rules.engine.remembering import likeness_of, remembered
@@ -18,7 +18,7 @@ from .odds import Blow, blows_of, damage_odds, to_fell
 from .sheet import Attack, FileSheet
 
 TACTICS = (
-    "Each keeps to one foe, and then answers an attacker or takes the foe with the fewest.",
+    CHOOSING_A_FOE,
     "Each makes the attack that is expected to take the most health, and spends counters freely.",
     "An attack with a save catches as many as its sheet says. Legendary attacks are all made.",
     "Left out: spells, healing, movement, reactions, lairs, legendary resistance, and any text.",

@@ -5,7 +5,7 @@ from functools import partial
 
 from affray_rules import limits
 from affray_rules.dice.expression import parse_dice
-from affray_rules.engine.census import census
+from affray_rules.engine.census import CHOOSING_A_FOE, census
 from affray_rules.engine.fight import Fight, Order
 from affray_rules.engine.orders import PASS
 from affray_rules.engine.remembering import likeness_of, remembered
@@ -30,7 +30,7 @@ from .sheet import Spell, TerrisiSheet
 from .weapons import ATTACKS
 
 TACTICS = (
-    "Each keeps to one foe, and then answers an attacker or takes the least engaged.",
+    CHOOSING_A_FOE,
     "Each round they take the move, weapon or spells with the best odds, weighing the drain.",
     "They aid the dying, close on the distant, and heal the badly hurt if that does more good.",
     "Armed foes never punch or kick, and a spell has one target.",

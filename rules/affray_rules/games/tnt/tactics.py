@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from affray_rules.dice.distribution import Distribution
+from affray_rules.engine.census import CHOOSING_A_FOE
 from affray_rules.engine.fight import Cast, Fight, Order
 from affray_rules.engine.orders import PASS, armed_for, intent_now
 from affray_rules.engine.remembering import likeness_of, remembered
@@ -29,7 +30,7 @@ from .levels import EXPERIENCE
 from .sheet import DelverSheet, Spell
 
 TACTICS = (
-    "Each keeps to one foe, and then answers an attacker or takes the least engaged.",
+    CHOOSING_A_FOE,
     "Each round they take the weapon, spell or rout with the best odds, and never overdraw.",
     "They read a scroll if it spares them much, and heal the badly hurt if that does more good.",
     "Left out: delays, flight, spells that only give conditions, and more than one target.",
