@@ -26,7 +26,7 @@ def save(game: Game, entry: LibraryEntry, was: LibraryEntry | None = None) -> li
         return _save(library, entry, was.name if was else "")
     edits = {field: value for field, value in entry if value != getattr(was, field)}
     said = _save(library, now.replace(**edits), was.name)
-    return [*said, f"{was.name} had also been changed in its file. Both changes are kept."]
+    return [*said, f"{was.name} was changed in its file too. Your edit is laid over that."]
 
 
 def rename(game: Game, shelf: str, name: str, new_name: str) -> list[str]:
@@ -42,7 +42,7 @@ def rename(game: Game, shelf: str, name: str, new_name: str) -> list[str]:
 
 
 def delete(game: Game, shelf: str, name: str) -> list[str]:
-    """Remove one of the user's entries, and its file if that holds nothing else, not a comment."""
+    """Remove one of the user's entries, and its file if it has no other entry or comment."""
     library = UserLibrary(game)
     _, name, path, _ = _listed(library, shelf, name)
     if not path:

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from affray.export import chronicle, markdown, sheets
+from affray.export import chronicle, markdown, report, sheets
 from affray_rules.engine.model import Count, Name
 from affray_rules.errors import Refusal
 from affray_rules.games import TITLES, game_named
@@ -195,3 +195,11 @@ def test_the_players_get_no_secret_from_a_random_fight(rules, seed):
         assert not [name for name in unseen if name in told]
         assert "Zz" not in sheets.written("Band", fight, form, True)
         assert "Zz" in chronicle.written("Band", fights, [], form, False)
+
+
+def test_the_same_turning_point_in_two_rounds_is_told_in_each():
+    play = freeform(A={"initiative": 2}, B={"initiative": 1}, C={"initiative": 0})
+    for _ in range(2):
+        play.do("set B status fled", "set B status fighting", "round")
+    told = report.for_the_gm(play.session.saved).turning_points
+    assert told == ["Round 1: B flees", "Round 2: B flees"]

@@ -184,7 +184,7 @@ def test_an_edit_keeps_what_was_changed_in_the_file_meanwhile(put):
     put("library/terrisi/own.toml", OWN)
     boss = entry("Boss")
     put("library/terrisi/own.toml", OWN.replace("20", "30"))
-    assert "Both changes are kept" in save(GAME, boss.replace(ws=9), boss)[-1]
+    assert "laid over that" in save(GAME, boss.replace(ws=9), boss)[-1]
     assert (entry("Boss").ws, entry("Boss").wounds) == (9, 30)
 
 

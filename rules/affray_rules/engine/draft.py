@@ -42,7 +42,8 @@ class Draft(Generic[C_co]):
         self.last_step: LastStep | None = None
 
     def emit(self, event: Event) -> None:
-        self.events.append(event)
+        # It may be a shared one, and readers tell the events of a history apart by identity.
+        self.events.append(event.replace() if self.IS_WATCHED else event)
         evolve(self.fight, event)
 
     def news(self) -> list[Event]:
