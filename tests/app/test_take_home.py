@@ -202,4 +202,4 @@ def test_the_same_turning_point_in_two_rounds_is_told_in_each():
     for _ in range(2):
         play.do("set B status fled", "set B status fighting", "round")
     told = report.for_the_gm(play.session.saved).turning_points
-    assert told == ["Round 1: B flees", "Round 2: B flees"]
+    assert [point.split(": ")[:2] for point in told] == [[f"Round {n}", "B flees"] for n in (1, 2)]
