@@ -198,8 +198,8 @@ def test_the_players_get_no_secret_from_a_random_fight(rules, seed):
 
 
 def test_the_same_turning_point_in_two_rounds_is_told_in_each():
-    play = freeform(A={"initiative": 2}, B={"initiative": 1}, C={"initiative": 0})
+    play = freeform()
     for _ in range(2):
-        play.do("set B status fled", "set B status fighting", "round")
+        play.do("hurt A 99", "heal A 200", "round")
     told = report.for_the_gm(play.session.saved).turning_points
-    assert [point.split(": ")[:2] for point in told] == [[f"Round {n}", "B flees"] for n in (1, 2)]
+    assert told == ["Round 1: A is dying", "Round 2: A is dying"]
