@@ -180,3 +180,18 @@ def test_a_duel_that_can_be_solved_exactly_is_forecast_within_its_margin():
     ):
         share, margin = chance(rules, sheets, 1_000)
         assert share == pytest.approx(float(exact), abs=margin), rules
+
+
+def test_of_two_spells_with_one_name_only_the_one_that_would_be_cast_is_weighed():
+    strong, weak = {"name": "Zap", "damage": 31}, {"name": "zap", "damage": 1}
+    for spells, casts in (([strong, weak], True), ([weak, strong], False)):
+        play = declared("terrisi", A={"spells": spells, "str": 12})
+        assert bool(play["A"].order.casts) == casts
+
+
+def test_of_two_scrolls_with_one_spell_only_the_one_that_would_be_read_is_weighed():
+    strong, weak = ({"name": "Zap", "cost": 1, "damage": damage} for damage in (90, 1))
+    for spells, reads in (([strong, weak], True), ([weak, strong], False)):
+        scrolls = [{"name": "Scroll", "spells": [spell]} for spell in spells]
+        play = declared("tnt", A=MAGE | {"scrolls": scrolls}, B={"mr": 60})
+        assert (play["A"].order.verb == "read") == reads

@@ -185,3 +185,11 @@ N = TypeVar("N", bound=Named)
 def named(things: Iterable[N], name: str) -> N | None:
     wanted = folded(name)
     return next((thing for thing in things if folded(thing.name) == wanted), None)
+
+
+def first_of_each_name(things: Iterable[N]) -> list[N]:
+    """Those that an order can mean, since it holds only a name."""
+    found: dict[str, N] = {}
+    for thing in things:
+        found.setdefault(folded(thing.name), thing)
+    return list(found.values())

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from affray_rules.dice.distribution import Distribution
 from affray_rules.dice.expression import parse_dice
 from affray_rules.engine.fight import Cast, Fight, Order
+from affray_rules.engine.model import first_of_each_name
 from affray_rules.engine.orders import PASS, armed_for
 from affray_rules.engine.weighing import (
     ANY_AMOUNT,
@@ -119,7 +120,8 @@ class Duel:
             once_in = Order(verb="kick" if wields(one, "ranged") else "thrust", target=foe.tag)
             hits = [hit._replace(chance=A_ROUND_LATER) for hit in _dealt(fight, one, once_in, PASS)]
             self._blows.append((DODGE if foe in holders_of(fight, one) else CLOSE, hits, 0))
-        harmful = [spell for spell in one.sheet.spells if spell.damage and not cannot_cast(one)]
+        known = first_of_each_name(one.sheet.spells)
+        harmful = [spell for spell in known if spell.damage and not cannot_cast(one)]
         hits_of = {spell.name: [_spell_hit(one, spell, foe)] for spell in harmful}
 
         def cast(*spells: Spell) -> Casting:

@@ -7,6 +7,7 @@ from affray_rules import limits
 from affray_rules.dice.expression import parse_dice
 from affray_rules.engine.census import CHOOSING_A_FOE, census
 from affray_rules.engine.fight import Fight, Order
+from affray_rules.engine.model import first_of_each_name
 from affray_rules.engine.orders import PASS
 from affray_rules.engine.remembering import likeness_of, remembered
 from affray_rules.engine.weighing import (
@@ -79,7 +80,7 @@ def _help_for_friends(fight: Fight[Fighter], one: Fighter, in_a_fight: bool) -> 
     for friend in counted.dying():
         if friend.side == one.side and not counted.is_tended(friend, one):
             yield Choice(suggested("aid", friend.tag).replace(finish=True), ANY_AMOUNT)
-    for spell in one.sheet.spells:
+    for spell in first_of_each_name(one.sheet.spells):
         if spell.heal and not spell.damage and in_a_fight and not cannot_cast(one):
             for friend in badly_hurt_friends(fight, one):
                 key = spell.name, likeness(one), likeness(friend), friend.sheet.hurt

@@ -6,6 +6,7 @@ from functools import partial
 from affray_rules.dice.distribution import Distribution
 from affray_rules.engine.census import CHOOSING_A_FOE
 from affray_rules.engine.fight import Cast, Fight, Order
+from affray_rules.engine.model import first_of_each_name
 from affray_rules.engine.orders import PASS, armed_for, intent_now
 from affray_rules.engine.remembering import likeness_of, remembered
 from affray_rules.engine.weighing import (
@@ -64,7 +65,8 @@ def _uses(
 ) -> Iterator[tuple[Order, Spell, float]]:
     """Each way that they can afford to cast or read a spell, with what it costs them."""
     for verb in (verb for verb in ("cast", "read") if not magic.cannot_use(one, verb)):
-        for spell in (spell for spell in magic.spells_for(one, verb) if spell.heals == heals):
+        known = first_of_each_name(magic.spells_for(one, verb))
+        for spell in (spell for spell in known if spell.heals == heals):
             scales = spell.scales and verb == "cast" and not heals
             for power in (0, *range(spell.level + 1, len(EXPERIENCE) + 1 if scales else 0)):
                 cast = Cast(spell=spell.name, targets=targets, power=power)
