@@ -246,3 +246,10 @@ def test_damage_to_ones_own_side_earns_no_credit():
 def test_a_turn_with_no_useful_attack_says_why():
     play = fifth(A=attack("4 fire"), B={"immune": "fire"}).do("init A 20", "init B 1", "start")
     assert "no attack of theirs can hurt a foe" in plain(preview(play.fight).what)
+
+
+@pytest.mark.parametrize("texts", [("Spellcasting.", ""), ("", "Spellcasting.")])
+def test_a_power_that_only_one_of_a_kind_has_is_named_as_not_played(texts):
+    cultists = {f"Cultist {n}": attack(2) | {"text": text} for n, text in enumerate(texts, 1)}
+    fight = lined_up("5e", **cultists).fight
+    assert "Cultist (Spellcasting)" in fight.game.left_out(fight)[0]

@@ -144,8 +144,9 @@ def cannot_forecast(fight: Fight[Creature]) -> str:
 
 
 def left_out(fight: Fight[Creature]) -> list[str]:
-    sheets = {kind_of(one.name): one.sheet for one in fight if one.standing}
-    powers = {name: dict.fromkeys(GREAT_POWERS.findall(s.text)) for name, s in sheets.items()}
+    powers: dict[str, dict[str, None]] = {}
+    for name, text in dict.fromkeys((kind_of(c.name), c.sheet.text) for c in fight if c.standing):
+        powers.setdefault(name, {}).update(dict.fromkeys(GREAT_POWERS.findall(text)))
     stronger = [f"{name} ({', '.join(found)})" for name, found in powers.items() if found]
     idle = [one.name for one in fight if one.standing and not one.sheet.attacks]
     said = {
