@@ -249,6 +249,18 @@ def test_a_check_that_takes_the_last_of_what_damage_spills_into_fells():
     assert cursed().do("test B curse", B="1")["B"].status == "dead"
 
 
+@pytest.mark.parametrize(
+    ("fail", "status", "conditions"),
+    [("dead", "dead", []), ("fled", "unconscious", []), ("marked", "unconscious", ["marked"])],
+)
+def test_a_check_that_fells_still_brings_any_outcome_that_is_not_milder(fail, status, conditions):
+    game = CURSED.replace('"might" }\n', '"might", players = "unconscious" }\n')
+    game = game.replace('fail = "fled"', f'fail = "{fail}", ends = "weak"')
+    write(places.games() / "cursed.toml", game + "condition.marked = {}")
+    one = lined_up("cursed").do("condition A weak", "test A curse", A="1")["A"]
+    assert (one.status, [each.name for each in one.conditions]) == (status, conditions)
+
+
 def test_a_condition_does_not_change_the_damage_that_fells():
     play = cursed().do("condition B weak")
     assert to_fell(play["B"]) == 5 and play.do("hurt B 4")["B"].standing

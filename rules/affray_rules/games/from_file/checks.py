@@ -136,9 +136,17 @@ def count(
         lost = draft.total(one, f"{stat} lost", one.works_out(amount, None, **given)).amount
         lower(draft, one, stat, max(0, lost))
     draft.fight.game.after_edit(draft, one, before)
-    if failures >= check.failures and one.status == before.status:
+    if failures >= check.failures:
         _end(draft, one, check.ends)
-        _apply_outcome(draft, one, check.fail)
+        # What they lost may have felled them, and a milder outcome does not undo that.
+        if one.status == before.status or not _is_milder(check.fail, one.status):
+            _apply_outcome(draft, one, check.fail)
+
+
+def _is_milder(fate: str | None, status: Status) -> bool:
+    if fate not in STATUSES:
+        return status == "dead"
+    return status in STATUSES[: STATUSES.index(fate)]
 
 
 def _end(draft: Draft[Creature], one: Creature, condition: str | None) -> None:

@@ -11,7 +11,7 @@ from affray_rules.words import folded, plain_key
 
 from .vocabulary import TYPED_DAMAGE, formula, one_of
 
-STATUSES = ("dead", "dying", "unconscious", "fled", "frozen")
+STATUSES = ("dead", "dying", "unconscious", "fled", "frozen")  # The gravest first.
 Formula = Annotated[Name, formula()]
 Counted = Annotated[Name, one_of("stat that is a plain number", lambda words: words.counted)]
 Ability = Annotated[Name, one_of("ability that saves", lambda words: words.abilities)]
