@@ -328,6 +328,23 @@ def test_a_library_form_starts_from_the_file_as_it_now_is():
     assert "37" in screen.press("\n")
 
 
+def test_a_library_form_follows_a_change_to_what_the_entry_is_made_from():
+    write(places.library() / "terrisi/a.toml", '[[combatant]]\nname = "Aog"\nfrom = "Zug"\n')
+    path = write(places.library() / "terrisi/b.toml", '[[combatant]]\nname = "Zug"\n')
+    screen = home("l")
+    path.write_text(path.read_text() + "wounds = 37\n")
+    assert "37" in screen.press("\n")
+
+
+def test_an_entry_that_was_deleted_elsewhere_leaves_the_list():
+    zug = '[[combatant]]\nname = "Zug"\n'
+    path = write(places.library() / "terrisi/a.toml", zug.replace("u", "o") + zug)
+    screen = home("l")
+    path.write_text(zug)
+    assert "Edit" not in screen.press("\n").rows[0]
+    assert "Edit Zug" in screen.press("\n").rows[0]
+
+
 def test_a_number_that_is_typed_and_taken_back_changes_nothing():
     library = UserLibrary(game := game_named("tnt"))
     draft = SheetDraft.of(library, ada := library.read(game.sheet, {"name": "Ada", "xp": 2500}))

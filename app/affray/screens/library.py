@@ -18,7 +18,6 @@ from affray_rules.language.shapes import shapes
 from affray_rules.text import Line, accent, bad, dim, joined, line, strong
 from affray_rules.words import folded
 from affray_saves import catalog, encounters, game_files, library_edits
-from affray_saves.documents import read_document
 from affray_saves.game_files import game_named
 from affray_saves.libraries import Listing, UserLibrary, listing
 
@@ -163,9 +162,8 @@ class LibraryScreen(Browser[Listing]):
         return routes.SheetForm(title, draft, self._blank_fight(), save, self.keep_abandoned)
 
     def _as_it_now_is(self, item: Listing) -> LibraryEntry:
-        """Its file may have been edited since the list was read."""
-        if item.path and read_document(item.path) != self._library.documents[item.path]:
-            self._library = UserLibrary(self._game)
+        """Its file, or one that it is made from, may have been edited since the list was read."""
+        self.reload()
         return self._entry(item)
 
     def _done(self, said: list[str], shelf: str, name: str) -> None:
