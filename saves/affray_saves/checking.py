@@ -40,17 +40,12 @@ def _library(path: Path, game: Game | None) -> str:
     try:
         if rules or not game:
             game = game_files.game_named(rules or path.parent.name, path.parent, game)
-        if rules and is_in_a_games_folder and path.resolve().parent.name != game.name:
+        entries, files = written_entries(game, document), UserLibrary(game).files
+        if rules and is_in_a_games_folder and path.resolve() not in map(Path.resolve, files):
             raise misfiled(game, path.resolve())
-        entries = written_entries(game, document)
     except Refusal as refusal:
         raise FileProblem(path, *str(refusal).splitlines()) from None
-    others = [
-        e
-        for at, found in UserLibrary(game).files.items()
-        if at.resolve() != path.resolve()
-        for e in found
-    ]
+    others = [e for at, found in files.items() if at.resolve() != path.resolve() for e in found]
     if problems := problems_of(entries, Library(game, lambda: [*others, *entries])):
         raise FileProblem(path, *problems)
     return f"a sound library, with {counted(len(entries), 'entry', 'entries')} for {game.title}."

@@ -73,7 +73,7 @@ class LibraryChange:
                 self._texts[path] = None, []
             elif path.exists():
                 data, _, warnings = patched(path, document)
-                self._texts[path] = data, warnings
+                self._texts[path] = data if data.strip() else None, warnings
             else:
                 shelves = [key for key in document if key != "rules"]
                 tables = [(shelf, raw) for shelf in shelves for raw in document[shelf]]

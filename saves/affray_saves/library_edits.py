@@ -9,6 +9,7 @@ from affray_rules.engine.model import LibraryEntry, Raw
 from affray_rules.errors import Refusal, quoted
 from affray_rules.language.library import WrittenEntry, written_entries
 from affray_rules.language.reading import NotInLibrary, read
+from affray_rules.text import listed
 from affray_rules.words import squashed
 from affray_saves import mentions, parties, places
 from affray_saves.disk import FileProblem
@@ -25,8 +26,13 @@ def save(game: Game, entry: LibraryEntry, was: LibraryEntry | None = None) -> li
     if was is None or (now := library.as_written.entry(was.SHELF, was.name)) == was:
         return _save(library, entry, was.name if was else "")
     edits = {field: value for field, value in entry if value != getattr(was, field)}
+    if clashes := [f for f in edits if getattr(now, f) not in (getattr(was, f), edits[f])]:
+        raise Refusal(
+            f"{was.name} is not saved, since its file has another change to "
+            f"{listed(clashes, 'and')}. Open it again to start from that."
+        )
     said = _save(library, now.replace(**edits), was.name)
-    return [*said, f"{was.name} was changed in its file too. Your edit is laid over that."]
+    return [*said, f"{was.name} was changed in its file too. Both changes are kept."]
 
 
 def rename(game: Game, shelf: str, name: str, new_name: str) -> list[str]:

@@ -184,7 +184,7 @@ def test_an_edit_keeps_what_was_changed_in_the_file_meanwhile(put):
     put("library/terrisi/own.toml", OWN)
     boss = entry("Boss")
     put("library/terrisi/own.toml", OWN.replace("20", "30"))
-    assert "laid over that" in save(GAME, boss.replace(ws=9), boss)[-1]
+    assert "Both changes are kept" in save(GAME, boss.replace(ws=9), boss)[-1]
     assert (entry("Boss").ws, entry("Boss").wounds) == (9, 30)
 
 
@@ -204,3 +204,27 @@ def test_a_comment_that_comes_to_stand_above_another_entry_is_named(put):
     put("library/terrisi/own.toml", OWN)
     (warning,) = delete(GAME, "combatant", "Boss")[3:]
     assert "no longer above the same table: # The boss" in warning
+
+
+def test_an_edit_does_not_overwrite_another_change_to_the_same_field(put):
+    put("library/terrisi/own.toml", OWN)
+    boss = entry("Boss")
+    put("library/terrisi/own.toml", OWN.replace("20", "30"))
+    with pytest.raises(Refusal, match="another change to wounds"):
+        save(GAME, boss.replace(wounds=25), boss)
+    assert entry("Boss").wounds == 30
+    save(GAME, boss.replace(wounds=30, ws=9), boss)
+    assert entry("Boss").ws == 9
+
+
+def test_a_file_that_is_linked_into_its_games_folder_is_sound(put):
+    path = put("library/mine/z.toml", 'rules = "terrisi"\n[[combatant]]\nname = "Zog"\n')
+    link = path.parent.parent / "terrisi/z.toml"
+    link.parent.mkdir()
+    link.symlink_to(path)
+    assert all("a sound library" in str(check(each, None)) for each in (link, path))
+
+
+def test_deleting_leaves_no_empty_file(put):
+    path = put("library/terrisi/z.toml", '[[combatant]]\n# Big\nname = "Zog"\n')
+    assert "# Big" in delete(GAME, "combatant", "Zog")[-1] and not path.exists()
