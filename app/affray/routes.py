@@ -24,7 +24,8 @@ class Route:
     SCREEN: ClassVar[str]
 
     def __init_subclass__(cls) -> None:
-        dataclass(cls, eq=False, repr=False)  # Each method that is made costs time at start-up.
+        if cls.__annotations__:  # Each method that is made costs time at start-up.
+            dataclass(cls, eq=False, repr=False)
 
 
 Outcome: TypeAlias = "Question | Route | None"

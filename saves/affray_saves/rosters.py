@@ -10,7 +10,7 @@ from affray_rules.engine.model import Sheet
 from affray_rules.errors import hint, quoted
 from affray_rules.language.shapes import key_for, shapes
 from affray_rules.words import whole_number
-from affray_saves import code_pages, disk, documents
+from affray_saves import disk, documents
 from affray_saves.disk import FileProblem
 
 DELIMITERS = ",;\t|"
@@ -86,6 +86,8 @@ def sign_initiative(rows: list[dict[str, str]]) -> bool:
 
 def read_rows(path: Path, model: type[Sheet], encoding: str = "") -> Roster:
     warnings: list[str] = []
+    from affray_saves import code_pages  # Its patterns are slow to compile.
+
     text = code_pages.decode(path, disk.read(path, documents.MOST_BYTES), encoding, warnings)
     known = _known(model)
     (header_line, header), *rows = from_the_header_on(path, text, model)

@@ -1,7 +1,6 @@
 """Giving, taking and sharing out money."""
 
 import re
-from dataclasses import dataclass
 
 from affray_rules import limits
 from affray_rules.commands.health import PEOPLE
@@ -17,7 +16,6 @@ from affray_rules.words import is_signed, plain_signs
 SignedAmount = tuple[int, int | str]
 
 
-@dataclass(frozen=True)
 class GainOrLoss(Slot):
     """A number or dice, with the sign that was typed before it."""
 

@@ -1,6 +1,5 @@
 """Finding things, handing them over and throwing them away."""
 
-from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import NamedTuple
 
@@ -124,7 +123,6 @@ def _lose(draft: Draft, one: Combatant, thing: Thing, why: str) -> Thing:
     return thing
 
 
-@dataclass(frozen=True)
 class ChoiceToTheEnd(Choice):
     """A choice that takes all the words left, so that a new name needs no quotes."""
 

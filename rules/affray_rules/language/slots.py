@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, dataclass_transform
 
 from affray_rules import limits
 from affray_rules.dice.expression import is_dice, parse_dice
@@ -52,8 +52,14 @@ class Scope:
         return self.words.pop(0)
 
 
-@dataclass(frozen=True)
-class Slot:
+@dataclass_transform()
+class _Fields:
+    def __init_subclass__(cls) -> None:
+        if cls.__annotations__:  # Each method that is made costs time at start-up.
+            dataclass(cls, eq=False, repr=False)
+
+
+class Slot(_Fields):
     name: str
     _: KW_ONLY
     optional: bool = False
@@ -75,7 +81,6 @@ class Slot:
         return f"[{self.name.upper()}]" if self.optional else self.name.upper()
 
 
-@dataclass(frozen=True)
 class Who(Slot):
     """A name, a prefix or a tag. With `many`, also `Goblin*`, `@c,@d` or a side."""
 
@@ -134,7 +139,6 @@ def _group(text: str, people: list[Combatant]) -> list[Combatant]:
     return [one for one in here if folded(one.side) == text]
 
 
-@dataclass(frozen=True)
 class Targets(Who):
     """Every combatant named, up to the end of the line or a number."""
 
@@ -167,7 +171,6 @@ class ToRoll(NamedTuple):
         return self.slot.in_range(total, f"the {total:,} that {self.dice} came to")
 
 
-@dataclass(frozen=True)
 class Number(Slot):
     low: int = 0
     high: int = limits.NUMBER
@@ -187,7 +190,6 @@ class Number(Slot):
         return number
 
 
-@dataclass(frozen=True)
 class NumberOrDice(Number):
     """A number, or dice and arithmetic to the end of the line: `2d6 + 3`, `14 half`."""
 
@@ -216,7 +218,6 @@ class NumberOrDice(Number):
         return str(dice)
 
 
-@dataclass(frozen=True)
 class Choice(Slot):
     """One of a list. An `open` choice takes other words too, as they are."""
 
@@ -257,7 +258,6 @@ def on_shelf(shelf: str) -> Callable[[Scope], list[Option]]:
     return offer
 
 
-@dataclass(frozen=True)
 class Rest(Slot):
     """The rest of the line, as typed."""
 

@@ -1,7 +1,6 @@
 """The gaps in the commands of games from files."""
 
 import re
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from affray_rules.dice.expression import Expression, is_dice, parse_dice
@@ -22,7 +21,6 @@ def _word(text: str) -> str:
     return MANNERS.get(folded(text), folded(text))
 
 
-@dataclass(frozen=True)
 class Foes(Who):
     """A key asks for several only of someone who has an attack that can catch several."""
 
@@ -52,7 +50,6 @@ def attacks_of(scope: Scope) -> list[Option]:
     )
 
 
-@dataclass(frozen=True)
 class WhichAttack(Choice):
     def is_asked(self, scope: Scope) -> bool:
         return len(self.options(scope)) > 1
@@ -67,7 +64,6 @@ class WhichAttack(Choice):
         return super().take(scope, spare)
 
 
-@dataclass(frozen=True)
 class How(Slot):
     def take(self, scope: Scope, spare: int) -> Manner:
         said = {pick(_word(word.text), (*EDGES, MAGIC), "way to attack") for word in scope.words}
@@ -80,7 +76,6 @@ class How(Slot):
         return "[adv|dis|flat] [magic]"
 
 
-@dataclass(frozen=True)
 class Damage(Slot):
     """A number or dice, up to the last word with a figure in it: `2d6 fire + 1d4`."""
 
@@ -134,7 +129,6 @@ def _types(scope: Scope) -> list[Option]:
     return [Option(UNTYPED), *(Option(t, "changed by their sheet" * (t in guarded)) for t in types)]
 
 
-@dataclass(frozen=True)
 class WhichKind(Choice):
     """A type, `magic` and `critical`. After a save, `half` is left for the next slot."""
 
