@@ -1,13 +1,15 @@
+import tomllib
 from functools import partial
 
 import pytest
 
 from affray_rules.errors import Refusal
+from affray_rules.games import game_named
 from affray_rules.games.from_file.preview import preview
 from affray_rules.readers.forecast import check_playable, play_batch
 from affray_rules.text import plain
 from affray_saves import loading
-from support.fights import attack, lined_up
+from support.fights import ROOT, attack, lined_up
 
 fifth = partial(lined_up, "5e")
 AXE = attack("1d12+3 slashing", bonus=5)
@@ -253,3 +255,8 @@ def test_a_power_that_only_one_of_a_kind_has_is_named_as_not_played(texts):
     cultists = {f"Cultist {n}": attack(2) | {"text": text} for n, text in enumerate(texts, 1)}
     fight = lined_up("5e", **cultists).fight
     assert "Cultist (Spellcasting)" in fight.game.left_out(fight)[0]
+
+
+def test_the_quick_parser_reads_the_library_as_the_careful_one_does():
+    text = (ROOT / "rules/affray_rules/games/5e/library.toml").read_text(encoding="utf-8")
+    assert repr(tomllib.loads(text)) in map(repr, game_named("5e").built_in())

@@ -5,8 +5,6 @@ from functools import cache
 from importlib.resources import files
 from pkgutil import resolve_name
 
-import tomli
-
 from affray_rules.commands.overrule import rewrite
 from affray_rules.engine.census import census
 from affray_rules.engine.columns import DEALT, TAKEN
@@ -226,7 +224,9 @@ def _shipped(game: str, file: str) -> str:
 
 @cache
 def _library_of(game: str) -> Raw:
-    return tomli.loads(_shipped(game, "library.toml"))
+    import rtoml  # Quicker than tomli, which tells on 5e's hundreds of monsters.
+
+    return rtoml.loads(_shipped(game, "library.toml"))
 
 
 def _found_again(name: str, source: str) -> object:
