@@ -6,7 +6,7 @@ from pathlib import Path
 from affray_rules.errors import Refusal
 from affray_saves import catalog, disk, documents, layout, loading, places, whereabouts
 from affray_saves.layout import HistoryEntry
-from affray_saves.replaying import events_of
+from affray_saves.replaying import read_events
 
 
 def stamp_of(path: Path) -> tuple[object, ...]:
@@ -71,8 +71,7 @@ class Follower:
             if entry.to is not None:
                 history.go_to(entry.to)
             if entry.events is not None:
-                events = events_of(history.game).validate_python(entry.events)
-                history.replay(entry.command, events)
+                history.replay(entry.command, read_events(history.game, entry.events))
         return True
 
 

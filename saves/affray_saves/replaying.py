@@ -1,11 +1,11 @@
 """From a save's entries to its history."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Annotated, Any, NamedTuple, Union
+from typing import Any, NamedTuple
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from affray_rules import limits
 from affray_rules.dice.sources import DiceMode
@@ -14,6 +14,8 @@ from affray_rules.engine.events import COMMON
 from affray_rules.engine.fight import GM
 from affray_rules.engine.game import Game
 from affray_rules.engine.history import History
+from affray_rules.engine.stored import M
+from affray_rules.errors import Refusal
 from affray_rules.language.reading import first_problem
 from affray_saves.game_files import saved_game
 from affray_saves.layout import Header, HistoryEntry
@@ -50,14 +52,31 @@ class _Step(NamedTuple):
 def reason_for(error: Exception) -> str:
     if not isinstance(error, ValidationError):
         return f"a step does not fit the fight ({type(error).__name__}: {error})."
-    unknown = error.errors()[0]["type"] == "union_tag_invalid"
-    return "an event is of no known kind." if unknown else first_problem(error)
+    return first_problem(error)
+
+
+def read_events(game: Game, tables: list[Any]) -> list[Event]:
+    events = []
+    for raw in tables:
+        try:
+            events.append(_validator_of_kind(game, raw["kind"])(raw))
+        except (KeyError, TypeError):
+            raise Refusal("an event is of no known kind.") from None
+        except ValidationError as error:
+            raise Refusal(f"in an event of the kind {raw['kind']}, {reason_for(error)}") from None
+    return events
 
 
 @cache
-def events_of(game: Game) -> TypeAdapter[list[Event]]:
-    union: Any = Union[(*COMMON, *game.events)]
-    return TypeAdapter(list[Annotated[union, Field(discriminator="kind")]])
+def _validator_of_kind(game: Game, kind: str) -> Callable[[object], Event]:
+    """Each is built only once its kind is met, since most saves have few of them."""
+    kinds = {each.model_fields["kind"].default: each for each in (*COMMON, *game.events)}
+    return _validator_of(kinds[kind])
+
+
+def _validator_of(model: type[M]) -> Callable[[object], M]:
+    model.model_rebuild()
+    return model.__pydantic_validator__.validate_python
 
 
 def replay(
@@ -85,17 +104,17 @@ def replay(
 
 def _steps(saved: Saved, entries: list[object], doubts: list[Doubt]) -> tuple[list[_Step], int]:
     """Undo and redo are worked out first, so that each surviving step is folded only once."""
-    read_events = events_of(saved.history.game).validator.validate_python
-    HistoryEntry.model_rebuild()
-    read_entry = HistoryEntry.__pydantic_validator__.validate_python
+    read_entry, game = _validator_of(HistoryEntry), saved.history.game
     steps: list[_Step] = []
     position = -1
     for number, raw in enumerate(entries):
         try:
             entry = read_entry(raw)
-            events = None if entry.events is None else read_events(entry.events)
+            events = None if entry.events is None else read_events(game, entry.events)
         except ValidationError as error:
             raise BadEntry(number, reason_for(error)) from None
+        except Refusal as refusal:
+            raise BadEntry(number, str(refusal)) from None
         entries[number] = None  # The raw tables are the larger copy.
         if entry.to is not None:
             if entry.to >= len(steps):

@@ -123,6 +123,21 @@ def test_damage_is_named_by_its_line_and_recovered_into_a_new_file(text, good, b
     assert (state["A"]["health"], state["B"]["health"], COPY.read_text()) == (20, 8, damaged)
 
 
+@pytest.mark.parametrize(
+    ("bad", "reason"),
+    [
+        ('{ kind = "wounded", who = "a", left = 1 }', "of the kind wounded, amount: is missing"),
+        ('{ kind = "maimed" }', "no known kind"),
+        ('{ kind = ["wounded"] }', "no known kind"),
+        ('{ who = "a" }', "no known kind"),
+        ("7", "no known kind"),
+    ],
+)
+def test_a_bad_event_is_named(text, bad, reason):
+    COPY.write_text(text.replace('{ kind = "wounded"', f'{bad}, {{ kind = "wounded"'))
+    assert reason in " ".join(affray("show", COPY, status=1).err.split())
+
+
 def test_a_newer_format_is_refused_by_name(text):
     COPY.write_text(text.replace(f"format = {layout.FORMAT}", "format = 99"))
     assert "format 99, from a newer Affray" in affray("do", COPY, "next", status=1).err
