@@ -16,6 +16,8 @@ from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import TypeVar
 
+from pydantic import BaseModel
+
 from affray_rules.errors import Refusal
 
 Task = TypeVar("Task")
@@ -41,14 +43,21 @@ def _let_go_of_the_parent(kept: set[int]) -> None:
             os.dup2(nothing, number)
 
 
+def _tune_for_fights() -> None:
+    gc.freeze()
+    gc.set_threshold(50_000)  # Fights make many objects, and next to no cycles.
+    # It serves only private attributes, which no model has, and it slows the reading of all fields.
+    with suppress(AttributeError):
+        del BaseModel.__getattr__  # type: ignore[attr-defined]
+
+
 def _serve(pipe: Connection, is_forked: bool) -> None:
     parent = multiprocessing.parent_process()
     assert parent
     if is_forked:
         _let_go_of_the_parent({pipe.fileno(), parent.sentinel})
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.freeze()
-    gc.set_threshold(50_000)  # Fights make many objects, and next to no cycles.
+    _tune_for_fights()
     if hasattr(os, "nice"):
         os.nice(10)  # The keys come first.
     with suppress(EOFError, OSError):

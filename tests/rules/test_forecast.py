@@ -42,6 +42,13 @@ def test_a_seed_gives_one_answer_on_any_number_of_cores():
     assert alone == shared != play_batch(fight, 6, range(60))
 
 
+@pytest.mark.parametrize("rules", ["terrisi", "tnt", "5e", "old-school"])
+def test_a_worker_plays_each_demo_as_this_process_does(rules):
+    fight = starting.demo(rules).fight
+    *_, total = forecasting.run(fight, 30, 5, Workers(1))
+    assert total == play_batch(fight, 5, range(30))
+
+
 @pytest.mark.parametrize("method", [QUICKEST_START, "spawn"])
 def test_a_killed_workers_fights_are_played_by_another(method):
     fight = new("terrisi", {"A": {}, "B": {}}).fight
