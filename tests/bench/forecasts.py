@@ -51,7 +51,7 @@ def forecast_cpu():
     for rules in ("terrisi", "tnt"):
         call = partial(cpu_of, "forecast", ROOT / f"rules/affray_rules/games/{rules}/demo.toml")
         call("--fights", 1, env=released())
-        times = in_turns(3, call, partial(call, env=released()))
+        times = in_turns(5, call, partial(call, env=released()))
         report(f"Forecast of the {rules} demo, CPU / {RELEASE}", *times, 0.5, "s")
 
 

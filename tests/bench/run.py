@@ -59,7 +59,7 @@ def start_up():
         demo()
         report(
             f"Demo of {rules}, start to first paint / floor",
-            *in_turns(11, demo, floors_start),
+            *in_turns(21, demo, floors_start),
             2.2,
         )
 
@@ -103,7 +103,7 @@ def short_steps():
     session.file.close()
     parse = f"import tomllib; tomllib.load(open({str(session.file.path)!r}, 'rb'))"
     measures = command(*AFFRAY, "show", session.file.path), command(sys.executable, "-c", parse)
-    report("show, 10,000 short steps / tomllib's parse", *in_turns(7, *measures), 1)
+    report("show, 10,000 short steps / tomllib's parse", *in_turns(21, *measures), 1)
 
 
 def review():
