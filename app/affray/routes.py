@@ -1,10 +1,10 @@
 """Where one screen can send the user. A route names its screen, which is imported only then."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias, dataclass_transform
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias
 
+from affray_rules.fields import Fields
 from affray_rules.text import Line
 
 if TYPE_CHECKING:  # The shell makes routes before it knows whether it will need any of these.
@@ -19,13 +19,8 @@ if TYPE_CHECKING:  # The shell makes routes before it knows whether it will need
     from affray_saves.replaying import Saved
 
 
-@dataclass_transform()
-class Route:
+class Route(Fields):
     SCREEN: ClassVar[str]
-
-    def __init_subclass__(cls) -> None:
-        if cls.__annotations__:  # Each method that is made costs time at start-up.
-            dataclass(cls, eq=False, repr=False)
 
 
 Outcome: TypeAlias = "Question | Route | None"

@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
-from typing import Any, Literal, NamedTuple, dataclass_transform
+from typing import Any, Literal, NamedTuple
 
 from affray_rules import limits
 from affray_rules.dice.expression import is_dice, parse_dice
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.errors import Refusal, quoted
+from affray_rules.fields import Fields
 from affray_rules.language.library import Library
 from affray_rules.words import Word, folded, matches, pick, squashed, unaccented, whole_number
 
@@ -52,14 +53,7 @@ class Scope:
         return self.words.pop(0)
 
 
-@dataclass_transform()
-class _Fields:
-    def __init_subclass__(cls) -> None:
-        if cls.__annotations__:  # Each method that is made costs time at start-up.
-            dataclass(cls, eq=False, repr=False)
-
-
-class Slot(_Fields):
+class Slot(Fields):
     name: str
     _: KW_ONLY
     optional: bool = False

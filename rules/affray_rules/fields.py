@@ -1,0 +1,13 @@
+"""A base for families of small classes, which is quicker to import than a `dataclass` on each."""
+
+from dataclasses import dataclass
+from typing import dataclass_transform
+
+
+@dataclass_transform(eq_default=False, frozen_default=True)
+class Fields:
+    """A subclass gets an `__init__` for its fields and no other method. mypy keeps them fixed."""
+
+    def __init_subclass__(cls) -> None:
+        if cls.__annotations__:
+            dataclass(cls, eq=False, repr=False)
