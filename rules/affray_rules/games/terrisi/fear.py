@@ -41,7 +41,7 @@ def must_face_fear(fight: Fight[Fighter]) -> list[Fighter]:
     if fight.under_way or not (worst := _worst_fears(fight)):
         return []
     due = [c for c in fight if c.fear_round < fight.round and c.braved < worst.get(c.side, 0)]
-    return [one for one in due if one.standing and not one.late and not one.sheet.fearless]
+    return [one for one in due if one.standing and not one.late and fear_faced(fight, one)]
 
 
 def face_fear(draft: Draft[Fighter]) -> None:
