@@ -54,9 +54,8 @@ def delete(game: Game, shelf: str, name: str) -> list[str]:
     if not path:
         raise Refusal(f"{name} is built in, and cannot be deleted.")
     change = LibraryChange(library)
-    change.put(path, _replaced(library, path, shelf, name, None))
-    if not (library.files[path][1:] or change.has_comments(path)):
-        change.put(path, None)
+    file_stays = library.files[path][1:] or change.has_comments(path)
+    change.put(path, _replaced(library, path, shelf, name, None) if file_stays else None)
     after = change.checked(f"{name} cannot be deleted")
     said = [f"Deleted {name}."]
     if under := _find(after, shelf, name):
