@@ -85,9 +85,9 @@ def sign_initiative(rows: list[dict[str, str]]) -> bool:
 
 
 def read_rows(path: Path, model: type[Sheet], encoding: str = "") -> Roster:
-    warnings: list[str] = []
     from affray_saves import code_pages  # Its patterns are slow to compile.
 
+    warnings: list[str] = []
     text = code_pages.decode(path, disk.read(path, documents.MOST_BYTES), encoding, warnings)
     known = _known(model)
     (header_line, header), *rows = from_the_header_on(path, text, model)
