@@ -9,9 +9,9 @@ from pathlib import Path
 from affray_rules.engine.model import Raw, Sheet
 from affray_rules.games import game_named
 from affray_rules.language.library import Library
+from affray_saves.files.toml_writer import inline
 from affray_saves.importing.block import Block, Report, words
 from affray_saves.importing.run import sheets_in
-from affray_saves.layout import inline
 
 LIBRARY = Path(__file__).parent / "affray_rules/games/5e/library.toml"
 HEAD = """\

@@ -17,15 +17,16 @@ from pathlib import Path
 HERE = Path(__file__).parent
 sys.path.insert(0, str(HERE.parent / "tests"))
 
-import page  # noqa: E402
-from affray import routes  # noqa: E402
-from affray.page.address import Listening  # noqa: E402
-from affray_saves import loading, places  # noqa: E402
-from affray_saves.config import Config  # noqa: E402
-from affray_saves.following import Follower  # noqa: E402
-from affray_saves.play import starting  # noqa: E402
-from support import campaign  # noqa: E402
-from support.screens import Screen  # noqa: E402
+import page
+from affray import routes
+from affray.page.address import Listening
+from affray_saves.content.config import Config
+from affray_saves.fights import loading
+from affray_saves.fights.following import Follower
+from affray_saves.files import places
+from affray_saves.play import starting
+from support import campaign
+from support.screens import Screen
 
 EXAMPLES = HERE.parent / "saves" / "examples"
 Opening = Callable[[], routes.Route]

@@ -3,7 +3,7 @@
 import traceback
 from datetime import datetime
 
-from affray_saves import places
+from affray_saves.files import places
 
 
 def report(error: BaseException) -> str:

@@ -8,7 +8,7 @@ from affray_rules.engine.game import Game
 from affray_rules.errors import hint, quoted
 from affray_rules.games import game_named
 from affray_rules.language.command import Command
-from affray_saves.config import Config
+from affray_saves.content.config import Config
 from affray_saves.play.commands import SESSION_COMMANDS
 
 

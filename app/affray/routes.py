@@ -12,11 +12,11 @@ if TYPE_CHECKING:  # The shell makes routes before it knows whether it will need
     from affray.sheet_draft import SheetDraft
     from affray_rules.engine.fight import Fight
     from affray_rules.engine.game import Game
-    from affray_saves.following import Follower
-    from affray_saves.play.party_records import Party
+    from affray_saves.fights.following import Follower
+    from affray_saves.fights.replaying import Saved
+    from affray_saves.party.records import Party
     from affray_saves.play.party_session import PartySession
     from affray_saves.play.session import Session
-    from affray_saves.replaying import Saved
 
 
 class Route(Fields):

@@ -14,7 +14,7 @@ from affray_rules.language.editing import keeping_what_is_left, new_value
 from affray_rules.language.library import Library
 from affray_rules.language.reading import Place, Problems
 from affray_rules.language.shapes import Shape
-from affray_saves.layout import inline
+from affray_saves.files.toml_writer import inline
 
 E = TypeVar("E", bound=LibraryEntry, default=Any)
 

@@ -4,8 +4,9 @@ import os
 import pytest
 
 from affray.keys import chosen_keys
-from affray_saves import loading, places
-from affray_saves.config import Config
+from affray_saves.content.config import Config
+from affray_saves.fights import loading
+from affray_saves.files import places
 from affray_saves.play.session import Session
 from support.fights import ODD_NAMES, Play, freeform, new, terrisi, tnt
 from support.screens import demo, live

@@ -11,8 +11,9 @@ from markdown_it import MarkdownIt
 
 from affray import routes
 from affray_rules.readers.summary import summarise
-from affray_saves import catalog, loading, places
-from affray_saves.following import Follower
+from affray_saves.fights import catalog, loading
+from affray_saves.fights.following import Follower
+from affray_saves.files import places
 from affray_saves.play import starting
 from support.fights import ROOT, Play, freeform, new, played_demo, terrisi
 from support.screens import Screen, demo, live

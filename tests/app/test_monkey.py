@@ -10,9 +10,10 @@ from textual import events
 from affray import keys, routes
 from affray.screens import forecast
 from affray.terminal.keyboard import event_for
-from affray_saves import loading, places
-from affray_saves.config import Config
-from affray_saves.following import Follower
+from affray_saves.content.config import Config
+from affray_saves.fights import loading
+from affray_saves.fights.following import Follower
+from affray_saves.files import places
 from affray_saves.play import starting
 from support.fights import LONG, ROOT, write
 from support.screens import Screen

@@ -9,7 +9,7 @@ import segno
 from affray import routes
 from affray.page import address, qr, server
 from affray.page.feed import Feed
-from affray_saves import places
+from affray_saves.files import places
 from affray_saves.play.party_session import PartySession
 from support import campaign
 from support.fights import freeform, terrisi

@@ -9,8 +9,10 @@ from affray import routes
 from affray.sheet_draft import SheetDraft
 from affray_rules.games import game_named
 from affray_rules.language.shapes import shapes
-from affray_saves import config, encounters, parties, places
-from affray_saves.libraries import UserLibrary
+from affray_saves.content import config, encounters
+from affray_saves.content.libraries import UserLibrary
+from affray_saves.files import places
+from affray_saves.party import parties
 from support import campaign
 from support.fights import write
 from support.screens import Screen

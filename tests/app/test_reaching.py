@@ -5,8 +5,10 @@ from textual import events
 
 from affray import keys, routes
 from affray_rules.games import game_named
-from affray_saves import catalog, places, themes
-from affray_saves.config import Config
+from affray_saves.content import themes
+from affray_saves.content.config import Config
+from affray_saves.fights import catalog
+from affray_saves.files import places
 from support.fights import Play, freeform, new, played_demo, terrisi
 from support.screens import Screen, demo, live
 from support.shell import affray

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from affray_saves import loading, places
+from affray_saves.fights import loading
+from affray_saves.files import places
 from support.fights import ROOT, played_demo, write
 from support.shell import affray, shown
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from affray import cli
-from affray_saves import loading
+from affray_saves.fights import loading
 from support.shell import AFFRAY, affray, shown
 
 SCRIPT = "add Zoë hp 5\r\nadd Борис hp 5\r\nadd 龍 hp 5"

@@ -12,8 +12,8 @@ from affray_rules.games import TITLES, game_named
 from affray_rules.readers.chronicle import totals
 from affray_rules.readers.players import players_view
 from affray_rules.readers.summary import summarise
-from affray_saves import loading
-from affray_saves.config import Config
+from affray_saves.content.config import Config
+from affray_saves.fights import loading
 from affray_saves.play import starting
 from support.fights import (
     LONG,

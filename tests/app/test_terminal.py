@@ -7,7 +7,8 @@ import time
 
 import pytest
 
-from affray_saves import loading, places
+from affray_saves.fights import loading
+from affray_saves.files import places
 from support.fights import ROOT, write
 from support.shell import AFFRAY, Terminal, affray, shown
 

@@ -18,20 +18,20 @@ HERE = Path(__file__).parent
 sys.path.insert(0, str(HERE.parent))
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
-import icepool  # noqa: E402
+import icepool
 
-import forecasts  # noqa: E402
-from affray_rules.dice import pool  # noqa: E402
-from affray_rules.dice.expression import parse_dice  # noqa: E402
-from affray_rules.games.terrisi.counting import COMBAT  # noqa: E402
-from affray_saves import places  # noqa: E402
-from affray_saves.config import Config  # noqa: E402
-from affray_saves.play import starting  # noqa: E402
-from affray_saves.play.session import Session  # noqa: E402
-from measuring import Running, command, cpu_seconds, floor, floors_start, in_turns, report, timed  # noqa: E402
-from support import campaign  # noqa: E402
-from support.page import Client, next_state  # noqa: E402
-from support.shell import AFFRAY  # noqa: E402
+import forecasts
+from affray_rules.dice import pool
+from affray_rules.dice.expression import parse_dice
+from affray_rules.games.terrisi.counting import COMBAT
+from affray_saves.content.config import Config
+from affray_saves.files import places
+from affray_saves.play import starting
+from affray_saves.play.session import Session
+from measuring import Running, command, cpu_seconds, floor, floors_start, in_turns, report, timed
+from support import campaign
+from support.page import Client, next_state
+from support.shell import AFFRAY
 
 
 @cache

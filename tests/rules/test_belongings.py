@@ -2,7 +2,7 @@ import pytest
 
 from affray_rules.readers.changes import what_changed
 from affray_rules.text import plain
-from affray_saves import loading
+from affray_saves.fights import loading
 from support.fights import SWORD, freeform, mail, terrisi, tnt, write
 
 every_game = pytest.mark.parametrize("game", [terrisi, tnt, freeform])

@@ -13,7 +13,7 @@ from affray_rules.dice.expression import parse_dice
 from affray_rules.dice.faces import read_faces
 from affray_rules.dice.sources import throw_at_random
 from affray_rules.errors import Refusal
-from affray_saves import loading
+from affray_saves.fights import loading
 from support.fights import freeform, terrisi, tnt
 from support.shell import affray
 

@@ -12,7 +12,7 @@ from affray_rules.commands.flow import next_beat
 from affray_rules.decide import decide
 from affray_rules.errors import Refusal
 from affray_rules.readers.forecast import _goes_on, _QuickDraft, play_batch, play_out
-from affray_saves import places
+from affray_saves.files import places
 from affray_saves.play import starting
 from support.fights import ROOT, Play, attack, new, terrisi, weapon, write
 from support.screens import Screen

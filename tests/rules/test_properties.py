@@ -19,8 +19,8 @@ from affray_rules.errors import Refusal
 from affray_rules.games import TITLES, game_named
 from affray_rules.language.library import Library
 from affray_rules.words import quote, split
-from affray_saves import loading
-from affray_saves.config import Config
+from affray_saves.content.config import Config
+from affray_saves.fights import loading
 from affray_saves.play import starting
 from support.fights import LONG, Play, new
 from support.monkey import WORDS, random_command

@@ -6,13 +6,15 @@ from unittest.mock import patch
 
 import pytest
 
-from affray_rules.disputes import held_back
-from affray_saves import loading, places, returns
-from affray_saves.config import Config
-from affray_saves.play import party_records, starting
+from affray_rules.party.disputes import held_back
+from affray_saves.content.config import Config
+from affray_saves.fights import loading
+from affray_saves.fights.savefile import SaveFile
+from affray_saves.files import places
+from affray_saves.party import notes, records
+from affray_saves.play import starting
 from affray_saves.play.party_session import PartySession
 from affray_saves.play.session import Session
-from affray_saves.savefile import SaveFile
 
 NAMES = ("Al", "Bo", "Cy")
 
@@ -130,12 +132,12 @@ class Campaign:
 
 @pytest.mark.parametrize("seed", range(12))
 def test_no_change_to_a_member_is_lost_without_a_word(seed, monkeypatch):
-    monkeypatch.setattr(returns, "SECONDS_TO_SAVE", -1)
+    monkeypatch.setattr(notes, "SECONDS_TO_SAVE", -1)
     campaign = Campaign(seed)
     deeds = (
         "make play play play edit fork copy move delete kill_before_the_save kill_after_the_save"
     )
     for _ in range(40):
         getattr(campaign, campaign.random.choice(deeds.split()) if campaign.fights else "make")()
-        history = party_records.read("P").saved.history
+        history = records.read("P").saved.history
         assert (healths(history.now), held_back(history)) == (campaign.party, [])

@@ -6,8 +6,9 @@ import sys
 import pytest
 
 from affray_rules.errors import Refusal
-from affray_saves import changes, disk, places
-from affray_saves.rewriting import put, rewritten
+from affray_saves.edits import undoable
+from affray_saves.files import disk, places
+from affray_saves.files.toml_editor import put, rewritten
 
 
 @pytest.fixture
@@ -22,26 +23,26 @@ def kept():
 
 def test_changes_are_undone_last_first_and_by_kind(a):
     b = a.with_name("b.toml")
-    changes.make("library", "edit", {a: b"new"})
-    changes.make("library", "move", {a: None, b: b"new"})
+    undoable.make("library", "edit", {a: b"new"})
+    undoable.make("library", "move", {a: None, b: b"new"})
     with pytest.raises(Refusal, match="nothing to undo"):
-        changes.undo("settings")
-    assert changes.undo("library") == "Undid: move" and not b.exists()
-    assert changes.undo("library") == "Undid: edit" and a.read_bytes() == b"old"
+        undoable.undo("settings")
+    assert undoable.undo("library") == "Undid: move" and not b.exists()
+    assert undoable.undo("library") == "Undid: edit" and a.read_bytes() == b"old"
 
 
 def test_undo_after_later_edits_is_refused_and_loses_nothing(a):
-    changes.make("library", "edit", {a: b"new"})
+    undoable.make("library", "edit", {a: b"new"})
     a.write_bytes(b"later")
     with pytest.raises(Refusal, match="has changed since"):
-        changes.undo("library")
+        undoable.undo("library")
     assert a.read_bytes() == b"later" and kept() == [b"old"]
 
 
 def test_a_write_that_fails_midway_leaves_all_as_it_was(a):
     b = a.with_name("b.toml")
     with pytest.raises(Refusal, match="cannot be written"):
-        changes.make("library", "edit", {a: b"new", b: b"new", a / "under-a-file": b""})
+        undoable.make("library", "edit", {a: b"new", b: b"new", a / "under-a-file": b""})
     assert a.read_bytes() == b"old" and not b.exists() and not kept()
 
 
@@ -55,27 +56,27 @@ def test_if_it_cannot_even_be_put_back_undo_still_can(a, monkeypatch):
 
     with monkeypatch.context() as patched, pytest.raises(Refusal, match="half made"):
         patched.setattr(disk, "replace", once)
-        changes.make("library", "edit", {a: b"new", a / "under-a-file": b""})
-    changes.undo("library")
+        undoable.make("library", "edit", {a: b"new", a / "under-a-file": b""})
+    undoable.undo("library")
     assert a.read_bytes() == b"old"
 
 
 @pytest.mark.parametrize(
-    "harm", [lambda f: (f / "0").unlink(), lambda f: (f / changes.LIST).write_bytes(b"{\xff")]
+    "harm", [lambda f: (f / "0").unlink(), lambda f: (f / undoable.LIST).write_bytes(b"{\xff")]
 )
 def test_a_harmed_trash_never_costs_the_file(a, harm):
-    changes.make("library", "edit", {a: b"new"})
+    undoable.make("library", "edit", {a: b"new"})
     harm(next(places.trash().glob("*/*")))
     with pytest.raises(Refusal):
-        changes.undo("library")
+        undoable.undo("library")
     assert a.read_bytes() == b"new"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Other systems have no such names.")
 def test_a_file_name_that_is_not_text(a):
     odd = a.rename(a.with_name(os.fsdecode(b"caf\xe9.toml")))
-    changes.make("library", f"delete {odd.stem}", {odd: None})
-    changes.undo("library")
+    undoable.make("library", f"delete {odd.stem}", {odd: None})
+    undoable.undo("library")
     assert odd.read_bytes() == b"old"
 
 
@@ -101,7 +102,7 @@ def test_a_result_that_could_not_be_read_again_is_refused(a):
 @pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege there")
 def test_a_deleted_link_comes_back_as_a_link(a):
     (link := a.with_name("link.toml")).symlink_to(a.name)
-    changes.make("encounters", "delete", {link: None})
+    undoable.make("encounters", "delete", {link: None})
     a.write_bytes(b"later")
-    changes.undo("encounters")
+    undoable.undo("encounters")
     assert link.is_symlink() and a.read_bytes() == b"later"

@@ -4,8 +4,10 @@ import pytest
 
 from affray_rules.errors import Refusal
 from affray_rules.games import game_named
-from affray_saves import changes, config, places
-from affray_saves.config_edits import set_dice, set_house_rule
+from affray_saves.content import config
+from affray_saves.edits import undoable
+from affray_saves.edits.config_edits import set_dice, set_house_rule
+from affray_saves.files import places
 from support.fights import write
 
 TNT, TERRISI = game_named("tnt"), game_named("terrisi")
@@ -18,8 +20,8 @@ def test_the_file_is_made_if_there_is_none():
         "table",
         {"weight_per_point": 12},
     )
-    changes.undo("settings")
-    changes.undo("settings")
+    undoable.undo("settings")
+    undoable.undo("settings")
     assert not places.config().exists()
 
 
@@ -50,7 +52,7 @@ def test_every_form_is_edited_and_undone(form, ends):
     assert not settings.get("tnt") and settings["terrisi"]["morale_target"] == 5
     assert settings["terrisi"]["str_bonus_table"] == {"12": 1}
     for _ in range(5):
-        changes.undo("settings")
+        undoable.undo("settings")
     assert path.read_bytes() == before
 
 

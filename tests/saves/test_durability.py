@@ -14,8 +14,10 @@ import pytest
 
 from affray_rules import limits
 from affray_rules.errors import Refusal
-from affray_saves import disk, encounters, layout, loading, places, replacing
-from affray_saves.libraries import UserLibrary
+from affray_saves.content import encounters
+from affray_saves.content.libraries import UserLibrary
+from affray_saves.fights import loading, replacer, save_format
+from affray_saves.files import disk, places
 from affray_saves.play.session import Session
 from support.fights import LONG, Play, freeform, new
 from support.shell import AFFRAY, affray, needs_posix, shown
@@ -23,10 +25,10 @@ from support.shell import AFFRAY, affray, needs_posix, shown
 KILLS = 200 if LONG else 50
 
 
-@pytest.fixture(params=[replacing.LARGE, 0], ids=["small", "large"])
+@pytest.fixture(params=[replacer.LARGE, 0], ids=["small", "large"])
 def either_size(request, monkeypatch):
     """A large save has its next version begun in the background."""
-    monkeypatch.setattr(replacing, "LARGE", request.param)
+    monkeypatch.setattr(replacer, "LARGE", request.param)
 
 
 def closed(play):
@@ -126,7 +128,7 @@ def test_a_failed_save_leaves_the_old_file_whole_and_play_goes_on(
 
 @needs_posix("a file that can be deleted while it is open")
 def test_a_head_start_that_something_has_touched_is_not_used(monkeypatch):
-    monkeypatch.setattr(replacing, "LARGE", 0)
+    monkeypatch.setattr(replacer, "LARGE", 0)
     play = freeform()
     for spoil in (Path.unlink, lambda path: path.write_text("spoilt")):
         play.session.file._replacer._preparing.join()
@@ -302,7 +304,7 @@ def test_at_the_step_limit_new_steps_are_refused_and_undo_works(monkeypatch):
 
 def test_a_full_save_stops_growing_and_still_opens(monkeypatch, either_size):
     play = freeform().do("next", "next")
-    monkeypatch.setattr(layout, "FULL_AT", play.session.file.size - 1)
+    monkeypatch.setattr(save_format, "FULL_AT", play.session.file.size - 1)
     play.refuses("next", "as large as").do("undo")
     size = play.session.file.size
     play.do(*["undo", "redo"] * 20, "undo")
@@ -311,6 +313,6 @@ def test_a_full_save_stops_growing_and_still_opens(monkeypatch, either_size):
 
 def test_a_file_past_the_size_limit_is_refused_unread():
     with Path("big.toml").open("wb") as file:
-        file.truncate(layout.MOST_BYTES + 1)
+        file.truncate(save_format.MOST_BYTES + 1)
     with pytest.raises(Refusal, match="160 MB"):
         loading.load(Path("big.toml"))

@@ -5,8 +5,10 @@ import pytest
 from affray_rules.errors import Refusal
 from affray_rules.games import game_named
 from affray_rules.language.library import Library
-from affray_saves import changes, encounters, places
-from affray_saves import encounter_edits as edits
+from affray_saves.content import encounters
+from affray_saves.edits import encounter_edits as edits
+from affray_saves.edits import undoable
+from affray_saves.files import places
 from support.fights import write
 
 TOP = '# top\nRules = "tnt" # game\n'
@@ -59,7 +61,7 @@ def test_every_form_is_edited_and_undone(form, ends):
     assert after.count(b"#") == before.count(b"#") + 1 and b'Rules = "tnt" # game' in after
     assert after.count(b"\n") == after.count(ends.encode())
     for version in reversed(versions):
-        changes.undo("encounters")
+        undoable.undo("encounters")
         assert path.read_bytes() == version
 
 
@@ -137,7 +139,7 @@ def test_create_copy_rename_delete_and_back():
     with pytest.raises(Refusal, match="cannot be read"):
         edits.set_party(second, "Heroes")
     for _ in range(7):
-        changes.undo("encounters")
+        undoable.undo("encounters")
     assert encounters.files() == []
 
 

@@ -5,9 +5,11 @@ from pathlib import Path
 import pytest
 
 from affray_rules.errors import Refusal
-from affray_saves import catalog, changes, fight_edits, layout, loading, places
-from affray_saves.following import Follower
-from affray_saves.savefile import SaveFile
+from affray_saves.edits import fight_edits, undoable
+from affray_saves.fights import catalog, loading, save_format
+from affray_saves.fights.following import Follower
+from affray_saves.fights.savefile import SaveFile
+from affray_saves.files import places
 from support.shell import affray
 
 HERE = Path(__file__).parent
@@ -43,10 +45,10 @@ def test_renaming_changes_only_the_title(format, edit):
     assert names() == ["the-élan-2.toml"] and new.stat().st_mtime_ns == played
     assert now.header == old.header.replace(title='The "Élan" #2')
     assert now.history.now == old.history.now and len(now.warnings) == len(old.warnings)
-    assert layout.untouched(after) == layout.untouched(before)
+    assert save_format.untouched(after) == save_format.untouched(before)
     lines = zip(before.split(b"\n"), after.split(b"\n"), strict=True)
     assert {a.split()[0] for a, b in lines if a != b} <= {b"title", b"checksum"}
-    changes.undo("fights")
+    undoable.undo("fights")
     assert names() == ["old.toml"] and path.read_bytes() == before
     assert path.stat().st_mtime_ns == played
 
@@ -55,7 +57,7 @@ def test_a_players_view_follows_there_and_back():
     follower = Follower(path := saved())
     fight_edits.rename(path, "New")
     assert follower.catch_up() and follower.saved.header.title == "New"
-    changes.undo("fights")
+    undoable.undo("fights")
     assert follower.catch_up() and not follower.stale and follower.path == path.resolve()
 
 
@@ -65,7 +67,7 @@ def test_one_kept_elsewhere_keeps_its_file_and_is_listed_again_after_undo():
     assert fight_edits.rename(path, "Far") == path
     fight_edits.delete(path)
     assert names() == [] and not list(path.parent.iterdir())
-    changes.undo("fights")
+    undoable.undo("fights")
     assert [fight.title for fight in catalog.saved_fights()] == ["Far"]
 
 
@@ -85,11 +87,11 @@ def test_nothing_is_done_to_an_open_fight():
     for change in (
         lambda: fight_edits.rename(path, "Newer"),
         lambda: fight_edits.delete(path),
-        lambda: changes.undo("fights"),
+        lambda: undoable.undo("fights"),
     ):
         with pytest.raises(Refusal, match="open in another Affray"):
             change()
     file.close()
     assert path.read_bytes() == before
-    changes.undo("fights")
+    undoable.undo("fights")
     assert names() == ["old.toml"]

@@ -5,8 +5,9 @@ from unittest.mock import patch
 
 import pytest
 
-from affray_saves import loading, places
-from affray_saves.following import Follower
+from affray_saves.fights import loading
+from affray_saves.fights.following import Follower
+from affray_saves.files import places
 from affray_saves.play.session import Session
 from support.fights import write
 from support.shell import Terminal, affray

@@ -13,8 +13,9 @@ from affray_rules.errors import Refusal
 from affray_rules.games import TITLES, game_named
 from affray_rules.readers.state import state_of
 from affray_rules.readers.summary import summarise
-from affray_saves import catalog, layout, loading
-from affray_saves.salvaging import salvage
+from affray_saves.fights import catalog, loading, save_format
+from affray_saves.fights.recovery import salvage
+from affray_saves.files import toml_writer
 from support.fights import ODD_NAMES, ROOT, freeform, terrisi, tnt
 from support.shell import affray, shown
 
@@ -47,7 +48,7 @@ def test_frozen_saves_open_with_the_same_state_and_carry_on(path):
     assert COPY.read_bytes() == path.read_bytes()
     warnings = affray("do", COPY, "undo", "log still here").err.splitlines()
     assert all("There is no party" in warning for warning in warnings)
-    assert f"\nformat = {layout.FORMAT}\n" in COPY.read_text("utf-8")
+    assert f"\nformat = {save_format.FORMAT}\n" in COPY.read_text("utf-8")
     assert shown(COPY)["step"] == history.position
 
 
@@ -68,7 +69,7 @@ def test_the_fixtures_hold_every_kind_of_event():
 
 def test_a_save_is_plain_toml_that_keeps_what_was_undone(text):
     document = tomllib.loads(text)
-    assert document["format"] == layout.FORMAT
+    assert document["format"] == save_format.FORMAT
     assert [entry["command"] for entry in document["history"]][-4:-2] == ["hurt B 1", "undo"]
 
 
@@ -139,7 +140,7 @@ def test_a_bad_event_is_named(text, bad, reason):
 
 
 def test_a_newer_format_is_refused_by_name(text):
-    COPY.write_text(text.replace(f"format = {layout.FORMAT}", "format = 99"))
+    COPY.write_text(text.replace(f"format = {save_format.FORMAT}", "format = 99"))
     assert "format 99, from a newer Affray" in affray("do", COPY, "next", status=1).err
 
 
@@ -193,8 +194,8 @@ LEAVES = st.text() | st.integers() | st.booleans()
 
 @given(st.recursive(LEAVES, lambda v: st.lists(v) | st.dictionaries(st.text(), v), max_leaves=6))
 def test_any_value_is_written_on_one_line_and_read_back(value):
-    assert "\n" not in layout.inline(value)
-    assert tomllib.loads(f"v = {layout.inline(value)}") == {"v": value}
+    assert "\n" not in toml_writer.inline(value)
+    assert tomllib.loads(f"v = {toml_writer.inline(value)}") == {"v": value}
 
 
 @given(st.data())

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from affray import routes
-from affray_saves import game_files, loading, places
+from affray_saves.fights import game_files, loading
+from affray_saves.files import places
 from support.fights import write
 from support.screens import Screen
 from support.shell import affray, shown

@@ -9,10 +9,10 @@ import pytest
 from affray import routes
 from affray_rules.games import game_named
 from affray_rules.language.library import Library
-from affray_saves import documents, places
+from affray_saves.content.libraries import UserLibrary
+from affray_saves.files import places, toml_reader
 from affray_saves.importing.block import ABILITIES
 from affray_saves.importing.prose import attack_in
-from affray_saves.libraries import UserLibrary
 from support.screens import Screen
 from support.shell import affray
 
@@ -281,7 +281,7 @@ Total,,,,,"""
 
 
 def test_a_large_import_is_split_and_wins_over_the_last(monkeypatch):
-    monkeypatch.setattr(documents, "MOST_BYTES", 40_000)
+    monkeypatch.setattr(toml_reader, "MOST_BYTES", 40_000)
     for hp in (5, 6):
         rows = "".join(f"Mite {n},{hp},a swamp\n" for n in range(600))
         said = imported("m.csv", f"name,hp,home\n{rows}", "freeform")

@@ -2,10 +2,12 @@ import pytest
 
 from affray_rules.errors import Refusal
 from affray_rules.games import TITLES, game_named
-from affray_saves import changes, disk, encounters
-from affray_saves.checking import check
-from affray_saves.libraries import Listing, UserLibrary, listing
-from affray_saves.library_edits import delete, rename, save
+from affray_saves.content import encounters
+from affray_saves.content.checking import check
+from affray_saves.content.libraries import Listing, UserLibrary, listing
+from affray_saves.edits import undoable
+from affray_saves.edits.library_edits import delete, rename, save
+from affray_saves.files import disk
 
 GAME = game_named("terrisi")
 OWN = """# Mine
@@ -108,7 +110,7 @@ def test_a_rename_reaches_everything_and_is_undone_whole(put, home, shelf, old):
         assert encounters.load(path).combatants
     assert other.read_bytes() == before[other]
     assert all(word in said for word in ("a.toml", "spreadsheet", "damaged", "read-only"))
-    changes.undo("library")
+    undoable.undo("library")
     assert everything(home) == before
 
 
@@ -129,7 +131,7 @@ def test_a_built_in_entry_is_only_ever_overlaid():
     save(GAME, goblin.replace(wounds=30), goblin)
     assert [each.name for each in listing(UserLibrary(GAME)) if each.overlays] == ["Goblin"]
     assert "built-in" in delete(GAME, "combatant", "Goblin")[1]
-    changes.undo("library")
+    undoable.undo("library")
     assert "built-in" in rename(GAME, "combatant", "Goblin", "Neo")[1]
     assert (entry("Goblin"), entry("Neo").wounds) == (goblin, 30)
 

@@ -3,8 +3,8 @@
 import pytest
 
 from affray_rules.games import game_named
-from affray_saves import places
-from affray_saves.libraries import UserLibrary
+from affray_saves.content.libraries import UserLibrary
+from affray_saves.files import places
 from support.fights import Play, new, write
 from support.shell import affray
 

@@ -4,9 +4,12 @@ from pathlib import Path
 
 import pytest
 
-from affray_saves import loading, parties, places
-from affray_saves.config import Config
-from affray_saves.play import party_edits, starting
+from affray_saves.content.config import Config
+from affray_saves.edits import party_edits
+from affray_saves.fights import loading
+from affray_saves.files import places
+from affray_saves.party import parties
+from affray_saves.play import starting
 from affray_saves.play.party_session import PartySession
 from support.fights import Play, mail, terrisi, tnt, write
 from support.shell import affray, shown

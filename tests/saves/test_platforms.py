@@ -9,7 +9,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from affray_saves import disk, flushing, loading, locking, replacing
+from affray_saves.fights import loading, replacer
+from affray_saves.files import disk, drive_cache, locks
 from affray_saves.play.session import Session
 from support.fights import Play, freeform
 from support.shell import affray, shown
@@ -76,7 +77,7 @@ def no_locks(request, monkeypatch):
     def refuse(handle, locked):
         raise OSError(request.param, os.strerror(request.param))
 
-    monkeypatch.setattr(locking, "_set", refuse)
+    monkeypatch.setattr(locks, "_set", refuse)
 
 
 def test_with_no_locks_play_works_and_a_second_writer_overwrites_nothing(no_locks):
@@ -88,7 +89,7 @@ def test_with_no_locks_play_works_and_a_second_writer_overwrites_nothing(no_lock
 
 
 def test_with_no_locks_two_writers_never_share_a_temporary_file(no_locks, monkeypatch):
-    monkeypatch.setattr(replacing, "LARGE", 0)
+    monkeypatch.setattr(replacer, "LARGE", 0)
     first = freeform().do("next").session
     second = Play(Session.open(first.file.path)).do("next").session
     with first, second:
@@ -103,20 +104,20 @@ def flushes(monkeypatch):
     asked = []
     fcntl = SimpleNamespace(fcntl=lambda handle, request: asked.append(request), F_FULLFSYNC=51)
     folders = SimpleNamespace(open=lambda *_: 0, close=lambda _: None, O_RDONLY=0)
-    monkeypatch.setattr(flushing, "fcntl", fcntl)
-    monkeypatch.setattr(flushing, "os", folders)
+    monkeypatch.setattr(drive_cache, "fcntl", fcntl)
+    monkeypatch.setattr(drive_cache, "os", folders)
     return asked
 
 
 def test_the_drive_is_flushed_for_a_new_file_and_on_closing_but_not_by_a_key(flushes, monkeypatch):
-    monkeypatch.setattr(flushing, "DELAY", 60)
+    monkeypatch.setattr(drive_cache, "DELAY", 60)
     with freeform().do("next", "next").session:
         assert flushes == [51]
     assert flushes == [51, 51]
 
 
 def test_the_drive_is_flushed_soon_after_each_step(flushes, monkeypatch):
-    monkeypatch.setattr(flushing, "DELAY", 0.01)
+    monkeypatch.setattr(drive_cache, "DELAY", 0.01)
     play = freeform()
     with play.session:
         for _ in range(2):
@@ -130,7 +131,7 @@ def test_the_drive_is_flushed_soon_after_each_step(flushes, monkeypatch):
 
 
 def test_a_drive_that_refuses_a_flush_still_saves(flushes, monkeypatch):
-    monkeypatch.setattr(flushing.fcntl, "fcntl", lambda *_: os.close(-1))
+    monkeypatch.setattr(drive_cache.fcntl, "fcntl", lambda *_: os.close(-1))
     affray("new", "f.toml")
     affray("do", "f.toml", "log hello")
 

@@ -6,7 +6,8 @@ import pytest
 
 from affray_rules.errors import Refusal
 from affray_rules.games import game_named
-from affray_saves import places, rosters
+from affray_saves.content import rosters
+from affray_saves.files import places
 from support.shell import Terminal, affray, shown
 
 WESTERN = "Zoë|Éowyn|François|Þórður|Björn Größe|Señor Muñoz|Conceição|Søren Ærø|D’Arcy|Númenórë"

@@ -10,7 +10,8 @@ from affray_rules.errors import Refusal
 from affray_rules.games import TITLES, game_named
 from affray_rules.language.library import Library
 from affray_rules.language.shapes import shapes
-from affray_saves import config, encounters, places
+from affray_saves.content import config, encounters
+from affray_saves.files import places
 from affray_saves.play import starting
 from support.fights import Play, new, write
 from support.shell import affray, shown

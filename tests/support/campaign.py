@@ -1,8 +1,11 @@
 """A small campaign in the home folder: a party, two encounters, and one fight played."""
 
 from affray_rules.games import game_named
-from affray_saves import disk, encounter_edits, encounters, parties
-from affray_saves.config import Config
+from affray_saves.content import encounters
+from affray_saves.content.config import Config
+from affray_saves.edits import encounter_edits
+from affray_saves.files import disk
+from affray_saves.party import parties
 from affray_saves.play import starting
 
 PARTY = "The Lantern Company"

@@ -9,8 +9,8 @@ import tomli_w
 from affray_rules.errors import Refusal
 from affray_rules.readers.state import state_of
 from affray_rules.text import plain
-from affray_saves import places
-from affray_saves.config import Config
+from affray_saves.content.config import Config
+from affray_saves.files import places
 from affray_saves.play import starting
 
 ROOT = Path(__file__).parents[2]

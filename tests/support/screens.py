@@ -10,7 +10,7 @@ from affray import routes
 from affray.terminal.app import Affray
 from affray.terminal.keyboard import event_for
 from affray.terminal.settling import settled
-from affray_saves.config import Config
+from affray_saves.content.config import Config
 from affray_saves.play import starting
 
 NAMED = {" ": "space", "\n": "enter", "\t": "tab", "\x1b": "escape", "\b": "backspace"}

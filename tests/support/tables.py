@@ -6,7 +6,7 @@ from affray_rules.engine.events import COMMON
 from affray_rules.games import TITLES, game_named
 from affray_rules.games.from_file import menu as menus
 from affray_rules.language.shapes import shapes
-from affray_saves.layout import inline
+from affray_saves.files.toml_writer import inline
 from affray_saves.play.commands import SESSION_COMMANDS
 from affray_saves.play.party_session import PARTY_COMMANDS
 

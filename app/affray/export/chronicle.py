@@ -12,7 +12,7 @@ from affray_rules.readers.account import DOWN, Account, TurningPoint
 from affray_rules.readers.chronicle import Chronicle, Moment, Totals, chronicle_of
 from affray_rules.readers.summary import GRAVEST_FIRST
 from affray_rules.text import counted, listed, plain
-from affray_saves.replaying import Saved
+from affray_saves.fights.replaying import Saved
 
 MOST_TURNING_POINTS = 6
 OUT_OF_THE_FIGHT = "†»+z"

@@ -5,8 +5,9 @@ import shutil
 from contextlib import closing
 from pathlib import Path
 
-from affray_saves import disk, loading, places
-from affray_saves.disk import FileProblem
+from affray_saves.fights import loading
+from affray_saves.files import disk, places
+from affray_saves.files.disk import FileProblem
 
 
 def expanded(typed: str) -> Path:

@@ -5,9 +5,9 @@ from typing import Literal
 from affray.export import chronicle, csv, html, markdown, sheets
 from affray.export.report import for_the_gm, for_the_players
 from affray_rules.errors import Refusal
-from affray_saves.play import party_fights
-from affray_saves.play.party_records import Party
-from affray_saves.replaying import Saved
+from affray_saves.fights.replaying import Saved
+from affray_saves.party import past_fights
+from affray_saves.party.records import Party
 
 Form = Literal["md", "html", "csv"]
 
@@ -28,10 +28,10 @@ def sheets_of(party: Party, form: Form, players: bool) -> str:
 
 
 def chronicle_of(party: Party, form: Form, players: bool, evening: bool = False) -> str:
-    found, missing = party_fights.find(party)
+    found, missing = past_fights.find(party)
     if evening:
-        found, missing = party_fights.of_the_last_evening(found), []
-    fights, damaged = party_fights.loaded(found)
+        found, missing = past_fights.of_the_last_evening(found), []
+    fights, damaged = past_fights.loaded(found)
     return chronicle.written(party.title, fights, missing + damaged, _no_csv(form), players)
 
 

@@ -9,7 +9,7 @@ from affray_rules.engine.history import LogLine
 from affray_rules.readers.players import known_names, players_view, safe_events
 from affray_rules.readers.summary import summarise
 from affray_rules.text import counted, line, plain, worked
-from affray_saves.replaying import Saved
+from affray_saves.fights.replaying import Saved
 
 Cell = str | int
 

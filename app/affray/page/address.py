@@ -12,7 +12,7 @@ from typing import NamedTuple
 import ifaddr
 
 from affray_rules.errors import Refusal
-from affray_saves import disk, places
+from affray_saves.files import disk, places
 
 USUAL_PORT = 8737
 PORTS_TRIED = 20

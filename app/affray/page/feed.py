@@ -9,8 +9,10 @@ from affray.page import address
 from affray_rules.engine.model import Raw
 from affray_rules.errors import Refusal
 from affray_rules.readers.players_state import Asked, players_state
-from affray_saves import parties, places, whereabouts
-from affray_saves.following import Follower, stamp_of
+from affray_saves.fights import now_playing
+from affray_saves.fights.following import Follower, stamp_of
+from affray_saves.files import places
+from affray_saves.party import parties
 
 WAITING: Raw = {
     "title": "Affray",
@@ -63,7 +65,7 @@ class Feed:
         return (self.secret, self.state) != before
 
     def _follow(self) -> Follower | None:
-        record = whereabouts.party_in_hand() if self._roaming else None
+        record = now_playing.party_in_hand() if self._roaming else None
         if not record or (self._party and (self._party.path != record or self._party.stale)):
             self._party = None
         with suppress(Refusal):
@@ -77,7 +79,7 @@ class Feed:
     def _describe(self) -> Raw:
         if not (follower := self._follow()):
             return WAITING
-        history, note, asked = follower.saved.history, whereabouts.asking(), None
+        history, note, asked = follower.saved.history, now_playing.asking(), None
         if note and (note.path, note.step) == (str(follower.path.resolve()), history.position):
             asked = Asked(note.who, note.label, note.dice)
         is_party = follower is self._party

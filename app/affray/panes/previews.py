@@ -7,8 +7,8 @@ from affray.panes.view import FightView
 from affray_rules.engine.fight import Fight
 from affray_rules.errors import Refusal
 from affray_rules.text import Line, bad, counted, dim, joined, line, strong
-from affray_saves import loading
-from affray_saves.catalog import Listed
+from affray_saves.fights import loading
+from affray_saves.fights.catalog import Listed
 
 QUICK_TO_OPEN = 300_000
 

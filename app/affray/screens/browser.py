@@ -19,7 +19,7 @@ from affray.widgets.tables import LineTable
 from affray_rules.errors import Refusal
 from affray_rules.text import Line, dim, line, strong
 from affray_rules.words import unaccented
-from affray_saves import changes
+from affray_saves.edits import undoable
 
 T = TypeVar("T")
 
@@ -30,7 +30,7 @@ class Browser(AffrayScreen, Generic[T]):
     STATUS_ROWS = 0
     AUTO_FOCUS = "Input"
     BINDINGS = [("escape", "clear"), *LIST_MOVES]
-    KIND: ClassVar[changes.Kind]
+    KIND: ClassVar[undoable.Kind]
     IF_EMPTY: ClassVar[str] = ""
 
     def __init__(self, heading: str, actions: Sequence[keys.Action]) -> None:
@@ -200,5 +200,5 @@ class Browser(AffrayScreen, Generic[T]):
             super().perform(action)
 
     def do_undo(self) -> None:
-        self.report(changes.undo(self.KIND))
+        self.report(undoable.undo(self.KIND))
         self.reload()

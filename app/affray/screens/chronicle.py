@@ -10,8 +10,8 @@ from affray.screens.fights import FightsScreen
 from affray.widgets.tables import LineTable
 from affray_rules.readers.chronicle import Totals, totals
 from affray_rules.text import dim, line, listed
-from affray_saves.catalog import Listed
-from affray_saves.play import party_fights
+from affray_saves.fights.catalog import Listed
+from affray_saves.party import past_fights
 
 
 class ChronicleScreen(FightsScreen):
@@ -28,7 +28,7 @@ class ChronicleScreen(FightsScreen):
 
     def load(self) -> list[Listed]:
         self._preview_of.cache_clear()
-        found, missing = party_fights.find(self._party)
+        found, missing = past_fights.find(self._party)
         self._totals.display = bool(found)
         self._totals.border_subtitle = self.host.colours.content(
             f"Gone, and not counted: {listed(missing)}" if missing else ""
@@ -42,7 +42,7 @@ class ChronicleScreen(FightsScreen):
         for fight in found:
             if get_current_worker().is_cancelled:
                 return
-            histories += [saved.history for saved in party_fights.loaded([fight])[0]]
+            histories += [saved.history for saved in past_fights.loaded([fight])[0]]
         self.call_later(self._show_totals, totals(histories))
 
     def _show_totals(self, counted: Totals) -> None:

@@ -20,7 +20,7 @@ from affray.widgets.tables import LineList
 from affray_rules.games import Shipped
 from affray_rules.text import Line, dim, line, strong
 from affray_rules.words import holds_every_word
-from affray_saves import game_files
+from affray_saves.fights import game_files
 
 
 def which_game(

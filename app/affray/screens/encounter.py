@@ -23,10 +23,11 @@ from affray_rules.engine.model import LibraryEntry, Sheet
 from affray_rules.errors import Refusal
 from affray_rules.text import Line, accent, bad, dim, joined, line, strong, warn
 from affray_rules.words import folded
-from affray_saves import changes, encounter_edits, encounters, library_edits
-from affray_saves.config import Config
-from affray_saves.game_files import game_named
-from affray_saves.libraries import UserLibrary
+from affray_saves.content import encounters
+from affray_saves.content.config import Config
+from affray_saves.content.libraries import UserLibrary
+from affray_saves.edits import encounter_edits, library_edits, undoable
+from affray_saves.fights.game_files import game_named
 from affray_saves.play.starting import FightSetup, supposed, varying
 
 FIGHTS = 400
@@ -271,7 +272,7 @@ class EncounterScreen(Browser[Foe]):
         self.ask_for_text(f"A note on {foe.name}, for you alone", self._row_of(foe)[1].notes, note)
 
     def do_undo(self) -> None:
-        self.report(changes.undo(self.KIND, within=self._path))
+        self.report(undoable.undo(self.KIND, within=self._path))
         self.reload()
 
     def do_party(self) -> None:

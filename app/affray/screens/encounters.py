@@ -13,11 +13,13 @@ from affray.screens.opening import to_start
 from affray_rules.engine.model import Sheet
 from affray_rules.errors import Refusal
 from affray_rules.text import Line, Span, accent, bad, dim, line, strong, warn
-from affray_saves import encounters, game_files, parties
-from affray_saves.config import Config
-from affray_saves.encounters import Described
-from affray_saves.game_files import game_named
-from affray_saves.libraries import UserLibrary
+from affray_saves.content import encounters
+from affray_saves.content.config import Config
+from affray_saves.content.encounters import Described
+from affray_saves.content.libraries import UserLibrary
+from affray_saves.fights import game_files
+from affray_saves.fights.game_files import game_named
+from affray_saves.party import parties
 from affray_saves.play.starting import FightSetup
 
 
@@ -103,7 +105,7 @@ class EncountersScreen(Browser[Described]):
         self.go_to(starting(self.chosen, self.host.config))
 
     def do_new(self) -> None:
-        from affray_saves import encounter_edits
+        from affray_saves.edits import encounter_edits
 
         def make(party: str, rules: str, title: str) -> routes.Route:
             self.wanted = path = encounter_edits.create(game_named(rules), title, party)
@@ -120,7 +122,7 @@ class EncountersScreen(Browser[Described]):
         self.go_to(question if question.answers[1:] else for_party(""))
 
     def do_copy(self) -> None:
-        from affray_saves import encounter_edits
+        from affray_saves.edits import encounter_edits
 
         def copy(title: str) -> None:
             self.wanted = encounter_edits.copy(self.chosen.path, title)
@@ -128,7 +130,7 @@ class EncountersScreen(Browser[Described]):
         self.ask_for_text("What is the copy called?", self.chosen.title, copy)
 
     def do_rename(self) -> None:
-        from affray_saves import encounter_edits
+        from affray_saves.edits import encounter_edits
 
         def rename(title: str) -> None:
             self.wanted, warnings = encounter_edits.rename(self.chosen.path, title)
@@ -137,7 +139,7 @@ class EncountersScreen(Browser[Described]):
         self.ask_for_text("What is the encounter called?", self.chosen.title, rename)
 
     def do_delete(self) -> None:
-        from affray_saves import encounter_edits
+        from affray_saves.edits import encounter_edits
 
         encounter = self.chosen
         encounter_edits.delete(encounter.path)

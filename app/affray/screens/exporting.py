@@ -9,9 +9,9 @@ from affray.export import destination, documents
 from affray.export.documents import Form
 from affray.routes import Answer, Outcome, Question
 from affray_rules.errors import Refusal
-from affray_saves import disk, places
-from affray_saves.play.party_records import Party
-from affray_saves.replaying import Saved
+from affray_saves.fights.replaying import Saved
+from affray_saves.files import disk, file_names, places
+from affray_saves.party.records import Party
 
 FORMS: dict[Form, tuple[str, str]] = {
     "html": ("A web page", "to read or print in a browser"),
@@ -66,7 +66,7 @@ def _which_form(
     forms: tuple[Form, ...], stem: str, write: Callable[[Form], str], say: Say
 ) -> Question:
     def which_file(form: Form, browse: bool = False) -> Question:
-        offered = places.exports() / f"{places.slug(stem)}.{form}"
+        offered = places.exports() / f"{file_names.slug(stem)}.{form}"
         return Question("Save it as", offered=str(offered), take_text=partial(named, form, browse))
 
     def named(form: Form, browse: bool, typed: str) -> Outcome:

@@ -9,8 +9,8 @@ from affray.panes.content import PaneContent, whole
 from affray.screens.browser import Browser
 from affray.screens.opening import to_play, to_review
 from affray_rules.text import Line, Span, line
-from affray_saves import catalog, loading
-from affray_saves.catalog import Listed
+from affray_saves.fights import catalog, loading
+from affray_saves.fights.catalog import Listed
 
 
 class FightsScreen(Browser[Listed]):
@@ -56,7 +56,7 @@ class FightsScreen(Browser[Listed]):
         self.go_to(report_of(loading.load(self.chosen.path), self.report))
 
     def do_rename(self) -> None:
-        from affray_saves import fight_edits
+        from affray_saves.edits import fight_edits
 
         def rename(title: str) -> None:
             self.wanted = fight_edits.rename(self.chosen.path, title)
@@ -64,8 +64,7 @@ class FightsScreen(Browser[Listed]):
         self.ask_for_text("What is the fight called?", self.chosen.title, rename)
 
     def do_delete(self) -> None:
-        from affray_saves import fight_edits
-        from affray_saves.play import party_edits
+        from affray_saves.edits import fight_edits, party_edits
 
         fight = self.chosen
         if fight.summary and fight.summary.party:

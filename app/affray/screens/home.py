@@ -16,7 +16,7 @@ from affray.screens.opening import to_play, to_review
 from affray.widgets.lines import Drawing, Hint
 from affray.widgets.tables import LineList
 from affray_rules.text import Line, Span, accent, counted, dim, line, strong
-from affray_saves import catalog
+from affray_saves.fights import catalog
 
 RECENT = 12
 

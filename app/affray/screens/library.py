@@ -17,9 +17,11 @@ from affray_rules.errors import Refusal
 from affray_rules.language.shapes import shapes
 from affray_rules.text import Line, accent, bad, dim, joined, line, strong
 from affray_rules.words import folded
-from affray_saves import catalog, encounters, game_files, library_edits
-from affray_saves.game_files import game_named
-from affray_saves.libraries import Listing, UserLibrary, listing
+from affray_saves.content import encounters
+from affray_saves.content.libraries import Listing, UserLibrary, listing
+from affray_saves.edits import library_edits
+from affray_saves.fights import catalog, game_files
+from affray_saves.fights.game_files import game_named
 
 USUAL_SHELVES = ("combatant", "weapon", "armor", "spell", "attack", "counter")
 YOURS_FIRST, BY_NAME, BY_HEALTH = "yours first", "name", "health"

@@ -19,8 +19,11 @@ from affray_rules.engine.game import Game
 from affray_rules.errors import Refusal
 from affray_rules.games import SHIPPED
 from affray_rules.text import Line, bad, line
-from affray_saves import catalog, encounters, parties, places
-from affray_saves.game_files import game_named
+from affray_saves.content import encounters
+from affray_saves.fights import catalog
+from affray_saves.fights.game_files import game_named
+from affray_saves.files import file_names, places
+from affray_saves.party import parties
 from affray_saves.play import starting
 from affray_saves.play.starting import FightSetup
 
@@ -114,4 +117,4 @@ def _unused_title() -> str:
     today = f"Fight of {datetime.now():%d %B}"
     taken = {path.stem for path in places.files_in(places.fights())}
     titles = (today if number == 1 else f"{today} {number}" for number in count(1))
-    return next(title for title in titles if places.slug(title) not in taken)
+    return next(title for title in titles if file_names.slug(title) not in taken)

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from affray import routes
 from affray_rules.text import counted, listed
-from affray_saves import loading
-from affray_saves.catalog import Listed
-from affray_saves.config import Config
+from affray_saves.content.config import Config
+from affray_saves.fights import loading
+from affray_saves.fights.catalog import Listed
 from affray_saves.play import starting
 from affray_saves.play.session import Session
 

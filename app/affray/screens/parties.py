@@ -11,10 +11,11 @@ from affray.screens.browser import Browser
 from affray.screens.dialog import which_game
 from affray_rules.errors import Refusal
 from affray_rules.text import Line, bad, dim, line, strong, warn
-from affray_saves import parties, places
-from affray_saves.game_files import game_named
-from affray_saves.play import party_records
-from affray_saves.play.party_records import Party
+from affray_saves.edits import party_edits
+from affray_saves.fights.game_files import game_named
+from affray_saves.files import file_names
+from affray_saves.party import parties, records
+from affray_saves.party.records import Party
 from affray_saves.play.party_session import PartySession
 
 A_ROSTER = "It is a spreadsheet, which does not say its game. Enter asks which."
@@ -24,7 +25,7 @@ def _party_or_problem(name: str) -> Party | str:
     if parties.is_bare_roster(name):
         return A_ROSTER
     try:
-        return party_records.read(name)
+        return records.read(name)
     except Refusal as refusal:
         return str(refusal)
 
@@ -42,7 +43,7 @@ class PartiesScreen(Browser[str]):
         return parties.names()
 
     def identity(self, item: str) -> object:
-        return places.slug(item)
+        return file_names.slug(item)
 
     def words(self, item: str) -> str:
         return " ".join(span.text for cell in self.row(item).values() for span in cell)
@@ -85,16 +86,16 @@ class PartiesScreen(Browser[str]):
         )
 
     def do_fights(self) -> None:
-        self.host.open(routes.Chronicle(party_records.read(self.chosen)))
+        self.host.open(routes.Chronicle(records.read(self.chosen)))
 
     def do_print(self) -> None:
         from affray.screens.exporting import take_home
 
-        self.go_to(take_home(party_records.read(self.chosen), self.report))
+        self.go_to(take_home(records.read(self.chosen), self.report))
 
     def do_new(self) -> None:
         def make(rules: str, name: str) -> routes.Route:
-            party = party_records.create(name, game_named(rules))
+            party = party_edits.create(name, game_named(rules))
             self.wanted = self.identity(party.name)
             return routes.OneParty(PartySession.of(party.name))
 
@@ -102,7 +103,7 @@ class PartiesScreen(Browser[str]):
         self.go_to(which_game(lambda rules: Question(words, take_text=partial(make, rules))))
 
     def do_rename(self) -> None:
-        from affray_saves.play import party_edits
+        from affray_saves.edits import party_edits
 
         def rename(name: str) -> None:
             self.warn(party_edits.rename(self.chosen, name))
@@ -111,7 +112,7 @@ class PartiesScreen(Browser[str]):
         self.ask_for_text("What is the party called?", parties.title_of(self.chosen), rename)
 
     def do_delete(self) -> None:
-        from affray_saves.play import party_edits
+        from affray_saves.edits import party_edits
 
         title = parties.title_of(self.chosen)
         warnings = party_edits.delete(self.chosen)

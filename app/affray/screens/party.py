@@ -9,8 +9,8 @@ from affray.panes.view import FightView
 from affray.prompts.prompt import Prompt
 from affray.screens.fight import FightScreen
 from affray.screens.live import LiveScreen
-from affray_rules import disputes
 from affray_rules.errors import Refusal
+from affray_rules.party import disputes
 from affray_rules.text import Line, bad, counted, dim, good, joined, line, strong, warn
 from affray_rules.words import quote
 

@@ -13,8 +13,10 @@ from affray_rules.dice.sources import DICE_MODES, DiceMode
 from affray_rules.errors import Refusal
 from affray_rules.language.shapes import shapes
 from affray_rules.text import Line, accent, dim, line, strong
-from affray_saves import config, game_files, places
-from affray_saves.game_files import game_named
+from affray_saves.content import config
+from affray_saves.fights import game_files
+from affray_saves.fights.game_files import game_named
+from affray_saves.files import places
 from affray_saves.play.commands import MODES
 
 
@@ -92,7 +94,7 @@ class SettingsScreen(Browser[Setting]):
         return whole(item.key.replace("_", " "), wrap_all(said + kept, width))
 
     def do_change(self) -> None:
-        from affray_saves import config_edits
+        from affray_saves.edits import config_edits
 
         setting = self.chosen
 

@@ -10,16 +10,16 @@ import click
 from affray.routes import Route
 from affray.shell.output import complain
 from affray_rules.errors import Refusal
-from affray_saves import places
+from affray_saves.files import file_names, places
 
 if TYPE_CHECKING:
-    from affray_saves.config import Config
-    from affray_saves.replaying import Saved
+    from affray_saves.content.config import Config
+    from affray_saves.fights.replaying import Saved
 
 
 def _known_encoding(_: click.Context, __: click.Parameter, name: str) -> str:
     if name:
-        from affray_saves import code_pages
+        from affray_saves.files import code_pages
 
         code_pages.check_name(name)
     return name
@@ -36,11 +36,11 @@ roster_rules_option = click.option("--rules", default="", help="Needed for a CSV
 
 
 def fight_path(given: str) -> Path:
-    return places.locate(given, places.fights())
+    return file_names.locate(given, places.fights())
 
 
 def fight_or_encounter(given: str) -> Path:
-    saved, prepared = fight_path(given), places.locate(given, places.encounters())
+    saved, prepared = fight_path(given), file_names.locate(given, places.encounters())
     return prepared if not places.is_file(saved) and places.is_file(prepared) else saved
 
 
@@ -50,7 +50,7 @@ def on_a_terminal() -> bool:
 
 def read_config() -> "Config":
     """With no screen to show its warnings on."""
-    from affray_saves import config
+    from affray_saves.content import config
 
     loaded = config.load()
     complain(*loaded.warnings)
@@ -58,7 +58,7 @@ def read_config() -> "Config":
 
 
 def read_save(path: Path) -> "Saved":
-    from affray_saves import loading
+    from affray_saves.fights import loading
 
     saved = loading.load(path)
     complain(*saved.warnings)
@@ -67,10 +67,10 @@ def read_save(path: Path) -> "Saved":
 
 def read_only(given: str, rules: str = "", encoding: str = "", party: str = "") -> "Saved":
     """A save, or an encounter's line-up. Nothing is written."""
-    from affray_saves import loading
+    from affray_saves.fights import loading
     from affray_saves.play import starting
 
-    prepared = places.locate(given, places.encounters())
+    prepared = file_names.locate(given, places.encounters())
     path = prepared if party and places.is_file(prepared) else fight_or_encounter(given)
     if loading.is_save(path):
         if party:
@@ -88,7 +88,7 @@ def on_screen(first: Callable[["Config"], Route]) -> None:
     """Run the screens. The first one's fight is opened only once there is sure to be a terminal."""
     if not on_a_terminal():
         raise Refusal("This needs a terminal. With no screen, use: affray new, do and show.")
-    from affray_saves import config
+    from affray_saves.content import config
 
     loaded = config.load()
     route = first(loaded)

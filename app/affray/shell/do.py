@@ -37,7 +37,7 @@ def do(fight: str, dice: "DiceMode | None", commands: tuple[str, ...]) -> None:
 
 def run_and_close(session: "Session", commands: Iterable[str], quietly: bool = False) -> None:
     """Stop at the first command that is refused or cannot be saved."""
-    from affray_saves.disk import FileProblem
+    from affray_saves.files.disk import FileProblem
 
     gc.freeze()
     gc.enable()

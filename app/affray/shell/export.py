@@ -36,7 +36,7 @@ def export(
 ) -> None:
     """Write a fight's report, or a party's chronicle or sheets, to standard output or a file."""
     from affray.export import destination, documents
-    from affray_saves.play import party_records
+    from affray_saves.party import records
 
     if (fight is None) == (party is None):
         raise click.UsageError("Give either a FIGHT or --party NAME.")
@@ -48,7 +48,7 @@ def export(
     if fight is not None:
         text = documents.report(read_save(fight_path(fight)), form, players)
     else:
-        found = party_records.read(party or "")
+        found = records.read(party or "")
         output.complain(*found.warnings, *found.disputes())
         if sheets:
             text = documents.sheets_of(found, form, players)

@@ -12,8 +12,8 @@ from affray_rules.errors import Refusal
 from affray_rules.language.command import parse
 from affray_rules.text import Line
 from affray_rules.words import quote
-from affray_saves.libraries import UserLibrary
-from affray_saves.replaying import Saved
+from affray_saves.content.libraries import UserLibrary
+from affray_saves.fights.replaying import Saved
 
 
 def about_a_fight(saved: Saved, words: Sequence[str]) -> list[Line]:

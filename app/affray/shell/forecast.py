@@ -9,7 +9,7 @@ import click
 from affray.shell import output
 from affray.shell.common import encoding_option, read_config, read_only, roster_rules_option
 from affray_rules.text import counted, line, plain
-from affray_saves import places
+from affray_saves.files import file_names, places
 
 party_option = click.option("--party", default="", help="In place of any that the encounter names.")
 seed_option = click.option(
@@ -87,11 +87,12 @@ def balance(
 ) -> None:
     """Find the most copies of a monster that leave the party at least that chance to win."""
     from affray import forecasting
-    from affray_saves import encounters, parties
-    from affray_saves.game_files import game_named
+    from affray_saves.content import encounters
+    from affray_saves.fights.game_files import game_named
+    from affray_saves.party import parties
     from affray_saves.play import starting
 
-    wanted, path = forecasting.read_chance(win), places.locate(encounter, places.encounters())
+    wanted, path = forecasting.read_chance(win), file_names.locate(encounter, places.encounters())
     game = game_named(rules) if rules else parties.rules_of(party) if party else None
     loaded = encounters.load(path, game, encoding)
     output.complain(*loaded.warnings)

@@ -8,7 +8,7 @@ from affray.shell import output
 from affray.shell.common import encoding_option, roster_rules_option
 from affray_rules.errors import Refusal
 from affray_rules.text import line
-from affray_saves import places
+from affray_saves.files import file_names, places
 
 
 @click.command()
@@ -17,7 +17,7 @@ def games(name: str | None) -> None:
     """List the games. With a name, print that game's file, to start your own from."""
     from affray.draw.columns import columns
     from affray_rules.games import FROM_FILES, SHIPPED
-    from affray_saves import game_files
+    from affray_saves.fights import game_files
 
     if name is None:
         rows = [[*map(line, (key, *each[:2]))] for key, each in game_files.everything().items()]
@@ -38,11 +38,12 @@ def games(name: str | None) -> None:
 @encoding_option
 def check(file: str, rules: str, encoding: str) -> None:
     """Say whether a game, encounter, library or party file is sound, or list every problem."""
-    from affray_saves import checking, game_files
+    from affray_saves.content import checking
+    from affray_saves.fights import game_files
 
     folders = (places.games(), places.encounters(), places.parties(), places.library())
     path: Path = next(
-        filter(places.is_file, (places.locate(file, each) for each in folders)), Path(file)
+        filter(places.is_file, (file_names.locate(file, each) for each in folders)), Path(file)
     )
     verdict, warnings = checking.check(
         path, game_files.game_named(rules) if rules else None, encoding

@@ -22,9 +22,9 @@ def generate(name: str, calling: str, kindred: str, seed: int | None) -> None:
     from affray_rules.engine.fight import Fight
     from affray_rules.language.library import Library
     from affray_rules.words import quote
-    from affray_saves.documents import storable
-    from affray_saves.game_files import game_named
-    from affray_saves.writing import hand_style
+    from affray_saves.fights.game_files import game_named
+    from affray_saves.files.decoding import storable
+    from affray_saves.files.toml_writer import hand_style
 
     game = game_named("tnt")
     draft = Draft(Fight(game, game.settings()), RandomDice(seed))
@@ -51,7 +51,7 @@ def import_file(file: str, rules: str, encoding: str) -> None:
     It reads encounters, spreadsheets, Improved Initiative exports, 5e-bits and Open5e JSON, and
     Obsidian notes with Fantasy Statblocks.
     """
-    from affray_saves.game_files import game_named
+    from affray_saves.fights.game_files import game_named
     from affray_saves.importing.run import import_combatants, located
 
     imported = import_combatants(located(file), game_named(rules) if rules else None, encoding)

@@ -18,7 +18,7 @@ from affray.shell.common import (
     roster_rules_option,
 )
 from affray.shell.output import complain, say
-from affray_saves import places
+from affray_saves.files import file_names, places
 
 if TYPE_CHECKING:
     from affray_saves.play.starting import FightSetup
@@ -38,7 +38,7 @@ def _new_on_screen(setup: "FightSetup", path: Path | None = None) -> None:
 @click.argument("rules", default="terrisi")
 def demo(rules: str) -> None:
     """Open a fight that is ready to play: terrisi, tnt, 5e, old-school or freeform."""
-    from affray_saves.game_files import game_named
+    from affray_saves.fights.game_files import game_named
     from affray_saves.play import starting
 
     game_named(rules)
@@ -51,7 +51,7 @@ def demo(rules: str) -> None:
 @encoding_option
 def open_file(file: str, rules: str, encoding: str) -> None:
     """Resume a save, or start a fight from an encounter file."""
-    from affray_saves import loading
+    from affray_saves.fights import loading
     from affray_saves.play import starting
     from affray_saves.play.session import Session
 
@@ -81,7 +81,7 @@ def new(fight: str, encounter: str | None, after: str | None, **given: Any) -> N
 
     path = fight_path(fight)
     setup = starting.FightSetup(
-        encounter=places.locate(encounter, places.encounters()) if encounter else None,
+        encounter=file_names.locate(encounter, places.encounters()) if encounter else None,
         after=fight_path(after) if after else None,
         **given,
     )

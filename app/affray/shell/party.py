@@ -20,9 +20,8 @@ def party(name: str, rules: str, as_json: bool, encoding: str, commands: tuple[s
     """
     from affray.panes.members import member_rows
     from affray_rules.readers.state import members_state
-    from affray_saves import parties
-    from affray_saves.game_files import game_named
-    from affray_saves.play import party_records
+    from affray_saves.fights.game_files import game_named
+    from affray_saves.party import parties, records
     from affray_saves.play.party_session import PartySession
 
     game = game_named(rules) if rules else None
@@ -31,7 +30,7 @@ def party(name: str, rules: str, as_json: bool, encoding: str, commands: tuple[s
         run_and_close(session, commands, quietly=as_json)
         found = session.party
     else:
-        found = party_records.read(name, game, encoding)
+        found = records.read(name, game, encoding)
     output.complain(*found.warnings, *found.disputes())
     fight = found.saved.history.now
     if as_json:

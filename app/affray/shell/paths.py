@@ -6,7 +6,7 @@ import click
 
 from affray.shell import output
 from affray.shell.common import read_config
-from affray_saves import places
+from affray_saves.files import places
 
 
 @click.command()

@@ -13,7 +13,7 @@ from affray.shell.common import (
 )
 from affray_rules.errors import Refusal
 from affray_rules.text import Line, line, plain
-from affray_saves import places
+from affray_saves.files import places
 
 if TYPE_CHECKING:
     from affray_rules.dice.distribution import Distribution

@@ -45,7 +45,7 @@ def list_fights(words: tuple[str, ...]) -> None:
     """List saved fights, newest first: all, or those that match every word."""
     from affray.draw.cells import fit, width_of
     from affray.draw.columns import columns
-    from affray_saves import catalog
+    from affray_saves.fights import catalog
 
     if not (fights := catalog.matching(catalog.saved_fights(), " ".join(words))):
         output.say("No saved fight matches." if words else "There are no saved fights yet.")

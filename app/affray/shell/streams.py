@@ -33,7 +33,7 @@ class Input(io.TextIOBase):
         return text
 
     def _decoded(self) -> Iterator[str]:
-        from affray_saves.documents import encoding_of
+        from affray_saves.files.decoding import encoding_of
 
         source = self._stream.buffer
         start = b"" if self.isatty() else source.read(2)

@@ -28,8 +28,8 @@ from affray.terminal.settling import settled
 from affray.widgets.colours import Colours, blended
 from affray_rules.errors import hint, quoted
 from affray_rules.text import line, warn
-from affray_saves import themes
-from affray_saves.config import Config
+from affray_saves.content import themes
+from affray_saves.content.config import Config
 
 if TYPE_CHECKING:
     from affray.page.process import PageProcess

@@ -7,7 +7,7 @@ from textual.dom import DOMNode
 
 from affray.routes import Route
 from affray.widgets.colours import Colours
-from affray_saves.config import Config
+from affray_saves.content.config import Config
 
 if TYPE_CHECKING:
     from affray.page.process import PageProcess

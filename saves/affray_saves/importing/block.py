@@ -9,12 +9,12 @@ from affray_rules import limits
 from affray_rules.engine.model import Raw
 from affray_rules.errors import Refusal
 from affray_rules.text import listed
-from affray_saves import documents
+from affray_saves.files import decoding, toml_reader
 
 ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 DICE = r"\d{1,4} ?d ?\d{1,4}(?: ?[-+] ?\d{1,4}(?: ?d ?\d{1,4})?){0,5}"
 MOST_VALUES, MOST_CHARACTERS = 20_000, 1_000_000
-PLAIN = documents.STRAIGHT | str.maketrans("−–\xa0", "-- ")
+PLAIN = toml_reader.STRAIGHT | str.maketrans("−–\xa0", "-- ")
 
 
 class Action(NamedTuple):
@@ -74,12 +74,12 @@ def words(value: object) -> str:
     """Any value as text that a file can hold."""
     if isinstance(value, dict):
         pairs: Iterable[str] = (f"{key} {said}" for key, it in value.items() if (said := words(it)))
-        return documents.storable(", ".join(pairs))
+        return decoding.storable(", ".join(pairs))
     if isinstance(value, list):
         return ", ".join(filter(None, map(words, value)))
     if value is None or isinstance(value, bool):
         return "yes" if value else ""
-    return documents.storable(f"{value:g}" if isinstance(value, float) else str(value)).strip()
+    return decoding.storable(f"{value:g}" if isinstance(value, float) else str(value)).strip()
 
 
 def unmarked(text: str) -> str:

@@ -10,8 +10,10 @@ from affray_rules.errors import Refusal
 from affray_rules.games import TITLES
 from affray_rules.language.library import Library
 from affray_rules.text import counted, listed
-from affray_saves import documents, encounters, libraries, places
-from affray_saves.disk import FileProblem
+from affray_saves.content import encounters, libraries
+from affray_saves.edits import shelving
+from affray_saves.files import decoding, file_names, places
+from affray_saves.files.disk import FileProblem
 from affray_saves.importing import sources
 from affray_saves.importing.block import Block, Report
 from affray_saves.importing.sheets import Fitting
@@ -26,7 +28,7 @@ class Imported(NamedTuple):
 
 def located(given: str) -> Path:
     """A file or a folder; or a bare name, among the encounters."""
-    path = places.locate(given, places.encounters())
+    path = file_names.locate(given, places.encounters())
     return Path(given) if given and not places.is_file(path) and Path(given).is_dir() else path
 
 
@@ -65,8 +67,8 @@ def import_combatants(
     if not sheets:
         why = [*report.lines()[:MOST_NAMED], *warnings]
         raise Refusal("\n".join([f"{path}: has no combatants that can be read.", *why]))
-    title = documents.storable(path.resolve().name if path.is_dir() else path.stem)
-    (first, *more), replaced = libraries.shelve(game, sheets, title, f"import {title}" * undoable)
+    title = decoding.storable(path.resolve().name if path.is_dir() else path.stem)
+    (first, *more), replaced = shelving.shelve(game, sheets, title, f"import {title}" * undoable)
     if len(replaced) > MOST_NAMED + 1:
         replaced[MOST_NAMED:] = [f"{len(replaced) - MOST_NAMED:,} more replace others likewise."]
     lines = [f"{counted(len(sheets), 'combatant')} now in your library: {first}"]

@@ -11,7 +11,7 @@ from affray_rules.language.reading import Problems
 from affray_rules.language.shapes import key_for, shapes
 from affray_rules.text import listed
 from affray_rules.words import is_signed, whole_number
-from affray_saves import documents
+from affray_saves.files import toml_reader
 from affray_saves.importing import actions, figures, short_attacks
 from affray_saves.importing.block import ABILITIES, Block, unmarked, words
 
@@ -146,7 +146,7 @@ class Fitting:
         elif key == "lair" and text.lower() == "lair":
             taken[key] = True
         elif key == "name" and not is_row:
-            taken[key] = " ".join(text.translate(documents.STRAIGHT).split())
+            taken[key] = " ".join(text.translate(toml_reader.STRAIGHT).split())
         elif key != "from" and self._fields[key].kind == "number":
             taken[key] = figures.number(key, text, guesses)
             is_all = taken[key] == text
@@ -217,7 +217,9 @@ class Fitting:
         if not any(parts):
             return {}
         # Curly quotes in the wrong places would have the library's file refused.
-        text = "\n\n".join(filter(None, [self._raw.get(key), *parts])).translate(documents.STRAIGHT)
+        text = "\n\n".join(filter(None, [self._raw.get(key), *parts])).translate(
+            toml_reader.STRAIGHT
+        )
         if len(text) > limits.TEXT:
             self._guesses.append(f"Its text is cut short at {limits.TEXT:,} characters.")
         return {key: text[: limits.TEXT]}

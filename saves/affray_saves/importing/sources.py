@@ -10,8 +10,9 @@ from pathlib import Path
 from affray_rules.engine.model import Sheet
 from affray_rules.errors import Refusal, quoted
 from affray_rules.text import counted
-from affray_saves import code_pages, disk, encounters
-from affray_saves.disk import FileProblem
+from affray_saves.content import encounters
+from affray_saves.files import code_pages, disk
+from affray_saves.files.disk import FileProblem
 from affray_saves.importing import obsidian, programs, spreadsheets
 from affray_saves.importing.block import Block, Report, check_size, some_of
 

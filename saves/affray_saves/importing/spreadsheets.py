@@ -6,7 +6,7 @@ from pathlib import Path
 from affray_rules.engine.model import Sheet
 from affray_rules.errors import quoted
 from affray_rules.language.shapes import key_for
-from affray_saves import rosters
+from affray_saves.content import rosters
 from affray_saves.importing.block import Block, Report
 
 

@@ -9,8 +9,12 @@ from affray_rules.errors import Refusal
 from affray_rules.language.command import command
 from affray_rules.language.slots import Choice, Option, Rest, Who
 from affray_rules.text import Line, line
-from affray_saves import catalog, disk, encounters, parties, places
-from affray_saves.libraries import UserLibrary, shelve
+from affray_saves.content import encounters
+from affray_saves.content.libraries import UserLibrary
+from affray_saves.edits.shelving import shelve
+from affray_saves.fights import catalog
+from affray_saves.files import disk, file_names, places
+from affray_saves.party import parties
 from affray_saves.play.open_fight import OpenFight
 
 MODES = {
@@ -107,7 +111,7 @@ def party(session: OpenFight, name: str) -> list[Line]:
 
 @command("saveas", Rest("file"), topic="Files", about="Save to a new file, and carry on there")
 def save_as(session: OpenFight, name: str) -> list[Line]:
-    path: Path = places.locate(name, places.fights())
+    path: Path = file_names.locate(name, places.fights())
     session.file = session.file.moved_to(path, session.summary())
     session.register()
     return [line(f"Now saving to {path}")]

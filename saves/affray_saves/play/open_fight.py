@@ -24,11 +24,11 @@ from affray_rules.errors import Refusal
 from affray_rules.language.reading import first_problem
 from affray_rules.text import Line, dim, line
 from affray_rules.words import folded, split
-from affray_saves import catalog, layout, whereabouts
-from affray_saves.layout import SaveSummary
-from affray_saves.libraries import UserLibrary
-from affray_saves.replaying import Saved
-from affray_saves.savefile import SaveFile
+from affray_saves.content.libraries import UserLibrary
+from affray_saves.fights import catalog, now_playing, save_format
+from affray_saves.fights.replaying import Saved
+from affray_saves.fights.save_format import SaveSummary
+from affray_saves.fights.savefile import SaveFile
 
 Faces = Mapping[str, Sequence[str]]
 """Typed faces by tag, in the order that they will be used."""
@@ -51,7 +51,7 @@ class OpenFight:
         before, self._registered = self._registered, str(self.file.path.resolve())
         self._is_demo = catalog.is_demo(self.file.path)
         if before and before != self._registered:
-            whereabouts.note_move(before, self._registered)
+            now_playing.note_move(before, self._registered)
 
     def __enter__(self) -> Self:
         return self
@@ -99,12 +99,12 @@ class OpenFight:
     def _commit(self, command: str, draft: Draft, replacing: bool = False) -> list[Line]:
         history = self.history
         back = {"to": history.position - 1} if replacing else {}
-        entry = layout.entry_text(command, draft.events, **back)
+        entry = save_format.entry_text(command, draft.events, **back)
         if history.position - replacing >= limits.STEPS:
             raise Refusal(
                 f"A fight holds {limits.STEPS:,} steps. Carry on with: affray new --after"
             )
-        if self.file.size + len(entry.encode()) > layout.FULL_AT:
+        if self.file.size + len(entry.encode()) > save_format.FULL_AT:
             raise Refusal("This save is as large as one can be. Carry on with: affray new --after")
         if replacing:
             history.undo()
@@ -130,15 +130,15 @@ class OpenFight:
     def save(self) -> None:
         self.file.save(self.summary())
         if not self.file.unsaved:
-            whereabouts.note_play(self._playing(), self.fight.running)
+            now_playing.note_play(self._playing(), self.fight.running)
 
-    def _playing(self) -> whereabouts.Playing:
+    def _playing(self) -> now_playing.Playing:
         # Demos are left half played, and should not hold the view when they are.
         undecided = self.fight.running and self.fight.winner is None and not self._is_demo
-        return whereabouts.Playing(self._registered, undecided)
+        return now_playing.Playing(self._registered, undecided)
 
     def show_to_players(self) -> None:
-        whereabouts.turn_to(self._playing())
+        now_playing.turn_to(self._playing())
 
     def tell_players_of(self, request: Request | None) -> None:
         """Note the dice that are being waited for, if any, for the page of whoever rolls them."""
@@ -148,22 +148,22 @@ class OpenFight:
             pool = request.roll.pool
             dice = f"{pool.dice}d{pool.sides}" if pool.target else str(pool)
             place = str(self.file.path.resolve()), self.history.position
-            note = whereabouts.Asking(*place, request.who, request.roll.label, dice)
-        whereabouts.note_asking(note)
+            note = now_playing.Asking(*place, request.who, request.roll.label, dice)
+        now_playing.note_asking(note)
 
     def summary(self) -> SaveSummary:
         return SaveSummary.of(self.fight, self.saved.party)
 
     def record_without_a_step(self, command: str, **change: Any) -> None:
         """Save an entry that is no step. In a full save, it takes the place of the last such."""
-        if self.file.size > layout.FULL_AT:
+        if self.file.size > save_format.FULL_AT:
             self.file.take_back(self._last_without_a_step)
             change = {
                 "to": self.history.position,
                 "dice": self.saved.mode,
                 "party": self.saved.party,
             }
-        self._last_without_a_step = layout.entry_text(command, **change)
+        self._last_without_a_step = save_format.entry_text(command, **change)
         self.record(self._last_without_a_step)
 
     def undo(self) -> list[Line]:

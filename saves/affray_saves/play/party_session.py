@@ -1,19 +1,20 @@
 """A party that is open between fights, and the commands that can be typed at it."""
 
-from affray_rules import disputes
 from affray_rules.engine.events.party import Disputed
 from affray_rules.engine.game import Game
 from affray_rules.errors import Refusal
 from affray_rules.language.command import command
 from affray_rules.language.slots import Rest
+from affray_rules.party import disputes
 from affray_rules.text import Line
 from affray_rules.words import pick
-from affray_saves import parties, whereabouts
-from affray_saves.play import party_records
+from affray_saves.edits import party_edits
+from affray_saves.fights import now_playing
+from affray_saves.fights.savefile import SaveFile
+from affray_saves.party import parties, records
+from affray_saves.party.records import Party
 from affray_saves.play.open_fight import Faces
-from affray_saves.play.party_records import Party
 from affray_saves.play.session import Session
-from affray_saves.savefile import SaveFile
 
 ONLY_IN_A_FIGHT = {
     "start",
@@ -74,8 +75,8 @@ class PartySession(Session):
     def of(name: str, game: Game | None = None, encoding: str = "") -> "PartySession":
         """Open a party. Given its game, one that does not exist is made."""
         if game and not parties.exists(name):
-            name = party_records.create(name, game).name
-        party = party_records.brought_up_to_date(party_records.read(name, game, encoding))
+            name = party_edits.create(name, game).name
+        party = records.brought_up_to_date(records.read(name, game, encoding))
         file = SaveFile(party.path)
         party.saved = file.open()
         return PartySession(file, party)
@@ -83,7 +84,7 @@ class PartySession(Session):
     def run(self, text: str, answers: Faces | None = None) -> list[Line]:
         # A fight in another Affray may have changed someone since the last command.
         if self.history.position == len(self.history.steps) - 1:
-            party_records.take_in(self.party, self.file)
+            records.take_in(self.party, self.file)
         return super().run(text, answers)
 
     def save(self) -> None:
@@ -92,4 +93,4 @@ class PartySession(Session):
         self.show_to_players()
 
     def show_to_players(self) -> None:
-        whereabouts.note_party(self.file.path.resolve())
+        now_playing.note_party(self.file.path.resolve())

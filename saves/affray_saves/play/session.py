@@ -7,16 +7,15 @@ from affray_rules.dice.sources import RandomDice
 from affray_rules.engine.draft import Draft
 from affray_rules.errors import Refusal
 from affray_rules.language.command import Call, Command, parse
-from affray_rules.members import CAUGHT_UP
+from affray_rules.party.members import CAUGHT_UP
 from affray_rules.text import Line
-from affray_saves import parties
-from affray_saves.documents import storable
-from affray_saves.play import party_records
+from affray_saves.fights.replaying import Saved
+from affray_saves.fights.savefile import SaveFile
+from affray_saves.files.decoding import storable
+from affray_saves.party import parties, records
+from affray_saves.party.link import PartyLink
 from affray_saves.play.commands import SESSION_COMMANDS
 from affray_saves.play.open_fight import Faces, OpenFight
-from affray_saves.play.party_link import PartyLink
-from affray_saves.replaying import Saved
-from affray_saves.savefile import SaveFile
 
 
 class Session(OpenFight):
@@ -46,9 +45,9 @@ class Session(OpenFight):
                 self._warnings.append(f"This fight will change nothing in its party. {refusal}")
 
     def _link_to_the_party(self) -> None:
-        if not (name := party_records.name_for(self.saved)):
+        if not (name := records.name_for(self.saved)):
             raise parties.no_such(self.saved.party)
-        party = party_records.brought_up_to_date(party_records.read(name, self.history.game))
+        party = records.brought_up_to_date(records.read(name, self.history.game))
         self._link = PartyLink(self.saved, party)
         # With steps to redo, a new one would take their place, so it waits for the GM's next.
         self._is_behind = self.history.position < len(self.history.steps) - 1

@@ -15,22 +15,24 @@ from affray_rules.engine.fight import Fight
 from affray_rules.engine.history import History
 from affray_rules.engine.model import Raw, Sheet
 from affray_rules.errors import Refusal
-from affray_rules.members import LINE_UP, chosen_settings, for_game, members_of
+from affray_rules.party.joining import carry_over, join_unless_here
+from affray_rules.party.members import LINE_UP, chosen_settings, for_game, members_of
 from affray_rules.words import pick
-from affray_saves import disk, encounters, loading, parties, places
-from affray_saves.config import Config
-from affray_saves.disk import AlreadyThere
-from affray_saves.encounters import Encounter
-from affray_saves.game_files import as_it_now_is, game_named
-from affray_saves.layout import MOST_BYTES, Header
-from affray_saves.locking import Lock
-from affray_saves.play import party_records
-from affray_saves.play.joining import carry_over, join_unless_here
-from affray_saves.play.party_records import Party
+from affray_saves.content import encounters
+from affray_saves.content.config import Config
+from affray_saves.content.encounters import Encounter
+from affray_saves.fights import loading
+from affray_saves.fights.game_files import as_it_now_is, game_named
+from affray_saves.fights.recovery import salvage
+from affray_saves.fights.replaying import Saved
+from affray_saves.fights.save_format import MOST_BYTES, Header
+from affray_saves.fights.savefile import SaveFile, whole_file
+from affray_saves.files import disk, file_names, places
+from affray_saves.files.disk import AlreadyThere
+from affray_saves.files.locks import Lock
+from affray_saves.party import parties, records
+from affray_saves.party.records import Party
 from affray_saves.play.session import Session
-from affray_saves.replaying import Saved
-from affray_saves.salvaging import salvage
-from affray_saves.savefile import SaveFile, whole_file
 
 DEFAULT_RULES = "terrisi"
 DEMOS_KEPT = 10
@@ -61,7 +63,7 @@ def line_up(setup: FightSetup, config: Config, writes_the_record: bool = False) 
     if setup.rules:
         played = game or (parties.rules_of(setup.party) if setup.party else None)
         game = game_named(setup.rules, otherwise=played)
-    party = party_records.read(setup.party, game, setup.encoding) if setup.party else None
+    party = records.read(setup.party, game, setup.encoding) if setup.party else None
     game = game or (party.game if party else None)
     if setup.encounter:
         encounter = encounters.load(setup.encounter, game, setup.encoding)
@@ -70,9 +72,9 @@ def line_up(setup: FightSetup, config: Config, writes_the_record: bool = False) 
     game = encounter.game
     if earlier and earlier.history.game.name != game.name:
         raise Refusal(f"The earlier fight is for {earlier.header.rules}, not {game.name}.")
-    followed = party_records.name_for(earlier) if earlier else ""
+    followed = records.name_for(earlier) if earlier else ""
     if not (party or setup.has_no_party) and (name := encounter.party or followed):
-        party = party_records.read(name, game, setup.encoding)
+        party = records.read(name, game, setup.encoding)
     setup.warnings += [*encounter.warnings, *(earlier.warnings if earlier else ())]
 
     # A fight that its party has not moved on from gives just what the party would.
@@ -105,7 +107,7 @@ def line_up(setup: FightSetup, config: Config, writes_the_record: bool = False) 
         named = earlier.party if earlier and is_named else ""
         return Saved(header, History.begun_with(LINE_UP, draft.events, draft.fight), mode, named)
     if writes_the_record:
-        party = party_records.brought_up_to_date(party)
+        party = records.brought_up_to_date(party)
     setup.warnings += party.warnings + party.disputes()
     is_current = source is not earlier
     setup.origin = party.origin() if is_current else ""
@@ -178,7 +180,9 @@ def _create(saved: Saved, paths: Iterable[Path]) -> Session:
 
 def new_fight(setup: FightSetup, config: Config, path: Path | None = None) -> Session:
     saved = line_up(setup, config, writes_the_record=True)
-    return _create(saved, [path] if path else places.names_in(places.fights(), saved.header.title))
+    return _create(
+        saved, [path] if path else file_names.names_in(places.fights(), saved.header.title)
+    )
 
 
 def demo(rules: str) -> Session:
@@ -194,7 +198,7 @@ def demo(rules: str) -> Session:
     history.add("start", draft.events, draft.fight)
     _clear_old_demos()
     name = f"{encounter.game.name} {header.created:%Y%m%d %H%M%S}"
-    return _create(Saved(header, history, "app", ""), places.names_in(places.demos(), name))
+    return _create(Saved(header, history, "app", ""), file_names.names_in(places.demos(), name))
 
 
 def _clear_old_demos() -> None:
@@ -217,16 +221,16 @@ def fork(original: Saved, step: int) -> Session:
     game, title = original.history.game, original.header.title
     header = Header.new(game, f"{title} (what if)").replace(forked_from=f"{title}, step {step}")
     saved = Saved(header, _up_to(original.history, step), original.mode, original.party)
-    return _create(saved, places.names_in(places.fights(), header.title))
+    return _create(saved, file_names.names_in(places.fights(), header.title))
 
 
 def recover(damaged: Path) -> Session:
     saved = salvage(damaged)
     saved.history = _up_to(saved.history, saved.history.position)
     if not saved.history.now.is_party or damaged.suffix != places.RECORD:
-        return _create(saved, places.names_in(damaged.parent, f"{damaged.stem[:36]} recovered"))
+        return _create(saved, file_names.names_in(damaged.parent, f"{damaged.stem[:36]} recovered"))
     # A party is found by its record's name, so here it is the damaged file that takes a new one.
-    names = places.names_in(damaged.parent, f"{damaged.stem[:36]} damaged")
+    names = file_names.names_in(damaged.parent, f"{damaged.stem[:36]} damaged")
     kept = disk.create_first_free(
         (n.with_suffix(".bak") for n in names), disk.read(damaged, MOST_BYTES)
     )

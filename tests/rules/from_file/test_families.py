@@ -11,7 +11,8 @@ from affray_rules.games.from_file.odds import blows_of, damage_odds, to_fell
 from affray_rules.games.from_file.preview import odds_against
 from affray_rules.readers.forecast import play_batch
 from affray_rules.text import plain
-from affray_saves import loading, places
+from affray_saves.fights import loading
+from affray_saves.files import places
 from support.fights import attack, lined_up, write
 from support.screens import live
 

@@ -1,0 +1,1 @@
+"""The rules of a party between fights: its members, and how a fight's changes reach them."""

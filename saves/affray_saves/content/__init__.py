@@ -1,0 +1,1 @@
+"""The files that users write: libraries, encounters, rosters and the config."""

@@ -1,0 +1,1 @@
+"""The saved fight: its format, and loading, recovering, writing, listing and following it."""

@@ -1,0 +1,81 @@
+"""Keeping up with a save that another process is writing."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from affray_rules.errors import Refusal
+from affray_saves.fights import catalog, loading, now_playing, save_format
+from affray_saves.fights.replaying import read_events
+from affray_saves.fights.save_format import HistoryEntry
+from affray_saves.files import disk, places, toml_reader
+
+
+def stamp_of(path: Path) -> tuple[object, ...]:
+    """It changes whenever the file does. It is empty while there is no such file."""
+    with suppress(OSError):
+        status = path.stat()
+        return path, status.st_ino, status.st_size, status.st_mtime_ns
+    return ()
+
+
+class Follower:
+    """Follows a fight, through `saveas` too. If `roaming`, it goes on to any that the GM plays."""
+
+    def __init__(self, path: Path, roaming: bool = False) -> None:
+        self.path, self._roaming = path, roaming
+        self._moves_seen = len(now_playing.moves())
+        self._stamp = stamp_of(self.path)
+        self._data = disk.read(path, save_format.MOST_BYTES)
+        self.saved = loading.load_bytes(path, self._data)
+        self.stale = False  # The file cannot be read just now, so this is the last good state.
+
+    @staticmethod
+    def of_the_gm() -> "Follower":
+        if path := _being_played():
+            return Follower(path, roaming=True)
+        if last := catalog.played_last(catalog.saved_fights()):
+            return Follower(last.path, roaming=True)
+        raise Refusal("There is no saved fight to watch yet.")
+
+    def _find_the_file(self) -> None:
+        for old, new in now_playing.moves()[self._moves_seen :]:
+            self._moves_seen += 1
+            if old == self.path.resolve():
+                self.path = new
+        if self._roaming:
+            self.path = _being_played() or self.path
+
+    def catch_up(self) -> bool:
+        """Read what is new in the save, and say whether there was anything."""
+        self._find_the_file()
+        if (stamp := stamp_of(self.path)) == self._stamp and stamp:
+            return False
+        was_stale, self.stale, self._stamp = self.stale, True, ()
+        with suppress(Refusal):
+            data = disk.read(self.path, save_format.MOST_BYTES)
+            # A failed read is always tried again. Damage, which is slow to find, only once.
+            self._stamp = stamp if was_stale else ()
+            if not self._read_only_what_is_new(data):
+                self.saved = loading.load_bytes(self.path, data)
+            self._data, self._stamp, self.stale = data, stamp, False
+        return not (was_stale and self.stale)
+
+    def _read_only_what_is_new(self, data: bytes) -> bool:
+        known = self._data.rfind(save_format.SUMMARY.encode())
+        start = memoryview(self._data)[:known]
+        if not (known > 0 and save_format.untouched(data) and data.startswith(start)):
+            return False
+        self._data = b""  # If this stops halfway, the next try must start from the top.
+        history = self.saved.history
+        for raw in toml_reader.parse(self.path, data[known:].decode()).get("history", ()):
+            entry = HistoryEntry.model_validate(raw)
+            if entry.to is not None:
+                history.go_to(entry.to)
+            if entry.events is not None:
+                history.replay(entry.command, read_events(history.game, entry.events))
+        return True
+
+
+def _being_played() -> Path | None:
+    now = now_playing.playing()
+    return Path(now.path) if now and places.is_file(Path(now.path)) else None

@@ -1,0 +1,139 @@
+"""Opening a save, and saying so if it is damaged or has been edited."""
+
+import gc
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from affray_rules.engine.game import Game
+from affray_rules.engine.model import Raw
+from affray_rules.errors import Refusal, quoted
+from affray_saves.fights import game_files, recovery, save_format
+from affray_saves.fights.replaying import BadEntry, Doubt, Saved, reason_for, replay
+from affray_saves.fights.save_format import Header
+from affray_saves.files import decoding, disk, places, toml_reader
+from affray_saves.files.decoding import BadLine
+from affray_saves.files.disk import FileProblem
+
+MOST_DOUBTS = 5
+LONG = 200_000
+"""Bytes, from which a quicker parser is worth importing."""
+
+
+class Damaged(FileProblem):
+    """It advises `recover` only where that will work."""
+
+    def __init__(self, path: Path, data: bytes, line: int, reason: str) -> None:
+        advice = (
+            "To copy the fight up to its last whole step into a new file, run: "
+            f"affray recover {disk.shell_quoted(path)}"
+            if recovery.has_a_line_up(path, data)
+            else "Its line-up is not whole, so no step can be recovered. "
+            "Mend that line in an editor, or restore a backup."
+        )
+        super().__init__(path, f"damaged at line {line}: {reason} {advice}")
+
+
+def is_save(path: Path) -> bool:
+    """As opposed to an encounter, which people write."""
+    with disk.reporting(path, "read"):
+        if not path.is_file():
+            disk.read(path, 0)
+        with disk.between_renames(lambda: path.open("rb")) as file:
+            text = decoding.decode_loosely(file.read(1 << 16))
+    return bool(text.startswith(save_format.BANNER[:16]) or save_format.FORMAT_LINE.search(text))
+
+
+def load(path: Path) -> Saved:
+    return load_bytes(path, disk.read(path, save_format.MOST_BYTES))
+
+
+def load_bytes(path: Path, data: bytes) -> Saved:
+    with _no_collections():
+        try:
+            text = decoding.decode(path, data)
+            save_format.check_readable(path, text)
+            is_as_written = save_format.untouched(data)
+            document = _parse(path, text, quickly=is_as_written and len(data) > LONG)
+            header, game = _header_and_game(path, document, text)
+        except BadLine as error:
+            raise Damaged(path, data, error.line, error.reason) from None
+        entries, summary = document.get("history"), document.get("summary")
+        if not (isinstance(summary, dict) and "checksum" in summary and isinstance(entries, list)):
+            raise Damaged(path, data, text.count("\n") + 1, "the file is cut off.")
+        edited = not is_as_written and not save_format.only_resaved(text, document)
+        doubts: list[Doubt] = []
+        try:
+            game, warnings = _game_to_play(path, game)
+            saved = replay(header, entries, doubts if edited else None, game)
+        except BadEntry as bad:
+            raise Damaged(
+                path, data, save_format.line_of_entry(text, bad.number), bad.reason
+            ) from None
+        if edited:
+            saved.warnings = _edit_warnings(path, text, sorted(doubts))
+        saved.warnings += warnings
+        return saved
+
+
+def _parse(path: Path, text: str, quickly: bool) -> Raw:
+    if quickly:
+        import rtoml
+
+        # A piece at a time, since it holds all that it is given twice over.
+        head, *entries = text.split(save_format.ENTRY)
+        pieces = (["", *entries[n : n + 100]] for n in range(0, len(entries), 100))
+        with suppress(rtoml.TomlParsingError, KeyError):
+            document, history = toml_reader.parse(path, head), []
+            for piece in pieces:
+                document |= rtoml.loads(save_format.ENTRY.join(piece))
+                history += document["history"]
+            return document | {"history": history}
+    return toml_reader.parse(path, text)
+
+
+def _game_to_play(path: Path, game: Game) -> tuple[Game, list[str]]:
+    """A fight keeps to its own copy of its game. A party goes on with the game as it now is."""
+    try:
+        return game_files.as_it_now_is(game) if path.suffix == places.RECORD else game, []
+    except Refusal as refusal:
+        return game, [f"The party's own copy of its game is used, because: {refusal}"]
+
+
+@contextmanager
+def _no_collections() -> Iterator[None]:
+    # Loading makes no cycles, and the collector would walk the growing history again and again.
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+def _header_and_game(path: Path, document: Raw, text: str) -> tuple[Header, Game]:
+    fields = {key: value for key, value in document.items() if key not in ("history", "summary")}
+    try:
+        header = Header.model_validate(fields)
+        return header, game_files.saved_game(header.rules, header.game)
+    except ValidationError as error:
+        line = toml_reader.line_of(text, f"^{re.escape(str(error.errors()[0]['loc'][0]))}")
+        raise BadLine(path, line, f"in the header, {reason_for(error)}") from None
+    except Refusal as refusal:
+        line = toml_reader.line_of(text, "^game" if fields.get("game") else "^rules")
+        raise BadLine(path, line, str(refusal)) from None
+
+
+def _edit_warnings(path: Path, text: str, doubts: list[Doubt]) -> list[str]:
+    warnings = [f"{path.name} has been edited outside Affray, and is taken as it now reads."]
+    warnings += [
+        f"Line {save_format.line_of_entry(text, number)}, {quoted(command)}, "
+        f"does not add up: {reason}."
+        for number, command, reason in doubts[:MOST_DOUBTS]
+    ]
+    more = len(doubts) - MOST_DOUBTS
+    return [*warnings, f"Nor do {more:,} later ones."] if more > 0 else warnings

@@ -1,0 +1,147 @@
+"""From a save's entries to its history."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, NamedTuple
+
+from pydantic import ValidationError
+
+from affray_rules import limits
+from affray_rules.dice.sources import DiceMode
+from affray_rules.engine.event import Event, evolve
+from affray_rules.engine.events import COMMON
+from affray_rules.engine.fight import GM
+from affray_rules.engine.game import Game
+from affray_rules.engine.history import History
+from affray_rules.engine.stored import M
+from affray_rules.errors import Refusal
+from affray_rules.language.reading import first_problem
+from affray_saves.fights.game_files import saved_game
+from affray_saves.fights.save_format import Header, HistoryEntry
+
+
+@dataclass
+class Saved:
+    header: Header
+    history: History
+    mode: DiceMode
+    party: str
+    warnings: list[str] = field(default_factory=list)
+
+
+class BadEntry(Exception):
+    def __init__(self, number: int, reason: str) -> None:
+        self.number, self.reason = number, reason
+
+
+class Doubt(NamedTuple):
+    """An entry that can be replayed, but does not follow from those before it."""
+
+    number: int
+    command: str
+    reason: str
+
+
+class _Step(NamedTuple):
+    number: int  # Of its entry.
+    command: str
+    events: list[Event]
+
+
+def reason_for(error: Exception) -> str:
+    if not isinstance(error, ValidationError):
+        return f"a step does not fit the fight ({type(error).__name__}: {error})."
+    return first_problem(error)
+
+
+def read_events(game: Game, tables: list[Any]) -> list[Event]:
+    events = []
+    for raw in tables:
+        try:
+            events.append(_validator_of_kind(game, raw["kind"])(raw))
+        except (KeyError, TypeError):
+            raise Refusal("an event is of no known kind.") from None
+        except ValidationError as error:
+            raise Refusal(f"in an event of the kind {raw['kind']}, {reason_for(error)}") from None
+    return events
+
+
+@cache
+def _validator_of_kind(game: Game, kind: str) -> Callable[[object], Event]:
+    """Each is built only once its kind is met, since most saves have few of them."""
+    kinds = {each.model_fields["kind"].default: each for each in (*COMMON, *game.events)}
+    return _validator_of(kinds[kind])
+
+
+def _validator_of(model: type[M]) -> Callable[[object], M]:
+    model.model_rebuild()
+    return model.__pydantic_validator__.validate_python
+
+
+def replay(
+    header: Header,
+    entries: list[object],
+    doubts: list[Doubt] | None = None,
+    game: Game | None = None,
+) -> Saved:
+    """Fold the entries, which are used up. Given a list for `doubts`, check each as well."""
+    history = History(game or saved_game(header.rules, header.game))
+    saved = Saved(header, history, header.dice, header.party)
+    steps, position = _steps(saved, entries, [] if doubts is None else doubts)
+    for step in steps:
+        try:
+            if doubts is None:
+                history.replay(step.command, step.events)
+            else:
+                doubts += _replay_checking(history, step)
+        except (LookupError, ValueError, TypeError) as error:
+            raise BadEntry(step.number, reason_for(error)) from None
+    if position != history.position:
+        history.go_to(position)
+    return saved
+
+
+def _steps(saved: Saved, entries: list[object], doubts: list[Doubt]) -> tuple[list[_Step], int]:
+    """Undo and redo are worked out first, so that each surviving step is folded only once."""
+    read_entry, game = _validator_of(HistoryEntry), saved.history.game
+    steps: list[_Step] = []
+    position = -1
+    for number, raw in enumerate(entries):
+        try:
+            entry = read_entry(raw)
+            events = None if entry.events is None else read_events(game, entry.events)
+        except ValidationError as error:
+            raise BadEntry(number, reason_for(error)) from None
+        except Refusal as refusal:
+            raise BadEntry(number, str(refusal)) from None
+        entries[number] = None  # The raw tables are the larger copy.
+        if entry.to is not None:
+            if entry.to >= len(steps):
+                raise BadEntry(number, f"there is no step {entry.to} to go to.")
+            if entry.dice is None and entry.to != position + (1 if entry.command == "redo" else -1):
+                why = f"it goes from step {position} to step {entry.to}"
+                doubts.append(Doubt(number, entry.command, why))
+            position = entry.to
+        if events is not None:
+            position += 1
+            steps[position:] = [_Step(number, entry.command, events)]
+        elif entry.to is None and not entry.dice and entry.party is None:
+            raise BadEntry(number, "a step has no events.")
+        saved.mode, saved.party = entry.dice or saved.mode, entry.party or saved.party
+    if not steps:
+        raise BadEntry(0, "the line-up is missing.")
+    return steps, position
+
+
+def _replay_checking(history: History, step: _Step) -> Iterator[Doubt]:
+    fight = history.now
+    for event in step.events:
+        evolve(fight, event)
+        if unknown := set(event.concerns()) - {GM} - fight.everyone.keys():
+            raise LookupError(f"nobody has the tag {min(unknown)}")
+        if reason := event.contradiction(fight):
+            yield Doubt(step.number, step.command, reason)
+    if len(set(fight.lineup)) != len(fight.lineup) or len(fight.lineup) > limits.COMBATANTS:
+        raise ValueError(f"the list has someone twice, or more than {limits.COMBATANTS}")
+    history.add(step.command, step.events, fight)

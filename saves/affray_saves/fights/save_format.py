@@ -1,0 +1,181 @@
+"""How a save is laid out: a header, the history, and a summary that marks the end."""
+
+import re
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from random import randrange
+from typing import Annotated, Any
+from zlib import crc32
+
+import tomli_w
+from pydantic import AwareDatetime, Field
+
+from affray_rules import limits
+from affray_rules.dice.sources import DiceMode
+from affray_rules.engine.event import Event
+from affray_rules.engine.fight import Fight
+from affray_rules.engine.game import Game
+from affray_rules.engine.model import Model, Raw, Text
+from affray_rules.readers.summary import outcome
+from affray_saves.files.decoding import storable
+from affray_saves.files.disk import MEGABYTE, FileProblem
+from affray_saves.files.toml_writer import inline, pairs
+
+FORMAT = 2
+MOST_BYTES = 160 * MEGABYTE
+FULL_AT = 150 * MEGABYTE
+"""New steps stop here, which leaves room for undo below the size that is refused."""
+
+BANNER = "# A fight saved by Affray. Open it with: affray FILE\n"
+ENTRY = "\n[[history]]\n"
+SUMMARY = "\n[summary]\n"
+ENTRY_START = re.compile(r"^(?=[ \t]*\[\[[ \t]*history[ \t]*\]\])", re.MULTILINE)
+SUMMARY_START = re.compile(r"^[ \t]*\[[ \t]*summary[ \t]*\]", re.MULTILINE)
+MOVE = re.compile(r"^[ \t]*(?:to[ \t]*=[ \t]*([0-9]{1,9})|events[ \t]*=)", re.MULTILINE)
+FORMAT_LINE = re.compile(r"^[ \t]*format[ \t]*=[ \t]*([0-9]{1,9})", re.MULTILINE)
+
+
+class Header(Model):
+    format: int = FORMAT
+    title: Text
+    rules: str
+    seed: int
+    created: AwareDatetime
+    dice: DiceMode = "app"
+    party: str = ""
+    party_id: str = ""  # It finds the party's record, whatever that has come to be called.
+    forked_from: str = ""
+    game: str = ""  # The text of the user's game file, if that is what `rules` names.
+
+    @staticmethod
+    def new(game: Game, title: str, seed: int | None = None) -> "Header":
+        return Header(
+            title=storable(title)[: limits.TEXT],
+            rules=game.name,
+            game=game.source,
+            seed=randrange(10**9) if seed is None else seed,
+            created=datetime.now(UTC),
+        )
+
+    @property
+    def identity(self) -> str:
+        """The same for a save that has been moved, renamed or copied."""
+        return f"{self.seed}@{self.created.isoformat()}"
+
+    @staticmethod
+    def made_at(identity: str) -> datetime:
+        return datetime.fromisoformat(identity.partition("@")[2])
+
+    @property
+    def local_time(self) -> datetime:
+        try:
+            return self.created.astimezone()
+        except (OverflowError, ValueError):
+            return self.created
+
+
+class HistoryEntry(Model):
+    """Go back or forward `to` a step, then take one with `events`; or change what is no step."""
+
+    command: str
+    to: Annotated[int, Field(ge=0)] | None = None
+    dice: DiceMode | None = None
+    party: str | None = None
+    events: list[Any] | None = None
+
+
+class SaveSummary(Model):
+    """What the list of fights shows. It is trusted only while the checksum fits."""
+
+    rounds: int
+    outcome: str
+    combatants: tuple[str, ...]
+    players: tuple[str, ...]
+    party: str
+
+    @staticmethod
+    def of(fight: Fight, party: str) -> "SaveSummary":
+        everyone = fight.everyone.values()
+        return SaveSummary(
+            rounds=fight.rounds_fought,
+            outcome=outcome(fight),
+            combatants=tuple(one.name for one in fight),
+            players=tuple(one.name for one in everyone if one.sheet.player and not one.dismissed),
+            party=party,
+        )
+
+
+def header_text(header: Header) -> str:
+    return BANNER + tomli_w.dumps(
+        {"format": FORMAT} | header.replace(format=FORMAT).model_dump(exclude_defaults=True)
+    )
+
+
+def entry_text(command: str, events: Sequence[Event] | None = None, **more: object) -> str:
+    entry = {"command": command, **more}
+    if events is not None:
+        entry["events"] = [{"kind": event.kind} | event.brief() for event in events]
+    return _entry_text(entry)
+
+
+def _entry_text(entry: Raw) -> str:
+    text = ENTRY + pairs({key: value for key, value in entry.items() if key != "events"})
+    if not isinstance(events := entry.get("events"), list):
+        return text
+    lines = "".join(f"  {inline(event)},\n" for event in events)
+    return f"{text}events = [\n{lines}]\n"
+
+
+def body_text(document: Raw) -> str:
+    """A parsed save, up to its summary, laid out again as Affray lays it out."""
+    header = {key: value for key, value in document.items() if key not in ("history", "summary")}
+    entries = (entry for entry in document["history"] if isinstance(entry, dict))
+    return BANNER + tomli_w.dumps(header) + "".join(map(_entry_text, entries))
+
+
+def summary_bytes(summary: SaveSummary, checksum_so_far: int) -> bytes:
+    text = (SUMMARY + pairs(summary.model_dump())).encode()
+    return text + checksum_line(crc32(text, checksum_so_far))
+
+
+def checksum_line(checksum: int) -> bytes:
+    return f'checksum = "{checksum:08x}"\n'.encode()
+
+
+def untouched(data: bytes) -> bool:
+    """Whether these bytes are just as Affray wrote them."""
+    end = len(data) - len(checksum_line(0))
+    return end > 0 and data[end:] == checksum_line(crc32(memoryview(data)[:end]))
+
+
+def only_resaved(text: str, document: Raw) -> bool:
+    """Whether an editor has changed nothing but the encoding, comments or layout."""
+    summary = dict(document["summary"])
+    checksum = f"checksum = {inline(summary.pop('checksum'))}\n"
+    texts = (text.rstrip() + "\n", body_text(document) + SUMMARY + pairs(summary) + checksum)
+    return any(untouched(each.encode()) for each in texts)
+
+
+def line_of_entry(text: str, number: int) -> int:
+    return "".join(ENTRY_START.split(text, maxsplit=number + 1)[: number + 1]).count("\n") + 1
+
+
+def check_readable(path: Path, text: str) -> None:
+    """Refuse what is no save, is too new, or would take a great deal of memory to parse."""
+    found = FORMAT_LINE.search(text)
+    if not found and not ENTRY_START.search(text):
+        if BANNER.startswith(text[: len(BANNER)]):
+            raise FileProblem(path, "is damaged: it is cut off at line 1, before its first step.")
+        raise FileProblem(path, "is not a saved fight. If it is an encounter, run: affray FILE")
+    if found and int(found[1]) > FORMAT:
+        raise FileProblem(
+            path,
+            f"is in format {found[1]}, from a newer Affray; this one reads formats up to "
+            f"{FORMAT}. Upgrade to open it.",
+        )
+    position = -1
+    for move in MOVE.finditer(text) if text.count("events") > limits.STEPS else ():
+        position = int(move[1]) if move[1] else position + 1
+        if position > limits.STEPS:
+            raise FileProblem(path, f"has too many steps; the limit is {limits.STEPS:,}.")

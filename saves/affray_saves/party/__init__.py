@@ -1,0 +1,1 @@
+"""A party's record on disk, and how the changes that fights make reach it."""
