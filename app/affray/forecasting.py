@@ -9,7 +9,7 @@ from typing import NamedTuple
 from affray.workers import Workers
 from affray_rules.engine.fight import Fight
 from affray_rules.errors import Refusal, quoted
-from affray_rules.readers.forecast import Forecast, check_playable, play_batch, players_side
+from affray_rules.tactics.forecast import Forecast, check_playable, play_batch, players_side
 from affray_rules.text import counted, percent
 
 COMBATANTS_A_BATCH = 50

@@ -14,7 +14,7 @@ from affray_rules.commands.flow import whole_round
 from affray_rules.decide import decide
 from affray_rules.dice.sources import RandomDice
 from affray_rules.engine.draft import Draft
-from affray_rules.readers.forecast import play_batch
+from affray_rules.tactics.forecast import play_batch
 from affray_saves.content.config import Config
 from affray_saves.play import starting
 from measuring import Running, floors_start, in_turns, report, timed

@@ -11,7 +11,7 @@ from affray.workers import QUICKEST_START, Workers
 from affray_rules.commands.flow import next_beat
 from affray_rules.decide import decide
 from affray_rules.errors import Refusal
-from affray_rules.readers.forecast import _goes_on, _QuickDraft, play_batch, play_out
+from affray_rules.tactics.forecast import _goes_on, _QuickDraft, play_batch, play_out
 from affray_saves.files import places
 from affray_saves.play import starting
 from support.fights import ROOT, Play, attack, new, terrisi, weapon, write

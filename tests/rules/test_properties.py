@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from affray_rules.commands.flow import next_beat
 from affray_rules.decide import commands_of, decide, decision_of
 from affray_rules.dice.sources import RandomDice
-from affray_rules.engine import remembering
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.event import evolve
 from affray_rules.engine.fight import Fight
@@ -18,6 +17,7 @@ from affray_rules.engine.turns import pending
 from affray_rules.errors import Refusal
 from affray_rules.games import TITLES, game_named
 from affray_rules.language.library import Library
+from affray_rules.tactics import cache
 from affray_rules.words import quote, split
 from affray_saves.content.config import Config
 from affray_saves.fights import loading
@@ -77,7 +77,7 @@ def test_what_is_kept_between_beats_is_what_would_be_worked_out_afresh(wild, mon
             for _ in range(25):
                 if afresh:
                     draft.fight = draft.fight.copy()
-                    monkeypatch.setattr(remembering, "_answers", {})
+                    monkeypatch.setattr(cache, "_answers", {})
                 decide(draft, next_beat.run)
         for one in draft.fight if isinstance(fight.game, DeclaringGame) else ():
             order = fight.game.suggest(draft.fight, one)

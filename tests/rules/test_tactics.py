@@ -3,7 +3,7 @@ from random import Random
 import icepool
 import pytest
 
-from affray_rules.readers.forecast import play_batch
+from affray_rules.tactics.forecast import play_batch
 from support.fights import LONG, SWORD, Play, attack, new, weapon
 
 BOW = {"name": "Bow", "damage": 5, "type": "ranged"}

@@ -4,7 +4,7 @@ from affray import keys
 from affray_rules.decide import commands_of
 from affray_rules.engine.events import COMMON
 from affray_rules.games import TITLES, game_named
-from affray_rules.games.from_file import menu as menus
+from affray_rules.games.from_file.schema import menu as menus
 from affray_rules.language.shapes import shapes
 from affray_saves.files.toml_writer import inline
 from affray_saves.play.commands import SESSION_COMMANDS

@@ -8,7 +8,7 @@ from affray.draw.columns import columns
 from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.model import Raw
 from affray_rules.engine.naming import kind_of
-from affray_rules.readers.forecast import MOST_ROUNDS, Forecast, players_side
+from affray_rules.tactics.forecast import MOST_ROUNDS, Forecast, players_side
 from affray_rules.text import Gauge, Line, Span, accent, dim, joined, line, percent, strong, warn
 
 VERDICTS = {

@@ -16,7 +16,7 @@ from affray.panes import forecast as shown
 from affray.screens.reading import ReadingScreen
 from affray.widgets.lines import Drawing, Hint
 from affray.widgets.tables import LineTable
-from affray_rules.readers.forecast import Forecast, check_playable
+from affray_rules.tactics.forecast import Forecast, check_playable
 from affray_rules.text import Line, bad, good, line, strong
 
 FIGHTS = 2_000

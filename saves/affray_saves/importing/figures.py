@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from affray_rules.engine.model import Raw
 from affray_rules.errors import Refusal, quoted
-from affray_rules.games.from_file.defences import NONMAGICAL, PHYSICAL, defences_in
+from affray_rules.games.from_file.schema.defences import NONMAGICAL, PHYSICAL, defences_in
 from affray_rules.language.reading import items_in
 from affray_saves.importing.block import ABILITIES, DICE, unmarked
 

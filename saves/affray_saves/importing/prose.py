@@ -3,7 +3,7 @@
 import re
 
 from affray_rules.engine.model import Raw
-from affray_rules.games.from_file.vocabulary import UNTYPED
+from affray_rules.games.from_file.schema.vocabulary import UNTYPED
 from affray_saves.importing.block import ABILITIES, DICE
 
 AREA_CATCHES = 2

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from affray_rules.engine.model import Raw
-from affray_rules.games.from_file.vocabulary import UNTYPED
+from affray_rules.games.from_file.schema.vocabulary import UNTYPED
 from affray_saves.importing.block import DICE, Action, unmarked
 from affray_saves.importing.figures import BOTH_WAYS, RANGE, range_as_dice
 from affray_saves.importing.prose import PARTLY_A_NOTE, PARTLY_UNTYPED

@@ -6,7 +6,7 @@ import pytest
 from affray_rules.errors import Refusal
 from affray_rules.games import game_named
 from affray_rules.games.from_file.preview import preview
-from affray_rules.readers.forecast import check_playable, play_batch
+from affray_rules.tactics.forecast import check_playable, play_batch
 from affray_rules.text import plain
 from affray_saves.fights import loading
 from support.fights import ROOT, attack, lined_up

@@ -9,7 +9,7 @@ from affray_rules.engine.draft import Draft
 from affray_rules.games.from_file.attacks import Manner, make_attack
 from affray_rules.games.from_file.odds import blows_of, damage_odds, to_fell
 from affray_rules.games.from_file.preview import odds_against
-from affray_rules.readers.forecast import play_batch
+from affray_rules.tactics.forecast import play_batch
 from affray_rules.text import plain
 from affray_saves.fights import loading
 from affray_saves.files import places

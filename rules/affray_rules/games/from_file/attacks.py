@@ -16,9 +16,9 @@ from .counters import check_enough, spend
 from .creature import Creature
 from .damage import Source, by_type, roll_damage, strike
 from .events import Aimed
-from .menu import AttackRule
 from .saving_throws import damage_after_save, make_save
-from .sheet import Attack
+from .schema.menu import AttackRule
+from .schema.sheet import Attack
 from .trial import Outcome, Trial
 
 EDGES = {"advantage": 1, "disadvantage": -1, "flat": 0}

@@ -16,7 +16,7 @@ from affray_rules.words import folded
 from .counters import lower
 from .creature import Creature, rules_of
 from .events import Checked, Marked
-from .menu import STATUSES, Check
+from .schema.menu import STATUSES, Check
 from .trial import Outcome, Trial
 
 DOWN = ("dead", "dying", "unconscious")

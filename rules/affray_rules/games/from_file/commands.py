@@ -14,7 +14,7 @@ from affray_rules.engine.model import named
 from affray_rules.engine.orders import PASS
 from affray_rules.engine.turns import finish_beat
 from affray_rules.errors import Refusal
-from affray_rules.games.belongings import BELONGINGS
+from affray_rules.games.shared.belongings import BELONGINGS
 from affray_rules.language.command import Command, command
 from affray_rules.language.library import Library
 from affray_rules.language.slots import Choice, Number, Option, Rest, Slot, Who, among, on_shelf
@@ -27,12 +27,12 @@ from .counters import left_of, lower, set_uses_left, spend
 from .creature import Creature
 from .damage import Source, by_type, roll_damage, strike
 from .events import Resisting
-from .formula import names_in
-from .menu import GameFile
 from .preview import odds_against
 from .rounds import finish_turn
 from .saving_throws import damage_after_save, make_save, save_chance
-from .sheet import Attack
+from .schema.formula import names_in
+from .schema.menu import GameFile
+from .schema.sheet import Attack
 from .slots import (
     MULTIATTACK,
     Damage,

@@ -6,7 +6,7 @@ from affray_rules.errors import Refusal
 
 from .creature import Creature
 from .events import CounterChanged, StatChanged
-from .sheet import Counter, short_name
+from .schema.sheet import Counter, short_name
 
 
 def set_uses_left(draft: Draft[Creature], one: Creature, counter: Counter, left: int) -> None:

@@ -7,9 +7,9 @@ from affray_rules.dice.terms import Sum
 from affray_rules.engine.fight import Combatant, Fight, Status
 from affray_rules.words import folded
 
-from .formula import Value, filled
-from .menu import ConditionRule, GameFile
-from .sheet import FileSettings, FileSheet
+from .schema.formula import Value, filled
+from .schema.menu import ConditionRule, GameFile
+from .schema.sheet import FileSettings, FileSheet
 
 
 @dataclass(slots=True)

@@ -15,10 +15,10 @@ from affray_rules.words import folded
 from . import checks
 from .counters import left_of, lower
 from .creature import Creature, house_rules
-from .defences import NONMAGICAL
 from .events import StatChanged
-from .sheet import FileSheet
-from .vocabulary import UNTYPED
+from .schema.defences import NONMAGICAL
+from .schema.sheet import FileSheet
+from .schema.vocabulary import UNTYPED
 
 Amounts = Mapping[str, int]
 """Damage by its type, which is empty where it has none."""

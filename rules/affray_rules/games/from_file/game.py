@@ -17,7 +17,7 @@ from affray_rules.engine.game import Game, NamedCondition
 from affray_rules.engine.model import Raw, Sheet, named
 from affray_rules.engine.turns import get_under_way, settle
 from affray_rules.errors import Refusal
-from affray_rules.games.columns import HITS, MISSES, NERVE, STOPPED
+from affray_rules.games.shared.columns import HITS, MISSES, NERVE, STOPPED
 from affray_rules.text import Line, joined, percent
 from affray_rules.words import plain_key
 
@@ -25,12 +25,12 @@ from . import checks, damage, events, initiative, rounds, tactics
 from .commands import commands_for
 from .counters import lower, refill, set_uses_left
 from .creature import Creature, house_rules
-from .formula import names_in
-from .menu import GameFile
-from .models import OWN, settings_for, sheet_for
 from .panes import FilePanes
 from .reference import effects_of, reference
-from .sheet import Attack, Counter, FileSheet, short_name
+from .schema.formula import names_in
+from .schema.menu import GameFile
+from .schema.models import OWN, settings_for, sheet_for
+from .schema.sheet import Attack, Counter, FileSheet, short_name
 
 
 class FileGame(Game[Creature]):

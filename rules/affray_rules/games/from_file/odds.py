@@ -15,10 +15,10 @@ from .attacks import Manner, attack_trial, damage_of, dice_of_a_hit, verdict
 from .counters import left_of
 from .creature import Creature
 from .damage import Defence, armor_of, by_type, stopped
-from .formula import names_in
-from .menu import AttackRule
 from .saving_throws import save_chance
-from .sheet import Attack
+from .schema.formula import names_in
+from .schema.menu import AttackRule
+from .schema.sheet import Attack
 from .trial import Trial, outcomes
 
 

@@ -2,9 +2,9 @@
 
 from affray_rules.engine.fight import Condition, Fight, Names
 from affray_rules.engine.game import Panes, Preview, Row
-from affray_rules.engine.remembering import remembered
 from affray_rules.errors import Refusal
-from affray_rules.games.purse import purse_shown
+from affray_rules.games.shared.purse import purse_shown
+from affray_rules.tactics.cache import remembered
 from affray_rules.text import (
     Gauge,
     Line,
@@ -25,11 +25,11 @@ from affray_rules.text import (
 from . import checks
 from .counters import left_of
 from .creature import Creature
-from .formula import names_in
-from .menu import Check
-from .models import OWN, guards_of
 from .preview import preview
-from .sheet import Counter, short_name
+from .schema.formula import names_in
+from .schema.menu import Check
+from .schema.models import OWN, guards_of
+from .schema.sheet import Counter, short_name
 from .tactics import likeness
 
 MOST_LINES = 200

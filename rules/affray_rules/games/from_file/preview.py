@@ -22,7 +22,7 @@ from .rounds import (
     lingering,
     with_off_turn_uses,
 )
-from .sheet import Attack
+from .schema.sheet import Attack
 from .tactics import moves_of
 
 

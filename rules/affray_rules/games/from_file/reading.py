@@ -16,13 +16,13 @@ from affray_rules.words import plain_key
 
 from .attacks import with_edge
 from .checks import OF_A_SIDE
-from .formula import Value, filled, names_in
 from .game import FileGame
-from .menu import Against, GameFile
-from .models import OWN, problems_with_stats
-from .sheet import Attack, faults_of
+from .schema.formula import Value, filled, names_in
+from .schema.menu import Against, GameFile
+from .schema.models import OWN, problems_with_stats
+from .schema.sheet import Attack, faults_of
+from .schema.vocabulary import Vocabulary
 from .trial import Trial
-from .vocabulary import Vocabulary
 
 MORE = Problem((), "More problems may follow once these are mended.")
 MOST_TAKEN_OUT = 40

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from affray_rules.text import counted, listed
 
 from .checks import title
-from .menu import STATUSES, Against, Check, ConditionRule, GameFile
+from .schema.menu import STATUSES, Against, Check, ConditionRule, GameFile
 
 WHO = {
     "everyone": "everyone",

@@ -17,7 +17,7 @@ from .counters import recharge, recharging, refill
 from .creature import Creature, rules_of
 from .damage import Source, by_type, heal, roll_damage, strike
 from .events import LairActed, Marked, TurnOpened, UpkeepDone
-from .menu import Check
+from .schema.menu import Check
 from .tactics import Plan, moves_of, plan_for
 
 LAIR = Turn("lair")

@@ -9,7 +9,7 @@ from .counters import spend
 from .creature import Creature
 from .damage import Amounts, Source, strike
 from .events import Checked, Resisting
-from .sheet import Counter
+from .schema.sheet import Counter
 from .trial import Trial
 
 

@@ -10,7 +10,7 @@ from affray_rules.words import folded, matches, pick, whole_number
 
 from .attacks import EDGES, Manner
 from .creature import Creature, rules_of
-from .vocabulary import UNTYPED
+from .schema.vocabulary import UNTYPED
 
 MULTIATTACK, MAGIC, CRITICAL = "Multiattack", "magic", "critical"
 ON_A_PASS = ("half", "none")

@@ -8,14 +8,14 @@ from typing import NamedTuple
 from affray_rules.engine.census import CHOOSING_A_FOE, census
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.naming import kind_of
-from affray_rules.engine.remembering import likeness_of, remembered
 from affray_rules.errors import Refusal
+from affray_rules.tactics.cache import likeness_of, remembered
 from affray_rules.text import listed
 
 from .attacks import Manner
 from .creature import Creature
 from .odds import Blow, blows_of, damage_odds, to_fell
-from .sheet import Attack, FileSheet
+from .schema.sheet import Attack, FileSheet
 
 TACTICS = (
     CHOOSING_A_FOE,

@@ -10,7 +10,7 @@ from affray_rules.engine.fight import Cast, Fight, Order
 from affray_rules.engine.model import named
 from affray_rules.engine.orders import give, must_wait
 from affray_rules.errors import Refusal
-from affray_rules.games.gear import options_from
+from affray_rules.games.shared.gear import options_from
 from affray_rules.language.command import Command, command
 from affray_rules.language.library import Library
 from affray_rules.language.slots import (

@@ -8,7 +8,8 @@ from affray_rules.dice.expression import parse_dice
 from affray_rules.engine.fight import Cast, Fight, Order
 from affray_rules.engine.model import first_of_each_name
 from affray_rules.engine.orders import PASS, armed_for
-from affray_rules.engine.weighing import (
+from affray_rules.games.shared.arms import others_to_try
+from affray_rules.tactics.weighing import (
     ANY_AMOUNT,
     Choice,
     Option,
@@ -17,7 +18,6 @@ from affray_rules.engine.weighing import (
     roughly,
     worth_of_harm,
 )
-from affray_rules.games.arms import others_to_try
 
 from .exchange import exchange
 from .fighter import Fighter

@@ -9,9 +9,9 @@ from affray_rules.engine.fight import Fight
 from affray_rules.engine.harm import become
 from affray_rules.engine.model import Raw
 from affray_rules.engine.orders import DeclaringGame
-from affray_rules.games.belongings import BELONGINGS
-from affray_rules.games.columns import EXPERIENCE, HITS, MAGIC, MISSES, NERVE, STOPPED
-from affray_rules.games.gear import WEAR_AND_WIELD
+from affray_rules.games.shared.belongings import BELONGINGS
+from affray_rules.games.shared.columns import EXPERIENCE, HITS, MAGIC, MISSES, NERVE, STOPPED
+from affray_rules.games.shared.gear import WEAR_AND_WIELD
 from affray_rules.text import Line, line
 
 from . import commands, damage, events, fear, magic, morale, outcomes, rounds

@@ -3,7 +3,7 @@
 from affray_rules.engine.fight import Fight, Names
 from affray_rules.engine.game import Figure, Panel, Panes, Preview, Row
 from affray_rules.engine.orders import order_shown
-from affray_rules.games.purse import purse_shown
+from affray_rules.games.shared.purse import purse_shown
 from affray_rules.text import (
     Gauge,
     Line,

@@ -20,7 +20,7 @@ from affray_rules.engine.model import (
     Sheet,
     Text,
 )
-from affray_rules.games import arms
+from affray_rules.games.shared import arms
 
 ATTRIBUTES = {"str": "strength", "ws": "ws", "bs": "bs", "wp": "wp", "toughness": "toughness"}
 MODIFIERS = (*ATTRIBUTES, "damage", "attacks", "shots")

@@ -9,8 +9,8 @@ from affray_rules.engine.census import CHOOSING_A_FOE, census
 from affray_rules.engine.fight import Fight, Order
 from affray_rules.engine.model import first_of_each_name
 from affray_rules.engine.orders import PASS
-from affray_rules.engine.remembering import likeness_of, remembered
-from affray_rules.engine.weighing import (
+from affray_rules.tactics.cache import likeness_of, remembered
+from affray_rules.tactics.weighing import (
     ANY_AMOUNT,
     Choice,
     aimed,

@@ -9,7 +9,7 @@ from affray_rules.engine.draft import Draft
 from affray_rules.engine.fight import Cast, Fight, Order
 from affray_rules.engine.orders import give, intended
 from affray_rules.errors import Refusal
-from affray_rules.games.gear import options_from
+from affray_rules.games.shared.gear import options_from
 from affray_rules.language.command import Command, command
 from affray_rules.language.reading import read
 from affray_rules.language.slots import Choice, Number, Option, Scope, Slot, Targets, Who, among

@@ -10,9 +10,9 @@ from affray_rules.engine.fight import Fight, Order
 from affray_rules.engine.harm import become
 from affray_rules.engine.model import Raw
 from affray_rules.engine.orders import PASS, DeclaringGame, lost_its_target
-from affray_rules.games.belongings import BELONGINGS
-from affray_rules.games.columns import EXPERIENCE, HITS, MAGIC, MISSES, NERVE, STOPPED
-from affray_rules.games.gear import WEAR_AND_WIELD
+from affray_rules.games.shared.belongings import BELONGINGS
+from affray_rules.games.shared.columns import EXPERIENCE, HITS, MAGIC, MISSES, NERVE, STOPPED
+from affray_rules.games.shared.gear import WEAR_AND_WIELD
 
 from . import commands, damage, events, experience, initiative, magic, rounds
 from .attacks import attack_of, attacks_due

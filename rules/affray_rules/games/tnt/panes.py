@@ -4,7 +4,7 @@ from affray_rules import limits
 from affray_rules.engine.fight import DECLARE, Fight, Names, Order
 from affray_rules.engine.game import Figure, Panel, Panes, Preview, Row
 from affray_rules.engine.orders import PASS, armed_for, declaration_shown, intended, order_shown
-from affray_rules.games.purse import purse_shown
+from affray_rules.games.shared.purse import purse_shown
 from affray_rules.text import (
     Gauge,
     Line,

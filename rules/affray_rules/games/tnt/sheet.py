@@ -22,7 +22,7 @@ from affray_rules.engine.model import (
     Sheet,
     Text,
 )
-from affray_rules.games import arms
+from affray_rules.games.shared import arms
 
 from .levels import EXPERIENCE, level_for
 

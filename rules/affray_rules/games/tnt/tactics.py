@@ -8,8 +8,9 @@ from affray_rules.engine.census import CHOOSING_A_FOE
 from affray_rules.engine.fight import Cast, Fight, Order
 from affray_rules.engine.model import first_of_each_name
 from affray_rules.engine.orders import PASS, armed_for, intent_now
-from affray_rules.engine.remembering import likeness_of, remembered
-from affray_rules.engine.weighing import (
+from affray_rules.games.shared.arms import others_to_try
+from affray_rules.tactics.cache import likeness_of, remembered
+from affray_rules.tactics.weighing import (
     ANY_AMOUNT,
     Choice,
     Option,
@@ -21,7 +22,6 @@ from affray_rules.engine.weighing import (
     roughly,
     worth_of_harm,
 )
-from affray_rules.games.arms import others_to_try
 
 from . import magic
 from .attacks import attack_of, attacks_due

@@ -5,7 +5,7 @@ from typing import Any
 from affray_rules.commands.overrule import SELECTED, amend
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.model import LibraryEntry
-from affray_rules.games.arms import FISTS
+from affray_rules.games.shared.arms import FISTS
 from affray_rules.language.command import command
 from affray_rules.language.library import Library
 from affray_rules.language.slots import Choice, Option, Scope, on_shelf

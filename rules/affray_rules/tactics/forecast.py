@@ -9,8 +9,8 @@ from affray_rules.dice.sources import RandomDice
 from affray_rules.engine import turns
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.fight import Combatant, Fight, Order
-from affray_rules.engine.weighing import suggested
 from affray_rules.errors import Refusal
+from affray_rules.tactics.weighing import suggested
 
 FEW_FACES = 240
 MOST_ROUNDS = 100

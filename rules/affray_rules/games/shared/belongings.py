@@ -9,7 +9,7 @@ from affray_rules.engine.events.roster import Edited
 from affray_rules.engine.fight import Combatant
 from affray_rules.engine.model import LibraryEntry, Sheet, named
 from affray_rules.errors import Refusal, quoted
-from affray_rules.games.arms import FISTS, Armed
+from affray_rules.games.shared.arms import FISTS, Armed
 from affray_rules.language.command import command
 from affray_rules.language.editing import differences
 from affray_rules.language.library import Library

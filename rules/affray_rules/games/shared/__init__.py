@@ -1,0 +1,1 @@
+"""Rules and commands that several games use, but the engine does not need."""
