@@ -244,7 +244,7 @@ def test_an_encounter_is_measured_and_started_in_a_real_terminal(prepared):
 
 
 def test_one_key_sets_a_count_for_the_chance_that_is_wanted(monkeypatch):
-    monkeypatch.setattr("affray.forecasting.FIGHTS_A_COUNT", (40, 120))
+    monkeypatch.setattr("affray.forecasting.balancing.FIGHTS_A_COUNT", (40, 120))
     affray("party", "Crows", "--rules", "tnt", "add Ada con 40 st 20 weapons Broadsword player")
     path = write(places.encounters() / "den.toml", 'rules = "tnt"\nparty = "Crows"\n')
     screen = Screen(routes.OneEncounter(path), (120, 40)).press("gob<ctrl+b>")

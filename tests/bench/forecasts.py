@@ -8,8 +8,8 @@ import time
 from functools import cache, partial
 from pathlib import Path
 
-from affray import forecasting
-from affray.workers import Workers
+from affray.forecasting import runner
+from affray.forecasting.workers import Workers
 from affray_rules.commands.flow import whole_round
 from affray_rules.decide import decide
 from affray_rules.dice.sources import RandomDice
@@ -57,7 +57,7 @@ def forecast_cpu():
 
 def two_cores():
     fight = starting.demo("terrisi").fight
-    runs = (timed(lambda n=n: list(forecasting.run(fight, 1_000, 1, Workers(n)))) for n in (2, 1))
+    runs = (timed(lambda n=n: list(runner.run(fight, 1_000, 1, Workers(n)))) for n in (2, 1))
     report("Forecast, 1,000 demo fights, two cores / one", *in_turns(3, *runs), 1 / 1.6)
 
 

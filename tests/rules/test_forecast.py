@@ -5,9 +5,10 @@ from math import sqrt
 
 import pytest
 
-from affray import forecasting, routes
+from affray import routes
+from affray.forecasting import balancing, runner
+from affray.forecasting.workers import QUICKEST_START, Workers
 from affray.panes.forecast import as_json, verdict
-from affray.workers import QUICKEST_START, Workers
 from affray_rules.commands.flow import next_beat
 from affray_rules.decide import decide
 from affray_rules.errors import Refusal
@@ -37,22 +38,22 @@ def test_the_demos_last_two_to_eight_rounds(rules):
 
 def test_a_seed_gives_one_answer_on_any_number_of_cores():
     fight = new("terrisi", {"A": {}, "B": {}}).fight
-    *_, alone = forecasting.run(fight, 60, 5, Workers(1))
-    *_, shared = forecasting.run(fight, 60, 5, Workers(3, "spawn"))
+    *_, alone = runner.run(fight, 60, 5, Workers(1))
+    *_, shared = runner.run(fight, 60, 5, Workers(3, "spawn"))
     assert alone == shared != play_batch(fight, 6, range(60))
 
 
 @pytest.mark.parametrize("rules", ["terrisi", "tnt", "5e", "old-school"])
 def test_a_worker_plays_each_demo_as_this_process_does(rules):
     fight = starting.demo(rules).fight
-    *_, total = forecasting.run(fight, 30, 5, Workers(1))
+    *_, total = runner.run(fight, 30, 5, Workers(1))
     assert total == play_batch(fight, 5, range(30))
 
 
 @pytest.mark.parametrize("method", [QUICKEST_START, "spawn"])
 def test_a_killed_workers_fights_are_played_by_another(method):
     fight = new("terrisi", {"A": {}, "B": {}}).fight
-    totals = forecasting.run(fight, 150, 5, Workers(2, method))
+    totals = runner.run(fight, 150, 5, Workers(2, method))
     next(totals)
     multiprocessing.active_children()[0].kill()
     assert list(totals)[-1] == play_batch(fight, 5, range(150))
@@ -60,7 +61,7 @@ def test_a_killed_workers_fights_are_played_by_another(method):
 
 @pytest.mark.skipif(QUICKEST_START != "fork", reason="a worker killed as it starts is never missed")
 def test_with_every_worker_killed_it_fails_with_a_message():
-    totals = forecasting.run(new("terrisi", {"A": {}, "B": {}}).fight, 500, 5, Workers(2))
+    totals = runner.run(new("terrisi", {"A": {}, "B": {}}).fight, 500, 5, Workers(2))
     next(totals)
     for worker in multiprocessing.active_children():
         worker.kill()
@@ -69,7 +70,7 @@ def test_with_every_worker_killed_it_fails_with_a_message():
 
 
 def test_closing_a_forecast_stops_its_workers():
-    totals = forecasting.run(new("terrisi", {"A": {}, "B": {}}).fight, 50_000, 5, Workers(2))
+    totals = runner.run(new("terrisi", {"A": {}, "B": {}}).fight, 50_000, 5, Workers(2))
     next(totals)
     totals.close()
     assert not multiprocessing.active_children()
@@ -153,7 +154,7 @@ def test_freeform_has_nothing_to_forecast():
 
 @pytest.fixture
 def den(monkeypatch):
-    monkeypatch.setattr(forecasting, "FIGHTS_A_COUNT", (40, 120))
+    monkeypatch.setattr(balancing, "FIGHTS_A_COUNT", (40, 120))
     ada = {"name": "Ada", "player": True, "hp": 14, "ac": 15} | attack(bonus=2)
     write(places.parties() / "crows.toml", {"rules": "old-school", "combatant": [ada]})
     return write(places.encounters() / "den.toml", 'rules = "old-school"\ncombatant = ["Goblin"]')

@@ -8,9 +8,10 @@ from typing import NamedTuple, cast
 
 from textual.widget import Widget
 
-from affray import forecasting, keys, routes
-from affray.background import Background
+from affray import keys, routes
 from affray.draw.cells import Picture, wrap_all
+from affray.forecasting import balancing, runner
+from affray.forecasting.background import Background
 from affray.panes.content import PaneContent, whole
 from affray.panes.entry import entry_rows
 from affray.panes.forecast import difficulty
@@ -47,12 +48,12 @@ class Balancing(NamedTuple):
     foe: Foe
     wanted: float
     most: int
-    work: Background[forecasting.Trial]
+    work: Background[balancing.Trial]
 
 
 def _difficulty(path: Path, config: Config) -> Generator[Picture]:
     fight = supposed(FightSetup(encounter=path), config).history.now
-    with closing(forecasting.run(fight, FIGHTS, 0)) as totals:
+    with closing(runner.run(fight, FIGHTS, 0)) as totals:
         yield from (difficulty(fight, total) for total in totals if total.fights)
 
 
@@ -200,8 +201,8 @@ class EncounterScreen(Browser[Foe]):
         line_up, most = varying(FightSetup(encounter=self._path), self.host.config, rows, place)
 
         def begin(text: str) -> None:
-            wanted = forecasting.read_chance(text)
-            work = partial(forecasting.balance, line_up, most, wanted, 0)
+            wanted = balancing.read_chance(text)
+            work = partial(balancing.balance, line_up, most, wanted, 0)
             self._to_begin = lambda: Balancing(foe, wanted, most, Background(work))
 
         self.ask_for_text(
@@ -213,7 +214,7 @@ class EncounterScreen(Browser[Foe]):
         self._is_stale = True
         if done.work.failure or not trial:
             raise Refusal(done.work.failure)
-        said = forecasting.answer(trial, foe.name, done.wanted, done.most)
+        said = balancing.answer(trial, foe.name, done.wanted, done.most)
         if not trial.copies:
             raise Refusal(f"{said} Nothing is changed.")
         if trial.copies != foe.number:

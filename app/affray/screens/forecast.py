@@ -8,10 +8,11 @@ from textual.containers import Container, VerticalScroll
 from textual.widget import Widget
 from textual.widgets import ProgressBar, Static
 
-from affray import forecasting, routes
-from affray.background import Background
+from affray import routes
 from affray.draw.cells import Picture, wrap_all
 from affray.draw.charts import bar
+from affray.forecasting import runner
+from affray.forecasting.background import Background
 from affray.panes import forecast as shown
 from affray.screens.reading import ReadingScreen
 from affray.widgets.lines import Drawing, Hint
@@ -34,7 +35,7 @@ class ForecastScreen(ReadingScreen):
         self._lengths = Drawing(self._draw_lengths, "lengths")
         self._fates = LineTable("Each combatant, on average", id="fates")
         self._details = Container(self._fates, self._lengths, id="details")
-        self._background = Background(partial(forecasting.run, self._fight.copy(), FIGHTS, 0))
+        self._background = Background(partial(runner.run, self._fight.copy(), FIGHTS, 0))
         self._details_due = 0.0
         self.thread = self._background.thread
 

@@ -37,14 +37,14 @@ def forecast(
     file: str, party: str, fights: int, seed: int, as_json: bool, rules: str, encoding: str
 ) -> None:
     """Play an encounter, or the rest of a fight, many times."""
-    from affray import forecasting
     from affray.draw.columns import columns
+    from affray.forecasting import runner
     from affray.panes import forecast as shown
 
     fight = read_only(file, rules, encoding, party).history.now
     gc.freeze()
     gc.enable()
-    for total in forecasting.run(fight, fights, seed):
+    for total in runner.run(fight, fights, seed):
         _progress(f"{total.fights:,} of {fights:,} · {plain(shown.headline(fight, total))}")
     _progress("")
     if as_json:
@@ -86,13 +86,13 @@ def balance(
     encoding: str,
 ) -> None:
     """Find the most copies of a monster that leave the party at least that chance to win."""
-    from affray import forecasting
+    from affray.forecasting import balancing
     from affray_saves.content import encounters
     from affray_saves.fights.game_files import game_named
     from affray_saves.party import parties
     from affray_saves.play import starting
 
-    wanted, path = forecasting.read_chance(win), file_names.locate(encounter, places.encounters())
+    wanted, path = balancing.read_chance(win), file_names.locate(encounter, places.encounters())
     game = game_named(rules) if rules else parties.rules_of(party) if party else None
     loaded = encounters.load(path, game, encoding)
     output.complain(*loaded.warnings)
@@ -101,13 +101,13 @@ def balance(
     line_up, most = starting.varying(setup, read_config(), rows, place)
     gc.freeze()
     gc.enable()
-    for trial in forecasting.balance(line_up, most, wanted, seed):
+    for trial in balancing.balance(line_up, most, wanted, seed):
         _progress(f"Trying {trial.copies}: {trial.wins:.0%}")
     _progress("")
     if as_json:
         found = {"count": trial.copies, "wins": trial.wins, "margin": trial.margin}
         output.show_json(found | {"death": trial.death, "fights": trial.fights, "seed": seed})
     else:
-        output.say(forecasting.answer(trial, rows[place][0].name, wanted, most))
+        output.say(balancing.answer(trial, rows[place][0].name, wanted, most))
         fight = line_up(max(1, trial.copies))
         output.say(*fight.game.left_out(fight))

@@ -1,40 +1,22 @@
-"""Running a forecast on every core, and finding how many foes make a fight as hard as is wanted."""
+"""Finding how many copies of a foe make a fight as hard as the GM wants."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator
 from contextlib import suppress
-from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
-from affray.workers import Workers
+from affray.forecasting.runner import running_totals
+from affray.forecasting.workers import Workers
 from affray_rules.engine.fight import Fight
 from affray_rules.errors import Refusal, quoted
-from affray_rules.tactics.forecast import Forecast, check_playable, play_batch, players_side
+from affray_rules.tactics.forecast import Forecast, check_playable, players_side
 from affray_rules.text import counted, percent
 
-COMBATANTS_A_BATCH = 50
 FIGHTS_A_COUNT = (100, 300, 1_000)
 """In balancing, a count is played this often, and then more while it is too close to call."""
+
 COMBATANTS_A_COUNT = 30_000
 """But hordes are played less often, so that all their fights hold about this many."""
-
-
-def _totals(
-    workers: Workers, fight: Fight, seed: int, fights: int, so_far: Forecast
-) -> Iterator[Forecast]:
-    size = max(1, COMBATANTS_A_BATCH // len(fight.lineup))
-    batches = [range(n, min(n + size, fights)) for n in range(so_far.fights, fights, size)]
-    for results in workers.share_out(partial(play_batch, fight.copy(), seed), batches):
-        yield (so_far := sum(results, so_far))
-
-
-def run(
-    fight: Fight, fights: int, seed: int, workers: Workers | None = None
-) -> Generator[Forecast]:
-    """The running total, several times a second. Closing it stops the workers."""
-    check_playable(fight)
-    with workers or Workers() as pool:
-        yield from _totals(pool, fight, seed, fights, Forecast())
 
 
 class Trial(NamedTuple):
@@ -63,7 +45,7 @@ def balance(
         for fights in FIGHTS_A_COUNT:
             fights = min(fights, COMBATANTS_A_COUNT // len(fight.lineup))
             before = played.get(copies, Forecast())
-            for total in chain([before], _totals(pool, fight, seed, fights, before)):
+            for total in chain([before], running_totals(pool, fight, seed, fights, before)):
                 wins, played[copies] = total.wins[side], total
                 death = total.share(total.with_a_death)
                 trial = Trial(copies, total.share(wins), total.margin(wins), total.fights, death)
