@@ -9,21 +9,29 @@ import click
 
 from affray import routes
 from affray.shell import streams
+from affray.shell.balance import balance
+from affray.shell.check import check
 from affray.shell.common import on_screen
+from affray.shell.demo import demo
 from affray.shell.do import do
 from affray.shell.export import export
-from affray.shell.forecast import balance, forecast
-from affray.shell.games_check import check, games
-from affray.shell.generate_import import generate, import_file
-from affray.shell.open_new import could_be_a_file, demo, new, open_file
+from affray.shell.forecast import forecast
+from affray.shell.games import games
+from affray.shell.generate import generate
+from affray.shell.import_file import import_file
+from affray.shell.list_fights import list_fights
+from affray.shell.new import new
+from affray.shell.odds import odds
+from affray.shell.open_file import could_be_a_file, open_file
 from affray.shell.output import complain
 from affray.shell.party import party
 from affray.shell.paths import paths
 from affray.shell.recover import recover
-from affray.shell.review_watch import review, watch
-from affray.shell.roll_odds import odds, roll
+from affray.shell.review import review
+from affray.shell.roll import roll
 from affray.shell.serve import serve
-from affray.shell.show_list import list_fights, show
+from affray.shell.show import show
+from affray.shell.watch import watch
 from affray_rules.errors import Refusal, quoted
 
 

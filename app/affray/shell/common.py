@@ -5,8 +5,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import click
-
 from affray.routes import Route
 from affray.shell.output import complain
 from affray_rules.errors import Refusal
@@ -15,24 +13,6 @@ from affray_saves.files import file_names, places
 if TYPE_CHECKING:
     from affray_saves.content.config import Config
     from affray_saves.fights.replaying import Saved
-
-
-def _known_encoding(_: click.Context, __: click.Parameter, name: str) -> str:
-    if name:
-        from affray_saves.files import code_pages
-
-        code_pages.check_name(name)
-    return name
-
-
-encoding_option = click.option(
-    "--encoding",
-    default="",
-    metavar="NAME",
-    callback=_known_encoding,
-    help="Of a CSV that is not UTF-8, such as windows-1251.",
-)
-roster_rules_option = click.option("--rules", default="", help="Needed for a CSV roster.")
 
 
 def fight_path(given: str) -> Path:

@@ -1,4 +1,4 @@
-"""`do`: playing with no screen."""
+"""`affray do` runs commands in a fight, with no screen."""
 
 import gc
 import sys

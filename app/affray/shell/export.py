@@ -1,4 +1,4 @@
-"""`export`: a report of a fight, or a party's chronicle or sheets."""
+"""`affray export` writes a fight's report, or a party's chronicle or sheets."""
 
 import sys
 from typing import TYPE_CHECKING

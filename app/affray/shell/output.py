@@ -40,5 +40,6 @@ def complain(*messages: str) -> None:
 
 
 def progress(text: str) -> None:
-    """One line on standard error, written over itself. Empty text clears it."""
-    click.echo(f"\r\x1b[K{harmless(text)[:76]}", err=True, nl=False)
+    """Show one line on a terminal's standard error, over the last one. Empty text clears it."""
+    if sys.stderr.isatty():
+        click.echo(f"\r\x1b[K{harmless(text)[:76]}", err=True, nl=False)

@@ -1,10 +1,10 @@
-"""`party`: a party between fights."""
+"""`affray party` runs commands on a party between fights."""
 
 import click
 
 from affray.shell import output
-from affray.shell.common import encoding_option
 from affray.shell.do import run_and_close
+from affray.shell.options import encoding_option
 
 
 @click.command()

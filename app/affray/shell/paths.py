@@ -1,4 +1,4 @@
-"""`paths`: where things are kept."""
+"""`affray paths` says where things are kept."""
 
 from contextlib import suppress
 

@@ -1,4 +1,4 @@
-"""`recover`: what is whole of a damaged save."""
+"""`affray recover` copies what is whole of a damaged save."""
 
 import click
 

@@ -1,4 +1,4 @@
-"""`serve`: the players' page, with no screen."""
+"""`affray serve` serves the players' page, with no screen."""
 
 import click
 

@@ -1,22 +1,17 @@
-"""`open`, `new` and `demo`: a fight to play on the screen."""
+"""`affray new` creates a fight."""
 
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from affray import routes
 from affray.shell.common import (
-    encoding_option,
-    fight_or_encounter,
     fight_path,
     on_a_terminal,
     on_screen,
     read_config,
-    read_only,
-    roster_rules_option,
 )
+from affray.shell.options import encoding_option
 from affray.shell.output import complain, say
 from affray_saves.files import file_names, places
 
@@ -24,45 +19,10 @@ if TYPE_CHECKING:
     from affray_saves.play.starting import FightSetup
 
 
-def could_be_a_file(word: str) -> bool:
-    return any(sign in word for sign in "./\\") or places.is_file(fight_or_encounter(word))
-
-
-def _new_on_screen(setup: "FightSetup", path: Path | None = None) -> None:
+def new_on_screen(setup: "FightSetup", path: Path | None = None) -> None:
     from affray.screens.opening import to_start
 
     on_screen(lambda config: to_start(setup, config, path))
-
-
-@click.command()
-@click.argument("rules", default="terrisi")
-def demo(rules: str) -> None:
-    """Open a fight that is ready to play: terrisi, tnt, 5e, old-school or freeform."""
-    from affray_saves.fights.game_files import game_named
-    from affray_saves.play import starting
-
-    game_named(rules)
-    on_screen(lambda _: routes.Live(starting.demo(rules)))
-
-
-@click.command(name="open")
-@click.argument("file")
-@roster_rules_option
-@encoding_option
-def open_file(file: str, rules: str, encoding: str) -> None:
-    """Resume a save, or start a fight from an encounter file."""
-    from affray_saves.fights import loading
-    from affray_saves.play import starting
-    from affray_saves.play.session import Session
-
-    path = fight_or_encounter(file)
-    if loading.is_save(path):
-        first = partial(on_screen, lambda _: routes.Live(Session.open(path)))
-    else:
-        first = partial(_new_on_screen, starting.FightSetup(rules, path, encoding=encoding))
-    if not on_a_terminal():
-        read_only(file, rules, encoding)  # A bad file is the better thing to hear about.
-    first()
 
 
 @click.command()
@@ -88,7 +48,7 @@ def new(fight: str, encounter: str | None, after: str | None, **given: Any) -> N
     if not setup.title and not encounter:
         setup.title = path.stem
     if on_a_terminal():
-        _new_on_screen(setup, path)
+        new_on_screen(setup, path)
         return
     with starting.new_fight(setup, read_config(), path) as session:
         complain(*setup.warnings, *session.new_warnings())

@@ -1,11 +1,8 @@
-"""`generate` and `import`: new sheets, and sheets for the library."""
+"""`affray generate` rolls up a Tunnels & Trolls character."""
 
 import click
 
 from affray.shell import output
-from affray.shell.common import (
-    encoding_option,
-)
 from affray_rules.text import plain
 
 
@@ -39,21 +36,3 @@ def generate(name: str, calling: str, kindred: str, seed: int | None) -> None:
     }
     text = hand_style({"rules": game.name}, [("combatant", sheet)])
     output.say(*(f"# {roll}" for roll in rolls), *text.split("\n")[:-1])
-
-
-@click.command(name="import")
-@click.argument("file", metavar="FILE|FOLDER")
-@click.option("--rules", default="", help="The game. Needed unless the file is an encounter.")
-@encoding_option
-def import_file(file: str, rules: str, encoding: str) -> None:
-    """Copy monsters from a file or a folder into your library.
-
-    It reads encounters, spreadsheets, Improved Initiative exports, 5e-bits and Open5e JSON, and
-    Obsidian notes with Fantasy Statblocks.
-    """
-    from affray_saves.fights.game_files import game_named
-    from affray_saves.importing.run import import_combatants, located
-
-    imported = import_combatants(located(file), game_named(rules) if rules else None, encoding)
-    output.complain(*imported.warnings)
-    output.say(*imported.lines)

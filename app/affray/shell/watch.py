@@ -1,19 +1,9 @@
-"""`review` and `watch`: screens that only read a fight."""
+"""`affray watch` shows the players' view in a terminal."""
 
 import click
 
 from affray import routes
 from affray.shell.common import fight_path, on_screen
-
-
-@click.command()
-@click.argument("fight")
-def review(fight: str) -> None:
-    """Replay a fight, read-only."""
-    from affray_saves.fights import loading
-
-    saved = loading.load(fight_path(fight))
-    on_screen(lambda _: routes.Review(saved))
 
 
 @click.command()

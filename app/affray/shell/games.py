@@ -1,14 +1,11 @@
-"""`games` and `check`: game files, and whether any file that people write is sound."""
-
-from pathlib import Path
+"""`affray games` lists the games, or prints the file of one."""
 
 import click
 
 from affray.shell import output
-from affray.shell.common import encoding_option, roster_rules_option
 from affray_rules.errors import Refusal
 from affray_rules.text import line
-from affray_saves.files import file_names, places
+from affray_saves.files import places
 
 
 @click.command()
@@ -30,23 +27,3 @@ def games(name: str | None) -> None:
             f"{game.title} is written in Python. These have a file: {', '.join(FROM_FILES)}."
         )
     output.say(*text.expandtabs(2).splitlines())
-
-
-@click.command()
-@click.argument("file")
-@roster_rules_option
-@encoding_option
-def check(file: str, rules: str, encoding: str) -> None:
-    """Say whether a game, encounter, library or party file is sound, or list every problem."""
-    from affray_saves.content import checking
-    from affray_saves.fights import game_files
-
-    folders = (places.games(), places.encounters(), places.parties(), places.library())
-    path: Path = next(
-        filter(places.is_file, (file_names.locate(file, each) for each in folders)), Path(file)
-    )
-    verdict, warnings = checking.check(
-        path, game_files.game_named(rules) if rules else None, encoding
-    )
-    output.complain(*warnings)
-    output.say(f"{path}: {verdict}")

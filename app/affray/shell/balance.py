@@ -1,0 +1,57 @@
+"""`affray balance` finds how many copies of a monster a party can take on."""
+
+import gc
+
+import click
+
+from affray.shell import output
+from affray.shell.common import read_config
+from affray.shell.options import encoding_option, party_option, roster_rules_option, seed_option
+from affray_saves.files import file_names, places
+
+
+@click.command()
+@click.argument("encounter")
+@party_option
+@click.option("--vary", required=True, metavar="MONSTER", help="In the encounter or the library.")
+@click.option("--win", required=True, metavar="PERCENT", help="The party's chance, such as 80.")
+@seed_option
+@click.option("--json", "as_json", is_flag=True)
+@roster_rules_option
+@encoding_option
+def balance(
+    encounter: str,
+    party: str,
+    vary: str,
+    win: str,
+    seed: int,
+    as_json: bool,
+    rules: str,
+    encoding: str,
+) -> None:
+    """Find the most copies of a monster that leave the party at least that chance to win."""
+    from affray.forecasting import balancing
+    from affray_saves.content import encounters
+    from affray_saves.fights.game_files import game_named
+    from affray_saves.party import parties
+    from affray_saves.play import starting
+
+    wanted, path = balancing.read_chance(win), file_names.locate(encounter, places.encounters())
+    game = game_named(rules) if rules else parties.rules_of(party) if party else None
+    loaded = encounters.load(path, game, encoding)
+    output.complain(*loaded.warnings)
+    rows, place = encounters.with_a_row_for(loaded, vary)
+    setup = starting.FightSetup(rules, encounter=path, party=party, encoding=encoding)
+    line_up, most = starting.varying(setup, read_config(), rows, place)
+    gc.freeze()
+    gc.enable()
+    for trial in balancing.balance(line_up, most, wanted, seed):
+        output.progress(f"Trying {trial.copies}: {trial.wins:.0%}")
+    output.progress("")
+    if as_json:
+        found = {"count": trial.copies, "wins": trial.wins, "margin": trial.margin}
+        output.show_json(found | {"death": trial.death, "fights": trial.fights, "seed": seed})
+    else:
+        output.say(balancing.answer(trial, rows[place][0].name, wanted, most))
+        fight = line_up(max(1, trial.copies))
+        output.say(*fight.game.left_out(fight))

@@ -1,0 +1,36 @@
+"""Options that several subcommands take."""
+
+from random import randrange
+
+import click
+
+party_option = click.option("--party", default="", help="In place of any that the encounter names.")
+
+seed_option = click.option(
+    "--seed",
+    type=int,
+    default=lambda: randrange(10**9),
+    help="The same seed gives the same answer.",
+)
+
+
+def _known_encoding(_: click.Context, __: click.Parameter, name: str) -> str:
+    if name:
+        from affray_saves.files import code_pages
+
+        code_pages.check_name(name)
+    return name
+
+
+encoding_option = click.option(
+    "--encoding",
+    default="",
+    metavar="NAME",
+    callback=_known_encoding,
+    help="Of a CSV that is not UTF-8, such as windows-1251.",
+)
+
+roster_rules_option = click.option("--rules", default="", help="Needed for a CSV roster.")
+
+
+TAKES_A_MINUS = {"ignore_unknown_options": True}

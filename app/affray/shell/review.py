@@ -1,0 +1,16 @@
+"""`affray review` replays a saved fight on the screen."""
+
+import click
+
+from affray import routes
+from affray.shell.common import fight_path, on_screen
+
+
+@click.command()
+@click.argument("fight")
+def review(fight: str) -> None:
+    """Replay a fight, read-only."""
+    from affray_saves.fights import loading
+
+    saved = loading.load(fight_path(fight))
+    on_screen(lambda _: routes.Review(saved))
