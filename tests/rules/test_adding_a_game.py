@@ -15,7 +15,7 @@ def test_a_copied_folder_is_a_game_of_its_own(tmp_path):
     folder = shutil.copytree(source / "games/tnt", source / "games/skirmish")
     (folder / "__init__.py").write_text('TITLE, BLURB = "Skirmish", "a test"')
     with (folder / "game.py").open("a") as file:
-        file.write("type(GAME).hurt = type(GAME).heal\n")
+        file.write("GAME.health.hurt = GAME.health.heal\n")
 
     def affray(*args):
         env = os.environ | {"PYTHONPATH": str(source.parent)}

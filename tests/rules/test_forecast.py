@@ -216,7 +216,7 @@ def test_a_forecast_keeps_a_monster_on_the_foe_that_it_is_fighting(rules):
 @pytest.mark.parametrize("rules", ["terrisi", "tnt", "5e", "old-school"])
 def test_from_any_step_a_forecast_plays_just_as_space_would(rules):
     class Watched(_QuickDraft):
-        IS_WATCHED = True
+        STOPS_FOR_THE_GM = True
 
     session = starting.demo(rules)
     if rules == "terrisi":

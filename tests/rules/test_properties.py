@@ -12,7 +12,7 @@ from affray_rules.dice.sources import RandomDice
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.event import evolve
 from affray_rules.engine.fight import Fight
-from affray_rules.engine.orders import DeclaringGame, armed_for
+from affray_rules.engine.orders import DeclaringRounds, armed_for
 from affray_rules.engine.turns import pending
 from affray_rules.errors import Refusal
 from affray_rules.games import TITLES, game_named
@@ -79,9 +79,9 @@ def test_what_is_kept_between_beats_is_what_would_be_worked_out_afresh(wild, mon
                     draft.fight = draft.fight.copy()
                     monkeypatch.setattr(cache, "_answers", {})
                 decide(draft, next_beat.run)
-        for one in draft.fight if isinstance(fight.game, DeclaringGame) else ():
-            order = fight.game.suggest(draft.fight, one)
-            assert not fight.game.forbids(
+        for one in draft.fight if isinstance(fight.game.rounds, DeclaringRounds) else ():
+            order = fight.game.rounds.suggest(draft.fight, one)
+            assert not fight.game.rounds.forbids(
                 draft.fight, armed_for(one, order), order, draft.fight.round
             )
         return draft.events

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from affray.draw.cells import Picture, fit, fit_name, gap, right, shortened, width_of
 from affray.draw.charts import bar
-from affray_rules.engine.game import Row
+from affray_rules.engine.panes import Row
 from affray_rules.text import Gauge, Line, Span
 
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 from affray.export import html, markdown
 from affray_rules.engine.fight import Fight
-from affray_rules.engine.game import Figure, Panel
+from affray_rules.engine.panes import Figure, Panel
 from affray_rules.readers.character import Character, characters
 from affray_rules.text import Gauge
 

@@ -16,8 +16,6 @@ from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import TypeVar
 
-from pydantic import BaseModel
-
 from affray_rules.errors import Refusal
 
 Task = TypeVar("Task")
@@ -46,9 +44,6 @@ def _let_go_of_the_parent(kept: set[int]) -> None:
 def _tune_for_fights() -> None:
     gc.freeze()
     gc.set_threshold(50_000)  # Fights make many objects, and next to no cycles.
-    # It serves only private attributes, which no model has, and it slows the reading of all fields.
-    with suppress(AttributeError):
-        del BaseModel.__getattr__  # type: ignore[attr-defined]
 
 
 def _serve(pipe: Connection, is_forked: bool) -> None:

@@ -49,7 +49,7 @@ def headline(fight: Fight, forecast: Forecast) -> Line:
 
 def cautions(fight: Fight) -> list[Line]:
     """They go beside the verdict, since they can overturn it."""
-    return [line(warn(each)) for each in fight.game.left_out(fight)]
+    return [line(warn(each)) for each in fight.game.forecasting.left_out(fight)]
 
 
 def _sides(fight: Fight) -> list[str]:
@@ -87,7 +87,7 @@ def as_json(fight: Fight, forecast: Forecast, seed: int) -> Raw:
         "rounds": forecast.mean_rounds,
         "round_counts": {str(n): count for n, count in sorted(forecast.rounds.items())},
         "combatants": [_fate(forecast, one) for one in fight],
-        "tactics": [*fight.game.left_out(fight), *fight.game.tactics],
+        "tactics": [*fight.game.forecasting.left_out(fight), *fight.game.forecasting.tactics],
     }
 
 

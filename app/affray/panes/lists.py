@@ -8,7 +8,7 @@ from affray.draw.columns import columns
 from affray.panes.content import PaneContent, whole
 from affray.panes.view import FightView
 from affray_rules.engine.fight import Combatant, Fight, cached_until_event
-from affray_rules.engine.game import Row
+from affray_rules.engine.panes import Row
 from affray_rules.engine.turns import turn_order
 from affray_rules.text import Gauge, Line, Span, dim, line
 

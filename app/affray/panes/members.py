@@ -3,7 +3,7 @@
 from affray.draw.cells import Picture
 from affray.draw.columns import columns
 from affray_rules.engine.fight import Combatant, Fight
-from affray_rules.engine.game import Row
+from affray_rules.engine.panes import Row
 from affray_rules.text import Gauge, bad, dim, joined, line, strong, warn
 
 

@@ -5,7 +5,7 @@ from affray.draw.columns import columns
 from affray.panes.content import PaneContent
 from affray.panes.view import FightView
 from affray_rules.engine.fight import DECLARE, Combatant, Names, Role
-from affray_rules.engine.game import Row
+from affray_rules.engine.panes import Row
 from affray_rules.engine.turns import up_next
 from affray_rules.readers.players import seen_as
 from affray_rules.text import Gauge, Line, Span, accent, bad, dim, good, joined, line, strong, warn

@@ -4,7 +4,7 @@ from affray.draw.cells import Picture, centred, fit, toned
 from affray.draw.columns import columns
 from affray.draw.letters import large
 from affray.panes.content import PaneContent, whole
-from affray_rules.engine.game import Row
+from affray_rules.engine.panes import Row
 from affray_rules.readers.players import PlayersView, Seen
 from affray_rules.text import accent, bad, dim, good, joined, line, strong, warn
 

@@ -5,7 +5,7 @@ from affray.draw.columns import columns
 from affray.panes.content import PaneContent, whole
 from affray.panes.view import FightView
 from affray_rules.engine.fight import Combatant, Fight
-from affray_rules.engine.game import Row
+from affray_rules.engine.panes import Row
 from affray_rules.text import Line, Span, dim, line, warn
 
 

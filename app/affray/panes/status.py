@@ -3,9 +3,9 @@
 from affray.draw.cells import wrap
 from affray.keys import Keymap, shown
 from affray_rules.engine.fight import DECLARE, Combatant, Fight, cached_until_event
-from affray_rules.engine.game import Preview
 from affray_rules.engine.history import History, Step
-from affray_rules.engine.orders import DeclaringGame
+from affray_rules.engine.orders import DeclaringRounds
+from affray_rules.engine.panes import Preview
 from affray_rules.engine.turns import ROUND_END, anyone_left, can_still_be_saved
 from affray_rules.errors import Refusal
 from affray_rules.readers.changes import what_changed
@@ -119,7 +119,7 @@ def hints(session: Session) -> list[tuple[str, str]]:
         common = [order for order in orders if order[0] in ("attack", "block", "cast")]
         first = [("next", "next"), *common[:2], harm[0], *last, ("palette", "find"), *common[2:]]
         first += [order for order in orders if order not in common]
-    elif fight.game.tactics and not isinstance(fight.game, DeclaringGame):
+    elif fight.game.forecasting.tactics and not isinstance(fight.game.rounds, DeclaringRounds):
         acts = [("attack", "attack"), ("pass", "end turn"), ("hit", "hit"), ("save", "save")]
         first = [("next", "next"), *acts, *last, ("palette", "find"), *harm[1:], *more]
         first += [("play_on", "to next player"), ("use", "use"), ("forecast", "forecast")]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from affray.draw.cells import width_of
 from affray.prompts.editor import Editor
-from affray_rules.engine.game import Row
+from affray_rules.engine.panes import Row
 from affray_rules.errors import Refusal
 from affray_rules.text import Line, accent, line
 from affray_saves.play.session import Session

@@ -5,7 +5,7 @@ from affray.prompts.prompt import Menu, Prompt, odds_of
 from affray.prompts.slots import PartialCommand, ValuePrompt, word_for
 from affray_rules.commands.roster import copies_of
 from affray_rules.engine.fight import Combatant
-from affray_rules.engine.game import Row
+from affray_rules.engine.panes import Row
 from affray_rules.engine.turns import turn_order
 from affray_rules.errors import Refusal
 from affray_rules.language.command import Call

@@ -156,7 +156,7 @@ class EncounterScreen(Browser[Foe]):
 
     def _why_no_forecast(self) -> str:
         sheets = [sheet for sheet, _ in self._encounter.combatants]
-        if not self._game.tactics:
+        if not self._game.forecasting.tactics:
             return f"{self._game.title} has no attacks to play, so no difficulty."
         if not self._encounter.party and not any(sheet.player for sheet in sheets):
             return "tab chooses the party to measure it against."
@@ -192,7 +192,7 @@ class EncounterScreen(Browser[Foe]):
         return not moves_the_cursor and super().press(key)
 
     def do_balance(self) -> None:
-        if not self._game.tactics:
+        if not self._game.forecasting.tactics:
             raise Refusal(self._why_no_forecast())
         foe = self.chosen
         rows, place = self._encounter.combatants, foe.place

@@ -43,7 +43,9 @@ class ForecastScreen(ReadingScreen):
         self._background.cancel()
 
     def body(self) -> Iterable[Widget]:
-        tactics = Static("\n".join(self._fight.game.tactics), id="tactics", markup=False)
+        tactics = Static(
+            "\n".join(self._fight.game.forecasting.tactics), id="tactics", markup=False
+        )
         tactics.border_title, self._chances.border_title = "Tactics assumed", "Chance to win"
         return VerticalScroll(self._chances, self._details, tactics), self._progress
 

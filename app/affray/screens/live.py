@@ -128,7 +128,7 @@ class LiveScreen(FightScreen):
 
     def _first_offered(self, people: list[Combatant]) -> str:
         if people:
-            return self.session.fight.game.aimed_at(self.session.fight, people[0])
+            return self.session.fight.game.rounds.aimed_at(self.session.fight, people[0])
         focus = self.view().focus
         return focus.tag if focus else ""
 
@@ -171,7 +171,7 @@ class LiveScreen(FightScreen):
         this_round = max(1, self.session.fight.round)
 
         def goes_on(fight: Fight) -> bool:
-            players = any(one.sheet.player and fight.game.takes_turns(one) for one in fight)
+            players = any(one.sheet.player and fight.game.rounds.takes_turns(one) for one in fight)
             their_moment = fight.active and fight.active.sheet.player
             return not their_moment and fight.round <= this_round + players
 

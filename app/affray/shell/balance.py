@@ -54,4 +54,4 @@ def balance(
     else:
         output.say(balancing.answer(trial, rows[place][0].name, wanted, most))
         fight = line_up(max(1, trial.copies))
-        output.say(*fight.game.left_out(fight))
+        output.say(*fight.game.forecasting.left_out(fight))

@@ -45,7 +45,7 @@ def forecast(
         "Each combatant, on average": columns(
             fates, width, numbers=range(1, len(shown.FATES)), space=3
         ),
-        "Tactics assumed": [line(f"- {tactic}") for tactic in fight.game.tactics],
+        "Tactics assumed": [line(f"- {tactic}") for tactic in fight.game.forecasting.tactics],
     }
     output.show([shown.headline(fight, total), *shown.cautions(fight)])
     output.show([row for title, rows in sections.items() for row in ((), line(title), *rows)])

@@ -8,7 +8,7 @@ from textual.widgets import DataTable, OptionList
 from affray.draw.cells import fit, right, width_of
 from affray.draw.columns import columns
 from affray.widgets.host import host
-from affray_rules.engine.game import Row
+from affray_rules.engine.panes import Row
 from affray_rules.text import Line, dim, line
 
 WIDEST_CELL = 40

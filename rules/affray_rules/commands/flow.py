@@ -9,6 +9,7 @@ from affray_rules.engine.events.action import FreelyRolled
 from affray_rules.engine.events.roster import Configured, Noted
 from affray_rules.engine.events.time import Delayed, Ended, InitiativeSet, TimePassed
 from affray_rules.engine.fight import DECLARE, Combatant, Fight
+from affray_rules.engine.model import Model
 from affray_rules.errors import Refusal
 from affray_rules.language.command import command
 from affray_rules.language.editing import differences, new_value
@@ -81,13 +82,13 @@ def _pass_time(draft: Draft, turns: int = 0) -> list[Combatant]:
 @command("sleep", topic="Afterwards", about="A night's sleep, for everyone")
 def sleep(draft: Draft) -> None:
     for one in _pass_time(draft):
-        draft.fight.game.sleep(draft, one)
+        draft.fight.game.health.sleep(draft, one)
 
 
 @command("rest", Number("turns", 1), topic="Afterwards", about="Let some turns pass")
 def rest(draft: Draft, count: int) -> None:
     for one in _pass_time(draft, count):
-        draft.fight.game.rest(draft, one, count)
+        draft.fight.game.health.rest(draft, one, count)
 
 
 def _expected(fight: Fight, text: str) -> Line:
@@ -119,7 +120,8 @@ def log(draft: Draft, text: str) -> None:
 
 
 def _settings(scope: Scope) -> list[Option]:
-    return [Option(key, shape.about) for key, shape in shapes(scope.fight.game.settings).items()]
+    model: type[Model] = scope.fight.game.settings
+    return [Option(key, shape.about) for key, shape in shapes(model).items()]
 
 
 @command(
@@ -158,7 +160,9 @@ def _still_to_come(fight: Fight, one: Combatant) -> list[Combatant]:
     order = turns.turn_order(fight)
     after = order if one is fight.active else order[order.index(one) :]
     return [
-        c for c in after if c is not one and not (c.done or c.late) and fight.game.takes_turns(c)
+        c
+        for c in after
+        if c is not one and not (c.done or c.late) and fight.game.rounds.takes_turns(c)
     ]
 
 

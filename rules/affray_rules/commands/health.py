@@ -18,7 +18,7 @@ AMOUNT = NumberOrDice("amount")
 def _odds(fight: Fight, people: list[Combatant], amount: int | str, armor: bool = False) -> Line:
     if isinstance(amount, str):
         return line(f"averages {parse_dice(amount).mean():g}")
-    return joined(fight.game.hurt_odds(fight, one, amount, armor) for one in people[:3])
+    return joined(fight.game.health.hurt_odds(fight, one, amount, armor) for one in people[:3])
 
 
 def _damage(draft: Draft, given: int | str) -> int:
@@ -38,7 +38,7 @@ def _damage(draft: Draft, given: int | str) -> int:
 def hurt(draft: Draft, people: list[Combatant], given: int | str) -> None:
     amount = _damage(draft, given)
     for one in people:
-        draft.fight.game.hurt(draft, one, amount)
+        draft.fight.game.health.hurt(draft, one, amount)
 
 
 @command(
@@ -52,14 +52,14 @@ def hurt(draft: Draft, people: list[Combatant], given: int | str) -> None:
 def hit(draft: Draft, people: list[Combatant], given: int | str) -> None:
     amount = _damage(draft, given)
     for one in people:
-        draft.fight.game.hit(draft, one, amount)
+        draft.fight.game.health.hit(draft, one, amount)
 
 
 @command("heal", PEOPLE, AMOUNT, topic="Combatants", about="Heal, up to full health")
 def heal(draft: Draft, people: list[Combatant], given: int | str) -> None:
     amount = max(0, draft.amount(None, "healing", given))
     for one in people:
-        draft.fight.game.heal(draft, one, amount)
+        draft.fight.game.health.heal(draft, one, amount)
 
 
 @command("flee", PEOPLE, topic="Combatants", about="Mark as fled")

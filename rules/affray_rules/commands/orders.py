@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from affray_rules.engine.draft import Draft
-from affray_rules.engine.fight import C, Combatant, Fight, Order
+from affray_rules.engine.fight import C, Combatant, Fight, Order, S
 from affray_rules.engine.orders import give
 from affray_rules.language.command import Command
 from affray_rules.language.slots import Slot, Who
@@ -17,7 +17,7 @@ def order_command(
     verb: str,
     about: str,
     slots: Sequence[Slot],
-    odds_of: Callable[[Fight[C], C, Order], Line],
+    odds_of: Callable[[Fight[C, S], C, Order], Line],
 ) -> Command:
     """`slots` are the order's target and detail, as far as it has them."""
 
@@ -28,7 +28,7 @@ def order_command(
         for one in people:
             give(draft, one, order(*details))
 
-    def odds(fight: Fight[C], people: list[C], *details: Any) -> Line:
+    def odds(fight: Fight[C, S], people: list[C], *details: Any) -> Line:
         return odds_of(fight, people[0], order(*details))
 
     return Command(verb, (ACTIVE, *slots), run, about, "Orders", odds)

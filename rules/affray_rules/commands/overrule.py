@@ -28,7 +28,7 @@ def rewrite(draft: Draft, one: Combatant, sheet: Sheet, change: str = "") -> Non
     before, sheet = one.copy(), editing.keeping_what_is_left(one.sheet, sheet)
     change = change or editing.differences(one.sheet, sheet) or "nothing changes"
     draft.emit(Edited(who=one.tag, sheet=sheet.written(), change=change))
-    draft.fight.game.after_edit(draft, one, before)
+    draft.fight.game.roster.after_edit(draft, one, before)
     if one.status == "dead" and before.health <= 0 < one.health:
         draft.remark(one, f"{one.name} is still dead, until their status is set", "warn")
 
@@ -49,7 +49,7 @@ def _set_status(draft: Draft, one: Combatant, typed: str) -> None:
     before, status = one.copy(), cast("Status", pick(typed, get_args(Status), "status"))
     why = f"the GM says so (they were {one.status})"
     draft.emit(StatusChanged(who=one.tag, status=status, why=why))
-    draft.fight.game.after_edit(draft, one, before)
+    draft.fight.game.roster.after_edit(draft, one, before)
 
 
 def _initiative_meant(one: Combatant, typed: str) -> int | None:

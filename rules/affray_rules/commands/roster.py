@@ -52,7 +52,7 @@ def make_room(fight: Fight, count: int) -> None:
 
 def enter(draft: Draft, joined: Joined) -> None:
     draft.emit(joined)
-    draft.fight.game.welcome(draft, draft.fight[joined.who])
+    draft.fight.game.roster.welcome(draft, draft.fight[joined.who])
 
 
 def join(
@@ -65,7 +65,7 @@ def join(
     for place, name in enumerate(names_for(fight, sheet.name, count)):
         tag, sheet = tag_for(len(fight.everyone)), another() if another and place else sheet
         named = sheet.replace(name=name, player=sheet.player or fight.is_party)
-        written = fight.game.on_arrival(draft, named).written()
+        written = fight.game.roster.on_arrival(draft, named).written()
         # Someone renamed is still known to their party by the name that they had.
         member = f"{name} @{tag}" if name in members else ""
         enter(draft, Joined(who=tag, sheet=written, member=member, late=fight.running))
@@ -199,7 +199,7 @@ def remove(draft: Draft, people: list[Combatant]) -> None:
 def rejoin(draft: Draft, one: Combatant) -> None:
     make_room(draft.fight, 1)
     draft.emit(Rejoined(who=one.tag, late=draft.fight.running))
-    draft.fight.game.welcome(draft, one)
+    draft.fight.game.roster.welcome(draft, one)
 
 
 @command("dismiss", Who("who"), topic="Combatants", about="Remove from the party for good")

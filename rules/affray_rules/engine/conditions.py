@@ -15,7 +15,7 @@ def has_acted(fight: Fight, one: Combatant) -> bool:
     """Whether their next action is in the next round."""
     if not fight.running:
         return False
-    spent = one.committed and all(turn.who != one.tag for turn in fight.game.pending(fight))
+    spent = one.committed and all(turn.who != one.tag for turn in fight.game.rounds.pending(fight))
     return one.done or one.late or spent
 
 
@@ -28,7 +28,7 @@ def _ends_at(fight: Fight, condition: Condition) -> tuple[float, float, bool]:
     """The round, the place in its order and the edge at which it will end, for comparing."""
     if not condition.edge:
         return condition.last_round or inf, inf, True
-    one, order = fight[condition.of], fight.game.turn_order(fight)
+    one, order = fight[condition.of], fight.game.rounds.turn_order(fight)
     passed = one.late or (one.began if condition.edge == "start" else one.done)
     place = next((n for n, other in enumerate(order) if other is one), len(order))
     return max(condition.last_round, last_of(fight, 1, passed)), place, condition.edge == "end"

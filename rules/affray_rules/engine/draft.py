@@ -11,7 +11,7 @@ from affray_rules.dice.sources import DiceSource, Request
 from affray_rules.dice.terms import Sum
 from affray_rules.engine.event import Event, evolve
 from affray_rules.engine.events.action import Remarked, Rolled, Totalled
-from affray_rules.engine.fight import GM, C_co, Combatant, Fight
+from affray_rules.engine.fight import GM, C_co, Combatant, Fight, S_co
 from affray_rules.errors import Refusal
 
 
@@ -25,16 +25,16 @@ class Total(NamedTuple):
     natural: int  # What the first dice came to by themselves.
 
 
-class Draft(Generic[C_co]):
+class Draft(Generic[C_co, S_co]):
     """Rules read `fight`, roll and emit. Each event is applied at once, so later rules see it.
 
     The fight is a draft: a refusal throws it away, and the real one never changed.
     """
 
-    IS_WATCHED = True
+    STOPS_FOR_THE_GM = True
     """Whether anyone sees each beat. In a forecast nobody does, so nothing stops for them."""
 
-    def __init__(self, fight: Fight[C_co], source: DiceSource) -> None:
+    def __init__(self, fight: Fight[C_co, S_co], source: DiceSource) -> None:
         self.fight, self.source = fight, source
         self.events: list[Event] = []
         self._seen = 0
@@ -42,8 +42,7 @@ class Draft(Generic[C_co]):
         self.last_step: LastStep | None = None
 
     def emit(self, event: Event) -> None:
-        # It may be a shared one, and readers tell the events of a history apart by identity.
-        self.events.append(event.replace() if self.IS_WATCHED else event)
+        self.events.append(event)
         evolve(self.fight, event)
 
     def news(self) -> list[Event]:

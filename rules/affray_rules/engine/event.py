@@ -1,8 +1,7 @@
 """What an event is."""
 
-from collections.abc import Hashable, Iterable
-from functools import lru_cache
-from typing import Any, ClassVar, Literal, Self
+from collections.abc import Iterable
+from typing import Any, ClassVar, Literal
 
 from affray_rules.engine.fight import Fight, Memo, Names
 from affray_rules.engine.model import Model
@@ -33,19 +32,13 @@ class Event(Model):
 
     kind: str
 
-    @classmethod
-    @lru_cache(maxsize=8192)
-    def shared(cls, **fields: Hashable) -> Self:
-        """The event with these fields, made only once. For those that every beat emits."""
-        return cls.model_validate(fields)
-
     @property
     def depth(self) -> int:
         """In the log: 0 for an action, and 1 for a part or a result of one."""
         return self.DEPTH
 
     # A game's own events take that game's fight, so its combatants are not named here.
-    def apply(self, fight: Fight[Any]) -> None:
+    def apply(self, fight: Fight[Any, Any]) -> None:
         """Change the state."""
 
     def to_recount(self, fight: Fight) -> Iterable[str]:
@@ -56,7 +49,7 @@ class Event(Model):
         """Whether a change of standing that is about to be applied adds and moves no beat."""
         return False
 
-    def contradiction(self, fight: Fight[Any]) -> str:
+    def contradiction(self, fight: Fight[Any, Any]) -> str:
         """How its own figures disagree with the fight just after it, in an edited save."""
         return ""
 

@@ -199,6 +199,9 @@ class Turn(NamedTuple):
 C = TypeVar("C", bound=Combatant, default=Combatant)
 # A game's own fight can be handed to code that knows only what every combatant has.
 C_co = TypeVar("C_co", bound=Combatant, default=Combatant, covariant=True)
+# A game's house rules, in the same two ways.
+S = TypeVar("S", bound=Model, default=Model)
+S_co = TypeVar("S_co", bound=Model, default=Model, covariant=True)
 T = TypeVar("T")
 
 
@@ -214,9 +217,9 @@ class Memo:
 
 
 @dataclass
-class Fight(Generic[C_co]):
-    game: "Game[C_co]"
-    settings: Model
+class Fight(Generic[C_co, S_co]):
+    game: "Game[C_co, S_co]"
+    settings: S_co
     chosen_settings: frozenset[str] = frozenset()
     everyone: dict[str, C_co] = field(default_factory=dict)  # Those who left, too.
     lineup: tuple[str, ...] = ()
@@ -245,11 +248,11 @@ class Fight(Generic[C_co]):
     def __iter__(self) -> Iterator[C_co]:
         return map(self.everyone.__getitem__, self.lineup)
 
-    def copy(self) -> "Fight[C_co]":
+    def copy(self) -> "Fight[C_co, S_co]":
         everyone = {tag: one.copy() for tag, one in self.everyone.items()}
         return replace(self, everyone=everyone, rolls=dict(self.rolls))
 
-    def with_changed(self, *changed: Combatant) -> "Fight[C_co]":
+    def with_changed(self, *changed: Combatant) -> "Fight[C_co, S_co]":
         """To ask what would be so if these were otherwise. The rest are shared, so only read it."""
         everyone = cast("dict[str, C_co]", {one.tag: one for one in changed})
         return replace(self, everyone=cast("dict[str, C_co]", ChainMap(everyone, self.everyone)))
@@ -288,8 +291,8 @@ class Fight(Generic[C_co]):
         return self.everyone.get(self.turn.who)
 
 
-def _cached(work_out: Callable[[Fight[C]], T], is_lasting: bool) -> Callable[[Fight[C]], T]:
-    def ask(fight: Fight[C]) -> T:
+def _cached(work_out: Callable[[Fight[C, S]], T], is_lasting: bool) -> Callable[[Fight[C, S]], T]:
+    def ask(fight: Fight[C, S]) -> T:
         answers = fight.memo.lasting_answers if is_lasting else fight.memo.answers
         if work_out not in answers:
             answers[work_out] = work_out(fight)
@@ -299,11 +302,11 @@ def _cached(work_out: Callable[[Fight[C]], T], is_lasting: bool) -> Callable[[Fi
     return ask
 
 
-def cached_until_event(work_out: Callable[[Fight[C]], T]) -> Callable[[Fight[C]], T]:
+def cached_until_event(work_out: Callable[[Fight[C, S]], T]) -> Callable[[Fight[C, S]], T]:
     """Keep the answer until the next event, since every pane and rule asks the same things."""
     return _cached(work_out, is_lasting=False)
 
 
-def cached_until_lineup_changes(work_out: Callable[[Fight[C]], T]) -> Callable[[Fight[C]], T]:
+def cached_until_lineup_changes(work_out: Callable[[Fight[C, S]], T]) -> Callable[[Fight[C, S]], T]:
     """Keep an answer that depends only on who is here, and on what their sheets were made with."""
     return _cached(work_out, is_lasting=True)

@@ -82,20 +82,8 @@ class Model(BaseModel):
         """The fields that are meant when only some words are given."""
         return {"name": text}
 
-    @classmethod
-    def of_every_field(cls, values: Raw, given: set[str] | None = None) -> Self:
-        """What `model_construct` does, at a third of the cost. Every wound makes a new sheet."""
-        made, put = object.__new__(cls), object.__setattr__
-        put(made, "__dict__", values)
-        put(made, "__pydantic_fields_set__", set(values) if given is None else given)
-        put(made, "__pydantic_extra__", None)
-        put(made, "__pydantic_private__", None)
-        return made
-
     def replace(self, **changes: object) -> Self:
-        given = self.__pydantic_fields_set__
-        given = given if given.issuperset(changes) else given.union(changes)
-        return self.of_every_field(self.__dict__ | changes, given)
+        return self.model_copy(update=changes)
 
     def written(self) -> Raw:
         """Every field, so that a later change of defaults cannot alter a saved fight."""

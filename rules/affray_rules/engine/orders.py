@@ -15,10 +15,11 @@ from affray_rules.engine.fight import (
     Fight,
     Names,
     Order,
+    S,
     Turn,
     cached_until_event,
 )
-from affray_rules.engine.game import Game
+from affray_rules.engine.parts import Rounds
 from affray_rules.engine.turns import turn_order
 from affray_rules.errors import Refusal
 from affray_rules.text import Line, counted, dim, joined, line, strong, warn
@@ -36,7 +37,7 @@ class Intent(NamedTuple):
     why: str = ""  # The rule that forbids their standing order this round.
 
 
-class DeclaringGame(Game[C]):
+class DeclaringRounds(Rounds[C, S]):
     passing_verbs: frozenset[str] = frozenset()
     """Orders for one round, after which the standing order returns."""
     fallback = PASS
@@ -46,21 +47,21 @@ class DeclaringGame(Game[C]):
         return one.present and one.status == "fighting" and not one.late
 
     @abstractmethod
-    def suggest(self, fight: Fight[C], one: C) -> Order:
+    def suggest(self, fight: Fight[C, S], one: C) -> Order:
         """What a sensible player would do. It is never an order that a rule forbids."""
 
     @abstractmethod
-    def forbids(self, fight: Fight[C], one: C, order: Order, in_round: int) -> str:
+    def forbids(self, fight: Fight[C, S], one: C, order: Order, in_round: int) -> str:
         """The rule against this order, if there is one."""
 
     @abstractmethod
-    def headway(self, fight: Fight[C], one: C) -> float:
+    def headway(self, fight: Fight[C, S], one: C) -> float:
         """The chance that the order that they have, or will take, brings the end any nearer."""
 
-    def aimed_at(self, fight: Fight[C], one: C) -> str:
+    def aimed_at(self, fight: Fight[C, S], one: C) -> str:
         return intended(fight, one).aimed_at
 
-    def stalemate(self, fight: Fight[C]) -> str:
+    def stalemate(self, fight: Fight[C, S]) -> str:
         bearers = census(fight).with_conditions()
         if any(c.last_round or c.edge for one in bearers if one.standing for c in one.conditions):
             return ""  # It may be all that stands in the way, and it will end.
@@ -72,7 +73,7 @@ class DeclaringGame(Game[C]):
         outlook = "a wound is all but impossible" if slim else "nobody can be hurt"
         return f"with these orders, {outlook}"
 
-    def too_late(self, fight: Fight[C], one: C, order: Order) -> bool:
+    def too_late(self, fight: Fight[C, S], one: C, order: Order) -> bool:
         """Whether a new order has to wait for the next round."""
         return one.committed
 
@@ -80,8 +81,8 @@ class DeclaringGame(Game[C]):
         return not order.casts and order.verb not in self.passing_verbs
 
 
-def _game(fight: Fight[C]) -> DeclaringGame[C]:
-    return fight.game  # type: ignore[return-value]
+def _rounds_of(fight: Fight[C, S]) -> DeclaringRounds[C, S]:
+    return fight.game.rounds  # type: ignore[return-value]
 
 
 def lost_its_target(fight: Fight, order: Order) -> bool:
@@ -93,14 +94,14 @@ def lost_its_target(fight: Fight, order: Order) -> bool:
     )
 
 
-def must_declare(fight: Fight[C], one: C) -> bool:
+def must_declare(fight: Fight[C, S], one: C) -> bool:
     if one.declared and (fight.under_way or not (one.order and lost_its_target(fight, one.order))):
         return False
-    return not one.done and _game(fight).can_act(one)
+    return not one.done and _rounds_of(fight).can_act(one)
 
 
 @cached_until_event
-def undeclared(fight: Fight[C]) -> list[C]:
+def undeclared(fight: Fight[C, S]) -> list[C]:
     """Who has still to declare: the player characters, then the rest."""
     waiting = [one for one in turn_order(fight) if must_declare(fight, one)]
     return sorted(waiting, key=lambda one: not one.sheet.player)
@@ -110,22 +111,22 @@ def declarations(fight: Fight) -> list[Turn]:
     return [Turn(DECLARE, one.tag) for one in undeclared(fight)]
 
 
-def intent_now(fight: Fight[C], one: C) -> Intent:
+def intent_now(fight: Fight[C, S], one: C) -> Intent:
     """What they would confirm if they were the next to declare."""
-    game, order = _game(fight), one.order
+    rounds, order = _rounds_of(fight), one.order
     if order is None or order.suggested or lost_its_target(fight, order):
-        order = game.suggest(fight, one)
+        order = rounds.suggest(fight, one)
         return Intent(order, suggested=order is not one.order and order != one.order)
-    why = game.forbids(fight, one, order, fight.round or 1)
-    return Intent(game.fallback, why=why) if why else Intent(order)
+    why = rounds.forbids(fight, one, order, fight.round or 1)
+    return Intent(rounds.fallback, why=why) if why else Intent(order)
 
 
-def _confirming(fight: Fight[C], one: C, intent: Intent) -> Event:
+def _confirming(fight: Fight[C, S], one: C, intent: Intent) -> Event:
     order, suggested, why = intent
     if not (suggested or why):
-        return Confirmed.shared(who=one.tag)
-    stands = suggested and bool(order.target) and _game(fight).stands(order)
-    return Ordered.shared(who=one.tag, order=order, stands=stands, why=why)
+        return Confirmed(who=one.tag)
+    stands = suggested and bool(order.target) and _rounds_of(fight).stands(order)
+    return Ordered(who=one.tag, order=order, stands=stands, why=why)
 
 
 class _Intents:
@@ -168,7 +169,7 @@ def armed_for(one: C, order: Order) -> C:
     return one
 
 
-def confirmed_together(fight: Fight[C]) -> list[C]:
+def confirmed_together(fight: Fight[C, S]) -> list[C]:
     """A player character declares alone; all the others at once."""
     active = fight[fight.turn.who]
     if active.sheet.player:
@@ -178,19 +179,19 @@ def confirmed_together(fight: Fight[C]) -> list[C]:
 
 def confirm(draft: Draft) -> None:
     fight = draft.fight
-    for one in confirmed_together(fight) if draft.IS_WATCHED else undeclared(fight):
+    for one in confirmed_together(fight) if draft.STOPS_FOR_THE_GM else undeclared(fight):
         draft.emit(_confirming(fight, one, intent_now(fight, one)))
 
 
-def must_wait(fight: Fight[C], one: C, order: Order) -> bool:
-    return fight.round == 0 or one.late or _game(fight).too_late(fight, one, order)
+def must_wait(fight: Fight[C, S], one: C, order: Order) -> bool:
+    return fight.round == 0 or one.late or _rounds_of(fight).too_late(fight, one, order)
 
 
-def give(draft: Draft[C], one: C, order: Order) -> None:
-    fight, game = draft.fight, _game(draft.fight)
+def give(draft: Draft[C, S], one: C, order: Order) -> None:
+    fight, rounds = draft.fight, _rounds_of(draft.fight)
     if fight.ended:
         raise Refusal("The fight is over. Undo its end to give more orders.")
-    if one.status == "dead" and not game.takes_turns(one):
+    if one.status == "dead" and not rounds.takes_turns(one):
         raise Refusal(f"{one.name} is dead, and takes no orders.")
     if order.target == one.tag:
         raise Refusal(f"{one.name} cannot {order.verb} themselves.")
@@ -200,10 +201,10 @@ def give(draft: Draft[C], one: C, order: Order) -> None:
     if order.target and not fight[order.target].standing:
         order = order.replace(finish=True)
     waits = must_wait(fight, one, order)
-    if reason := game.forbids(fight, one, order, fight.round + waits):
+    if reason := rounds.forbids(fight, one, order, fight.round + waits):
         raise Refusal(f"{reason}.")
     why = "from next round" if waits and fight.round else ""
-    draft.emit(Ordered(who=one.tag, order=order, stands=game.stands(order), waits=waits, why=why))
+    draft.emit(Ordered(who=one.tag, order=order, stands=rounds.stands(order), waits=waits, why=why))
 
 
 def order_shown(fight: Fight, one: Combatant, names: Names) -> Line:
@@ -213,7 +214,7 @@ def order_shown(fight: Fight, one: Combatant, names: Names) -> Line:
     if intent := intent_of(fight, one):
         words = intent.order.words(names)
         return line(warn(words) if intent.why else dim(words + ("?" if intent.suggested else "")))
-    now = one.order.words(names) if one.order and _game(fight).can_act(one) else ""
+    now = one.order.words(names) if one.order and _rounds_of(fight).can_act(one) else ""
     then = f"then {one.next_order.words(names)}" if one.next_order else ""
     return joined([dim(now) if one.done else now, dim(then)], ", ")
 

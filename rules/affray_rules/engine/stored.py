@@ -31,11 +31,7 @@ def from_save(model: type[M], raw: Raw) -> M:
             values[name] = None  # TOML has no null, so an empty field is left out.
         elif model.model_fields[name].is_required():
             raise ValueError(f"{key} is missing")
-    return (
-        model.of_every_field(values)
-        if len(values) == len(fields)
-        else model.model_construct(**values)
-    )
+    return model.model_construct(**values)
 
 
 def fits(model: type[Model], key: str, value: object) -> bool:

@@ -16,7 +16,7 @@ from affray_rules.engine.events.time import (
     TurnPassed,
     TurnTakenBack,
 )
-from affray_rules.engine.fight import DECLARE, C, Combatant, Fight, Turn, cached_until_event
+from affray_rules.engine.fight import DECLARE, C, Combatant, Fight, S, Turn, cached_until_event
 from affray_rules.errors import Refusal
 
 ROUND_END = Turn("end")
@@ -24,7 +24,7 @@ ROUND_END = Turn("end")
 
 @cached_until_event
 def pending(fight: Fight) -> list[Turn]:
-    return fight.game.pending(fight) if fight.running else []
+    return fight.game.rounds.pending(fight) if fight.running else []
 
 
 @cached_until_event
@@ -32,7 +32,7 @@ def next_beat(fight: Fight) -> Turn | None:
     """The first of `pending`. The list is made again only when it runs out, or is outdated."""
     beats = fight.memo.beats
     while beats:
-        if fight.game.is_due(fight, beats[-1]):
+        if fight.game.rounds.is_due(fight, beats[-1]):
             return beats[-1]
         beats.pop()
     beats += reversed(pending(fight))
@@ -41,7 +41,7 @@ def next_beat(fight: Fight) -> Turn | None:
 
 @cached_until_event
 def turn_order(fight: Fight[C]) -> list[C]:
-    return fight.game.turn_order(fight)
+    return fight.game.rounds.turn_order(fight)
 
 
 def with_delays(fight: Fight[C], order: list[C]) -> list[C]:
@@ -63,12 +63,12 @@ def up_next(fight: Fight) -> list[str]:
     """Who follows the active combatant, this round and into the next."""
     coming = [turn.who for turn in pending(fight) if turn.who]
     if fight.running and fight.turn.who:
-        coming += [one.tag for one in turn_order(fight) if fight.game.takes_turns(one)]
+        coming += [one.tag for one in turn_order(fight) if fight.game.rounds.takes_turns(one)]
     return [tag for tag in dict.fromkeys(coming) if tag != fight.turn.who]
 
 
 def anyone_left(fight: Fight) -> bool:
-    return any(census(fight).standing.values()) or any(map(fight.game.takes_turns, fight))
+    return any(census(fight).standing.values()) or any(map(fight.game.rounds.takes_turns, fight))
 
 
 def can_still_be_saved(fight: Fight) -> bool:
@@ -77,10 +77,8 @@ def can_still_be_saved(fight: Fight) -> bool:
 
 
 def open_round(draft: Draft) -> None:
-    draft.emit(
-        RoundBegan.shared(round=draft.fight.round + 1, decided=draft.fight.winner is not None)
-    )
-    draft.fight.game.open_round(draft)
+    draft.emit(RoundBegan(round=draft.fight.round + 1, decided=draft.fight.winner is not None))
+    draft.fight.game.rounds.open_round(draft)
 
 
 def play_beat(draft: Draft) -> None:
@@ -88,13 +86,13 @@ def play_beat(draft: Draft) -> None:
     if not anyone_left(fight):
         raise Refusal("Nobody is left to act. Add someone, or end the fight.")
     if fight.turn != ROUND_END:
-        fight.game.play(draft, fight.turn)
+        fight.game.rounds.play(draft, fight.turn)
     finish_beat(draft)
 
 
 def finish_beat(draft: Draft) -> None:
     fight = draft.fight
-    fight.game.after_change(draft)
+    fight.game.rounds.after_change(draft)
     if not next_beat(fight) and anyone_left(fight):
         _turn_the_round(draft)
     settle(draft)
@@ -103,7 +101,7 @@ def finish_beat(draft: Draft) -> None:
 def settle(draft: Draft) -> None:
     """After any change: announce the result, and see that the turn is with someone who has one."""
     fight = draft.fight
-    fight.game.after_change(draft)
+    fight.game.rounds.after_change(draft)
     if not fight.running:
         return
     active = fight.active
@@ -113,11 +111,11 @@ def settle(draft: Draft) -> None:
     _announce(draft)
     turn = next_beat(fight) or ROUND_END
     if turn != fight.turn:
-        is_pending = fight.game.is_due(fight, fight.turn) and fight.turn in pending(fight)
+        is_pending = fight.game.rounds.is_due(fight, fight.turn) and fight.turn in pending(fight)
         if not (is_pending and _keeps_the_turn(fight)):
             if is_pending and fight.active and fight.active.began:
                 _take_back_turn(draft, fight.active)
-            draft.emit(TurnPassed.shared(phase=turn.phase, to=turn.who))
+            draft.emit(TurnPassed(phase=turn.phase, to=turn.who))
     if fight.under_way and fight.turn.phase != DECLARE and (active := fight.active):
         begin_turn(draft, active)
 
@@ -138,7 +136,7 @@ def _take_back_turn(draft: Draft, one: Combatant) -> None:
 
 def get_under_way(draft: Draft) -> None:
     if not draft.fight.under_way:
-        draft.emit(GotUnderWay.shared())
+        draft.emit(GotUnderWay())
 
 
 def begin_turn(draft: Draft, one: Combatant) -> bool:
@@ -146,14 +144,14 @@ def begin_turn(draft: Draft, one: Combatant) -> bool:
     if one.began and not one.delayed:
         return False
     begins = not one.began
-    draft.emit(TurnBegan.shared(who=one.tag, announced=draft.fight.game.announces_turns))
+    draft.emit(TurnBegan(who=one.tag, announced=draft.fight.game.rounds.announces_turns))
     ended_one = begins and expire_at(draft, "start", one)
     if begins:
-        draft.fight.game.turn_began(draft, one)
+        draft.fight.game.rounds.turn_began(draft, one)
     return ended_one
 
 
-def as_turn_begins(fight: Fight[C], tags: list[str]) -> Fight[C]:
+def as_turn_begins(fight: Fight[C, S], tags: list[str]) -> Fight[C, S]:
     """The fight once these turns have begun, so that odds leave out what ends just then."""
     if not any(c.edge == "start" and c.of in tags for one in fight for c in one.conditions):
         return fight
@@ -165,13 +163,13 @@ def as_turn_begins(fight: Fight[C], tags: list[str]) -> Fight[C]:
 
 def end_turn(draft: Draft, one: Combatant) -> None:
     if not one.done:
-        draft.emit(TurnEnded.shared(who=one.tag))
+        draft.emit(TurnEnded(who=one.tag))
         expire_at(draft, "end", one)
 
 
 def _turn_the_round(draft: Draft) -> None:
     fight = draft.fight
-    fight.game.close_round(draft)
+    fight.game.rounds.close_round(draft)
 
     def missed_their_turn(tag: str, edge: str | None) -> bool:
         one = fight[tag]
@@ -191,7 +189,7 @@ def _turn_the_round(draft: Draft) -> None:
 
 def _announce(draft: Draft) -> None:
     fight = draft.fight
-    verdict, winner = _verdict(fight, draft.IS_WATCHED or not fight.disturbed)
+    verdict, winner = _verdict(fight, draft.STOPS_FOR_THE_GM or not fight.disturbed)
     if verdict != fight.verdict:
         draft.emit(Announced(verdict=verdict, winner=winner))
 
@@ -205,5 +203,5 @@ def _verdict(fight: Fight, may_be_stuck: bool) -> tuple[str, str | None]:
         return (f"Victory: {min(sides)}", min(sides)) if sides else ("Nobody is left standing", "")
     # Orders given one by one can look like a stalemate, so one is only found as a round opens.
     looking = may_be_stuck and len(sides) > 1 and (fight.turn.phase == "opening" or fight.verdict)
-    reason = fight.game.stalemate(fight) if looking and fight.round > 1 else ""
+    reason = fight.game.rounds.stalemate(fight) if looking and fight.round > 1 else ""
     return (f"Stalemate: {reason}" if reason else ""), None

@@ -31,7 +31,7 @@ class Option(NamedTuple):
 class Scope:
     """A line being read: the words still to take, and the values so far."""
 
-    fight: Fight[Any]  # Each game's slots read their own combatants.
+    fight: Fight[Any, Any]  # Each game's slots read their own combatants.
     library: Library
     text: str = ""
     words: list[Word] = field(default_factory=list)

@@ -109,7 +109,7 @@ def make_like(draft: Draft, key: str, member: Member | None) -> None:
             draft.emit(Edited(who=one.tag, sheet=member.sheet.written(), change=change))
         if Member.of(one).status != member.status:
             draft.emit(StatusChanged(who=one.tag, status=member.status))
-        fight.game.after_catching_up(draft, one, before)
+        fight.game.roster.after_catching_up(draft, one, before)
 
 
 def catch_up(draft: Draft, plan: History, party: Fight) -> None:

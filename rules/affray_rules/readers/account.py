@@ -68,7 +68,9 @@ def _opened(history: History, players: bool) -> Account:
 
 def _gains(history: History, players: bool) -> dict[str, list[tuple[str, int, int]]]:
     # Experience is withheld with its column, since it can be a foe's rating.
-    closed = [c for c in history.game.summary_columns if players and c.tally not in OPEN_TALLIES]
+    closed = [
+        c for c in history.game.reports.summary_columns if players and c.tally not in OPEN_TALLIES
+    ]
     withheld = {word for column in closed for word in (column.heading, column.tally)}
     return {
         tag: [rise for rise in risen if rise[0].lower() not in withheld]

@@ -8,13 +8,13 @@ from affray_rules.engine.stored import from_save
 
 
 def _figures(fight: Fight, one: Combatant) -> Raw:
-    facts = fight.game.facts(fight, one)
+    facts = fight.game.reports.facts(fight, one)
     return {
         "health": one.health,
         **{k.upper() if len(k) < 4 else k.replace("_", " "): v for k, v in facts["stats"].items()},
         **{f"{piece['name']} HP": piece["hp"] for piece in facts.get("armor", ())},
         **{f"{name} %": rating for name, rating in facts.get("skills", {}).items()},
-        **fight.game.lasting_stats(one),
+        **fight.game.reports.lasting_stats(one),
         "coin": one.sheet.coin,
     }
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from affray_rules.engine.fight import Combatant, Fight
-from affray_rules.engine.game import Figure, Panel
 from affray_rules.engine.model import LibraryEntry, Model
+from affray_rules.engine.panes import Figure, Panel
 from affray_rules.language.shapes import Shape, groups, shapes
 from affray_rules.text import Gauge
 

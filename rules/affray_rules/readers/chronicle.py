@@ -95,7 +95,9 @@ def chronicle_of(histories: Sequence[History], players: bool) -> Chronicle:
         account.names = Names(
             {tag: r._replace(name=latest.get(tag, r.name)) for tag, r in account.names.items()}
         )
-    every = dict.fromkeys(column for each in histories for column in each.game.summary_columns)
+    every = dict.fromkeys(
+        column for each in histories for column in each.game.reports.summary_columns
+    )
     columns = [column for column in every if not players or column.tally in OPEN_TALLIES]
     headings = ["name", "fights", "felled", *(column.heading for column in columns)]
     rows = [

@@ -75,7 +75,11 @@ def _coming(fight: Fight) -> list[str]:
     """By the list alone: who really acts next would give away the foes' orders."""
     if fight.turn.phase == DECLARE or not fight.active:
         return up_next(fight)
-    order = [one for one in turn_order(fight) if fight.game.takes_turns(one) or one is fight.active]
+    order = [
+        one
+        for one in turn_order(fight)
+        if fight.game.rounds.takes_turns(one) or one is fight.active
+    ]
     at = order.index(fight.active)
     later = [one for one in order[at + 1 :] if not one.done and not one.late]
     return [one.tag for one in (*later, *order) if one is not fight.active]

@@ -4,9 +4,9 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from affray_rules.engine.events.time import RoundBegan
-from affray_rules.engine.game import Figure, Panel
 from affray_rules.engine.history import History
 from affray_rules.engine.model import Raw
+from affray_rules.engine.panes import Figure, Panel
 from affray_rules.readers.character import Character, characters
 from affray_rules.readers.players import (
     Seen,

@@ -44,4 +44,4 @@ def _combatant(fight: Fight, one: Combatant) -> Raw:
         "stats": {},
         "armor": [],
         "skills": {},
-    } | fight.game.facts(fight, one)
+    } | fight.game.reports.facts(fight, one)

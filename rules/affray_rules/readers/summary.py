@@ -66,7 +66,7 @@ def summarise(history: History) -> FightSummary:
     steps, fight = history.in_effect, history.now
     left = {event.who for step in steps[1:] for event in step.events if isinstance(event, Left)}
     absent = [one for one in fight.everyone.values() if not one.present and one.tag in left]
-    columns = fight.game.summary_columns
+    columns = fight.game.reports.summary_columns
     records = {one.tag: Record(one, columns) for one in (*turn_order(fight), *absent)}
     for event in (event for step in steps for event in step.events):
         for tag, column, amount in event.tally():

@@ -57,7 +57,7 @@ def players_side(fight: Fight) -> str:
 
 
 def check_playable(fight: Fight) -> None:
-    if not fight.game.tactics:
+    if not fight.game.forecasting.tactics:
         raise Refusal(
             f"The {fight.game.name} rules have no attacks to play, so nothing to forecast."
         )
@@ -65,14 +65,14 @@ def check_playable(fight: Fight) -> None:
         raise Refusal("This fight is already decided, so there is nothing to forecast.")
     if len({one.side for one in fight if one.standing}) < 2:
         raise Refusal("A forecast needs someone standing on each of two sides.")
-    if reason := fight.game.cannot_forecast(fight):
+    if reason := fight.game.forecasting.why_not(fight):
         raise Refusal(reason)
 
 
 class _QuickDraft(Draft):
     """It rolls from one random stream, and keeps no record of the dice."""
 
-    IS_WATCHED = False
+    STOPS_FOR_THE_GM = False
 
     def __init__(self, fight: Fight, seed: str) -> None:
         self._dice = RandomDice(seed)
@@ -87,7 +87,9 @@ class _QuickDraft(Draft):
 
 def _goes_on(fight: Fight) -> bool:
     """A verdict with no winner is a stalemate."""
-    return not fight.verdict or (fight.game.aids_the_dying and turns.can_still_be_saved(fight))
+    return not fight.verdict or (
+        fight.game.forecasting.aids_the_dying and turns.can_still_be_saved(fight)
+    )
 
 
 def _as_a_suggestion(order: Order | None) -> Order | None:
@@ -103,12 +105,12 @@ def play_out(start: Fight, seed: str) -> Fight:
         one.order = one.order if one.declared else _as_a_suggestion(one.order)
     fight.verdict = ""  # A stalemate of the GM's orders need not be one of the suggested ones.
     draft = _QuickDraft(fight, seed)
-    fight.game.for_forecast(draft)
+    fight.game.forecasting.prepare(draft)
     if not fight.round:
         turns.open_round(draft)
     turns.settle(draft)
     while _goes_on(fight) and fight.round <= start.round + MOST_ROUNDS:
-        fight.game.play_unasked(draft)
+        fight.game.forecasting.play_unasked(draft)
         if _goes_on(fight):
             turns.play_beat(draft)
     return fight
@@ -140,5 +142,5 @@ def play_batch(start: Fight, seed: int, numbers: range) -> Forecast:
             forecast.fates[one.tag, fates[one.tag]] += 1
             forecast.fates[one.tag, "health"] += left
             forecast.fates[one.tag, "hurt"] += full - left
-            forecast.fates[one.tag, "armor"] += fight.game.armor_left(one)
+            forecast.fates[one.tag, "armor"] += fight.game.reports.armor_left(one)
     return forecast

@@ -254,7 +254,7 @@ def test_a_turn_with_no_useful_attack_says_why():
 def test_a_power_that_only_one_of_a_kind_has_is_named_as_not_played(texts):
     cultists = {f"Cultist {n}": attack(2) | {"text": text} for n, text in enumerate(texts, 1)}
     fight = lined_up("5e", **cultists).fight
-    assert "Cultist (Spellcasting)" in fight.game.left_out(fight)[0]
+    assert "Cultist (Spellcasting)" in fight.game.forecasting.left_out(fight)[0]
 
 
 def test_the_quick_parser_reads_the_library_as_the_careful_one_does():

@@ -6,14 +6,13 @@ from typing import NamedTuple
 from affray_rules.dice.expression import Expression, Part, parse_dice
 from affray_rules.dice.pool import Pool
 from affray_rules.dice.terms import Sum, dice_alone
-from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.action import Attacked, Missed
 from affray_rules.errors import Refusal
 from affray_rules.text import listed
 
 from .checks import afflict
 from .counters import check_enough, spend
-from .creature import Creature
+from .creature import Creature, FileDraft
 from .damage import Source, by_type, roll_damage, strike
 from .events import Aimed
 from .saving_throws import damage_after_save, make_save
@@ -103,7 +102,7 @@ def dice_of_a_hit(damage: Expression, critical: str) -> dict[str, Sum]:
     )
 
 
-def _land(draft: Draft[Creature], attack: Attack, target: Creature) -> None:
+def _land(draft: FileDraft, attack: Attack, target: Creature) -> None:
     if attack.condition and not target.gone:
         afflict(draft, target, attack.condition)
     if attack.note and not target.gone:
@@ -111,7 +110,7 @@ def _land(draft: Draft[Creature], attack: Attack, target: Creature) -> None:
 
 
 def _swing(
-    draft: Draft[Creature], one: Creature, attack: Attack, target: Creature, manner: Manner
+    draft: FileDraft, one: Creature, attack: Attack, target: Creature, manner: Manner
 ) -> None:
     rule, trial = one.rules.attack, attack_trial(one, attack, target, manner)
     why = edge_of(one, target, manner)[1] if trial else ""
@@ -135,7 +134,7 @@ def _swing(
 
 
 def _force_saves(
-    draft: Draft[Creature],
+    draft: FileDraft,
     one: Creature,
     attack: Attack,
     targets: Sequence[Creature],
@@ -155,7 +154,7 @@ def _force_saves(
 
 
 def make_attack(
-    draft: Draft[Creature],
+    draft: FileDraft,
     one: Creature,
     attack: Attack,
     targets: Sequence[Creature],

@@ -5,16 +5,16 @@ from typing import cast
 
 from affray_rules.dice.terms import Sum
 from affray_rules.engine.conditions import impose
-from affray_rules.engine.draft import Draft, Total
+from affray_rules.engine.draft import Total
 from affray_rules.engine.events.action import StatusChanged
 from affray_rules.engine.events.time import ConditionEnded
-from affray_rules.engine.fight import Condition, Fight, Status
+from affray_rules.engine.fight import Condition, Status
 from affray_rules.engine.harm import become, restore
 from affray_rules.engine.model import named
 from affray_rules.words import folded
 
 from .counters import lower
-from .creature import Creature, rules_of
+from .creature import Creature, FileDraft, FileFight, rules_of
 from .events import Checked, Marked
 from .schema.menu import STATUSES, Check
 from .trial import Outcome, Trial
@@ -58,7 +58,7 @@ def called_for(one: Creature, *triggers: str) -> list[Check]:
     ]
 
 
-def roll_triggered(draft: Draft[Creature], one: Creature, *triggers: str, damage: int = 0) -> None:
+def roll_triggered(draft: FileDraft, one: Creature, *triggers: str, damage: int = 0) -> None:
     """Roll each check that these call for, once, for as long as it leaves them as they were."""
     status = one.status
     for check in called_for(one, *triggers):
@@ -66,7 +66,7 @@ def roll_triggered(draft: Draft[Creature], one: Creature, *triggers: str, damage
             roll(draft, check, [one], damage)
 
 
-def roll(draft: Draft[Creature], check: Check, people: list[Creature], damage: int = 0) -> None:
+def roll(draft: FileDraft, check: Check, people: list[Creature], damage: int = 0) -> None:
     trials = [(one, trial_of(one, check, damage)) for one in people]
     shared: dict[Sum, Total] = {}
     for one, trial in trials:
@@ -86,7 +86,7 @@ def roll(draft: Draft[Creature], check: Check, people: list[Creature], damage: i
 
 
 def _settle(
-    draft: Draft[Creature],
+    draft: FileDraft,
     one: Creature,
     check: Check,
     trial: Trial,
@@ -109,7 +109,7 @@ def _settle(
 
 
 def count(
-    draft: Draft[Creature], one: Creature, check: Check, failed: int, why: str, damage: int = 0
+    draft: FileDraft, one: Creature, check: Check, failed: int, why: str, damage: int = 0
 ) -> None:
     """Add a pass, or so many failures, and do what that comes to."""
     given, (passes, failures) = _given(one, check, damage), one.tallies.get(title(check), (0, 0))
@@ -135,7 +135,7 @@ def count(
     for stat, amount in check.loses.items():
         lost = draft.total(one, f"{stat} lost", one.works_out(amount, None, **given)).amount
         lower(draft, one, stat, max(0, lost))
-    draft.fight.game.after_edit(draft, one, before)
+    draft.fight.game.roster.after_edit(draft, one, before)
     if failures >= check.failures:
         _end(draft, one, check.ends)
         # What they lost may have felled them, and a milder outcome does not undo that.
@@ -149,12 +149,12 @@ def _is_milder(fate: str | None, status: Status) -> bool:
     return status in STATUSES[: STATUSES.index(fate)]
 
 
-def _end(draft: Draft[Creature], one: Creature, condition: str | None) -> None:
+def _end(draft: FileDraft, one: Creature, condition: str | None) -> None:
     if had := condition and named(one.conditions, condition):
         draft.emit(ConditionEnded(who=one.tag, name=had.name))
 
 
-def _apply_outcome(draft: Draft[Creature], one: Creature, fate: str | None) -> None:
+def _apply_outcome(draft: FileDraft, one: Creature, fate: str | None) -> None:
     if fate in STATUSES:
         stable = one.status == "dying" and fate == "unconscious"
         become(draft, one, cast("Status", fate), "stable" * stable)
@@ -162,18 +162,18 @@ def _apply_outcome(draft: Draft[Creature], one: Creature, fate: str | None) -> N
         afflict(draft, one, fate)
 
 
-def afflict(draft: Draft[Creature], one: Creature, condition: str) -> None:
+def afflict(draft: FileDraft, one: Creature, condition: str) -> None:
     """Give them a condition, with any modifiers that the game's file gives it."""
     rule = one.rules.condition.get(folded(condition))
     impose(draft, one, Condition(name=condition, modifiers=rule.modifiers if rule else {}))
 
 
-def fallen_and_all(fight: Fight[Creature], side: str) -> tuple[list[Creature], list[Creature]]:
+def fallen_and_all(fight: FileFight, side: str) -> tuple[list[Creature], list[Creature]]:
     members = [one for one in fight if one.side == side]
     return [one for one in members if one.status in DOWN], members
 
 
-def face_losses(draft: Draft[Creature]) -> None:
+def face_losses(draft: FileDraft) -> None:
     """Once a command is done, each side that lost someone faces what that calls for, just once."""
     fight = draft.fight
     checks = [check for check in rules_of(fight).check if OF_A_SIDE & {*check.when}]
@@ -201,7 +201,7 @@ def face_losses(draft: Draft[Creature]) -> None:
 
 
 def _side_faces(
-    draft: Draft[Creature], check: Check, members: list[Creature], why: Sequence[str]
+    draft: FileDraft, check: Check, members: list[Creature], why: Sequence[str]
 ) -> None:
     if check.who == "foes" and any(one.sheet.player for one in members):
         return

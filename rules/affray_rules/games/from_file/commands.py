@@ -7,9 +7,7 @@ from affray_rules.commands.flow import INITIATIVE
 from affray_rules.commands.health import PEOPLE
 from affray_rules.commands.overrule import SELECTED, amend, set_field
 from affray_rules.dice.expression import Expression
-from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.time import Ordered
-from affray_rules.engine.fight import Fight
 from affray_rules.engine.model import named
 from affray_rules.engine.orders import PASS
 from affray_rules.engine.turns import finish_beat
@@ -24,7 +22,7 @@ from affray_rules.words import folded
 from . import checks
 from .attacks import Manner, make_attack
 from .counters import left_of, lower, set_uses_left, spend
-from .creature import Creature
+from .creature import Creature, FileDraft, FileFight
 from .damage import Source, by_type, roll_damage, strike
 from .events import Resisting
 from .preview import odds_against
@@ -56,13 +54,13 @@ ACTIVE = Who("who", by_key="active")
     about="Give temporary HP, in place of any they have",
     uses_library=True,
 )
-def temp(draft: Draft[Creature], library: Library, people: list[Creature], amount: str) -> None:
+def temp(draft: FileDraft, library: Library, people: list[Creature], amount: str) -> None:
     for one in people:
         set_field(draft, library, one, "temp_hp", amount)
 
 
 @command("pass", PEOPLE, topic="Orders", about="Note that they mean to do nothing")
-def do_nothing(draft: Draft[Creature], people: list[Creature]) -> None:
+def do_nothing(draft: FileDraft, people: list[Creature]) -> None:
     for one in people:
         draft.remark(one, f"{one.name} will pass", "dim")
 
@@ -73,7 +71,7 @@ def do_nothing(draft: Draft[Creature], people: list[Creature]) -> None:
     topic="Orders",
     about="End their turn with no attack, now or when it comes",
 )
-def pass_turn(draft: Draft[Creature], people: list[Creature]) -> None:
+def pass_turn(draft: FileDraft, people: list[Creature]) -> None:
     fight, active = draft.fight, draft.fight.active
     for one in people:
         draft.emit(Ordered(who=one.tag, order=PASS, waits=not fight.round or one.done or one.late))
@@ -90,7 +88,7 @@ def _chosen(one: Creature, name: str) -> Sequence[Attack]:
 
 def _attack(edge: str) -> Command:
     def run(
-        draft: Draft[Creature], one: Creature, targets: list[Creature], name: str, said: Manner
+        draft: FileDraft, one: Creature, targets: list[Creature], name: str, said: Manner
     ) -> None:
         attacks = _chosen(one, name)
         if not one.standing:
@@ -111,7 +109,7 @@ def _attack(edge: str) -> Command:
             make_attack(draft, one, attack, targets, said._replace(edge=said.edge or edge))
 
     def odds(
-        fight: Fight[Creature], one: Creature, targets: list[Creature], name: str, said: Manner
+        fight: FileFight, one: Creature, targets: list[Creature], name: str, said: Manner
     ) -> Line:
         return odds_against(one, _chosen(one, name), targets, said._replace(edge=said.edge or edge))
 
@@ -137,7 +135,7 @@ def _attack(edge: str) -> Command:
     topic="Combatants",
     about="Damage that armor and resistances change",
 )
-def hit(draft: Draft[Creature], people: list[Creature], damage: Expression, kind: Kind) -> None:
+def hit(draft: FileDraft, people: list[Creature], damage: Expression, kind: Kind) -> None:
     amounts = roll_damage(draft, None, by_type(kind.of(damage)))
     for one in people:
         strike(draft, one, amounts, Source(magic=kind.magic, critical=kind.critical))
@@ -154,7 +152,7 @@ def _save(rules: GameFile) -> Command:
     def against(given: Sequence[Any]) -> tuple[str, int]:
         return given[0] if rules.abilities else "", given[len(first) - 1] if has_a_dc else 0
 
-    def run(draft: Draft[Creature], people: list[Creature], *given: Any) -> None:
+    def run(draft: FileDraft, people: list[Creature], *given: Any) -> None:
         damage, kind, on_a_pass = given[len(first) :]
         amounts = roll_damage(draft, None, by_type(kind.of(damage))) if damage else {}
         for one in people:
@@ -165,7 +163,7 @@ def _save(rules: GameFile) -> Command:
                 draft, one, passed, amounts, on_a_pass == "half", Source(magic=kind.magic)
             )
 
-    def odds(fight: Fight[Creature], people: list[Creature], *given: object) -> Line:
+    def odds(fight: FileFight, people: list[Creature], *given: object) -> Line:
         chances = (
             f"{one.name} passes {percent(save_chance(one, *against(given)))}" for one in people[:4]
         )
@@ -193,7 +191,7 @@ ABILITIES = {
 }
 
 
-def _resist(draft: Draft[Creature], one: Creature) -> None:
+def _resist(draft: FileDraft, one: Creature) -> None:
     if draft.last_step and one.tag in draft.fight.everyone:
         earlier = [e for e in draft.last_step.events if isinstance(e, Resisting) and not e.used]
         for tag in dict.fromkeys([*(event.who for event in earlier), one.tag]):
@@ -217,13 +215,13 @@ resist = Command(
 def _test(rules: GameFile) -> Command:
     by_name = {check.name: check for check in rules.check}
 
-    def run(draft: Draft[Creature], people: list[Creature], name: str) -> None:
+    def run(draft: FileDraft, people: list[Creature], name: str) -> None:
         if gone := [one for one in people if one.gone]:
             raise Refusal(f"{gone[0].name} is {gone[0].status}, and rolls no checks.")
         for side in dict.fromkeys(one.side for one in people):
             checks.roll(draft, by_name[name], [one for one in people if one.side == side])
 
-    def odds(fight: Fight[Creature], people: list[Creature], name: str) -> Line:
+    def odds(fight: FileFight, people: list[Creature], name: str) -> Line:
         chances = ((one, checks.trial_of(one, by_name[name]).chance()) for one in people[:4])
         return joined(line(f"{one.name} passes {percent(chance)}") for one, chance in chances)
 
@@ -244,13 +242,13 @@ COUNTER, HOW_MANY = Choice("counter", counters_of), Number("uses", 1, optional=T
     topic="Combatants",
     about="Spend one use of a counter, or so many",
 )
-def use(draft: Draft[Creature], one: Creature, name: str, amount: int | None) -> None:
+def use(draft: FileDraft, one: Creature, name: str, amount: int | None) -> None:
     if counter := named(one.sheet.counters, name):
         spend(draft, one, counter, amount or 1)
     else:
         before = one.copy()
         lower(draft, one, name, amount or 1)
-        draft.fight.game.after_edit(draft, one, before)
+        draft.fight.game.roster.after_edit(draft, one, before)
 
 
 @command(
@@ -261,7 +259,7 @@ def use(draft: Draft[Creature], one: Creature, name: str, amount: int | None) ->
     topic="Combatants",
     about="Refill a counter, or give back so many uses",
 )
-def regain(draft: Draft[Creature], one: Creature, name: str, amount: int | None) -> None:
+def regain(draft: FileDraft, one: Creature, name: str, amount: int | None) -> None:
     if counter := named(one.sheet.counters, name):
         set_uses_left(
             draft, one, counter, min(counter.uses, counter.left + (amount or counter.uses))
@@ -283,7 +281,7 @@ def regain(draft: Draft[Creature], one: Creature, name: str, amount: int | None)
     uses_library=True,
 )
 def give_counter(
-    draft: Draft[Creature],
+    draft: FileDraft,
     library: Library,
     one: Creature,
     name: str,
@@ -310,7 +308,7 @@ def give_counter(
 
 
 @command("repair", PEOPLE, topic="Afterwards", about="Make their armor as new")
-def repair(draft: Draft[Creature], people: list[Creature]) -> None:
+def repair(draft: FileDraft, people: list[Creature]) -> None:
     for one in people:
         lower(draft, one, one.rules.wearing, -getattr(one.sheet, one.rules.wearing))
 

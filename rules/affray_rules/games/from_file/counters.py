@@ -1,15 +1,14 @@
 """Counters, and stats that play lowers."""
 
 from affray_rules.dice.pool import Pool, Roll
-from affray_rules.engine.draft import Draft
 from affray_rules.errors import Refusal
 
-from .creature import Creature
+from .creature import Creature, FileDraft
 from .events import CounterChanged, StatChanged
 from .schema.sheet import Counter, short_name
 
 
-def set_uses_left(draft: Draft[Creature], one: Creature, counter: Counter, left: int) -> None:
+def set_uses_left(draft: FileDraft, one: Creature, counter: Counter, left: int) -> None:
     if left != counter.left:
         draft.emit(
             CounterChanged(
@@ -26,12 +25,12 @@ def check_enough(one: Creature, counter: Counter, amount: int) -> None:
         )
 
 
-def spend(draft: Draft[Creature], one: Creature, counter: Counter, amount: int) -> None:
+def spend(draft: FileDraft, one: Creature, counter: Counter, amount: int) -> None:
     check_enough(one, counter, amount)
     set_uses_left(draft, one, counter, counter.left - amount)
 
 
-def refill(draft: Draft[Creature], one: Creature, *when: str) -> None:
+def refill(draft: FileDraft, one: Creature, *when: str) -> None:
     for counter in one.sheet.counters:
         if counter.refill in when:
             set_uses_left(draft, one, counter, counter.uses)
@@ -45,7 +44,7 @@ def recharge_roll(counter: Counter) -> Roll:
     return Roll(f"{counter.name} recharge", Pool(1), need=counter.recharge)
 
 
-def recharge(draft: Draft[Creature], one: Creature) -> None:
+def recharge(draft: FileDraft, one: Creature) -> None:
     for counter in recharging(one):
         if (roll := recharge_roll(counter)).passes(draft.roll(one, roll)):
             set_uses_left(draft, one, counter, counter.uses)
@@ -58,7 +57,7 @@ def left_of(one: Creature, stat: str) -> int:
     return max(0, full - lost)
 
 
-def lower(draft: Draft[Creature], one: Creature, stat: str, amount: int) -> None:
+def lower(draft: FileDraft, one: Creature, stat: str, amount: int) -> None:
     """It stops at 0. A negative amount gives back what was lost."""
     full, old = getattr(one.sheet, stat), left_of(one, stat)
     if (new := max(0, min(full, old - amount))) != old:

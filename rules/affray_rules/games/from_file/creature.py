@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from affray_rules.dice.terms import Sum
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.fight import Combatant, Fight, Status
 from affray_rules.words import folded
 
@@ -73,10 +74,9 @@ class Creature(Combatant):
         return who == "everyone" or who == ("players" if self.sheet.player else "foes")
 
 
-def rules_of(fight: Fight[Creature]) -> GameFile:
-    return house_rules(fight).RULES
+FileFight = Fight[Creature, FileSettings]
+FileDraft = Draft[Creature, FileSettings]
 
 
-def house_rules(fight: Fight[Creature]) -> FileSettings:
-    assert isinstance(fight.settings, FileSettings)
-    return fight.settings
+def rules_of(fight: FileFight) -> GameFile:
+    return fight.settings.RULES

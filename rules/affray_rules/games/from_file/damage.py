@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from affray_rules.dice.expression import Expression
 from affray_rules.dice.terms import Sum
-from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.action import Struck
 from affray_rules.engine.fight import GM, Status
 from affray_rules.engine.harm import become, restore, wound
@@ -14,7 +13,7 @@ from affray_rules.words import folded
 
 from . import checks
 from .counters import left_of, lower
-from .creature import Creature, house_rules
+from .creature import Creature, FileDraft
 from .events import StatChanged
 from .schema.defences import NONMAGICAL
 from .schema.sheet import FileSheet
@@ -66,9 +65,7 @@ def by_type(damage: Expression) -> dict[str, Sum]:
     return {kind: damage.scaled(dice) for kind, dice in found.items()}
 
 
-def roll_damage(
-    draft: Draft[Creature], roller: Creature | None, dice: Mapping[str, Sum]
-) -> Amounts:
+def roll_damage(draft: FileDraft, roller: Creature | None, dice: Mapping[str, Sum]) -> Amounts:
     return {
         kind: max(0, draft.total(roller, f"{kind} damage".lstrip(), each).amount)
         for kind, each in dice.items()
@@ -88,7 +85,7 @@ def stopped(amount: int, armor: int, most: int | None) -> int:
     return max(0, min(amount, armor, amount if most is None else most))
 
 
-def strike(draft: Draft[Creature], one: Creature, amounts: Amounts, source: Source) -> None:
+def strike(draft: FileDraft, one: Creature, amounts: Amounts, source: Source) -> None:
     sheet, terms = one.sheet, list[tuple[str, int]]()
     for kind, amount in amounts.items():
         defence = Defence.of(sheet, kind, source.magic)
@@ -122,7 +119,7 @@ def strike(draft: Draft[Creature], one: Creature, amounts: Amounts, source: Sour
     lose(draft, one, total - held, source)
 
 
-def lose(draft: Draft[Creature], one: Creature, amount: int, source: Source) -> None:
+def lose(draft: FileDraft, one: Creature, amount: int, source: Source) -> None:
     """Take damage that nothing more reduces."""
     before, active = one.copy(), draft.fight.active
     if soaked := min(amount, had := one.sheet.temp_hp):
@@ -145,7 +142,7 @@ def lose(draft: Draft[Creature], one: Creature, amount: int, source: Source) -> 
 
 
 def _past_zero(
-    draft: Draft[Creature], one: Creature, before: Creature, amount: int, critical: bool
+    draft: FileDraft, one: Creature, before: Creature, amount: int, critical: bool
 ) -> None:
     zero = one.rules.zero
     if zero.spills_into:
@@ -164,8 +161,8 @@ def _past_zero(
                 )
 
 
-def at_zero(draft: Draft[Creature], one: Creature) -> Status:
-    return house_rules(draft.fight).players_at_zero if one.sheet.player else one.rules.zero.foes
+def at_zero(draft: FileDraft, one: Creature) -> Status:
+    return draft.fight.settings.players_at_zero if one.sheet.player else one.rules.zero.foes
 
 
 def is_at_zero(one: Creature) -> bool:
@@ -174,7 +171,7 @@ def is_at_zero(one: Creature) -> bool:
     return left_of(one, spare) <= 0 if spare else one.health <= 0
 
 
-def follow_health(draft: Draft[Creature], one: Creature, before: Creature) -> None:
+def follow_health(draft: FileDraft, one: Creature, before: Creature) -> None:
     """They fall when their health runs out, and get up when it comes back."""
     if is_at_zero(one) and not is_at_zero(before) and one.status != "dead":
         become(draft, one, at_zero(draft, one))
@@ -186,7 +183,7 @@ def follow_health(draft: Draft[Creature], one: Creature, before: Creature) -> No
         become(draft, one, "fighting")
 
 
-def heal(draft: Draft[Creature], one: Creature, amount: int) -> None:
+def heal(draft: FileDraft, one: Creature, amount: int) -> None:
     before = one.copy()
     restore(draft, one, amount)
     follow_health(draft, one, before)

@@ -8,7 +8,7 @@ from affray_rules.engine.event import CombatantEvent, Event, Tally
 from affray_rules.engine.fight import Fight, Names, Order
 from affray_rules.text import Line, bad, dim, good, line, strong
 
-from .creature import Creature
+from .creature import FileFight
 
 
 class Aimed(CombatantEvent):
@@ -21,7 +21,7 @@ class Aimed(CombatantEvent):
     def keeps_the_beats(self, fight: Fight) -> bool:
         return True
 
-    def apply(self, fight: Fight[Creature]) -> None:
+    def apply(self, fight: FileFight) -> None:
         one = fight[self.who]
         one.order = one.standing_order = Order(verb="attack", target=self.target)
 
@@ -36,7 +36,7 @@ class TurnOpened(CombatantEvent):
     kind: Literal["turn-opened"] = "turn-opened"
     upkeep: bool = False
 
-    def apply(self, fight: Fight[Creature]) -> None:
+    def apply(self, fight: FileFight) -> None:
         fight[self.who].attacks_made, fight[self.who].has_upkeep = 0, self.upkeep
 
 
@@ -44,7 +44,7 @@ class UpkeepDone(CombatantEvent):
     CHANGES = "figures"
     kind: Literal["upkeep-done"] = "upkeep-done"
 
-    def apply(self, fight: Fight[Creature]) -> None:
+    def apply(self, fight: FileFight) -> None:
         fight[self.who].has_upkeep, fight[self.who].committed = False, True
 
 
@@ -65,7 +65,7 @@ class Marked(Event):
     kind: Literal["marked"] = "marked"
     marks: tuple[str, ...]
 
-    def apply(self, fight: Fight[Creature]) -> None:
+    def apply(self, fight: FileFight) -> None:
         fight.marks |= set(self.marks)
 
 
@@ -79,7 +79,7 @@ class StatChanged(CombatantEvent):
     field: Annotated[str, Field(pattern="^temp_hp$|_lost$")]  # Where the sheet keeps the change,
     value: int  # and what that now holds.
 
-    def apply(self, fight: Fight[Creature]) -> None:
+    def apply(self, fight: FileFight) -> None:
         one = fight[self.who]
         one.sheet, fight.disturbed = one.sheet.replace(**{self.field: self.value}), True
 
@@ -96,7 +96,7 @@ class CounterChanged(CombatantEvent):
     old: int
     new: int
 
-    def apply(self, fight: Fight[Creature]) -> None:
+    def apply(self, fight: FileFight) -> None:
         one = fight[self.who]
         counters = (
             each.replace(spent=self.uses - self.new) if each.name == self.counter else each
@@ -117,7 +117,7 @@ class Resisting(CombatantEvent):
     kind: Literal["resisting"] = "resisting"
     used: bool = False
 
-    def apply(self, fight: Fight[Creature]) -> None:
+    def apply(self, fight: FileFight) -> None:
         fight[self.who].resisting = not self.used
 
 
@@ -134,7 +134,7 @@ class Checked(CombatantEvent):
     counts: bool = False  # It takes several passes or failures, so the log gives them.
     nerve: bool = False
 
-    def apply(self, fight: Fight[Creature]) -> None:
+    def apply(self, fight: FileFight) -> None:
         if self.so_far:
             fight[self.who].tallies = fight[self.who].tallies | {self.check: self.so_far}
 

@@ -1,7 +1,7 @@
 """What the panes say about a creature."""
 
-from affray_rules.engine.fight import Condition, Fight, Names
-from affray_rules.engine.game import Panes, Preview, Row
+from affray_rules.engine.fight import Condition, Names
+from affray_rules.engine.panes import Panes, Preview, Row
 from affray_rules.errors import Refusal
 from affray_rules.games.shared.purse import purse_shown
 from affray_rules.tactics.cache import remembered
@@ -24,12 +24,12 @@ from affray_rules.text import (
 
 from . import checks
 from .counters import left_of
-from .creature import Creature
+from .creature import Creature, FileFight
 from .preview import preview
 from .schema.formula import names_in
 from .schema.menu import Check
 from .schema.models import OWN, guards_of
-from .schema.sheet import Counter, short_name
+from .schema.sheet import Counter, FileSettings, short_name
 from .tactics import likeness
 
 MOST_LINES = 200
@@ -39,7 +39,7 @@ def _temporary(one: Creature) -> Line:
     return line(good(f"+{one.sheet.temp_hp} temp HP" if one.sheet.temp_hp else ""))
 
 
-def _ending(fight: Fight[Creature], condition: Condition) -> str:
+def _ending(fight: FileFight, condition: Condition) -> str:
     if condition.edge:
         in_round = f" in round {condition.last_round}" if condition.last_round else ""
         return f"to {fight.names(condition.of)}'s {condition.edge}{in_round}"
@@ -118,8 +118,8 @@ def _armor(one: Creature) -> list[Row]:
     return [(figures, rest)] if figures or rest else []
 
 
-class FilePanes(Panes[Creature]):
-    def order(self, fight: Fight[Creature], one: Creature, names: Names) -> Line:
+class FilePanes(Panes[Creature, FileSettings]):
+    def order(self, fight: FileFight, one: Creature, names: Names) -> Line:
         if one.gone:
             return ()
         guards = (dim(f"{short_name(name)} {one.stat(name)}") for name in guards_of(one.rules)[:1])
@@ -129,7 +129,7 @@ class FilePanes(Panes[Creature]):
             [*guards, at, dim(f"lair on {one.rules.initiative.lair}" if one.sheet.lair else "")]
         )
 
-    def sheet(self, fight: Fight[Creature], one: Creature) -> list[list[Line]]:
+    def sheet(self, fight: FileFight, one: Creature) -> list[list[Line]]:
         sheet, routine = one.sheet, one.sheet.routine()
         stats = [_stat(one, name) for name in one.rules.stats if name not in OWN]
         hp = (
@@ -159,10 +159,10 @@ class FilePanes(Panes[Creature]):
             *_stat_block(sheet.text),
         ]
 
-    def armor(self, fight: Fight[Creature], one: Creature) -> list[Row]:
+    def armor(self, fight: FileFight, one: Creature) -> list[Row]:
         return remembered(likeness(one), fight, _armor, one)
 
-    def nerve(self, fight: Fight[Creature], one: Creature) -> Line:
+    def nerve(self, fight: FileFight, one: Creature) -> Line:
         if one.gone:
             return line(warn("fled" if one.status == "fled" else ""))
         conditions = (
@@ -171,5 +171,5 @@ class FilePanes(Panes[Creature]):
         counters = (_counter(c) for c in one.sheet.counters if c.off_turn or c.recharge or c.spent)
         return joined([*conditions, *counters, *(_check(one, check) for check in one.rules.check)])
 
-    def preview(self, fight: Fight[Creature]) -> Preview:
+    def preview(self, fight: FileFight) -> Preview:
         return preview(fight)

@@ -3,16 +3,15 @@
 from collections.abc import Sequence
 
 from affray_rules.engine.census import census
-from affray_rules.engine.fight import Fight
-from affray_rules.engine.game import Preview, Row
 from affray_rules.engine.orders import PASS
+from affray_rules.engine.panes import Preview, Row
 from affray_rules.text import Line, dim, joined, line, listed, percent, strong, warn
 from affray_rules.words import folded
 
 from . import checks
 from .attacks import Manner, edge_of
 from .counters import left_of, recharge_roll, recharging
-from .creature import Creature
+from .creature import Creature, FileFight
 from .odds import blows_of, damage_odds, to_fell
 from .rounds import (
     LAIR,
@@ -88,7 +87,7 @@ def _upkeep(one: Creature) -> Preview:
     return Preview(line(strong(one.name), f": {what}"), odds)
 
 
-def _reminder(fight: Fight[Creature]) -> Line:
+def _reminder(fight: FileFight) -> Line:
     return joined(
         warn(f"then {one.name} has {counter.left} {counter.name}")
         for one in with_off_turn_uses(fight)[:2]
@@ -97,7 +96,7 @@ def _reminder(fight: Fight[Creature]) -> Line:
     )
 
 
-def _why_no_attack(fight: Fight[Creature], one: Creature) -> str:
+def _why_no_attack(fight: FileFight, one: Creature) -> str:
     if one.held_back_by:
         return one.held_back_by * one.rules.has_attacks
     could_attack = (
@@ -107,7 +106,7 @@ def _why_no_attack(fight: Fight[Creature], one: Creature) -> str:
     return "no attack of theirs can hurt a foe" * bool(could_attack and has_a_foe)
 
 
-def preview(fight: Fight[Creature]) -> Preview:
+def preview(fight: FileFight) -> Preview:
     if fight.turn == LAIR:
         owners = listed(one.name for one in lair_owners(fight))
         return Preview(

@@ -4,9 +4,8 @@ from itertools import islice
 
 from affray_rules.dice.expression import parse_dice
 from affray_rules.engine.census import census
-from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.time import ConditionEnded
-from affray_rules.engine.fight import Fight, Turn, cached_until_lineup_changes
+from affray_rules.engine.fight import Turn, cached_until_lineup_changes
 from affray_rules.engine.model import named
 from affray_rules.engine.orders import PASS
 from affray_rules.engine.turns import end_turn, turn_order
@@ -14,7 +13,7 @@ from affray_rules.engine.turns import end_turn, turn_order
 from . import checks
 from .attacks import Manner, make_attack
 from .counters import recharge, recharging, refill
-from .creature import Creature, rules_of
+from .creature import Creature, FileDraft, FileFight, rules_of
 from .damage import Source, by_type, heal, roll_damage, strike
 from .events import LairActed, Marked, TurnOpened, UpkeepDone
 from .schema.menu import Check
@@ -23,11 +22,11 @@ from .tactics import Plan, moves_of, plan_for
 LAIR = Turn("lair")
 
 
-def lair_owners(fight: Fight[Creature]) -> list[Creature]:
+def lair_owners(fight: FileFight) -> list[Creature]:
     return [one for one in fight if one.sheet.lair and one.standing and not one.late]
 
 
-def beats(fight: Fight[Creature]) -> list[Turn]:
+def beats(fight: FileFight) -> list[Turn]:
     waiting = [one for one in turn_order(fight) if not (one.done or one.late or one.gone)]
     turns, rule = [Turn("turns", one.tag) for one in waiting], rules_of(fight).initiative
     if rule.lair and f"lair/{fight.round}" not in fight.marks and lair_owners(fight):
@@ -42,7 +41,7 @@ def beats(fight: Fight[Creature]) -> list[Turn]:
     return turns
 
 
-def is_due(fight: Fight[Creature], turn: Turn) -> bool:
+def is_due(fight: FileFight, turn: Turn) -> bool:
     if not turn.who:
         return turn == LAIR and turn in beats(fight)
     one = fight[turn.who]
@@ -59,7 +58,7 @@ def lingering(one: Creature) -> list[str]:
     return [name for name, rule in one.effects() if rule.damage or rule.heals]
 
 
-def open_turn(draft: Draft[Creature], one: Creature) -> None:
+def open_turn(draft: FileDraft, one: Creature) -> None:
     """What needs dice waits for a beat of its own, so that the GM sees it coming."""
     refill(draft, one, "turn start")
     upkeep = bool(recharging(one) or lingering(one) or checks_as_it_begins(one))
@@ -67,7 +66,7 @@ def open_turn(draft: Draft[Creature], one: Creature) -> None:
         draft.emit(TurnOpened(who=one.tag, upkeep=upkeep))
 
 
-def _upkeep(draft: Draft[Creature], one: Creature) -> None:
+def _upkeep(draft: FileDraft, one: Creature) -> None:
     draft.emit(UpkeepDone(who=one.tag))
     due, status = checks_as_it_begins(one), one.status
     for name, rule in list(one.effects()):
@@ -84,14 +83,14 @@ def _upkeep(draft: Draft[Creature], one: Creature) -> None:
         recharge(draft, one)
 
 
-def coming_attack(fight: Fight[Creature], one: Creature) -> Plan | None:
+def coming_attack(fight: FileFight, one: Creature) -> Plan | None:
     """None for someone who has attacked on this turn, means not to, or cannot."""
     has_acted = one.attacks_made and one.began
     is_idle = has_acted or one.order == PASS or not one.sheet.attacks or one.held_back_by
     return None if is_idle else plan_for(fight, one)
 
 
-def carry_out(draft: Draft[Creature], one: Creature, plan: Plan) -> None:
+def carry_out(draft: FileDraft, one: Creature, plan: Plan) -> None:
     """If the target falls, what is left of a multiattack goes to the next foe."""
     targets = plan.targets
     for attack in plan.move.attacks:
@@ -102,7 +101,7 @@ def carry_out(draft: Draft[Creature], one: Creature, plan: Plan) -> None:
         make_attack(draft, one, attack, targets, Manner())
 
 
-def finish_turn(draft: Draft[Creature], one: Creature) -> None:
+def finish_turn(draft: FileDraft, one: Creature) -> None:
     if one.has_upkeep:
         _upkeep(draft, one)
     if one.standing:
@@ -110,7 +109,7 @@ def finish_turn(draft: Draft[Creature], one: Creature) -> None:
     end_turn(draft, one)
 
 
-def play(draft: Draft[Creature], turn: Turn) -> None:
+def play(draft: FileDraft, turn: Turn) -> None:
     fight = draft.fight
     if turn == LAIR:
         draft.emit(Marked(marks=(f"lair/{fight.round}",)))
@@ -132,11 +131,11 @@ def play(draft: Draft[Creature], turn: Turn) -> None:
 
 
 @cached_until_lineup_changes
-def _with_off_turn_counters(fight: Fight[Creature]) -> list[Creature]:
+def _with_off_turn_counters(fight: FileFight) -> list[Creature]:
     return [one for one in fight if any(counter.off_turn for counter in one.sheet.counters)]
 
 
-def with_off_turn_uses(fight: Fight[Creature]) -> list[Creature]:
+def with_off_turn_uses(fight: FileFight) -> list[Creature]:
     """Those who could act after the present turn."""
     return [
         one
@@ -147,7 +146,7 @@ def with_off_turn_uses(fight: Fight[Creature]) -> list[Creature]:
     ]
 
 
-def end_what_is_not_sustained(draft: Draft[Creature]) -> None:
+def end_what_is_not_sustained(draft: FileDraft) -> None:
     fight = draft.fight
     if not (sustaining := rules_of(fight).sustaining):
         return

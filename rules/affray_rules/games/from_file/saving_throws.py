@@ -2,11 +2,10 @@
 
 from fractions import Fraction
 
-from affray_rules.engine.draft import Draft
 from affray_rules.words import quote
 
 from .counters import spend
-from .creature import Creature
+from .creature import Creature, FileDraft
 from .damage import Amounts, Source, strike
 from .events import Checked, Resisting
 from .schema.sheet import Counter
@@ -36,7 +35,7 @@ def resistance_of(one: Creature) -> Counter | None:
     return next((each for each in one.sheet.counters if each.resists and each.left), None)
 
 
-def make_save(draft: Draft[Creature], one: Creature, ability: str, dc: int) -> bool:
+def make_save(draft: FileDraft, one: Creature, ability: str, dc: int) -> bool:
     what = f"{ability.upper()} save" if one.rules.abilities else "save"
     why = fails_unrolled(one, ability)
     passed = not why and save_trial(one, ability, dc).throw(draft, one, what).margin >= 0
@@ -55,7 +54,7 @@ def make_save(draft: Draft[Creature], one: Creature, ability: str, dc: int) -> b
 
 
 def damage_after_save(
-    draft: Draft[Creature],
+    draft: FileDraft,
     one: Creature,
     passed: bool,
     amounts: Amounts,

@@ -6,14 +6,13 @@ from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from affray_rules.engine.census import CHOOSING_A_FOE, census
-from affray_rules.engine.fight import Fight
 from affray_rules.engine.naming import kind_of
 from affray_rules.errors import Refusal
 from affray_rules.tactics.cache import likeness_of, remembered
 from affray_rules.text import listed
 
 from .attacks import Manner
-from .creature import Creature
+from .creature import Creature, FileFight
 from .odds import Blow, blows_of, damage_odds, to_fell
 from .schema.sheet import Attack, FileSheet
 
@@ -79,7 +78,7 @@ def _worth_against(one: Creature, move: Move, target: Creature) -> float:
         return to_fell(target)
 
 
-def worth(fight: Fight[Creature], one: Creature, plan: Plan) -> float:
+def worth(fight: FileFight, one: Creature, plan: Plan) -> float:
     """The health that it is expected to take."""
     total = 0.0
     ours = likeness(one), one.health, *[attack.name for attack in plan.move.attacks]
@@ -89,7 +88,7 @@ def worth(fight: Fight[Creature], one: Creature, plan: Plan) -> float:
     return total
 
 
-def _aimed(fight: Fight[Creature], one: Creature, move: Move, foe: Creature) -> Plan:
+def _aimed(fight: FileFight, one: Creature, move: Move, foe: Creature) -> Plan:
     wanted, targets = move.attacks[0].targets if len(move.attacks) == 1 else 1, {foe.tag: foe}
     for other in census(fight).foes_of(one) if wanted > 1 else ():
         if len(targets) == wanted:
@@ -98,9 +97,7 @@ def _aimed(fight: Fight[Creature], one: Creature, move: Move, foe: Creature) -> 
     return Plan(move, list(targets.values()))
 
 
-def _best_plan(
-    fight: Fight[Creature], one: Creature, moves: list[Move], off_turn: bool
-) -> Plan | None:
+def _best_plan(fight: FileFight, one: Creature, moves: list[Move], off_turn: bool) -> Plan | None:
     harmful = [move for move in moves if any(attack.damage for attack in move.attacks)]
     for foe in census(fight).foes_of(one) if harmful else ():
         plans = [_aimed(fight, one, move, foe) for move in harmful]
@@ -112,12 +109,12 @@ def _best_plan(
     return None
 
 
-def plan_for(fight: Fight[Creature], one: Creature, off_turn: bool = False) -> Plan | None:
+def plan_for(fight: FileFight, one: Creature, off_turn: bool = False) -> Plan | None:
     """They pass over a foe whom they cannot harm. None if there is nobody whom they can."""
     return _best_plan(fight, one, moves_of(one.sheet, off_turn), off_turn)
 
 
-def may_harm(fight: Fight[Creature], one: Creature) -> bool:
+def may_harm(fight: FileFight, one: Creature) -> bool:
     """Now, or once a counter has come back."""
     sheet = one.sheet
 
@@ -135,7 +132,7 @@ def _wears_down(foe: Creature) -> bool:
     return bool(armor and armor.wears in ("every hit", "soaks") and foe.stat(armor.wearing))
 
 
-def cannot_forecast(fight: Fight[Creature]) -> str:
+def cannot_forecast(fight: FileFight) -> str:
     here = [one for one in fight if one.standing]
     armed = {one.side for one in here if any(attack.damage for attack in one.sheet.attacks)}
     unarmed = listed(dict.fromkeys(kind_of(c.name) for c in here if c.side not in armed), most=6)
@@ -143,7 +140,7 @@ def cannot_forecast(fight: Fight[Creature]) -> str:
     return unarmed and f"{needs}, but these have none on their sheets: {unarmed}."
 
 
-def left_out(fight: Fight[Creature]) -> list[str]:
+def left_out(fight: FileFight) -> list[str]:
     powers: dict[str, dict[str, None]] = {}
     for name, text in dict.fromkeys((kind_of(c.name), c.sheet.text) for c in fight if c.standing):
         powers.setdefault(name, {}).update(dict.fromkeys(GREAT_POWERS.findall(text)))

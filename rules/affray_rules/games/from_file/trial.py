@@ -8,9 +8,9 @@ from typing import NamedTuple
 from affray_rules.dice.expression import odds_of
 from affray_rules.dice.pool import Pool
 from affray_rules.dice.terms import Sum, dice_alone
-from affray_rules.engine.draft import Draft, Total
+from affray_rules.engine.draft import Total
 
-from .creature import Creature
+from .creature import Creature, FileDraft
 
 
 class Outcome(NamedTuple):
@@ -33,7 +33,7 @@ class Trial(NamedTuple):
         return Outcome(need - total.amount if self.low else total.amount - need, total.natural)
 
     def throw(
-        self, draft: Draft[Creature], one: Creature, label: str, opponent: Creature | None = None
+        self, draft: FileDraft, one: Creature, label: str, opponent: Creature | None = None
     ) -> Outcome:
         """Any dice in the number are rolled first, by the opponent or else the GM."""
         need = draft.total(opponent, "defence" if opponent else "difficulty", self.need).amount

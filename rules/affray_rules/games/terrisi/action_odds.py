@@ -9,12 +9,12 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
-from affray_rules.engine.fight import Fight, Order
+from affray_rules.engine.fight import Order
 
 from .armor import piece_struck, wear_from
 from .damage import Blow, wounds_from
 from .exchange import Exchange, can_strike, exchange
-from .fighter import Fighter
+from .fighter import Fighter, TerrisiFight
 from .morale import losses_calling_for_morale, morale_roll
 from .odds import Harm, exchange_odds, winning_margins
 from .weapons import MELEE, weapon_for
@@ -44,7 +44,7 @@ class _Stage(NamedTuple):
 _Tolls = tuple[tuple[int, int], tuple[int, int]]
 
 
-def action_odds(fight: Fight[Fighter], first: Exchange, answer: Order) -> ActionOdds:
+def action_odds(fight: TerrisiFight, first: Exchange, answer: Order) -> ActionOdds:
     """`answer` is the target's order, which `first` does not keep if it meets no roll."""
     action = _Action(fight, first, answer)
     attacks_made = (action.pair[0].attacks_made, action.pair[1].attacks_made)
@@ -66,7 +66,7 @@ def _swung(attacks_made: tuple[int, int], both: Exchange, attacker: int) -> tupl
 
 
 class _Action:
-    def __init__(self, fight: Fight[Fighter], first: Exchange, answer: Order) -> None:
+    def __init__(self, fight: TerrisiFight, first: Exchange, answer: Order) -> None:
         self.fight, self.first = fight, first
         self.pair = first.attacker.fighter, first.defender.fighter
         self.orders = first.attacker.order, answer

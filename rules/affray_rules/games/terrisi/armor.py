@@ -1,9 +1,7 @@
 """Armor adds to toughness, and wears out."""
 
-from affray_rules.engine.draft import Draft
-
 from .events import ArmorWorn
-from .fighter import Fighter
+from .fighter import Fighter, TerrisiDraft
 
 # HP lost to one hit, by whether the weapon and the armor are magic.
 WEAR = {(False, False): 1, (True, False): 2, (False, True): 0, (True, True): 1}
@@ -28,11 +26,9 @@ def wear_from(one: Fighter, magic_weapon: bool, area: str) -> int:
     return min(WEAR[magic_weapon, piece.enchanted], piece.hp_left)
 
 
-def wear_armor(draft: Draft[Fighter], one: Fighter, magic_weapon: bool, area: str) -> None:
+def wear_armor(draft: TerrisiDraft, one: Fighter, magic_weapon: bool, area: str) -> None:
     amount = wear_from(one, magic_weapon, area)
     if amount and (place := piece_struck(one, area)) is not None:
         piece = one.sheet.armor[place]
         left = piece.hp_left - amount
-        draft.emit(
-            ArmorWorn.shared(who=one.tag, piece=place, name=piece.name, amount=amount, left=left)
-        )
+        draft.emit(ArmorWorn(who=one.tag, piece=place, name=piece.name, amount=amount, left=left))

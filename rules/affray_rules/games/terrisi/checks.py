@@ -5,14 +5,13 @@ from fractions import Fraction
 from affray_rules.dice.counting import FROM_0_TO_99
 from affray_rules.dice.pool import Pool, Roll
 from affray_rules.engine.conditions import grant
-from affray_rules.engine.draft import Draft
 from affray_rules.errors import Refusal
 from affray_rules.words import folded
 
 from .counting import COMBAT, PLAIN
 from .events import Rose
 from .experience import practise, use
-from .fighter import Fighter, shown
+from .fighter import Fighter, TerrisiDraft, shown
 from .outcomes import GRADES, Acted, Checked, SkillTried, WillsDecided
 from .weapons import weight_dice
 
@@ -26,7 +25,7 @@ def check_roll(one: Fighter, attribute: str, difficulty: int) -> Roll:
     return one.dice(attribute, f"{shown(attribute)} check", PLAIN, difficulty, weight, need=DONE)
 
 
-def check(draft: Draft[Fighter], one: Fighter, attribute: str, difficulty: int) -> None:
+def check(draft: TerrisiDraft, one: Fighter, attribute: str, difficulty: int) -> None:
     successes = use(draft, one, attribute, check_roll(one, attribute, difficulty))
     draft.emit(
         Checked(who=one.tag, attribute=attribute, successes=successes, passed=successes >= DONE)
@@ -50,7 +49,7 @@ def skill_chance(one: Fighter, skill: str) -> Fraction:
     return rolls[0].chance() ** len(rolls)
 
 
-def try_skill(draft: Draft[Fighter], one: Fighter, skill: str) -> bool:
+def try_skill(draft: TerrisiDraft, one: Fighter, skill: str) -> bool:
     passed = all(roll.passes(draft.roll(one, roll)) for roll in skill_rolls(one, skill))
     draft.emit(SkillTried(who=one.tag, skill=skill, passed=passed))
     if name := known_as(one, skill):
@@ -72,7 +71,7 @@ def will_rolls(one: Fighter, other: Fighter | int) -> tuple[Roll, Roll]:
     return ours, other.dice("wp", "will", COMBAT, one.sheet.target)
 
 
-def battle_of_wills(draft: Draft[Fighter], one: Fighter, other: Fighter | int) -> None:
+def battle_of_wills(draft: TerrisiDraft, one: Fighter, other: Fighter | int) -> None:
     tag = "" if isinstance(other, int) else other.tag
     draft.emit(Acted(who=one.tag, act="will", other=tag))
     while True:

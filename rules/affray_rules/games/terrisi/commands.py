@@ -4,9 +4,8 @@ from affray_rules import limits
 from affray_rules.commands.orders import ACTIVE, order_command
 from affray_rules.commands.overrule import SELECTED, rewrite
 from affray_rules.engine.conditions import grant
-from affray_rules.engine.draft import Draft
 from affray_rules.engine.effect import TimedCondition
-from affray_rules.engine.fight import Cast, Fight, Order
+from affray_rules.engine.fight import Cast, Order
 from affray_rules.engine.model import named
 from affray_rules.engine.orders import give, must_wait
 from affray_rules.errors import Refusal
@@ -28,7 +27,7 @@ from affray_rules.words import told_apart
 
 from . import checks, experience, magic, runes
 from .events import Learnt, points_key
-from .fighter import SURPRISED, Fighter
+from .fighter import SURPRISED, Fighter, TerrisiDraft, TerrisiFight
 from .odds import will_chance
 from .preview import casts_shown, chance_shown, order_odds
 from .sheet import ATTRIBUTES, Rune, TerrisiSheet
@@ -62,7 +61,7 @@ def _able(one: Fighter) -> None:
 
 
 @command("aid", ACTIVE, TARGET, topic="Orders", about="Tend a dying caster")
-def aid(draft: Draft[Fighter], people: list[Fighter], patient: Fighter) -> None:
+def aid(draft: TerrisiDraft, people: list[Fighter], patient: Fighter) -> None:
     for one in people:
         if draft.fight.ended:
             _able(one)
@@ -84,19 +83,19 @@ def _cast_of(spell: str, targets: list[Fighter]) -> Cast:
 
 
 def _cast_odds(
-    fight: Fight[Fighter], people: list[Fighter], spell: str, targets: list[Fighter]
+    fight: TerrisiFight, people: list[Fighter], spell: str, targets: list[Fighter]
 ) -> Line:
     declared = spells_declared(fight, people[0])
     return casts_shown(fight, people[0], (*declared, _cast_of(spell, targets))[-2:])
 
 
 def _recast_odds(
-    fight: Fight[Fighter], people: list[Fighter], spell: str, targets: list[Fighter]
+    fight: TerrisiFight, people: list[Fighter], spell: str, targets: list[Fighter]
 ) -> Line:
     return casts_shown(fight, people[0], [_cast_of(spell, targets)])
 
 
-def spells_declared(fight: Fight[Fighter], one: Fighter) -> tuple[Cast, ...]:
+def spells_declared(fight: TerrisiFight, one: Fighter) -> tuple[Cast, ...]:
     """Those already in the action that a new spell would join."""
     order = one.next_order if must_wait(fight, one, Order(verb="cast")) else one.order
     return order.casts if order and not fight.ended else ()
@@ -107,7 +106,7 @@ def _offer_to_replace(scope: Scope) -> str:
     return f"replace {listed(cast.spell for cast in declared)}" if declared else ""
 
 
-def _cast(draft: Draft[Fighter], one: Fighter, *casts: Cast) -> None:
+def _cast(draft: TerrisiDraft, one: Fighter, *casts: Cast) -> None:
     order = Order(verb="cast", casts=casts)
     if not draft.fight.ended:
         give(draft, one, order)
@@ -129,15 +128,13 @@ SPELL = (ACTIVE, Choice("spell", _spells), Targets("target"))
     odds=_cast_odds,
     instead=("recast", _offer_to_replace),
 )
-def cast(draft: Draft[Fighter], people: list[Fighter], spell: str, targets: list[Fighter]) -> None:
+def cast(draft: TerrisiDraft, people: list[Fighter], spell: str, targets: list[Fighter]) -> None:
     for one in people:
         _cast(draft, one, *spells_declared(draft.fight, one), _cast_of(spell, targets))
 
 
 @command("recast", *SPELL, topic="Orders", about="Replace the spells declared", odds=_recast_odds)
-def recast(
-    draft: Draft[Fighter], people: list[Fighter], spell: str, targets: list[Fighter]
-) -> None:
+def recast(draft: TerrisiDraft, people: list[Fighter], spell: str, targets: list[Fighter]) -> None:
     for one in people:
         _cast(draft, one, _cast_of(spell, targets))
 
@@ -148,7 +145,7 @@ def recast(
     topic="Orders",
     about="Helpless, and with no action, for this round",
 )
-def surprise(draft: Draft[Fighter], people: list[Fighter]) -> None:
+def surprise(draft: TerrisiDraft, people: list[Fighter]) -> None:
     for one in people:
         grant(draft, one, TimedCondition(name=SURPRISED))
 
@@ -158,7 +155,7 @@ def _attributes(scope: Scope) -> list[Option]:
     return [Option(name, str(one.score(name))) for name in (*ATTRIBUTES, *one.sheet.attributes)]
 
 
-def _check_odds(fight: Fight[Fighter], people: list[Fighter], name: str, difficulty: int) -> Line:
+def _check_odds(fight: TerrisiFight, people: list[Fighter], name: str, difficulty: int) -> Line:
     return joined(
         line(f"{one.name}: done or better ", chance_shown(checks.check_roll(one, name, difficulty)))
         for one in people[:4]
@@ -175,7 +172,7 @@ def _check_odds(fight: Fight[Fighter], people: list[Fighter], name: str, difficu
     about="An attribute check",
     odds=_check_odds,
 )
-def check(draft: Draft[Fighter], people: list[Fighter], attribute: str, difficulty: int) -> None:
+def check(draft: TerrisiDraft, people: list[Fighter], attribute: str, difficulty: int) -> None:
     for one in people:
         if attribute not in ATTRIBUTES and attribute not in one.sheet.attributes:
             raise Refusal(f"{one.name} has no {attribute}.")
@@ -186,7 +183,7 @@ def _skills(scope: Scope) -> list[Option]:
     return [Option(name, f"{rating}%") for name, rating in scope.subject.sheet.skills.items()]
 
 
-def _skill_odds(fight: Fight[Fighter], people: list[Fighter], name: str) -> Line:
+def _skill_odds(fight: TerrisiFight, people: list[Fighter], name: str) -> Line:
     return joined(
         f"{one.name} {percent(checks.skill_chance(one, name))}"
         + ("" if checks.known_as(one, name) else " (untrained)")
@@ -202,7 +199,7 @@ def _skill_odds(fight: Fight[Fighter], people: list[Fighter], name: str) -> Line
     about="A skill check, or an untrained try",
     odds=_skill_odds,
 )
-def skill(draft: Draft[Fighter], people: list[Fighter], name: str) -> None:
+def skill(draft: TerrisiDraft, people: list[Fighter], name: str) -> None:
     for one in people:
         if not checks.known_as(one, name) and len(one.sheet.skills) >= limits.LIST:
             raise Refusal(f"A sheet holds at most {limits.LIST} skills.")
@@ -215,7 +212,7 @@ def _opponent(one: Fighter, other: Fighter | None, wp: int | None) -> Fighter | 
     return other or wp or 0
 
 
-def _will_odds(fight: Fight[Fighter], one: Fighter, other: Fighter | None, wp: int | None) -> Line:
+def _will_odds(fight: TerrisiFight, one: Fighter, other: Fighter | None, wp: int | None) -> Line:
     rolls = checks.will_rolls(one, _opponent(one, other, wp))
     if any(roll.pool.dice > limits.ODDS_DICE for roll in rolls):
         return ()
@@ -231,7 +228,7 @@ def _will_odds(fight: Fight[Fighter], one: Fighter, other: Fighter | None, wp: i
     about="A battle of wills, with someone or with `object WP`",
     odds=_will_odds,
 )
-def will(draft: Draft[Fighter], one: Fighter, other: Fighter | None, wp: int | None) -> None:
+def will(draft: TerrisiDraft, one: Fighter, other: Fighter | None, wp: int | None) -> None:
     checks.battle_of_wills(draft, one, _opponent(one, other, wp))
 
 
@@ -239,9 +236,7 @@ def _rune(library: Library, name: str) -> Rune:
     return library.read(Rune, name)
 
 
-def _rune_odds(
-    fight: Fight[Fighter], library: Library, one: Fighter, name: str, *_: object
-) -> Line:
+def _rune_odds(fight: TerrisiFight, library: Library, one: Fighter, name: str, *_: object) -> Line:
     if one.score("wp") > limits.ODDS_DICE:
         return ()
     crafted = checks.skill_chance(one, runes.SKILL)
@@ -262,7 +257,7 @@ def _rune_odds(
     uses_library=True,
 )
 def rune(
-    draft: Draft[Fighter], library: Library, one: Fighter, name: str, owner: Fighter, item: str
+    draft: TerrisiDraft, library: Library, one: Fighter, name: str, owner: Fighter, item: str
 ) -> None:
     thing = named(runes.belongings(owner), item)
     assert thing is not None
@@ -276,7 +271,7 @@ def rune(
     topic="Combatants",
     about="Bring their armor, or one piece of it, back to full HP",
 )
-def repair(draft: Draft[Fighter], one: Fighter, name: str | None) -> None:
+def repair(draft: TerrisiDraft, one: Fighter, name: str | None) -> None:
     armor = tuple(p.replace(wear=0) if name in (None, p.name) else p for p in one.sheet.armor)
     if armor == one.sheet.armor:
         raise Refusal(f"{one.name} has no worn armor to repair.")
@@ -310,7 +305,7 @@ def _progress(scope: Scope) -> list[Option]:
     about="Award experience points for a skill, attribute or spell",
     alias="award",
 )
-def train(draft: Draft[Fighter], one: Fighter, what: str, points: int) -> None:
+def train(draft: TerrisiDraft, one: Fighter, what: str, points: int) -> None:
     experience.award(draft, one, *_trainable(one)[what], points)
 
 

@@ -2,14 +2,13 @@
 
 from typing import NamedTuple
 
-from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.action import Struck
 from affray_rules.engine.fight import GM, Status
 from affray_rules.engine.harm import become, restore, wound
 from affray_rules.text import working
 
 from .armor import protection, wear_armor
-from .fighter import Fighter
+from .fighter import Fighter, TerrisiDraft
 from .morale import face_morale, losses_calling_for_morale
 from .sheet import Weapon
 
@@ -46,20 +45,19 @@ def wounds_from(margin: int, edge: int) -> int:
     return max(0, margin + edge)
 
 
-def land(draft: Draft[Fighter], blow: Blow, margin: int) -> None:
+def land(draft: TerrisiDraft, blow: Blow, margin: int) -> None:
     target, edge = blow.target, blow.edge
     wounds = wounds_from(margin, edge)
-    if draft.IS_WATCHED:
-        draft.emit(
-            Struck(
-                who=target.tag,
-                by=blow.by.tag if blow.by else GM,
-                working=blow.working(margin),
-                wounds=wounds,
-                stopped=wounds_from(margin, edge + target.sheet.protection) - wounds,
-                spell=blow.spell,
-            )
+    draft.emit(
+        Struck(
+            who=target.tag,
+            by=blow.by.tag if blow.by else GM,
+            working=blow.working(margin),
+            wounds=wounds,
+            stopped=wounds_from(margin, edge + target.sheet.protection) - wounds,
+            spell=blow.spell,
         )
+    )
     if target.sheet.armor and not blow.spell:
         wear_armor(draft, target, blow.magic, blow.area)
     lose_wounds(draft, target, wounds, blow.by, unarmed=blow.unarmed)
@@ -70,7 +68,7 @@ def felled(one: Fighter, unarmed: bool) -> Status:
 
 
 def lose_wounds(
-    draft: Draft[Fighter], one: Fighter, amount: int, by: Fighter | None, unarmed: bool = False
+    draft: TerrisiDraft, one: Fighter, amount: int, by: Fighter | None, unarmed: bool = False
 ) -> None:
     shaken = amount in losses_calling_for_morale(one)
     wound(draft, one, amount, by)
@@ -82,7 +80,7 @@ def lose_wounds(
         face_morale(draft, one)
 
 
-def heal_wounds(draft: Draft[Fighter], one: Fighter, amount: int) -> None:
+def heal_wounds(draft: TerrisiDraft, one: Fighter, amount: int) -> None:
     knocked_out = one.status == "unconscious" and one.health <= 0
     restore(draft, one, amount)
     spent = one.sheet.drain and one.own("str") <= 1  # An aided caster wakes only with sleep.

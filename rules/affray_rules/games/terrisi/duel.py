@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from affray_rules.dice.distribution import Distribution
 from affray_rules.dice.expression import parse_dice
-from affray_rules.engine.fight import Cast, Fight, Order
+from affray_rules.engine.fight import Cast, Order
 from affray_rules.engine.model import first_of_each_name
 from affray_rules.engine.orders import PASS, armed_for
 from affray_rules.games.shared.arms import others_to_try
@@ -20,7 +20,7 @@ from affray_rules.tactics.weighing import (
 )
 
 from .exchange import exchange
-from .fighter import Fighter
+from .fighter import Fighter, TerrisiFight
 from .magic import cannot_cast, spell_blow
 from .moves import DODGE, attack_forbidden, holders_of
 from .odds import dying_chance, resist_chance, winning_margins
@@ -57,7 +57,7 @@ def _share(hits: list[Hit], health: int) -> float:
     return min(1, _mean(hits, health) / health)
 
 
-def _dealt(fight: Fight[Fighter], one: Fighter, order: Order, answer: Order) -> list[Hit]:
+def _dealt(fight: TerrisiFight, one: Fighter, order: Order, answer: Order) -> list[Hit]:
     """Attacks after the first few are taken to be like the last of those."""
     one, due, hits = one.copy(), attacks_due(fight, one, order), []
     for made in range(min(EXCHANGES_WORKED_OUT, due)):
@@ -69,7 +69,7 @@ def _dealt(fight: Fight[Fighter], one: Fighter, order: Order, answer: Order) -> 
     return hits + hits[-1:] * (due - len(hits))
 
 
-def _taken(fight: Fight[Fighter], one: Fighter, order: Order, foe: Fighter, verb: str) -> float:
+def _taken(fight: TerrisiFight, one: Fighter, order: Order, foe: Fighter, verb: str) -> float:
     """What the foe would deal them with this move, if this were their own order."""
     attack = Order(verb=verb, target=one.tag)
     if attack_forbidden(fight, foe, attack, fight.round):
@@ -82,7 +82,7 @@ def _spell_hit(caster: Fighter, spell: Spell, foe: Fighter) -> Hit:
     return Hit(lands, roughly(parse_dice(str(spell.damage))), spell_blow(caster, spell, foe).edge)
 
 
-def moves_against(fight: Fight[Fighter], one: Fighter, foe: Fighter) -> Iterator[Order]:
+def moves_against(fight: TerrisiFight, one: Fighter, foe: Fighter) -> Iterator[Order]:
     """The attacks that no rule forbids. A foe's weapon is what it fights with, however feeble."""
     sheet = one.sheet
     weapons = ("", *others_to_try(sheet.weapons, sheet.wielding))
@@ -106,7 +106,7 @@ def life_of(caster: Fighter) -> int:
 class Duel:
     """It is worked out once, and then serves whatever health the foe has left."""
 
-    def __init__(self, fight: Fight[Fighter], one: Fighter, foe: Fighter, facing: str) -> None:
+    def __init__(self, fight: TerrisiFight, one: Fighter, foe: Fighter, facing: str) -> None:
         """`facing` is the move with which the foe is attacking them, if any."""
         self._life, self._chosen = life_of(one), dict[int, Choice]()
         self._threat = _taken(fight, one, PASS, foe, facing or "attack")

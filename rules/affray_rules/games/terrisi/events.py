@@ -3,10 +3,10 @@
 from typing import Literal
 
 from affray_rules.engine.event import CombatantEvent, Tally, mismatch
-from affray_rules.engine.fight import Cast, Fight, Names
+from affray_rules.engine.fight import Cast, Names
 from affray_rules.text import Line, bad, counted, dim, good, line, warn
 
-from .fighter import Fighter, Song, shown
+from .fighter import Song, TerrisiFight, shown
 from .sheet import ATTRIBUTES
 
 Learnt = Literal["attribute", "skill", "spell"]
@@ -27,7 +27,7 @@ class Guarded(CombatantEvent):
     carries: int = 0
     against: str = ""
 
-    def apply(self, fight: Fight[Fighter]) -> None:
+    def apply(self, fight: TerrisiFight) -> None:
         one = fight[self.who]
         one.committed = True
         one.dodged += (self.against,) if self.move == "dodge" else ()
@@ -43,7 +43,7 @@ class HeavySwung(CombatantEvent):
     CHANGES = "figures"
     kind: Literal["heavy-swung"] = "heavy-swung"
 
-    def apply(self, fight: Fight[Fighter]) -> None:
+    def apply(self, fight: TerrisiFight) -> None:
         fight[self.who].heavy_round = fight.round
 
 
@@ -52,7 +52,7 @@ class MomentumChanged(CombatantEvent):
     kind: Literal["momentum-changed"] = "momentum-changed"
     momentum: int
 
-    def apply(self, fight: Fight[Fighter]) -> None:
+    def apply(self, fight: TerrisiFight) -> None:
         fight[self.who].momentum = self.momentum
 
     def tell(self, names: Names) -> Line:
@@ -68,7 +68,7 @@ class HeldOff(CombatantEvent):
     by: str
     held: bool = True
 
-    def apply(self, fight: Fight[Fighter]) -> None:
+    def apply(self, fight: TerrisiFight) -> None:
         one = fight[self.who]
         one.held_by = tuple(tag for tag in one.held_by if tag != self.by) + (
             (self.by,) if self.held else ()
@@ -89,7 +89,7 @@ class ReachChanged(CombatantEvent):
     kind: Literal["reach-changed"] = "reach-changed"
     out: bool
 
-    def apply(self, fight: Fight[Fighter]) -> None:
+    def apply(self, fight: TerrisiFight) -> None:
         fight[self.who].out_of_reach = self.out
 
     def tell(self, names: Names) -> Line:
@@ -106,10 +106,10 @@ class ArmorWorn(CombatantEvent):
     amount: int
     left: int
 
-    def apply(self, fight: Fight[Fighter]) -> None:
+    def apply(self, fight: TerrisiFight) -> None:
         fight[self.who].sheet = fight[self.who].sheet.worn(self.piece, self.amount)
 
-    def contradiction(self, fight: Fight[Fighter]) -> str:
+    def contradiction(self, fight: TerrisiFight) -> str:
         return mismatch(self.name, self.left, fight[self.who].sheet.armor[self.piece].hp_left)
 
     def tell(self, names: Names) -> Line:
@@ -133,7 +133,7 @@ class FearFaced(CombatantEvent):
     number: int
     passed: bool
 
-    def apply(self, fight: Fight[Fighter]) -> None:
+    def apply(self, fight: TerrisiFight) -> None:
         one = fight[self.who]
         one.fear_round = fight.round
         one.braved = self.number if self.passed else one.braved
@@ -152,7 +152,7 @@ class MoraleTested(CombatantEvent):
     kind: Literal["morale-tested"] = "morale-tested"
     passed: bool
 
-    def apply(self, fight: Fight[Fighter]) -> None:
+    def apply(self, fight: TerrisiFight) -> None:
         fight[self.who].morale_rolls += 1
 
     def tell(self, names: Names) -> Line:
@@ -173,11 +173,11 @@ class Drained(CombatantEvent):
     left: int
     why: str = ""
 
-    def apply(self, fight: Fight[Fighter]) -> None:
+    def apply(self, fight: TerrisiFight) -> None:
         one = fight[self.who]
         one.sheet = one.sheet.replace(drain=one.sheet.drain + self.amount)
 
-    def contradiction(self, fight: Fight[Fighter]) -> str:
+    def contradiction(self, fight: TerrisiFight) -> str:
         return mismatch(f"{fight.names(self.who)}'s STR", self.left, fight[self.who].own("str"))
 
     def tell(self, names: Names) -> Line:
@@ -197,7 +197,7 @@ class SongBegan(CombatantEvent):
     level: int
     die: int
 
-    def apply(self, fight: Fight[Fighter]) -> None:
+    def apply(self, fight: TerrisiFight) -> None:
         fight[self.who].song = Song(self.cast, self.level, self.die, fight.round)
 
     def tell(self, names: Names) -> Line:
@@ -210,7 +210,7 @@ class SongBegan(CombatantEvent):
 class SongEnded(CombatantEvent):
     kind: Literal["song-ended"] = "song-ended"
 
-    def apply(self, fight: Fight[Fighter]) -> None:
+    def apply(self, fight: TerrisiFight) -> None:
         fight[self.who].song = None
 
 
@@ -219,7 +219,7 @@ class Practised(CombatantEvent):
     kind: Literal["practised"] = "practised"
     what: str
 
-    def apply(self, fight: Fight[Fighter]) -> None:
+    def apply(self, fight: TerrisiFight) -> None:
         one = fight[self.who]
         points = one.sheet.points
         one.sheet = one.sheet.replace(points=points | {self.what: points.get(self.what, 0) + 1})
@@ -238,7 +238,7 @@ class Rose(CombatantEvent):
     to: int
     price: int = 0
 
-    def apply(self, fight: Fight[Fighter]) -> None:
+    def apply(self, fight: TerrisiFight) -> None:
         one, key = fight[self.who], points_key(self.sort, self.name)
         sheet = one.sheet.replace(
             points=one.sheet.points | {key: one.sheet.points.get(key, 0) - self.price}

@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from affray_rules.dice.pool import Roll
-from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.action import Attacked, Missed
-from affray_rules.engine.fight import Fight, Order
+from affray_rules.engine.fight import Order
 from affray_rules.engine.orders import PASS, intended, lost_its_target
 from affray_rules.engine.turns import begin_turn, end_turn
 
@@ -13,7 +12,7 @@ from .counting import COMBAT
 from .damage import Blow, land
 from .events import Guarded, HeavySwung, HeldOff
 from .experience import use
-from .fighter import Fighter, house_rules
+from .fighter import Fighter, TerrisiDraft, TerrisiFight
 from .moves import (
     DODGE,
     GUARDS,
@@ -63,7 +62,7 @@ class Exchange(NamedTuple):
         return watching and self.defender.blow is not None
 
 
-def can_strike(fight: Fight[Fighter], one: Fighter, order: Order) -> bool:
+def can_strike(fight: TerrisiFight, one: Fighter, order: Order) -> bool:
     return (
         not (one.helpless or one.late or one.done or lost_its_target(fight, order))
         and one.attacks_made < attacks_due(fight, one, order)
@@ -72,7 +71,7 @@ def can_strike(fight: Fight[Fighter], one: Fighter, order: Order) -> bool:
 
 
 def exchange(
-    fight: Fight[Fighter], one: Fighter, order: Order, answer: Order | None = None
+    fight: TerrisiFight, one: Fighter, order: Order, answer: Order | None = None
 ) -> Exchange:
     """`answer` supposes another order for the target than the one that they have."""
     target = fight[order.target]
@@ -87,12 +86,12 @@ def exchange(
     attacker = _attacking(fight, one, order, answer)
     if answer.verb in MELEE and answer.target == one.tag and can_strike(fight, target, answer):
         return Exchange(attacker, _attacking(fight, target, answer, order))
-    if target.helpless or (one.attacks_made and house_rules(fight).extra_attacks == "unopposed"):
+    if target.helpless or (one.attacks_made and fight.settings.extra_attacks == "unopposed"):
         return Exchange(attacker, Side(target, PASS))
     return Exchange(attacker, defending(target, answer, one, order))
 
 
-def _attacking(fight: Fight[Fighter], one: Fighter, order: Order, answer: Order) -> Side:
+def _attacking(fight: TerrisiFight, one: Fighter, order: Order, answer: Order) -> Side:
     weapon = weapon_for(one, order.verb)
     roll = one.dice(
         "ws",
@@ -120,7 +119,7 @@ def defending(one: Fighter, order: Order, attacker: Fighter, attack: Order) -> S
     return Side(one, order, roll)
 
 
-def fight_exchange(draft: Draft[Fighter], one: Fighter, order: Order) -> None:
+def fight_exchange(draft: TerrisiDraft, one: Fighter, order: Order) -> None:
     fight = draft.fight
     both = exchange(fight, one, order)
     if both.defender.blow and begin_turn(draft, fight[order.target]):
@@ -129,7 +128,7 @@ def fight_exchange(draft: Draft[Fighter], one: Fighter, order: Order) -> None:
     if both.standoff:
         draft.emit(Acted(who=one.tag, act="standoff", other=defender.fighter.tag))
     else:
-        _swing(draft, attacker, _said(both) if draft.IS_WATCHED else "")
+        _swing(draft, attacker, _said(both))
         _swing(draft, defender, "")
         ours, theirs = _roll(draft, attacker), _roll(draft, defender)
         _settle(draft, attacker, defender, ours, theirs)
@@ -147,27 +146,25 @@ def _said(both: Exchange) -> str:
     return f"{SAID[order.verb]} {target.name}{area}{' again' * bool(one.attacks_made)}{back}"
 
 
-def _swing(draft: Draft[Fighter], side: Side, how: str) -> None:
+def _swing(draft: TerrisiDraft, side: Side, how: str) -> None:
     if side.blow:
         one = side.fighter
-        draft.emit(
-            Attacked.shared(who=one.tag, target=side.order.target, verb=side.order.verb, how=how)
-        )
+        draft.emit(Attacked(who=one.tag, target=side.order.target, verb=side.order.verb, how=how))
         if weight_of(side.blow.weapon) == "heavy":
-            draft.emit(HeavySwung.shared(who=one.tag))
+            draft.emit(HeavySwung(who=one.tag))
 
 
-def _roll(draft: Draft[Fighter], side: Side) -> int:
+def _roll(draft: TerrisiDraft, side: Side) -> int:
     attribute = "bs" if side.order.verb == "shoot" else "ws"
     return use(draft, side.fighter, attribute, side.roll) if side.roll else 0
 
 
-def _settle(draft: Draft[Fighter], attacker: Side, defender: Side, ours: int, theirs: int) -> None:
+def _settle(draft: TerrisiDraft, attacker: Side, defender: Side, ours: int, theirs: int) -> None:
     one, target, margin = attacker.fighter, defender.fighter, ours - theirs
     on_target = attacker.roll is not None and attacker.roll.passes(ours)
     if margin > 0 and on_target:
         _hit(draft, attacker, margin)
-    elif draft.IS_WATCHED:
+    else:
         told = margin < 0 and defender.blow
         why = "" if told else _why_not(attacker, defender, margin)
         draft.emit(Missed(who=one.tag, target=target.tag, why=why))
@@ -175,11 +172,11 @@ def _settle(draft: Draft[Fighter], attacker: Side, defender: Side, ours: int, th
         _hit(draft, defender, -margin)
     elif not defender.blow:
         _guarded(draft, defender, attacker, won=margin < 0)
-    elif draft.IS_WATCHED:
+    else:
         draft.emit(Missed(who=target.tag, target=one.tag))
 
 
-def _guarded(draft: Draft[Fighter], side: Side, other: Side, won: bool) -> None:
+def _guarded(draft: TerrisiDraft, side: Side, other: Side, won: bool) -> None:
     one, move = side.fighter, side.order.verb
     if move in GUARDS:
         bonus = carries(one, move, other.order.verb) if won else 0
@@ -188,7 +185,7 @@ def _guarded(draft: Draft[Fighter], side: Side, other: Side, won: bool) -> None:
             draft.emit(HeldOff(who=one.tag, by=other.fighter.tag, held=False))
 
 
-def slipping_past(fight: Fight[Fighter], one: Fighter) -> Exchange | None:
+def slipping_past(fight: TerrisiFight, one: Fighter) -> Exchange | None:
     """A dodge against a pole arm whose wielder has not attacked them. Nobody can be wounded."""
     holder = next((h for h in holders_of(fight, one) if h.tag not in one.dodged), None)
     if holder is None:
@@ -199,7 +196,7 @@ def slipping_past(fight: Fight[Fighter], one: Fighter) -> Exchange | None:
     return Exchange(defending(one, DODGE, holder, PASS), wielder)
 
 
-def slip_past(draft: Draft[Fighter], both: Exchange) -> None:
+def slip_past(draft: TerrisiDraft, both: Exchange) -> None:
     dodger, wielder = both
     one, holder = dodger.fighter, wielder.fighter
     draft.emit(Acted(who=one.tag, act="slip", other=holder.tag))
@@ -219,7 +216,7 @@ def _why_not(attacker: Side, defender: Side, margin: int) -> str:
     return f"{defender.fighter.name} {how}"
 
 
-def _hit(draft: Draft[Fighter], side: Side, margin: int) -> None:
+def _hit(draft: TerrisiDraft, side: Side, margin: int) -> None:
     assert side.blow is not None
     one, target = side.fighter, side.blow.target
     land(draft, side.blow, margin)

@@ -3,14 +3,12 @@
 from affray_rules import limits
 from affray_rules.commands.overrule import rewrite
 from affray_rules.dice.pool import Roll
-from affray_rules.engine.draft import Draft
-from affray_rules.engine.fight import Fight
 from affray_rules.engine.model import named
 from affray_rules.errors import Refusal
 from affray_rules.text import counted
 
 from .events import Learnt, Practised, Rose, points_key
-from .fighter import Fighter, house_rules, shown
+from .fighter import Fighter, TerrisiDraft, TerrisiFight, shown
 from .sheet import ATTRIBUTES
 
 # The price of one rise, by the highest current value that it applies to.
@@ -43,22 +41,22 @@ def learnable(one: Fighter) -> list[tuple[Learnt, str]]:
     ]
 
 
-def keeps_points(fight: Fight[Fighter], one: Fighter) -> bool:
-    who = house_rules(fight).experience
+def keeps_points(fight: TerrisiFight, one: Fighter) -> bool:
+    who = fight.settings.experience
     return who == "everyone" or (who == "players" and one.sheet.player)
 
 
-def practise(draft: Draft[Fighter], one: Fighter, sort: Learnt, name: str) -> None:
-    if not (draft.IS_WATCHED and keeps_points(draft.fight, one)):
+def practise(draft: TerrisiDraft, one: Fighter, sort: Learnt, name: str) -> None:
+    if not keeps_points(draft.fight, one):
         return
     draft.emit(Practised(who=one.tag, what=points_key(sort, name)))
     _buy_rises(draft, one, sort, name)
 
 
-def award(draft: Draft[Fighter], one: Fighter, sort: Learnt, name: str, points: int) -> None:
+def award(draft: TerrisiDraft, one: Fighter, sort: Learnt, name: str, points: int) -> None:
     """Give points by the GM's word, with every rise that they buy."""
     if not keeps_points(draft.fight, one):
-        rule = house_rules(draft.fight).experience
+        rule = draft.fight.settings.experience
         raise Refusal(f'{one.name} keeps no points while the house rule experience is "{rule}".')
     key, was = points_key(sort, name), value_of(one, sort, name)
     had, what = one.sheet.points.get(key, 0), shown(name) if sort == "attribute" else key
@@ -74,14 +72,14 @@ def award(draft: Draft[Fighter], one: Fighter, sort: Learnt, name: str, points: 
         draft.remark(one, f"{what} can rise no further", "warn", depth=1)
 
 
-def _buy_rises(draft: Draft[Fighter], one: Fighter, sort: Learnt, name: str) -> None:
+def _buy_rises(draft: TerrisiDraft, one: Fighter, sort: Learnt, name: str) -> None:
     key, value = points_key(sort, name), value_of(one, sort, name)
     while (cost := price(sort, value)) and one.sheet.points[key] >= cost:
         value += 1
         draft.emit(Rose(who=one.tag, sort=sort, name=name, to=value, price=cost))
 
 
-def use(draft: Draft[Fighter], one: Fighter, attribute: str, roll: Roll) -> int:
+def use(draft: TerrisiDraft, one: Fighter, attribute: str, roll: Roll) -> int:
     """Roll an attribute. Every roll of it is a use."""
     result = draft.roll(one, roll)
     if roll.pool.dice:

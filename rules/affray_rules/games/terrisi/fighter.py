@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from affray_rules.dice.counting import Counting
 from affray_rules.dice.pool import Pool, Roll
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.fight import Cast, Combatant, Fight
 from affray_rules.text import working
 
@@ -91,6 +92,5 @@ def shown(attribute: str) -> str:
     return attribute.upper() if len(attribute) <= 3 else attribute
 
 
-def house_rules(fight: Fight[Fighter]) -> HouseRules:
-    assert isinstance(fight.settings, HouseRules)
-    return fight.settings
+TerrisiFight = Fight[Fighter, HouseRules]
+TerrisiDraft = Draft[Fighter, HouseRules]

@@ -3,19 +3,19 @@
 from collections.abc import Mapping
 
 from affray_rules.engine.columns import DEALT, TAKEN
-from affray_rules.engine.draft import Draft
 from affray_rules.engine.events import defined_in
-from affray_rules.engine.fight import Fight
+from affray_rules.engine.game import Game
 from affray_rules.engine.harm import become
 from affray_rules.engine.model import Raw
-from affray_rules.engine.orders import DeclaringGame
+from affray_rules.engine.orders import DeclaringRounds
+from affray_rules.engine.parts import Forecasting, Health, Reports, Roster
 from affray_rules.games.shared.belongings import BELONGINGS
 from affray_rules.games.shared.columns import EXPERIENCE, HITS, MAGIC, MISSES, NERVE, STOPPED
 from affray_rules.games.shared.gear import WEAR_AND_WIELD
 from affray_rules.text import Line, line
 
 from . import commands, damage, events, fear, magic, morale, outcomes, rounds
-from .fighter import Fighter, shown
+from .fighter import Fighter, TerrisiDraft, TerrisiFight, shown
 from .headway import headway
 from .moves import DODGE
 from .panes import TerrisiPanes
@@ -34,51 +34,46 @@ from .sheet import (
 from .tactics import TACTICS, suggest
 
 
-class Terrisi(DeclaringGame[Fighter]):
-    sheet = TerrisiSheet
-    combatant = Fighter
-    settings = HouseRules
-    panes = TerrisiPanes()
-    gear = (Rune, Weapon, Armor, Spell, Item)
-    events = defined_in(events, outcomes)
-    summary_columns = (DEALT, TAKEN, STOPPED, HITS, MISSES, NERVE, MAGIC, EXPERIENCE)
-    commands = (*commands.COMMANDS, *WEAR_AND_WIELD, *BELONGINGS)
-    modifiers = MODIFIERS
-    improvised: Mapping[str, object] = {"weapons": [{"name": "Weapon", "damage": 6}]}
-    tactics = TACTICS
+class TerrisiRounds(DeclaringRounds[Fighter, HouseRules]):
     passing_verbs = frozenset({"withdraw", "close", "aid"})
     fallback = DODGE
-    aids_the_dying = True
 
+    open_round = staticmethod(fear.free_the_frozen)
     can_act = staticmethod(rounds.can_act)
-    is_due = staticmethod(rounds.is_due)
     suggest = staticmethod(suggest)
     forbids = staticmethod(rounds.forbids)
     pending = staticmethod(rounds.pending)
+    is_due = staticmethod(rounds.is_due)
     play = staticmethod(rounds.play)
-    open_round = staticmethod(fear.free_the_frozen)
     close_round = staticmethod(rounds.close_round)
     headway = staticmethod(headway)
 
-    def armor_left(self, one: Fighter) -> int:
-        return sum(piece.hp_left for piece in one.sheet.armor)
 
-    def hurt(self, draft: Draft[Fighter], one: Fighter, amount: int) -> None:
+class TerrisiHealth(Health[Fighter, HouseRules]):
+    def hurt(self, draft: TerrisiDraft, one: Fighter, amount: int) -> None:
         damage.lose_wounds(draft, one, amount, None)
 
-    def hurt_odds(self, fight: Fight[Fighter], one: Fighter, amount: int, armor: bool) -> Line:
+    def hit(self, draft: TerrisiDraft, one: Fighter, amount: int) -> None:
+        damage.land(draft, damage.Blow(one, source="damage"), amount)
+
+    def hurt_odds(self, fight: TerrisiFight, one: Fighter, amount: int, armor: bool) -> Line:
         loss = damage.wounds_from(amount, damage.Blow(one).edge) if armor else amount
         if loss not in morale.losses_calling_for_morale(one):
             return ()
         return line(f"{one.name} rolls morale: ", chance_shown(morale.morale_roll(fight, one)))
 
-    def hit(self, draft: Draft[Fighter], one: Fighter, amount: int) -> None:
-        damage.land(draft, damage.Blow(one, source="damage"), amount)
-
-    def heal(self, draft: Draft[Fighter], one: Fighter, amount: int) -> None:
+    def heal(self, draft: TerrisiDraft, one: Fighter, amount: int) -> None:
         damage.heal_wounds(draft, one, amount)
 
-    def after_edit(self, draft: Draft[Fighter], one: Fighter, before: Fighter) -> None:
+    def rest(self, draft: TerrisiDraft, one: Fighter, turns: int) -> None:
+        magic.rest(draft, one)
+
+    def sleep(self, draft: TerrisiDraft, one: Fighter) -> None:
+        magic.sleep(draft, one)
+
+
+class TerrisiRoster(Roster[Fighter, HouseRules]):
+    def after_edit(self, draft: TerrisiDraft, one: Fighter, before: Fighter) -> None:
         for name in (
             *ATTRIBUTES,
             *(a for a in one.sheet.attributes if a in before.sheet.attributes),
@@ -90,17 +85,20 @@ class Terrisi(DeclaringGame[Fighter]):
         elif one.status == "unconscious" and before.health <= 0 < one.health:
             become(draft, one, "fighting")
 
-    def rest(self, draft: Draft[Fighter], one: Fighter, turns: int) -> None:
-        magic.rest(draft, one)
 
-    def sleep(self, draft: Draft[Fighter], one: Fighter) -> None:
-        magic.sleep(draft, one)
+class TerrisiForecasting(Forecasting[Fighter, HouseRules]):
+    tactics = TACTICS
+    aids_the_dying = True
 
-    def lasting_stats(self, one: Fighter) -> dict[str, int]:
-        levels = {f"{spell.name} level": spell.level for spell in one.sheet.spells}
-        return levels | {"experience": sum(one.sheet.points.values())}
+    def prepare(self, draft: TerrisiDraft) -> None:
+        """Leave experience out, as the forecast's list of tactics says."""
+        draft.fight.settings = draft.fight.settings.replace(experience="nobody")
 
-    def facts(self, fight: Fight[Fighter], one: Fighter) -> Raw:
+
+class TerrisiReports(Reports[Fighter, HouseRules]):
+    summary_columns = (DEALT, TAKEN, STOPPED, HITS, MISSES, NERVE, MAGIC, EXPERIENCE)
+
+    def facts(self, fight: TerrisiFight, one: Fighter) -> Raw:
         sheet = one.sheet
         stats = {name: one.score(name) for name in (*sheet.attributes, *ATTRIBUTES)}
         return {
@@ -108,6 +106,32 @@ class Terrisi(DeclaringGame[Fighter]):
             "armor": [{"name": piece.name, "hp": piece.hp_left} for piece in sheet.armor],
             "skills": sheet.skills,
         }
+
+    def armor_left(self, one: Fighter) -> int:
+        return sum(piece.hp_left for piece in one.sheet.armor)
+
+    def lasting_stats(self, one: Fighter) -> dict[str, int]:
+        levels = {f"{spell.name} level": spell.level for spell in one.sheet.spells}
+        return levels | {"experience": sum(one.sheet.points.values())}
+
+
+class Terrisi(Game[Fighter, HouseRules]):
+    sheet = TerrisiSheet
+    combatant = Fighter
+    settings = HouseRules
+
+    rounds = TerrisiRounds()
+    health = TerrisiHealth()
+    roster = TerrisiRoster()
+    forecasting = TerrisiForecasting()
+    reports = TerrisiReports()
+    panes = TerrisiPanes()
+
+    gear = (Rune, Weapon, Armor, Spell, Item)
+    events = defined_in(events, outcomes)
+    commands = (*commands.COMMANDS, *WEAR_AND_WIELD, *BELONGINGS)
+    modifiers = MODIFIERS
+    improvised: Mapping[str, object] = {"weapons": [{"name": "Weapon", "damage": 6}]}
 
 
 GAME = Terrisi()

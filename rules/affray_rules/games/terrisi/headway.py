@@ -6,13 +6,13 @@ from itertools import islice
 from affray_rules import limits
 from affray_rules.dice.pool import Pool
 from affray_rules.engine.census import census
-from affray_rules.engine.fight import Fight, Order
+from affray_rules.engine.fight import Order
 from affray_rules.engine.orders import Intent, armed_for, intent_now
 
 from .armor import wear_from
 from .exchange import exchange
 from .fear import fear_roll
-from .fighter import Fighter
+from .fighter import Fighter, TerrisiFight
 from .moves import holders_of
 from .odds import margins_of
 from .weapons import ATTACKS, is_recovering
@@ -25,7 +25,7 @@ def _chance(ours: Pool, need: int | None, theirs: Pool | None, edge: int) -> flo
     return float(margins_of(ours, need, theirs).chance(lambda margin: margin + edge > 0))
 
 
-def headway(fight: Fight[Fighter], one: Fighter) -> float:
+def headway(fight: TerrisiFight, one: Fighter) -> float:
     if one.status == "frozen":
         return float(fear_roll(fight, one).chance())
     if one.song or one.helpless:
@@ -43,7 +43,7 @@ def headway(fight: Fight[Fighter], one: Fighter) -> float:
     return chance_to_wound(fight, one, order)
 
 
-def chance_to_wound(fight: Fight[Fighter], one: Fighter, order: Order) -> float:
+def chance_to_wound(fight: TerrisiFight, one: Fighter, order: Order) -> float:
     """With one blow, now or once any armor that it wears has gone."""
     if order.verb not in ATTACKS:
         return 0

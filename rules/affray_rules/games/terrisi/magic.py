@@ -3,7 +3,6 @@
 from affray_rules.dice.distribution import Distribution
 from affray_rules.dice.pool import Pool, Roll
 from affray_rules.engine.conditions import grant, has_acted
-from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.action import SpellCast
 from affray_rules.engine.fight import Cast, Order
 from affray_rules.engine.harm import become
@@ -14,7 +13,7 @@ from .counting import PLAIN
 from .damage import Blow, heal_wounds, land
 from .events import Drained, SongBegan, SongEnded
 from .experience import practise, use
-from .fighter import Fighter
+from .fighter import Fighter, TerrisiDraft
 from .outcomes import Acted, Resisted
 from .sheet import Spell
 
@@ -53,22 +52,20 @@ def resistance(target: Fighter, level: int, die: int) -> Roll | None:
     return target.dice("wp", "resistance", PLAIN, number, need=need) if need > 0 else None
 
 
-def cast_spell(draft: Draft[Fighter], caster: Fighter, cast: Cast) -> None:
+def cast_spell(draft: TerrisiDraft, caster: Fighter, cast: Cast) -> None:
     fight, spell = draft.fight, named(caster.sheet.spells, cast.spell)
     assert spell is not None
     verb, targets = "sings" if caster.sheet.bard else "casts", map(fight.names, cast.targets)
     if not any(map(fight.is_at_hand, cast.targets)):
         how = f"has nobody left to cast {spell.name} on"
-        draft.emit(SpellCast.shared(who=caster.tag, how=how, targets=()))
+        draft.emit(SpellCast(who=caster.tag, how=how, targets=()))
         return
     how = f"{verb} {spell.name} on {listed(targets)}"
-    draft.emit(SpellCast.shared(who=caster.tag, spell=spell.name, how=how, targets=cast.targets))
+    draft.emit(SpellCast(who=caster.tag, spell=spell.name, how=how, targets=cast.targets))
     die = draft.roll(caster, CAST_DIE)
     drain = min(drain_of(spell, die), caster.own("str"))
     why = f"{die} less level {spell.level}, at least 1" if spell.drain is None else "fixed"
-    draft.emit(
-        Drained.shared(who=caster.tag, amount=drain, left=caster.own("str") - drain, why=why)
-    )
+    draft.emit(Drained(who=caster.tag, amount=drain, left=caster.own("str") - drain, why=why))
     if caster.sheet.bard and fight.running:
         draft.emit(SongBegan(who=caster.tag, cast=cast, level=spell.level, die=die))
     else:
@@ -78,7 +75,7 @@ def cast_spell(draft: Draft[Fighter], caster: Fighter, cast: Cast) -> None:
         become(draft, caster, "dying", "drained, and needs aid by the end of next round")
 
 
-def finish_song(draft: Draft[Fighter], bard: Fighter) -> None:
+def finish_song(draft: TerrisiDraft, bard: Fighter) -> None:
     song = bard.song
     draft.emit(SongEnded(who=bard.tag))
     if song and (spell := named(bard.sheet.spells, song.cast.spell)):
@@ -86,7 +83,7 @@ def finish_song(draft: Draft[Fighter], bard: Fighter) -> None:
         _work(draft, bard, spell.replace(level=song.level), song.cast, song.die)
 
 
-def _resists(draft: Draft[Fighter], target: Fighter, spell: Spell, die: int) -> bool:
+def _resists(draft: TerrisiDraft, target: Fighter, spell: Spell, die: int) -> bool:
     roll = resistance(target, spell.level, die)
     resisted = roll is None or roll.passes(use(draft, target, "wp", roll))
     if resisted:
@@ -98,7 +95,7 @@ def spell_blow(caster: Fighter, spell: Spell, target: Fighter) -> Blow:
     return Blow(target, caster, source=spell.name, spell=True)
 
 
-def _work(draft: Draft[Fighter], caster: Fighter, spell: Spell, cast: Cast, die: int) -> None:
+def _work(draft: TerrisiDraft, caster: Fighter, spell: Spell, cast: Cast, die: int) -> None:
     targets = [draft.fight[tag] for tag in cast.targets if draft.fight.is_at_hand(tag)]
     affected = [target for target in targets if not _resists(draft, target, spell, die)]
     if not affected:
@@ -116,34 +113,34 @@ def _work(draft: Draft[Fighter], caster: Fighter, spell: Spell, cast: Cast, die:
             draft.remark(target, f"{target.name} is affected. {spell.note}".rstrip(), depth=1)
 
 
-def give_aid(draft: Draft[Fighter], helper: Fighter, patient: Fighter) -> None:
+def give_aid(draft: TerrisiDraft, helper: Fighter, patient: Fighter) -> None:
     if patient.status != "dying":
         draft.emit(Acted(who=helper.tag, act="visit", other=patient.tag))
         return
     draft.emit(Acted(who=helper.tag, act="aid", other=patient.tag))
     if not patient.own("str"):
         back = patient.sheet.strength - 1 - patient.sheet.drain
-        draft.emit(Drained.shared(who=patient.tag, amount=back, left=1))
+        draft.emit(Drained(who=patient.tag, amount=back, left=1))
     become(draft, patient, "unconscious", "saved, until they sleep")
 
 
-def lose_the_dying(draft: Draft[Fighter]) -> None:
+def lose_the_dying(draft: TerrisiDraft) -> None:
     for one in draft.fight:
         if one.status == "dying" and one.status_round < draft.fight.round:
             become(draft, one, "dead", "no aid came")
 
 
-def rest(draft: Draft[Fighter], one: Fighter) -> None:
+def rest(draft: TerrisiDraft, one: Fighter) -> None:
     if one.status == "dying":
         become(draft, one, "dead", "no aid came")
 
 
-def sleep(draft: Draft[Fighter], one: Fighter) -> None:
+def sleep(draft: TerrisiDraft, one: Fighter) -> None:
     rest(draft, one)
     if one.status == "dead":
         return
     if one.sheet.drain:
-        draft.emit(Drained.shared(who=one.tag, amount=-one.sheet.drain, left=one.sheet.strength))
+        draft.emit(Drained(who=one.tag, amount=-one.sheet.drain, left=one.sheet.strength))
     if one.sheet.hurt:
         heal_wounds(draft, one, 1)
     if one.status in ("unconscious", "frozen") and one.health > 0:

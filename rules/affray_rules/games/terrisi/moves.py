@@ -1,8 +1,8 @@
 """What each move adds to the dice, and when a move is forbidden."""
 
-from affray_rules.engine.fight import Fight, Order
+from affray_rules.engine.fight import Order
 
-from .fighter import Fighter, house_rules
+from .fighter import Fighter, TerrisiFight
 from .weapons import MELEE, STRONG_ENOUGH, holds_off, is_recovering, weapon_for
 
 GUARDS = ("block", "dodge")
@@ -10,8 +10,8 @@ DODGE = Order(verb="dodge")
 DODGE_CARRIES = 1
 
 
-def attack_bonus(fight: Fight[Fighter], verb: str, their_verb: str) -> tuple[str, int]:
-    thrusts = house_rules(fight).thrust_bonus == "always" or their_verb == "block"
+def attack_bonus(fight: TerrisiFight, verb: str, their_verb: str) -> tuple[str, int]:
+    thrusts = fight.settings.thrust_bonus == "always" or their_verb == "block"
     return verb, int(verb == "watch" or (verb == "thrust" and thrusts))
 
 
@@ -33,13 +33,13 @@ def carries(one: Fighter, verb: str, their_verb: str) -> int:
     return sum(amount for _, amount in guard_bonus(one, verb, their_verb))
 
 
-def holders_of(fight: Fight[Fighter], one: Fighter) -> list[Fighter]:
+def holders_of(fight: TerrisiFight, one: Fighter) -> list[Fighter]:
     """Those in reach whose pole arms hold them off."""
     holders = (fight[tag] for tag in one.held_by if not one.out_of_reach)
     return [holder for holder in holders if holds_off(holder, one) and not holder.out_of_reach]
 
 
-def attack_forbidden(fight: Fight[Fighter], one: Fighter, order: Order, in_round: int) -> str:
+def attack_forbidden(fight: TerrisiFight, one: Fighter, order: Order, in_round: int) -> str:
     if order.verb == "close" and (holder := fight[order.target]) in holders_of(fight, one):
         return f"Moving in is no way past {holder.name}'s pole arm: {one.name} must win a dodge"
     if order.verb == "shoot" and not one.sheet.bow():

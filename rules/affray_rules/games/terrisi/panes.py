@@ -1,8 +1,8 @@
 """What the panes say about a Terrisi fighter."""
 
-from affray_rules.engine.fight import Fight, Names
-from affray_rules.engine.game import Figure, Panel, Panes, Preview, Row
+from affray_rules.engine.fight import Names
 from affray_rules.engine.orders import order_shown
+from affray_rules.engine.panes import Figure, Panel, Panes, Preview, Row
 from affray_rules.games.shared.purse import purse_shown
 from affray_rules.text import (
     Gauge,
@@ -24,14 +24,14 @@ from .armor import protection
 from .events import points_key
 from .experience import learnable, price, value_of
 from .fear import fear_faced, fear_roll
-from .fighter import Fighter, shown
+from .fighter import Fighter, TerrisiFight, shown
 from .morale import morale_roll, rolls_morale, wounds_to_morale
 from .moves import attack_bonus, guard_bonus
-from .sheet import ATTRIBUTES
+from .sheet import ATTRIBUTES, HouseRules
 from .weapons import holds_off, is_recovering, strength_bonus, weight_dice
 
 
-def _stats(fight: Fight[Fighter], one: Fighter) -> list[Line]:
+def _stats(fight: TerrisiFight, one: Fighter) -> list[Line]:
     sheet, armor = one.sheet, sum(bonus for _, bonus in protection(one))
     items = [stat(shown(name), one.score(name), sheet.base(name)) for name in ATTRIBUTES]
     items[-1] = line(
@@ -47,7 +47,7 @@ def _stats(fight: Fight[Fighter], one: Fighter) -> list[Line]:
     return items + [line(trait) for trait in traits if trait]
 
 
-def _in_force(fight: Fight[Fighter], one: Fighter) -> list[Line]:
+def _in_force(fight: TerrisiFight, one: Fighter) -> list[Line]:
     (carried_why, carried_dice), (earned_why, earned_dice) = one.carried, one.earned
     holders = [fight[tag].name for tag in one.held_by if holds_off(fight[tag], one)]
     weight_why, weight = weight_dice(one.sheet.in_hand())
@@ -85,7 +85,7 @@ def _progress(one: Fighter) -> list[Line]:
     return [line(dim("Experience:")), *items] if items else []
 
 
-def _fear(fight: Fight[Fighter], one: Fighter) -> Line:
+def _fear(fight: TerrisiFight, one: Fighter) -> Line:
     if fear_faced(fight, one):
         roll = fear_roll(fight, one)
         state = warn("frozen") if one.status == "frozen" else warn("fear")
@@ -95,7 +95,7 @@ def _fear(fight: Fight[Fighter], one: Fighter) -> Line:
     return line(good(f"passed fear {one.braved}")) if one.braved else ()
 
 
-def _morale(fight: Fight[Fighter], one: Fighter) -> Line:
+def _morale(fight: TerrisiFight, one: Fighter) -> Line:
     if not rolls_morale(one) or one.health <= 1:
         return line(dim("fearless" if one.sheet.fearless else ""))
     roll, loss = morale_roll(fight, one), wounds_to_morale(one)
@@ -105,13 +105,13 @@ def _morale(fight: Fight[Fighter], one: Fighter) -> Line:
     return line(when, f" {roll.pool.dice}d6 ", preview.chance_shown(roll))
 
 
-class TerrisiPanes(Panes[Fighter]):
-    def order(self, fight: Fight[Fighter], one: Fighter, names: Names) -> Line:
+class TerrisiPanes(Panes[Fighter, HouseRules]):
+    def order(self, fight: TerrisiFight, one: Fighter, names: Names) -> Line:
         return joined(
             [order_shown(fight, one, names), dim("out of reach" if one.out_of_reach else "")]
         )
 
-    def sheet(self, fight: Fight[Fighter], one: Fighter) -> list[list[Line]]:
+    def sheet(self, fight: TerrisiFight, one: Fighter) -> list[list[Line]]:
         sheet = one.sheet
         weapons = [carried(w.name, w.summary(), w is sheet.in_hand()) for w in sheet.weapons]
         return [
@@ -127,7 +127,7 @@ class TerrisiPanes(Panes[Fighter]):
             _progress(one),
         ]
 
-    def armor(self, fight: Fight[Fighter], one: Fighter) -> list[Row]:
+    def armor(self, fight: TerrisiFight, one: Fighter) -> list[Row]:
         return [
             (
                 line(piece.name, accent(" ✦" * piece.enchanted)),
@@ -138,7 +138,7 @@ class TerrisiPanes(Panes[Fighter]):
             for piece in one.sheet.armor
         ]
 
-    def nerve(self, fight: Fight[Fighter], one: Fighter) -> Line:
+    def nerve(self, fight: TerrisiFight, one: Fighter) -> Line:
         if one.status == "fled":
             return line(warn("fled"), f" in round {one.status_round}")
         if not one.standing:
@@ -146,10 +146,10 @@ class TerrisiPanes(Panes[Fighter]):
         causes = accent(f"causes fear {one.sheet.fear}" if one.sheet.fear else "")
         return joined([causes, _fear(fight, one), _morale(fight, one)])
 
-    def preview(self, fight: Fight[Fighter]) -> Preview:
+    def preview(self, fight: TerrisiFight) -> Preview:
         return preview.preview(fight)
 
-    def printed(self, fight: Fight[Fighter], one: Fighter) -> list[Panel]:
+    def printed(self, fight: TerrisiFight, one: Fighter) -> list[Panel]:
         sheet, weapon = one.sheet, one.sheet.in_hand()
         fighting = [
             Figure("In hand", weapon.name if weapon else "Fists"),

@@ -5,10 +5,10 @@ from fractions import Fraction
 
 from affray_rules import limits
 from affray_rules.dice.pool import Roll
-from affray_rules.engine.fight import DECLARE, Cast, Fight, Order
-from affray_rules.engine.game import Preview, Row
+from affray_rules.engine.fight import DECLARE, Cast, Order
 from affray_rules.engine.model import named
 from affray_rules.engine.orders import PASS, armed_for, declaration_shown, intended
+from affray_rules.engine.panes import Preview, Row
 from affray_rules.engine.turns import as_turn_begins
 from affray_rules.text import Line, bad, dim, joined, line, listed, percent, strong, warn
 
@@ -16,7 +16,7 @@ from . import odds
 from .action_odds import action_odds
 from .exchange import SAID, Exchange, Side, defending, exchange, slipping_past
 from .fear import fear_roll, must_face_fear
-from .fighter import Fighter
+from .fighter import Fighter, TerrisiFight
 from .moves import GUARDS, attack_forbidden
 from .weapons import ATTACKS
 
@@ -46,11 +46,11 @@ def _harm_shown(harm: odds.Harm, hits: Fraction) -> list[Line]:
     ]
 
 
-def _answer(fight: Fight[Fighter], target: Fighter) -> Order:
+def _answer(fight: TerrisiFight, target: Fighter) -> Order:
     return PASS if target.helpless or target.late else intended(fight, target)
 
 
-def exchange_shown(fight: Fight[Fighter], both: Exchange, answer: Order) -> Line:
+def exchange_shown(fight: TerrisiFight, both: Exchange, answer: Order) -> Line:
     """The chances of the first exchange, and the harm of the whole action."""
     if both.standoff:
         return line(warn("both watch, so nobody rolls"))
@@ -69,7 +69,7 @@ def exchange_shown(fight: Fight[Fighter], both: Exchange, answer: Order) -> Line
     return joined([dice, outcomes, line(count if action.whole else "first blow: ", first), *more])
 
 
-def cast_shown(fight: Fight[Fighter], caster: Fighter, cast: Cast, die: int | None = None) -> Line:
+def cast_shown(fight: TerrisiFight, caster: Fighter, cast: Cast, die: int | None = None) -> Line:
     if not (spell := named(caster.sheet.spells, cast.spell)):
         return ()
     if die and caster.song:
@@ -85,7 +85,7 @@ def cast_shown(fight: Fight[Fighter], caster: Fighter, cast: Cast, die: int | No
     return joined(parts)
 
 
-def casts_shown(fight: Fight[Fighter], caster: Fighter, casts: Sequence[Cast]) -> Line:
+def casts_shown(fight: TerrisiFight, caster: Fighter, casts: Sequence[Cast]) -> Line:
     """All the spells of an action, and the chance that their drain together is too much."""
     spells = [spell for cast in casts if (spell := named(caster.sheet.spells, cast.spell))]
     dying = odds.dying_chance(caster, *spells) if spells else 0
@@ -96,7 +96,7 @@ def casts_shown(fight: Fight[Fighter], caster: Fighter, casts: Sequence[Cast]) -
     return joined([bad(f"drained to 0: {percent(dying)}" if dying else ""), *each])
 
 
-def _threat(fight: Fight[Fighter], one: Fighter) -> tuple[Fighter, Order] | None:
+def _threat(fight: TerrisiFight, one: Fighter) -> tuple[Fighter, Order] | None:
     for foe in fight:
         if foe.standing and not foe.helpless:
             order = intended(fight, foe)
@@ -105,7 +105,7 @@ def _threat(fight: Fight[Fighter], one: Fighter) -> tuple[Fighter, Order] | None
     return None
 
 
-def _guard(fight: Fight[Fighter], one: Fighter, verb: str) -> Exchange | None:
+def _guard(fight: TerrisiFight, one: Fighter, verb: str) -> Exchange | None:
     """The first attack that is coming at them, if they met it with this move."""
     if not (threat := _threat(fight, one)):
         return None
@@ -115,7 +115,7 @@ def _guard(fight: Fight[Fighter], one: Fighter, verb: str) -> Exchange | None:
     return Exchange(attacker, defending(one, guard, foe, attack))
 
 
-def order_odds(fight: Fight[Fighter], one: Fighter, order: Order) -> Line:
+def order_odds(fight: TerrisiFight, one: Fighter, order: Order) -> Line:
     if order.casts:
         return casts_shown(fight, one, order.casts[one.spells_cast :] or order.casts)
     if order.verb in ATTACKS:
@@ -140,7 +140,7 @@ def _row(verb: str, side: Side, win: Fraction, lose: Fraction, *harms: odds.Harm
     return [line(cell) for cell in (verb, _dice(side), percent(win), percent(lose), *wounds)]
 
 
-def moves_side_by_side(fight: Fight[Fighter], one: Fighter, planned: Order) -> list[Row]:
+def moves_side_by_side(fight: TerrisiFight, one: Fighter, planned: Order) -> list[Row]:
     threat = _threat(fight, one)
     target = planned.target if planned.verb in ATTACKS else threat[0].tag if threat else ""
     rows: list[Row] = []
@@ -161,7 +161,7 @@ def moves_side_by_side(fight: Fight[Fighter], one: Fighter, planned: Order) -> l
     return [HEADING, *rows] if rows else []
 
 
-def preview(fight: Fight[Fighter]) -> Preview:
+def preview(fight: TerrisiFight) -> Preview:
     if not fight.turn.who:
         afraid = must_face_fear(fight)
         chances = (line(f"{one.name} ", chance_shown(fear_roll(fight, one))) for one in afraid[:8])

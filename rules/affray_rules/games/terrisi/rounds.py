@@ -2,16 +2,15 @@
 
 from operator import itemgetter
 
-from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.time import Ordered
-from affray_rules.engine.fight import DECLARE, Fight, Order, Turn
+from affray_rules.engine.fight import DECLARE, Order, Turn
 from affray_rules.engine.orders import confirm, declarations, lost_its_target, must_declare
 from affray_rules.engine.turns import begin_turn, end_turn, get_under_way
 
 from .events import ReachChanged
 from .exchange import fight_exchange, slip_past, slipping_past
 from .fear import face_fear, must_face_fear
-from .fighter import Fighter
+from .fighter import Fighter, TerrisiDraft, TerrisiFight
 from .magic import (
     cast_forbidden,
     cast_spell,
@@ -39,13 +38,13 @@ def can_act(one: Fighter) -> bool:
     return one.present and not one.helpless and not one.late
 
 
-def forbids(fight: Fight[Fighter], one: Fighter, order: Order, in_round: int) -> str:
+def forbids(fight: TerrisiFight, one: Fighter, order: Order, in_round: int) -> str:
     if order.casts:
         return cast_forbidden(one, order)
     return attack_forbidden(fight, one, order, in_round)
 
 
-def pending(fight: Fight[Fighter]) -> list[Turn]:
+def pending(fight: TerrisiFight) -> list[Turn]:
     bards = [one for one in fight if one.song and one.song.round == fight.round - 1]
     if songs := [Turn("songs", bard.tag) for bard in bards if not bard.gone]:
         return songs
@@ -64,7 +63,7 @@ def pending(fight: Fight[Fighter]) -> list[Turn]:
     return [Turn(phase, tag) for (_, phase), tag in actions]
 
 
-def _is_to_act(fight: Fight[Fighter], one: Fighter) -> bool:
+def _is_to_act(fight: TerrisiFight, one: Fighter) -> bool:
     order = one.order
     if one.done or not order or order.verb not in PHASES or not can_act(one):
         return False
@@ -73,7 +72,7 @@ def _is_to_act(fight: Fight[Fighter], one: Fighter) -> bool:
     )
 
 
-def is_due(fight: Fight[Fighter], turn: Turn) -> bool:
+def is_due(fight: TerrisiFight, turn: Turn) -> bool:
     if not turn.who:
         return turn.phase == "fear" and bool(must_face_fear(fight))
     if turn.phase == "songs":
@@ -81,7 +80,7 @@ def is_due(fight: Fight[Fighter], turn: Turn) -> bool:
     return (must_declare if turn.phase == DECLARE else _is_to_act)(fight, fight[turn.who])
 
 
-def play(draft: Draft[Fighter], turn: Turn) -> None:
+def play(draft: TerrisiDraft, turn: Turn) -> None:
     if turn.phase == "songs":
         finish_song(draft, draft.fight[turn.who])
     elif turn.phase == "fear":
@@ -93,7 +92,7 @@ def play(draft: Draft[Fighter], turn: Turn) -> None:
         _act(draft, draft.fight[turn.who])
 
 
-def _act(draft: Draft[Fighter], one: Fighter) -> None:
+def _act(draft: TerrisiDraft, one: Fighter) -> None:
     fight, order = draft.fight, one.order
     assert order is not None
     begin_turn(draft, one)
@@ -117,7 +116,7 @@ def _act(draft: Draft[Fighter], one: Fighter) -> None:
         end_turn(draft, one)
 
 
-def _move(draft: Draft[Fighter], one: Fighter, order: Order) -> None:
+def _move(draft: TerrisiDraft, one: Fighter, order: Order) -> None:
     if order.verb == "withdraw":
         draft.emit(Acted(who=one.tag, act="withdraw"))
         draft.emit(ReachChanged(who=one.tag, out=True))
@@ -132,7 +131,7 @@ def _move(draft: Draft[Fighter], one: Fighter, order: Order) -> None:
             draft.emit(ReachChanged(who=mover.tag, out=False))
 
 
-def close_round(draft: Draft[Fighter]) -> None:
+def close_round(draft: TerrisiDraft) -> None:
     for one in draft.fight:
         if not one.committed and one.order and one.order.verb in ATTACKS and can_act(one):
             draft.remark(one, f"{one.name}'s target was already gone", "dim")

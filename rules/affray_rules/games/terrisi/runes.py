@@ -5,13 +5,12 @@ from fractions import Fraction
 from affray_rules.commands.flow import between_fights
 from affray_rules.commands.overrule import rewrite
 from affray_rules.dice.pool import Pool, Roll
-from affray_rules.engine.draft import Draft
 from affray_rules.errors import Refusal
 
 from .checks import try_skill
 from .counting import COMBAT
 from .experience import use
-from .fighter import Fighter
+from .fighter import Fighter, TerrisiDraft
 from .outcomes import Acted
 from .sheet import MOST_RUNES, Item, Rune
 
@@ -50,15 +49,13 @@ def _forbidden(crafter: Fighter, rune: Rune, item: Item) -> str:
     return ""
 
 
-def _trapped(draft: Draft[Fighter], crafter: Fighter, rune: Rune) -> bool:
+def _trapped(draft: TerrisiDraft, crafter: Fighter, rune: Rune) -> bool:
     ours, theirs = _trap_rolls(crafter, rune)
     result, resistance = use(draft, crafter, "wp", ours), draft.roll(None, theirs)
     return ours.passes(result) and result > resistance
 
 
-def cut_rune(
-    draft: Draft[Fighter], crafter: Fighter, rune: Rune, owner: Fighter, item: Item
-) -> None:
+def cut_rune(draft: TerrisiDraft, crafter: Fighter, rune: Rune, owner: Fighter, item: Item) -> None:
     if reason := _forbidden(crafter, rune, item):
         raise Refusal(f"{reason}.")
     between_fights(draft.fight, "for a day's runecraft")

@@ -6,7 +6,7 @@ from functools import partial
 from affray_rules import limits
 from affray_rules.dice.expression import parse_dice
 from affray_rules.engine.census import CHOOSING_A_FOE, census
-from affray_rules.engine.fight import Fight, Order
+from affray_rules.engine.fight import Order
 from affray_rules.engine.model import first_of_each_name
 from affray_rules.engine.orders import PASS
 from affray_rules.tactics.cache import likeness_of, remembered
@@ -22,7 +22,7 @@ from affray_rules.tactics.weighing import (
 )
 
 from .duel import CLOSE, Duel, casting, life_of, moves_against
-from .fighter import Fighter
+from .fighter import Fighter, TerrisiFight
 from .headway import chance_to_wound
 from .magic import cannot_cast
 from .moves import DODGE, holders_of
@@ -42,7 +42,7 @@ ONCE_ARMOR_IS_GONE = 1e-6
 likeness = likeness_of(TerrisiSheet, "armor points skills grants items attributes")
 
 
-def _state_of(fight: Fight[Fighter], one: Fighter, other: Fighter) -> tuple[object, ...]:
+def _state_of(fight: TerrisiFight, one: Fighter, other: Fighter) -> tuple[object, ...]:
     """All that bears on a duel, apart from health."""
     return (
         likeness(one),
@@ -52,7 +52,7 @@ def _state_of(fight: Fight[Fighter], one: Fighter, other: Fighter) -> tuple[obje
     )
 
 
-def _against(fight: Fight[Fighter], one: Fighter, foe: Fighter) -> Choice:
+def _against(fight: TerrisiFight, one: Fighter, foe: Fighter) -> Choice:
     if one.sheet.ws + one.sheet.bs + foe.sheet.ws + foe.sheet.bs > limits.ODDS_DICE:
         way_in = DODGE if holders_of(fight, one) else CLOSE
         return Choice(next(moves_against(fight, one, foe), way_in), 0, 1)
@@ -75,7 +75,7 @@ def _worth_of_healing(one: Fighter, spell: Spell, friend: Fighter) -> float:
     return lands * healed - float(dying_chance(one, spell)) * life_of(one)
 
 
-def _help_for_friends(fight: Fight[Fighter], one: Fighter, in_a_fight: bool) -> Iterator[Choice]:
+def _help_for_friends(fight: TerrisiFight, one: Fighter, in_a_fight: bool) -> Iterator[Choice]:
     counted = census(fight)
     for friend in counted.dying():
         if friend.side == one.side and not counted.is_tended(friend, one):
@@ -89,7 +89,7 @@ def _help_for_friends(fight: Fight[Fighter], one: Fighter, in_a_fight: bool) -> 
                     yield Choice(aimed(casting(spell), friend.tag), worth)
 
 
-def suggest(fight: Fight[Fighter], one: Fighter) -> Order:
+def suggest(fight: TerrisiFight, one: Fighter) -> Order:
     order, worth = PASS, 0.0
     if found := best_against_a_foe(fight, one, partial(_against, fight, one)):
         (move, worth, _), foe = found

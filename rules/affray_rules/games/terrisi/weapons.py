@@ -1,11 +1,10 @@
 """What a weapon's weight and type do."""
 
-from affray_rules.engine.draft import Draft
-from affray_rules.engine.fight import Fight, Order, cached_until_lineup_changes
+from affray_rules.engine.fight import Order, cached_until_lineup_changes
 
 from .damage import Blow
 from .events import MomentumChanged
-from .fighter import Fighter, house_rules
+from .fighter import Fighter, TerrisiDraft, TerrisiFight
 from .sheet import Weapon, at_strength
 
 MELEE = frozenset({"attack", "thrust", "watch", "punch", "kick"})
@@ -33,7 +32,7 @@ def weight_dice(weapon: Weapon | None) -> tuple[str, int]:
     return f"{weight} weapon", WEIGHT_DICE.get(weight, 0)
 
 
-def attacks_due(fight: Fight[Fighter], one: Fighter, order: Order) -> int:
+def attacks_due(fight: TerrisiFight, one: Fighter, order: Order) -> int:
     weapon = weapon_for(one, order.verb)
     if order.verb == "shoot":
         shots = at_strength(weapon.shots_by_str, one.score("str"), weapon.shots)
@@ -62,12 +61,12 @@ def holds_off(wielder: Fighter, one: Fighter) -> bool:
     return wielder.tag in one.held_by and wielder.standing and wields(wielder, "polearm")
 
 
-def strength_bonus(fight: Fight[Fighter], one: Fighter) -> int:
-    table = house_rules(fight).str_bonus_table
+def strength_bonus(fight: TerrisiFight, one: Fighter) -> int:
+    table = fight.settings.str_bonus_table
     return one.sheet.str_bonus or (at_strength(table, one.score("str"), 0) if table else 0)
 
 
-def blow_of(fight: Fight[Fighter], one: Fighter, order: Order, weapon: Weapon) -> Blow:
+def blow_of(fight: TerrisiFight, one: Fighter, order: Order, weapon: Weapon) -> Blow:
     bonuses = (
         ("STR", 0 if order.verb == "shoot" else strength_bonus(fight, one)),
         (weapon.name, weapon.damage),
@@ -80,11 +79,11 @@ def blow_of(fight: Fight[Fighter], one: Fighter, order: Order, weapon: Weapon) -
 
 
 @cached_until_lineup_changes
-def _with_flails(fight: Fight[Fighter]) -> list[Fighter]:
+def _with_flails(fight: TerrisiFight) -> list[Fighter]:
     return [c for c in fight if c.momentum or any(w.type == "flail" for w in c.sheet.weapons)]
 
 
-def swing_flails(draft: Draft[Fighter]) -> None:
+def swing_flails(draft: TerrisiDraft) -> None:
     """At the round's end: each whole round without an attack or a block adds momentum."""
     for one in _with_flails(draft.fight):
         verb = one.order.verb if one.order and one.declared else ""

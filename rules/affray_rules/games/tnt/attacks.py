@@ -4,13 +4,12 @@ from typing import NamedTuple
 
 from affray_rules.dice.counting import FROM_1_TO_100
 from affray_rules.dice.pool import Pool, Roll
-from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.action import Attacked, Missed
 from affray_rules.engine.fight import Order
 from affray_rules.text import working
 
 from .damage import strike
-from .delver import Delver
+from .delver import Delver, TntDraft
 from .levels import attacks_at, base_to_hit
 from .sheet import Weapon
 
@@ -67,16 +66,16 @@ def attack_of(one: Delver, verb: str = "attack") -> Attack:
     )
 
 
-def make_attack(draft: Draft[Delver], one: Delver, order: Order) -> None:
+def make_attack(draft: TntDraft, one: Delver, order: Order) -> None:
     target, attack = draft.fight[order.target], attack_of(one, order.verb)
     verb = "shoots at" if order.verb == "shoot" else "attacks"
     count = f" ({one.attacks_made + 1} of {attacks_due(one)})" if attacks_due(one) > 1 else ""
     draft.emit(
-        Attacked.shared(
+        Attacked(
             who=one.tag, target=target.tag, verb=order.verb, how=f"{verb} {target.name}{count}"
         )
     )
     if attack.to_hit.passes(draft.roll(one, attack.to_hit)):
         strike(draft, target, [("dice", draft.roll(one, attack.damage)), *attack.adds], one)
     else:
-        draft.emit(Missed.shared(who=one.tag, target=target.tag, why=f"{one.name} misses"))
+        draft.emit(Missed(who=one.tag, target=target.tag, why=f"{one.name} misses"))

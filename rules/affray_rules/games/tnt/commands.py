@@ -5,8 +5,7 @@ from typing import Any
 from affray_rules import limits
 from affray_rules.commands.orders import ACTIVE, order_command
 from affray_rules.commands.roster import join
-from affray_rules.engine.draft import Draft
-from affray_rules.engine.fight import Cast, Fight, Order
+from affray_rules.engine.fight import Cast, Order
 from affray_rules.engine.orders import give, intended
 from affray_rules.errors import Refusal
 from affray_rules.games.shared.gear import options_from
@@ -16,7 +15,7 @@ from affray_rules.language.slots import Choice, Number, Option, Scope, Slot, Tar
 from affray_rules.text import Line, joined, percent
 
 from . import experience, generation, magic, saving
-from .delver import Delver
+from .delver import Delver, TntDraft, TntFight
 from .levels import EXPERIENCE, RAISES
 from .odds import order_odds
 from .sheet import ATTRIBUTES, DelverSheet
@@ -38,7 +37,7 @@ def _magic_command(name: str, about: str) -> Command:
             raise Refusal(f"{one.name} has no {what}: edit their sheet to add some.")
         return options_from(tuple({spell.name: spell for spell in known}.values()))
 
-    def order(fight: Fight[Delver], one: Delver, spell: str, on: list[Delver], power: int) -> Order:
+    def order(fight: TntFight, one: Delver, spell: str, on: list[Delver], power: int) -> Order:
         casts = (Cast(spell=spell, targets=tuple(target.tag for target in on), power=power),)
         if name != "also":
             return Order(verb=name, casts=casts)
@@ -46,7 +45,7 @@ def _magic_command(name: str, about: str) -> Command:
             raise Refusal(f"{one.name} needs an attack or a shot for the spell to go along with.")
         return blow.replace(casts=casts)
 
-    def run(draft: Draft[Delver], people: list[Delver], *details: Any) -> None:
+    def run(draft: TntDraft, people: list[Delver], *details: Any) -> None:
         for one in people:
             wanted = order(draft.fight, one, *details)
             if not draft.fight.ended:
@@ -58,7 +57,7 @@ def _magic_command(name: str, about: str) -> Command:
             else:
                 magic.use_magic(draft, one, wanted)
 
-    def odds(fight: Fight[Delver], people: list[Delver], *details: Any) -> Line:
+    def odds(fight: TntFight, people: list[Delver], *details: Any) -> Line:
         return order_odds(fight, people[0], order(fight, people[0], *details))
 
     power = Number("level or con", 1, limits.DICE, optional=True, asked=True, default=0)
@@ -73,7 +72,7 @@ MAGIC = (
 )
 
 
-def _save_odds(fight: Fight[Delver], people: list[Delver], attribute: str, level: int) -> Line:
+def _save_odds(fight: TntFight, people: list[Delver], attribute: str, level: int) -> Line:
     needs = [(one, saving.need_of(one, attribute, level)) for one in people[:4]]
     return joined(f"{one.name} needs {n}: {percent(saving.save_chance(n))}" for one, n in needs)
 
@@ -91,7 +90,7 @@ def _attributes(scope: Scope) -> list[Option]:
     about="A saving roll",
     odds=_save_odds,
 )
-def save(draft: Draft[Delver], people: list[Delver], attribute: str, level: int) -> None:
+def save(draft: TntDraft, people: list[Delver], attribute: str, level: int) -> None:
     for one in people:
         saving.make_save(draft, one, attribute, level)
 
@@ -110,7 +109,7 @@ def _raises(scope: Scope) -> list[Option]:
     topic="Afterwards",
     about="Choose what a new level raises",
 )
-def levelup(draft: Draft[Delver], one: Delver, choice: str) -> None:
+def levelup(draft: TntDraft, one: Delver, choice: str) -> None:
     experience.choose_raise(draft, one, choice)
 
 
@@ -121,7 +120,7 @@ def levelup(draft: Draft[Delver], one: Delver, choice: str) -> None:
     topic="Afterwards",
     about="Give experience",
 )
-def award(draft: Draft[Delver], people: list[Delver], xp: int) -> None:
+def award(draft: TntDraft, people: list[Delver], xp: int) -> None:
     for one in people:
         experience.earn(draft, one, xp, "awarded")
 
@@ -134,7 +133,7 @@ def award(draft: Draft[Delver], people: list[Delver], xp: int) -> None:
     topic="Combatants",
     about="Roll up a new player character",
 )
-def generate(draft: Draft[Delver], name: str, calling: str, kindred: str) -> None:
+def generate(draft: TntDraft, name: str, calling: str, kindred: str) -> None:
     rolled = generation.roll_up(draft, calling, kindred)
     join(draft, read(DelverSheet, {"name": name, "player": True, **rolled}))
 

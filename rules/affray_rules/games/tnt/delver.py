@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.fight import Combatant, Fight
 
 from .sheet import DelverSheet, HouseRules
@@ -40,6 +41,5 @@ def high_or_low(score: int) -> int:
     return max(0, score - 12) + min(0, score - 9)
 
 
-def house_rules(fight: Fight[Delver]) -> HouseRules:
-    assert isinstance(fight.settings, HouseRules)
-    return fight.settings
+TntFight = Fight[Delver, HouseRules]
+TntDraft = Draft[Delver, HouseRules]

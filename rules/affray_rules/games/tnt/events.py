@@ -6,7 +6,7 @@ from affray_rules.engine.event import CombatantEvent, Tally, mismatch
 from affray_rules.engine.fight import Fight, Names
 from affray_rules.text import Line, bad, dim, good, line, strong, warn
 
-from .delver import Delver
+from .delver import TntFight
 
 
 class LastBlowOwed(CombatantEvent):
@@ -18,7 +18,7 @@ class LastBlowOwed(CombatantEvent):
     def keeps_the_beats(self, fight: Fight) -> bool:
         return True  # Nothing has looked at the list since they fell, so their beat is still in it.
 
-    def apply(self, fight: Fight[Delver]) -> None:
+    def apply(self, fight: TntFight) -> None:
         fight[self.who].last_blow = True
 
     def tell(self, names: Names) -> Line:
@@ -36,12 +36,12 @@ class Spent(CombatantEvent):
     amount: int
     left: int
 
-    def apply(self, fight: Fight[Delver]) -> None:
+    def apply(self, fight: TntFight) -> None:
         one = fight[self.who]
         spent = one.sheet.SPENT[self.attribute]
         one.sheet = one.sheet.replace(**{spent: getattr(one.sheet, spent) + self.amount})
 
-    def contradiction(self, fight: Fight[Delver]) -> str:
+    def contradiction(self, fight: TntFight) -> str:
         one = fight[self.who]
         return mismatch(
             f"{one.name}'s {self.attribute.upper()}", self.left, one.own(self.attribute)
@@ -62,7 +62,7 @@ class ScrollUsed(CombatantEvent):
     scroll: int
     spell: int
 
-    def apply(self, fight: Fight[Delver]) -> None:
+    def apply(self, fight: TntFight) -> None:
         one = fight[self.who]
         scrolls = list(one.sheet.scrolls)
         spells = list(scrolls[self.scroll].spells)
@@ -81,7 +81,7 @@ class Earned(CombatantEvent):
     level: int
     slain: str = ""
 
-    def apply(self, fight: Fight[Delver]) -> None:
+    def apply(self, fight: TntFight) -> None:
         one = fight[self.who]
         raises = (*one.sheet.raises, *range(one.sheet.level + 1, self.level + 1))
         one.sheet = one.sheet.replace(xp=one.sheet.xp + self.xp, level=self.level, raises=raises)
@@ -110,7 +110,7 @@ class SaveMade(CombatantEvent):
             f"{'makes' if self.passed else 'misses'} {self.what}: {self.total}, needing {self.need}"
         )
 
-    def apply(self, fight: Fight[Delver]) -> None:
+    def apply(self, fight: TntFight) -> None:
         fight[self.who].last_save = f"{'made' if self.passed else 'missed'} {self.what}"
 
     def tell(self, names: Names) -> Line:
@@ -124,7 +124,7 @@ class Rested(CombatantEvent):
     kind: Literal["rested"] = "rested"
     left_over: int
 
-    def apply(self, fight: Fight[Delver]) -> None:
+    def apply(self, fight: TntFight) -> None:
         fight[self.who].sheet = fight[self.who].sheet.replace(rested=self.left_over)
 
 

@@ -2,16 +2,15 @@
 
 from affray_rules import limits
 from affray_rules.commands.overrule import rewrite
-from affray_rules.engine.draft import Draft
 from affray_rules.errors import Refusal
 from affray_rules.text import listed
 
-from .delver import Delver, high_or_low
+from .delver import Delver, TntDraft, high_or_low
 from .events import Earned, LevelReached
 from .levels import EXPERIENCE, level_for, raise_at
 
 
-def earn(draft: Draft[Delver], one: Delver, xp: int, why: str, slain: Delver | None = None) -> None:
+def earn(draft: TntDraft, one: Delver, xp: int, why: str, slain: Delver | None = None) -> None:
     if one.sheet.mr or xp <= 0:
         return
     before = one.sheet.level
@@ -21,7 +20,7 @@ def earn(draft: Draft[Delver], one: Delver, xp: int, why: str, slain: Delver | N
         draft.emit(LevelReached(who=one.tag, level=level))
 
 
-def note_new_levels(draft: Draft[Delver], one: Delver, before: Delver) -> None:
+def note_new_levels(draft: TntDraft, one: Delver, before: Delver) -> None:
     """Levels reached by setting `xp` bring their raises. Setting `level` only corrects a sheet."""
     sheet = one.sheet
     if sheet.level > before.sheet.level and sheet.xp not in EXPERIENCE:
@@ -50,7 +49,7 @@ def gains_shown(one: Delver, level: int, choice: str) -> str:
     return listed(f"{name.upper()} +{gain}" for name, gain in _gains(one, level, choice).items())
 
 
-def choose_raise(draft: Draft[Delver], one: Delver, choice: str) -> None:
+def choose_raise(draft: TntDraft, one: Delver, choice: str) -> None:
     level, sheet = raise_waiting(one), one.sheet
     scores = {
         name: min(getattr(sheet, name) + gain, limits.NUMBER)

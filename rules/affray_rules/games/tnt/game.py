@@ -4,19 +4,20 @@ from collections.abc import Mapping
 
 from affray_rules.commands.flow import INITIATIVE
 from affray_rules.engine.columns import DEALT, TAKEN
-from affray_rules.engine.draft import Draft
 from affray_rules.engine.events import defined_in
-from affray_rules.engine.fight import Fight, Order
+from affray_rules.engine.fight import Order
+from affray_rules.engine.game import Game
 from affray_rules.engine.harm import become
 from affray_rules.engine.model import Raw
-from affray_rules.engine.orders import PASS, DeclaringGame, lost_its_target
+from affray_rules.engine.orders import PASS, DeclaringRounds, lost_its_target
+from affray_rules.engine.parts import Forecasting, Health, Reports, Roster
 from affray_rules.games.shared.belongings import BELONGINGS
 from affray_rules.games.shared.columns import EXPERIENCE, HITS, MAGIC, MISSES, NERVE, STOPPED
 from affray_rules.games.shared.gear import WEAR_AND_WIELD
 
 from . import commands, damage, events, experience, initiative, magic, rounds
 from .attacks import attack_of, attacks_due
-from .delver import Delver
+from .delver import Delver, TntDraft, TntFight
 from .panes import DelverPanes
 from .sheet import (
     ATTRIBUTES,
@@ -31,61 +32,57 @@ from .sheet import (
 from .tactics import TACTICS, headway, suggest
 
 
-class TunnelsAndTrolls(DeclaringGame[Delver]):
-    sheet = DelverSheet
-    combatant = Delver
-    settings = HouseRules
-    panes = DelverPanes()
-    gear = (Weapon, Armor, Spell, Scroll)
-    events = defined_in(events)
-    summary_columns = (DEALT, TAKEN, STOPPED, HITS, MISSES, NERVE, MAGIC, EXPERIENCE)
-    commands = (*commands.COMMANDS, *INITIATIVE, *WEAR_AND_WIELD, *BELONGINGS)
-    modifiers = MODIFIERS
-    new_foe: Mapping[str, object] = {"mr": 30}
-    tactics = TACTICS
-
+class TntRounds(DeclaringRounds[Delver, HouseRules]):
     turn_order = staticmethod(initiative.in_order)
     suggest = staticmethod(suggest)
-    headway = staticmethod(headway)
     pending = staticmethod(rounds.pending)
     is_due = staticmethod(rounds.is_due)
     play = staticmethod(rounds.play)
+    headway = staticmethod(headway)
 
     def takes_turns(self, one: Delver) -> bool:
         return one.standing or (one.last_blow and not one.done)
 
-    def forbids(self, fight: Fight[Delver], one: Delver, order: Order, in_round: int) -> str:
+    def forbids(self, fight: TntFight, one: Delver, order: Order, in_round: int) -> str:
         return rounds.forbids(one, order)
 
-    def too_late(self, fight: Fight[Delver], one: Delver, order: Order) -> bool:
+    def too_late(self, fight: TntFight, one: Delver, order: Order) -> bool:
         """A warrior whose target has dropped can turn the attacks left on another, or pass."""
         is_free = not order.casts and lost_its_target(fight, one.order or PASS)
         return one.done or (one.committed and not is_free)
 
-    def hurt(self, draft: Draft[Delver], one: Delver, amount: int) -> None:
+
+class TntHealth(Health[Delver, HouseRules]):
+    def hurt(self, draft: TntDraft, one: Delver, amount: int) -> None:
         damage.lose_con(draft, one, amount)
 
-    def hit(self, draft: Draft[Delver], one: Delver, amount: int) -> None:
+    def hit(self, draft: TntDraft, one: Delver, amount: int) -> None:
         damage.strike(draft, one, [("damage", amount)], None)
 
-    def after_edit(self, draft: Draft[Delver], one: Delver, before: Delver) -> None:
+    def rest(self, draft: TntDraft, one: Delver, turns: int) -> None:
+        magic.rest(draft, one, turns)
+
+    def sleep(self, draft: TntDraft, one: Delver) -> None:
+        magic.rest(draft, one, magic.NIGHT)
+
+
+class TntRoster(Roster[Delver, HouseRules]):
+    def after_edit(self, draft: TntDraft, one: Delver, before: Delver) -> None:
         if one.health <= 0 < before.health or one.own("st") <= 0 < before.own("st"):
             become(draft, one, "dead")
         if one.status == "dead" != before.status:
             damage.credit_the_kill(draft, one, None)
         experience.note_new_levels(draft, one, before)
 
-    def rest(self, draft: Draft[Delver], one: Delver, turns: int) -> None:
-        magic.rest(draft, one, turns)
 
-    def sleep(self, draft: Draft[Delver], one: Delver) -> None:
-        magic.rest(draft, one, magic.NIGHT)
+class TntForecasting(Forecasting[Delver, HouseRules]):
+    tactics = TACTICS
 
-    def lasting_stats(self, one: Delver) -> dict[str, int]:
-        unread = len(magic.spells_for(one, "read"))
-        return {"scroll spells": unread, "raises to choose": len(one.sheet.raises)}
 
-    def facts(self, fight: Fight[Delver], one: Delver) -> Raw:
+class TntReports(Reports[Delver, HouseRules]):
+    summary_columns = (DEALT, TAKEN, STOPPED, HITS, MISSES, NERVE, MAGIC, EXPERIENCE)
+
+    def facts(self, fight: TntFight, one: Delver) -> Raw:
         sheet = one.sheet
         own = {"mr": sheet.rating, "dice": sheet.monster_dice} if sheet.mr else {}
         stats = (own or {name: one.score(name) for name in ATTRIBUTES}) | {
@@ -99,6 +96,29 @@ class TunnelsAndTrolls(DeclaringGame[Delver]):
             {"name": piece.name, "hp": None, "absorbs": piece.absorbs} for piece in sheet.armor
         ]
         return {"stats": stats, "armor": armor}
+
+    def lasting_stats(self, one: Delver) -> dict[str, int]:
+        unread = len(magic.spells_for(one, "read"))
+        return {"scroll spells": unread, "raises to choose": len(one.sheet.raises)}
+
+
+class TunnelsAndTrolls(Game[Delver, HouseRules]):
+    sheet = DelverSheet
+    combatant = Delver
+    settings = HouseRules
+
+    rounds = TntRounds()
+    health = TntHealth()
+    roster = TntRoster()
+    forecasting = TntForecasting()
+    reports = TntReports()
+    panes = DelverPanes()
+
+    gear = (Weapon, Armor, Spell, Scroll)
+    events = defined_in(events)
+    commands = (*commands.COMMANDS, *INITIATIVE, *WEAR_AND_WIELD, *BELONGINGS)
+    modifiers = MODIFIERS
+    new_foe: Mapping[str, object] = {"mr": 30}
 
 
 GAME = TunnelsAndTrolls()

@@ -4,10 +4,9 @@ from fractions import Fraction
 
 from affray_rules.dice.counting import DROP_LOWEST
 from affray_rules.dice.pool import Pool, Roll
-from affray_rules.engine.draft import Draft
 from affray_rules.engine.model import Raw
 
-from .delver import Delver, high_or_low
+from .delver import TntDraft, high_or_low
 from .sheet import ATTRIBUTES
 
 KINDREDS = {
@@ -24,13 +23,13 @@ PRIME_ADDS = 2
 FOUR_DICE = Pool(4, 6, DROP_LOWEST)
 
 
-def _roll(draft: Draft[Delver], attribute: str, is_prime: bool) -> int:
+def _roll(draft: TntDraft, attribute: str, is_prime: bool) -> int:
     if is_prime:
         return draft.roll(None, Roll(attribute.upper(), Pool(3), adds=PRIME_ADDS)) + PRIME_ADDS
     return draft.roll(None, Roll(f"{attribute.upper()} (best 3)", FOUR_DICE))
 
 
-def roll_up(draft: Draft[Delver], calling: str, kindred: str) -> Raw:
+def roll_up(draft: TntDraft, calling: str, kindred: str) -> Raw:
     rolled = {name: _roll(draft, name, name == PRIME[calling]) for name in ATTRIBUTES}
     scores: dict[str, int] = {
         attribute: max(1, int(rolled[attribute] * Fraction(multiplier)))

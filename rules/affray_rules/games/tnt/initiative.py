@@ -1,14 +1,12 @@
 """Initiative: rolled each round, lowest first."""
 
 from affray_rules.dice.pool import Pool, Roll
-from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.time import InitiativeSet
-from affray_rules.engine.fight import Fight
 from affray_rules.engine.orders import intended
 from affray_rules.engine.turns import get_under_way, with_delays
 from affray_rules.text import working
 
-from .delver import Delver, house_rules
+from .delver import Delver, TntDraft, TntFight
 from .magic import cost_of, spell_in
 
 DIE = {"rogue": 4, "warrior": 6, "mage": 8, "monster": 6}
@@ -21,15 +19,15 @@ def initiative_roll(one: Delver) -> Roll:
     return ROLLS[one.sheet.role]
 
 
-def slowed_by(fight: Fight[Delver], one: Delver) -> list[tuple[str, int]]:
-    order, per_point = intended(fight, one), house_rules(fight).weight_per_point
+def slowed_by(fight: TntFight, one: Delver) -> list[tuple[str, int]]:
+    order, per_point = intended(fight, one), fight.settings.weight_per_point
     weight = one.sheet.load // per_point if per_point and order.verb != "cast" else 0
     spell = spell_in(one, order) if order.casts and order.verb != "read" else None
     cost = cost_of(fight, one, spell, order.casts[0]) if spell else 0
     return [("weight", weight), ("spell", cost), *one.modifiers("initiative")]
 
 
-def lacks_a_number(fight: Fight[Delver]) -> list[Delver]:
+def lacks_a_number(fight: TntFight) -> list[Delver]:
     return [
         one
         for one in fight
@@ -37,7 +35,7 @@ def lacks_a_number(fight: Fight[Delver]) -> list[Delver]:
     ]
 
 
-def roll_initiative(draft: Draft[Delver]) -> None:
+def roll_initiative(draft: TntDraft) -> None:
     fight = draft.fight
     for one in lacks_a_number(fight):
         roll = initiative_roll(one)
@@ -46,6 +44,6 @@ def roll_initiative(draft: Draft[Delver]) -> None:
     get_under_way(draft)
 
 
-def in_order(fight: Fight[Delver]) -> list[Delver]:
+def in_order(fight: TntFight) -> list[Delver]:
     by_number = sorted(fight, key=lambda one: (one.initiative is None, one.initiative or 0))
     return with_delays(fight, by_number)

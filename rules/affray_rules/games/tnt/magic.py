@@ -6,15 +6,14 @@ from affray_rules.dice.expression import Expression, parse_dice
 from affray_rules.dice.pool import Pool
 from affray_rules.dice.terms import Sum
 from affray_rules.engine.conditions import grant, has_acted
-from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.action import SpellCast
-from affray_rules.engine.fight import Cast, Fight, Order
+from affray_rules.engine.fight import Cast, Order
 from affray_rules.engine.harm import become, restore
 from affray_rules.engine.model import named
 from affray_rules.text import listed
 
 from .damage import lose_con, strike
-from .delver import Delver, house_rules
+from .delver import Delver, TntDraft, TntFight
 from .events import Rested, ScrollUsed, Spent, StoodFirm
 from .experience import earn
 from .levels import EXPERIENCE
@@ -60,7 +59,7 @@ def magic_forbidden(one: Delver, order: Order) -> str:
     return ""
 
 
-def power_of(fight: Fight[Delver], one: Delver, spell: Spell, cast: Cast, free: bool) -> int:
+def power_of(fight: TntFight, one: Delver, spell: Spell, cast: Cast, free: bool) -> int:
     """The CON to heal, or the level to cast at. Healing with no figure avoids overdrawing."""
     if cast.power or not spell.heals:
         return cast.power or spell.level
@@ -80,20 +79,16 @@ def _times(spell: Spell, power: int) -> int:
     return power if spell.heals else spell.times_at(power)
 
 
-def cost_of(fight: Fight[Delver], one: Delver, spell: Spell, cast: Cast) -> int:
+def cost_of(fight: TntFight, one: Delver, spell: Spell, cast: Cast) -> int:
     power = power_of(fight, one, spell, cast, free=False)
     level = spell.level if spell.heals else power
     return max(1, spell.cost * _times(spell, power) - _discount(one, level))
 
 
-def overdraft(fight: Fight[Delver], one: Delver, cost: int) -> tuple[int, int]:
+def overdraft(fight: TntFight, one: Delver, cost: int) -> tuple[int, int]:
     """What comes off ST, and what off CON."""
     unpaid = max(0, cost - max(0, one.own("mag")))
-    return (
-        (unpaid, unpaid)
-        if house_rules(fight).overdraw == "each"
-        else (-(-unpaid // 2), unpaid // 2)
-    )
+    return (unpaid, unpaid) if fight.settings.overdraw == "each" else (-(-unpaid // 2), unpaid // 2)
 
 
 def spell_damage(one: Delver, spell: Spell) -> Expression:
@@ -110,7 +105,7 @@ def rout_strength(one: Delver, spell: Spell) -> int:
     return sum(one.score(attribute) for attribute in spell.routs)
 
 
-def use_magic(draft: Draft[Delver], one: Delver, order: Order) -> None:
+def use_magic(draft: TntDraft, one: Delver, order: Order) -> None:
     fight, cast, spell = draft.fight, order.casts[0], spell_in(one, order)
     assert spell is not None
     reads = order.verb == "read"
@@ -119,7 +114,7 @@ def use_magic(draft: Draft[Delver], one: Delver, order: Order) -> None:
     how = f"{'reads' if reads else 'casts'} {spell.name}{level} on {on}"
     power, cost = power_of(fight, one, spell, cast, reads), cost_of(fight, one, spell, cast)
     strength, con = overdraft(fight, one, cost)
-    draft.emit(SpellCast.shared(who=one.tag, spell=spell.name, how=how, targets=cast.targets))
+    draft.emit(SpellCast(who=one.tag, spell=spell.name, how=how, targets=cast.targets))
     if reads:
         scroll = next(n for n, s in enumerate(one.sheet.scrolls) if spell in s.spells)
         place = one.sheet.scrolls[scroll].spells.index(spell)
@@ -135,13 +130,13 @@ def use_magic(draft: Draft[Delver], one: Delver, order: Order) -> None:
         become(draft, one, "dead", "the spell took the last of their ST")
 
 
-def _spend(draft: Draft[Delver], one: Delver, attribute: Literal["mag", "st"], amount: int) -> None:
+def _spend(draft: TntDraft, one: Delver, attribute: Literal["mag", "st"], amount: int) -> None:
     if paid := min(amount, max(0, one.own(attribute))):
         left = one.own(attribute) - paid
-        draft.emit(Spent.shared(who=one.tag, attribute=attribute, amount=paid, left=left))
+        draft.emit(Spent(who=one.tag, attribute=attribute, amount=paid, left=left))
 
 
-def _work(draft: Draft[Delver], one: Delver, spell: Spell, cast: Cast, power: int) -> None:
+def _work(draft: TntDraft, one: Delver, spell: Spell, cast: Cast, power: int) -> None:
     damage = draft.amount(one, "damage", spell_damage(one, spell).in_full()) * damage_times(
         spell, cast
     )
@@ -159,16 +154,14 @@ def _work(draft: Draft[Delver], one: Delver, spell: Spell, cast: Cast, power: in
             draft.remark(target, f"{target.name}: {spell.note}", depth=1)
 
 
-def _too_late_for(
-    fight: Fight[Delver], caster: Delver, target: Delver, effect: SpellCondition
-) -> bool:
+def _too_late_for(fight: TntFight, caster: Delver, target: Delver, effect: SpellCondition) -> bool:
     """Whoever cannot use a spell in this round has their first round of it in the next."""
     needs_a_blow = target is caster or "vorpal" in effect.modifiers
     strikes = bool(target.order and target.order.target)
     return has_acted(fight, target) or (fight.running and needs_a_blow and not strikes)
 
 
-def _rout(draft: Draft[Delver], target: Delver, strength: int) -> None:
+def _rout(draft: TntDraft, target: Delver, strength: int) -> None:
     rating = target.sheet.mr
     if rating and strength > rating:
         become(draft, target, "fled", f"{strength} beats MR {rating}")
@@ -182,7 +175,7 @@ def turns_to_regenerate(one: Delver) -> int:
     return 2 if natural >= 18 else 3 if natural == 17 else 0
 
 
-def rest(draft: Draft[Delver], one: Delver, turns: int) -> None:
+def rest(draft: TntDraft, one: Delver, turns: int) -> None:
     sheet = one.sheet
     _spend(draft, one, "mag", -min(sheet.mag_spent, turns * MAG_A_TURN.get(sheet.role, 0)))
     if every := turns_to_regenerate(one):

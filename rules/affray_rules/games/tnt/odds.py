@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from affray_rules import limits
 from affray_rules.dice.distribution import NOTHING, Distribution
-from affray_rules.engine.fight import Fight, Order
+from affray_rules.engine.fight import Order
 from affray_rules.text import Line, bad, joined, line, percent, warn
 
 from . import magic
 from .attacks import attack_of, attacks_due
 from .damage import absorbs, through
-from .delver import Delver
+from .delver import Delver, TntFight
 from .rounds import forbids
 
 
@@ -40,7 +40,7 @@ def attacks_left(one: Delver) -> int:
     )
 
 
-def attack_odds(fight: Fight[Delver], one: Delver, order: Order) -> Odds:
+def attack_odds(fight: TntFight, one: Delver, order: Order) -> Odds:
     """The chance of each attack, and what they all come to against this target."""
     attack, target = attack_of(one, order.verb), fight[order.target]
     damage = attack.damage.pool.distribution() + Distribution.of([attack.bonus])
@@ -65,7 +65,7 @@ def _harm_shown(odds: Odds) -> list[Line]:
     return [line(f"{float(odds.damage):.1f} damage"), line(kill)]
 
 
-def _magic_shown(fight: Fight[Delver], one: Delver, order: Order) -> Line:
+def _magic_shown(fight: TntFight, one: Delver, order: Order) -> Line:
     cast, spell = order.casts[0], magic.spell_in(one, order)
     assert spell is not None
     target, parts = fight[cast.targets[0]], list[Line]()
@@ -89,7 +89,7 @@ def _magic_shown(fight: Fight[Delver], one: Delver, order: Order) -> Line:
     return joined(parts)
 
 
-def order_odds(fight: Fight[Delver], one: Delver, order: Order) -> Line:
+def order_odds(fight: TntFight, one: Delver, order: Order) -> Line:
     if why := forbids(one, order):
         return line(warn(why))
     spell = _magic_shown(fight, one, order) if order.casts else ()
@@ -99,7 +99,7 @@ def order_odds(fight: Fight[Delver], one: Delver, order: Order) -> Line:
     return joined([spell, line("then ", blow)]) if spell else blow
 
 
-def _blow_shown(fight: Fight[Delver], one: Delver, order: Order) -> Line:
+def _blow_shown(fight: TntFight, one: Delver, order: Order) -> Line:
     attack = attack_of(one, order.verb)
     summary = f"hit {attack.chance}% · {attack} v armor {absorbs(fight, fight[order.target])}"
     if attack.damage.pool.dice > limits.ODDS_DICE:

@@ -1,9 +1,9 @@
 """What the panes say about a delver or a monster."""
 
 from affray_rules import limits
-from affray_rules.engine.fight import DECLARE, Fight, Names, Order
-from affray_rules.engine.game import Figure, Panel, Panes, Preview, Row
+from affray_rules.engine.fight import DECLARE, Names, Order
 from affray_rules.engine.orders import PASS, armed_for, declaration_shown, intended, order_shown
+from affray_rules.engine.panes import Figure, Panel, Panes, Preview, Row
 from affray_rules.games.shared.purse import purse_shown
 from affray_rules.text import (
     Gauge,
@@ -22,14 +22,14 @@ from affray_rules.text import (
 
 from .attacks import attack_of, attacks_due
 from .damage import absorbs, armor_factor
-from .delver import Delver
+from .delver import Delver, TntFight
 from .initiative import initiative_roll, lacks_a_number, slowed_by
 from .levels import EXPERIENCE
 from .magic import turns_to_regenerate
 from .odds import attack_odds, order_odds
 from .rounds import forbids, order_at_their_moment, what_is_left
 from .saving import need_of, save_chance
-from .sheet import ATTRIBUTES
+from .sheet import ATTRIBUTES, HouseRules
 
 HEADING = tuple(line(dim(word)) for word in ("move", "dice", "hit", "deals", "kill"))
 
@@ -72,7 +72,7 @@ def _blow(one: Delver) -> list[Line]:
     ]
 
 
-def _moves(fight: Fight[Delver], one: Delver, planned: Order) -> list[Row]:
+def _moves(fight: TntFight, one: Delver, planned: Order) -> list[Row]:
     target = planned.aimed_at
     rows: list[Row] = []
     for order in (Order(verb=verb, target=target) for verb in ("attack", "shoot") if target):
@@ -93,8 +93,8 @@ def _progress(one: Delver) -> list[Figure]:
     return [Figure(f"To level {level + 1}", f"{xp:,} of {needs:,} xp", Gauge(xp, needs)), *raises]
 
 
-class DelverPanes(Panes[Delver]):
-    def order(self, fight: Fight[Delver], one: Delver, names: Names) -> Line:
+class DelverPanes(Panes[Delver, HouseRules]):
+    def order(self, fight: TntFight, one: Delver, names: Names) -> Line:
         last_blow = warn("last blow" if one.last_blow and not one.done else "")
         this_round = one.initiative_round == fight.round and fight.running
         return joined(
@@ -106,7 +106,7 @@ class DelverPanes(Panes[Delver]):
             " ",
         )
 
-    def sheet(self, fight: Fight[Delver], one: Delver) -> list[list[Line]]:
+    def sheet(self, fight: TntFight, one: Delver) -> list[list[Line]]:
         sheet = one.sheet
         if not sheet.mr:
             return _delver(one)
@@ -116,14 +116,14 @@ class DelverPanes(Panes[Delver]):
             purse_shown(sheet),
         ]
 
-    def armor(self, fight: Fight[Delver], one: Delver) -> list[Row]:
+    def armor(self, fight: TntFight, one: Delver) -> list[Row]:
         pieces = [f"{piece.name} {piece.absorbs}" for piece in one.sheet.armor]
         doubled = " ×2" * (armor_factor(fight, one) > 1 and bool(pieces))
         if not (total := absorbs(fight, one)) and not pieces:
             return []
         return [(stat("absorbs", total), line(dim(", ".join(pieces) + doubled)))]
 
-    def nerve(self, fight: Fight[Delver], one: Delver) -> Line:
+    def nerve(self, fight: TntFight, one: Delver) -> Line:
         if one.status == "fled":
             return line(warn("fled"), f" in round {one.status_round}")
         if not one.standing:
@@ -136,7 +136,7 @@ class DelverPanes(Panes[Delver]):
             ]
         )
 
-    def preview(self, fight: Fight[Delver]) -> Preview:
+    def preview(self, fight: TntFight) -> Preview:
         if not fight.turn.who:
             dice = (
                 f"{one.name} {initiative_roll(one).pool}"
@@ -159,7 +159,7 @@ class DelverPanes(Panes[Delver]):
         what = line(strong(one.name), f" will {order.words(fight.names)}{count}", instead)
         return Preview(what, order_odds(fight, one, order))
 
-    def printed(self, fight: Fight[Delver], one: Delver) -> list[Panel]:
+    def printed(self, fight: TntFight, one: Delver) -> list[Panel]:
         sheet, attack, weapon = one.sheet, attack_of(one), one.sheet.in_hand()
         fighting = [
             Figure("To hit", f"{attack.chance}%"),

@@ -1,15 +1,14 @@
 """A round: declarations, initiative, scrolls, then actions from the lowest number up."""
 
 from affray_rules.engine.census import census
-from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.time import Ordered
-from affray_rules.engine.fight import DECLARE, Fight, Order, Turn
+from affray_rules.engine.fight import DECLARE, Order, Turn
 from affray_rules.engine.orders import PASS, confirm, declarations, lost_its_target, must_declare
 from affray_rules.engine.turns import begin_turn, end_turn, turn_order
 from affray_rules.engine.turns import pending as listed
 
 from .attacks import attacks_due, make_attack
-from .delver import Delver
+from .delver import Delver, TntDraft, TntFight
 from .initiative import lacks_a_number, roll_initiative
 from .magic import magic_forbidden, use_magic
 
@@ -25,7 +24,7 @@ def _still_to_act(one: Delver) -> bool:
     return able and not (one.done or one.late) and (one.order or PASS).verb != "pass"
 
 
-def pending(fight: Fight[Delver]) -> list[Turn]:
+def pending(fight: TntFight) -> list[Turn]:
     if waiting := declarations(fight):
         return waiting
     if lacks_a_number(fight) or (not fight.under_way and any(map(_still_to_act, fight))):
@@ -38,14 +37,14 @@ def pending(fight: Fight[Delver]) -> list[Turn]:
     return sorted(turns, key=lambda turn: turn.phase != "scrolls")
 
 
-def is_due(fight: Fight[Delver], turn: Turn) -> bool:
+def is_due(fight: TntFight, turn: Turn) -> bool:
     if not turn.who:
         return turn.phase == "initiative" and turn in listed(fight)
     one = fight[turn.who]
     return must_declare(fight, one) if turn.phase == DECLARE else _still_to_act(one)
 
 
-def order_at_their_moment(fight: Fight[Delver], one: Delver) -> Order:
+def order_at_their_moment(fight: TntFight, one: Delver) -> Order:
     """If their target has dropped they are offered another."""
     order = one.order or PASS
     spell_lost = not one.spells_cast and any(
@@ -71,7 +70,7 @@ def what_is_left(one: Delver, order: Order) -> Order:
     return order.replace(casts=()) if one.spells_cast and order.casts else order
 
 
-def play(draft: Draft[Delver], turn: Turn) -> None:
+def play(draft: TntDraft, turn: Turn) -> None:
     if turn.phase == DECLARE:
         confirm(draft)
     elif turn.phase == "initiative":
@@ -80,7 +79,7 @@ def play(draft: Draft[Delver], turn: Turn) -> None:
         _act(draft, draft.fight[turn.who])
 
 
-def _act(draft: Draft[Delver], one: Delver) -> None:
+def _act(draft: TntDraft, one: Delver) -> None:
     fight = draft.fight
     begin_turn(draft, one)
     order = order_at_their_moment(fight, one)

@@ -7,9 +7,8 @@ from itertools import product
 
 from affray_rules.dice.faces import Throw
 from affray_rules.dice.pool import Pool, Roll
-from affray_rules.engine.draft import Draft
 
-from .delver import Delver
+from .delver import Delver, TntDraft
 from .events import SaveMade, SaveTried
 from .experience import earn
 
@@ -40,7 +39,7 @@ def save_chance(need: int) -> Fraction:
     return chances[need]
 
 
-def make_save(draft: Draft[Delver], one: Delver, attribute: str, level: int) -> None:
+def make_save(draft: TntDraft, one: Delver, attribute: str, level: int) -> None:
     need, what = need_of(one, attribute, level), f"L{level} {attribute.upper()} save"
     draft.emit(SaveTried(who=one.tag, attribute=attribute, level=level))
     throws = [draft.throw(one, replace(THROW, label=f"save (for {need})"))]

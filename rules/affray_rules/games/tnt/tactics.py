@@ -5,7 +5,7 @@ from functools import partial
 
 from affray_rules.dice.distribution import Distribution
 from affray_rules.engine.census import CHOOSING_A_FOE
-from affray_rules.engine.fight import Cast, Fight, Order
+from affray_rules.engine.fight import Cast, Order
 from affray_rules.engine.model import first_of_each_name
 from affray_rules.engine.orders import PASS, armed_for, intent_now
 from affray_rules.games.shared.arms import others_to_try
@@ -26,7 +26,7 @@ from affray_rules.tactics.weighing import (
 from . import magic
 from .attacks import attack_of, attacks_due
 from .damage import absorbs
-from .delver import Delver
+from .delver import Delver, TntFight
 from .levels import EXPERIENCE
 from .sheet import DelverSheet, Spell
 
@@ -42,7 +42,7 @@ A_SCROLL = 0.25
 likeness = likeness_of(DelverSheet, "xp raises rested")
 
 
-def _dealt(fight: Fight[Delver], one: Delver, verb: str, foe: Delver, most: int) -> float:
+def _dealt(fight: TntFight, one: Delver, verb: str, foe: Delver, most: int) -> float:
     """In a round, on average, with no blow counted for more than `most`."""
     attack = attack_of(one, verb)
     edge = attack.bonus - absorbs(fight, foe)
@@ -50,7 +50,7 @@ def _dealt(fight: Fight[Delver], one: Delver, verb: str, foe: Delver, most: int)
     return attacks_due(one) * attack.chance / 100 * each
 
 
-def _blows(fight: Fight[Delver], one: Delver, foe: Delver, health: int) -> list[Option]:
+def _blows(fight: TntFight, one: Delver, foe: Delver, health: int) -> list[Option]:
     sheet = one.sheet
     moves = [Order(verb="shoot")] * bool(sheet.bow()) + [Order(verb="attack")]
     moves += [Order(verb="attack", weapon=w) for w in others_to_try(sheet.weapons, sheet.wielding)]
@@ -61,7 +61,7 @@ def _blows(fight: Fight[Delver], one: Delver, foe: Delver, health: int) -> list[
 
 
 def _uses(
-    fight: Fight[Delver], one: Delver, targets: tuple[str, ...], heals: bool
+    fight: TntFight, one: Delver, targets: tuple[str, ...], heals: bool
 ) -> Iterator[tuple[Order, Spell, float]]:
     """Each way that they can afford to cast or read a spell, with what it costs them."""
     for verb in (verb for verb in ("cast", "read") if not magic.cannot_use(one, verb)):
@@ -77,7 +77,7 @@ def _uses(
                 yield Order(verb=verb, casts=(cast,)), spell, price
 
 
-def _share_taken(fight: Fight[Delver], one: Delver, spell: Spell, cast: Cast, foe: Delver) -> float:
+def _share_taken(fight: TntFight, one: Delver, spell: Spell, cast: Cast, foe: Delver) -> float:
     if spell.routs and foe.sheet.mr and magic.rout_strength(one, spell) > foe.sheet.mr:
         return 1
     if not spell.harms:
@@ -87,7 +87,7 @@ def _share_taken(fight: Fight[Delver], one: Delver, spell: Spell, cast: Cast, fo
     return mean_up_to(damage, 0 if spell.ignores_armor else -absorbs(fight, foe), health) / health
 
 
-def _choose(fight: Fight[Delver], one: Delver, foe: Delver, health: int) -> Choice:
+def _choose(fight: TntFight, one: Delver, foe: Delver, health: int) -> Choice:
     blows = _blows(fight, one, foe, max(1, health))
     spells = [
         Option(order, _share_taken(fight, one, spell, order.casts[0], foe), price)
@@ -97,7 +97,7 @@ def _choose(fight: Fight[Delver], one: Delver, foe: Delver, health: int) -> Choi
     return best(blows + spells, worth_of_harm(threat, blows))
 
 
-def _against(fight: Fight[Delver], one: Delver, foe: Delver) -> Choice:
+def _against(fight: TntFight, one: Delver, foe: Delver) -> Choice:
     has_magic = bool(one.sheet.scrolls or one.sheet.spells)
     # With only one thing to do, the foe's wounds make no difference.
     health = foe.health if has_magic or one.sheet.weapons[1:] else foe.sheet.health_max
@@ -110,7 +110,7 @@ def _against(fight: Fight[Delver], one: Delver, foe: Delver) -> Choice:
     return remembered(key, fight, _choose, fight, one, foe, health)
 
 
-def _healing(fight: Fight[Delver], one: Delver) -> Iterator[Choice]:
+def _healing(fight: TntFight, one: Delver) -> Iterator[Choice]:
     if any(spell.heals for verb in ("cast", "read") for spell in magic.spells_for(one, verb)):
         for friend in badly_hurt_friends(fight, one):
             for order, spell, price in _uses(fight, one, (friend.tag,), heals=True):
@@ -118,7 +118,7 @@ def _healing(fight: Fight[Delver], one: Delver) -> Iterator[Choice]:
                 yield Choice(order.replace(suggested=True), healed - price)
 
 
-def suggest(fight: Fight[Delver], one: Delver) -> Order:
+def suggest(fight: TntFight, one: Delver) -> Order:
     if not (found := best_against_a_foe(fight, one, partial(_against, fight, one))):
         return PASS
     (move, worth, _), foe = found
@@ -129,7 +129,7 @@ def suggest(fight: Fight[Delver], one: Delver) -> Order:
     return order
 
 
-def headway(fight: Fight[Delver], one: Delver) -> float:
+def headway(fight: TntFight, one: Delver) -> float:
     if one.status != "fighting":
         return 0
     order = one.order if one.declared and one.order else intent_now(fight, one).order

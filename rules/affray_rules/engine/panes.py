@@ -1,0 +1,67 @@
+"""The part of a game that puts a fight into words, for the screen and for printed sheets."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Generic, NamedTuple
+
+from affray_rules.engine.fight import C, Fight, Names, S
+from affray_rules.text import Gauge, Line
+
+Row = Sequence[Line | Gauge]
+"""Cells, which the screen lines up in columns."""
+
+
+class Preview(NamedTuple):
+    """What the next beat will do, and its chances."""
+
+    what: Line
+    odds: Line = ()
+    choices: Sequence[Row] = ()  # A heading, then one row for each move.
+    odds_first: bool = False  # Where the choices do not fit, the odds matter more.
+
+
+class Figure(NamedTuple):
+    """One entry on a printed sheet."""
+
+    label: str
+    value: str = ""
+    gauge: Gauge | None = None
+    about: str = ""
+    left: int | None = None  # Of a number that play uses up, health apart.
+
+
+class Panel(NamedTuple):
+    """A titled part of a printed sheet."""
+
+    title: str
+    figures: Sequence[Figure]
+    instead_of: tuple[str, ...] = ()  # The sheet's fields that it has put into better words.
+    is_gear: bool = False  # It lists things from the library, such as armor or spells.
+
+
+class Panes(ABC, Generic[C, S]):
+    """What the screen says about a fight, in the game's own words."""
+
+    @abstractmethod
+    def order(self, fight: Fight[C, S], one: C, names: Names) -> Line:
+        """Return the last column of Turn order. Where room is short, `names` gives tags."""
+
+    @abstractmethod
+    def sheet(self, fight: Fight[C, S], one: C) -> list[list[Line]]:
+        """Return the Sheet pane as paragraphs of short items. No item is split over lines."""
+
+    @abstractmethod
+    def armor(self, fight: Fight[C, S], one: C) -> list[Row]:
+        """Return this combatant's rows in the Armor pane."""
+
+    @abstractmethod
+    def nerve(self, fight: Fight[C, S], one: C) -> Line:
+        """Return this combatant's line in the Morale & fear pane."""
+
+    @abstractmethod
+    def preview(self, fight: Fight[C, S]) -> Preview:
+        """Say what the next press of Space will do, with its odds."""
+
+    def printed(self, fight: Fight[C, S], one: C) -> list[Panel]:
+        """Return the parts of a printed sheet that only the rules can work out."""
+        return []

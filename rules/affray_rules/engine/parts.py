@@ -1,0 +1,151 @@
+"""The parts that a game is made of. The engine calls their methods, and each game fills them in.
+
+A method with an empty body is an optional hook. The remaining part, `Panes`, is in `panes.py`.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Generic
+
+from affray_rules.engine.columns import DEALT, TAKEN, Column
+from affray_rules.engine.draft import Draft
+from affray_rules.engine.fight import C, Fight, S, Turn
+from affray_rules.engine.harm import restore
+from affray_rules.engine.model import Raw, Sheet
+from affray_rules.text import Line
+
+
+class Rounds(ABC, Generic[C, S]):
+    """Who acts when, and what happens in each beat of a round."""
+
+    announces_turns = False
+    """Whether the log gets a line as each turn begins."""
+
+    def turn_order(self, fight: Fight[C, S]) -> list[C]:
+        """Return everyone in the fight, in the order in which they act."""
+        return list(fight)
+
+    def takes_turns(self, one: C) -> bool:
+        """Say whether this combatant still gets turns."""
+        return one.standing
+
+    @abstractmethod
+    def pending(self, fight: Fight[C, S]) -> list[Turn]:
+        """Return the beats that come next, in order. The round is over when there are none."""
+
+    def is_due(self, fight: Fight[C, S], turn: Turn) -> bool:
+        """Say whether a beat that `pending` listed is still to come.
+
+        Override this with a check of the one combatant, or a fight of hundreds will be slow.
+        """
+        return turn in self.pending(fight)
+
+    @abstractmethod
+    def play(self, draft: Draft[C, S], turn: Turn) -> None:
+        """Play one beat, which is what one press of Space does."""
+
+    def open_round(self, draft: Draft[C, S]) -> None:
+        """Hook: do the game's start-of-round upkeep, before anyone has the turn."""
+
+    def turn_began(self, draft: Draft[C, S], one: C) -> None:
+        """Hook: note that a turn has begun. Roll nothing, since the turn may yet be taken back."""
+
+    def after_change(self, draft: Draft[C, S]) -> None:
+        """Hook: react to what a command or a beat did. It may run twice for the same change."""
+
+    def close_round(self, draft: Draft[C, S]) -> None:
+        """Hook: do the game's end-of-round upkeep, before timed conditions expire."""
+
+    def aimed_at(self, fight: Fight[C, S], one: C) -> str:
+        """Return the tag of whoever this combatant would attack next, or an empty string."""
+        return ""
+
+    def stalemate(self, fight: Fight[C, S]) -> str:
+        """Say why the fight can never end as it stands, or return an empty string if it can."""
+        return ""
+
+
+class Health(ABC, Generic[C, S]):
+    """What harm, healing and rest do to someone, when the GM deals them out."""
+
+    @abstractmethod
+    def hurt(self, draft: Draft[C, S], one: C, amount: int) -> None:
+        """Take this much health, whatever their armor, and apply all that follows from it."""
+
+    def hit(self, draft: Draft[C, S], one: C, amount: int) -> None:
+        """Deal this much damage, which their armor and other defences reduce."""
+        self.hurt(draft, one, amount)
+
+    def hurt_odds(self, fight: Fight[C, S], one: C, amount: int, armor: bool) -> Line:
+        """Give the chances of any roll, such as for morale, that this damage would call for."""
+        return ()
+
+    def heal(self, draft: Draft[C, S], one: C, amount: int) -> None:
+        """Give back this much health, and apply all that follows from it."""
+        restore(draft, one, amount)
+
+    def rest(self, draft: Draft[C, S], one: C, turns: int) -> None:
+        """Hook: give back whatever this many turns of rest restore."""
+
+    @abstractmethod
+    def sleep(self, draft: Draft[C, S], one: C) -> None:
+        """Give back whatever a night's sleep restores."""
+
+
+class Roster(ABC, Generic[C, S]):
+    """What the rules do when someone joins a fight, or has their sheet changed."""
+
+    def on_arrival(self, draft: Draft[C, S], sheet: Sheet) -> Sheet:
+        """Return the sheet that one new copy joins with, after rolling anything such as its HP."""
+        return sheet
+
+    def welcome(self, draft: Draft[C, S], one: C) -> None:
+        """Hook: fit someone who has just joined into the round, as by rolling their initiative."""
+
+    @abstractmethod
+    def after_edit(self, draft: Draft[C, S], one: C, before: C) -> None:
+        """Apply what follows from the GM's edit of a sheet, such as death at 0 health."""
+
+    def after_catching_up(self, draft: Draft[C, S], one: C, before: C) -> None:
+        """Hook: react to a member's sheet being replaced by their party's. Judge no rule again."""
+
+
+class Forecasting(Generic[C, S]):
+    """What a forecast needs to know about a game, beyond its rules."""
+
+    tactics: Sequence[str] = ()
+    """Sentences that say how the suggested orders play. A game with none cannot be forecast."""
+    aids_the_dying = False
+    """Whether suggested orders aid the dying, so that a forecast should play on after a victory."""
+
+    def why_not(self, fight: Fight[C, S]) -> str:
+        """Say why a forecast of this fight would mean nothing, or return an empty string."""
+        return ""
+
+    def left_out(self, fight: Fight[C, S]) -> list[str]:
+        """Name what a forecast of this fight leaves out that could change its verdict."""
+        return []
+
+    def prepare(self, draft: Draft[C, S]) -> None:
+        """Hook: adjust one of a forecast's copies of the fight. It needs no event to do so."""
+
+    def play_unasked(self, draft: Draft[C, S]) -> None:
+        """Hook: before each beat, play whatever would wait for the GM's word at the table."""
+
+
+class Reports(ABC, Generic[C, S]):
+    """The game's own figures, for the JSON, the summary and the forecast's table."""
+
+    summary_columns: Sequence[Column] = (DEALT, TAKEN)
+
+    @abstractmethod
+    def facts(self, fight: Fight[C, S], one: C) -> Raw:
+        """Return the game's part of `show --json`: `stats`, and any `armor` and `skills`."""
+
+    def armor_left(self, one: C) -> int:
+        """Return the hit points left in all their armor, in a game where armor wears out."""
+        return 0
+
+    def lasting_stats(self, one: C) -> dict[str, int]:
+        """Return any further figures that outlast the fight, for the report at its end."""
+        return {}

@@ -1,0 +1,172 @@
+"""The parts that play a game from a file. Each finds the file's rules on the sheets in play."""
+
+from affray_rules.commands.overrule import rewrite
+from affray_rules.engine.census import census
+from affray_rules.engine.columns import DEALT, TAKEN
+from affray_rules.engine.events.action import Struck
+from affray_rules.engine.events.time import InitiativeSet
+from affray_rules.engine.model import Raw, Sheet, named
+from affray_rules.engine.parts import Forecasting, Health, Reports, Roster, Rounds
+from affray_rules.engine.turns import get_under_way, settle
+from affray_rules.games.shared.columns import HITS, MISSES, NERVE, STOPPED
+from affray_rules.text import Line, joined, percent
+from affray_rules.words import plain_key
+
+from . import checks, damage, initiative, rounds, tactics
+from .counters import lower, refill, set_uses_left
+from .creature import Creature, FileDraft, FileFight
+from .schema.menu import GameFile
+from .schema.models import OWN
+from .schema.sheet import Counter, FileSettings, FileSheet, short_name
+
+
+class FileRounds(Rounds[Creature, FileSettings]):
+    announces_turns = True
+
+    turn_order = staticmethod(initiative.in_order)
+    pending = staticmethod(rounds.beats)
+    is_due = staticmethod(rounds.is_due)
+    play = staticmethod(rounds.play)
+    turn_began = staticmethod(rounds.open_turn)
+
+    def takes_turns(self, one: Creature) -> bool:
+        return not one.gone
+
+    def open_round(self, draft: FileDraft) -> None:
+        if draft.fight.winner is None or draft.fight.settings.initiative_rolled == "once":
+            initiative.give_numbers(draft, list(draft.fight))
+        for one in draft.fight:
+            refill(draft, one, "round")
+        get_under_way(draft)
+
+    def after_change(self, draft: FileDraft) -> None:
+        checks.face_losses(draft)
+        rounds.end_what_is_not_sustained(draft)
+
+    def aimed_at(self, fight: FileFight, one: Creature) -> str:
+        return next((foe.tag for foe in census(fight).foes_of(one)), "")
+
+    def stalemate(self, fight: FileFight) -> str:
+        """Someone with no attacks on their sheet has ways that only the GM knows of."""
+        stuck = all(
+            one.sheet.attacks and not (one.conditions or tactics.may_harm(fight, one))
+            for one in fight
+            if one.standing
+        )
+        return "with these attacks, nobody can be hurt" if stuck else ""
+
+
+class FileHealth(Health[Creature, FileSettings]):
+    def hurt(self, draft: FileDraft, one: Creature, amount: int) -> None:
+        if amount > max(0, one.health) or (amount and one.sheet.temp_hp):
+            draft.emit(Struck(who=one.tag, working={"damage": amount}, wounds=amount))
+        damage.lose(draft, one, amount, damage.Source())
+
+    def hurt_odds(self, fight: FileFight, one: Creature, amount: int, armor: bool) -> Line:
+        due = (
+            checks.called_for(one, "damaged") if 0 < amount < one.health + one.sheet.temp_hp else []
+        )
+        chances = ((c.name, checks.trial_of(one, c, amount).chance()) for c in due)
+        return joined(f"{one.name}: {name} {percent(chance)}" for name, chance in chances)
+
+    def heal(self, draft: FileDraft, one: Creature, amount: int) -> None:
+        damage.heal(draft, one, amount)
+
+    def rest(self, draft: FileDraft, one: Creature, turns: int) -> None:
+        for counter in one.sheet.counters:
+            if counter.recharge or counter.refill not in ("sleep", "never"):
+                set_uses_left(draft, one, counter, counter.uses)
+
+    def sleep(self, draft: FileDraft, one: Creature) -> None:
+        self.rest(draft, one, 1)
+        refill(draft, one, "sleep")
+        for stat in one.rules.lowered:
+            if stat != one.rules.wearing:
+                lower(draft, one, stat, -getattr(one.sheet, stat))
+        if one.sheet.hurt:
+            dice = one.works_out(one.rules.sleep_heals)
+            in_full = one.rules.sleep_heals == "hp"
+            self.heal(
+                draft, one, one.sheet.hurt if in_full else draft.total(one, "healing", dice).amount
+            )
+
+
+class FileRoster(Roster[Creature, FileSettings]):
+    def on_arrival(self, draft: FileDraft, sheet: Sheet) -> Sheet:
+        assert isinstance(sheet, FileSheet)
+        among = ("everyone", "players" if sheet.player else "foes")
+        usual = (
+            Counter(name=name, **rule.model_dump(exclude={"who"}))
+            for name, rule in sheet.RULES.counter.items()
+            if rule.who in among and not named(sheet.counters, name)
+        )
+        sheet = sheet.replace(counters=(*sheet.counters, *usual))
+        by_setting = draft.fight.settings.hit_points == "rolled" and not (
+            sheet.player or sheet.rolled
+        )
+        dice = sheet.hp if isinstance(sheet.hp, str) else sheet.hit_dice if by_setting else None
+        if dice is None:
+            return sheet
+        hp = max(1, draft.amount(None, f"HP of {sheet.name}", dice))
+        return sheet.replace(hp=hp, hit_dice=dice, rolled=True)
+
+    def welcome(self, draft: FileDraft, one: Creature) -> None:
+        initiative.welcome(draft, one)
+
+    def after_edit(self, draft: FileDraft, one: Creature, before: Creature) -> None:
+        if isinstance(one.sheet.hp, str):
+            rewrite(draft, one, self.on_arrival(draft, one.sheet))
+        damage.follow_health(draft, one, before)
+        self.after_catching_up(draft, one, before)
+
+    def after_catching_up(self, draft: FileDraft, one: Creature, before: Creature) -> None:
+        if one.sheet.initiative != before.sheet.initiative and not draft.fight.ended:
+            # The number came from what the sheet used to say.
+            draft.emit(InitiativeSet(who=one.tag, number=None, round=draft.fight.round))
+            self.welcome(draft, one)
+
+
+class FileForecasting(Forecasting[Creature, FileSettings]):
+    why_not = staticmethod(tactics.cannot_forecast)
+    left_out = staticmethod(tactics.left_out)
+
+    def __init__(self, rules: GameFile) -> None:
+        self.tactics = tactics.TACTICS if rules.has_attacks else ()
+
+    def prepare(self, draft: FileDraft) -> None:
+        """In an encounter that is not yet a fight, foes' hit points are still to be rolled."""
+        for one in draft.fight if draft.fight.is_supposed else ():
+            if one.sheet.rolled and one.sheet.hit_dice and not one.sheet.player:
+                hp = max(1 + one.sheet.hurt, draft.amount(None, "HP", one.sheet.hit_dice))
+                one.sheet = one.sheet.replace(hp=hp)
+
+    def play_unasked(self, draft: FileDraft) -> None:
+        for one in rounds.with_off_turn_uses(draft.fight):
+            if plan := tactics.plan_for(draft.fight, one, off_turn=True):
+                rounds.carry_out(draft, one, plan)
+                settle(draft)
+
+
+class FileReports(Reports[Creature, FileSettings]):
+    def __init__(self, rules: GameFile) -> None:
+        columns = [DEALT, TAKEN]
+        if rules.armor:
+            columns.append(STOPPED)
+        if rules.has_attacks:
+            columns += [HITS, MISSES]
+        if any(check.when and check.fail in ("fled", "frozen") for check in rules.check):
+            columns.append(NERVE)
+        self.summary_columns = columns
+
+    def facts(self, fight: FileFight, one: Creature) -> Raw:
+        stats = {name: one.stat(name) for name in one.rules.stats if name not in OWN}
+        counters = {plain_key(counter.name): counter.left for counter in one.sheet.counters}
+        wearing = one.rules.wearing
+        own = {"hp": one.health} | stats | {"temp_hp": one.sheet.temp_hp}
+        return {
+            "stats": own | {name: left for name, left in counters.items() if name not in own},
+            "armor": [{"name": short_name(wearing), "hp": stats[wearing]}] if wearing else [],
+        }
+
+    def armor_left(self, one: Creature) -> int:
+        return int(one.stat(one.rules.wearing)) if one.rules.wearing else 0
