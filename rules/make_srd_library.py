@@ -34,7 +34,7 @@ def without_prose(block: Block, sheet: Sheet) -> Raw:
         for key in ("size", "type", "challenge_rating", "speed", "condition_immunities")
     )
     rating = {"0.125": "1/8", "0.25": "1/4", "0.5": "1/2"}.get(rating, rating)
-    raw = sheet.brief()
+    raw = sheet.to_short_dict()
     played = {"Multiattack", *(attack["name"] for attack in raw.get("attacks", ()))}
     lines = [f"{size} {kind}, CR {rating}, {speed}", immune and f"Immune: {immune.lower()}"]
     for title, actions in block.sections.items():

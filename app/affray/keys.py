@@ -263,7 +263,7 @@ NAMED_KEYS = {
 SHOWN = {"escape": "esc", "left": "←", "right": "→", "up": "↑", "down": "↓"}
 
 
-def shown(key: str) -> str:
+def key_label(key: str) -> str:
     return SHOWN.get(key, key)
 
 

@@ -48,14 +48,14 @@ class SheetDraft(Generic[E]):
 
     @staticmethod
     def of(library: Library, sheet: LibraryEntry) -> "SheetDraft":
-        return SheetDraft(library, type(sheet), sheet.written(), sheet)
+        return SheetDraft(library, type(sheet), sheet.to_dict(), sheet)
 
     @staticmethod
     def new(library: Library, fields: Raw, model: type[LibraryEntry] | None = None) -> "SheetDraft":
         """Every field starts at its default, but for these."""
         model = model or library.game.sheet
         if issubclass(model, Sheet):
-            raw = library.read(model, fields | {"name": "?"}).written()
+            raw = library.read(model, fields | {"name": "?"}).to_dict()
             del raw["name"]
         else:  # With only a name, it would be looked for in the library.
             raw = model.model_construct().model_dump(mode="json", by_alias=True, exclude_none=True)
@@ -74,7 +74,7 @@ class SheetDraft(Generic[E]):
             )
         except Problems as found:
             self.problems = dict(found.problems)
-        self._written = self.sheet.written() if self.sheet else {}
+        self._written = self.sheet.to_dict() if self.sheet else {}
 
     @property
     def is_changed(self) -> bool:
@@ -118,7 +118,7 @@ class SheetDraft(Generic[E]):
     def add(self, place: Place, shelf: str, name: str) -> tuple[Raw, bool]:
         """Add to a list: from the library if it has the name, or else a new one. Says which."""
         is_new = name not in self.library.names(shelf)
-        item = {"name": name} if is_new else self.library.entry(shelf, name).written()
+        item = {"name": name} if is_new else self.library.entry(shelf, name).to_dict()
         self.value(place[:-1]).setdefault(place[-1], []).append(item)
         self._made_here += [item] if is_new else []
         self._check()

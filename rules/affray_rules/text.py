@@ -97,7 +97,7 @@ def percent(chance: Fraction | float) -> str:
     return f"{roughly:.0%}"
 
 
-def worked(working: Mapping[str, int]) -> str:
+def format_working(working: Mapping[str, int]) -> str:
     """A sum with its reasons: `margin 2 +7 Broadsword -4 toughness`."""
     return " ".join(
         f"{amount:+} {reason}" if place else f"{reason} {amount}"

@@ -201,7 +201,7 @@ def test_review_of_a_reroll_sees_only_the_step_in_effect():
     session = starting.demo("terrisi")
     follower = Follower(session.file.path)
     Play(session, "app").do("next", "reroll")
-    follower.catch_up()
+    follower.read_new_steps()
     assert follower.saved.history.now == session.fight
 
 

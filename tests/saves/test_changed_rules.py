@@ -16,7 +16,7 @@ STATES = """
 import sys
 from pathlib import Path
 from affray_rules.text import plain
-from affray_saves import loading
+from affray_saves.fights import loading
 for path in sys.argv[1:]:
     history = loading.load(Path(path)).history
     for number, step in enumerate(history.steps):

@@ -56,9 +56,9 @@ def test_renaming_changes_only_the_title(format, edit):
 def test_a_players_view_follows_there_and_back():
     follower = Follower(path := saved())
     fight_edits.rename(path, "New")
-    assert follower.catch_up() and follower.saved.header.title == "New"
+    assert follower.read_new_steps() and follower.saved.header.title == "New"
     undoable.undo("fights")
-    assert follower.catch_up() and not follower.stale and follower.path == path.resolve()
+    assert follower.read_new_steps() and not follower.stale and follower.path == path.resolve()
 
 
 def test_one_kept_elsewhere_keeps_its_file_and_is_listed_again_after_undo():

@@ -23,7 +23,7 @@ def one():
 
 
 def title(follower):
-    follower.catch_up()
+    follower.read_new_steps()
     return follower.saved.header.title
 
 
@@ -33,7 +33,7 @@ def test_with_no_name_it_follows_play_and_not_preparation(one, two):
     affray("new", two, "--rules", "freeform")
     affray("show", two)
     affray("do", two, *LINE_UP)
-    assert not roaming.catch_up() and title(Follower.of_the_gm()) == "one"
+    assert not roaming.read_new_steps() and title(Follower.of_the_gm()) == "one"
     affray("do", two, "start")
     assert (title(roaming), title(named)) == ("two", "one")
 
@@ -62,29 +62,29 @@ def test_it_follows_saveas_but_not_one_from_before_it_began(one):
     followers = Follower(one), Follower.of_the_gm()
     affray("do", "one", "saveas b", "saveas c.toml", "hurt Ann 3")
     for follower in followers:
-        assert follower.catch_up()
+        assert follower.read_new_steps()
         assert follower.saved.history.now == loading.load(Path("c.toml")).history.now
     later = Follower(one)
-    assert not later.catch_up() and later.path == one
+    assert not later.read_new_steps() and later.path == one
 
 
 def test_a_failed_read_is_tried_again(one):
     follower = Follower(one)
     affray("do", "one", "hurt Ann 3")
     with patch.object(Path, "read_bytes", side_effect=PermissionError(13, "Access denied")):
-        assert follower.catch_up() and follower.stale and not follower.catch_up()
-    assert follower.catch_up() and not follower.stale
+        assert follower.read_new_steps() and follower.stale and not follower.read_new_steps()
+    assert follower.read_new_steps() and not follower.stale
     assert follower.saved.history.now == loading.load(one).history.now
 
 
 def test_a_damaged_file_is_not_parsed_again_until_it_changes(one):
     follower, whole = Follower(one), one.read_bytes()
     one.write_bytes(whole[:-40])
-    assert follower.catch_up() and follower.stale and not follower.catch_up()
+    assert follower.read_new_steps() and follower.stale and not follower.read_new_steps()
     with patch.object(loading, "load_bytes", side_effect=AssertionError):
-        assert not follower.catch_up()
+        assert not follower.read_new_steps()
     one.write_bytes(whole)
-    assert follower.catch_up() and not follower.stale
+    assert follower.read_new_steps() and not follower.stale
 
 
 def test_spoilt_notes_stop_neither_play_nor_the_view():
@@ -92,7 +92,7 @@ def test_spoilt_notes_stop_neither_play_nor_the_view():
     places.moves().mkdir()
     follower = Follower.of_the_gm()
     affray("do", "one", "saveas b", "next")
-    assert follower.catch_up() and follower.path.stem == "b"
+    assert follower.read_new_steps() and follower.path.stem == "b"
 
 
 def test_in_a_terminal():

@@ -290,7 +290,7 @@ def test_any_sheet_is_read_or_refused(rules, data):
     except Refusal as refusal:
         assert str(refusal)
     else:
-        assert game.sheet.model_validate(sheet.written()) == sheet
+        assert game.sheet.model_validate(sheet.to_dict()) == sheet
 
 
 @given(

@@ -8,8 +8,8 @@ from textual.geometry import Size
 
 from affray import routes
 from affray.terminal.app import Affray
+from affray.terminal.idle import wait_idle
 from affray.terminal.keyboard import event_for
-from affray.terminal.settling import settled
 from affray_saves.content.config import Config
 from affray_saves.play import starting
 
@@ -63,7 +63,7 @@ class Screen:
                     ):
                         await asyncio.sleep(0.001)
                     if not self.has_left:
-                        await settled(self.app)
+                        await wait_idle(self.app)
                 return result
 
         return self._loop.run_until_complete(asyncio.wait_for(until_idle(), 120))

@@ -8,7 +8,7 @@ from affray_rules.engine.events.time import RoundBegan
 from affray_rules.engine.history import LogLine
 from affray_rules.readers.players import known_names, players_view, safe_events
 from affray_rules.readers.summary import summarise
-from affray_rules.text import counted, line, plain, worked
+from affray_rules.text import counted, format_working, line, plain
 from affray_saves.fights.replaying import Saved
 
 Cell = str | int
@@ -95,7 +95,7 @@ def for_the_gm(saved: Saved) -> Report:
         [
             *(number, round_of[id(roll)], step.names(roll.who), roll.label, str(roll.pool)),
             *(roll.faces, roll.result),
-            *("" if roll.need is None else roll.need - roll.adds, worked(roll.why)),
+            *("" if roll.need is None else roll.need - roll.adds, format_working(roll.why)),
             "table" if roll.typed else "app",
             roll.adds,
         ]

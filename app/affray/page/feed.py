@@ -73,7 +73,7 @@ class Feed:
         with suppress(Refusal):
             self._fight = self._fight or Follower.of_the_gm()
         if follower := self._party or self._fight:
-            follower.catch_up()
+            follower.read_new_steps()
         return follower
 
     def _describe(self) -> Raw:

@@ -19,7 +19,7 @@ def entry_rows(fight: Fight, entry: LibraryEntry, width: int) -> Picture:
     if isinstance(entry, Sheet):
         shown = paragraphs(fight, fight.game.combatant("", entry))
         return [row for items in shown for row in flow(items, width)]
-    fields, given = shapes(type(entry)), entry.brief()
+    fields, given = shapes(type(entry)), entry.to_short_dict()
     rows = [
         line(dim(f"{shape.label}: "), as_text(shape, _in_words(given[key])))
         for key, shape in fields.items()

@@ -7,7 +7,8 @@ from affray.draw.cells import Picture, fit_name, toned, width_of, wrap
 from affray.draw.columns import columns
 from affray.panes.content import PaneContent, whole
 from affray.panes.view import FightView
-from affray_rules.engine.fight import Combatant, Fight, cached_until_event
+from affray_rules.engine.fight import Combatant, Fight
+from affray_rules.engine.memo import cached_until_event
 from affray_rules.engine.panes import Row
 from affray_rules.engine.turns import turn_order
 from affray_rules.text import Gauge, Line, Span, dim, line

@@ -1,9 +1,10 @@
 """What the live screen says around its panes."""
 
 from affray.draw.cells import wrap
-from affray.keys import Keymap, shown
-from affray_rules.engine.fight import DECLARE, Combatant, Fight, cached_until_event
+from affray.keys import Keymap, key_label
+from affray_rules.engine.fight import DECLARE, Combatant, Fight
 from affray_rules.engine.history import History, Step
+from affray_rules.engine.memo import cached_until_event
 from affray_rules.engine.orders import DeclaringRounds
 from affray_rules.engine.panes import Preview
 from affray_rules.engine.turns import ROUND_END, anyone_left, can_still_be_saved
@@ -54,7 +55,7 @@ def unsaved_warning(session: Session, width: int) -> list[Line]:
 
 def offer(keymap: Keymap, action: str, words: str) -> Line:
     key = keymap.key(action)
-    return line(Span(shown(key), "key"), f" {words}") if key else ()
+    return line(Span(key_label(key), "key"), f" {words}") if key else ()
 
 
 def _moves_in_a_line(choices: Preview) -> Line:
@@ -75,7 +76,7 @@ def status(session: Session, keymap: Keymap, moves_in_view: bool) -> tuple[Line,
         ]
         return (), joined(offers)
     coming = preview(fight)
-    what = line(Span(shown(keymap.key("next")), "key"), " ", coming.what)
+    what = line(Span(key_label(keymap.key("next")), "key"), " ", coming.what)
     if fight.verdict and fight.winner is None:
         return line(warn(fight.verdict)), what
     if coming.choices and not (moves_in_view or coming.odds_first):

@@ -7,7 +7,7 @@ from affray_rules.dice.counting import FUDGE
 from affray_rules.dice.faces import read_faces
 from affray_rules.dice.sources import APP_ROLLS, DiceWanted
 from affray_rules.errors import Refusal
-from affray_rules.text import Line, accent, dim, good, joined, line, percent, strong, worked
+from affray_rules.text import Line, accent, dim, format_working, good, joined, line, percent, strong
 from affray_saves.play.open_fight import Faces
 
 Retry = Callable[[Faces], Prompt | None]
@@ -74,7 +74,7 @@ class DicePrompt(Prompt):
         need = f"needs {roll.need}{' or less' * roll.low}: {percent(roll.chance())}"
         about = joined(
             [
-                dim(worked(roll.why) if len(roll.why) > 1 else ""),
+                dim(format_working(roll.why) if len(roll.why) > 1 else ""),
                 need if roll.need is not None else "",
             ]
         )

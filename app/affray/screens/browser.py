@@ -67,7 +67,7 @@ class Browser(AffrayScreen, Generic[T]):
         """Its cells, by their headings."""
         raise NotImplementedError
 
-    def shown(self, item: T, width: int) -> PaneContent:
+    def preview_of(self, item: T, width: int) -> PaneContent:
         raise NotImplementedError
 
     # Drawing.
@@ -91,7 +91,7 @@ class Browser(AffrayScreen, Generic[T]):
 
     def _preview_content(self, width: int, height: int) -> PaneContent:
         if self._found:
-            return self.shown(self.chosen, width)
+            return self.preview_of(self.chosen, width)
         said = "Nothing matches the search." if self.everything else self.IF_EMPTY
         return whole("", wrap_all([line(dim(said))], width))
 

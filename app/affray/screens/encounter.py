@@ -131,7 +131,7 @@ class EncounterScreen(Browser[Foe]):
             else {}
         )
 
-    def shown(self, item: Foe, width: int) -> PaneContent:
+    def preview_of(self, item: Foe, width: int) -> PaneContent:
         return whole(item.name, entry_rows(self._blank, self._sheet(item), width))
 
     # The difficulty.

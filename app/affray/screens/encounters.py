@@ -83,7 +83,7 @@ class EncountersScreen(Browser[Described]):
             "foes": line(bad("does not open") if item.problem else dim(item.foes)),
         }
 
-    def shown(self, item: Described, width: int) -> PaneContent:
+    def preview_of(self, item: Described, width: int) -> PaneContent:
         try:
             library = self._library(game_named(item.rules)) if item.rules else None
             rows = encounters.load(item.path, library=library).combatants

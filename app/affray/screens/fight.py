@@ -8,7 +8,7 @@ from textual.widget import Widget
 
 from affray.draw.cells import Picture, fit, harmless, shortened, toned, width_of, wrap_all
 from affray.draw.columns import columns
-from affray.keys import Action, shown
+from affray.keys import Action, key_label
 from affray.panes.content import PaneContent, whole
 from affray.panes.view import FightView
 from affray.prompts.prompt import Prompt, StillOpen
@@ -111,7 +111,7 @@ class FightScreen(AffrayScreen):
         elif action:
             self.perform(action)
         elif len(key) == 1:
-            lists, finds = (shown(self.keymap.key(name)) for name in ("help", "palette"))
+            lists, finds = (key_label(self.keymap.key(name)) for name in ("help", "palette"))
             finding = f", and {finds} finds an action by its words" if finds else ""
             raise Refusal(f"{key} does nothing here. {lists} lists the keys{finding}.")
         return True

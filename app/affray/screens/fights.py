@@ -41,7 +41,7 @@ class FightsScreen(Browser[Listed]):
         kept = range(6) if self.app.size.width >= 110 else (0, 2, 3, 4)
         return {catalog.HEADINGS[n]: cells[n] for n in kept}
 
-    def shown(self, item: Listed, width: int) -> PaneContent:
+    def preview_of(self, item: Listed, width: int) -> PaneContent:
         return whole("Preview", wrap_all(self._preview_of(item), width))
 
     def do_open(self) -> None:

@@ -11,7 +11,7 @@ from textual.widget import Widget
 from textual.widgets import Input, Markdown, OptionList, Static, TabbedContent, TabPane
 
 from affray import routes
-from affray.keys import shown
+from affray.keys import key_label
 from affray.screens.base import AffrayScreen
 from affray.widgets.lines import Hint
 from affray.widgets.tables import LineList
@@ -136,7 +136,9 @@ class HelpScreen(AffrayScreen):
             commands = self._route.session.commands.values()
             return [Definition(each.topic, strong(each.usage), each.about) for each in commands]
         actions = self._route.keymap.actions.values()
-        return [Definition(a.topic, Span(shown(a.key), "key"), a.about) for a in actions if a.key]
+        return [
+            Definition(a.topic, Span(key_label(a.key), "key"), a.about) for a in actions if a.key
+        ]
 
     def _definitions(self, page: str, count: int) -> list[Widget]:
         text, typed = self.host.colours.text, self._search.value
@@ -174,7 +176,7 @@ class HelpScreen(AffrayScreen):
     def _list_settings(self) -> None:
         assert self._route.session
         content, at = self.host.colours.content, self._choices.highlighted or 0
-        values, options = self._route.session.fight.settings.written(), []
+        values, options = self._route.session.fight.settings.to_dict(), []
         for key in self._settings_found():
             shape, value = self._settings[key], values[key]
             if isinstance(value, dict):

@@ -75,7 +75,7 @@ class LibraryScreen(Browser[Listing]):
             return None
         if self._order == BY_HEALTH:
             return entry.health_max if isinstance(entry, Sheet) else None
-        return cast("int | None", entry.written().get(self._order))
+        return cast("int | None", entry.to_dict().get(self._order))
 
     def identity(self, item: Listing) -> object:
         return item.shelf, folded(item.name)
@@ -97,7 +97,7 @@ class LibraryScreen(Browser[Listing]):
             return row | {"in short": ()}
         return row
 
-    def shown(self, item: Listing, width: int) -> PaneContent:
+    def preview_of(self, item: Listing, width: int) -> PaneContent:
         try:
             rows = entry_rows(self._blank_fight(), self._entry(item), width)
         except Refusal as refusal:
@@ -200,7 +200,7 @@ class LibraryScreen(Browser[Listing]):
         entry = self._as_it_now_is(self.chosen)
 
         def copy(name: str) -> None:
-            made = self._library.read(type(entry), entry.written() | {"name": name})
+            made = self._library.read(type(entry), entry.to_dict() | {"name": name})
             self._done(library_edits.save(self._game, made), made.SHELF, made.name)
 
         self.ask_for_text("What is the copy called?", entry.name, copy)

@@ -6,7 +6,7 @@ from functools import partial
 
 from affray import routes
 from affray.draw.cells import Picture
-from affray.keys import Action, live_actions, shown
+from affray.keys import Action, key_label, live_actions
 from affray.panes import status
 from affray.panes.view import FightView
 from affray.prompts.command_line import CommandLine
@@ -92,7 +92,7 @@ class LiveScreen(FightScreen):
             self.session.tell_players_of(asked)
         if self.host.page and self.host.page.has_ended:
             self.host.stop_the_page()
-            key = shown(self.keymap.key("serve"))
+            key = key_label(self.keymap.key("serve"))
             self.warn([f"The players' page has stopped.{key and f' {key} opens it again.'}"])
 
     # From a key to a step.
@@ -286,7 +286,7 @@ class LiveScreen(FightScreen):
 
     def _abandon(self, form: routes.SheetForm) -> None:
         self._abandoned = form
-        self.warn([f"The sheet is not saved. {shown(self.keymap.key('redo'))} brings it back."])
+        self.warn([f"The sheet is not saved. {key_label(self.keymap.key('redo'))} brings it back."])
 
     def do_redo(self) -> None:
         form, self._abandoned = self._abandoned, None

@@ -33,7 +33,7 @@ def palette_of(offers: list[Offer]) -> CommandPalette:
     class Actions(Provider):
         def _hit(self, score: float, action: keys.Action, act: Callable[[], None]) -> Hit:
             app = host(self.screen)
-            name, key = action.name.replace("_", " "), keys.shown(action.key)
+            name, key = action.name.replace("_", " "), keys.key_label(action.key)
             row = app.colours.content(Span(f"{key:<10}", "key"), f"{name:<16} ", dim(action.about))
             return Hit(score, row, partial(app.do_next, act), text=name)
 

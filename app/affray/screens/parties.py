@@ -66,7 +66,7 @@ class PartiesScreen(Browser[str]):
             "members": line(dim(", ".join(one.name for one in party.saved.history.now))),
         }
 
-    def shown(self, item: str, width: int) -> PaneContent:
+    def preview_of(self, item: str, width: int) -> PaneContent:
         party = self._read(item)
         if isinstance(party, str):
             tone = dim if party == A_ROSTER else bad

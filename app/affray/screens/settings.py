@@ -34,7 +34,7 @@ def _house_rules(rules: str, given: config.Config) -> list[Setting]:
         model = game_named(rules).settings
     except Refusal:  # New fight says what is wrong with its file.
         return []
-    usual = model().written()
+    usual = model().to_dict()
     values = usual | given.settings.get(rules, {})
     return [
         Setting(
@@ -86,7 +86,7 @@ class SettingsScreen(Browser[Setting]):
             ),
         }
 
-    def shown(self, item: Setting, width: int) -> PaneContent:
+    def preview_of(self, item: Setting, width: int) -> PaneContent:
         said = [line(item.about), line(dim(f"Usually {item.usual or 'none'}."))]
         kept = (
             [] if item.key == "theme" else [line(dim(f"A change is written to {places.config()}"))]

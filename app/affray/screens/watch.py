@@ -51,7 +51,7 @@ class WatchScreen(AffrayScreen):
     def look(self) -> None:
         """Show what has happened since the last look."""
         with self.reporting():
-            if self._follower.catch_up():
+            if self._follower.read_new_steps():
                 self._read()
                 self._story.follow()
                 for widget in (self._banner, self._order, self._story, self):

@@ -32,7 +32,7 @@ def generate(name: str, calling: str, kindred: str, seed: int | None) -> None:
         plain(event.tell(draft.fight.names)).removeprefix("GM ") for event in draft.events[:-1]
     ]
     sheet = {
-        k: v for k, v in one.sheet.written().items() if k in one.sheet.model_fields_set | {"class"}
+        k: v for k, v in one.sheet.to_dict().items() if k in one.sheet.model_fields_set | {"class"}
     }
     text = hand_style({"rules": game.name}, [("combatant", sheet)])
     output.say(*(f"# {roll}" for roll in rolls), *text.split("\n")[:-1])

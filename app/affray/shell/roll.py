@@ -25,7 +25,7 @@ def roll(expression: tuple[str, ...]) -> None:
 
     def throw(pool: "Pool") -> int:
         thrown = throw_at_random(pool, random)
-        faces.append(f"[{plain(pool.shown(thrown.faces))}]")
+        faces.append(f"[{plain(pool.format_faces(thrown.faces))}]")
         return thrown.result
 
     output.complain(*filter(None, [dice.caveat()]))

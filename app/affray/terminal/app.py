@@ -22,9 +22,9 @@ from affray.keys import chosen_keys
 from affray.routes import Route
 from affray.screens.base import AffrayScreen
 from affray.terminal.hangup import leave_with_the_terminal
+from affray.terminal.idle import wait_idle
 from affray.terminal.keyboard import event_for, keys_of, prepare_the_keyboard
 from affray.terminal.mouse import DoubleClicks
-from affray.terminal.settling import settled
 from affray.widgets.colours import Colours, blended
 from affray_rules.errors import hint, quoted
 from affray_rules.text import line, warn
@@ -162,7 +162,7 @@ class Affray(App[None], inherit_bindings=False):
         self._arrived.set()
 
     async def _take_input(self) -> None:
-        await settled(self)
+        await wait_idle(self)
         self._when_ready()
         while self._opened:
             if self._waiting:
@@ -189,7 +189,7 @@ class Affray(App[None], inherit_bindings=False):
         if not taken and isinstance(given, str | events.Event):
             await super().on_event(event_for(given) if isinstance(given, str) else given)
         if self._opened and not (taken and ours and ours.IS_IMMEDIATE and self.screen is before):
-            await settled(self)
+            await wait_idle(self)
         if self._opened and self._opened[-1].is_mounted:
             with self._opened[-1].reporting():
                 self._opened[-1].redraw()
@@ -197,11 +197,11 @@ class Affray(App[None], inherit_bindings=False):
 
     async def _take_mouse(self, event: events.MouseEvent) -> None:
         if isinstance(event, events.MouseDown):
-            await settled(self)  # What is under the mouse must have been laid out.
+            await wait_idle(self)  # What is under the mouse must have been laid out.
         if self._double_clicks.lets_through(event, self.screen):
             await super().on_event(event)
         if not isinstance(event, events.MouseMove):
-            await settled(self)
+            await wait_idle(self)
 
     def _offer(self, given: Pending, ours: AffrayScreen | None) -> bool:
         """Let the app or the screen take it, and say whether they did."""

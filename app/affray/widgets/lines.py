@@ -125,7 +125,7 @@ class KeyBar(Drawing):
 
     def _row(self, width: int, height: int) -> Picture:
         shown = [
-            (key, line(" ", Span(keys.shown(key), "key"), f" {words} "))
+            (key, line(" ", Span(keys.key_label(key), "key"), f" {words} "))
             for key, words in self._hints()
             if key
         ]

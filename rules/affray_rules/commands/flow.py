@@ -133,11 +133,11 @@ def _settings(scope: Scope) -> list[Option]:
 )
 def setting(draft: Draft, key: str, value: str) -> None:
     fight = draft.fight
-    raw = fight.settings.written()
+    raw = fight.settings.to_dict()
     raw[key] = new_value(key, shapes(fight.game.settings)[key], raw[key], value)
     changed = read(fight.game.settings, raw, before=fight.settings)
     change = differences(fight.settings, changed) or f"{key} stays as it is"
-    draft.emit(Configured(settings=changed.written(), change=change, chosen=(key,)))
+    draft.emit(Configured(settings=changed.to_dict(), change=change, chosen=(key,)))
 
 
 @command(

@@ -27,7 +27,7 @@ def rewrite(draft: Draft, one: Combatant, sheet: Sheet, change: str = "") -> Non
             raise Refusal(f"This fight already has someone called {quoted(sheet.name)}.")
     before, sheet = one.copy(), editing.keeping_what_is_left(one.sheet, sheet)
     change = change or editing.differences(one.sheet, sheet) or "nothing changes"
-    draft.emit(Edited(who=one.tag, sheet=sheet.written(), change=change))
+    draft.emit(Edited(who=one.tag, sheet=sheet.to_dict(), change=change))
     draft.fight.game.roster.after_edit(draft, one, before)
     if one.status == "dead" and before.health <= 0 < one.health:
         draft.remark(one, f"{one.name} is still dead, until their status is set", "warn")
@@ -36,7 +36,7 @@ def rewrite(draft: Draft, one: Combatant, sheet: Sheet, change: str = "") -> Non
 def amend(draft: Draft, library: Library, one: Combatant, fields: Raw, change: str = "") -> None:
     """Change some fields, which are read as if they were written in a file."""
     model = type(one.sheet)
-    raw = model.overlay(one.sheet.written(), fields)
+    raw = model.overlay(one.sheet.to_dict(), fields)
     rewrite(draft, one, library.read(model, raw, before=one.sheet), change)
 
 
@@ -83,7 +83,7 @@ def _as_shown(value: object) -> str:
 
 def _fields(scope: Scope) -> list[Option]:
     one: Combatant = scope.subject
-    raw = one.sheet.written()
+    raw = one.sheet.to_dict()
     now = {"health": one.health, "max": one.sheet.health_max, "status": one.status}
     now |= {key: raw.get(key, "") for key in shapes(type(one.sheet))}
     return [Option(k, _as_shown(v)) for k, v in now.items()]

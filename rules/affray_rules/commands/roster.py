@@ -65,7 +65,7 @@ def join(
     for place, name in enumerate(names_for(fight, sheet.name, count)):
         tag, sheet = tag_for(len(fight.everyone)), another() if another and place else sheet
         named = sheet.replace(name=name, player=sheet.player or fight.is_party)
-        written = fight.game.roster.on_arrival(draft, named).written()
+        written = fight.game.roster.on_arrival(draft, named).to_dict()
         # Someone renamed is still known to their party by the name that they had.
         member = f"{name} @{tag}" if name in members else ""
         enter(draft, Joined(who=tag, sheet=written, member=member, late=fight.running))
@@ -94,8 +94,8 @@ def _template(fight: Fight, library: Library, word: str, exact: bool) -> Raw | N
     if not all(squashed(name).startswith(squashed(found[0])) for name in found):
         raise Refusal(f"{quoted(word)} could be {listed(found, 'or')}.")
     if sheet := stock[found[0]]:
-        return sheet.pattern().brief() | {"name": kind_of(sheet.name)}
-    return library.entry("combatant", found[0]).brief()
+        return sheet.pattern().to_short_dict() | {"name": kind_of(sheet.name)}
+    return library.entry("combatant", found[0]).to_short_dict()
 
 
 def _whole_name(model: type[Sheet], first: str, words: list[Word], known: list[str]) -> str:
@@ -170,7 +170,7 @@ def add(draft: Draft, library: Library, word: str, more: str) -> None:
                 f"after the name to make one from. {near}"
             )
         template = {**fight.game.improvised, "name": word}
-    base = library.read(model, template).written()
+    base = library.read(model, template).to_dict()
 
     def made() -> Sheet:
         given = {

@@ -18,10 +18,10 @@ class Counting:
     def worth(self, face: int, target: int) -> int:
         return face
 
-    def shown(self, face: int, target: int) -> Span:
+    def format_face(self, face: int, target: int) -> Span:
         return Span(str(face), "" if self.worth(face, target) else "dim")
 
-    def written(self, dice: int, sides: int, extras: str, target: int) -> str:
+    def format_dice(self, dice: int, sides: int, extras: str, target: int) -> str:
         """Such dice in notation. `extras` are their rerolls, explosions and keeps."""
         return f"{dice}d{sides}{extras}" + (f" at {target}+" if target else "")
 
@@ -32,7 +32,7 @@ class Tally(Counting):
     def worth(self, face: int, target: int) -> int:
         return int(face >= target if self.name == ">=" else face <= target)
 
-    def written(self, dice: int, sides: int, extras: str, target: int) -> str:
+    def format_dice(self, dice: int, sides: int, extras: str, target: int) -> str:
         return f"{dice}d{sides}{extras}{self.name}{target}"
 
 
@@ -44,10 +44,10 @@ class Fudge(Counting):
     def worth(self, face: int, target: int) -> int:
         return face - 2
 
-    def shown(self, face: int, target: int) -> Span:
+    def format_face(self, face: int, target: int) -> Span:
         return Span(self.SIGNS[face - 1], "dim" if face == 2 else "")
 
-    def written(self, dice: int, sides: int, extras: str, target: int) -> str:
+    def format_dice(self, dice: int, sides: int, extras: str, target: int) -> str:
         return f"{dice}dF{extras}"
 
 
@@ -58,10 +58,10 @@ class TensAndOnes(Counting):
         tens, ones = divmod(face - 1, 6)
         return 10 * tens + ones + 11
 
-    def shown(self, face: int, target: int) -> Span:
+    def format_face(self, face: int, target: int) -> Span:
         return Span(str(self.worth(face, target)))
 
-    def written(self, dice: int, sides: int, extras: str, target: int) -> str:
+    def format_dice(self, dice: int, sides: int, extras: str, target: int) -> str:
         return "d66"
 
 
@@ -75,10 +75,10 @@ class Percentile(Counting):
     def worth(self, face: int, target: int) -> int:
         return face % 100 or self.double_zero
 
-    def shown(self, face: int, target: int) -> Span:
+    def format_face(self, face: int, target: int) -> Span:
         return Span(f"{face % 100:02}")
 
-    def written(self, dice: int, sides: int, extras: str, target: int) -> str:
+    def format_dice(self, dice: int, sides: int, extras: str, target: int) -> str:
         return "d100"
 
 

@@ -37,7 +37,7 @@ class Pool(NamedTuple):
             )
         if self.keep:
             extras += f"k{'h' if self.keep > 0 else 'l'}{abs(self.keep)}"
-        return self.counting.written(self.dice, self.sides, extras, self.target)
+        return self.counting.format_dice(self.dice, self.sides, extras, self.target)
 
     @property
     def percentile(self) -> bool:
@@ -94,12 +94,12 @@ class Pool(NamedTuple):
     def mean_and_variance(self) -> tuple[float, float]:
         return _mean_and_variance(self)
 
-    def shown(self, faces: Sequence[int]) -> Line:
+    def format_faces(self, faces: Sequence[int]) -> Line:
         """The faces, marked as the counting marks them. Those left out are in brackets."""
         dropped = self._dropped(faces) if self.keep or self.rerolls else ()
 
         def marked(place: int, face: int) -> Span:
-            span = self.counting.shown(face, self.target)
+            span = self.counting.format_face(face, self.target)
             if place in dropped:
                 return dim(f"({span.text})")
             return Span(f"{span.text}!", "good") if self.explodes and face == self.sides else span
@@ -111,7 +111,7 @@ class Pool(NamedTuple):
     def as_typed(self, faces: Sequence[int]) -> str:
         """The faces as they are read off the table."""
         if self.percentile or self.counting in (FUDGE, D66):
-            return " ".join(plain((self.counting.shown(face, 0),)) for face in faces)
+            return " ".join(plain((self.counting.format_face(face, 0),)) for face in faces)
         return " ".join(map(str, faces))
 
 

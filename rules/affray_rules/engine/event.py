@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import Any, ClassVar, Literal
 
-from affray_rules.engine.fight import Fight, Memo, Names
+from affray_rules.engine.fight import Fight, Names
+from affray_rules.engine.memo import Memo
 from affray_rules.engine.model import Model
 from affray_rules.text import Line
 

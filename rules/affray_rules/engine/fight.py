@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, Self, cast
+from typing import TYPE_CHECKING, Generic, Literal, NamedTuple, Self, cast
 
 from pydantic import Field
 from typing_extensions import TypeVar
 
+from affray_rules.engine.memo import Memo
 from affray_rules.engine.model import Bonus, Model, Sheet, named
 from affray_rules.engine.naming import kind_of, names_seen, number_of
 from affray_rules.text import listed
@@ -202,18 +203,6 @@ C_co = TypeVar("C_co", bound=Combatant, default=Combatant, covariant=True)
 # A game's house rules, in the same two ways.
 S = TypeVar("S", bound=Model, default=Model)
 S_co = TypeVar("S_co", bound=Model, default=Model, covariant=True)
-T = TypeVar("T")
-
-
-class Memo:
-    """What has been worked out about a fight. Each event drops only what it may have outdated."""
-
-    def __init__(self) -> None:
-        self.answers: dict[object, Any] = {}
-        self.lasting_answers: dict[object, Any] = {}
-        self.beats: list[Turn] = []  # The last first. Some may no longer be due.
-        self.census: Any = None
-        self.uncounted: set[str] = set()  # Whom the census has to look at again.
 
 
 @dataclass
@@ -289,24 +278,3 @@ class Fight(Generic[C_co, S_co]):
     @property
     def active(self) -> C_co | None:
         return self.everyone.get(self.turn.who)
-
-
-def _cached(work_out: Callable[[Fight[C, S]], T], is_lasting: bool) -> Callable[[Fight[C, S]], T]:
-    def ask(fight: Fight[C, S]) -> T:
-        answers = fight.memo.lasting_answers if is_lasting else fight.memo.answers
-        if work_out not in answers:
-            answers[work_out] = work_out(fight)
-        answer: T = answers[work_out]
-        return answer
-
-    return ask
-
-
-def cached_until_event(work_out: Callable[[Fight[C, S]], T]) -> Callable[[Fight[C, S]], T]:
-    """Keep the answer until the next event, since every pane and rule asks the same things."""
-    return _cached(work_out, is_lasting=False)
-
-
-def cached_until_lineup_changes(work_out: Callable[[Fight[C, S]], T]) -> Callable[[Fight[C, S]], T]:
-    """Keep an answer that depends only on who is here, and on what their sheets were made with."""
-    return _cached(work_out, is_lasting=True)

@@ -85,11 +85,11 @@ class Model(BaseModel):
     def replace(self, **changes: object) -> Self:
         return self.model_copy(update=changes)
 
-    def written(self) -> Raw:
+    def to_dict(self) -> Raw:
         """Every field, so that a later change of defaults cannot alter a saved fight."""
         return self.model_dump(mode="json", exclude_none=True)
 
-    def brief(self) -> Raw:
+    def to_short_dict(self) -> Raw:
         """Only what a person would write."""
         return self.model_dump(mode="json", exclude_defaults=True)
 

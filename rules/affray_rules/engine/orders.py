@@ -8,17 +8,8 @@ from affray_rules.engine.census import census
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.event import Event, evolve
 from affray_rules.engine.events.time import Confirmed, Ordered
-from affray_rules.engine.fight import (
-    DECLARE,
-    C,
-    Combatant,
-    Fight,
-    Names,
-    Order,
-    S,
-    Turn,
-    cached_until_event,
-)
+from affray_rules.engine.fight import DECLARE, C, Combatant, Fight, Names, Order, S, Turn
+from affray_rules.engine.memo import cached_until_event
 from affray_rules.engine.parts import Rounds
 from affray_rules.engine.turns import turn_order
 from affray_rules.errors import Refusal

@@ -16,7 +16,8 @@ from affray_rules.engine.events.time import (
     TurnPassed,
     TurnTakenBack,
 )
-from affray_rules.engine.fight import DECLARE, C, Combatant, Fight, S, Turn, cached_until_event
+from affray_rules.engine.fight import DECLARE, C, Combatant, Fight, S, Turn
+from affray_rules.engine.memo import cached_until_event
 from affray_rules.errors import Refusal
 
 ROUND_END = Turn("end")
@@ -30,7 +31,7 @@ def pending(fight: Fight) -> list[Turn]:
 @cached_until_event
 def next_beat(fight: Fight) -> Turn | None:
     """The first of `pending`. The list is made again only when it runs out, or is outdated."""
-    beats = fight.memo.beats
+    beats: list[Turn] = fight.memo.beats
     while beats:
         if fight.game.rounds.is_due(fight, beats[-1]):
             return beats[-1]

@@ -114,7 +114,7 @@ def _changes(model: type[Model], raw: Raw, path: list[str], typed: str) -> Raw:
 
 def changes_to(sheet: Sheet, field: str, typed: str) -> Raw:
     """The fields that change when this is typed for a field, or for a path to one."""
-    raw, key, health = sheet.written(), key_for(type(sheet), field), sheet.health_field
+    raw, key, health = sheet.to_dict(), key_for(type(sheet), field), sheet.health_field
     if key in ("health", health):
         full = sheet.health_max
         return _left(health, "hurt", full, full - sheet.hurt, HEALTH, typed)

@@ -86,4 +86,6 @@ class Library:
 
     def read(self, model: type[M], raw: object, before: M | None = None) -> M:
         """Read what someone wrote, taking bare names and `from` out of this library."""
-        return read(model, raw, lambda kind, name: self.entry(kind.SHELF, name).brief(), before)
+        return read(
+            model, raw, lambda kind, name: self.entry(kind.SHELF, name).to_short_dict(), before
+        )

@@ -81,7 +81,7 @@ def read(
 def _problems_of(stored: Model) -> list[Problem]:
     """What today's rules have against something that older ones allowed."""
     try:
-        type(stored).model_validate(stored.written())
+        type(stored).model_validate(stored.to_dict())
     except ValidationError as error:
         return [Problem(each["loc"], in_plain_words(each)) for each in error.errors()]
     return []

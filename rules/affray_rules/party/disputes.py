@@ -43,7 +43,7 @@ def _in_words(before: Member | None, after: Member | None) -> str:
 def hold_back(
     draft: Draft, key: str, before: Member | None, after: Member | None, title: str
 ) -> None:
-    old, new = (each.sheet.written() if each else {} for each in (before, after))
+    old, new = (each.sheet.to_dict() if each else {} for each in (before, after))
     changed = {field for field in old | new if old.get(field) != new.get(field)}
     now = members_of(draft.fight).get(key)
     draft.emit(
@@ -118,7 +118,7 @@ def settle(draft: Draft, disputes: list[Disputed], accepted: bool) -> None:
     if not accepted:
         return
     one = everyone_known(draft.fight).get(key)
-    raw, status = one.sheet.written() if one else {"name": name, "player": True}, None
+    raw, status = one.sheet.to_dict() if one else {"name": name, "player": True}, None
     for dispute in (each for each in disputes if not each.leaves):
         raw, status = merged(raw, dispute.old, dispute.new), dispute.status or status
     sheet = from_save(draft.fight.game.sheet, raw)

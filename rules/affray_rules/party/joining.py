@@ -26,7 +26,7 @@ def carry_over(draft: Draft, before: Fight) -> None:
             draft,
             Joined(
                 who=tag,
-                sheet=sheet.written(),
+                sheet=sheet.to_dict(),
                 member=key,
                 status=status,
                 for_the_record=stays_out,

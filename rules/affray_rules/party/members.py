@@ -34,7 +34,7 @@ def for_game(member: Member, game: Game) -> Member:
     """A fight and its party can be playing two versions of one game file."""
     if isinstance(member.sheet, game.sheet):
         return member
-    return member._replace(sheet=from_save(game.sheet, member.sheet.written()))
+    return member._replace(sheet=from_save(game.sheet, member.sheet.to_dict()))
 
 
 def everyone_known(fight: Fight) -> dict[str, Combatant]:
@@ -52,7 +52,7 @@ def members_of(fight: Fight) -> dict[str, Member]:
 
 def chosen_settings(fight: Fight) -> Raw:
     """The house rules that were changed at the table, which follow the party."""
-    return {k: v for k, v in fight.settings.written().items() if k in fight.chosen_settings}
+    return {k: v for k, v in fight.settings.to_dict().items() if k in fight.chosen_settings}
 
 
 def last_line_up(history: History) -> Fight | None:
@@ -73,7 +73,7 @@ def _free_the_name(draft: Draft, name: str) -> None:
     for foe in draft.fight.everyone.values():
         if folded(foe.name) == folded(name) and not foe.sheet.player:
             (new,) = names_for(draft.fight, name, 1)
-            sheet = foe.sheet.replace(name=new).written()
+            sheet = foe.sheet.replace(name=new).to_dict()
             draft.emit(Edited(who=foe.tag, sheet=sheet, change=f"name {foe.name} → {new}"))
 
 
@@ -89,7 +89,7 @@ def make_like(draft: Draft, key: str, member: Member | None) -> None:
             draft.emit(Left(who=one.tag, for_good=True))
     elif one is None:
         make_room(fight, 1)
-        tag, sheet = tag_for(len(fight.everyone)), member.sheet.written()
+        tag, sheet = tag_for(len(fight.everyone)), member.sheet.to_dict()
         _free_the_name(draft, member.sheet.name)
         enter(
             draft,
@@ -106,7 +106,7 @@ def make_like(draft: Draft, key: str, member: Member | None) -> None:
             draft.emit(Rejoined(who=one.tag))
         if (before := one.copy()).sheet != member.sheet:
             change = differences(one.sheet, member.sheet) or "changed"
-            draft.emit(Edited(who=one.tag, sheet=member.sheet.written(), change=change))
+            draft.emit(Edited(who=one.tag, sheet=member.sheet.to_dict(), change=change))
         if Member.of(one).status != member.status:
             draft.emit(StatusChanged(who=one.tag, status=member.status))
         fight.game.roster.after_catching_up(draft, one, before)

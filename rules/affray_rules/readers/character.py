@@ -102,7 +102,7 @@ def _character(fight: Fight, one: Combatant, players: bool) -> Character:
     who: list[Figure] = []
     other: list[Figure] = []
     scores, lists = [], []
-    for group in groups(type(sheet), sheet.written()):
+    for group in groups(type(sheet), sheet.to_dict()):
         single = []
         for key in (key for key in group.keys if key in fields):
             field = fields[key]

@@ -5,7 +5,8 @@ from itertools import count
 from operator import itemgetter
 from typing import TypeVar, TypeVarTuple
 
-from affray_rules.engine.fight import Combatant, Fight, cached_until_lineup_changes
+from affray_rules.engine.fight import Combatant, Fight
+from affray_rules.engine.memo import cached_until_lineup_changes
 from affray_rules.engine.model import Sheet
 
 T = TypeVar("T")
@@ -56,7 +57,7 @@ def _house_rules(fight: Fight) -> int:
     return _number_for(tuple(fight.settings.__dict__.values()))
 
 
-def remembered(key: Hashable, fight: Fight, work_out: Callable[[*Given], T], *given: *Given) -> T:
+def cached(key: Hashable, fight: Fight, work_out: Callable[[*Given], T], *given: *Given) -> T:
     """Work a thing out once for each key and set of house rules."""
     key = key, work_out, _house_rules(fight)
     answer = _answers.get(key)

@@ -246,12 +246,12 @@ def _count(given: list[object], problems: list[str]) -> int:
 
 
 def text_of(top: Raw, sheets: Iterable[Sheet]) -> bytes:
-    return hand_style(top, (("combatant", sheet.brief()) for sheet in sheets)).encode()
+    return hand_style(top, (("combatant", sheet.to_short_dict()) for sheet in sheets)).encode()
 
 
 def write(fight: Fight, title: str) -> Path:
     top: Raw = {"title": title, "rules": fight.game.name}
-    if settings := fight.settings.brief():
+    if settings := fight.settings.to_short_dict():
         top["settings"] = settings
     data = text_of(top, (one.sheet for one in fight))
     return disk.create_first_free(file_names.names_in(places.encounters(), title), data)

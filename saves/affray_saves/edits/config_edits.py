@@ -39,7 +39,7 @@ def set_house_rule(game: Game, key: str, value: object) -> list[str]:
     """The value is read as the config file's would be. The game's default removes the key."""
     key = key_for(game.settings, key)
     wanted = given_settings(game, {key: value})[key]
-    is_default = wanted == game.settings().written()[key]
+    is_default = wanted == game.settings().to_dict()[key]
 
     def edit(document: Any) -> None:
         tables = [

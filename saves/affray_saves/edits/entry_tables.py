@@ -32,14 +32,14 @@ def wordings(library: Library, raw: Raw, old: Model | None, new: Model) -> Itera
         with suppress(Refusal):  # One key can change what another is taken to be.
             yield _edited(library, nearest, library.read(type(new), nearest), new)
     spelt = {key_for(type(new), key): key for key in raw}
-    for whole in (new.brief(), new.written()):
+    for whole in (new.to_short_dict(), new.to_dict()):
         yield {spelt.get(key, key): value for key, value in whole.items()}
 
 
 def _edited(library: Library, raw: Raw, old: Model, new: Model) -> Raw:
     model, table = type(new), dict(raw)
     spelt = {key_for(model, key): key for key in raw}
-    before, after, brief = old.written(), new.written(), new.brief()
+    before, after, brief = old.to_dict(), new.to_dict(), new.to_short_dict()
     for key, field in zip(shapes(model), model.model_fields, strict=True):
         if before.get(key) == after.get(key):
             continue
@@ -66,11 +66,11 @@ def _items(
             if isinstance(written, dict) and getattr(was, "name", "") == name:
                 yield _edited(library, written, was, item)
         yield name
-        yield item.brief()
+        yield item.to_short_dict()
 
     def says(written: object, item: Model) -> bool:
         with suppress(Refusal):
             return library.read(type(item), written) == item
         return False
 
-    return [next((way for way in ways(item) if says(way, item)), item.written()) for item in new]
+    return [next((way for way in ways(item) if says(way, item)), item.to_dict()) for item in new]

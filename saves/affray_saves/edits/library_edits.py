@@ -102,7 +102,7 @@ def _will_not_open(paths: list[Path]) -> list[str]:
 
 def _save(library: UserLibrary, entry: LibraryEntry, was: str) -> list[str]:
     game, shelf, written = library.game, entry.SHELF, library.as_written
-    entry = written.read(game.shelves[shelf], entry.written())
+    entry = written.read(game.shelves[shelf], entry.to_dict())
     found = _listed(library, shelf, was) if was else None
     if not squashed(entry.name):
         raise Refusal(f"{quoted(entry.name)} cannot be a name. Put a letter or a digit in it.")
@@ -124,7 +124,7 @@ def _save(library: UserLibrary, entry: LibraryEntry, was: str) -> list[str]:
         files = (_replaced(library, path, shelf, found.name, each) for each in tables)
         if entry.name != found.name:
             renamed = f"Renamed {found.name} to {entry.name}"
-            is_edited = old.replace(name=entry.name).written() != entry.written()
+            is_edited = old.replace(name=entry.name).to_dict() != entry.to_dict()
             said = [f"{renamed}, and saved it." if is_edited else f"{renamed}."]
             return _rename(change, found, path, entry, files, said)
         _put_entry(change, path, entry, files)

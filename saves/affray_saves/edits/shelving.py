@@ -28,7 +28,7 @@ def _in_files(game: Game, entries: Sequence[LibraryEntry]) -> list[bytes]:
     top = hand_style({"rules": game.name}, ()).encode()
     files = [bytearray(top)]
     for entry in entries:
-        table = hand_style({}, [(entry.SHELF, entry.brief())]).encode()
+        table = hand_style({}, [(entry.SHELF, entry.to_short_dict())]).encode()
         if files[-1] != top and len(files[-1]) + len(table) > toml_reader.MOST_BYTES // 4:
             files.append(bytearray(top))
         files[-1] += table

@@ -45,7 +45,7 @@ class Follower:
         if self._roaming:
             self.path = _being_played() or self.path
 
-    def catch_up(self) -> bool:
+    def read_new_steps(self) -> bool:
         """Read what is new in the save, and say whether there was anything."""
         self._find_the_file()
         if (stamp := stamp_of(self.path)) == self._stamp and stamp:

@@ -115,7 +115,7 @@ def header_text(header: Header) -> str:
 def entry_text(command: str, events: Sequence[Event] | None = None, **more: object) -> str:
     entry = {"command": command, **more}
     if events is not None:
-        entry["events"] = [{"kind": event.kind} | event.brief() for event in events]
+        entry["events"] = [{"kind": event.kind} | event.to_short_dict() for event in events]
     return _entry_text(entry)
 
 

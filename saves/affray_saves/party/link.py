@@ -20,7 +20,7 @@ from affray_saves.party.records import Party
 
 
 def _stored(member: Member | None) -> Stored:
-    return (member.sheet.written(), member.status) if member else None
+    return (member.sheet.to_dict(), member.status) if member else None
 
 
 class PartyLink:
@@ -35,7 +35,7 @@ class PartyLink:
         self._sent = self._members(self._was_a_plan)
         # What was chosen in a plan has not been sent yet.
         as_sent = members.last_line_up(saved.history) if self._was_a_plan else None
-        self._settings = (as_sent or saved.history.now).settings.written()
+        self._settings = (as_sent or saved.history.now).settings.to_dict()
         was_chosen = self._was_a_plan and saved.mode != saved.header.dice
         self._mode = saved.mode if party.fights and not was_chosen else None
         self._unconfirmed: Path | None = None
@@ -55,7 +55,7 @@ class PartyLink:
         members.catch_up(draft, history, party.saved.history.now)
         said = [f"The line-up is brought up to date. {party.origin()}"] if draft.events else []
         theirs = members.chosen_settings(party.saved.history.now)
-        ours = history.now.settings.written()
+        ours = history.now.settings.to_dict()
         if party.fights:
             theirs["dice"], ours["dice"] = party.saved.mode, self._saved.mode
         return said + [
@@ -79,7 +79,7 @@ class PartyLink:
         if is_a_plan and self._was_a_plan:
             self._sent = self._members(is_a_plan)
             return []
-        now, settings = self._members(is_a_plan=False), saved.history.now.settings.written()
+        now, settings = self._members(is_a_plan=False), saved.history.now.settings.to_dict()
         changed = [key for key in self._sent | now if self._sent.get(key) != now.get(key)]
         if (
             self._is_counted
@@ -133,7 +133,7 @@ class PartyLink:
                 self._members(is_a_plan=False),
                 members.is_a_plan(history),
             )
-            self._settings, self._mode = history.now.settings.written(), self._saved.mode
+            self._settings, self._mode = history.now.settings.to_dict(), self._saved.mode
             self._is_counted = True
         elif path:
             disk.remove(path)

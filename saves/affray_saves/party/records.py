@@ -205,7 +205,7 @@ def _take_notes(draft: Draft, notes: list[Waiting], record: History) -> None:
             members.make_like(draft, key, new)
     if settings := {key: value for each in notes for key, value in each.note.settings.items()}:
         draft.emit(
-            Configured(settings=draft.fight.settings.written() | settings, chosen=tuple(settings))
+            Configured(settings=draft.fight.settings.to_dict() | settings, chosen=tuple(settings))
         )
 
 
@@ -298,7 +298,7 @@ def first_record(name: str, sheets: Encounter, listed: list[Listed], warnings: l
     chosen = members.chosen_settings(last.history.now) if last else {}
     draft.emit(
         Configured(
-            settings=game.settings().written() | sheets.settings | chosen, chosen=tuple(chosen)
+            settings=game.settings().to_dict() | sheets.settings | chosen, chosen=tuple(chosen)
         )
     )
     for each in listed:

@@ -162,7 +162,7 @@ def _first_draft(
     chosen = chosen_settings(before) if before else {}
     settings = defaults | (party.settings if party else {}) | chosen | encounter.settings
     kept = tuple(key for key in chosen if key not in encounter.settings)
-    draft.emit(Configured(settings=game.settings().written() | settings, chosen=kept))
+    draft.emit(Configured(settings=game.settings().to_dict() | settings, chosen=kept))
     if before:
         carry_over(draft, before)
     return draft

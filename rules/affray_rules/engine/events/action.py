@@ -12,7 +12,7 @@ from affray_rules.dice.pool import Pool
 from affray_rules.engine.event import CombatantEvent, Event, Tally, mismatch
 from affray_rules.engine.fight import GM, Fight, Names, Status
 from affray_rules.engine.model import Raw
-from affray_rules.text import Line, Span, bad, dim, good, line, plain, strong, tied, worked
+from affray_rules.text import Line, Span, bad, dim, format_working, good, line, plain, strong, tied
 
 
 def _known_counting(name: str) -> str:
@@ -70,7 +70,9 @@ class Rolled(CombatantEvent):
         )
 
     def tell(self, names: Names) -> Line:
-        faces = self.pool.shown(self.throw.faces) or dim("called" if self.dice else "no dice")
+        faces = self.pool.format_faces(self.throw.faces) or dim(
+            "called" if self.dice else "no dice"
+        )
         need = line(", needs", tied(f" {self.need}{' or less' * self.low}"))
         label, adds = self._label_and_adds()
         signed, total = f"{adds:+}" if adds else "", str(self.result + adds)
@@ -82,7 +84,7 @@ class Rolled(CombatantEvent):
             () if plain(shown).lstrip("0") == total else line(shown, tied(" = ")),
             strong(total),
             () if self.need is None else need,
-            dim(f" ({worked(self.why)})" if len(self.why) > 1 else ""),
+            dim(f" ({format_working(self.why)})" if len(self.why) > 1 else ""),
         )
 
     def tell_players(self, names: Names) -> str:
@@ -174,7 +176,7 @@ class Struck(CombatantEvent):
         if list(self.working.values()) == [self.wounds]:
             return line(f"{head} for ", strong(str(self.wounds)))
         total = strong(str(self.wounds)) if self.wounds else dim("no harm")
-        return line(f"{head}: {worked(self.working)} = ", total)
+        return line(f"{head}: {format_working(self.working)} = ", total)
 
     def tell_players(self, names: Names) -> str:
         hits = "critically hits" if self.critical else "hits"

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from affray_rules.engine.event import CombatantEvent, Event
 from affray_rules.engine.fight import DECLARE, Condition, Fight, Names, Order, Turn
-from affray_rules.text import Line, Span, counted, dim, line, strong, warn, worked
+from affray_rules.text import Line, Span, counted, dim, format_working, line, strong, warn
 
 
 class RoundBegan(Event):
@@ -101,7 +101,7 @@ class InitiativeSet(CombatantEvent):
     def tell(self, names: Names) -> Line:
         if len(self.why) == 1 or self.number is None:
             return ()  # The roll's own line has said it.
-        how = f" ({worked(self.why)})" if self.why else ""
+        how = f" ({format_working(self.why)})" if self.why else ""
         return line(f"{names(self.who)} acts on ", strong(str(self.number)), dim(how))
 
 

@@ -290,14 +290,14 @@ def give_counter(
 ) -> None:
     had = named(one.sheet.counters, name)
     base = (
-        had.written()
+        had.to_dict()
         if had
         else {"from": name}
         if name in library.names("counter")
         else {"name": name, "refill": "sleep"}
     )
     new = base | {"uses": uses, "spent": 0} | ({"refill": refill} if refill else {})
-    others = [each.written() for each in one.sheet.counters if folded(each.name) != folded(name)]
+    others = [each.to_dict() for each in one.sheet.counters if folded(each.name) != folded(name)]
     amend(
         draft,
         library,

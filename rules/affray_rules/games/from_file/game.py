@@ -5,6 +5,8 @@ from functools import cache
 from importlib.resources import files
 from pkgutil import resolve_name
 
+import tomli
+
 from affray_rules.engine.events import defined_in
 from affray_rules.engine.game import Game, NamedCondition
 from affray_rules.engine.model import Raw
@@ -78,9 +80,7 @@ def _shipped(game: str, file: str) -> str:
 
 @cache
 def _library_of(game: str) -> Raw:
-    import rtoml  # Quicker than tomli, which tells on 5e's hundreds of monsters.
-
-    return rtoml.loads(_shipped(game, "library.toml"))
+    return tomli.loads(_shipped(game, "library.toml"))
 
 
 def _found_again(name: str, source: str) -> object:

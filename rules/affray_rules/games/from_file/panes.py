@@ -4,7 +4,7 @@ from affray_rules.engine.fight import Condition, Names
 from affray_rules.engine.panes import Panes, Preview, Row
 from affray_rules.errors import Refusal
 from affray_rules.games.shared.purse import purse_shown
-from affray_rules.tactics.cache import remembered
+from affray_rules.tactics.cache import cached
 from affray_rules.text import (
     Gauge,
     Line,
@@ -160,7 +160,7 @@ class FilePanes(Panes[Creature, FileSettings]):
         ]
 
     def armor(self, fight: FileFight, one: Creature) -> list[Row]:
-        return remembered(likeness(one), fight, _armor, one)
+        return cached(likeness(one), fight, _armor, one)
 
     def nerve(self, fight: FileFight, one: Creature) -> Line:
         if one.gone:

@@ -233,7 +233,7 @@ def _contradictions(
 def _problems_of_sheets(game: Game, rules: GameFile, own_library: Raw) -> Iterator[Problem]:
     library = Library(game)
     try:
-        library.read(game.sheet, game.sheet.model_construct(name="?").written())
+        library.read(game.sheet, game.sheet.model_construct(name="?").to_dict())
         entries = written_entries(game, own_library)
     except Refusal as refusal:
         yield from (

@@ -5,7 +5,8 @@ from itertools import islice
 from affray_rules.dice.expression import parse_dice
 from affray_rules.engine.census import census
 from affray_rules.engine.events.time import ConditionEnded
-from affray_rules.engine.fight import Turn, cached_until_lineup_changes
+from affray_rules.engine.fight import Turn
+from affray_rules.engine.memo import cached_until_lineup_changes
 from affray_rules.engine.model import named
 from affray_rules.engine.orders import PASS
 from affray_rules.engine.turns import end_turn, turn_order

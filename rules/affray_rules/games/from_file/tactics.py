@@ -8,7 +8,7 @@ from typing import NamedTuple
 from affray_rules.engine.census import CHOOSING_A_FOE, census
 from affray_rules.engine.naming import kind_of
 from affray_rules.errors import Refusal
-from affray_rules.tactics.cache import likeness_of, remembered
+from affray_rules.tactics.cache import cached, likeness_of
 from affray_rules.text import listed
 
 from .attacks import Manner
@@ -84,7 +84,7 @@ def worth(fight: FileFight, one: Creature, plan: Plan) -> float:
     ours = likeness(one), one.health, *[attack.name for attack in plan.move.attacks]
     for target in plan.targets:
         key = ours, likeness(target), target.health
-        total += remembered(key, fight, _worth_against, one, plan.move, target)
+        total += cached(key, fight, _worth_against, one, plan.move, target)
     return total
 
 

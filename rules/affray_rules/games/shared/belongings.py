@@ -99,7 +99,7 @@ def _relist(draft: Draft, one: Combatant, key: str, things: list[Thing], why: st
     sheet, hands = _hands_settled(one.sheet, sheet.without_loose_ends())
     # Not by `rewrite`, which would take a namesake for the piece that went, and adjust its wear.
     change = f"{why}; {key} {old} → {new}{hands}"
-    draft.emit(Edited(who=one.tag, sheet=sheet.written(), change=change))
+    draft.emit(Edited(who=one.tag, sheet=sheet.to_dict(), change=change))
 
 
 def _gain(draft: Draft, one: Combatant, thing: Thing, why: str) -> None:

@@ -33,7 +33,7 @@ def _weapons(scope: Scope) -> list[Option]:
     uses_library=True,
 )
 def wield(draft: Draft, library: Library, one: Any, name: str) -> None:
-    raw = one.sheet.written() | {"wielding": name}
+    raw = one.sheet.to_dict() | {"wielding": name}
     if name != FISTS and name not in (weapon.name for weapon in one.sheet.weapons):
         raw["weapons"].append(name)
     amend(draft, library, one, raw, f"wields {name}")
@@ -48,7 +48,7 @@ def wield(draft: Draft, library: Library, one: Any, name: str) -> None:
     uses_library=True,
 )
 def wear(draft: Draft, library: Library, one: Any, name: str) -> None:
-    raw = one.sheet.written()
+    raw = one.sheet.to_dict()
     raw["armor"][:1] = [name] if name != NO_ARMOR else []
     instead = f" in place of {one.sheet.armor[0].name}" if one.sheet.armor else ""
     amend(draft, library, one, raw, f"wears {name}{instead}")

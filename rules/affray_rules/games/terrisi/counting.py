@@ -15,9 +15,9 @@ class CombatCount(Successes):
     def worth(self, face: int, target: int) -> int:
         return {1: -1, 6: 2}.get(face) or super().worth(face, target)
 
-    def shown(self, face: int, target: int) -> Span:
+    def format_face(self, face: int, target: int) -> Span:
         marked = {1: Span("1⁻", "bad strong"), 6: Span("6²", "good strong")}
-        return marked.get(face) or super().shown(face, target)
+        return marked.get(face) or super().format_face(face, target)
 
 
 PLAIN, COMBAT = Successes("plain"), CombatCount("combat")

@@ -2,8 +2,8 @@
 
 from affray_rules.dice.pool import Roll
 from affray_rules.engine.census import census
-from affray_rules.engine.fight import cached_until_event, cached_until_lineup_changes
 from affray_rules.engine.harm import become
+from affray_rules.engine.memo import cached_until_event, cached_until_lineup_changes
 
 from .counting import PLAIN
 from .events import FearFaced

@@ -9,7 +9,7 @@ from affray_rules.engine.census import CHOOSING_A_FOE, census
 from affray_rules.engine.fight import Order
 from affray_rules.engine.model import first_of_each_name
 from affray_rules.engine.orders import PASS
-from affray_rules.tactics.cache import likeness_of, remembered
+from affray_rules.tactics.cache import cached, likeness_of
 from affray_rules.tactics.weighing import (
     ANY_AMOUNT,
     Choice,
@@ -62,7 +62,7 @@ def _against(fight: TerrisiFight, one: Fighter, foe: Fighter) -> Choice:
     else:
         facing = order.verb if order else "attack"  # With no order yet, they will answer.
     key = facing, _state_of(fight, one, foe), _state_of(fight, foe, one)
-    choice = remembered(key, fight, Duel, fight, one, foe, facing).choose(foe.health)
+    choice = cached(key, fight, Duel, fight, one, foe, facing).choose(foe.health)
     if not choice.share and foe.sheet.protection:
         in_the_end = chance_to_wound(fight, one, choice.order.replace(target=foe.tag))
         return choice._replace(share=in_the_end * ONCE_ARMOR_IS_GONE)
@@ -84,7 +84,7 @@ def _help_for_friends(fight: TerrisiFight, one: Fighter, in_a_fight: bool) -> It
         if spell.heal and not spell.damage and in_a_fight and not cannot_cast(one):
             for friend in badly_hurt_friends(fight, one):
                 key = spell.name, likeness(one), likeness(friend), friend.sheet.hurt
-                worth = remembered(key, fight, _worth_of_healing, one, spell, friend)
+                worth = cached(key, fight, _worth_of_healing, one, spell, friend)
                 if worth > 0:
                     yield Choice(aimed(casting(spell), friend.tag), worth)
 

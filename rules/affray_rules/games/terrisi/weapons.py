@@ -1,6 +1,7 @@
 """What a weapon's weight and type do."""
 
-from affray_rules.engine.fight import Order, cached_until_lineup_changes
+from affray_rules.engine.fight import Order
+from affray_rules.engine.memo import cached_until_lineup_changes
 
 from .damage import Blow
 from .events import MomentumChanged

@@ -287,7 +287,7 @@ class DelverSheet(Sheet):
         return {key: value for key, value in base.items() if key not in implied} | changes
 
     def brief(self) -> Raw:
-        raw = super().brief()
+        raw = super().to_short_dict()
         if self.mr and self.hits == hits_for(self.mr):
             del raw["hits"]
         return raw

@@ -9,7 +9,7 @@ from affray_rules.engine.fight import Cast, Order
 from affray_rules.engine.model import first_of_each_name
 from affray_rules.engine.orders import PASS, armed_for, intent_now
 from affray_rules.games.shared.arms import others_to_try
-from affray_rules.tactics.cache import likeness_of, remembered
+from affray_rules.tactics.cache import cached, likeness_of
 from affray_rules.tactics.weighing import (
     ANY_AMOUNT,
     Choice,
@@ -107,7 +107,7 @@ def _against(fight: TntFight, one: Delver, foe: Delver) -> Choice:
         for spell in magic.spells_for(one, verb)
     )
     key = likeness(one), likeness(foe), health, uses_con and one.health
-    return remembered(key, fight, _choose, fight, one, foe, health)
+    return cached(key, fight, _choose, fight, one, foe, health)
 
 
 def _healing(fight: TntFight, one: Delver) -> Iterator[Choice]:

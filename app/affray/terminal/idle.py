@@ -16,7 +16,7 @@ PATIENCE = 20.0
 """Seconds. It outlasts any stall of a busy machine, so that only a stuck widget runs it out."""
 
 
-async def settled(app: App[None]) -> None:
+async def wait_idle(app: App[None]) -> None:
     """Return once no message is waiting, the screen is laid out, and the focus holds still."""
     deadline, calm = monotonic() + PATIENCE, 0
     while calm < 2 and monotonic() < deadline and app.screen_stack:
