@@ -9,7 +9,7 @@ from pathlib import Path
 from affray_rules.engine.model import Raw, Sheet
 from affray_rules.games import game_named
 from affray_rules.language.library import Library
-from affray_saves.files.toml_writer import inline
+from affray_saves.files.toml_writer import format_value
 from affray_saves.importing.block import Block, Report, words
 from affray_saves.importing.run import sheets_in
 
@@ -50,7 +50,7 @@ def main(source: Path) -> None:
     print(*report.lines(), sep="\n")
     if report.skipped:
         sys.exit("The library is not written, since it would lack some monsters.")
-    rows = "".join(f"  {inline(without_prose(*each))},\n" for each in found)
+    rows = "".join(f"  {format_value(without_prose(*each))},\n" for each in found)
     LIBRARY.write_text(f"{HEAD}combatant = [\n{rows}]\n", encoding="utf-8")
 
 

@@ -14,7 +14,7 @@ from affray_rules.language.editing import keeping_what_is_left, new_value
 from affray_rules.language.library import Library
 from affray_rules.language.reading import Place, Problems
 from affray_rules.language.shapes import Shape
-from affray_saves.files.toml_writer import inline
+from affray_saves.files.toml_writer import format_value
 
 E = TypeVar("E", bound=LibraryEntry, default=Any)
 
@@ -29,7 +29,7 @@ def as_text(shape: Shape, value: object) -> str:
         value = shape.model.model_construct(**value)
     elif isinstance(value, dict):
         plain = all(isinstance(item, int) for item in value.values())
-        value = ", ".join(f"{k} {v}" for k, v in value.items()) if plain else inline(value)
+        value = ", ".join(f"{k} {v}" for k, v in value.items()) if plain else format_value(value)
     elif isinstance(value, list):
         value = ", ".join(map(str, value))
     return harmless("" if value is None else str(value))

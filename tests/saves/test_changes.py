@@ -7,8 +7,9 @@ import pytest
 
 from affray_rules.errors import Refusal
 from affray_saves.edits import undoable
+from affray_saves.edits.spellings import with_key
 from affray_saves.files import disk, places
-from affray_saves.files.toml_editor import put, rewritten
+from affray_saves.files.toml_editor import edit_file
 
 
 @pytest.fixture
@@ -83,20 +84,20 @@ def test_a_file_name_that_is_not_text(a):
 @pytest.mark.parametrize("value", ['"a # b"', "'a # b'", '"""a\n# b"""', "'''a\n# b'''", r'"\" #"'])
 def test_a_hash_in_a_string_is_no_comment(a, value):
     a.write_text(f"x = {value}\ny = 1 # kept")
-    new = rewritten(a, lambda document: put(document, "x", None))
+    new = edit_file(a, lambda document: with_key(document, "x", None))
     assert (new.data.replace(b"\r", b""), new.warnings) == (b"y = 1 # kept\n", [])
 
 
 def test_one_of_two_like_comments_is_missed(a):
     a.write_text("x = 1 # why\ny = 2 # why\n")
-    new = rewritten(a, lambda document: put(document, "x", None))
+    new = edit_file(a, lambda document: with_key(document, "x", None))
     assert new.warnings == ["a.toml loses this comment: # why"]
 
 
 def test_a_result_that_could_not_be_read_again_is_refused(a):
     a.write_text("x = 1\n")
     with pytest.raises(Refusal, match="curly"):
-        rewritten(a, lambda document: put(document, "x", "Axe”, “Bow"))
+        edit_file(a, lambda document: with_key(document, "x", "Axe”, “Bow"))
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege there")

@@ -194,8 +194,8 @@ LEAVES = st.text() | st.integers() | st.booleans()
 
 @given(st.recursive(LEAVES, lambda v: st.lists(v) | st.dictionaries(st.text(), v), max_leaves=6))
 def test_any_value_is_written_on_one_line_and_read_back(value):
-    assert "\n" not in toml_writer.inline(value)
-    assert tomllib.loads(f"v = {toml_writer.inline(value)}") == {"v": value}
+    assert "\n" not in toml_writer.format_value(value)
+    assert tomllib.loads(f"v = {toml_writer.format_value(value)}") == {"v": value}
 
 
 @given(st.data())
@@ -209,13 +209,3 @@ def test_any_damage_gives_a_fight_or_a_refusal(data):
         assert summarise(loading.load(COPY).history).outcome == listed.summary.outcome
     except Refusal as refusal:
         assert "copy.toml" in str(refusal) and listed.summary is None
-
-
-@pytest.mark.parametrize("path", FIXTURES, ids=lambda path: f"{path.parent.name}-{path.stem}")
-def test_the_parser_for_long_saves_reads_the_same(path, monkeypatch):
-    odd = freeform(
-        **{name: {"initiative": 1} for name in [*ODD_NAMES, "a\n\x1b\x7f\t\u2028😀"]}
-    ).session.file.path
-    usual = [loading.load(each).history.steps for each in (path, odd)]
-    monkeypatch.setattr(loading, "LONG", 0)
-    assert [loading.load(each).history.steps for each in (path, odd)] == usual

@@ -190,6 +190,11 @@ def test_a_saves_copy_opens_though_today_it_would_be_found_wanting(monkeypatch):
     assert "Reiter joins" in affray("do", "one", "add Reiter").out
 
 
+def test_a_file_that_is_too_large_is_told_the_true_limit():
+    path = write(places.games() / "big.toml", "[stats]\n" + "# padding\n" * 30_000)
+    assert "the limit is 256 KB" in affray("new", "f", "--rules", path, status=1).err
+
+
 def test_an_empty_file_is_no_game():
     keep("")
     assert "is empty" in affray("new", "one", "--rules", "pike", status=1).err

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from affray_saves.fights import loading, replacer
-from affray_saves.files import disk, drive_cache, locks
+from affray_saves.files import disk, drive_cache
 from affray_saves.play.session import Session
 from support.fights import Play, freeform
 from support.shell import affray, shown
@@ -74,10 +74,10 @@ def test_a_read_that_meets_a_rename_is_tried_again(call, monkeypatch):
 
 @pytest.fixture(params=[errno.ENOLCK, errno.ENOSYS, errno.ENOTSUP], ids=errno.errorcode.get)
 def no_locks(request, monkeypatch):
-    def refuse(handle, locked):
+    def refuse(handle, blocking):
         raise OSError(request.param, os.strerror(request.param))
 
-    monkeypatch.setattr(locks, "_set", refuse)
+    monkeypatch.setattr("filelock.lock_descriptor", refuse)
 
 
 def test_with_no_locks_play_works_and_a_second_writer_overwrites_nothing(no_locks):

@@ -1,5 +1,6 @@
 """What a spreadsheet does to a roster on its way to a CSV file."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -35,24 +36,39 @@ def column(roster, key):
     return [row.get(key) for _, row in roster.rows]
 
 
-@pytest.mark.parametrize("name", WESTERN.split("|"))
-def test_plausible_windows_1252_is_read_unasked_and_says_so(name):
-    roster = read(f"name\n{name}\n", "cp1252")
-    assert column(roster, "name") == [name] and "read as Windows-1252" in roster.warnings[0]
+@pytest.mark.parametrize(
+    ("encoding", "names", "called"),
+    [
+        ("cp1252", "Zoë|François|Björn Größe", "Windows-1252"),
+        ("cp1252", "Señor Muñoz|D’Arcy", "Windows-1252"),
+        ("cp1251", "Орк", "Windows-1251"),
+        ("cp1251", FOREIGN["cp1251"], "Windows-1251"),
+        ("cp1250", "Łucznik|Mały|Wąż", "Windows-1250"),
+        ("cp1250", "Jiří|Dvořák", "Windows-1250"),
+        ("mac-roman", "René|Hélène|Jürgen", "MacRoman"),
+    ],
+)
+def test_a_code_page_is_guessed_and_the_guess_is_said(encoding, names, called):
+    roster = read("name,notes\nAl,A plain man\n" + names.replace("|", ",\n") + ",\n", encoding)
+    assert column(roster, "name") == ["Al", *names.split("|")]
+    assert f"was read as {called}, which gives" in roster.warnings[0]
 
 
 @pytest.mark.parametrize(
-    ("encoding", "name"), [(key, name) for key in FOREIGN for name in FOREIGN[key].split("|")]
+    ("encoding", "name"),
+    [
+        (key, name)
+        for key, names in (FOREIGN | {"cp1252": WESTERN}).items()
+        for name in names.split("|")
+    ],
 )
-def test_another_code_page_is_asked_about_and_then_read_right(encoding, name):
-    with pytest.raises(Refusal, match=r"line 3: .*--encoding"):
-        read(f"name\nAl\n{name}\n", encoding)
+def test_a_guess_shows_what_it_read_and_the_option_overrules_it(encoding, name):
+    guessed = read(f"name\n{name}\n", encoding)
+    (warning,), (as_read,) = guessed.warnings, column(guessed, "name")
+    examples = re.findall('"(.+?)"', warning)
+    assert "--encoding" in warning and examples and all(word in as_read for word in examples)
     roster = read(f"name\n{name}\n", encoding, asked=encoding)
     assert (column(roster, "name"), roster.warnings) == ([name], [])
-
-
-def test_a_code_page_that_passes_for_windows_1252_shows_what_was_read():
-    assert '"Kovaè"' in read("name\nKovač\n", "cp1250").warnings[0]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -76,7 +92,7 @@ def test_a_wrong_encoding_is_refused(name, words):
 def test_every_command_that_reads_a_csv_takes_its_encoding():
     path = saved("name,player\nОрк,no\nЯн,yes\n", "cp1251")
     given = ("--rules", "terrisi", "--encoding", "windows-1251")
-    assert 'windows-1251 for "Орк"' in affray("import", path, *given[:2], status=1).err
+    assert 'Windows-1251, which gives "Орк"' in affray("import", path, *given[:2]).out
     assert "Орк" in affray("forecast", path, "--fights", 1, *given).out
     affray("odds", path, "attack", "Ян", "Орк", *given)
     with Terminal(path, *given) as terminal:

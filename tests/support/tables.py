@@ -6,7 +6,7 @@ from affray_rules.engine.events import COMMON
 from affray_rules.games import TITLES, game_named
 from affray_rules.games.from_file.schema import menu as menus
 from affray_rules.language.shapes import shapes
-from affray_saves.files.toml_writer import inline
+from affray_saves.files.toml_writer import format_value
 from affray_saves.play.commands import SESSION_COMMANDS
 from affray_saves.play.party_session import PARTY_COMMANDS
 
@@ -69,7 +69,7 @@ def _fields(model, plain_only=False):
     def default(info):
         if info.is_required():
             return "needed"
-        return f"`{inline(info.default)}`" if info.default else ""
+        return f"`{format_value(info.default)}`" if info.default else ""
 
     fields = zip(shapes(model).items(), model.model_fields.values(), strict=True)
     rows = [

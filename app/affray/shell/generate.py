@@ -21,7 +21,7 @@ def generate(name: str, calling: str, kindred: str, seed: int | None) -> None:
     from affray_rules.words import quote
     from affray_saves.fights.game_files import game_named
     from affray_saves.files.decoding import storable
-    from affray_saves.files.toml_writer import hand_style
+    from affray_saves.files.toml_writer import format_document
 
     game = game_named("tnt")
     draft = Draft(Fight(game, game.settings()), RandomDice(seed))
@@ -34,5 +34,5 @@ def generate(name: str, calling: str, kindred: str, seed: int | None) -> None:
     sheet = {
         k: v for k, v in one.sheet.to_dict().items() if k in one.sheet.model_fields_set | {"class"}
     }
-    text = hand_style({"rules": game.name}, [("combatant", sheet)])
+    text = format_document({"rules": game.name}, [("combatant", sheet)])
     output.say(*(f"# {roll}" for roll in rolls), *text.split("\n")[:-1])

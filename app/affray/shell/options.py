@@ -16,9 +16,9 @@ seed_option = click.option(
 
 def _known_encoding(_: click.Context, __: click.Parameter, name: str) -> str:
     if name:
-        from affray_saves.files import code_pages
+        from affray_saves.files import decoding
 
-        code_pages.check_name(name)
+        decoding.check_encoding_name(name)
     return name
 
 

@@ -3,6 +3,7 @@
 import codecs
 import errno
 import io
+import json
 import os
 import sys
 from collections.abc import Iterator
@@ -33,11 +34,9 @@ class Input(io.TextIOBase):
         return text
 
     def _decoded(self) -> Iterator[str]:
-        from affray_saves.files.decoding import encoding_of
-
         source = self._stream.buffer
         start = b"" if self.isatty() else source.read(2)
-        encoding = encoding_of(start) if start else self._stream.encoding
+        encoding = json.detect_encoding(start) if start else self._stream.encoding
         decoder, rest = codecs.getincrementaldecoder(encoding)("affray.mark"), ""
         for data in chain([start], iter(source.read1, b"")):
             *whole, rest = (rest + decoder.decode(data)).split("\n")

@@ -23,7 +23,7 @@ from affray_saves.content.libraries import UserLibrary
 from affray_saves.fights.game_files import game_named, is_called, is_game_file
 from affray_saves.files import decoding, disk, file_names, places, toml_reader
 from affray_saves.files.disk import FileProblem
-from affray_saves.files.toml_writer import hand_style
+from affray_saves.files.toml_writer import format_document
 
 KEYS = ("title", "rules", "party", "seed", "settings", "combatant")
 SPREADSHEETS = (".csv", ".tsv", ".txt")
@@ -246,7 +246,7 @@ def _count(given: list[object], problems: list[str]) -> int:
 
 
 def text_of(top: Raw, sheets: Iterable[Sheet]) -> bytes:
-    return hand_style(top, (("combatant", sheet.to_short_dict()) for sheet in sheets)).encode()
+    return format_document(top, (("combatant", sheet.to_short_dict()) for sheet in sheets)).encode()
 
 
 def write(fight: Fight, title: str) -> Path:

@@ -10,7 +10,7 @@ from affray_rules.engine.model import Sheet
 from affray_rules.errors import hint, quoted
 from affray_rules.language.shapes import key_for, shapes
 from affray_rules.words import whole_number
-from affray_saves.files import disk, toml_reader
+from affray_saves.files import decoding, disk, toml_reader
 from affray_saves.files.disk import FileProblem
 
 DELIMITERS = ",;\t|"
@@ -85,10 +85,10 @@ def sign_initiative(rows: list[dict[str, str]]) -> bool:
 
 
 def read_rows(path: Path, model: type[Sheet], encoding: str = "") -> Roster:
-    from affray_saves.files import code_pages  # Its patterns are slow to compile.
-
     warnings: list[str] = []
-    text = code_pages.decode(path, disk.read(path, toml_reader.MOST_BYTES), encoding, warnings)
+    text = decoding.decode_foreign(
+        path, disk.read(path, toml_reader.MOST_BYTES), encoding, warnings
+    )
     known = _known(model)
     (header_line, header), *rows = from_the_header_on(path, text, model)
     keys = [key_for(model, cell) for cell in header]

@@ -5,14 +5,12 @@ from contextlib import nullcontext
 from pathlib import Path
 from zlib import crc32
 
-import tomlkit
-from tomlkit.exceptions import TOMLKitError
-
 from affray_saves.edits import undoable
 from affray_saves.fights import catalog, loading, save_format
 from affray_saves.fights.save_format import Header
-from affray_saves.files import decoding, disk, file_names, places, toml_reader, toml_writer
+from affray_saves.files import decoding, disk, file_names, locks, places, toml_reader, toml_writer
 from affray_saves.files.disk import FileProblem
+from affray_saves.files.toml_editor import edit_text
 from affray_saves.party import notes
 
 CHECKSUM = re.compile(r"""^([ \t]*checksum[ \t]*=[ \t]*["'])[0-9a-f]{8}""", re.MULTILINE)
@@ -22,19 +20,14 @@ def _retitled(path: Path, data: bytes, title: str) -> bytes:
     """The checksum fits if it did before, so that a save edited by hand still says so."""
     text = decoding.decode(path, data)
     head = save_format.ENTRY_START.split(text, maxsplit=1)[0]
-    try:
-        header = tomlkit.parse(head)
-    except TOMLKitError as error:
-        raise FileProblem(path, f"cannot be edited here, and is left as it is: {error}") from None
-    header["title"] = title
-    new = tomlkit.dumps(header) + text[len(head) :]
+    new = edit_text(path, head, lambda header: header | {"title": title}) + text[len(head) :]
     covered = None
     if save_format.untouched(f"{text.rstrip()}\n".encode()):
         covered = new[: new.rindex("checksum = ")]
     elif save_format.only_resaved(text, document := toml_reader.parse(path, text)):
         del document["summary"]["checksum"]
         body = save_format.body_text(document | {"title": title})
-        covered = body + save_format.SUMMARY + toml_writer.pairs(document["summary"])
+        covered = body + save_format.SUMMARY + toml_writer.format_pairs(document["summary"])
     if covered is not None:
         new = CHECKSUM.sub(rf"\g<1>{crc32(covered.encode()):08x}", new)
     return new.replace("\n", "\r\n" if b"\r" in data else "\n").encode()
@@ -50,7 +43,7 @@ def _confirm_returns(header: Header) -> None:
 def rename(path: Path, title: str) -> Path:
     """Change the title. In the fights folder, the file's name changes to match."""
     title = file_names.checked_title(title)
-    with undoable.not_open(path):
+    with locks.holding(path):
         data, played = disk.read(path, save_format.MOST_BYTES), undoable.modified(path)
         header = loading.load_bytes(path, data).header
         new = _retitled(path, data, title)
@@ -60,7 +53,7 @@ def rename(path: Path, title: str) -> Path:
         may_move = places.is_in_fights(real) and not path.is_symlink()
         target = file_names.renamed_path(path, title) if may_move else path
         moved = None if target == path else (str(real), str(target.resolve()))
-        with undoable.not_open(target) if moved else nullcontext():
+        with locks.holding(target) if moved else nullcontext():
             _confirm_returns(header)
             words = f"rename {header.title} to {title}"
             undoable.make("fights", words, {path: None, target: new}, moved)
@@ -70,7 +63,7 @@ def rename(path: Path, title: str) -> Path:
 
 def delete(path: Path) -> None:
     """Delete a save, whole or damaged, and whatever lists it."""
-    with undoable.not_open(path):
+    with locks.holding(path):
         disk.read(path, save_format.MOST_BYTES)
         real = path.resolve()
         listing = [pointer.file for pointer in catalog.pointers() if pointer.path == real]

@@ -10,7 +10,7 @@ from affray_rules.text import listed
 from affray_saves.content.libraries import UserLibrary, problems_of
 from affray_saves.edits import mentions, undoable
 from affray_saves.files import decoding, disk, places, toml_reader
-from affray_saves.files.toml_writer import hand_style
+from affray_saves.files.toml_writer import format_document
 
 
 def list_files(paths: Iterable[Path]) -> str:
@@ -67,18 +67,22 @@ class LibraryDraft:
 
     def text_of(self, path: Path) -> tuple[bytes | None, list[str]]:
         """What the file is to hold, and warnings of any comments that it loses."""
-        from affray_saves.files.patching import patched  # tomlkit is slow to import.
+        from affray_saves.files.toml_editor import edit_file  # tomlkit is slow to import.
 
         if path not in self._texts:
             if (document := self.files[path]) is None:
                 self._texts[path] = None, []
             elif path.exists():
-                data, _, warnings = patched(path, document)
+                disk.check_writable(path)
+                data, _, warnings = edit_file(path, lambda _: document)
                 self._texts[path] = data if data.strip() else None, warnings
             else:
                 shelves = [key for key in document if key != "rules"]
                 tables = [(shelf, raw) for shelf in shelves for raw in document[shelf]]
-                self._texts[path] = hand_style({"rules": document["rules"]}, tables).encode(), []
+                self._texts[path] = (
+                    format_document({"rules": document["rules"]}, tables).encode(),
+                    [],
+                )
         return self._texts[path]
 
     def has_comments(self, path: Path) -> bool:

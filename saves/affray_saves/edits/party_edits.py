@@ -8,9 +8,10 @@ from affray_rules.errors import Refusal, quoted
 from affray_rules.text import listed
 from affray_saves.content.encounters import Encounter
 from affray_saves.edits import undoable
+from affray_saves.edits.spellings import with_key
 from affray_saves.fights import save_format
 from affray_saves.fights.savefile import whole_file
-from affray_saves.files import disk, file_names, places, toml_editor
+from affray_saves.files import disk, file_names, locks, places, toml_editor
 from affray_saves.files.disk import FileProblem
 from affray_saves.party import parties, records
 from affray_saves.party.records import Party, first_record
@@ -31,7 +32,7 @@ def rename(name: str, new_name: str) -> list[str]:
     warnings: list[str] = []
 
     def written_with(path: Path, key: str) -> bytes:
-        new = toml_editor.rewritten(path, lambda document: toml_editor.put(document, key, new_name))
+        new = toml_editor.edit_file(path, lambda document: with_key(document, key, new_name))
         warnings.extend(new.warnings)
         return new.data
 
@@ -44,7 +45,7 @@ def rename(name: str, new_name: str) -> list[str]:
             files[each.path] = written_with(each.path, "party")
         except Refusal as refusal:
             warnings.append(f"{each.title} still names {name}: {refusal}")
-    with undoable.not_open(record) if record else nullcontext():
+    with locks.holding(record) if record else nullcontext():
         undoable.make("parties", f"rename {name}", files)
     return warnings
 
@@ -53,7 +54,7 @@ def delete(name: str) -> list[str]:
     """Gives any warnings."""
     record = parties.record_of(name)
     paths = filter(None, (parties.file_of(name), record))
-    with undoable.not_open(record) if record else nullcontext():
+    with locks.holding(record) if record else nullcontext():
         undoable.make("parties", f"delete {parties.title_of(name)}", dict.fromkeys(paths))
     titles = listed([each.title for each in parties.encounters_for(name)], most=20)
     return [f"These encounters name it, and need another party: {titles}."] if titles else []

@@ -13,7 +13,7 @@ from affray_rules.words import squashed
 from affray_saves.content.libraries import UserLibrary, layer_of, library_files
 from affray_saves.edits import undoable
 from affray_saves.files import disk, file_names, places, toml_reader
-from affray_saves.files.toml_writer import hand_style
+from affray_saves.files.toml_writer import format_document
 
 
 class Shelved(NamedTuple):
@@ -25,10 +25,10 @@ class Shelved(NamedTuple):
 
 def _in_files(game: Game, entries: Sequence[LibraryEntry]) -> list[bytes]:
     """Each file is well under the limit, so that it can still be edited and grow."""
-    top = hand_style({"rules": game.name}, ()).encode()
+    top = format_document({"rules": game.name}, ()).encode()
     files = [bytearray(top)]
     for entry in entries:
-        table = hand_style({}, [(entry.SHELF, entry.to_short_dict())]).encode()
+        table = format_document({}, [(entry.SHELF, entry.to_short_dict())]).encode()
         if files[-1] != top and len(files[-1]) + len(table) > toml_reader.MOST_BYTES // 4:
             files.append(bytearray(top))
         files[-1] += table

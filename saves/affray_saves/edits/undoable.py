@@ -4,8 +4,8 @@ import json
 import os
 import shutil
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Literal
 from zlib import crc32
@@ -15,9 +15,8 @@ from pydantic import Field
 from affray_rules.engine.model import Model
 from affray_rules.errors import Refusal
 from affray_saves.fights import catalog, now_playing, save_format
-from affray_saves.files import decoding, disk, places
+from affray_saves.files import decoding, disk, locks, places
 from affray_saves.files.disk import FileProblem
-from affray_saves.files.locks import InUse, Lock
 
 Kind = Literal["fights", "parties", "library", "encounters", "settings"]
 """Each kind of thing has an undo of its own."""
@@ -35,24 +34,6 @@ class _Change(Model):
 
 class _HalfDone(Refusal):
     pass
-
-
-@contextmanager
-def not_open(path: Path) -> Iterator[None]:
-    """Hold a save's lock, or refuse if another Affray does. No lock file is left."""
-    with disk.reporting(path, "opened"):
-        real = Path(os.path.realpath(path))
-    lock = Lock(real)
-    if not lock.take():
-        raise InUse(path)
-    try:
-        yield
-    finally:
-        if lock.held and not disk.WINDOWS:
-            disk.remove(lock.path)  # Before letting go, so that it is never another's lock.
-        lock.release()
-        if disk.WINDOWS:
-            disk.remove(lock.path)  # There, no file that is open can be deleted.
 
 
 def modified(path: Path) -> int | None:
@@ -158,10 +139,10 @@ def undo(kind: Kind, within: Path | None = None) -> str:
         raise Refusal(
             f"There is nothing to undo here. In the list, undo takes back: {change.words}."
         )
-    with ExitStack() as locks:
+    with ExitStack() as held:
         for path, _ in change.files:
             if kind == "fights" and not path.endswith(catalog.POINTER):
-                locks.enter_context(not_open(Path(path)))
+                held.enter_context(locks.holding(Path(path)))
         _take_back(change, folder)
     return f"Undid: {decoding.storable(change.words)}"
 

@@ -3,7 +3,7 @@
 import gc
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -19,8 +19,6 @@ from affray_saves.files.decoding import BadLine
 from affray_saves.files.disk import FileProblem
 
 MOST_DOUBTS = 5
-LONG = 200_000
-"""Bytes, from which a quicker parser is worth importing."""
 
 
 class Damaged(FileProblem):
@@ -57,7 +55,7 @@ def load_bytes(path: Path, data: bytes) -> Saved:
             text = decoding.decode(path, data)
             save_format.check_readable(path, text)
             is_as_written = save_format.untouched(data)
-            document = _parse(path, text, quickly=is_as_written and len(data) > LONG)
+            document = toml_reader.parse(path, text)
             header, game = _header_and_game(path, document, text)
         except BadLine as error:
             raise Damaged(path, data, error.line, error.reason) from None
@@ -77,22 +75,6 @@ def load_bytes(path: Path, data: bytes) -> Saved:
             saved.warnings = _edit_warnings(path, text, sorted(doubts))
         saved.warnings += warnings
         return saved
-
-
-def _parse(path: Path, text: str, quickly: bool) -> Raw:
-    if quickly:
-        import rtoml
-
-        # A piece at a time, since it holds all that it is given twice over.
-        head, *entries = text.split(save_format.ENTRY)
-        pieces = (["", *entries[n : n + 100]] for n in range(0, len(entries), 100))
-        with suppress(rtoml.TomlParsingError, KeyError):
-            document, history = toml_reader.parse(path, head), []
-            for piece in pieces:
-                document |= rtoml.loads(save_format.ENTRY.join(piece))
-                history += document["history"]
-            return document | {"history": history}
-    return toml_reader.parse(path, text)
 
 
 def _game_to_play(path: Path, game: Game) -> tuple[Game, list[str]]:

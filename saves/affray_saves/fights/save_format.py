@@ -20,7 +20,7 @@ from affray_rules.engine.model import Model, Raw, Text
 from affray_rules.readers.summary import outcome
 from affray_saves.files.decoding import storable
 from affray_saves.files.disk import MEGABYTE, FileProblem
-from affray_saves.files.toml_writer import inline, pairs
+from affray_saves.files.toml_writer import format_pairs, format_value
 
 FORMAT = 2
 MOST_BYTES = 160 * MEGABYTE
@@ -120,10 +120,10 @@ def entry_text(command: str, events: Sequence[Event] | None = None, **more: obje
 
 
 def _entry_text(entry: Raw) -> str:
-    text = ENTRY + pairs({key: value for key, value in entry.items() if key != "events"})
+    text = ENTRY + format_pairs({key: value for key, value in entry.items() if key != "events"})
     if not isinstance(events := entry.get("events"), list):
         return text
-    lines = "".join(f"  {inline(event)},\n" for event in events)
+    lines = "".join(f"  {format_value(event)},\n" for event in events)
     return f"{text}events = [\n{lines}]\n"
 
 
@@ -135,7 +135,7 @@ def body_text(document: Raw) -> str:
 
 
 def summary_bytes(summary: SaveSummary, checksum_so_far: int) -> bytes:
-    text = (SUMMARY + pairs(summary.model_dump())).encode()
+    text = (SUMMARY + format_pairs(summary.model_dump())).encode()
     return text + checksum_line(crc32(text, checksum_so_far))
 
 
@@ -152,8 +152,8 @@ def untouched(data: bytes) -> bool:
 def only_resaved(text: str, document: Raw) -> bool:
     """Whether an editor has changed nothing but the encoding, comments or layout."""
     summary = dict(document["summary"])
-    checksum = f"checksum = {inline(summary.pop('checksum'))}\n"
-    texts = (text.rstrip() + "\n", body_text(document) + SUMMARY + pairs(summary) + checksum)
+    checksum = f"checksum = {format_value(summary.pop('checksum'))}\n"
+    texts = (text.rstrip() + "\n", body_text(document) + SUMMARY + format_pairs(summary) + checksum)
     return any(untouched(each.encode()) for each in texts)
 
 

@@ -85,8 +85,19 @@ def read(path: Path, most: int) -> bytes:
         if not stat.S_ISREG(status.st_mode):
             raise FileProblem(path, "is not an ordinary file.")
         if status.st_size > most:
-            raise FileProblem(path, f"is too large; the limit is {most // MEGABYTE} MB.")
+            raise FileProblem(path, f"is too large; the limit is {_size_in_words(most)}.")
         return between_renames(path.read_bytes)
+
+
+def check_writable(path: Path) -> None:
+    """Refuse a file that is marked read-only, though a rename could replace it."""
+    with reporting(path, "read"):
+        if not (os.access(path, os.W_OK) and path.stat().st_mode & stat.S_IWUSR):
+            raise FileProblem(path, "is read-only.")
+
+
+def _size_in_words(size: int) -> str:
+    return f"{size // MEGABYTE} MB" if size >= MEGABYTE else f"{size // 1024} KB"
 
 
 class Temporary:

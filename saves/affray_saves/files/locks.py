@@ -1,35 +1,31 @@
-"""The system's lock on a hidden file. It goes with its process, so it is never stale."""
+"""Letting only one Affray write to a save at a time.
 
-import errno
+The lock is the system's own, on a hidden file beside the save. It ends with its process, so it is
+never stale.
+"""
+
 import os
-import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from affray_saves.files import disk
 from affray_saves.files.disk import FileProblem
 
-if sys.platform == "win32":
-    import ctypes
-    import msvcrt
 
-    # Called directly, because under Wine `msvcrt.locking` does not say why it failed.
-    _kernel = ctypes.WinDLL("kernel32", use_last_error=True)
+class InUse(FileProblem):
+    """Another Affray holds the lock on this save."""
 
-    def _set(handle: int, locked: bool) -> None:
-        call = _kernel.LockFile if locked else _kernel.UnlockFile
-        if not call(ctypes.c_void_p(msvcrt.get_osfhandle(handle)), 0, 0, 1, 0):  # The first byte.
-            raise ctypes.WinError(ctypes.get_last_error())
-
-else:
-    import fcntl
-
-    def _set(handle: int, locked: bool) -> None:
-        fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB if locked else fcntl.LOCK_UN)
+    def __init__(self, path: Path) -> None:
+        super().__init__(
+            path, "is open in another Affray. Close that one first, or use show, review or watch."
+        )
 
 
 class Lock:
+    """The lock on one save. Give it the real path, so that a link shares its target's lock."""
+
     def __init__(self, save: Path) -> None:
-        """Give the save's real path, so that a link shares its target's lock."""
         self.path = save.with_name(f".{save.name[:200]}.lock")
         self._handle: int | None = None
 
@@ -38,7 +34,12 @@ class Lock:
         return self._handle is not None
 
     def take(self) -> bool:
-        """False if another holds it. Where no lock can be made, it is free, but never `held`."""
+        """Take the lock, and return False if another process holds it.
+
+        Where no lock can be made, as on some network drives, this returns True but is not `held`.
+        """
+        import filelock  # It is slow to import, and commands that only read need no lock.
+
         if self.held:
             return True
         try:
@@ -46,23 +47,38 @@ class Lock:
         except OSError:
             return True
         try:
-            _set(handle, True)
-        except OSError as error:
-            os.close(handle)
-            return error.errno not in (errno.EWOULDBLOCK, errno.EACCES)
-        self._handle = handle
-        return True
+            if filelock.lock_descriptor(handle, blocking=False):
+                self._handle = handle
+            return self.held
+        except OSError:
+            return True
+        finally:
+            if not self.held:
+                os.close(handle)
 
     def release(self) -> None:
+        import filelock
+
         handle, self._handle = self._handle, None
         if handle is not None:
             with suppress(OSError):
-                _set(handle, False)  # Closing is not enough while a forked worker has a copy.
+                filelock.unlock_descriptor(handle)
             os.close(handle)
 
 
-class InUse(FileProblem):
-    def __init__(self, path: Path) -> None:
-        super().__init__(
-            path, "is open in another Affray. Close that one first, or use show, review or watch."
-        )
+@contextmanager
+def holding(path: Path) -> Iterator[None]:
+    """Hold a save's lock while it is moved or deleted, and leave no lock file behind."""
+    with disk.reporting(path, "opened"):
+        real = Path(os.path.realpath(path))
+    lock = Lock(real)
+    if not lock.take():
+        raise InUse(path)
+    try:
+        yield
+    finally:
+        if lock.held and not disk.WINDOWS:
+            disk.remove(lock.path)  # Before letting go, so that it is never another's lock.
+        lock.release()
+        if disk.WINDOWS:
+            disk.remove(lock.path)  # There, no file that is open can be deleted.

@@ -11,7 +11,7 @@ from affray_rules.engine.model import Sheet
 from affray_rules.errors import Refusal, quoted
 from affray_rules.text import counted
 from affray_saves.content import encounters
-from affray_saves.files import code_pages, disk
+from affray_saves.files import decoding, disk
 from affray_saves.files.disk import FileProblem
 from affray_saves.importing import obsidian, programs, spreadsheets
 from affray_saves.importing.block import Block, Report, check_size, some_of
@@ -58,7 +58,7 @@ class Source:
 
     def _in_file(self, path: Path) -> Iterator[tuple[str, Block]]:
         data, suffix = disk.read(path, MOST_BYTES), path.suffix.lower()
-        text = code_pages.decode(path, data, self._encoding, self._report.remarks)
+        text = decoding.decode_foreign(path, data, self._encoding, self._report.remarks)
         if suffix in encounters.SPREADSHEETS:
             for row in spreadsheets.rows_of(path, text, self._model, self._report):
                 self._read["spreadsheet row"] += 1
