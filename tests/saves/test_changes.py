@@ -1,6 +1,8 @@
 """Changes can be undone, never cost later work, and keep people's comments."""
 
+import json
 import os
+import shutil
 import sys
 
 import pytest
@@ -10,6 +12,7 @@ from affray_saves.edits import undoable
 from affray_saves.edits.spellings import with_key
 from affray_saves.files import disk, places
 from affray_saves.files.toml_editor import edit_file
+from support.fights import write
 
 
 @pytest.fixture
@@ -63,7 +66,7 @@ def test_if_it_cannot_even_be_put_back_undo_still_can(a, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "harm", [lambda f: (f / "0").unlink(), lambda f: (f / undoable.LIST).write_bytes(b"{\xff")]
+    "harm", [lambda f: (f / "0").unlink(), lambda f: (f / undoable.NOTE).write_bytes(b"{\xff")]
 )
 def test_a_harmed_trash_never_costs_the_file(a, harm):
     undoable.make("library", "edit", {a: b"new"})
@@ -107,3 +110,21 @@ def test_a_deleted_link_comes_back_as_a_link(a):
     a.write_bytes(b"later")
     undoable.undo("encounters")
     assert link.is_symlink() and a.read_bytes() == b"later"
+
+
+@pytest.mark.parametrize("is_released", [False, True], ids=["relative", "absolute, as released"])
+@pytest.mark.parametrize("take", [shutil.copytree, shutil.move])
+def test_undo_acts_in_the_home_that_it_is_run_in(home, monkeypatch, take, is_released):
+    old = write(places.encounters() / "old.toml", "mine")
+    undoable.make("encounters", "rename", {old: None, old.with_stem("new"): b"mine"})
+    if is_released:
+        (path,) = places.trash().glob(f"*/*/{undoable.NOTE}")
+        note = json.loads(path.read_text())
+        del note["format"]
+        note["files"] = [(str(home / name), checksum) for name, checksum in note["files"]]
+        path.write_text(json.dumps(note))
+    take(home, other := home.with_name("other"))
+    monkeypatch.setenv("AFFRAY_HOME", str(other))
+    undoable.undo("encounters")
+    assert [path.name for path in other.glob("encounters/*")] == ["old.toml"]
+    assert [path.name for path in home.glob("encounters/*")] in (["new.toml"], [])

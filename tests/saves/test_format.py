@@ -13,10 +13,11 @@ from affray_rules.errors import Refusal
 from affray_rules.games import TITLES, game_named
 from affray_rules.readers.state import state_of
 from affray_rules.readers.summary import summarise
+from affray_rules.text import plain
 from affray_saves.fights import catalog, loading, save_format
 from affray_saves.fights.recovery import salvage
 from affray_saves.files import toml_writer
-from support.fights import ODD_NAMES, ROOT, freeform, terrisi, tnt
+from support.fights import ODD_NAMES, ROOT, attack, freeform, lined_up, terrisi, tnt
 from support.shell import affray, shown
 
 FIXTURES = sorted(ROOT.glob("tests/saves/format-*/*.toml"))
@@ -50,6 +51,29 @@ def test_frozen_saves_open_with_the_same_state_and_carry_on(path):
     assert all("There is no party" in warning for warning in warnings)
     assert f"\nformat = {save_format.FORMAT}\n" in COPY.read_text("utf-8")
     assert shown(COPY)["step"] == history.position
+
+
+def log_of(path):
+    steps = loading.load(path).history.in_effect
+    return [plain(told.indented) for step in steps for told in step.told]
+
+
+def test_old_events_are_upgraded_by_their_formats_number_even_once_the_file_has_gone_on():
+    shutil.copy(ROOT / "tests/saves/format-1/terrisi.toml", COPY)
+    before = log_of(COPY)
+    assert any("damage 1d6+6: 4 +6 = 10" in line for line in before)
+    affray("do", COPY, "log later")
+    assert log_of(COPY) == [*before, "Note: later"]
+    COPY.write_bytes(COPY.read_bytes()[:-9])
+    affray("recover", COPY)
+    assert log_of(Path("copy-recovered.toml"))[: len(before)] == before
+
+
+def test_a_name_is_never_taken_for_the_wording_of_an_older_format():
+    play = lined_up("5e", A=attack(name="Smite (then +9)", bonus=2)).do("start")
+    play.do("attack A B", A="5")
+    for log in (play.log, "\n".join(log_of(play.session.file.path))):
+        assert "Smite (then +9) 1d20+2: 5 +2 = 7" in log
 
 
 def test_a_frozen_home_opens_whole_and_carries_on(home):

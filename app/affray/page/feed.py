@@ -10,8 +10,9 @@ from affray_rules.engine.model import Raw
 from affray_rules.errors import Refusal
 from affray_rules.readers.players_state import Asked, players_state
 from affray_saves.fights import now_playing
-from affray_saves.fights.following import Follower, stamp_of
+from affray_saves.fights.following import Follower
 from affray_saves.files import places
+from affray_saves.files.disk import stamp_of
 from affray_saves.party import parties
 
 WAITING: Raw = {

@@ -64,10 +64,8 @@ class FightsScreen(Browser[Listed]):
         self.ask_for_text("What is the fight called?", self.chosen.title, rename)
 
     def do_delete(self) -> None:
-        from affray_saves.edits import fight_edits, party_edits
+        from affray_saves.edits import fight_edits
 
         fight = self.chosen
-        if fight.summary and fight.summary.party:
-            party_edits.make_sure_of_the_record(fight.summary.party)
         fight_edits.delete(fight.path)
         self.report_deleted(fight.title)

@@ -16,6 +16,7 @@ from affray.screens.opening import to_play, to_review
 from affray.widgets.lines import Drawing, Hint
 from affray.widgets.tables import LineList
 from affray_rules.text import Line, Span, accent, counted, dim, line, strong
+from affray_saves.edits import undoable
 from affray_saves.fights import catalog
 
 RECENT = 12
@@ -62,11 +63,10 @@ class HomeScreen(AffrayScreen):
         if last := catalog.played_last(self._fights):
             state = last.summary.outcome if last.summary else "damaged: recover it"
             ways["resume"] = (f"{last.title} ({state})", lambda: go(to_play(last)))
-            ways["saved_fights"] = (
-                counted(len(self._fights), "fight"),
-                partial(go, routes.Fights()),
-            )
             ways["review_last"] = (last.title, lambda: go(to_review(last)))
+        if self._fights or undoable.has_a_change("fights"):  # A deletion is undone in the list.
+            how_many = counted(len(self._fights), "fight")
+            ways["saved_fights"] = (how_many, partial(go, routes.Fights()))
         self._offered = [(way, ways[way.name][1]) for way in keys.HOME if way.name in ways]
         self._ways.show(
             [

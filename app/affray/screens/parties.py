@@ -13,7 +13,6 @@ from affray_rules.errors import Refusal
 from affray_rules.text import Line, bad, dim, line, strong, warn
 from affray_saves.edits import party_edits
 from affray_saves.fights.game_files import game_named
-from affray_saves.files import file_names
 from affray_saves.party import parties, records
 from affray_saves.party.records import Party
 from affray_saves.play.party_session import PartySession
@@ -43,7 +42,7 @@ class PartiesScreen(Browser[str]):
         return parties.names()
 
     def identity(self, item: str) -> object:
-        return file_names.slug(item)
+        return item
 
     def words(self, item: str) -> str:
         return " ".join(span.text for cell in self.row(item).values() for span in cell)
@@ -95,9 +94,8 @@ class PartiesScreen(Browser[str]):
 
     def do_new(self) -> None:
         def make(rules: str, name: str) -> routes.Route:
-            party = party_edits.create(name, game_named(rules))
-            self.wanted = self.identity(party.name)
-            return routes.OneParty(PartySession.of(party.name))
+            self.wanted = made = party_edits.create(name, game_named(rules))
+            return routes.OneParty(PartySession.of(made))
 
         words = "What is the party called?"
         self.go_to(which_game(lambda rules: Question(words, take_text=partial(make, rules))))
@@ -107,7 +105,7 @@ class PartiesScreen(Browser[str]):
 
         def rename(name: str) -> None:
             self.warn(party_edits.rename(self.chosen, name))
-            self.wanted = self.identity(name)
+            self.wanted = renamed.name if (renamed := parties.find(name)) else None
 
         self.ask_for_text("What is the party called?", parties.title_of(self.chosen), rename)
 

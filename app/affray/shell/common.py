@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 
 
 def fight_path(given: str) -> Path:
-    return file_names.locate(given, places.fights())
+    from affray_saves.fights import catalog
+
+    return catalog.locate(given)
 
 
 def fight_or_encounter(given: str) -> Path:

@@ -46,7 +46,7 @@ def new(fight: str, encounter: str | None, after: str | None, **given: Any) -> N
         **given,
     )
     if not setup.title and not encounter:
-        setup.title = path.stem
+        setup.title = path.stem if file_names.as_path(fight) else fight
     if on_a_terminal():
         new_on_screen(setup, path)
         return

@@ -1,6 +1,6 @@
 """The steps of a fight, and the state after any of them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -72,6 +72,15 @@ class History:
     def in_effect(self) -> list[Step]:
         return self.steps[: self.position + 1]
 
+    @property
+    def can_redo(self) -> bool:
+        return self.position < len(self.steps) - 1
+
+    def events_in_effect(self) -> Iterator[Event]:
+        """Yield the events of every step that has not been undone, in order."""
+        for step in self.in_effect:
+            yield from step.events
+
     def add(self, command: str, events: Iterable[Event], after: Fight) -> Step:
         """Add a step whose result is already known. What was undone can no longer be redone."""
         self.position += 1
@@ -109,7 +118,7 @@ class History:
         return self.steps[self.position + 1]
 
     def redo(self) -> Step:
-        if self.position == len(self.steps) - 1:
+        if not self.can_redo:
             raise Refusal("There is nothing to redo.")
         self.go_to(self.position + 1)
         return self.steps[self.position]

@@ -5,11 +5,11 @@ A method with an empty body is an optional hook. The remaining part, `Panes`, is
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Generic
+from typing import Any, Generic
 
 from affray_rules.engine.columns import DEALT, TAKEN, Column
 from affray_rules.engine.draft import Draft
-from affray_rules.engine.fight import C, Fight, S, Turn
+from affray_rules.engine.fight import C, Fight, S, Status, Turn
 from affray_rules.engine.harm import restore
 from affray_rules.engine.model import Raw, Sheet
 from affray_rules.text import Line
@@ -84,6 +84,13 @@ class Health(ABC, Generic[C, S]):
         """Give back this much health, and apply all that follows from it."""
         restore(draft, one, amount)
 
+    @abstractmethod
+    def felled_status(self, fight: Fight[C, S], sheet: Any) -> Status | None:
+        """Return the status of someone whom this sheet leaves unable to stand, or else None.
+
+        It is for a sheet that no blow has led to, as when two fights' wounds are added together.
+        """
+
     def rest(self, draft: Draft[C, S], one: C, turns: int) -> None:
         """Hook: give back whatever this many turns of rest restore."""
 
@@ -105,6 +112,11 @@ class Roster(ABC, Generic[C, S]):
     @abstractmethod
     def after_edit(self, draft: Draft[C, S], one: C, before: C) -> None:
         """Apply what follows from the GM's edit of a sheet, such as death at 0 health."""
+
+    def after_merging(self, sheet: Any, before: Any) -> Sheet:
+        """Return a sheet put right by the rules, after a fight's change was added to `before`."""
+        merged: Sheet = sheet
+        return merged
 
     def after_catching_up(self, draft: Draft[C, S], one: C, before: C) -> None:
         """Hook: react to a member's sheet being replaced by their party's. Judge no rule again."""

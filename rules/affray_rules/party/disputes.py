@@ -1,130 +1,164 @@
-"""Taking a fight's change into a party, or holding it back until the GM has settled it."""
+"""Holding a fight's change back from its party, until the GM accepts or declines it."""
 
-from typing import Any
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from affray_rules.commands.overrule import rewrite
 from affray_rules.engine.draft import Draft
+from affray_rules.engine.event import Event
 from affray_rules.engine.events.party import Disputed, DisputeSettled, Returned
+from affray_rules.engine.fight import Fight
 from affray_rules.engine.history import History
-from affray_rules.engine.stored import from_save
+from affray_rules.errors import Refusal
 from affray_rules.language.editing import differences
-from affray_rules.party.members import Member, everyone_known, make_like, members_of
+from affray_rules.party.accepting import accept
+from affray_rules.party.members import members_of
+from affray_rules.party.tracking import Change
+from affray_rules.words import pick
 
 
-def _last_changed_in(history: History, key: str) -> str:
-    """The identity of the fight that changed a member last. Empty if it was no fight."""
-    one = everyone_known(history.now).get(key)
-    for step in reversed(history.in_effect):
-        if one and any(getattr(event, "who", "") == one.tag for event in step.events):
-            return first.fight if isinstance(first := step.events[0], Returned) else ""
-    return ""
+class HeldStep(NamedTuple):
+    """A step of a fight that the party cannot simply take."""
+
+    id: str
+    changes: dict[str, Change]  # By member.
+    because_of: set[str]  # The members who are the reason.
 
 
-def is_disputed(
-    history: History, fight: str, key: str, before: Member | None, after: Member | None
-) -> bool:
-    """Whether the member has changed elsewhere since this fight took them.
+class Ledger(NamedTuple):
+    """What has been held back in a party's record, oldest first."""
 
-    The same wound from two fights is two wounds; from one fight, it has only been heard of twice.
-    """
-    now = members_of(history.now).get(key)
-    if now == after and before and after:
-        return _last_changed_in(history, key) != fight
-    return now not in (before, after)
+    waiting: list[Disputed]
+    declined: list[Disputed]
 
 
-def _in_words(before: Member | None, after: Member | None) -> str:
-    if before is None or after is None:
-        return "joins the party" if after else "leaves the party"
+def _ledger_of(events: Iterable[Event]) -> Ledger:
+    waiting: list[Disputed] = []
+    declined: list[Disputed] = []
+    for event in events:
+        if type(event) is Disputed:  # Far quicker than isinstance, and a record can be long.
+            waiting.append(event)
+        elif type(event) is DisputeSettled:
+            settled = [held for held in waiting if _settles(event, held)]
+            waiting = [held for held in waiting if not _settles(event, held)]
+            if not event.accepted:
+                declined += settled
+    return Ledger(waiting, declined)
+
+
+def _settles(event: DisputeSettled, held: Disputed) -> bool:
+    return held.member == event.member and (not event.steps or held.step in event.steps)
+
+
+def held_back(record: History) -> list[Disputed]:
+    """Return the changes in a party's record that wait for the GM's word, oldest first."""
+    return _ledger_of(record.events_in_effect()).waiting
+
+
+def by_step(changes: Iterable[Disputed]) -> list[list[Disputed]]:
+    """Group held changes by the step that made them. Those of format 2 are grouped by member."""
+    steps: dict[str, list[Disputed]] = {}
+    for held in changes:
+        steps.setdefault(held.step or held.member, []).append(held)
+    return list(steps.values())
+
+
+# Holding back.
+
+
+def hold_back(draft: Draft, record: History, fight: Returned, steps: list[HeldStep]) -> None:
+    """Hold these steps back, apart from any that only undoes a step which the party never took."""
+    for step in steps:
+        changes = [_as_event(draft.fight, fight, step, key) for key in step.changes]
+        ledger = _ledger_of([*record.events_in_effect(), *draft.events])
+        touched = [held for held in ledger.waiting if held.member in step.changes]
+        last_waiting = by_step(touched)[-1] if touched else []
+        if last_waiting in by_step(ledger.waiting) and _undoes(changes, last_waiting):
+            draft.remark(None, f"{fight.title} has taken back what it did", "dim", depth=1)
+            _mark_as_settled(draft, last_waiting, accepted=False)
+        elif any(_undoes(changes, declined) for declined in by_step(ledger.declined)):
+            draft.remark(None, f"{fight.title} has taken back what was declined", "dim", depth=1)
+        else:
+            for change in changes:
+                draft.emit(change)
+
+
+def _as_event(party: Fight, fight: Returned, step: HeldStep, key: str) -> Disputed:
+    before, after = step.changes[key]
+    old = before.sheet.to_dict() if before else {}
+    new = after.sheet.to_dict() if after else {}
+    changed = {field for field in old | new if old.get(field) != new.get(field)}
+    in_the_party = members_of(party).get(key) if before else None
+    was = before.status if before else None
+    return Disputed(
+        member=key,
+        name=next(member.sheet.name for member in (in_the_party, after, before) if member),
+        title=fight.title,
+        change=_describe(step.changes[key]),
+        old={field: value for field, value in old.items() if field in changed},
+        new={field: value for field, value in new.items() if field in changed},
+        status=after.status if after and after.status != was else None,
+        leaves=after is None,
+        joins=before is None,
+        was=was,
+        felled=bool(after and party.game.health.felled_status(party, after.sheet)),
+        fight=fight.fight,
+        step=f"{step.id} {min(step.changes)}",  # A step's newcomers are held back one by one.
+        along=key not in step.because_of,
+    )
+
+
+def _describe(change: Change) -> str:
+    before, after = change
+    if after is None:
+        return "leaves the party"
+    if before is None:
+        return "joins the party"
     status = f"{before.status} → {after.status}" if before.status != after.status else ""
     return ", ".join(filter(None, (differences(before.sheet, after.sheet), status)))
 
 
-def hold_back(
-    draft: Draft, key: str, before: Member | None, after: Member | None, title: str
-) -> None:
-    old, new = (each.sheet.to_dict() if each else {} for each in (before, after))
-    changed = {field for field in old | new if old.get(field) != new.get(field)}
-    now = members_of(draft.fight).get(key)
-    draft.emit(
-        Disputed(
-            member=key,
-            name=next(each.sheet.name for each in (now, after, before) if each),
-            title=title,
-            change=_in_words(before, after),
-            old={field: value for field, value in old.items() if field in changed},
-            new={field: value for field, value in new.items() if field in changed},
-            status=after.status
-            if after and (not before or before.status != after.status)
-            else None,
-            leaves=after is None,
+def _undoes(step: list[Disputed], earlier: list[Disputed]) -> bool:
+    """Say whether a step is the exact reverse of an earlier one of the same fight."""
+    backwards = {(e.fight, e.member): (e.new, e.old, e.status or e.was, e.was) for e in earlier}
+    return backwards == {
+        (e.fight, e.member): (e.old, e.new, e.was, e.status or e.was) for e in step
+    }
+
+
+# Settling.
+
+
+def name_meant(record: History, typed: str) -> str:
+    """Return the name, of those who have a change held back, that the GM has typed part of."""
+    if not (waiting := held_back(record)):
+        raise Refusal("Nothing is being held back.")
+    return pick(typed, dict.fromkeys(held.name for held in waiting), "change held back for")
+
+
+def settle(draft: Draft, record: History, name: str, accepted: bool) -> None:
+    """Accept or decline every held step that changed someone, with all that it did to others."""
+    chosen: list[Disputed] = []
+    builds_on: set[str] = set()
+    for step in reversed(by_step(held_back(record))):
+        members = {held.member for held in step}
+        # A step cannot be taken without the earlier ones that it builds on.
+        if any(held.name == name for held in step) or (accepted and members & builds_on):
+            chosen = step + chosen
+            builds_on |= members
+    _mark_as_settled(draft, chosen, accepted)
+    if accepted:
+        for changes in _by_member(chosen):
+            accept(draft, changes)
+
+
+def _by_member(changes: list[Disputed]) -> list[list[Disputed]]:
+    members = dict.fromkeys(held.member for held in changes)
+    return [[held for held in changes if held.member == member] for member in members]
+
+
+def _mark_as_settled(draft: Draft, changes: list[Disputed], accepted: bool) -> None:
+    for theirs in _by_member(changes):
+        last, steps = theirs[-1], tuple(held.step for held in theirs)
+        draft.emit(
+            DisputeSettled(member=last.member, name=last.name, accepted=accepted, steps=steps)
         )
-    )
-
-
-def held_back(history: History) -> list[Disputed]:
-    """The changes in a party's record that wait for the GM's word, oldest first."""
-    waiting: list[Disputed] = []
-    for event in (event for step in history.in_effect for event in step.events):
-        if isinstance(event, Disputed):
-            waiting.append(event)
-        elif isinstance(event, DisputeSettled):
-            waiting = [each for each in waiting if each.member != event.member]
-    return waiting
-
-
-def _name(item: object) -> object:
-    return item.get("name") if isinstance(item, dict) else item
-
-
-def _merged_list(now: list[object], old: list[object], new: list[object]) -> list[object]:
-    result, gained = list(now), list(new)
-    for item in old:
-        if item in gained:
-            gained.remove(item)
-            continue
-        became = next(
-            (each for each in gained if _name(each) == _name(item) and each not in old), None
-        )
-        place = next((n for n, each in enumerate(result) if _name(each) == _name(item)), None)
-        if became is not None:
-            gained.remove(became)
-        if place is not None:
-            result[place : place + 1] = (
-                [] if became is None else [merged(result[place], item, became)]
-            )
-    return result + gained
-
-
-def merged(now: object, old: object, new: object) -> Any:
-    """What there is now, with the change from old to new made to it. None is a missing value."""
-    if old == new:
-        return now
-    if type(now) is type(old) is type(new) is int:
-        total = now + new - old
-        return total if min(now, old, new) < 0 else max(0, total)
-    if type(now) is type(old) is type(new) is list:
-        return _merged_list(now, old, new)
-    if type(now) is type(old) is type(new) is dict:
-        values = {key: merged(now.get(key), old.get(key), new.get(key)) for key in now | new}
-        return {key: value for key, value in values.items() if value is not None}
-    return new
-
-
-def settle(draft: Draft, disputes: list[Disputed], accepted: bool) -> None:
-    """Accepting adds what the fight did to the member as they now are."""
-    key, name = disputes[0].member, disputes[-1].name
-    draft.emit(DisputeSettled(member=key, name=name, accepted=accepted))
-    if not accepted:
-        return
-    one = everyone_known(draft.fight).get(key)
-    raw, status = one.sheet.to_dict() if one else {"name": name, "player": True}, None
-    for dispute in (each for each in disputes if not each.leaves):
-        raw, status = merged(raw, dispute.old, dispute.new), dispute.status or status
-    sheet = from_save(draft.fight.game.sheet, raw)
-    if disputes[-1].leaves:
-        make_like(draft, key, None)
-    elif one is None or one.dismissed or status:
-        make_like(draft, key, Member(sheet, status or (one.status if one else "fighting")))
-    elif sheet != one.sheet:
-        rewrite(draft, one, sheet)  # Two fights' wounds together can fell someone.

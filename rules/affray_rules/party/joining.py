@@ -1,6 +1,4 @@
-"""Putting people into a new fight, or a new record, from wherever they were before."""
-
-from collections import Counter
+"""Putting people into a new fight, or a new party's record, from wherever they were before."""
 
 from affray_rules.commands.roster import enter, join, make_room
 from affray_rules.engine.draft import Draft
@@ -13,42 +11,46 @@ from affray_rules.words import folded
 
 
 def carry_over(draft: Draft, before: Fight) -> None:
-    """Bring the player characters. The dismissed come too, so that no file adds them anew."""
+    """Bring the player characters of a party, or of an earlier fight, into an empty fight.
+
+    The dismissed and the dead come too, unseen, so that the party's file cannot add them anew.
+    """
     places = {tag: place for place, tag in enumerate(before.lineup)}
-    known = sorted(
-        everyone_known(before).items(), key=lambda each: places.get(each[1].tag, len(places))
-    )
-    make_room(draft.fight, sum(not one.dismissed for _, one in known))
-    for number, (key, one) in enumerate(known):
+    known = everyone_known(before)
+    keys = sorted(known, key=lambda key: places.get(known[key].tag, len(places)))
+    make_room(draft.fight, sum(not one.dismissed for one in known.values()))
+    for number, key in enumerate(keys):
+        one, tag = known[key], tag_for(number)
         stays_out = one.dismissed or (one.status == "dead" and not draft.fight.is_party)
-        tag, (sheet, status) = tag_for(number), Member.of(one)
-        enter(
-            draft,
-            Joined(
-                who=tag,
-                sheet=sheet.to_dict(),
-                member=key,
-                status=status,
-                for_the_record=stays_out,
-                from_the_party=before.is_party,
-            ),
+        joined = Joined(
+            who=tag,
+            sheet=one.sheet.to_dict(),
+            member=key,
+            status=Member.of(one).status,
+            for_the_record=stays_out,
+            from_the_party=before.is_party,
         )
+        enter(draft, joined)
         if before.is_party and not (one.present or stays_out):
             draft.emit(Left(who=tag, benched=True))
 
 
-def join_unless_here(draft: Draft, listed: list[tuple[Sheet, int]]) -> list[str]:
-    """Add these, but no player character who is here already. Gives the names passed over."""
+def join_unless_here(draft: Draft, rows: list[tuple[Sheet, int]]) -> list[str]:
+    """Add so many of each sheet, but no player character who is here already.
+
+    Return the names of those who were passed over.
+    """
     players = [one for one in draft.fight.everyone.values() if one.sheet.player]
-    here = Counter(folded(one.member) for one in players)
-    here += Counter(folded(one.name) for one in players if one.name != one.member)
+    unmatched = [folded(one.member) for one in players]
+    unmatched += [folded(one.name) for one in players if one.name != one.member]
     passed_over = []
-    for sheet, count in listed:
-        for _ in range(count if sheet.player else 0):
-            copies = (name for name in +here if folded(sheet.name) in (name, kind_of(name)))
-            if name := next(copies, None):
-                here[name] -= 1
-                count -= 1
-                passed_over.append(sheet.name)
-        join(draft, sheet, count)
+    for sheet, count in rows:
+        already_here = []
+        if sheet.player:
+            wanted = folded(sheet.name)
+            already_here = [name for name in unmatched if wanted in (name, kind_of(name))][:count]
+        for name in already_here:
+            unmatched.remove(name)
+            passed_over.append(sheet.name)
+        join(draft, sheet, count - len(already_here))
     return passed_over

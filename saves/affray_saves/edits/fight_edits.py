@@ -1,17 +1,17 @@
 """Renaming and deleting saved fights. `changes.undo("fights")` takes each change back."""
 
 import re
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from zlib import crc32
 
+from affray_rules.errors import Refusal
 from affray_saves.edits import undoable
 from affray_saves.fights import catalog, loading, save_format
-from affray_saves.fights.save_format import Header
 from affray_saves.files import decoding, disk, file_names, locks, places, toml_reader, toml_writer
 from affray_saves.files.disk import FileProblem
 from affray_saves.files.toml_editor import edit_text
-from affray_saves.party import notes
+from affray_saves.party import identity, records
 
 CHECKSUM = re.compile(r"""^([ \t]*checksum[ \t]*=[ \t]*["'])[0-9a-f]{8}""", re.MULTILINE)
 
@@ -33,18 +33,20 @@ def _retitled(path: Path, data: bytes, title: str) -> bytes:
     return new.replace("\n", "\r\n" if b"\r" in data else "\n").encode()
 
 
-def _confirm_returns(header: Header) -> None:
-    """A note that a kill left unconfirmed is borne out by bytes that are about to change."""
-    for waiting in notes.waiting(header.party_id) if header.party_id else ():
-        if waiting.note.fight == header.identity and waiting.file.suffix == notes.UNCONFIRMED:
-            notes.confirm(waiting.file)
+def _let_its_party_catch_up(path: Path) -> None:
+    """Have a fight's party take all that it needs from the file, which is about to change or go."""
+    fight = catalog.describe(path)
+    if fight.header and fight.summary:
+        with suppress(Refusal):
+            if name := identity.party_of(fight.header, fight.summary.party):
+                records.read_and_record(name)
 
 
 def rename(path: Path, title: str) -> Path:
     """Change the title. In the fights folder, the file's name changes to match."""
     title = file_names.checked_title(title)
     with locks.holding(path):
-        data, played = disk.read(path, save_format.MOST_BYTES), undoable.modified(path)
+        data, played = disk.read(path, save_format.MOST_BYTES), disk.date_of(path)
         header = loading.load_bytes(path, data).header
         new = _retitled(path, data, title)
         if loading.load_bytes(path, new).header != header.replace(title=title):
@@ -54,10 +56,10 @@ def rename(path: Path, title: str) -> Path:
         target = file_names.renamed_path(path, title) if may_move else path
         moved = None if target == path else (str(real), str(target.resolve()))
         with locks.holding(target) if moved else nullcontext():
-            _confirm_returns(header)
+            _let_its_party_catch_up(path)
             words = f"rename {header.title} to {title}"
             undoable.make("fights", words, {path: None, target: new}, moved)
-            undoable.backdate(target, played)
+            disk.set_date(target, played)
     return target
 
 
@@ -65,6 +67,7 @@ def delete(path: Path) -> None:
     """Delete a save, whole or damaged, and whatever lists it."""
     with locks.holding(path):
         disk.read(path, save_format.MOST_BYTES)
+        _let_its_party_catch_up(path)
         real = path.resolve()
         listing = [pointer.file for pointer in catalog.pointers() if pointer.path == real]
         words = f"delete {catalog.describe(path).title}"

@@ -1,6 +1,6 @@
-"""Renaming and deleting a party: its file and its record together."""
+"""Making, renaming and deleting a party, with its file and its record together."""
 
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from pathlib import Path
 
 from affray_rules.engine.game import Game
@@ -11,65 +11,80 @@ from affray_saves.edits import undoable
 from affray_saves.edits.spellings import with_key
 from affray_saves.fights import save_format
 from affray_saves.fights.savefile import whole_file
-from affray_saves.files import disk, file_names, locks, places, toml_editor
+from affray_saves.files import disk, locks, places
 from affray_saves.files.disk import FileProblem
-from affray_saves.party import parties, records
-from affray_saves.party.records import Party, first_record
+from affray_saves.files.file_names import slug
+from affray_saves.party import founding, parties, records
+from affray_saves.party.parties import PartyFiles
 
 
-def rename(name: str, new_name: str) -> list[str]:
-    """The encounters that name the party follow it. Gives any warnings."""
-    parties.check_name(new_name)
-    if file_names.slug(new_name) != file_names.slug(name) and parties.exists(new_name):
-        raise Refusal(f"There is already a party called {quoted(new_name)}.")
-    if new_name == parties.title_of(name):
-        raise Refusal(f"It is already called {new_name}.")
-    if (file := parties.file_of(name)) and file.is_symlink():
-        raise FileProblem(file, "is a link. Rename it yourself, and the party will follow.")
-    is_played = not parties.is_bare_roster(name)
-    record = records.brought_up_to_date(records.read(name)).path if is_played else None
+def create(title: str, game: Game) -> str:
+    """Make a party with no members and no fights, and return the name of its files."""
+    path, text = parties.new_file(title, game)
+    record = founding.first_record(title, Encounter(game, title), [], [])
+    files = {path: text, path.with_suffix(places.RECORD): whole_file(record)}
+    undoable.make("parties", f"create {title}", files)
+    return path.stem
+
+
+def rename(name: str, title: str) -> list[str]:
+    """Rename a party, in the encounters that name it too, and return any warnings."""
+    from affray_saves.files.toml_editor import edit_file  # tomlkit is slow to import.
+
+    _check_new_title(_find(name), title)
+    if not parties.is_bare_roster(name):
+        records.read_and_record(name)
+    party = _find(name)  # It may have a record now.
+    new_name = parties.free_name(title, own=party)
     files: dict[Path, bytes | None] = {}
     warnings: list[str] = []
 
-    def written_with(path: Path, key: str) -> bytes:
-        new = toml_editor.edit_file(path, lambda document: with_key(document, key, new_name))
-        warnings.extend(new.warnings)
-        return new.data
+    def with_the_title_as(key: str, path: Path) -> bytes:
+        edited = edit_file(path, lambda document: with_key(document, key, title))
+        warnings.extend(edited.warnings)
+        return edited.data
 
-    for path in filter(None, (file, record)):
-        is_toml = path.suffix == places.SUFFIX
-        data = written_with(path, "title") if is_toml else disk.read(path, save_format.MOST_BYTES)
-        files |= {path: None, path.with_stem(file_names.slug(new_name)): data}
-    for each in parties.encounters_for(name):
+    for path in filter(None, (party.file, party.record)):
+        if path.suffix == places.SUFFIX:
+            data = with_the_title_as("title", path)
+        else:
+            data = disk.read(path, save_format.MOST_BYTES)
+        files[path] = None
+        files[path.with_stem(new_name)] = data
+    for encounter in parties.encounters_for(name):
         try:
-            files[each.path] = written_with(each.path, "party")
+            files[encounter.path] = with_the_title_as("party", encounter.path)
         except Refusal as refusal:
-            warnings.append(f"{each.title} still names {name}: {refusal}")
-    with locks.holding(record) if record else nullcontext():
+            warnings.append(f"{encounter.title} still names {name}: {refusal}")
+    with locks.holding(party.record) if party.record else nullcontext():
         undoable.make("parties", f"rename {name}", files)
     return warnings
 
 
+def _check_new_title(party: PartyFiles, title: str) -> None:
+    parties.check_name(title)
+    if parties.find(title) not in (None, party):
+        raise Refusal(f"There is already a party called {quoted(title)}.")
+    if title == party.title:
+        raise Refusal(f"It is already called {title}.")
+    if party.file and party.file.is_symlink():
+        raise FileProblem(party.file, "is a link. Rename it yourself, and the party will follow.")
+    can_hold_a_title = party.file and party.file.suffix == places.SUFFIX
+    if not can_hold_a_title and parties.free_name(title, own=party) != slug(title):
+        raise Refusal(f"{quoted(title)} would have another party's file name. Choose another.")
+
+
 def delete(name: str) -> list[str]:
-    """Gives any warnings."""
-    record = parties.record_of(name)
-    paths = filter(None, (parties.file_of(name), record))
-    with locks.holding(record) if record else nullcontext():
-        undoable.make("parties", f"delete {parties.title_of(name)}", dict.fromkeys(paths))
-    titles = listed([each.title for each in parties.encounters_for(name)], most=20)
+    """Delete a party, and return a warning if any encounters name it."""
+    party = _find(name)
+    titles = listed([encounter.title for encounter in parties.encounters_for(name)], most=20)
+    paths = filter(None, (party.file, party.record))
+    with locks.holding(party.record) if party.record else nullcontext():
+        undoable.make("parties", f"delete {party.title}", dict.fromkeys(paths))
     return [f"These encounters name it, and need another party: {titles}."] if titles else []
 
 
-def make_sure_of_the_record(name: str) -> None:
-    """A party with no record yet is made from its last fight, so do this before deleting one."""
-    with suppress(Refusal):
-        records.brought_up_to_date(records.read(name))
-
-
-def create(name: str, game: Game) -> Party:
-    """A party with no members, whatever fights an earlier party of this name has had."""
-    path, text = parties.new_file(name, game)
-    sheets = Encounter(game, name)
-    record, saved = path.with_suffix(places.RECORD), first_record(name, sheets, [], [])
-    undoable.make("parties", f"create {name}", {path: text, record: whole_file(saved)})
-    return Party(path.stem, record, saved, sheets)
+def _find(name: str) -> PartyFiles:
+    if party := parties.find(name):
+        return party
+    raise parties.no_such(name)

@@ -1,4 +1,7 @@
-"""Changing and deleting the user's files so that it can be undone, even after a restart."""
+"""Changing and deleting the user's files so that it can be undone, even after a restart.
+
+Each change gets a folder in the trash. It holds the files as they were, and a note of the change.
+"""
 
 import json
 import os
@@ -7,7 +10,7 @@ import time
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 from zlib import crc32
 
 from pydantic import Field
@@ -20,94 +23,38 @@ from affray_saves.files.disk import FileProblem
 
 Kind = Literal["fights", "parties", "library", "encounters", "settings"]
 """Each kind of thing has an undo of its own."""
+Files = Mapping[Path, bytes | None]
+"""What some files are to hold. None is a file that is to be deleted."""
 KEPT = 200
-LIST = "change.json"
+"""So many changes of each kind can be undone."""
+NOTE = "change.json"
 
 
-class _Change(Model):
+class _Note(Model):
+    """The note of one change. Paths in the home are relative to it, so that it can be moved."""
+
     words: str
     files: list[tuple[str, int | None]]  # Each path, and the checksum of what was put there.
     kept: tuple[int, ...] = ()  # The places in that list of the files that were there before.
-    moved: tuple[str, str] | None = None
-    links: dict[str, str] = Field(default={})  # Those deleted, and where each one led.
+    moved: tuple[str, str] | None = None  # A save's path before and after.
+    links: dict[str, str] = Field(default={})  # The links that were deleted, and where each led.
+    format: int = 2  # Before format 3, every path was absolute.
 
 
 class _HalfDone(Refusal):
-    pass
+    """Some files were changed, and could not be put back."""
 
 
-def modified(path: Path) -> int | None:
-    with suppress(OSError):
-        return path.stat().st_mtime_ns
-    return None
-
-
-def backdate(path: Path, when: int | None) -> None:
-    """A save's date says when it was last played, which tidying up must not change."""
-    if when is not None:
-        with suppress(OSError):
-            os.utime(path, ns=(when, when))
-
-
-def _held(path: Path) -> bytes | None:
-    return disk.read(path, save_format.MOST_BYTES) if os.path.lexists(path) else None
-
-
-def _checksum(data: bytes | None) -> int | None:
-    return None if data is None else crc32(data)
-
-
-def _put(path: Path, data: bytes | None) -> None:
-    if data is None and os.path.lexists(path):
-        with disk.reporting(path, "deleted"):
-            disk.patiently(lambda: path.unlink(missing_ok=True), disk.PATIENCE)
-    elif data is not None:
-        (disk.replace if os.path.lexists(path) else disk.create)(path, data)
-
-
-def _put_all(files: Mapping[Path, bytes | None]) -> None:
-    """All or none. Deletions come last, so that a kill leaves a moved file twice, not nowhere."""
-    before = {path: _held(path) for path in files}
-    try:
-        for path in sorted(files, key=lambda path: files[path] is None):
-            _put(path, files[path])
-    except Refusal as refusal:
-        try:
-            for path in sorted(before, key=lambda path: before[path] is None):
-                if _held(path) != before[path]:
-                    _put(path, before[path])
-        except Refusal:
-            raise _HalfDone(f"{refusal} The change is half made. Undo takes it back.") from None
-        raise
-
-
-def _folders(kind: Kind) -> list[Path]:
-    """Oldest first."""
-    return sorted(found.parent for found in (places.trash() / kind).glob(f"{'[0-9]' * 20}/{LIST}"))
-
-
-def make(
-    kind: Kind, words: str, files: Mapping[Path, bytes | None], moved: tuple[str, str] | None = None
-) -> None:
-    """Write these files, or delete those given as None. `words` are such as "delete Troll".
+def make(kind: Kind, words: str, files: Files, moved: tuple[str, str] | None = None) -> None:
+    """Write and delete these files, as one change. `words` name it, as in "delete Troll".
 
     `moved` is a save's real path before and after, for any players' view to follow.
     """
     earlier = _folders(kind)
-    number = max([time.time_ns(), *(int(each.name) + 1 for each in earlier[-1:])])
+    number = max(time.time_ns(), int(earlier[-1].name) + 1 if earlier else 0)
     folder = places.trash() / kind / f"{number:020}"
-    listed = [(str(path.absolute()), _checksum(data)) for path, data in files.items()]
-    kept = []
     try:
-        for place, path in enumerate(files):
-            if (data := _held(path)) is not None:
-                disk.create(folder / str(place), data)
-                backdate(folder / str(place), modified(path))
-                kept.append(place)
-        gone = (path for path, data in files.items() if data is None and path.is_symlink())
-        links = {str(path.absolute()): str(path.readlink()) for path in gone}
-        note = {"words": words, "files": listed, "kept": kept, "moved": moved, "links": links}
-        disk.create(folder / LIST, json.dumps(note).encode())
+        _keep_for_undo(folder, words, files, moved)
         _put_all(files)
     except _HalfDone:
         raise
@@ -120,6 +67,11 @@ def make(
         shutil.rmtree(old, ignore_errors=True)
 
 
+def has_a_change(kind: Kind) -> bool:
+    """Say whether there is a change of this kind to undo."""
+    return bool(_folders(kind))
+
+
 def undo(kind: Kind, within: Path | None = None) -> str:
     """Take back the last change of this kind, and say so. Later work is never written over.
 
@@ -128,47 +80,152 @@ def undo(kind: Kind, within: Path | None = None) -> str:
     if not (folders := _folders(kind)):
         raise Refusal("There is nothing to undo.")
     folder = folders[-1]
+    note = _read_note(folder)
+    paths = [Path(path) for path, _ in note.files]
+    if within and not (note.kept and paths == [within.absolute()]):
+        raise Refusal(f"There is nothing to undo here. In the list, undo takes back: {note.words}.")
+    with ExitStack() as held:
+        for path in paths:
+            if kind == "fights" and path.suffix != catalog.POINTER:
+                held.enter_context(locks.holding(path))
+        _take_back(note, folder)
+    return f"Undid: {decoding.storable(note.words)}"
+
+
+def _folders(kind: Kind) -> list[Path]:
+    """Return the folder of each change of this kind, oldest first."""
+    return sorted(note.parent for note in (places.trash() / kind).glob(f"{'[0-9]' * 20}/{NOTE}"))
+
+
+# The note.
+
+
+def _keep_for_undo(folder: Path, words: str, files: Files, moved: tuple[str, str] | None) -> None:
+    kept, links = [], {}
+    for place, (path, new) in enumerate(files.items()):
+        if (old := _contents(path)) is not None:
+            disk.create(folder / str(place), old)
+            disk.set_date(folder / str(place), disk.date_of(path))
+            kept.append(place)
+        if new is None and path.is_symlink():
+            links[_from_the_home(path)] = str(path.readlink())
+    note = {
+        "format": 3,
+        "words": words,
+        "files": [(_from_the_home(path), _checksum(data)) for path, data in files.items()],
+        "kept": kept,
+        "moved": [_from_the_home(Path(path)) for path in moved] if moved else None,
+        "links": links,
+    }
+    disk.create(folder / NOTE, json.dumps(note).encode())
+
+
+def _from_the_home(path: Path) -> str:
+    """Return a path relative to the home, or an absolute one for a file that is kept elsewhere."""
+    for home in (places.home(), places.home().resolve()):
+        if path.absolute().is_relative_to(home):
+            return path.absolute().relative_to(home).as_posix()
+    return str(path.absolute())
+
+
+def _read_note(folder: Path) -> _Note:
+    """Return the note of a change, with each path absolute and in the home that it is now in."""
     try:
-        change = _Change.model_validate(json.loads(disk.read(folder / LIST, disk.MEGABYTE)))
+        note = _Note.model_validate(json.loads(disk.read(folder / NOTE, disk.MEGABYTE)))
     except ValueError:
-        disk.remove(folder / LIST)
+        disk.remove(folder / NOTE)
         raise Refusal(
             f"The note of the last change is damaged. Its files are in {folder}"
         ) from None
-    if within and not (change.kept and [*dict(change.files)] == [str(within.absolute())]):
-        raise Refusal(
-            f"There is nothing to undo here. In the list, undo takes back: {change.words}."
-        )
-    with ExitStack() as held:
-        for path, _ in change.files:
-            if kind == "fights" and not path.endswith(catalog.POINTER):
-                held.enter_context(locks.holding(Path(path)))
-        _take_back(change, folder)
-    return f"Undid: {decoding.storable(change.words)}"
+
+    def here(path: str) -> str:
+        return str(places.home() / (path if note.format >= 3 else _from_its_old_home(path, folder)))
+
+    return note.replace(
+        files=[(here(path), checksum) for path, checksum in note.files],
+        moved=tuple(os.path.realpath(here(path)) for path in note.moved) if note.moved else None,
+        links={here(link): target for link, target in note.links.items()},
+    )
 
 
-def _take_back(change: _Change, folder: Path) -> None:
-    if missing := [place for place in change.kept if not places.is_file(folder / str(place))]:
-        disk.remove(folder / LIST)
-        raise FileProblem(folder / str(missing[0]), f"is gone, so this stays: {change.words}.")
-    files = {Path(path): _held(folder / str(n)) for n, (path, _) in enumerate(change.files)}
-    for (path, old), (_, left) in zip(files.items(), change.files, strict=True):
-        if _checksum(now := _held(path)) != left and now != old:
-            disk.remove(folder / LIST)
+def _from_its_old_home(absolute: str, folder: Path) -> Path:
+    """Make an older note's path relative, if it lies in a home that this one was made from."""
+    path, same_change = Path(absolute), folder.relative_to(places.home())
+    for home in path.parents:
+        inside = path.relative_to(home)
+        is_where_a_home_has_files = inside.parts[0] in (*get_args(Kind), places.config().name)
+        was_copied_or_moved = (home / same_change).exists() or not home.exists()
+        if is_where_a_home_has_files and was_copied_or_moved:
+            return inside
+    return path
+
+
+# The files.
+
+
+def _contents(path: Path) -> bytes | None:
+    return disk.read(path, save_format.MOST_BYTES) if os.path.lexists(path) else None
+
+
+def _checksum(data: bytes | None) -> int | None:
+    return None if data is None else crc32(data)
+
+
+def _put(path: Path, data: bytes | None) -> None:
+    if data is not None and os.path.lexists(path):
+        disk.replace(path, data)
+    elif data is not None:
+        disk.create(path, data)
+    elif os.path.lexists(path):
+        with disk.reporting(path, "deleted"):
+            disk.patiently(lambda: path.unlink(missing_ok=True), disk.PATIENCE)
+
+
+def _deletions_last(files: Files) -> list[Path]:
+    """Order the files so that a kill leaves one that is being moved in both places, not neither."""
+    return sorted(files, key=lambda path: files[path] is None)
+
+
+def _put_all(files: Files) -> None:
+    """Write and delete all these files. If one fails, put the others back as they were."""
+    before = {path: _contents(path) for path in files}
+    try:
+        for path in _deletions_last(files):
+            _put(path, files[path])
+    except Refusal as refusal:
+        try:
+            for path in _deletions_last(before):
+                if _contents(path) != before[path]:
+                    _put(path, before[path])
+        except Refusal:
+            raise _HalfDone(f"{refusal} The change is half made. Undo takes it back.") from None
+        raise
+
+
+def _take_back(note: _Note, folder: Path) -> None:
+    copies = {Path(path): folder / str(place) for place, (path, _) in enumerate(note.files)}
+    for place in note.kept:
+        if not places.is_file(folder / str(place)):
+            disk.remove(folder / NOTE)
+            raise FileProblem(folder / str(place), f"is gone, so this stays: {note.words}.")
+    old_files = {path: _contents(copy) for path, copy in copies.items()}
+    for name, checksum_left in note.files:
+        now = _contents(Path(name))
+        if _checksum(now) != checksum_left and now != old_files[Path(name)]:
+            disk.remove(folder / NOTE)
             raise Refusal(
-                f"Not undone: {change.words}. {path} has changed since. "
+                f"Not undone: {note.words}. {name} has changed since. "
                 f"The earlier files are in {folder}"
             )
-    for link, target in change.links.items():
+    for link, target in note.links.items():
         with suppress(OSError):  # Where no link can be made, a copy takes its place.
             if places.is_file(Path(link).parent / target):
                 Path(link).symlink_to(target)
-    linked = [Path(link) for link in change.links if Path(link).is_symlink()]
-    copies = {path: data for path, data in files.items() if path not in linked}
-    _put_all(copies)
-    for place, path in enumerate(files):
-        if path in copies:
-            backdate(path, modified(folder / str(place)))
-    if change.moved:
-        now_playing.note_move(change.moved[1], change.moved[0])
+        if Path(link).is_symlink():
+            del old_files[Path(link)]
+    _put_all(old_files)
+    for path in old_files:
+        disk.set_date(path, disk.date_of(copies[path]))
+    if note.moved:
+        now_playing.note_move(note.moved[1], note.moved[0])
     shutil.rmtree(folder, ignore_errors=True)

@@ -9,7 +9,7 @@ from zlib import crc32
 
 from pydantic import ValidationError
 
-from affray_rules.errors import Refusal
+from affray_rules.errors import Refusal, quoted
 from affray_rules.games import TITLES
 from affray_rules.words import holds_every_word
 from affray_saves.fights import game_files, loading, save_format
@@ -17,6 +17,8 @@ from affray_saves.fights.save_format import Header, SaveSummary
 from affray_saves.files import decoding, disk, file_names, places, toml_reader
 from affray_saves.files.disk import FileProblem
 
+LONGEST_HEADER = 1 << 19
+"""In bytes. A header can hold the whole of a game file."""
 POINTER = ".path"
 """A fight that is kept elsewhere is listed through a small file that holds its path."""
 
@@ -93,16 +95,34 @@ def pointers() -> list[Pointer]:
     return found
 
 
-def _paths() -> list[Path]:
+def paths() -> list[Path]:
     elsewhere = [pointer.path for pointer in pointers() if places.is_file(pointer.path)]
     return list(dict.fromkeys([*places.files_in(places.fights()), *elsewhere]))
 
 
 def _header_of(path: Path, data: bytes) -> Header | None:
-    head = data[: 1 << 17].partition(b"[[history]]\n")[0].partition(b"[[history]]\r")[0]
+    head = data[:LONGEST_HEADER].partition(b"[[history]]\n")[0].partition(b"[[history]]\r")[0]
     with suppress(Refusal, ValidationError):
         return Header.model_validate(toml_reader.parse(path, decoding.decode(path, head)))
     return None
+
+
+def read_header(path: Path) -> Header | None:
+    """Return the header of a save, or None if that much of it cannot be read."""
+    with suppress(FileProblem):
+        return _header_of(path, disk.read_start(path, LONGEST_HEADER))
+    return None
+
+
+def locate(given: str) -> Path:
+    """Return the save that a path or a bare name means. Another's file is never taken for it."""
+    path = file_names.locate(given, places.fights())
+    if path.stem != given and path.stem == file_names.slug(given) and places.is_file(path):
+        title = header.title if (header := read_header(path)) else given
+        is_as_typed = title != path.stem and file_names.slug(title) == path.stem
+        if is_as_typed and not file_names.is_same_name(title, given):
+            raise FileProblem(path, f"is the fight {quoted(title)}, and not {quoted(given)}.")
+    return path
 
 
 def describe(path: Path) -> Listed:
@@ -124,7 +144,7 @@ def describe(path: Path) -> Listed:
 
 def saved_fights() -> list[Listed]:
     """Newest first."""
-    return sorted(map(describe, _paths()), key=lambda fight: fight.when, reverse=True)
+    return sorted(map(describe, paths()), key=lambda fight: fight.when, reverse=True)
 
 
 def played_last(fights: list[Listed]) -> Listed | None:
@@ -133,11 +153,11 @@ def played_last(fights: list[Listed]) -> Listed | None:
 
 def usual_rules() -> str:
     """The game of the party or the fight that was written last, to open a screen on."""
-    paths = [
+    written = [
         *places.files_in(places.parties(), places.RECORD),
         *places.fights().glob(f"*{places.SUFFIX}"),
     ]
-    newest = played_last([Listed(path, None, None) for path in paths])
+    newest = played_last([Listed(path, None, None) for path in written])
     header = newest and describe(newest.path).header
     with suppress(Refusal):
         return game_files.game_named(header.rules if header else "").name

@@ -5,17 +5,9 @@ from pathlib import Path
 
 from affray_rules.errors import Refusal
 from affray_saves.fights import catalog, loading, now_playing, save_format
-from affray_saves.fights.replaying import read_events
-from affray_saves.fights.save_format import HistoryEntry
+from affray_saves.fights.replaying import apply_entry
 from affray_saves.files import disk, places, toml_reader
-
-
-def stamp_of(path: Path) -> tuple[object, ...]:
-    """It changes whenever the file does. It is empty while there is no such file."""
-    with suppress(OSError):
-        status = path.stat()
-        return path, status.st_ino, status.st_size, status.st_mtime_ns
-    return ()
+from affray_saves.files.disk import stamp_of
 
 
 class Follower:
@@ -66,13 +58,8 @@ class Follower:
         if not (known > 0 and save_format.untouched(data) and data.startswith(start)):
             return False
         self._data = b""  # If this stops halfway, the next try must start from the top.
-        history = self.saved.history
         for raw in toml_reader.parse(self.path, data[known:].decode()).get("history", ()):
-            entry = HistoryEntry.model_validate(raw)
-            if entry.to is not None:
-                history.go_to(entry.to)
-            if entry.events is not None:
-                history.replay(entry.command, read_events(history.game, entry.events))
+            apply_entry(self.saved, raw)
         return True
 
 

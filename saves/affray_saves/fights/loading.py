@@ -9,11 +9,12 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from affray_rules.engine.game import Game
+from affray_rules.engine.history import History
 from affray_rules.engine.model import Raw
 from affray_rules.errors import Refusal, quoted
-from affray_saves.fights import game_files, recovery, save_format
-from affray_saves.fights.replaying import BadEntry, Doubt, Saved, reason_for, replay
-from affray_saves.fights.save_format import Header
+from affray_saves.fights import game_files, recovery, save_format, upgrades
+from affray_saves.fights.replaying import BadEntry, Doubt, Saved, apply_entry, reason_for, replay
+from affray_saves.fights.save_format import Header, HistoryEntry
 from affray_saves.files import decoding, disk, places, toml_reader
 from affray_saves.files.decoding import BadLine
 from affray_saves.files.disk import FileProblem
@@ -37,11 +38,7 @@ class Damaged(FileProblem):
 
 def is_save(path: Path) -> bool:
     """As opposed to an encounter, which people write."""
-    with disk.reporting(path, "read"):
-        if not path.is_file():
-            disk.read(path, 0)
-        with disk.between_renames(lambda: path.open("rb")) as file:
-            text = decoding.decode_loosely(file.read(1 << 16))
+    text = decoding.decode_loosely(disk.read_start(path, 1 << 16))
     return bool(text.startswith(save_format.BANNER[:16]) or save_format.FORMAT_LINE.search(text))
 
 
@@ -63,6 +60,7 @@ def load_bytes(path: Path, data: bytes) -> Saved:
         if not (isinstance(summary, dict) and "checksum" in summary and isinstance(entries, list)):
             raise Damaged(path, data, text.count("\n") + 1, "the file is cut off.")
         edited = not is_as_written and not save_format.only_resaved(text, document)
+        upgrades.upgrade(entries, header.format)
         doubts: list[Doubt] = []
         try:
             game, warnings = _game_to_play(path, game)
@@ -75,6 +73,17 @@ def load_bytes(path: Path, data: bytes) -> Saved:
             saved.warnings = _edit_warnings(path, text, sorted(doubts))
         saved.warnings += warnings
         return saved
+
+
+def entry_by_entry(path: Path) -> Iterator[tuple[HistoryEntry, Saved]]:
+    """Yield each entry of a save, with the fight as it stood just after that entry was written."""
+    data = disk.read(path, save_format.MOST_BYTES)
+    whole = load_bytes(path, data)  # This refuses a damaged file, and says why.
+    entries = toml_reader.parse(path, decoding.decode(path, data))["history"]
+    upgrades.upgrade(entries, whole.header.format)
+    saved = Saved(whole.header, History(whole.history.game), whole.header.dice, whole.party)
+    for raw in entries:
+        yield apply_entry(saved, raw), saved
 
 
 def _game_to_play(path: Path, game: Game) -> tuple[Game, list[str]]:

@@ -13,7 +13,7 @@ from affray_rules.engine.events.roster import Configured
 from affray_rules.engine.model import Raw
 from affray_rules.errors import Refusal, quoted
 from affray_rules.games import FROM_FILES, TITLES
-from affray_saves.fights import game_files, save_format
+from affray_saves.fights import game_files, save_format, upgrades
 from affray_saves.fights.replaying import BadEntry, Saved, replay
 from affray_saves.fights.save_format import Header
 from affray_saves.files import decoding, disk, toml_reader
@@ -41,6 +41,7 @@ def _salvage(path: Path, text: str) -> Saved:
     head, *blocks = save_format.ENTRY_START.split(body)
     entries = _whole_entries(path, blocks, bool(summary))
     header, warnings = _header(path, head, entries[:1])
+    upgrades.upgrade(entries, header.format)
     while entries:
         try:
             saved = replay(header, list(entries), [])

@@ -28,6 +28,7 @@ class Saved:
     mode: DiceMode
     party: str
     warnings: list[str] = field(default_factory=list)
+    notes: set[str] = field(default_factory=set)  # Those of all its entries, even undone ones.
 
 
 class BadEntry(Exception):
@@ -126,12 +127,24 @@ def _steps(saved: Saved, entries: list[object], doubts: list[Doubt]) -> tuple[li
         if events is not None:
             position += 1
             steps[position:] = [_Step(number, entry.command, events)]
-        elif entry.to is None and not entry.dice and entry.party is None:
+        elif entry.to is None and entry.party is None and not (entry.dice or entry.from_format):
             raise BadEntry(number, "a step has no events.")
         saved.mode, saved.party = entry.dice or saved.mode, entry.party or saved.party
+        saved.notes.update(entry.notes)
     if not steps:
         raise BadEntry(0, "the line-up is missing.")
     return steps, position
+
+
+def apply_entry(saved: Saved, raw: object) -> HistoryEntry:
+    """Apply one more entry of a sound save, and return it. `replay` is quicker for a whole file."""
+    entry, history = HistoryEntry.model_validate(raw), saved.history
+    if entry.to is not None:
+        history.go_to(entry.to)
+    if entry.events is not None:
+        history.replay(entry.command, read_events(history.game, entry.events))
+    saved.mode = entry.dice or saved.mode
+    return entry
 
 
 def _replay_checking(history: History, step: _Step) -> Iterator[Doubt]:

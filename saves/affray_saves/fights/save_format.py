@@ -1,7 +1,7 @@
 """How a save is laid out: a header, the history, and a summary that marks the end."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from random import randrange
@@ -22,7 +22,7 @@ from affray_saves.files.decoding import storable
 from affray_saves.files.disk import MEGABYTE, FileProblem
 from affray_saves.files.toml_writer import format_pairs, format_value
 
-FORMAT = 2
+FORMAT = 3
 MOST_BYTES = 160 * MEGABYTE
 FULL_AT = 150 * MEGABYTE
 """New steps stop here, which leaves room for undo below the size that is refused."""
@@ -83,6 +83,8 @@ class HistoryEntry(Model):
     dice: DiceMode | None = None
     party: str | None = None
     events: list[Any] | None = None
+    notes: tuple[str, ...] = ()  # The ids of notes that a fight sent here, or that a party took in.
+    from_format: int | None = None  # The entries before this one are in that earlier format.
 
 
 class SaveSummary(Model):
@@ -120,11 +122,19 @@ def entry_text(command: str, events: Sequence[Event] | None = None, **more: obje
 
 
 def _entry_text(entry: Raw) -> str:
-    text = ENTRY + format_pairs({key: value for key, value in entry.items() if key != "events"})
-    if not isinstance(events := entry.get("events"), list):
-        return text
-    lines = "".join(f"  {format_value(event)},\n" for event in events)
-    return f"{text}events = [\n{lines}]\n"
+    text = ENTRY
+    for key, value in entry.items():
+        if key == "events" and isinstance(value, list):
+            lines = "".join(f"  {format_value(event)},\n" for event in value)
+            text += f"events = [\n{lines}]\n"
+        else:
+            text += format_pairs({key: value})
+    return text
+
+
+def notes_line(ids: Iterable[str]) -> str:
+    """Return the line that lists the ids of some notes, for the end of an entry."""
+    return format_pairs({"notes": list(ids)})
 
 
 def body_text(document: Raw) -> str:

@@ -167,9 +167,16 @@ class SaveFile:
 
 def _edited_body(path: Path, data: bytes) -> bytes:
     """The body of a save that is older, or that an editor has touched. Comments are kept."""
-    text = save_format.FORMAT_LINE.sub(
-        f"format = {save_format.FORMAT}", decoding.decode(path, data), 1
-    )
+    text = decoding.decode(path, data)
+    found = save_format.FORMAT_LINE.search(text)
+    if found and (old_format := int(found[1])) < save_format.FORMAT:
+        text = save_format.FORMAT_LINE.sub(f"format = {save_format.FORMAT}", text, count=1)
+        marker = save_format.entry_text("upgrade", from_format=old_format)
+        return _without_the_summary(path, text) + marker.encode()
+    return _without_the_summary(path, text)
+
+
+def _without_the_summary(path: Path, text: str) -> bytes:
     body, *ending = SUMMARY_START.split(text, maxsplit=1)
     if ending and ENTRY_START.search(body) and not ENTRY_START.search(ending[0]):
         comments = re.findall(r"^[ \t]*#.*", ending[0], re.MULTILINE)
@@ -181,7 +188,9 @@ def _edited_body(path: Path, data: bytes) -> bytes:
 def whole_file(saved: Saved) -> bytes:
     """A new save that holds the steps in effect."""
     header = saved.header.replace(dice=saved.mode, party=saved.party)
-    blocks = (save_format.entry_text(s.command, s.events) for s in saved.history.in_effect)
+    blocks = [save_format.entry_text(s.command, s.events) for s in saved.history.in_effect]
+    if saved.history.now.is_party and saved.notes:
+        blocks[0] += save_format.notes_line(sorted(saved.notes))
     body = (save_format.header_text(header) + "".join(blocks)).encode()
     summary = SaveSummary.of(saved.history.now, saved.party)
     return body + save_format.summary_bytes(summary, crc32(body))

@@ -46,7 +46,7 @@ def reporting(path: Path, doing: str) -> Iterator[None]:
         raise FileProblem(path, f"cannot be {doing}: {reason.lower()}.") from None
 
 
-def shell_quoted(path: Path) -> str:
+def shell_quoted(path: Path | str) -> str:
     """The path as one word of a command, for the user to paste into their shell."""
     text = str(path)
     if not WINDOWS:
@@ -87,6 +87,15 @@ def read(path: Path, most: int) -> bytes:
         if status.st_size > most:
             raise FileProblem(path, f"is too large; the limit is {_size_in_words(most)}.")
         return between_renames(path.read_bytes)
+
+
+def read_start(path: Path, size: int) -> bytes:
+    """Return no more than this many bytes, from the start of an ordinary file."""
+    with reporting(path, "read"):
+        if not path.is_file():
+            read(path, 0)  # This says why it cannot be read.
+        with between_renames(lambda: path.open("rb")) as file:
+            return file.read(size)
 
 
 def check_writable(path: Path) -> None:
@@ -190,3 +199,25 @@ def create_first_free(paths: Iterable[Path], data: bytes) -> Path:
             create(path, data)
             return path
     raise AlreadyThere(path)
+
+
+def stamp_of(path: Path) -> tuple[object, ...]:
+    """It changes whenever the file does. It is empty while there is no such file."""
+    with suppress(OSError):
+        status = path.stat()
+        return path, status.st_ino, status.st_size, status.st_mtime_ns
+    return ()
+
+
+def date_of(path: Path) -> int | None:
+    """Return when a file was last written, in nanoseconds, or None if that cannot be told."""
+    with suppress(OSError):
+        return path.stat().st_mtime_ns
+    return None
+
+
+def set_date(path: Path, date: int | None) -> None:
+    """Give a file back its date. A save's says when it was last played, which a rename is not."""
+    if date is not None:
+        with suppress(OSError):
+            os.utime(path, ns=(date, date))

@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count
@@ -38,6 +39,11 @@ def renamed_path(path: Path, title: str) -> Path:
     return new
 
 
+FILE_ENDINGS = {
+    *(".toml", ".tml", ".record", ".bak", ".save", ".sav", ".fight", ".affray"),
+    *(".csv", ".tsv", ".txt", ".json", ".md", ".markdown", ".yaml", ".yml", ".xlsx", ".xml"),
+}
+"""A word that ends in one of these is a file's name. Any other dot is part of a title."""
 RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9]")  # No file has these names on Windows.
 
 
@@ -53,10 +59,33 @@ def names_in(folder: Path, title: str) -> Iterator[Path]:
         yield folder / f"{slug(title)}{f'-{number}' if number > 1 else ''}{SUFFIX}"
 
 
-def locate(given: str, folder: Path) -> Path:
-    """A path as it is; or a bare name, in its usual folder."""
+def is_same_name(one: str, other: str) -> bool:
+    """Say whether two names differ only in case, spacing and punctuation.
+
+    Their slugs cannot tell: those drop vowel signs, the signs of `C++` and `C#`, and long endings.
+    """
+    return _telling_words(one) == _telling_words(other)
+
+
+def _telling_words(name: str) -> list[str]:
+    def tells(character: str) -> bool:
+        is_punctuation_or_space = unicodedata.category(character)[0] in "PZC"
+        return character in "#&@%*" or not is_punctuation_or_space
+
+    return "".join(each if tells(each) else " " for each in folded(name)).split()
+
+
+def as_path(given: str) -> Path | None:
+    """Return the path that was typed, or None if it is a bare name such as `Cave` or `St.Ives`."""
     path = Path(os.path.expanduser(given))  # noqa: PTH111 (an unknown ~user stays as it is)
-    if re.fullmatch(r"\.[A-Za-z]{2,8}", path.suffix) or path.name != given or is_file(path):
+    if path.suffix.lower() in FILE_ENDINGS or path.name != given or is_file(path):
+        return path
+    return None
+
+
+def locate(given: str, folder: Path) -> Path:
+    """Return a path as it was typed, or the file in this folder that a bare name stands for."""
+    if path := as_path(given):
         return path
     exact = folder / f"{given}{SUFFIX}"
     return exact if is_file(exact) else folder / f"{slug(given)}{SUFFIX}"

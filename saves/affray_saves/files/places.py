@@ -16,24 +16,29 @@ def _home(usual: str) -> Path:
     return Path(getattr(platformdirs, usual)("affray", appauthor=False))
 
 
+def home() -> Path:
+    """Return the folder that holds all the others, apart from the config and the error log."""
+    return _home("user_data_dir")
+
+
 def fights() -> Path:
-    return _home("user_data_dir") / "fights"
+    return home() / "fights"
 
 
 def library() -> Path:
-    return _home("user_data_dir") / "library"
+    return home() / "library"
 
 
 def games() -> Path:
-    return _home("user_data_dir") / "games"
+    return home() / "games"
 
 
 def encounters() -> Path:
-    return _home("user_data_dir") / "encounters"
+    return home() / "encounters"
 
 
 def parties() -> Path:
-    return _home("user_data_dir") / "parties"
+    return home() / "parties"
 
 
 def returns() -> Path:
@@ -41,47 +46,47 @@ def returns() -> Path:
 
 
 def trash() -> Path:
-    return _home("user_data_dir") / ".trash"
+    return home() / ".trash"
 
 
 def exports() -> Path:
     if os.environ.get("AFFRAY_HOME"):
-        return _home("user_data_dir") / "exports"
+        return home() / "exports"
     import platformdirs
 
     return platformdirs.user_documents_path() / "Affray"
 
 
 def demos() -> Path:
-    return _home("user_data_dir") / "demos"
+    return home() / "demos"
 
 
 def playing() -> Path:
-    return _home("user_data_dir") / ".playing"
+    return home() / ".playing"
 
 
 def party_in_hand() -> Path:
-    return _home("user_data_dir") / ".party"
+    return home() / ".party"
 
 
 def asking() -> Path:
-    return _home("user_data_dir") / ".asking"
+    return home() / ".asking"
 
 
 def page_secret() -> Path:
-    return _home("user_data_dir") / ".page-secret"
+    return home() / ".page-secret"
 
 
 def checked() -> Path:
-    return _home("user_data_dir") / ".checked"
+    return home() / ".checked"
 
 
 def theme() -> Path:
-    return _home("user_data_dir") / ".theme"
+    return home() / ".theme"
 
 
 def moves() -> Path:
-    return _home("user_data_dir") / ".moves"
+    return home() / ".moves"
 
 
 def config() -> Path:

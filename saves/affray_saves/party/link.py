@@ -1,153 +1,132 @@
 """Keeping a party in step with a fight of theirs that is open for play."""
 
-import os
-import time
 from pathlib import Path
 
 from affray_rules.engine.draft import Draft
-from affray_rules.engine.events.party import Returned
+from affray_rules.engine.events.party import Disputed, Returned
 from affray_rules.errors import Refusal
-from affray_rules.party import members
-from affray_rules.party.disputes import is_disputed
-from affray_rules.party.members import Member
+from affray_rules.party import disputes, members, plans
+from affray_rules.party.tracking import Tracker
 from affray_saves.fights.replaying import Saved
 from affray_saves.fights.save_format import Header
-from affray_saves.fights.savefile import SaveFile
-from affray_saves.files import disk
-from affray_saves.party import notes, records
-from affray_saves.party.notes import Note, Stored
+from affray_saves.party import identity, messages, notes, parties, records
+from affray_saves.party.notes import Note
 from affray_saves.party.records import Party
 
 
-def _stored(member: Member | None) -> Stored:
-    return (member.sheet.to_dict(), member.status) if member else None
-
-
 class PartyLink:
-    def __init__(self, saved: Saved, party: Party) -> None:
-        self._saved, self._party = saved, party
-        self._in_the_party = members.members_of(party.saved.history.now)
-        self._ever_known = members.everyone_known(party.saved.history.now).keys()
-        # Notes are taken in by their names, so those begin with the time.
-        self._sitting, self._count = f"{time.time_ns():020}x{os.urandom(3).hex()}", 0
-        self._is_counted = any(each.fight == saved.header.identity for each in party.fights)
-        self._was_a_plan = members.is_a_plan(saved.history)
-        self._sent = self._members(self._was_a_plan)
-        # What was chosen in a plan has not been sent yet.
-        as_sent = members.last_line_up(saved.history) if self._was_a_plan else None
-        self._settings = (as_sent or saved.history.now).settings.to_dict()
-        was_chosen = self._was_a_plan and saved.mode != saved.header.dice
-        self._mode = saved.mode if party.fights and not was_chosen else None
-        self._unconfirmed: Path | None = None
-        self._warned: set[str] = set()
+    """Sends a party a note of each step that matters to it, and gathers what to tell the GM.
 
-    def _members(self, is_a_plan: bool) -> dict[str, Member]:
-        """A plan's newcomers are not in the party until it is played."""
-        everyone = members.members_of(self._saved.history.now)
-        return {k: v for k, v in everyone.items() if not is_a_plan or k in self._ever_known}
+    If the party cannot be reached, the steps still get their notes' ids, so it can catch up later.
+    """
 
-    def catch_up(self, draft: Draft) -> list[str]:
-        """Bring a plan up to date, and give what there is to say about it."""
+    def __init__(self, saved: Saved, warnings: list[str]) -> None:
+        """Whatever the GM should be told is added to `warnings`, now and later."""
+        self._saved, self._warnings = saved, warnings
+        self._tracker = Tracker(saved.history, saved.mode, saved.header.dice)
+        self._last_id = max(saved.notes, default="")
+        self._unsent: list[Note] = []
+        self._has_sent = self._has_failed = False
+        self._warned_of: set[str] = set()  # The members whose held changes have been told of.
+        self._party: Party | None = None
+        self._party_knows_the_file = False
+        try:
+            party = self._party = self._read_the_party()
+        except Refusal as refusal:
+            warnings.append(f"This fight cannot reach its party. {refusal}")
+            return
+        self._party_knows_the_file = any(f.fight == saved.header.identity for f in party.fights)
+        warnings += party.news
+        self._held_before = disputes.held_back(party.saved.history)
+        if party.missed:
+            warnings += party.disputes()
+
+    def _read_the_party(self) -> Party:
+        if not (name := identity.party_of(self._saved.header, self._saved.party)):
+            raise parties.no_such(self._saved.party)
+        return records.read_and_record(name, self._saved.history.game)
+
+    # From the party to a plan.
+
+    def update_plan(self, draft: Draft) -> None:
+        """If the fight is only a plan, give it the members as they now are."""
         history, party = self._saved.history, self._party
         was_played = any(step.round for step in history.steps)
-        if was_played or not members.is_a_plan(history) or self._follows_an_earlier_fight():
-            return []
-        members.catch_up(draft, history, party.saved.history.now)
-        said = [f"The line-up is brought up to date. {party.origin()}"] if draft.events else []
-        theirs = members.chosen_settings(party.saved.history.now)
-        ours = history.now.settings.to_dict()
+        if not party or was_played or not plans.is_a_plan(history):
+            return
+        if self._follows_an_earlier_fight(party):
+            return
+        plans.update_plan(draft, history, party.saved.history.now)
+        if draft.events:
+            self._warnings.append(f"The line-up is brought up to date. {party.origin()}")
+        partys = members.chosen_settings(party.saved.history.now)
+        fights = history.now.settings.to_dict()
         if party.fights:
-            theirs["dice"], ours["dice"] = party.saved.mode, self._saved.mode
-        return said + [
-            f"{party.title} last played with {key} {value}, and this fight has {ours[key]}."
-            for key, value in theirs.items()
-            if ours[key] != value
+            partys["dice"], fights["dice"] = party.saved.mode, self._saved.mode
+        self._warnings += [
+            f"{party.title} last played with {key} {value}, and this fight has {fights[key]}."
+            for key, value in partys.items()
+            if fights.get(key, value) != value
         ]
 
-    def _follows_an_earlier_fight(self) -> bool:
-        """A plan from before parties had records does not say so, but its members give it away."""
-        header, record = self._saved.header, self._party.saved.history
+    def _follows_an_earlier_fight(self, party: Party) -> bool:
+        """Say whether a plan of format 1 was made with `--after`. Only its members give it away."""
+        header, record = self._saved.header, party.saved.history
         played = [event for event in record.steps[0].events if isinstance(event, Returned)]
         if header.party_id or not played or header.created < Header.made_at(played[-1].fight):
             return False
-        then, ours = members.members_of(record.at(0)), members.members_of(self._saved.history.at(0))
-        return any(then.get(key, member) != member for key, member in ours.items())
+        in_the_party = members.members_of(record.at(0))
+        in_the_plan = members.members_of(self._saved.history.at(0))
+        return any(in_the_party.get(key, member) != member for key, member in in_the_plan.items())
 
-    def before_saving(self, file: SaveFile) -> list[str]:
-        """Leave a note of what the step being saved does to the party. Gives any warnings."""
-        saved, is_a_plan = self._saved, members.is_a_plan(self._saved.history)
-        if is_a_plan and self._was_a_plan:
-            self._sent = self._members(is_a_plan)
-            return []
-        now, settings = self._members(is_a_plan=False), saved.history.now.settings.to_dict()
-        changed = [key for key in self._sent | now if self._sent.get(key) != now.get(key)]
-        if (
-            self._is_counted
-            and not changed
-            and (settings, saved.mode) == (self._settings, self._mode)
-        ):
-            self._was_a_plan = is_a_plan
-            return []
-        note = Note(
-            fight=saved.header.identity,
-            title=saved.header.title,
-            path=str(file.path.resolve()),
-            size=file.size,
-            checksum=file.checksum,
-            members={key: (_stored(self._sent.get(key)), _stored(now.get(key))) for key in changed},
-            settings={k: v for k, v in settings.items() if self._settings.get(k) != v},
-            mode=saved.mode if saved.mode != self._mode else None,
-        )
-        try:
-            self._count += 1
-            self._unconfirmed = notes.write(
-                self._party.id, f"{self._sitting}-{self._count:09}", note
-            )
-        except Refusal as refusal:
-            return [f"The party {self._party.name} has not been told of this step: {refusal}"]
-        return [warning for key in changed if (warning := self._warning(key, now.get(key)))]
+    # From the fight to the party.
 
-    def _warning(self, key: str, member: Member | None) -> str:
-        """Say once for each member that the party has moved on, and will hold a change back."""
-        before, theirs = self._sent.get(key), self._in_the_party.get(key)
-        is_news, record = key not in self._warned, self._party.saved.history
-        self._warned.add(key)
-        if not (is_news and is_disputed(record, self._saved.header.identity, key, before, member)):
+    def note_the_step(self, path: Path) -> str:
+        """Make a note of what has just happened, and return its id, if one is needed."""
+        news = self._tracker.look(self._saved.mode)
+        if news is None or (self._party_knows_the_file and not news.matters):
             return ""
-        party, name = (
-            self._party.name,
-            next(each.sheet.name for each in (theirs, before, member) if each),
-        )
-        return (
-            f"{name} has changed in the party {party} since this fight, "
-            f"and the party's {name} stands. {records.how_to_settle(party, name)}"
-        )
+        self._last_id, self._party_knows_the_file = notes.new_id(self._last_id), True
+        self._unsent.append(Note.of(self._last_id, news, self._saved, path))
+        return self._last_id
 
-    def after_saving(self, is_saved: bool) -> None:
-        """An unsaved step's change goes with the next note instead."""
-        path, self._unconfirmed = self._unconfirmed, None
-        if path and is_saved:
-            notes.confirm(path)
-            history = self._saved.history
-            self._sent, self._was_a_plan = (
-                self._members(is_a_plan=False),
-                members.is_a_plan(history),
-            )
-            self._settings, self._mode = history.now.settings.to_dict(), self._saved.mode
-            self._is_counted = True
-        elif path:
-            disk.remove(path)
+    def note_a_move(self) -> None:
+        """Have the next step tell the party which file the fight is now in."""
+        self._party_knows_the_file = False
 
-    def moved(self) -> None:
-        """The fight is in another file, which the next note will name."""
-        self._is_counted = False
+    def send_notes(self) -> None:
+        """Send the notes of the steps that have now been saved."""
+        party = self._party
+        while party and self._unsent:
+            try:
+                notes.write(party.id, self._unsent[0])
+            except Refusal as refusal:
+                if not self._has_failed:
+                    self._warnings.append(f"The party {party.title} will catch up later: {refusal}")
+                self._has_failed = True
+                return
+            self._has_sent = True
+            records.apply_notes(party, [self._unsent.pop(0)])  # To this copy of it alone.
+            self._warn_of_held_changes(party)
 
-    def close(self) -> list[str]:
-        """Have the record take the notes in. Gives what it has held back, if that is news."""
-        if not self._count:
-            return []
+    def _warn_of_held_changes(self, party: Party) -> None:
+        """Say, once for each member, that the party is holding back what this fight did."""
+        new: list[Disputed] = [
+            held
+            for held in disputes.held_back(party.saved.history)
+            if held.fight == self._saved.header.identity and held not in self._held_before
+        ]
+        steps = [
+            s for s in disputes.by_step(new) if any(h.member not in self._warned_of for h in s)
+        ]
+        self._warned_of.update(held.member for held in new)
+        self._warnings += messages.about_held_changes(party.name, [h for s in steps for h in s])
+
+    def close(self) -> None:
+        """Have the party's record take in the notes that were sent."""
+        if not (self._party and self._has_sent):
+            return
         try:
-            party = records.brought_up_to_date(records.read(self._party.name))
+            self._warn_of_held_changes(self._read_the_party())
         except Refusal as refusal:
-            return [f"The party {self._party.name} will learn of this fight later: {refusal}"]
-        return [each for each in party.disputes() if each not in self._party.disputes()]
+            self._warnings.append(f"The party {self._party.title} will catch up later: {refusal}")

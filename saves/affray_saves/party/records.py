@@ -1,55 +1,50 @@
-"""A party's record: a save whose steps are returns from fights, and edits between them."""
+"""A party's record: a save whose steps are returns from fights, and the edits between them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
-from datetime import UTC
-from functools import cached_property, partial
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
-from random import randrange
 
 from affray_rules.dice.sources import RandomDice
 from affray_rules.engine.draft import Draft
-from affray_rules.engine.events.party import Founded, Returned
-from affray_rules.engine.events.roster import Configured
+from affray_rules.engine.events.party import Returned
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.game import Game
-from affray_rules.engine.history import History
-from affray_rules.engine.stored import from_save
 from affray_rules.errors import Refusal
-from affray_rules.party import disputes, members
-from affray_rules.party.joining import carry_over, join_unless_here
-from affray_rules.party.members import Member
-from affray_rules.words import folded, quote
+from affray_rules.party import disputes, members, returning
+from affray_rules.party.joining import join_unless_here
+from affray_rules.text import counted
 from affray_saves.content.encounters import Encounter
-from affray_saves.fights import catalog, loading, save_format
-from affray_saves.fights.catalog import Listed
+from affray_saves.fights import loading, save_format
 from affray_saves.fights.replaying import Saved
-from affray_saves.fights.save_format import Header, SaveSummary
+from affray_saves.fights.save_format import SaveSummary
 from affray_saves.fights.savefile import SaveFile, whole_file
-from affray_saves.files import disk, file_names, places
-from affray_saves.party import notes, parties
-from affray_saves.party.notes import Stored, Waiting
+from affray_saves.files import disk, places
+from affray_saves.party import founding, identity, messages, missed, notes, parties
+from affray_saves.party.notes import Note
 
 FROM_THE_FILE = "the party's file"
+"""The command of a step in which the record takes sheets from the file that the user wrote."""
 
 
 @dataclass
 class Party:
+    """A party as it stands, which can be ahead of its record on disk."""
+
     name: str
+    title: str
     path: Path  # Of its record, which may not have been written yet.
     saved: Saved
     file: Encounter | None  # The starting sheets and the settings that the user wrote.
     warnings: list[str] = field(default_factory=list)
+    news: list[str] = field(default_factory=list)  # Those warnings that its fights should give too.
+    is_a_twin: bool = False  # Its record is a copy of another party's.
+    missed: list[Note] = field(default_factory=list)  # Made again from its fights.
 
     @property
     def id(self) -> str:
         return self.saved.header.identity
-
-    @cached_property
-    def title(self) -> str:
-        return parties.title_of(self.name)
 
     @property
     def game(self) -> Game:
@@ -57,270 +52,206 @@ class Party:
 
     @property
     def fights(self) -> list[Returned]:
-        """In the order that they began, each as it was last heard of."""
-        events = (event for step in self.saved.history.in_effect for event in step.events)
-        return list({e.fight: e for e in events if isinstance(e, Returned)}.values())
+        """Its fights in the order that they began, each as it was last heard of."""
+        events = self.saved.history.events_in_effect()
+        return list({event.fight: event for event in events if type(event) is Returned}.values())
 
     def origin(self) -> str:
-        """Where the party comes from, in a sentence."""
-        steps = self.saved.history.in_effect
-        heard = [
-            (n, e) for n, step in enumerate(steps) for e in step.events if isinstance(e, Returned)
-        ]
-        if not heard:
-            return f"The party {self.title} has not fought yet."
-        number, last = heard[-1]
-        since = ", and with what has been done since" if number < len(steps) - 1 else ""
-        return f"The party {self.title} comes as it stood after {last.title}{since}."
+        """Say in a sentence which fight the party comes from."""
+        since = ""
+        for step in reversed(self.saved.history.in_effect):
+            if returns := [event for event in step.events if isinstance(event, Returned)]:
+                return f"The party {self.title} comes as it stood after {returns[-1].title}{since}."
+            since = ", and with what has been done since"
+        return f"The party {self.title} has not fought yet."
 
     def disputes(self) -> list[str]:
-        return [
-            f"{each.title} changed {each.name} ({each.change}), who had changed elsewhere since. "
-            f"The party's {each.name} stands. {how_to_settle(self.name, each.name)}"
-            for each in disputes.held_back(self.saved.history)
-        ]
+        """Say what is being held back, and how to settle it."""
+        return messages.about_held_changes(self.name, disputes.held_back(self.saved.history))
 
 
-def how_to_settle(party: str, name: str) -> str:
-    call = f"affray party {disk.shell_quoted(Path(party))}"
-    accept, decline = (
-        disk.shell_quoted(Path(f"{verb} {quote(name)}")) for verb in ("accept", "decline")
-    )
-    return f"To take that change too, run: {call} {accept}. To drop it: {decline}."
+# Reading.
 
 
 def read(name: str, game: Game | None = None, encoding: str = "") -> Party:
-    """The party as it stands, with all that is on its way to the record. Nothing is written."""
-    file = parties.file_of(name)
-    name = file.stem if file else name
-    record = parties.record_of(name)
-    if not (file or record):
+    """Return a party as it stands, with all that is on its way to its unchanged record."""
+    party = _read_its_files(name, game, encoding)
+    waiting = []
+    if places.is_file(party.path):
+        _look_for_twins(party)
+        if not party.is_a_twin:
+            waiting = [note for note in notes.waiting(party.id).values() if note]
+            _look_for_missed_steps(party, waiting)
+    party.warnings += party.news
+    apply_notes(party, [*waiting, *party.missed])
+    _apply_the_file(party)
+    return party
+
+
+def _read_its_files(name: str, game: Game | None, encoding: str) -> Party:
+    if (found := parties.find(name)) is None:
         raise parties.no_such(name)
+    name, record = found.name, found.record
     saved = loading.load(record) if record else None
-    played = saved.history.game if saved else None
-    sheets = parties.load(file, game or played, encoding) if file else None
-    warnings = [*sheets.warnings] if sheets else []
-    if sheets and not record and (record := _record_left_behind(sheets)):
-        saved = loading.load(record)
-        warnings.append(f"{name} is taken to be the party {record.stem}, with its file renamed.")
+    sheets, warnings = None, []
+    if found.file:
+        played = saved.history.game if saved else None
+        sheets = parties.load_sheets(found.file, game or played, encoding)
+        warnings += sheets.warnings
     if saved is None:
         assert sheets is not None
-        saved = first_record(name, sheets, _earlier_fights(name, sheets, warnings), warnings)
-    for wanted in (game, sheets and sheets.game):
-        if wanted and wanted.name != saved.history.game.name:
-            raise Refusal(
-                f"The party {name} plays {saved.header.rules}, not {wanted and wanted.name}."
+        if record := founding.record_left_behind(sheets):
+            saved = loading.load(record)
+            warnings.append(
+                f"{name} is taken to be the party {record.stem}, with its file renamed."
             )
-    path = record or next(file_names.names_in(places.parties(), name)).with_suffix(places.RECORD)
-    party = Party(name if file else path.stem, path, saved, sheets, warnings + saved.warnings)
-    catch_up(party, lambda entry: None)
-    return party
+        else:
+            fights = founding.earlier_fights(name, sheets, warnings)
+            saved = founding.first_record(name, sheets, fights, warnings)
+    for wanted in (game, sheets.game if sheets else None):
+        if wanted and wanted.name != saved.history.game.name:
+            raise Refusal(f"The party {name} plays {saved.header.rules}, not {wanted.name}.")
+    path = record or parties.usual_record(name)
+    return Party(name, found.title, path, saved, sheets, warnings + saved.warnings)
 
 
-def brought_up_to_date(party: Party) -> Party:
-    """Write the record, if no other Affray has it open. If one has, the notes can wait."""
-    if not places.is_file(party.path):
-        SaveFile.create(party.path, whole_file(party.saved)).close()
-    wanted = party.path.with_stem(file_names.slug(party.name))
-    with suppress(Refusal, OSError):
-        file = SaveFile(party.path)
-        on_disk = Party(party.name, party.path, file.open(), party.file, party.warnings)
-        try:
-            take_in(on_disk, file)
-        finally:
-            file.close()
-        if not parties.record_of(party.name):
-            party.path = party.path.rename(wanted)
-    return party
-
-
-def take_in(party: Party, file: SaveFile) -> None:
-    """Add what is waiting to a record that is open, and only then throw the notes away."""
-    taken = catch_up(party, file.add)
-    if file.unsaved:
-        file.save(SaveSummary.of(party.saved.history.now, party.saved.party))
-    for each in taken if not file.unsaved else ():
-        disk.remove(each.file)
-
-
-def catch_up(party: Party, write: Callable[[str], None]) -> list[Waiting]:
-    """Make a step of each fight's notes, and one of any newcomers in the user's file."""
-    saved, waiting = party.saved, notes.waiting(party.id)
-    history = saved.history
-    events = (event for step in history.steps for event in step.events)
-    had = [e.notes for e in events if isinstance(e, Returned) and e.notes]
-    new = (
-        each for each in waiting if not any(first <= each.file.stem <= last for first, last in had)
-    )
-
-    def step(command: str, decide: Callable[[Draft], object]) -> None:
-        decide(draft := Draft(history.now.copy(), RandomDice()))
-        if draft.events:
-            history.add(command, draft.events, draft.fight)
-            write(save_format.entry_text(command, draft.events))
-
-    for _, sitting in groupby(new, key=lambda each: each.sitting):
-        batch = list(sitting)
-        step(f"back from {batch[-1].note.title}", partial(_take_notes, notes=batch, record=history))
-        if mode := next((each.note.mode for each in reversed(batch) if each.note.mode), None):
-            saved.mode = mode
-            write(save_format.entry_text("mode", dice=mode))
-    if party.file and history.position == len(history.steps) - 1:  # A step would end any redo.
-        is_untouched = not party.fights and {s.command for s in history.steps[1:]} <= {
-            FROM_THE_FILE
-        }
-        step(FROM_THE_FILE, partial(_take_sheets, sheets=party.file, afresh=is_untouched))
-    return waiting
-
-
-def _take_sheets(draft: Draft, sheets: Encounter, afresh: bool) -> None:
-    """Until something has happened to a party, it is just what its file says."""
-    if not afresh:
-        join_unless_here(draft, sheets.combatants)
+def _look_for_twins(party: Party) -> None:
+    alike = identity.with_its_twins(party.id)
+    if len(alike) < 2:
         return
+    original, *twins = alike
+    party.is_a_twin = original.record != party.path
+    if party.is_a_twin:
+        party.news.append(messages.about_being_a_twin(party.title, original.title))
+    else:
+        party.news += [messages.about_a_twin(twin, party.title) for twin in twins]
+
+
+def _look_for_missed_steps(party: Party, waiting: list[Note]) -> None:
+    heard = party.saved.notes.union(*((note.id, note.fight) for note in waiting))
+    party.missed = missed.find(party.name, party.saved.header, heard, party.news)
+    for title, its_notes in groupby(party.missed, key=lambda note: note.title):
+        steps = counted(len(list(its_notes)), "step")
+        party.news.append(
+            f"The party {party.title} had missed {steps} of {title}, and has caught up."
+        )
+    with suppress(Refusal):  # Once these are left, the party no longer needs the fights' files.
+        for note in party.missed:
+            notes.write(party.id, note)
+
+
+# Taking things in. Each function returns the entries that the record's file needs for it.
+
+
+def _take_step(party: Party, command: str, decide: Callable[[Draft], object]) -> list[str]:
+    history = party.saved.history
+    draft = Draft(history.now.copy(), RandomDice())
+    decide(draft)
+    if not draft.events:
+        return []
+    history.add(command, draft.events, draft.fight)
+    return [save_format.entry_text(command, draft.events)]
+
+
+def apply_notes(party: Party, given: Iterable[Note]) -> list[str]:
+    """Take in those of these notes that are new. Notes in a row from one fight make one step."""
+    new = {note.id: note for note in given if not _has_heard(party.saved, note)}
+    entries = []
+    for _, in_a_row in groupby((new[key] for key in sorted(new)), key=lambda note: note.fight):
+        entries += _apply_notes_of_one_fight(party, list(in_a_row))
+    return entries
+
+
+def _has_heard(record: Saved, note: Note) -> bool:
+    if note.id in record.notes:
+        return True
+    if notes.OLD_MARK not in note.id:
+        return False
+    events = (event for step in record.history.steps for event in step.events)
+    spans = (event.notes for event in events if isinstance(event, Returned) and event.notes)
+    return any(first <= note.id <= last for first, last in spans)
+
+
+def _apply_notes_of_one_fight(party: Party, its_notes: list[Note]) -> list[str]:
+    saved, last = party.saved, its_notes[-1]
+    is_the_first_fight = not party.fights
+    fight = Returned(fight=last.fight, title=last.title, path=last.path)
+    steps = {note.id: note.news_for(party.game) for note in its_notes}
+    (entry,) = _take_step(
+        party,
+        f"back from {last.title}",
+        lambda draft: returning.take_in(draft, saved.history, fight, steps),
+    )
+    saved.notes.update([last.fight, *steps])
+    entries = [entry + save_format.notes_line([last.fight, *steps])]
+    modes = [n.mode for n in its_notes if n.mode and (n.changes_the_mode or is_the_first_fight)]
+    if modes and modes[-1] != saved.mode:
+        saved.mode = modes[-1]
+        entries.append(save_format.entry_text("mode", dice=saved.mode))
+    return entries
+
+
+def _apply_the_file(party: Party) -> list[str]:
+    """Add any newcomers in the user's file. Until something happens, the party is just the file."""
+    history, sheets = party.saved.history, party.file
+    if sheets is None or history.can_redo:  # A step would take the place of what was undone.
+        return []
+    if party.fights or any(step.command != FROM_THE_FILE for step in history.steps[1:]):
+        return _take_step(
+            party, FROM_THE_FILE, lambda draft: join_unless_here(draft, sheets.combatants)
+        )
+    return _take_step(party, FROM_THE_FILE, lambda draft: _make_like_the_file(draft, sheets))
+
+
+def _make_like_the_file(draft: Draft, sheets: Encounter) -> None:
     # The same dice each time, so that rolled hit points hold still.
-    written: Draft = Draft(Fight(sheets.game, draft.fight.settings), RandomDice(sheets.title))
-    join_unless_here(written, sheets.combatants)
-    wanted = members.members_of(written.fight)
+    as_written: Draft = Draft(Fight(sheets.game, draft.fight.settings), RandomDice(sheets.title))
+    join_unless_here(as_written, sheets.combatants)
+    wanted = members.members_of(as_written.fight)
     for key in members.members_of(draft.fight) | wanted:
         members.make_like(draft, key, wanted.get(key))
 
 
-def _take_notes(draft: Draft, notes: list[Waiting], record: History) -> None:
-    game, last = draft.fight.game, notes[-1].note
-
-    def member(stored: Stored) -> Member | None:
-        return Member(from_save(game.sheet, stored[0]), stored[1]) if stored else None
-
-    span = (notes[0].file.stem, notes[-1].file.stem)
-    draft.emit(Returned(fight=last.fight, title=last.title, path=last.path, notes=span))
-    changes: dict[str, tuple[Stored, Stored]] = {}
-    for key, (before, after) in (change for each in notes for change in each.note.members.items()):
-        changes[key] = (changes.get(key, (before,))[0], after)
-    for key, (before, after) in changes.items():
-        old, new = member(before), member(after)
-        if old != new and disputes.is_disputed(record, last.fight, key, old, new):
-            disputes.hold_back(draft, key, old, new, last.title)
-        elif old != new:
-            members.make_like(draft, key, new)
-    if settings := {key: value for each in notes for key, value in each.note.settings.items()}:
-        draft.emit(
-            Configured(settings=draft.fight.settings.to_dict() | settings, chosen=tuple(settings))
-        )
+# Writing.
 
 
-def name_for(saved: Saved) -> str:
-    """What a fight's party is now called. Empty if it has none, or the party is gone."""
-    header = saved.header
-    if not saved.party or header.forked_from:
-        return ""
-    records = {path: catalog.describe(path).header for path in parties.records()}
-    if header.party_id:
-        found = [
-            path for path, each in records.items() if each and each.identity == header.party_id
-        ]
-    else:
-        found = [path for path in records if header.identity in _fights_in(path)]
-    if found:
-        return found[0].stem
-    # A damaged record is named, so that reading it says what is wrong.
-    if parties.exists(saved.party) and (not header.party_id or None in records.values()):
-        return saved.party
-    # A record's title is the name that the party first had.
-    titles = {file_names.slug(each.title): path.stem for path, each in records.items() if each}
-    return "" if header.party_id else titles.get(file_names.slug(saved.party), "")
+def take_in(party: Party, file: SaveFile) -> None:
+    """Add all that is waiting to a record that is open, and only then throw the notes away."""
+    waiting = notes.waiting(party.id)
+    entries = apply_notes(party, [*filter(None, waiting.values()), *party.missed])
+    for entry in entries + _apply_the_file(party):
+        file.add(entry)
+    if file.unsaved:
+        file.save(SaveSummary.of(party.saved.history.now, party.saved.party))
+    if not file.unsaved:
+        for path in waiting:
+            disk.remove(path)
 
 
-def _fights_in(record: Path) -> set[str]:
-    with suppress(Refusal):
-        steps = loading.load(record).history.steps
-        return {e.fight for step in steps for e in step.events if isinstance(e, Returned)}
-    return set()
+def read_and_record(name: str, game: Game | None = None, encoding: str = "") -> Party:
+    """Return a party that is about to be used, and bring its record on disk up to date."""
+    return write_record(read(name, game, encoding))
 
 
-def _starts_with(sheets: Encounter, fight: Fight) -> bool:
-    """Whether all those in a file are in this fight or record, and there are some."""
-    known = {
-        folded(name)
-        for one in members.everyone_known(fight).values()
-        for name in (one.member, one.name)
-    }
-    names = {
-        folded(sheet.name if count == 1 else f"{sheet.name} 1")
-        for sheet, count in sheets.combatants
-    }
-    return fight.game.name == sheets.game.name and bool(names) and names <= known
+def write_record(party: Party) -> Party:
+    """Write a party's record, unless another Affray has it open, in which case the notes can wait.
 
-
-def _record_left_behind(sheets: Encounter) -> Path | None:
-    """The record of a party whose file has been renamed by hand."""
-    for path in parties.records():
-        with suppress(Refusal):
-            if not parties.file_of(path.stem) and _starts_with(
-                sheets, loading.load(path).history.now
-            ):
-                return path
-    return None
-
-
-def _earlier_fights(name: str, sheets: Encounter, warnings: list[str]) -> list[Listed]:
-    taken = {fight for path in parties.records() for fight in _fights_in(path)}
-    by_party = {
-        party: free
-        for party, fights in parties.fights_by_party().items()
-        if (
-            free := [each for each in fights if not (each.header and each.header.identity in taken)]
-        )
-    }
-    if file_names.slug(name) in by_party:
-        return by_party[file_names.slug(name)]
-    for other, fights in by_party.items():
-        with suppress(Refusal):
-            if not parties.exists(other) and _starts_with(
-                sheets, loading.load(fights[-1].path).history.now
-            ):
-                warnings.append(f"{name} is taken to be the party {other}, with its file renamed.")
-                return fights
-    return []
-
-
-def first_record(name: str, sheets: Encounter, listed: list[Listed], warnings: list[str]) -> Saved:
-    """A party with no record carries on from its last fight that was played, if it has one."""
-    game, last = sheets.game, None
-    for place in reversed(range(len(listed))):
-        fight = loading.load(listed[place].path)
-        if not members.is_a_plan(fight.history):
-            last, listed = fight, listed[: place + 1]
-            break
-        last = last or fight
-    draft: Draft = Draft(Fight(game, game.settings()), RandomDice(sheets.title))
-    draft.emit(Founded())
-    chosen = members.chosen_settings(last.history.now) if last else {}
-    draft.emit(
-        Configured(
-            settings=game.settings().to_dict() | sheets.settings | chosen, chosen=tuple(chosen)
-        )
-    )
-    for each in listed:
-        if each.header and each.summary and (each.summary.rounds or each is listed[-1]):
-            draft.emit(
-                Returned(
-                    fight=each.header.identity, title=each.title, path=str(each.path.resolve())
-                )
-            )
-    if last and last.history.game.name != game.name:
-        raise Refusal(f"The last fight of {name} is for {last.header.rules}, not {game.name}.")
-    if last:
-        carry_over(draft, last.history.now)
-    join_unless_here(draft, sheets.combatants)
-    since = last.header.created.astimezone(UTC).isoformat() if last else ""
-    warnings += [
-        f"A later fight of {name} is missing, and is not counted: {lost.path}"
-        for lost in catalog.pointers()
-        if lost.party == file_names.slug(name)
-        and lost.created > since
-        and not places.is_file(lost.path)
-    ]
-    history = History.begun_with(members.LINE_UP, draft.events, draft.fight)
-    header = Header.new(game, last.party if last else name, randrange(2**53))
-    return Saved(header, history, last.mode if last else "app", "")
+    A twin becomes a party of its own here, so use the party that this returns.
+    """
+    if party.is_a_twin:
+        identity.make_its_own_party(party.path, party.title)
+        party = read(party.name, party.game)
+        party.news.append(f"{party.title} was a copy, and is now a party of its own.")
+        party.warnings.append(party.news[-1])
+    if not places.is_file(party.path):
+        SaveFile.create(party.path, whole_file(party.saved)).close()
+    with suppress(Refusal, OSError):
+        file = SaveFile(party.path)
+        on_disk = replace(party, saved=file.open())
+        try:
+            take_in(on_disk, file)
+        finally:
+            file.close()
+        if not parties.record_of(party.name):  # Its file has been renamed by hand.
+            party.path = party.path.rename(parties.usual_record(party.name))
+    return party

@@ -123,9 +123,11 @@ class OpenFight:
             "so it cannot be rolled again. Undo it, or overrule the roll."
         )
 
-    def record(self, entry: str) -> None:
+    def record(self, entry: str) -> str:
+        """Add an entry to the file and save it. Return the entry's text, as it was written."""
         self.file.add(entry)
         self.save()
+        return entry
 
     def save(self) -> None:
         self.file.save(self.summary())
@@ -163,8 +165,7 @@ class OpenFight:
                 "dice": self.saved.mode,
                 "party": self.saved.party,
             }
-        self._last_without_a_step = save_format.entry_text(command, **change)
-        self.record(self._last_without_a_step)
+        self._last_without_a_step = self.record(save_format.entry_text(command, **change))
 
     def undo(self) -> list[Line]:
         step = self.history.undo()

@@ -1,13 +1,10 @@
 """A party that is open between fights, and the commands that can be typed at it."""
 
-from affray_rules.engine.events.party import Disputed
 from affray_rules.engine.game import Game
-from affray_rules.errors import Refusal
 from affray_rules.language.command import command
 from affray_rules.language.slots import Rest
 from affray_rules.party import disputes
 from affray_rules.text import Line
-from affray_rules.words import pick
 from affray_saves.edits import party_edits
 from affray_saves.fights import now_playing
 from affray_saves.fights.savefile import SaveFile
@@ -17,30 +14,19 @@ from affray_saves.play.open_fight import Faces
 from affray_saves.play.session import Session
 
 ONLY_IN_A_FIGHT = {
-    "start",
-    "next",
-    "round",
-    "end",
-    "init",
-    "flee",
-    "condition",
-    "clear",
-    "party",
-    "prepare",
-    "saveas",
+    *("start", "next", "round", "end", "init", "flee", "condition", "clear"),
+    *("party", "prepare", "saveas"),
 }
 ORDERS_THAT_WORK_AT_ONCE = {"cast", "read", "aid"}
+"""Other orders wait for a turn, which a party between fights never has."""
 
 
-def _settle(session: "PartySession", name: str, accepted: bool) -> list[Line]:
-    by_name: dict[str, list[Disputed]] = {}
-    for each in disputes.held_back(session.history):
-        by_name.setdefault(each.name, []).append(each)
-    if not by_name:
-        raise Refusal("Nothing is being held back.")
-    name = pick(name, by_name, "change held back for")
+def _settle(session: "PartySession", typed: str, accepted: bool) -> list[Line]:
+    name = disputes.name_meant(session.history, typed)
     words = f"{'accept' if accepted else 'decline'} {name}"
-    return session.perform(words, lambda draft: disputes.settle(draft, by_name[name], accepted))
+    return session.perform(
+        words, lambda draft: disputes.settle(draft, session.history, name, accepted)
+    )
 
 
 @command(
@@ -61,34 +47,37 @@ PARTY_COMMANDS = {"accept": accept, "decline": decline}
 
 
 class PartySession(Session):
+    """A session whose save is a party's record. The app rolls all its dice."""
+
     def __init__(self, file: SaveFile, party: Party) -> None:
         super().__init__(file, party.saved)
         self.party, self.mode = party, "app"
         self.commands = {
-            name: each
-            for name, each in self.commands.items()
+            name: known
+            for name, known in self.commands.items()
             if name not in ONLY_IN_A_FIGHT
-            and (each.topic != "Orders" or name in ORDERS_THAT_WORK_AT_ONCE)
+            and (known.topic != "Orders" or name in ORDERS_THAT_WORK_AT_ONCE)
         } | PARTY_COMMANDS
 
     @staticmethod
     def of(name: str, game: Game | None = None, encoding: str = "") -> "PartySession":
         """Open a party. Given its game, one that does not exist is made."""
         if game and not parties.exists(name):
-            name = party_edits.create(name, game).name
-        party = records.brought_up_to_date(records.read(name, game, encoding))
+            name = party_edits.create(name, game)
+        party = records.read_and_record(name, game, encoding)
         file = SaveFile(party.path)
         party.saved = file.open()
+        records.take_in(party, file)  # There is something only if the record cannot be written.
         return PartySession(file, party)
 
     def run(self, text: str, answers: Faces | None = None) -> list[Line]:
         # A fight in another Affray may have changed someone since the last command.
-        if self.history.position == len(self.history.steps) - 1:
+        if not self.history.can_redo:
             records.take_in(self.party, self.file)
         return super().run(text, answers)
 
     def save(self) -> None:
-        """A party is no fight for `watch` to follow, but the players' page shows it."""
+        """Save the record. A party is no fight for `watch` to follow, but the page shows it."""
         self.file.save(self.summary())
         self.show_to_players()
 

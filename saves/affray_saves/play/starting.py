@@ -16,7 +16,8 @@ from affray_rules.engine.history import History
 from affray_rules.engine.model import Raw, Sheet
 from affray_rules.errors import Refusal
 from affray_rules.party.joining import carry_over, join_unless_here
-from affray_rules.party.members import LINE_UP, chosen_settings, for_game, members_of
+from affray_rules.party.members import chosen_settings, for_game, members_of
+from affray_rules.party.plans import LINE_UP
 from affray_rules.words import pick
 from affray_saves.content import encounters
 from affray_saves.content.config import Config
@@ -30,7 +31,7 @@ from affray_saves.fights.savefile import SaveFile, whole_file
 from affray_saves.files import disk, file_names, places
 from affray_saves.files.disk import AlreadyThere
 from affray_saves.files.locks import Lock
-from affray_saves.party import parties, records
+from affray_saves.party import identity, parties, records
 from affray_saves.party.records import Party
 from affray_saves.play.session import Session
 
@@ -72,7 +73,7 @@ def line_up(setup: FightSetup, config: Config, writes_the_record: bool = False) 
     game = encounter.game
     if earlier and earlier.history.game.name != game.name:
         raise Refusal(f"The earlier fight is for {earlier.header.rules}, not {game.name}.")
-    followed = records.name_for(earlier) if earlier else ""
+    followed = identity.party_of(earlier.header, earlier.party) if earlier else ""
     if not (party or setup.has_no_party) and (name := encounter.party or followed):
         party = records.read(name, game, setup.encoding)
     setup.warnings += [*encounter.warnings, *(earlier.warnings if earlier else ())]
@@ -107,7 +108,7 @@ def line_up(setup: FightSetup, config: Config, writes_the_record: bool = False) 
         named = earlier.party if earlier and is_named else ""
         return Saved(header, History.begun_with(LINE_UP, draft.events, draft.fight), mode, named)
     if writes_the_record:
-        party = records.brought_up_to_date(party)
+        party = records.write_record(party)
     setup.warnings += party.warnings + party.disputes()
     is_current = source is not earlier
     setup.origin = party.origin() if is_current else ""

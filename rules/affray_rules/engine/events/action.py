@@ -1,9 +1,8 @@
 """Dice, blows, and what they do to people."""
 
-import re
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field
 
 from affray_rules import limits
 from affray_rules.dice.counting import Counting
@@ -11,14 +10,29 @@ from affray_rules.dice.faces import Throw
 from affray_rules.dice.pool import Pool
 from affray_rules.engine.event import CombatantEvent, Event, Tally, mismatch
 from affray_rules.engine.fight import GM, Fight, Names, Status
-from affray_rules.engine.model import Raw
-from affray_rules.text import Line, Span, bad, dim, format_working, good, line, plain, strong, tied
+from affray_rules.text import (
+    Line,
+    Part,
+    Span,
+    bad,
+    dim,
+    format_working,
+    good,
+    line,
+    plain,
+    strong,
+    tied,
+)
 
 
 def _known_counting(name: str) -> str:
     if name not in Counting.BY_NAME:
         raise ValueError("is no way of counting dice.")
     return name
+
+
+def _format_need(need: int, low: bool) -> str:
+    return f"{need} or less" if low else str(need)
 
 
 class Rolled(CombatantEvent):
@@ -54,11 +68,6 @@ class Rolled(CombatantEvent):
     def as_typed(self) -> str:
         return self.pool.as_typed(self.throw.faces) or f"={self.result}"
 
-    def _label_and_adds(self) -> tuple[str, int]:
-        """Format 1 kept the adds in the label."""
-        found = re.fullmatch(r"(.*) \(then ([-+][0-9]+)\)", self.label)
-        return (found[1], int(found[2])) if found else (self.label, self.adds)
-
     def apply(self, fight: Fight) -> None:
         if self.dice:
             fight.rolls[self.who] = fight.rolls.get(self.who, 0) + 1
@@ -70,29 +79,32 @@ class Rolled(CombatantEvent):
         )
 
     def tell(self, names: Names) -> Line:
-        faces = self.pool.format_faces(self.throw.faces) or dim(
-            "called" if self.dice else "no dice"
-        )
-        need = line(", needs", tied(f" {self.need}{' or less' * self.low}"))
-        label, adds = self._label_and_adds()
-        signed, total = f"{adds:+}" if adds else "", str(self.result + adds)
-        called = f" {self.result}" if adds and not self.faces else ""
-        shown = line(faces, tied(called), tied(signed and f" {signed}"))
-        return line(
-            f"{names(self.who)} ",
-            dim(f"{label} {self.pool}{signed}: "),
-            () if plain(shown).lstrip("0") == total else line(shown, tied(" = ")),
-            strong(total),
-            () if self.need is None else need,
-            dim(f" ({format_working(self.why)})" if len(self.why) > 1 else ""),
-        )
+        adds = f"{self.adds:+}" if self.adds else ""
+        parts: list[Part] = [f"{names(self.who)} ", dim(f"{self.label} {self.pool}{adds}: ")]
+        total, working = str(self.result + self.adds), self._faces_and_adds()
+        if plain(working).lstrip("0") != total:  # One bare die needs no sum.
+            parts += [working, tied(" = ")]
+        parts.append(strong(total))
+        if self.need is not None:
+            parts += [", needs", tied(f" {_format_need(self.need, self.low)}")]
+        if len(self.why) > 1:
+            parts.append(dim(f" ({format_working(self.why)})"))
+        return line(*parts)
+
+    def _faces_and_adds(self) -> Line:
+        faces = self.pool.format_faces(self.throw.faces)
+        parts: list[Part] = [faces or dim("called" if self.dice else "no dice")]
+        if self.adds and not self.faces:
+            parts.append(tied(f" {self.result}"))
+        if self.adds:
+            parts.append(tied(f" {self.adds:+}"))
+        return line(*parts)
 
     def tell_players(self, names: Names) -> str:
         # The faces alone: the target number and the count would give away a foe's sheet.
         if not (names[self.who].player and self.faces):
             return ""
-        label = self._label_and_adds()[0]
-        purpose = label if label.startswith("to ") else f"for {label}"
+        purpose = self.label if self.label.startswith("to ") else f"for {self.label}"
         return f"{names(self.who)} rolls {self.as_typed()} {purpose}"
 
 
@@ -108,7 +120,7 @@ class Totalled(CombatantEvent):
     low: bool = False
 
     def tell(self, names: Names) -> Line:
-        need = "" if self.need is None else f", needs {self.need}{' or less' * self.low}"
+        need = "" if self.need is None else f", needs {_format_need(self.need, self.low)}"
         return line(dim(f"{self.dice} comes to "), strong(str(self.total)), need)
 
 
@@ -120,14 +132,6 @@ class Remarked(CombatantEvent):
     text: str
     tone: Literal["", "dim", "strong", "good", "warn", "bad"] = ""
     under: int = 0
-
-    @model_validator(mode="before")
-    @classmethod
-    def _indent_is_depth(cls, raw: Raw) -> Raw:
-        """Format 1 indented the text itself."""
-        text = raw.get("text")
-        is_indented = isinstance(text, str) and text.startswith("  ")
-        return raw | {"text": raw["text"][2:], "under": 1} if is_indented else raw
 
     @property
     def depth(self) -> int:

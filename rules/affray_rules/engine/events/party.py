@@ -1,4 +1,4 @@
-"""What happens only in a party's record, which is a fight that never starts."""
+"""The events of a party's record, which is a fight that never starts."""
 
 from typing import Literal
 
@@ -9,6 +9,8 @@ from affray_rules.text import Line, line, strong, warn
 
 
 class Founded(Event):
+    """The first event of a party's record. It marks the fight as a party."""
+
     kind: Literal["founded"] = "founded"
 
     def apply(self, fight: Fight) -> None:
@@ -19,41 +21,48 @@ class Returned(Event):
     """The party has been in this fight. The events after it are what the fight did to them."""
 
     kind: Literal["returned"] = "returned"
-    fight: str
+    fight: str  # Its identity.
     title: str
     path: str
-    notes: tuple[str, ...] = ()  # The first and the last of those taken in, so that none is twice.
+    notes: tuple[str, ...] = ()  # Format 2 named the first and the last note that it took in here.
 
     def tell(self, names: Names) -> Line:
         return line(strong(f"From {self.title}"))
 
 
 class Disputed(Event):
-    """A fight changed a member who had changed elsewhere since, so the change is held back."""
+    """What a step of a fight did to one member is held back, for the GM to accept or decline."""
 
     DEPTH = 1
-
     kind: Literal["disputed"] = "disputed"
     member: str
     name: str
-    title: str
-    change: str
-    old: Raw  # The sheet's fields that the fight changed, before
-    new: Raw  # and after.
-    status: Status | None = None
+    title: str  # Of the fight.
+    change: str  # In words.
+    old: Raw  # The sheet's fields that the step changed, as they were before it.
+    new: Raw  # The same fields after it.
+    status: Status | None = None  # The status that it gave them, if it gave one.
     leaves: bool = False
+    joins: bool = False
+    was: Status | None = None  # Their status before the step.
+    felled: bool = False  # Whether the step left them with nothing to stand on, such as health.
+    fight: str = ""  # Its identity.
+    step: str = ""  # The changes of one step have the same id here, and are settled together.
+    along: bool = False  # It is held back only because the step changed someone else too.
 
     def tell(self, names: Names) -> Line:
         return line(warn(f"Held back for {self.name}: {self.change}"))
 
 
 class DisputeSettled(Event):
+    """Changes that were held back for a member wait no longer."""
+
     kind: Literal["dispute-settled"] = "dispute-settled"
     member: str
     name: str
     accepted: bool
+    steps: tuple[str, ...] = ()  # The ids of those that it settles. With none, it settles all.
 
     def tell(self, names: Names) -> Line:
-        return line(
-            f"What was held back for {self.name} is {'taken' if self.accepted else 'dropped'}"
-        )
+        outcome = "taken" if self.accepted else "dropped"
+        return line(f"What was held back for {self.name} is {outcome}")

@@ -5,6 +5,7 @@ from affray_rules.engine.census import census
 from affray_rules.engine.columns import DEALT, TAKEN
 from affray_rules.engine.events.action import Struck
 from affray_rules.engine.events.time import InitiativeSet
+from affray_rules.engine.fight import Status
 from affray_rules.engine.model import Raw, Sheet, named
 from affray_rules.engine.parts import Forecasting, Health, Reports, Roster, Rounds
 from affray_rules.engine.turns import get_under_way, settle
@@ -72,6 +73,9 @@ class FileHealth(Health[Creature, FileSettings]):
     def heal(self, draft: FileDraft, one: Creature, amount: int) -> None:
         damage.heal(draft, one, amount)
 
+    def felled_status(self, fight: FileFight, sheet: FileSheet) -> Status | None:
+        return fight.settings.players_at_zero if damage.is_at_zero(Creature("", sheet)) else None
+
     def rest(self, draft: FileDraft, one: Creature, turns: int) -> None:
         for counter in one.sheet.counters:
             if counter.recharge or counter.refill not in ("sleep", "never"):
@@ -118,6 +122,10 @@ class FileRoster(Roster[Creature, FileSettings]):
             rewrite(draft, one, self.on_arrival(draft, one.sheet))
         damage.follow_health(draft, one, before)
         self.after_catching_up(draft, one, before)
+
+    def after_merging(self, sheet: FileSheet, before: FileSheet) -> FileSheet:
+        """Hit points stop at 0, as they do under a blow."""
+        return sheet.replace(hurt=min(sheet.hurt, max(sheet.health_max, before.hurt)))
 
     def after_catching_up(self, draft: FileDraft, one: Creature, before: Creature) -> None:
         if one.sheet.initiative != before.sheet.initiative and not draft.fight.ended:

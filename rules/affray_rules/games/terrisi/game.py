@@ -4,11 +4,13 @@ from collections.abc import Mapping
 
 from affray_rules.engine.columns import DEALT, TAKEN
 from affray_rules.engine.events import defined_in
+from affray_rules.engine.fight import Status
 from affray_rules.engine.game import Game
 from affray_rules.engine.harm import become
 from affray_rules.engine.model import Raw
 from affray_rules.engine.orders import DeclaringRounds
 from affray_rules.engine.parts import Forecasting, Health, Reports, Roster
+from affray_rules.games.shared.arms import FISTS
 from affray_rules.games.shared.belongings import BELONGINGS
 from affray_rules.games.shared.columns import EXPERIENCE, HITS, MAGIC, MISSES, NERVE, STOPPED
 from affray_rules.games.shared.gear import WEAR_AND_WIELD
@@ -65,6 +67,11 @@ class TerrisiHealth(Health[Fighter, HouseRules]):
     def heal(self, draft: TerrisiDraft, one: Fighter, amount: int) -> None:
         damage.heal_wounds(draft, one, amount)
 
+    def felled_status(self, fight: TerrisiFight, sheet: TerrisiSheet) -> Status | None:
+        if sheet.hurt >= sheet.wounds:
+            return "dead"
+        return "dying" if sheet.drain and sheet.drain >= sheet.strength else None
+
     def rest(self, draft: TerrisiDraft, one: Fighter, turns: int) -> None:
         magic.rest(draft, one)
 
@@ -84,6 +91,9 @@ class TerrisiRoster(Roster[Fighter, HouseRules]):
             become(draft, one, "dead")
         elif one.status == "unconscious" and before.health <= 0 < one.health:
             become(draft, one, "fighting")
+
+    def after_merging(self, sheet: TerrisiSheet, before: TerrisiSheet) -> TerrisiSheet:
+        return sheet.holding(FISTS) if sheet.wielding and not sheet.in_hand() else sheet
 
 
 class TerrisiForecasting(Forecasting[Fighter, HouseRules]):

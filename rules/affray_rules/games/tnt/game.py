@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from affray_rules.commands.flow import INITIATIVE
 from affray_rules.engine.columns import DEALT, TAKEN
 from affray_rules.engine.events import defined_in
-from affray_rules.engine.fight import Order
+from affray_rules.engine.fight import Order, Status
 from affray_rules.engine.game import Game
 from affray_rules.engine.harm import become
 from affray_rules.engine.model import Raw
 from affray_rules.engine.orders import PASS, DeclaringRounds, lost_its_target
 from affray_rules.engine.parts import Forecasting, Health, Reports, Roster
+from affray_rules.games.shared.arms import FISTS
 from affray_rules.games.shared.belongings import BELONGINGS
 from affray_rules.games.shared.columns import EXPERIENCE, HITS, MAGIC, MISSES, NERVE, STOPPED
 from affray_rules.games.shared.gear import WEAR_AND_WIELD
@@ -18,6 +19,7 @@ from affray_rules.games.shared.gear import WEAR_AND_WIELD
 from . import commands, damage, events, experience, initiative, magic, rounds
 from .attacks import attack_of, attacks_due
 from .delver import Delver, TntDraft, TntFight
+from .levels import level_for
 from .panes import DelverPanes
 from .sheet import (
     ATTRIBUTES,
@@ -59,6 +61,11 @@ class TntHealth(Health[Delver, HouseRules]):
     def hit(self, draft: TntDraft, one: Delver, amount: int) -> None:
         damage.strike(draft, one, [("damage", amount)], None)
 
+    def felled_status(self, fight: TntFight, sheet: DelverSheet) -> Status | None:
+        one = Delver("", sheet)
+        is_drained = not sheet.mr and one.own("st") <= 0
+        return "dead" if one.health <= 0 or is_drained else None
+
     def rest(self, draft: TntDraft, one: Delver, turns: int) -> None:
         magic.rest(draft, one, turns)
 
@@ -73,6 +80,17 @@ class TntRoster(Roster[Delver, HouseRules]):
         if one.status == "dead" != before.status:
             damage.credit_the_kill(draft, one, None)
         experience.note_new_levels(draft, one, before)
+
+    def after_merging(self, sheet: DelverSheet, before: DelverSheet) -> DelverSheet:
+        """Levels follow from the experience, so that one reached in both fights counts once."""
+        if sheet.wielding and not sheet.in_hand():
+            sheet = sheet.holding(FISTS)
+        if sheet.xp <= before.xp:
+            return sheet
+        level = max(before.level, level_for(sheet.xp))
+        earned = (*before.raises, *range(before.level + 1, level + 1))
+        chosen = (sheet.level - before.level) - (len(sheet.raises) - len(before.raises))
+        return sheet.replace(level=level, raises=earned[max(0, chosen) :])
 
 
 class TntForecasting(Forecasting[Delver, HouseRules]):
