@@ -10,6 +10,8 @@ FISTS = "Fists"
 
 
 class Arm(Named, Protocol):
+    """A weapon of any game."""
+
     @property
     def shoots(self) -> bool: ...
 
@@ -31,7 +33,10 @@ W = TypeVar("W", bound=Arm)
 
 
 def in_hand(weapons: Sequence[W], wielding: str | None) -> W | None:
-    """None is bare hands."""
+    """Return the weapon in hand, or None for bare hands.
+
+    It is the one that `wielding` names, or if that names nothing, the first melee weapon.
+    """
     if wielding:
         return named(weapons, wielding)
     for weapon in weapons:
@@ -41,15 +46,26 @@ def in_hand(weapons: Sequence[W], wielding: str | None) -> W | None:
 
 
 def others_to_try(weapons: Sequence[Arm], wielding: str | None) -> list[str]:
-    """The melee weapons that a suggestion may take up: none, once one has been chosen."""
-    return [] if wielding else [weapon.name for weapon in weapons if not weapon.shoots][1:]
+    """Name the melee weapons, besides the one in hand, that a suggested order may take up.
+
+    There are none once a weapon has been chosen by name.
+    """
+    if wielding:
+        return []
+    melee_weapons = [weapon.name for weapon in weapons if not weapon.shoots]
+    return melee_weapons[1:]  # The first is in hand.
 
 
 def bow(weapons: Sequence[W], wielding: str | None) -> W | None:
-    return next((w for w in (in_hand(weapons, wielding), *weapons) if w and w.shoots), None)
+    """Return what they shoot with: the weapon in hand if it shoots, or else the first that does."""
+    for weapon in (in_hand(weapons, wielding), *weapons):
+        if weapon and weapon.shoots:
+            return weapon
+    return None
 
 
 def check_wielding(weapons: Sequence[Arm], wielding: str | None) -> None:
+    """Raise a `ValueError` if `wielding` names neither their fists nor one of their weapons."""
     if wielding and wielding.casefold() != FISTS.casefold() and not named(weapons, wielding):
         near = hint(wielding, [*(weapon.name for weapon in weapons), FISTS])
         raise ValueError(f"wielding: {quoted(wielding)} is not one of their weapons. {near}")

@@ -1,4 +1,4 @@
-"""Finding things, handing them over and throwing them away."""
+"""The `loot`, `hand` and `drop` commands: finding things, handing them over, losing them."""
 
 from difflib import get_close_matches
 from typing import NamedTuple
@@ -19,15 +19,18 @@ from affray_rules.language.slots import Choice, Option, Scope, Who
 from affray_rules.text import listed
 from affray_rules.words import Word, squashed, told_apart
 
-LOOT, SPELLS = "loot", "spells"
+LOOT = "loot"
+SPELLS = "spells"
+CLOSE_ENOUGH = 0.85
+"""How like a library's name a new name must be, from 0 to 1, to be queried as a slip."""
 
 
 class Thing(NamedTuple):
-    """A piece of gear, or with no entry a piece of loot, and the sheet's list that it goes on."""
+    """A piece of gear, a spell or a piece of plain loot, and the list that it goes on."""
 
-    key: str
+    key: str  # The field of the sheet that lists it, such as `weapons`.
     name: str
-    entry: LibraryEntry | None = None
+    entry: LibraryEntry | None = None  # Plain loot has none.
 
     @property
     def kind(self) -> str:
@@ -35,91 +38,117 @@ class Thing(NamedTuple):
 
     @property
     def about(self) -> str:
+        """The words beside it at a prompt: its kind, and any figures."""
         summary = self.entry.summary() if self.entry else ""
         return f"{self.kind} · {summary}" if summary else self.kind
 
 
-def _by_word(things: list[Thing]) -> dict[str, Thing]:
-    return dict(zip(told_apart([(each.name, each.kind) for each in things]), things, strict=True))
+def _index_by_word(things: list[Thing]) -> dict[str, Thing]:
+    """Key each thing by the word that a command calls it, which tells namesakes apart."""
+    words = told_apart([(thing.name, thing.kind) for thing in things])
+    return dict(zip(words, things, strict=True))
 
 
-def _on_list(sheet: Sheet, key: str) -> list[Thing]:
+def _things_on_list(sheet: Sheet, key: str) -> list[Thing]:
     if key == LOOT:
         return [Thing(key, name) for name in sheet.loot]
     return [Thing(key, entry.name, entry) for entry in getattr(sheet, key)]
 
 
-def _owned(one: Combatant) -> dict[str, Thing]:
-    """Exact copies count once, since it cannot matter which is meant."""
-    things = [thing for key in (*one.sheet.GEAR, LOOT) for thing in _on_list(one.sheet, key)]
+def _things_owned(one: Combatant) -> dict[str, Thing]:
+    """Return their gear and loot by word, or refuse if they have none.
+
+    Exact copies count once, since it cannot matter which is meant.
+    """
+    things: list[Thing] = []
+    for key in (*one.sheet.GEAR, LOOT):
+        for thing in _things_on_list(one.sheet, key):
+            if thing not in things:
+                things.append(thing)
     if not things:
         raise Refusal(f"{one.name} has no gear and no loot.")
-    return _by_word([thing for place, thing in enumerate(things) if things.index(thing) == place])
+    return _index_by_word(things)
 
 
-def _stocked(library: Library) -> dict[str, Thing]:
+def _things_in_library(library: Library) -> dict[str, Thing]:
+    """Return the library's gear by word, and its spells too if this game's sheets list spells."""
     model = library.game.sheet
-    keys = (*model.GEAR, *({SPELLS} & shapes(model).keys()))
-    shelves = {key: shapes(model)[key].item.model.SHELF for key in keys}
-    found = [
-        Thing(key, name, library.entry(shelf, name))
-        for key, shelf in shelves.items()
-        for name in library.names(shelf)
-    ]
-    return _by_word(found)
+    fields = shapes(model)
+    keys = list(model.GEAR)
+    if SPELLS in fields:
+        keys.append(SPELLS)
+    things = []
+    for key in keys:
+        shelf = fields[key].item.model.SHELF
+        things += [Thing(key, name, library.entry(shelf, name)) for name in library.names(shelf)]
+    return _index_by_word(things)
 
 
-def _options(things: dict[str, Thing]) -> list[Option]:
+def _as_options(things: dict[str, Thing]) -> list[Option]:
     return [Option(word, thing.about) for word, thing in things.items()]
 
 
-def _hands_settled(before: Sheet, after: Sheet) -> tuple[Sheet, str]:
-    """Keep in hand what was in hand, or say what has taken its place."""
+def _keep_weapon_in_hand(before: Sheet, after: Sheet) -> tuple[Sheet, str]:
+    """Keep in hand what was in hand before their gear changed, if they still have it.
+
+    Return the sheet, and any words to add to the log about what they wield.
+    """
     if not (isinstance(before, Armed) and isinstance(after, Armed)):
         return after, ""
-    held = before.in_hand()
-    if held is None:
+    held_before = before.in_hand()
+    if held_before is None:
         # With nothing named, a first weapon would come to hand by itself.
         if after.in_hand():
             return after.replace(wielding=FISTS), f"; still wields {FISTS}"
         return after, ""
     if after.wielding and not named(after.weapons, after.wielding):
         after = after.replace(wielding=None)
-    now = after.in_hand()
-    return after, "" if now == held else f"; now wields {now.name if now else FISTS}"
+    held_after = after.in_hand()
+    if held_after == held_before:
+        return after, ""
+    return after, f"; now wields {held_after.name if held_after else FISTS}"
 
 
-def _relist(draft: Draft, one: Combatant, key: str, things: list[Thing], why: str) -> None:
-    """Replace one of their lists, and log it old and new."""
-    old, new = (
-        listed((thing.name for thing in each), most=6) or "none"
-        for each in (_on_list(one.sheet, key), things)
-    )
-    sheet = one.sheet.replace(**{key: tuple(thing.entry or thing.name for thing in things)})
-    sheet, hands = _hands_settled(one.sheet, sheet.without_loose_ends())
+def _format_names(things: list[Thing]) -> str:
+    return listed((thing.name for thing in things), most=6) or "none"
+
+
+def _replace_list(draft: Draft, one: Combatant, key: str, things: list[Thing], why: str) -> None:
+    """Replace one of their lists, and log what it held before and after."""
+    old_names = _format_names(_things_on_list(one.sheet, key))
+    entries = tuple(thing.entry if thing.entry else thing.name for thing in things)
+    sheet = one.sheet.replace(**{key: entries}).without_loose_ends()
+    sheet, what_they_wield = _keep_weapon_in_hand(one.sheet, sheet)
+    change = f"{why}; {key} {old_names} → {_format_names(things)}{what_they_wield}"
     # Not by `rewrite`, which would take a namesake for the piece that went, and adjust its wear.
-    change = f"{why}; {key} {old} → {new}{hands}"
     draft.emit(Edited(who=one.tag, sheet=sheet.to_dict(), change=change))
 
 
 def _gain(draft: Draft, one: Combatant, thing: Thing, why: str) -> None:
+    """Add a thing to their sheet, or refuse if they cannot take it."""
     if reason := one.sheet.cannot_hold(thing.key):
         raise Refusal(f"{reason}.")
     if thing.key == SPELLS and named(getattr(one.sheet, SPELLS), thing.name):
         raise Refusal(f"{one.name} knows {thing.name} already.")
-    if len(things := _on_list(one.sheet, thing.key)) >= limits.LIST:
+    things = _things_on_list(one.sheet, thing.key)
+    if len(things) >= limits.LIST:
         raise Refusal(f"{one.name}'s list of {thing.key} is full; the limit is {limits.LIST}.")
-    _relist(draft, one, thing.key, [*things, thing], why)
+    _replace_list(draft, one, thing.key, [*things, thing], why)
 
 
 def _lose(draft: Draft, one: Combatant, thing: Thing, why: str) -> Thing:
-    """Take it from them, and return it as another would get it."""
+    """Take a thing from them, and return it as a new owner would get it."""
     # Of exact copies the last goes, since the first is the one in use.
-    backwards = _on_list(one.sheet, thing.key)[::-1]
-    backwards.remove(thing)
-    if thing.entry and (left_behind := differences(thing.entry, thing.entry.handed_on())):
-        thing, why = thing._replace(entry=thing.entry.handed_on()), f"{why} ({left_behind})"
-    _relist(draft, one, thing.key, backwards[::-1], why)
+    kept = _things_on_list(one.sheet, thing.key)
+    kept.reverse()
+    kept.remove(thing)
+    kept.reverse()
+    if thing.entry:
+        handed_on = thing.entry.handed_on()
+        if left_behind := differences(thing.entry, handed_on):
+            thing = thing._replace(entry=handed_on)
+            why = f"{why} ({left_behind})"
+    _replace_list(draft, one, thing.key, kept, why)
     return thing
 
 
@@ -130,14 +159,14 @@ class ChoiceToTheEnd(Choice):
         if len(scope.words) > 1:
             start = scope.words[0].start
             scope.words = [Word(" ".join(scope.text[start:].split()), start, len(scope.text))]
-        return super().take(scope, 0)
+        return super().take(scope, spare=0)
 
 
-def _found(library: Library, name: str) -> Thing:
-    """The library's gear of just that name, or else a piece of loot."""
+def _thing_named(library: Library, name: str) -> Thing:
+    """Return the library's gear or spell of just that name, or else a piece of plain loot."""
     meant = {
         word: thing
-        for word, thing in _stocked(library).items()
+        for word, thing in _things_in_library(library).items()
         if squashed(name) in (squashed(word), squashed(thing.name))
     }
     if len(meant) > 1:
@@ -151,35 +180,39 @@ def _found(library: Library, name: str) -> Thing:
 @command(
     "loot",
     Who("who"),
-    ChoiceToTheEnd("thing", lambda scope: _options(_stocked(scope.library)), open=True),
+    ChoiceToTheEnd(
+        "thing", lambda scope: _as_options(_things_in_library(scope.library)), open=True
+    ),
     topic="Combatants",
     about="Give gear or a spell from the library, or by any other name plain loot",
     uses_library=True,
 )
 def loot(draft: Draft, library: Library, one: Combatant, name: str) -> None:
-    thing = _found(library, name)
+    thing = _thing_named(library, name)
     taken_for = f"the library's {thing.kind}" if thing.entry else "loot with no rules"
     _gain(draft, one, thing, f"gets {thing.name}, as {taken_for}")
-    stocked = {squashed(word): word for word in _stocked(library)}
-    if not thing.entry and (near := get_close_matches(squashed(name), stocked, 1, 0.85)):
-        slip = f"If you meant the library's {stocked[near[0]]}, undo and name it so"
+    if thing.entry:
+        return
+    words = {squashed(word): word for word in _things_in_library(library)}
+    if near := get_close_matches(squashed(name), words, n=1, cutoff=CLOSE_ENOUGH):
+        slip = f"If you meant the library's {words[near[0]]}, undo and name it so"
         draft.remark(one, slip, "warn", depth=1)
 
 
-def _own_things(scope: Scope) -> list[Option]:
-    return _options(_owned(scope.subject))
+def _owned_options(scope: Scope) -> list[Option]:
+    return _as_options(_things_owned(scope.subject))
 
 
 @command(
     "hand",
     Who("who"),
-    Choice("thing", _own_things),
+    Choice("thing", _owned_options),
     Who("other"),
     topic="Combatants",
     about="Hand gear or loot to someone else, also from the dead",
 )
 def hand(draft: Draft, one: Combatant, word: str, other: Combatant) -> None:
-    thing = _owned(one)[word]
+    thing = _things_owned(one)[word]
     if other is one:
         raise Refusal(f"{one.name} already has {thing.name}.")
     thing = _lose(draft, one, thing, f"hands {word} to {other.name}")
@@ -189,12 +222,12 @@ def hand(draft: Draft, one: Combatant, word: str, other: Combatant) -> None:
 @command(
     "drop",
     Who("who"),
-    ChoiceToTheEnd("thing", _own_things),
+    ChoiceToTheEnd("thing", _owned_options),
     topic="Combatants",
     about="Throw away gear or loot",
 )
 def drop(draft: Draft, one: Combatant, word: str) -> None:
-    _lose(draft, one, _owned(one)[word], f"drops {word}")
+    _lose(draft, one, _things_owned(one)[word], f"drops {word}")
 
 
 BELONGINGS = (loot, hand, drop)

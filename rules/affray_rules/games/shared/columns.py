@@ -3,6 +3,8 @@
 from affray_rules.engine.columns import Column
 
 STOPPED = Column("stopped", "stopped")
-HITS, MISSES = Column("hits", "hits"), Column("misses", "misses")
+HITS = Column("hits", "hits")
+MISSES = Column("misses", "misses")
 NERVE = Column("nerve", "held", out_of="broke")
-MAGIC, EXPERIENCE = Column("magic", "magic"), Column("xp", "experience")
+MAGIC = Column("magic", "magic")
+EXPERIENCE = Column("xp", "experience")

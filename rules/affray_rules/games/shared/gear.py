@@ -1,4 +1,7 @@
-"""Weapons and armor, for the games whose sheets have `weapons`, `wielding` and `armor`."""
+"""The `wield` and `wear` commands, for games whose sheets have weapons and armor.
+
+Such a sheet needs the fields `weapons`, `wielding` and `armor`.
+"""
 
 from typing import Any
 
@@ -14,10 +17,12 @@ NO_ARMOR = "None"
 
 
 def options_from(entries: tuple[LibraryEntry, ...]) -> list[Option]:
+    """Offer each entry as an option at a prompt, with its summary beside it."""
     return [Option(entry.name, entry.summary()) for entry in entries]
 
 
-def _weapons(scope: Scope) -> list[Option]:
+def _weapon_options(scope: Scope) -> list[Option]:
+    """Offer their own weapons and their fists, and then the library's other weapons."""
     own = [*options_from(scope.subject.sheet.weapons), Option(FISTS)]
     carried = {option.word for option in own}
     others = [option for option in on_shelf("weapon")(scope) if option.word not in carried]
@@ -27,7 +32,7 @@ def _weapons(scope: Scope) -> list[Option]:
 @command(
     "wield",
     SELECTED,
-    Choice("weapon", _weapons),
+    Choice("weapon", _weapon_options),
     topic="Combatants",
     about="Take another weapon in hand, their own or the library's",
     uses_library=True,
@@ -49,7 +54,8 @@ def wield(draft: Draft, library: Library, one: Any, name: str) -> None:
 )
 def wear(draft: Draft, library: Library, one: Any, name: str) -> None:
     raw = one.sheet.to_dict()
-    raw["armor"][:1] = [name] if name != NO_ARMOR else []
+    other_pieces = raw["armor"][1:]
+    raw["armor"] = other_pieces if name == NO_ARMOR else [name, *other_pieces]
     instead = f" in place of {one.sheet.armor[0].name}" if one.sheet.armor else ""
     amend(draft, library, one, raw, f"wears {name}{instead}")
 

@@ -7,7 +7,12 @@ from affray_rules.text import Line, carried, dim, line, strong
 
 
 def purse_shown(sheet: Sheet) -> list[Line]:
-    """A paragraph, which takes no room while the purse is empty."""
-    coin = [line(dim("Coin "), strong(f"{sheet.coin:,}"))] if sheet.coin else []
-    loot = [carried(name, f"×{n}" if n > 1 else "") for name, n in Counter(sheet.loot).items()]
-    return [*coin, line(dim("Loot:")), *loot] if loot else coin
+    """Return the paragraph that lists their coin and loot. It is empty if they have neither."""
+    paragraph = []
+    if sheet.coin:
+        paragraph.append(line(dim("Coin "), strong(f"{sheet.coin:,}")))
+    if sheet.loot:
+        paragraph.append(line(dim("Loot:")))
+    for name, copies in Counter(sheet.loot).items():
+        paragraph.append(carried(name, f"×{copies}" if copies > 1 else ""))
+    return paragraph
