@@ -1,4 +1,4 @@
-"""Terrisi's own commands."""
+"""The commands that only Terrisi has, with the options and the odds that their prompts show."""
 
 from affray_rules import limits
 from affray_rules.commands.orders import ACTIVE, order_command
@@ -26,51 +26,53 @@ from affray_rules.text import Line, joined, line, listed, percent
 from affray_rules.words import told_apart
 
 from . import checks, experience, magic, runes
-from .events import Learnt, points_key
+from .events import Learnable, points_key
 from .fighter import SURPRISED, Fighter, TerrisiDraft, TerrisiFight
 from .odds import will_chance
-from .preview import casts_shown, chance_shown, order_odds
+from .preview import format_casting_odds, format_chance, order_odds
 from .sheet import ATTRIBUTES, Rune, TerrisiSheet
 
+MOST_WITH_ODDS = 4  # When a group makes a check, the odds are given for only so many of them.
 TARGET = Who("target")
 AREA = Choice("area", among("head", "body", "arms", "legs"), open=True, optional=True, default="")
 
 
-def _order(verb: str, about: str, *slots: Who | Choice) -> Command:
+def _order_command(verb: str, about: str, *slots: Who | Choice) -> Command:
     return order_command(verb, about, slots, order_odds)
 
 
 ORDERS = (
-    _order("attack", "Attack with the weapon in hand", TARGET, AREA),
-    _order("thrust", "Attack with +1 die, and cut a block by 1", TARGET, AREA),
-    _order("watch", "Wait and react: attack with +1 die", TARGET, AREA),
-    _order("shoot", "Shoot; it needs 5 successes", TARGET, AREA),
-    _order("block", "Defend with +1 die, or +2 with a shield"),
-    _order("dodge", "Get out of the way, with +2 dice"),
-    _order("pass", "Do nothing"),
-    _order("punch", "Attack with a fist, at +5", TARGET, AREA),
-    _order("kick", "Attack with a foot, at +7", TARGET, AREA),
-    _order("withdraw", "Move out of reach"),
-    _order("close", "Move in on someone", TARGET),
+    _order_command("attack", "Attack with the weapon in hand", TARGET, AREA),
+    _order_command("thrust", "Attack with +1 die, and cut a block by 1", TARGET, AREA),
+    _order_command("watch", "Wait and react: attack with +1 die", TARGET, AREA),
+    _order_command("shoot", "Shoot; it needs 5 successes", TARGET, AREA),
+    _order_command("block", "Defend with +1 die, or +2 with a shield"),
+    _order_command("dodge", "Get out of the way, with +2 dice"),
+    _order_command("pass", "Do nothing"),
+    _order_command("punch", "Attack with a fist, at +5", TARGET, AREA),
+    _order_command("kick", "Attack with a foot, at +7", TARGET, AREA),
+    _order_command("withdraw", "Move out of reach"),
+    _order_command("close", "Move in on someone", TARGET),
 )
 
 
-def _able(one: Fighter) -> None:
+def _refuse_if_out_cold(one: Fighter) -> None:
     if one.out_cold:
         raise Refusal(f"{one.name} is {one.status}, and cannot do that.")
 
 
 @command("aid", ACTIVE, TARGET, topic="Orders", about="Tend a dying caster")
 def aid(draft: TerrisiDraft, people: list[Fighter], patient: Fighter) -> None:
+    """Order them to tend someone. Once the fight is over, they do it at once."""
     for one in people:
         if draft.fight.ended:
-            _able(one)
+            _refuse_if_out_cold(one)
             magic.give_aid(draft, one, patient)
         else:
             give(draft, one, Order(verb="aid", target=patient.tag, finish=True))
 
 
-def _spells(scope: Scope) -> list[Option]:
+def _spell_options(scope: Scope) -> list[Option]:
     if reason := magic.cannot_cast(scope.subject):
         raise Refusal(f"{reason}.")
     if not scope.subject.sheet.spells:
@@ -78,51 +80,55 @@ def _spells(scope: Scope) -> list[Option]:
     return options_from(scope.subject.sheet.spells)
 
 
-def _cast_of(spell: str, targets: list[Fighter]) -> Cast:
+def _build_cast(spell: str, targets: list[Fighter]) -> Cast:
     return Cast(spell=spell, targets=tuple(target.tag for target in targets))
 
 
 def _cast_odds(
     fight: TerrisiFight, people: list[Fighter], spell: str, targets: list[Fighter]
 ) -> Line:
-    declared = spells_declared(fight, people[0])
-    return casts_shown(fight, people[0], (*declared, _cast_of(spell, targets))[-2:])
+    """Give the odds of the new spell, along with the last one declared, which it would follow."""
+    caster = people[0]
+    last_declared = spells_declared(fight, caster)[-1:]
+    return format_casting_odds(fight, caster, (*last_declared, _build_cast(spell, targets)))
 
 
 def _recast_odds(
     fight: TerrisiFight, people: list[Fighter], spell: str, targets: list[Fighter]
 ) -> Line:
-    return casts_shown(fight, people[0], [_cast_of(spell, targets)])
+    return format_casting_odds(fight, people[0], [_build_cast(spell, targets)])
 
 
 def spells_declared(fight: TerrisiFight, one: Fighter) -> tuple[Cast, ...]:
-    """Those already in the action that a new spell would join."""
+    """Return the spells already declared for the action that a new spell would join."""
     order = one.next_order if must_wait(fight, one, Order(verb="cast")) else one.order
     return order.casts if order and not fight.ended else ()
 
 
 def _offer_to_replace(scope: Scope) -> str:
+    """Return the prompt's offer to replace the spells declared, or an empty string if none are."""
     declared = spells_declared(scope.fight, scope.subject)
     return f"replace {listed(cast.spell for cast in declared)}" if declared else ""
 
 
-def _cast(draft: TerrisiDraft, one: Fighter, *casts: Cast) -> None:
+def _order_or_cast(draft: TerrisiDraft, one: Fighter, *casts: Cast) -> None:
+    """Order these spells as their action. Once the fight is over, cast the first at once."""
     order = Order(verb="cast", casts=casts)
     if not draft.fight.ended:
         give(draft, one, order)
     elif reason := magic.cast_forbidden(one, order):
         raise Refusal(f"{reason}.")
     else:
-        _able(one)
+        _refuse_if_out_cold(one)
         magic.cast_spell(draft, one, casts[0])
 
 
-SPELL = (ACTIVE, Choice("spell", _spells), Targets("target"))
+SPELL_SLOTS = (ACTIVE, Choice("spell", _spell_options), Targets("target"))
 
 
 @command(
     "cast",
-    *SPELL,
+    *SPELL_SLOTS,
     topic="Orders",
     about="Cast a spell; a second cast adds the action's second spell",
     odds=_cast_odds,
@@ -130,13 +136,15 @@ SPELL = (ACTIVE, Choice("spell", _spells), Targets("target"))
 )
 def cast(draft: TerrisiDraft, people: list[Fighter], spell: str, targets: list[Fighter]) -> None:
     for one in people:
-        _cast(draft, one, *spells_declared(draft.fight, one), _cast_of(spell, targets))
+        _order_or_cast(draft, one, *spells_declared(draft.fight, one), _build_cast(spell, targets))
 
 
-@command("recast", *SPELL, topic="Orders", about="Replace the spells declared", odds=_recast_odds)
+@command(
+    "recast", *SPELL_SLOTS, topic="Orders", about="Replace the spells declared", odds=_recast_odds
+)
 def recast(draft: TerrisiDraft, people: list[Fighter], spell: str, targets: list[Fighter]) -> None:
     for one in people:
-        _cast(draft, one, _cast_of(spell, targets))
+        _order_or_cast(draft, one, _build_cast(spell, targets))
 
 
 @command(
@@ -150,23 +158,24 @@ def surprise(draft: TerrisiDraft, people: list[Fighter]) -> None:
         grant(draft, one, TimedCondition(name=SURPRISED))
 
 
-def _attributes(scope: Scope) -> list[Option]:
+def _attribute_options(scope: Scope) -> list[Option]:
     one: Fighter = scope.subject
     return [Option(name, str(one.score(name))) for name in (*ATTRIBUTES, *one.sheet.attributes)]
 
 
 def _check_odds(fight: TerrisiFight, people: list[Fighter], name: str, difficulty: int) -> Line:
-    return joined(
-        line(f"{one.name}: done or better ", chance_shown(checks.check_roll(one, name, difficulty)))
-        for one in people[:4]
-        if name in ATTRIBUTES or name in one.sheet.attributes
-    )
+    chances = []
+    for one in people[:MOST_WITH_ODDS]:
+        if name in ATTRIBUTES or name in one.sheet.attributes:
+            roll = checks.check_roll(one, name, difficulty)
+            chances.append(line(f"{one.name}: done or better ", format_chance(roll)))
+    return joined(chances)
 
 
 @command(
     "check",
     Who("who", many=True),
-    Choice("attribute", _attributes, synonyms=TerrisiSheet.SYNONYMS),
+    Choice("attribute", _attribute_options, synonyms=TerrisiSheet.SYNONYMS),
     Number("difficulty", 1, 6),
     topic="Rolls",
     about="An attribute check",
@@ -179,37 +188,40 @@ def check(draft: TerrisiDraft, people: list[Fighter], attribute: str, difficulty
         checks.check(draft, one, attribute, difficulty)
 
 
-def _skills(scope: Scope) -> list[Option]:
+def _skill_options(scope: Scope) -> list[Option]:
     return [Option(name, f"{rating}%") for name, rating in scope.subject.sheet.skills.items()]
 
 
 def _skill_odds(fight: TerrisiFight, people: list[Fighter], name: str) -> Line:
-    return joined(
-        f"{one.name} {percent(checks.skill_chance(one, name))}"
-        + ("" if checks.known_as(one, name) else " (untrained)")
-        for one in people[:4]
-    )
+    chances = []
+    for one in people[:MOST_WITH_ODDS]:
+        untrained = "" if checks.skill_on_sheet(one, name) else " (untrained)"
+        chances.append(f"{one.name} {percent(checks.skill_chance(one, name))}{untrained}")
+    return joined(chances)
 
 
 @command(
     "skill",
     Who("who", many=True),
-    Choice("name", _skills, open=True),
+    Choice("name", _skill_options, open=True),
     topic="Rolls",
     about="A skill check, or an untrained try",
     odds=_skill_odds,
 )
 def skill(draft: TerrisiDraft, people: list[Fighter], name: str) -> None:
     for one in people:
-        if not checks.known_as(one, name) and len(one.sheet.skills) >= limits.LIST:
+        if not checks.skill_on_sheet(one, name) and len(one.sheet.skills) >= limits.LIST:
             raise Refusal(f"A sheet holds at most {limits.LIST} skills.")
         checks.try_skill(draft, one, name)
 
 
 def _opponent(one: Fighter, other: Fighter | None, wp: int | None) -> Fighter | int:
-    if other is one or (other is None) == (wp is None):
-        raise Refusal("Say: will WHO OTHER, or for an object: will WHO object WP.")
-    return other or wp or 0
+    """Return whom a battle of wills is against: another fighter, or an object as its WP."""
+    if other is None and wp is not None:
+        return wp
+    if other is not None and other is not one and wp is None:
+        return other
+    raise Refusal("Say: will WHO OTHER, or for an object: will WHO object WP.")
 
 
 def _will_odds(fight: TerrisiFight, one: Fighter, other: Fighter | None, wp: int | None) -> Line:
@@ -232,7 +244,7 @@ def will(draft: TerrisiDraft, one: Fighter, other: Fighter | None, wp: int | Non
     checks.battle_of_wills(draft, one, _opponent(one, other, wp))
 
 
-def _rune(library: Library, name: str) -> Rune:
+def _read_rune(library: Library, name: str) -> Rune:
     return library.read(Rune, name)
 
 
@@ -240,9 +252,15 @@ def _rune_odds(fight: TerrisiFight, library: Library, one: Fighter, name: str, *
     if one.score("wp") > limits.ODDS_DICE:
         return ()
     crafted = checks.skill_chance(one, runes.SKILL)
-    trapped = runes.trap_chance(one, _rune(library, name))
-    parts = {"runecraft": crafted, "trapping it": trapped, "both": crafted * trapped}
-    return joined(f"{what} {percent(chance)}" for what, chance in parts.items())
+    trapped = runes.trap_chance(one, _read_rune(library, name))
+    chances = {"runecraft": crafted, "trapping it": trapped, "both": crafted * trapped}
+    return joined(f"{what} {percent(chance)}" for what, chance in chances.items())
+
+
+def _item_options(scope: Scope) -> list[Option]:
+    """Offer the belongings of the owner, whom the command's third slot names."""
+    owner: Fighter = scope.values[2]
+    return options_from(runes.belongings(owner))
 
 
 @command(
@@ -250,7 +268,7 @@ def _rune_odds(fight: TerrisiFight, library: Library, one: Fighter, name: str, *
     Who("who"),
     Choice("rune", on_shelf("rune")),
     Who("owner"),
-    Choice("item", lambda scope: options_from(runes.belongings(scope.values[2]))),
+    Choice("item", _item_options),
     topic="Afterwards",
     about="A Dalthwin spends a day cutting a rune into someone's item",
     odds=_rune_odds,
@@ -261,7 +279,7 @@ def rune(
 ) -> None:
     thing = named(runes.belongings(owner), item)
     assert thing is not None
-    runes.cut_rune(draft, one, _rune(library, name), owner, thing)
+    runes.cut_rune(draft, one, _read_rune(library, name), owner, thing)
 
 
 @command(
@@ -272,26 +290,29 @@ def rune(
     about="Bring their armor, or one piece of it, back to full HP",
 )
 def repair(draft: TerrisiDraft, one: Fighter, name: str | None) -> None:
-    armor = tuple(p.replace(wear=0) if name in (None, p.name) else p for p in one.sheet.armor)
+    armor = tuple(
+        piece.replace(wear=0) if name is None or piece.name == name else piece
+        for piece in one.sheet.armor
+    )
     if armor == one.sheet.armor:
         raise Refusal(f"{one.name} has no worn armor to repair.")
     rewrite(draft, one, one.sheet.replace(armor=armor), f"{name or 'armor'} repaired")
 
 
-def _trainable(one: Fighter) -> dict[str, tuple[Learnt, str]]:
-    found = list(dict.fromkeys(experience.learnable(one)))
-    return dict(zip(told_apart([(name, sort) for sort, name in found]), found, strict=True))
+def _trainable(one: Fighter) -> dict[str, tuple[Learnable, str]]:
+    """Return the sort and name of all that they can train, by the word that a command calls it."""
+    distinct = list(dict.fromkeys(experience.learnable(one)))
+    words = told_apart([(name, sort) for sort, name in distinct])
+    return dict(zip(words, distinct, strict=True))
 
 
-def _progress(scope: Scope) -> list[Option]:
+def _training_options(scope: Scope) -> list[Option]:
     one: Fighter = scope.subject
     options = []
     for word, (sort, name) in _trainable(one).items():
-        value = experience.value_of(one, sort, name)
-        points, cost = (
-            one.sheet.points.get(points_key(sort, name), 0),
-            experience.price(sort, value),
-        )
+        value = experience.current_value(one, sort, name)
+        points = one.sheet.points.get(points_key(sort, name), 0)
+        cost = experience.price(sort, value)
         options.append(Option(word, f"{sort} at {value} · points {points}/{cost or 'max'}"))
     return options
 
@@ -299,14 +320,15 @@ def _progress(scope: Scope) -> list[Option]:
 @command(
     "train",
     Who("who"),
-    Choice("what", _progress, synonyms=TerrisiSheet.SYNONYMS),
+    Choice("what", _training_options, synonyms=TerrisiSheet.SYNONYMS),
     Number("points", 1),
     topic="Combatants",
     about="Award experience points for a skill, attribute or spell",
     alias="award",
 )
 def train(draft: TerrisiDraft, one: Fighter, what: str, points: int) -> None:
-    experience.award(draft, one, *_trainable(one)[what], points)
+    sort, name = _trainable(one)[what]
+    experience.award(draft, one, sort, name, points)
 
 
 COMMANDS = (*ORDERS, cast, recast, aid, surprise, check, skill, will, rune, repair, train)

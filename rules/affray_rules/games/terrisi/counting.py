@@ -5,19 +5,29 @@ from affray_rules.text import Span
 
 
 class Successes(Counting):
+    """The plain count, where each die that reaches the target number is one success."""
+
     def worth(self, face: int, target: int) -> int:
         return int(face >= target)
 
 
 class CombatCount(Successes):
-    """A six counts twice, and a one takes a success away."""
+    """The count in combat, where a six counts twice and a one takes a success away."""
 
     def worth(self, face: int, target: int) -> int:
-        return {1: -1, 6: 2}.get(face) or super().worth(face, target)
+        if face == 1:
+            return -1
+        if face == 6:
+            return 2
+        return super().worth(face, target)
 
     def format_face(self, face: int, target: int) -> Span:
-        marked = {1: Span("1⁻", "bad strong"), 6: Span("6²", "good strong")}
-        return marked.get(face) or super().format_face(face, target)
+        if face == 1:
+            return Span("1⁻", "bad strong")
+        if face == 6:
+            return Span("6²", "good strong")
+        return super().format_face(face, target)
 
 
-PLAIN, COMBAT = Successes("plain"), CombatCount("combat")
+PLAIN = Successes("plain")
+COMBAT = CombatCount("combat")

@@ -29,137 +29,195 @@ from .weapons import attacks_due, holds_off, wields
 
 CLOSE = Order(verb="close")
 A_ROUND_LATER = 0.7
-"""What a blow is worth when they must first spend a round getting to the foe."""
+"""The share of its worth that a blow keeps if they must first spend a round getting to the foe."""
 EXCHANGES_WORKED_OUT = 3
+"""Any attacks in a round after this many are taken to be like the last of these."""
 
 
 class Hit(NamedTuple):
-    """One chance to wound: so likely to be tried, for these margins plus the edge."""
+    """One chance to wound the foe, by an attack or a spell."""
 
-    chance: float
-    margins: Distribution
-    edge: int
+    chance: float  # That it comes to be rolled at all, as when a spell is not resisted.
+    margins: Distribution  # The throws that hit, by their margins.
+    edge: int  # What is added to the margin to give the wounds.
+
+
+class Move(NamedTuple):
+    """An order other than a spell, and what it would come to in one round."""
+
+    order: Order
+    hits: list[Hit]
+    extra_wounds_taken: float  # On average, beyond what they would take if they only passed.
 
 
 class Casting(NamedTuple):
-    """An action of one spell or two."""
+    """An action of one spell or two, and what it would come to."""
 
     order: Order
-    hits: list[Hit]  # Of its last spell.
+    hits: list[Hit]  # Those of its last spell only.
     dying: float  # The chance that its drain leaves the caster at 0.
 
 
-def _mean(hits: list[Hit], most: int = ANY_AMOUNT) -> float:
+def _mean_wounds(hits: list[Hit], most: int = ANY_AMOUNT) -> float:
+    """Return the wounds that these hits deal on average, with none counted for more than `most`."""
     return sum(chance * mean_up_to(margins, edge, most) for chance, margins, edge in hits)
 
 
-def _share(hits: list[Hit], health: int) -> float:
-    return min(1, _mean(hits, health) / health)
+def _share_of_health(hits: list[Hit], health: int) -> float:
+    """Return the share of this much health that these hits are expected to take, from 0 to 1."""
+    return min(1, _mean_wounds(hits, health) / health)
 
 
-def _dealt(fight: TerrisiFight, one: Fighter, order: Order, answer: Order) -> list[Hit]:
-    """Attacks after the first few are taken to be like the last of those."""
-    one, due, hits = one.copy(), attacks_due(fight, one, order), []
+def _hits_dealt(fight: TerrisiFight, one: Fighter, order: Order, answer: Order) -> list[Hit]:
+    """Return a hit for each attack that this order makes in a round. `answer` meets the first."""
+    one = one.copy()
+    due = attacks_due(fight, one, order)
+    hits = []
     for made in range(min(EXCHANGES_WORKED_OUT, due)):
         one.attacks_made = made
         both = exchange(fight, one, order, PASS if made else answer)
         if both.standoff or not both.attacker.blow:
             return []
-        hits.append(Hit(1, winning_margins(both)[0], both.attacker.blow.edge))
-    return hits + hits[-1:] * (due - len(hits))
+        margins, _ = winning_margins(both)
+        hits.append(Hit(1, margins, both.attacker.blow.edge))
+    return hits + [hits[-1]] * (due - len(hits))
 
 
-def _taken(fight: TerrisiFight, one: Fighter, order: Order, foe: Fighter, verb: str) -> float:
-    """What the foe would deal them with this move, if this were their own order."""
+def _wounds_taken(
+    fight: TerrisiFight, one: Fighter, order: Order, foe: Fighter, verb: str
+) -> float:
+    """Return the mean wounds that the foe's move `verb` deals them while they follow `order`."""
     attack = Order(verb=verb, target=one.tag)
     if attack_forbidden(fight, foe, attack, fight.round):
         return 0
-    return _mean(_dealt(fight.with_changed(one), foe, attack, order))
+    return _mean_wounds(_hits_dealt(fight.with_changed(one), foe, attack, order))
 
 
 def _spell_hit(caster: Fighter, spell: Spell, foe: Fighter) -> Hit:
+    """Return a harmful spell as a hit, whose damage dice take the place of margins."""
     lands = float(1 - resist_chance(foe, spell.level))
-    return Hit(lands, roughly(parse_dice(str(spell.damage))), spell_blow(caster, spell, foe).edge)
+    damage = roughly(parse_dice(str(spell.damage)))
+    return Hit(lands, damage, spell_blow(caster, spell, foe).edge)
 
 
 def moves_against(fight: TerrisiFight, one: Fighter, foe: Fighter) -> Iterator[Order]:
-    """The attacks that no rule forbids. A foe's weapon is what it fights with, however feeble."""
+    """Yield each attack on this foe that no rule forbids, with each weapon that they might use.
+
+    Players may also punch or kick. Anyone else with a melee weapon keeps to it, however feeble.
+    """
     sheet = one.sheet
-    weapons = ("", *others_to_try(sheet.weapons, sheet.wielding))
+    weapons = ("", *others_to_try(sheet.weapons, sheet.wielding))  # "" is the one in hand.
     moves = [(verb, weapon) for weapon in weapons for verb in ("attack", "thrust", "watch")]
-    is_unarmed = sheet.player or all(weapon.shoots for weapon in sheet.weapons)
-    for verb, weapon in (*moves, ("shoot", ""), *[("punch", ""), ("kick", "")] * is_unarmed):
+    moves.append(("shoot", ""))
+    if sheet.player or all(weapon.shoots for weapon in sheet.weapons):
+        moves += [("punch", ""), ("kick", "")]
+    for verb, weapon in moves:
         order = Order(verb=verb, target=foe.tag, weapon=weapon)
         if not attack_forbidden(fight, armed_for(one, order), order, fight.round):
             yield order
 
 
-def casting(*spells: Spell) -> Order:
-    return Order(verb="cast", casts=tuple(Cast(spell=each.name, targets=()) for each in spells))
+def order_to_cast(*spells: Spell) -> Order:
+    """Return the order to cast these spells, with no target yet."""
+    return Order(verb="cast", casts=tuple(Cast(spell=spell.name, targets=()) for spell in spells))
 
 
-def life_of(caster: Fighter) -> int:
-    """What being drained to 0 costs: their own health, and as much again for a friend's round."""
+def cost_of_dying(caster: Fighter) -> int:
+    """Return the cost of being drained to 0: their health, and as much for a friend's round."""
     return 2 * caster.sheet.wounds
 
 
+def _weigh_attacks(
+    fight: TerrisiFight, one: Fighter, foe: Fighter, foe_verb: str, threat: float
+) -> list[Move]:
+    """Return each attack that they could make, given the foe's own attack and what it threatens."""
+    answer = Order(verb=foe_verb, target=one.tag) if foe_verb else PASS
+    moves = []
+    for order in moves_against(fight, one, foe):
+        armed = armed_for(one, order)
+        extra_wounds = 0.0
+        if foe_verb:
+            extra_wounds = _wounds_taken(fight, armed, order, foe, foe_verb) - threat
+        moves.append(Move(order, _hits_dealt(fight, armed, order, answer), extra_wounds))
+    return moves
+
+
+def _weigh_getting_in(fight: TerrisiFight, one: Fighter, foe: Fighter) -> Move:
+    """Return the move that gets them within reach, valued by the attack that would follow it."""
+    order = DODGE if foe in holders_of(fight, one) else CLOSE
+    next_attack = Order(verb="kick" if wields(one, "ranged") else "thrust", target=foe.tag)
+    hits = _hits_dealt(fight, one, next_attack, PASS)
+    return Move(order, [hit._replace(chance=A_ROUND_LATER) for hit in hits], extra_wounds_taken=0)
+
+
+def _weigh_spells(one: Fighter, foe: Fighter) -> list[tuple[Casting, list[Casting]]]:
+    """Return each harmful spell cast alone, along with each pair of spells that begins with it."""
+    known = first_of_each_name(one.sheet.spells)
+    harmful = [spell for spell in known if spell.damage and not cannot_cast(one)]
+    hits_of = {spell.name: [_spell_hit(one, spell, foe)] for spell in harmful}
+    seconds = [] if one.sheet.bard else harmful  # A bard's action holds only one song.
+
+    def casting(*spells: Spell) -> Casting:
+        dying = float(dying_chance(one, *spells))
+        return Casting(order_to_cast(*spells), hits_of[spells[-1].name], dying)
+
+    return [(casting(first), [casting(first, second) for second in seconds]) for first in harmful]
+
+
 class Duel:
-    """It is worked out once, and then serves whatever health the foe has left."""
+    """One fighter's options against one foe, worked out once for whatever health the foe has."""
 
-    def __init__(self, fight: TerrisiFight, one: Fighter, foe: Fighter, facing: str) -> None:
-        """`facing` is the move with which the foe is attacking them, if any."""
-        self._life, self._chosen = life_of(one), dict[int, Choice]()
-        self._threat = _taken(fight, one, PASS, foe, facing or "attack")
-        answer = Order(verb=facing, target=one.tag) if facing else PASS
-        self._blows: list[tuple[Order, list[Hit], float]] = []
-        for order in moves_against(fight, one, foe):
-            armed = armed_for(one, order)
-            more_taken = _taken(fight, armed, order, foe, facing) - self._threat if facing else 0
-            self._blows.append((order, _dealt(fight, armed, order, answer), more_taken))
+    def __init__(self, fight: TerrisiFight, one: Fighter, foe: Fighter, foe_verb: str) -> None:
+        """`foe_verb` is the move with which the foe is attacking them, or empty if it is not."""
+        self._cost_of_dying = cost_of_dying(one)
+        self._threat = _wounds_taken(fight, one, PASS, foe, foe_verb or "attack")
+        self._moves = _weigh_attacks(fight, one, foe, foe_verb, self._threat)
         if one.out_of_reach or foe.out_of_reach or holds_off(foe, one):
-            once_in = Order(verb="kick" if wields(one, "ranged") else "thrust", target=foe.tag)
-            hits = [hit._replace(chance=A_ROUND_LATER) for hit in _dealt(fight, one, once_in, PASS)]
-            self._blows.append((DODGE if foe in holders_of(fight, one) else CLOSE, hits, 0))
-        known = first_of_each_name(one.sheet.spells)
-        harmful = [spell for spell in known if spell.damage and not cannot_cast(one)]
-        hits_of = {spell.name: [_spell_hit(one, spell, foe)] for spell in harmful}
-
-        def cast(*spells: Spell) -> Casting:
-            return Casting(
-                casting(*spells), hits_of[spells[-1].name], float(dying_chance(one, *spells))
-            )
-
-        self._spells = [
-            (cast(first), [cast(first, second) for second in harmful if not one.sheet.bard])
-            for first in harmful
-        ]
+            self._moves.append(_weigh_getting_in(fight, one, foe))
+        self._spells = _weigh_spells(one, foe)
+        self._choice_by_health: dict[int, Choice] = {}
 
     def choose(self, health: int) -> Choice:
-        if health not in self._chosen:
-            self._chosen[health] = self._choose(max(1, health))
-        return self._chosen[health]
+        """Return the best thing to do while the foe has this much health left."""
+        if health not in self._choice_by_health:
+            self._choice_by_health[health] = self._work_out_choice(max(1, health))
+        return self._choice_by_health[health]
 
-    def _choose(self, health: int) -> Choice:
-        blows = [Option(order, _share(hits, health), cost) for order, hits, cost in self._blows]
-        worth = worth_of_harm(self._threat, blows)
+    def _work_out_choice(self, health: int) -> Choice:
+        moves = [
+            Option(order, _share_of_health(hits, health), extra_wounds)
+            for order, hits, extra_wounds in self._moves
+        ]
+        worth_of_foe = worth_of_harm(self._threat, moves)
         # Against a foe who is worth a great deal, a caster who drops loses the whole fight.
-        stake = max(worth, self._life)
+        stake = max(worth_of_foe, self._cost_of_dying)
         casts = [
             Option(action.order, share, stake * action.dying)
             for first, pairs in self._spells
-            for action, share in self._actions_from(first, pairs, health)
+            for action, share in self._castings_to_try(first, pairs, health)
         ]
-        return best([*(blows or [Option(DODGE, 0)]), *casts], worth)
+        if not moves:
+            moves = [Option(DODGE, 0)]
+        return best(moves + casts, worth_of_foe)
 
-    def _actions_from(
+    def _castings_to_try(
         self, first: Casting, pairs: list[Casting], health: int
     ) -> Iterator[tuple[Casting, float]]:
-        """This spell alone, and with each second one that is worth its drain."""
-        yield first, (done := _share(first.hits, health))
-        survives = 1 - (_mean(first.hits, health) - _mean(first.hits, health - 1))
-        lives = 1 - first.dying
-        for pair in pairs if done and lives else ():
-            # It could be cast next round instead, so all that it gains is that round.
-            more, risk = _share(pair.hits, health), pair.dying - first.dying
-            if max(1, self._threat) * min(1, more / done) > risk * self._life:
-                yield pair, min(1, done + lives * survives * more)
+        """Yield this spell alone, and then with each second spell that is worth its drain.
+
+        Each comes with the share of the foe's health that it is expected to take.
+        """
+        first_share = _share_of_health(first.hits, health)
+        yield first, first_share
+        caster_stands = 1 - first.dying
+        if not first_share or not caster_stands:
+            return
+        # Counting the foe's last wound raises the mean by just the chance that it is taken.
+        foe_drops = _mean_wounds(first.hits, health) - _mean_wounds(first.hits, health - 1)
+        for pair in pairs:
+            second_share = _share_of_health(pair.hits, health)
+            # The second spell could be cast next round instead, so all that it gains is that round.
+            gain = max(1, self._threat) * min(1, second_share / first_share)
+            risk = (pair.dying - first.dying) * self._cost_of_dying
+            if gain > risk:
+                yield pair, min(1, first_share + caster_stands * (1 - foe_drops) * second_share)

@@ -1,4 +1,4 @@
-"""What happens only in Terrisi."""
+"""The events that only Terrisi has, and that change the fight. See also `outcomes.py`."""
 
 from typing import Literal
 
@@ -6,32 +6,35 @@ from affray_rules.engine.event import CombatantEvent, Tally, mismatch
 from affray_rules.engine.fight import Cast, Names
 from affray_rules.text import Line, bad, counted, dim, good, line, warn
 
-from .fighter import Song, TerrisiFight, shown
+from .fighter import Song, TerrisiFight, attribute_label
 from .sheet import ATTRIBUTES
 
-Learnt = Literal["attribute", "skill", "spell"]
+Learnable = Literal["attribute", "skill", "spell"]
 
 
-def points_key(sort: Learnt, name: str) -> str:
+def points_key(sort: Learnable, name: str) -> str:
+    """Return the key under which a sheet keeps points for this, such as `ws` or `skill climb`."""
     return name if sort == "attribute" else f"{sort} {name}"
 
 
 class Guarded(CombatantEvent):
-    """They rolled a block or a dodge, and so are held to it."""
+    """They rolled a block or a dodge, and so cannot change their order this round."""
 
     DEPTH = 1
 
     CHANGES = "figures"
     kind: Literal["guarded"] = "guarded"
     move: str
-    carries: int = 0
+    carries: int = 0  # The dice that a win takes into the next round.
     against: str = ""
 
     def apply(self, fight: TerrisiFight) -> None:
         one = fight[self.who]
         one.committed = True
-        one.dodged += (self.against,) if self.move == "dodge" else ()
-        if self.carries > one.earned[1]:
+        if self.move == "dodge":
+            one.dodged += (self.against,)
+        _, dice_earned = one.earned
+        if self.carries > dice_earned:
             one.earned = (f"won {self.move}", self.carries)
 
     def tell(self, names: Names) -> Line:
@@ -40,6 +43,8 @@ class Guarded(CombatantEvent):
 
 
 class HeavySwung(CombatantEvent):
+    """They attacked with a heavy weapon, which may cost them next round's attack."""
+
     CHANGES = "figures"
     kind: Literal["heavy-swung"] = "heavy-swung"
 
@@ -48,6 +53,8 @@ class HeavySwung(CombatantEvent):
 
 
 class MomentumChanged(CombatantEvent):
+    """The extra damage that their flail has built up rose, or was lost."""
+
     CHANGES = "figures"
     kind: Literal["momentum-changed"] = "momentum-changed"
     momentum: int
@@ -61,6 +68,8 @@ class MomentumChanged(CombatantEvent):
 
 
 class HeldOff(CombatantEvent):
+    """Someone's pole arm began to hold them off, or they got inside it."""
+
     DEPTH = 1
 
     CHANGES = "standing"
@@ -70,9 +79,9 @@ class HeldOff(CombatantEvent):
 
     def apply(self, fight: TerrisiFight) -> None:
         one = fight[self.who]
-        one.held_by = tuple(tag for tag in one.held_by if tag != self.by) + (
-            (self.by,) if self.held else ()
-        )
+        one.held_by = tuple(tag for tag in one.held_by if tag != self.by)
+        if self.held:
+            one.held_by += (self.by,)
 
     def tell(self, names: Names) -> Line:
         how = "is held off by" if self.held else "gets inside"
@@ -83,6 +92,8 @@ class HeldOff(CombatantEvent):
 
 
 class ReachChanged(CombatantEvent):
+    """They moved out of everyone's reach, or came back into it."""
+
     DEPTH = 1
 
     CHANGES = "standing"
@@ -97,17 +108,19 @@ class ReachChanged(CombatantEvent):
 
 
 class ArmorWorn(CombatantEvent):
+    """A piece of their armor lost HP to a hit."""
+
     DEPTH = 1
 
     CHANGES = "figures"
     kind: Literal["armor-worn"] = "armor-worn"
-    piece: int
+    piece: int  # Its place in their list of armor.
     name: str
     amount: int
     left: int
 
     def apply(self, fight: TerrisiFight) -> None:
-        fight[self.who].sheet = fight[self.who].sheet.worn(self.piece, self.amount)
+        fight[self.who].sheet = fight[self.who].sheet.with_armor_wear(self.piece, self.amount)
 
     def contradiction(self, fight: TerrisiFight) -> str:
         return mismatch(self.name, self.left, fight[self.who].sheet.armor[self.piece].hp_left)
@@ -126,6 +139,8 @@ class ArmorWorn(CombatantEvent):
 
 
 class FearFaced(CombatantEvent):
+    """They rolled against fear of this number."""
+
     DEPTH = 1
 
     CHANGES = "figures"
@@ -136,7 +151,8 @@ class FearFaced(CombatantEvent):
     def apply(self, fight: TerrisiFight) -> None:
         one = fight[self.who]
         one.fear_round = fight.round
-        one.braved = self.number if self.passed else one.braved
+        if self.passed:
+            one.braved = self.number
 
     def tell(self, names: Names) -> Line:
         return line(good(f"{names(self.who)} masters the fear")) if self.passed else ()
@@ -146,6 +162,8 @@ class FearFaced(CombatantEvent):
 
 
 class MoraleTested(CombatantEvent):
+    """They rolled for morale, which leaves them a die fewer for the next such roll."""
+
     DEPTH = 1
 
     CHANGES = "figures"
@@ -163,7 +181,7 @@ class MoraleTested(CombatantEvent):
 
 
 class Drained(CombatantEvent):
-    """A negative amount is STR coming back."""
+    """A spell drained their STR. A negative amount is STR coming back."""
 
     DEPTH = 1
 
@@ -178,18 +196,23 @@ class Drained(CombatantEvent):
         one.sheet = one.sheet.replace(drain=one.sheet.drain + self.amount)
 
     def contradiction(self, fight: TerrisiFight) -> str:
-        return mismatch(f"{fight.names(self.who)}'s STR", self.left, fight[self.who].own("str"))
+        return mismatch(
+            f"{fight.names(self.who)}'s STR", self.left, fight[self.who].own_score("str")
+        )
 
     def tell(self, names: Names) -> Line:
         change = bad(f"is drained {self.amount}") if self.amount >= 0 else good("recovers")
         strength = f": STR {self.left + self.amount} → {self.left}"
-        return line(f"{names(self.who)} ", change, strength, dim(self.why and f" ({self.why})"))
+        why = f" ({self.why})" if self.why else ""
+        return line(f"{names(self.who)} ", change, strength, dim(why))
 
     def tally(self) -> Tally:
         return ((self.who, "magic", max(0, self.amount)),)
 
 
 class SongBegan(CombatantEvent):
+    """A bard began a song, which takes hold at the start of the next round."""
+
     DEPTH = 1
 
     kind: Literal["song-began"] = "song-began"
@@ -208,6 +231,8 @@ class SongBegan(CombatantEvent):
 
 
 class SongEnded(CombatantEvent):
+    """A bard's song is no longer waiting to take hold."""
+
     kind: Literal["song-ended"] = "song-ended"
 
     def apply(self, fight: TerrisiFight) -> None:
@@ -215,9 +240,11 @@ class SongEnded(CombatantEvent):
 
 
 class Practised(CombatantEvent):
+    """They earned a point of experience by using an attribute, a skill or a spell."""
+
     CHANGES = "figures"
     kind: Literal["practised"] = "practised"
-    what: str
+    what: str  # A key of the sheet's `points`.
 
     def apply(self, fight: TerrisiFight) -> None:
         one = fight[self.who]
@@ -229,37 +256,45 @@ class Practised(CombatantEvent):
 
 
 class Rose(CombatantEvent):
+    """An attribute, a skill or a spell of theirs rose, at this price in points."""
+
     DEPTH = 1
 
     CHANGES = "figures"
     kind: Literal["rose"] = "rose"
-    sort: Learnt
+    sort: Learnable
     name: str
     to: int
     price: int = 0
 
     def apply(self, fight: TerrisiFight) -> None:
-        one, key = fight[self.who], points_key(self.sort, self.name)
-        sheet = one.sheet.replace(
-            points=one.sheet.points | {key: one.sheet.points.get(key, 0) - self.price}
-        )
+        one = fight[self.who]
+        key = points_key(self.sort, self.name)
+        points_left = one.sheet.points.get(key, 0) - self.price
+        sheet = one.sheet.replace(points=one.sheet.points | {key: points_left})
         if self.sort == "skill":
             one.sheet = sheet.replace(skills=sheet.skills | {self.name: self.to})
         elif self.sort == "spell":
-            spells = (s.replace(level=self.to) if s.name == self.name else s for s in sheet.spells)
+            spells = (
+                spell.replace(level=self.to) if spell.name == self.name else spell
+                for spell in sheet.spells
+            )
             one.sheet = sheet.replace(spells=tuple(spells))
         elif self.name in ATTRIBUTES:
             one.sheet = sheet.replace(**{ATTRIBUTES[self.name]: self.to})
         else:
             one.sheet = sheet.replace(attributes=sheet.attributes | {self.name: self.to})
 
-    def _words(self, names: Names) -> str:
-        what = shown(self.name) if self.sort == "attribute" else self.name
-        value = {"skill": "{}%", "spell": "level {}", "attribute": "{}"}[self.sort].format(self.to)
-        return f"{names(self.who)}'s {what} rises to {value}"
+    def _describe(self, names: Names) -> str:
+        who = names(self.who)
+        if self.sort == "skill":
+            return f"{who}'s {self.name} rises to {self.to}%"
+        if self.sort == "spell":
+            return f"{who}'s {self.name} rises to level {self.to}"
+        return f"{who}'s {attribute_label(self.name)} rises to {self.to}"
 
     def tell(self, names: Names) -> Line:
-        return line(good(f"{self._words(names)}"))
+        return line(good(self._describe(names)))
 
     def tell_players(self, names: Names) -> str:
-        return self._words(names) if names[self.who].player else ""
+        return self._describe(names) if names[self.who].player else ""

@@ -9,32 +9,24 @@ from affray_rules.engine.orders import PASS, intended, lost_its_target
 from affray_rules.engine.turns import begin_turn, end_turn
 
 from .counting import COMBAT
-from .damage import Blow, land
+from .damage import Blow, land_blow
 from .events import Guarded, HeavySwung, HeldOff
-from .experience import use
+from .experience import roll_attribute
 from .fighter import Fighter, TerrisiDraft, TerrisiFight
 from .moves import (
     DODGE,
     GUARDS,
     attack_bonus,
     attack_forbidden,
-    carries,
+    dice_carried,
     guard_bonus,
     holders_of,
 )
 from .outcomes import Acted
-from .weapons import (
-    MELEE,
-    attacks_due,
-    blow_of,
-    holds_off,
-    weapon_for,
-    weight_dice,
-    weight_of,
-)
+from .weapons import MELEE, attacks_due, holds_off, weapon_blow, weapon_for, weight_dice, weight_of
 
-SHOT_NEEDS = 5
-SAID = {
+SHOT_NEEDS = 5  # The successes without which a shot misses, whatever the target rolls.
+ATTACK_WORDS = {
     "attack": "attacks",
     "thrust": "thrusts at",
     "watch": "watches, then strikes at",
@@ -45,55 +37,65 @@ SAID = {
 
 
 class Side(NamedTuple):
+    """What one of the two fighters brings to an exchange."""
+
     fighter: Fighter
     order: Order
-    roll: Roll | None = None  # With none, they count 0.
-    blow: Blow | None = None  # With none, winning wounds nobody.
+    roll: Roll | None = None  # With no roll, they count as having 0 successes.
+    blow: Blow | None = None  # With no blow, they wound nobody by winning.
 
 
 class Exchange(NamedTuple):
+    """One attack and its answer, before the dice are rolled. More successes wins."""
+
     attacker: Side
     defender: Side
 
     @property
     def standoff(self) -> bool:
-        """Two who watch each other roll nothing."""
+        """Whether each is watching for the other to move, so that neither rolls."""
         watching = self.attacker.order.verb == self.defender.order.verb == "watch"
         return watching and self.defender.blow is not None
 
 
 def can_strike(fight: TerrisiFight, one: Fighter, order: Order) -> bool:
-    return (
-        not (one.helpless or one.late or one.done or lost_its_target(fight, order))
-        and one.attacks_made < attacks_due(fight, one, order)
-        and not attack_forbidden(fight, one, order, fight.round)
-    )
+    """Say whether they have an attack left this round, and are free to make it with this order."""
+    if one.helpless or one.late or one.done or lost_its_target(fight, order):
+        return False
+    has_attack_left = one.attacks_made < attacks_due(fight, one, order)
+    return has_attack_left and not attack_forbidden(fight, one, order, fight.round)
 
 
 def exchange(
     fight: TerrisiFight, one: Fighter, order: Order, answer: Order | None = None
 ) -> Exchange:
-    """`answer` supposes another order for the target than the one that they have."""
+    """Return what each side would roll and deal if `one` made this attack. Nothing is rolled.
+
+    The target answers with their own order, unless `answer` supposes another.
+    """
     target = fight[order.target]
-    answer = answer or (PASS if target.helpless or target.late else intended(fight, target))
+    if answer is None:
+        answer = PASS if target.helpless or target.late else intended(fight, target)
+
     if order.verb == "shoot":
-        roll = one.dice("bs", "shot", COMBAT, target.sheet.target, need=SHOT_NEEDS)
-        shooter = Side(one, order, roll, blow_of(fight, one, order, weapon_for(one, "shoot")))
-        guards = answer.verb in GUARDS
-        return Exchange(
-            shooter, defending(target, answer, one, order) if guards else Side(target, PASS)
-        )
-    attacker = _attacking(fight, one, order, answer)
+        roll = one.roll_for("bs", "shot", COMBAT, target.sheet.target, need=SHOT_NEEDS)
+        shooter = Side(one, order, roll, weapon_blow(fight, one, order, weapon_for(one, "shoot")))
+        if answer.verb in GUARDS:
+            return Exchange(shooter, defending_side(target, answer, one, order))
+        return Exchange(shooter, Side(target, PASS))
+
+    attacker = _attacking_side(fight, one, order, answer)
     if answer.verb in MELEE and answer.target == one.tag and can_strike(fight, target, answer):
-        return Exchange(attacker, _attacking(fight, target, answer, order))
+        return Exchange(attacker, _attacking_side(fight, target, answer, order))
     if target.helpless or (one.attacks_made and fight.settings.extra_attacks == "unopposed"):
         return Exchange(attacker, Side(target, PASS))
-    return Exchange(attacker, defending(target, answer, one, order))
+    return Exchange(attacker, defending_side(target, answer, one, order))
 
 
-def _attacking(fight: TerrisiFight, one: Fighter, order: Order, answer: Order) -> Side:
+def _attacking_side(fight: TerrisiFight, one: Fighter, order: Order, answer: Order) -> Side:
+    """Return the side of someone who attacks in melee, and is met by the order `answer`."""
     weapon = weapon_for(one, order.verb)
-    roll = one.dice(
+    roll = one.roll_for(
         "ws",
         order.verb,
         COMBAT,
@@ -103,11 +105,12 @@ def _attacking(fight: TerrisiFight, one: Fighter, order: Order, answer: Order) -
         one.carried,
         ("later attack", one.attacks_made),
     )
-    return Side(one, order, roll, blow_of(fight, one, order, weapon))
+    return Side(one, order, roll, weapon_blow(fight, one, order, weapon))
 
 
-def defending(one: Fighter, order: Order, attacker: Fighter, attack: Order) -> Side:
-    roll = one.dice(
+def defending_side(one: Fighter, order: Order, attacker: Fighter, attack: Order) -> Side:
+    """Return the side of someone who blocks, dodges or just defends, and does not strike back."""
+    roll = one.roll_for(
         "ws",
         order.verb if order.verb in GUARDS else "defence",
         COMBAT,
@@ -120,33 +123,44 @@ def defending(one: Fighter, order: Order, attacker: Fighter, attack: Order) -> S
 
 
 def fight_exchange(draft: TerrisiDraft, one: Fighter, order: Order) -> None:
+    """Roll one attack and its answer, and end the turn of any striker who has no attack left."""
     fight = draft.fight
     both = exchange(fight, one, order)
+    # Striking back begins the target's turn, which can end a condition and so change the dice.
     if both.defender.blow and begin_turn(draft, fight[order.target]):
         both = exchange(fight, one, order)
     attacker, defender = both
     if both.standoff:
         draft.emit(Acted(who=one.tag, act="standoff", other=defender.fighter.tag))
     else:
-        _swing(draft, attacker, _said(both))
-        _swing(draft, defender, "")
-        ours, theirs = _roll(draft, attacker), _roll(draft, defender)
-        _settle(draft, attacker, defender, ours, theirs)
+        _record_swing(draft, attacker, how=_describe_attack(both))
+        _record_swing(draft, defender, how="")
+        attack_successes = _roll_side(draft, attacker)
+        defence_successes = _roll_side(draft, defender)
+        _resolve_exchange(draft, both, attack_successes, defence_successes)
     for side in both:
         if side.blow and (both.standoff or not can_strike(fight, side.fighter, side.order)):
             end_turn(draft, side.fighter)
 
 
-def _said(both: Exchange) -> str:
-    (one, order, *_), target = both.attacker, both.defender.fighter
-    area = f" ({order.detail})" if order.detail else ""
-    back = ", who strikes back" if both.defender.blow else ""
-    if both.defender.roll is None and order.verb != "shoot":
-        back = ", who is helpless" if target.helpless else ", unopposed"
-    return f"{SAID[order.verb]} {target.name}{area}{' again' * bool(one.attacks_made)}{back}"
+def _describe_attack(both: Exchange) -> str:
+    """Return the log's words for an attack, such as "thrusts at Orc (head), who strikes back"."""
+    attacker, defender = both
+    order = attacker.order
+    words = f"{ATTACK_WORDS[order.verb]} {defender.fighter.name}"
+    if order.detail:
+        words += f" ({order.detail})"
+    if attacker.fighter.attacks_made:
+        words += " again"
+    if defender.roll is None and order.verb != "shoot":
+        words += ", who is helpless" if defender.fighter.helpless else ", unopposed"
+    elif defender.blow:
+        words += ", who strikes back"
+    return words
 
 
-def _swing(draft: TerrisiDraft, side: Side, how: str) -> None:
+def _record_swing(draft: TerrisiDraft, side: Side, how: str) -> None:
+    """Record that this side made an attack, if it did, and whether with a heavy weapon."""
     if side.blow:
         one = side.fighter
         draft.emit(Attacked(who=one.tag, target=side.order.target, verb=side.order.verb, how=how))
@@ -154,60 +168,81 @@ def _swing(draft: TerrisiDraft, side: Side, how: str) -> None:
             draft.emit(HeavySwung(who=one.tag))
 
 
-def _roll(draft: TerrisiDraft, side: Side) -> int:
+def _roll_side(draft: TerrisiDraft, side: Side) -> int:
+    """Roll one side's dice, and return their successes."""
+    if side.roll is None:
+        return 0
     attribute = "bs" if side.order.verb == "shoot" else "ws"
-    return use(draft, side.fighter, attribute, side.roll) if side.roll else 0
+    return roll_attribute(draft, side.fighter, attribute, side.roll)
 
 
-def _settle(draft: TerrisiDraft, attacker: Side, defender: Side, ours: int, theirs: int) -> None:
-    one, target, margin = attacker.fighter, defender.fighter, ours - theirs
-    on_target = attacker.roll is not None and attacker.roll.passes(ours)
+def _resolve_exchange(
+    draft: TerrisiDraft, both: Exchange, attack_successes: int, defence_successes: int
+) -> None:
+    """Apply what the two rolls come to, first for the attacker and then for the defender."""
+    attacker, defender = both
+    one, target = attacker.fighter, defender.fighter
+    margin = attack_successes - defence_successes
+
+    on_target = attacker.roll is not None and attacker.roll.passes(attack_successes)
     if margin > 0 and on_target:
-        _hit(draft, attacker, margin)
+        _land_hit(draft, attacker, margin)
+    elif margin < 0 and defender.blow:
+        # The defender's hit will say what happened, so the miss needs no words.
+        draft.emit(Missed(who=one.tag, target=target.tag, why=""))
     else:
-        told = margin < 0 and defender.blow
-        why = "" if told else _why_not(attacker, defender, margin)
+        why = _describe_miss(attacker, defender, margin)
         draft.emit(Missed(who=one.tag, target=target.tag, why=why))
-    if defender.blow and margin < 0:
-        _hit(draft, defender, -margin)
-    elif not defender.blow:
-        _guarded(draft, defender, attacker, won=margin < 0)
+
+    if not defender.blow:
+        _record_guard(draft, defender, attacker, won=margin < 0)
+    elif margin < 0:
+        _land_hit(draft, defender, -margin)
     else:
         draft.emit(Missed(who=target.tag, target=one.tag))
 
 
-def _guarded(draft: TerrisiDraft, side: Side, other: Side, won: bool) -> None:
+def _record_guard(draft: TerrisiDraft, side: Side, other: Side, won: bool) -> None:
+    """Record this side's block or dodge, if it made one. A won dodge gets inside a pole arm."""
     one, move = side.fighter, side.order.verb
     if move in GUARDS:
-        bonus = carries(one, move, other.order.verb) if won else 0
+        bonus = dice_carried(one, move, other.order.verb) if won else 0
         draft.emit(Guarded(who=one.tag, move=move, carries=bonus, against=other.fighter.tag))
         if won and move == "dodge" and holds_off(other.fighter, one):
             draft.emit(HeldOff(who=one.tag, by=other.fighter.tag, held=False))
 
 
-def slipping_past(fight: TerrisiFight, one: Fighter) -> Exchange | None:
-    """A dodge against a pole arm whose wielder has not attacked them. Nobody can be wounded."""
-    holder = next((h for h in holders_of(fight, one) if h.tag not in one.dodged), None)
+def exchange_to_slip_past(fight: TerrisiFight, one: Fighter) -> Exchange | None:
+    """Return their dodge against the next pole arm that holds them off, or None if there is none.
+
+    A wielder whom they have already dodged this round, as in answer to an attack, is passed over.
+    Nobody can be wounded in this exchange.
+    """
+    undodged = (holder for holder in holders_of(fight, one) if holder.tag not in one.dodged)
+    holder = next(undodged, None)
     if holder is None:
         return None
     answer = intended(fight, holder)
-    answer = answer if answer.verb in GUARDS else PASS
-    wielder = Side(holder, PASS) if holder.helpless else defending(holder, answer, one, DODGE)
-    return Exchange(defending(one, DODGE, holder, PASS), wielder)
+    if answer.verb not in GUARDS:
+        answer = PASS
+    wielder = Side(holder, PASS) if holder.helpless else defending_side(holder, answer, one, DODGE)
+    return Exchange(defending_side(one, DODGE, holder, PASS), wielder)
 
 
 def slip_past(draft: TerrisiDraft, both: Exchange) -> None:
+    """Roll a dodge to get inside a pole arm, as `exchange_to_slip_past` gave it."""
     dodger, wielder = both
     one, holder = dodger.fighter, wielder.fighter
     draft.emit(Acted(who=one.tag, act="slip", other=holder.tag))
-    margin = _roll(draft, dodger) - _roll(draft, wielder)
+    margin = _roll_side(draft, dodger) - _roll_side(draft, wielder)
     if margin <= 0:
         draft.remark(one, f"{one.name} is still held off", depth=1)
-    _guarded(draft, dodger, wielder, won=margin > 0)
-    _guarded(draft, wielder, dodger, won=margin < 0)
+    _record_guard(draft, dodger, wielder, won=margin > 0)
+    _record_guard(draft, wielder, dodger, won=margin < 0)
 
 
-def _why_not(attacker: Side, defender: Side, margin: int) -> str:
+def _describe_miss(attacker: Side, defender: Side, margin: int) -> str:
+    """Return the log's words for an attack that did not hit."""
     if defender.roll is None or margin > 0:
         return f"{attacker.fighter.name} misses"
     if margin == 0:
@@ -216,10 +251,11 @@ def _why_not(attacker: Side, defender: Side, margin: int) -> str:
     return f"{defender.fighter.name} {how}"
 
 
-def _hit(draft: TerrisiDraft, side: Side, margin: int) -> None:
+def _land_hit(draft: TerrisiDraft, side: Side, margin: int) -> None:
+    """Land the winner's blow. A pole arm that hits holds its target off from then on."""
     assert side.blow is not None
-    one, target = side.fighter, side.blow.target
-    land(draft, side.blow, margin)
-    polearm = side.blow.weapon and side.blow.weapon.type == "polearm"
-    if polearm and target.standing and not holds_off(one, target):
+    one, target, weapon = side.fighter, side.blow.target, side.blow.weapon
+    land_blow(draft, side.blow, margin)
+    is_polearm = weapon is not None and weapon.type == "polearm"
+    if is_polearm and target.standing and not holds_off(one, target):
         draft.emit(HeldOff(who=target.tag, by=one.tag))

@@ -13,53 +13,63 @@ from affray_rules.text import working
 from .sheet import HouseRules, TerrisiSheet
 
 SURPRISED = "surprised"
+NO_DICE = ("", 0)  # A bonus is its reason and its number of dice.
+LONG_AGO = -9  # A round that is never the one before this.
 
 
 class Song(NamedTuple):
+    """A spell that a bard has sung, and that is waiting to take hold."""
+
     cast: Cast
     level: int
-    die: int
-    round: int
+    die: int  # What the casting die showed.
+    round: int  # The round in which it was begun.
 
 
 @dataclass(slots=True)
 class Fighter(Combatant):
+    """A Terrisi sheet, and what is true of its owner in this fight only."""
+
     sheet: TerrisiSheet
-    carried: tuple[str, int] = ("", 0)  # From last round's won block or dodge.
-    earned: tuple[str, int] = ("", 0)  # The same, for next round.
-    momentum: int = 0
-    heavy_round: int = -9
-    held_by: tuple[str, ...] = ()
+    carried: tuple[str, int] = NO_DICE  # The bonus from a block or a dodge won last round.
+    earned: tuple[str, int] = NO_DICE  # The bonus from one won this round, to carry into the next.
+    momentum: int = 0  # The extra damage that their flail has built up.
+    heavy_round: int = LONG_AGO  # The last round in which they swung a heavy weapon.
+    held_by: tuple[str, ...] = ()  # The tags of those whose pole arms have held them off.
     dodged: tuple[str, ...] = ()  # Whom they have rolled a dodge against, this round.
     out_of_reach: bool = False
     braved: int = 0  # The highest fear that they have passed.
-    fear_round: int = 0
-    morale_rolls: int = 0
+    fear_round: int = 0  # The last round in which they rolled fear.
+    morale_rolls: int = 0  # How many they have made in this fight.
     song: Song | None = None
 
     def begin_round(self) -> None:
         Combatant.begin_round(self)
-        self.carried, self.earned, self.dodged = self.earned, ("", 0), ()
+        self.carried = self.earned
+        self.earned = NO_DICE
+        self.dodged = ()
 
     @property
     def helpless(self) -> bool:
+        """Whether they can neither act nor defend themselves, as when frozen or surprised."""
         return self.status != "fighting" or bool(self.conditions and self.has(SURPRISED))
 
     @property
     def out_cold(self) -> bool:
         return self.status in ("dead", "dying", "unconscious")
 
-    def own(self, attribute: str) -> int:
-        """After drain, before conditions."""
+    def own_score(self, attribute: str) -> int:
+        """Return an attribute's score after drain, but before conditions."""
         if attribute == "str":
             return max(0, self.sheet.strength - self.sheet.drain)
         return self.sheet.base(attribute)
 
     def score(self, attribute: str) -> int:
-        own = self.own(attribute)
+        """Return an attribute's score as it stands, after drain and conditions."""
+        own = self.own_score(attribute)
         return max(0, own + self.modifier(attribute)) if self.conditions else own
 
-    def dice(
+    def roll_for(
         self,
         attribute: str,
         label: str,
@@ -68,14 +78,18 @@ class Fighter(Combatant):
         *extra: tuple[str, int],
         need: int | None = None,
     ) -> Roll:
-        own = self.own(attribute)
-        return _roll(
+        """Return the roll of an attribute, which is a d6 for each point. Nothing is rolled.
+
+        Each of `extra` is a reason and the dice that it adds. Their conditions are added too.
+        """
+        own = self.own_score(attribute)
+        return _build_roll(
             attribute, own, label, counting, target, need, *extra, *self.modifiers(attribute)
         )
 
 
 @lru_cache(maxsize=4096)
-def _roll(
+def _build_roll(
     attribute: str,
     own: int,
     label: str,
@@ -84,11 +98,14 @@ def _roll(
     need: int | None,
     *extra: tuple[str, int],
 ) -> Roll:
-    why = working((shown(attribute), own), *extra)
-    return Roll(label, Pool(max(0, sum(why.values())), 6, counting, target), why, need)
+    """Build the roll for `Fighter.roll_for`. It is cached, since the same few rolls recur."""
+    why = working((attribute_label(attribute), own), *extra)
+    count = max(0, sum(why.values()))
+    return Roll(label, Pool(count, 6, counting, target), why, need)
 
 
-def shown(attribute: str) -> str:
+def attribute_label(attribute: str) -> str:
+    """Return an attribute's name as it is printed: an abbreviation such as WS is in capitals."""
     return attribute.upper() if len(attribute) <= 3 else attribute
 
 

@@ -17,11 +17,11 @@ from affray_rules.games.shared.gear import WEAR_AND_WIELD
 from affray_rules.text import Line, line
 
 from . import commands, damage, events, fear, magic, morale, outcomes, rounds
-from .fighter import Fighter, TerrisiDraft, TerrisiFight, shown
+from .fighter import Fighter, TerrisiDraft, TerrisiFight, attribute_label
 from .headway import headway
 from .moves import DODGE
 from .panes import TerrisiPanes
-from .preview import chance_shown
+from .preview import format_chance
 from .sheet import (
     ATTRIBUTES,
     MODIFIERS,
@@ -56,13 +56,13 @@ class TerrisiHealth(Health[Fighter, HouseRules]):
         damage.lose_wounds(draft, one, amount, None)
 
     def hit(self, draft: TerrisiDraft, one: Fighter, amount: int) -> None:
-        damage.land(draft, damage.Blow(one, source="damage"), amount)
+        damage.land_blow(draft, damage.Blow(one, source="damage"), amount)
 
     def hurt_odds(self, fight: TerrisiFight, one: Fighter, amount: int, armor: bool) -> Line:
         loss = damage.wounds_from(amount, damage.Blow(one).edge) if armor else amount
         if loss not in morale.losses_calling_for_morale(one):
             return ()
-        return line(f"{one.name} rolls morale: ", chance_shown(morale.morale_roll(fight, one)))
+        return line(f"{one.name} rolls morale: ", format_chance(morale.morale_roll(fight, one)))
 
     def heal(self, draft: TerrisiDraft, one: Fighter, amount: int) -> None:
         damage.heal_wounds(draft, one, amount)
@@ -85,8 +85,8 @@ class TerrisiRoster(Roster[Fighter, HouseRules]):
             *ATTRIBUTES,
             *(a for a in one.sheet.attributes if a in before.sheet.attributes),
         ):
-            if before.own(name) and not one.own(name):
-                become(draft, one, "dead", f"{shown(name)} has reached 0")
+            if before.own_score(name) and not one.own_score(name):
+                become(draft, one, "dead", f"{attribute_label(name)} has reached 0")
         if one.health <= 0 and one.health < before.health:
             become(draft, one, "dead")
         elif one.status == "unconscious" and before.health <= 0 < one.health:

@@ -5,34 +5,42 @@ from affray_rules.engine.harm import become
 
 from .counting import PLAIN
 from .events import MoraleTested
-from .experience import use
+from .experience import roll_attribute
 from .fighter import Fighter, TerrisiDraft, TerrisiFight
 
 
 def rolls_morale(one: Fighter) -> bool:
+    """Say whether they ever roll morale. Unless their sheet says, foes do and players do not."""
     sheet = one.sheet
-    return not sheet.fearless and (not sheet.player if sheet.morale is None else sheet.morale)
+    if sheet.fearless:
+        return False
+    return not sheet.player if sheet.morale is None else sheet.morale
 
 
 def wounds_to_morale(one: Fighter) -> int:
-    """The smallest loss that calls for a roll."""
+    """Return the smallest loss that calls for a roll."""
     return max(1, one.health - one.sheet.wounds // 2)
 
 
 def losses_calling_for_morale(one: Fighter) -> range:
-    return range(wounds_to_morale(one), one.health if one.standing and rolls_morale(one) else 0)
+    """Return the losses that would leave them at half their wounds or less, but still standing."""
+    if not (one.standing and rolls_morale(one)):
+        return range(0)
+    return range(wounds_to_morale(one), one.health)
 
 
 def morale_roll(fight: TerrisiFight, one: Fighter) -> Roll:
+    """Return their morale roll: WP dice, less one for each morale roll that they have made."""
     sheet, rules = one.sheet, fight.settings
     target = sheet.morale_target or rules.morale_target
     need = rules.morale_successes if sheet.morale_successes is None else sheet.morale_successes
-    return one.dice("wp", "morale", PLAIN, target, ("shaken", -one.morale_rolls), need=need)
+    return one.roll_for("wp", "morale", PLAIN, target, ("shaken", -one.morale_rolls), need=need)
 
 
 def face_morale(draft: TerrisiDraft, one: Fighter) -> None:
+    """Roll their morale. If it fails, they flee."""
     roll = morale_roll(draft.fight, one)
-    passed = roll.passes(use(draft, one, "wp", roll))
+    passed = roll.passes(roll_attribute(draft, one, "wp", roll))
     draft.emit(MoraleTested(who=one.tag, passed=passed))
     if not passed:
         become(draft, one, "fled")

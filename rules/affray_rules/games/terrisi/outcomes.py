@@ -6,8 +6,9 @@ from affray_rules.engine.event import CombatantEvent
 from affray_rules.engine.fight import Names
 from affray_rules.text import Line, good, line, strong, warn
 
-from .fighter import shown
+from .fighter import attribute_label
 
+# How well an attribute check went, for each number of successes from 0 up.
 GRADES = ("nothing", "barely tells", "tells", "nearly", "done", "done well", "overwhelming")
 Act = Literal["will", "standoff", "slip", "withdraw", "close", "aid", "visit", "song", "rune"]
 CAPTIONS: dict[Act, str] = {
@@ -33,15 +34,16 @@ class Acted(CombatantEvent):
 
     def tell(self, names: Names) -> Line:
         other = names(self.other) if self.other else "the object"
-        return line(
-            strong(CAPTIONS[self.act].format(who=names(self.who), other=other, what=self.what))
-        )
+        caption = CAPTIONS[self.act].format(who=names(self.who), other=other, what=self.what)
+        return line(strong(caption))
 
     def concerns(self) -> tuple[str, ...]:
         return (self.who, self.other) if self.other else (self.who,)
 
 
 class Checked(CombatantEvent):
+    """They made an attribute check."""
+
     DEPTH = 1
 
     kind: Literal["checked"] = "checked"
@@ -51,11 +53,13 @@ class Checked(CombatantEvent):
 
     def tell(self, names: Names) -> Line:
         grade = GRADES[max(0, min(self.successes, len(GRADES) - 1))]
-        words = f"{names(self.who)}'s {shown(self.attribute)} check: {grade}"
-        return line((good if self.passed else warn)(words))
+        words = f"{names(self.who)}'s {attribute_label(self.attribute)} check: {grade}"
+        return line(good(words) if self.passed else warn(words))
 
 
 class SkillTried(CombatantEvent):
+    """They made a skill check, trained or not."""
+
     DEPTH = 1
 
     kind: Literal["skill-tried"] = "skill-tried"
@@ -63,12 +67,13 @@ class SkillTried(CombatantEvent):
     passed: bool
 
     def tell(self, names: Names) -> Line:
-        tone, verb = (good, "succeeds") if self.passed else (warn, "fails")
-        return line(tone(f"{names(self.who)} {verb} at {self.skill}"))
+        if self.passed:
+            return line(good(f"{names(self.who)} succeeds at {self.skill}"))
+        return line(warn(f"{names(self.who)} fails at {self.skill}"))
 
 
 class WillsDecided(CombatantEvent):
-    """`winner` is empty when an object won."""
+    """A battle of wills was won. `winner` is empty when an object won it."""
 
     DEPTH = 1
 
@@ -76,12 +81,13 @@ class WillsDecided(CombatantEvent):
     winner: str = ""
 
     def tell(self, names: Names) -> Line:
-        return line(
-            f"The battle of wills goes to {names(self.winner) if self.winner else 'the object'}"
-        )
+        winner = names(self.winner) if self.winner else "the object"
+        return line(f"The battle of wills goes to {winner}")
 
 
 class Resisted(CombatantEvent):
+    """They resisted a spell."""
+
     DEPTH = 1
 
     kind: Literal["resisted"] = "resisted"
@@ -89,4 +95,5 @@ class Resisted(CombatantEvent):
     rolled: bool = True
 
     def tell(self, names: Names) -> Line:
-        return line(f"{names(self.who)} resists{'' if self.rolled else ' with no roll'}")
+        how = "resists" if self.rolled else "resists with no roll"
+        return line(f"{names(self.who)} {how}")

@@ -1,5 +1,8 @@
 """What the panes say about a Terrisi fighter."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 from affray_rules.engine.fight import Names
 from affray_rules.engine.orders import order_shown
 from affray_rules.engine.panes import Figure, Panel, Panes, Preview, Row
@@ -20,117 +23,177 @@ from affray_rules.text import (
 )
 
 from . import preview
-from .armor import protection
 from .events import points_key
-from .experience import learnable, price, value_of
-from .fear import fear_faced, fear_roll
-from .fighter import Fighter, TerrisiFight, shown
+from .experience import current_value, learnable, price
+from .fear import fear_roll, fear_to_face
+from .fighter import Fighter, TerrisiFight, attribute_label
 from .morale import morale_roll, rolls_morale, wounds_to_morale
 from .moves import attack_bonus, guard_bonus
-from .sheet import ATTRIBUTES, HouseRules
-from .weapons import holds_off, is_recovering, strength_bonus, weight_dice
+from .sheet import ATTRIBUTES, HouseRules, TerrisiSheet
+from .weapons import FIST, holds_off, is_recovering, strength_bonus, weight_dice, weight_of
 
 
-def _stats(fight: TerrisiFight, one: Fighter) -> list[Line]:
-    sheet, armor = one.sheet, sum(bonus for _, bonus in protection(one))
-    items = [stat(shown(name), one.score(name), sheet.base(name)) for name in ATTRIBUTES]
-    items[-1] = line(
-        stat("Toughness", one.score("toughness"), sheet.toughness), f" {armor:+}" if armor else ""
-    )
+class Progress(NamedTuple):
+    """How near an attribute, a skill or a spell is to its next rise."""
+
+    label: str
+    points: int
+    price: int | None  # None if it can rise no further.
+
+
+def _stat_lines(fight: TerrisiFight, one: Fighter) -> list[Line]:
+    """Return their attributes and other figures, each against its base where the two differ."""
+    sheet = one.sheet
+    items = [
+        stat(attribute_label(name), one.score(name), sheet.base(name))
+        for name in ATTRIBUTES
+        if name != "toughness"
+    ]
+    armor = f" {sheet.protection:+}" if sheet.protection else ""
+    items.append(line(stat("Toughness", one.score("toughness"), sheet.toughness), armor))
     items += [stat("Wounds", one.health, sheet.wounds), stat("Target", sheet.target)]
     items += [stat(name, one.score(name), base) for name, base in sheet.attributes.items()]
     if sheet.attacks > 1:
         items.append(stat("Attacks", sheet.attacks))
     if bonus := strength_bonus(fight, one):
         items.append(stat("STR bonus", bonus))
-    traits = ("Dalthwin" if sheet.dalthwin else "", sheet.bard and f"bard ({sheet.bard})")
-    return items + [line(trait) for trait in traits if trait]
-
-
-def _in_force(fight: TerrisiFight, one: Fighter) -> list[Line]:
-    (carried_why, carried_dice), (earned_why, earned_dice) = one.carried, one.earned
-    holders = [fight[tag].name for tag in one.held_by if holds_off(fight[tag], one)]
-    weight_why, weight = weight_dice(one.sheet.in_hand())
-    verb = one.order.verb if one.order and one.declared and fight.running else ""
-    move = sum(dice for _, dice in guard_bonus(one, verb, "")) + attack_bonus(fight, verb, "")[1]
-    effects = (
-        move and good(f"+{move} WS this round ({verb})"),
-        weight and Span(f"{weight:+} WS while wielded ({weight_why.split()[0]})"),
-        one.morale_rolls and warn(f"-{one.morale_rolls} morale dice, this fight"),
-        carried_dice and good(f"+{carried_dice} WS this round ({carried_why})"),
-        earned_dice and good(f"+{earned_dice} WS next round ({earned_why})"),
-        one.momentum and good(f"+{one.momentum} flail damage, until it is used"),
-        is_recovering(one, "attack", fight.round) and warn("no attack this round (heavy weapon)"),
-        one.out_of_reach and warn("out of reach, until someone closes"),
-        one.sheet.drain and warn(f"-{one.sheet.drain} STR (drain), until sleep"),
-        one.status == "dying" and bad(f"dies after round {one.status_round + 1} without aid"),
-        one.song and accent(f"{one.song.cast.spell} takes hold next round"),
-        *(warn(f"held off by {name}, until a won dodge") for name in holders),
-    )
-    return [line(effect) for effect in effects if not isinstance(effect, int | None)]
-
-
-def _points(one: Fighter) -> list[tuple[str, int, int | None]]:
-    """Whatever has points: its name, the points, and the price of its next rise."""
-    items = []
-    for sort, name in learnable(one):
-        if points := one.sheet.points.get(points_key(sort, name)):
-            label = shown(name) if sort == "attribute" else name
-            items.append((label, points, price(sort, value_of(one, sort, name))))
+    if sheet.dalthwin:
+        items.append(line("Dalthwin"))
+    if sheet.bard:
+        items.append(line(f"bard ({sheet.bard})"))
     return items
 
 
-def _progress(one: Fighter) -> list[Line]:
-    items = [line(dim(f"{name} {points}/{cost or 'max'}")) for name, points, cost in _points(one)]
+def _weapon_lines(sheet: TerrisiSheet) -> list[Line]:
+    """Return their weapons and any shield, with a mark on what is in hand."""
+    in_hand = sheet.in_hand()
+    items = []
+    if in_hand is None:
+        items.append(carried("Fists", f"{FIST.damage:+}", in_hand=True))
+    for weapon in sheet.weapons:
+        items.append(carried(weapon.name, weapon.summary(), in_hand=weapon is in_hand))
+    if sheet.shield:
+        items.append(line("shield"))
+    return items
+
+
+def _dice_effects(fight: TerrisiFight, one: Fighter) -> Iterator[Span]:
+    """Yield all that adds dice to their rolls, or takes dice away."""
+    verb = one.order.verb if one.order and one.declared and fight.running else ""
+    _, attack_dice = attack_bonus(fight, verb, their_verb="")
+    guard_dice = sum(dice for _, dice in guard_bonus(one, verb, their_verb=""))
+    if move_dice := attack_dice + guard_dice:
+        yield good(f"+{move_dice} WS this round ({verb})")
+    weapon = one.sheet.in_hand()
+    _, dice_for_weight = weight_dice(weapon)
+    if dice_for_weight:
+        yield Span(f"{dice_for_weight:+} WS while wielded ({weight_of(weapon)})")
+    if one.morale_rolls:
+        yield warn(f"-{one.morale_rolls} morale dice, this fight")
+    for when, (why, dice) in (("this round", one.carried), ("next round", one.earned)):
+        if dice:
+            yield good(f"+{dice} WS {when} ({why})")
+
+
+def _other_effects(fight: TerrisiFight, one: Fighter) -> Iterator[Span]:
+    """Yield all else that helps or hinders them for the time being."""
+    if one.momentum:
+        yield good(f"+{one.momentum} flail damage, until it is used")
+    if is_recovering(one, "attack", fight.round):
+        yield warn("no attack this round (heavy weapon)")
+    if one.out_of_reach:
+        yield warn("out of reach, until someone closes")
+    if one.sheet.drain:
+        yield warn(f"-{one.sheet.drain} STR (drain), until sleep")
+    if one.status == "dying":
+        yield bad(f"dies after round {one.status_round + 1} without aid")
+    if one.song:
+        yield accent(f"{one.song.cast.spell} takes hold next round")
+    for tag in one.held_by:
+        if holds_off(fight[tag], one):
+            yield warn(f"held off by {fight[tag].name}, until a won dodge")
+
+
+def _effects_in_force(fight: TerrisiFight, one: Fighter) -> list[Line]:
+    """Return what the rules are doing to them just now, each with how long it lasts."""
+    return [line(effect) for effect in (*_dice_effects(fight, one), *_other_effects(fight, one))]
+
+
+def _progress_made(one: Fighter) -> list[Progress]:
+    """Return their progress in everything for which they have any points."""
+    progress = []
+    for sort, name in learnable(one):
+        if points := one.sheet.points.get(points_key(sort, name)):
+            label = attribute_label(name) if sort == "attribute" else name
+            progress.append(Progress(label, points, price(sort, current_value(one, sort, name))))
+    return progress
+
+
+def _experience_lines(one: Fighter) -> list[Line]:
+    """Return the Sheet pane's paragraph of points, which is empty until they have some."""
+    items = [
+        line(dim(f"{name} {points}/{cost or 'max'}")) for name, points, cost in _progress_made(one)
+    ]
     return [line(dim("Experience:")), *items] if items else []
 
 
-def _fear(fight: TerrisiFight, one: Fighter) -> Line:
-    if fear_faced(fight, one):
+def _progress_figure(progress: Progress) -> Figure:
+    label, points, cost = progress
+    if cost is None:
+        return Figure(label, f"{points}, and can rise no further")
+    return Figure(label, f"{points} of {cost}", Gauge(points, cost))
+
+
+def _fear_line(fight: TerrisiFight, one: Fighter) -> Line:
+    """Give the odds of their next fear roll, or else say how their last one went."""
+    if fear_to_face(fight, one):
         roll = fear_roll(fight, one)
         state = warn("frozen") if one.status == "frozen" else warn("fear")
-        return line(state, f" {roll.pool.dice}d6 ", preview.chance_shown(roll))
+        return line(state, f" {roll.pool.dice}d6 ", preview.format_chance(roll))
     if one.status == "frozen":
         return line(warn("frozen"), " this round")
     return line(good(f"passed fear {one.braved}")) if one.braved else ()
 
 
-def _morale(fight: TerrisiFight, one: Fighter) -> Line:
+def _morale_line(fight: TerrisiFight, one: Fighter) -> Line:
+    """Say when they will next roll morale, and with what odds."""
+    if one.sheet.fearless:
+        return line(dim("fearless"))
     if not rolls_morale(one) or one.health <= 1:
-        return line(dim("fearless" if one.sheet.fearless else ""))
-    roll, loss = morale_roll(fight, one), wounds_to_morale(one)
-    when = line(warn("next hit:") if loss == 1 else dim(f"morale at {one.health - loss}:"))
-    if one.morale_rolls and loss == 1:
+        return ()
+    loss = wounds_to_morale(one)
+    if loss > 1:
+        when = line(dim(f"morale at {one.health - loss}:"))
+    elif one.morale_rolls:
         when = line(f"held {one.morale_rolls}; ", warn("next"))
-    return line(when, f" {roll.pool.dice}d6 ", preview.chance_shown(roll))
+    else:
+        when = line(warn("next hit:"))
+    roll = morale_roll(fight, one)
+    return line(when, f" {roll.pool.dice}d6 ", preview.format_chance(roll))
 
 
 class TerrisiPanes(Panes[Fighter, HouseRules]):
     def order(self, fight: TerrisiFight, one: Fighter, names: Names) -> Line:
-        return joined(
-            [order_shown(fight, one, names), dim("out of reach" if one.out_of_reach else "")]
-        )
+        reach = "out of reach" if one.out_of_reach else ""
+        return joined([order_shown(fight, one, names), dim(reach)])
 
     def sheet(self, fight: TerrisiFight, one: Fighter) -> list[list[Line]]:
         sheet = one.sheet
-        weapons = [carried(w.name, w.summary(), w is sheet.in_hand()) for w in sheet.weapons]
         return [
-            _stats(fight, one),
-            ([carried("Fists", "+5", True)] if sheet.in_hand() is None else [])
-            + weapons
-            + ([line("shield")] if sheet.shield else []),
-            _in_force(fight, one),
+            _stat_lines(fight, one),
+            _weapon_lines(sheet),
+            _effects_in_force(fight, one),
             [carried(spell.name, spell.summary()) for spell in sheet.spells],
             [line(dim(f"{name} "), f"{rating}%") for name, rating in sheet.skills.items()],
-            [carried(item.name, ", ".join(item.marks())) for item in sheet.items],
+            [carried(item.name, ", ".join(item.enchantments())) for item in sheet.items],
             purse_shown(sheet),
-            _progress(one),
+            _experience_lines(one),
         ]
 
     def armor(self, fight: TerrisiFight, one: Fighter) -> list[Row]:
         return [
             (
-                line(piece.name, accent(" ✦" * piece.enchanted)),
+                line(piece.name, accent(" ✦" if piece.enchanted else "")),
                 line(f"{piece.protection:+}" if piece.hp_left else dim("+0")),
                 Gauge(piece.hp_left, piece.hp),
                 line(f"{piece.hp_left}/{piece.hp}" if piece.hp_left else bad("broken")),
@@ -144,7 +207,7 @@ class TerrisiPanes(Panes[Fighter, HouseRules]):
         if not one.standing:
             return ()
         causes = accent(f"causes fear {one.sheet.fear}" if one.sheet.fear else "")
-        return joined([causes, _fear(fight, one), _morale(fight, one)])
+        return joined([causes, _fear_line(fight, one), _morale_line(fight, one)])
 
     def preview(self, fight: TerrisiFight) -> Preview:
         return preview.preview(fight)
@@ -155,19 +218,16 @@ class TerrisiPanes(Panes[Fighter, HouseRules]):
             Figure("In hand", weapon.name if weapon else "Fists"),
             Figure("Attacks", str(sheet.attacks)),
             Figure("Target number", str(sheet.target)),
-            Figure("Protection", f"{sum(bonus for _, bonus in protection(one)):+}"),
+            Figure("Protection", f"{sheet.protection:+}"),
         ]
         if bonus := strength_bonus(fight, one):
             fighting.append(Figure("Strength bonus", f"{bonus:+}"))
         skills = [Figure(name, f"{rating}%") for name, rating in sheet.skills.items()]
-        progress = [
-            Figure(name, f"{points} of {cost}", Gauge(points, cost))
-            if cost
-            else Figure(name, f"{points}, and can rise no further")
-            for name, points, cost in _points(one)
-        ]
+        progress = list(map(_progress_figure, _progress_made(one)))
         return [
-            Panel("In a fight", fighting, ("wielding", "attacks", "target", "str_bonus")),
-            Panel("Skills", skills, ("skills",)),
-            Panel("Points toward the next rise", progress, ("points",)),
+            Panel(
+                "In a fight", fighting, instead_of=("wielding", "attacks", "target", "str_bonus")
+            ),
+            Panel("Skills", skills, instead_of=("skills",)),
+            Panel("Points toward the next rise", progress, instead_of=("points",)),
         ]

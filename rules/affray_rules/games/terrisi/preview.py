@@ -13,32 +13,36 @@ from affray_rules.engine.turns import as_turn_begins
 from affray_rules.text import Line, bad, dim, joined, line, listed, percent, strong, warn
 
 from . import odds
-from .action_odds import action_odds
-from .exchange import SAID, Exchange, Side, defending, exchange, slipping_past
+from .action_odds import ActionOdds, action_odds
+from .exchange import ATTACK_WORDS, Exchange, Side, defending_side, exchange, exchange_to_slip_past
 from .fear import fear_roll, must_face_fear
 from .fighter import Fighter, TerrisiFight
 from .moves import GUARDS, attack_forbidden
 from .weapons import ATTACKS
 
 HEADING = tuple(line(dim(word)) for word in ("move", "dice", "win", "lose", "deals", "takes"))
+MOST_SPELL_TARGETS = 3  # A spell's odds are given against only so many of its targets.
+MOST_FEAR_ROLLS = 8  # The odds against fear are given for only so many fighters.
 
 
-def chance_shown(roll: Roll) -> Line:
+def format_chance(roll: Roll) -> Line:
+    """Give a roll's chance as a percentage, or warn that it cannot pass."""
     chance = roll.chance()
     return line(percent(chance) if chance else bad("cannot pass"))
 
 
-def _too_many(both: Exchange) -> bool:
+def _has_too_many_dice(both: Exchange) -> bool:
     return any(side.roll and side.roll.pool.dice > limits.ODDS_DICE for side in both)
 
 
-def _dice(side: Side) -> str:
+def _format_dice(side: Side) -> str:
     return f"{side.roll.pool.dice}d6" if side.roll else "0"
 
 
-def _harm_shown(harm: odds.Harm, hits: Fraction) -> list[Line]:
+def _format_harm(harm: odds.Harm, chance_to_hit: Fraction) -> list[Line]:
+    """Give the mean wounds and any chance of a drop or a morale roll, or say why there are none."""
     if not harm.wounds:
-        return [line(bad("cannot wound" if hits else "cannot succeed"))]
+        return [line(bad("cannot wound" if chance_to_hit else "cannot succeed"))]
     return [
         line(f"{float(harm.wounds):.1f} wounds"),
         line(f"drop {percent(harm.drop)}" if harm.drop else ""),
@@ -46,57 +50,76 @@ def _harm_shown(harm: odds.Harm, hits: Fraction) -> list[Line]:
     ]
 
 
-def _answer(fight: TerrisiFight, target: Fighter) -> Order:
+def _answer_of(fight: TerrisiFight, target: Fighter) -> Order:
+    """Return the order with which the target will meet an attack."""
     return PASS if target.helpless or target.late else intended(fight, target)
 
 
-def exchange_shown(fight: TerrisiFight, both: Exchange, answer: Order) -> Line:
-    """The chances of the first exchange, and the harm of the whole action."""
+def format_exchange_odds(fight: TerrisiFight, both: Exchange, answer: Order) -> Line:
+    """Give the dice and the chances of the first exchange, and the harm of the whole action."""
     if both.standoff:
         return line(warn("both watch, so nobody rolls"))
-    dice = f"{_dice(both.attacker)} v {_dice(both.defender)}"
-    if _too_many(both):
+    dice = f"{_format_dice(both.attacker)} v {_format_dice(both.defender)}"
+    if _has_too_many_dice(both):
         return line(dice, dim(" · too many dice for odds"))
     action = action_odds(fight, both, answer)
-    win, tie, lose, *_ = action
-    outcomes = f"win {percent(win)} tie {percent(tie)} lose {percent(lose)}"
     if both.attacker.order.verb == "shoot" or both.defender.roll is None:
-        outcomes = f"hit {percent(win)}"
+        outcomes = f"hit {percent(action.win)}"
+    else:
+        outcomes = (
+            f"win {percent(action.win)} tie {percent(action.tie)} lose {percent(action.lose)}"
+        )
     if both.attacker.blow is None:
         return joined([dice, outcomes])
-    first, *more = _harm_shown(action.dealt, win)
-    count = f"{action.exchanges} blows: " if action.exchanges > 1 else ""
-    return joined([dice, outcomes, line(count if action.whole else "first blow: ", first), *more])
+    if not action.whole:
+        blows = "first blow: "
+    elif action.exchanges > 1:
+        blows = f"{action.exchanges} blows: "
+    else:
+        blows = ""
+    wounds, *other_harm = _format_harm(action.dealt, action.win)
+    return joined([dice, outcomes, line(blows, wounds), *other_harm])
 
 
-def cast_shown(fight: TerrisiFight, caster: Fighter, cast: Cast, die: int | None = None) -> Line:
-    if not (spell := named(caster.sheet.spells, cast.spell)):
+def format_spell_odds(
+    fight: TerrisiFight, caster: Fighter, cast: Cast, die: int | None = None
+) -> Line:
+    """Give each target's chance to resist a spell, and the harm to a lone target.
+
+    `die` is the casting die of a song, which was rolled when the song began.
+    """
+    spell = named(caster.sheet.spells, cast.spell)
+    if spell is None:
         return ()
     if die and caster.song:
         spell = spell.replace(level=caster.song.level)
-    targets = [fight[tag] for tag in cast.targets[:3]]
+    targets = [fight[tag] for tag in cast.targets[:MOST_SPELL_TARGETS]]
     parts: list[Line] = [
         line(f"{one.name} resists {percent(odds.resist_chance(one, spell.level, die))}")
         for one in targets
     ]
     if spell.damage and len(targets) == 1:
         lands = 1 - odds.resist_chance(targets[0], spell.level, die)
-        parts += _harm_shown(odds.spell_harm(caster, spell, targets[0], die), lands)
+        parts += _format_harm(odds.spell_harm(caster, spell, targets[0], die), lands)
     return joined(parts)
 
 
-def casts_shown(fight: TerrisiFight, caster: Fighter, casts: Sequence[Cast]) -> Line:
-    """All the spells of an action, and the chance that their drain together is too much."""
-    spells = [spell for cast in casts if (spell := named(caster.sheet.spells, cast.spell))]
+def format_casting_odds(fight: TerrisiFight, caster: Fighter, casts: Sequence[Cast]) -> Line:
+    """Give any chance that an action's spells drain the caster to 0, and then each one's odds."""
+    looked_up = (named(caster.sheet.spells, cast.spell) for cast in casts)
+    spells = [spell for spell in looked_up if spell]
     dying = odds.dying_chance(caster, *spells) if spells else 0
-    each = (
-        line(f"{cast.spell}: " if casts[1:] else "", cast_shown(fight, caster, cast))
-        for cast in casts
-    )
-    return joined([bad(f"drained to 0: {percent(dying)}" if dying else ""), *each])
+    parts = []
+    if dying:
+        parts.append(line(bad(f"drained to 0: {percent(dying)}")))
+    for cast in casts:
+        label = f"{cast.spell}: " if len(casts) > 1 else ""
+        parts.append(line(label, format_spell_odds(fight, caster, cast)))
+    return joined(parts)
 
 
-def _threat(fight: TerrisiFight, one: Fighter) -> tuple[Fighter, Order] | None:
+def _first_attack_on(fight: TerrisiFight, one: Fighter) -> tuple[Fighter, Order] | None:
+    """Return the first fighter who means to attack this one, with their order, if any does."""
     for foe in fight:
         if foe.standing and not foe.helpless:
             order = intended(fight, foe)
@@ -105,81 +128,148 @@ def _threat(fight: TerrisiFight, one: Fighter) -> tuple[Fighter, Order] | None:
     return None
 
 
-def _guard(fight: TerrisiFight, one: Fighter, verb: str) -> Exchange | None:
-    """The first attack that is coming at them, if they met it with this move."""
-    if not (threat := _threat(fight, one)):
+def _exchange_if_guarding(fight: TerrisiFight, one: Fighter, verb: str) -> Exchange | None:
+    """Return the first attack that is coming at them, as it would be if they met it this way."""
+    threat = _first_attack_on(fight, one)
+    if threat is None:
         return None
     foe, attack = threat
     guard = Order(verb=verb)
     attacker = exchange(fight, foe, attack, answer=guard).attacker
-    return Exchange(attacker, defending(one, guard, foe, attack))
+    return Exchange(attacker, defending_side(one, guard, foe, attack))
 
 
 def order_odds(fight: TerrisiFight, one: Fighter, order: Order) -> Line:
+    """Give the odds of an order, or the rule that forbids it. It is empty if nothing is rolled."""
     if order.casts:
-        return casts_shown(fight, one, order.casts[one.spells_cast :] or order.casts)
+        # Once all have been cast, the odds are for casting them again.
+        still_to_cast = order.casts[one.spells_cast :]
+        return format_casting_odds(fight, one, still_to_cast if still_to_cast else order.casts)
     if order.verb in ATTACKS:
-        why = attack_forbidden(fight, one, order, fight.round)
-        if why:
+        if why := attack_forbidden(fight, one, order, fight.round):
             return line(warn(why))
-        return exchange_shown(
-            fight, exchange(fight, one, order), _answer(fight, fight[order.target])
-        )
-    slipping = slipping_past(fight, one) if order.verb == "dodge" else None
-    met = _guard(fight, one, order.verb) if order.verb in GUARDS else None
-    if met and not (slipping and fight.under_way):
-        return line(f"{met.attacker.fighter.name} attacks: ", exchange_shown(fight, met, order))
-    if slipping:
-        holder = slipping.defender.fighter
-        return line(f"past {holder.name}: ", exchange_shown(fight, slipping, PASS))
+        both = exchange(fight, one, order)
+        return format_exchange_odds(fight, both, _answer_of(fight, fight[order.target]))
+    if order.verb in GUARDS:
+        return _format_guard_odds(fight, one, order)
     return ()
 
 
-def _row(verb: str, side: Side, win: Fraction, lose: Fraction, *harms: odds.Harm) -> Row:
-    wounds = (f"{float(harm.wounds):.1f}" if harm.wounds else "-" for harm in harms)
-    return [line(cell) for cell in (verb, _dice(side), percent(win), percent(lose), *wounds)]
+def _format_guard_odds(fight: TerrisiFight, one: Fighter, order: Order) -> Line:
+    """Give the odds of a block or a dodge against the first attack that is coming at them.
+
+    If a pole arm holds them off, a dodge has the odds of getting past it instead, once the round is
+    under way or if no attack is coming.
+    """
+    slip = exchange_to_slip_past(fight, one) if order.verb == "dodge" else None
+    attack = _exchange_if_guarding(fight, one, order.verb)
+    if slip and (fight.under_way or not attack):
+        holder = slip.defender.fighter
+        return line(f"past {holder.name}: ", format_exchange_odds(fight, slip, PASS))
+    if attack:
+        foe = attack.attacker.fighter
+        return line(f"{foe.name} attacks: ", format_exchange_odds(fight, attack, order))
+    return ()
+
+
+def _move_row(verb: str, side: Side, action: ActionOdds) -> Row:
+    """Return one row under `HEADING`. `action` holds the odds as this side sees them."""
+    cells = [verb, _format_dice(side), percent(action.win), percent(action.lose)]
+    for harm in (action.dealt, action.taken):
+        cells.append(f"{float(harm.wounds):.1f}" if harm.wounds else "-")
+    return [line(cell) for cell in cells]
+
+
+def _attack_rows(
+    fight: TerrisiFight, one: Fighter, target: Fighter, planned_verb: str
+) -> list[Row]:
+    """Return a row for each attack that they could make. A punch or a kick has one if planned."""
+    verbs = ["attack", "thrust", "watch", "shoot"]
+    if planned_verb in ("punch", "kick"):
+        verbs.insert(0, planned_verb)
+    rows = []
+    for verb in verbs:
+        order = Order(verb=verb, target=target.tag)
+        if attack_forbidden(fight, one, order, fight.round):
+            continue
+        both = exchange(fight, one, order)
+        if not both.standoff and not _has_too_many_dice(both):
+            action = action_odds(fight, both, _answer_of(fight, target))
+            rows.append(_move_row(verb, both.attacker, action))
+    return rows
+
+
+def _guard_rows(fight: TerrisiFight, one: Fighter) -> list[Row]:
+    """Return a row each for a block and a dodge, if an attack is coming at them."""
+    rows = []
+    for verb in GUARDS:
+        both = _exchange_if_guarding(fight, one, verb)
+        if both and not _has_too_many_dice(both):
+            attack = action_odds(fight, both, Order(verb=verb))
+            defence = attack._replace(
+                win=attack.lose, lose=attack.win, dealt=attack.taken, taken=attack.dealt
+            )
+            rows.append(_move_row(verb, both.defender, defence))
+    return rows
 
 
 def moves_side_by_side(fight: TerrisiFight, one: Fighter, planned: Order) -> list[Row]:
-    threat = _threat(fight, one)
-    target = planned.target if planned.verb in ATTACKS else threat[0].tag if threat else ""
-    rows: list[Row] = []
-    bare_handed = [planned.verb] * (planned.verb in ("punch", "kick"))
-    for verb in (*bare_handed, "attack", "thrust", "watch", "shoot") if target else ():
-        order = Order(verb=verb, target=target)
-        if not attack_forbidden(fight, one, order, fight.round):
-            both = exchange(fight, one, order)
-            if not both.standoff and not _too_many(both):
-                win, _, lose, dealt, taken, *_ = action_odds(
-                    fight, both, _answer(fight, fight[target])
-                )
-                rows.append(_row(verb, both.attacker, win, lose, dealt, taken))
-    for verb in GUARDS:
-        if (met := _guard(fight, one, verb)) and not _too_many(met):
-            lose, _, win, taken, dealt, *_ = action_odds(fight, met, Order(verb=verb))
-            rows.append(_row(verb, met.defender, win, lose, dealt, taken))
+    """Return the table that compares their moves, under its heading.
+
+    The attacks are on the target of their planned order, or else on whoever is attacking them.
+    """
+    rows = []
+    if planned.verb in ATTACKS:
+        rows += _attack_rows(fight, one, fight[planned.target], planned.verb)
+    elif threat := _first_attack_on(fight, one):
+        foe, _ = threat
+        rows += _attack_rows(fight, one, foe, planned.verb)
+    rows += _guard_rows(fight, one)
     return [HEADING, *rows] if rows else []
 
 
+def _preview_fear(fight: TerrisiFight) -> Preview:
+    afraid = must_face_fear(fight)
+    chances = [
+        line(f"{one.name} ", format_chance(fear_roll(fight, one)))
+        for one in afraid[:MOST_FEAR_ROLLS]
+    ]
+    return Preview(line(f"Roll fear for {listed(one.name for one in afraid)}"), joined(chances))
+
+
+def _preview_declaration(fight: TerrisiFight, one: Fighter) -> Preview:
+    order = intended(fight, one)
+    what = declaration_shown(fight)
+    if order.weapon:
+        one = armed_for(one, order)
+        fight = fight.with_changed(one)
+    return Preview(what, order_odds(fight, one, order), moves_side_by_side(fight, one, order))
+
+
+def _preview_action(fight: TerrisiFight, one: Fighter) -> Preview:
+    order = intended(fight, one)
+    turns_beginning = [one.tag]
+    if order.verb in ATTACKS:
+        words = f"{ATTACK_WORDS[order.verb]} {fight.names(order.target)}"
+        if one.attacks_made:
+            words += " again"
+        if exchange(fight, one, order).defender.blow is not None:
+            turns_beginning.append(order.target)
+    else:
+        next_spell_only = order.casts[one.spells_cast : one.spells_cast + 1]
+        words = f"will {order.replace(casts=next_spell_only).words(fight.names)}"
+    fight = as_turn_begins(fight, turns_beginning)
+    return Preview(line(strong(one.name), f" {words}"), order_odds(fight, fight[one.tag], order))
+
+
 def preview(fight: TerrisiFight) -> Preview:
+    """Say what the next press of Space will do, with its odds."""
     if not fight.turn.who:
-        afraid = must_face_fear(fight)
-        chances = (line(f"{one.name} ", chance_shown(fear_roll(fight, one))) for one in afraid[:8])
-        return Preview(line(f"Roll fear for {listed(one.name for one in afraid)}"), joined(chances))
+        return _preview_fear(fight)
     one = fight[fight.turn.who]
     if one.song and fight.turn.phase == "songs":
         what = line(strong(one.name), f"'s {one.song.cast.spell} takes hold")
-        return Preview(what, cast_shown(fight, one, one.song.cast, one.song.die))
-    order = intended(fight, one)
+        return Preview(what, format_spell_odds(fight, one, one.song.cast, one.song.die))
     if fight.turn.phase == DECLARE:
-        what, one = declaration_shown(fight), armed_for(one, order)
-        fight = fight.with_changed(one) if order.weapon else fight
-        return Preview(what, order_odds(fight, one, order), moves_side_by_side(fight, one, order))
-    words = f"will {order.replace(casts=order.casts[one.spells_cast :][:1]).words(fight.names)}"
-    if order.verb in ATTACKS:
-        words = f"{SAID[order.verb]} {fight.names(order.target)}{' again' * bool(one.attacks_made)}"
-        answers = exchange(fight, one, order).defender.blow is not None
-        fight = as_turn_begins(fight, [one.tag] + ([order.target] if answers else []))
-    else:
-        fight = as_turn_begins(fight, [one.tag])
-    return Preview(line(strong(one.name), f" {words}"), order_odds(fight, fight[one.tag], order))
+        return _preview_declaration(fight, one)
+    return _preview_action(fight, one)

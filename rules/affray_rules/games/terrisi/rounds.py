@@ -8,7 +8,7 @@ from affray_rules.engine.orders import confirm, declarations, lost_its_target, m
 from affray_rules.engine.turns import begin_turn, end_turn, get_under_way
 
 from .events import ReachChanged
-from .exchange import fight_exchange, slip_past, slipping_past
+from .exchange import exchange_to_slip_past, fight_exchange, slip_past
 from .fear import face_fear, must_face_fear
 from .fighter import Fighter, TerrisiDraft, TerrisiFight
 from .magic import (
@@ -20,8 +20,9 @@ from .magic import (
 )
 from .moves import DODGE, attack_forbidden
 from .outcomes import Acted
-from .weapons import ATTACKS, MELEE, swing_flails
+from .weapons import ATTACKS, MELEE, update_flail_momentum
 
+# For each order that takes a beat: its rank in the round, lowest first, and the name of its phase.
 # Those who withdraw go before those who close, so that closing in always catches them.
 PHASES = {
     "cast": (1, "spells"),
@@ -35,16 +36,19 @@ PHASES = {
 
 
 def can_act(one: Fighter) -> bool:
+    """Say whether they are able to take an order in this round."""
     return one.present and not one.helpless and not one.late
 
 
 def forbids(fight: TerrisiFight, one: Fighter, order: Order, in_round: int) -> str:
+    """Say which rule forbids this order in that round, or return an empty string."""
     if order.casts:
         return cast_forbidden(one, order)
     return attack_forbidden(fight, one, order, in_round)
 
 
 def pending(fight: TerrisiFight) -> list[Turn]:
+    """Return the next beats: those of the first part of the round that is not yet over."""
     bards = [one for one in fight if one.song and one.song.round == fight.round - 1]
     if songs := [Turn("songs", bard.tag) for bard in bards if not bard.gone]:
         return songs
@@ -52,35 +56,39 @@ def pending(fight: TerrisiFight) -> list[Turn]:
         return [Turn("fear")]
     if waiting := declarations(fight):
         return waiting
-    actions = sorted(
-        (
-            (PHASES[one.order.verb], one.tag)
-            for one in fight
-            if one.order and _is_to_act(fight, one)
-        ),
-        key=itemgetter(0),
-    )
-    return [Turn(phase, tag) for (_, phase), tag in actions]
+    actions = [
+        (PHASES[one.order.verb], one.tag) for one in fight if one.order and _is_to_act(fight, one)
+    ]
+    actions.sort(key=itemgetter(0))  # By phase alone, so that within one they keep their order.
+    return [Turn(phase, tag) for (_rank, phase), tag in actions]
 
 
 def _is_to_act(fight: TerrisiFight, one: Fighter) -> bool:
+    """Say whether their order has still to be given a beat in this round."""
     order = one.order
     if one.done or not order or order.verb not in PHASES or not can_act(one):
         return False
-    return not lost_its_target(fight, order) and (
-        order.verb != "dodge" or bool(slipping_past(fight, one))
-    )
+    if lost_its_target(fight, order):
+        return False
+    if order.verb == "dodge":
+        # A dodge only answers attacks, unless there is a pole arm to get past.
+        return exchange_to_slip_past(fight, one) is not None
+    return True
 
 
 def is_due(fight: TerrisiFight, turn: Turn) -> bool:
+    """Say whether a beat that `pending` listed is still to come."""
     if not turn.who:
         return turn.phase == "fear" and bool(must_face_fear(fight))
     if turn.phase == "songs":
         return turn in pending(fight)
-    return (must_declare if turn.phase == DECLARE else _is_to_act)(fight, fight[turn.who])
+    if turn.phase == DECLARE:
+        return must_declare(fight, fight[turn.who])
+    return _is_to_act(fight, fight[turn.who])
 
 
 def play(draft: TerrisiDraft, turn: Turn) -> None:
+    """Play one beat, which is what one press of Space does."""
     if turn.phase == "songs":
         finish_song(draft, draft.fight[turn.who])
     elif turn.phase == "fear":
@@ -93,6 +101,7 @@ def play(draft: TerrisiDraft, turn: Turn) -> None:
 
 
 def _act(draft: TerrisiDraft, one: Fighter) -> None:
+    """Play one beat of their order. If a rule has come to forbid it, they dodge instead."""
     fight, order = draft.fight, one.order
     assert order is not None
     begin_turn(draft, one)
@@ -101,22 +110,33 @@ def _act(draft: TerrisiDraft, one: Fighter) -> None:
     elif order.verb in ATTACKS:
         fight_exchange(draft, one, order)
     elif order.verb == "dodge":
-        if both := slipping_past(fight, one):
-            slip_past(draft, both)
-        if not slipping_past(fight, one):
-            end_turn(draft, one)
+        _dodge_next_pole_arm(draft, one)
     elif order.casts:
-        cast_spell(draft, one, order.casts[one.spells_cast])
-        if one.spells_cast < len(order.casts) and one.status == "dying":
-            draft.remark(one, f"{order.casts[-1].spell} is lost", "warn", depth=1)
-        if one.spells_cast == len(order.casts) or not can_act(one):
-            end_turn(draft, one)
+        _cast_next_spell(draft, one, order)
     else:
         _move(draft, one, order)
         end_turn(draft, one)
 
 
+def _dodge_next_pole_arm(draft: TerrisiDraft, one: Fighter) -> None:
+    """Try to get past one pole arm, and end their turn once they have tried them all."""
+    if both := exchange_to_slip_past(draft.fight, one):
+        slip_past(draft, both)
+    if not exchange_to_slip_past(draft.fight, one):
+        end_turn(draft, one)
+
+
+def _cast_next_spell(draft: TerrisiDraft, one: Fighter, order: Order) -> None:
+    """Cast one spell of their order, and end their turn unless they can go on to a second."""
+    cast_spell(draft, one, order.casts[one.spells_cast])
+    if one.spells_cast < len(order.casts) and one.status == "dying":
+        draft.remark(one, f"{order.casts[-1].spell} is lost", "warn", depth=1)
+    if one.spells_cast == len(order.casts) or not can_act(one):
+        end_turn(draft, one)
+
+
 def _move(draft: TerrisiDraft, one: Fighter, order: Order) -> None:
+    """Carry out an order to withdraw, to give aid or to close in."""
     if order.verb == "withdraw":
         draft.emit(Acted(who=one.tag, act="withdraw"))
         draft.emit(ReachChanged(who=one.tag, out=True))
@@ -132,8 +152,9 @@ def _move(draft: TerrisiDraft, one: Fighter, order: Order) -> None:
 
 
 def close_round(draft: TerrisiDraft) -> None:
+    """End the round: note the attacks never made, wind up flails, and lose the unaided dying."""
     for one in draft.fight:
         if not one.committed and one.order and one.order.verb in ATTACKS and can_act(one):
             draft.remark(one, f"{one.name}'s target was already gone", "dim")
-    swing_flails(draft)
+    update_flail_momentum(draft)
     lose_the_dying(draft)

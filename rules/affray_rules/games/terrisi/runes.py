@@ -9,33 +9,40 @@ from affray_rules.errors import Refusal
 
 from .checks import try_skill
 from .counting import COMBAT
-from .experience import use
+from .experience import roll_attribute
 from .fighter import Fighter, TerrisiDraft
 from .outcomes import Acted
-from .sheet import MOST_RUNES, Item, Rune
+from .sheet import MOST_RUNES, Item, Rune, TerrisiSheet
 
 SKILL = "runecraft"
-TRAP_TARGET, TRAP_NEEDS = 4, 5
-RUINED_AT = 3
-HOLDERS = {"weapon": "weapons", "armor": "armor", "other": "items"}
+TRAP_TARGET = 4  # The target number of both sides' dice, in trapping the power.
+TRAP_NEEDS = 5  # The fewest successes that can trap it.
+RUINED_AT = 3  # The number of failures that ruins an item.
+LIST_FOR_KIND = {"weapon": "weapons", "armor": "armor", "other": "items"}
 
 
 def belongings(one: Fighter) -> tuple[Item, ...]:
+    """Return everything of theirs that a rune could be cut into."""
     return (*one.sheet.weapons, *one.sheet.armor, *one.sheet.items)
 
 
 def _trap_rolls(crafter: Fighter, rune: Rune) -> tuple[Roll, Roll]:
-    ours = crafter.dice("wp", "will", COMBAT, TRAP_TARGET, need=TRAP_NEEDS)
-    return ours, Roll("rune's will", Pool(rune.wp, 6, COMBAT, TRAP_TARGET))
+    """Return the crafter's roll to trap the power, and the rune's roll to resist."""
+    crafter_roll = crafter.roll_for("wp", "will", COMBAT, TRAP_TARGET, need=TRAP_NEEDS)
+    rune_roll = Roll("rune's will", Pool(rune.wp, 6, COMBAT, TRAP_TARGET))
+    return crafter_roll, rune_roll
 
 
 def trap_chance(crafter: Fighter, rune: Rune) -> Fraction:
-    ours, theirs = _trap_rolls(crafter, rune)
-    margin = ours.pool.distribution().only(ours.passes) - theirs.pool.distribution()
-    return margin.chance(lambda lead: lead > 0)
+    """Return the chance that the crafter traps the power, once the rune has been cut."""
+    crafter_roll, rune_roll = _trap_rolls(crafter, rune)
+    enough_successes = crafter_roll.pool.distribution().only(crafter_roll.passes)
+    margins = enough_successes - rune_roll.pool.distribution()
+    return margins.chance(lambda margin: margin > 0)
 
 
-def _forbidden(crafter: Fighter, rune: Rune, item: Item) -> str:
+def _rune_forbidden(crafter: Fighter, rune: Rune, item: Item) -> str:
+    """Say which rule forbids cutting this rune into this item, or return an empty string."""
     if not crafter.sheet.dalthwin:
         return f"Only a Dalthwin can cut runes, and {crafter.name} is not one"
     if crafter.out_cold:
@@ -49,28 +56,42 @@ def _forbidden(crafter: Fighter, rune: Rune, item: Item) -> str:
     return ""
 
 
-def _trapped(draft: TerrisiDraft, crafter: Fighter, rune: Rune) -> bool:
-    ours, theirs = _trap_rolls(crafter, rune)
-    result, resistance = use(draft, crafter, "wp", ours), draft.roll(None, theirs)
-    return ours.passes(result) and result > resistance
+def _roll_to_trap(draft: TerrisiDraft, crafter: Fighter, rune: Rune) -> bool:
+    """Roll both wills, and say whether the crafter had enough successes, and more than the rune."""
+    crafter_roll, rune_roll = _trap_rolls(crafter, rune)
+    successes = roll_attribute(draft, crafter, "wp", crafter_roll)
+    resistance = draft.roll(None, rune_roll)
+    return crafter_roll.passes(successes) and successes > resistance
+
+
+def _with_item_replaced(sheet: TerrisiSheet, item: Item, replacement: Item | None) -> TerrisiSheet:
+    """Return the sheet with this item replaced, or with it gone if there is no replacement."""
+    key = LIST_FOR_KIND[item.KIND]
+    items = list(getattr(sheet, key))
+    if replacement:
+        items[items.index(item)] = replacement
+    else:
+        items.remove(item)
+        if item is sheet.in_hand():
+            sheet = sheet.replace(wielding=None)
+    return sheet.replace(**{key: tuple(items)})
 
 
 def cut_rune(draft: TerrisiDraft, crafter: Fighter, rune: Rune, owner: Fighter, item: Item) -> None:
-    if reason := _forbidden(crafter, rune, item):
+    """Spend a day on a rune, which takes a runecraft check and then the trapping of its power."""
+    if reason := _rune_forbidden(crafter, rune, item):
         raise Refusal(f"{reason}.")
     between_fights(draft.fight, "for a day's runecraft")
     draft.emit(Acted(who=crafter.tag, act="rune", what=f"{rune.name}, for {item.name}"))
     failures = item.failed_runes + 1
-    if try_skill(draft, crafter, SKILL) and _trapped(draft, crafter, rune):
-        after, change = [item.replace(runes=(*item.runes, rune))], f"holds the {rune.name} rune"
+    if try_skill(draft, crafter, SKILL) and _roll_to_trap(draft, crafter, rune):
+        replacement = item.replace(runes=(*item.runes, rune))
+        outcome = f"holds the {rune.name} rune"
     elif failures < RUINED_AT:
-        after, change = [item.replace(failed_runes=failures)], f"failure {failures} of {RUINED_AT}"
+        replacement = item.replace(failed_runes=failures)
+        outcome = f"failure {failures} of {RUINED_AT}"
     else:
-        after, change = [], "ruined by a third failure"
-    held = list(getattr(owner.sheet, HOLDERS[item.KIND]))
-    place = held.index(item)
-    held[place : place + 1] = after
-    sheet = owner.sheet.replace(**{HOLDERS[item.KIND]: tuple(held)})
-    if not after and item is owner.sheet.in_hand():
-        sheet = sheet.replace(wielding=None)
-    rewrite(draft, owner, sheet, f"{item.name}, {change}")
+        replacement = None
+        outcome = "ruined by a third failure"
+    sheet = _with_item_replaced(owner.sheet, item, replacement)
+    rewrite(draft, owner, sheet, f"{item.name}, {outcome}")

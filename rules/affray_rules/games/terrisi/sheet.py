@@ -22,13 +22,16 @@ from affray_rules.engine.model import (
 )
 from affray_rules.games.shared import arms
 
+# Each attribute as the rules name it, and the field of the sheet that holds it.
 ATTRIBUTES = {"str": "strength", "ws": "ws", "bs": "bs", "wp": "wp", "toughness": "toughness"}
-MODIFIERS = (*ATTRIBUTES, "damage", "attacks", "shots")
+MODIFIERS = (*ATTRIBUTES, "damage", "attacks", "shots")  # What a condition can change.
 MOST_RUNES = 3
+MOST_STR_DIGITS = 4
 
 
-def _by_strength(table: dict[str, int]) -> dict[str, int]:
-    if not all(key.isascii() and key.isdigit() and len(key) < 5 for key in table):
+def _check_strength_table(table: dict[str, int]) -> dict[str, int]:
+    """Raise a `ValueError` unless every key of the table is a STR score."""
+    if not all(key.isascii() and key.isdigit() and len(key) <= MOST_STR_DIGITS for key in table):
         raise ValueError("should go from STR scores to numbers, like { 8 = 1, 10 = 2 }.")
     return table
 
@@ -36,20 +39,24 @@ def _by_strength(table: dict[str, int]) -> dict[str, int]:
 Score = Annotated[int, Field(ge=0, le=limits.DICE)]
 Times = Annotated[int, Field(ge=1, le=20)]
 Difficulty = Annotated[int, Field(ge=1, le=6)]
-ByStrength = Annotated[dict[str, Bonus], AfterValidator(_by_strength)]
+ByStrength = Annotated[dict[str, Bonus], AfterValidator(_check_strength_table)]
 
 
 class SpellCondition(TimedCondition):
+    """A condition that a spell or a skill gives, which can change Terrisi's own figures."""
+
     STATS = MODIFIERS
 
 
 def at_strength(table: dict[str, int], strength: int, otherwise: int) -> int:
-    """The entry for the highest STR that this one reaches."""
+    """Return the table's entry for the highest STR that `strength` reaches, or `otherwise`."""
     reached = [key for key in table if int(key) <= strength]
     return table[max(reached, key=int)] if reached else otherwise
 
 
 class Rune(LibraryEntry):
+    """A rune that a Dalthwin can cut into an item of one kind."""
+
     SHELF = "rune"
 
     kind: Literal["weapon", "armor", "other"] = Field(
@@ -78,24 +85,29 @@ class Item(LibraryEntry):
     )
 
     @model_validator(mode="after")
-    def _runes_fit(self) -> Self:
+    def _check_runes_fit(self) -> Self:
         if len(self.runes) > MOST_RUNES or any(rune.kind != self.KIND for rune in self.runes):
             raise ValueError(f"holds at most {MOST_RUNES} runes, all of kind {self.KIND}.")
         return self
 
     @property
     def enchanted(self) -> bool:
+        """Whether it counts as magic, by its own nature or by its runes."""
         return self.magic or bool(self.runes)
 
     @property
     def rune_bonus(self) -> int:
         return sum(rune.bonus for rune in self.runes) if self.runes else 0
 
-    def marks(self) -> list[str]:
-        return (["magic"] if self.magic else []) + [f"{rune.name} rune" for rune in self.runes]
+    def enchantments(self) -> list[str]:
+        """Name what makes it magic, as a sheet lists it."""
+        runes = [f"{rune.name} rune" for rune in self.runes]
+        return ["magic", *runes] if self.magic else runes
 
 
 class Weapon(Item):
+    """A weapon. What its weight and its type do is in `weapons.py`."""
+
     SHELF = KIND = "weapon"
     GROUPS: ClassVar[Mapping[str, str]] = {"Weapon": "name damage weight type"}
 
@@ -119,12 +131,19 @@ class Weapon(Item):
         return self.type == "ranged"
 
     def summary(self) -> str:
-        traits = [t for t in (self.weight, self.type) if t not in ("normal", "melee")]
-        shots = [f"{self.shots} shots"] if self.shots > 1 else []
-        return ", ".join([f"{self.damage + self.rune_bonus:+}", *traits, *shots, *self.marks()])
+        parts = [f"{self.damage + self.rune_bonus:+}"]
+        if self.weight != "normal":
+            parts.append(self.weight)
+        if self.type != "melee":
+            parts.append(self.type)
+        if self.shots > 1:
+            parts.append(f"{self.shots} shots")
+        return ", ".join(parts + self.enchantments())
 
 
 class Armor(Item):
+    """One piece of armor, which protects in full until its HP are worn away."""
+
     SHELF = KIND = "armor"
     GROUPS: ClassVar[Mapping[str, str]] = {"Armor": "name bonus hp wear"}
     SPENT: ClassVar[Mapping[str, str]] = {"hp": "wear"}
@@ -143,10 +162,12 @@ class Armor(Item):
         return self.bonus + self.rune_bonus
 
     def summary(self) -> str:
-        return ", ".join([f"{self.protection:+}", f"{self.hp_left} HP", *self.marks()])
+        return ", ".join([f"{self.protection:+}", f"{self.hp_left} HP", *self.enchantments()])
 
 
 class Spell(LibraryEntry):
+    """A spell, at the level at which its owner knows it."""
+
     SHELF = "spell"
     PERSONAL = frozenset({"level"})
 
@@ -160,17 +181,21 @@ class Spell(LibraryEntry):
     note: Text = Field(default="", description="Any other effect, in words")
 
     def summary(self) -> str:
-        effects = (
-            f"level {self.level}",
-            self.damage and f"damage {self.damage}",
-            self.heal and f"heals {self.heal}",
-            self.condition and self.condition.name,
-            self.note,
-        )
-        return ", ".join(str(effect) for effect in effects if effect)
+        parts = [f"level {self.level}"]
+        if self.damage:
+            parts.append(f"damage {self.damage}")
+        if self.heal:
+            parts.append(f"heals {self.heal}")
+        if self.condition and self.condition.name:
+            parts.append(self.condition.name)
+        if self.note:
+            parts.append(self.note)
+        return ", ".join(parts)
 
 
 class TerrisiSheet(Sheet):
+    """All about a Terrisi fighter that outlasts a fight."""
+
     GROUPS: ClassVar[Mapping[str, str]] = {
         "Who": "name",
         "Attributes": "str ws bs wp toughness wounds",
@@ -253,7 +278,7 @@ class TerrisiSheet(Sheet):
     )
 
     @model_validator(mode="after")
-    def _wields_their_own(self) -> Self:
+    def _check_wielding(self) -> Self:
         arms.check_wielding(self.weapons, self.wielding)
         return self
 
@@ -266,6 +291,7 @@ class TerrisiSheet(Sheet):
         return self.wounds
 
     def base(self, attribute: str) -> int:
+        """Return an attribute's score as it is written, before drain and conditions."""
         if attribute in ATTRIBUTES:
             score: int = getattr(self, ATTRIBUTES[attribute])
             return score
@@ -274,15 +300,15 @@ class TerrisiSheet(Sheet):
     def fresh(self) -> Self:
         return super().fresh().replace(armor=tuple(piece.replace(wear=0) for piece in self.armor))
 
-    def worn(self, piece: int, amount: int) -> Self:
-        """With so much more wear on one piece of armor."""
+    def with_armor_wear(self, piece: int, amount: int) -> Self:
+        """Return the sheet with so much more wear on the piece of armor at this place."""
         armor = list(self.armor)
         armor[piece] = armor[piece].replace(wear=armor[piece].wear + amount)
         return self.replace(armor=tuple(armor))
 
     @property
     def protection(self) -> int:
-        """Of all the armor that is not broken."""
+        """What all the armor that is not broken adds to toughness."""
         armor = self.armor
         return sum([piece.protection for piece in armor if piece.wear < piece.hp]) if armor else 0
 
@@ -290,20 +316,26 @@ class TerrisiSheet(Sheet):
         return self.replace(wielding=weapon)
 
     def in_hand(self) -> Weapon | None:
+        """Return the weapon in hand, or None for bare hands."""
         return arms.in_hand(self.weapons, self.wielding)
 
     def bow(self) -> Weapon | None:
+        """Return the weapon that they shoot with, if they have one."""
         return arms.bow(self.weapons, self.wielding)
 
     def summary(self) -> str:
-        gear = [f"{item.name} {item.summary().split(',')[0]}" for item in self.weapons + self.armor]
-        traits = ([f"fear {self.fear}"] if self.fear else []) + [
-            spell.name for spell in self.spells
-        ]
-        return ", ".join([f"WS {self.ws}", f"{self.wounds} wounds", *gear, *traits])
+        parts = [f"WS {self.ws}", f"{self.wounds} wounds"]
+        parts += [f"{weapon.name} {weapon.damage + weapon.rune_bonus:+}" for weapon in self.weapons]
+        parts += [f"{piece.name} {piece.protection:+}" for piece in self.armor]
+        if self.fear:
+            parts.append(f"fear {self.fear}")
+        parts += [spell.name for spell in self.spells]
+        return ", ".join(parts)
 
 
 class HouseRules(Model):
+    """The points of Terrisi's rules that a table can decide for itself."""
+
     thrust_bonus: Literal["always", "against-block"] = Field(
         default="always", description="When a thrust has its +1 die"
     )

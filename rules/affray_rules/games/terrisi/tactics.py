@@ -1,4 +1,9 @@
-"""What a sensible player would order."""
+"""What a sensible player would order.
+
+A forecast asks this thousands of times, so the costly answers are cached. Each key holds what its
+answer depends on and no more, so that it serves in other rounds and for other fighters. `cached`
+adds the house rules to every key.
+"""
 
 from collections.abc import Iterator
 from functools import partial
@@ -21,7 +26,7 @@ from affray_rules.tactics.weighing import (
     suggested,
 )
 
-from .duel import CLOSE, Duel, casting, life_of, moves_against
+from .duel import CLOSE, Duel, cost_of_dying, moves_against, order_to_cast
 from .fighter import Fighter, TerrisiFight
 from .headway import chance_to_wound
 from .magic import cannot_cast
@@ -38,64 +43,101 @@ TACTICS = (
     "Left out: blocks, retreats, skills, spells that only give conditions, and experience.",
 )
 ONCE_ARMOR_IS_GONE = 1e-6
-"""Wearing armor down is better than nothing, but only than nothing."""
-likeness = likeness_of(TerrisiSheet, "armor points skills grants items attributes")
+"""Scales down a blow that can only wear armor, so that it beats only a blow that does nothing."""
+
+likeness = likeness_of(TerrisiSheet, left_out="armor points skills grants items attributes")
+"""Gives one number to all fighters with the same conditions and sheet, names and wounds apart.
+
+Armor is left out because every hit wears it, and a duel needs only its total protection, which
+`_duel_key` adds. The other fields left out have no bearing on an attack or a spell.
+"""
 
 
-def _state_of(fight: TerrisiFight, one: Fighter, other: Fighter) -> tuple[object, ...]:
-    """All that bears on a duel, apart from health."""
+def _duel_key(fight: TerrisiFight, one: Fighter, other: Fighter) -> tuple[object, ...]:
+    """Return one fighter's half of the key under which a `Duel` is cached.
+
+    It must hold all about them that a duel reads, or one would be reused where it is untrue. It
+    leaves out who they are, so that like fighters share a duel, and also their health, which
+    `Duel.choose` is given afresh. It is a plain tuple because every suggestion builds two.
+    """
     return (
         likeness(one),
         one.sheet.protection,
-        (one.status, one.late, one.done, one.attacks_made, one.carried, one.momentum),
-        (one.heavy_round == fight.round - 1, one.out_of_reach, other.tag in one.held_by),
+        # Whether they can strike back or defend.
+        one.status,
+        one.late,
+        one.done,
+        # What adds to their dice and their damage.
+        one.attacks_made,
+        one.carried,
+        one.momentum,
+        # What can forbid an attack: a heavy swing last round, distance, or the other's pole arm.
+        one.heavy_round == fight.round - 1,
+        one.out_of_reach,
+        other.tag in one.held_by,
     )
 
 
-def _against(fight: TerrisiFight, one: Fighter, foe: Fighter) -> Choice:
+def _best_move_against(fight: TerrisiFight, one: Fighter, foe: Fighter) -> Choice:
+    """Return the best thing that they could do to this foe in this round."""
     if one.sheet.ws + one.sheet.bs + foe.sheet.ws + foe.sheet.bs > limits.ODDS_DICE:
+        # There are too many dice for odds, so they make the first attack that is allowed.
         way_in = DODGE if holders_of(fight, one) else CLOSE
-        return Choice(next(moves_against(fight, one, foe), way_in), 0, 1)
-    order = foe.order
-    if foe.helpless or (order and (order.target != one.tag or order.verb not in ATTACKS)):
-        facing = ""
+        return Choice(next(moves_against(fight, one, foe), way_in), worth=0, share=1)
+
+    if foe.helpless:
+        foe_verb = ""
+    elif foe.order is None:
+        foe_verb = "attack"  # A foe with no order yet will strike back.
+    elif foe.order.target == one.tag and foe.order.verb in ATTACKS:
+        foe_verb = foe.order.verb
     else:
-        facing = order.verb if order else "attack"  # With no order yet, they will answer.
-    key = facing, _state_of(fight, one, foe), _state_of(fight, foe, one)
-    choice = cached(key, fight, Duel, fight, one, foe, facing).choose(foe.health)
+        foe_verb = ""
+
+    # A duel depends only on how the foe is attacking them, and on the state of each of the two.
+    key = foe_verb, _duel_key(fight, one, foe), _duel_key(fight, foe, one)
+    choice = cached(key, fight, Duel, fight, one, foe, foe_verb).choose(foe.health)
     if not choice.share and foe.sheet.protection:
-        in_the_end = chance_to_wound(fight, one, choice.order.replace(target=foe.tag))
-        return choice._replace(share=in_the_end * ONCE_ARMOR_IS_GONE)
+        chance_unarmored = chance_to_wound(fight, one, choice.order.replace(target=foe.tag))
+        return choice._replace(share=chance_unarmored * ONCE_ARMOR_IS_GONE)
     return choice
 
 
 def _worth_of_healing(one: Fighter, spell: Spell, friend: Fighter) -> float:
+    """Return the wounds that a spell is expected to heal, less the risk of its drain."""
     healed = mean_up_to(roughly(parse_dice(str(spell.heal))), 0, friend.sheet.hurt)
     lands = float(1 - resist_chance(friend, spell.level))
-    return lands * healed - float(dying_chance(one, spell)) * life_of(one)
+    return lands * healed - float(dying_chance(one, spell)) * cost_of_dying(one)
 
 
-def _help_for_friends(fight: TerrisiFight, one: Fighter, in_a_fight: bool) -> Iterator[Choice]:
-    counted = census(fight)
-    for friend in counted.dying():
-        if friend.side == one.side and not counted.is_tended(friend, one):
-            yield Choice(suggested("aid", friend.tag).replace(finish=True), ANY_AMOUNT)
+def _help_for_friends(fight: TerrisiFight, one: Fighter, foes_remain: bool) -> Iterator[Choice]:
+    """Yield each way to help a friend: aid, which outweighs all, and healing while foes stand."""
+    roll_call = census(fight)
+    for friend in roll_call.dying():
+        if friend.side == one.side and not roll_call.is_tended(friend, one):
+            yield Choice(suggested("aid", friend.tag).replace(finish=True), worth=ANY_AMOUNT)
     for spell in first_of_each_name(one.sheet.spells):
-        if spell.heal and not spell.damage and in_a_fight and not cannot_cast(one):
+        if spell.heal and not spell.damage and foes_remain and not cannot_cast(one):
             for friend in badly_hurt_friends(fight, one):
+                # The caster's likeness covers the spell's figures and their STR, and the friend's
+                # covers resistance. No likeness covers wounds, which cap what can be healed.
                 key = spell.name, likeness(one), likeness(friend), friend.sheet.hurt
                 worth = cached(key, fight, _worth_of_healing, one, spell, friend)
                 if worth > 0:
-                    yield Choice(aimed(casting(spell), friend.tag), worth)
+                    yield Choice(aimed(order_to_cast(spell), friend.tag), worth)
 
 
 def suggest(fight: TerrisiFight, one: Fighter) -> Order:
-    order, worth = PASS, 0.0
-    if found := best_against_a_foe(fight, one, partial(_against, fight, one)):
-        (move, worth, _), foe = found
-        order = suggested("dodge") if move.verb == "dodge" else aimed(move, foe.tag)
+    """Return their best move against a foe, unless helping a friend is worth more."""
+    order = PASS
+    worth = 0.0
+    against_a_foe = best_against_a_foe(fight, one, partial(_best_move_against, fight, one))
+    if against_a_foe:
+        choice, foe = against_a_foe
+        order = suggested("dodge") if choice.order.verb == "dodge" else aimed(choice.order, foe.tag)
+        worth = choice.worth
     if one.sheet.spells or census(fight).dying():
-        for other in _help_for_friends(fight, one, bool(found)):
-            if other.worth > worth:
-                order, worth, _ = other
+        for choice in _help_for_friends(fight, one, foes_remain=against_a_foe is not None):
+            if choice.worth > worth:
+                order, worth = choice.order, choice.worth
     return order

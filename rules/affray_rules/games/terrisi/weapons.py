@@ -10,64 +10,87 @@ from .sheet import Weapon, at_strength
 
 MELEE = frozenset({"attack", "thrust", "watch", "punch", "kick"})
 ATTACKS = MELEE | {"shoot"}
-FIST, KICK = Weapon(name="fist", damage=5), Weapon(name="kick", damage=7)
+FIST = Weapon(name="fist", damage=5)
+KICK = Weapon(name="kick", damage=7)
 WEIGHT_DICE = {"light": 1, "normal": 0, "heavy": -1}
-STRONG_ENOUGH = 10
+STRONG_ENOUGH = 10  # The STR that can swing a heavy weapon in every round.
+MOST_ATTACKS = 50  # In one round, whatever their conditions add.
 
 
 def weapon_for(one: Fighter, verb: str) -> Weapon:
-    if verb in ("punch", "kick"):
-        return FIST if verb == "punch" else KICK
-    return (one.sheet.bow() if verb == "shoot" else one.sheet.in_hand()) or FIST
+    """Return the weapon that they would make this move with, which is a fist if they have none."""
+    if verb == "punch":
+        return FIST
+    if verb == "kick":
+        return KICK
+    weapon = one.sheet.bow() if verb == "shoot" else one.sheet.in_hand()
+    return FIST if weapon is None else weapon
 
 
 def weight_of(weapon: Weapon | None) -> str:
-    """Bare hands and bows have none."""
+    """Return a weapon's weight, or an empty string for bare hands, feet and ranged weapons."""
     if weapon is None or weapon is FIST or weapon is KICK or weapon.shoots:
         return ""
     return weapon.weight
 
 
 def weight_dice(weapon: Weapon | None) -> tuple[str, int]:
+    """Return the dice that a weapon's weight adds to WS, after the reason that the log gives."""
     weight = weight_of(weapon)
     return f"{weight} weapon", WEIGHT_DICE.get(weight, 0)
 
 
 def attacks_due(fight: TerrisiFight, one: Fighter, order: Order) -> int:
+    """Return how many attacks or shots this order gives them in a round.
+
+    A light weapon has one more attack against someone with a heavier weapon in hand.
+    """
     weapon = weapon_for(one, order.verb)
     if order.verb == "shoot":
-        shots = at_strength(weapon.shots_by_str, one.score("str"), weapon.shots)
-        return within_reason(shots + one.modifier("shots"))
-    is_light = weight_of(weapon) == "light"
-    quicker = is_light and weight_of(fight[order.target].sheet.in_hand()) in ("normal", "heavy")
-    return within_reason(one.sheet.attacks + one.modifier("attacks")) + quicker
+        shots = at_strength(weapon.shots_by_str, one.score("str"), otherwise=weapon.shots)
+        return _limit_attacks(shots + one.modifier("shots"))
+    attacks = _limit_attacks(one.sheet.attacks + one.modifier("attacks"))
+    if weight_of(weapon) == "light":
+        their_weapon = fight[order.target].sheet.in_hand()
+        if weight_of(their_weapon) in ("normal", "heavy"):
+            attacks += 1
+    return attacks
 
 
-def within_reason(attacks: int) -> int:
-    return min(max(1, attacks), 50)
+def _limit_attacks(attacks: int) -> int:
+    return min(max(1, attacks), MOST_ATTACKS)
 
 
 def is_recovering(one: Fighter, verb: str, in_round: int) -> bool:
-    """A heavy weapon strikes every other round, in all but the strongest hands."""
+    """Say whether last round's heavy swing keeps them from making this move in that round.
+
+    A heavy weapon strikes every other round, in all but the strongest hands.
+    """
     is_tired = one.heavy_round == in_round - 1 and one.score("str") < STRONG_ENOUGH
     return is_tired and weight_of(weapon_for(one, verb)) == "heavy"
 
 
 def wields(one: Fighter, weapon_type: str) -> bool:
+    """Say whether the weapon in their hand is of this type."""
     weapon = one.sheet.in_hand()
     return weapon is not None and weapon.type == weapon_type
 
 
 def holds_off(wielder: Fighter, one: Fighter) -> bool:
+    """Say whether the wielder's pole arm is holding this fighter off."""
     return wielder.tag in one.held_by and wielder.standing and wields(wielder, "polearm")
 
 
 def strength_bonus(fight: TerrisiFight, one: Fighter) -> int:
+    """Return what STR adds to their melee damage: by their sheet, or else by the house rules."""
+    if one.sheet.str_bonus:
+        return one.sheet.str_bonus
     table = fight.settings.str_bonus_table
-    return one.sheet.str_bonus or (at_strength(table, one.score("str"), 0) if table else 0)
+    return at_strength(table, one.score("str"), otherwise=0) if table else 0
 
 
-def blow_of(fight: TerrisiFight, one: Fighter, order: Order, weapon: Weapon) -> Blow:
+def weapon_blow(fight: TerrisiFight, one: Fighter, order: Order, weapon: Weapon) -> Blow:
+    """Return the blow that this attack would land, with all that adds to its damage."""
     bonuses = (
         ("STR", 0 if order.verb == "shoot" else strength_bonus(fight, one)),
         (weapon.name, weapon.damage),
@@ -75,23 +98,34 @@ def blow_of(fight: TerrisiFight, one: Fighter, order: Order, weapon: Weapon) -> 
         ("momentum", one.momentum if weapon.type == "flail" else 0),
         *one.modifiers("damage"),
     )
-    target, unarmed = fight[order.target], weapon is FIST or weapon is KICK
-    return Blow(target, one, bonuses, weapon, unarmed=unarmed, area=order.detail)
+    unarmed = weapon is FIST or weapon is KICK
+    return Blow(fight[order.target], one, bonuses, weapon, unarmed=unarmed, area=order.detail)
 
 
 @cached_until_lineup_changes
-def _with_flails(fight: TerrisiFight) -> list[Fighter]:
-    return [c for c in fight if c.momentum or any(w.type == "flail" for w in c.sheet.weapons)]
+def _flail_bearers(fight: TerrisiFight) -> list[Fighter]:
+    """Return those who own a flail, or still have momentum from one."""
+    return [
+        one
+        for one in fight
+        if one.momentum or any(weapon.type == "flail" for weapon in one.sheet.weapons)
+    ]
 
 
-def swing_flails(draft: TerrisiDraft) -> None:
-    """At the round's end: each whole round without an attack or a block adds momentum."""
-    for one in _with_flails(draft.fight):
+def update_flail_momentum(draft: TerrisiDraft) -> None:
+    """Wind up each flail at the end of a round, or let it lose its momentum.
+
+    Each whole round without an attack or a block adds 1. Using it or putting it away loses all.
+    """
+    for one in _flail_bearers(draft.fight):
         verb = one.order.verb if one.order and one.declared else ""
-        used = verb in ATTACKS | {"block"} and (one.committed or not one.helpless)
-        if used or not wields(one, "flail"):
+        could_use_it = one.committed or not one.helpless
+        used_it = could_use_it and (verb in ATTACKS or verb == "block")
+        if used_it or not wields(one, "flail"):
             momentum = 0
+        elif one.helpless or one.late:
+            momentum = one.momentum
         else:
-            momentum = one.momentum + (not one.helpless and not one.late)
+            momentum = one.momentum + 1
         if momentum != one.momentum:
             draft.emit(MomentumChanged(who=one.tag, momentum=momentum))
