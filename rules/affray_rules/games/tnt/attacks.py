@@ -14,20 +14,26 @@ from .levels import attacks_at, base_to_hit
 from .sheet import Weapon
 
 BARE_HANDS = Weapon(name="bare hands", dice=1, blade=False)
-MONSTER_BASE, CHOSEN_BONUS, BEST_CHANCE = 25, 5, 98
+MONSTER_BASE = 25  # A monster's percentage to hit, before its rating is added.
+CHOSEN_BONUS = 5  # What a warrior's chosen weapon adds to that percentage.
+BEST_CHANCE = 98
 
 
 class Attack(NamedTuple):
+    """The two rolls of an attack, before either is made. As text it is its damage, like `3d6+4`."""
+
     to_hit: Roll
     damage: Roll
-    adds: list[tuple[str, int]]
+    adds: list[tuple[str, int]]  # What is added to the damage dice, each with its reason.
 
     @property
     def chance(self) -> int:
+        """The chance to hit, as a percentage."""
         return self.to_hit.need or 0
 
     @property
     def bonus(self) -> int:
+        """All that is added to the damage dice."""
         return sum(amount for _, amount in self.adds)
 
     def __str__(self) -> str:
@@ -35,47 +41,51 @@ class Attack(NamedTuple):
 
 
 def attacks_due(one: Delver) -> int:
+    """Return how many attacks they make in a round."""
     return attacks_at(one.sheet.role, one.sheet.level)
 
 
 def attack_of(one: Delver, verb: str = "attack") -> Attack:
+    """Return their melee attack or their shot as it stands, conditions included."""
     sheet = one.sheet
     if sheet.mr:
-        chance, dice = (
-            [("base", MONSTER_BASE), ("rating", sheet.rating)],
-            [("rating", sheet.monster_dice)],
-        )
+        chance = [("base", MONSTER_BASE), ("rating", sheet.rating)]
+        dice = [("rating", sheet.monster_dice)]
         adds = []
     else:
-        weapon = (sheet.bow() if verb == "shoot" else sheet.in_hand()) or BARE_HANDS
-        chosen = weapon.chosen and sheet.role == "warrior"
-        vorpal = weapon.blade and not weapon.shoots and one.modifier("vorpal") > 0
-        chance = [
-            (sheet.role, base_to_hit(sheet.role, sheet.level)),
-            ("adds", one.adds),
-            ("chosen", CHOSEN_BONUS * chosen),
-        ]
-        dice = [(weapon.name, weapon.dice), ("vorpal", weapon.dice * vorpal), ("chosen", chosen)]
-        adds = [(weapon.name, weapon.adds), ("half adds", int(one.adds / 2))]
-    why, dice_why = working(*chance, *one.modifiers("to_hit")), working(*dice)
-    need = min(max(sum(why.values()), 0), BEST_CHANCE)
+        weapon = sheet.bow() if verb == "shoot" else sheet.in_hand()
+        if weapon is None:
+            weapon = BARE_HANDS
+        combat_adds = one.adds
+        chance = [(sheet.role, base_to_hit(sheet.role, sheet.level)), ("adds", combat_adds)]
+        dice = [(weapon.name, weapon.dice)]
+        if weapon.blade and not weapon.shoots and one.modifier("vorpal") > 0:
+            dice.append(("vorpal", weapon.dice))
+        if weapon.chosen and sheet.role == "warrior":
+            chance.append(("chosen", CHOSEN_BONUS))
+            dice.append(("chosen", 1))
+        half_adds = int(combat_adds / 2)  # Rounded towards 0, since adds can be negative.
+        adds = [(weapon.name, weapon.adds), ("half adds", half_adds)]
+    chance_working = working(*chance, *one.modifiers("to_hit"))
+    dice_working = working(*dice)
+    need = min(max(sum(chance_working.values()), 0), BEST_CHANCE)
     return Attack(
-        Roll("to hit", Pool(1, 100, FROM_1_TO_100), why, need, low=True),
-        Roll("damage", Pool(sum(dice_why.values())), dice_why),
+        Roll("to hit", Pool(1, 100, FROM_1_TO_100), chance_working, need, low=True),
+        Roll("damage", Pool(sum(dice_working.values())), dice_working),
         adds + one.modifiers("damage"),
     )
 
 
 def make_attack(draft: TntDraft, one: Delver, order: Order) -> None:
-    target, attack = draft.fight[order.target], attack_of(one, order.verb)
+    """Roll one attack or shot to hit, and if it does, roll and deal its damage."""
+    target = draft.fight[order.target]
+    attack = attack_of(one, order.verb)
     verb = "shoots at" if order.verb == "shoot" else "attacks"
     count = f" ({one.attacks_made + 1} of {attacks_due(one)})" if attacks_due(one) > 1 else ""
-    draft.emit(
-        Attacked(
-            who=one.tag, target=target.tag, verb=order.verb, how=f"{verb} {target.name}{count}"
-        )
-    )
+    how = f"{verb} {target.name}{count}"
+    draft.emit(Attacked(who=one.tag, target=target.tag, verb=order.verb, how=how))
     if attack.to_hit.passes(draft.roll(one, attack.to_hit)):
-        strike(draft, target, [("dice", draft.roll(one, attack.damage)), *attack.adds], one)
+        damage = draft.roll(one, attack.damage)
+        strike(draft, target, [("dice", damage), *attack.adds], by=one)
     else:
         draft.emit(Missed(who=one.tag, target=target.tag, why=f"{one.name} misses"))

@@ -1,11 +1,9 @@
-"""Tunnels & Trolls' own commands."""
-
-from typing import Any
+"""The commands that only Tunnels & Trolls has, with the options and odds at their prompts."""
 
 from affray_rules import limits
 from affray_rules.commands.orders import ACTIVE, order_command
 from affray_rules.commands.roster import join
-from affray_rules.engine.fight import Cast, Order
+from affray_rules.engine.fight import Cast, Combatant, Order
 from affray_rules.engine.orders import give, intended
 from affray_rules.errors import Refusal
 from affray_rules.games.shared.gear import options_from
@@ -20,6 +18,8 @@ from .levels import EXPERIENCE, RAISES
 from .odds import order_odds
 from .sheet import ATTRIBUTES, DelverSheet
 
+MOST_WITH_ODDS = 4  # When a group makes a save, the odds are given for only so many of them.
+
 ORDERS = (
     order_command("attack", "Attack with the weapon in hand", [Who("target")], order_odds),
     order_command("shoot", "Attack with a ranged weapon", [Who("target")], order_odds),
@@ -27,41 +27,57 @@ ORDERS = (
 )
 
 
+def _order_or_cast(draft: TntDraft, one: Delver, order: Order) -> None:
+    """Give them an order to use magic. Once the fight is over, carry it out at once."""
+    if not draft.fight.ended:
+        give(draft, one, order)
+    elif one.status == "dead":
+        raise Refusal(f"{one.name} is dead.")
+    elif reason := magic.magic_forbidden(one, order):
+        raise Refusal(f"{reason}.")
+    else:
+        magic.use_magic(draft, one, order)
+
+
 def _magic_command(name: str, about: str) -> Command:
-    def spells(scope: Scope) -> list[Option]:
+    """Make the command `cast`, `also` or `read`. Each takes a spell, its targets and a power."""
+
+    def spell_options(scope: Scope) -> list[Option]:
         one: Delver = scope.subject
-        if reason := magic.cannot_use(one, name):
+        if reason := magic.cannot_use_magic(one, name):
             raise Refusal(f"{reason}.")
-        if not (known := magic.spells_for(one, name)):
+        spells = magic.spells_for(one, name)
+        if not spells:
             what = "scrolls" if name == "read" else "spells"
             raise Refusal(f"{one.name} has no {what}: edit their sheet to add some.")
-        return options_from(tuple({spell.name: spell for spell in known}.values()))
+        one_of_each_name = {spell.name: spell for spell in spells}
+        return options_from(tuple(one_of_each_name.values()))
 
-    def order(fight: TntFight, one: Delver, spell: str, on: list[Delver], power: int) -> Order:
-        casts = (Cast(spell=spell, targets=tuple(target.tag for target in on), power=power),)
+    def build_order(
+        fight: TntFight, one: Delver, spell: str, targets: list[Delver], power: int
+    ) -> Order:
+        casts = (Cast(spell=spell, targets=tuple(target.tag for target in targets), power=power),)
         if name != "also":
             return Order(verb=name, casts=casts)
-        if not (blow := intended(fight, one)).target:
+        attack = intended(fight, one)
+        if not attack.target:
             raise Refusal(f"{one.name} needs an attack or a shot for the spell to go along with.")
-        return blow.replace(casts=casts)
+        return attack.replace(casts=casts)
 
-    def run(draft: TntDraft, people: list[Delver], *details: Any) -> None:
+    def run(
+        draft: TntDraft, people: list[Delver], spell: str, targets: list[Delver], power: int
+    ) -> None:
         for one in people:
-            wanted = order(draft.fight, one, *details)
-            if not draft.fight.ended:
-                give(draft, one, wanted)
-            elif one.status == "dead":
-                raise Refusal(f"{one.name} is dead.")
-            elif reason := magic.magic_forbidden(one, wanted):
-                raise Refusal(f"{reason}.")
-            else:
-                magic.use_magic(draft, one, wanted)
+            _order_or_cast(draft, one, build_order(draft.fight, one, spell, targets, power))
 
-    def odds(fight: TntFight, people: list[Delver], *details: Any) -> Line:
-        return order_odds(fight, people[0], order(fight, people[0], *details))
+    def odds(
+        fight: TntFight, people: list[Delver], spell: str, targets: list[Delver], power: int
+    ) -> Line:
+        caster = people[0]
+        return order_odds(fight, caster, build_order(fight, caster, spell, targets, power))
 
-    power = Number("level or con", 1, limits.DICE, optional=True, asked=True, default=0)
-    slots = (ACTIVE, Choice("spell", spells), Targets("target"), power)
+    power_slot = Number("level or con", 1, limits.DICE, optional=True, asked=True, default=0)
+    slots = (ACTIVE, Choice("spell", spell_options), Targets("target"), power_slot)
     return Command(name, slots, run, about, "Orders", odds)
 
 
@@ -73,18 +89,26 @@ MAGIC = (
 
 
 def _save_odds(fight: TntFight, people: list[Delver], attribute: str, level: int) -> Line:
-    needs = [(one, saving.need_of(one, attribute, level)) for one in people[:4]]
-    return joined(f"{one.name} needs {n}: {percent(saving.save_chance(n))}" for one, n in needs)
+    chances = []
+    for one in people[:MOST_WITH_ODDS]:
+        need = saving.total_needed(one, attribute, level)
+        chances.append(f"{one.name} needs {need}: {percent(saving.save_chance(need))}")
+    return joined(chances)
 
 
-def _attributes(scope: Scope) -> list[Option]:
+def _delvers(scope: Scope) -> list[Combatant]:
+    """Return everyone in the fight who is not a monster."""
+    return [one for one in scope.fight if not one.sheet.mr]
+
+
+def _attribute_options(scope: Scope) -> list[Option]:
     return [Option(name, str(scope.subject.score(name))) for name in ATTRIBUTES]
 
 
 @command(
     "save",
-    Who("who", many=True, likely=lambda scope: [one for one in scope.fight if not one.sheet.mr]),
-    Choice("attribute", _attributes, synonyms=DelverSheet.SYNONYMS),
+    Who("who", many=True, likely=_delvers),
+    Choice("attribute", _attribute_options, synonyms=DelverSheet.SYNONYMS),
     Number("level", 1, len(EXPERIENCE)),
     topic="Rolls",
     about="A saving roll",
@@ -95,17 +119,17 @@ def save(draft: TntDraft, people: list[Delver], attribute: str, level: int) -> N
         saving.make_save(draft, one, attribute, level)
 
 
-def _raises(scope: Scope) -> list[Option]:
-    level = experience.raise_waiting(scope.subject)
+def _raise_options(scope: Scope) -> list[Option]:
+    level = experience.next_level_to_raise(scope.subject)
     return [
-        Option(choice, experience.gains_shown(scope.subject, level, choice)) for choice in RAISES
+        Option(choice, experience.format_gains(scope.subject, level, choice)) for choice in RAISES
     ]
 
 
 @command(
     "levelup",
     Who("who"),
-    Choice("raise", _raises, synonyms=DelverSheet.SYNONYMS),
+    Choice("raise", _raise_options, synonyms=DelverSheet.SYNONYMS),
     topic="Afterwards",
     about="Choose what a new level raises",
 )
@@ -128,7 +152,7 @@ def award(draft: TntDraft, people: list[Delver], xp: int) -> None:
 @command(
     "generate",
     Slot("name"),
-    Choice("class", among(*generation.PRIME), synonyms=DelverSheet.SYNONYMS),
+    Choice("class", among(*generation.PRIME_ATTRIBUTE), synonyms=DelverSheet.SYNONYMS),
     Choice("kindred", among(*generation.KINDREDS), optional=True, asked=True, default="human"),
     topic="Combatants",
     about="Roll up a new player character",

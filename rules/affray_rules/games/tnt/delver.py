@@ -10,34 +10,40 @@ from .sheet import DelverSheet, HouseRules
 
 @dataclass(slots=True)
 class Delver(Combatant):
+    """A delver's or a monster's sheet, and what is true of them in this fight only."""
+
     sheet: DelverSheet
     last_blow: bool = False  # Killed on their own number, and still to act.
-    last_save: str = ""
+    last_save: str = ""  # How their last saving roll went, in words.
     claimed: bool = False  # Someone has had the experience for killing them.
 
     def begin_round(self) -> None:
         Combatant.begin_round(self)
         self.last_blow = False
 
-    def own(self, attribute: str) -> int:
-        """After losses, before conditions."""
+    def own_score(self, attribute: str) -> int:
+        """Return an attribute's score after losses, but before conditions."""
         if attribute == "con" and not self.sheet.mr:
             return self.health
-        spent = self.sheet.SPENT.get(attribute)
-        return int(getattr(self.sheet, attribute) - (getattr(self.sheet, spent) if spent else 0))
+        score: int = getattr(self.sheet, attribute)
+        if field_for_losses := self.sheet.SPENT.get(attribute):
+            score -= getattr(self.sheet, field_for_losses)
+        return score
 
     def score(self, attribute: str) -> int:
-        return max(0, self.own(attribute) + self.modifier(attribute))
+        """Return an attribute's score as it stands, after losses and conditions."""
+        return max(0, self.own_score(attribute) + self.modifier(attribute))
 
     @property
     def adds(self) -> int:
+        """Their combat adds, which come from ST, LK and DEX. A monster has none."""
         if self.sheet.mr:
             return 0
-        return sum(map(high_or_low, map(self.score, ("st", "lk", "dex"))))
+        return adds_for(self.score("st")) + adds_for(self.score("lk")) + adds_for(self.score("dex"))
 
 
-def high_or_low(score: int) -> int:
-    """+1 for each point over 12, and -1 for each under 9."""
+def adds_for(score: int) -> int:
+    """Return the adds that a score gives: +1 for each point over 12, and -1 for each under 9."""
     return max(0, score - 12) + min(0, score - 9)
 
 

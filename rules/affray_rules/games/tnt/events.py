@@ -1,4 +1,4 @@
-"""What happens only in Tunnels & Trolls."""
+"""The events that only Tunnels & Trolls has."""
 
 from typing import Literal
 
@@ -10,6 +10,8 @@ from .delver import TntFight
 
 
 class LastBlowOwed(CombatantEvent):
+    """They were killed on their own initiative number, and so still take their action."""
+
     DEPTH = 1
 
     CHANGES = "standing"
@@ -26,7 +28,7 @@ class LastBlowOwed(CombatantEvent):
 
 
 class Spent(CombatantEvent):
-    """MAG or ST is paid out; or, with a negative amount, comes back."""
+    """They paid MAG or ST for a spell. A negative amount is some coming back."""
 
     DEPTH = 1
 
@@ -38,13 +40,13 @@ class Spent(CombatantEvent):
 
     def apply(self, fight: TntFight) -> None:
         one = fight[self.who]
-        spent = one.sheet.SPENT[self.attribute]
-        one.sheet = one.sheet.replace(**{spent: getattr(one.sheet, spent) + self.amount})
+        field = one.sheet.SPENT[self.attribute]
+        one.sheet = one.sheet.replace(**{field: getattr(one.sheet, field) + self.amount})
 
     def contradiction(self, fight: TntFight) -> str:
         one = fight[self.who]
         return mismatch(
-            f"{one.name}'s {self.attribute.upper()}", self.left, one.own(self.attribute)
+            f"{one.name}'s {self.attribute.upper()}", self.left, one.own_score(self.attribute)
         )
 
     def tell(self, names: Names) -> Line:
@@ -53,14 +55,17 @@ class Spent(CombatantEvent):
         return line(f"{names(self.who)} ", change, f": {self.left + self.amount} → {self.left}")
 
     def tally(self) -> Tally:
-        return ((self.who, "magic", max(0, self.amount) if self.attribute == "mag" else 0),)
+        mag_paid = max(0, self.amount) if self.attribute == "mag" else 0
+        return ((self.who, "magic", mag_paid),)
 
 
 class ScrollUsed(CombatantEvent):
+    """A spell was read off a scroll, and is gone from it. An empty scroll is thrown away."""
+
     CHANGES = "figures"
     kind: Literal["scroll-used"] = "scroll-used"
-    scroll: int
-    spell: int
+    scroll: int  # Its place in their list of scrolls.
+    spell: int  # Its place on that scroll.
 
     def apply(self, fight: TntFight) -> None:
         one = fight[self.who]
@@ -72,18 +77,21 @@ class ScrollUsed(CombatantEvent):
 
 
 class Earned(CombatantEvent):
+    """They earned experience. Each new level that it brings leaves them a raise to choose."""
+
     DEPTH = 1
 
     CHANGES = "figures"
     kind: Literal["earned"] = "earned"
     xp: int
     why: str
-    level: int
-    slain: str = ""
+    level: int  # The level that they have afterwards.
+    slain: str = ""  # The tag of the monster that it is for, if any.
 
     def apply(self, fight: TntFight) -> None:
         one = fight[self.who]
-        raises = (*one.sheet.raises, *range(one.sheet.level + 1, self.level + 1))
+        new_levels = range(one.sheet.level + 1, self.level + 1)
+        raises = (*one.sheet.raises, *new_levels)
         one.sheet = one.sheet.replace(xp=one.sheet.xp + self.xp, level=self.level, raises=raises)
         if self.slain:
             fight[self.slain].claimed = True
@@ -96,6 +104,8 @@ class Earned(CombatantEvent):
 
 
 class SaveMade(CombatantEvent):
+    """They finished a saving roll, whether or not it passed."""
+
     DEPTH = 1
 
     CHANGES = "figures"
@@ -105,22 +115,22 @@ class SaveMade(CombatantEvent):
     need: int
     passed: bool
 
-    def _words(self) -> str:
-        return (
-            f"{'makes' if self.passed else 'misses'} {self.what}: {self.total}, needing {self.need}"
-        )
-
     def apply(self, fight: TntFight) -> None:
         fight[self.who].last_save = f"{'made' if self.passed else 'missed'} {self.what}"
 
     def tell(self, names: Names) -> Line:
-        return line((good if self.passed else warn)(f"{names(self.who)} {self._words()}"))
+        result = f"{self.what}: {self.total}, needing {self.need}"
+        if self.passed:
+            return line(good(f"{names(self.who)} makes {result}"))
+        return line(warn(f"{names(self.who)} misses {result}"))
 
     def tally(self) -> Tally:
         return ((self.who, "held" if self.passed else "broke", 1),)
 
 
 class Rested(CombatantEvent):
+    """They rested, and have so many turns left over towards the next CON that they regenerate."""
+
     kind: Literal["rested"] = "rested"
     left_over: int
 
@@ -129,6 +139,8 @@ class Rested(CombatantEvent):
 
 
 class LevelReached(CombatantEvent):
+    """They reached a new level. This only tells of it, since `Earned` has made the change."""
+
     DEPTH = 1
 
     kind: Literal["level-reached"] = "level-reached"
@@ -141,6 +153,8 @@ class LevelReached(CombatantEvent):
 
 
 class SaveTried(CombatantEvent):
+    """They began a saving roll."""
+
     kind: Literal["save-tried"] = "save-tried"
     attribute: str
     level: int
@@ -160,7 +174,6 @@ class StoodFirm(CombatantEvent):
     rating: int = 0
 
     def tell(self, names: Names) -> Line:
-        beaten = f"{self.strength} does not beat MR {self.rating}"
-        return line(
-            f"{names(self.who)} stays: {beaten if self.rating else 'only monsters flee from it'}"
-        )
+        if self.rating:
+            return line(f"{names(self.who)} stays: {self.strength} does not beat MR {self.rating}")
+        return line(f"{names(self.who)} stays: only monsters flee from it")

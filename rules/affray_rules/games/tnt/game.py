@@ -35,7 +35,7 @@ from .tactics import TACTICS, headway, suggest
 
 
 class TntRounds(DeclaringRounds[Delver, HouseRules]):
-    turn_order = staticmethod(initiative.in_order)
+    turn_order = staticmethod(initiative.initiative_order)
     suggest = staticmethod(suggest)
     pending = staticmethod(rounds.pending)
     is_due = staticmethod(rounds.is_due)
@@ -70,12 +70,12 @@ class TntHealth(Health[Delver, HouseRules]):
         magic.rest(draft, one, turns)
 
     def sleep(self, draft: TntDraft, one: Delver) -> None:
-        magic.rest(draft, one, magic.NIGHT)
+        magic.rest(draft, one, magic.TURNS_A_NIGHT)
 
 
 class TntRoster(Roster[Delver, HouseRules]):
     def after_edit(self, draft: TntDraft, one: Delver, before: Delver) -> None:
-        if one.health <= 0 < before.health or one.own("st") <= 0 < before.own("st"):
+        if one.health <= 0 < before.health or one.own_score("st") <= 0 < before.own_score("st"):
             become(draft, one, "dead")
         if one.status == "dead" != before.status:
             damage.credit_the_kill(draft, one, None)

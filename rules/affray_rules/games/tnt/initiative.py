@@ -9,25 +9,29 @@ from affray_rules.text import working
 from .delver import Delver, TntDraft, TntFight
 from .magic import cost_of, spell_in
 
-DIE = {"rogue": 4, "warrior": 6, "mage": 8, "monster": 6}
-
-
-ROLLS = {role: Roll("initiative", Pool(1, sides), low=True) for role, sides in DIE.items()}
+DIE_SIDES = {"rogue": 4, "warrior": 6, "mage": 8, "monster": 6}
+ROLLS = {role: Roll("initiative", Pool(1, sides), low=True) for role, sides in DIE_SIDES.items()}
 
 
 def initiative_roll(one: Delver) -> Roll:
     return ROLLS[one.sheet.role]
 
 
-def slowed_by(fight: TntFight, one: Delver) -> list[tuple[str, int]]:
-    order, per_point = intended(fight, one), fight.settings.weight_per_point
+def initiative_modifiers(fight: TntFight, one: Delver) -> list[tuple[str, int]]:
+    """Return what is added to their initiative die, each with its reason. More is slower.
+
+    Their load counts unless they only cast, and so does the cost of a spell that is not read.
+    """
+    order = intended(fight, one)
+    per_point = fight.settings.weight_per_point
     weight = one.sheet.load // per_point if per_point and order.verb != "cast" else 0
     spell = spell_in(one, order) if order.casts and order.verb != "read" else None
     cost = cost_of(fight, one, spell, order.casts[0]) if spell else 0
     return [("weight", weight), ("spell", cost), *one.modifiers("initiative")]
 
 
-def lacks_a_number(fight: TntFight) -> list[Delver]:
+def still_to_roll(fight: TntFight) -> list[Delver]:
+    """Return those who can act this round, but have no initiative number for it yet."""
     return [
         one
         for one in fight
@@ -36,14 +40,17 @@ def lacks_a_number(fight: TntFight) -> list[Delver]:
 
 
 def roll_initiative(draft: TntDraft) -> None:
+    """Roll initiative for all who have no number yet, and set the round under way."""
     fight = draft.fight
-    for one in lacks_a_number(fight):
+    for one in still_to_roll(fight):
         roll = initiative_roll(one)
-        why = working((f"d{roll.pool.sides}", draft.roll(one, roll)), *slowed_by(fight, one))
+        die = draft.roll(one, roll)
+        why = working((f"d{roll.pool.sides}", die), *initiative_modifiers(fight, one))
         draft.emit(InitiativeSet(who=one.tag, number=sum(why.values()), round=fight.round, why=why))
     get_under_way(draft)
 
 
-def in_order(fight: TntFight) -> list[Delver]:
+def initiative_order(fight: TntFight) -> list[Delver]:
+    """Return everyone from the lowest number up, allowing for delays. Any with none go last."""
     by_number = sorted(fight, key=lambda one: (one.initiative is None, one.initiative or 0))
     return with_delays(fight, by_number)

@@ -21,162 +21,203 @@ from affray_rules.text import (
 )
 
 from .attacks import attack_of, attacks_due
-from .damage import absorbs, armor_factor
+from .damage import armor_absorbs, armor_factor
 from .delver import Delver, TntFight
-from .initiative import initiative_roll, lacks_a_number, slowed_by
-from .levels import EXPERIENCE
+from .initiative import initiative_modifiers, initiative_roll, still_to_roll
+from .levels import xp_for_next_level
 from .magic import turns_to_regenerate
 from .odds import attack_odds, order_odds
-from .rounds import forbids, order_at_their_moment, what_is_left
-from .saving import need_of, save_chance
+from .rounds import forbids, rest_of_order, retargeted_order
+from .saving import save_chance, total_needed
 from .sheet import ATTRIBUTES, HouseRules
 
 HEADING = tuple(line(dim(word)) for word in ("move", "dice", "hit", "deals", "kill"))
+MOST_INITIATIVE_ROLLS = 12  # The preview gives the dice of only so many who are to roll.
 
 
-def _how_it_came(one: Delver) -> str:
-    """`3+32w` is a 3 on the die and 32 for weight; `5+6s` has 6 for a spell."""
-    die, *more = one.initiative_why.items() or [("", 0)]
-    if not die[0]:
+def _format_initiative(one: Delver) -> str:
+    """Say in a few letters how their initiative number came about.
+
+    `3+32w` is a 3 on the die and 32 for weight, and `5+6s` has 6 for a spell. With nothing added it
+    is only the die's name, such as `d6`.
+    """
+    if not one.initiative_why:
         return "" if one.initiative is None else "typed"
-    return (str(die[1]) if more else die[0]) + "".join(f"{n:+}{why[0]}" for why, n in more)
+    (die, face), *modifiers = one.initiative_why.items()
+    if not modifiers:
+        return die
+    return str(face) + "".join(f"{amount:+}{reason[0]}" for reason, amount in modifiers)
 
 
-def _delver(one: Delver) -> list[list[Line]]:
+def _level_lines(one: Delver) -> list[Line]:
+    """Return their level, their experience, and any raises that they have to choose."""
     sheet = one.sheet
-    next_level = EXPERIENCE[sheet.level : sheet.level + 1]
-    every = turns_to_regenerate(one)
+    xp = f"xp {sheet.xp:,}"
+    if needed := xp_for_next_level(sheet.level):
+        xp += f"/{needed:,}"
+    raises = [line(good(f"level {level} raise to choose")) for level in sheet.raises]
+    return [line(f"Level {sheet.level} {sheet.kindred} {sheet.role}"), line(dim(xp)), *raises]
+
+
+def _gear_lines(one: Delver) -> list[Line]:
+    """Return their weapons, with a mark on the one in hand, and any staff or regeneration."""
+    sheet = one.sheet
+    items = [
+        carried(weapon.name, weapon.summary(), in_hand=weapon is sheet.in_hand())
+        for weapon in sheet.weapons
+    ]
+    if sheet.staff:
+        items.append(line("magic staff"))
+    if turns := turns_to_regenerate(one):
+        items.append(line(dim(f"regenerates 1 CON in {turns} turns")))
+    return items
+
+
+def _delver_paragraphs(one: Delver) -> list[list[Line]]:
+    """Return the Sheet pane of someone who is not a monster."""
+    sheet = one.sheet
+    attributes = [stat(name.upper(), one.score(name), getattr(sheet, name)) for name in ATTRIBUTES]
     return [
-        [
-            line(f"Level {sheet.level} {sheet.kindred} {sheet.role}"),
-            line(dim(f"xp {sheet.xp:,}" + "".join(f"/{xp:,}" for xp in next_level))),
-            *(line(good(f"level {level} raise to choose")) for level in sheet.raises),
-        ],
-        [stat(name.upper(), one.score(name), getattr(sheet, name)) for name in ATTRIBUTES]
-        + [stat("Adds", one.adds), *_blow(one), stat("Weight", sheet.load)],
-        [carried(w.name, w.summary(), w is sheet.in_hand()) for w in sheet.weapons]
-        + ([line("magic staff")] if sheet.staff else [])
-        + ([line(dim(f"regenerates 1 CON in {every} turns"))] if every else []),
+        _level_lines(one),
+        [*attributes, stat("Adds", one.adds), *_attack_lines(one), stat("Weight", sheet.load)],
+        _gear_lines(one),
         [carried(spell.name, spell.summary()) for spell in sheet.spells],
         [carried(scroll.name, scroll.summary()) for scroll in sheet.scrolls],
         purse_shown(sheet),
     ]
 
 
-def _blow(one: Delver) -> list[Line]:
+def _attack_lines(one: Delver) -> list[Line]:
     attack = attack_of(one)
-    return [
-        line(stat("To hit", attack.chance), "%"),
-        line(dim("Damage "), strong(str(attack))),
-        *([stat("Attacks", attacks_due(one))] if attacks_due(one) > 1 else []),
-    ]
+    items = [line(stat("To hit", attack.chance), "%"), line(dim("Damage "), strong(str(attack)))]
+    if attacks_due(one) > 1:
+        items.append(stat("Attacks", attacks_due(one)))
+    return items
 
 
-def _moves(fight: TntFight, one: Delver, planned: Order) -> list[Row]:
-    target = planned.aimed_at
+def _moves_side_by_side(fight: TntFight, one: Delver, planned: Order) -> list[Row]:
+    """Return the table that compares an attack with a shot, if they could make either."""
+    if not planned.aimed_at:
+        return []
     rows: list[Row] = []
-    for order in (Order(verb=verb, target=target) for verb in ("attack", "shoot") if target):
-        attack = attack_of(one, order.verb)
+    for verb in ("attack", "shoot"):
+        order = Order(verb=verb, target=planned.aimed_at)
+        attack = attack_of(one, verb)
         if not forbids(one, order) and attack.damage.pool.dice <= limits.ODDS_DICE:
             hit, damage, kill = attack_odds(fight, one, order)
-            cells = (order.verb, str(attack), percent(hit), f"{float(damage):.1f}", percent(kill))
+            cells = (verb, str(attack), percent(hit), f"{float(damage):.1f}", percent(kill))
             rows.append([line(cell) for cell in cells])
     return [HEADING, *rows] if len(rows) > 1 else []
 
 
-def _progress(one: Delver) -> list[Figure]:
+def _preview_initiative(fight: TntFight) -> Preview:
+    rolls = []
+    for one in still_to_roll(fight)[:MOST_INITIATIVE_ROLLS]:
+        roll = f"{one.name} {initiative_roll(one).pool}"
+        if modifier := sum(amount for _, amount in initiative_modifiers(fight, one)):
+            roll += f"{modifier:+}"
+        rolls.append(roll)
+    return Preview(line("Roll initiative, lowest first"), joined(rolls))
+
+
+def _preview_declaration(fight: TntFight, one: Delver) -> Preview:
+    order = intended(fight, one)
+    one = armed_for(one, order)
+    odds = order_odds(fight, one, order)
+    return Preview(declaration_shown(fight), odds, _moves_side_by_side(fight, one, order))
+
+
+def _preview_action(fight: TntFight, one: Delver) -> Preview:
+    order = retargeted_order(fight, one)
+    if order is PASS:
+        return Preview(line(strong(one.name), " stops, as their target is down"))
+    count = f" ({one.attacks_made + 1} of {attacks_due(one)})" if attacks_due(one) > 1 else ""
+    why_changed = warn(" (their target is down)" if order is not one.order else "")
+    order = rest_of_order(one, order)
+    what = line(strong(one.name), f" will {order.words(fight.names)}{count}", why_changed)
+    return Preview(what, order_odds(fight, one, order))
+
+
+def _progress_figures(one: Delver) -> list[Figure]:
+    """Return a printed sheet's figures for their experience, and for any raises to choose."""
     xp, level = one.sheet.xp, one.sheet.level
     raises = [Figure(f"Level {reached}", "a raise to choose") for reached in one.sheet.raises]
-    if level >= len(EXPERIENCE):
+    needed = xp_for_next_level(level)
+    if needed is None:
         return [Figure("Experience", f"{xp:,} xp"), *raises]
-    needs = EXPERIENCE[level]
-    return [Figure(f"To level {level + 1}", f"{xp:,} of {needs:,} xp", Gauge(xp, needs)), *raises]
+    return [Figure(f"To level {level + 1}", f"{xp:,} of {needed:,} xp", Gauge(xp, needed)), *raises]
 
 
 class DelverPanes(Panes[Delver, HouseRules]):
     def order(self, fight: TntFight, one: Delver, names: Names) -> Line:
+        has_rolled = one.initiative_round == fight.round and fight.running
+        initiative = dim(_format_initiative(one) if has_rolled else "")
         last_blow = warn("last blow" if one.last_blow and not one.done else "")
-        this_round = one.initiative_round == fight.round and fight.running
-        return joined(
-            [
-                dim(_how_it_came(one) if this_round else ""),
-                order_shown(fight, one, names),
-                last_blow,
-            ],
-            " ",
-        )
+        return joined([initiative, order_shown(fight, one, names), last_blow], between=" ")
 
     def sheet(self, fight: TntFight, one: Delver) -> list[list[Line]]:
         sheet = one.sheet
         if not sheet.mr:
-            return _delver(one)
+            return _delver_paragraphs(one)
         rating = line(stat("MR", sheet.rating), dim(f" (book {sheet.mr})"))
         return [
-            [rating, stat("Hits", one.health, sheet.health_max), *_blow(one)],
+            [rating, stat("Hits", one.health, sheet.health_max), *_attack_lines(one)],
             purse_shown(sheet),
         ]
 
     def armor(self, fight: TntFight, one: Delver) -> list[Row]:
-        pieces = [f"{piece.name} {piece.absorbs}" for piece in one.sheet.armor]
-        doubled = " ×2" * (armor_factor(fight, one) > 1 and bool(pieces))
-        if not (total := absorbs(fight, one)) and not pieces:
+        total = armor_absorbs(fight, one)
+        pieces = ", ".join(f"{piece.name} {piece.absorbs}" for piece in one.sheet.armor)
+        if not total and not pieces:
             return []
-        return [(stat("absorbs", total), line(dim(", ".join(pieces) + doubled)))]
+        if pieces and armor_factor(fight, one) > 1:
+            pieces += " ×2"
+        return [(stat("absorbs", total), line(dim(pieces)))]
 
     def nerve(self, fight: TntFight, one: Delver) -> Line:
         if one.status == "fled":
             return line(warn("fled"), f" in round {one.status_round}")
         if not one.standing:
             return ()
-        luck = "" if one.sheet.mr else f"L1 LK save {percent(save_chance(need_of(one, 'lk', 1)))}"
-        return joined(
-            [
-                warn("at half" if one.at_half else ""),
-                accent(one.last_save) if one.last_save else dim(luck),
-            ]
-        )
+        parts = []
+        if one.at_half:
+            parts.append(warn("at half"))
+        if one.last_save:
+            parts.append(accent(one.last_save))
+        elif not one.sheet.mr:
+            chance = save_chance(total_needed(one, "lk", level=1))
+            parts.append(dim(f"L1 LK save {percent(chance)}"))
+        return joined(parts)
 
     def preview(self, fight: TntFight) -> Preview:
         if not fight.turn.who:
-            dice = (
-                f"{one.name} {initiative_roll(one).pool}"
-                + f"{sum(amount for _, amount in slowed_by(fight, one)):+}".removesuffix("+0")
-                for one in lacks_a_number(fight)[:12]
-            )
-            return Preview(line("Roll initiative, lowest first"), joined(dice))
+            return _preview_initiative(fight)
         one = fight[fight.turn.who]
         if fight.turn.phase == DECLARE:
-            order = intended(fight, one)
-            one = armed_for(one, order)
-            odds = order_odds(fight, one, order)
-            return Preview(declaration_shown(fight), odds, _moves(fight, one, order))
-        order = order_at_their_moment(fight, one)
-        if order is PASS:
-            return Preview(line(strong(one.name), " stops, as their target is down"))
-        count = f" ({one.attacks_made + 1} of {attacks_due(one)})" if attacks_due(one) > 1 else ""
-        instead = warn(" (their target is down)" if order is not one.order else "")
-        order = what_is_left(one, order)
-        what = line(strong(one.name), f" will {order.words(fight.names)}{count}", instead)
-        return Preview(what, order_odds(fight, one, order))
+            return _preview_declaration(fight, one)
+        return _preview_action(fight, one)
 
     def printed(self, fight: TntFight, one: Delver) -> list[Panel]:
-        sheet, attack, weapon = one.sheet, attack_of(one), one.sheet.in_hand()
+        sheet = one.sheet
+        attack = attack_of(one)
         fighting = [
             Figure("To hit", f"{attack.chance}%"),
             Figure("Damage", str(attack)),
             Figure("Attacks", str(attacks_due(one))),
-            Figure("Armor absorbs", str(absorbs(fight, one))),
+            Figure("Armor absorbs", str(armor_absorbs(fight, one))),
         ]
         if sheet.mr:
             return [Panel("In a fight", fighting)]
+        weapon = sheet.in_hand()
         fighting = [
-            *([] if sheet.calling else [Figure("Class", sheet.role)]),
             Figure("In hand", weapon.name if weapon else "Fists"),
             Figure("Combat adds", f"{one.adds:+}"),
             *fighting,
             Figure("Weight carried", str(sheet.load)),
         ]
+        if not sheet.calling:  # The sheet names no class, so say which one they play as.
+            fighting.insert(0, Figure("Class", sheet.role))
         return [
-            Panel("In a fight", fighting, ("wielding",)),
-            Panel("Progress", _progress(one), ("xp", "raises")),
+            Panel("In a fight", fighting, instead_of=("wielding",)),
+            Panel("Progress", _progress_figures(one), instead_of=("xp", "raises")),
         ]

@@ -16,31 +16,39 @@ THROW = Roll("saving", Pool(2))
 LEAST_NEED = 5
 
 
-def need_of(one: Delver, attribute: str, level: int) -> int:
+def total_needed(one: Delver, attribute: str, level: int) -> int:
+    """Return the total that a save needs: 20 at level 1 and 5 more a level, less the attribute."""
     return max(LEAST_NEED, 15 + 5 * level - one.score(attribute))
 
 
 def is_double(throw: Throw) -> bool:
-    """A called-out total counts as doubles only if nothing else could make it."""
-    return len(set(throw.faces)) == 1 if throw.faces else throw.result in (2, 12)
+    """Say whether a throw is doubles. A called-out total is, only if nothing else could make it."""
+    if not throw.faces:
+        return throw.result in (2, 12)
+    return len(set(throw.faces)) == 1
 
 
 @cache
 def save_chance(need: int) -> Fraction:
+    """Return the chance that a saving roll reaches this total, doubles included."""
     throws = [Throw(faces, THROW.pool.score(faces)) for faces in product(range(1, 7), repeat=2)]
-    chances = [Fraction(1)]  # For each need from 0 up.
-    for short in range(1, need + 1):
-        ways = (
-            chances[max(0, short - throw.result)]
-            for throw in throws
-            if throw.result >= short or is_double(throw)
-        )
-        chances.append(sum(ways, Fraction(0)) / len(throws))
-    return chances[need]
+    # Doubles leave a smaller total to reach, so the chances are worked out from 0 upward.
+    chance_to_reach = [Fraction(1)]
+    for total in range(1, need + 1):
+        ways = Fraction(0)
+        for throw in throws:
+            if throw.result >= total:
+                ways += 1
+            elif is_double(throw):
+                ways += chance_to_reach[total - throw.result]
+        chance_to_reach.append(ways / len(throws))
+    return chance_to_reach[need]
 
 
 def make_save(draft: TntDraft, one: Delver, attribute: str, level: int) -> None:
-    need, what = need_of(one, attribute, level), f"L{level} {attribute.upper()} save"
+    """Roll a saving roll. Pass or fail, it earns its total times its level as experience."""
+    need = total_needed(one, attribute, level)
+    what = f"L{level} {attribute.upper()} save"
     draft.emit(SaveTried(who=one.tag, attribute=attribute, level=level))
     throws = [draft.throw(one, replace(THROW, label=f"save (for {need})"))]
     while is_double(throws[-1]):

@@ -33,24 +33,30 @@ Level = Annotated[int, Field(ge=1, le=len(EXPERIENCE))]
 
 ATTRIBUTES: tuple[Attribute, ...] = ("st", "iq", "lk", "con", "dex", "chr", "mag")
 MODIFIERS = ("st", "iq", "lk", "dex", "chr", "to_hit", "damage", "armor", "initiative", "vorpal")
-HIGHEST_RATING = 9 * limits.DICE
+HIGHEST_RATING = 9 * limits.DICE  # Nine points of the book's rating come to one die of damage.
+# Three points of the book's rating make one in play, and each point in play gives two hits.
 BOOK_POINTS_A_RATING, HITS_A_RATING = 3, 2
 
 
 def rating_of(book_rating: int) -> int:
+    """Return the rating that a monster has in play, given the one that the book prints."""
     return max(1, book_rating // BOOK_POINTS_A_RATING)
 
 
 def hits_for(book_rating: int) -> int:
+    """Return the full health of a monster with this book rating."""
     return HITS_A_RATING * rating_of(book_rating)
 
 
 @lru_cache
 def _sounds_ranged(name: str) -> bool:
+    """Say whether a word of a weapon's name ends in "bow" or "sling"."""
     return bool(re.search(r"(bow|sling)\b", name.casefold()))
 
 
 class Weapon(LibraryEntry):
+    """A weapon, which deals so many d6 plus its adds."""
+
     SHELF = "weapon"
     PERSONAL = frozenset({"chosen"})
 
@@ -68,18 +74,21 @@ class Weapon(LibraryEntry):
         return _sounds_ranged(self.name) if self.ranged is None else self.ranged
 
     def summary(self) -> str:
-        return (
-            f"{self.dice}d6{self.adds:+}"
-            + (", ranged" if self.shoots else "")
-            + (", chosen" if self.chosen else "")
-        )
+        summary = f"{self.dice}d6{self.adds:+}"
+        if self.shoots:
+            summary += ", ranged"
+        if self.chosen:
+            summary += ", chosen"
+        return summary
 
     def handed_on(self) -> Self:
-        """The study is the warrior's, and does not go with the blade."""
+        """Return it as no longer chosen: the study is the warrior's, and does not go with it."""
         return self.replace(chosen=False)
 
 
 class Armor(LibraryEntry):
+    """One piece of armor, which absorbs some of each hit and never wears out."""
+
     SHELF = "armor"
 
     absorbs: Count = Field(description="Taken off each hit")
@@ -90,10 +99,14 @@ class Armor(LibraryEntry):
 
 
 class SpellCondition(TimedCondition):
+    """A condition that a spell gives, which can change this game's own figures."""
+
     STATS = MODIFIERS
 
 
 class Spell(LibraryEntry):
+    """A spell: what it costs, and how it harms, heals, routs or gives a condition."""
+
     SHELF = "spell"
     GROUPS: ClassVar[Mapping[str, str]] = {"Spell": "name cost level damage heals condition note"}
     PERSONAL = frozenset({"level"})
@@ -124,17 +137,25 @@ class Spell(LibraryEntry):
 
     @classmethod
     def overlay(cls, base: Raw, changes: Raw) -> Raw:
-        """A spell that scales, given another level, keeps the figures of the one it had."""
-        relevelled = base.get("scales") and "level" in changes and "cost" not in changes
-        return ({"base_level": base.get("level", 1)} if relevelled else {}) | base | changes
+        """Lay changes over a spell. One that scales keeps its figures tied to its old level."""
+        if base.get("scales") and "level" in changes and "cost" not in changes:
+            return {"base_level": base.get("level", 1)} | base | changes
+        return base | changes
 
     @classmethod
     def upgraded(cls, raw: Raw) -> Raw:
-        built_in = (raw.get("name"), raw.get("cost")) == ("Take That You Fiend", 6)
-        return {"base_level": 1} | raw if built_in and raw.get("level") != 1 else raw
+        """Tie the figures of the library's Take That You Fiend to level 1, if a save does not."""
+        is_built_in = raw.get("name") == "Take That You Fiend" and raw.get("cost") == 6
+        if is_built_in and raw.get("level") != 1:
+            return {"base_level": 1} | raw
+        return raw
 
     def times_at(self, level: int) -> int:
-        return max(1, level - (self.base_level or self.level) + 1) if self.scales else 1
+        """Return how many times over its cost and damage count, when it is cast at this level."""
+        if not self.scales:
+            return 1
+        base_level = self.level if self.base_level is None else self.base_level
+        return max(1, level - base_level + 1)
 
     @property
     def harms(self) -> bool:
@@ -146,6 +167,8 @@ class Spell(LibraryEntry):
 
 
 class Scroll(LibraryEntry):
+    """A scroll, from which a mage can read each spell once."""
+
     SHELF = "scroll"
 
     spells: tuple[Spell, ...] = Field(description="Each works once")
@@ -158,6 +181,8 @@ AT_THE_TABLE = {"At the table": "player hidden side notes"}
 
 
 class DelverSheet(Sheet):
+    """All about a delver that outlasts a fight. With an `mr`, it is a monster's sheet instead."""
+
     GROUPS: ClassVar[Mapping[str, str]] = {
         "Who": "name class kindred level xp",
         "Attributes": "st iq lk con dex chr mag",
@@ -246,6 +271,7 @@ class DelverSheet(Sheet):
 
     @classmethod
     def completed(cls, raw: Raw) -> Raw:
+        """Fill in the level from the xp or the xp from the level, and a monster's hits."""
         level, xp = raw.get("level"), raw.get("xp")
         if level is None and isinstance(xp, int) and xp >= 0:
             raw = raw | {"level": level_for(xp)}
@@ -262,7 +288,7 @@ class DelverSheet(Sheet):
         return raw
 
     @model_validator(mode="after")
-    def _is_whole(self) -> Self:
+    def _check_fields_agree(self) -> Self:
         if self.level != level_for(self.xp):
             raise ValueError(
                 f"level {self.level} and xp {self.xp} disagree: that xp is level "
@@ -281,12 +307,16 @@ class DelverSheet(Sheet):
 
     @classmethod
     def overlay(cls, base: Raw, changes: Raw) -> Raw:
-        implied = {"level", "xp"} if changes.keys() & {"level", "xp"} else set()
+        """Lay changes over a sheet, and drop what followed from the old values for `completed`."""
+        outdated = set()
+        if "level" in changes or "xp" in changes:
+            outdated |= {"level", "xp"}
         if "mr" in changes and base.get("mr") and base.get("hits") == hits_for(base["mr"]):
-            implied.add("hits")
-        return {key: value for key, value in base.items() if key not in implied} | changes
+            outdated.add("hits")
+        return {key: value for key, value in base.items() if key not in outdated} | changes
 
     def brief(self) -> Raw:
+        """Return only what a person would write, which leaves out hits that the rating gives."""
         raw = super().to_short_dict()
         if self.mr and self.hits == hits_for(self.mr):
             del raw["hits"]
@@ -299,15 +329,19 @@ class DelverSheet(Sheet):
 
     @property
     def role(self) -> str:
-        return "monster" if self.mr else self.calling or "warrior"
+        """Their class, or "monster". A delver with no class plays as a warrior."""
+        if self.mr:
+            return "monster"
+        return "warrior" if self.calling is None else self.calling
 
     @property
     def rating(self) -> int:
-        """A monster's rating in play."""
+        """A monster's rating in play, or 0 for a delver."""
         return rating_of(self.mr) if self.mr else 0
 
     @property
     def monster_dice(self) -> int:
+        """How many d6 of damage a monster deals."""
         return max(1, self.rating // 3)
 
     @property
@@ -316,19 +350,24 @@ class DelverSheet(Sheet):
 
     @property
     def health_max(self) -> int:
-        return self.hits or self.con
+        return self.hits if self.hits else self.con
 
     @property
     def load(self) -> int:
-        return self.pack + sum(w.weight for w in self.weapons) + sum(a.weight for a in self.armor)
+        """The weight of all that they carry."""
+        weapons = sum(weapon.weight for weapon in self.weapons)
+        armor = sum(piece.weight for piece in self.armor)
+        return self.pack + weapons + armor
 
     def holding(self, weapon: str) -> Self:
         return self.replace(wielding=weapon)
 
     def in_hand(self) -> Weapon | None:
+        """Return the weapon in hand, or None for bare hands."""
         return arms.in_hand(self.weapons, self.wielding)
 
     def bow(self) -> Weapon | None:
+        """Return the weapon that they shoot with, if they have one."""
         return arms.bow(self.weapons, self.wielding)
 
     def summary(self) -> str:
@@ -339,6 +378,8 @@ class DelverSheet(Sheet):
 
 
 class HouseRules(Model):
+    """The points of these rules that a table can decide for itself."""
+
     weight_per_point: Count = Field(
         default=10, description="Weight units for each +1 on initiative; 0 for none"
     )

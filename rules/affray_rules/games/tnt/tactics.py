@@ -1,9 +1,14 @@
-"""What a sensible player would order, and whether an order can move the fight on."""
+"""What a sensible player would order, and whether an order can move the fight on.
+
+A forecast asks for thousands of suggestions, so the choice against a foe is cached. Its key holds
+what it depends on and no more, so that it serves in other rounds and for others who are alike.
+`cached` adds the house rules to every key.
+"""
 
 from collections.abc import Iterator
 from functools import partial
+from typing import NamedTuple
 
-from affray_rules.dice.distribution import Distribution
 from affray_rules.engine.census import CHOOSING_A_FOE
 from affray_rules.engine.fight import Cast, Order
 from affray_rules.engine.model import first_of_each_name
@@ -25,7 +30,7 @@ from affray_rules.tactics.weighing import (
 
 from . import magic
 from .attacks import attack_of, attacks_due
-from .damage import absorbs
+from .damage import armor_absorbs
 from .delver import Delver, TntFight
 from .levels import EXPERIENCE
 from .sheet import DelverSheet, Spell
@@ -37,102 +42,153 @@ TACTICS = (
     "Left out: delays, flight, spells that only give conditions, and more than one target.",
 )
 A_POINT_OF_MAG = 0.1
+"""What a point of MAG is worth, in points of health."""
 A_SCROLL = 0.25
-"""Of the reader's full health: a scroll is kept unless it spares them that much."""
-likeness = likeness_of(DelverSheet, "xp raises rested")
+"""What a scroll is worth, as a share of its reader's health. It is kept unless it spares that."""
+
+likeness = likeness_of(DelverSheet, left_out="xp raises rested")
+"""Gives one number to all who have the same conditions and sheet, names and health apart.
+
+The fields left out change in play, but have no bearing on an attack or a spell. MAG spent is among
+those kept, since it decides which spells they can afford.
+"""
 
 
-def _dealt(fight: TntFight, one: Delver, verb: str, foe: Delver, most: int) -> float:
-    """In a round, on average, with no blow counted for more than `most`."""
+class SpellUse(NamedTuple):
+    """One way to cast or read a spell."""
+
+    order: Order
+    spell: Spell
+    price: float  # The MAG or the scroll that it uses up, valued in points of health.
+
+
+def _mean_damage(fight: TntFight, one: Delver, verb: str, foe: Delver, most: int) -> float:
+    """Return the mean damage of their attacks in a round, with none counted above `most`."""
     attack = attack_of(one, verb)
-    edge = attack.bonus - absorbs(fight, foe)
-    each = mean_up_to(attack.damage.pool.distribution(), edge, most)
-    return attacks_due(one) * attack.chance / 100 * each
+    edge = attack.bonus - armor_absorbs(fight, foe)
+    damage_a_hit = mean_up_to(attack.damage.pool.distribution(), edge, most)
+    return attacks_due(one) * attack.chance / 100 * damage_a_hit
 
 
-def _blows(fight: TntFight, one: Delver, foe: Delver, health: int) -> list[Option]:
+def _attack_options(fight: TntFight, one: Delver, foe: Delver, health: int) -> list[Option]:
+    """Return a shot if they have a bow, and an attack with each weapon that they might use."""
     sheet = one.sheet
-    moves = [Order(verb="shoot")] * bool(sheet.bow()) + [Order(verb="attack")]
-    moves += [Order(verb="attack", weapon=w) for w in others_to_try(sheet.weapons, sheet.wielding)]
-    return [
-        Option(move, min(1, _dealt(fight, armed_for(one, move), move.verb, foe, health) / health))
-        for move in moves
-    ]
+    orders = [Order(verb="shoot")] if sheet.bow() else []
+    orders.append(Order(verb="attack"))
+    for weapon in others_to_try(sheet.weapons, sheet.wielding):
+        orders.append(Order(verb="attack", weapon=weapon))
+    options = []
+    for order in orders:
+        damage = _mean_damage(fight, armed_for(one, order), order.verb, foe, most=health)
+        options.append(Option(order, share=min(1, damage / health)))
+    return options
 
 
-def _uses(
+def _affordable_spells(
     fight: TntFight, one: Delver, targets: tuple[str, ...], heals: bool
-) -> Iterator[tuple[Order, Spell, float]]:
-    """Each way that they can afford to cast or read a spell, with what it costs them."""
-    for verb in (verb for verb in ("cast", "read") if not magic.cannot_use(one, verb)):
-        known = first_of_each_name(magic.spells_for(one, verb))
-        for spell in (spell for spell in known if spell.heals == heals):
-            scales = spell.scales and verb == "cast" and not heals
-            for power in (0, *range(spell.level + 1, len(EXPERIENCE) + 1 if scales else 0)):
+) -> Iterator[SpellUse]:
+    """Yield each way to use their healing spells, or else their others, without overdrawing."""
+    for verb in ("cast", "read"):
+        if magic.cannot_use_magic(one, verb):
+            continue
+        for spell in first_of_each_name(magic.spells_for(one, verb)):
+            if spell.heals != heals:
+                continue
+            powers = [0]  # A power of 0 means the spell's own level.
+            if spell.scales and verb == "cast" and not heals:
+                powers += range(spell.level + 1, len(EXPERIENCE) + 1)
+            for power in powers:
                 cast = Cast(spell=spell.name, targets=targets, power=power)
-                cost = magic.cost_of(fight, one, spell, cast) if verb == "cast" else 0
-                if cost > max(0, one.own("mag")):
-                    break
-                price = cost * A_POINT_OF_MAG if cost else A_SCROLL * one.sheet.health_max
-                yield Order(verb=verb, casts=(cast,)), spell, price
+                if verb == "read":
+                    price = A_SCROLL * one.sheet.health_max
+                else:
+                    cost = magic.cost_of(fight, one, spell, cast)
+                    if cost > one.own_score("mag"):
+                        break
+                    price = cost * A_POINT_OF_MAG
+                yield SpellUse(Order(verb=verb, casts=(cast,)), spell, price)
 
 
 def _share_taken(fight: TntFight, one: Delver, spell: Spell, cast: Cast, foe: Delver) -> float:
+    """Return the share of the foe's health that a spell is expected to take. A rout takes all."""
     if spell.routs and foe.sheet.mr and magic.rout_strength(one, spell) > foe.sheet.mr:
         return 1
     if not spell.harms:
         return 0
-    times, health = magic.damage_times(spell, cast), max(1, foe.health)
-    damage: Distribution = roughly(magic.spell_damage(one, spell)).mapped(times.__mul__)
-    return mean_up_to(damage, 0 if spell.ignores_armor else -absorbs(fight, foe), health) / health
+    health = max(1, foe.health)
+    multiplier = magic.damage_multiplier(spell, cast)
+    damage = roughly(magic.spell_damage(one, spell)).mapped(lambda rolled: rolled * multiplier)
+    armor = 0 if spell.ignores_armor else armor_absorbs(fight, foe)
+    return mean_up_to(damage, -armor, health) / health
 
 
-def _choose(fight: TntFight, one: Delver, foe: Delver, health: int) -> Choice:
-    blows = _blows(fight, one, foe, max(1, health))
+def _work_out_choice(fight: TntFight, one: Delver, foe: Delver, health: int) -> Choice:
+    """Return the best of their attacks and spells against a foe with this much health."""
+    attacks = _attack_options(fight, one, foe, max(1, health))
     spells = [
         Option(order, _share_taken(fight, one, spell, order.casts[0], foe), price)
-        for order, spell, price in _uses(fight, one, (), heals=False)
+        for order, spell, price in _affordable_spells(fight, one, targets=(), heals=False)
     ]
-    threat = _dealt(fight, foe, "shoot" if foe.sheet.bow() else "attack", one, ANY_AMOUNT)
-    return best(blows + spells, worth_of_harm(threat, blows))
+    foe_verb = "shoot" if foe.sheet.bow() else "attack"
+    threat = _mean_damage(fight, foe, foe_verb, one, most=ANY_AMOUNT)
+    return best(attacks + spells, worth_of_harm(threat, attacks))
 
 
-def _against(fight: TntFight, one: Delver, foe: Delver) -> Choice:
+def _best_move_against(fight: TntFight, one: Delver, foe: Delver) -> Choice:
+    """Return the best thing that they could do to this foe in this round.
+
+    It is cached by the likeness of each of the two, and by what a likeness leaves out: health.
+    Health changes with every hit, so it goes into the key only where it can change the choice.
+    """
     has_magic = bool(one.sheet.scrolls or one.sheet.spells)
-    # With only one thing to do, the foe's wounds make no difference.
-    health = foe.health if has_magic or one.sheet.weapons[1:] else foe.sheet.health_max
+    # The foe's health decides among spells and weapons. With no such choice to make, the
+    # foe is taken to be unhurt, so that one answer serves for the whole fight.
+    has_a_choice = has_magic or len(one.sheet.weapons) > 1
+    foe_health = foe.health if has_a_choice else foe.sheet.health_max
+    # Their own health is their CON, which matters only to a spell that draws its strength from it.
     uses_con = has_magic and any(
         "con" in (spell.damage_from, *spell.routs)
         for verb in ("cast", "read")
         for spell in magic.spells_for(one, verb)
     )
-    key = likeness(one), likeness(foe), health, uses_con and one.health
-    return cached(key, fight, _choose, fight, one, foe, health)
+    own_health = one.health if uses_con else 0
+    key = likeness(one), likeness(foe), foe_health, own_health
+    return cached(key, fight, _work_out_choice, fight, one, foe, foe_health)
 
 
-def _healing(fight: TntFight, one: Delver) -> Iterator[Choice]:
-    if any(spell.heals for verb in ("cast", "read") for spell in magic.spells_for(one, verb)):
-        for friend in badly_hurt_friends(fight, one):
-            for order, spell, price in _uses(fight, one, (friend.tag,), heals=True):
-                healed = magic.power_of(fight, one, spell, order.casts[0], order.verb == "read")
-                yield Choice(order.replace(suggested=True), healed - price)
+def _healing_choices(fight: TntFight, one: Delver) -> Iterator[Choice]:
+    """Yield each way to heal a badly hurt friend, worth the CON that it heals less its price."""
+    if not any(spell.heals for verb in ("cast", "read") for spell in magic.spells_for(one, verb)):
+        return
+    for friend in badly_hurt_friends(fight, one):
+        for order, spell, price in _affordable_spells(fight, one, (friend.tag,), heals=True):
+            healed = magic.power_of(fight, one, spell, order.casts[0], free=order.verb == "read")
+            yield Choice(order.replace(suggested=True), healed - price)
 
 
 def suggest(fight: TntFight, one: Delver) -> Order:
-    if not (found := best_against_a_foe(fight, one, partial(_against, fight, one))):
+    """Return their best move against a foe, unless healing a friend is worth more."""
+    against_a_foe = best_against_a_foe(fight, one, partial(_best_move_against, fight, one))
+    if against_a_foe is None:
         return PASS
-    (move, worth, _), foe = found
-    order = aimed(move, foe.tag)
-    for healing in _healing(fight, one) if one.sheet.spells or one.sheet.scrolls else ():
-        if healing.worth > max(0, worth):
-            order, worth, _ = healing
+    choice, foe = against_a_foe
+    order = aimed(choice.order, foe.tag)
+    worth = choice.worth
+    if one.sheet.spells or one.sheet.scrolls:
+        for healing in _healing_choices(fight, one):
+            if healing.worth > max(0, worth):
+                order, worth = healing.order, healing.worth
     return order
 
 
 def headway(fight: TntFight, one: Delver) -> float:
+    """Return about the chance that what they do next brings the end of the fight any nearer."""
     if one.status != "fighting":
         return 0
     order = one.order if one.declared and one.order else intent_now(fight, one).order
-    if order.casts or not order.target:
-        return bool(order.casts)
-    return _dealt(fight, armed_for(one, order), order.verb, fight[order.target], most=1)
+    if order.casts:
+        return 1
+    if not order.target:
+        return 0
+    # With no hit counted for more than 1, the mean damage is the mean number of hits that wound.
+    return _mean_damage(fight, armed_for(one, order), order.verb, fight[order.target], most=1)
