@@ -4,7 +4,7 @@ from affray import keys
 from affray_rules.decide import commands_of
 from affray_rules.engine.events import COMMON
 from affray_rules.games import TITLES, game_named
-from affray_rules.games.from_file.schema import menu as menus
+from affray_rules.games.from_file.schema import game_file
 from affray_rules.language.shapes import shapes
 from affray_saves.files.toml_writer import format_value
 from affray_saves.play.commands import SESSION_COMMANDS
@@ -92,16 +92,16 @@ def game_fields(name):
 def menu():
     """Every table of a game file."""
     tables = {
-        "The top of the file": menus.GameFile,
-        "[stats]": menus.Stat,
-        "[initiative]": menus.Initiative,
-        "[attack]": menus.AttackRule,
-        "[armor]": menus.Armor,
-        "[zero]": menus.Zero,
-        "[save]": menus.SaveRule,
-        "[[check]]": menus.Check,
-        "[counter.NAME]": menus.CounterRule,
-        "[condition.NAME]": menus.ConditionRule,
+        "The top of the file": game_file.GameFile,
+        "[stats]": game_file.Stat,
+        "[initiative]": game_file.InitiativeRule,
+        "[attack]": game_file.AttackRule,
+        "[armor]": game_file.ArmorRule,
+        "[zero]": game_file.ZeroRule,
+        "[save]": game_file.SaveRule,
+        "[[check]]": game_file.Check,
+        "[counter.NAME]": game_file.CounterRule,
+        "[condition.NAME]": game_file.ConditionRule,
     }
     return "\n\n".join(
         f"### {title if title[0] != '[' else f'`{title}`'}\n\n{_fields(model, plain_only=True)}"

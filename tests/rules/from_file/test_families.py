@@ -7,7 +7,7 @@ import pytest
 from affray_rules.dice.sources import RandomDice
 from affray_rules.engine.draft import Draft
 from affray_rules.games.from_file.attacks import Manner, make_attack
-from affray_rules.games.from_file.odds import blows_of, damage_odds, to_fell
+from affray_rules.games.from_file.odds import damage_odds, damage_to_fell, odds_of_attacks
 from affray_rules.games.from_file.preview import odds_against
 from affray_rules.tactics.forecast import play_batch
 from affray_rules.text import plain
@@ -144,7 +144,7 @@ def test_the_odds_are_those_of_the_rolls(name):
     sheets["A"] = attack("1d8 acid + 1d6 fire", bonus=4) if name == "5e" else sheets["A"]
     play = game(name, B={"hp": 999}) if name in GAMES else lined_up(name, **sheets)
     one, source = play["A"], RandomDice(1)
-    odds = damage_odds(blows_of(one, one.sheet.attacks, play["B"], Manner()))
+    odds = damage_odds(odds_of_attacks(one, one.sheet.attacks, play["B"], Manner()))
     assert abs(1 - Fraction(sum(odds.ways), odds.total)) < 1e-9
     lost = []
     for _ in range(1_200):
@@ -264,7 +264,7 @@ def test_a_check_that_fells_still_brings_any_outcome_that_is_not_milder(fail, st
 
 def test_a_condition_does_not_change_the_damage_that_fells():
     play = cursed().do("condition B weak")
-    assert to_fell(play["B"]) == 5 and play.do("hurt B 4")["B"].standing
+    assert damage_to_fell(play["B"]) == 5 and play.do("hurt B 4")["B"].standing
 
 
 def test_a_save_is_not_taken_for_one_that_its_name_begins_with():

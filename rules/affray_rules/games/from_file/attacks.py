@@ -13,10 +13,10 @@ from affray_rules.text import listed
 from .checks import afflict
 from .counters import check_enough, spend
 from .creature import Creature, FileDraft
-from .damage import Source, by_type, roll_damage, strike
+from .damage import DamageSource, dice_by_type, roll_damage, strike
 from .events import Aimed
-from .saving_throws import damage_after_save, make_save
-from .schema.menu import AttackRule
+from .saving_throws import deal_damage_after_save, make_save
+from .schema.game_file import AttackRule
 from .schema.sheet import Attack
 from .trial import Outcome, Trial
 
@@ -34,10 +34,10 @@ def edge_of(one: Creature, target: Creature, manner: Manner) -> tuple[int, str]:
     """Advantage (1) or disadvantage (-1), and why. With both, there is neither."""
     if manner.edge:
         return EDGES[manner.edge], manner.edge
-    causes = [(rule.attacks, name) for name, rule in one.effects() if rule.attacks]
+    causes = [(rule.attacks, name) for name, rule in one.condition_rules() if rule.attacks]
     causes += [
         (rule.attacked, f"{target.name} is {name}")
-        for name, rule in target.effects()
+        for name, rule in target.condition_rules()
         if rule.attacked
     ]
     edge = sum({EDGES[kind] for kind, _ in causes})
@@ -56,7 +56,7 @@ def attack_trial(one: Creature, attack: Attack, target: Creature, manner: Manner
         return None
     # Where `attack` is a stat, it already has the modifier in it.
     bonus = attack.bonus + (0 if "attack" in one.rules.stats else one.modifier("attack"))
-    roll, need = (one.works_out(each, target, bonus=bonus) for each in (rule.roll, rule.need))
+    roll, need = (one.work_out(each, target, bonus=bonus) for each in (rule.roll, rule.need))
     if edge := edge_of(one, target, manner)[0]:
         twice = with_edge(roll, -edge if rule.low else edge)
         if twice == roll:
@@ -82,7 +82,7 @@ def damage_of(
     if attack.save:
         return dice
     if adds:
-        dice = dice.plus(one.works_out(adds, target, margin=max(0, margin)))
+        dice = dice.plus(one.work_out(adds, target, margin=max(0, margin)))
     return dice.plus(more) if (more := one.modifier("damage")) else dice
 
 
@@ -96,8 +96,8 @@ def dice_of_a_hit(damage: Expression, critical: str) -> dict[str, Sum]:
         return Sum((), pool._replace(explodes=False).bounds()[1])
 
     if critical == "double":
-        return {kind: dice.combined("*", Sum((), 2)) for kind, dice in by_type(damage).items()}
-    return by_type(
+        return {kind: dice.combined("*", Sum((), 2)) for kind, dice in dice_by_type(damage).items()}
+    return dice_by_type(
         damage.changed(highest if critical == "highest" else doubled) if critical else damage
     )
 
@@ -129,7 +129,12 @@ def _swing(
         )
         first = next(iter(amounts))
         amounts[first] = max(amounts[first], rule.least_damage)
-    strike(draft, target, amounts, Source(one, attack.magic or manner.magic, critical, aimed=True))
+    strike(
+        draft,
+        target,
+        amounts,
+        DamageSource(one, attack.magic or manner.magic, critical, aimed=True),
+    )
     _land(draft, attack, target)
 
 
@@ -143,11 +148,16 @@ def _force_saves(
     how = f"uses {attack.name} on {listed(target.name for target in targets)}"
     draft.emit(Attacked(who=one.tag, target=targets[0].tag, verb="use", how=how))
     damage = damage_of(one, attack, targets[0])
-    amounts = roll_damage(draft, one, by_type(damage)) if damage else {}
+    amounts = roll_damage(draft, one, dice_by_type(damage)) if damage else {}
     for target in targets:
         passed = make_save(draft, target, attack.save or "", attack.dc)
-        damage_after_save(
-            draft, target, passed, amounts, attack.half, Source(one, attack.magic or manner.magic)
+        deal_damage_after_save(
+            draft,
+            target,
+            passed,
+            amounts,
+            attack.half,
+            DamageSource(one, attack.magic or manner.magic),
         )
         if not passed:
             _land(draft, attack, target)

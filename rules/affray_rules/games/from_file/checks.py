@@ -13,10 +13,10 @@ from affray_rules.engine.harm import become, restore
 from affray_rules.engine.model import named
 from affray_rules.words import folded
 
-from .counters import lower
+from .counters import lower_stat
 from .creature import Creature, FileDraft, FileFight, rules_of
-from .events import Checked, Marked
-from .schema.menu import STATUSES, Check
+from .events import CheckDecided, Marked
+from .schema.game_file import STATUSES, Check
 from .trial import Outcome, Trial
 
 DOWN = ("dead", "dying", "unconscious")
@@ -39,8 +39,8 @@ def title(check: Check) -> str:
 def trial_of(one: Creature, check: Check, damage: int = 0) -> Trial:
     given = _given(one, check, damage)
     return Trial(
-        one.works_out(check.roll, None, **given),
-        one.works_out(check.need, None, **given),
+        one.work_out(check.roll, None, **given),
+        one.work_out(check.need, None, **given),
         check.low,
     )
 
@@ -96,7 +96,7 @@ def _settle(
 ) -> None:
     if trial.is_as_good(outcome.natural, check.revives_on) and one.health <= 0:
         draft.emit(
-            Checked(
+            CheckDecided(
                 who=one.tag, check=title(check), passed=True, why=f"a natural {outcome.natural}"
             )
         )
@@ -115,7 +115,7 @@ def count(
     given, (passes, failures) = _given(one, check, damage), one.tallies.get(title(check), (0, 0))
     passes, failures = passes + (not failed), failures + failed
     draft.emit(
-        Checked(
+        CheckDecided(
             who=one.tag,
             check=title(check),
             passed=not failed,
@@ -133,8 +133,8 @@ def count(
         return
     before = one.copy()
     for stat, amount in check.loses.items():
-        lost = draft.total(one, f"{stat} lost", one.works_out(amount, None, **given)).amount
-        lower(draft, one, stat, max(0, lost))
+        lost = draft.total(one, f"{stat} lost", one.work_out(amount, None, **given)).amount
+        lower_stat(draft, one, stat, max(0, lost))
     draft.fight.game.roster.after_edit(draft, one, before)
     if failures >= check.failures:
         _end(draft, one, check.ends)

@@ -21,26 +21,26 @@ from affray_rules.words import folded
 
 from . import checks
 from .attacks import Manner, make_attack
-from .counters import left_of, lower, set_uses_left, spend
+from .counters import lower_stat, set_uses_left, spend, stat_left
 from .creature import Creature, FileDraft, FileFight
-from .damage import Source, by_type, roll_damage, strike
+from .damage import DamageSource, dice_by_type, roll_damage, strike
 from .events import Resisting
 from .preview import odds_against
 from .rounds import finish_turn
-from .saving_throws import damage_after_save, make_save, save_chance
+from .saving_throws import deal_damage_after_save, make_save, save_chance
 from .schema.formula import names_in
-from .schema.menu import GameFile
+from .schema.game_file import GameFile
 from .schema.sheet import Attack
 from .slots import (
     MULTIATTACK,
-    Damage,
-    Foes,
-    How,
-    Kind,
+    AttackManner,
+    DamageAmount,
+    DamageWords,
+    Targets,
     WhichAttack,
-    attacks_of,
-    counters_of,
-    which_kind,
+    attack_options,
+    counter_options,
+    damage_words_slot,
 )
 
 ACTIVE = Who("who", by_key="active")
@@ -115,9 +115,9 @@ def _attack(edge: str) -> Command:
 
     slots = (
         ACTIVE,
-        Foes("target", many=True),
-        WhichAttack("attack", attacks_of, optional=True, default=MULTIATTACK),
-        How("how", optional=True, default=Manner()),
+        Targets("target", many=True),
+        WhichAttack("attack", attack_options, optional=True, default=MULTIATTACK),
+        AttackManner("how", optional=True, default=Manner()),
     )
     about = (
         f"Attack with {edge}"
@@ -130,15 +130,15 @@ def _attack(edge: str) -> Command:
 @command(
     "hit",
     PEOPLE,
-    Damage("amount"),
-    which_kind(),
+    DamageAmount("amount"),
+    damage_words_slot(),
     topic="Combatants",
     about="Damage that armor and resistances change",
 )
-def hit(draft: FileDraft, people: list[Creature], damage: Expression, kind: Kind) -> None:
-    amounts = roll_damage(draft, None, by_type(kind.of(damage)))
+def hit(draft: FileDraft, people: list[Creature], damage: Expression, kind: DamageWords) -> None:
+    amounts = roll_damage(draft, None, dice_by_type(kind.of(damage)))
     for one in people:
-        strike(draft, one, amounts, Source(magic=kind.magic, critical=kind.critical))
+        strike(draft, one, amounts, DamageSource(magic=kind.magic, critical=kind.critical))
 
 
 def _save(rules: GameFile) -> Command:
@@ -154,13 +154,13 @@ def _save(rules: GameFile) -> Command:
 
     def run(draft: FileDraft, people: list[Creature], *given: Any) -> None:
         damage, kind, on_a_pass = given[len(first) :]
-        amounts = roll_damage(draft, None, by_type(kind.of(damage))) if damage else {}
+        amounts = roll_damage(draft, None, dice_by_type(kind.of(damage))) if damage else {}
         for one in people:
             if one.gone:
                 raise Refusal(f"{one.name} is {one.status}, and makes no saves.")
             passed = make_save(draft, one, *against(given))
-            damage_after_save(
-                draft, one, passed, amounts, on_a_pass == "half", Source(magic=kind.magic)
+            deal_damage_after_save(
+                draft, one, passed, amounts, on_a_pass == "half", DamageSource(magic=kind.magic)
             )
 
     def odds(fight: FileFight, people: list[Creature], *given: object) -> Line:
@@ -176,8 +176,8 @@ def _save(rules: GameFile) -> Command:
     slots = (
         PEOPLE,
         *first,
-        Damage("amount", optional=True, asked=True),
-        which_kind(before_a_pass=True),
+        DamageAmount("amount", optional=True, asked=True),
+        damage_words_slot(before_a_pass=True),
         Choice("half", lambda scope: on_a_pass, optional=True, asked=True),
     )
     return Command(
@@ -231,7 +231,7 @@ def _test(rules: GameFile) -> Command:
     )
 
 
-COUNTER, HOW_MANY = Choice("counter", counters_of), Number("uses", 1, optional=True)
+COUNTER, HOW_MANY = Choice("counter", counter_options), Number("uses", 1, optional=True)
 
 
 @command(
@@ -247,7 +247,7 @@ def use(draft: FileDraft, one: Creature, name: str, amount: int | None) -> None:
         spend(draft, one, counter, amount or 1)
     else:
         before = one.copy()
-        lower(draft, one, name, amount or 1)
+        lower_stat(draft, one, name, amount or 1)
         draft.fight.game.roster.after_edit(draft, one, before)
 
 
@@ -265,7 +265,7 @@ def regain(draft: FileDraft, one: Creature, name: str, amount: int | None) -> No
             draft, one, counter, min(counter.uses, counter.left + (amount or counter.uses))
         )
     else:
-        lower(draft, one, name, -(amount or getattr(one.sheet, name) - left_of(one, name)))
+        lower_stat(draft, one, name, -(amount or getattr(one.sheet, name) - stat_left(one, name)))
 
 
 @command(
@@ -310,7 +310,7 @@ def give_counter(
 @command("repair", PEOPLE, topic="Afterwards", about="Make their armor as new")
 def repair(draft: FileDraft, people: list[Creature]) -> None:
     for one in people:
-        lower(draft, one, one.rules.wearing, -getattr(one.sheet, one.rules.wearing))
+        lower_stat(draft, one, one.rules.wearing_stat, -getattr(one.sheet, one.rules.wearing_stat))
 
 
 def commands_for(rules: GameFile) -> tuple[Command, ...]:
@@ -322,6 +322,6 @@ def commands_for(rules: GameFile) -> tuple[Command, ...]:
         *([_save(rules)] if rules.save else []),
         *([resist] if rules.save and any(it.resists for it in rules.counter.values()) else []),
         *([_test(rules)] if rules.check else []),
-        *([repair] if rules.wearing else []),
+        *([repair] if rules.wearing_stat else []),
     ]
     return (*found, temp, use, regain, give_counter, *INITIATIVE, *BELONGINGS)

@@ -36,7 +36,7 @@ def refill(draft: FileDraft, one: Creature, *when: str) -> None:
             set_uses_left(draft, one, counter, counter.uses)
 
 
-def recharging(one: Creature) -> list[Counter]:
+def counters_to_recharge(one: Creature) -> list[Counter]:
     return [counter for counter in one.sheet.counters if counter.recharge and counter.spent]
 
 
@@ -44,22 +44,22 @@ def recharge_roll(counter: Counter) -> Roll:
     return Roll(f"{counter.name} recharge", Pool(1), need=counter.recharge)
 
 
-def recharge(draft: FileDraft, one: Creature) -> None:
-    for counter in recharging(one):
+def roll_recharges(draft: FileDraft, one: Creature) -> None:
+    for counter in counters_to_recharge(one):
         if (roll := recharge_roll(counter)).passes(draft.roll(one, roll)):
             set_uses_left(draft, one, counter, counter.uses)
 
 
-def left_of(one: Creature, stat: str) -> int:
+def stat_left(one: Creature, stat: str) -> int:
     """Of a stat that play can lower, without conditions."""
     full: int = getattr(one.sheet, stat)
     lost: int = getattr(one.sheet, one.sheet.SPENT[stat])
     return max(0, full - lost)
 
 
-def lower(draft: FileDraft, one: Creature, stat: str, amount: int) -> None:
+def lower_stat(draft: FileDraft, one: Creature, stat: str, amount: int) -> None:
     """It stops at 0. A negative amount gives back what was lost."""
-    full, old = getattr(one.sheet, stat), left_of(one, stat)
+    full, old = getattr(one.sheet, stat), stat_left(one, stat)
     if (new := max(0, min(full, old - amount))) != old:
         field = one.sheet.SPENT[stat]
         draft.emit(

@@ -8,8 +8,8 @@ from affray_rules.engine.draft import Draft
 from affray_rules.engine.fight import Combatant, Fight, Status
 from affray_rules.words import folded
 
-from .schema.formula import Value, filled
-from .schema.menu import ConditionRule, GameFile
+from .schema.formula import Value, fill_in
+from .schema.game_file import ConditionRule, GameFile
 from .schema.sheet import FileSettings, FileSheet
 
 
@@ -39,7 +39,7 @@ class Creature(Combatant):
             value = max(0, value - getattr(self.sheet, lost))
         return value + self.modifier(name)
 
-    def works_out(self, formula: str, target: "Creature | None" = None, **given: Value) -> Sum:
+    def work_out(self, formula: str, target: "Creature | None" = None, **given: Value) -> Sum:
         def value_of(name: str) -> Value:
             family, _, member = name.partition(".")
             if member and family == "save":
@@ -48,27 +48,27 @@ class Creature(Combatant):
                 return target.stat(member)
             return given[name] if name in given else self.stat(name)
 
-        return filled(formula, value_of)
+        return fill_in(formula, value_of)
 
     def save_bonus(self, ability: str) -> Value:
         assert self.rules.save
         if ability in self.sheet.saves:
             return self.sheet.saves[ability]
-        bonus = self.works_out(self.rules.save.bonus, score=self.stat(ability))
+        bonus = self.work_out(self.rules.save.bonus, score=self.stat(ability))
         return str(bonus) if bonus.terms else bonus.bonus
 
-    def effects(self) -> Iterator[tuple[str, ConditionRule]]:
+    def condition_rules(self) -> Iterator[tuple[str, ConditionRule]]:
         """Their conditions that the game has rules for."""
         for condition in self.conditions:
             if rule := self.rules.condition.get(folded(condition.name)):
                 yield condition.name, rule
 
     @property
-    def held_back_by(self) -> str:
+    def why_turn_is_lost(self) -> str:
         """The status or the condition that costs them their turn, if any."""
         if self.status != "fighting":
             return self.status
-        return next((name for name, rule in self.effects() if rule.loses_turn), "")
+        return next((name for name, rule in self.condition_rules() if rule.loses_turn), "")
 
     def is_among(self, who: str) -> bool:
         return who == "everyone" or who == ("players" if self.sheet.player else "foes")

@@ -12,7 +12,7 @@ from affray_rules.text import working
 from affray_rules.words import folded
 
 from . import checks
-from .counters import left_of, lower
+from .counters import lower_stat, stat_left
 from .creature import Creature, FileDraft
 from .events import StatChanged
 from .schema.defences import NONMAGICAL
@@ -23,7 +23,7 @@ Amounts = Mapping[str, int]
 """Damage by its type, which is empty where it has none."""
 
 
-class Source(NamedTuple):
+class DamageSource(NamedTuple):
     by: Creature | None = None
     magic: bool = False
     critical: bool = False
@@ -53,7 +53,7 @@ class Defence(NamedTuple):
         return "immune" if self.immune else both
 
 
-def by_type(damage: Expression) -> dict[str, Sum]:
+def dice_by_type(damage: Expression) -> dict[str, Sum]:
     """Parts of one type are one sum. One with no type takes the next type, or else the last."""
     kinds = [folded(part.label) for part in damage.parts]
     last = next(filter(None, reversed(kinds)), "")
@@ -75,17 +75,17 @@ def roll_damage(draft: FileDraft, roller: Creature | None, dice: Mapping[str, Su
 def armor_of(one: Creature) -> tuple[Sum, int | None]:
     """What their armor takes off a blow, and the most that it has left to stop, if that counts."""
     armor = one.rules.armor
-    left = left_of(one, armor.wearing) if armor and armor.wearing else None
+    left = stat_left(one, armor.wearing_stat) if armor and armor.wearing_stat else None
     if not armor or left == 0:
         return Sum(), None
-    return one.works_out(armor.subtracts), left if armor.wears == "soaks" else None
+    return one.work_out(armor.subtracts), left if armor.wears == "soaks" else None
 
 
-def stopped(amount: int, armor: int, most: int | None) -> int:
+def stopped_by_armor(amount: int, armor: int, most: int | None) -> int:
     return max(0, min(amount, armor, amount if most is None else most))
 
 
-def strike(draft: FileDraft, one: Creature, amounts: Amounts, source: Source) -> None:
+def strike(draft: FileDraft, one: Creature, amounts: Amounts, source: DamageSource) -> None:
     sheet, terms = one.sheet, list[tuple[str, int]]()
     for kind, amount in amounts.items():
         defence = Defence.of(sheet, kind, source.magic)
@@ -96,7 +96,7 @@ def strike(draft: FileDraft, one: Creature, amounts: Amounts, source: Source) ->
         ]
     total = sum(amount for _, amount in terms)
     dice, most = armor_of(one) if source.meets_armor and total else (Sum(), None)
-    held = stopped(total, draft.total(one, "armor", dice).amount, most)
+    held = stopped_by_armor(total, draft.total(one, "armor", dice).amount, most)
     draft.emit(
         Struck(
             who=one.tag,
@@ -110,16 +110,19 @@ def strike(draft: FileDraft, one: Creature, amounts: Amounts, source: Source) ->
     )
     if amounts.get("") and (sheet.resist or sheet.immune or sheet.vulnerable):
         draft.remark(one, "This damage has no type, so no resistance applied", "warn", depth=1)
-    if (armor := one.rules.armor) and armor.wearing and dice != Sum():
+    if (armor := one.rules.armor) and armor.wearing_stat and dice != Sum():
         pierced = total > held
         wear = {"every hit": 1, "when pierced": int(pierced), "soaks": held}
-        lower(
-            draft, one, armor.wearing, wear.get(armor.wears, pierced * left_of(one, armor.wearing))
+        lower_stat(
+            draft,
+            one,
+            armor.wearing_stat,
+            wear.get(armor.wears, pierced * stat_left(one, armor.wearing_stat)),
         )
-    lose(draft, one, total - held, source)
+    take_damage(draft, one, total - held, source)
 
 
-def lose(draft: FileDraft, one: Creature, amount: int, source: Source) -> None:
+def take_damage(draft: FileDraft, one: Creature, amount: int, source: DamageSource) -> None:
     """Take damage that nothing more reduces."""
     before, active = one.copy(), draft.fight.active
     if soaked := min(amount, had := one.sheet.temp_hp):
@@ -133,7 +136,7 @@ def lose(draft: FileDraft, one: Creature, amount: int, source: Source) -> None:
     wound(draft, one, lost, by=None if is_friendly else by)
     past_zero = amount - soaked - lost
     if one.status != "dead":
-        _past_zero(draft, one, before, past_zero, source.critical)
+        _apply_zero_rules(draft, one, before, past_zero, source.critical)
     if amount and one.standing:
         halved = ["half health"] * (one.at_half and not before.at_half)
         checks.roll_triggered(
@@ -141,17 +144,17 @@ def lose(draft: FileDraft, one: Creature, amount: int, source: Source) -> None:
         )
 
 
-def _past_zero(
+def _apply_zero_rules(
     draft: FileDraft, one: Creature, before: Creature, amount: int, critical: bool
 ) -> None:
     zero = one.rules.zero
     if zero.spills_into:
-        lower(draft, one, zero.spills_into, amount)
-    deadly = one.works_out(zero.killed_by).bounds()[0] if zero.killed_by and amount else None
-    if deadly is not None and amount >= deadly and at_zero(draft, one) != "dead":
+        lower_stat(draft, one, zero.spills_into, amount)
+    deadly = one.work_out(zero.killed_by).bounds()[0] if zero.killed_by and amount else None
+    if deadly is not None and amount >= deadly and status_at_zero(draft, one) != "dead":
         become(draft, one, "dead", f"{amount} damage past 0")
     elif not is_at_zero(before):
-        follow_health(draft, one, before)
+        match_status_to_health(draft, one, before)
     elif amount and one.status in ("dying", "unconscious"):
         for check in checks.called_for(one, "dying"):
             if check.damage_fails:
@@ -161,20 +164,20 @@ def _past_zero(
                 )
 
 
-def at_zero(draft: FileDraft, one: Creature) -> Status:
+def status_at_zero(draft: FileDraft, one: Creature) -> Status:
     return draft.fight.settings.players_at_zero if one.sheet.player else one.rules.zero.foes
 
 
 def is_at_zero(one: Creature) -> bool:
     """Whether they have nothing left to take damage with."""
     spare = one.rules.zero.spills_into
-    return left_of(one, spare) <= 0 if spare else one.health <= 0
+    return stat_left(one, spare) <= 0 if spare else one.health <= 0
 
 
-def follow_health(draft: FileDraft, one: Creature, before: Creature) -> None:
+def match_status_to_health(draft: FileDraft, one: Creature, before: Creature) -> None:
     """They fall when their health runs out, and get up when it comes back."""
     if is_at_zero(one) and not is_at_zero(before) and one.status != "dead":
-        become(draft, one, at_zero(draft, one))
+        become(draft, one, status_at_zero(draft, one))
     elif (
         before.health <= 0 < one.health
         and one.status in ("dying", "unconscious")
@@ -186,4 +189,4 @@ def follow_health(draft: FileDraft, one: Creature, before: Creature) -> None:
 def heal(draft: FileDraft, one: Creature, amount: int) -> None:
     before = one.copy()
     restore(draft, one, amount)
-    follow_health(draft, one, before)
+    match_status_to_health(draft, one, before)

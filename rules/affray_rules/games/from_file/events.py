@@ -121,7 +121,7 @@ class Resisting(CombatantEvent):
         fight[self.who].resisting = not self.used
 
 
-class Checked(CombatantEvent):
+class CheckDecided(CombatantEvent):
     """The outcome of a save or a check, with the passes and failures that it brings them to."""
 
     DEPTH = 1

@@ -19,8 +19,8 @@ from .panes import FilePanes
 from .parts import FileForecasting, FileHealth, FileReports, FileRoster, FileRounds
 from .reference import effects_of, reference
 from .schema.formula import names_in
-from .schema.menu import GameFile
-from .schema.models import OWN, settings_for, sheet_for
+from .schema.game_file import GameFile
+from .schema.game_models import BUILT_IN_STATS, make_settings_model, make_sheet_model
 from .schema.sheet import Attack, Counter, FileSettings
 
 
@@ -36,18 +36,23 @@ class FileGame(Game[Creature, FileSettings]):
         """`source` is empty for a game that ships with Affray."""
         self.name, self.title, self.rules, self.source = name, rules.title, rules, source
         self._own_library = own_library
-        self.sheet, self.settings = sheet, settings = sheet_for(rules), settings_for(rules)
+        self.sheet, self.settings = sheet, settings = (
+            make_sheet_model(rules),
+            make_settings_model(rules),
+        )
         sheet.GAME = settings.GAME = self
         self.commands = commands_for(rules)
         self.gear = (Attack, Counter) if rules.has_attacks else (Counter,)
         self.forecasting = FileForecasting(rules)
         self.reports = FileReports(rules)
-        self.sustaining = rules.sustaining
+        self.sustaining = rules.sustaining_condition
         self.conditions = {
             n: NamedCondition(effects_of(it), it.modifiers) for n, it in rules.condition.items()
         }
         numbers = [
-            n for n, it in rules.stats.items() if n not in OWN and isinstance(it.default, int)
+            n
+            for n, it in rules.stats.items()
+            if n not in BUILT_IN_STATS and isinstance(it.default, int)
         ]
         to_hit = ["attack"] * ("bonus" in names_in(rules.attack.roll, rules.attack.need))
         self.modifiers = [*dict.fromkeys([*numbers, *[*to_hit, "damage"] * rules.has_attacks])]

@@ -41,10 +41,10 @@ def _roll(draft: FileDraft, one: Creature) -> int | None:
     is_for_side = draft.fight.settings.initiative_by == "side" and rule.roll
     if own is not None and not (is_for_side and (rule.by == "side" or isinstance(own, int))):
         return draft.amount(one, "initiative", own)
-    return draft.total(one, "initiative", one.works_out(rule.dice)).amount if rule.dice else None
+    return draft.total(one, "initiative", one.work_out(rule.dice)).amount if rule.dice else None
 
 
-def give_numbers(draft: FileDraft, people: list[Creature]) -> None:
+def assign_numbers(draft: FileDraft, people: list[Creature]) -> None:
     """Those of these with no number take their group's, which the first of it standing rolls."""
     fight, groups = draft.fight, dict[tuple[str, str], list[Creature]]()
     is_each = fight.settings.initiative_by == "each"
@@ -70,4 +70,4 @@ def welcome(draft: FileDraft, one: Creature) -> None:
     is_fixed = isinstance(one.sheet.initiative, int) and rules.initiative_by != "side"
     waits = rules.initiative_rolled != "once" and one.late
     if one.initiative is None and (is_fixed or (fight.running and not waits)):
-        give_numbers(draft, [one])
+        assign_numbers(draft, [one])

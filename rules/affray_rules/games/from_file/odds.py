@@ -12,17 +12,17 @@ from affray_rules.dice.expression import Expression, odds_of
 from affray_rules.dice.terms import Sum
 
 from .attacks import Manner, attack_trial, damage_of, dice_of_a_hit, verdict
-from .counters import left_of
+from .counters import stat_left
 from .creature import Creature
-from .damage import Defence, armor_of, by_type, stopped
+from .damage import Defence, armor_of, dice_by_type, stopped_by_armor
 from .saving_throws import save_chance
 from .schema.formula import names_in
-from .schema.menu import AttackRule
+from .schema.game_file import AttackRule
 from .schema.sheet import Attack
 from .trial import Trial, outcomes
 
 
-class Guard(NamedTuple):
+class Protection(NamedTuple):
     """What stands between rolled damage and the target's health."""
 
     defences: tuple[Defence, ...]  # One for each type of the damage.
@@ -30,7 +30,7 @@ class Guard(NamedTuple):
     most: int | None
 
 
-class Branch(NamedTuple):
+class DamageBranch(NamedTuple):
     """One way in which an attack deals damage."""
 
     chance: Fraction
@@ -40,10 +40,10 @@ class Branch(NamedTuple):
     least: int = 0
 
 
-class Blow(NamedTuple):
+class AttackOdds(NamedTuple):
     lands: Fraction
-    branches: tuple[Branch, ...]
-    guard: Guard
+    branches: tuple[DamageBranch, ...]
+    guard: Protection
 
 
 @lru_cache(maxsize=2048)
@@ -62,42 +62,48 @@ def _hits(rule: AttackRule, trial: Trial | None) -> dict[tuple[int, bool], Fract
     return found
 
 
-def blow_of(one: Creature, attack: Attack, target: Creature, manner: Manner) -> Blow:
+def odds_of_attack(one: Creature, attack: Attack, target: Creature, manner: Manner) -> AttackOdds:
     rule, plain = one.rules.attack, damage_of(one, attack, target)
     if attack.save:
         lands = 1 - save_chance(target, attack.save, attack.dc)
-        both = [Branch(lands, plain), Branch(1 - lands, plain, halved=True)] if plain else []
+        both = (
+            [DamageBranch(lands, plain), DamageBranch(1 - lands, plain, halved=True)]
+            if plain
+            else []
+        )
         branches = both[: 1 + attack.half]
     else:
         hits = _hits(rule, attack_trial(one, attack, target, manner))
         lands = sum(hits.values(), Fraction())
         branches = [
-            Branch(chance, damage, rule.critical_damage * critical, least=rule.least_damage)
+            DamageBranch(chance, damage, rule.critical_damage * critical, least=rule.least_damage)
             for (margin, critical), chance in hits.items()
             if (damage := damage_of(one, attack, target, margin) if margin else plain)
         ]
     magic = attack.magic or manner.magic
-    defences = (Defence.of(target.sheet, kind, magic) for kind in (by_type(plain) if plain else ()))
-    return Blow(lands, tuple(branches), Guard(tuple(defences), *armor_of(target)))
+    defences = (
+        Defence.of(target.sheet, kind, magic) for kind in (dice_by_type(plain) if plain else ())
+    )
+    return AttackOdds(lands, tuple(branches), Protection(tuple(defences), *armor_of(target)))
 
 
-def _taken(branch: Branch, least: int, defence: Defence, rolled: int) -> int:
+def _taken(branch: DamageBranch, least: int, defence: Defence, rolled: int) -> int:
     return defence.leaves(max(least, rolled) // (1 + branch.halved))
 
 
-def _through(branch: Branch, guard: Guard) -> Distribution:
+def _through(branch: DamageBranch, guard: Protection) -> Distribution:
     total, least = NOTHING, branch.least
     for dice, defence in zip(
         dice_of_a_hit(branch.damage, branch.critical).values(), guard.defences, strict=True
     ):
         total, least = total + odds_of(dice).mapped(partial(_taken, branch, least, defence)), 0
     return total.paired(
-        odds_of(guard.armor), lambda hit, armor: hit - stopped(hit, armor, guard.most)
+        odds_of(guard.armor), lambda hit, armor: hit - stopped_by_armor(hit, armor, guard.most)
     )
 
 
 @lru_cache(maxsize=2048)
-def damage_odds(blows: tuple[Blow, ...]) -> Distribution:
+def damage_odds(blows: tuple[AttackOdds, ...]) -> Distribution:
     """Of all these together, each against the armor as it now stands."""
     if len(blows) != 1:
         return sum((damage_odds((blow,)) for blow in blows), NOTHING)
@@ -112,15 +118,15 @@ def damage_odds(blows: tuple[Blow, ...]) -> Distribution:
     return Distribution.weighted(results, total)
 
 
-def blows_of(
+def odds_of_attacks(
     one: Creature, attacks: Sequence[Attack], target: Creature, manner: Manner
-) -> tuple[Blow, ...]:
+) -> tuple[AttackOdds, ...]:
     made = {id(attack): attack for attack in attacks}
-    blows = {key: blow_of(one, attack, target, manner) for key, attack in made.items()}
+    blows = {key: odds_of_attack(one, attack, target, manner) for key, attack in made.items()}
     return tuple(blows[id(attack)] for attack in attacks)
 
 
-def to_fell(one: Creature) -> int:
+def damage_to_fell(one: Creature) -> int:
     """The damage that puts them down."""
     spare = one.rules.zero.spills_into
-    return one.sheet.temp_hp + max(0, one.health) + (left_of(one, spare) if spare else 0)
+    return one.sheet.temp_hp + max(0, one.health) + (stat_left(one, spare) if spare else 0)

@@ -23,12 +23,12 @@ from affray_rules.text import (
 )
 
 from . import checks
-from .counters import left_of
+from .counters import stat_left
 from .creature import Creature, FileFight
 from .preview import preview
 from .schema.formula import names_in
-from .schema.menu import Check
-from .schema.models import OWN, guards_of
+from .schema.game_file import Check
+from .schema.game_models import BUILT_IN_STATS, defensive_stats
 from .schema.sheet import Counter, FileSettings, short_name
 from .tactics import likeness
 
@@ -97,7 +97,7 @@ def _check(one: Creature, check: Check) -> Line:
 
 
 def _armor(one: Creature) -> list[Row]:
-    wearing, sheet = one.rules.wearing, one.sheet
+    wearing, sheet = one.rules.wearing_stat, one.sheet
     if wearing and not getattr(sheet, wearing) and not names_in(one.rules.attack.need):
         return []
     marks = [
@@ -109,12 +109,12 @@ def _armor(one: Creature) -> list[Row]:
         )
     ]
     # The gauge is the wearing one's, and a narrow pane cuts off the last.
-    guards = sorted(guards_of(one.rules), key=lambda name: name != wearing)
+    guards = sorted(defensive_stats(one.rules), key=lambda name: name != wearing)
     figures = joined((_stat(one, name) for name in guards), " ")
     rest = joined([_temporary(one), *marks])
     if wearing:
         full = getattr(sheet, wearing)
-        return [(figures, Gauge(left_of(one, wearing), full) if full else (), rest)]
+        return [(figures, Gauge(stat_left(one, wearing), full) if full else (), rest)]
     return [(figures, rest)] if figures or rest else []
 
 
@@ -122,7 +122,9 @@ class FilePanes(Panes[Creature, FileSettings]):
     def order(self, fight: FileFight, one: Creature, names: Names) -> Line:
         if one.gone:
             return ()
-        guards = (dim(f"{short_name(name)} {one.stat(name)}") for name in guards_of(one.rules)[:1])
+        guards = (
+            dim(f"{short_name(name)} {one.stat(name)}") for name in defensive_stats(one.rules)[:1]
+        )
         aim = one.order.target if one.order and one.standing and fight.running else ""
         at = dim(f"at {names(aim)}" if aim and fight[aim].standing else "")
         return joined(
@@ -131,7 +133,7 @@ class FilePanes(Panes[Creature, FileSettings]):
 
     def sheet(self, fight: FileFight, one: Creature) -> list[list[Line]]:
         sheet, routine = one.sheet, one.sheet.routine()
-        stats = [_stat(one, name) for name in one.rules.stats if name not in OWN]
+        stats = [_stat(one, name) for name in one.rules.stats if name not in BUILT_IN_STATS]
         hp = (
             stat("HP", one.health, sheet.health_max)
             if isinstance(sheet.hp, int)

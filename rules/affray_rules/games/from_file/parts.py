@@ -14,10 +14,10 @@ from affray_rules.text import Line, joined, percent
 from affray_rules.words import plain_key
 
 from . import checks, damage, initiative, rounds, tactics
-from .counters import lower, refill, set_uses_left
+from .counters import lower_stat, refill, set_uses_left
 from .creature import Creature, FileDraft, FileFight
-from .schema.menu import GameFile
-from .schema.models import OWN
+from .schema.game_file import GameFile
+from .schema.game_models import BUILT_IN_STATS
 from .schema.sheet import Counter, FileSettings, FileSheet, short_name
 
 
@@ -35,14 +35,14 @@ class FileRounds(Rounds[Creature, FileSettings]):
 
     def open_round(self, draft: FileDraft) -> None:
         if draft.fight.winner is None or draft.fight.settings.initiative_rolled == "once":
-            initiative.give_numbers(draft, list(draft.fight))
+            initiative.assign_numbers(draft, list(draft.fight))
         for one in draft.fight:
             refill(draft, one, "round")
         get_under_way(draft)
 
     def after_change(self, draft: FileDraft) -> None:
         checks.face_losses(draft)
-        rounds.end_what_is_not_sustained(draft)
+        rounds.end_unsustained_conditions(draft)
 
     def aimed_at(self, fight: FileFight, one: Creature) -> str:
         return next((foe.tag for foe in census(fight).foes_of(one)), "")
@@ -61,7 +61,7 @@ class FileHealth(Health[Creature, FileSettings]):
     def hurt(self, draft: FileDraft, one: Creature, amount: int) -> None:
         if amount > max(0, one.health) or (amount and one.sheet.temp_hp):
             draft.emit(Struck(who=one.tag, working={"damage": amount}, wounds=amount))
-        damage.lose(draft, one, amount, damage.Source())
+        damage.take_damage(draft, one, amount, damage.DamageSource())
 
     def hurt_odds(self, fight: FileFight, one: Creature, amount: int, armor: bool) -> Line:
         due = (
@@ -84,11 +84,11 @@ class FileHealth(Health[Creature, FileSettings]):
     def sleep(self, draft: FileDraft, one: Creature) -> None:
         self.rest(draft, one, 1)
         refill(draft, one, "sleep")
-        for stat in one.rules.lowered:
-            if stat != one.rules.wearing:
-                lower(draft, one, stat, -getattr(one.sheet, stat))
+        for stat in one.rules.lowerable_stats:
+            if stat != one.rules.wearing_stat:
+                lower_stat(draft, one, stat, -getattr(one.sheet, stat))
         if one.sheet.hurt:
-            dice = one.works_out(one.rules.sleep_heals)
+            dice = one.work_out(one.rules.sleep_heals)
             in_full = one.rules.sleep_heals == "hp"
             self.heal(
                 draft, one, one.sheet.hurt if in_full else draft.total(one, "healing", dice).amount
@@ -120,7 +120,7 @@ class FileRoster(Roster[Creature, FileSettings]):
     def after_edit(self, draft: FileDraft, one: Creature, before: Creature) -> None:
         if isinstance(one.sheet.hp, str):
             rewrite(draft, one, self.on_arrival(draft, one.sheet))
-        damage.follow_health(draft, one, before)
+        damage.match_status_to_health(draft, one, before)
         self.after_catching_up(draft, one, before)
 
     def after_merging(self, sheet: FileSheet, before: FileSheet) -> FileSheet:
@@ -135,7 +135,7 @@ class FileRoster(Roster[Creature, FileSettings]):
 
 
 class FileForecasting(Forecasting[Creature, FileSettings]):
-    why_not = staticmethod(tactics.cannot_forecast)
+    why_not = staticmethod(tactics.why_no_forecast)
     left_out = staticmethod(tactics.left_out)
 
     def __init__(self, rules: GameFile) -> None:
@@ -167,9 +167,9 @@ class FileReports(Reports[Creature, FileSettings]):
         self.summary_columns = columns
 
     def facts(self, fight: FileFight, one: Creature) -> Raw:
-        stats = {name: one.stat(name) for name in one.rules.stats if name not in OWN}
+        stats = {name: one.stat(name) for name in one.rules.stats if name not in BUILT_IN_STATS}
         counters = {plain_key(counter.name): counter.left for counter in one.sheet.counters}
-        wearing = one.rules.wearing
+        wearing = one.rules.wearing_stat
         own = {"hp": one.health} | stats | {"temp_hp": one.sheet.temp_hp}
         return {
             "stats": own | {name: left for name, left in counters.items() if name not in own},
@@ -177,4 +177,4 @@ class FileReports(Reports[Creature, FileSettings]):
         }
 
     def armor_left(self, one: Creature) -> int:
-        return int(one.stat(one.rules.wearing)) if one.rules.wearing else 0
+        return int(one.stat(one.rules.wearing_stat)) if one.rules.wearing_stat else 0

@@ -10,19 +10,19 @@ from affray_rules.words import folded
 
 from . import checks
 from .attacks import Manner, edge_of
-from .counters import left_of, recharge_roll, recharging
+from .counters import counters_to_recharge, recharge_roll, stat_left
 from .creature import Creature, FileFight
-from .odds import blows_of, damage_odds, to_fell
+from .odds import damage_odds, damage_to_fell, odds_of_attacks
 from .rounds import (
     LAIR,
-    checks_as_it_begins,
     coming_attack,
     lair_owners,
-    lingering,
+    lingering_conditions,
+    turn_start_checks,
     with_off_turn_uses,
 )
 from .schema.sheet import Attack
-from .tactics import moves_of
+from .tactics import available_moves
 
 
 def _changes_midway(attacks: Sequence[Attack], target: Creature) -> bool:
@@ -31,7 +31,9 @@ def _changes_midway(attacks: Sequence[Attack], target: Creature) -> bool:
     given = [attack.condition for attack in earlier]
     if any(attack.damage for attack in earlier):
         due = checks.called_for(target, "damaged", "half health", "spilled")
-        if (rules.wearing and left_of(target, rules.wearing)) or any(check.loses for check in due):
+        if (rules.wearing_stat and stat_left(target, rules.wearing_stat)) or any(
+            check.loses for check in due
+        ):
             return True
         given += [fate for check in due for fate in (check.fail, check.success)]
     new = (rules.condition.get(folded(name)) for name in given if name and not target.has(name))
@@ -42,8 +44,8 @@ def _cells(
     one: Creature, attacks: Sequence[Attack], target: Creature, manner: Manner
 ) -> tuple[str, str, str]:
     """The chance that each lands, the mean damage, and the chance that it all fells the target."""
-    blows = blows_of(one, attacks, target, manner)
-    damage, enough = damage_odds(blows), max(1, to_fell(target))
+    blows = odds_of_attacks(one, attacks, target, manner)
+    damage, enough = damage_odds(blows), max(1, damage_to_fell(target))
     lands = "/".join(dict.fromkeys(percent(blow.lands) for blow in blows))
     mean, fells = f"{float(damage.mean()):.1f}", percent(damage.chance(lambda n: n >= enough))
     about = "about " * _changes_midway(attacks, target)
@@ -76,13 +78,13 @@ def odds_against(
 
 
 def _upkeep(one: Creature) -> Preview:
-    rolls = [(checks.title(c), checks.trial_of(one, c).chance()) for c in checks_as_it_begins(one)]
+    rolls = [(checks.title(c), checks.trial_of(one, c).chance()) for c in turn_start_checks(one)]
     rolls += [
         (f"recharge of {c.name}", recharge_roll(c).chance())
-        for c in recharging(one)
+        for c in counters_to_recharge(one)
         if one.standing
     ]
-    what = listed([*lingering(one), *(name for name, _ in rolls)]) or "their turn begins"
+    what = listed([*lingering_conditions(one), *(name for name, _ in rolls)]) or "their turn begins"
     odds = joined(line(dim(f"{name} "), strong(percent(chance))) for name, chance in rolls)
     return Preview(line(strong(one.name), f": {what}"), odds)
 
@@ -97,10 +99,10 @@ def _reminder(fight: FileFight) -> Line:
 
 
 def _why_no_attack(fight: FileFight, one: Creature) -> str:
-    if one.held_back_by:
-        return one.held_back_by * one.rules.has_attacks
+    if one.why_turn_is_lost:
+        return one.why_turn_is_lost * one.rules.has_attacks
     could_attack = (
-        not (one.attacks_made and one.began) and one.order != PASS and moves_of(one.sheet)
+        not (one.attacks_made and one.began) and one.order != PASS and available_moves(one.sheet)
     )
     has_a_foe = any(census(fight).foes_of(one))
     return "no attack of theirs can hurt a foe" * bool(could_attack and has_a_foe)
@@ -124,7 +126,7 @@ def preview(fight: FileFight) -> Preview:
             line((strong if other == move else dim)(other.name)),
             *map(line, _cells(one, other.attacks, targets[0], Manner())),
         )
-        for other in moves_of(one.sheet)[:6]
+        for other in available_moves(one.sheet)[:6]
     ]
     heading = [line(dim(word)) for word in (f"on {targets[0].name}", "lands", "damage", "fells")]
     how = ", ".join(attack.name for attack in move.attacks)

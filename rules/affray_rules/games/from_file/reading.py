@@ -17,10 +17,10 @@ from affray_rules.words import plain_key
 from .attacks import with_edge
 from .checks import OF_A_SIDE
 from .game import FileGame
-from .schema.formula import Value, filled, names_in
-from .schema.menu import Against, GameFile
-from .schema.models import OWN, problems_with_stats
-from .schema.sheet import Attack, faults_of
+from .schema.formula import Value, fill_in, names_in
+from .schema.game_file import GameFile, RollRule
+from .schema.game_models import BUILT_IN_STATS, problems_with_stats
+from .schema.sheet import Attack, faults_of_attack
 from .schema.vocabulary import Vocabulary
 from .trial import Trial
 
@@ -53,7 +53,7 @@ def judge_game(name: str, document: Raw, source: str, libraries: Sequence[str]) 
     """Raise all of a file's problems. `libraries` are the games whose monsters it may use."""
     raw, own_library = _rules_and_library(document)
     words = Vocabulary.of(raw)
-    problems = list(problems_with_stats([n for n in words.stats[2:] if n not in OWN]))
+    problems = list(problems_with_stats([n for n in words.stats[2:] if n not in BUILT_IN_STATS]))
     if "library" in raw and raw["library"] not in libraries:
         near = hint(str(raw["library"]), libraries)
         problems.append(
@@ -122,7 +122,7 @@ def _worked_out(formula: str, rules: GameFile, number: int | None = None) -> Sum
         is_dice = isinstance(usual, str) and not name.endswith(".hp") and name != "hp"
         return usual if is_dice or (number is None and isinstance(usual, int)) else number or 7
 
-    return filled(formula, value_of)
+    return fill_in(formula, value_of)
 
 
 def _has_dice(formula: str, rules: GameFile) -> bool:
@@ -147,7 +147,7 @@ def _formulas(rules: GameFile) -> Iterator[tuple[Place, str]]:
         yield from (((*place, "loses"), each) for each in getattr(table, "loses", {}).values())
 
 
-def _on_every_roll(rule: Against, place: Place, rules: GameFile) -> Iterator[Problem]:
+def _on_every_roll(rule: RollRule, place: Place, rules: GameFile) -> Iterator[Problem]:
     """Natural rolls that are set at the wrong end of the dice, and so take in all of them."""
     ends: list[int] = []
     for number in (1, 20) if rule.roll else ():  # A stat may be the number of dice.
@@ -190,7 +190,7 @@ def _contradictions(
     yield from _unplayable(rules, spoilt)
     yield from _on_every_roll(rules.attack, ("attack",), rules)
     for name, stat in rules.stats.items():
-        if name in OWN or isinstance(stat.default, str):
+        if name in BUILT_IN_STATS or isinstance(stat.default, str):
             for key in sorted({"least", "most"} & stat.model_fields_set):
                 yield Problem(("stats", name, key), "does nothing for a stat that can hold dice.")
     attack, armor = rules.attack, rules.armor
@@ -199,11 +199,11 @@ def _contradictions(
             yield Problem(("attack", key), "needs a roll.")
     if attack.model_fields_set and not rules.has_attacks:
         yield Problem(("attack",), "does nothing while has_attacks is false.")
-    if armor and armor.wearing and armor.wearing not in words.counted:
+    if armor and armor.wearing_stat and armor.wearing_stat not in words.numbers:
         yield Problem(
             ("armor", "wears"), "needs a durability: the stat that wears, which is a plain number."
         )
-    if armor and armor.durability and not armor.wearing:
+    if armor and armor.durability and not armor.wearing_stat:
         yield Problem(("armor", "durability"), "does nothing until `wears` says when it falls.")
     if rules.zero.killed_by and _has_dice(rules.zero.killed_by, rules):
         yield Problem(("zero", "killed_by"), "cannot have dice in it.")
@@ -246,7 +246,9 @@ def _problems_of_sheets(game: Game, rules: GameFile, own_library: Raw) -> Iterat
         for place, entry in enumerate(each for each in entries if each.shelf == shelf):
             try:
                 found = library.entry(shelf, entry.name)
-                faults = list(faults_of(found, rules, ())) if isinstance(found, Attack) else []
+                faults = (
+                    list(faults_of_attack(found, rules, ())) if isinstance(found, Attack) else []
+                )
             except Refusal as refusal:
                 faults = str(refusal).splitlines()
                 # An attack that cannot be read is not held against the game's rules.

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from affray_rules.text import counted, listed
 
 from .checks import title
-from .schema.menu import STATUSES, Against, Check, ConditionRule, GameFile
+from .schema.game_file import STATUSES, Check, ConditionRule, GameFile, RollRule
 
 WHO = {
     "everyone": "everyone",
@@ -38,7 +38,7 @@ CRITICAL = {
 }
 
 
-def _against(rule: Against) -> str:
+def _against(rule: RollRule) -> str:
     return f"{rule.roll}, needing {rule.need} or {'less' if rule.low else 'more'}"
 
 
@@ -88,7 +88,9 @@ def _damage(rules: GameFile) -> Iterator[str]:
         yield "For each type, immunity makes it 0, resistance halves it, vulnerability doubles it."
     if armor:
         wear = (
-            f" Their {armor.wearing} {WEAR[armor.wears]}, until repaired." if armor.wearing else ""
+            f" Their {armor.wearing_stat} {WEAR[armor.wears]}, until repaired."
+            if armor.wearing_stat
+            else ""
         )
         yield f"Armor takes {armor.subtracts} off each blow.{wear}"
     end = (

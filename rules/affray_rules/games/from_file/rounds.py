@@ -13,12 +13,12 @@ from affray_rules.engine.turns import end_turn, turn_order
 
 from . import checks
 from .attacks import Manner, make_attack
-from .counters import recharge, recharging, refill
+from .counters import counters_to_recharge, refill, roll_recharges
 from .creature import Creature, FileDraft, FileFight, rules_of
-from .damage import Source, by_type, heal, roll_damage, strike
+from .damage import DamageSource, dice_by_type, heal, roll_damage, strike
 from .events import LairActed, Marked, TurnOpened, UpkeepDone
-from .schema.menu import Check
-from .tactics import Plan, moves_of, plan_for
+from .schema.game_file import Check
+from .tactics import Plan, available_moves, plan_for
 
 LAIR = Turn("lair")
 
@@ -49,45 +49,45 @@ def is_due(fight: FileFight, turn: Turn) -> bool:
     return not (one.done or one.late or one.gone)
 
 
-def checks_as_it_begins(one: Creature) -> list[Check]:
+def turn_start_checks(one: Creature) -> list[Check]:
     trigger = "dying" if one.status == "dying" else "turn start" if one.standing else ""
     return checks.called_for(one, trigger)
 
 
-def lingering(one: Creature) -> list[str]:
+def lingering_conditions(one: Creature) -> list[str]:
     """Their conditions that hurt or heal on each turn."""
-    return [name for name, rule in one.effects() if rule.damage or rule.heals]
+    return [name for name, rule in one.condition_rules() if rule.damage or rule.heals]
 
 
 def open_turn(draft: FileDraft, one: Creature) -> None:
     """What needs dice waits for a beat of its own, so that the GM sees it coming."""
     refill(draft, one, "turn start")
-    upkeep = bool(recharging(one) or lingering(one) or checks_as_it_begins(one))
+    upkeep = bool(counters_to_recharge(one) or lingering_conditions(one) or turn_start_checks(one))
     if upkeep or one.attacks_made or one.has_upkeep:
         draft.emit(TurnOpened(who=one.tag, upkeep=upkeep))
 
 
-def _upkeep(draft: FileDraft, one: Creature) -> None:
+def _play_upkeep(draft: FileDraft, one: Creature) -> None:
     draft.emit(UpkeepDone(who=one.tag))
-    due, status = checks_as_it_begins(one), one.status
-    for name, rule in list(one.effects()):
+    due, status = turn_start_checks(one), one.status
+    for name, rule in list(one.condition_rules()):
         if rule.damage and not one.gone:
             draft.remark(one, f"{one.name} is {name}")
-            amounts = roll_damage(draft, None, by_type(parse_dice(rule.damage)))
-            strike(draft, one, amounts, Source(magic=True, meets_armor=False))
+            amounts = roll_damage(draft, None, dice_by_type(parse_dice(rule.damage)))
+            strike(draft, one, amounts, DamageSource(magic=True, meets_armor=False))
         if rule.heals and one.sheet.hurt and not one.gone:
             heal(draft, one, draft.amount(None, name, rule.heals))
     for check in due:
         if one.status == status:
             checks.roll(draft, check, [one])
     if one.standing:
-        recharge(draft, one)
+        roll_recharges(draft, one)
 
 
 def coming_attack(fight: FileFight, one: Creature) -> Plan | None:
     """None for someone who has attacked on this turn, means not to, or cannot."""
     has_acted = one.attacks_made and one.began
-    is_idle = has_acted or one.order == PASS or not one.sheet.attacks or one.held_back_by
+    is_idle = has_acted or one.order == PASS or not one.sheet.attacks or one.why_turn_is_lost
     return None if is_idle else plan_for(fight, one)
 
 
@@ -104,7 +104,7 @@ def carry_out(draft: FileDraft, one: Creature, plan: Plan) -> None:
 
 def finish_turn(draft: FileDraft, one: Creature) -> None:
     if one.has_upkeep:
-        _upkeep(draft, one)
+        _play_upkeep(draft, one)
     if one.standing:
         checks.roll_triggered(draft, one, "turn end")
     end_turn(draft, one)
@@ -119,14 +119,18 @@ def play(draft: FileDraft, turn: Turn) -> None:
         return
     one = fight[turn.who]
     if one.has_upkeep:
-        _upkeep(draft, one)
-        if not one.held_back_by:
+        _play_upkeep(draft, one)
+        if not one.why_turn_is_lost:
             return
     if plan := coming_attack(fight, one):
         carry_out(draft, one, plan)
-    elif one.standing and one.held_back_by and one.rules.has_attacks:
-        draft.remark(one, f"{one.name} is {one.held_back_by}, and loses the turn", "warn", depth=1)
-    elif one.standing and one.sheet.attacks and not (one.attacks_made or moves_of(one.sheet)):
+    elif one.standing and one.why_turn_is_lost and one.rules.has_attacks:
+        draft.remark(
+            one, f"{one.name} is {one.why_turn_is_lost}, and loses the turn", "warn", depth=1
+        )
+    elif (
+        one.standing and one.sheet.attacks and not (one.attacks_made or available_moves(one.sheet))
+    ):
         draft.remark(one, f"{one.name} has nothing left to attack with", "warn", depth=1)
     finish_turn(draft, one)
 
@@ -143,17 +147,17 @@ def with_off_turn_uses(fight: FileFight) -> list[Creature]:
         for one in _with_off_turn_counters(fight)
         if any(c.off_turn and c.left for c in one.sheet.counters)
         and one is not fight.active
-        and not (one.held_back_by or one.late)
+        and not (one.why_turn_is_lost or one.late)
     ]
 
 
-def end_what_is_not_sustained(draft: FileDraft) -> None:
+def end_unsustained_conditions(draft: FileDraft) -> None:
     fight = draft.fight
-    if not (sustaining := rules_of(fight).sustaining):
+    if not (sustaining := rules_of(fight).sustaining_condition):
         return
     with_conditions = census(fight).with_conditions()
     for one in with_conditions:
-        if (had := named(one.conditions, sustaining)) and (one.gone or one.held_back_by):
+        if (had := named(one.conditions, sustaining)) and (one.gone or one.why_turn_is_lost):
             draft.emit(ConditionEnded(who=one.tag, name=had.name))
     for one in with_conditions:
         for condition in one.conditions:

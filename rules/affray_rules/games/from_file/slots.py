@@ -14,14 +14,14 @@ from .schema.vocabulary import UNTYPED
 
 MULTIATTACK, MAGIC, CRITICAL = "Multiattack", "magic", "critical"
 ON_A_PASS = ("half", "none")
-MANNERS = {"adv": "advantage", "dis": "disadvantage", "magical": MAGIC, "crit": CRITICAL}
+SYNONYMS = {"adv": "advantage", "dis": "disadvantage", "magical": MAGIC, "crit": CRITICAL}
 
 
-def _word(text: str) -> str:
-    return MANNERS.get(folded(text), folded(text))
+def _full_word(text: str) -> str:
+    return SYNONYMS.get(folded(text), folded(text))
 
 
-class Foes(Who):
+class Targets(Who):
     """A key asks for several only of someone who has an attack that can catch several."""
 
     def asks_for_several(self, scope: Scope) -> bool:
@@ -29,7 +29,7 @@ class Foes(Who):
         return any(attack.save and one.sheet.can_make(attack) for attack in one.sheet.attacks)
 
 
-def attacks_of(scope: Scope) -> list[Option]:
+def attack_options(scope: Scope) -> list[Option]:
     one: Creature = scope.subject
     sheet = one.sheet
     routine = [Option(MULTIATTACK, ", ".join(sheet.multiattack))] if sheet.multiattack else []
@@ -59,14 +59,16 @@ class WhichAttack(Choice):
         is_named = any(
             folded(o.word).startswith(folded(first.text) + " ") for o in self.options(scope)
         )
-        if not (first.quoted or is_named) and _word(first.text) in (*EDGES, MAGIC):
+        if not (first.quoted or is_named) and _full_word(first.text) in (*EDGES, MAGIC):
             return ""
         return super().take(scope, spare)
 
 
-class How(Slot):
+class AttackManner(Slot):
     def take(self, scope: Scope, spare: int) -> Manner:
-        said = {pick(_word(word.text), (*EDGES, MAGIC), "way to attack") for word in scope.words}
+        said = {
+            pick(_full_word(word.text), (*EDGES, MAGIC), "way to attack") for word in scope.words
+        }
         scope.words.clear()
         if len(edges := said - {MAGIC}) > 1:
             raise Refusal("Say only one of adv, dis and flat.")
@@ -76,7 +78,7 @@ class How(Slot):
         return "[adv|dis|flat] [magic]"
 
 
-class Damage(Slot):
+class DamageAmount(Slot):
     """A number or dice, up to the last word with a figure in it: `2d6 fire + 1d4`."""
 
     def take(self, scope: Scope, spare: int) -> Expression:
@@ -104,7 +106,7 @@ class Damage(Slot):
         return dice._replace(parts=tuple(labelled))
 
 
-class Kind(NamedTuple):
+class DamageWords(NamedTuple):
     """The words after an amount."""
 
     type: str = ""
@@ -118,7 +120,7 @@ class Kind(NamedTuple):
         return damage._replace(parts=parts, scale=self.scale or damage.scale)
 
 
-def _types(scope: Scope) -> list[Option]:
+def _damage_type_options(scope: Scope) -> list[Option]:
     people: list[Creature] = scope.values[0]
     guarded = {
         w.split()[-1]
@@ -129,7 +131,7 @@ def _types(scope: Scope) -> list[Option]:
     return [Option(UNTYPED), *(Option(t, "changed by their sheet" * (t in guarded)) for t in types)]
 
 
-class WhichKind(Choice):
+class WhichDamageWords(Choice):
     """A type, `magic` and `critical`. After a save, `half` is left for the next slot."""
 
     before_a_pass: bool = False
@@ -138,10 +140,10 @@ class WhichKind(Choice):
         matters = any(option.about for option in self.options(scope))
         return matters or self.before_a_pass
 
-    def take(self, scope: Scope, spare: int) -> Kind:  # type: ignore[override]
-        kind, types = Kind(), [option.word for option in self.options(scope)]
+    def take(self, scope: Scope, spare: int) -> DamageWords:  # type: ignore[override]
+        kind, types = DamageWords(), [option.word for option in self.options(scope)]
         while scope.words and not (self.before_a_pass and self._is_on_a_pass(scope, types)):
-            word = _word(scope.take_name(types, len(scope.words)).text)
+            word = _full_word(scope.take_name(types, len(scope.words)).text)
             if word in (MAGIC, CRITICAL):
                 kind = kind._replace(magic=True) if word == MAGIC else kind._replace(critical=True)
             elif word in ("half", "quarter", "double", "triple") and not kind.scale:
@@ -161,15 +163,20 @@ class WhichKind(Choice):
         return len(scope.words) == 1 and bool(matches(word, ON_A_PASS)) and not matches(word, types)
 
 
-def which_kind(before_a_pass: bool = False) -> WhichKind:
-    return WhichKind("type", _types, before_a_pass, optional=True, default=Kind())
+def damage_words_slot(before_a_pass: bool = False) -> WhichDamageWords:
+    return WhichDamageWords(
+        "type", _damage_type_options, before_a_pass, optional=True, default=DamageWords()
+    )
 
 
-def counters_of(scope: Scope) -> list[Option]:
+def counter_options(scope: Scope) -> list[Option]:
     """Also the stats that play can lower."""
     one: Creature = scope.subject
     counters = (Option(c.name, f"{c.left} of {c.uses} left") for c in one.sheet.counters)
-    options = [*counters, *(Option(stat, str(one.stat(stat))) for stat in one.rules.lowered)]
+    options = [
+        *counters,
+        *(Option(stat, str(one.stat(stat))) for stat in one.rules.lowerable_stats),
+    ]
     if not options:
         raise Refusal(f"{one.name} has no counters. `counter` gives one, as the sheet form does.")
     return options

@@ -13,7 +13,7 @@ from affray_rules.text import listed
 
 from .attacks import Manner
 from .creature import Creature, FileFight
-from .odds import Blow, blows_of, damage_odds, to_fell
+from .odds import AttackOdds, damage_odds, damage_to_fell, odds_of_attacks
 from .schema.sheet import Attack, FileSheet
 
 TACTICS = (
@@ -45,7 +45,7 @@ class Plan(NamedTuple):
     targets: list[Creature]
 
 
-def moves_of(sheet: FileSheet, off_turn: bool = False) -> list[Move]:
+def available_moves(sheet: FileSheet, off_turn: bool = False) -> list[Move]:
     """Those that they have the counters for."""
     moves = [Move(a.name, (a,)) for a in sheet.attacks if sheet.is_off_turn(a) == off_turn]
     if sheet.multiattack and not off_turn:
@@ -67,15 +67,17 @@ def _affordable(sheet: FileSheet, attacks: tuple[Attack, ...]) -> tuple[Attack, 
 
 
 @lru_cache(maxsize=8192)
-def _health_taken(blows: tuple[Blow, ...], most: int) -> float:
+def _health_taken(blows: tuple[AttackOdds, ...], most: int) -> float:
     return float(damage_odds(blows).mean(lambda amount: min(amount, most)))
 
 
 def _worth_against(one: Creature, move: Move, target: Creature) -> float:
     try:
-        return _health_taken(blows_of(one, move.attacks, target, Manner()), to_fell(target))
+        return _health_taken(
+            odds_of_attacks(one, move.attacks, target, Manner()), damage_to_fell(target)
+        )
     except Refusal:  # Dice too many to have odds are worth rolling.
-        return to_fell(target)
+        return damage_to_fell(target)
 
 
 def worth(fight: FileFight, one: Creature, plan: Plan) -> float:
@@ -111,7 +113,7 @@ def _best_plan(fight: FileFight, one: Creature, moves: list[Move], off_turn: boo
 
 def plan_for(fight: FileFight, one: Creature, off_turn: bool = False) -> Plan | None:
     """They pass over a foe whom they cannot harm. None if there is nobody whom they can."""
-    return _best_plan(fight, one, moves_of(one.sheet, off_turn), off_turn)
+    return _best_plan(fight, one, available_moves(one.sheet, off_turn), off_turn)
 
 
 def may_harm(fight: FileFight, one: Creature) -> bool:
@@ -129,10 +131,10 @@ def may_harm(fight: FileFight, one: Creature) -> bool:
 
 def _wears_down(foe: Creature) -> bool:
     armor = foe.rules.armor
-    return bool(armor and armor.wears in ("every hit", "soaks") and foe.stat(armor.wearing))
+    return bool(armor and armor.wears in ("every hit", "soaks") and foe.stat(armor.wearing_stat))
 
 
-def cannot_forecast(fight: FileFight) -> str:
+def why_no_forecast(fight: FileFight) -> str:
     here = [one for one in fight if one.standing]
     armed = {one.side for one in here if any(attack.damage for attack in one.sheet.attacks)}
     unarmed = listed(dict.fromkeys(kind_of(c.name) for c in here if c.side not in armed), most=6)

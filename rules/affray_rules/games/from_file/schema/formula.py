@@ -15,18 +15,18 @@ NAME = re.compile(rf"(?<![\w.%])(?!{NOT_A_NAME})([^\W\d]\w*(?:\.\w+)?)(?:\s+(?=d
 
 
 @lru_cache(maxsize=512)
-def _pieces(formula: str) -> list[str]:
+def _split_at_names(formula: str) -> list[str]:
     """Every second one is a name."""
     return NAME.split(formula.casefold())
 
 
 def names_in(*formulas: str | None) -> list[str]:
-    return list(dict.fromkeys(n for each in formulas for n in _pieces(each or "")[1::2]))
+    return list(dict.fromkeys(n for each in formulas for n in _split_at_names(each or "")[1::2]))
 
 
-def filled(formula: str, value_of: Callable[[str], Value]) -> Sum:
+def fill_in(formula: str, value_of: Callable[[str], Value]) -> Sum:
     """The dice and numbers that it comes to, with each name's value in its place."""
-    pieces = _pieces(formula).copy()
+    pieces = _split_at_names(formula).copy()
     for place in range(1, len(pieces), 2):
         value = value_of(pieces[place])
         if isinstance(value, str):

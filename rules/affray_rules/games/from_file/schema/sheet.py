@@ -29,8 +29,8 @@ from affray_rules.words import folded
 
 from .defences import NONMAGICAL, defences_in
 from .formula import names_in
-from .menu import AtZero, GameFile, Refill, Rollers
-from .vocabulary import check_types
+from .game_file import AtZero, GameFile, Refill, Rollers
+from .vocabulary import check_damage_types
 
 
 class Attack(LibraryEntry):
@@ -109,10 +109,10 @@ class MadeFromFile(Model):
     ROLE: ClassVar[str]
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _made_again, (self.GAME, self.ROLE, self.__dict__)
+        return _unpickle, (self.GAME, self.ROLE, self.__dict__)
 
 
-def _made_again(game: object, role: str, values: Raw) -> object:
+def _unpickle(game: object, role: str, values: Raw) -> object:
     return getattr(game, role).model_construct(**values)
 
 
@@ -243,20 +243,20 @@ class FileSheet(MadeFromFile, Sheet):
     @field_validator("resist", "immune", "vulnerable", check_fields=False)
     @classmethod
     def _known_types(cls, given: tuple[str, ...]) -> tuple[str, ...]:
-        _refuse(_unknown_types(given, cls.RULES))
+        _raise_faults(_unknown_types(given, cls.RULES))
         return given
 
     @field_validator("attacks", check_fields=False)
     @classmethod
     def _playable(cls, attacks: tuple[Attack, ...], info: ValidationInfo) -> tuple[Attack, ...]:
         counters = info.data.get("counters")
-        _refuse(
+        _raise_faults(
             f"{attack.name[:60]}: {fault}"
             for attack in attacks
-            for fault in faults_of(attack, cls.RULES, counters)
+            for fault in faults_of_attack(attack, cls.RULES, counters)
         )
         return tuple(
-            attack.replace(save=_save_meant(attack.save, cls.RULES)) if attack.save else attack
+            attack.replace(save=_save_meant_by(attack.save, cls.RULES)) if attack.save else attack
             for attack in attacks
         )
 
@@ -265,7 +265,7 @@ class FileSheet(MadeFromFile, Sheet):
     def _their_own(cls, names: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
         attacks = info.data.get("attacks")
         known = [attack.name for attack in attacks or ()]
-        _refuse(
+        _raise_faults(
             f"{quoted(name)} is not one of their attacks. {hint(name, known)}"
             for name in dict.fromkeys(names)
             if attacks is not None and not named(attacks, name)
@@ -273,7 +273,7 @@ class FileSheet(MadeFromFile, Sheet):
         return names
 
 
-def _refuse(faults: Iterable[str]) -> None:
+def _raise_faults(faults: Iterable[str]) -> None:
     """Raise any faults of one field together, each as a problem of its own."""
     if found := list(faults):
         raise ValidationError.from_exception_data(
@@ -289,18 +289,20 @@ def _unknown_types(given: Iterable[str], rules: GameFile) -> Iterator[str]:
             yield f"{quoted(item)} is no type of damage. {hint(kind, rules.damage_types)}"
 
 
-def _saves(rules: GameFile) -> tuple[str, ...]:
+def _save_names(rules: GameFile) -> tuple[str, ...]:
     return rules.abilities or ("save",) * bool(rules.save)
 
 
-def _save_meant(word: str, rules: GameFile) -> str:
-    return max(filter(folded(word).startswith, _saves(rules)), key=len, default="")
+def _save_meant_by(word: str, rules: GameFile) -> str:
+    return max(filter(folded(word).startswith, _save_names(rules)), key=len, default="")
 
 
-def faults_of(attack: Attack, rules: GameFile, counters: Iterable[Counter] | None) -> Iterator[str]:
+def faults_of_attack(
+    attack: Attack, rules: GameFile, counters: Iterable[Counter] | None
+) -> Iterator[str]:
     """What this game would pass over in silence. `counters` is None if they are not known."""
     try:
-        check_types(str(attack.damage or 0), rules.damage_types)
+        check_damage_types(str(attack.damage or 0), rules.damage_types)
     except Refusal as refusal:
         yield str(refusal)
     if attack.bonus and "bonus" not in names_in(rules.attack.roll, rules.attack.need):
@@ -313,8 +315,8 @@ def faults_of(attack: Attack, rules: GameFile, counters: Iterable[Counter] | Non
         longer = [n for n in rules.condition if re.fullmatch(f"{re.escape(given)}.?(?:e?d|ing)", n)]
         if near := longer or get_close_matches(given, rules.condition, n=1, cutoff=0.85):
             yield f"gives {quoted(given)}, which has no rules. Did you mean {quoted(near[0])}?"
-    if attack.save and not _save_meant(attack.save, rules):
-        saves = _saves(rules)
+    if attack.save and not _save_meant_by(attack.save, rules):
+        saves = _save_names(rules)
         choices = f"It should be {listed(saves, 'or')}." if saves else "This game has no saves."
         yield f"{quoted(attack.save)} is no save. {choices}"
 

@@ -11,14 +11,14 @@ from affray_rules.errors import Refusal, hint, quoted
 from affray_rules.language.reading import items_in
 from affray_rules.words import folded, plain_key
 
-from .formula import filled, names_in
+from .formula import fill_in, names_in
 
 UNTYPED = "untyped"
 
 
 class Vocabulary(NamedTuple):
     stats: list[str]
-    counted: list[str]  # The stats that are plain numbers, and so can be lowered.
+    numbers: list[str]  # The stats that are plain numbers, and so can be lowered.
     abilities: list[str]
     types: list[str]
     conditions: list[str]
@@ -51,7 +51,7 @@ class Vocabulary(NamedTuple):
         )
 
 
-def _checked(check: Callable[[str, Vocabulary], str]) -> AfterValidator:
+def _validator(check: Callable[[str, Vocabulary], str]) -> AfterValidator:
     def validate(text: str, info: ValidationInfo) -> str:
         assert isinstance(info.context, Vocabulary)
         try:
@@ -71,10 +71,10 @@ def formula(*more: str) -> AfterValidator:
         if unknown := [name for name in names_in(text) if name not in known]:
             said = (f"{quoted(name)} is no stat. {hint(name, known)}" for name in unknown)
             raise Refusal(" ".join(said))
-        filled(text, lambda name: 7)
+        fill_in(text, lambda name: 7)
         return text.casefold()
 
-    return _checked(check)
+    return _validator(check)
 
 
 def one_of(what: str, choices: Callable[[Vocabulary], Sequence[str]]) -> AfterValidator:
@@ -84,10 +84,10 @@ def one_of(what: str, choices: Callable[[Vocabulary], Sequence[str]]) -> AfterVa
                 return choice
         raise Refusal(f"{quoted(text)} is no {what}. {hint(text, choices(words))}")
 
-    return _checked(check)
+    return _validator(check)
 
 
-def check_types(damage: str, types: Sequence[str]) -> str:
+def check_damage_types(damage: str, types: Sequence[str]) -> str:
     """Refuse a label that is no type of damage. In a game with no types, any label will do."""
     dice = parse_dice(damage)
     if dice.need is not None:
@@ -98,4 +98,4 @@ def check_types(damage: str, types: Sequence[str]) -> str:
     return damage
 
 
-TYPED_DAMAGE = _checked(lambda text, words: check_types(text, words.types))
+TYPED_DAMAGE = _validator(lambda text, words: check_damage_types(text, words.types))

@@ -13,10 +13,12 @@ from .vocabulary import TYPED_DAMAGE, formula, one_of
 
 STATUSES = ("dead", "dying", "unconscious", "fled", "frozen")  # The gravest first.
 Formula = Annotated[Name, formula()]
-Counted = Annotated[Name, one_of("stat that is a plain number", lambda words: words.counted)]
+NumberStat = Annotated[Name, one_of("stat that is a plain number", lambda words: words.numbers)]
 Ability = Annotated[Name, one_of("ability that saves", lambda words: words.abilities)]
 KnownCondition = Annotated[Name, one_of("condition of this game", lambda words: words.conditions)]
-Fate = Annotated[Name, one_of("status or condition", lambda w: [*STATUSES, *w.conditions])]
+StatusOrCondition = Annotated[
+    Name, one_of("status or condition", lambda w: [*STATUSES, *w.conditions])
+]
 AttackFormula = Annotated[Name, formula("bonus", "target.")]
 SaveFormula = Annotated[Name, formula("dc", "score", "bonus")]
 CheckFormula = Annotated[Name, formula("damage", "rolls", "failures", "save.")]
@@ -50,7 +52,7 @@ class Stat(Model):
         return self
 
 
-class Initiative(Model):
+class InitiativeRule(Model):
     roll: Formula | None = Field(
         default=None,
         description="The highest goes first. With none it is 1d20, and sides take turns unrolled",
@@ -69,7 +71,7 @@ class Initiative(Model):
         return self.roll or ("" if self.by == "side" else "1d20")
 
 
-class Against(Model):
+class RollRule(Model):
     """A roll, and the number that it has to reach or to stay under."""
 
     roll: str | None = None
@@ -91,7 +93,7 @@ class Against(Model):
         return bool(self.at_most)
 
 
-class AttackRule(Against):
+class AttackRule(RollRule):
     roll: AttackFormula | None = Field(
         default=None,
         description="It can name `bonus`, and `target.` and a stat. With none, blows always land",
@@ -121,26 +123,26 @@ class AttackRule(Against):
     least_damage: Count = Field(default=0, description="What a hit deals at least, before armor")
 
 
-class Armor(Model):
+class ArmorRule(Model):
     subtracts: Formula = Field(description="What it takes off each blow. The wearer rolls any dice")
     wears: Literal["never", "every hit", "when pierced", "breaks", "soaks"] = Field(
         default="never",
         description="When it wears, and by how much",
     )
-    durability: Counted | None = Field(
+    durability: NumberStat | None = Field(
         default=None,
         description="The stat that wears, if not the one subtracted. At 0 the armor is useless",
     )
 
     @property
-    def wearing(self) -> str:
+    def wearing_stat(self) -> str:
         return "" if self.wears == "never" else self.durability or self.subtracts
 
 
-class Zero(Model):
+class ZeroRule(Model):
     foes: AtZero = Field(default="dead", description="What becomes of anyone else at 0 HP")
     players: AtZero = Field(default="dying", description="What becomes of a player character")
-    spills_into: Counted | None = Field(
+    spills_into: NumberStat | None = Field(
         default=None,
         description="Damage past 0 HP lowers this stat, and they fall only when it is 0",
     )
@@ -149,7 +151,7 @@ class Zero(Model):
     )
 
 
-class SaveRule(Against):
+class SaveRule(RollRule):
     roll: SaveFormula = Field(
         description="It can name `dc`, and with abilities `score` and `bonus`"
     )
@@ -157,7 +159,7 @@ class SaveRule(Against):
     at_most: SaveFormula | None = Field(
         default=None, description="Or what it has to stay at or under"
     )
-    abilities: tuple[Counted, ...] = Field(
+    abilities: tuple[NumberStat, ...] = Field(
         default=(), description="The stats that a save can be made with"
     )
     bonus: Annotated[Name, formula("score")] = Field(
@@ -165,7 +167,7 @@ class SaveRule(Against):
     )
 
 
-class Check(Against):
+class Check(RollRule):
     name: Name = Field(description="Such as morale")
     when: tuple[Trigger, ...] = Field(
         default=(), description="What calls for it. With none, only the GM does"
@@ -186,15 +188,15 @@ class Check(Against):
     at_most: CheckFormula | None = Field(
         default=None, description="Or what it has to stay at or under"
     )
-    fail: Fate | None = Field(
+    fail: StatusOrCondition | None = Field(
         default=None, description="The status or the condition that a failure brings"
     )
     ends: KnownCondition | None = Field(default=None, description="A condition that a failure ends")
-    loses: dict[Counted, CheckFormula] = Field(
+    loses: dict[NumberStat, CheckFormula] = Field(
         default={}, description="What a failure takes off stats"
     )
     failures: Positive = Field(default=1, description="How many failures it takes")
-    success: Fate | None = Field(default=None, description="What passing brings")
+    success: StatusOrCondition | None = Field(default=None, description="What passing brings")
     success_ends: KnownCondition | None = Field(
         default=None, description="A condition that passing ends"
     )
@@ -228,7 +230,7 @@ class ConditionRule(Model):
     about: Name | None = Field(
         default=None, description="A reminder, shown in the list of conditions"
     )
-    modifiers: dict[Counted, Bonus] = Field(default={}, description="What it adds to stats")
+    modifiers: dict[NumberStat, Bonus] = Field(default={}, description="What it adds to stats")
     attacks: Edge | None = Field(default=None, description="Their attacks roll the first die twice")
     attacked: Edge | None = Field(default=None, description="So do attacks against them")
     loses_turn: bool = Field(default=False, description="They do nothing on their turn")
@@ -273,10 +275,10 @@ class GameFile(Model):
     stats: dict[Name, Stat] = Field(
         default={}, description="What a sheet holds. `hp` is always there"
     )
-    initiative: Initiative
+    initiative: InitiativeRule
     attack: AttackRule
-    armor: Armor | None = None
-    zero: Zero
+    armor: ArmorRule | None = None
+    zero: ZeroRule
     save: SaveRule | None = None
     check: tuple[Check, ...] = ()
     counter: dict[Name, CounterRule] = Field(default={})
@@ -296,18 +298,18 @@ class GameFile(Model):
         )
 
     @property
-    def wearing(self) -> str:
+    def wearing_stat(self) -> str:
         """The stat that armor loses as it wears, if it does."""
-        return self.armor.wearing if self.armor else ""
+        return self.armor.wearing_stat if self.armor else ""
 
     @cached_property
-    def lowered(self) -> list[str]:
+    def lowerable_stats(self) -> list[str]:
         """The stats that play can lower."""
         lost = (stat for check in self.check for stat in check.loses)
-        return list(dict.fromkeys(filter(None, (self.wearing, self.zero.spills_into, *lost))))
+        return list(dict.fromkeys(filter(None, (self.wearing_stat, self.zero.spills_into, *lost))))
 
     @cached_property
-    def sustaining(self) -> str:
+    def sustaining_condition(self) -> str:
         return next((name for name, it in self.condition.items() if it.sustains), "")
 
     @cached_property

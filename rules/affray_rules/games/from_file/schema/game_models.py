@@ -9,14 +9,14 @@ from affray_rules.engine.model import PURSE, Amount, Bonus, Count, IsBonus, Mode
 from affray_rules.errors import quoted
 from affray_rules.language.reading import Problem
 
-from .formula import NAME, filled, names_in
-from .menu import AtZero, GameFile, Rollers, Stat
+from .formula import NAME, fill_in, names_in
+from .game_file import AtZero, GameFile, Rollers, Stat
 from .sheet import Attack, FileSettings, FileSheet, HitPoints, short_name
 
 M = TypeVar("M", bound=Model)
 Fields = dict[str, tuple[object, object]]
 """By name, each field's type and its default."""
-OWN = ("hp", "initiative")
+BUILT_IN_STATS = ("hp", "initiative")
 """Fields of every sheet, whose defaults a file can give among its stats."""
 FEATURES = ("attacks", "multiattack", "saves", "resist", "immune", "vulnerable", "lair")
 RESERVED = {
@@ -54,12 +54,12 @@ def problems_with_stats(names: list[str]) -> Iterator[Problem]:
         yield Problem(("stats", name[:60]), reason)
 
 
-def _made(base: type[M], fields: Fields, constants: dict[str, object]) -> type[M]:
+def _make_model(base: type[M], fields: Fields, constants: dict[str, object]) -> type[M]:
     given: dict[str, Any] = fields | {name: (ClassVar, it) for name, it in constants.items()}
     return create_model(base.__name__, __base__=base, __module__=__name__, **given)
 
 
-def _stat(name: str, stat: Stat, is_lowered: bool) -> tuple[object, object]:
+def _stat_field(name: str, stat: Stat, is_lowered: bool) -> tuple[object, object]:
     field = Field(
         default=stat.default, title=stat.label or short_name(name), description=stat.about
     )
@@ -71,11 +71,11 @@ def _stat(name: str, stat: Stat, is_lowered: bool) -> tuple[object, object]:
     ], field
 
 
-def _initiative(rules: GameFile) -> tuple[object, object]:
+def _initiative_field(rules: GameFile) -> tuple[object, object]:
     """A signed number on a sheet is added to the dice of the game's roll."""
     roll = rules.initiative.dice or "0"
-    dice = filled(roll, lambda name: 0)._replace(bonus=0)
-    is_plain = dice.terms and dice == filled(roll, lambda name: 7)._replace(bonus=0)
+    dice = fill_in(roll, lambda name: 0)._replace(bonus=0)
+    is_plain = dice.terms and dice == fill_in(roll, lambda name: 7)._replace(bonus=0)
     about = f"Dice, +2 for {dice} plus 2, or a fixed number" if is_plain else "Dice or a number"
     kind: Any = Annotated[Amount, IsBonus(str(dice) if is_plain else "")]
     if own := rules.stats.get("initiative"):
@@ -83,7 +83,7 @@ def _initiative(rules: GameFile) -> tuple[object, object]:
     return kind | None, Field(default=None, description=f"{about}. If empty, as the game says")
 
 
-def _features(rules: GameFile) -> Fields:
+def _feature_fields(rules: GameFile) -> Fields:
     """Those of `FEATURES` that the game uses."""
     fields: Fields = {}
     if rules.has_attacks:
@@ -110,32 +110,36 @@ def _features(rules: GameFile) -> Fields:
     return fields
 
 
-def guards_of(rules: GameFile) -> list[str]:
+def defensive_stats(rules: GameFile) -> list[str]:
     """The stats that make someone harder to hit, or take something off a blow."""
-    armor = (rules.armor.subtracts, rules.armor.wearing) if rules.armor else ()
+    armor = (rules.armor.subtracts, rules.armor.wearing_stat) if rules.armor else ()
     targeted = [name.removeprefix("target.") for name in names_in(rules.attack.need) if "." in name]
     wanted = dict.fromkeys((*targeted, *names_in(*armor), "ac"))
-    return [name for name in wanted if name in rules.stats and name not in OWN]
+    return [name for name in wanted if name in rules.stats and name not in BUILT_IN_STATS]
 
 
-def sheet_for(rules: GameFile) -> type[FileSheet]:
+def make_sheet_model(rules: GameFile) -> type[FileSheet]:
     hp = rules.stats.get("hp") or Stat(default=10)
     about = hp.about or "Their full health, or dice to roll for each copy"
-    stats = {n: _stat(n, it, n in rules.lowered) for n, it in rules.stats.items() if n not in OWN}
+    stats = {
+        n: _stat_field(n, it, n in rules.lowerable_stats)
+        for n, it in rules.stats.items()
+        if n not in BUILT_IN_STATS
+    }
     fields: Fields = {
         "hp": (
             HitPoints,
             Field(default=hp.default, title=hp.label or "Hit points", description=about),
         ),
         **stats,
-        "initiative": _initiative(rules),
-        **_features(rules),
+        "initiative": _initiative_field(rules),
+        **_feature_fields(rules),
         **{
             f"{n}_lost": (Count, Field(default=0, title=f"{short_name(n)} lost"))
-            for n in rules.lowered
+            for n in rules.lowerable_stats
         },
     }
-    guards = guards_of(rules)
+    guards = defensive_stats(rules)
     groups = {
         "Who": "name initiative",
         "Health and armor": " ".join(["hp", *guards, "temp_hp", "hurt"]),
@@ -157,14 +161,14 @@ def sheet_for(rules: GameFile) -> type[FileSheet]:
         "SYNONYMS": {
             word: key for word, key in SYNONYMS.items() if word not in known and key in known
         },
-        "SPENT": {name: f"{name}_lost" for name in rules.lowered},
-        "LASTING": frozenset(rules.lowered),
+        "SPENT": {name: f"{name}_lost" for name in rules.lowerable_stats},
+        "LASTING": frozenset(rules.lowerable_stats),
         "GEAR": ("attacks",) * rules.has_attacks,
     }
-    return _made(FileSheet, fields, constants | absent)
+    return _make_model(FileSheet, fields, constants | absent)
 
 
-def settings_for(rules: GameFile) -> type[FileSettings]:
+def make_settings_model(rules: GameFile) -> type[FileSettings]:
     """Every game from a file has the same settings, with the file's choices as their defaults."""
     how_often = "every round" if rules.initiative.every_round else "once"
     table: list[tuple[str, object, str, str]] = [
@@ -196,4 +200,4 @@ def settings_for(rules: GameFile) -> type[FileSettings]:
     fields: Fields = {
         n: (kind, Field(default=it, description=about)) for n, kind, it, about in table
     }
-    return _made(FileSettings, fields, {"RULES": rules})
+    return _make_model(FileSettings, fields, {"RULES": rules})
