@@ -1,7 +1,7 @@
 """The games that ship with Affray: each is a folder here, with Python or with a `game.toml`.
 
-`from_file` plays any game that a file describes. The modules beside the folders hold what several
-games share. A game's rules are imported when it is played.
+`from_file` plays any game that a file describes, and `shared` holds what several games have in
+common. A game's rules are imported only when it is played.
 """
 
 from functools import cache
@@ -15,77 +15,86 @@ from affray_rules.engine.game import Game
 from affray_rules.engine.model import Raw
 from affray_rules.errors import Refusal, hint, quoted
 
-FIRST, LAST = ("terrisi", "tnt"), ("freeform",)
+LISTED_FIRST = ("terrisi", "tnt")
+LISTED_LAST = ("freeform",)
 
 
 class Shipped(NamedTuple):
+    """What a list of games says about one of them, which is known without loading its rules."""
+
     title: str
     about: str
     also_called: tuple[str, ...] = ()
-    text: str = ""  # Of its file, if it has one.
+    text: str = ""  # The text of its game file. It is empty for a game written in Python.
 
 
-def _shipped() -> dict[str, Shipped]:
+def _find_shipped_games() -> dict[str, Shipped]:
+    """Return the games in the folders here, by folder name, in the order that lists show."""
     found = {}
     for folder in files(__name__).iterdir():
-        if (file := folder / "game.toml").is_file():
+        file = folder / "game.toml"
+        if file.is_file():
             text = file.read_text(encoding="utf-8")
+            # Only the keys above the first table are parsed, to keep start-up quick.
             top = tomli.loads(text.partition("\n[")[0])
             found[folder.name] = Shipped(top["title"], top["about"], text=text)
         elif (folder / "demo.toml").is_file():
             package = import_module(f"{__name__}.{folder.name}")
-            found[folder.name] = Shipped(
-                package.TITLE, package.BLURB, getattr(package, "ALSO_CALLED", ())
-            )
-    order = sorted(found, key=lambda name: (name not in FIRST, name in LAST, name))
+            also_called = getattr(package, "ALSO_CALLED", ())
+            found[folder.name] = Shipped(package.TITLE, package.BLURB, also_called)
+    order = sorted(found, key=lambda name: (name not in LISTED_FIRST, name in LISTED_LAST, name))
     return {name: found[name] for name in order}
 
 
-SHIPPED = _shipped()
-TITLES = {name: each.title for name, each in SHIPPED.items()}
-FROM_FILES = [name for name, each in SHIPPED.items() if each.text]
+SHIPPED = _find_shipped_games()
+TITLES = {name: game.title for name, game in SHIPPED.items()}
+FROM_FILES = [name for name, game in SHIPPED.items() if game.text]
 
 
 def shipped_name(word: str) -> str:
-    """By its folder's name, its title, or another name that it answers to. Empty if none does."""
+    """Return the folder name of the shipped game that a word means, or an empty string.
+
+    The word can be that name, the game's title, or another name that it answers to.
+    """
     known = {
-        other.casefold(): name
-        for name, each in SHIPPED.items()
-        for other in (each.title, *each.also_called, name)
+        alias.casefold(): name
+        for name, game in SHIPPED.items()
+        for alias in (game.title, *game.also_called, name)
     }
     return known.get(word.strip().casefold(), "")
 
 
 def game_named(word: str) -> Game:
-    """One of the games that ship with Affray."""
+    """Return the game that ships with Affray under this name, or refuse."""
     if not (name := shipped_name(word)):
         raise Refusal(f"There are no rules called {quoted(word)}. {hint(word, TITLES)}")
-    return _game(name)
+    return _load_shipped(name)
 
 
 @cache
-def _game(name: str) -> Game:
+def _load_shipped(name: str) -> Game:
     if SHIPPED[name].text:
-        return _read(name, tomli.loads(SHIPPED[name].text), "")
+        return _build(name, tomli.loads(SHIPPED[name].text), source="")
     game: Game = import_module(f"{__name__}.{name}.game").GAME
     return game
 
 
 @cache
 def game_from_text(name: str, text: str) -> Game:
-    """A user's game, from text that `judge` has passed, now or when a save was made with it."""
-    return _read(name, tomli.loads(text), text)
+    """Return a user's game, from text that `judge` has passed, now or when a save was made."""
+    return _build(name, tomli.loads(text), source=text)
 
 
 @cache
 def judge(name: str, text: str) -> None:
     """Raise all the problems of a user's game together. The text has to be TOML."""
-    from affray_rules.games.from_file.reading import judge_game
+    from affray_rules.games.from_file.building import check_game
 
-    judge_game(name, tomli.loads(text), text, FROM_FILES)
+    check_game(name, tomli.loads(text), text, FROM_FILES)
 
 
-def _read(name: str, document: Raw, source: str) -> Game:
-    from affray_rules.games.from_file.reading import read_game
+def _build(name: str, document: Raw, source: str) -> Game:
+    """Make a game of a parsed game file. The import is late, to keep start-up quick."""
+    from affray_rules.games.from_file.building import build_game
 
-    return read_game(name, document, source)
+    return build_game(name, document, source)

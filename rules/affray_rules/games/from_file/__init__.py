@@ -1,1 +1,4 @@
-"""The rules of any game that a file describes. `menu.py` is all that such a file can say."""
+"""The rules of any game that a file describes.
+
+`schema/` reads the file, `building.py` makes a game of it, and the other modules play that game.
+"""

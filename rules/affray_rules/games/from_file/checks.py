@@ -16,199 +16,230 @@ from affray_rules.words import folded
 from .counters import lower_stat
 from .creature import Creature, FileDraft, FileFight, rules_of
 from .events import CheckDecided, Marked
-from .schema.game_file import STATUSES, Check
+from .schema.game_file import SIDE_TRIGGERS, STATUSES, Check
 from .trial import Outcome, Trial
 
 DOWN = ("dead", "dying", "unconscious")
-OF_A_SIDE = {"first death", "half down", "ally down"}
 
 
-def _given(one: Creature, check: Check, damage: int) -> dict[str, int]:
-    passes, failures = one.tallies.get(title(check), (0, 0))
+def title_of(check: Check) -> str:
+    """Return what a check is called in a sentence, such as "morale check" or "death save"."""
+    if check.name.endswith(("save", "check", "test", "roll")):
+        return check.name
+    return f"{check.name} check"
+
+
+def _formula_values(one: Creature, check: Check, damage: int) -> dict[str, int]:
+    """Return the values of the names, other than stats, that a check's formulas can use."""
+    passes, failures = one.tallies.get(title_of(check), (0, 0))
     return {"damage": damage, "rolls": passes + failures, "failures": failures}
 
 
-def title(check: Check) -> str:
-    return (
-        check.name
-        if check.name.endswith(("save", "check", "test", "roll"))
-        else f"{check.name} check"
-    )
-
-
 def trial_of(one: Creature, check: Check, damage: int = 0) -> Trial:
-    given = _given(one, check, damage)
-    return Trial(
-        one.work_out(check.roll, None, **given),
-        one.work_out(check.need, None, **given),
-        check.low,
-    )
+    """Return this check as they would roll it now. `damage` is the damage that called for it."""
+    values = _formula_values(one, check, damage)
+    roll = one.work_out(check.roll, None, **values)
+    need = one.work_out(check.need, None, **values)
+    return Trial(roll, need, check.low)
 
 
-def applies(one: Creature, check: Check) -> bool:
-    """Whether its triggers are for them."""
+def applies_to(one: Creature, check: Check) -> bool:
+    """Say whether they are among those who roll this check when something triggers it."""
     return one.is_among(check.who) and (not check.only_if or one.has(check.only_if))
 
 
 def called_for(one: Creature, *triggers: str) -> list[Check]:
+    """Return the checks that any of these triggers would make them roll."""
     return [
         check
         for check in one.rules.check
-        if any(trigger in check.when for trigger in triggers) and applies(one, check)
+        if any(trigger in check.when for trigger in triggers) and applies_to(one, check)
     ]
 
 
+# Rolling a check.
+
+
 def roll_triggered(draft: FileDraft, one: Creature, *triggers: str, damage: int = 0) -> None:
-    """Roll each check that these call for, once, for as long as it leaves them as they were."""
+    """Roll each check that these triggers call for, once, until one changes their status."""
     status = one.status
     for check in called_for(one, *triggers):
         if one.status == status:
-            roll(draft, check, [one], damage)
+            roll_check(draft, check, [one], damage)
 
 
-def roll(draft: FileDraft, check: Check, people: list[Creature], damage: int = 0) -> None:
+def roll_check(draft: FileDraft, check: Check, people: list[Creature], damage: int = 0) -> None:
+    """Roll a check for these people, who are of one side, and apply what comes of it."""
     trials = [(one, trial_of(one, check, damage)) for one in people]
-    shared: dict[Sum, Total] = {}
+    if check.by == "side":
+        _roll_for_side(draft, check, trials, damage)
+        return
     for one, trial in trials:
-        if check.by != "side":
-            _settle(draft, one, check, trial, trial.throw(draft, one, check.name), damage)
-            continue
-        # Those with the same dice share a throw of them, and each adds what is their own.
-        if (dice := trial.roll._replace(bonus=0)) not in shared:
-            needs = {other.need for _, other in trials if other.roll.terms == dice.terms}
-            alike = trial.need.bonus if len(needs) == 1 and not trial.need.terms else None
-            thrown = draft.total(None, check.name, trial.roll, alike, check.low)
-            shared[dice] = thrown._replace(amount=thrown.amount - trial.roll.bonus)
-        need = draft.total(None, "difficulty", trial.need).amount
-        total = shared[dice]._replace(amount=shared[dice].amount + trial.roll.bonus)
-        why = f"{total.amount} against {need}"
-        _settle(draft, one, check, trial, trial.outcome(total, need), damage, why)
+        _apply_roll(draft, one, check, trial.throw(draft, one, check.name), damage)
 
 
-def _settle(
-    draft: FileDraft,
-    one: Creature,
-    check: Check,
-    trial: Trial,
-    outcome: Outcome,
-    damage: int,
-    why: str = "",
+def _roll_for_side(
+    draft: FileDraft, check: Check, trials: list[tuple[Creature, Trial]], damage: int
 ) -> None:
-    if trial.is_as_good(outcome.natural, check.revives_on) and one.health <= 0:
-        draft.emit(
-            CheckDecided(
-                who=one.tag, check=title(check), passed=True, why=f"a natural {outcome.natural}"
-            )
-        )
+    """Throw the dice once for all who have the same dice. Each then adds their own bonus."""
+    throws: dict[Sum, Total] = {}  # Without anyone's bonus.
+    for one, trial in trials:
+        dice = trial.roll._replace(bonus=0)
+        if dice not in throws:
+            # The log shows the number beside the throw only if it is fixed, and the same for all.
+            needs = {other.need for _, other in trials if other.roll.terms == dice.terms}
+            common_need = trial.need.bonus if len(needs) == 1 and not trial.need.terms else None
+            thrown = draft.total(None, check.name, trial.roll, common_need, check.low)
+            throws[dice] = thrown._replace(amount=thrown.amount - trial.roll.bonus)
+        need = draft.total(None, "difficulty", trial.need).amount
+        total = throws[dice]._replace(amount=throws[dice].amount + trial.roll.bonus)
+        why = f"{total.amount} against {need}"
+        _apply_roll(draft, one, check, trial.outcome(total, need), damage, why)
+
+
+def _apply_roll(
+    draft: FileDraft, one: Creature, check: Check, outcome: Outcome, damage: int, why: str = ""
+) -> None:
+    """Count a roll as a pass or a failure, unless its natural roll has a rule of its own."""
+    if check.is_as_good(outcome.natural, check.revives_on) and one.health <= 0:
+        why = f"a natural {outcome.natural}"
+        draft.emit(CheckDecided(who=one.tag, check=title_of(check), passed=True, why=why))
         restore(draft, one, 1 - one.health)
         become(draft, one, "fighting")
-    elif trial.is_as_bad(outcome.natural, check.fails_twice_on):
-        count(draft, one, check, 2, f"a natural {outcome.natural} counts twice", damage)
+    elif check.is_as_bad(outcome.natural, check.fails_twice_on):
+        why = f"a natural {outcome.natural} counts twice"
+        count_result(draft, one, check, new_failures=2, why=why, damage=damage)
     else:
-        count(draft, one, check, int(outcome.margin < 0), why, damage)
+        new_failures = 1 if outcome.margin < 0 else 0
+        count_result(draft, one, check, new_failures, why, damage)
 
 
-def count(
-    draft: FileDraft, one: Creature, check: Check, failed: int, why: str, damage: int = 0
+def count_result(
+    draft: FileDraft, one: Creature, check: Check, new_failures: int, why: str, damage: int = 0
 ) -> None:
-    """Add a pass, or so many failures, and do what that comes to."""
-    given, (passes, failures) = _given(one, check, damage), one.tallies.get(title(check), (0, 0))
-    passes, failures = passes + (not failed), failures + failed
+    """Add so many failures to their tally, or with none a pass, and apply what that comes to."""
+    values = _formula_values(one, check, damage)  # As they were before this result.
+    passes, failures = one.tallies.get(title_of(check), (0, 0))
+    if new_failures:
+        failures += new_failures
+    else:
+        passes += 1
     draft.emit(
         CheckDecided(
             who=one.tag,
-            check=title(check),
-            passed=not failed,
+            check=title_of(check),
+            passed=not new_failures,
             why=why,
             so_far=(passes, failures),
             counts=check.failures > 1 or check.successes > 1,
             nerve=check.fail in ("fled", "frozen"),
         )
     )
-    if not failed:
-        if passes % check.successes == 0:  # The condition may have come back since.
-            _end(draft, one, check.success_ends)
-        if passes >= check.successes:
-            _apply_outcome(draft, one, check.success)
+    if new_failures:
+        _apply_failure(draft, one, check, failures, values)
         return
+    if passes % check.successes == 0:  # Each time, because the condition may have come back.
+        _end_condition(draft, one, check.success_ends)
+    if passes >= check.successes:
+        _give_fate(draft, one, check.success)
+
+
+def _apply_failure(
+    draft: FileDraft, one: Creature, check: Check, failures: int, values: dict[str, int]
+) -> None:
+    """Take off the stats that each failure costs, and do the rest if they have failed enough."""
     before = one.copy()
-    for stat, amount in check.loses.items():
-        lost = draft.total(one, f"{stat} lost", one.work_out(amount, None, **given)).amount
+    for stat, formula in check.loses.items():
+        lost = draft.total(one, f"{stat} lost", one.work_out(formula, None, **values)).amount
         lower_stat(draft, one, stat, max(0, lost))
     draft.fight.game.roster.after_edit(draft, one, before)
     if failures >= check.failures:
-        _end(draft, one, check.ends)
-        # What they lost may have felled them, and a milder outcome does not undo that.
+        _end_condition(draft, one, check.ends)
+        # What they lost may have felled them, and a milder fate does not undo that.
         if one.status == before.status or not _is_milder(check.fail, one.status):
-            _apply_outcome(draft, one, check.fail)
+            _give_fate(draft, one, check.fail)
 
 
 def _is_milder(fate: str | None, status: Status) -> bool:
+    """Say whether a fate is milder than a status. A condition is milder only than death."""
     if fate not in STATUSES:
         return status == "dead"
-    return status in STATUSES[: STATUSES.index(fate)]
+    graver = STATUSES[: STATUSES.index(fate)]
+    return status in graver
 
 
-def _end(draft: FileDraft, one: Creature, condition: str | None) -> None:
-    if had := condition and named(one.conditions, condition):
-        draft.emit(ConditionEnded(who=one.tag, name=had.name))
+def _end_condition(draft: FileDraft, one: Creature, name: str | None) -> None:
+    if name and (condition := named(one.conditions, name)):
+        draft.emit(ConditionEnded(who=one.tag, name=condition.name))
 
 
-def _apply_outcome(draft: FileDraft, one: Creature, fate: str | None) -> None:
+def _give_fate(draft: FileDraft, one: Creature, fate: str | None) -> None:
+    """Give them the status or the condition, if any, that passing or failing a check brings."""
     if fate in STATUSES:
-        stable = one.status == "dying" and fate == "unconscious"
-        become(draft, one, cast("Status", fate), "stable" * stable)
+        is_stable = one.status == "dying" and fate == "unconscious"
+        become(draft, one, cast("Status", fate), "stable" if is_stable else "")
     elif fate:
-        afflict(draft, one, fate)
+        give_condition(draft, one, fate)
 
 
-def afflict(draft: FileDraft, one: Creature, condition: str) -> None:
+def give_condition(draft: FileDraft, one: Creature, name: str) -> None:
     """Give them a condition, with any modifiers that the game's file gives it."""
-    rule = one.rules.condition.get(folded(condition))
-    impose(draft, one, Condition(name=condition, modifiers=rule.modifiers if rule else {}))
+    rule = one.rules.condition.get(folded(name))
+    impose(draft, one, Condition(name=name, modifiers=rule.modifiers if rule else {}))
 
 
-def fallen_and_all(fight: FileFight, side: str) -> tuple[list[Creature], list[Creature]]:
-    members = [one for one in fight if one.side == side]
-    return [one for one in members if one.status in DOWN], members
+# The checks that a side's losses call for.
 
 
 def face_losses(draft: FileDraft) -> None:
-    """Once a command is done, each side that lost someone faces what that calls for, just once."""
+    """Roll the checks that each side's losses in this step call for. No loss calls twice."""
     fight = draft.fight
-    checks = [check for check in rules_of(fight).check if OF_A_SIDE & {*check.when}]
+    checks = [check for check in rules_of(fight).check if SIDE_TRIGGERS.intersection(check.when)]
     if not checks or fight.ended:
         return
-    fell = (e.who for e in draft.news() if isinstance(e, StatusChanged) and e.status in DOWN)
-    for side in dict.fromkeys([fight[tag].side for tag in fell]):
-        fallen, members = fallen_and_all(fight, side)
-        reached = {f"ally down/{one.tag}": "ally down" for one in fallen}
-        if any(one.status == "dead" for one in fallen):
-            reached[f"first death/{side}"] = "first death"
-        if 2 * len(fallen) >= len(members):
-            reached[f"half down/{side}"] = "half down"
-        wanted = {trigger for check in checks for trigger in check.when}
-        new = {
-            m: trigger
-            for m, trigger in reached.items()
-            if m not in fight.marks and trigger in wanted
-        }
-        if new:
-            draft.emit(Marked(marks=tuple(new)))
+    sides = [
+        fight[event.who].side
+        for event in draft.news()
+        if isinstance(event, StatusChanged) and event.status in DOWN
+    ]
+    for side in dict.fromkeys(sides):
+        members = [one for one in fight if one.side == side]
+        losses = _new_losses(fight, side, members, checks)
+        if losses:
+            draft.emit(Marked(marks=tuple(losses)))
         for check in checks:
-            if triggers := [trigger for trigger in check.when if trigger in new.values()]:
-                _side_faces(draft, check, members, triggers)
+            if triggers := [trigger for trigger in check.when if trigger in losses.values()]:
+                _call_side_check(draft, check, members, triggers)
 
 
-def _side_faces(
-    draft: FileDraft, check: Check, members: list[Creature], why: Sequence[str]
+def _new_losses(
+    fight: FileFight, side: str, members: list[Creature], checks: list[Check]
+) -> dict[str, str]:
+    """Return the triggers of these checks that a side has reached, and has not yet faced.
+
+    Each is keyed by the mark with which the fight remembers that it has been faced.
+    """
+    fallen = [one for one in members if one.status in DOWN]
+    reached = {f"ally down/{one.tag}": "ally down" for one in fallen}
+    if any(one.status == "dead" for one in fallen):
+        reached[f"first death/{side}"] = "first death"
+    if 2 * len(fallen) >= len(members):
+        reached[f"half down/{side}"] = "half down"
+    wanted = {trigger for check in checks for trigger in check.when}
+    return {
+        mark: trigger
+        for mark, trigger in reached.items()
+        if mark not in fight.marks and trigger in wanted
+    }
+
+
+def _call_side_check(
+    draft: FileDraft, check: Check, members: list[Creature], triggers: Sequence[str]
 ) -> None:
+    """Announce a check, and roll it for those of a side who are standing and to whom it applies."""
     if check.who == "foes" and any(one.sheet.player for one in members):
         return
-    if people := [one for one in members if one.standing and applies(one, check)]:
-        draft.remark(
-            people[0],
-            f"{check.name.capitalize()} for {people[0].side}: {' and '.join(why)}",
-            "warn",
-        )
-        roll(draft, check, people)
+    if people := [one for one in members if one.standing and applies_to(one, check)]:
+        heading = f"{check.name.capitalize()} for {people[0].side}: {' and '.join(triggers)}"
+        draft.remark(people[0], heading, "warn")
+        roll_check(draft, check, people)

@@ -1,6 +1,7 @@
 """The commands of games from files. A game has those that its file gives it a use for."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from fractions import Fraction
 from typing import Any
 
 from affray_rules.commands.flow import INITIATIVE
@@ -16,7 +17,7 @@ from affray_rules.games.shared.belongings import BELONGINGS
 from affray_rules.language.command import Command, command
 from affray_rules.language.library import Library
 from affray_rules.language.slots import Choice, Number, Option, Rest, Slot, Who, among, on_shelf
-from affray_rules.text import Line, counted, joined, line, percent
+from affray_rules.text import Line, counted, joined, percent
 from affray_rules.words import folded
 
 from . import checks
@@ -44,6 +45,14 @@ from .slots import (
 )
 
 ACTIVE = Who("who", by_key="active")
+COUNTER = Choice("counter", counter_options)
+HOW_MANY = Number("uses", 1, optional=True)
+ABILITY_SYNONYMS = {
+    word: word[:3]
+    for word in ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+}
+PASS_OPTIONS = [Option("half", "a pass takes half the damage"), Option("none", "a pass takes none")]
+MOST_CHANCES_SHOWN = 4
 
 
 @command(
@@ -61,6 +70,7 @@ def temp(draft: FileDraft, library: Library, people: list[Creature], amount: str
 
 @command("pass", PEOPLE, topic="Orders", about="Note that they mean to do nothing")
 def do_nothing(draft: FileDraft, people: list[Creature]) -> None:
+    """Play `pass` in a game with no attacks, where it is only a note in the log."""
     for one in people:
         draft.remark(one, f"{one.name} will pass", "dim")
 
@@ -72,46 +82,71 @@ def do_nothing(draft: FileDraft, people: list[Creature]) -> None:
     about="End their turn with no attack, now or when it comes",
 )
 def pass_turn(draft: FileDraft, people: list[Creature]) -> None:
-    fight, active = draft.fight, draft.fight.active
+    fight = draft.fight
+    active = fight.active
     for one in people:
-        draft.emit(Ordered(who=one.tag, order=PASS, waits=not fight.round or one.done or one.late))
+        waits = not fight.round or one.done or one.late  # Their next turn is in a later round.
+        draft.emit(Ordered(who=one.tag, order=PASS, waits=waits))
     if fight.running and active and any(one is active for one in people):
         finish_turn(draft, active)
         finish_beat(draft)
 
 
-def _chosen(one: Creature, name: str) -> Sequence[Attack]:
+def _chosen_attacks(one: Creature, name: str) -> Sequence[Attack]:
+    """Return their attack of this name, or else their whole routine."""
     if not one.sheet.attacks:
         raise Refusal(f"{one.name} has no attacks on their sheet. Use `hit` for what they deal.")
-    return [found] if (found := named(one.sheet.attacks, name)) else one.sheet.routine()
+    if attack := named(one.sheet.attacks, name):
+        return [attack]
+    return one.sheet.routine()
 
 
-def _attack(edge: str) -> Command:
+def _check_can_attack(one: Creature, attack: Attack, targets: list[Creature]) -> None:
+    if not one.standing:
+        raise Refusal(f"{one.name} is {one.status}, and cannot attack.")
+    for target in targets:
+        if target.gone or (target is one and not attack.save):
+            whom = "themselves" if target is one else f"{target.name}, who is {target.status}"
+            raise Refusal(f"{one.name} cannot attack {whom}.")
+
+
+def _make_attacks(
+    draft: FileDraft, one: Creature, attacks: Sequence[Attack], targets: list[Creature], how: Manner
+) -> None:
+    """Make these attacks in turn, for as long as any of the targets is left.
+
+    Those who are down are spared all but the first, unless all were down from the start.
+    """
+    were_standing = any(target.standing for target in targets)
+    for made, attack in enumerate(attacks):
+        if made and were_standing:
+            targets = [target for target in targets if target.standing]
+        else:
+            targets = [target for target in targets if not target.gone]
+        if not targets:
+            left = counted(len(attacks) - made, "attack")
+            draft.remark(one, f"{one.name} has {left} left, for another target", "warn")
+            break
+        make_attack(draft, one, attack, targets, how)
+
+
+def _attack_command(edge: str = "") -> Command:
+    """Make the command `attack`, or with an edge the command `advantage` or `disadvantage`."""
+
+    def with_default_edge(manner: Manner) -> Manner:
+        return manner._replace(edge=manner.edge or edge)
+
     def run(
-        draft: FileDraft, one: Creature, targets: list[Creature], name: str, said: Manner
+        draft: FileDraft, one: Creature, targets: list[Creature], name: str, manner: Manner
     ) -> None:
-        attacks = _chosen(one, name)
-        if not one.standing:
-            raise Refusal(f"{one.name} is {one.status}, and cannot attack.")
-        for target in targets:
-            if target.gone or (target is one and not attacks[0].save):
-                whom = "themselves" if target is one else f"{target.name}, who is {target.status}"
-                raise Refusal(f"{one.name} cannot attack {whom}.")
-        were_up = any(target.standing for target in targets)
-        for made, attack in enumerate(attacks):
-            targets = [
-                each for each in targets if each.standing or not ((made and were_up) or each.gone)
-            ]
-            if not targets:
-                left = counted(len(attacks) - made, "attack")
-                draft.remark(one, f"{one.name} has {left} left, for another target", "warn")
-                break
-            make_attack(draft, one, attack, targets, said._replace(edge=said.edge or edge))
+        attacks = _chosen_attacks(one, name)
+        _check_can_attack(one, attacks[0], targets)
+        _make_attacks(draft, one, attacks, targets, with_default_edge(manner))
 
     def odds(
-        fight: FileFight, one: Creature, targets: list[Creature], name: str, said: Manner
+        fight: FileFight, one: Creature, targets: list[Creature], name: str, manner: Manner
     ) -> Line:
-        return odds_against(one, _chosen(one, name), targets, said._replace(edge=said.edge or edge))
+        return odds_against(one, _chosen_attacks(one, name), targets, with_default_edge(manner))
 
     slots = (
         ACTIVE,
@@ -119,12 +154,10 @@ def _attack(edge: str) -> Command:
         WhichAttack("attack", attack_options, optional=True, default=MULTIATTACK),
         AttackManner("how", optional=True, default=Manner()),
     )
-    about = (
-        f"Attack with {edge}"
-        if edge
-        else "Attack at once: with no attack named, their whole routine"
-    )
-    return Command(edge or "attack", slots, run, about, "Orders", odds)
+    if edge:
+        return Command(edge, slots, run, f"Attack with {edge}", "Orders", odds)
+    about = "Attack at once: with no attack named, their whole routine"
+    return Command("attack", slots, run, about, "Orders", odds)
 
 
 @command(
@@ -135,69 +168,72 @@ def _attack(edge: str) -> Command:
     topic="Combatants",
     about="Damage that armor and resistances change",
 )
-def hit(draft: FileDraft, people: list[Creature], damage: Expression, kind: DamageWords) -> None:
-    amounts = roll_damage(draft, None, dice_by_type(kind.of(damage)))
+def hit(draft: FileDraft, people: list[Creature], damage: Expression, words: DamageWords) -> None:
+    amounts = roll_damage(draft, None, dice_by_type(words.apply_to(damage)))
     for one in people:
-        strike(draft, one, amounts, DamageSource(magic=kind.magic, critical=kind.critical))
+        strike(draft, one, amounts, DamageSource(magic=words.magic, critical=words.critical))
 
 
-def _save(rules: GameFile) -> Command:
+def _format_chances(people: list[Creature], chance_of: Callable[[Creature], Fraction]) -> Line:
+    """Return a line with the chance of passing of each of the first few of these."""
+    return joined(
+        f"{one.name} passes {percent(chance_of(one))}" for one in people[:MOST_CHANCES_SHOWN]
+    )
+
+
+def _save_command(rules: GameFile) -> Command:
+    """Make the command `save`, which asks for an ability and a DC only if the game has them."""
     assert rules.save
     has_a_dc = "dc" in names_in(rules.save.roll, rules.save.need)
-    first: list[Slot] = (
-        [Choice("ability", among(*rules.abilities), synonyms=ABILITIES)] if rules.abilities else []
-    )
-    first += [Number("dc", 0, 9999)] * has_a_dc
+    slots: list[Slot] = [PEOPLE]
+    if rules.abilities:
+        slots.append(Choice("ability", among(*rules.abilities), synonyms=ABILITY_SYNONYMS))
+    if has_a_dc:
+        slots.append(Number("dc", 0, 9999))
+    slots += [
+        DamageAmount("amount", optional=True, asked=True),
+        damage_words_slot(follows_a_save=True),
+        Choice("half", lambda scope: PASS_OPTIONS, optional=True, asked=True),
+    ]
 
-    def against(given: Sequence[Any]) -> tuple[str, int]:
-        return given[0] if rules.abilities else "", given[len(first) - 1] if has_a_dc else 0
+    def ability_and_dc(values: Sequence[Any]) -> tuple[str, int]:
+        remaining = iter(values)
+        ability = next(remaining) if rules.abilities else ""
+        dc = next(remaining) if has_a_dc else 0
+        return ability, dc
 
-    def run(draft: FileDraft, people: list[Creature], *given: Any) -> None:
-        damage, kind, on_a_pass = given[len(first) :]
-        amounts = roll_damage(draft, None, dice_by_type(kind.of(damage))) if damage else {}
+    def run(draft: FileDraft, people: list[Creature], *values: Any) -> None:
+        ability, dc = ability_and_dc(values)
+        *_, damage, words, on_a_pass = values
+        amounts = roll_damage(draft, None, dice_by_type(words.apply_to(damage))) if damage else {}
+        source = DamageSource(magic=words.magic)
         for one in people:
             if one.gone:
                 raise Refusal(f"{one.name} is {one.status}, and makes no saves.")
-            passed = make_save(draft, one, *against(given))
-            deal_damage_after_save(
-                draft, one, passed, amounts, on_a_pass == "half", DamageSource(magic=kind.magic)
-            )
+            passed = make_save(draft, one, ability, dc)
+            deal_damage_after_save(draft, one, passed, amounts, on_a_pass == "half", source)
 
-    def odds(fight: FileFight, people: list[Creature], *given: object) -> Line:
-        chances = (
-            f"{one.name} passes {percent(save_chance(one, *against(given)))}" for one in people[:4]
-        )
-        return joined(chances)
+    def odds(fight: FileFight, people: list[Creature], *values: object) -> Line:
+        ability, dc = ability_and_dc(values)
+        return _format_chances(people, lambda one: save_chance(one, ability, dc))
 
-    on_a_pass = [
-        Option("half", "a pass takes half the damage"),
-        Option("none", "a pass takes none"),
-    ]
-    slots = (
-        PEOPLE,
-        *first,
-        DamageAmount("amount", optional=True, asked=True),
-        damage_words_slot(before_a_pass=True),
-        Choice("half", lambda scope: on_a_pass, optional=True, asked=True),
-    )
-    return Command(
-        "save", slots, run, "A save for each, and any damage that follows", "Rolls", odds
-    )
-
-
-ABILITIES = {
-    word: word[:3]
-    for word in ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
-}
+    about = "A save for each, and any damage that follows"
+    return Command("save", tuple(slots), run, about, "Rolls", odds)
 
 
 def _resist(draft: FileDraft, one: Creature) -> None:
+    """Decide the last step again, with the save that they failed in it turned into a pass."""
     if draft.last_step and one.tag in draft.fight.everyone:
-        earlier = [e for e in draft.last_step.events if isinstance(e, Resisting) and not e.used]
-        for tag in dict.fromkeys([*(event.who for event in earlier), one.tag]):
+        already_resisting = [
+            event.who
+            for event in draft.last_step.events
+            if isinstance(event, Resisting) and not event.used
+        ]
+        for tag in dict.fromkeys([*already_resisting, one.tag]):
             draft.emit(Resisting(who=tag))
         draft.last_step.decide(draft)
-        if not draft.fight[one.tag].resisting and one.tag not in (event.who for event in earlier):
+        has_resisted = not draft.fight[one.tag].resisting
+        if has_resisted and one.tag not in already_resisting:
             return
     raise Refusal(f"In the last step, {one.name} failed no save that they could turn into a pass.")
 
@@ -212,26 +248,23 @@ resist = Command(
 )
 
 
-def _test(rules: GameFile) -> Command:
+def _test_command(rules: GameFile) -> Command:
+    """Make the command `test`, which rolls one of this game's checks."""
     by_name = {check.name: check for check in rules.check}
 
     def run(draft: FileDraft, people: list[Creature], name: str) -> None:
         if gone := [one for one in people if one.gone]:
             raise Refusal(f"{gone[0].name} is {gone[0].status}, and rolls no checks.")
         for side in dict.fromkeys(one.side for one in people):
-            checks.roll(draft, by_name[name], [one for one in people if one.side == side])
+            checks.roll_check(draft, by_name[name], [one for one in people if one.side == side])
 
     def odds(fight: FileFight, people: list[Creature], name: str) -> Line:
-        chances = ((one, checks.trial_of(one, by_name[name]).chance()) for one in people[:4])
-        return joined(line(f"{one.name} passes {percent(chance)}") for one, chance in chances)
+        return _format_chances(people, lambda one: checks.trial_of(one, by_name[name]).chance())
 
     slots = (PEOPLE, Choice("check", among(*by_name)))
     return Command(
         "test", slots, run, "Roll a check now, such as morale", "Rolls", odds, alias="check"
     )
-
-
-COUNTER, HOW_MANY = Choice("counter", counter_options), Number("uses", 1, optional=True)
 
 
 @command(
@@ -261,11 +294,11 @@ def use(draft: FileDraft, one: Creature, name: str, amount: int | None) -> None:
 )
 def regain(draft: FileDraft, one: Creature, name: str, amount: int | None) -> None:
     if counter := named(one.sheet.counters, name):
-        set_uses_left(
-            draft, one, counter, min(counter.uses, counter.left + (amount or counter.uses))
-        )
+        left = min(counter.uses, counter.left + amount) if amount else counter.uses
+        set_uses_left(draft, one, counter, left)
     else:
-        lower_stat(draft, one, name, -(amount or getattr(one.sheet, name) - stat_left(one, name)))
+        all_lost = getattr(one.sheet, name) - stat_left(one, name)
+        lower_stat(draft, one, name, -(amount or all_lost))
 
 
 @command(
@@ -288,40 +321,47 @@ def give_counter(
     uses: int,
     refill: str | None,
 ) -> None:
-    had = named(one.sheet.counters, name)
-    base = (
-        had.to_dict()
-        if had
-        else {"from": name}
-        if name in library.names("counter")
-        else {"name": name, "refill": "sleep"}
-    )
-    new = base | {"uses": uses, "spent": 0} | ({"refill": refill} if refill else {})
-    others = [each.to_dict() for each in one.sheet.counters if folded(each.name) != folded(name)]
-    amend(
-        draft,
-        library,
-        one,
-        {"counters": [*others, new] if uses else others},
-        f"{name}: {counted(uses, 'use')}",
-    )
+    if existing := named(one.sheet.counters, name):
+        entry = existing.to_dict()
+    elif name in library.names("counter"):
+        entry = {"from": name}
+    else:
+        entry = {"name": name, "refill": "sleep"}
+    entry = entry | {"uses": uses, "spent": 0}
+    if refill:
+        entry["refill"] = refill
+    counters = [
+        other.to_dict() for other in one.sheet.counters if folded(other.name) != folded(name)
+    ]
+    if uses:
+        counters.append(entry)
+    amend(draft, library, one, {"counters": counters}, f"{name}: {counted(uses, 'use')}")
 
 
 @command("repair", PEOPLE, topic="Afterwards", about="Make their armor as new")
 def repair(draft: FileDraft, people: list[Creature]) -> None:
     for one in people:
-        lower_stat(draft, one, one.rules.wearing_stat, -getattr(one.sheet, one.rules.wearing_stat))
+        stat = one.rules.wearing_stat
+        lower_stat(draft, one, stat, -getattr(one.sheet, stat))
 
 
 def commands_for(rules: GameFile) -> tuple[Command, ...]:
-    has_edges = rules.has_attacks and rules.attack.roll
-    found = [
-        *([_attack(""), pass_turn] if rules.has_attacks else [do_nothing]),
-        *(_attack(edge) for edge in ("advantage", "disadvantage") if has_edges),
-        *([hit] if rules.armor or rules.damage_types else []),
-        *([_save(rules)] if rules.save else []),
-        *([resist] if rules.save and any(it.resists for it in rules.counter.values()) else []),
-        *([_test(rules)] if rules.check else []),
-        *([repair] if rules.wearing_stat else []),
-    ]
-    return (*found, temp, use, regain, give_counter, *INITIATIVE, *BELONGINGS)
+    """Return the commands that this game has a use for."""
+    commands = []
+    if rules.has_attacks:
+        commands += [_attack_command(), pass_turn]
+        if rules.attack.roll:
+            commands += [_attack_command("advantage"), _attack_command("disadvantage")]
+    else:
+        commands.append(do_nothing)
+    if rules.armor or rules.damage_types:
+        commands.append(hit)
+    if rules.save:
+        commands.append(_save_command(rules))
+        if any(counter.resists for counter in rules.counter.values()):
+            commands.append(resist)
+    if rules.check:
+        commands.append(_test_command(rules))
+    if rules.wearing_stat:
+        commands.append(repair)
+    return (*commands, temp, use, regain, give_counter, *INITIATIVE, *BELONGINGS)

@@ -1,4 +1,4 @@
-"""Counters, and stats that play lowers."""
+"""Spending and refilling counters, and lowering and restoring the stats that play can lower."""
 
 from affray_rules.dice.pool import Pool, Roll
 from affray_rules.errors import Refusal
@@ -18,6 +18,7 @@ def set_uses_left(draft: FileDraft, one: Creature, counter: Counter, left: int) 
 
 
 def check_enough(one: Creature, counter: Counter, amount: int) -> None:
+    """Refuse, unless the counter has this many uses left."""
     if counter.left < amount:
         raise Refusal(
             f"{one.name} has {counter.left} of {counter.name} left, and this takes {amount}. "
@@ -26,17 +27,20 @@ def check_enough(one: Creature, counter: Counter, amount: int) -> None:
 
 
 def spend(draft: FileDraft, one: Creature, counter: Counter, amount: int) -> None:
+    """Spend this many uses of a counter, or refuse if there are too few."""
     check_enough(one, counter, amount)
     set_uses_left(draft, one, counter, counter.left - amount)
 
 
-def refill(draft: FileDraft, one: Creature, *when: str) -> None:
+def refill(draft: FileDraft, one: Creature, occasion: str) -> None:
+    """Refill each of their counters that refills on this occasion, such as "sleep"."""
     for counter in one.sheet.counters:
-        if counter.refill in when:
+        if counter.refill == occasion:
             set_uses_left(draft, one, counter, counter.uses)
 
 
 def counters_to_recharge(one: Creature) -> list[Counter]:
+    """Return their counters that are not full, and that a die can recharge."""
     return [counter for counter in one.sheet.counters if counter.recharge and counter.spent]
 
 
@@ -45,22 +49,26 @@ def recharge_roll(counter: Counter) -> Roll:
 
 
 def roll_recharges(draft: FileDraft, one: Creature) -> None:
+    """Roll a die for each counter that can recharge, and refill those that do."""
     for counter in counters_to_recharge(one):
-        if (roll := recharge_roll(counter)).passes(draft.roll(one, roll)):
+        roll = recharge_roll(counter)
+        if roll.passes(draft.roll(one, roll)):
             set_uses_left(draft, one, counter, counter.uses)
 
 
 def stat_left(one: Creature, stat: str) -> int:
-    """Of a stat that play can lower, without conditions."""
+    """Return what is left of a stat that play can lower, whatever conditions add to it."""
     full: int = getattr(one.sheet, stat)
     lost: int = getattr(one.sheet, one.sheet.SPENT[stat])
     return max(0, full - lost)
 
 
 def lower_stat(draft: FileDraft, one: Creature, stat: str, amount: int) -> None:
-    """It stops at 0. A negative amount gives back what was lost."""
-    full, old = getattr(one.sheet, stat), stat_left(one, stat)
-    if (new := max(0, min(full, old - amount))) != old:
+    """Lower a stat, but not below 0. A negative amount gives back what was lost."""
+    full = getattr(one.sheet, stat)
+    old = stat_left(one, stat)
+    new = max(0, min(full, old - amount))
+    if new != old:
         field = one.sheet.SPENT[stat]
         draft.emit(
             StatChanged(

@@ -1,4 +1,4 @@
-"""What resistances, armor and temporary HP do to damage, and what happens at 0."""
+"""What resistances, armor and temporary HP do to damage, and what happens at 0 HP."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -16,14 +16,17 @@ from .counters import lower_stat, stat_left
 from .creature import Creature, FileDraft
 from .events import StatChanged
 from .schema.defences import NONMAGICAL
+from .schema.game_file import ArmorRule
 from .schema.sheet import FileSheet
 from .schema.vocabulary import UNTYPED
 
 Amounts = Mapping[str, int]
-"""Damage by its type, which is empty where it has none."""
+"""Amounts of damage by type. Damage that has no type is under the empty string."""
 
 
 class DamageSource(NamedTuple):
+    """Who deals some damage, and how."""
+
     by: Creature | None = None
     magic: bool = False
     critical: bool = False
@@ -39,143 +42,201 @@ class Defence(NamedTuple):
     vulnerable: bool = False
 
     @staticmethod
-    def of(sheet: FileSheet, kind: str, magic: bool) -> "Defence":
+    def against(kind: str, sheet: FileSheet, magic: bool) -> "Defence":
+        """Return a sheet's defence against this type of damage, from a magic source or not."""
+
         def covers(types: tuple[str, ...]) -> bool:
             return kind in types or (not magic and f"{NONMAGICAL} {kind}" in types)
 
         return Defence(covers(sheet.immune), covers(sheet.resist), covers(sheet.vulnerable))
 
-    def leaves(self, amount: int) -> int:
-        return 0 if self.immune else amount // (1 + self.resists) * (1 + self.vulnerable)
+    def apply_to(self, amount: int) -> int:
+        """Return what this much damage comes to, after the defence."""
+        if self.immune:
+            return 0
+        if self.resists:
+            amount //= 2
+        if self.vulnerable:
+            amount *= 2
+        return amount
 
     def __str__(self) -> str:
-        both = " and ".join(["resisted"] * self.resists + ["vulnerable"] * self.vulnerable)
-        return "immune" if self.immune else both
+        if self.immune:
+            return "immune"
+        if self.resists:
+            return "resisted and vulnerable" if self.vulnerable else "resisted"
+        return "vulnerable" if self.vulnerable else ""
 
 
 def dice_by_type(damage: Expression) -> dict[str, Sum]:
-    """Parts of one type are one sum. One with no type takes the next type, or else the last."""
+    """Return one sum of dice for each type in some damage.
+
+    A part that has no type takes the next type after it, or else the last type before it.
+    """
     kinds = [folded(part.label) for part in damage.parts]
-    last = next(filter(None, reversed(kinds)), "")
-    found: dict[str, Sum] = {}
-    for place, part in enumerate(damage.parts):
-        kind = next(filter(None, kinds[place:]), last)
-        kind = "" if kind == UNTYPED else kind
-        found[kind] = Sum.of([found[kind], part.dice]) if kind in found else part.dice
-    return {kind: damage.scaled(dice) for kind, dice in found.items()}
+    last_kind = next(filter(None, reversed(kinds)), "")
+    sums: dict[str, Sum] = {}
+    for index, part in enumerate(damage.parts):
+        kind = next(filter(None, kinds[index:]), last_kind)
+        if kind == UNTYPED:
+            kind = ""
+        sums[kind] = Sum.of([sums[kind], part.dice]) if kind in sums else part.dice
+    return {kind: damage.scaled(dice) for kind, dice in sums.items()}
 
 
 def roll_damage(draft: FileDraft, roller: Creature | None, dice: Mapping[str, Sum]) -> Amounts:
-    return {
-        kind: max(0, draft.total(roller, f"{kind} damage".lstrip(), each).amount)
-        for kind, each in dice.items()
-    }
+    """Roll the dice for each type of damage. No amount is less than 0."""
+    amounts = {}
+    for kind, dice_of_kind in dice.items():
+        label = f"{kind} damage" if kind else "damage"
+        amounts[kind] = max(0, draft.total(roller, label, dice_of_kind).amount)
+    return amounts
 
 
 def armor_of(one: Creature) -> tuple[Sum, int | None]:
-    """What their armor takes off a blow, and the most that it has left to stop, if that counts."""
+    """Return what their armor takes off a blow, and, if it soaks, how much more it can stop."""
     armor = one.rules.armor
-    left = stat_left(one, armor.wearing_stat) if armor and armor.wearing_stat else None
-    if not armor or left == 0:
+    if not armor:
         return Sum(), None
-    return one.work_out(armor.subtracts), left if armor.wears == "soaks" else None
+    durability = stat_left(one, armor.wearing_stat) if armor.wearing_stat else None
+    if durability == 0:
+        return Sum(), None
+    soak_left = durability if armor.wears == "soaks" else None
+    return one.work_out(armor.subtracts), soak_left
 
 
-def stopped_by_armor(amount: int, armor: int, most: int | None) -> int:
-    return max(0, min(amount, armor, amount if most is None else most))
+def stopped_by_armor(amount: int, armor: int, soak_left: int | None) -> int:
+    """Return how much of this damage is stopped by armor that came to `armor`."""
+    if soak_left is not None:
+        armor = min(armor, soak_left)
+    return max(0, min(amount, armor))
 
 
 def strike(draft: FileDraft, one: Creature, amounts: Amounts, source: DamageSource) -> None:
-    sheet, terms = one.sheet, list[tuple[str, int]]()
+    """Deal damage through their defences and then their armor, and log the arithmetic."""
+    sheet = one.sheet
+    terms: list[tuple[str, int]] = []
+    total = 0
     for kind, amount in amounts.items():
-        defence = Defence.of(sheet, kind, source.magic)
-        plain = " (not magic)" * (defence != Defence.of(sheet, kind, magic=True))
-        terms += [
-            (kind or "damage", amount),
-            (f"{defence}{plain}", defence.leaves(amount) - amount),
-        ]
-    total = sum(amount for _, amount in terms)
-    dice, most = armor_of(one) if source.meets_armor and total else (Sum(), None)
-    held = stopped_by_armor(total, draft.total(one, "armor", dice).amount, most)
+        defence = Defence.against(kind, sheet, source.magic)
+        reason = str(defence)
+        if defence != Defence.against(kind, sheet, magic=True):
+            reason += " (not magic)"
+        defended = defence.apply_to(amount)
+        terms += [(kind or "damage", amount), (reason, defended - amount)]
+        total += defended
+
+    armor_dice, soak_left = armor_of(one) if source.meets_armor and total else (Sum(), None)
+    stopped = stopped_by_armor(total, draft.total(one, "armor", armor_dice).amount, soak_left)
+    wounds = total - stopped
     draft.emit(
         Struck(
             who=one.tag,
             by=source.by.tag if source.by else GM,
-            working=working(*terms, ("armor", -held)) or {"damage": 0},
-            wounds=total - held,
-            stopped=held,
+            working=working(*terms, ("armor", -stopped)) or {"damage": 0},
+            wounds=wounds,
+            stopped=stopped,
             spell=not source.aimed,
             critical=source.critical,
         )
     )
     if amounts.get("") and (sheet.resist or sheet.immune or sheet.vulnerable):
         draft.remark(one, "This damage has no type, so no resistance applied", "warn", depth=1)
-    if (armor := one.rules.armor) and armor.wearing_stat and dice != Sum():
-        pierced = total > held
-        wear = {"every hit": 1, "when pierced": int(pierced), "soaks": held}
-        lower_stat(
-            draft,
-            one,
-            armor.wearing_stat,
-            wear.get(armor.wears, pierced * stat_left(one, armor.wearing_stat)),
-        )
-    take_damage(draft, one, total - held, source)
+    armor = one.rules.armor
+    if armor and armor.wearing_stat and armor_dice != Sum():
+        lower_stat(draft, one, armor.wearing_stat, _wear_from_blow(one, armor, stopped, wounds))
+    take_damage(draft, one, wounds, source)
+
+
+def _wear_from_blow(one: Creature, armor: ArmorRule, stopped: int, wounds: int) -> int:
+    """Return what their armor loses to a blow of which it stopped some, and let `wounds` by."""
+    if armor.wears == "every hit":
+        return 1
+    if armor.wears == "soaks":
+        return stopped
+    if wounds <= 0:
+        return 0
+    return 1 if armor.wears == "when pierced" else stat_left(one, armor.wearing_stat)
 
 
 def take_damage(draft: FileDraft, one: Creature, amount: int, source: DamageSource) -> None:
-    """Take damage that nothing more reduces."""
-    before, active = one.copy(), draft.fight.active
-    if soaked := min(amount, had := one.sheet.temp_hp):
-        left = had - soaked
+    """Take damage that nothing more reduces off their temporary HP, and then off their health."""
+    before = one.copy()
+    temp_hp = one.sheet.temp_hp
+    absorbed = min(amount, temp_hp)
+    if absorbed:
+        left = temp_hp - absorbed
         draft.emit(
-            StatChanged(who=one.tag, stat="temp_hp", old=had, new=left, field="temp_hp", value=left)
+            StatChanged(
+                who=one.tag, stat="temp_hp", old=temp_hp, new=left, field="temp_hp", value=left
+            )
         )
-    lost = min(amount - soaked, max(0, one.health))
-    by = source.by or (active if active is not one else None)
-    is_friendly = by and by.side == one.side and one.rules.has_attacks
-    wound(draft, one, lost, by=None if is_friendly else by)
-    past_zero = amount - soaked - lost
+    lost = min(amount - absorbed, max(0, one.health))
+    past_zero = amount - absorbed - lost
+
+    # Damage that the GM deals is credited to whoever has the turn, but never to a friend.
+    credited = source.by
+    if credited is None and draft.fight.active is not one:
+        credited = draft.fight.active
+    if credited and credited.side == one.side and one.rules.has_attacks:
+        credited = None
+    wound(draft, one, lost, by=credited)
+
     if one.status != "dead":
         _apply_zero_rules(draft, one, before, past_zero, source.critical)
     if amount and one.standing:
-        halved = ["half health"] * (one.at_half and not before.at_half)
-        checks.roll_triggered(
-            draft, one, "damaged", *halved, *["spilled"] * bool(past_zero), damage=amount
-        )
+        triggers = ["damaged"]
+        if one.at_half and not before.at_half:
+            triggers.append("half health")
+        if past_zero:
+            triggers.append("spilled")
+        checks.roll_triggered(draft, one, *triggers, damage=amount)
 
 
 def _apply_zero_rules(
-    draft: FileDraft, one: Creature, before: Creature, amount: int, critical: bool
+    draft: FileDraft, one: Creature, before: Creature, past_zero: int, is_critical: bool
 ) -> None:
+    """Apply the game's rules for reaching 0 HP, and for any damage that went past it."""
     zero = one.rules.zero
     if zero.spills_into:
-        lower_stat(draft, one, zero.spills_into, amount)
-    deadly = one.work_out(zero.killed_by).bounds()[0] if zero.killed_by and amount else None
-    if deadly is not None and amount >= deadly and status_at_zero(draft, one) != "dead":
-        become(draft, one, "dead", f"{amount} damage past 0")
+        lower_stat(draft, one, zero.spills_into, past_zero)
+    is_deadly = False
+    if zero.killed_by and past_zero:
+        deadly_amount, _ = one.work_out(zero.killed_by).bounds()
+        is_deadly = past_zero >= deadly_amount
+    if is_deadly and status_at_zero(draft, one) != "dead":
+        become(draft, one, "dead", f"{past_zero} damage past 0")
     elif not is_at_zero(before):
         match_status_to_health(draft, one, before)
-    elif amount and one.status in ("dying", "unconscious"):
-        for check in checks.called_for(one, "dying"):
-            if check.damage_fails:
-                become(draft, one, "dying")
-                checks.count(
-                    draft, one, check, 1 + critical, "a critical hit" if critical else "damage at 0"
-                )
+    elif past_zero and one.status in ("dying", "unconscious"):
+        _fail_dying_checks(draft, one, is_critical)
+
+
+def _fail_dying_checks(draft: FileDraft, one: Creature, is_critical: bool) -> None:
+    """Count damage at 0 HP as a failure of each check, such as a death save, that says so."""
+    for check in checks.called_for(one, "dying"):
+        if check.damage_fails:
+            become(draft, one, "dying")
+            if is_critical:
+                checks.count_result(draft, one, check, new_failures=2, why="a critical hit")
+            else:
+                checks.count_result(draft, one, check, new_failures=1, why="damage at 0")
 
 
 def status_at_zero(draft: FileDraft, one: Creature) -> Status:
+    """Return what becomes of them when they have nothing left to take damage with."""
     return draft.fight.settings.players_at_zero if one.sheet.player else one.rules.zero.foes
 
 
 def is_at_zero(one: Creature) -> bool:
-    """Whether they have nothing left to take damage with."""
-    spare = one.rules.zero.spills_into
-    return stat_left(one, spare) <= 0 if spare else one.health <= 0
+    """Say whether they have nothing left to take damage with."""
+    if stat := one.rules.zero.spills_into:
+        return stat_left(one, stat) <= 0
+    return one.health <= 0
 
 
 def match_status_to_health(draft: FileDraft, one: Creature, before: Creature) -> None:
-    """They fall when their health runs out, and get up when it comes back."""
+    """Fell them if their health has just run out, or get them up if it has just come back."""
     if is_at_zero(one) and not is_at_zero(before) and one.status != "dead":
         become(draft, one, status_at_zero(draft, one))
     elif (
@@ -187,6 +248,7 @@ def match_status_to_health(draft: FileDraft, one: Creature, before: Creature) ->
 
 
 def heal(draft: FileDraft, one: Creature, amount: int) -> None:
+    """Give back this much health, which gets them up if they were down at 0 HP."""
     before = one.copy()
     restore(draft, one, amount)
     match_status_to_health(draft, one, before)

@@ -12,7 +12,7 @@ from .creature import FileFight
 
 
 class Aimed(CombatantEvent):
-    """They keep to this foe, until the foe is down or they attack another."""
+    """Someone has chosen a foe, and keeps to them until they are down or another is attacked."""
 
     CHANGES = "standing"
     kind: Literal["aimed"] = "aimed"
@@ -30,25 +30,33 @@ class Aimed(CombatantEvent):
 
 
 class TurnOpened(CombatantEvent):
-    """Attacks made before their turn do not use it up."""
+    """Someone's turn has begun. Any attacks that they made before it do not use it up."""
 
     CHANGES = "figures"
     kind: Literal["turn-opened"] = "turn-opened"
     upkeep: bool = False
 
     def apply(self, fight: FileFight) -> None:
-        fight[self.who].attacks_made, fight[self.who].has_upkeep = 0, self.upkeep
+        one = fight[self.who]
+        one.attacks_made = 0
+        one.has_upkeep = self.upkeep
 
 
 class UpkeepDone(CombatantEvent):
+    """What happens as someone's turn begins, such as a death save, has been played."""
+
     CHANGES = "figures"
     kind: Literal["upkeep-done"] = "upkeep-done"
 
     def apply(self, fight: FileFight) -> None:
-        fight[self.who].has_upkeep, fight[self.who].committed = False, True
+        one = fight[self.who]
+        one.has_upkeep = False
+        one.committed = True
 
 
 class LairActed(CombatantEvent):
+    """Someone's lair has had its turn. What it does is left to the GM."""
+
     kind: Literal["lair-acted"] = "lair-acted"
 
     def tell(self, names: Names) -> Line:
@@ -59,7 +67,7 @@ class LairActed(CombatantEvent):
 
 
 class Marked(Event):
-    """Something that happens only once has happened."""
+    """Something that happens only once has happened, and the fight keeps a mark of it."""
 
     CHANGES = "figures"
     kind: Literal["marked"] = "marked"
@@ -70,24 +78,29 @@ class Marked(Event):
 
 
 class StatChanged(CombatantEvent):
+    """Someone's temporary HP, or a stat that play can lower, has gone from `old` to `new`."""
+
     DEPTH = 1
     CHANGES = "figures"
     kind: Literal["stat-changed"] = "stat-changed"
     stat: str
     old: int
     new: int
-    field: Annotated[str, Field(pattern="^temp_hp$|_lost$")]  # Where the sheet keeps the change,
-    value: int  # and what that now holds.
+    field: Annotated[str, Field(pattern="^temp_hp$|_lost$")]  # Where the sheet keeps the change.
+    value: int  # What that field holds afterwards.
 
     def apply(self, fight: FileFight) -> None:
         one = fight[self.who]
-        one.sheet, fight.disturbed = one.sheet.replace(**{self.field: self.value}), True
+        one.sheet = one.sheet.replace(**{self.field: self.value})
+        fight.disturbed = True
 
     def tell(self, names: Names) -> Line:
         return line(f"{names(self.who)}: {self.stat} {self.old} → {self.new}")
 
 
 class CounterChanged(CombatantEvent):
+    """The uses left in a counter have gone from `old` to `new`."""
+
     DEPTH = 1
     CHANGES = "figures"
     kind: Literal["counter-changed"] = "counter-changed"
@@ -98,9 +111,10 @@ class CounterChanged(CombatantEvent):
 
     def apply(self, fight: FileFight) -> None:
         one = fight[self.who]
+        spent = self.uses - self.new
         counters = (
-            each.replace(spent=self.uses - self.new) if each.name == self.counter else each
-            for each in one.sheet.counters
+            counter.replace(spent=spent) if counter.name == self.counter else counter
+            for counter in one.sheet.counters
         )
         one.sheet = one.sheet.replace(counters=tuple(counters))
 
@@ -111,7 +125,7 @@ class CounterChanged(CombatantEvent):
 
 
 class Resisting(CombatantEvent):
-    """Their next failed save passes; or with `used`, one just has."""
+    """Someone's next failed save will pass, or, with `used`, one just has."""
 
     CHANGES = "figures"
     kind: Literal["resisting"] = "resisting"
@@ -122,7 +136,7 @@ class Resisting(CombatantEvent):
 
 
 class CheckDecided(CombatantEvent):
-    """The outcome of a save or a check, with the passes and failures that it brings them to."""
+    """Someone has passed or failed a save or a check. `so_far` is their passes and failures."""
 
     DEPTH = 1
     CHANGES = "figures"
@@ -132,19 +146,23 @@ class CheckDecided(CombatantEvent):
     why: str = ""
     so_far: tuple[int, int] | None = None
     counts: bool = False  # It takes several passes or failures, so the log gives them.
-    nerve: bool = False
+    nerve: bool = False  # It is a test of nerve, which the summary counts.
 
     def apply(self, fight: FileFight) -> None:
         if self.so_far:
-            fight[self.who].tallies = fight[self.who].tallies | {self.check: self.so_far}
+            one = fight[self.who]
+            one.tallies = one.tallies | {self.check: self.so_far}
 
     def tell(self, names: Names) -> Line:
-        tally = "{} passed, {} failed".format(*self.so_far) if self.so_far and self.counts else ""
-        aside = "; ".join(filter(None, (self.why, tally)))
+        details = []
+        if self.why:
+            details.append(self.why)
+        if self.so_far and self.counts:
+            passes, failures = self.so_far
+            details.append(f"{passes} passed, {failures} failed")
+        aside = f" ({'; '.join(details)})" if details else ""
         verdict = good("passes") if self.passed else bad("fails")
-        return line(
-            f"{names(self.who)} ", verdict, f" the {self.check}", dim(aside and f" ({aside})")
-        )
+        return line(f"{names(self.who)} ", verdict, f" the {self.check}", dim(aside))
 
     def tell_players(self, names: Names) -> str:
         verdict = "passes" if self.passed else "fails"

@@ -1,6 +1,5 @@
-"""The game that one file describes."""
+"""The game that one file describes, put together from the parts that play it."""
 
-from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
 from pkgutil import resolve_name
@@ -17,14 +16,16 @@ from .commands import commands_for
 from .creature import Creature
 from .panes import FilePanes
 from .parts import FileForecasting, FileHealth, FileReports, FileRoster, FileRounds
-from .reference import effects_of, reference
+from .reference import describe_effects, write_reference
 from .schema.formula import names_in
 from .schema.game_file import GameFile
-from .schema.game_models import BUILT_IN_STATS, make_settings_model, make_sheet_model
+from .schema.game_models import make_settings_model, make_sheet_model, own_stats
 from .schema.sheet import Attack, Counter, FileSettings
 
 
 class FileGame(Game[Creature, FileSettings]):
+    """A game whose rules, sheet, settings and commands all come from a game file."""
+
     combatant = Creature
     rounds = FileRounds()
     health = FileHealth()
@@ -33,63 +34,74 @@ class FileGame(Game[Creature, FileSettings]):
     events = defined_in(events)
 
     def __init__(self, name: str, rules: GameFile, source: str, own_library: Raw) -> None:
-        """`source` is empty for a game that ships with Affray."""
-        self.name, self.title, self.rules, self.source = name, rules.title, rules, source
+        """Make the game. `source` is the file's text, or is empty if the game ships with Affray."""
+        self.name = name
+        self.title = rules.title
+        self.rules = rules
+        self.source = source
         self._own_library = own_library
-        self.sheet, self.settings = sheet, settings = (
-            make_sheet_model(rules),
-            make_settings_model(rules),
-        )
+        sheet = make_sheet_model(rules)
+        settings = make_settings_model(rules)
         sheet.GAME = settings.GAME = self
+        self.sheet = sheet
+        self.settings = settings
         self.commands = commands_for(rules)
         self.gear = (Attack, Counter) if rules.has_attacks else (Counter,)
         self.forecasting = FileForecasting(rules)
         self.reports = FileReports(rules)
         self.sustaining = rules.sustaining_condition
         self.conditions = {
-            n: NamedCondition(effects_of(it), it.modifiers) for n, it in rules.condition.items()
+            condition: NamedCondition(describe_effects(rule), rule.modifiers)
+            for condition, rule in rules.condition.items()
         }
-        numbers = [
-            n
-            for n, it in rules.stats.items()
-            if n not in BUILT_IN_STATS and isinstance(it.default, int)
-        ]
-        to_hit = ["attack"] * ("bonus" in names_in(rules.attack.roll, rules.attack.need))
-        self.modifiers = [*dict.fromkeys([*numbers, *[*to_hit, "damage"] * rules.has_attacks])]
+        self.modifiers = _modifiable_figures(rules)
 
     def __reduce__(self) -> tuple[object, tuple[str, ...]]:
-        return _found_again, (self.name, self.source)
+        return _unpickle, (self.name, self.source)
 
     def data(self, file: str) -> str:
         if self.source:
             raise Refusal(
                 f"{self.title} has no demo. To play it: affray new FIGHT --rules {self.name}"
             )
-        return _shipped(self.name, file)
+        return _read_shipped_file(self.name, file)
 
     def built_in(self) -> list[Raw]:
         counters = [
             {"name": name} | rule.model_dump(exclude={"who"})
             for name, rule in self.rules.counter.items()
         ]
-        borrowed = [_library_of(self.rules.library)] if self.rules.library else []
-        return [{"counter": counters}, *borrowed, self._own_library]
+        libraries: list[Raw] = [{"counter": counters}]
+        if self.rules.library:
+            libraries.append(_shipped_library(self.rules.library))
+        libraries.append(self._own_library)
+        return libraries
 
     def reference(self) -> str:
-        return reference(self.rules)
+        return write_reference(self.rules)
 
 
-def _shipped(game: str, file: str) -> str:
+def _modifiable_figures(rules: GameFile) -> list[str]:
+    """Return the names of the figures that a condition can add to or take from."""
+    names = [name for name in own_stats(rules) if isinstance(rules.stats[name].default, int)]
+    if rules.has_attacks:
+        if "bonus" in names_in(rules.attack.roll, rules.attack.need):
+            names.append("attack")
+        names.append("damage")
+    return list(dict.fromkeys(names))
+
+
+def _read_shipped_file(game: str, file: str) -> str:
     return (files("affray_rules.games") / game / file).read_text(encoding="utf-8")
 
 
 @cache
-def _library_of(game: str) -> Raw:
-    return tomli.loads(_shipped(game, "library.toml"))
+def _shipped_library(game: str) -> Raw:
+    return tomli.loads(_read_shipped_file(game, "library.toml"))
 
 
-def _found_again(name: str, source: str) -> object:
-    find: Callable[..., object] = resolve_name(
-        "affray_rules.games:game_from_text" if source else "affray_rules.games:game_named"
-    )
-    return find(name, source) if source else find(name)
+def _unpickle(name: str, source: str) -> object:
+    """Find a pickled game again. The finders go by name, since their module imports this one."""
+    if source:
+        return resolve_name("affray_rules.games:game_from_text")(name, source)
+    return resolve_name("affray_rules.games:game_named")(name)

@@ -1,14 +1,14 @@
 """What the panes say about a creature."""
 
+from collections.abc import Sequence
+
 from affray_rules.engine.fight import Condition, Names
 from affray_rules.engine.panes import Panes, Preview, Row
 from affray_rules.errors import Refusal
 from affray_rules.games.shared.purse import purse_shown
-from affray_rules.tactics.cache import cached
 from affray_rules.text import (
     Gauge,
     Line,
-    Span,
     bad,
     carried,
     counted,
@@ -28,150 +28,173 @@ from .creature import Creature, FileFight
 from .preview import preview
 from .schema.formula import names_in
 from .schema.game_file import Check
-from .schema.game_models import BUILT_IN_STATS, defensive_stats
+from .schema.game_models import defensive_stats, own_stats
 from .schema.sheet import Counter, FileSettings, short_name
-from .tactics import likeness
 
-MOST_LINES = 200
-
-
-def _temporary(one: Creature) -> Line:
-    return line(good(f"+{one.sheet.temp_hp} temp HP" if one.sheet.temp_hp else ""))
-
-
-def _ending(fight: FileFight, condition: Condition) -> str:
-    if condition.edge:
-        in_round = f" in round {condition.last_round}" if condition.last_round else ""
-        return f"to {fight.names(condition.of)}'s {condition.edge}{in_round}"
-    return counted(condition.last_round - fight.round + 1, "round") if condition.last_round else ""
-
-
-def _stat(one: Creature, name: str) -> Line:
-    now = one.stat(name)
-    if isinstance(now, str):
-        return line(dim(f"{short_name(name)} "), strong(now))
-    return stat(short_name(name), now, getattr(one.sheet, name))
-
-
-def _listed(label: str, words: list[str] | tuple[str, ...]) -> Line:
-    return line(dim(f"{label} "), ", ".join(words)) if words else ()
-
-
-def _counter(counter: Counter) -> Line:
-    if counter.recharge:
-        return line(f"{counter.name} ", good("ready") if counter.left else dim(counter.summary()))
-    return line(
-        f"{counter.name} ",
-        (strong if counter.left else dim)(str(counter.left)),
-        dim(f"/{counter.uses}"),
-    )
-
-
-def _stat_block(text: str) -> list[list[Line]]:
-    """What stands before a line's first full stop or colon is its heading, if it is short."""
-    paragraphs = []
-    for written in filter(str.strip, text.splitlines()[:MOST_LINES]):
-        end = (
-            min((written.find(mark) for mark in (". ", ": ") if mark in written[:48]), default=-1)
-            + 1
-        )
-        paragraphs.append([line(written[:end], Span(written[end:], "dim"))])
-    return paragraphs
-
-
-def _check(one: Creature, check: Check) -> Line:
-    """A check that they could be asked for next, with their chance of passing."""
-    is_dying = "dying" in check.when
-    if not checks.applies(one, check) or not (one.status == "dying" if is_dying else one.standing):
-        return ()
-    passes, failures = one.tallies.get(checks.title(check), (0, 0))
-    if not (check.when or passes or failures):
-        return ()  # Nothing calls for it but the GM, who may never use it.
-    counts = check.failures > 1 or check.successes > 1
-    tally = line(good(f" {passes}✓"), bad(f" {failures}✗")) if counts else ()
-    try:
-        chance = f" {percent(checks.trial_of(one, check).chance())}"
-    except Refusal:
-        chance = ""
-    return line((bad if is_dying else dim)(check.name), tally, chance)
-
-
-def _armor(one: Creature) -> list[Row]:
-    wearing, sheet = one.rules.wearing_stat, one.sheet
-    if wearing and not getattr(sheet, wearing) and not names_in(one.rules.attack.need):
-        return []
-    marks = [
-        dim(f"{sign} {', '.join(types)}" if types else "")
-        for sign, types in (
-            ("immune", sheet.immune),
-            ("½", sheet.resist),
-            ("×2", sheet.vulnerable),
-        )
-    ]
-    # The gauge is the wearing one's, and a narrow pane cuts off the last.
-    guards = sorted(defensive_stats(one.rules), key=lambda name: name != wearing)
-    figures = joined((_stat(one, name) for name in guards), " ")
-    rest = joined([_temporary(one), *marks])
-    if wearing:
-        full = getattr(sheet, wearing)
-        return [(figures, Gauge(stat_left(one, wearing), full) if full else (), rest)]
-    return [(figures, rest)] if figures or rest else []
+MOST_STAT_BLOCK_LINES = 200
+LONGEST_HEADING = 48  # In a stat block, with the mark and the space that end it.
 
 
 class FilePanes(Panes[Creature, FileSettings]):
     def order(self, fight: FileFight, one: Creature, names: Names) -> Line:
         if one.gone:
             return ()
-        guards = (
-            dim(f"{short_name(name)} {one.stat(name)}") for name in defensive_stats(one.rules)[:1]
-        )
-        aim = one.order.target if one.order and one.standing and fight.running else ""
-        at = dim(f"at {names(aim)}" if aim and fight[aim].standing else "")
-        return joined(
-            [*guards, at, dim(f"lair on {one.rules.initiative.lair}" if one.sheet.lair else "")]
-        )
+        notes = []
+        if defensive := defensive_stats(one.rules):
+            notes.append(f"{short_name(defensive[0])} {one.stat(defensive[0])}")
+        target = one.order.target if one.order else ""
+        if target and one.standing and fight.running and fight[target].standing:
+            notes.append(f"at {names(target)}")
+        if one.sheet.lair:
+            notes.append(f"lair on {one.rules.initiative.lair}")
+        return joined(map(dim, notes))
 
     def sheet(self, fight: FileFight, one: Creature) -> list[list[Line]]:
-        sheet, routine = one.sheet, one.sheet.routine()
-        stats = [_stat(one, name) for name in one.rules.stats if name not in BUILT_IN_STATS]
-        hp = (
-            stat("HP", one.health, sheet.health_max)
-            if isinstance(sheet.hp, int)
-            else _listed("HP", [sheet.hp])
-        )
-        initiative = _listed(
-            "Initiative", [] if sheet.initiative is None else [str(sheet.initiative)]
-        )
-        attacks = [carried(a.name, sheet.summary_of(a), a in routine) for a in sheet.attacks]
-        defences = [
-            _listed("Saves", [f"{name.upper()} {bonus:+}" for name, bonus in sheet.saves.items()]),
-            *(
-                _listed(key.title(), getattr(sheet, key))
-                for key in ("resist", "immune", "vulnerable")
-            ),
+        sheet = one.sheet
+        routine = sheet.routine()
+        attacks = [
+            [carried(attack.name, sheet.summary_of(attack), attack in routine)]
+            for attack in sheet.attacks
         ]
+        saves = [f"{name.upper()} {bonus:+}" for name, bonus in sheet.saves.items()]
+        defences = [
+            _format_list("Saves", saves),
+            _format_list("Resist", sheet.resist),
+            _format_list("Immune", sheet.immune),
+            _format_list("Vulnerable", sheet.vulnerable),
+        ]
+        set_aside = [f"{key} {value}" for key, value in sheet.set_aside.items()]
         return [
-            [hp, *stats, initiative, _temporary(one)],
-            [_listed("Multiattack", sheet.multiattack)],
-            *([attack] for attack in attacks),
-            list(map(_counter, sheet.counters)),
+            _format_figures(one),
+            [_format_list("Multiattack", sheet.multiattack)],
+            *attacks,
+            [_format_counter(counter) for counter in sheet.counters],
             defences,
             purse_shown(sheet),
-            [_listed("Set aside", [f"{key} {value}" for key, value in sheet.set_aside.items()])],
-            *_stat_block(sheet.text),
+            [_format_list("Set aside", set_aside)],
+            *_format_stat_block(sheet.text),
         ]
 
     def armor(self, fight: FileFight, one: Creature) -> list[Row]:
-        return cached(likeness(one), fight, _armor, one)
+        rules = one.rules
+        wearing = rules.wearing_stat
+        full_durability = getattr(one.sheet, wearing) if wearing else 0
+        if wearing and not full_durability and not names_in(rules.attack.need):
+            return []  # They wear no armor, and no stat makes anyone harder to hit.
+        # The gauge is for the stat that wears. That goes first, as a narrow pane cuts off the last.
+        stats = sorted(defensive_stats(rules), key=lambda name: name != wearing)
+        figures = joined((_format_stat(one, name) for name in stats), " ")
+        defences = _format_defences(one)
+        if wearing:
+            gauge = Gauge(stat_left(one, wearing), full_durability) if full_durability else ()
+            return [(figures, gauge, defences)]
+        return [(figures, defences)] if figures or defences else []
 
     def nerve(self, fight: FileFight, one: Creature) -> Line:
         if one.gone:
-            return line(warn("fled" if one.status == "fled" else ""))
-        conditions = (
-            line(warn(c.name), dim(f" {_ending(fight, c)}".rstrip())) for c in one.conditions
-        )
-        counters = (_counter(c) for c in one.sheet.counters if c.off_turn or c.recharge or c.spent)
-        return joined([*conditions, *counters, *(_check(one, check) for check in one.rules.check)])
+            return line(warn("fled")) if one.status == "fled" else ()
+        conditions = [_format_condition(fight, condition) for condition in one.conditions]
+        counters = [
+            _format_counter(counter)
+            for counter in one.sheet.counters
+            if counter.off_turn or counter.recharge or counter.spent
+        ]
+        coming_checks = [_format_check(one, check) for check in one.rules.check]
+        return joined(conditions + counters + coming_checks)
 
     def preview(self, fight: FileFight) -> Preview:
         return preview(fight)
+
+
+def _format_list(label: str, words: Sequence[str]) -> Line:
+    """Return a label and the words after it, or nothing if there are no words."""
+    return line(dim(f"{label} "), ", ".join(words)) if words else ()
+
+
+def _format_stat(one: Creature, name: str) -> Line:
+    """Return a stat as it now stands, beside what their sheet says if that differs."""
+    value = one.stat(name)
+    if isinstance(value, str):
+        return line(dim(f"{short_name(name)} "), strong(value))
+    return stat(short_name(name), value, getattr(one.sheet, name))
+
+
+def _format_temp_hp(one: Creature) -> Line:
+    return line(good(f"+{one.sheet.temp_hp} temp HP")) if one.sheet.temp_hp else ()
+
+
+def _format_figures(one: Creature) -> list[Line]:
+    """Return the top of their sheet: HP, stats, initiative and temporary HP."""
+    sheet = one.sheet
+    if isinstance(sheet.hp, int):
+        hp = stat("HP", one.health, sheet.health_max)
+    else:
+        hp = _format_list("HP", [sheet.hp])
+    stats = [_format_stat(one, name) for name in own_stats(one.rules)]
+    initiative = [] if sheet.initiative is None else [str(sheet.initiative)]
+    return [hp, *stats, _format_list("Initiative", initiative), _format_temp_hp(one)]
+
+
+def _format_defences(one: Creature) -> Line:
+    """Return their temporary HP, and the types of which they take none, half or double."""
+    sheet = one.sheet
+    parts = [_format_temp_hp(one)]
+    for sign, types in (("immune", sheet.immune), ("½", sheet.resist), ("×2", sheet.vulnerable)):
+        if types:
+            parts.append(line(dim(f"{sign} {', '.join(types)}")))
+    return joined(parts)
+
+
+def _format_condition(fight: FileFight, condition: Condition) -> Line:
+    """Return a condition's name, and how long it lasts."""
+    if condition.edge:
+        lasts = f" to {fight.names(condition.of)}'s {condition.edge}"
+        if condition.last_round:
+            lasts += f" in round {condition.last_round}"
+    elif condition.last_round:
+        lasts = f" {counted(condition.last_round - fight.round + 1, 'round')}"
+    else:
+        lasts = ""
+    return line(warn(condition.name), dim(lasts))
+
+
+def _format_counter(counter: Counter) -> Line:
+    if counter.recharge:
+        return line(f"{counter.name} ", good("ready") if counter.left else dim(counter.summary()))
+    left = strong(str(counter.left)) if counter.left else dim("0")
+    return line(f"{counter.name} ", left, dim(f"/{counter.uses}"))
+
+
+def _format_stat_block(text: str) -> list[list[Line]]:
+    """Return a paragraph for each line of a stat block, dimmed but for any heading.
+
+    What stands before a line's first full stop or colon is its heading, if it is short.
+    """
+    paragraphs = []
+    for paragraph in text.splitlines()[:MOST_STAT_BLOCK_LINES]:
+        if not paragraph.strip():
+            continue
+        opening = paragraph[:LONGEST_HEADING]
+        ends = [opening.index(mark) + 1 for mark in (". ", ": ") if mark in opening]
+        heading_end = min(ends, default=0)
+        paragraphs.append([line(paragraph[:heading_end], dim(paragraph[heading_end:]))])
+    return paragraphs
+
+
+def _format_check(one: Creature, check: Check) -> Line:
+    """Return a check with their chance of passing it, or nothing if it cannot come up next."""
+    is_for_the_dying = "dying" in check.when
+    could_roll = one.status == "dying" if is_for_the_dying else one.standing
+    if not (checks.applies_to(one, check) and could_roll):
+        return ()
+    passes, failures = one.tallies.get(checks.title_of(check), (0, 0))
+    if not (check.when or passes or failures):
+        return ()  # Nothing calls for it but the GM, who may never use it.
+    name = bad(check.name) if is_for_the_dying else dim(check.name)
+    takes_several = check.failures > 1 or check.successes > 1
+    tally = line(good(f" {passes}✓"), bad(f" {failures}✗")) if takes_several else ()
+    try:
+        chance = f" {percent(checks.trial_of(one, check).chance())}"
+    except Refusal:
+        chance = ""
+    return line(name, tally, chance)

@@ -1,11 +1,11 @@
-"""A game file's rules in sentences, for the help screen."""
+"""Putting a game file's rules into sentences, for the help screen."""
 
 import re
 from collections.abc import Iterator
 
 from affray_rules.text import counted, listed
 
-from .checks import title
+from .checks import title_of
 from .schema.game_file import STATUSES, Check, ConditionRule, GameFile, RollRule
 
 WHO = {
@@ -13,6 +13,11 @@ WHO = {
     "foes": "foes",
     "players": "player characters",
     "listed": "those whose sheets list it",
+}
+WHO_ROLLS = {
+    "each": "Everyone rolls",
+    "group": "Each group of copies rolls",
+    "side": "Each side rolls",
 }
 WHEN = {
     "damaged": "on taking damage",
@@ -36,44 +41,68 @@ CRITICAL = {
     "double": "deals double",
     "highest": "deals the most that it can",
 }
+ASCII_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
 
-def _against(rule: RollRule) -> str:
+def write_reference(rules: GameFile) -> str:
+    """Return the game's rules as Markdown, with a list of sentences under each heading."""
+    sections = {
+        "The round": list(_describe_round(rules)),
+        "Attacks": list(_describe_attacks(rules)),
+        "Damage": list(_describe_damage(rules)),
+        "Checks": [" ".join(_describe_check(check)) for check in rules.check],
+        "Counters": list(_describe_counters(rules)),
+        "Conditions": list(_describe_conditions(rules)),
+    }
+    lines = []
+    for heading, sentences in sections.items():
+        if sentences:
+            lines.append(f"## {heading}\n")
+            lines += [f"- {_escape(sentence)}\n" for sentence in sentences]
+    return "".join(lines)
+
+
+def _escape(sentence: str) -> str:
+    """Keep words from a user's file from being read as Markdown, or as controls by the terminal."""
+    printable = "".join(letter if letter.isprintable() else " " for letter in sentence)
+    return ASCII_PUNCTUATION.sub(r"\\\g<0>", printable)
+
+
+def _describe_roll(rule: RollRule) -> str:
     return f"{rule.roll}, needing {rule.need} or {'less' if rule.low else 'more'}"
 
 
-def _the_round(rules: GameFile) -> Iterator[str]:
+def _describe_round(rules: GameFile) -> Iterator[str]:
     rule = rules.initiative
-    who = {
-        "each": "Everyone rolls",
-        "group": "Each group of copies rolls",
-        "side": "Each side rolls",
-    }
-    when, first = (
-        "every round" if rule.every_round else "once",
-        "lowest" if rule.lowest_first else "highest",
-    )
     if rule.dice:
-        yield f"{who[rule.by]} {rule.dice} {when}. The {first} goes first."
-    ties = "Ties go" if rule.dice else "The sides take turns, and the first goes"
-    yield f"{ties} to the players' side." if rule.by == "side" else "Ties are in list order."
-    yield (
-        "Space makes the attack that is shown, and ends the turn. pass ends it with no attack."
-        if rules.has_attacks
-        else "Space ends a turn."
-    )
+        how_often = "every round" if rule.every_round else "once"
+        first = "lowest" if rule.lowest_first else "highest"
+        yield f"{WHO_ROLLS[rule.by]} {rule.dice} {how_often}. The {first} goes first."
+    if rule.by != "side":
+        yield "Ties are in list order."
+    elif rule.dice:
+        yield "Ties go to the players' side."
+    else:
+        yield "The sides take turns, and the first goes to the players' side."
+    if rules.has_attacks:
+        yield (
+            "Space makes the attack that is shown, and ends the turn. pass ends it with no attack."
+        )
+    else:
+        yield "Space ends a turn."
     if rule.lair:
         yield f"A lair acts on {rule.lair}, and loses ties. To give someone one: set WHO lair yes."
 
 
-def _attacks(rules: GameFile) -> Iterator[str]:
-    rule = rules.attack
+def _describe_attacks(rules: GameFile) -> Iterator[str]:
     if not rules.has_attacks:
         return
-    yield f"An attack is {_against(rule)}." if rule.roll else "Blows always land."
-    for natural, outcome in ((rule.always_hits, "hits"), (rule.always_misses, "misses")):
-        if natural is not None:
-            yield f"A natural {natural} always {outcome}."
+    rule = rules.attack
+    yield f"An attack is {_describe_roll(rule)}." if rule.roll else "Blows always land."
+    if rule.always_hits is not None:
+        yield f"A natural {rule.always_hits} always hits."
+    if rule.always_misses is not None:
+        yield f"A natural {rule.always_misses} always misses."
     if rule.critical is not None:
         yield f"A critical hit, on a natural {rule.critical}, {CRITICAL[rule.critical_damage]}."
     if rule.adds:
@@ -82,106 +111,101 @@ def _attacks(rules: GameFile) -> Iterator[str]:
         yield f"A hit deals at least {rule.least_damage}."
 
 
-def _damage(rules: GameFile) -> Iterator[str]:
-    zero, armor = rules.zero, rules.armor
+def _describe_damage(rules: GameFile) -> Iterator[str]:
     if rules.damage_types:
         yield "For each type, immunity makes it 0, resistance halves it, vulnerability doubles it."
-    if armor:
-        wear = (
-            f" Their {armor.wearing_stat} {WEAR[armor.wears]}, until repaired."
-            if armor.wearing_stat
-            else ""
-        )
-        yield f"Armor takes {armor.subtracts} off each blow.{wear}"
-    end = (
-        f"Damage past 0 HP lowers {zero.spills_into}. When that is 0,"
-        if zero.spills_into
-        else "At 0 HP"
-    )
+    if armor := rules.armor:
+        text = f"Armor takes {armor.subtracts} off each blow."
+        if armor.wearing_stat:
+            text += f" Their {armor.wearing_stat} {WEAR[armor.wears]}, until repaired."
+        yield text
     yield "Temporary HP goes first."
-    yield f"{end} a foe is {zero.foes}, and a player character is {zero.players}."
+    zero = rules.zero
+    fates = f"a foe is {zero.foes}, and a player character is {zero.players}"
+    if zero.spills_into:
+        yield f"Damage past 0 HP lowers {zero.spills_into}. When that is 0, {fates}."
+    else:
+        yield f"At 0 HP {fates}."
     if zero.killed_by:
         yield f"Damage past 0 that comes to {zero.killed_by} kills outright."
     if rules.save:
-        bonus = f" The bonus is {rules.save.bonus}, unless their sheet gives one." * bool(
-            rules.abilities
-        )
-        yield f"A save is {_against(rules.save)}.{bonus}"
+        text = f"A save is {_describe_roll(rules.save)}."
+        if rules.abilities:
+            text += f" The bonus is {rules.save.bonus}, unless their sheet gives one."
+        yield text
     yield f"Sleep heals {'everything' if rules.sleep_heals == 'hp' else rules.sleep_heals}."
 
 
-def _fate(fate: str) -> str:
-    return f"leaves them {fate}" if fate in STATUSES else f"gives the condition {fate}"
+def _describe_check(check: Check) -> Iterator[str]:
+    shared = ", once for a side" if check.by == "side" else ""
+    yield f"The {title_of(check)} is {_describe_roll(check)}{shared}."
+    if check.when:
+        whom = WHO[check.who]
+        if check.only_if:
+            whom += f" while {check.only_if}"
+        when = listed((WHEN[trigger] for trigger in check.when), "or")
+        yield f"It is for {whom}, {when}."
+    else:
+        yield "It is rolled when you ask, with test."
+    if check.fail or check.ends:
+        yield _describe_result("Failing", check.failures, check.fail, check.ends)
+    for stat, amount in check.loses.items():
+        yield f"Each failure takes {amount} off {stat}."
+    if check.success or check.success_ends:
+        yield _describe_result("Passing", check.successes, check.success, check.success_ends)
+    if check.revives_on is not None:
+        yield f"A natural {check.revives_on} heals 1 HP."
+    if check.fails_twice_on is not None:
+        yield f"A natural {check.fails_twice_on} is two failures."
+    if check.damage_fails:
+        yield "Damage at 0 HP is a failure, and a critical hit two."
 
 
-def _check(check: Check) -> str:
-    when = listed((WHEN[trigger] for trigger in check.when), "or")
-    whom = WHO[check.who] + (f" while {check.only_if}" if check.only_if else "")
-    said = [f"The {title(check)} is {_against(check)}{', once for a side' * (check.by == 'side')}."]
-    said.append(f"It is for {whom}, {when}." if when else "It is rolled when you ask, with test.")
-    effects = [check.fail and _fate(check.fail), check.ends and f"ends {check.ends}"]
-    if failing := listed(filter(None, effects)):
-        said.append(f"Failing {counted(check.failures, 'time')} {failing}.".replace(" 1 time", ""))
-    said += [f"Each failure takes {amount} off {stat}." for stat, amount in check.loses.items()]
-    effects = [
-        check.success and _fate(check.success),
-        check.success_ends and f"ends {check.success_ends}",
-    ]
-    if passing := listed(filter(None, effects)):
-        said.append(f"Passing {counted(check.successes, 'time')} {passing}.".replace(" 1 time", ""))
-    naturals = {"heals 1 HP": check.revives_on, "is two failures": check.fails_twice_on}
-    said += [
-        f"A natural {natural} {does}." for does, natural in naturals.items() if natural is not None
-    ]
-    return (
-        " ".join(said)
-        + " Damage at 0 HP is a failure, and a critical hit two." * check.damage_fails
-    )
+def _describe_result(result: str, times: int, fate: str | None, ends: str | None) -> str:
+    """Return a sentence that says what failing or passing a check so many times does."""
+    effects = []
+    if fate in STATUSES:
+        effects.append(f"leaves them {fate}")
+    elif fate:
+        effects.append(f"gives the condition {fate}")
+    if ends:
+        effects.append(f"ends {ends}")
+    if times > 1:
+        result += f" {counted(times, 'time')}"
+    return f"{result} {listed(effects)}."
 
 
-def effects_of(rule: ConditionRule) -> str:
-    effects = [
-        rule.about,
-        *(f"{stat} {amount:+}" for stat, amount in rule.modifiers.items()),
-        rule.attacks and f"attacks at {rule.attacks}",
-        rule.attacked and f"attacked at {rule.attacked}",
-        "loses the turn" * rule.loses_turn,
-        rule.fails_saves
-        and f"fails {listed(rule.fails_saves).upper().replace('AND', 'and')} saves",
-        rule.damage and f"takes {rule.damage} a turn",
-        rule.heals and f"heals {rule.heals} a turn",
-        "keeps up what is given while WHO" * rule.sustains,
-    ]
-    return "; ".join(str(effect) for effect in effects if effect)
+def _describe_counters(rules: GameFile) -> Iterator[str]:
+    for name, rule in rules.counter.items():
+        yield f"{name}: {rule.uses}, for {WHO[rule.who]}. Refill: {rule.refill}."
+    yield "counter gives someone one, use spends it, and regain refills it."
 
 
-def _as_text(sentence: str) -> str:
-    """Nothing in a user's file is read as Markdown, or reaches the terminal as a control."""
-    printable = "".join(letter if letter.isprintable() else " " for letter in sentence)
-    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", printable)
+def _describe_conditions(rules: GameFile) -> Iterator[str]:
+    yield "They last some rounds, until someone's turn starts or ends, or until cleared."
+    for name, rule in rules.condition.items():
+        yield f"{name}: {describe_effects(rule) or 'a reminder'}."
 
 
-def reference(rules: GameFile) -> str:
-    counters = [
-        f"{name}: {it.uses}, for {WHO[it.who]}. Refill: {it.refill}."
-        for name, it in rules.counter.items()
-    ]
-    conditions = [
-        f"{name}: {effects_of(it) or 'a reminder'}." for name, it in rules.condition.items()
-    ]
-    sections = {
-        "The round": list(_the_round(rules)),
-        "Attacks": list(_attacks(rules)),
-        "Damage": list(_damage(rules)),
-        "Checks": list(map(_check, rules.check)),
-        "Counters": [*counters, "counter gives someone one, use spends it, and regain refills it."],
-        "Conditions": [
-            "They last some rounds, until someone's turn starts or ends, or until cleared.",
-            *conditions,
-        ],
-    }
-    return "".join(
-        f"## {heading}\n" + "".join(f"- {_as_text(sentence)}\n" for sentence in sentences)
-        for heading, sentences in sections.items()
-        if sentences
-    )
+def describe_effects(rule: ConditionRule) -> str:
+    """Return all that a condition does, in a few words, or an empty string if it does nothing."""
+    effects = []
+    if rule.about:
+        effects.append(rule.about)
+    effects += [f"{stat} {amount:+}" for stat, amount in rule.modifiers.items()]
+    if rule.attacks:
+        effects.append(f"attacks at {rule.attacks}")
+    if rule.attacked:
+        effects.append(f"attacked at {rule.attacked}")
+    if rule.loses_turn:
+        effects.append("loses the turn")
+    if rule.fails_saves:
+        abilities = listed(rule.fails_saves).upper().replace("AND", "and")
+        effects.append(f"fails {abilities} saves")
+    if rule.damage:
+        effects.append(f"takes {rule.damage} a turn")
+    if rule.heals:
+        effects.append(f"heals {rule.heals} a turn")
+    if rule.sustains:
+        effects.append("keeps up what is given while WHO")
+    return "; ".join(effects)

@@ -1,4 +1,4 @@
-"""A turn: what happens as it begins, the attack, and its end. Also the lair's turn."""
+"""Playing a turn: what happens as it begins, the attack, and its end. A lair has a turn too."""
 
 from itertools import islice
 
@@ -24,25 +24,38 @@ LAIR = Turn("lair")
 
 
 def lair_owners(fight: FileFight) -> list[Creature]:
+    """Return those whose lairs can act in this round."""
     return [one for one in fight if one.sheet.lair and one.standing and not one.late]
 
 
 def beats(fight: FileFight) -> list[Turn]:
+    """Return the turns that are still to come in this round, in order."""
     waiting = [one for one in turn_order(fight) if not (one.done or one.late or one.gone)]
-    turns, rule = [Turn("turns", one.tag) for one in waiting], rules_of(fight).initiative
-    if rule.lair and f"lair/{fight.round}" not in fight.marks and lair_owners(fight):
-        sign = -1 if rule.lowest_first else 1
-        before = (
-            one.initiative is not None and sign * (one.initiative - rule.lair) >= 0
-            for one in waiting
-        )
-        turns.insert(
-            next((n for n, is_before in enumerate(before) if not is_before), len(turns)), LAIR
-        )
+    turns = [Turn("turns", one.tag) for one in waiting]
+    rule = rules_of(fight).initiative
+    if rule.lair and _lair_mark(fight) not in fight.marks and lair_owners(fight):
+        turns.insert(_count_before_lair(waiting, rule.lair, rule.lowest_first), LAIR)
     return turns
 
 
+def _lair_mark(fight: FileFight) -> str:
+    """Return the mark with which the fight remembers that lairs have acted in this round."""
+    return f"lair/{fight.round}"
+
+
+def _count_before_lair(waiting: list[Creature], lair_number: int, lowest_first: bool) -> int:
+    """Return how many of these, who are in order, act before the lair. The lair loses ties."""
+    for index, one in enumerate(waiting):
+        if one.initiative is None:
+            return index
+        is_later = one.initiative > lair_number if lowest_first else one.initiative < lair_number
+        if is_later:
+            return index
+    return len(waiting)
+
+
 def is_due(fight: FileFight, turn: Turn) -> bool:
+    """Say whether a turn that `beats` listed is still to come."""
     if not turn.who:
         return turn == LAIR and turn in beats(fight)
     one = fight[turn.who]
@@ -50,17 +63,24 @@ def is_due(fight: FileFight, turn: Turn) -> bool:
 
 
 def turn_start_checks(one: Creature) -> list[Check]:
-    trigger = "dying" if one.status == "dying" else "turn start" if one.standing else ""
-    return checks.called_for(one, trigger)
+    """Return the checks that they roll as their turn begins."""
+    if one.status == "dying":
+        return checks.called_for(one, "dying")
+    if one.standing:
+        return checks.called_for(one, "turn start")
+    return []
 
 
 def lingering_conditions(one: Creature) -> list[str]:
-    """Their conditions that hurt or heal on each turn."""
+    """Return the names of their conditions that hurt or heal on each turn."""
     return [name for name, rule in one.condition_rules() if rule.damage or rule.heals]
 
 
 def open_turn(draft: FileDraft, one: Creature) -> None:
-    """What needs dice waits for a beat of its own, so that the GM sees it coming."""
+    """Begin their turn, and note whether it has any upkeep.
+
+    Upkeep needs dice, so it waits for a beat of its own, where the GM sees it coming.
+    """
     refill(draft, one, "turn start")
     upkeep = bool(counters_to_recharge(one) or lingering_conditions(one) or turn_start_checks(one))
     if upkeep or one.attacks_made or one.has_upkeep:
@@ -68,8 +88,10 @@ def open_turn(draft: FileDraft, one: Creature) -> None:
 
 
 def _play_upkeep(draft: FileDraft, one: Creature) -> None:
+    """Play what happens as their turn begins: lingering conditions, checks, and recharges."""
     draft.emit(UpkeepDone(who=one.tag))
-    due, status = turn_start_checks(one), one.status
+    due = turn_start_checks(one)
+    status = one.status
     for name, rule in list(one.condition_rules()):
         if rule.damage and not one.gone:
             draft.remark(one, f"{one.name} is {name}")
@@ -79,20 +101,24 @@ def _play_upkeep(draft: FileDraft, one: Creature) -> None:
             heal(draft, one, draft.amount(None, name, rule.heals))
     for check in due:
         if one.status == status:
-            checks.roll(draft, check, [one])
+            checks.roll_check(draft, check, [one])
     if one.standing:
         roll_recharges(draft, one)
 
 
 def coming_attack(fight: FileFight, one: Creature) -> Plan | None:
-    """None for someone who has attacked on this turn, means not to, or cannot."""
-    has_acted = one.attacks_made and one.began
-    is_idle = has_acted or one.order == PASS or not one.sheet.attacks or one.why_turn_is_lost
-    return None if is_idle else plan_for(fight, one)
+    """Return the attack that Space would make for them.
+
+    There is none for someone who has attacked on this turn, means not to, or cannot.
+    """
+    has_attacked = one.attacks_made and one.began
+    if has_attacked or one.order == PASS or not one.sheet.attacks or one.why_turn_is_lost:
+        return None
+    return plan_for(fight, one)
 
 
 def carry_out(draft: FileDraft, one: Creature, plan: Plan) -> None:
-    """If the target falls, what is left of a multiattack goes to the next foe."""
+    """Make a plan's attacks. If the target falls, the rest of them go to the next foe."""
     targets = plan.targets
     for attack in plan.move.attacks:
         if not targets[0].standing:
@@ -103,6 +129,7 @@ def carry_out(draft: FileDraft, one: Creature, plan: Plan) -> None:
 
 
 def finish_turn(draft: FileDraft, one: Creature) -> None:
+    """End their turn, after any upkeep that is still owed, and the checks for a turn's end."""
     if one.has_upkeep:
         _play_upkeep(draft, one)
     if one.standing:
@@ -111,9 +138,10 @@ def finish_turn(draft: FileDraft, one: Creature) -> None:
 
 
 def play(draft: FileDraft, turn: Turn) -> None:
+    """Play one beat: the lairs' turn, someone's upkeep, or their attack and their turn's end."""
     fight = draft.fight
     if turn == LAIR:
-        draft.emit(Marked(marks=(f"lair/{fight.round}",)))
+        draft.emit(Marked(marks=(_lair_mark(fight),)))
         for owner in lair_owners(fight):
             draft.emit(LairActed(who=owner.tag))
         return
@@ -121,7 +149,7 @@ def play(draft: FileDraft, turn: Turn) -> None:
     if one.has_upkeep:
         _play_upkeep(draft, one)
         if not one.why_turn_is_lost:
-            return
+            return  # Their attack is the next beat.
     if plan := coming_attack(fight, one):
         carry_out(draft, one, plan)
     elif one.standing and one.why_turn_is_lost and one.rules.has_attacks:
@@ -141,24 +169,26 @@ def _with_off_turn_counters(fight: FileFight) -> list[Creature]:
 
 
 def with_off_turn_uses(fight: FileFight) -> list[Creature]:
-    """Those who could act after the present turn."""
+    """Return those who could act after the present turn, as with a legendary action."""
     return [
         one
         for one in _with_off_turn_counters(fight)
-        if any(c.off_turn and c.left for c in one.sheet.counters)
+        if any(counter.off_turn and counter.left for counter in one.sheet.counters)
         and one is not fight.active
         and not (one.why_turn_is_lost or one.late)
     ]
 
 
 def end_unsustained_conditions(draft: FileDraft) -> None:
+    """End the concentration, or the like, of anyone who cannot act, and all that it kept up."""
     fight = draft.fight
     if not (sustaining := rules_of(fight).sustaining_condition):
         return
     with_conditions = census(fight).with_conditions()
     for one in with_conditions:
-        if (had := named(one.conditions, sustaining)) and (one.gone or one.why_turn_is_lost):
-            draft.emit(ConditionEnded(who=one.tag, name=had.name))
+        keeping_up = named(one.conditions, sustaining)
+        if keeping_up and (one.gone or one.why_turn_is_lost):
+            draft.emit(ConditionEnded(who=one.tag, name=keeping_up.name))
     for one in with_conditions:
         for condition in one.conditions:
             if condition.held_by and not fight[condition.held_by].has(sustaining):

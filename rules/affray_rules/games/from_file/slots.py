@@ -1,4 +1,4 @@
-"""The gaps in the commands of games from files."""
+"""The slots, or typed gaps, that the commands of games from files have of their own."""
 
 import re
 from typing import NamedTuple
@@ -12,17 +12,25 @@ from .attacks import EDGES, Manner
 from .creature import Creature, rules_of
 from .schema.vocabulary import UNTYPED
 
-MULTIATTACK, MAGIC, CRITICAL = "Multiattack", "magic", "critical"
+MULTIATTACK = "Multiattack"
+MAGIC = "magic"
+CRITICAL = "critical"
+MANNER_WORDS = (*EDGES, MAGIC)
+SCALES = ("half", "quarter", "double", "triple")
 ON_A_PASS = ("half", "none")
 SYNONYMS = {"adv": "advantage", "dis": "disadvantage", "magical": MAGIC, "crit": CRITICAL}
 
 
 def _full_word(text: str) -> str:
+    """Return a word with its case folded, and in full if it is short for one, as "adv" is."""
     return SYNONYMS.get(folded(text), folded(text))
 
 
 class Targets(Who):
-    """A key asks for several only of someone who has an attack that can catch several."""
+    """The targets of an attack.
+
+    A key asks for several only of someone who has an attack that can catch several.
+    """
 
     def asks_for_several(self, scope: Scope) -> bool:
         one: Creature = scope.subject
@@ -30,153 +38,181 @@ class Targets(Who):
 
 
 def attack_options(scope: Scope) -> list[Option]:
+    """Return the attacker's attacks, with the likeliest first.
+
+    That is one with a save against several targets, an off-turn one on another's turn, and
+    otherwise their multiattack.
+    """
     one: Creature = scope.subject
     sheet = one.sheet
-    routine = [Option(MULTIATTACK, ", ".join(sheet.multiattack))] if sheet.multiattack else []
+    targets = scope.values[1]
+    is_off_turn = scope.fight.running and one is not scope.fight.active
     attacks = list(sheet.attacks)
-    if len(scope.values[1]) > 1:
-        routine, attacks = [], sorted(attacks, key=lambda a: (not a.save, not a.damage))
-    elif (
-        scope.fight.running
-        and one is not scope.fight.active
-        and any(map(sheet.is_off_turn, attacks))
-    ):
-        routine, attacks = [], sorted(attacks, key=lambda a: not sheet.is_off_turn(a))
-    options = [
-        Option(a.name, sheet.summary_of(a) + " (spent)" * (not sheet.can_make(a))) for a in attacks
-    ]
-    return (
-        routine + options if routine or not sheet.multiattack else [*options, Option(MULTIATTACK)]
-    )
+    multiattack_leads = False
+    if len(targets) > 1:
+        attacks.sort(key=lambda attack: (not attack.save, not attack.damage))
+    elif is_off_turn and any(map(sheet.is_off_turn, attacks)):
+        attacks.sort(key=lambda attack: not sheet.is_off_turn(attack))
+    else:
+        multiattack_leads = True
+
+    options = []
+    for attack in attacks:
+        about = sheet.summary_of(attack)
+        if not sheet.can_make(attack):
+            about += " (spent)"
+        options.append(Option(attack.name, about))
+    if sheet.multiattack and multiattack_leads:
+        options.insert(0, Option(MULTIATTACK, ", ".join(sheet.multiattack)))
+    elif sheet.multiattack:
+        options.append(Option(MULTIATTACK))
+    return options
 
 
 class WhichAttack(Choice):
+    """The name of an attack, which a key asks for only if there is a choice."""
+
     def is_asked(self, scope: Scope) -> bool:
         return len(self.options(scope)) > 1
 
     def take(self, scope: Scope, spare: int) -> str:
         first = scope.words[0]
-        is_named = any(
-            folded(o.word).startswith(folded(first.text) + " ") for o in self.options(scope)
+        # A word such as `magic` is left for the next slot, unless it starts "Magic Missile".
+        prefix = folded(first.text) + " "
+        starts_a_name = any(
+            folded(option.word).startswith(prefix) for option in self.options(scope)
         )
-        if not (first.quoted or is_named) and _full_word(first.text) in (*EDGES, MAGIC):
+        if not (first.quoted or starts_a_name) and _full_word(first.text) in MANNER_WORDS:
             return ""
         return super().take(scope, spare)
 
 
 class AttackManner(Slot):
+    """The words that end an attack command, which give it an edge or make it magic."""
+
     def take(self, scope: Scope, spare: int) -> Manner:
-        said = {
-            pick(_full_word(word.text), (*EDGES, MAGIC), "way to attack") for word in scope.words
-        }
+        words = {pick(_full_word(word.text), MANNER_WORDS, "way to attack") for word in scope.words}
         scope.words.clear()
-        if len(edges := said - {MAGIC}) > 1:
+        edges = words - {MAGIC}
+        if len(edges) > 1:
             raise Refusal("Say only one of adv, dis and flat.")
-        return Manner("".join(edges), MAGIC in said)
+        return Manner(edge=edges.pop() if edges else "", magic=MAGIC in words)
 
     def __str__(self) -> str:
         return "[adv|dis|flat] [magic]"
 
 
 class DamageAmount(Slot):
-    """A number or dice, up to the last word with a figure in it: `2d6 fire + 1d4`."""
+    """A number or dice, up to the last word with a figure in it, as in `2d6 fire + 1d4`."""
 
     def take(self, scope: Scope, spare: int) -> Expression:
         words = [word.text for word in scope.words]
-        last = max(
-            (n for n, word in enumerate(words) if re.search("[0-9]", word) or is_dice(word)),
-            default=0,
-        )
+        last = 0
+        for index, word in enumerate(words):
+            if re.search("[0-9]", word) or is_dice(word):
+                last = index
         del scope.words[: last + 1]
         text = " ".join(words[: last + 1])
-        dice = parse_dice(str(text if whole_number(text) is None else whole_number(text)))
+        number = whole_number(text)
+        dice = parse_dice(text if number is None else str(number))
         if dice.need is not None or dice.whole.bounds()[1] < 0:
             raise Refusal(
                 f"{self.name.upper()} should be a number from 0, or dice, not {quoted(text)}."
             )
         types = rules_of(scope.fight).damage_types
-        labelled = (
-            part._replace(
-                label=pick(part.label, (*types, UNTYPED), "type of damage")
-                if part.label and types
-                else part.label
-            )
-            for part in dice.parts
-        )
-        return dice._replace(parts=tuple(labelled))
+        parts = []
+        for part in dice.parts:
+            if part.label and types:
+                part = part._replace(label=pick(part.label, (*types, UNTYPED), "type of damage"))
+            parts.append(part)
+        return dice._replace(parts=tuple(parts))
 
 
 class DamageWords(NamedTuple):
-    """The words after an amount."""
+    """What the words after an amount of damage say about it."""
 
     type: str = ""
     magic: bool = False
     critical: bool = False
     scale: str = ""
 
-    def of(self, damage: Expression) -> Expression:
-        *first, last = damage.parts
-        parts = (*first, last._replace(label=self.type or last.label))
+    def apply_to(self, damage: Expression) -> Expression:
+        """Return the damage with this scale, and with this type on its last part."""
+        *earlier, last = damage.parts
+        parts = (*earlier, last._replace(label=self.type or last.label))
         return damage._replace(parts=parts, scale=self.scale or damage.scale)
 
 
 def _damage_type_options(scope: Scope) -> list[Option]:
+    """Return the types of damage, and note those that any target's sheet would change."""
     people: list[Creature] = scope.values[0]
-    guarded = {
-        w.split()[-1]
-        for c in people
-        for w in (*c.sheet.resist, *c.sheet.immune, *c.sheet.vulnerable)
+    defended = {
+        defence.split()[-1]  # Without any "nonmagical".
+        for one in people
+        for defence in (*one.sheet.resist, *one.sheet.immune, *one.sheet.vulnerable)
     }
-    types = rules_of(scope.fight).damage_types
-    return [Option(UNTYPED), *(Option(t, "changed by their sheet" * (t in guarded)) for t in types)]
+    options = [Option(UNTYPED)]
+    for kind in rules_of(scope.fight).damage_types:
+        options.append(Option(kind, "changed by their sheet" if kind in defended else ""))
+    return options
 
 
 class WhichDamageWords(Choice):
-    """A type, `magic` and `critical`. After a save, `half` is left for the next slot."""
+    """The words after an amount of damage: a type, a scale such as `half`, `magic`, `critical`.
 
-    before_a_pass: bool = False
+    After a save, a last `half` is left for the next slot, which says what a pass takes.
+    """
+
+    follows_a_save: bool = False
 
     def is_asked(self, scope: Scope) -> bool:
-        matters = any(option.about for option in self.options(scope))
-        return matters or self.before_a_pass
+        type_matters = any(option.about for option in self.options(scope))
+        return type_matters or self.follows_a_save
 
     def take(self, scope: Scope, spare: int) -> DamageWords:  # type: ignore[override]
-        kind, types = DamageWords(), [option.word for option in self.options(scope)]
-        while scope.words and not (self.before_a_pass and self._is_on_a_pass(scope, types)):
+        types = [option.word for option in self.options(scope)]
+        found = DamageWords()
+        while scope.words and not self._is_for_next_slot(scope, types):
             word = _full_word(scope.take_name(types, len(scope.words)).text)
-            if word in (MAGIC, CRITICAL):
-                kind = kind._replace(magic=True) if word == MAGIC else kind._replace(critical=True)
-            elif word in ("half", "quarter", "double", "triple") and not kind.scale:
-                kind = kind._replace(scale=word)
-            elif kind.type:
+            if word == MAGIC:
+                found = found._replace(magic=True)
+            elif word == CRITICAL:
+                found = found._replace(critical=True)
+            elif word in SCALES and not found.scale:
+                found = found._replace(scale=word)
+            elif found.type:
                 raise Refusal(
                     f"{quoted(word)} is too much. Two types are given as in: 4 fire + 3 cold."
                 )
             elif not matches(word, types):
-                raise Refusal(f"{quoted(word)} is no type of damage. {hint(word, types[1:])}")
+                real_types = types[1:]  # The first option is "untyped".
+                raise Refusal(f"{quoted(word)} is no type of damage. {hint(word, real_types)}")
             else:
-                kind = kind._replace(type=pick(word, types, "type"))
-        return kind
+                found = found._replace(type=pick(word, types, "type"))
+        return found
 
-    def _is_on_a_pass(self, scope: Scope, types: list[str]) -> bool:
+    def _is_for_next_slot(self, scope: Scope, types: list[str]) -> bool:
+        """Say whether all that is left is the word for what a passed save takes."""
+        if not self.follows_a_save or len(scope.words) != 1:
+            return False
         word = scope.words[0].text
-        return len(scope.words) == 1 and bool(matches(word, ON_A_PASS)) and not matches(word, types)
+        return bool(matches(word, ON_A_PASS)) and not matches(word, types)
 
 
-def damage_words_slot(before_a_pass: bool = False) -> WhichDamageWords:
+def damage_words_slot(follows_a_save: bool = False) -> WhichDamageWords:
     return WhichDamageWords(
-        "type", _damage_type_options, before_a_pass, optional=True, default=DamageWords()
+        "type", _damage_type_options, follows_a_save, optional=True, default=DamageWords()
     )
 
 
 def counter_options(scope: Scope) -> list[Option]:
-    """Also the stats that play can lower."""
+    """Return their counters and the stats that play can lower, or refuse if there are none."""
     one: Creature = scope.subject
-    counters = (Option(c.name, f"{c.left} of {c.uses} left") for c in one.sheet.counters)
     options = [
-        *counters,
-        *(Option(stat, str(one.stat(stat))) for stat in one.rules.lowerable_stats),
+        Option(counter.name, f"{counter.left} of {counter.uses} left")
+        for counter in one.sheet.counters
     ]
+    options += [Option(stat, str(one.stat(stat))) for stat in one.rules.lowerable_stats]
     if not options:
         raise Refusal(f"{one.name} has no counters. `counter` gives one, as the sheet form does.")
     return options

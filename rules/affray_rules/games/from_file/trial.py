@@ -14,51 +14,68 @@ from .creature import Creature, FileDraft
 
 
 class Outcome(NamedTuple):
-    margin: int  # It passes on 0 or more.
-    natural: int
+    """How a trial came out."""
+
+    margin: int  # By how much the roll beat its number. It passes on 0 or more.
+    natural: int  # What the roll's first dice showed, with nothing added.
 
 
 class Trial(NamedTuple):
+    """An attack roll, a save or a check, with the figures of whoever rolls it filled in."""
+
     roll: Sum
     need: Sum
-    low: bool = False
-
-    def is_as_good(self, natural: int, as_this: int | None) -> bool:
-        return as_this is not None and (natural <= as_this if self.low else natural >= as_this)
-
-    def is_as_bad(self, natural: int, as_this: int | None) -> bool:
-        return as_this is not None and (natural >= as_this if self.low else natural <= as_this)
+    low: bool = False  # The roll has to stay at or under its number.
 
     def outcome(self, total: Total, need: int) -> Outcome:
-        return Outcome(need - total.amount if self.low else total.amount - need, total.natural)
+        """Return the outcome of a total that has been rolled, against a number that is known."""
+        margin = need - total.amount if self.low else total.amount - need
+        return Outcome(margin, total.natural)
 
     def throw(
         self, draft: FileDraft, one: Creature, label: str, opponent: Creature | None = None
     ) -> Outcome:
-        """Any dice in the number are rolled first, by the opponent or else the GM."""
+        """Roll the trial. Any dice in the number are rolled first, by the opponent or the GM."""
         need = draft.total(opponent, "defence" if opponent else "difficulty", self.need).amount
         return self.outcome(draft.total(one, label, self.roll, need, self.low), need)
 
     def chance(self) -> Fraction:
-        return _chance(self)
+        """Return the chance of passing, with no regard to any rule about natural rolls."""
+        return _chance_of_passing(self)
 
 
 @lru_cache(maxsize=2048)
-def _chance(trial: Trial) -> Fraction:
-    lead = odds_of(Sum.of([trial.roll, -trial.need]))
-    return lead.chance(lambda n: n <= 0 if trial.low else n >= 0)
+def _chance_of_passing(trial: Trial) -> Fraction:
+    differences = odds_of(Sum.of([trial.roll, -trial.need]))
+    if trial.low:
+        return differences.chance(lambda difference: difference <= 0)
+    return differences.chance(lambda difference: difference >= 0)
 
 
 @lru_cache(maxsize=2048)
-def outcomes(trial: Trial) -> dict[Outcome, Fraction]:
-    """Every natural roll with every margin, for the rules that look at both."""
-    first = next(trial.roll.pools(), Pool(0))
-    naturals, chances = odds_of(dice_alone(first)), defaultdict[Outcome, Fraction](Fraction)
-    for natural, ways in naturals:
-        unplaced = [Sum((), natural)]
-        rest = trial.roll.changed(lambda pool: unplaced.pop() if unplaced else dice_alone(pool))  # noqa: B023
-        leads = odds_of(Sum.of([rest, -trial.need]))
-        for lead, more in leads:
-            chance = Fraction(ways * more, naturals.total * leads.total)
-            chances[Outcome(-lead if trial.low else lead, natural)] += chance
+def outcome_chances(trial: Trial) -> dict[Outcome, Fraction]:
+    """Return the chance of each natural roll with each margin, for the rules that look at both."""
+    first_pool = next(trial.roll.pools(), Pool(0))
+    naturals = odds_of(dice_alone(first_pool))
+    chances = defaultdict[Outcome, Fraction](Fraction)
+    for natural, natural_ways in naturals:
+        differences = odds_of(Sum.of([_with_natural(trial.roll, natural), -trial.need]))
+        for difference, ways in differences:
+            margin = -difference if trial.low else difference
+            chance = Fraction(natural_ways * ways, naturals.total * differences.total)
+            chances[Outcome(margin, natural)] += chance
     return chances
+
+
+def _with_natural(roll: Sum, natural: int) -> Sum:
+    """Return a roll with this number in place of its first pool of dice."""
+    is_first = True
+
+    def replace_first(pool: Pool) -> Sum:
+        nonlocal is_first
+        if is_first:
+            is_first = False
+            return Sum((), natural)
+        return dice_alone(pool)
+
+    return roll.changed(replace_first)

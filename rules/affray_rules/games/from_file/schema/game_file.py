@@ -1,4 +1,7 @@
-"""All that a game file can say. Each description here is a line of the manual's reference."""
+"""All that a game file can say, as one model for each of its tables.
+
+Each description here is a line of the manual's reference.
+"""
 
 from collections.abc import Mapping
 from functools import cached_property
@@ -12,12 +15,15 @@ from affray_rules.words import folded, plain_key
 from .vocabulary import TYPED_DAMAGE, formula, one_of
 
 STATUSES = ("dead", "dying", "unconscious", "fled", "frozen")  # The gravest first.
+SIDE_TRIGGERS = {"first death", "half down", "ally down"}  # These befall a whole side at once.
+LONGEST_QUOTED_NAME = 60  # A message about a problem cuts a longer name short.
+
 Formula = Annotated[Name, formula()]
 NumberStat = Annotated[Name, one_of("stat that is a plain number", lambda words: words.numbers)]
 Ability = Annotated[Name, one_of("ability that saves", lambda words: words.abilities)]
 KnownCondition = Annotated[Name, one_of("condition of this game", lambda words: words.conditions)]
 StatusOrCondition = Annotated[
-    Name, one_of("status or condition", lambda w: [*STATUSES, *w.conditions])
+    Name, one_of("status or condition", lambda words: [*STATUSES, *words.conditions])
 ]
 AttackFormula = Annotated[Name, formula("bonus", "target.")]
 SaveFormula = Annotated[Name, formula("dc", "score", "bonus")]
@@ -34,6 +40,8 @@ Trigger = Literal[
 
 
 class Stat(Model):
+    """One entry under `[stats]`: a figure that every sheet of the game has."""
+
     SHORTHAND = "default"
 
     default: Amount = Field(default=0, description="A number, or dice for a stat that holds dice")
@@ -46,13 +54,17 @@ class Stat(Model):
 
     @model_validator(mode="after")
     def _in_range(self) -> Self:
-        least = self.default if self.least is None else self.least
-        if isinstance(self.default, int) and not int(least) <= self.default <= self.most:
+        if isinstance(self.default, str):
+            return self
+        is_too_low = self.least is not None and self.default < self.least
+        if is_too_low or self.default > self.most:
             raise ValueError("its default has to be between least and most.")
         return self
 
 
 class InitiativeRule(Model):
+    """The `[initiative]` table: how the order of turns is decided."""
+
     roll: Formula | None = Field(
         default=None,
         description="The highest goes first. With none it is 1d20, and sides take turns unrolled",
@@ -68,7 +80,10 @@ class InitiativeRule(Model):
 
     @property
     def dice(self) -> str:
-        return self.roll or ("" if self.by == "side" else "1d20")
+        """The formula that is rolled, or an empty string if sides take turns without a roll."""
+        if self.roll:
+            return self.roll
+        return "" if self.by == "side" else "1d20"
 
 
 class RollRule(Model):
@@ -80,20 +95,37 @@ class RollRule(Model):
 
     @model_validator(mode="after")
     def _one_number(self) -> Self:
-        if bool(self.roll) != bool(self.at_least) + bool(self.at_most):
+        numbers = [number for number in (self.at_least, self.at_most) if number]
+        if len(numbers) != (1 if self.roll else 0):
             raise ValueError("needs a roll together with either at_least or at_most.")
         return self
 
     @property
     def need(self) -> str:
+        """The formula for the number that the roll is compared with."""
         return self.at_least or self.at_most or "0"
 
     @property
     def low(self) -> bool:
+        """Whether low rolls are the good ones."""
         return bool(self.at_most)
+
+    def is_as_good(self, natural: int, threshold: int | None) -> bool:
+        """Say whether a natural roll is as good as the threshold or better, if there is one."""
+        if threshold is None:
+            return False
+        return natural <= threshold if self.at_most else natural >= threshold
+
+    def is_as_bad(self, natural: int, threshold: int | None) -> bool:
+        """Say whether a natural roll is as bad as the threshold or worse, if there is one."""
+        if threshold is None:
+            return False
+        return natural >= threshold if self.at_most else natural <= threshold
 
 
 class AttackRule(RollRule):
+    """The `[attack]` table: how an attack hits, and what a hit adds to its damage."""
+
     roll: AttackFormula | None = Field(
         default=None,
         description="It can name `bonus`, and `target.` and a stat. With none, blows always land",
@@ -124,6 +156,8 @@ class AttackRule(RollRule):
 
 
 class ArmorRule(Model):
+    """The `[armor]` table: what armor takes off a blow, and how it wears."""
+
     subtracts: Formula = Field(description="What it takes off each blow. The wearer rolls any dice")
     wears: Literal["never", "every hit", "when pierced", "breaks", "soaks"] = Field(
         default="never",
@@ -136,10 +170,15 @@ class ArmorRule(Model):
 
     @property
     def wearing_stat(self) -> str:
-        return "" if self.wears == "never" else self.durability or self.subtracts
+        """The stat that falls as the armor wears, or an empty string if it never wears."""
+        if self.wears == "never":
+            return ""
+        return self.durability or self.subtracts
 
 
 class ZeroRule(Model):
+    """The `[zero]` table: what happens to someone at 0 HP."""
+
     foes: AtZero = Field(default="dead", description="What becomes of anyone else at 0 HP")
     players: AtZero = Field(default="dying", description="What becomes of a player character")
     spills_into: NumberStat | None = Field(
@@ -152,6 +191,8 @@ class ZeroRule(Model):
 
 
 class SaveRule(RollRule):
+    """The `[save]` table: how a saving throw is rolled."""
+
     roll: SaveFormula = Field(
         description="It can name `dc`, and with abilities `score` and `bonus`"
     )
@@ -168,6 +209,8 @@ class SaveRule(RollRule):
 
 
 class Check(RollRule):
+    """One `[[check]]` table: a roll such as morale, what calls for it, and what comes of it."""
+
     name: Name = Field(description="Such as morale")
     when: tuple[Trigger, ...] = Field(
         default=(), description="What calls for it. With none, only the GM does"
@@ -213,6 +256,8 @@ class Check(RollRule):
 
 
 class CounterRule(Model):
+    """One `[counter.NAME]` table: something that is used up and refills, and who has it."""
+
     SHORTHAND = "uses"
 
     uses: Positive = Field(default=1, description="How many there are when it is full")
@@ -225,6 +270,8 @@ class CounterRule(Model):
 
 
 class ConditionRule(Model):
+    """One `[condition.NAME]` table: what a condition does to whoever has it."""
+
     SHORTHAND = "about"
 
     about: Name | None = Field(
@@ -248,6 +295,8 @@ class ConditionRule(Model):
 
 
 class GameFile(Model):
+    """The rules in one game file, without the combatants and weapons that it may also list."""
+
     SYNONYMS: ClassVar[Mapping[str, str]] = {
         "name": "title",
         "stat": "stats",
@@ -286,32 +335,34 @@ class GameFile(Model):
 
     @classmethod
     def completed(cls, raw: Raw) -> Raw:
-        """Names lose their case, and the tables that every game needs get their defaults."""
-        return (
-            {"initiative": {}, "attack": {}, "zero": {}}
-            | raw
-            | {
-                "stats": {plain_key(name): stat for name, stat in raw.get("stats", {}).items()},
-                "condition": {folded(name): it for name, it in raw.get("condition", {}).items()},
-                "damage_types": [folded(str(name)) for name in raw.get("damage_types", ())],
-            }
-        )
+        """Fold the case of names, and add any missing table that every game needs."""
+        needed_tables: Raw = {"initiative": {}, "attack": {}, "zero": {}}
+        folded_names = {
+            "stats": {plain_key(name): stat for name, stat in raw.get("stats", {}).items()},
+            "condition": {folded(name): rule for name, rule in raw.get("condition", {}).items()},
+            "damage_types": [folded(str(name)) for name in raw.get("damage_types", ())],
+        }
+        return needed_tables | raw | folded_names
 
     @property
     def wearing_stat(self) -> str:
-        """The stat that armor loses as it wears, if it does."""
+        """The stat that falls as armor wears, or an empty string if armor does not wear."""
         return self.armor.wearing_stat if self.armor else ""
 
     @cached_property
     def lowerable_stats(self) -> list[str]:
-        """The stats that play can lower."""
-        lost = (stat for check in self.check for stat in check.loses)
-        return list(dict.fromkeys(filter(None, (self.wearing_stat, self.zero.spills_into, *lost))))
+        """The stats that play can lower, by wear, by damage past 0 HP or by a failed check."""
+        stats = [self.wearing_stat, self.zero.spills_into]
+        for check in self.check:
+            stats.extend(check.loses)
+        return [stat for stat in dict.fromkeys(stats) if stat]
 
     @cached_property
     def sustaining_condition(self) -> str:
-        return next((name for name, it in self.condition.items() if it.sustains), "")
+        """The condition that keeps others going, such as concentration, or an empty string."""
+        return next((name for name, rule in self.condition.items() if rule.sustains), "")
 
     @cached_property
     def abilities(self) -> tuple[str, ...]:
+        """The stats that a save can be made with."""
         return self.save.abilities if self.save else ()

@@ -1,4 +1,7 @@
-"""What the sheets of all games from files have in common. `models.py` adds each game's own."""
+"""What the sheets and settings of all games from files have in common.
+
+`game_models.py` adds the fields that are each game's own.
+"""
 
 import json
 import re
@@ -29,11 +32,16 @@ from affray_rules.words import folded
 
 from .defences import NONMAGICAL, defences_in
 from .formula import names_in
-from .game_file import AtZero, GameFile, Refill, Rollers
+from .game_file import LONGEST_QUOTED_NAME, AtZero, GameFile, Refill, Rollers
 from .vocabulary import check_damage_types
+
+SUMMARY_ATTACKS = 3  # The most that a sheet's summary names.
+LONGEST_ABBREVIATION = 3  # A stat whose name is no longer than this is shown in capitals.
 
 
 class Attack(LibraryEntry):
+    """A weapon, a claw or a breath: it is rolled to hit, or else its targets save against it."""
+
     SHELF = "attack"
     GROUPS: ClassVar[Mapping[str, str]] = {
         "Attack": "name bonus damage",
@@ -59,14 +67,28 @@ class Attack(LibraryEntry):
     note: Text = Field(default="", description="Shown in the log when it lands")
 
     def summary(self) -> str:
-        how = f"{self.bonus:+}" if self.bonus else ""
-        if self.save:
-            how = "save" if self.save == "save" else f"DC {self.dc} {self.save.upper()}"
-        effects = (str(self.damage or ""), "half on a pass" * self.half, self.condition)
-        return " ".join(filter(None, (how, ", ".join(filter(None, effects)))))
+        parts = []
+        if self.save == "save":
+            parts.append("save")
+        elif self.save:
+            parts.append(f"DC {self.dc} {self.save.upper()}")
+        elif self.bonus:
+            parts.append(f"{self.bonus:+}")
+        effects = []
+        if self.damage:
+            effects.append(str(self.damage))
+        if self.half:
+            effects.append("half on a pass")
+        if self.condition:
+            effects.append(self.condition)
+        if effects:
+            parts.append(", ".join(effects))
+        return " ".join(parts)
 
 
 class Counter(LibraryEntry):
+    """Something on a sheet that is used up and refills, such as spell slots or arrows."""
+
     SHELF = "counter"
     SPENT: ClassVar[Mapping[str, str]] = {"uses": "spent"}
     LASTING = frozenset({"uses"})
@@ -88,25 +110,28 @@ class Counter(LibraryEntry):
 
     def summary(self) -> str:
         if self.recharge:
-            return f"recharge {self.recharge}{'-6' * (self.recharge < 6)}"
+            return f"recharge {self.recharge}-6" if self.recharge < 6 else "recharge 6"
         return f"{self.uses}, refill: {self.refill}"
 
 
-def _at_least_1(hp: int | str) -> int | str:
+def _check_at_least_1(hp: int | str) -> int | str:
     if isinstance(hp, int) and hp < 1:
         raise ValueError(f"should be at least 1, not {hp}.")
     return hp
 
 
-HitPoints = Annotated[Amount, AfterValidator(_at_least_1)]
+HitPoints = Annotated[Amount, AfterValidator(_check_at_least_1)]
 
 
 class MadeFromFile(Model):
-    """A class that is made as a game file is read, and so cannot be found by its name."""
+    """A model whose class is made as a game file is read.
+
+    Pickle cannot find such a class by its name, so it is told to ask the game for it.
+    """
 
     RULES: ClassVar[GameFile]
     GAME: ClassVar[object]
-    ROLE: ClassVar[str]
+    ROLE: ClassVar[str]  # The attribute of the game that holds this class.
 
     def __reduce__(self) -> tuple[object, ...]:
         return _unpickle, (self.GAME, self.ROLE, self.__dict__)
@@ -117,6 +142,8 @@ def _unpickle(game: object, role: str, values: Raw) -> object:
 
 
 class FileSettings(MadeFromFile):
+    """The house rules of a fight in a game from a file."""
+
     ROLE = "settings"
 
     if TYPE_CHECKING:
@@ -127,6 +154,8 @@ class FileSettings(MadeFromFile):
 
 
 class FileSheet(MadeFromFile, Sheet):
+    """The part of a sheet that is the same in every game from a file."""
+
     ROLE = "sheet"
 
     if TYPE_CHECKING:  # Where a game has no use for one of these, it is an empty constant.
@@ -171,33 +200,40 @@ class FileSheet(MadeFromFile, Sheet):
         return self.fresh()
 
     def summary(self) -> str:
-        first = [name for name in self.RULES.stats if name not in ("hp", "initiative")][:1]
-        figures = [f"{self.hp} HP", *(f"{short_name(n)} {getattr(self, n)}" for n in first)]
-        if self.attacks or self.initiative is None:
-            return ", ".join([*figures, *(attack.name for attack in self.attacks[:3])])
-        return ", ".join([*figures, f"initiative {self.initiative}"])
+        parts = [f"{self.hp} HP"]
+        if stats := [name for name in self.RULES.stats if name not in ("hp", "initiative")]:
+            parts.append(f"{short_name(stats[0])} {getattr(self, stats[0])}")
+        if self.attacks:
+            parts += [attack.name for attack in self.attacks[:SUMMARY_ATTACKS]]
+        elif self.initiative is not None:
+            parts.append(f"initiative {self.initiative}")
+        return ", ".join(parts)
 
     def counter_of(self, attack: Attack) -> Counter | None:
+        """Return the counter that this attack spends, if there is one."""
         return named(self.counters, attack.spends or attack.name) if self.counters else None
 
     def can_make(self, attack: Attack) -> bool:
+        """Say whether they have enough uses left to pay for this attack."""
         counter = self.counter_of(attack)
         return counter is None or counter.left >= attack.cost
 
     def is_off_turn(self, attack: Attack) -> bool:
+        """Say whether this attack is made on the turns of others, as a legendary action is."""
         counter = self.counter_of(attack)
         return counter is not None and counter.off_turn
 
     def summary_of(self, attack: Attack) -> str:
-        """With what it costs them."""
+        """Return an attack's summary, with what it costs them."""
         if not (counter := self.counter_of(attack)):
             return attack.summary()
         is_its_own = folded(counter.name) == folded(attack.name)
         cost = counted(attack.cost, "use") if is_its_own else f"{attack.cost} of {counter.name}"
-        return f"{attack.summary()}, costs {cost}".removeprefix(", ")
+        summary = attack.summary()
+        return f"{summary}, costs {cost}" if summary else f"costs {cost}"
 
     def routine(self) -> tuple[Attack, ...]:
-        """Their multiattack, or else their first attack."""
+        """Return the attacks of their multiattack, or else their first attack alone."""
         found = (named(self.attacks, name) for name in self.multiattack)
         return tuple(filter(None, found)) or self.attacks[:1]
 
@@ -209,14 +245,18 @@ class FileSheet(MadeFromFile, Sheet):
 
     @classmethod
     def overlay(cls, base: Raw, changes: Raw) -> Raw:
-        """Hit points that are given outright are not rolled."""
+        """Lay changes over a sheet. Hit points that are given outright are no longer rolled."""
         is_given = changes.get("hp", base.get("hp")) != base.get("hp")
-        kept = {k: v for k, v in base.items() if not (is_given and k in ("hit_dice", "rolled"))}
-        return kept | changes
+        if is_given:
+            base = {key: value for key, value in base.items() if key not in ("hit_dice", "rolled")}
+        return base | changes
 
     @classmethod
     def completed(cls, raw: Raw) -> Raw:
-        """Defences can be in a stat block's words. What is not understood is left to be refused."""
+        """Read defences that are in a stat block's words.
+
+        What is not understood is kept as it is, for validation to refuse.
+        """
         for key in {"resist", "immune", "vulnerable"} & raw.keys():
             found, unread = defences_in(", ".join(map(str, raw[key])), cls.RULES.damage_types)
             raw[key] = found + unread
@@ -224,34 +264,46 @@ class FileSheet(MadeFromFile, Sheet):
 
     @classmethod
     def upgraded(cls, raw: Raw) -> Raw:
-        """A party outlives edits to its game's file, so a figure with no field is set aside."""
+        """Set aside each stored figure that fits no field, and bring back any that fits again.
+
+        This lets a party outlive edits to its game's file.
+        """
         # These are the same in every game that has them, and slow to try.
-        alike = {*FileSheet.model_fields, *({"attacks"} & cls.model_fields.keys())}
-        if not raw.get("set_aside") and all(k in alike or fits(cls, k, v) for k, v in raw.items()):
+        sure_to_fit = set(FileSheet.model_fields)
+        if "attacks" in cls.model_fields:
+            sure_to_fit.add("attacks")
+        was_aside = raw.get("set_aside", {})
+        if not was_aside and all(
+            key in sure_to_fit or fits(cls, key, value) for key, value in raw.items()
+        ):
             return raw
-        aside = raw.get("set_aside", {})
-        if not fits(cls, "set_aside", aside):
+        if not fits(cls, "set_aside", was_aside):
             return raw
-        given = {key: json.loads(text) for key, text in aside.items()} | raw
-        left = {
-            k: json.dumps(v)
-            for k, v in given.items()
-            if not fits(cls, k, v) and k not in FileSheet.model_fields
-        }
-        return {k: v for k, v in given.items() if k not in left} | {"set_aside": left}
+        figures = {key: json.loads(text) for key, text in was_aside.items()} | raw
+        kept: Raw = {}
+        set_aside = {}
+        for key, value in figures.items():
+            if fits(cls, key, value) or key in FileSheet.model_fields:
+                kept[key] = value
+            else:
+                set_aside[key] = json.dumps(value)
+        return kept | {"set_aside": set_aside}
 
     @field_validator("resist", "immune", "vulnerable", check_fields=False)
     @classmethod
-    def _known_types(cls, given: tuple[str, ...]) -> tuple[str, ...]:
+    def _check_damage_types(cls, given: tuple[str, ...]) -> tuple[str, ...]:
         _raise_faults(_unknown_types(given, cls.RULES))
         return given
 
     @field_validator("attacks", check_fields=False)
     @classmethod
-    def _playable(cls, attacks: tuple[Attack, ...], info: ValidationInfo) -> tuple[Attack, ...]:
+    def _check_attacks(
+        cls, attacks: tuple[Attack, ...], info: ValidationInfo
+    ) -> tuple[Attack, ...]:
+        """Refuse attacks that this game cannot play, and give each save its proper name."""
         counters = info.data.get("counters")
         _raise_faults(
-            f"{attack.name[:60]}: {fault}"
+            f"{attack.name[:LONGEST_QUOTED_NAME]}: {fault}"
             for attack in attacks
             for fault in faults_of_attack(attack, cls.RULES, counters)
         )
@@ -262,13 +314,15 @@ class FileSheet(MadeFromFile, Sheet):
 
     @field_validator("multiattack", check_fields=False)
     @classmethod
-    def _their_own(cls, names: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
+    def _check_multiattack(cls, names: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
         attacks = info.data.get("attacks")
-        known = [attack.name for attack in attacks or ()]
+        if attacks is None:  # They have faults of their own.
+            return names
+        known = [attack.name for attack in attacks]
         _raise_faults(
             f"{quoted(name)} is not one of their attacks. {hint(name, known)}"
             for name in dict.fromkeys(names)
-            if attacks is not None and not named(attacks, name)
+            if not named(attacks, name)
         )
         return names
 
@@ -277,44 +331,67 @@ def _raise_faults(faults: Iterable[str]) -> None:
     """Raise any faults of one field together, each as a problem of its own."""
     if found := list(faults):
         raise ValidationError.from_exception_data(
-            "sheet", [{"type": "value_error", "input": None, "ctx": {"error": it}} for it in found]
+            "sheet",
+            [{"type": "value_error", "input": None, "ctx": {"error": fault}} for fault in found],
         )
 
 
 def _unknown_types(given: Iterable[str], rules: GameFile) -> Iterator[str]:
+    """Yield a fault for each of these defences that names no type of damage in this game."""
     for item in given:
-        if NONMAGICAL in (kind := item.removeprefix(f"{NONMAGICAL} ")):
+        kind = item.removeprefix(f"{NONMAGICAL} ")
+        if NONMAGICAL in kind:
             yield f"{quoted(item)} is not clear. Put {NONMAGICAL} before each type that it covers."
         elif kind not in rules.damage_types:
             yield f"{quoted(item)} is no type of damage. {hint(kind, rules.damage_types)}"
 
 
 def _save_names(rules: GameFile) -> tuple[str, ...]:
-    return rules.abilities or ("save",) * bool(rules.save)
+    """Return what an attack's `save` can be: an ability, or "save" in a game that has none."""
+    if rules.abilities:
+        return rules.abilities
+    return ("save",) if rules.save else ()
 
 
 def _save_meant_by(word: str, rules: GameFile) -> str:
-    return max(filter(folded(word).startswith, _save_names(rules)), key=len, default="")
+    """Return the save that a word begins with, as "dex" for "Dexterity", or an empty string."""
+    saves = [name for name in _save_names(rules) if folded(word).startswith(name)]
+    return max(saves, key=len, default="")
+
+
+def _condition_meant_by(word: str, rules: GameFile) -> str:
+    """Return the game's condition that a word seems to be a slip for, or an empty string."""
+    participle = f"{re.escape(word)}.?(?:e?d|ing)"  # As "stunned" is of "stun".
+    for name in rules.condition:
+        if re.fullmatch(participle, name):
+            return name
+    close = get_close_matches(word, rules.condition, n=1, cutoff=0.85)
+    return close[0] if close else ""
 
 
 def faults_of_attack(
     attack: Attack, rules: GameFile, counters: Iterable[Counter] | None
 ) -> Iterator[str]:
-    """What this game would pass over in silence. `counters` is None if they are not known."""
+    """Yield a fault for each part of an attack that this game would pass over in silence.
+
+    `counters` are those of whoever has the attack, or None if they are not known.
+    """
     try:
         check_damage_types(str(attack.damage or 0), rules.damage_types)
     except Refusal as refusal:
         yield str(refusal)
     if attack.bonus and "bonus" not in names_in(rules.attack.roll, rules.attack.need):
         yield "has a bonus, which this game's attack roll does not use."
-    known = [*(counter.name for counter in counters or ()), *rules.counter]
-    if attack.spends and counters is not None and folded(attack.spends) not in map(folded, known):
-        yield f"spends {quoted(attack.spends)}, which is no counter. {hint(attack.spends, known)}"
-    if attack.condition and (given := folded(attack.condition)) not in rules.condition:
-        # Any other name is a reminder of the GM's own.
-        longer = [n for n in rules.condition if re.fullmatch(f"{re.escape(given)}.?(?:e?d|ing)", n)]
-        if near := longer or get_close_matches(given, rules.condition, n=1, cutoff=0.85):
-            yield f"gives {quoted(given)}, which has no rules. Did you mean {quoted(near[0])}?"
+    if attack.spends and counters is not None:
+        known = [counter.name for counter in counters] + list(rules.counter)
+        if folded(attack.spends) not in map(folded, known):
+            near = hint(attack.spends, known)
+            yield f"spends {quoted(attack.spends)}, which is no counter. {near}"
+    if attack.condition:
+        given = folded(attack.condition)
+        # A name that is like none of the game's conditions is a reminder of the GM's own.
+        if given not in rules.condition and (meant := _condition_meant_by(given, rules)):
+            yield f"gives {quoted(given)}, which has no rules. Did you mean {quoted(meant)}?"
     if attack.save and not _save_meant_by(attack.save, rules):
         saves = _save_names(rules)
         choices = f"It should be {listed(saves, 'or')}." if saves else "This game has no saves."
@@ -322,4 +399,7 @@ def faults_of_attack(
 
 
 def short_name(stat: str) -> str:
-    return stat.upper() if len(stat) < 4 else stat.replace("_", " ").capitalize()
+    """Return a stat's name as it is shown, such as "AC" or "Mail hp"."""
+    if len(stat) <= LONGEST_ABBREVIATION:
+        return stat.upper()
+    return stat.replace("_", " ").capitalize()

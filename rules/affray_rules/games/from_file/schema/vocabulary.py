@@ -1,4 +1,4 @@
-"""The names that one game file gives things, and the kinds of field that have to use them."""
+"""The names that one game file gives things, and validators for the fields that must use them."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -11,47 +11,63 @@ from affray_rules.errors import Refusal, hint, quoted
 from affray_rules.language.reading import items_in
 from affray_rules.words import folded, plain_key
 
-from .formula import fill_in, names_in
+from .formula import SAMPLE_NUMBER, fill_in, names_in
 
 UNTYPED = "untyped"
+HEALTH_NAMES = ("hp", "health")
+"""What a formula in any game calls someone's full health, and the health that they have left."""
 
 
 class Vocabulary(NamedTuple):
-    stats: list[str]
+    """The names that one game file defines, against which the rest of the file is checked."""
+
+    stats: list[str]  # All that a formula can name.
     numbers: list[str]  # The stats that are plain numbers, and so can be lowered.
     abilities: list[str]
-    types: list[str]
+    damage_types: list[str]
     conditions: list[str]
 
     @staticmethod
-    def of(raw: Raw) -> "Vocabulary":
-        """Read loosely, so that one fault in a file does not hide the others."""
-
-        def table(value: object) -> Raw:
-            return {plain_key(k): v for k, v in value.items()} if isinstance(value, dict) else {}
-
-        def words(value: object) -> list[str]:
-            items = value if isinstance(value, list) else items_in(str(value or ""))
-            return [folded(str(item)) for item in items]
-
-        stats = table(raw.get("stats"))
-        defaults = {name: table(value).get("default", value) for name, value in stats.items()}
-        dice = {
-            name
-            for name, value in defaults.items()
-            if isinstance(value, str) and "d" in value.lower()
-        }
+    def from_rules(raw: Raw) -> "Vocabulary":
+        """Collect a file's names. It is read loosely, so that one fault does not hide others."""
+        stats = _as_table(raw.get("stats"))
+        nameable = dict.fromkeys((*HEALTH_NAMES, *stats))
         conditions = raw.get("condition")
         return Vocabulary(
-            [name for name in dict.fromkeys(("hp", "health", *stats)) if name != "initiative"],
-            [name for name in stats if name not in {*dice, "hp", "initiative"}],
-            words(table(raw.get("save")).get("abilities")),
-            words(raw.get("damage_types")),
-            [folded(name) for name in conditions] if isinstance(conditions, dict) else [],
+            stats=[name for name in nameable if name != "initiative"],
+            numbers=[
+                name
+                for name, stat in stats.items()
+                if name not in ("hp", "initiative") and not _holds_dice(stat)
+            ],
+            abilities=_as_words(_as_table(raw.get("save")).get("abilities")),
+            damage_types=_as_words(raw.get("damage_types")),
+            conditions=list(map(folded, conditions)) if isinstance(conditions, dict) else [],
         )
 
 
+def _as_table(value: object) -> Raw:
+    """Return a table with plain keys, or an empty one if the value is no table."""
+    if not isinstance(value, dict):
+        return {}
+    return {plain_key(key): item for key, item in value.items()}
+
+
+def _as_words(value: object) -> list[str]:
+    """Return the items of a list, or of a text that lists them, with their case folded."""
+    items = value if isinstance(value, list) else items_in(str(value or ""))
+    return [folded(str(item)) for item in items]
+
+
+def _holds_dice(stat: object) -> bool:
+    """Say whether a stat's default is dice. A stat is written as a table, or as its default."""
+    default = _as_table(stat).get("default", stat)
+    return isinstance(default, str) and "d" in default.lower()
+
+
 def _validator(check: Callable[[str, Vocabulary], str]) -> AfterValidator:
+    """Make a pydantic validator of a function that needs the vocabulary, and may refuse."""
+
     def validate(text: str, info: ValidationInfo) -> str:
         assert isinstance(info.context, Vocabulary)
         try:
@@ -62,27 +78,37 @@ def _validator(check: Callable[[str, Vocabulary], str]) -> AfterValidator:
     return AfterValidator(validate)
 
 
-def formula(*more: str) -> AfterValidator:
-    """It may name the stats and `more`, where `target.` and `save.` stand for whole families."""
+def formula(*extra_names: str) -> AfterValidator:
+    """Make a validator for a formula that may name the stats and `extra_names`.
 
-    def check(text: str, words: Vocabulary) -> str:
-        families = {"target.": words.stats, "save.": words.abilities}
-        known = [*words.stats, *(w + name for w in more for name in families.get(w, [""]))]
+    Among those, `target.` stands for each stat of the target, and `save.` for each ability's save.
+    """
+
+    def check(text: str, vocabulary: Vocabulary) -> str:
+        families = {"target.": vocabulary.stats, "save.": vocabulary.abilities}
+        known = list(vocabulary.stats)
+        for extra in extra_names:
+            if extra in families:
+                known += [extra + member for member in families[extra]]
+            else:
+                known.append(extra)
         if unknown := [name for name in names_in(text) if name not in known]:
-            said = (f"{quoted(name)} is no stat. {hint(name, known)}" for name in unknown)
-            raise Refusal(" ".join(said))
-        fill_in(text, lambda name: 7)
+            faults = (f"{quoted(name)} is no stat. {hint(name, known)}" for name in unknown)
+            raise Refusal(" ".join(faults))
+        fill_in(text, lambda name: SAMPLE_NUMBER)  # This refuses faulty dice or arithmetic.
         return text.casefold()
 
     return _validator(check)
 
 
 def one_of(what: str, choices: Callable[[Vocabulary], Sequence[str]]) -> AfterValidator:
-    def check(text: str, words: Vocabulary) -> str:
-        for choice in choices(words):
+    """Make a validator for a name that must be among the choices, which a refusal calls `what`."""
+
+    def check(text: str, vocabulary: Vocabulary) -> str:
+        for choice in choices(vocabulary):
             if plain_key(choice) == plain_key(text):
                 return choice
-        raise Refusal(f"{quoted(text)} is no {what}. {hint(text, choices(words))}")
+        raise Refusal(f"{quoted(text)} is no {what}. {hint(text, choices(vocabulary))}")
 
     return _validator(check)
 
@@ -98,4 +124,4 @@ def check_damage_types(damage: str, types: Sequence[str]) -> str:
     return damage
 
 
-TYPED_DAMAGE = _validator(lambda text, words: check_damage_types(text, words.types))
+TYPED_DAMAGE = _validator(lambda text, names: check_damage_types(text, names.damage_types))

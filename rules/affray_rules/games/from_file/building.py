@@ -1,0 +1,65 @@
+"""Making a playable game of a game file, and checking the sheets that the game has."""
+
+from collections.abc import Iterator, Sequence
+from typing import cast
+
+from affray_rules.engine.game import Game
+from affray_rules.engine.model import Raw
+from affray_rules.errors import Refusal
+from affray_rules.language.library import Library, written_entries
+from affray_rules.language.reading import Problem, Problems
+
+from .game import FileGame
+from .schema.game_file import LONGEST_QUOTED_NAME, GameFile
+from .schema.reading import MORE_MAY_FOLLOW, examine, read_rules
+from .schema.sheet import Attack, faults_of_attack
+
+
+def build_game(name: str, document: Raw, source: str) -> Game:
+    """Make the game of a file that has passed `check_game`, today or in the past.
+
+    It is not checked again, because the copy in a save must open whatever today's checks say.
+    """
+    rules, own_library = read_rules(name, document)
+    return cast("Game", FileGame(name, rules, source, own_library))
+
+
+def check_game(name: str, document: Raw, source: str, libraries: Sequence[str]) -> None:
+    """Raise all of a file's problems. `libraries` are the games whose monsters it may use."""
+    findings = examine(name, document, libraries)
+    game = cast("Game", FileGame(name, findings.rules, source, findings.own_library))
+    problems = [*findings.problems, *_sheet_problems(game, findings.rules, findings.own_library)]
+    if not problems:
+        return
+    if findings.is_incomplete:
+        problems.append(MORE_MAY_FOLLOW)
+    raise Problems(dict.fromkeys(problems))
+
+
+def _sheet_problems(game: Game, rules: GameFile, own_library: Raw) -> Iterator[Problem]:
+    """Yield the problems of a sheet of defaults, and of the file's own weapons and combatants."""
+    library = Library(game)
+    try:
+        library.read(game.sheet, game.sheet.model_construct(name="?").to_dict())
+        entries = written_entries(game, own_library)
+    except Refusal as refusal:
+        place = ("stats",) if isinstance(refusal, Problems) else ()
+        for message in str(refusal).splitlines():
+            yield Problem(place, message)
+        yield MORE_MAY_FOLLOW
+        return
+    for shelf, key in (("attack", "weapon"), ("combatant", "combatant")):
+        names = [entry.name for entry in entries if entry.shelf == shelf]
+        for index, name in enumerate(names):
+            try:
+                found = library.entry(shelf, name)
+                faults = []
+                if isinstance(found, Attack):
+                    faults = list(faults_of_attack(found, rules, counters=()))
+            except Refusal as refusal:
+                faults = str(refusal).splitlines()
+                # An attack that cannot be read has not yet been checked against the game's rules.
+                if shelf == "attack" or any(f.startswith(("attacks.", "counters")) for f in faults):
+                    yield MORE_MAY_FOLLOW
+            for fault in faults:
+                yield Problem((key, index), f"{name[:LONGEST_QUOTED_NAME]}: {fault}")
