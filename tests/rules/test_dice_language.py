@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from affray_rules.dice.distribution import NOTHING, Distribution
 from affray_rules.dice.expression import parse_dice
 from affray_rules.dice.faces import read_faces
 from affray_rules.dice.sources import throw_at_random
@@ -112,6 +113,56 @@ def test_impossible_faces(dice, typed, reason):
 def test_odds_that_would_take_too_long_are_refused(dice):
     assert "odds" in affray("odds", dice, status=1).err.lower()
     assert "=" in affray("roll", dice).out
+
+
+@pytest.mark.parametrize(
+    ("terms", "means"),
+    [
+        (["1d6"] * 1000, "1000d6"),
+        (["1d6 fire "] * 1000, "1000d6"),
+        (["1d6 - 1d6"] * 500, "1000d6 - 3500"),
+        (["1d4", "1d6", "1d8"] * 300, "300d4 + 300d6 + 300d8"),
+        (["(" + "+".join(["1d6"] * 20) + ")"] * 50, "1000d6"),
+        (["2d6kh1 - 2d6kl1"] * 250, "+".join(["2d6kh1"] * 500) + "-1750"),
+    ],
+    ids=["alike", "labelled", "subtracted", "mixed", "bracketed", "kept"],
+)
+def test_the_odds_of_a_long_sum_are_not_added_term_by_term(terms, means, monkeypatch):
+    monkeypatch.setattr(Distribution, "__add__", lambda *_: pytest.fail("added term by term"))
+    odds = parse_dice("+".join(terms)).distribution()
+    assert odds == parse_dice(means).distribution()
+    assert sum(odds.ways) == odds.total
+
+
+@given(st.lists(st.tuples(pools(), st.sampled_from("+-"), st.integers(1, 12)), max_size=3))
+def test_the_odds_of_a_sum_equal_those_of_its_terms_added_one_by_one(kinds):
+    terms = [sign + text for (text, _), sign, repeats in kinds for _ in range(repeats)]
+    terms += ["+1d4*2", "-1d4!"]
+    one_by_one = sum((parse_dice(term).distribution() for term in terms), NOTHING)
+    assert parse_dice("".join(terms)).distribution() == one_by_one
+
+
+@pytest.mark.parametrize(
+    ("terms", "limit"),
+    [
+        (["1d8"] * 1000, "6,000 results"),
+        (["1d6!"] * 1000, "6,000 results"),
+        ([f"{count}d20kh10" for count in range(20, 45)], "a second of arithmetic"),
+        (["1000d2kh500"], "a second of arithmetic"),
+        (["max(500d6, 500d6)"], "a second of arithmetic"),
+        (["1d6*30000", "100d6"], "a second of arithmetic"),
+    ],
+    ids=["plain", "exploding", "many kept", "one kept", "compared", "multiplied"],
+)
+def test_a_sum_that_is_too_much_work_is_refused_with_its_limit(terms, limit):
+    message = affray("odds", "+".join(terms), status=1).err
+    assert limit in message and len(message) < 200
+
+
+def test_a_mean_has_the_same_limit_on_its_work():
+    assert parse_dice("+".join(["1d1000"] * 1000)).mean() == 500_500
+    with pytest.raises(Refusal, match="a second of arithmetic"):
+        parse_dice("+".join(f"{count}d20kh30" for count in range(50, 60))).mean()
 
 
 @pytest.mark.parametrize("game", [terrisi, tnt, freeform])

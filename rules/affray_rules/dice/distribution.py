@@ -20,6 +20,11 @@ class Distribution:
         low, high = min(counts), max(counts)
         return Distribution(low, tuple(counts[n] for n in range(low, high + 1)), counts.total())
 
+    @property
+    def span(self) -> int:
+        """Return how far the highest result is above the lowest."""
+        return len(self.ways) - 1
+
     def __iter__(self) -> Iterator[tuple[int, int]]:
         return ((result, ways) for result, ways in enumerate(self.ways, self.low) if ways)
 
@@ -63,17 +68,6 @@ class Distribution:
 
     def _packed(self, width: int) -> int:
         return int.from_bytes(b"".join([n.to_bytes(width, "little") for n in self.ways]), "little")
-
-    def times(self, count: int) -> "Distribution":
-        """The sum of `count` throws, by Miller's recurrence for the power of a polynomial."""
-        first, *rest = self.ways
-        ways = [first**count]
-        for n in range(1, count * len(rest) + 1):
-            running = 0
-            for k, weight in enumerate(rest[:n], 1):
-                running += (k * (count + 1) - n) * weight * ways[n - k]
-            ways.append(running // (n * first))
-        return Distribution(self.low * count, tuple(ways), self.total**count)
 
     def mapped(self, becomes: Callable[[int], int]) -> "Distribution":
         """The same throws, with each result changed."""

@@ -10,8 +10,9 @@ from affray_rules.dice.counting import SUM
 from affray_rules.dice.distribution import Distribution
 from affray_rules.dice.notation import DiceReader
 from affray_rules.dice.pool import Pool
+from affray_rules.dice.sum_odds import distribution_of, mean_of
 from affray_rules.dice.terms import Sum, dice_alone
-from affray_rules.errors import Refusal, quoted
+from affray_rules.errors import quoted
 
 MINUS_SIGNS = str.maketrans("−–—", "---")
 # Words that are arithmetic or dice notation elsewhere must not pass for a label.
@@ -36,8 +37,6 @@ ARITHMETIC = re.compile(
     r"|max|min|(max|min)imum|maximi[sz]ed|highest|lowest|explod(e|es|ing)|reroll(ed)?"
     r"|(dis)?adv(antage)?|dis|x\s?[0-9]+|[0-9]+x)(?![\w-])|[×÷½¼]|[0-9]+%"
 )
-MOST_RESULTS = 6_000
-WIDEST = 200_000
 
 
 class Part(NamedTuple):
@@ -110,13 +109,7 @@ class Expression(NamedTuple):
         return self.whole.total(throw)
 
     def mean(self) -> float:
-        whole = self.whole
-        return whole.bonus + sum(
-            sign * term.mean_and_variance()[0]
-            if isinstance(term, Pool)
-            else sign * float(odds_of(Sum(((1, term),))).mean())
-            for sign, term in whole.terms
-        )
+        return mean_of(self.whole)
 
     def distribution(self) -> Distribution:
         return odds_of(self.whole)
@@ -129,12 +122,7 @@ class Expression(NamedTuple):
 @lru_cache(maxsize=1024)
 def odds_of(dice: Sum) -> Distribution:
     """Its distribution, unless that would take too long to work out."""
-    pools = list(dice.pools())
-    spans = sum(high - low for low, high in (pool.bounds() for pool in pools))
-    bits = sum(pool.dice * pool.sides.bit_length() for pool in pools)
-    if spans > MOST_RESULTS or dice.widest() > min(WIDEST, 10**8 // (bits or 1)):
-        raise Refusal(f"Odds are given for up to {MOST_RESULTS:,} results; {dice} has more.")
-    return dice.distribution()
+    return distribution_of(dice)
 
 
 @lru_cache(maxsize=4096)

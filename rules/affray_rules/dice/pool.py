@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 from affray_rules import limits
 from affray_rules.dice import pool_odds
+from affray_rules.dice.adding import add_throws
 from affray_rules.dice.counting import D66, DROP_LOWEST, FUDGE, SUM, Counting, Percentile
 from affray_rules.dice.distribution import Distribution
+from affray_rules.dice.work import MOST_WORK, STEP
 from affray_rules.errors import Refusal
 from affray_rules.text import Line, Span, dim, plain, tied
-
-MOST_WORK = 3 * 10**9
-"""A rough count of the bits that one distribution may move, which takes about a second."""
 
 
 class Pool(NamedTuple):
@@ -83,6 +82,36 @@ class Pool(NamedTuple):
     def distribution(self) -> Distribution:
         return _distribution(self)
 
+    @property
+    def is_plain(self) -> bool:
+        """Say whether the result is simply the sum of its dice: none is dropped or explodes."""
+        return not self.dice or (self.kept == self.dice and not self.explodes)
+
+    def one_die(self) -> Distribution:
+        """Return the odds of what one of its dice is worth, leaving aside any explosion."""
+        faces = _ways_by_face(self)
+        return Distribution.weighted(faces, sum(ways for _, ways in faces))
+
+    def work_for_odds(self) -> int:
+        """Estimate the work of its odds. For a plain pool, that is only the work of one die."""
+        if self.is_plain:
+            return 8 * STEP * self.sides
+        low, high = self.bounds()
+        bits = (high - low + 1) * self.dice * self.sides.bit_length()
+        if self.rerolls:
+            bits *= 2
+        if not self.keep:
+            return 20 * bits * self.sides
+        # The factors were fitted to `pool_odds.kept`, which shifts long sums and counts ties.
+        shifting = bits * self.kept * self.sides
+        counting_ties = 20 * self.dice * self.kept**2
+        return self.sides * (shifting + counting_ties)
+
+    def work_for_mean(self) -> int:
+        """Estimate the work of its mean, which needs one die's odds unless some are dropped."""
+        sample = self if self.kept < self.dice else self._replace(dice=1)
+        return sample.work_for_odds()
+
     def can_score(self, result: int) -> bool:
         if self.counting is SUM and self.explodes:
             beyond = result - self.dice  # What is over all ones: explosions, and the last faces.
@@ -117,23 +146,29 @@ class Pool(NamedTuple):
 
 @lru_cache(maxsize=256)
 def _distribution(pool: Pool) -> Distribution:
-    faces, (low, high) = range(1, pool.sides + 1), pool.bounds()
-    bits = (high - low + 1) * pool.dice * pool.sides.bit_length() * (1 + bool(pool.rerolls))
-    is_hard = pool.kept < pool.dice or pool.explodes
-    if pool.dice > 10 * limits.DICE or (
-        is_hard and bits * pool.sides * (pool.kept * pool.sides if pool.keep else 20) > MOST_WORK
-    ):
+    if pool.dice > 10 * limits.DICE or pool.work_for_odds() > MOST_WORK:
         raise Refusal(f"{pool} is too large to give odds for.")
-    if pool.explodes and pool.dice:
-        return pool_odds.exploded([pool.worth(face) for face in faces], pool.dice)
-    again = sum(map(pool.is_rerolled, faces))
-    ways = [
-        (pool.worth(face), again + pool.sides * (not pool.is_rerolled(face)) if again else 1)
+    if pool.is_plain:
+        return add_throws({pool.one_die(): pool.dice})
+    if pool.explodes:
+        worths = [pool.worth(face) for face in range(1, pool.sides + 1)]
+        return pool_odds.exploded(worths, pool.dice)
+    faces = _ways_by_face(pool)
+    kept_first = faces if pool.keep < 0 else faces[::-1]
+    return pool_odds.kept(kept_first, pool.dice, pool.kept)
+
+
+def _ways_by_face(pool: Pool) -> pool_odds.Faces:
+    """List what each face is worth, lowest face first, and the ways for one die to end on it."""
+    faces = range(1, pool.sides + 1)
+    rerolled = sum(map(pool.is_rerolled, faces))
+    if not rerolled:
+        return [(pool.worth(face), 1) for face in faces]
+    # Of all pairs of throws, any face can follow a reroll, and one that stands ignores the second.
+    return [
+        (pool.worth(face), rerolled if pool.is_rerolled(face) else rerolled + pool.sides)
         for face in faces
     ]
-    if pool.kept < pool.dice:
-        return pool_odds.kept(ways if pool.keep < 0 else ways[::-1], pool.dice, pool.kept)
-    return Distribution.weighted(ways, sum(n for _, n in ways)).times(pool.dice)
 
 
 @lru_cache(maxsize=256)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from math import comb
 
+from affray_rules.dice.adding import add_throws
 from affray_rules.dice.distribution import Distribution
 
 Faces = Sequence[tuple[int, int]]
@@ -45,5 +46,5 @@ def exploded(worths: Sequence[int], dice: int) -> Distribution:
     explosions = Distribution.weighted(
         ((n * worths[-1], ways * sides ** (most - n)) for n, ways in enumerate(counts)), sides**most
     )
-    last = Distribution.of(worths[:-1]).times(dice)
+    last = add_throws({Distribution.of(worths[:-1]): dice})
     return explosions + Distribution(last.low, last.ways, sides**dice)

@@ -4,7 +4,6 @@ import operator
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from affray_rules.dice.distribution import Distribution
 from affray_rules.dice.pool import Pool
 
 OPERATIONS: dict[str, Callable[[int, int], int]] = {
@@ -32,9 +31,6 @@ class Operation(NamedTuple):
         work = OPERATIONS[self.sign]
         ends = [work(a, b) for a in self.left.bounds() for b in self.right.bounds()]
         return min(ends), max(ends)
-
-    def distribution(self) -> Distribution:
-        return self.left.distribution().paired(self.right.distribution(), OPERATIONS[self.sign])
 
 
 class Sum(NamedTuple):
@@ -114,12 +110,6 @@ class Sum(NamedTuple):
         low, high = self.bounds()
         inner = (t for _, t in self.terms if isinstance(t, Operation))
         return max([high - low, *(side.widest() for t in inner for side in (t.left, t.right))])
-
-    def distribution(self) -> Distribution:
-        distribution = Distribution.of([self.bonus])
-        for sign, term in self.terms:
-            distribution += term.distribution() if sign > 0 else -term.distribution()
-        return distribution
 
 
 def dice_alone(pool: Pool) -> Sum:
