@@ -13,39 +13,56 @@ from affray_rules.dice.counting import D66, DROP_LOWEST, FUDGE, SUM, Counting, P
 from affray_rules.dice.distribution import Distribution
 from affray_rules.dice.work import MOST_WORK, STEP
 from affray_rules.errors import Refusal
-from affray_rules.text import Line, Span, dim, plain, tied
+from affray_rules.text import Line, Span, dim, good, tied
+
+SPARE_EXPLOSIONS = 40
+"""In its bounds, an exploding pool is allowed two explosions a die and this many more."""
+MOST_DICE_FOR_ODDS = 10 * limits.DICE
 
 
 class Pool(NamedTuple):
-    """A throw lists its first faces, and then those of any dice that were rolled again or added."""
+    """Some dice of one size that are thrown together, and the way that they are read.
+
+    A throw of them lists the first faces, and then those of any dice that were rolled again or
+    added by an explosion.
+    """
 
     dice: int
     sides: int = 6
     counting: Counting = SUM
-    target: int = 0
+    target: int = 0  # The face that a die has to reach, where the counting has one.
     keep: int = 0  # So many of the highest, or if negative of the lowest. 0 keeps all.
     explodes: bool = False
     rerolls: tuple[int, ...] = ()  # The lowest and the highest face that is rolled again, once.
 
     def __str__(self) -> str:
-        extras = "!" * self.explodes
+        extras = "!" if self.explodes else ""
         if self.rerolls:
             low, high = self.rerolls
-            extras += (
-                f"ro{low}" if low == high else f"ro<{high + 1}" if low == 1 else f"ro>{low - 1}"
-            )
-        if self.keep:
-            extras += f"k{'h' if self.keep > 0 else 'l'}{abs(self.keep)}"
+            if low == high:
+                extras += f"ro{low}"
+            elif low == 1:
+                extras += f"ro<{high + 1}"
+            else:
+                extras += f"ro>{low - 1}"
+        if self.keep > 0:
+            extras += f"kh{self.keep}"
+        elif self.keep < 0:
+            extras += f"kl{-self.keep}"
         return self.counting.format_dice(self.dice, self.sides, extras, self.target)
 
     @property
-    def percentile(self) -> bool:
+    def is_percentile(self) -> bool:
         return isinstance(self.counting, Percentile)
 
     @property
     def kept(self) -> int:
-        """How many dice count."""
-        return abs(self.keep) or max(0, self.dice - (self.counting is DROP_LOWEST))
+        """Return how many of its dice count towards the result."""
+        if self.keep:
+            return abs(self.keep)
+        if self.counting is DROP_LOWEST:
+            return max(0, self.dice - 1)
+        return max(0, self.dice)
 
     def worth(self, face: int) -> int:
         return self.counting.worth(face, self.target)
@@ -54,32 +71,35 @@ class Pool(NamedTuple):
         return bool(self.rerolls) and self.rerolls[0] <= face <= self.rerolls[-1]
 
     def faces_needed(self, faces: Sequence[int]) -> int:
-        """How many faces a throw has that begins with these."""
+        """Return how many faces a throw must have, if it begins with these."""
         if self.explodes:
             return self.dice + faces.count(self.sides)
         return self.dice + sum(map(self.is_rerolled, faces[: self.dice]))
 
-    def _dropped(self, faces: Sequence[int]) -> set[int]:
-        """The places of the faces that do not count."""
+    def _dropped_places(self, faces: Sequence[int]) -> set[int]:
+        """Return the places in a throw of the faces that were rolled again, or are not kept."""
         dropped = {n for n, face in enumerate(faces[: self.dice]) if self.is_rerolled(face)}
         if self.kept < self.dice:
             left = (n for n in range(len(faces)) if n not in dropped)
-            dropped.update(sorted(left, key=faces.__getitem__, reverse=self.keep >= 0)[self.kept :])
+            kept_first = sorted(left, key=faces.__getitem__, reverse=self.keep >= 0)
+            dropped.update(kept_first[self.kept :])
         return dropped
 
     def score(self, faces: Sequence[int]) -> int:
+        """Return the result of a throw that shows these faces."""
         if self.rerolls or self.kept < self.dice:
-            dropped = self._dropped(faces)
+            dropped = self._dropped_places(faces)
             faces = [face for n, face in enumerate(faces) if n not in dropped]
         return sum(faces) if self.counting is SUM else sum(map(self.worth, faces))
 
     def bounds(self) -> tuple[int, int]:
-        """The least result, and about the most: an exploding die has no most."""
+        """Return the least and the greatest result. Exploding dice get a rough greatest."""
         ends = [self.worth(1), self.worth(self.sides)]
-        explosions = 2 * self.dice + 40 if self.explodes else 0
+        explosions = 2 * self.dice + SPARE_EXPLOSIONS if self.explodes else 0
         return self.kept * min(ends), (self.kept + explosions) * max(ends)
 
     def distribution(self) -> Distribution:
+        """Return the exact odds of each result, or refuse if the pool is too large."""
         return _distribution(self)
 
     @property
@@ -102,7 +122,7 @@ class Pool(NamedTuple):
             bits *= 2
         if not self.keep:
             return 20 * bits * self.sides
-        # The factors were fitted to `pool_odds.kept`, which shifts long sums and counts ties.
+        # The factors were fitted to `pool_odds.sum_of_kept`, which shifts long sums and counts ties.
         shifting = bits * self.kept * self.sides
         counting_ties = 20 * self.dice * self.kept**2
         return self.sides * (shifting + counting_ties)
@@ -113,9 +133,12 @@ class Pool(NamedTuple):
         return sample.work_for_odds()
 
     def can_score(self, result: int) -> bool:
+        """Say whether any throw could give this result."""
         if self.counting is SUM and self.explodes:
-            beyond = result - self.dice  # What is over all ones: explosions, and the last faces.
-            return beyond >= 0 and beyond % self.sides <= self.dice * (self.sides - 2)
+            # Each explosion adds `sides`, and each die ends on a face from 1 to `sides - 1`.
+            over_all_ones = result - self.dice
+            most_from_last_faces = self.dice * (self.sides - 2)
+            return over_all_ones >= 0 and over_all_ones % self.sides <= most_from_last_faces
         if self.counting is SUM:
             return self.kept <= result <= self.kept * self.sides
         return any(result == possible for possible, _ in self.distribution())
@@ -124,38 +147,39 @@ class Pool(NamedTuple):
         return _mean_and_variance(self)
 
     def format_faces(self, faces: Sequence[int]) -> Line:
-        """The faces, marked as the counting marks them. Those left out are in brackets."""
-        dropped = self._dropped(faces) if self.keep or self.rerolls else ()
-
-        def marked(place: int, face: int) -> Span:
+        """Return a throw's faces as the log shows them. Those left out are in brackets."""
+        dropped = self._dropped_places(faces) if self.keep or self.rerolls else ()
+        spans: list[Span] = []
+        for place, face in enumerate(faces):
             span = self.counting.format_face(face, self.target)
             if place in dropped:
-                return dim(f"({span.text})")
-            return Span(f"{span.text}!", "good") if self.explodes and face == self.sides else span
-
-        return tuple(span for n, face in enumerate(faces) for span in (tied(" "), marked(n, face)))[
-            1:
-        ]
+                span = dim(f"({span.text})")
+            elif self.explodes and face == self.sides:
+                span = good(f"{span.text}!")
+            if spans:
+                spans.append(tied(" "))
+            spans.append(span)
+        return tuple(spans)
 
     def as_typed(self, faces: Sequence[int]) -> str:
-        """The faces as they are read off the table."""
-        if self.percentile or self.counting in (FUDGE, D66):
-            return " ".join(plain((self.counting.format_face(face, 0),)) for face in faces)
+        """Write a throw's faces as someone would type them, reading them off the table."""
+        if self.is_percentile or self.counting in (FUDGE, D66):
+            return " ".join(self.counting.format_face(face, 0).text for face in faces)
         return " ".join(map(str, faces))
 
 
 @lru_cache(maxsize=256)
 def _distribution(pool: Pool) -> Distribution:
-    if pool.dice > 10 * limits.DICE or pool.work_for_odds() > MOST_WORK:
+    if pool.dice > MOST_DICE_FOR_ODDS or pool.work_for_odds() > MOST_WORK:
         raise Refusal(f"{pool} is too large to give odds for.")
     if pool.is_plain:
         return add_throws({pool.one_die(): pool.dice})
     if pool.explodes:
         worths = [pool.worth(face) for face in range(1, pool.sides + 1)]
-        return pool_odds.exploded(worths, pool.dice)
+        return pool_odds.sum_of_exploding(worths, pool.dice)
     faces = _ways_by_face(pool)
     kept_first = faces if pool.keep < 0 else faces[::-1]
-    return pool_odds.kept(kept_first, pool.dice, pool.kept)
+    return pool_odds.sum_of_kept(kept_first, pool.dice, pool.kept)
 
 
 def _ways_by_face(pool: Pool) -> pool_odds.Faces:
@@ -173,32 +197,38 @@ def _ways_by_face(pool: Pool) -> pool_odds.Faces:
 
 @lru_cache(maxsize=256)
 def _mean_and_variance(pool: Pool) -> tuple[float, float]:
-    whole = pool.kept < pool.dice
-    unit, count = (
-        (pool.distribution(), 1) if whole else (pool._replace(dice=1).distribution(), pool.dice)
-    )
-    mean = unit.mean()
-    return float(count * mean), float(count * (unit.mean(lambda n: n * n) - mean * mean))
+    if pool.kept < pool.dice:
+        odds, count = pool.distribution(), 1
+    else:
+        # The dice do not affect each other, so both figures are one die's times their number.
+        odds, count = pool._replace(dice=1).distribution(), pool.dice
+    mean = odds.mean()
+    variance = odds.mean(lambda n: n * n) - mean * mean
+    return float(count * mean), float(count * variance)
 
 
 @dataclass(frozen=True, slots=True)
 class Roll:
-    """A pool, what it is for, why it has that size, and what it needs."""
+    """A pool to be thrown: what it is for, why it has that size, and what it needs."""
 
     label: str
     pool: Pool
-    why: Mapping[str, int] = field(default_factory=dict)
+    why: Mapping[str, int] = field(default_factory=dict)  # The amounts that make it up, by reason.
     need: int | None = None
     low: bool = False  # Lower is better, and `need` is the most that passes.
     adds: int = 0  # They count towards `need`, but the roll's result is the dice alone.
 
     def passes(self, result: int) -> bool:
+        """Say whether this result on the dice succeeds. With no `need`, every result does."""
         if self.need is None:
             return True
-        return result + self.adds <= self.need if self.low else result + self.adds >= self.need
+        total = result + self.adds
+        return total <= self.need if self.low else total >= self.need
 
     def chance(self) -> Fraction:
-        return _chance(self.pool, None if self.need is None else self.need - self.adds, self.low)
+        """Return the chance that it passes."""
+        need_on_dice = None if self.need is None else self.need - self.adds
+        return _chance(self.pool, need_on_dice, self.low)
 
 
 @lru_cache(maxsize=1024)

@@ -4,47 +4,73 @@ from collections.abc import Sequence
 from math import comb
 
 from affray_rules.dice.adding import add_throws
-from affray_rules.dice.distribution import Distribution
+from affray_rules.dice.distribution import Distribution, packed_width
 
 Faces = Sequence[tuple[int, int]]
 """What each face is worth, and the ways of throwing it."""
-LEFT_OVER = 10**12
+NEGLIGIBLE = 10**12
 """Explosions are followed until less than one chance in so many is left, in each pool."""
 
 
-def kept(faces: Faces, dice: int, keep: int) -> Distribution:
-    """The sum of the `keep` dice whose faces come first in the list.
+def sum_of_kept(faces: Faces, dice: int, keep: int) -> Distribution:
+    """Return the odds of the sum of the `keep` dice whose faces come first in the list.
 
-    It goes by the face of the last die that is kept: some dice beat that face, and enough of the
-    others show it. Sums are powers of two in one long integer, so that adding is multiplying.
+    The throws are counted by the face of the last die that is kept: some dice beat that face,
+    and enough of the others tie with it. The ways of each sum lie side by side in one long
+    integer, so that to add a die is to multiply, and to add a number is to shift.
     """
-    worths, later = [worth for worth, _ in faces], sum(ways for _, ways in faces)
-    low, total = min(worths), later**dice
-    bits = 8 * (total.bit_length() // 8 + 1)
-    better = packed = 0
+    worths = [worth for worth, _ in faces]
+    low = min(worths)
+    worse_ways = sum(ways for _, ways in faces)
+    total = worse_ways**dice
+    bits_per_sum = 8 * packed_width(total)
+    better_die = 0  # One die that beats the face in hand, packed.
+    packed = 0
     for worth, ways in faces:
-        later -= ways
-        shift, horner = bits * (worth - low), 0
+        worse_ways -= ways
+        shift = bits_per_sum * (worth - low)
+        # This is a polynomial in `better_die`, summed by Horner's rule.
+        ending_on_face = 0
         for beating in reversed(range(keep)):
-            rest, needed = dice - beating, keep - beating
-            too_few = sum(comb(rest, n) * ways**n * later ** (rest - n) for n in range(needed))
-            enough = comb(dice, beating) * ((ways + later) ** rest - too_few)
-            horner = horner * better + (enough << shift * needed)
-        packed += horner
-        better += ways << shift
-    return Distribution.unpacked(low * keep, packed, (max(worths) - low) * keep + 1, total)
+            others, ties_needed = dice - beating, keep - beating
+            too_few_ties = sum(
+                comb(others, ties) * ways**ties * worse_ways ** (others - ties)
+                for ties in range(ties_needed)
+            )
+            enough_ties = (ways + worse_ways) ** others - too_few_ties
+            throws = comb(dice, beating) * enough_ties
+            ending_on_face = ending_on_face * better_die + (throws << (shift * ties_needed))
+        packed += ending_on_face
+        better_die += ways << shift
+    size = (max(worths) - low) * keep + 1
+    return Distribution.unpacked(low * keep, packed, size, total)
 
 
-def exploded(worths: Sequence[int], dice: int) -> Distribution:
-    """Each die ends on a face that is not its last, after some number of explosions in all."""
-    sides, counts = len(worths), [1]
-    reached, total = (sides - 1) ** dice, sides**dice
-    while (total - reached) * LEFT_OVER >= total:
-        counts.append(comb(dice + len(counts) - 1, len(counts)))
-        reached, total = reached * sides + counts[-1] * (sides - 1) ** dice, total * sides
-    most = len(counts) - 1
+def sum_of_exploding(worths: Sequence[int], dice: int) -> Distribution:
+    """Return the odds of the sum of dice that are thrown again on their highest face.
+
+    The sum has two parts that do not affect each other: the explosions of all the dice together,
+    and the lower face on which each die ends.
+    """
+    sides = len(worths)
+    sharings = _ways_to_share_explosions(sides, dice)
+    most = len(sharings) - 1
     explosions = Distribution.weighted(
-        ((n * worths[-1], ways * sides ** (most - n)) for n, ways in enumerate(counts)), sides**most
+        ((n * worths[-1], ways * sides ** (most - n)) for n, ways in enumerate(sharings)),
+        sides**most,
     )
-    last = add_throws({Distribution.of(worths[:-1]): dice})
-    return explosions + Distribution(last.low, last.ways, sides**dice)
+    last_faces = add_throws({Distribution.of(worths[:-1]): dice})
+    return explosions + Distribution(last_faces.low, last_faces.ways, sides**dice)
+
+
+def _ways_to_share_explosions(sides: int, dice: int) -> list[int]:
+    """List the ways to share 0, 1, 2... explosions among the dice, until more are negligible."""
+    endings = (sides - 1) ** dice
+    sharings = [1]
+    covered, total = endings, sides**dice
+    while (total - covered) * NEGLIGIBLE >= total:
+        explosions = len(sharings)
+        sharings.append(comb(dice + explosions - 1, explosions))
+        covered = covered * sides + sharings[-1] * endings
+        total *= sides
+    return sharings

@@ -14,14 +14,17 @@ from affray_rules.errors import Refusal
 from affray_rules.text import Line
 
 DiceMode = Literal["app", "players", "table"]
+"""Who throws real dice: nobody, only the players, or everyone."""
 DICE_MODES: tuple[DiceMode, ...] = ("app", "players", "table")
 
 APP_ROLLS = ""
-"""Held in place of faces, to let the app make that one roll."""
+"""This is held in place of faces, to let the app make that one roll."""
 
 
 class Request(NamedTuple):
-    who: str
+    """A call for one throw: who is rolling, and what."""
+
+    who: str  # The roller's tag.
     name: str
     player: bool
     roll: Roll
@@ -33,25 +36,30 @@ class Request(NamedTuple):
 
 
 class DiceSource(Protocol):
+    """Anything that can answer a request with a throw."""
+
     def throw(self, request: Request) -> Throw: ...
 
 
 class DiceWanted(Refusal):
-    """The step stops here, to be tried again once the faces have been typed."""
+    """Real dice have to be thrown. The step stops, and is tried again once they are typed."""
 
     def __init__(self, request: Request) -> None:
         super().__init__(f"Dice are needed for {request}: hold them first with `dice WHO FACES`.")
         self.request = request
-        self.so_far: list[Line] = []
+        self.so_far: list[Line] = []  # What the step had logged before it stopped.
 
 
 class WrongFaces(Refusal):
+    """The faces that were held for a roll do not fit its dice."""
+
     def __init__(self, request: Request, reason: Refusal) -> None:
         super().__init__(f"{request.name}'s {request.roll.label} roll: {reason}")
         self.request = request
 
 
 def throw_at_random(pool: Pool, random: Callable[[], float]) -> Throw:
+    """Throw a pool with these random numbers. The first faces are listed highest first."""
     # Only `Random.random` is promised to give the same numbers in every Python.
     faces = sorted([int(random() * pool.sides) + 1 for _ in range(pool.dice)], reverse=True)
     while (pool.explodes or pool.rerolls) and len(faces) < pool.faces_needed(faces):
@@ -61,13 +69,13 @@ def throw_at_random(pool: Pool, random: Callable[[], float]) -> Throw:
 
 @lru_cache(maxsize=1024)
 def _thresholds(pool: Pool) -> tuple[int, list[float]]:
-    """The least result, and the chance of each result or a lower one, but for the highest."""
+    """Return the least result, and for each but the highest the chance of it or a lower one."""
     odds = pool.distribution()
     return odds.low, [ways / odds.total for ways in accumulate(odds.ways[:-1])]
 
 
 class RandomDice:
-    """One random stream, for throws that nobody will undo."""
+    """Dice from one random stream, for throws that nobody will undo."""
 
     def __init__(self, seed: int | str | None = None) -> None:
         self._random = Random(seed).random
@@ -76,18 +84,24 @@ class RandomDice:
         return throw_at_random(request.roll.pool, self._random)
 
     def result_of(self, pool: Pool) -> int:
-        """A result with no faces, drawn from the pool's exact odds. It is quick for a few dice."""
+        """Draw a result with no faces from the pool's exact odds. This is quick for a few dice."""
         low, thresholds = _thresholds(pool)
         return low + bisect(thresholds, self._random())
 
 
 class TableDice:
-    """Held faces first; then a request for them, or dice from the seed, as the mode says."""
+    """The dice of a fight in play.
+
+    Faces that were typed ahead, and are held for the roller, come first. When there are none, the
+    mode says whether to ask for real dice or to roll from the fight's seed.
+    """
 
     def __init__(self, seed: int, mode: DiceMode, held: Mapping[str, Sequence[str]]) -> None:
-        self._seed, self._mode, self._held = seed, mode, held
-        self.used: Counter[str] = Counter()
-        self.typed: dict[str, str] = {}
+        self._seed = seed
+        self._mode = mode
+        self._held = held
+        self.used: Counter[str] = Counter()  # How many of each roller's held throws are spent.
+        self.typed: dict[str, str] = {}  # The faces that were used, by each request's place.
 
     def throw(self, request: Request) -> Throw:
         if faces := self._next_held(request):
@@ -100,22 +114,30 @@ class TableDice:
         return throw_at_random(request.roll.pool, Random(f"{self._seed}/{request.place}").random)
 
     def _next_held(self, request: Request) -> str:
+        """Use up the roller's next held faces. With none, ask for some or let the app roll."""
         held = self._held.get(request.who, ())
-        if self.used[request.who] < len(held):
+        used = self.used[request.who]
+        if used < len(held):
             self.used[request.who] += 1
-            return held[self.used[request.who] - 1]
+            return held[used]
         if self._mode == "table" or (self._mode == "players" and request.player):
             raise DiceWanted(request)
         return APP_ROLLS
 
 
 class RerollDice:
-    """What was typed, or with `all_stand` every throw, stands while the same rolls come up."""
+    """The dice of a step that is decided again.
+
+    An earlier throw is used again when the same roller throws the same pool, if it was typed or if
+    `all_stand`. Every other throw comes from `fresh`.
+    """
 
     def __init__(
         self, fresh: DiceSource, before: Sequence[tuple[str, Pool, Throw]], all_stand: bool = False
     ) -> None:
-        self._fresh, self._before, self._all_stand = fresh, list(before), all_stand
+        self._fresh = fresh
+        self._before = list(before)
+        self._all_stand = all_stand
 
     def throw(self, request: Request) -> Throw:
         for place, (who, pool, throw) in enumerate(self._before):

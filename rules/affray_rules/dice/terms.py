@@ -15,102 +15,124 @@ OPERATIONS: dict[str, Callable[[int, int], int]] = {
 
 
 class Operation(NamedTuple):
-    sign: str
+    """Two sums that are multiplied or divided, or of which the greater or the lesser is taken."""
+
+    sign: str  # A key of `OPERATIONS`.
     left: "Sum"
     right: "Sum"
 
     def __str__(self) -> str:
-        if self.sign.isalpha():
+        if self.sign in ("max", "min"):
             return f"{self.sign}({self.left},{self.right})"
-        chained = isinstance(self.left.only, Operation)
-        return (
-            f"{self.left if chained else self.left.bracketed()}{self.sign}{self.right.bracketed()}"
-        )
+        is_a_chain = isinstance(self.left.only, Operation)  # `1d6*2*3` needs no brackets.
+        left = str(self.left) if is_a_chain else self.left.bracketed()
+        return f"{left}{self.sign}{self.right.bracketed()}"
 
     def bounds(self) -> tuple[int, int]:
-        work = OPERATIONS[self.sign]
-        ends = [work(a, b) for a in self.left.bounds() for b in self.right.bounds()]
+        """Return the least and the greatest result."""
+        operate = OPERATIONS[self.sign]
+        ends = [operate(a, b) for a in self.left.bounds() for b in self.right.bounds()]
         return min(ends), max(ends)
 
 
 class Sum(NamedTuple):
-    """Terms with their signs, and a plain number."""
+    """Terms that are each added (1) or taken away (-1), and a plain number."""
 
     terms: tuple[tuple[int, Pool | Operation], ...] = ()
     bonus: int = 0
 
     @staticmethod
     def of(sums: Iterable["Sum"]) -> "Sum":
-        added = list(sums)
-        return Sum(tuple(t for each in added for t in each.terms), sum(s.bonus for s in added))
+        """Join several sums into one."""
+        parts = list(sums)
+        terms = tuple(term for part in parts for term in part.terms)
+        return Sum(terms, sum(part.bonus for part in parts))
 
     def __str__(self) -> str:
-        terms = "".join(
-            f"+{term}" if sign > 0 else f"-{Sum(((1, term),)).bracketed()}"
-            for sign, term in self.terms
-        )
-        return (terms + (f"{self.bonus:+}" if self.bonus or not terms else "")).removeprefix("+")
+        text = ""
+        for sign, term in self.terms:
+            if sign > 0:
+                text += f"+{term}"
+            elif isinstance(term, Pool):
+                text += f"-{term}"
+            else:
+                text += f"-({term})"
+        if self.bonus or not self.terms:
+            text += f"{self.bonus:+}"
+        return text.removeprefix("+")
 
     def __neg__(self) -> "Sum":
         return Sum(tuple((-sign, term) for sign, term in self.terms), -self.bonus)
 
     @property
     def only(self) -> Pool | Operation | None:
-        """Its one term, if that is all there is."""
-        return (
-            self.terms[0][1] if [sign for sign, _ in self.terms] == [1] and not self.bonus else None
-        )
+        """Return its one term, if that is added and is all there is."""
+        if len(self.terms) != 1 or self.bonus:
+            return None
+        sign, term = self.terms[0]
+        return term if sign > 0 else None
 
     def bracketed(self) -> str:
+        """Write it out, in brackets unless it is one pool or a number with no minus."""
         is_bare = isinstance(self.only, Pool) or (not self.terms and self.bonus >= 0)
         return str(self) if is_bare else f"({self})"
 
     def combined(self, sign: str, other: "Sum") -> "Sum":
-        """Numbers alone are worked out at once."""
+        """Return it joined to another by an operation. Two numbers are worked out at once."""
         if self.terms or other.terms:
             return Sum(((1, Operation(sign, self, other)),))
         return Sum((), OPERATIONS[sign](self.bonus, other.bonus))
 
     def pools(self) -> Iterator[Pool]:
-        """In the order that they are rolled."""
+        """Yield every pool in it, in the order that they are rolled."""
         for _, term in self.terms:
-            yield from (
-                (term,) if isinstance(term, Pool) else (*term.left.pools(), *term.right.pools())
-            )
+            if isinstance(term, Pool):
+                yield term
+            else:
+                yield from term.left.pools()
+                yield from term.right.pools()
 
     def changed(self, change: Callable[[Pool], "Sum"]) -> "Sum":
-        """With something else in the place of each pool."""
-
-        def anew(sign: int, term: Pool | Operation) -> Sum:
+        """Return it with each pool replaced by what `change` makes of that pool."""
+        parts = [Sum((), self.bonus)]
+        for sign, term in self.terms:
             if isinstance(term, Pool):
                 new = change(term)
             else:
                 new = term.left.changed(change).combined(term.sign, term.right.changed(change))
-            return new if sign > 0 else -new
-
-        return Sum.of([*(anew(*term) for term in self.terms), Sum((), self.bonus)])
+            parts.append(new if sign > 0 else -new)
+        return Sum.of(parts)
 
     def total(self, throw: Callable[[Pool], int]) -> int:
+        """Add it up, calling `throw` for the result of each pool in turn."""
         total = self.bonus
         for sign, term in self.terms:
             if isinstance(term, Pool):
                 total += sign * throw(term)
             else:
-                total += sign * OPERATIONS[term.sign](
-                    term.left.total(throw), term.right.total(throw)
-                )
+                left, right = term.left.total(throw), term.right.total(throw)
+                total += sign * OPERATIONS[term.sign](left, right)
         return total
 
     def bounds(self) -> tuple[int, int]:
-        ends = [sorted(sign * end for end in term.bounds()) for sign, term in self.terms]
-        return self.bonus + sum(e[0] for e in ends), self.bonus + sum(e[1] for e in ends)
+        """Return the least and the greatest total."""
+        least = greatest = self.bonus
+        for sign, term in self.terms:
+            low, high = term.bounds()
+            least += low if sign > 0 else -high
+            greatest += high if sign > 0 else -low
+        return least, greatest
 
     def widest(self) -> int:
-        """The most results that it, or anything in it, has to count."""
+        """Return the widest range of results that it, or any sum inside it, can have."""
         low, high = self.bounds()
-        inner = (t for _, t in self.terms if isinstance(t, Operation))
-        return max([high - low, *(side.widest() for t in inner for side in (t.left, t.right))])
+        widest = high - low
+        for _, term in self.terms:
+            if isinstance(term, Operation):
+                widest = max(widest, term.left.widest(), term.right.widest())
+        return widest
 
 
 def dice_alone(pool: Pool) -> Sum:
+    """Return the sum that is just this pool."""
     return Sum(((1, pool),))
