@@ -1,4 +1,4 @@
-"""From a command to its events. Nothing here changes the fight that it is given."""
+"""Turning a command into its events. Nothing here changes the fight that it is given."""
 
 from collections.abc import Callable
 from functools import cache
@@ -26,11 +26,13 @@ COMMON = (
 
 @cache
 def commands_of(game: Game) -> dict[str, Command]:
-    """A game's own command takes the place of a common one of that name."""
+    """Return a game's commands by name. One of its own replaces a common one of that name."""
     return {command.name: command for command in (*COMMON, *game.commands)}
 
 
 def decision_of(text: str, library: Library) -> Decision:
+    """Return the decision that reads this line as a command, and runs it."""
+
     def decision(draft: Draft) -> None:
         parse(text, commands_of(draft.fight.game), draft.fight, library).run(draft)
 
@@ -38,6 +40,7 @@ def decision_of(text: str, library: Library) -> Decision:
 
 
 def decide(draft: Draft, decision: Decision) -> None:
+    """Run a decision and all that follows from it. Refuse it if nothing would happen."""
     decision(draft)
     if not draft.events:
         raise Refusal("That would change nothing.")

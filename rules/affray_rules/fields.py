@@ -6,7 +6,10 @@ from typing import dataclass_transform
 
 @dataclass_transform(eq_default=False, frozen_default=True)
 class Fields:
-    """A subclass gets an `__init__` for its fields and no other method. mypy keeps them fixed."""
+    """A base whose subclasses get an `__init__` for their fields, and no other method.
+
+    The fields are frozen only as far as mypy is concerned.
+    """
 
     def __init_subclass__(cls) -> None:
         if cls.__annotations__:

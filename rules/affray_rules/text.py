@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 
 class Span(NamedTuple):
+    """A run of text and its tone, such as `warn`, which the theme turns into a colour."""
+
     text: str
     tone: str = ""
 
@@ -16,34 +18,39 @@ Part = str | Span | Line
 
 
 class Gauge(NamedTuple):
-    """A bar, `value` out of `full`."""
+    """A figure that is drawn as a bar: `value` out of `full`."""
 
     value: int
     full: int
 
 
 def line(*parts: Part) -> Line:
+    """Join strings, spans and lines into one line, leaving out any that are empty."""
     spans: list[Span] = []
     for part in parts:
         if isinstance(part, str):
             if part:
                 spans.append(Span(part))
-        elif not isinstance(part, Span):
+        elif isinstance(part, Span):
+            if part.text:
+                spans.append(part)
+        else:
             spans += part
-        elif part.text:
-            spans.append(part)
     return tuple(spans)
 
 
 def joined(parts: Iterable[Part], between: str = " · ") -> Line:
-    """The parts that are not empty, with a quiet separator."""
+    """Join the parts that are not empty into one line, with a dim separator between them."""
     spans: list[Span] = []
-    for part in filter(None, map(line, parts)):
-        spans.extend((dim(between), *part) if spans else part)
+    for part in map(line, parts):
+        if spans and part:
+            spans.append(dim(between))
+        spans += part
     return tuple(spans)
 
 
 def plain(spans: Line) -> str:
+    """Return a line's text, without its tones."""
     return "".join(span.text for span in spans)
 
 
@@ -72,23 +79,33 @@ def bad(text: str) -> Span:
 
 
 def tied(text: str) -> Span:
-    """Text at whose spaces a line is not broken."""
+    """Mark text at whose spaces a line must not be broken."""
     return Span(text, "tied")
 
 
 def listed(words: Iterable[str], last: str = "and", most: int = 8) -> str:
-    shown = list(islice(words, most + 1))
-    if len(shown) > most:
-        shown[-1] = "others"
-    return f"{', '.join(shown[:-1])} {last} {shown[-1]}" if len(shown) > 1 else "".join(shown)
+    """Write a list as `a, b and c`. Any words after the first `most` become "others"."""
+    items = list(islice(words, most + 1))
+    if len(items) > most:
+        items[-1] = "others"
+    if len(items) <= 1:
+        return "".join(items)
+    return f"{', '.join(items[:-1])} {last} {items[-1]}"
 
 
 def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
+    """Write a number with its noun: `1 round`, `2 rounds`. `many` is an irregular plural."""
+    if number == 1:
+        noun = one
+    elif many:
+        noun = many
+    else:
+        noun = f"{one}s"
+    return f"{number:,} {noun}"
 
 
 def percent(chance: Fraction | float) -> str:
-    """Never 0% for what can happen, nor 100% for what can fail."""
+    """Write a chance in percent: never 0% for what can happen, nor 100% for what can fail."""
     roughly = float(chance)
     if roughly < 0.01 and chance:
         return "<1%"
@@ -98,7 +115,7 @@ def percent(chance: Fraction | float) -> str:
 
 
 def format_working(working: Mapping[str, int]) -> str:
-    """A sum with its reasons: `margin 2 +7 Broadsword -4 toughness`."""
+    """Write a sum with its reasons: `margin 2 +7 Broadsword -4 toughness`."""
     return " ".join(
         f"{amount:+} {reason}" if place else f"{reason} {amount}"
         for place, (reason, amount) in enumerate(working.items())
@@ -106,7 +123,7 @@ def format_working(working: Mapping[str, int]) -> str:
 
 
 def working(*terms: tuple[str, int]) -> dict[str, int]:
-    """Amounts by reason. The first always stays; other zeros are left out."""
+    """Gather a sum's amounts by reason. The first always stays; other zeros are left out."""
     amounts = dict(terms[:1])
     for reason, amount in terms[1:]:
         if amount:
@@ -115,11 +132,14 @@ def working(*terms: tuple[str, int]) -> dict[str, int]:
 
 
 def stat(label: str, now: int, base: int | None = None) -> Line:
-    """A figure on a sheet, against its base if the two differ."""
+    """Format a figure of a sheet, and show its base beside it if the two differ."""
     if base is None or now == base:
         return line(dim(f"{label} "), strong(str(now)))
-    return line(dim(f"{label} "), (good if now > base else warn)(str(now)), dim(f"/{base}"))
+    figure = good(str(now)) if now > base else warn(str(now))
+    return line(dim(f"{label} "), figure, dim(f"/{base}"))
 
 
 def carried(name: str, about: str, in_hand: bool = False) -> Line:
-    return line(strong(f"▸ {name}") if in_hand else name, dim(about and f" {about}"))
+    """Format a piece of gear with its description, and mark it if it is in hand."""
+    title = strong(f"▸ {name}") if in_hand else name
+    return line(title, dim(f" {about}") if about else "")
