@@ -122,7 +122,7 @@ class Pool(NamedTuple):
             bits *= 2
         if not self.keep:
             return 20 * bits * self.sides
-        # The factors were fitted to `pool_odds.sum_of_kept`, which shifts long sums and counts ties.
+        # The factors were fitted to `sum_of_kept`, which shifts long sums and counts ties.
         shifting = bits * self.kept * self.sides
         counting_ties = 20 * self.dice * self.kept**2
         return self.sides * (shifting + counting_ties)
