@@ -14,6 +14,7 @@ from affray_rules.text import counted, listed
 from affray_rules.words import is_signed, plain_signs
 
 SignedAmount = tuple[int, int | str]
+"""1 for a gain or -1 for a loss, and then a number or dice."""
 
 
 class GainOrLoss(Slot):
@@ -28,19 +29,21 @@ class GainOrLoss(Slot):
         if sign < 0 and any(re.search("[-+—]", plain_signs(word.text)) for word in scope.words):
             # `-2d6+3` could take 3 more, or 3 less.
             raise Refusal("Put a minus directly before one number or one roll: -5, or -2d6.")
-        return sign, NumberOrDice(self.name, -limits.NUMBER).take(scope, spare)
+        return sign, NumberOrDice(self.name, low=-limits.NUMBER).take(scope, spare)
 
 
-def _worked_out(draft: Draft, given: int | str) -> int:
-    """Dice that come to less than nothing count as 0, so that a gift never takes."""
+def _roll_amount(draft: Draft, given: int | str) -> int:
+    """Return the amount, rolling any dice. Less than nothing is 0, so that a gift never takes."""
     amount = max(0, draft.amount(None, "coin", given))
     if not amount and isinstance(given, str):
         draft.remark(None, "The coin came to 0", "dim", depth=1)
     return amount
 
 
-def _pay(draft: Draft, one: Combatant, amount: int) -> None:
-    had, total = one.sheet.coin, one.sheet.coin + amount
+def _change_coin(draft: Draft, one: Combatant, amount: int) -> None:
+    """Add to someone's coin, or refuse if they would have less than none or too much."""
+    had = one.sheet.coin
+    total = had + amount
     if total < 0:
         raise Refusal(f"{one.name} has {had:,} coin, and cannot give up {-amount:,}.")
     if total > limits.NUMBER:
@@ -59,9 +62,9 @@ def _pay(draft: Draft, one: Combatant, amount: int) -> None:
 )
 def coin(draft: Draft, people: list[Combatant], signed: SignedAmount) -> None:
     sign, given = signed
-    amount = sign * _worked_out(draft, given)
+    amount = sign * _roll_amount(draft, given)
     for one in people:
-        _pay(draft, one, amount)
+        _change_coin(draft, one, amount)
 
 
 @command(
@@ -72,14 +75,15 @@ def coin(draft: Draft, people: list[Combatant], signed: SignedAmount) -> None:
     about="Divide money among those named. The first of them get the odd coins",
 )
 def share(draft: Draft, people: list[Combatant], given: int | str) -> None:
-    if not (amount := _worked_out(draft, given)):
+    amount = _roll_amount(draft, given)
+    if not amount:
         return
     each, odd = divmod(amount, len(people))
     lucky = listed(one.name for one in people[:odd])
     rest = f", and {counted(odd, 'odd coin')} to {lucky}" if odd else ""
     draft.remark(None, f"{amount:,} coin shared: {each:,} each{rest}")
     for place, one in enumerate(people):
-        _pay(draft, one, each + (place < odd))
+        _change_coin(draft, one, each + 1 if place < odd else each)
 
 
 COMMANDS = (coin, share)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from affray_rules import limits
+from affray_rules.commands.health import MOST_PREVIEWED
 from affray_rules.dice.expression import is_dice
 from affray_rules.engine.conditions import as_it_would_stand, has_acted, impose, last_of
 from affray_rules.engine.draft import Draft
@@ -19,97 +20,127 @@ from affray_rules.text import Line, joined
 from affray_rules.words import folded, split, whole_number
 
 Roller = Callable[[ToRoll], int]
+"""A function that gives the total of dice that were typed for a number."""
 
 
 class Terms(NamedTuple):
+    """A condition as the GM described it, before it is given to anyone."""
+
     condition: Condition
     rounds: int  # Still to be counted, from each bearer's next action.
 
-    def for_one(self, fight: Fight, one: Combatant) -> Condition:
+    def condition_for(self, fight: Fight, one: Combatant) -> Condition:
+        """Return the condition as this bearer gets it, with its last round worked out."""
         if not self.rounds:
             return self.condition
         return self.condition.replace(last_round=last_of(fight, self.rounds, has_acted(fight, one)))
 
 
-def _whose(scope: Scope, usage: str) -> str:
-    if not scope.words:
-        raise Refusal(f"Say {usage}.")
-    one: Combatant = Who("who").take(scope, len(scope.words))
-    return one.tag
-
-
-def _terms(fight: Fight, library: Library, name: str, text: str, roll: Roller) -> Terms:
+def _read_terms(fight: Fight, library: Library, name: str, text: str, roll: Roller) -> Terms:
     """Read `3`, `3 from Aria`, `until start Aria`, and modifiers such as `ws -1`, in any order."""
     if whole_number(name) is not None:
         raise Refusal(f"The condition needs a name before its rounds, as in: prone {name}.")
-    scope, game = Scope(fight, library, text, split(text)), fight.game
-    condition, rounds, counted_from = Condition(name=name), 0, ""
+    game = fight.game
+    scope = Scope(fight, library, text, split(text))
+    condition = Condition(name=name)
     if usual := game.conditions.get(folded(name)):
         condition = condition.replace(modifiers=usual.modifiers)
+    rounds = 0
+    counted_from = ""
     while scope.words:
         word = scope.words.pop(0).text
-        stat = key_for(game.sheet, word)
-        number = whole_number(word)
-        if number is not None or is_dice(word):
-            number = roll(ToRoll(Number("rounds", 1), word)) if number is None else number
-            if not 1 <= number <= limits.NUMBER:
-                raise Refusal(f"ROUNDS should be from 1 to {limits.NUMBER:,}, not {word}.")
+        key = key_for(game.sheet, word)
+        if whole_number(word) is not None or is_dice(word):
+            number = _read_rounds(word, roll)
             if rounds:
                 raise Refusal(f"The rounds are given twice: as {rounds}, and as {word}.")
             rounds = number
-        elif stat == "from":
-            counted_from = _whose(scope, "whose turn the rounds count from: `2 from WHO`")
-        elif stat == "while" and game.sustaining:
-            condition = condition.replace(held_by=_whose(scope, "who keeps it up: `while WHO`"))
-        elif stat == "until":
-            edge = scope.words.pop(0).text.casefold() if scope.words else ""
-            usage = "`until start WHO` or `until end WHO`"
-            if edge not in ("start", "end"):
-                raise Refusal(f"Say {usage}.")
-            condition = condition.replace(edge=edge, of=_whose(scope, usage))
-        elif stat not in game.modifiers:
-            raise Refusal(f"A condition cannot change {quoted(word)}. {hint(word, game.modifiers)}")
-        elif not scope.words:
-            raise Refusal(f"{word} needs an amount after it, such as {word} -1.")
+        elif key == "from":
+            counted_from = _take_tag(scope, "whose turn the rounds count from: `2 from WHO`")
+        elif key == "while" and game.sustaining:
+            condition = condition.replace(held_by=_take_tag(scope, "who keeps it up: `while WHO`"))
+        elif key == "until":
+            edge, tag = _take_turn(scope)
+            condition = condition.replace(edge=edge, of=tag)
+        elif key in game.modifiers:
+            amount = _take_modifier(scope, word, roll)
+            condition = condition.replace(modifiers=condition.modifiers | {key: amount})
         else:
-            amount = Number(word, -limits.DICE, limits.DICE).take(scope, 0)
-            amount = roll(amount) if isinstance(amount, ToRoll) else amount
-            condition = condition.replace(modifiers=condition.modifiers | {stat: amount})
+            raise Refusal(f"A condition cannot change {quoted(word)}. {hint(word, game.modifiers)}")
     if condition.edge and (rounds or counted_from):
         raise Refusal("A condition ends after some rounds or at a turn, not both.")
     if not counted_from:
         return Terms(condition, rounds)
     if not rounds:
         raise Refusal("Say how many rounds, as in: 2 from WHO.")
-    return Terms(
-        condition.replace(edge="start", of=counted_from, last_round=last_of(fight, rounds + 1)), 0
-    )
+    last_round = last_of(fight, rounds + 1)
+    return Terms(condition.replace(edge="start", of=counted_from, last_round=last_round), rounds=0)
 
 
-def _when_it_ends(
+def _read_rounds(word: str, roll: Roller) -> int:
+    number = whole_number(word)
+    if number is None:
+        number = roll(ToRoll(Number("rounds", low=1), word))
+    if not 1 <= number <= limits.NUMBER:
+        raise Refusal(f"ROUNDS should be from 1 to {limits.NUMBER:,}, not {word}.")
+    return number
+
+
+def _take_tag(scope: Scope, usage: str) -> str:
+    """Take a combatant off the line and return their tag. With no words left, refuse with usage."""
+    if not scope.words:
+        raise Refusal(f"Say {usage}.")
+    one: Combatant = Who("who").take(scope, spare=len(scope.words))
+    return one.tag
+
+
+def _take_turn(scope: Scope) -> tuple[str, str]:
+    """Take the words after `until`. Return `start` or `end`, and the tag of whose turn it is."""
+    usage = "`until start WHO` or `until end WHO`"
+    edge = scope.words.pop(0).text.casefold() if scope.words else ""
+    if edge not in ("start", "end"):
+        raise Refusal(f"Say {usage}.")
+    return edge, _take_tag(scope, usage)
+
+
+def _take_modifier(scope: Scope, stat: str, roll: Roller) -> int:
+    """Take the amount that follows a stat, rolling it if it is dice."""
+    if not scope.words:
+        raise Refusal(f"{stat} needs an amount after it, such as {stat} -1.")
+    amount: int | ToRoll = Number(stat, low=-limits.DICE, high=limits.DICE).take(scope, spare=0)
+    return roll(amount) if isinstance(amount, ToRoll) else amount
+
+
+def _preview_ending(
     fight: Fight, library: Library, people: list[Combatant], name: str, text: str
 ) -> Line:
+    """Say when the condition would end, for the first few who would get it."""
     if not text:
         return ()
 
-    def unknown(dice: ToRoll) -> int:
+    def refuse_to_roll(dice: ToRoll) -> int:
         raise Refusal(f"That depends on what {dice.dice} comes to.")
 
-    terms = _terms(fight, library, name, text, unknown)
-    given = ((one, as_it_would_stand(fight, one, terms.for_one(fight, one))) for one in people[:3])
-    return joined(f"{one.name}: {it.name} {it.ending(fight.names)}" for one, it in given)
+    terms = _read_terms(fight, library, name, text, refuse_to_roll)
+    endings = []
+    for one in people[:MOST_PREVIEWED]:
+        result = as_it_would_stand(fight, one, terms.condition_for(fight, one))
+        endings.append(f"{one.name}: {result.name} {result.ending(fight.names)}")
+    return joined(endings)
 
 
-def _conditions_in_use(scope: Scope) -> list[Option]:
+def _offer_conditions(scope: Scope) -> list[Option]:
+    """Offer the conditions that the GM has made up in this fight, and then the game's own."""
     usual = scope.fight.game.conditions
-    in_use = {c.name for one in scope.fight for c in one.conditions if folded(c.name) not in usual}
-    return [*map(Option, sorted(in_use)), *(Option(name, it.about) for name, it in usual.items())]
+    in_use = {condition.name for one in scope.fight for condition in one.conditions}
+    made_up = [Option(name) for name in sorted(in_use) if folded(name) not in usual]
+    return made_up + [Option(name, meaning.about) for name, meaning in usual.items()]
 
 
 @command(
     "condition",
     Who("who", many=True),
-    Choice("name", _conditions_in_use, open=True),
+    Choice("name", _offer_conditions, open=True),
     Rest(
         "terms",
         optional=True,
@@ -121,30 +152,33 @@ def _conditions_in_use(scope: Scope) -> list[Option]:
     topic="Combatants",
     about="Give a condition: for `ROUNDS [from WHO]`, `until start|end WHO` or until cleared, "
     "with any `STAT N`",
-    odds=_when_it_ends,
+    odds=_preview_ending,
     uses_library=True,
 )
 def condition(
     draft: Draft, library: Library, people: list[Combatant], name: str, text: str
 ) -> None:
-    terms = _terms(draft.fight, library, name, text, lambda dice: dice.rolled(draft))
+    terms = _read_terms(draft.fight, library, name, text, lambda dice: dice.rolled(draft))
     if tag := terms.condition.held_by:
-        holder, sustaining = draft.fight[tag], draft.fight.game.sustaining
+        holder = draft.fight[tag]
+        sustaining = draft.fight.game.sustaining
         if not holder.has(sustaining):
             impose(draft, holder, Condition(name=sustaining))
     for one in people:
-        impose(draft, one, terms.for_one(draft.fight, one))
+        impose(draft, one, terms.condition_for(draft.fight, one))
 
 
-def _their_conditions(scope: Scope) -> list[Option]:
-    theirs = {c.name: c for one in scope.values[0] for c in one.conditions}
-    return [Option(name, c.ending(scope.fight.names)) for name, c in theirs.items()]
+def _offer_their_conditions(scope: Scope) -> list[Option]:
+    """Offer the conditions that those who were just named have."""
+    people: list[Combatant] = scope.values[0]
+    by_name = {had.name: had for one in people for had in one.conditions}
+    return [Option(name, had.ending(scope.fight.names)) for name, had in by_name.items()]
 
 
 @command(
     "clear",
     Who("who", many=True),
-    Choice("condition", _their_conditions),
+    Choice("condition", _offer_their_conditions),
     topic="Combatants",
     about="End a condition",
 )

@@ -18,17 +18,18 @@ from affray_rules.language.shapes import shapes
 from affray_rules.language.slots import Choice, Number, NumberOrDice, Option, Rest, Scope, Who
 from affray_rules.text import Line, line, percent
 
-ACTS_ON = NumberOrDice("number", -9999, 9999)
+MOST_INITIATIVE = 9_999
+INITIATIVE_NUMBER = NumberOrDice("number", low=-MOST_INITIATIVE, high=MOST_INITIATIVE)
 
 
-def _not_over(fight: Fight) -> None:
+def _refuse_if_over(fight: Fight) -> None:
     if fight.ended:
         raise Refusal("The fight is over. Undo its end to play on.")
 
 
 @command("start", topic="Play", about="Open round 1")
 def start(draft: Draft) -> None:
-    _not_over(draft.fight)
+    _refuse_if_over(draft.fight)
     if draft.fight.round:
         raise Refusal("The fight has already started.")
     if not turns.anyone_left(draft.fight):
@@ -38,7 +39,7 @@ def start(draft: Draft) -> None:
 
 @command("next", topic="Play", about="Play one beat")
 def next_beat(draft: Draft) -> None:
-    _not_over(draft.fight)
+    _refuse_if_over(draft.fight)
     if draft.fight.round:
         turns.play_beat(draft)
     else:
@@ -57,26 +58,30 @@ def whole_round(draft: Draft) -> None:
 
 @command("end", topic="Play", about="End the fight")
 def end(draft: Draft) -> None:
-    _not_over(draft.fight)
+    _refuse_if_over(draft.fight)
     draft.emit(Ended())
 
 
 def between_fights(fight: Fight, what: str) -> None:
+    """Refuse if a fight is running. `what` is what there is no time for, such as `to rest`."""
     if fight.running:
         raise Refusal(f"There is no time {what} in a fight: end it first.")
 
 
 def _pass_time(draft: Draft, turns: int = 0) -> list[Combatant]:
-    """Let turns or a night pass. Gives those who rest: those who sat the fight out, too."""
+    """Let some turns pass, or with none a night, and return those who rest in that time."""
     between_fights(draft.fight, "to rest")
     draft.emit(TimePassed(turns=turns))
     expire(draft, lambda condition: bool(condition.last_round or condition.edge))
-    everyone = draft.fight.everyone.values()
-    return [
-        one
-        for one in everyone
-        if one.status != "dead" and (not one.gone or (one.sheet.player and not one.dismissed))
-    ]
+    return [one for one in draft.fight.everyone.values() if _gets_rest(one)]
+
+
+def _gets_rest(one: Combatant) -> bool:
+    """Say whether time restores them. It does for members of the party who sat the fight out."""
+    if one.status == "dead":
+        return False
+    is_in_the_party = one.sheet.player and not one.dismissed
+    return is_in_the_party or not one.gone
 
 
 @command("sleep", topic="Afterwards", about="A night's sleep, for everyone")
@@ -85,13 +90,14 @@ def sleep(draft: Draft) -> None:
         draft.fight.game.health.sleep(draft, one)
 
 
-@command("rest", Number("turns", 1), topic="Afterwards", about="Let some turns pass")
+@command("rest", Number("turns", low=1), topic="Afterwards", about="Let some turns pass")
 def rest(draft: Draft, count: int) -> None:
     for one in _pass_time(draft, count):
         draft.fight.game.health.rest(draft, one, count)
 
 
-def _expected(fight: Fight, text: str) -> Line:
+def _preview_roll(fight: Fight, text: str) -> Line:
+    """Give the mean of the dice, or their chance if they are rolled against a number."""
     dice = parse_dice(text)
     if dice.need is None:
         return line(f"averages {dice.mean():g}")
@@ -103,13 +109,14 @@ def _expected(fight: Fight, text: str) -> Line:
     Rest("dice", example="2d6+3 falling rocks"),
     topic="Rolls",
     about="Roll any dice, in the log",
-    odds=_expected,
+    odds=_preview_roll,
 )
 def roll(draft: Draft, text: str) -> None:
     expression = parse_dice(text)
     # Whoever asks the app to roll does not want to be asked for the faces, or to get them twice.
     draft.source = RandomDice()
-    total = draft.amount(None, expression.label or "rolls", text)
+    label = expression.label if expression.label else "rolls"
+    total = draft.amount(None, label, text)
     passed = None if expression.need is None else total >= expression.need
     draft.emit(FreelyRolled(dice=expression.in_full(), total=total, passed=passed))
 
@@ -119,14 +126,14 @@ def log(draft: Draft, text: str) -> None:
     draft.emit(Noted(text=text))
 
 
-def _settings(scope: Scope) -> list[Option]:
+def _offer_settings(scope: Scope) -> list[Option]:
     model: type[Model] = scope.fight.game.settings
     return [Option(key, shape.about) for key, shape in shapes(model).items()]
 
 
 @command(
     "setting",
-    Choice("setting", _settings),
+    Choice("setting", _offer_settings),
     Rest("value"),
     topic="Play",
     about="Change a house rule for this fight",
@@ -136,33 +143,38 @@ def setting(draft: Draft, key: str, value: str) -> None:
     raw = fight.settings.to_dict()
     raw[key] = new_value(key, shapes(fight.game.settings)[key], raw[key], value)
     changed = read(fight.game.settings, raw, before=fight.settings)
-    change = differences(fight.settings, changed) or f"{key} stays as it is"
+    change = differences(fight.settings, changed)
+    if not change:
+        change = f"{key} stays as it is"
     draft.emit(Configured(settings=changed.to_dict(), change=change, chosen=(key,)))
 
 
 @command(
     "init",
     Who("who", many=True),
-    ACTS_ON,
+    INITIATIVE_NUMBER,
     topic="Play",
     about="Type an initiative number, or dice for each of them to roll",
 )
 def init(draft: Draft, people: list[Combatant], given: int | str) -> None:
-    _not_over(draft.fight)
+    _refuse_if_over(draft.fight)
     for one in people:
         number = draft.amount(one, "initiative", given)
-        ACTS_ON.in_range(number, f"{number:,}")
-        in_round = max(draft.fight.round + one.late, 1)
-        draft.emit(InitiativeSet(who=one.tag, number=number, round=in_round))
+        INITIATIVE_NUMBER.in_range(number, f"{number:,}")
+        next_acts_in = draft.fight.round + 1 if one.late else draft.fight.round
+        draft.emit(InitiativeSet(who=one.tag, number=number, round=max(next_acts_in, 1)))
 
 
 def _still_to_come(fight: Fight, one: Combatant) -> list[Combatant]:
+    """Return the others who will act after this combatant in this round, in order."""
     order = turns.turn_order(fight)
-    after = order if one is fight.active else order[order.index(one) :]
+    if one is not fight.active:
+        order = order[order.index(one) :]
+    takes_turns = fight.game.rounds.takes_turns
     return [
-        c
-        for c in after
-        if c is not one and not (c.done or c.late) and fight.game.rounds.takes_turns(c)
+        other
+        for other in order
+        if other is not one and not other.done and not other.late and takes_turns(other)
     ]
 
 
@@ -194,4 +206,4 @@ def delay(draft: Draft, one: Combatant, after: Combatant | None) -> None:
 
 COMMANDS = (start, next_beat, whole_round, end, sleep, rest, roll, log, setting)
 INITIATIVE = (init, delay)
-"""For the games that have an initiative order."""
+"""These commands are only for the games that have an initiative order."""

@@ -13,16 +13,24 @@ from affray_rules.text import Line, joined, line
 
 PEOPLE = Who("who", many=True)
 AMOUNT = NumberOrDice("amount")
+MOST_PREVIEWED = 3
+"""A preview has room for only this many of those named."""
 
 
-def _odds(fight: Fight, people: list[Combatant], amount: int | str, armor: bool = False) -> Line:
+def _preview_damage(
+    fight: Fight, people: list[Combatant], amount: int | str, armor: bool = False
+) -> Line:
+    """Give the mean of dice, or the chances of any rolls that a fixed amount would call for."""
     if isinstance(amount, str):
         return line(f"averages {parse_dice(amount).mean():g}")
-    return joined(fight.game.health.hurt_odds(fight, one, amount, armor) for one in people[:3])
+    health = fight.game.health
+    return joined(health.hurt_odds(fight, one, amount, armor) for one in people[:MOST_PREVIEWED])
 
 
-def _damage(draft: Draft, given: int | str) -> int:
-    if (amount := draft.amount(None, "damage", given)) <= 0:
+def _roll_damage(draft: Draft, given: int | str) -> int:
+    """Return the damage, rolling any dice. If it comes to nothing, the log says so."""
+    amount = draft.amount(None, "damage", given)
+    if amount <= 0:
         draft.remark(None, "The damage came to 0", "dim", depth=1)
     return max(0, amount)
 
@@ -33,10 +41,10 @@ def _damage(draft: Draft, given: int | str) -> int:
     AMOUNT,
     topic="Combatants",
     about="Damage straight off health",
-    odds=_odds,
+    odds=_preview_damage,
 )
 def hurt(draft: Draft, people: list[Combatant], given: int | str) -> None:
-    amount = _damage(draft, given)
+    amount = _roll_damage(draft, given)
     for one in people:
         draft.fight.game.health.hurt(draft, one, amount)
 
@@ -47,10 +55,10 @@ def hurt(draft: Draft, people: list[Combatant], given: int | str) -> None:
     AMOUNT,
     topic="Combatants",
     about="Damage that armor reduces",
-    odds=partial(_odds, armor=True),
+    odds=partial(_preview_damage, armor=True),
 )
 def hit(draft: Draft, people: list[Combatant], given: int | str) -> None:
-    amount = _damage(draft, given)
+    amount = _roll_damage(draft, given)
     for one in people:
         draft.fight.game.health.hit(draft, one, amount)
 

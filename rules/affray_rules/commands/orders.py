@@ -19,16 +19,19 @@ def order_command(
     slots: Sequence[Slot],
     odds_of: Callable[[Fight[C, S], C, Order], Line],
 ) -> Command:
-    """`slots` are the order's target and detail, as far as it has them."""
+    """Make the command that gives the order `verb`, to the active combatant or to those named.
 
-    def order(target: Combatant | None = None, detail: str = "") -> Order:
+    `slots` read the order's target and then its detail, as far as it has them.
+    """
+
+    def make_order(target: Combatant | None = None, detail: str = "") -> Order:
         return Order(verb=verb, target=target.tag if target else "", area=detail)
 
     def run(draft: Draft, people: list[Combatant], *details: Any) -> None:
         for one in people:
-            give(draft, one, order(*details))
+            give(draft, one, make_order(*details))
 
     def odds(fight: Fight[C, S], people: list[C], *details: Any) -> Line:
-        return odds_of(fight, people[0], order(*details))
+        return odds_of(fight, people[0], make_order(*details))
 
     return Command(verb, (ACTIVE, *slots), run, about, "Orders", odds)

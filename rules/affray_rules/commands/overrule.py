@@ -1,9 +1,9 @@
-"""The GM changes a sheet."""
+"""The commands by which the GM overrules what is on a sheet."""
 
 from functools import partial
 from typing import cast, get_args
 
-from affray_rules.commands.flow import init
+from affray_rules.commands.flow import MOST_INITIATIVE, init
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.action import StatusChanged
 from affray_rules.engine.events.roster import Edited
@@ -21,12 +21,18 @@ SELECTED = Who("who", by_key="selected")
 
 
 def rewrite(draft: Draft, one: Combatant, sheet: Sheet, change: str = "") -> None:
-    """Give someone a changed sheet. With no words for the change, its figures are listed."""
-    for other in draft.fight.everyone.values():
-        if other is not one and folded(other.name) == folded(sheet.name) != folded(one.name):
-            raise Refusal(f"This fight already has someone called {quoted(sheet.name)}.")
-    before, sheet = one.copy(), editing.keeping_what_is_left(one.sheet, sheet)
-    change = change or editing.differences(one.sheet, sheet) or "nothing changes"
+    """Give someone a changed sheet. The log says `change`, or else lists what differs."""
+    new_name = folded(sheet.name)
+    if new_name != folded(one.name):
+        for other in draft.fight.everyone.values():
+            if other is not one and folded(other.name) == new_name:
+                raise Refusal(f"This fight already has someone called {quoted(sheet.name)}.")
+    before = one.copy()
+    sheet = editing.keeping_what_is_left(one.sheet, sheet)
+    if not change:
+        change = editing.differences(one.sheet, sheet)
+    if not change:
+        change = "nothing changes"
     draft.emit(Edited(who=one.tag, sheet=sheet.to_dict(), change=change))
     draft.fight.game.roster.after_edit(draft, one, before)
     if one.status == "dead" and before.health <= 0 < one.health:
@@ -41,23 +47,25 @@ def amend(draft: Draft, library: Library, one: Combatant, fields: Raw, change: s
 
 
 def set_field(draft: Draft, library: Library, one: Combatant, field: str, typed: str) -> None:
+    """Set or change one field as the GM typed it, rolling any dice that stand for a number."""
     read = partial(editing.changes_to, one.sheet, field)
-    amend(draft, library, one, editing.with_dice_rolled(draft, typed, read))
+    amend(draft, library, one, editing.read_rolling_dice(draft, typed, read))
 
 
 def _set_status(draft: Draft, one: Combatant, typed: str) -> None:
-    before, status = one.copy(), cast("Status", pick(typed, get_args(Status), "status"))
+    before = one.copy()
+    status = cast("Status", pick(typed, get_args(Status), "status"))
     why = f"the GM says so (they were {one.status})"
     draft.emit(StatusChanged(who=one.tag, status=status, why=why))
     draft.fight.game.roster.after_edit(draft, one, before)
 
 
 def _initiative_meant(one: Combatant, typed: str) -> int | None:
-    """The number to act on. None if what was typed is for the sheet: dice, or a modifier."""
+    """Return the initiative number that is meant, or None for the sheet's dice or modifier."""
     on_the_sheet = shapes(type(one.sheet)).get("initiative")
     if not is_signed(typed):
         return whole_number(typed)
-    change = editing.change_meant(on_the_sheet or editing.COUNT, typed)
+    change = editing.change_meant(on_the_sheet if on_the_sheet else editing.COUNT, typed)
     if change is not None and one.initiative is not None:
         return one.initiative + change
     if on_the_sheet:
@@ -69,30 +77,35 @@ def _initiative_meant(one: Combatant, typed: str) -> int | None:
 
 
 def _set_initiative(draft: Draft, one: Combatant, number: int) -> None:
-    if abs(number) > 9999:
-        raise Refusal(f"initiative should be from -9,999 to 9,999, not {number:,}.")
-    draft.remark(one, f"{one.name}: initiative {editing.as_words(one.initiative)} → {number}")
+    if abs(number) > MOST_INITIATIVE:
+        raise Refusal(
+            f"initiative should be from {-MOST_INITIATIVE:,} to {MOST_INITIATIVE:,}, "
+            f"not {number:,}."
+        )
+    draft.remark(one, f"{one.name}: initiative {editing.format_value(one.initiative)} → {number}")
     init.run(draft, [one], number)
 
 
-def _as_shown(value: object) -> str:
+def _format_if_simple(value: object) -> str:
+    """Write a single value in words. A list or a table gives an empty string."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     return "" if isinstance(value, list | dict) else str(value)
 
 
-def _fields(scope: Scope) -> list[Option]:
+def _offer_fields(scope: Scope) -> list[Option]:
+    """Offer all that `set` can change, each with the value that it has now."""
     one: Combatant = scope.subject
     raw = one.sheet.to_dict()
-    now = {"health": one.health, "max": one.sheet.health_max, "status": one.status}
-    now |= {key: raw.get(key, "") for key in shapes(type(one.sheet))}
-    return [Option(k, _as_shown(v)) for k, v in now.items()]
+    values = {"health": one.health, "max": one.sheet.health_max, "status": one.status}
+    values |= {key: raw.get(key, "") for key in shapes(type(one.sheet))}
+    return [Option(key, _format_if_simple(value)) for key, value in values.items()]
 
 
 @command(
     "set",
     Who("who", many=True, by_key="selected"),
-    Choice("field", _fields, open=True),
+    Choice("field", _offer_fields, open=True),
     Rest("value", example="7, or +=2 or -=2 to change a number"),
     topic="Combatants",
     about="Overrule anything: a stat, status, health, max, or a path such as weapons.1.name",
@@ -103,10 +116,11 @@ def overrule(
 ) -> None:
     is_initiative = init in draft.fight.game.commands and folded(field) in ("init", "initiative")
     for one in people:
-        if folded(field) == "status":
+        initiative = _initiative_meant(one, value) if is_initiative else None
+        if initiative is not None:
+            _set_initiative(draft, one, initiative)
+        elif folded(field) == "status":
             _set_status(draft, one, value)
-        elif is_initiative and (number := _initiative_meant(one, value)) is not None:
-            _set_initiative(draft, one, number)
         else:
             set_field(draft, library, one, field, value)
 

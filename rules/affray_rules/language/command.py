@@ -18,7 +18,11 @@ Topic = Literal["Play", "Orders", "Rolls", "Combatants", "Afterwards", "Files", 
 
 @dataclass(frozen=True)
 class Command:
-    """`run` takes the draft, then the slots' values. `odds` takes the fight, then the same."""
+    """Something that the GM can do, with the slots that have to be filled for it.
+
+    `run` takes the draft, and then the slots' values. `odds` takes the fight, and then the same
+    values.
+    """
 
     name: str
     slots: Sequence[Slot]
@@ -30,10 +34,11 @@ class Command:
     instead: tuple[str, Callable[[Scope], str]] | None = None
     """Another command that the key offers, and its wording when the offer applies."""
     alias: str = ""  # Another word for it on the line, which has no key and is in no list.
-    revises: bool = False  # It has the last step decided again, with the same dice.
+    revises: bool = False  # Running it decides the last step again, with the same dice.
 
     @property
     def usage(self) -> str:
+        """Return its name and its slots as help shows them, such as `hurt WHO AMOUNT`."""
         return " ".join((self.name, *map(str, self.slots)))
 
 
@@ -47,50 +52,67 @@ def command(
     instead: tuple[str, Callable[[Scope], str]] | None = None,
     alias: str = "",
 ) -> Callable[[Callable[..., object]], Command]:
-    """Make a command of a function."""
+    """Return a decorator that makes a `Command` of a function."""
     return lambda run: Command(name, slots, run, about, topic, odds, uses_library, instead, alias)
 
 
 class Call(NamedTuple):
+    """A command with the values that have been read for it so far."""
+
     command: Command
     scope: Scope
     waiting: Sequence[Slot]  # The slots for which the words ran out.
 
     def run(self, draft: Draft) -> None:
-        """Do it, in a draft of the fight that it was read against."""
-        given = self.arguments()
-        self.command.run(draft, *(v.rolled(draft) if isinstance(v, ToRoll) else v for v in given))
+        """Run it in a draft of the fight that it was read against, first rolling any dice given."""
+        arguments = [
+            value.rolled(draft) if isinstance(value, ToRoll) else value
+            for value in self.arguments()
+        ]
+        self.command.run(draft, *arguments)
 
     def arguments(self) -> list[object]:
+        """Return what the command is given after the draft, or refuse if a needed slot is empty."""
         if missing := [slot for slot in self.waiting if not slot.optional]:
             raise Refusal(f"{missing[0]} is missing: {self.command.usage}.")
         library = [self.scope.library] if self.command.uses_library else []
         return [*library, *self.scope.values, *(slot.default for slot in self.waiting)]
 
     def odds(self) -> Line:
-        if not self.command.odds or any(isinstance(v, ToRoll) for v in self.scope.values):
+        """Return the preview of what running it would do, or nothing if it has none."""
+        depends_on_dice = any(isinstance(value, ToRoll) for value in self.scope.values)
+        if not self.command.odds or depends_on_dice:
             return ()
         return self.command.odds(self.scope.fight, *self.arguments())
 
 
 def parse(text: str, commands: Mapping[str, Command], fight: Fight, library: Library) -> Call:
-    """Read as much of a command as there is."""
+    """Read a line as a command, filling as many of its slots as there are words for."""
     if len(text) > limits.TEXT:
         raise Refusal(f"The command is too long; the limit is {limits.TEXT:,} characters.")
     scope = Scope(fight, library, text, split(text))
     if not scope.words:
         raise Refusal("The command is empty.")
-    name = scope.words.pop(0).text
-    aliased = (each for each in commands.values() if name and each.alias == name.casefold())
-    if (found := commands.get(name.casefold()) or next(aliased, None)) is None:
-        raise Refusal(f"There is no command {quoted(name)} here. {hint(name, commands)}")
+    found = _find_command(scope.words.pop(0).text, commands)
     waiting = list(found.slots)
     while waiting and scope.words:
         slot = waiting.pop(0)
         if scope.words[0].open and not isinstance(slot, Rest):
             raise Refusal(f"A closing quote is missing after {quoted(scope.words[0].text)}.")
-        needed = sum(not later.optional for later in waiting)
-        scope.values.append(slot.take(scope, max(0, len(scope.words) - 1 - needed)))
+        needed_later = sum(not later.optional for later in waiting)
+        spare = max(0, len(scope.words) - 1 - needed_later)
+        scope.values.append(slot.take(scope, spare))
     if scope.words:
         raise Refusal(f"{quoted(text[scope.words[0].start :])} is too much: {found.usage}.")
     return Call(found, scope, waiting)
+
+
+def _find_command(name: str, commands: Mapping[str, Command]) -> Command:
+    """Return the command with this name, or else with this alias, or refuse."""
+    wanted = name.casefold()
+    if wanted in commands:
+        return commands[wanted]
+    for candidate in commands.values():
+        if candidate.alias and candidate.alias == wanted:
+            return candidate
+    raise Refusal(f"There is no command {quoted(name)} here. {hint(name, commands)}")

@@ -16,7 +16,7 @@ M = TypeVar("M", bound=Model)
 
 
 class WrittenEntry(NamedTuple):
-    """An entry as written. It is read when it is first used."""
+    """An entry as it stands in its file. It is not read or checked until it is first used."""
 
     shelf: str
     name: str
@@ -24,12 +24,15 @@ class WrittenEntry(NamedTuple):
 
 
 def written_entries(game: Game, document: Mapping[str, object]) -> list[WrittenEntry]:
+    """List the entries of a library file. Only their shelves and their names are checked."""
     found = []
-    for written, entries in document.items():
-        shelf = key_for(LibraryEntry, written).removesuffix("s")
+    for heading, entries in document.items():
+        shelf = key_for(LibraryEntry, heading).removesuffix("s")
         if shelf not in game.shelves:
-            raise Refusal(f"{quoted(written)} is not a known key. {hint(shelf, game.shelves)}")
-        for number, raw in enumerate(entries if isinstance(entries, list) else [entries], 1):
+            raise Refusal(f"{quoted(heading)} is not a known key. {hint(shelf, game.shelves)}")
+        if not isinstance(entries, list):
+            entries = [entries]
+        for number, raw in enumerate(entries, 1):
             table = raw if isinstance(raw, dict) else {}
             names = [str(value).strip() for key, value in table.items() if plain_key(key) == "name"]
             if not any(names):
@@ -38,54 +41,67 @@ def written_entries(game: Game, document: Mapping[str, object]) -> list[WrittenE
     return found
 
 
+Shelf = dict[str, list[WrittenEntry]]
+"""For each squashed name, the entries that have it. The last is the one that is used."""
+
+
 class Library:
+    """The entries that a game can look up by name. Each is read when it is first needed."""
+
     def __init__(self, game: Game, own: Callable[[], Iterable[WrittenEntry]] = tuple) -> None:
-        self.game, self._own = game, own
+        """Make a game's library. `own` loads the user's entries, and by default there are none."""
+        self.game = game
         self.warnings: list[str] = []
-        self._entries: dict[int, LibraryEntry] = {}
-        self._reading: list[WrittenEntry] = []
+        self._own = own
+        self._entries_by_id: dict[int, LibraryEntry] = {}  # By the `id` of each as written.
+        self._being_read: list[WrittenEntry] = []  # Each is waiting for the one after it.
 
     @cached_property
-    def _shelves(self) -> dict[str, dict[str, list[WrittenEntry]]]:
-        """Entries of one name are stacked, so that the user's can be made `from` the built-in."""
-        shelves: dict[str, dict[str, list[WrittenEntry]]] = {
-            shelf: {} for shelf in self.game.shelves
-        }
-        built_in = (e for each in self.game.built_in() for e in written_entries(self.game, each))
-        for written_entry in (*built_in, *self._own()):
-            shelves[written_entry.shelf].setdefault(squashed(written_entry.name), []).append(
-                written_entry
-            )
+    def _shelves(self) -> dict[str, Shelf]:
+        """Sort all entries onto shelves.
+
+        Those of one name are stacked, so that the user's can be made `from` the built-in one.
+        """
+        entries: list[WrittenEntry] = []
+        for document in self.game.built_in():
+            entries += written_entries(self.game, document)
+        entries += self._own()
+        shelves: dict[str, Shelf] = {shelf: {} for shelf in self.game.shelves}
+        for entry in entries:
+            shelves[entry.shelf].setdefault(squashed(entry.name), []).append(entry)
         return shelves
 
     def names(self, shelf: str) -> list[str]:
+        """Return the names of all that is on a shelf, without reading any of it."""
         return [stack[-1].name for stack in self._shelves.get(shelf, {}).values()]
 
     def entry(self, shelf: str, name: str) -> LibraryEntry:
+        """Return the entry of this name, or refuse. One that names itself gets the one below it."""
         stack = self._shelves.get(shelf, {}).get(squashed(name), [])
         if not stack:
             raise NotInLibrary(shelf, name, self.names(shelf))
-        for written_entry in reversed(stack):
-            if not any(written_entry is other for other in self._reading):
-                return self.check(written_entry)
-        circle = " → ".join(written_entry.name for written_entry in (*self._reading, stack[-1]))
+        for candidate in reversed(stack):
+            if not any(candidate is other for other in self._being_read):
+                return self.check(candidate)
+        circle = " → ".join(entry.name for entry in (*self._being_read, stack[-1]))
         raise Refusal(f"Templates name each other in a circle: {circle}.")
 
-    def check(self, written_entry: WrittenEntry) -> LibraryEntry:
-        if id(written_entry) not in self._entries:
-            if len(self._reading) >= limits.NESTING:
+    def check(self, entry: WrittenEntry) -> LibraryEntry:
+        """Read an entry as written and keep the result, or refuse with what is wrong with it."""
+        if id(entry) not in self._entries_by_id:
+            if len(self._being_read) >= limits.NESTING:
                 raise Refusal(f"Templates are nested more than {limits.NESTING} deep.")
-            self._reading.append(written_entry)
+            self._being_read.append(entry)
             try:
-                self._entries[id(written_entry)] = self.read(
-                    self.game.shelves[written_entry.shelf], written_entry.raw
-                )
+                model = self.game.shelves[entry.shelf]
+                self._entries_by_id[id(entry)] = self.read(model, entry.raw)
             finally:
-                self._reading.pop()
-        return self._entries[id(written_entry)]
+                self._being_read.pop()
+        return self._entries_by_id[id(entry)]
 
     def read(self, model: type[M], raw: object, before: M | None = None) -> M:
         """Read what someone wrote, taking bare names and `from` out of this library."""
-        return read(
-            model, raw, lambda kind, name: self.entry(kind.SHELF, name).to_short_dict(), before
-        )
+        return read(model, raw, self._look_up, before)
+
+    def _look_up(self, model: type[LibraryEntry], name: str) -> Raw:
+        return self.entry(model.SHELF, name).to_short_dict()

@@ -12,13 +12,16 @@ from affray_rules.engine.model import IsBonus, Model, Raw
 from affray_rules.words import plain_key as plain_key
 
 Kind = Literal["flag", "number", "amount", "text", "choice", "model", "list", "table"]
-_PLAIN: dict[object, Kind] = {bool: "flag", int: "number", str: "text"}
+"""What a field holds. An `amount` is a number or dice."""
+_KIND_OF_TYPE: dict[object, Kind] = {bool: "flag", int: "number", str: "text"}
 
 
 class Shape(NamedTuple):
+    """A description of one field: what kind of value it holds, and how a form presents it."""
+
     kind: Kind
-    choices: tuple[str, ...] = ()
-    model: Any = None
+    choices: tuple[str, ...] = ()  # The words of a choice, or the keys that a table allows.
+    model: Any = None  # The class of a model.
     item: Any = None  # The shape of a list's items or a table's values.
     label: str = ""
     about: str = ""
@@ -30,58 +33,72 @@ class Shape(NamedTuple):
 
 @cache
 def shapes(model: type[Model]) -> dict[str, Shape]:
-    """By the key that people write."""
+    """Return the shape of each of a model's fields, by the key that people write."""
     return {
-        info.alias or name: _marked(_shape(info.annotation), [info])._replace(
-            label=info.title or name.replace("_", " ").capitalize(),
-            about=info.description or "",
-            default=None if info.is_required() or info.default in ((), {}) else info.default,
-            optional=info.default is None,
-        )
-        for name, info in model.model_fields.items()
+        info.alias or name: _shape_of_field(name, info) for name, info in model.model_fields.items()
     }
 
 
+def _shape_of_field(name: str, info: FieldInfo) -> Shape:
+    has_no_default_to_show = info.is_required() or info.default in ((), {})
+    return _apply_marks(_shape_of_type(info.annotation), [info])._replace(
+        label=info.title or name.replace("_", " ").capitalize(),
+        about=info.description or "",
+        default=None if has_no_default_to_show else info.default,
+        optional=info.default is None,
+    )
+
+
 class Group(NamedTuple):
+    """Some fields that a form shows under one title, which may start folded away."""
+
     title: str
     keys: tuple[str, ...]
     folded: bool
 
 
 def groups(model: type[Model], raw: Raw) -> list[Group]:
-    """A model's fields as a form shows them. Any that it leaves out of its groups come last."""
-    given = model.groups(raw) or {"Details": " ".join(shapes(model))}
+    """Return a model's fields in the groups that a form shows. Any left ungrouped come last."""
+    given = model.groups(raw)
+    if not given:
+        given = {"Details": " ".join(shapes(model))}
     found = [
-        Group(title.removesuffix("…"), tuple(keys.split()), title.endswith("…"))
+        Group(title.removesuffix("…"), tuple(keys.split()), folded=title.endswith("…"))
         for title, keys in given.items()
     ]
-    rest = tuple(key for key in shapes(model) if not any(key in group.keys for group in found))
-    last = found.pop() if not found[-1].keys else Group("More", (), folded=True)
-    return [*found, last._replace(keys=rest)] if rest else found
+    ungrouped = tuple(key for key in shapes(model) if not any(key in group.keys for group in found))
+    # A last group with no keys of its own is there to take the others.
+    catch_all = Group("More", (), folded=True) if found[-1].keys else found.pop()
+    if ungrouped:
+        found.append(catch_all._replace(keys=ungrouped))
+    return found
 
 
-def _shape(annotation: object) -> Shape:
+def _shape_of_type(annotation: object) -> Shape:
     origin, args = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
-        return _marked(_shape(args[0]), args[1:])
+        return _apply_marks(_shape_of_type(args[0]), args[1:])
     if origin in (Union, UnionType):
-        real = [arg for arg in args if arg is not NoneType]
-        return _shape(real[0]) if len(real) == 1 else Shape("amount")
+        members = [arg for arg in args if arg is not NoneType]
+        return _shape_of_type(members[0]) if len(members) == 1 else Shape("amount")
     if origin is Literal:
         return Shape("choice", choices=args)
     if origin is tuple:
-        return Shape("list", item=_shape(args[0]))
+        return Shape("list", item=_shape_of_type(args[0]))
     if origin is dict:
-        keys = _shape(args[0]).choices
-        return Shape("table", choices=keys, item=_shape(args[1]))
-    return Shape(_PLAIN[annotation]) if annotation in _PLAIN else Shape("model", model=annotation)
+        keys = _shape_of_type(args[0]).choices
+        return Shape("table", choices=keys, item=_shape_of_type(args[1]))
+    if annotation in _KIND_OF_TYPE:
+        return Shape(_KIND_OF_TYPE[annotation])
+    return Shape("model", model=annotation)
 
 
-def _marked(shape: Shape, marks: Iterable[object]) -> Shape:
+def _apply_marks(shape: Shape, marks: Iterable[object]) -> Shape:
+    """Add what a field's annotations say: whether it can be negative, or is a bonus."""
     for mark in marks:
         match mark:
             case FieldInfo():
-                shape = _marked(shape, mark.metadata)
+                shape = _apply_marks(shape, mark.metadata)
             case Ge(ge=int(least)):
                 shape = shape._replace(can_be_negative=least < 0)
             case IsBonus():
@@ -90,6 +107,6 @@ def _marked(shape: Shape, marks: Iterable[object]) -> Shape:
 
 
 def key_for(model: type[Model], written: object) -> str:
-    """The key as the model spells it, whatever its case, spacing or synonym."""
+    """Return a key as the model spells it, whatever its case, spacing or synonym."""
     key = plain_key(written).replace("armour", "armor")
     return model.SYNONYMS.get(key, key)

@@ -15,12 +15,17 @@ from affray_rules.fields import Fields
 from affray_rules.language.library import Library
 from affray_rules.words import Word, folded, matches, pick, squashed, unaccented, whole_number
 
+# Words in a label that the GM might expect to change the amount, though they do not.
 CHANGES_DAMAGE = re.compile(r"(?i)\b(crit(ical)?|resist\w*|vulnerable|immune|[0-9]+)\b")
+NUMBER_AND_MORE = re.compile(r"[0-9]+(\s*[-+]|\s+[^\W\d])")  # `7 +` or `14 half`
+MOST_WORDS_IN_A_NAME = 6  # A longer name needs quotes.
 
 
 class Option(NamedTuple):
+    """A word that completion or a prompt offers for a slot, with its description."""
+
     word: str
-    says: str | Callable[[], str] = ""  # Of a long list, only the rows in view are put in words.
+    says: str | Callable[[], str] = ""  # A function is called only if its row comes into view.
 
     @property
     def about(self) -> str:
@@ -39,36 +44,46 @@ class Scope:
 
     @property
     def subject(self) -> Any:
-        """The combatant that the command is about, or the first of them."""
-        return self.values[0][0] if isinstance(self.values[0], list) else self.values[0]
+        """Return the combatant that the command is about, or the first of them."""
+        first = self.values[0]
+        return first[0] if isinstance(first, list) else first
 
     def take_name(self, names: Iterable[str], spare: int) -> Word:
-        """One word; or several that spell a whole name, so that quotes are rarely needed."""
-        known, first = set(map(unaccented, names)), self.words[0]
-        for count in range(min(spare + 1, len(self.words), 6), 1, -1):
-            text = " ".join(word.text for word in self.words[:count])
-            if unaccented(text) in known and not any(word.quoted for word in self.words[:count]):
+        """Take one word, or several that spell a whole name, so that quotes are rarely needed."""
+        known = set(map(unaccented, names))
+        longest = min(spare + 1, len(self.words), MOST_WORDS_IN_A_NAME)
+        for count in range(longest, 1, -1):
+            words = self.words[:count]
+            text = " ".join(word.text for word in words)
+            if unaccented(text) in known and not any(word.quoted for word in words):
                 del self.words[:count]
-                return first._replace(text=text, quoted=True)
+                return words[0]._replace(text=text, quoted=True)
         return self.words.pop(0)
 
 
 class Slot(Fields):
+    """A gap in a command. This plainest kind takes one word, as it is."""
+
     name: str
     _: KW_ONLY
     optional: bool = False
     asked: bool = False  # Though optional, a key asks for it.
     default: Any = None
-    repeats: bool = False
+    repeats: bool = False  # As the last slot, it goes on taking words.
 
     def take(self, scope: Scope, spare: int) -> Any:
-        """Read its value. `spare` words are not needed by the slots after it."""
+        """Take its words off the line, and return its value.
+
+        Beyond its first word, it may take up to `spare` more, which the slots after it do not need.
+        """
         return scope.words.pop(0).text
 
     def options(self, scope: Scope) -> list[Option]:
+        """Return the words to offer for it."""
         return []
 
     def is_asked(self, scope: Scope) -> bool:
+        """Say whether a key prompts for it."""
         return self.asked or not self.optional
 
     def __str__(self) -> str:
@@ -76,19 +91,21 @@ class Slot(Fields):
 
 
 class Who(Slot):
-    """A name, a prefix or a tag. With `many`, also `Goblin*`, `@c,@d` or a side."""
+    """A combatant, by name, prefix or tag. With `many`, also `Goblin*`, `@c,@d` or a side."""
 
     _: KW_ONLY
     many: bool = False
-    by_key: Literal["ask", "active", "selected"] = "ask"
-    absent: bool = False
+    by_key: Literal["ask", "active", "selected"] = "ask"  # Whom a key takes, if it does not ask.
+    absent: bool = False  # It chooses among those who have been removed from the fight.
     other: str = ""  # A word that may stand here instead, such as `gm`.
     likely: Callable[[Scope], list[Combatant]] | None = None  # Whom a key offers, best first.
 
     def asks_for_several(self, scope: Scope) -> bool:
+        """Say whether its prompt lets the GM mark more than one."""
         return self.many
 
     def candidates(self, fight: Fight) -> list[Combatant]:
+        """Return everyone who could be meant."""
         return [one for one in fight.everyone.values() if one.present != self.absent]
 
     def take(self, scope: Scope, spare: int) -> Any:
@@ -102,6 +119,7 @@ class Who(Slot):
         return found if self.many else found[0]
 
     def find(self, word: Word, people: list[Combatant]) -> list[Combatant]:
+        """Return those whom one word means, or refuse. A word in quotes can only be a name."""
         by_name = {one.name: one for one in people}
         tagged = {f"@{one.tag}": one for one in people}
         text = folded(word.text)
@@ -110,10 +128,10 @@ class Who(Slot):
         if not word.quoted and not matches(text, by_name):
             if "," in text:
                 parts = [word._replace(text=part) for part in text.split(",") if part]
-                found = {one.tag: one for part in parts for one in self.find(part, people)}
+                found = [one for part in parts for one in self.find(part, people)]
                 if found:
-                    return list(found.values())
-            if group := _group(text, people):
+                    return _without_repeats(found)
+            if group := _find_group(text, people):
                 return group
             if f"@{text}" in tagged:
                 raise Refusal(f"No name begins with {quoted(text)}. For the tag, type @{text}.")
@@ -125,16 +143,25 @@ class Who(Slot):
         return [Option(one.name, f"@{one.tag} {one.side}") for one in self.candidates(scope.fight)]
 
 
-def _group(text: str, people: list[Combatant]) -> list[Combatant]:
-    """Those still here of a side, or whose names begin alike."""
-    here = [one for one in people if not one.gone] or people
+def _find_group(text: str, people: list[Combatant]) -> list[Combatant]:
+    """Return those on a side, or whose names begin as `Goblin*` does.
+
+    Those who are gone from the fight are left out, unless everyone is.
+    """
+    if not all(one.gone for one in people):
+        people = [one for one in people if not one.gone]
     if text.endswith("*"):
-        return [one for one in here if squashed(one.name).startswith(squashed(text[:-1]))]
-    return [one for one in here if folded(one.side) == text]
+        beginning = squashed(text.removesuffix("*"))
+        return [one for one in people if squashed(one.name).startswith(beginning)]
+    return [one for one in people if folded(one.side) == text]
+
+
+def _without_repeats(people: list[Combatant]) -> list[Combatant]:
+    return list({one.tag: one for one in people}.values())
 
 
 class Targets(Who):
-    """Every combatant named, up to the end of the line or a number."""
+    """Any number of combatants, named up to the end of the line or up to an amount."""
 
     _: KW_ONLY
     many: bool = True
@@ -143,12 +170,13 @@ class Targets(Who):
     def take(self, scope: Scope, spare: int) -> list[Combatant]:
         names = {one.name for one in scope.fight}
         found = super().take(scope, spare)
-        while scope.words and (
-            scope.words[0].text in names
-            or (whole_number(scope.words[0].text) is None and not is_dice(scope.words[0].text))
-        ):
+        while scope.words:
+            text = scope.words[0].text
+            is_an_amount = whole_number(text) is not None or is_dice(text)
+            if is_an_amount and text not in names:
+                break
             found += super().take(scope, spare)
-        return list({one.tag: one for one in found}.values())
+        return _without_repeats(found)
 
     def __str__(self) -> str:
         return f"{self.name.upper()}..."
@@ -161,11 +189,14 @@ class ToRoll(NamedTuple):
     dice: str
 
     def rolled(self, draft: Draft) -> int:
+        """Roll the dice and return their total, or refuse if it is out of the slot's range."""
         total = draft.amount(None, self.slot.name, self.dice)
         return self.slot.in_range(total, f"the {total:,} that {self.dice} came to")
 
 
 class Number(Slot):
+    """A whole number in a range, or one word of dice that are rolled for it."""
+
     low: int = 0
     high: int = limits.NUMBER
 
@@ -176,6 +207,7 @@ class Number(Slot):
         return self.in_range(whole_number(text), quoted(text))
 
     def in_range(self, number: int | None, given: str) -> int:
+        """Return the number if it is allowed, or refuse. `given` is how the refusal names it."""
         if number is None or not self.low <= number <= self.high:
             raise Refusal(
                 f"{self.name.upper()} should be a whole number from {self.low:,} "
@@ -189,7 +221,7 @@ class NumberOrDice(Number):
 
     def take(self, scope: Scope, spare: int) -> Any:
         text = " ".join(word.text for word in scope.words)
-        if not (is_dice(text) or re.match(r"[0-9]+(\s*[-+]|\s+[^\W\d])", text)):
+        if not (is_dice(text) or NUMBER_AND_MORE.match(text)):
             return super().take(scope, spare)
         dice = parse_dice(text)
         if dice.need is not None:
@@ -199,11 +231,8 @@ class NumberOrDice(Number):
                 f"{quoted(dice.label)} is not worked out. "
                 "Use +, -, * and /, or end with half, quarter, double or triple."
             )
-        if (
-            dice.label
-            and not dice.parts[1:]
-            and not (len(scope.words) == 1 and scope.words[0].quoted)
-        ):
+        all_in_quotes = len(scope.words) == 1 and scope.words[0].quoted
+        if dice.label and len(dice.parts) == 1 and not all_in_quotes:
             raise Refusal(
                 f"{quoted(dice.label)} is too much after the amount. "
                 "If it is only a label, put it in quotes with the dice."
@@ -213,7 +242,7 @@ class NumberOrDice(Number):
 
 
 class Choice(Slot):
-    """One of a list. An `open` choice takes other words too, as they are."""
+    """One word from a list. An `open` choice takes other words too, as they are."""
 
     offer: Callable[[Scope], Iterable[Option]]
     _: KW_ONLY
@@ -225,29 +254,36 @@ class Choice(Slot):
         names = [option.word for option in self.options(scope)]
         text = scope.take_name(names, spare).text
         if not self.open:
-            known = matches(text, names)
-            return pick(text if known else self.synonyms.get(folded(text), text), names, self.name)
+            if not matches(text, names):
+                text = self.synonyms.get(folded(text), text)
+            return pick(text, names, self.name)
         if not text.strip() or len(text) > limits.NAME:
             raise Refusal(f"{self.name.upper()} needs 1 to {limits.NAME:,} characters.")
-        return next((name for name in names if folded(name) == folded(text)), text.strip())
+        for name in names:
+            if folded(name) == folded(text):
+                return name
+        return text.strip()
 
     def options(self, scope: Scope) -> list[Option]:
         return list(self.offer(scope))
 
 
 def among(*words: str) -> Callable[[Scope], list[Option]]:
+    """Return an `offer` for a `Choice` of these fixed words."""
     return lambda scope: [Option(word) for word in words]
 
 
 def on_shelf(shelf: str) -> Callable[[Scope], list[Option]]:
+    """Return an `offer` for a `Choice` of what is on one shelf of the library."""
+
     def offer(scope: Scope) -> list[Option]:
-        def summary(name: str) -> str:
+        def describe(name: str) -> str:
             try:
                 return scope.library.entry(shelf, name).summary()
             except Refusal as refusal:
                 return str(refusal).splitlines()[0]
 
-        return [Option(name, partial(summary, name)) for name in scope.library.names(shelf)]
+        return [Option(name, partial(describe, name)) for name in scope.library.names(shelf)]
 
     return offer
 
@@ -257,10 +293,11 @@ class Rest(Slot):
 
     _: KW_ONLY
     example: str = ""
-    unquote: bool = True
+    unquote: bool = True  # If the rest is one word in quotes, the quotes are taken off.
 
     def take(self, scope: Scope, spare: int) -> str:
-        words, scope.words = scope.words, []
+        words = scope.words
+        scope.words = []
         if self.unquote and len(words) == 1 and not words[0].open:
             return words[0].text
         return scope.text[words[0].start :].strip()
