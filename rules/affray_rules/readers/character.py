@@ -6,17 +6,19 @@ from typing import NamedTuple
 from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.model import LibraryEntry, Model
 from affray_rules.engine.panes import Figure, Panel
-from affray_rules.language.shapes import Shape, groups, shapes
+from affray_rules.language.shapes import Group, Shape, groups, shapes
 from affray_rules.text import Gauge
 
 # These have places of their own, or belong to the table and not to the character.
-APART = ("name", "side", "player", "hidden", "notes", "hurt")
+SHOWN_ELSEWHERE = ("name", "side", "player", "hidden", "notes", "hurt")
 
 
 class Character(NamedTuple):
+    """One member of the party, laid out as a character sheet."""
+
     name: str
     marks: list[str]  # Such as "dead" or "benched".
-    who: list[Figure]
+    who: list[Figure]  # The fields that the form groups with the name.
     health: Gauge
     scores: list[Panel]
     panels: list[Panel]
@@ -29,52 +31,60 @@ class _Field(NamedTuple):
     value: object
 
 
-def _fields(model: Model) -> dict[str, _Field]:
-    """By the key that people write, which is not always the attribute's name."""
+def _fields_by_key(model: Model) -> dict[str, _Field]:
+    """Return a model's fields by the key that people write, which is not always the attribute."""
     pairs = zip(shapes(type(model)).items(), type(model).model_fields, strict=True)
     return {key: _Field(name, shape, getattr(model, name)) for (key, shape), name in pairs}
 
 
-def _words(value: object) -> str:
+def _format_value(value: object) -> str:
     match value:
         case bool():
             return "yes" if value else "no"
         case LibraryEntry():
-            return f"{value.name} ({value.summary()})".removesuffix(" ()")
+            summary = value.summary()
+            return f"{value.name} ({summary})" if summary else value.name
         case Mapping():
-            return ", ".join(f"{key}: {_words(each)}" for key, each in value.items())
+            return ", ".join(f"{key}: {_format_value(item)}" for key, item in value.items())
         case tuple():
-            return ", ".join(map(_words, value))
+            return ", ".join(map(_format_value, value))
     return str(value)
 
 
-def _is_usual(field: _Field) -> bool:
+def _is_default(field: _Field) -> bool:
+    """Say whether a field is empty or has its default value."""
     return field.value in (field.shape.default, None, (), {})
 
 
 def _left_out_of_summary(entry: LibraryEntry) -> Iterator[str]:
-    """The unusual fields without which the summary would read the same."""
+    """Describe each field that is not at its default, and that the entry's summary leaves out."""
     summary = entry.summary()
-    for key, field in _fields(entry).items():
-        info = type(entry).model_fields[field.attribute]
-        if key in ("name", *entry.SPENT.values()) or _is_usual(field):
+    for key, field in _fields_by_key(entry).items():
+        if key == "name" or key in entry.SPENT.values() or _is_default(field):
             continue
-        if summary and (
-            info.is_required()
-            or entry.replace(**{field.attribute: info.default}).summary() != summary
-        ):
+        if summary and _is_in_summary(entry, field.attribute):
             continue
         label = field.shape.label
         if field.value is not True:
-            yield f"{label}: {_words(field.value)}"
+            yield f"{label}: {_format_value(field.value)}"
         elif label.lower() not in summary:
             yield label
 
 
-def _item(item: object) -> Figure:
+def _is_in_summary(entry: LibraryEntry, attribute: str) -> bool:
+    """Say whether the summary would read differently without a field. A required one counts."""
+    info = type(entry).model_fields[attribute]
+    if info.is_required():
+        return True
+    return entry.replace(**{attribute: info.default}).summary() != entry.summary()
+
+
+def _describe_item(item: object) -> Figure:
+    """Describe one item of a list, with a gauge if it is gear that gets used up."""
     if not isinstance(item, LibraryEntry):
-        return Figure(_words(item))
-    about, gauge = list(_left_out_of_summary(item)), None
+        return Figure(_format_value(item))
+    about = list(_left_out_of_summary(item))
+    gauge = None
     for key, spent in item.SPENT.items():
         full = getattr(item, key)
         gauge = Gauge(max(0, full - getattr(item, spent)), full)
@@ -82,9 +92,10 @@ def _item(item: object) -> Figure:
     return Figure(item.name, item.summary(), gauge, " · ".join(about))
 
 
-def _figure(one: Combatant, key: str, field: _Field) -> Figure:
-    """A field at its full value, with what is left of it if some is spent."""
-    sheet, figure = one.sheet, Figure(field.shape.label, _words(field.value))
+def _describe_field(one: Combatant, key: str, field: _Field) -> Figure:
+    """Describe a field at its full value, with what is left of it if some is spent."""
+    sheet = one.sheet
+    figure = Figure(field.shape.label, _format_value(field.value))
     if key == sheet.health_field:
         return figure._replace(about=f"now {one.health}" if sheet.hurt else "")
     if key not in sheet.SPENT or not isinstance(field.value, int):
@@ -93,55 +104,99 @@ def _figure(one: Combatant, key: str, field: _Field) -> Figure:
     return figure._replace(about=f"now {left}" if left != field.value else "", left=left)
 
 
-def _character(fight: Fight, one: Combatant, players: bool) -> Character:
+class _Sections(NamedTuple):
+    """A sheet's fields, sorted by where they are shown."""
+
+    who: list[Figure]
+    scores: list[Panel]
+    lists: list[Panel]
+    other: list[Figure]
+
+
+def _describe_collection(field: _Field) -> Panel | None:
+    """Return the panel for a field that holds a list or a table, or None for any other."""
+    if isinstance(field.value, tuple):
+        is_gear = any(isinstance(item, LibraryEntry) for item in field.value)
+        items = [_describe_item(item) for item in field.value]
+        return Panel(field.shape.label, items, is_gear=is_gear)
+    if isinstance(field.value, Mapping):
+        rows = [
+            Figure(name, f"{value:+}" if field.shape.item.bonus else _format_value(value))
+            for name, value in field.value.items()
+        ]
+        return Panel(field.shape.label, rows)
+    return None
+
+
+def _is_worth_showing(field: _Field, group: Group) -> bool:
+    """Say whether to show a single value. A default is shown only if its group starts open."""
+    if not _is_default(field):
+        return True
+    return not group.folded and field.value not in (None, "")
+
+
+def _sort_fields(one: Combatant, leave_out: set[str]) -> _Sections:
+    """Sort a sheet's fields into sections, by the groups of its form."""
+    sheet = one.sheet
+    fields = {key: field for key, field in _fields_by_key(sheet).items() if key not in leave_out}
+    sections = _Sections(who=[], scores=[], lists=[], other=[])
+    for group in groups(type(sheet), sheet.to_dict()):
+        singles: list[tuple[_Field, Figure]] = []
+        for key in group.keys:
+            if key not in fields:
+                continue
+            field = fields[key]
+            if panel := _describe_collection(field):
+                sections.lists.append(panel)
+            elif _is_worth_showing(field, group):
+                singles.append((field, _describe_field(one, key, field)))
+        figures = [figure for _, figure in singles]
+        if "name" in group.keys:
+            sections.who.extend(figures)
+        elif not group.folded and all(isinstance(field.value, int) for field, _ in singles):
+            sections.scores.append(Panel(group.title, figures))
+        else:
+            sections.other.extend(
+                figure for field, figure in singles if field.value or not _is_default(field)
+            )
+    return sections
+
+
+def _list_marks(one: Combatant) -> list[str]:
+    marks: list[str] = []
+    if one.status in ("dead", "dying", "unconscious"):
+        marks.append(one.status)
+    if not one.present and one.status != "dead":
+        marks.append("benched")
+    if one.sheet.hidden:
+        marks.append("hidden")
+    return marks
+
+
+def _describe_character(fight: Fight, one: Combatant, players: bool) -> Character:
     sheet = one.sheet
     # Conditions end with the fight, so they stay out of the figures that are taken home.
-    worked_out = fight.game.panes.printed(fight, fight.game.combatant(one.tag, sheet))
-    apart = {*APART, *sheet.SPENT.values(), *(k for panel in worked_out for k in panel.instead_of)}
-    fields = {key: field for key, field in _fields(sheet).items() if key not in apart}
-    who: list[Figure] = []
-    other: list[Figure] = []
-    scores, lists = [], []
-    for group in groups(type(sheet), sheet.to_dict()):
-        single = []
-        for key in (key for key in group.keys if key in fields):
-            field = fields[key]
-            if isinstance(field.value, tuple):
-                is_gear = any(isinstance(item, LibraryEntry) for item in field.value)
-                lists.append(Panel(field.shape.label, [*map(_item, field.value)], is_gear=is_gear))
-            elif isinstance(field.value, Mapping):
-                in_words = "{:+}".format if field.shape.item.bonus else _words
-                rows = [Figure(name, in_words(value)) for name, value in field.value.items()]
-                lists.append(Panel(field.shape.label, rows))
-            elif not _is_usual(field) or (not group.folded and field.value not in (None, "")):
-                single.append((field, _figure(one, key, field)))
-        if "name" in group.keys:
-            who += [figure for _, figure in single]
-        elif not group.folded and all(isinstance(field.value, int) for field, _ in single):
-            scores.append(Panel(group.title, [figure for _, figure in single]))
-        else:
-            other += [figure for field, figure in single if field.value or not _is_usual(field)]
-    marks = [
-        one.status if one.status in ("dead", "dying", "unconscious") else "",
-        "" if one.present or one.status == "dead" else "benched",
-        "hidden" if sheet.hidden else "",
-    ]
-    panels = [*worked_out[:1], *lists, *worked_out[1:], Panel("Other details", other)]
+    game_panels = fight.game.panes.printed(fight, fight.game.combatant(one.tag, sheet))
+    replaced = [key for panel in game_panels for key in panel.instead_of]
+    sections = _sort_fields(one, leave_out={*SHOWN_ELSEWHERE, *sheet.SPENT.values(), *replaced})
+    other = Panel("Other details", sections.other)
+    # The game's first panel leads, and its others follow the sheet's own lists.
+    panels = [*game_panels[:1], *sections.lists, *game_panels[1:], other]
     return Character(
-        one.name,
-        [mark for mark in marks if mark],
-        who,
-        Gauge(one.health, sheet.health_max),
-        [panel for panel in scores if panel.figures],
-        [panel for panel in panels if panel.figures],
-        "" if players else sheet.notes,
+        name=one.name,
+        marks=_list_marks(one),
+        who=sections.who,
+        health=Gauge(one.health, sheet.health_max),
+        scores=[panel for panel in sections.scores if panel.figures],
+        panels=[panel for panel in panels if panel.figures],
+        notes="" if players else sheet.notes,
     )
 
 
 def characters(fight: Fight, players: bool) -> list[Character]:
     """Describe the party's members. The players get no notes, and nobody who is hidden."""
     return [
-        _character(fight, one, players)
+        _describe_character(fight, one, players)
         for one in fight.everyone.values()
         if one.sheet.player and not one.dismissed and not (players and one.sheet.hidden)
     ]

@@ -15,6 +15,8 @@ FEATS: tuple[Feat, ...] = ("hardest blow", "most felled", "worst wound", "closes
 
 
 class Moment(NamedTuple):
+    """Something notable that a member did or suffered in one fight."""
+
     feat: Feat
     fight: int  # Its place among the fights.
     amount: int
@@ -23,89 +25,129 @@ class Moment(NamedTuple):
 
     @property
     def merit(self) -> Fraction:
-        return Fraction(self.amount, -self.full if self.feat == "closest call" else 1)
+        """Return a rank among moments of the same feat, in which higher is more remarkable."""
+        if self.feat == "closest call":
+            return -Fraction(self.amount, self.full)
+        return Fraction(self.amount)
 
 
 @dataclass(eq=False)
 class Career:
+    """One member's totals and records, over all the fights."""
+
     member: str
     name: str  # Their latest.
-    former: bool = False
+    former: bool = False  # They have been dismissed from the party.
     tags: dict[int, str] = field(default_factory=dict)  # By the place of each fight.
     totals: Counter[str] = field(default_factory=Counter)
     best: list[Moment] = field(default_factory=list)
 
 
 class Totals(NamedTuple):
+    """The members' totals, as a table of text."""
+
     headings: list[str]  # The first is "name".
     rows: list[list[str]]  # One for each member, with a cell under each heading.
 
 
 class Chronicle(NamedTuple):
+    """A party's story: an account of each fight, and what each member made of them all."""
+
     accounts: list[Account]
     careers: list[Career]
     totals: Totals
 
 
-def _career_of(one: Combatant, place: int, careers: list[Career]) -> Career:
-    """Find or begin it. A newcomer can take a renamed member's old name, and is someone else."""
-    same = [c for c in careers if c.member == one.member and place not in c.tags]
-    if not same:
-        careers.append(Career(one.member, one.name))
-        return careers[-1]
-    return next((career for career in same if career.name == one.name), same[0])
-
-
-def _moments(account: Account, place: int, tag: str, players: bool) -> Iterator[Moment]:
-    if felled := account.felled_by(tag):
-        yield Moment("most felled", place, felled)
-    for blow in account.blows:
-        # The players are never told how much a foe lost.
-        if blow.by == tag and not players and not account.names[blow.who].player:
-            yield Moment("hardest blow", place, blow.amount, blow.who)
-        if blow.who == tag:
-            yield Moment("worst wound", place, blow.amount, blow.by)
-            if account.people[tag].status != "dead" and 2 * blow.left <= blow.full:
-                yield Moment("closest call", place, blow.left, full=blow.full)
-
-
-def _best(moments: list[Moment]) -> list[Moment]:
-    """The first to reach each record keeps it."""
-    by_feat = ([moment for moment in moments if moment.feat == feat] for feat in FEATS)
-    return [max(some, key=lambda moment: moment.merit) for some in by_feat if some]
-
-
 def chronicle_of(histories: Sequence[History], players: bool) -> Chronicle:
     """Follow the player characters through these fights, which come oldest first."""
     accounts = [account_of(history, players) for history in histories]
+    careers = _follow_careers(accounts, players)
+    _use_latest_names(accounts, careers)
+    return Chronicle(accounts, careers, _tabulate(histories, careers, players))
+
+
+def _follow_careers(accounts: list[Account], players: bool) -> list[Career]:
     careers: list[Career] = []
     for place, account in enumerate(accounts):
         for tag, one in account.people.items():
             if not one.sheet.player:
                 continue
-            career = _career_of(one, place, careers)
-            career.name, career.former, career.tags[place] = one.name, one.dismissed, tag
+            career = _find_or_begin_career(one, place, careers)
+            career.name = one.name
+            career.former = one.dismissed
+            career.tags[place] = tag
             career.totals.update(account.tallies[tag])
             career.totals.update(fights=int(tag in account.fought), felled=account.felled_by(tag))
-            career.best = _best([*career.best, *_moments(account, place, tag, players)])
+            moments = _find_moments(account, place, tag, players)
+            career.best = _best_of_each_feat([*career.best, *moments])
     # Former members are carried on for the record, and may have fought in none of these.
-    careers = [career for career in careers if career.totals["fights"] or not career.former]
+    return [career for career in careers if career.totals["fights"] or not career.former]
+
+
+def _find_or_begin_career(one: Combatant, place: int, careers: list[Career]) -> Career:
+    """Return the career of someone in the fight at this place, adding one if they are new.
+
+    A newcomer can take a renamed member's old name, and is someone else.
+    """
+    possible = [
+        career for career in careers if career.member == one.member and place not in career.tags
+    ]
+    if not possible:
+        careers.append(Career(one.member, one.name))
+        return careers[-1]
+    return next((career for career in possible if career.name == one.name), possible[0])
+
+
+def _find_moments(account: Account, place: int, tag: str, players: bool) -> Iterator[Moment]:
+    """Yield everything that one member did or suffered in a fight that could be a record."""
+    if felled := account.felled_by(tag):
+        yield Moment("most felled", place, felled)
+    for wound in account.wounds:
+        # The players are never told how much a foe lost.
+        if wound.by == tag and not players and not account.names[wound.who].player:
+            yield Moment("hardest blow", place, wound.amount, wound.who)
+        if wound.who == tag:
+            yield Moment("worst wound", place, wound.amount, wound.by)
+            down_to_half = 2 * wound.left <= wound.full
+            if down_to_half and account.people[tag].status != "dead":
+                yield Moment("closest call", place, wound.left, full=wound.full)
+
+
+def _best_of_each_feat(moments: list[Moment]) -> list[Moment]:
+    """Return the record for each feat. Of equal moments, the first keeps it."""
+    best = []
+    for feat in FEATS:
+        rivals = [moment for moment in moments if moment.feat == feat]
+        if rivals:
+            best.append(max(rivals, key=lambda moment: moment.merit))
+    return best
+
+
+def _use_latest_names(accounts: list[Account], careers: list[Career]) -> None:
+    """Make every account call each member by the name that they have now."""
     for place, account in enumerate(accounts):
         latest = {career.tags[place]: career.name for career in careers if place in career.tags}
-        account.names = Names(
-            {tag: r._replace(name=latest.get(tag, r.name)) for tag, r in account.names.items()}
-        )
-    every = dict.fromkeys(
-        column for each in histories for column in each.game.reports.summary_columns
+        roles = {
+            tag: role._replace(name=latest.get(tag, role.name))
+            for tag, role in account.names.items()
+        }
+        account.names = Names(roles)
+
+
+def _tabulate(histories: Sequence[History], careers: list[Career], players: bool) -> Totals:
+    """Lay out the members' totals, under those of the games' columns that the reader may see."""
+    all_columns = dict.fromkeys(
+        column for history in histories for column in history.game.reports.summary_columns
     )
-    columns = [column for column in every if not players or column.tally in OPEN_TALLIES]
+    columns = [column for column in all_columns if not players or column.tally in OPEN_TALLIES]
     headings = ["name", "fights", "felled", *(column.heading for column in columns)]
-    rows = [
-        [c.name, str(c.totals["fights"]), str(c.totals["felled"])]
-        + [column.cell(c.totals) for column in columns]
-        for c in careers
-    ]
-    return Chronicle(accounts, careers, Totals(headings, rows))
+    rows = []
+    for career in careers:
+        cells = [column.cell(career.totals) for column in columns]
+        rows.append(
+            [career.name, str(career.totals["fights"]), str(career.totals["felled"]), *cells]
+        )
+    return Totals(headings, rows)
 
 
 def totals(histories: Sequence[History]) -> Totals:

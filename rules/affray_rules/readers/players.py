@@ -1,6 +1,6 @@
 """What the players may know of a fight. `watch`, their page and `--players` tell no more."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from affray_rules.engine.event import Event
@@ -14,6 +14,8 @@ from affray_rules.text import Gauge
 
 
 class Seen(NamedTuple):
+    """One combatant, as the players see them."""
+
     name: str
     state: str
     health: Gauge | None = None  # Only a player character's.
@@ -25,6 +27,8 @@ class Seen(NamedTuple):
 
 
 class PlayersView(NamedTuple):
+    """How the fight stands, as the players see it. People are named as the players know them."""
+
     round: int
     active: str
     next: str
@@ -32,9 +36,17 @@ class PlayersView(NamedTuple):
     order: list[Seen]
 
 
+class SafeEvent(NamedTuple):
+    """An event that the players may know of, with its step and the words that they are told."""
+
+    step: Step
+    event: Event
+    words: str
+
+
 @cached_until_event
 def known_names(fight: Fight) -> Names:
-    """Everyone that the players know of, by the name that they know now."""
+    """Return everyone that the players know of, by the name that they know now."""
     known = Names({tag: role for tag, role in fight.names.items() if role.player})
     for tag, (name, alias) in fight.sighted.items():
         role = fight.names[tag]
@@ -43,37 +55,48 @@ def known_names(fight: Fight) -> Names:
 
 
 def seen_as(fight: Fight, one: Combatant) -> str:
-    """The players' name for a copy, if its number is not the GM's."""
+    """Return the players' name for a copy if its number is not the GM's, or an empty string."""
     role = known_names(fight).get(one.tag)
     return role.name if role and number_of(role.name) != number_of(one.name) else ""
 
 
-def _looks(one: Combatant) -> str:
-    return "unhurt" if not one.sheet.hurt else "badly hurt" if one.at_half else "hurt"
+def _apparent_health(one: Combatant) -> str:
+    """Say how hurt someone looks, without giving a figure."""
+    if not one.sheet.hurt:
+        return "unhurt"
+    return "badly hurt" if one.at_half else "hurt"
 
 
-def _seen(one: Combatant, name: str) -> Seen:
-    status = "" if one.status == "fighting" else one.status
+def _describe_for_players(one: Combatant, known_name: str) -> Seen:
+    is_fighting = one.status == "fighting"
     if not one.sheet.player:
-        return Seen(name, status or _looks(one))
+        return Seen(known_name, _apparent_health(one) if is_fighting else one.status)
+    state = "" if is_fighting else one.status
     conditions = tuple(condition.name for condition in one.conditions)
-    return Seen(one.name, status, Gauge(one.health, one.sheet.health_max), conditions)
+    return Seen(one.name, state, Gauge(one.health, one.sheet.health_max), conditions)
 
 
-def _last_turn_in_sight(history: History) -> int:
-    """While someone hidden has the turn, the view stays at the turn before."""
-    number, names = history.position, history.now.names
+def _last_step_in_sight(history: History) -> int:
+    """Return the number of the last step that did not leave someone hidden with the turn.
+
+    The players' view stays at that step until the turn passes on.
+    """
+    names = history.now.names
+    number = history.position
     while number and names[history.steps[number].active].hidden:
         number -= 1
     return number
 
 
 def someone_hidden_has_the_turn(history: History) -> bool:
-    return _last_turn_in_sight(history) != history.position
+    return _last_step_in_sight(history) != history.position
 
 
-def _coming(fight: Fight) -> list[str]:
-    """By the list alone: who really acts next would give away the foes' orders."""
+def _apparently_next(fight: Fight) -> list[str]:
+    """Return the tags of those who seem to act next, going by the turn order alone.
+
+    Who really acts next would give away the foes' orders.
+    """
     if fight.turn.phase == DECLARE or not fight.active:
         return up_next(fight)
     order = [
@@ -87,47 +110,69 @@ def _coming(fight: Fight) -> list[str]:
 
 
 def players_view(history: History) -> PlayersView:
+    """Return how the fight stands, as far as the players may know."""
     fight: Fight = history.now
-    number = _last_turn_in_sight(history)
+    number = _last_step_in_sight(history)
     then = fight if number == history.position else history.at(number)
     names = known_names(fight)
-    visible = {c.tag: c for c in turn_order(fight) if c.tag in names and not c.sheet.hidden}
-    coming = [names(tag) for tag in _coming(then) if tag in visible]
-    named = fight.winner == "" or any(one.side == fight.winner for one in visible.values())
+    visible = {
+        one.tag: one for one in turn_order(fight) if one.tag in names and not one.sheet.hidden
+    }
+    coming = [names(tag) for tag in _apparently_next(then) if tag in visible]
     return PlayersView(
         round=then.rounds_fought,
         active=names(then.turn.who) if then.turn.who in visible else "",
         next=coming[0] if coming else "",
-        result=fight.verdict if named else ("The fight is over" if fight.ended else ""),
-        order=[_seen(one, names(tag)) for tag, one in visible.items()],
+        result=_known_result(fight, visible.values()),
+        order=[_describe_for_players(one, names(tag)) for tag, one in visible.items()],
     )
 
 
-def _in_sight(step: Step, actor: str, now: Names) -> Iterator[Event]:
-    """Nothing that names someone hidden, then or now, or that happens on their turn.
+def _known_result(fight: Fight, visible: Iterable[Combatant]) -> str:
+    """Return the verdict, unless it would name a side of which the players can see nobody."""
+    nobody_won = fight.winner == ""
+    if nobody_won or any(one.side == fight.winner for one in visible):
+        return fight.verdict
+    return "The fight is over" if fight.ended else ""
 
-    Before the fight starts, that is everyone but the player characters.
+
+def _events_in_sight(step: Step, actor: str, known: Names) -> Iterator[Event]:
+    """Yield a step's events that give nobody away. `actor` has the turn as the step begins.
+
+    An event is kept back if it names someone who is hidden, then or now, or happens on their turn.
+    Before the fight starts, everyone but the player characters counts as hidden.
     """
 
     def is_secret(tag: str) -> bool:
-        unknown = tag not in now or not (step.round or now[tag].player)
-        return tag not in ("", GM) and (unknown or step.names[tag].hidden or now[tag].hidden)
+        if tag in ("", GM):
+            return False
+        if tag not in known:
+            return True
+        if not step.round and not known[tag].player:
+            return True
+        return step.names[tag].hidden or known[tag].hidden
 
     for event in step.events:
-        actor = event.to if isinstance(event, TurnPassed) else actor
-        actor = "" if isinstance(event, RoundBegan) else actor
-        tags = (*event.concerns(), actor) if event.concerns() else ()
-        if not any(map(is_secret, tags)):
+        if isinstance(event, TurnPassed):
+            actor = event.to
+        elif isinstance(event, RoundBegan):
+            actor = ""
+        tags = event.concerns()
+        if not tags or not any(map(is_secret, (*tags, actor))):
             yield event
 
 
-def safe_events(history: History, newest_first: bool = False) -> Iterator[tuple[Step, Event, str]]:
-    """The events in sight that have words for the players."""
-    steps, direction = history.steps, -1 if newest_first else 1
-    shown_round, names = steps[_last_turn_in_sight(history)].round, known_names(history.now)
+def safe_events(history: History, newest_first: bool = False) -> Iterator[SafeEvent]:
+    """Yield the events that are in the players' sight and have words for them."""
+    steps = history.steps
+    direction = -1 if newest_first else 1
+    round_in_sight = steps[_last_step_in_sight(history)].round
+    names = known_names(history.now)
     for number in range(history.position + 1)[::direction]:
-        step, actor = steps[number], steps[number - 1].active if number else ""
-        for event in list(_in_sight(step, actor, names))[::direction]:
-            too_soon = isinstance(event, RoundBegan) and event.round > shown_round
-            if not too_soon and (words := event.tell_players(names)):
-                yield step, event, words
+        step = steps[number]
+        actor = steps[number - 1].active if number else ""
+        for event in list(_events_in_sight(step, actor, names))[::direction]:
+            if isinstance(event, RoundBegan) and event.round > round_in_sight:
+                continue
+            if words := event.tell_players(names):
+                yield SafeEvent(step, event, words)

@@ -1,5 +1,6 @@
 """All that the players' page is told: what `watch` shows, and the party's own sheets."""
 
+from collections.abc import Iterable
 from itertools import groupby, islice
 from typing import NamedTuple
 
@@ -9,13 +10,17 @@ from affray_rules.engine.model import Raw
 from affray_rules.engine.panes import Figure, Panel
 from affray_rules.readers.character import Character, characters
 from affray_rules.readers.players import (
+    PlayersView,
+    SafeEvent,
     Seen,
     players_view,
     safe_events,
     someone_hidden_has_the_turn,
 )
+from affray_rules.text import Gauge
 
 STORY_EVENTS = 200
+"""The story goes back only this many events."""
 
 
 class Asked(NamedTuple):
@@ -26,67 +31,90 @@ class Asked(NamedTuple):
     dice: str
 
 
-def _seen(seen: Seen) -> Raw:
-    return seen._asdict() | {"health": seen.health and seen.health._asdict(), "fallen": seen.fallen}
-
-
-def _figure(figure: Figure) -> Raw:
-    return figure._asdict() | {"gauge": figure.gauge and figure.gauge._asdict()}
-
-
-def _panel(panel: Panel) -> Raw:
-    return {"title": panel.title, "gear": panel.is_gear, "figures": [*map(_figure, panel.figures)]}
-
-
-def _sheet(one: Character) -> Raw:
+def players_state(history: History, asked: Asked | None = None) -> Raw:
+    """Describe a fight, or a party between fights, as the JSON that the page is sent."""
+    fight = history.now
+    view = players_view(history)
+    stage = _stage_of_fight(view)
+    in_sight = {seen.name for seen in view.order}
+    members = [one for one in characters(fight, players=True) if one.name in in_sight]
     return {
-        "name": one.name,
-        "who": list(map(_figure, one.who)),
-        "scores": list(map(_panel, one.scores)),
-        "panels": list(map(_panel, one.panels)),
+        "stage": "party" if fight.is_party else stage,
+        "round": view.round,
+        "active": "" if view.result else view.active,
+        "next": view.next if stage == "fight" else "",
+        "result": view.result,
+        "order": [_seen_to_json(seen) for seen in view.order],
+        "story": [] if fight.is_party else _story_to_json(history),
+        "sheets": [_character_to_json(one) for one in members],
+        "asked": _asked_to_json(history, asked),
     }
 
 
-def _story(history: History) -> list[Raw]:
-    """The rounds, newest first, each with a paragraph for each of its steps, newest first."""
+def _stage_of_fight(view: PlayersView) -> str:
+    if view.result:
+        return "over"
+    return "fight" if view.round else "line-up"
+
+
+def _gauge_to_json(gauge: Gauge | None) -> Raw | None:
+    return None if gauge is None else gauge._asdict()
+
+
+def _seen_to_json(seen: Seen) -> Raw:
+    return seen._asdict() | {"health": _gauge_to_json(seen.health), "fallen": seen.fallen}
+
+
+def _figure_to_json(figure: Figure) -> Raw:
+    return figure._asdict() | {"gauge": _gauge_to_json(figure.gauge)}
+
+
+def _panel_to_json(panel: Panel) -> Raw:
+    figures = [_figure_to_json(figure) for figure in panel.figures]
+    return {"title": panel.title, "gear": panel.is_gear, "figures": figures}
+
+
+def _character_to_json(one: Character) -> Raw:
+    return {
+        "name": one.name,
+        "who": [_figure_to_json(figure) for figure in one.who],
+        "scores": [_panel_to_json(panel) for panel in one.scores],
+        "panels": [_panel_to_json(panel) for panel in one.panels],
+    }
+
+
+def _story_to_json(history: History) -> list[Raw]:
+    """Return the latest rounds, newest first, each with a paragraph a step, newest first."""
     rounds: list[Raw] = []
     paragraphs: list[list[str]] = []
     newest = islice(safe_events(history, newest_first=True), STORY_EVENTS)
-    for began, told in groupby(newest, lambda each: isinstance(each[1], RoundBegan)):
-        if began:
-            rounds.append({"heading": next(told)[2], "paragraphs": paragraphs})
+    # Going backwards, a round's heading comes after all that happened in it.
+    for is_heading, events in groupby(newest, lambda safe: isinstance(safe.event, RoundBegan)):
+        if is_heading:
+            rounds.append({"heading": next(events).words, "paragraphs": paragraphs})
             paragraphs = []
         else:
-            steps = groupby(told, lambda each: id(each[0]))
-            paragraphs = [[words for _, _, words in step][::-1] for _, step in steps]
+            paragraphs = _paragraphs_by_step(events)
     rounds.append({"heading": "Earlier" if rounds else "", "paragraphs": paragraphs})
-    return [each for each in rounds if each["paragraphs"]]
+    return [section for section in rounds if section["paragraphs"]]
 
 
-def _asked(history: History, asked: Asked | None) -> Raw | None:
-    one = history.now.everyone.get(asked.who) if asked else None
-    if (
-        not (asked and one and one.sheet.player)
-        or one.sheet.hidden
-        or someone_hidden_has_the_turn(history)
-    ):
+def _paragraphs_by_step(newest_first: Iterable[SafeEvent]) -> list[list[str]]:
+    """Gather each step's sentences into a paragraph, inside which they run oldest first."""
+    paragraphs = []
+    for _, events in groupby(newest_first, lambda safe: id(safe.step)):
+        sentences = [safe.words for safe in events]
+        paragraphs.append(sentences[::-1])
+    return paragraphs
+
+
+def _asked_to_json(history: History, asked: Asked | None) -> Raw | None:
+    """Describe the awaited roll, if it is a player's and to show it gives nobody away."""
+    if asked is None:
+        return None
+    one = history.now.everyone.get(asked.who)
+    if one is None or not one.sheet.player or one.sheet.hidden:
+        return None
+    if someone_hidden_has_the_turn(history):
         return None
     return {"name": one.name, "label": asked.label, "dice": asked.dice}
-
-
-def players_state(history: History, asked: Asked | None = None) -> Raw:
-    """Describe a fight, or a party between fights."""
-    fight, view = history.now, players_view(history)
-    in_play = "over" if view.result else "fight" if view.round else "line-up"
-    in_sight = {seen.name for seen in view.order}
-    return {
-        "stage": "party" if fight.is_party else in_play,
-        "round": view.round,
-        "active": "" if view.result else view.active,
-        "next": view.next if in_play == "fight" else "",
-        "result": view.result,
-        "order": list(map(_seen, view.order)),
-        "story": [] if fight.is_party else _story(history),
-        "sheets": [_sheet(one) for one in characters(fight, True) if one.name in in_sight],
-        "asked": _asked(history, asked),
-    }

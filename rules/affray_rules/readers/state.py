@@ -6,28 +6,31 @@ from affray_rules.engine.turns import turn_order
 
 
 def state_of(fight: Fight, step: int) -> Raw:
+    """Describe a fight as JSON. `step` is the number of the step at which it stands."""
     return {
         "rules": fight.game.name,
         "round": fight.round,
         "step": step,
         "active": fight.active.name if fight.active else None,
         "ended": fight.ended,
-        "winner": fight.winner or None,
-        "combatants": [_combatant(fight, one) for one in turn_order(fight)],
+        "winner": fight.winner if fight.winner else None,
+        "combatants": [_combatant_to_json(fight, one) for one in turn_order(fight)],
     }
 
 
 def members_state(party: Fight) -> Raw:
-    """A party's members, with those on the bench last."""
+    """Describe a party's members as JSON, with those on the bench last."""
     benched = (one for one in party.everyone.values() if not (one.present or one.dismissed))
     return {
         "combatants": [
-            _combatant(party, one) | {"benched": not one.present} for one in (*party, *benched)
+            _combatant_to_json(party, one) | {"benched": not one.present}
+            for one in (*party, *benched)
         ]
     }
 
 
-def _combatant(fight: Fight, one: Combatant) -> Raw:
+def _combatant_to_json(fight: Fight, one: Combatant) -> Raw:
+    """Describe one combatant. The game fills in `stats`, and any `armor` and `skills`."""
     return {
         "name": one.name,
         "tag": one.tag,
