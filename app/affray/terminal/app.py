@@ -23,7 +23,7 @@ from affray.routes import Route
 from affray.screens.base import AffrayScreen
 from affray.terminal.hangup import leave_with_the_terminal
 from affray.terminal.idle import wait_idle
-from affray.terminal.keyboard import event_for, keys_of, prepare_the_keyboard
+from affray.terminal.keyboard import event_for, install_keyboard_decoder, key_names
 from affray.terminal.mouse import DoubleClicks
 from affray.widgets.colours import Colours, blended
 from affray_rules.errors import hint, quoted
@@ -37,11 +37,15 @@ if TYPE_CHECKING:
 Pending = events.Event | str | Callable[[], object]
 """What the terminal sent; a key by its name; or something that a click or the palette asked for."""
 STOP_KEYS = ("escape", "ctrl+c")
-SECONDS_A_SLICE = 0.05
+SLICE_SECONDS = 0.05
 """Long work shows how far it has got this often, and only then can Esc stop it."""
+PAUSE_SECONDS = 0.02
+"""Between slices, Textual has this long to paint and to read the keyboard."""
 
 
 class Affray(App[None], inherit_bindings=False):
+    """The app. It keeps the stack of screens, and is their `Host`, which documents its methods."""
+
     TITLE = "Affray"
     CSS_PATH = "affray.tcss"
     ENABLE_COMMAND_PALETTE = False  # Each screen opens it over its own actions.
@@ -49,22 +53,30 @@ class Affray(App[None], inherit_bindings=False):
     def __init__(
         self, first: Route, config: Config, when_ready: Callable[[], None] = lambda: None
     ) -> None:
+        """Make the app. `when_ready` is called once the first screen shows, before any input."""
         if not os.environ.get("NO_COLOR"):
             os.environ.pop("NO_COLOR", None)  # Empty means unset, but Textual takes it for set.
         colourless = "NO_COLOR" in os.environ
-        super().__init__(ansi_color=colourless or None)
+        super().__init__(ansi_color=True if colourless else None)
         self.animation_level = "none"
-        self.config, self.keys = config, chosen_keys(config)
-        self._first, self._when_ready = first, when_ready
-        self._opened: list[AffrayScreen] = []
+        self.config = config
+        self.keys = chosen_keys(config)
+        self._first_route = first
+        self._when_ready = when_ready
+        self._opened: list[AffrayScreen] = []  # Textual's own, as the palette, are not here.
         self._waiting: deque[Pending] = deque()
-        self._arrived, self._double_clicks = asyncio.Event(), DoubleClicks()
+        self._input_arrived = asyncio.Event()
+        self._double_clicks = DoubleClicks()
         self.is_idle = False
         self.page: PageProcess | None = None
-        theme = themes.chosen(config).casefold().replace(" ", "-")
+        self._take_theme_from_config(colourless)
+
+    def _take_theme_from_config(self, colourless: bool) -> None:
+        """Use the theme that the user chose, or warn that it is unknown. NO_COLOR overrules it."""
+        theme = themes.chosen(self.config).casefold().replace(" ", "-")
         if theme not in self.available_themes:
-            near = hint(theme, self.available_themes)
-            config.complain("theme", f"There is no theme {quoted(theme)}. {near}")
+            suggestion = hint(theme, self.available_themes)
+            self.config.complain("theme", f"There is no theme {quoted(theme)}. {suggestion}")
         elif not colourless:
             self.theme = theme
         if colourless:
@@ -74,7 +86,7 @@ class Affray(App[None], inherit_bindings=False):
         variables = super().get_css_variables()
         variables |= blended(variables)
         self.theme_variables = variables
-        self.__dict__.pop("colours", None)
+        self.__dict__.pop("colours", None)  # The cached ones were made for the last theme.
         return variables
 
     @cached_property
@@ -82,11 +94,11 @@ class Affray(App[None], inherit_bindings=False):
         return Colours(self.theme_variables, self.no_color)
 
     def on_mount(self) -> None:
-        self.open(self._first)
+        self.open(self._first_route)
         self._opened[0].warn(self.config.warnings)
         self.watch(self, "theme", self._remember_theme, init=False)
-        self.run_worker(self._take_input())
-        with suppress(NotImplementedError, RuntimeError):
+        self.run_worker(self._take_input_in_order())
+        with suppress(NotImplementedError, RuntimeError):  # Windows, or not the main thread.
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self.exit)
 
     def _remember_theme(self, theme: str) -> None:
@@ -103,7 +115,7 @@ class Affray(App[None], inherit_bindings=False):
         self.push_screen(screen)
 
     def go_back(self) -> None:
-        if self._opened[1:]:
+        if len(self._opened) > 1:
             self._close_the_top()
         else:
             self.release_all()
@@ -114,6 +126,7 @@ class Affray(App[None], inherit_bindings=False):
         self.pop_screen()
 
     def release_all(self) -> None:
+        """Have every screen let go of its files and processes, and stop the players' page."""
         while self._opened:
             self._opened.pop().release()
         self.stop_the_page()
@@ -123,27 +136,41 @@ class Affray(App[None], inherit_bindings=False):
         if page:
             page.stop()
 
-    def _interrupt(self) -> None:
-        """Ctrl+C copies what is selected. Otherwise it leaves, unless that would lose steps."""
-        field = self.focused if isinstance(self.focused, Input) else None
-        if text := self.screen.get_selected_text() or (field.selected_text if field else ""):
-            self.copy_to_clipboard(text)
-            self.screen.clear_selection()
-            if field:
-                field.cursor_position = field.cursor_position  # So that the next one leaves.
+    def _copy_or_leave(self) -> None:
+        """Answer Ctrl+C: copy what is selected, or else leave, unless that would lose steps."""
+        if self._copy_selection():
             return
         if self.screen is not self._opened[-1]:
             self.pop_screen()
         while self._opened and self._opened[-1].may_close():
             self.go_back()
 
+    def _copy_selection(self) -> bool:
+        """Copy any selected text, and say whether there was some.
+
+        The selection is cleared, so that the next Ctrl+C leaves.
+        """
+        field = self.focused if isinstance(self.focused, Input) else None
+        text = self.screen.get_selected_text()
+        if field and not text:
+            text = field.selected_text
+        if not text:
+            return False
+        self.copy_to_clipboard(text)
+        self.screen.clear_selection()
+        if field:
+            field.cursor_position = field.cursor_position  # Setting it clears the selection.
+        return True
+
     # Input.
 
     async def on_event(self, event: events.Event) -> None:
+        """Put what the user did in the queue, and leave every other event to Textual."""
         from_the_user = (
             isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded
         )
-        if from_the_user and not (self.is_idle and isinstance(event, events.MouseMove)):
+        can_skip_the_queue = self.is_idle and isinstance(event, events.MouseMove)
+        if from_the_user and not can_skip_the_queue:
             self._waiting.append(event)
             self._wake()
         else:
@@ -158,10 +185,12 @@ class Affray(App[None], inherit_bindings=False):
         self._wake()
 
     def _wake(self) -> None:
+        """Tell the loop that takes input that something is waiting."""
         self.is_idle = False
-        self._arrived.set()
+        self._input_arrived.set()
 
-    async def _take_input(self) -> None:
+    async def _take_input_in_order(self) -> None:
+        """Take one item of the queue after another, until the last screen has closed."""
         await wait_idle(self)
         self._when_ready()
         while self._opened:
@@ -169,33 +198,49 @@ class Affray(App[None], inherit_bindings=False):
                 await self._take(self._waiting.popleft())
             else:
                 self.is_idle = True
-                self._arrived.clear()
-                await self._arrived.wait()
+                self._input_arrived.clear()
+                await self._input_arrived.wait()
 
-    async def _take(self, given: Pending) -> None:
-        ours = self._opened[-1] if self.screen is self._opened[-1] else None
-        if isinstance(given, events.Key):
-            self._waiting.extendleft(reversed(keys_of(given, not ours or ours.is_typing)))
-            return
-        if isinstance(given, events.MouseEvent):
-            await self._take_mouse(given)
-            return
-        before, taken = self.screen, True
+    async def _take(self, pending: Pending) -> None:
+        """Deal with one item of the queue, and return when the next may safely follow it."""
+        # There is no screen of Affray's to ask while one of Textual's own lies over it.
+        screen = self._opened[-1] if self.screen is self._opened[-1] else None
+        if isinstance(pending, events.Key):
+            is_typing = screen is None or screen.is_typing
+            self._waiting.extendleft(reversed(key_names(pending, is_typing=is_typing)))
+        elif isinstance(pending, events.MouseEvent):
+            await self._take_mouse(pending)
+        else:
+            await self._act_on(pending, screen)
+            self._redraw_the_top()
+            await asyncio.sleep(0)
+
+    async def _act_on(self, pending: Pending, screen: AffrayScreen | None) -> None:
+        """Give a named key, a paste or a call to whoever takes it, and wait until it is done."""
+        is_taken = True  # Whatever raises an error counts as taken.
         with self._opened[-1].reporting():
             self._opened[-1].message = []
-            taken = self._offer(given, ours)
-            while ours and ours.job:
-                await self._work(ours)
-        if not taken and isinstance(given, str | events.Event):
-            await super().on_event(event_for(given) if isinstance(given, str) else given)
-        if self._opened and not (taken and ours and ours.IS_IMMEDIATE and self.screen is before):
+            is_taken = self._offer(pending, screen)
+            while screen and screen.job:
+                await self._run_job(screen)
+        if not is_taken:
+            if isinstance(pending, str):
+                await super().on_event(event_for(pending))
+            elif isinstance(pending, events.Event):
+                await super().on_event(pending)
+        if not self._opened:
+            return
+        is_done = is_taken and screen is not None and screen.IS_IMMEDIATE and self.screen is screen
+        if not is_done:
             await wait_idle(self)
+
+    def _redraw_the_top(self) -> None:
         if self._opened and self._opened[-1].is_mounted:
             with self._opened[-1].reporting():
                 self._opened[-1].redraw()
-        await asyncio.sleep(0)
 
     async def _take_mouse(self, event: events.MouseEvent) -> None:
+        """Pass a mouse event to Textual, unless it is the unwanted half of a double click."""
         if isinstance(event, events.MouseDown):
             await wait_idle(self)  # What is under the mouse must have been laid out.
         if self._double_clicks.lets_through(event, self.screen):
@@ -203,51 +248,69 @@ class Affray(App[None], inherit_bindings=False):
         if not isinstance(event, events.MouseMove):
             await wait_idle(self)
 
-    def _offer(self, given: Pending, ours: AffrayScreen | None) -> bool:
-        """Let the app or the screen take it, and say whether they did."""
-        if given == "ctrl+c":
-            self._interrupt()
-        elif isinstance(given, str):
-            return bool(ours and ours.press(given))
-        elif isinstance(given, events.Paste):
-            if not (ours and ours.IS_IMMEDIATE):  # Textual's inputs keep only a first line, raw.
-                given.text = harmless(" ".join(given.text.splitlines()))
-            return bool(ours and ours.paste(given.text))
-        elif callable(given):
-            given()
+    def _offer(self, pending: Pending, screen: AffrayScreen | None) -> bool:
+        """Offer an item to the app and the screen, and say whether either of them took it."""
+        if pending == "ctrl+c":
+            self._copy_or_leave()
+        elif isinstance(pending, str):
+            return screen is not None and screen.press(pending)
+        elif isinstance(pending, events.Paste):
+            if screen is None or not screen.IS_IMMEDIATE:
+                # Textual's inputs would keep only the first line, with its control characters.
+                pending.text = harmless(" ".join(pending.text.splitlines()))
+            return screen is not None and screen.paste(pending.text)
+        elif callable(pending):
+            pending()
         return True
 
-    async def _work(self, screen: AffrayScreen) -> None:
+    async def _run_job(self, screen: AffrayScreen) -> None:
         """Run a screen's job to its end, or until Esc is pressed while it is seen to be running."""
-        job, screen.job = screen.job or (), None
-        typed_ahead, pause_at = None, monotonic() + SECONDS_A_SLICE
+        job = screen.job
+        screen.job = None
+        if job is None:
+            return
+        typed_ahead: int | None = None  # How much input came before the job was seen.
+        pause_at = monotonic() + SLICE_SECONDS
         for _ in job:
             if monotonic() < pause_at:
                 continue
             screen.message = [line(warn("Playing on. Esc stops."))]
             screen.redraw()
-            await asyncio.sleep(0.02)
+            await asyncio.sleep(PAUSE_SECONDS)
             screen.message = []
-            typed_ahead = len(self._waiting) if typed_ahead is None else typed_ahead
-            since = enumerate(list(self._waiting)[typed_ahead:], typed_ahead + 1)
-            stops = (n for n, e in since if isinstance(e, events.Key) and e.key in STOP_KEYS)
-            if stop := next(stops, 0):
-                # Keys before it were meant for a moment of the fight that has not come.
-                self._waiting = deque(list(self._waiting)[stop:])
+            if typed_ahead is None:
+                typed_ahead = len(self._waiting)
+            if self._take_stop_key(start=typed_ahead):
                 screen.message = [line(warn("Stopped. Every beat so far is saved."))]
                 return
-            pause_at = monotonic() + SECONDS_A_SLICE
+            pause_at = monotonic() + SLICE_SECONDS
+
+    def _take_stop_key(self, start: int) -> bool:
+        """Say whether a stop key waits at or after `start`, and if so take it from the queue.
+
+        All that is before it goes too, since it was meant for a moment that has not come.
+        """
+        waiting = list(self._waiting)
+        for place, pending in enumerate(waiting[start:], start):
+            if isinstance(pending, events.Key) and pending.key in STOP_KEYS:
+                self._waiting = deque(waiting[place + 1 :])
+                return True
+        return False
 
 
 def _collect_garbage_rarely() -> None:
-    """What is loaded by now stays, and a collection that walked it all would be felt as a pause."""
+    """Turn the garbage collector on, but keep it off all that is loaded by now.
+
+    Those objects stay for good, and a collection that walked them all would be felt as a pause.
+    """
     gc.freeze()
     gc.set_threshold(20_000)
     gc.enable()
 
 
 def run(first: Route, config: Config) -> None:
-    prepare_the_keyboard()
+    """Run the app in this terminal, from the screen that `first` names, until the user leaves."""
+    install_keyboard_decoder()
     leave_with_the_terminal()
     app = Affray(first, config, _collect_garbage_rarely)
     try:

@@ -1,4 +1,8 @@
-"""From what the terminal sends to the names of keys."""
+"""Turning what the terminal sends into the names of keys.
+
+It takes two stages. `KeyboardDecoder` rewrites the terminal's bytes before Textual parses them, and
+`key_names` names the keys that each of Textual's events then stands for.
+"""
 
 import re
 import sys
@@ -11,85 +15,156 @@ if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
 ESC = "\x1b"
-# Enter typed before the first paint arrives as ctrl+j.
-SAME_AS = {"ctrl+j": "enter", "ctrl+m": "enter", "ctrl+h": "backspace", "ctrl+i": "tab"}
-# "The window has the focus", which changes nothing, but ends an Esc before it as a key of its own.
-BREAK = f"{ESC}[I"
-LONE_ESCAPE = re.compile(r"\x1b(?=[^\[O\x7f\x1b])")
-# A Mac's Option+← and Option+→ are the same bytes as Esc then b, and Esc then f. In the middle of
-# a burst only the screen can tell which was meant, so they travel as two keys that nobody has.
+SHIFT_TAB = f"{ESC}[Z"
+FOCUS_REPORT = f"{ESC}[I"
+"""It says that the window has the focus, and changes nothing. An Esc before it stays a key."""
+
+ESC_BEFORE_A_KEY = re.compile(r"\x1b(?=[^\[O\x7f\x1b])")
+"""An Esc with more after it, but not a sequence's `[` or `O`, a Backspace or another Esc."""
+OVERSIZED_SEQUENCE = re.compile(r"\x1b\[[0-9;:]*[0-9]{7}[0-9;:]*[u~A-Z]")
+"""A key's sequence that holds a number of seven digits or more, which no real key has."""
+KITTY_KEY = re.compile(
+    r"\x1b\[(?P<codes>[0-9][0-9:]*)(?:;(?P<modifiers>[0-9:]*))?(?:;(?P<text>[0-9:]*))?u"
+)
+"""A key in the kitty protocol: `Esc [ code:shifted:base ; modifiers:action ; text u`."""
+ALT_AND_CHARACTER = re.compile(r"alt\+(?P<shift>shift\+)?(?P<character>.)")
+"""Textual's name for an Esc that is followed by a character, on Windows."""
+
+# A Mac's Option+← and Option+→ are the same bytes as Esc then b, and Esc then f. By themselves they
+# are taken as moves by a word. In the middle of a burst only the screen can tell which was meant,
+# so they travel as F19 and F20, which nobody presses, until `key_names` decides.
 ESC_B, ESC_F = f"{ESC}b", f"{ESC}f"
-WORD_MOVES = {ESC_B: f"{ESC}[1;5D", ESC_F: f"{ESC}[1;5C"}
-AMBIGUOUS = {ESC_B: f"{ESC}[33~", ESC_F: f"{ESC}[34~"}
-MEANINGS = {"f19": ("ctrl+left", "b"), "f20": ("ctrl+right", "f")}
-EXTENDED_KEY = re.compile(r"\x1b\[([0-9][0-9:]*)(?:;([0-9:]*))?(?:;([0-9:]*))?u")
-NO_SUCH_KEY = re.compile(r"\x1b\[[0-9;:]*[0-9]{7}[0-9;:]*[u~A-Z]")
-RUSSIAN = str.maketrans("йцукенгшщзфывапролдячсмить", "qwertyuiopasdfghjklzxcvbnm")
-SHIFT, ALT, CTRL, COMMAND = 1, 2, 4, 8
+AS_CTRL_ARROWS = {ESC_B: f"{ESC}[1;5D", ESC_F: f"{ESC}[1;5C"}
+AS_F19_AND_F20 = {ESC_B: f"{ESC}[33~", ESC_F: f"{ESC}[34~"}
+WORD_MOVE_OR_LETTER = {"f19": ("ctrl+left", "b"), "f20": ("ctrl+right", "f")}
+
+# Enter typed before the first paint arrives as ctrl+j.
+KEY_ALIASES = {"ctrl+j": "enter", "ctrl+m": "enter", "ctrl+h": "backspace", "ctrl+i": "tab"}
+RUSSIAN_TO_QWERTY = str.maketrans("йцукенгшщзфывапролдячсмить", "qwertyuiopasdfghjklzxcvbnm")
+SHIFT, ALT, CTRL, COMMAND = 1, 2, 4, 8  # The kitty protocol's bit for each modifier.
+KEY_RELEASED = "3"
+SURROGATES_AND_PRIVATE_USE = range(0xD800, 0xF900)
 
 
-def _character(code: str) -> str:
-    """Nothing for the private codes that stand for Shift, Cmd and the like."""
-    number = int(code or 0)
-    return chr(number) if 0 < number < 0xD800 or 0xF8FF < number <= sys.maxunicode else ""
+class KeyboardDecoder(IncrementalDecoder):
+    """Decodes the terminal's bytes as UTF-8, and rewrites what Textual would misread.
 
+    In this order, it:
 
-def _as_any_terminal_sends_it(key: re.Match[str]) -> str:
-    """A key in the kitty protocol, which Affray does not ask for, but a terminal may be left in."""
-    code, *alternates = key[1].split(":")
-    modifiers, _, action = (key[2] or "").partition(":")
-    held, letter = int(modifiers or 1) - 1, _character(code)
-    if action == "3" or held & COMMAND:  # Released, or the system's.
-        return ""
-    if held & CTRL:
-        letter = _character("".join(alternates[1:2])) or letter.translate(RUSSIAN)
-        return chr(ord(letter) & 0x1F) if "a" <= letter <= "z" else ""
-    if key[3]:
-        return "".join(map(_character, key[3].split(":")))
-    special = {ESC: ESC + BREAK, "\t": f"{ESC}[Z" if held & SHIFT else "\t"}
-    return ESC * bool(held & ALT) + special.get(letter, letter.upper() if held & SHIFT else letter)
+    1. drops bytes that are not UTF-8;
+    2. drops key sequences whose numbers are too large for any key;
+    3. turns keys in the kitty protocol into what an ordinary terminal sends, or drops them;
+    4. turns Esc b and Esc f into Ctrl+← and Ctrl+→ if nothing else was read with them, and
+       otherwise into F19 and F20;
+    5. puts a focus report between an Esc and the key after it, even if that key comes in the next
+       read, so that Textual does not join the two into Alt and a key.
 
-
-class ForgivingDecoder(IncrementalDecoder):
-    """Drops bytes that are not UTF-8, and keeps Esc apart from the key that follows it."""
+    It does not tell pasted text from keys, so a paste is rewritten in the same way.
+    """
 
     def __init__(self) -> None:
         super().__init__(errors="ignore")
-        self._after_escape = False
+        self._last_read_ended_in_esc = False
 
     def decode(self, input: "ReadableBuffer", final: bool = False) -> str:
-        text = NO_SUCH_KEY.sub("", super().decode(input, final))
-        text = EXTENDED_KEY.sub(_as_any_terminal_sends_it, text)
+        text = super().decode(input, final)
+        text = OVERSIZED_SEQUENCE.sub("", text)
+        text = KITTY_KEY.sub(_translate_kitty_key, text)
         if not text:
             return ""
-        before = BREAK if self._after_escape and text[0] not in "[O" else ""
-        self._after_escape = text.endswith(ESC)
-        alone = not text.replace(ESC_B, "").replace(ESC_F, "")
-        for pair, stand_in in (WORD_MOVES if alone else AMBIGUOUS).items():
-            text = text.replace(pair, stand_in)
-        return before + LONE_ESCAPE.sub(ESC + BREAK, text)
+        follows_an_esc = self._last_read_ended_in_esc and text[0] not in "[O"
+        self._last_read_ended_in_esc = text.endswith(ESC)
+        text = _replace_option_arrows(text)
+        text = ESC_BEFORE_A_KEY.sub(ESC + FOCUS_REPORT, text)
+        return FOCUS_REPORT + text if follows_an_esc else text
 
 
-def prepare_the_keyboard() -> None:
-    """Put our decoder in Textual's driver, whose own dies on a stray byte."""
+def _replace_option_arrows(text: str) -> str:
+    """Replace each Esc b and Esc f with the sequence of the key that stands in for it."""
+    has_other_keys = text.replace(ESC_B, "").replace(ESC_F, "") != ""
+    stand_ins = AS_F19_AND_F20 if has_other_keys else AS_CTRL_ARROWS
+    for pair, stand_in in stand_ins.items():
+        text = text.replace(pair, stand_in)
+    return text
+
+
+def _translate_kitty_key(key: re.Match[str]) -> str:
+    """Return what an ordinary terminal sends for this key, which may be nothing.
+
+    Affray does not ask for the kitty protocol, but another program may leave a terminal in it.
+    """
+    code, _, alternates = key["codes"].partition(":")
+    modifiers, _, action = (key["modifiers"] or "").partition(":")
+    held = int(modifiers or 1) - 1  # The protocol adds one to the bits.
+    character = _character_with_code(code)
+    if action == KEY_RELEASED or held & COMMAND:  # Keys with Cmd belong to the system.
+        return ""
+    if held & CTRL:
+        return _control_character(character, alternates)
+    if key["text"]:
+        return "".join(map(_character_with_code, key["text"].split(":")))
+    if character == ESC:
+        sent = ESC + FOCUS_REPORT
+    elif not held & SHIFT:
+        sent = character
+    elif character == "\t":
+        sent = SHIFT_TAB
+    else:
+        sent = character.upper()
+    return ESC + sent if held & ALT else sent
+
+
+def _control_character(character: str, alternates: str) -> str:
+    """Return what Ctrl sends with the Latin letter on this key, or "" if the key has none.
+
+    `alternates` is the kitty protocol's `shifted:base`, where the base is the code of the same key
+    on a US layout. If the terminal leaves that out, a Russian letter is looked up instead.
+    """
+    codes = alternates.split(":")
+    on_us_layout = _character_with_code(codes[1]) if len(codes) > 1 else ""
+    letter = on_us_layout or character.translate(RUSSIAN_TO_QWERTY)
+    if "a" <= letter <= "z":
+        return chr(ord(letter) - ord("a") + 1)
+    return ""
+
+
+def _character_with_code(code: str) -> str:
+    """Return the character with this decimal code, or "" if there is none.
+
+    The kitty protocol gives private codes to Shift, Cmd and the like, and those count as none.
+    """
+    number = int(code or 0)
+    if 0 < number <= sys.maxunicode and number not in SURROGATES_AND_PRIVATE_USE:
+        return chr(number)
+    return ""
+
+
+def install_keyboard_decoder() -> None:
+    """Put `KeyboardDecoder` in Textual's driver, in place of one that dies on a stray byte.
+
+    Windows has another driver, which is left as it is.
+    """
     if sys.platform != "win32":
         from textual.drivers import linux_driver
 
-        vars(linux_driver)["getincrementaldecoder"] = lambda encoding: ForgivingDecoder
+        vars(linux_driver)["getincrementaldecoder"] = lambda encoding: KeyboardDecoder
 
 
-def keys_of(event: events.Key, typing: bool) -> list[str]:
-    """The keys that an event stands for. `typing` says whether text is being edited."""
-    if event.key in MEANINGS:
-        word_move, letter = MEANINGS[event.key]
-        return [word_move] if typing else ["escape", letter]
-    if found := re.fullmatch(r"alt\+(shift\+)?(.)", event.key):  # Esc and a letter, on Windows.
-        return ["escape", found[2].upper() if found[1] else found[2]]
+def key_names(event: events.Key, *, is_typing: bool) -> list[str]:
+    """Name the keys that an event stands for. `is_typing` says whether text is being edited."""
+    if event.key in WORD_MOVE_OR_LETTER:
+        word_move, letter = WORD_MOVE_OR_LETTER[event.key]
+        return [word_move] if is_typing else ["escape", letter]
+    if alt_key := ALT_AND_CHARACTER.fullmatch(event.key):
+        character = alt_key["character"]
+        return ["escape", character.upper() if alt_key["shift"] else character]
     if event.character and event.character != " " and event.is_printable:
         return [event.character]
-    return [SAME_AS.get(event.key, event.key)]
+    return [KEY_ALIASES.get(event.key, event.key)]
 
 
 def event_for(key: str) -> events.Key:
-    """A key's event, for Textual's own widgets."""
-    return events.Key(key, " " if key == "space" else key if len(key) == 1 else None)
+    """Make an event of the key with this name, for Textual's own widgets to take."""
+    if key == "space":
+        return events.Key(key, " ")
+    return events.Key(key, key if len(key) == 1 else None)
