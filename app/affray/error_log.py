@@ -1,4 +1,4 @@
-"""What happens after an error that nobody expected."""
+"""The log of errors that nobody expected."""
 
 import traceback
 from datetime import datetime
@@ -7,7 +7,7 @@ from affray_saves.files import places
 
 
 def report(error: BaseException) -> str:
-    """Put the details in the log, and return a short message."""
+    """Add an error's traceback to the log, if that can be written, and return a short message."""
     message = f"Something went wrong ({type(error).__name__}). Every saved step is safe."
     path = places.error_log()
     try:

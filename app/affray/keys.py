@@ -13,6 +13,8 @@ from affray_saves.play.commands import SESSION_COMMANDS
 
 
 class Action(NamedTuple):
+    """Something that a key or the palette does. A config names it to give it another key."""
+
     name: str
     keys: tuple[str, ...]
     about: str
@@ -20,10 +22,12 @@ class Action(NamedTuple):
 
     @property
     def key(self) -> str:
+        """The key that is shown for it, or an empty string if it has none."""
         return self.keys[0] if self.keys else ""
 
 
 def _actions(topic: str, *rows: tuple[str, str, str]) -> tuple[Action, ...]:
+    """Make a topic's actions from rows of a name, keys with spaces between, and a description."""
     return tuple(Action(name, tuple(keys.split()), about, topic) for name, keys, about in rows)
 
 
@@ -71,73 +75,71 @@ LIVE = (
     *_actions("Afterwards", ("next_fight", "enter", "Start the party's next fight")),
 )
 # The commands' keys, in every game that has the command.
-COMMAND_KEYS = dict(
-    pair.split()
-    for pair in [
-        "undo u",
-        "redo U",
-        "reroll R",
-        "end E",
-        "log N",
-        "roll x",
-        "init i",
-        "delay z",
-        "hurt d",
-        "hit D",
-        "heal h",
-        "temp t",
-        "condition C",
-        "clear X",
-        "add +",
-        "remove -",
-        "set =",
-        "rename M",
-        "note n",
-        "generate G",
-        "wield W",
-        "wear S",
-        "repair A",
-        "attack a",
-        "thrust t",
-        "watch w",
-        "shoot s",
-        "punch f",
-        "kick K",
-        "block b",
-        "dodge o",
-        "pass p",
-        "withdraw <",
-        "close >",
-        "cast c",
-        "also b",
-        "read o",
-        "aid i",
-        "surprise !",
-        "check y",
-        "save y",
-        "skill Y",
-        "will B",
-        "sleep Z",
-        "rest T",
-        "rune G",
-        "levelup L",
-        "award A",
-        "advantage >",
-        "disadvantage <",
-        "test Y",
-        "resist !",
-        "use s",
-        "regain S",
-        "keep *",
-        "prepare #",
-        "party &",
-    ]
-)
+COMMAND_KEYS = {
+    "undo": "u",
+    "redo": "U",
+    "reroll": "R",
+    "end": "E",
+    "log": "N",
+    "roll": "x",
+    "init": "i",
+    "delay": "z",
+    "hurt": "d",
+    "hit": "D",
+    "heal": "h",
+    "temp": "t",
+    "condition": "C",
+    "clear": "X",
+    "add": "+",
+    "remove": "-",
+    "set": "=",
+    "rename": "M",
+    "note": "n",
+    "generate": "G",
+    "wield": "W",
+    "wear": "S",
+    "repair": "A",
+    "attack": "a",
+    "thrust": "t",
+    "watch": "w",
+    "shoot": "s",
+    "punch": "f",
+    "kick": "K",
+    "block": "b",
+    "dodge": "o",
+    "pass": "p",
+    "withdraw": "<",
+    "close": ">",
+    "cast": "c",
+    "also": "b",
+    "read": "o",
+    "aid": "i",
+    "surprise": "!",
+    "check": "y",
+    "save": "y",
+    "skill": "Y",
+    "will": "B",
+    "sleep": "Z",
+    "rest": "T",
+    "rune": "G",
+    "levelup": "L",
+    "award": "A",
+    "advantage": ">",
+    "disadvantage": "<",
+    "test": "Y",
+    "resist": "!",
+    "use": "s",
+    "regain": "S",
+    "keep": "*",
+    "prepare": "#",
+    "party": "&",
+}
 
 # A config may already use these actions' keys for something else, and then it wins.
 DEFAULTS_THAT_YIELD = {"palette", "suspend", "play_on", "keep", "prepare", "party"}
 DEFAULTS_THAT_YIELD |= {"test", "use", "regain", "serve"}
-# The other games mix the commands of these, so there any default key yields to a chosen one.
+# The user's keys are checked for clashes in these games. The others mix the commands of these, so
+# in them any default key yields to a chosen one.
 CHECKED_FOR_CLASHES = ("terrisi", "tnt", "freeform")
 
 HOME = _actions(
@@ -153,8 +155,8 @@ HOME = _actions(
     ("demo", "d", "Demo"),
 )
 
-FILING = "Filing"
-_FILING = _actions(
+FILING = "Filing"  # A list shows the actions of this topic in a footer row of their own.
+_FILING_ACTIONS = _actions(
     FILING,
     ("new", "ctrl+n", "Make a new one"),
     ("copy", "ctrl+y", "Make a copy under another name"),
@@ -164,39 +166,36 @@ _FILING = _actions(
 )
 
 
-def _list(topic: str, filing: str, *rows: tuple[str, str, str]) -> tuple[Action, ...]:
-    return *_actions(topic, *rows), *(each for each in _FILING if each.name in filing.split())
+def _filing(*names: str) -> tuple[Action, ...]:
+    """Return those of the usual filing actions that have these names."""
+    return tuple(action for action in _FILING_ACTIONS if action.name in names)
 
 
-FIGHTS = _list(
+FIGHTS = _actions(
     "Fights",
-    "rename delete undo",
     ("export", "ctrl+e", "Write a report of it to a file"),
     ("review", "tab", "Replay it"),
     ("open", "enter", "Play on"),
-)
-PARTIES = _list(
+) + _filing("rename", "delete", "undo")
+PARTIES = _actions(
     "Parties",
-    "new rename delete undo",
     ("print", "ctrl+e", "Export its character sheets or its chronicle"),
     ("fights", "tab", "Its fights in order, and everyone's totals"),
     ("open", "enter", "Its members, between fights"),
-)
-LIBRARY = _list(
+) + _filing("new", "rename", "delete", "undo")
+LIBRARY = _actions(
     "Library",
-    "new copy rename delete undo",
     ("sort", "ctrl+o", "Order the list by something else"),
     ("game", "ctrl+g", "The next game's library"),
     ("import", "ctrl+l", "Import monsters from a file or a folder"),
     ("kind", "tab", "Only combatants, weapons, armor or spells, in turn"),
     ("edit", "enter", "Edit it; a built-in one is overlaid"),
-)
-ENCOUNTERS = _list(
+) + _filing("new", "copy", "rename", "delete", "undo")
+ENCOUNTERS = _actions(
     "Encounters",
-    "new copy rename delete undo",
     ("start", "ctrl+s", "Start a fight from it"),
     ("edit", "enter", "Change who is in it"),
-)
+) + _filing("new", "copy", "rename", "delete", "undo")
 ENCOUNTER = (
     *_actions(
         "Encounter",
@@ -212,9 +211,9 @@ ENCOUNTER = (
         ("note", "ctrl+t", "Write a note on these"),
         ("new_foe", "ctrl+n", "Make a foe for your library, and add it"),
     ),
-    _FILING[-1],
+    *_filing("undo"),
 )
-SETTINGS = _list("Settings", "undo", ("change", "enter", "Change this setting"))
+SETTINGS = _actions("Settings", ("change", "enter", "Change this setting")) + _filing("undo")
 
 PARTY = _actions(
     "Party",
@@ -254,46 +253,47 @@ REVIEW = _actions(
     ("summary", "s", "Totals, luck and health over time"),
     ("fork", "f", "What if: play on from here in a new fight"),
 )
+# The keys that a config may name, besides single characters.
 NAMED_KEYS = {
     *("space", "enter", "tab", "shift+tab", "escape", "backspace", "delete", "insert"),
     *("up", "down", "left", "right", "home", "end", "pageup", "pagedown"),
     *(f"f{number}" for number in range(1, 13)),
     *(f"ctrl+{letter}" for letter in "abdefgklnopqrstuvwxyz"),
 }
-SHOWN = {"escape": "esc", "left": "←", "right": "→", "up": "↑", "down": "↓"}
+KEY_LABELS = {"escape": "esc", "left": "←", "right": "→", "up": "↑", "down": "↓"}
 
 
 def key_label(key: str) -> str:
-    return SHOWN.get(key, key)
+    """Return what the user is shown for a key, such as an arrow for `left`."""
+    return KEY_LABELS.get(key, key)
 
 
 def live_actions(game: Game) -> list[Action]:
-    commands = (commands_of(game) | SESSION_COMMANDS).values()
-    own = {action.name for action in LIVE}
-    keyed = [
-        Action(each.name, tuple(COMMAND_KEYS.get(each.name, "")), each.about, each.topic)
-        for each in commands
-        if each.name not in own
-    ]
-    return [*LIVE, *keyed, *PANES, *ALWAYS]
+    """Return the actions of a live fight in this game, which include one for each command."""
+    listed = {action.name for action in LIVE}
+    commands = []
+    for command in (commands_of(game) | SESSION_COMMANDS).values():
+        if command.name not in listed:
+            keys = (COMMAND_KEYS[command.name],) if command.name in COMMAND_KEYS else ()
+            commands.append(Action(command.name, keys, command.about, command.topic))
+    return [*LIVE, *commands, *PANES, *ALWAYS]
 
 
 def party_actions(game: Game, commands: Mapping[str, Command]) -> list[Action]:
-    """Those with keys of their own come first, so that the user's keys win over them."""
+    """Return the actions of a party's screen, where only these commands can be given.
+
+    Those with keys of their own come first, so that the user's keys win over them.
+    """
     own = [
         Action(name, (key,), commands[name].about, commands[name].topic)
         for name, key in PARTY_KEYS.items()
         if name in commands
     ]
-    kept = {
-        *commands,
-        "command",
-        "edit",
-        "create",
-        "serve",
-        *(each.name for each in (*PANES, *ALWAYS)),
-    }
-    return [*PARTY, *own, *(a for a in live_actions(game) if a.name in kept - PARTY_KEYS.keys())]
+    usable = {*commands, "command", "edit", "create", "serve"}
+    usable |= {action.name for action in (*PANES, *ALWAYS)}
+    usable -= PARTY_KEYS.keys()
+    as_in_a_fight = [action for action in live_actions(game) if action.name in usable]
+    return [*PARTY, *own, *as_in_a_fight]
 
 
 def review_actions() -> list[Action]:
@@ -301,6 +301,8 @@ def review_actions() -> list[Action]:
 
 
 class Keymap:
+    """One screen's actions and their keys, with the user's `chosen` keys in place of defaults."""
+
     def __init__(self, actions: Iterable[Action], chosen: Mapping[str, str]) -> None:
         def with_its_keys(action: Action) -> Action:
             if action.name in chosen:
@@ -313,15 +315,18 @@ class Keymap:
         self._by_key |= {key: name for name, key in chosen.items() if name in self.actions}
 
     def action(self, key: str) -> str:
+        """Return the name of the action on this key, or an empty string."""
         return self._by_key.get(key, "")
 
     def key(self, action: str) -> str:
+        """Return the key for this action, or an empty string if it has none or has lost it."""
         key = self.actions[action].key if action in self.actions else ""
         return key if self.action(key) == action else ""
 
-    def clashes(self) -> list[tuple[str, str, str]]:
+    def lost_keys(self) -> list[tuple[str, str]]:
+        """Return the name and key of each action whose key does another action instead."""
         return [
-            (name, self._by_key[key], key)
+            (name, key)
             for name, action in self.actions.items()
             for key in action.keys
             if self._by_key[key] != name
@@ -329,24 +334,31 @@ class Keymap:
 
 
 def chosen_keys(config: Config) -> dict[str, str]:
-    """The user's keys; or none of them, with a warning, if any is unknown or clashes."""
+    """Return the user's keys by action. If any is unknown or clashes, warn and return none."""
     if not config.keys:
         return {}
     chosen = {name: key if len(key) == 1 else key.casefold() for name, key in config.keys.items()}
-    screens = [review_actions(), *(live_actions(game_named(n)) for n in CHECKED_FOR_CLASHES)]
-    known = {*COMMAND_KEYS, *(action.name for actions in screens for action in actions)}
-    problems = {
-        name: f"There is no action {quoted(name)}. {hint(name, sorted(known))}"
-        if name not in known
-        else f"{quoted(key)} is not a key. Give one character, or a name such as f2 or ctrl+n."
-        for name, key in chosen.items()
-        if name not in known or not (len(key) == 1 or key in NAMED_KEYS)
-    }
-    for actions in screens:
-        for one, other, key in Keymap(actions, chosen).clashes():
-            problems[one if one in chosen else other] = (
-                f"{one} and {other} are both on the key {key}."
-            )
+    problems = _problems_with(chosen)
     for name, problem in problems.items():
         config.complain(name, problem)
     return {} if problems else chosen
+
+
+def _problems_with(chosen: Mapping[str, str]) -> dict[str, str]:
+    """Say what is wrong with the user's keys, by the name of each action that is at fault."""
+    screens = [review_actions(), *(live_actions(game_named(name)) for name in CHECKED_FOR_CLASHES)]
+    known = {*COMMAND_KEYS, *(action.name for actions in screens for action in actions)}
+    problems = {}
+    for name, key in chosen.items():
+        if name not in known:
+            problems[name] = f"There is no action {quoted(name)}. {hint(name, sorted(known))}"
+        elif len(key) != 1 and key not in NAMED_KEYS:
+            advice = "Give one character, or a name such as f2 or ctrl+n."
+            problems[name] = f"{quoted(key)} is not a key. {advice}"
+    for actions in screens:
+        keymap = Keymap(actions, chosen)
+        for loser, key in keymap.lost_keys():
+            winner = keymap.action(key)
+            at_fault = loser if loser in chosen else winner
+            problems[at_fault] = f"{loser} and {winner} are both on the key {key}."
+    return problems

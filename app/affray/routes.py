@@ -20,7 +20,9 @@ if TYPE_CHECKING:  # The shell makes routes before it knows whether it will need
 
 
 class Route(Fields):
-    SCREEN: ClassVar[str]
+    """The way to a screen. Its fields are what that screen needs in order to open."""
+
+    SCREEN: ClassVar[str]  # As "module:Class", inside `affray.screens`.
 
 
 Outcome: TypeAlias = "Question | Route | None"
@@ -28,77 +30,102 @@ Outcome: TypeAlias = "Question | Route | None"
 
 
 class Answer(NamedTuple):
+    """One of the answers that a `Question` lists."""
+
     name: str
     about: str
-    take: Callable[[], Outcome]
-    preview: Callable[[], list[Line]] = list
+    take: Callable[[], Outcome]  # Called when it is chosen.
+    preview: Callable[[], list[Line]] = list  # Called while it is highlighted.
 
 
 class Question(NamedTuple):
-    """It has answers to pick from, filtered by typing; or else it takes the text itself."""
+    """What a dialog asks. It lists `answers`, which typing filters, or else it takes text."""
 
     words: str
     answers: Sequence[Answer] = ()
-    offered: str = ""
+    offered: str = ""  # The text that is already typed.
     take_text: Callable[[str], Outcome] | None = None
     preview: Sequence[Line] = ()
-    verb: str = "done"  # For Enter, where it takes the text.
+    verb: str = "done"  # The footer's word for Enter, if it takes text.
 
 
 class Home(Route):
+    """Opens the home screen."""
+
     SCREEN = "home:HomeScreen"
 
 
 class Fights(Route):
+    """Opens the list of saved fights."""
+
     SCREEN = "fights:FightsScreen"
 
 
 class Parties(Route):
+    """Opens the list of parties."""
+
     SCREEN = "parties:PartiesScreen"
 
 
 class OneParty(Route):
+    """Opens a party's members, between fights."""
+
     SCREEN = "party:PartyScreen"
     session: "PartySession"
 
 
 class Chronicle(Route):
+    """Opens a party's past fights and its members' totals."""
+
     SCREEN = "chronicle:ChronicleScreen"
     party: "Party"
 
 
 class Library(Route):
+    """Opens the library of combatants, weapons, armor and spells."""
+
     SCREEN = "library:LibraryScreen"
 
 
 class Encounters(Route):
+    """Opens the list of prepared encounters."""
+
     SCREEN = "encounters:EncountersScreen"
 
 
 class OneEncounter(Route):
+    """Opens an encounter's file, to change who is in it."""
+
     SCREEN = "encounter:EncounterScreen"
     path: Path
 
 
 class Settings(Route):
+    """Opens the settings for all new fights."""
+
     SCREEN = "settings:SettingsScreen"
 
 
 class Ask(Route):
-    """A screen that an answer leads to takes the place of so many, the dialog among them."""
+    """Opens a dialog that begins with the question `first`."""
 
     SCREEN = "dialog:Dialog"
     title: str
     first: Question
-    replacing: int = 1
+    replacing: int = 1  # How many screens, the dialog among them, close if an answer opens one.
 
 
 class Demo(Route):
+    """Opens a dialog that starts one of the ready-made fights."""
+
     SCREEN = "new_fight:DemoDialog"
 
 
 class NewFight(Route):
-    """It takes the place on the screen of the fight that it follows, or of its party."""
+    """Opens the dialog that starts a fight.
+
+    Given a fight to follow, or a party, the new fight takes the place of that one's screen.
+    """
 
     SCREEN = "new_fight:NewFightDialog"
     after: "Session | None" = None
@@ -106,6 +133,8 @@ class NewFight(Route):
 
 
 class Live(Route):
+    """Opens a fight, to play it."""
+
     SCREEN = "live:LiveScreen"
     session: "Session"
     warnings: tuple[str, ...] = ()
@@ -113,42 +142,52 @@ class Live(Route):
 
 
 class Review(Route):
+    """Opens the replay of a fight, at one of its steps."""
+
     SCREEN = "review:ReviewScreen"
     saved: "Saved"
     step: int = 0
 
 
 class Summary(Route):
+    """Opens a fight's totals, luck and health over time."""
+
     SCREEN = "summary:SummaryScreen"
     saved: "Saved"
 
 
 class ForecastOf(Route):
+    """Opens the forecast of the rest of a fight."""
+
     SCREEN = "forecast:ForecastScreen"
     fight: "Fight"
 
 
 class Watch(Route):
+    """Opens the players' view of a fight that is being played elsewhere."""
+
     SCREEN = "watch:WatchScreen"
     follower: "Follower"
 
 
 class PlayersPage(Route):
+    """Opens the QR code of the players' page, and starts the page's server."""
+
     SCREEN = "players_page:PlayersPageScreen"
 
 
 class Help(Route):
-    """In a live fight it also lists the commands, and can change the settings."""
+    """Opens the help. Given a `session`, it also lists commands and can change the settings."""
 
     SCREEN = "help:HelpScreen"
     keymap: "Keymap"
     game: "Game"
     session: "Session | None" = None
-    begin_command: Callable[[str], None] = lambda text: None
+    begin_command: Callable[[str], None] = lambda text: None  # Opens the command line.
 
 
 class Report(Route):
-    """Some lines of plain text to read."""
+    """Opens some lines of plain text, to be read."""
 
     SCREEN = "report:ReportScreen"
     title: str
@@ -156,12 +195,12 @@ class Report(Route):
 
 
 class SheetForm(Route):
-    """`save` takes the sheet and how many copies are wanted, and may refuse them."""
+    """Opens the form in which a sheet, or any other entry of the library, is filled in."""
 
     SCREEN = "sheet_form:SheetFormScreen"
     title: str
     draft: "SheetDraft"
     fight: "Fight"
-    save: Callable[[Any, int], None]
-    abandon: Callable[["SheetForm"], None]  # It was left with changes that are not saved.
+    save: Callable[[Any, int], None]  # Takes the sheet and a number of copies, and may refuse.
+    abandon: Callable[["SheetForm"], None]  # Called if it is left with unsaved changes.
     asks_how_many: bool = False
