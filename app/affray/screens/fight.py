@@ -21,35 +21,42 @@ from affray_rules.engine.fight import Combatant
 from affray_rules.errors import Refusal
 from affray_rules.text import Line, counted, dim, line, plain
 
+POINTER = "▶ "
+POPUP_FRAME_WIDTH, POPUP_FRAME_HEIGHT = 4, 2  # Its border, and its padding at the sides.
+
 
 class FightScreen(AffrayScreen):
-    """It takes every key itself, at once, so tags and prompts never wait for a widget."""
+    """The base of the screens that show a fight in five panes.
+
+    It takes every key itself, at once, so that tags and prompts never wait for a widget.
+    """
 
     IS_IMMEDIATE = True
     STATUS_ROWS = 2
 
     def __init__(self, actions: Iterable[Action]) -> None:
         super().__init__(actions)
-        self.selected = ""
+        self.selected = ""  # The tag of whoever the user has chosen to look at.
         self.prompt: Prompt | None = None
-        self._popup = Pane(self._menu_content, "popup", self._choose)
+        self._popup = Pane(self._menu_content, "popup", self._click_menu_row)
         self._menu_rows = whole("", [])
 
     def view(self) -> FightView:
+        """Return what the panes are to show."""
         raise NotImplementedError
 
     def resting_status(self, width: int) -> tuple[Line, Line]:
-        """The two lines above the footer while nothing is being asked."""
+        """Return the two lines that go above the footer while no prompt is open."""
         raise NotImplementedError
 
     def resting_hints(self) -> list[tuple[str, str]]:
-        """Actions, with a word for each."""
+        """Return the footer's actions while no prompt is open, each with a word for it."""
         raise NotImplementedError
 
     # Drawing.
 
     def body(self) -> Iterable[Widget]:
-        self.board = Board(self.view(), self._click, self.redraw_status)
+        self.board = Board(self.view(), self._click_combatant, self.redraw_status)
         return self.board, self._popup
 
     def redraw(self) -> None:
@@ -60,26 +67,37 @@ class FightScreen(AffrayScreen):
         super().redraw()
 
     def _show_menu(self) -> None:
-        menu, (width, height) = self.prompt.menu() if self.prompt else None, self.app.size
-        self._popup.display = menu is not None and height >= AROUND + 3
+        """Show the open prompt's menu in the pop-up, sized to fit, or hide it if there is none."""
+        menu = self.prompt.menu() if self.prompt else None
+        width, height = self.app.size
+        board_height = height - AROUND
+        self._popup.display = menu is not None and board_height >= 1 + POPUP_FRAME_HEIGHT
         if menu is None:
             return
-        tall = min(menu.size, max(1, (height - AROUND) // 2 - 3))
+        room = width - POPUP_FRAME_WIDTH
+        rows_in_view = min(menu.size, max(1, board_height // 2 - 3))
 
-        def lined_up(first: int, many: int) -> Picture:
-            cells = [menu.row(n) for n in range(first, min(menu.size, first + many))]
-            return columns(cells, width - 6, space=2)
+        def lined_up(first: int, count: int) -> Picture:
+            cells = [menu.row(n) for n in range(first, min(menu.size, first + count))]
+            return columns(cells, room - len(POINTER), space=2)
 
-        def rows(first: int, many: int) -> Picture:
-            return [
-                toned(fit(line("▶ ", row), inside), "selected") if n == menu.at else line("  ", row)
-                for n, row in enumerate(lined_up(first, many), first)
-            ]
+        # A menu can be very long, so only the rows around the highlighted one decide its width.
+        first_in_view = max(0, min(menu.at - (rows_in_view - 1) // 2, menu.size - rows_in_view))
+        widths = [len(POINTER) + width_of(row) for row in lined_up(first_in_view, rows_in_view)]
+        inner_width = min(room, max(len(menu.title) + 8, *widths))
 
-        sample = lined_up(max(0, min(menu.at - (tall - 1) // 2, menu.size - tall)), tall)
-        inside = min(width - 4, max(len(menu.title) + 8, *(width_of(row) + 2 for row in sample)))
-        self._menu_rows = PaneContent(menu.title, menu.size, rows, max(0, menu.at))
-        self._popup.styles.width, self._popup.styles.height = inside + 4, tall + 2
+        def with_pointer(first: int, count: int) -> Picture:
+            rows = []
+            for n, row in enumerate(lined_up(first, count), first):
+                if n == menu.at:
+                    rows.append(toned(fit(line(POINTER, row), inner_width), "selected"))
+                else:
+                    rows.append(line(" " * len(POINTER), row))
+            return rows
+
+        self._menu_rows = PaneContent(menu.title, menu.size, with_pointer, max(0, menu.at))
+        self._popup.styles.width = inner_width + POPUP_FRAME_WIDTH
+        self._popup.styles.height = rows_in_view + POPUP_FRAME_HEIGHT
         self._popup.follow()
         self._popup.redraw()
 
@@ -87,11 +105,14 @@ class FightScreen(AffrayScreen):
         return self._menu_rows
 
     def status(self, width: int) -> Picture:
+        """Return the prompt's rows or the resting ones. A message replaces all but the last."""
         if self.prompt:
-            context = (shortened(said, width) for said in self.prompt.context())
-            return [*(self.notices(width) or wrap_all(context, width)), self.prompt.asking(width)]
-        above, next_step = self.resting_status(width)
-        return [*(self.notices(width) or [shortened(above, width)]), shortened(next_step, width)]
+            context = (shortened(row, width) for row in self.prompt.context())
+            above = self.notices(width) or wrap_all(context, width)
+            return [*above, self.prompt.asking(width)]
+        upper, lower = self.resting_status(width)
+        above = self.notices(width) or [shortened(upper, width)]
+        return [*above, shortened(lower, width)]
 
     def hints(self) -> list[Hint]:
         if self.prompt:
@@ -106,25 +127,31 @@ class FightScreen(AffrayScreen):
 
     def press(self, key: str) -> bool:
         action = self.keymap.action(key)
-        if self.prompt and not (action == "suspend" and len(key) > 1):
-            self._answer(lambda prompt: prompt.press(key))
+        overrides_a_prompt = action == "suspend" and len(key) > 1
+        if self.prompt and not overrides_a_prompt:
+            self._feed_prompt(lambda prompt: prompt.press(key))
         elif action:
             self.perform(action)
         elif len(key) == 1:
-            lists, finds = (key_label(self.keymap.key(name)) for name in ("help", "palette"))
-            finding = f", and {finds} finds an action by its words" if finds else ""
-            raise Refusal(f"{key} does nothing here. {lists} lists the keys{finding}.")
+            raise Refusal(f"{key} does nothing here. {self._how_to_find_keys()}.")
         return True
+
+    def _how_to_find_keys(self) -> str:
+        advice = f"{key_label(self.keymap.key('help'))} lists the keys"
+        if palette_key := key_label(self.keymap.key("palette")):
+            advice += f", and {palette_key} finds an action by its words"
+        return advice
 
     def paste(self, text: str) -> bool:
         if not self.prompt:
             raise Refusal("Nothing is asking for text, so the paste is ignored.")
-        self._answer(lambda prompt: prompt.paste(text))
+        self._feed_prompt(lambda prompt: prompt.paste(text))
         return True
 
-    def _answer(self, answer: Callable[[Prompt], Prompt | None]) -> None:
+    def _feed_prompt(self, answer: Callable[[Prompt], Prompt | None]) -> None:
         """Give the open prompt its input. A refusal closes it, unless it is a `StillOpen`."""
-        prompt, self.prompt = self.prompt, None
+        prompt = self.prompt
+        self.prompt = None
         try:
             self.prompt = answer(prompt) if prompt else None
         except StillOpen as refusal:
@@ -132,29 +159,33 @@ class FightScreen(AffrayScreen):
             raise
 
     def perform(self, action: str) -> None:
-        self.prompt = self.act(action) or self.prompt
+        if prompt := self.act(action):
+            self.prompt = prompt
 
     def act(self, action: str) -> Prompt | None:
+        """Do the action of this name, and return any prompt that it needs opened."""
         return cast("Prompt | None", getattr(self, f"do_{action}")())
 
-    def _click(self, tag: str) -> None:
-        if isinstance(who := self.prompt, WhoPrompt):
-            self._answer(lambda _: who.pick(tag))
+    def _click_combatant(self, tag: str) -> None:
+        """Pick someone for the prompt that is asking who, or else select them."""
+        prompt = self.prompt
+        if isinstance(prompt, WhoPrompt):
+            self._feed_prompt(lambda _: prompt.pick(tag))
         else:
             self.selected = tag
 
-    def _choose(self, row: int) -> None:
-        self._answer(lambda prompt: prompt.choose(row))
+    def _click_menu_row(self, row: int) -> None:
+        self._feed_prompt(lambda prompt: prompt.choose(row))
 
     def on_text_selected(self, event: events.TextSelected) -> None:
-        self._copy(self.get_selected_text() or "")
+        self._copy_text(self.get_selected_text() or "")
 
     def do_copy(self) -> None:
         view = self.view()
-        told = view.steps[view.position].told
-        self._copy("\n".join(harmless(plain(each.indented)) for each in told))
+        log = view.steps[view.position].told
+        self._copy_text("\n".join(harmless(plain(entry.indented)) for entry in log))
 
-    def _copy(self, text: str) -> None:
+    def _copy_text(self, text: str) -> None:
         if text:
             self.app.copy_to_clipboard(text)
             self.message = [line(dim(f"Copied {counted(len(text.splitlines()), 'line')}."))]
@@ -163,20 +194,25 @@ class FightScreen(AffrayScreen):
     # Looking around.
 
     def in_focus(self) -> Combatant:
-        if (one := self.view().focus) is None:
+        """Return the combatant whose sheet is showing, or refuse if there is nobody."""
+        one = self.view().focus
+        if one is None:
             raise Refusal("Nobody is here yet.")
         return one
 
-    def _select(self, direction: int) -> None:
-        tags, one = [one.tag for one in self.view().order], self.in_focus()
+    def _move_selection(self, direction: int) -> None:
+        """Select the next combatant in the order, or with -1 the one before."""
+        tags = [one.tag for one in self.view().order]
+        current = self.in_focus()
         self.board.follow()
-        self.selected = tags[((tags.index(one.tag) if one.present else 0) + direction) % len(tags)]
+        place = tags.index(current.tag) if current.present else 0
+        self.selected = tags[(place + direction) % len(tags)]
 
     def do_select_next(self) -> None:
-        self._select(1)
+        self._move_selection(1)
 
     def do_select_previous(self) -> None:
-        self._select(-1)
+        self._move_selection(-1)
 
     def do_zoom(self) -> None:
         self.board.zoom(1)
@@ -191,14 +227,18 @@ class FightScreen(AffrayScreen):
         self.board.page(1)
 
     def do_filter(self) -> None:
-        tag, board = self.in_focus().tag, self.board
-        board.only = tag if self.selected not in ("", board.only) or not board.only else ""
-        board.follow()
+        """Filter the log to whoever is in focus, or end a filter if nobody else is selected."""
+        one = self.in_focus()
+        if self.board.only and self.selected in ("", self.board.only):
+            self.board.only = ""
+        else:
+            self.board.only = one.tag
+        self.board.follow()
 
     def back_out(self) -> bool:
         """Leave one layer: the zoom, the selection or the filter. Say whether there was one."""
         board = self.board
-        had_one = bool(board.zoomed or self.selected or board.only)
+        had_a_layer = bool(board.zoomed or self.selected or board.only)
         if board.zoomed:
             board.zoomed = ""
         elif self.selected:
@@ -206,4 +246,4 @@ class FightScreen(AffrayScreen):
         else:
             board.only = ""
         board.follow()
-        return had_one
+        return had_a_layer

@@ -6,7 +6,7 @@ from functools import partial
 
 from affray import routes
 from affray.draw.cells import Picture
-from affray.keys import Action, key_label, live_actions
+from affray.keys import Action, key_label
 from affray.panes import status
 from affray.panes.view import FightView
 from affray.prompts.command_line import CommandLine
@@ -15,41 +15,30 @@ from affray.prompts.give import GivePrompt
 from affray.prompts.prompt import KeyChoice, Prompt
 from affray.prompts.slots import PartialCommand, word_for
 from affray.prompts.who import WhoPrompt
-from affray.screens.fight import FightScreen
-from affray.sheet_draft import SheetDraft
-from affray_rules.commands.overrule import rewrite
-from affray_rules.commands.roster import join
-from affray_rules.decide import Decision
-from affray_rules.dice.sources import DICE_MODES, DiceWanted, Request
+from affray.screens.session import SessionScreen
+from affray_rules.dice.sources import DICE_MODES, Request
 from affray_rules.engine.fight import Combatant, Fight
-from affray_rules.engine.model import Raw, Sheet
 from affray_rules.engine.turns import anyone_left
 from affray_rules.errors import Refusal
-from affray_rules.language.command import Command
-from affray_rules.language.slots import Who
 from affray_rules.text import Line, bad, counted, joined, line
-from affray_saves.play.commands import SESSION_COMMANDS
-from affray_saves.play.open_fight import Faces
-
-HORDE = 100
 
 
-class LiveScreen(FightScreen):
+class LiveScreen(SessionScreen):
+    """A fight that is being played. It has the actions that are more than a single command."""
+
     def __init__(self, route: routes.Live) -> None:
-        super().__init__(live_actions(route.session.history.game))
-        self.session = route.session
-        self._typed: list[str] = []
-        self._leaving = False
-        self._asked: Request | None = None
+        super().__init__(route.session)
+        self._typed_commands: list[str] = []
+        self._asked_roll: Request | None = None  # The roll that the players' page is showing.
         self.session.tell_players_of(None)  # An Affray that was killed may have left a request.
-        self._abandoned: routes.SheetForm | None = None
         self._report = status.ChangeReport(route.session.history)
         self.warn([*route.session.saved.warnings, *route.warnings])
         if route.origin:
             self.say(line(route.origin))
 
     def view(self) -> FightView:
-        history, prompt = self.session.history, self.prompt
+        history = self.session.history
+        prompt = self.prompt
         picking = bool(prompt and prompt.picking)
         return FightView(
             history.now,
@@ -69,6 +58,7 @@ class LiveScreen(FightScreen):
         return title, joined([self._page_mark(), state])
 
     def _page_mark(self) -> str:
+        """Return the header's words for an open players' page, or an empty string."""
         return "page open" if self.host.page else ""
 
     def resting_status(self, width: int) -> tuple[Line, Line]:
@@ -86,76 +76,16 @@ class LiveScreen(FightScreen):
         super().redraw()
 
     def _keep_the_page_informed(self) -> None:
+        """Tell the players' page which roll is being asked for, and warn if its server died."""
         asked = self.prompt.wanted.request if isinstance(self.prompt, DicePrompt) else None
-        if asked != self._asked:
-            self._asked = asked
+        if asked != self._asked_roll:
+            self._asked_roll = asked
             self.session.tell_players_of(asked)
         if self.host.page and self.host.page.has_ended:
             self.host.stop_the_page()
             key = key_label(self.keymap.key("serve"))
-            self.warn([f"The players' page has stopped.{key and f' {key} opens it again.'}"])
-
-    # From a key to a step.
-
-    def act(self, action: str) -> Prompt | None:
-        if hasattr(self, f"do_{action}"):
-            return super().act(action)
-        command = self.session.commands[action]
-        first = command.slots[0] if command.slots else None
-        by_key = first.by_key if isinstance(first, Who) else "ask"
-        subject = self.in_focus() if by_key == "selected" else self.session.fight.active
-        return self.begin(command, [subject] if subject and by_key != "ask" else [])
-
-    def begin(self, command: Command, people: list[Combatant]) -> Prompt | None:
-        def ask(name: str) -> Prompt | None:
-            text = f"{name} {word_for(people)}" if people else name
-            make_new = self._make_a_foe if name == "add" else None
-            offered = self._first_offered(people)
-            return PartialCommand(
-                self.session, self.submit, text, WhoPrompt, offered, make_new
-            ).ask()
-
-        if command.instead and people:
-            other, wording = command.instead
-            scope = self.session.parse(f"{command.name} {word_for(people)}").scope
-            if offer := wording(scope):
-                ways = {
-                    "enter": ("add a second", partial(ask, command.name)),
-                    "r": (offer, partial(ask, other)),
-                }
-                return KeyChoice(line(f"{people[0].name} has already declared a spell."), ways)
-        return ask(command.name)
-
-    def _first_offered(self, people: list[Combatant]) -> str:
-        if people:
-            return self.session.fight.game.rounds.aimed_at(self.session.fight, people[0])
-        focus = self.view().focus
-        return focus.tag if focus else ""
-
-    def submit(self, text: str) -> Prompt | None:
-        if self._leaving:
-            return None  # More lines were pasted after a `quit`.
-        if text.casefold() in ("q", "quit", "help"):
-            return self.act("help" if text.casefold() == "help" else "quit")
-        if text.casefold() == "round" and len(self.session.fight.lineup) > HORDE:
-            return self.act("round")  # As one step it could be neither watched nor stopped.
-        return self._try(text, partial(self.session.run, text), {})
-
-    def _try(self, text: str, step: Callable[[Faces], list[Line]], answers: Faces) -> Prompt | None:
-        turn = self.session.fight.turn
-        try:
-            said = step(answers)
-        except DiceWanted as wanted:
-            undo = self.keymap.key("undo"), partial(self.submit, "undo")
-            retry = partial(self._try, text, step)
-            return DicePrompt(wanted, answers, retry, self.session.offer(wanted), undo)
-        name, self._abandoned = text.split()[0].casefold(), None
-        if name in SESSION_COMMANDS and name != "reroll":
-            self.say(*said)
-        if name in ("next", "round", "end") or self.session.fight.turn != turn:
-            self.selected = ""
-        self.board.follow()
-        return None
+            advice = f" {key} opens it again." if key else ""
+            self.warn([f"The players' page has stopped.{advice}"])
 
     # The keys that play several beats.
 
@@ -171,25 +101,36 @@ class LiveScreen(FightScreen):
         this_round = max(1, self.session.fight.round)
 
         def goes_on(fight: Fight) -> bool:
-            players = any(one.sheet.player and fight.game.rounds.takes_turns(one) for one in fight)
-            their_moment = fight.active and fight.active.sheet.player
-            return not their_moment and fight.round <= this_round + players
+            if fight.active and fight.active.sheet.player:
+                return False
+            takes_turns = fight.game.rounds.takes_turns
+            a_player_stands = any(one.sheet.player and takes_turns(one) for one in fight)
+            last_round = this_round + 1 if a_player_stands else this_round
+            return fight.round <= last_round
 
         self._play_while(goes_on)
 
-    def _play_while(self, wanted: Callable[[Fight], bool]) -> None:
+    def _play_while(self, condition: Callable[[Fight], bool]) -> None:
+        """Start a job that plays one beat, and then more while the condition holds.
+
+        It waits whenever dice have to be typed, and stops once the fight is decided.
+        """
         if status.next_command(self.session.fight) == "end":
             raise Refusal("The fight is decided, so there is no round to play.")
 
         def goes_on() -> bool:
             fight = self.session.fight
-            return wanted(fight) and status.next_command(fight) != "end" and anyone_left(fight)
+            return condition(fight) and status.next_command(fight) != "end" and anyone_left(fight)
 
         def beats() -> Iterator[None]:
-            while not (asking := self.submit("next")) and goes_on():
+            while True:
+                if dice_prompt := self.submit("next"):
+                    dice_prompt.afterwards = carry_on
+                    self.prompt = dice_prompt
+                    return
+                if not goes_on():
+                    return
                 yield
-            if asking:
-                self.prompt, asking.afterwards = asking, carry_on
 
         def carry_on() -> None:
             self.job = beats() if goes_on() else None
@@ -199,47 +140,55 @@ class LiveScreen(FightScreen):
     # The keys that are not just one command.
 
     def do_command(self, text: str = "") -> Prompt:
-        return CommandLine(self.session, self.submit, self._typed, text)
+        return CommandLine(self.session, self.submit, self._typed_commands, text)
 
     def do_give(self) -> Prompt:
-        commands = (self.session.commands.get(name) for name in self.keymap.actions)
-        orders = {self.keymap.key(c.name): c for c in commands if c and c.topic == "Orders"}
+        orders_by_key = {}
+        for name in self.keymap.actions:
+            command = self.session.commands.get(name)
+            if command and command.topic == "Orders":
+                orders_by_key[self.keymap.key(command.name)] = command
         so_far = PartialCommand(self.session, self.submit, "", WhoPrompt, self.in_focus().tag)
-        return GivePrompt(so_far, orders, self.begin)
+        return GivePrompt(so_far, orders_by_key, self.begin)
 
     def do_mode(self) -> Prompt | None:
         following = DICE_MODES[(DICE_MODES.index(self.session.mode) + 1) % len(DICE_MODES)]
         return self.submit(f"mode {following}")
 
-    def _on_the_one_in_focus(self, command: str) -> None:
+    def _submit_for_focus(self, command: str) -> None:
+        """Run a command with whoever is in focus in place of its `{}`, and keep them selected."""
         one = self.in_focus()
         self.submit(command.format(word_for([one])))
         self.selected = one.tag
 
     def do_move_up(self) -> None:
-        self._on_the_one_in_focus("move {} up")
+        self._submit_for_focus("move {} up")
 
     def do_move_down(self) -> None:
-        self._on_the_one_in_focus("move {} down")
+        self._submit_for_focus("move {} down")
 
     def do_hide(self) -> None:
-        self._on_the_one_in_focus("reveal {}" if self.in_focus().sheet.hidden else "hide {}")
+        self._submit_for_focus("reveal {}" if self.in_focus().sheet.hidden else "hide {}")
 
     def do_rejoin(self) -> Prompt | None:
-        """They are in no pane, so they cannot be picked as others are."""
+        """Bring back someone who is out, and ask who unless just one is benched.
+
+        They are in no pane, so they cannot be picked as others are.
+        """
 
         def rejoin(one: Combatant) -> None:
             self.prompt = self.submit(f"rejoin @{one.tag}")
 
         out = [one for one in self.session.fight.everyone.values() if not one.present]
-        out = [one for one in out if not one.dismissed] or out
+        benched = [one for one in out if not one.dismissed]
         if not out:
             raise Refusal("Nobody is out.")
-        if len(out) == 1 and not out[0].dismissed:
-            return self.submit(f"rejoin @{out[0].tag}")
+        if len(benched) == 1:
+            return self.submit(f"rejoin @{benched[0].tag}")
+        offered = benched or out  # The dismissed are offered only when nobody is benched.
         answers = [
-            routes.Answer(one.name, "dismissed" * one.dismissed, partial(rejoin, one))
-            for one in out
+            routes.Answer(one.name, "dismissed" if one.dismissed else "", partial(rejoin, one))
+            for one in offered
         ]
         self.host.open(routes.Ask("Bring back", routes.Question("Who comes back?", answers)))
         return None
@@ -252,51 +201,6 @@ class LiveScreen(FightScreen):
             self.submit("undo")
         else:
             super().do_suspend()
-
-    # The sheet form.
-
-    def do_edit(self) -> None:
-        one = self.in_focus()
-
-        def save(sheet: Sheet, count: int) -> None:
-            if sheet != one.sheet:
-                self._take(
-                    f"edit {sheet.name}", lambda draft: rewrite(draft, draft.fight[one.tag], sheet)
-                )
-
-        draft = SheetDraft.of(self.session.library, one.sheet)
-        self.host.open(
-            routes.SheetForm(f"Edit {one.name}", draft, self.session.fight, save, self._abandon)
-        )
-
-    def do_create(self) -> None:
-        self._fill_in("New character", {"player": True})
-
-    def _make_a_foe(self, name: str) -> None:
-        self._fill_in("New foe", {**self.session.history.game.new_foe, "name": name})
-
-    def _fill_in(self, title: str, fields: Raw) -> None:
-        def save(sheet: Sheet, count: int) -> None:
-            self._take(f"create {sheet.name}", lambda draft: join(draft, sheet, count))
-
-        draft, fight = SheetDraft.new(self.session.library, fields), self.session.fight
-        self.host.open(
-            routes.SheetForm(title, draft, fight, save, self._abandon, "player" not in fields)
-        )
-
-    def _abandon(self, form: routes.SheetForm) -> None:
-        self._abandoned = form
-        self.warn([f"The sheet is not saved. {key_label(self.keymap.key('redo'))} brings it back."])
-
-    def do_redo(self) -> None:
-        form, self._abandoned = self._abandoned, None
-        if form:
-            self.host.open(form)
-        else:
-            self.submit("redo")
-
-    def _take(self, words: str, decision: Decision) -> None:
-        self.prompt = self._try(words, partial(self.session.perform, words, decision), {})
 
     # Other screens.
 
@@ -320,29 +224,32 @@ class LiveScreen(FightScreen):
 
     def do_next_fight(self) -> None:
         if self.session.fight.ended:  # Before that, an Enter too many is not worth a message.
-            self._next_fight()
+            self._start_next_fight()
 
-    def _next_fight(self) -> None:
+    def _start_next_fight(self) -> None:
         if not self.session.fight.ended:
             raise Refusal("This fight has not ended, so the next one cannot follow it yet.")
-        if not self._all_saved():
+        if not self._try_to_save():
             raise Refusal("This fight is not saved, so the next one cannot follow it.")
         self.host.open(routes.NewFight(after=self.session))
 
     def offers(self) -> list[tuple[Action, Callable[[], None]]]:
+        # From the palette, unlike from Enter, a next fight that cannot start yet says why.
         return [
-            (a, self._next_fight if a.name == "next_fight" else do) for a, do in super().offers()
+            (action, self._start_next_fight if action.name == "next_fight" else act)
+            for action, act in super().offers()
         ]
 
     # Leaving.
 
-    def _all_saved(self) -> bool:
+    def _try_to_save(self) -> bool:
+        """Write any steps that are not saved yet, and say whether all are saved now."""
         if self.session.file.unsaved:
             self.session.save()
         return not self.session.file.unsaved
 
     def may_close(self) -> bool:
-        if self._all_saved():
+        if self._try_to_save():
             return True
         lost = f"{counted(self.session.file.unsaved, 'step')} will be lost. Quit anyway?"
         elsewhere = partial(self.do_command, "saveas ")
@@ -357,7 +264,6 @@ class LiveScreen(FightScreen):
         return self.prompt
 
     def release(self) -> None:
-        self._leaving = True
-        if self._asked:
+        if self._asked_roll:
             self.session.tell_players_of(None)
-        self.session.close()
+        super().release()
