@@ -165,11 +165,11 @@ def picture(name: str, size: str, theme: str) -> str:
     screen = Screen(opening(), (width, height), config).press(keys)
     if name == "forecast":
         screen.top.thread.join()
-        screen.wait(screen.top.look)
+        screen.wait(screen.top.poll)
     elif name == "encounter":
-        screen.wait(screen.top.look)
+        screen.wait(screen.top.poll)
         screen.top.forecast.thread.join()
-        screen.wait(screen.top.look)
+        screen.wait(screen.top.poll)
     elif name == "invitation":
         screen.until("http://")
         # The picture shows an address that is set aside for examples, not this machine's.

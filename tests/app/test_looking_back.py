@@ -190,10 +190,10 @@ def test_the_view_follows_steps_undo_and_a_file_that_comes_and_goes():
     screen, path = watch(play), play.session.file.path
     for command, words in (("hurt B 5", "badly hurt"), ("next", "Now: B"), ("undo", "Now: A")):
         play.do(command)
-        screen.wait(screen.top.look)
+        screen.wait(screen.top.poll)
         assert words in screen
     path.rename("away.toml")
-    screen.wait(screen.top.look)
+    screen.wait(screen.top.poll)
     assert "waiting for the file" in screen and "Now: A" in screen
 
 

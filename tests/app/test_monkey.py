@@ -94,7 +94,7 @@ def test_the_forecast_fills_in_at_any_size_and_can_be_cancelled(monkeypatch):
     monkeypatch.setattr(forecast, "FIGHTS", 50)
     screen = Screen(opening("tnt")()).press("F")
     screen.top.thread.join()
-    screen.wait(screen.top.look)
+    screen.wait(screen.top.poll)
     assert "50 fights" in screen and "±" in screen.row("party  ")
     for size in SIZES:
         assert "Forecast" in screen.resize(*size).press("<down>")

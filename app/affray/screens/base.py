@@ -19,19 +19,21 @@ from affray_rules.errors import Refusal
 from affray_rules.text import Line, bad, dim, line, warn
 
 EVERYWHERE = [action for action in keys.ALWAYS if action.name in ("palette", "theme", "suspend")]
-MOST_NOTICES = 8
+"""The actions that every screen has."""
+MOST_NOTICE_ROWS = 8
 MOVES = {"down": 1, "up": -1, "pagedown": 10, "pageup": -10}
+"""How many rows each key moves in a list or a form."""
 LIST_MOVES = [(key, f"move({rows})") for key, rows in MOVES.items()]
 """Bindings for a list whose filter has the focus."""
 
 
 class AffrayScreen(Screen[None]):
-    """The action `name` of its keymap is done by the method `do_name`."""
+    """The base of every screen. The action `name` of its keymap is done by the method `do_name`."""
 
     IS_IMMEDIATE: ClassVar[bool] = False
     """Whether it has done all that a key asks by the time that `press` returns."""
     STATUS_ROWS: ClassVar[int] = 1
-    """Kept free above the footer. A longer status lies over the body."""
+    """How many rows are kept free above the footer. A longer status lies over the body."""
 
     def __init__(self, actions: Iterable[keys.Action] = EVERYWHERE) -> None:
         super().__init__()
@@ -46,41 +48,50 @@ class AffrayScreen(Screen[None]):
     def host(self) -> Host:
         return host(self)
 
-    # What each screen says for itself.
+    # What each screen fills in.
 
     def body(self) -> Iterable[Widget]:
+        """Return the widgets that go between the header and the footer."""
         raise NotImplementedError
 
     def header(self, width: int) -> tuple[Line, Line]:
-        """Its left end and its right."""
+        """Return the left end and the right end of the header."""
         raise NotImplementedError
 
     def hints(self) -> list[Hint]:
-        """In order of importance. The last two are kept however narrow the screen."""
+        """Return the footer's keys, the most important first. The last two always show."""
         raise NotImplementedError
 
     def status(self, width: int) -> Picture:
+        """Return the rows that go just above the footer."""
         return self.notices(width)
 
     def may_close(self) -> bool:
+        """Say whether the screen can close. One that would lose work asks the user instead."""
         return True
 
     def release(self) -> None:
-        """Let go of files and processes. It is called at once as the screen closes."""
+        """Hook: let go of files and processes. It is called at once as the screen closes."""
 
     # Drawing.
 
     def compose(self) -> ComposeResult:
-        # Textual would add this class later, and then style every widget again.
-        fitting = [
-            c for least, c in self.HORIZONTAL_BREAKPOINTS or () if self.app.size.width >= least
-        ]
-        self.add_class(*fitting[-1:])
+        self._add_width_class()
         self._footer.styles.margin = (self.STATUS_ROWS, 0, 0, 0)
         yield self._header
         yield from self.body()
         yield self._footer
         yield self._status
+
+    def _add_width_class(self) -> None:
+        """Add the class of the widest breakpoint that fits.
+
+        Textual would add it later, and then style every widget again.
+        """
+        breakpoints = self.HORIZONTAL_BREAKPOINTS or []
+        fitting = [name for least, name in breakpoints if self.app.size.width >= least]
+        if fitting:
+            self.add_class(fitting[-1])
 
     def redraw(self) -> None:
         """Bring everything up to date. The app calls this after each key."""
@@ -93,8 +104,12 @@ class AffrayScreen(Screen[None]):
 
     @on(events.ScreenResume)
     def _style_only_once(self, event: events.ScreenResume) -> None:
-        """A new screen's widgets were styled as they were mounted, which is most of its opening."""
-        event.refresh_styles &= bool(self.stack_updates)
+        """Stop Textual from styling a new screen's widgets a second time.
+
+        They were styled as they were mounted, which is most of the time that it takes to open.
+        """
+        if not self.stack_updates:
+            event.refresh_styles = False
 
     def on_screen_resume(self) -> None:
         self.redraw()
@@ -114,32 +129,38 @@ class AffrayScreen(Screen[None]):
         return [spread_out(line(" ", left), line(" ", right, " "), width)]
 
     def _status_rows(self) -> Picture:
+        """Return the status, and size its widget to fit. Over the body, it gets a background."""
         width, height = self.app.size
-        rows = [line(" ", row) for row in self.status(width - 2)][-max(1, height - 2) :]
+        most_rows = max(1, height - 2)  # The header and the footer stay in view.
+        rows = [line(" ", row) for row in self.status(width - 2)][-most_rows:]
         self._status.styles.height = len(rows)
-        return (
-            [toned(fit(row, width), "bar") for row in rows]
-            if len(rows) > self.STATUS_ROWS
-            else rows
-        )
+        if len(rows) > self.STATUS_ROWS:
+            return [toned(fit(row, width), "bar") for row in rows]
+        return rows
 
     # Messages.
 
     def say(self, *lines: Line) -> None:
+        """Add lines to the message, which shows until the next key."""
         self.message += lines
 
     def warn(self, warnings: Iterable[str]) -> None:
-        said = set(self.message)  # A list warns each time that it is read again.
-        self.say(*(each for warning in warnings if (each := line(warn(warning))) not in said))
+        """Add warnings to the message, but for those that it already has."""
+        already_shown = set(self.message)  # A list warns each time that it is read again.
+        lines = [line(warn(warning)) for warning in warnings]
+        self.say(*(warning for warning in lines if warning not in already_shown))
 
     def notices(self, width: int) -> Picture:
+        """Return the message wrapped to this width, and cut short if it is very long."""
         rows = wrap_all(self.message, width)
-        more = line(dim(f"and {len(rows) - MOST_NOTICES + 1} more lines"))
-        return rows if len(rows) <= MOST_NOTICES else [*rows[: MOST_NOTICES - 1], more]
+        if len(rows) <= MOST_NOTICE_ROWS:
+            return rows
+        kept = rows[: MOST_NOTICE_ROWS - 1]
+        return [*kept, line(dim(f"and {len(rows) - len(kept)} more lines"))]
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
-        """Whatever goes wrong becomes a message, and play goes on."""
+        """Turn whatever goes wrong inside into a message, so that play goes on."""
         try:
             yield
         except Refusal as refusal:
@@ -151,31 +172,38 @@ class AffrayScreen(Screen[None]):
 
     @property
     def is_typing(self) -> bool:
+        """Whether a character that is typed is text, and not the key of an action."""
         return isinstance(self.focused, Input)
 
     def press(self, key: str) -> bool:
         """Take a key, or leave it to Textual's widgets and bindings by returning False."""
-        action = "" if self.is_typing and len(key) == 1 else self.keymap.action(key)
+        if self.is_typing and len(key) == 1:
+            return False
+        action = self.keymap.action(key)
         if action:
             self.perform(action)
         return bool(action)
 
     def paste(self, text: str) -> bool:
-        """As `press`, for pasted text."""
+        """Take pasted text, or leave it to Textual's widgets by returning False."""
         return False
 
     def perform(self, action: str) -> None:
+        """Do the action of this name."""
         getattr(self, f"do_{action}")()
 
     def offers(self) -> list[tuple[keys.Action, Callable[[], None]]]:
-        """What the palette can find here."""
-        actions = (a for a in self.keymap.actions.values() if a.name != "palette")
-        return [(action, partial(self.perform, action.name)) for action in actions]
+        """Return the actions that the palette can find here, each with a call that does it."""
+        return [
+            (action, partial(self.perform, action.name))
+            for action in self.keymap.actions.values()
+            if action.name != "palette"
+        ]
 
     def do_palette(self) -> None:
-        from affray.screens.palette import palette_of
+        from affray.screens.palette import make_palette
 
-        self.app.push_screen(palette_of(self.offers()))
+        self.app.push_screen(make_palette(self.offers()))
 
     def do_theme(self) -> None:
         self.app.search_themes()

@@ -7,19 +7,25 @@ from textual.worker import get_current_worker
 
 from affray import routes
 from affray.screens.fights import FightsScreen
+from affray.screens.totals import columns_in_use
 from affray.widgets.tables import LineTable
 from affray_rules.readers.chronicle import Totals, totals
 from affray_rules.text import dim, line, listed
 from affray_saves.fights.catalog import Listed
 from affray_saves.party import past_fights
 
+WIDTH_FOR_WIDE_GAPS = 100
+
 
 class ChronicleScreen(FightsScreen):
+    """The list of saved fights, narrowed to one party's, under a table of its totals."""
+
     IF_EMPTY = "This party has not fought yet."
 
     def __init__(self, route: routes.Chronicle) -> None:
         super().__init__(route)
-        self._party, self.heading = route.party, f"The fights of {route.party.title}"
+        self._party = route.party
+        self.heading = f"The fights of {route.party.title}"
         self.table.border_title = "In the order played"
         self._totals = LineTable("Totals: being counted", id="totals")
 
@@ -33,23 +39,24 @@ class ChronicleScreen(FightsScreen):
         self._totals.border_subtitle = self.host.colours.content(
             f"Gone, and not counted: {listed(missing)}" if missing else ""
         )
-        self.counting = self.run_worker(lambda: self._count(found), thread=True, exclusive=True)
+        self.run_worker(lambda: self._count_totals(found), thread=True, exclusive=True)
         return found
 
-    def _count(self, found: list[Listed]) -> None:
-        """Every fight is replayed, so the list does not wait for this."""
+    def _count_totals(self, found: list[Listed]) -> None:
+        """Replay every fight to add up the totals. The list does not wait for this thread."""
         histories = []
         for fight in found:
             if get_current_worker().is_cancelled:
                 return
-            histories += [saved.history for saved in past_fights.loaded([fight])[0]]
+            saves, _ = past_fights.loaded([fight])
+            histories += [saved.history for saved in saves]
         self.call_later(self._show_totals, totals(histories))
 
     def _show_totals(self, counted: Totals) -> None:
-        columns = range(len(counted.headings))
-        used = [n for n in columns if {row[n] for row in counted.rows} - {"0", "-", ""}]
+        used = columns_in_use(counted.rows, len(counted.headings))
         rows = [
             [line(dim(row[n]) if row[n] == "0" else row[n]) for n in used] for row in counted.rows
         ]
-        self._totals.border_title, self._totals.gap = "Totals", 1 + (self.app.size.width >= 100)
-        self._totals.show([counted.headings[n] for n in used], rows, range(1, len(used)))
+        self._totals.border_title = "Totals"
+        self._totals.gap = 2 if self.app.size.width >= WIDTH_FOR_WIDE_GAPS else 1
+        self._totals.show([counted.headings[n] for n in used], rows, numbers=range(1, len(used)))

@@ -26,26 +26,33 @@ from affray_saves.fights import game_files
 def which_game(
     then: Callable[[str], Outcome], among: Mapping[str, Shipped] | None = None
 ) -> Question:
-    known = among or game_files.everything()
-    games = [Answer(each.title, each.about, partial(then, name)) for name, each in known.items()]
-    return Question("Which game?", games)
+    """Return a question that lists the games, or those `among`. `then` gets the name chosen."""
+    games = among or game_files.everything()
+    answers = [Answer(game.title, game.about, partial(then, name)) for name, game in games.items()]
+    return Question("Which game?", answers)
 
 
 class Dialog(AffrayScreen):
+    """Asks a `Question`, and then any that its answer leads to."""
+
     AUTO_FOCUS = "Input"
-    BINDINGS = [
-        ("escape", "step_back"),
-        *LIST_MOVES,
-    ]
+    BINDINGS = [("escape", "step_back"), *LIST_MOVES]
 
     def __init__(self, route: routes.Ask) -> None:
         super().__init__()
-        self._heading, self._asked, self._replacing = route.title, [route.first], route.replacing
-        self._found: list[Answer] = []
-        self._text, self._list = Input(compact=True), LineList()
+        self._heading = route.title
+        self._asked = [route.first]  # The questions so far, which Esc goes back through.
+        self._replacing = route.replacing
+        self._found: list[Answer] = []  # The answers that match what is typed.
+        self._text = Input(compact=True)
+        self._list = LineList()
         self._list.can_focus = False
         self._preview = Pane(self._preview_content, "preview")
         self._box = Vertical(self._text, self._list, id="question")
+
+    @property
+    def _question(self) -> Question:
+        return self._asked[-1]
 
     def body(self) -> Iterable[Widget]:
         yield Vertical(self._box, self._preview, id="dialog")
@@ -54,14 +61,15 @@ class Dialog(AffrayScreen):
         return line(strong(self._heading)), ()
 
     def hints(self) -> list[Hint]:
-        if self._asked[-1].take_text:
-            return [("enter", self._asked[-1].verb), ("escape", "back")]
+        if self._question.take_text:
+            return [("enter", self._question.verb), ("escape", "back")]
         return [("a-z", "filter"), ("↑↓", "move"), ("enter", "choose"), ("escape", "back")]
 
     def on_mount(self) -> None:
         self._show_question()
 
-    def _go_on(self, take: Callable[[], Outcome]) -> None:
+    def _follow_answer(self, take: Callable[[], Outcome]) -> None:
+        """Take an answer, and go where it leads: to a question, to a screen, or back."""
         outcome = take()
         if isinstance(outcome, Question):
             self._asked.append(outcome)
@@ -72,39 +80,40 @@ class Dialog(AffrayScreen):
             self.host.go_back()
 
     def _show_question(self) -> None:
-        question = self._asked[-1]
+        question = self._question
         self._box.border_title = Content(harmless(question.words))
         self._text.placeholder = "" if question.take_text else "Type to filter"
         self._text.value = harmless(question.offered)
         self._text.select_all()
         self._list.display = not question.take_text
-        self._filter()
+        self._filter_answers()
 
     @on(Input.Changed)
-    def _filter(self) -> None:
-        answers, typed = self._asked[-1].answers, self._text.value
+    def _filter_answers(self) -> None:
         self._found = [
-            each for each in answers if holds_every_word(f"{each.name} {each.about}", typed)
+            answer
+            for answer in self._question.answers
+            if holds_every_word(f"{answer.name} {answer.about}", self._text.value)
         ]
-        self._list.show([(line(strong(each.name)), line(dim(each.about))) for each in self._found])
+        rows = [(line(strong(answer.name)), line(dim(answer.about))) for answer in self._found]
+        self._list.show(rows)
         self._show_preview()
 
     @property
     def _chosen(self) -> Answer | None:
-        return next(iter(self._found[self._list.highlighted or 0 :]), None)
+        """The highlighted answer, if any is listed."""
+        row = self._list.highlighted or 0
+        return self._found[row] if row < len(self._found) else None
 
     def _preview_lines(self) -> list[Line]:
         if self._chosen:
             return self._chosen.preview()
-        question = self._asked[-1]
-        return (
-            [line(dim("Nothing matches what is typed."))]
-            if question.answers
-            else [*question.preview]
-        )
+        if self._question.answers:
+            return [line(dim("Nothing matches what is typed."))]
+        return list(self._question.preview)
 
     def _preview_content(self, width: int, height: int) -> PaneContent:
-        title = "Line-up" if self._chosen or not self._asked[-1].answers else ""
+        title = "Line-up" if self._chosen or not self._question.answers else ""
         return whole(title, wrap_all(self._preview_lines(), width))
 
     @on(OptionList.OptionHighlighted)
@@ -116,9 +125,10 @@ class Dialog(AffrayScreen):
         self._list.move(rows)
 
     def action_step_back(self) -> None:
-        if self._text.value and not self._asked[-1].take_text:
+        """Clear the filter, or else return to the question before, or else close."""
+        if self._text.value and not self._question.take_text:
             self._text.clear()
-        elif self._asked[1:]:
+        elif len(self._asked) > 1:
             self._asked.pop()
             self._show_question()
         else:
@@ -126,8 +136,9 @@ class Dialog(AffrayScreen):
 
     @on(Input.Submitted)
     @on(OptionList.OptionSelected)
-    def _answered(self) -> None:
-        if take_text := self._asked[-1].take_text:
-            self.host.do_next(partial(self._go_on, partial(take_text, self._text.value.strip())))
+    def _submit_answer(self) -> None:
+        if take_text := self._question.take_text:
+            take = partial(take_text, self._text.value.strip())
+            self.host.do_next(partial(self._follow_answer, take))
         elif self._chosen:
-            self.host.do_next(partial(self._go_on, self._chosen.take))
+            self.host.do_next(partial(self._follow_answer, self._chosen.take))

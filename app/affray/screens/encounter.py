@@ -15,8 +15,8 @@ from affray.forecasting.background import Background
 from affray.panes.content import PaneContent, whole
 from affray.panes.entry import entry_rows
 from affray.panes.forecast import difficulty
-from affray.screens.browser import Browser
-from affray.screens.encounters import starting, which_party
+from affray.screens.browser import LONGEST_NAME, WIDTH_FOR_SUMMARIES, Browser
+from affray.screens.encounters import start_encounter, which_party
 from affray.sheet_draft import SheetDraft
 from affray.widgets.lines import Drawing
 from affray_rules.engine.fight import Fight
@@ -31,33 +31,45 @@ from affray_saves.edits import encounter_edits, library_edits, undoable
 from affray_saves.fights.game_files import game_named
 from affray_saves.play.starting import FightSetup, supposed, varying
 
-FIGHTS = 400
-SECONDS_A_LOOK = 0.25
+FORECAST_FIGHTS = 400
+POLL_SECONDS = 0.25
 
 
 class Foe(NamedTuple):
     """A row of the encounter, or someone in the library who could be added."""
 
     name: str
-    place: int | None = None
+    place: int | None = None  # Its row in the file. This and the sheet are None in the library.
     sheet: Sheet | None = None
     number: int = 0
 
 
 class Balancing(NamedTuple):
+    """A search, under way, for how many of a foe leave the party the chance that is wanted."""
+
     foe: Foe
-    wanted: float
-    most: int
+    wanted: float  # The party's chance to win.
+    most: int  # The most copies that may be tried.
     work: Background[balancing.Trial]
 
 
-def _difficulty(path: Path, config: Config) -> Generator[Picture]:
+def _forecast_difficulty(path: Path, config: Config) -> Generator[Picture]:
+    """Forecast an encounter, and yield the lines that say how hard it is as fights come in."""
     fight = supposed(FightSetup(encounter=path), config).history.now
-    with closing(runner.run(fight, FIGHTS, 0)) as totals:
+    with closing(runner.run(fight, FORECAST_FIGHTS, seed=0)) as totals:
         yield from (difficulty(fight, total) for total in totals if total.fights)
 
 
+def _marks(sheet: Sheet) -> Line:
+    """Return the words that say that a row is hidden, or has a note."""
+    hidden = warn("hidden") if sheet.hidden else ""
+    note = dim("note") if sheet.notes else ""
+    return joined([hidden, note], " ")
+
+
 class EncounterScreen(Browser[Foe]):
+    """Lists who is in an encounter, and after them the library's combatants who could be added."""
+
     KIND = "encounters"
     IF_EMPTY = "The library has nobody for this game. ctrl+n makes a foe."
 
@@ -67,37 +79,40 @@ class EncounterScreen(Browser[Foe]):
             raise Refusal(described.problem or "A spreadsheet is edited in its own program.")
         super().__init__(described.title, keys.ENCOUNTER)
         self.add_class("-beside")
-        self._path, self._game = (
-            route.path,
-            encounters.rules_of(route.path) or game_named(described.rules),
-        )
+        self._path = route.path
+        self._game = encounters.rules_of(route.path) or game_named(described.rules)
         self._library = UserLibrary(self._game)
         self._encounter = encounters.load(self._path, library=self._library)
-        self._blank = Fight(self._game, self._game.settings())
+        self._blank_fight = Fight(self._game, self._game.settings())
         self._difficulty = Drawing(self._draw_difficulty, "difficulty")
         self._difficulty.border_title = "Difficulty"
         self.search.placeholder = "Type to search the library"
         self.forecast: Background[Picture] | None = None
         self._balancing: Balancing | None = None
-        self._to_begin: Callable[[], Balancing] | None = None  # Once the question has closed.
-        self._is_stale = False
+        # Closing the question reloads the list, which stops all work, so `load` calls this.
+        self._start_balancing: Callable[[], Balancing] | None = None
+        self._needs_forecast = False
 
     def body(self) -> Iterable[Widget]:
         return self._difficulty, *super().body()
 
     def header(self, width: int) -> tuple[Line, Line]:
         party = f"for {self._encounter.party}" if self._encounter.party else ""
-        return joined([strong(self.heading), self._game.title, party]), super().header(width)[1]
+        _, count = super().header(width)
+        return joined([strong(self.heading), self._game.title, party]), count
 
     def load(self) -> list[Foe]:
+        """Read the file again, stop any work on it as it was, and start any balancing asked for."""
         self._encounter = encounters.load(self._path, library=self._library)
         self.release()
-        self._balancing, self._to_begin = self._to_begin and self._to_begin(), None
-        self._is_stale = not self._balancing
+        if self._start_balancing:
+            self._balancing = self._start_balancing()
+            self._start_balancing = None
+        self._needs_forecast = not self._balancing
         self._difficulty.redraw()
         rows = [
-            Foe(sheet.name, n, sheet, count)
-            for n, (sheet, count) in enumerate(self._encounter.combatants)
+            Foe(sheet.name, place, sheet, count)
+            for place, (sheet, count) in enumerate(self._encounter.combatants)
         ]
         self.table.border_title = f"{sum(row.number for row in rows)} in it, then the library"
         # Beside a hidden row, its kind is offered again, so that some can be seen and some not.
@@ -115,56 +130,49 @@ class EncounterScreen(Browser[Foe]):
         return item.sheet or self._library.entry("combatant", item.name)
 
     def row(self, item: Foe) -> dict[str, Line]:
-        marks = (
-            joined([warn("hidden" * item.sheet.hidden), dim("note" * bool(item.sheet.notes))], " ")
-            if item.sheet
-            else ()
-        )
+        name = item.name[:LONGEST_NAME]
         row = {
             "": line(accent(f"{item.number} ×") if item.number else ""),
-            "name": line(strong(item.name[:24]) if item.number else item.name[:24]),
-            " ": marks,
+            "name": line(strong(name) if item.number else name),
+            " ": _marks(item.sheet) if item.sheet else (),
         }
-        return row | (
-            {"in short": line(dim(self._sheet(item).summary()))}
-            if self.app.size.width >= 110
-            else {}
-        )
+        if self.app.size.width >= WIDTH_FOR_SUMMARIES:
+            row["in short"] = line(dim(self._sheet(item).summary()))
+        return row
 
     def preview_of(self, item: Foe, width: int) -> PaneContent:
-        return whole(item.name, entry_rows(self._blank, self._sheet(item), width))
+        return whole(item.name, entry_rows(self._blank_fight, self._sheet(item), width))
 
     # The difficulty.
 
     def on_mount(self) -> None:
-        self.set_interval(SECONDS_A_LOOK, self.look)
+        self.set_interval(POLL_SECONDS, self.poll)
 
-    def look(self) -> None:
-        """Begin a forecast if the encounter has changed, and show how far it has got."""
+    def poll(self) -> None:
+        """Apply a finished balancing, begin a forecast if one is due, and show how far it is."""
         if self._balancing and self.is_current and not self._balancing.work.thread.is_alive():
             with self.reporting():
-                self._take_the_balance(self._balancing)
+                self._apply_balancing(self._balancing)
             self.redraw()
-        if self._is_stale and self.is_current and not self._why_no_forecast():
-            self._is_stale = False
-            self.forecast = Background(partial(_difficulty, self._path, self.host.config))
+        if self._needs_forecast and self.is_current and not self._why_no_forecast():
+            self._needs_forecast = False
+            self.forecast = Background(partial(_forecast_difficulty, self._path, self.host.config))
         if self.forecast and (self.forecast.latest or self.forecast.failure):
             # Between forecasts it keeps its height, so that the list holds still.
             rows = self._draw_difficulty(self.size.width - 4, 0)
-            self._difficulty.styles.height = 2 + max(2, len(rows))
+            self._difficulty.styles.height = max(2, len(rows)) + 2  # With its border.
         self._difficulty.redraw()
 
     def _why_no_forecast(self) -> str:
+        """Say why the difficulty cannot be measured, or return an empty string if it can."""
         sheets = [sheet for sheet, _ in self._encounter.combatants]
         if not self._game.forecasting.tactics:
             return f"{self._game.title} has no attacks to play, so no difficulty."
         if not self._encounter.party and not any(sheet.player for sheet in sheets):
             return "tab chooses the party to measure it against."
-        return (
-            ""
-            if any(not sheet.player for sheet in sheets)
-            else "Add a foe: find it below, and press enter."
-        )
+        if all(sheet.player for sheet in sheets):
+            return "Add a foe: find it below, and press enter."
+        return ""
 
     def _draw_difficulty(self, width: int, height: int) -> Picture:
         forecast = self.forecast
@@ -176,78 +184,92 @@ class EncounterScreen(Browser[Foe]):
             return [line(dim(why_not))]
         if forecast and forecast.failure:
             return wrap_all([line(bad(forecast.failure))], width)
-        return wrap_all((forecast and forecast.latest) or [line(dim("Playing it out…"))], width)
+        if forecast and forecast.latest:
+            return wrap_all(forecast.latest, width)
+        return wrap_all([line(dim("Playing it out…"))], width)
 
     def release(self) -> None:
-        for work in (self.forecast, self._balancing and self._balancing.work):
-            if work:
-                work.cancel()
+        if self.forecast:
+            self.forecast.cancel()
+        if self._balancing:
+            self._balancing.work.cancel()
         self.forecast = self._balancing = None
 
     def press(self, key: str) -> bool:
         if key == "escape" and self._balancing:
             self.reload()
             return True
-        moves_the_cursor = key in ("left", "right") and self.search.value
-        return not moves_the_cursor and super().press(key)
+        if key in ("left", "right") and self.search.value:
+            return False  # They move the cursor in the search.
+        return super().press(key)
 
     def do_balance(self) -> None:
+        """Ask what chance the party should have, then find the count of this foe that gives it."""
         if not self._game.forecasting.tactics:
             raise Refusal(self._why_no_forecast())
         foe = self.chosen
-        rows, place = self._encounter.combatants, foe.place
-        if place is None:
-            rows, place = [*rows, (cast("Sheet", self._sheet(foe)), 0)], len(rows)
+        rows = self._encounter.combatants
+        place = foe.place
+        if place is None:  # Someone from the library is tried in a new last row.
+            place = len(rows)
+            rows = [*rows, (cast("Sheet", self._sheet(foe)), 0)]
         line_up, most = varying(FightSetup(encounter=self._path), self.host.config, rows, place)
 
         def begin(text: str) -> None:
             wanted = balancing.read_chance(text)
-            work = partial(balancing.balance, line_up, most, wanted, 0)
-            self._to_begin = lambda: Balancing(foe, wanted, most, Background(work))
+            work = partial(balancing.balance, line_up, most, wanted, seed=0)
+            self._start_balancing = lambda: Balancing(foe, wanted, most, Background(work))
 
         self.ask_for_text(
             f"How many of {foe.name}? Give the party's chance to win, in %", "80", begin
         )
 
-    def _take_the_balance(self, done: Balancing) -> None:
-        foe, trial, self._balancing = done.foe, done.work.latest, None
-        self._is_stale = True
+    def _apply_balancing(self, done: Balancing) -> None:
+        """Set the foe's count to what a finished balancing found, or refuse with the reason."""
+        foe, trial = done.foe, done.work.latest
+        self._balancing = None
+        self._needs_forecast = True
         if done.work.failure or not trial:
             raise Refusal(done.work.failure)
-        said = balancing.answer(trial, foe.name, done.wanted, done.most)
+        verdict = balancing.answer(trial, foe.name, done.wanted, done.most)
         if not trial.copies:
-            raise Refusal(f"{said} Nothing is changed.")
+            raise Refusal(f"{verdict} Nothing is changed.")
         if trial.copies != foe.number:
             self._set_count(foe, trial.copies)
-        self.say(line(said))
+        self.say(line(verdict))
 
     # Changing it. Each change is written at once.
 
-    def _changed(self, warnings: list[str], wanted: object) -> None:
+    def _show_change(self, warnings: list[str], wanted: object) -> None:
+        """Read the changed file again, and put the cursor on the row whose identity is `wanted`."""
         self.warn(warnings)
         self.wanted = wanted
         self.reload()
 
-    def _row_of(self, foe: Foe) -> tuple[int, Sheet]:
-        """It must still be what the list shows, since the file may have been edited meanwhile."""
+    def _checked_row(self, foe: Foe) -> tuple[int, Sheet]:
+        """Return a foe's place and sheet in the file, or refuse if it is not there.
+
+        The row must still be what the list shows, since the file may have been edited meanwhile.
+        """
         if foe.place is None or foe.sheet is None:
             raise Refusal(f"{foe.name} is not in the encounter. Enter adds one.")
         rows = encounters.load(self._path, library=self._library).combatants
-        if rows[foe.place : foe.place + 1] != [(foe.sheet, foe.number)]:
+        if foe.place >= len(rows) or rows[foe.place] != (foe.sheet, foe.number):
             self.reload()
             raise Refusal(f"{self._path.name} was changed elsewhere, so nothing is done.")
         return foe.place, foe.sheet
 
     def _set_count(self, foe: Foe, count: int) -> None:
+        """Write how many of a foe there are, which may add its row or remove it."""
         if foe.place is None and count > 0:
-            added = len(self._encounter.combatants)
-            self._changed(encounter_edits.add(self._path, foe.name, count), added)
+            new_place = len(self._encounter.combatants)
+            self._show_change(encounter_edits.add(self._path, foe.name, count), new_place)
             return
-        place, _ = self._row_of(foe)
+        place, _ = self._checked_row(foe)
         warnings = encounter_edits.set_count(self._path, place, count)
         if not count:
             self.report(f"Removed {foe.name}. {self.keymap.key('undo')} brings it back.")
-        self._changed(warnings, place if count else foe.name)
+        self._show_change(warnings, place if count else foe.name)
 
     def do_more(self) -> None:
         self._set_count(self.chosen, self.chosen.number + 1)
@@ -256,45 +278,48 @@ class EncounterScreen(Browser[Foe]):
         self._set_count(self.chosen, self.chosen.number - 1)
 
     def do_hide(self) -> None:
-        place, sheet = self._row_of(self.chosen)
-        self._changed(
-            encounter_edits.set_field(self._path, place, "hidden", not sheet.hidden), place
-        )
+        place, sheet = self._checked_row(self.chosen)
+        warnings = encounter_edits.set_field(self._path, place, "hidden", not sheet.hidden)
+        self._show_change(warnings, place)
 
     def do_note(self) -> None:
         foe = self.chosen
 
-        def note(text: str) -> None:
-            place, _ = self._row_of(foe)
-            self.warn(
-                encounter_edits.set_field(self._path, place, "notes", text.replace("↵", "\n"))
-            )
+        def save_note(text: str) -> None:
+            place, _ = self._checked_row(foe)
+            notes = text.replace("↵", "\n")  # The dialog shows the end of a line as this sign.
+            self.warn(encounter_edits.set_field(self._path, place, "notes", notes))
 
-        self.ask_for_text(f"A note on {foe.name}, for you alone", self._row_of(foe)[1].notes, note)
+        _, sheet = self._checked_row(foe)
+        self.ask_for_text(f"A note on {foe.name}, for you alone", sheet.notes, save_note)
 
     def do_undo(self) -> None:
         self.report(undoable.undo(self.KIND, within=self._path))
         self.reload()
 
     def do_party(self) -> None:
-        self.go_to(
-            which_party(
-                self._game.name,
-                lambda party: self.warn(encounter_edits.set_party(self._path, party)),
-            )
-        )
+        def set_party(party: str) -> None:
+            self.warn(encounter_edits.set_party(self._path, party))
+
+        self.go_to(which_party(self._game.name, set_party))
 
     def do_new_foe(self) -> None:
         def save(sheet: Sheet, count: int) -> None:
-            self.report(*library_edits.save(self._game, sheet)[:1])
-            self._library, self.wanted = UserLibrary(self._game), len(self._encounter.combatants)
+            done, *_ = library_edits.save(self._game, sheet)
+            self.report(done)
+            self._library = UserLibrary(self._game)
+            self.wanted = len(self._encounter.combatants)
             with self.reporting():  # The form closes either way, since the foe is saved.
                 self.warn(encounter_edits.add(self._path, sheet.name))
 
-        named = {"name": self.search.value} if self.search.value else {}
-        draft = SheetDraft.new(self._library, {**self._game.new_foe, **named})
-        self.host.open(routes.SheetForm("New foe", draft, self._blank, save, self.keep_abandoned))
+        fields = dict(self._game.new_foe)
+        if self.search.value:
+            fields["name"] = self.search.value
+        draft = SheetDraft.new(self._library, fields)
+        self.host.open(
+            routes.SheetForm("New foe", draft, self._blank_fight, save, self.keep_abandoned)
+        )
 
     def do_start(self) -> None:
         self.release()
-        self.go_to(starting(encounters.describe(self._path), self.host.config))
+        self.go_to(start_encounter(encounters.describe(self._path), self.host.config))

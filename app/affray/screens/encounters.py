@@ -22,51 +22,78 @@ from affray_saves.fights.game_files import game_named
 from affray_saves.party import parties
 from affray_saves.play.starting import FightSetup
 
+LONGEST_NOTE = 200
+
 
 def which_party(rules: str, then: Callable[[str], Outcome]) -> Question:
-    """Of those that play this game, or any if none is given. `then` gets "" for no party."""
-    games = {name: parties.rules_of(name) for name in parties.names()}
-    answers = [
-        Answer(parties.title_of(name), game.title, partial(then, parties.title_of(name)))
-        for name, game in games.items()
-        if game and rules in ("", game.name)
-    ]
+    """Return a question that lists the parties of this game, or of every game if `rules` is "".
+
+    `then` gets the title of the one that is chosen, or "" for the last answer, "No party".
+    """
+    answers = []
+    for name in parties.names():
+        game = parties.rules_of(name)
+        if game and rules in ("", game.name):
+            title = parties.title_of(name)
+            answers.append(Answer(title, game.title, partial(then, title)))
     return Question("For which party?", [*answers, Answer("No party", "", partial(then, ""))])
 
 
-def starting(encounter: Described, config: Config) -> Question | routes.Live:
-    """The fight at once, unless the encounter leaves its game or its party open."""
+def _lists_a_party(question: Question) -> bool:
+    """Say whether a question from `which_party` has any answer besides "No party"."""
+    return len(question.answers) > 1
+
+
+def start_encounter(encounter: Described, config: Config) -> Question | routes.Live:
+    """Start a fight from an encounter, or first ask for its game or party if it leaves one open."""
     if not encounter.rules and not encounter.problem:
-        return which_game(lambda rules: starting(encounter._replace(rules=rules), config))
+        return which_game(lambda rules: start_encounter(encounter._replace(rules=rules), config))
 
     def start(party: str) -> routes.Live:
         return to_start(FightSetup(encounter.rules, encounter.path, party=party), config)
 
     question = which_party(encounter.rules, start)
-    return question if question.answers[1:] and not encounter.party else start("")
+    if _lists_a_party(question) and not encounter.party:
+        return question
+    return start(party="")
 
 
-def _listed(sheet: Sheet, count: int) -> Line:
-    marks = line(
-        warn(" hidden" * sheet.hidden),
+def _format_row(sheet: Sheet, count: int) -> Line:
+    """Return the preview's line for one row of an encounter."""
+    return line(
+        accent(f"{count} × "),
+        strong(sheet.name),
+        warn(" hidden") if sheet.hidden else "",
         " ",
         dim(sheet.summary()),
         " ",
-        Span(sheet.notes[:200], "note"),
+        Span(sheet.notes[:LONGEST_NOTE], "note"),
     )
-    return line(accent(f"{count} × "), strong(sheet.name), marks)
+
+
+def _explain_refusal(encounter: Described, refusal: Refusal) -> list[Line]:
+    """Return the preview's lines for an encounter that could not be loaded."""
+    lines = []
+    is_roster = not (encounter.rules or encounter.problem)  # It waits to be told its game.
+    if not is_roster:
+        lines += [line(bad(problem)) for problem in str(refusal).splitlines()]
+    if "The library has no" in str(refusal):
+        lines.append(line("Make it in the library, or undo its deletion there."))
+    return lines
 
 
 class EncountersScreen(Browser[Described]):
+    """Lists the encounters' files, with a preview of who is in each."""
+
     KIND = "encounters"
     IF_EMPTY = "There are no encounters yet. ctrl+n makes one."
 
     def __init__(self, route: routes.Encounters) -> None:
         super().__init__("Encounters", keys.ENCOUNTERS)
-        self._library = cache(UserLibrary)
+        self._library_of = cache(UserLibrary)
 
     def load(self) -> list[Described]:
-        self._library.cache_clear()
+        self._library_of.cache_clear()
         return [encounters.describe(path) for path in encounters.files()]
 
     def identity(self, item: Described) -> object:
@@ -85,15 +112,14 @@ class EncountersScreen(Browser[Described]):
 
     def preview_of(self, item: Described, width: int) -> PaneContent:
         try:
-            library = self._library(game_named(item.rules)) if item.rules else None
+            library = self._library_of(game_named(item.rules)) if item.rules else None
             rows = encounters.load(item.path, library=library).combatants
-            said = [_listed(sheet, count) for sheet, count in rows] or [line(dim("Nobody yet."))]
+            lines = [_format_row(sheet, count) for sheet, count in rows]
+            if not lines:
+                lines = [line(dim("Nobody yet."))]
         except Refusal as refusal:
-            is_roster = not (item.rules or item.problem)
-            said = [line(bad(each)) for each in str(refusal).splitlines() if not is_roster]
-            if "The library has no" in str(refusal):
-                said.append(line("Make it in the library, or undo its deletion there."))
-        return whole(item.title, wrap_all([*said, (), line(dim(str(item.path)))], width))
+            lines = _explain_refusal(item, refusal)
+        return whole(item.title, wrap_all([*lines, (), line(dim(str(item.path)))], width))
 
     def do_edit(self) -> None:
         if self.everything:
@@ -102,24 +128,28 @@ class EncountersScreen(Browser[Described]):
             self.do_new()
 
     def do_start(self) -> None:
-        self.go_to(starting(self.chosen, self.host.config))
+        self.go_to(start_encounter(self.chosen, self.host.config))
 
     def do_new(self) -> None:
+        """Ask for a party, a game if no party settles it, and a title. Then make the file."""
         from affray_saves.edits import encounter_edits
 
         def make(party: str, rules: str, title: str) -> routes.Route:
-            self.wanted = path = encounter_edits.create(game_named(rules), title, party)
+            path = encounter_edits.create(game_named(rules), title, party)
+            self.wanted = path
             return routes.OneEncounter(path)
 
         def which_title(party: str, rules: str) -> Question:
             return Question("What is the encounter called?", take_text=partial(make, party, rules))
 
-        def for_party(party: str) -> Question:
+        def ask_after_party(party: str) -> Question:
             game = parties.rules_of(party) if party else None
-            return which_title(party, game.name) if game else which_game(partial(which_title, ""))
+            if game:
+                return which_title(party, game.name)
+            return which_game(partial(which_title, ""))
 
-        question = which_party("", for_party)
-        self.go_to(question if question.answers[1:] else for_party(""))
+        question = which_party("", ask_after_party)
+        self.go_to(question if _lists_a_party(question) else ask_after_party(""))
 
     def do_copy(self) -> None:
         from affray_saves.edits import encounter_edits

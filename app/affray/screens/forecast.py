@@ -13,7 +13,7 @@ from affray.draw.cells import Picture, wrap_all
 from affray.draw.charts import bar
 from affray.forecasting import runner
 from affray.forecasting.background import Background
-from affray.panes import forecast as shown
+from affray.panes import forecast as forecast_panes
 from affray.screens.reading import ReadingScreen
 from affray.widgets.lines import Drawing, Hint
 from affray.widgets.tables import LineTable
@@ -21,21 +21,32 @@ from affray_rules.tactics.forecast import Forecast, check_playable
 from affray_rules.text import Line, bad, good, line, strong
 
 FIGHTS = 2_000
-SECONDS_A_LOOK, SECONDS_A_TABLE = 0.07, 0.8
+POLL_SECONDS = 0.07
+TABLE_SECONDS = 0.8
+"""The table is filled only this often, since that is slow and takes time from the fights."""
+SPARE_ROWS_TO_STACK = 24
+"""With this many rows besides the table's, the chart of lengths is stacked with it."""
+WIDTH_FOR_GAUGES = 100
+WIDTH_FOR_WIDE_GAPS = 90
+WIDTH_BESIDE_GAUGES = 82
+WIDEST_GAUGE = 40
 
 
 class ForecastScreen(ReadingScreen):
+    """Shows each side's chance to win, each combatant's likely fate, and how long it may take."""
+
     def __init__(self, route: routes.ForecastOf) -> None:
         check_playable(route.fight)
         super().__init__()
-        self._fight, self._forecast = route.fight.copy(), Forecast()
-        self._cautions = shown.cautions(self._fight)
+        self._fight = route.fight.copy()
+        self._forecast = Forecast()
+        self._cautions = forecast_panes.cautions(self._fight)
         self._progress = ProgressBar(FIGHTS, show_eta=False, show_percentage=False)
         self._chances = Drawing(self._draw_chances, "chances")
         self._lengths = Drawing(self._draw_lengths, "lengths")
         self._fates = LineTable("Each combatant, on average", id="fates")
         self._details = Container(self._fates, self._lengths, id="details")
-        self._background = Background(partial(runner.run, self._fight.copy(), FIGHTS, 0))
+        self._background = Background(partial(runner.run, self._fight.copy(), FIGHTS, seed=0))
         self._details_due = 0.0
         self.thread = self._background.thread
 
@@ -46,60 +57,73 @@ class ForecastScreen(ReadingScreen):
         tactics = Static(
             "\n".join(self._fight.game.forecasting.tactics), id="tactics", markup=False
         )
-        tactics.border_title, self._chances.border_title = "Tactics assumed", "Chance to win"
+        tactics.border_title = "Tactics assumed"
+        self._chances.border_title = "Chance to win"
         return VerticalScroll(self._chances, self._details, tactics), self._progress
 
     def refit(self) -> None:
-        rows = len(shown.fates(self._fight, self._forecast)) + 3
+        rows = len(forecast_panes.fates(self._fight, self._forecast)) + 3  # Headings and border.
         self._details.styles.min_height = rows
-        self._details.set_class(self.app.size.height - rows >= 24, "-stacked")
+        self._details.set_class(self.app.size.height - rows >= SPARE_ROWS_TO_STACK, "-stacked")
         self._show_details()
-        self.look()
+        self.poll()
 
     def on_mount(self) -> None:
-        self._looking = self.set_interval(SECONDS_A_LOOK, self.look)
+        self._poll_timer = self.set_interval(POLL_SECONDS, self.poll)
 
-    def look(self) -> None:
+    def poll(self) -> None:
         """Show how far the other processes have got."""
-        if is_done := not self.thread.is_alive():
-            self._looking.stop()
+        is_done = not self.thread.is_alive()
+        if is_done:
+            self._poll_timer.stop()
             self._progress.display = False
-        self._forecast, failure = self._background.latest or Forecast(), self._background.failure
-        forecast, width = self._forecast, self.app.size.width
+        self._forecast = self._background.latest or Forecast()
+        failure = self._background.failure
         self.message = [line(bad(failure))] if failure else []
-        self._progress.update(progress=forecast.fights)
-        self._chances.styles.height = len(self._draw_chances(width - 4, 0)) + 2
+        self._progress.update(progress=self._forecast.fights)
+        inner_width = self.app.size.width - 4  # Less its border and padding.
+        self._chances.styles.height = len(self._draw_chances(inner_width, 0)) + 2
         self._chances.redraw()
         self.redraw()
-        # The table is slow to fill, and would take time from the fights.
         if is_done or monotonic() > self._details_due:
             self._show_details()
 
+    @property
+    def _is_stacked(self) -> bool:
+        return bool(self.query("#details.-stacked"))
+
     def _show_details(self) -> None:
-        forecast, width = self._forecast, self.app.size.width
-        self._details_due = monotonic() + SECONDS_A_TABLE
-        self._lengths.border_title = f"Rounds, mean {forecast.mean_rounds:.1f}"
-        gauges = width - 82 if self.query("#details.-stacked") and width >= 100 else 0
-        rows = [
-            [*cells, bar(left, min(40, gauges))]
-            for cells, left in shown.fates(self._fight, forecast)
-        ]
-        self._fates.gap = 4 if gauges else 2 if width >= 90 else 1
-        self._fates.show(
-            [*shown.FATES, ""][: None if gauges else -1],
-            [row[: None if gauges else -1] for row in rows],
-            range(1, len(shown.FATES)),
-        )
+        """Bring the table of fates and the chart of the fights' lengths up to date."""
+        self._details_due = monotonic() + TABLE_SECONDS
+        self._lengths.border_title = f"Rounds, mean {self._forecast.mean_rounds:.1f}"
+        self._show_fates()
         self._lengths.redraw()
 
+    def _show_fates(self) -> None:
+        """Fill the table of fates. Where there is room, each row ends in a gauge of health left."""
+        width = self.app.size.width
+        fates = forecast_panes.fates(self._fight, self._forecast)
+        headings = list(forecast_panes.FATES)
+        if self._is_stacked and width >= WIDTH_FOR_GAUGES:
+            gauge_width = min(WIDEST_GAUGE, width - WIDTH_BESIDE_GAUGES)
+            headings.append("")
+            rows = [[*cells, bar(health_left, gauge_width)] for cells, health_left in fates]
+            self._fates.gap = 4
+        else:
+            rows = [cells for cells, _ in fates]
+            self._fates.gap = 2 if width >= WIDTH_FOR_WIDE_GAPS else 1
+        self._fates.show(headings, rows, numbers=range(1, len(forecast_panes.FATES)))
+
     def _draw_chances(self, width: int, height: int) -> Picture:
-        headline = wrap_all([shown.headline(self._fight, self._forecast), *self._cautions], width)
-        return [*headline, *shown.chances(self._fight, self._forecast, width)]
+        headline = wrap_all(
+            [forecast_panes.headline(self._fight, self._forecast), *self._cautions], width
+        )
+        return [*headline, *forecast_panes.chances(self._fight, self._forecast, width)]
 
     def _draw_lengths(self, width: int, height: int) -> Picture:
-        if self.query("#details.-stacked"):
-            return shown.histogram(self._forecast, width, height)
-        return shown.lengths(self._forecast, width, height)
+        if self._is_stacked:
+            return forecast_panes.histogram(self._forecast, width, height)
+        return forecast_panes.lengths(self._forecast, width, height)
 
     def header(self, width: int) -> tuple[Line, Line]:
         played = self._forecast.fights

@@ -1,6 +1,5 @@
 """The library: the built-in entries and the user's own, with the sheet beside the list."""
 
-from contextlib import suppress
 from functools import partial
 from typing import cast
 
@@ -9,7 +8,7 @@ from affray.draw.cells import wrap_all
 from affray.panes.content import PaneContent, whole
 from affray.panes.entry import entry_rows
 from affray.routes import Answer, Question
-from affray.screens.browser import Browser
+from affray.screens.browser import LONGEST_NAME, WIDTH_FOR_SUMMARIES, Browser
 from affray.sheet_draft import SheetDraft
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.model import LibraryEntry, Sheet
@@ -27,11 +26,16 @@ USUAL_SHELVES = ("combatant", "weapon", "armor", "spell", "attack", "counter")
 YOURS_FIRST, BY_NAME, BY_HEALTH = "yours first", "name", "health"
 
 
-def _source(item: Listing) -> str:
-    return "changed" if item.overlays else "yours" if item.path else ""
+def _origin_label(item: Listing) -> str:
+    """Return a word for an entry that the user made or changed, and none for a built-in one."""
+    if item.overlays:
+        return "changed"
+    return "yours" if item.path else ""
 
 
 class LibraryScreen(Browser[Listing]):
+    """Lists one game's library. A shelf is one kind of entry, such as its weapons."""
+
     KIND = "library"
     IF_EMPTY = "There are none of these yet. ctrl+n makes one."
 
@@ -40,35 +44,39 @@ class LibraryScreen(Browser[Listing]):
         self.add_class("-beside")
         self._game = game_named(catalog.usual_rules())
         self._library = UserLibrary(self._game)
-        self._shelf, self._order = "", YOURS_FIRST
+        self._shelf = ""  # The only kind of entry that is listed, if it is not empty.
+        self._order = YOURS_FIRST  # Or BY_NAME, BY_HEALTH, or the key of a field that is a number.
 
     def header(self, width: int) -> tuple[Line, Line]:
-        return joined([strong("Library"), self._game.title]), super().header(width)[1]
+        _, count = super().header(width)
+        return joined([strong("Library"), self._game.title]), count
 
     def load(self) -> list[Listing]:
         self._library = UserLibrary(self._game)
-        found = [each for each in listing(self._library) if self._shelf in ("", each.shelf)]
+        found = [item for item in listing(self._library) if self._shelf in ("", item.shelf)]
         self.warn(self._library.warnings)
         order = self._order if self._order == YOURS_FIRST else f"by {self._order}"
         self.table.border_title = f"{self._shelf.title() or 'Everything'}, {order}"
         shelves = self._shelves
-        found.sort(key=lambda each: folded(each.name))
+        found.sort(key=lambda item: folded(item.name))
         if self._order == YOURS_FIRST:
-            found.sort(key=lambda each: (not each.path, shelves.index(each.shelf)))
+            found.sort(key=lambda item: (not item.path, shelves.index(item.shelf)))
         elif self._order != BY_NAME:
-            found.sort(key=lambda each: -(self._figure(each) or 0))
+            found.sort(key=lambda item: -(self._sort_figure(item) or 0))
         return found
 
     @property
     def _shelves(self) -> list[str]:
+        """The names of the game's shelves, with the usual ones first."""
         usual = [shelf for shelf in USUAL_SHELVES if shelf in self._game.shelves]
-        return list(dict.fromkeys([*usual, *self._game.shelves]))
+        others = [shelf for shelf in self._game.shelves if shelf not in USUAL_SHELVES]
+        return usual + others
 
     def _entry(self, item: Listing) -> LibraryEntry:
         return self._library.as_written.entry(item.shelf, item.name)
 
-    def _figure(self, item: Listing) -> int | None:
-        """What it has of the number that the list is sorted by."""
+    def _sort_figure(self, item: Listing) -> int | None:
+        """Return this entry's value of the number that the list is sorted by, if it has one."""
         try:
             entry = self._entry(item)
         except Refusal:
@@ -81,127 +89,147 @@ class LibraryScreen(Browser[Listing]):
         return item.shelf, folded(item.name)
 
     def words(self, item: Listing) -> str:
-        return f"{item.name} {item.shelf} {_source(item)}"
+        return f"{item.name} {item.shelf} {_origin_label(item)}"
 
     def row(self, item: Listing) -> dict[str, Line]:
-        row = {"name": line(strong(item.name[:24]))}
+        row = {"name": line(strong(item.name[:LONGEST_NAME]))}
         if self._order not in (YOURS_FIRST, BY_NAME):
-            figure = self._figure(item)
+            figure = self._sort_figure(item)
             row[self._order] = line("" if figure is None else str(figure))
         if not self._shelf:
             row["kind"] = line(dim(item.shelf))
-        row[""] = line(accent(_source(item)))
-        if self.app.size.width >= 110:
-            with suppress(Refusal):
-                return row | {"in short": line(dim(self._entry(item).summary()))}
-            return row | {"in short": ()}
+        row[""] = line(accent(_origin_label(item)))
+        if self.app.size.width >= WIDTH_FOR_SUMMARIES:
+            try:
+                row["in short"] = line(dim(self._entry(item).summary()))
+            except Refusal:
+                row["in short"] = ()
         return row
 
     def preview_of(self, item: Listing, width: int) -> PaneContent:
         try:
             rows = entry_rows(self._blank_fight(), self._entry(item), width)
         except Refusal as refusal:
-            rows = wrap_all((line(bad(each)) for each in str(refusal).splitlines()), width)
+            rows = wrap_all((line(bad(problem)) for problem in str(refusal).splitlines()), width)
         source = f"In your file {item.path.name}" if item.path else "Built in"
         return whole(item.name, [*rows, (), *wrap_all([line(dim(source))], width)])
 
     def _blank_fight(self) -> Fight:
+        """Return a fight with nobody in it, which a sheet needs in order to be drawn."""
         return Fight(self._game, self._game.settings())
 
     # Looking.
 
     def do_game(self) -> None:
+        """Go on to the next game whose file can be read."""
         names = list(game_files.everything())
-        at = names.index(self._game.name) + 1 if self._game.name in names else 0
-        for name in names[at:] + names[:at]:
+        following = names.index(self._game.name) + 1 if self._game.name in names else 0
+        for name in names[following:] + names[:following]:
             try:
                 self._game = game_named(name)
                 break
             except Refusal as refusal:
                 self.warn(str(refusal).splitlines()[:1])
-        self._shelf, self._order = "", YOURS_FIRST
+        self._list_everything()
         self.reload()
+
+    def _list_everything(self) -> None:
+        """Go back to listing every shelf, in the usual order, from the next reload."""
+        self._shelf = ""
+        self._order = YOURS_FIRST
 
     def do_kind(self) -> None:
         shelves = ["", *self._shelves]
         self._shelf = shelves[(shelves.index(self._shelf) + 1) % len(shelves)]
-        self._order = self._order if self._order == BY_NAME else YOURS_FIRST
+        if self._order != BY_NAME:
+            self._order = YOURS_FIRST
         self.reload()
         self.table.move_cursor(row=0)
 
     def do_sort(self) -> None:
         def sort(shelf: str, order: str) -> None:
-            self._shelf, self._order = shelf, order
+            self._shelf = shelf
+            self._order = order
             self.table.move_cursor(row=0)
-            self.wanted = ()
+            self.wanted = ()  # No row has this identity, so the cursor stays at the top.
 
-        orders = [(self._shelf, YOURS_FIRST), (self._shelf, BY_NAME), ("combatant", BY_HEALTH)]
-        orders += [
-            (shelf, key)
-            for shelf, model in self._game.shelves.items()
-            for key, shape in shapes(model).items()
-            if shape.kind == "number"
-            and key not in (*model.PERSONAL, *model.SPENT.values(), "hurt")
-        ]
         answers = [
-            Answer(
-                order, "" if n < 2 else f"{shelf}, the highest first", partial(sort, shelf, order)
-            )
-            for n, (shelf, order) in enumerate(orders)
+            Answer(order, "", partial(sort, self._shelf, order)) for order in (YOURS_FIRST, BY_NAME)
+        ]
+        answers += [
+            Answer(figure, f"{shelf}, the highest first", partial(sort, shelf, figure))
+            for shelf, figure in self._sortable_figures()
             if self._shelf in ("", shelf)
         ]
         self.go_to(Question("Sort by what?", answers))
 
+    def _sortable_figures(self) -> list[tuple[str, str]]:
+        """Return the shelf and the name of each number that the list can be sorted by."""
+        figures = [("combatant", BY_HEALTH)]
+        for shelf, model in self._game.shelves.items():
+            fields_of_one_copy = (*model.PERSONAL, *model.SPENT.values(), "hurt")
+            for key, shape in shapes(model).items():
+                if shape.kind == "number" and key not in fields_of_one_copy:
+                    figures.append((shelf, key))
+        return figures
+
     # Changing.
 
-    def _form(
-        self, title: str, draft: SheetDraft, was: LibraryEntry | None = None
+    def _form_route(
+        self, title: str, draft: SheetDraft, original: LibraryEntry | None = None
     ) -> routes.SheetForm:
+        """Return the route to a form that saves a new entry, or one in place of `original`."""
+
         def save(entry: LibraryEntry, count: int) -> None:
-            if draft.is_changed or not was:
-                self._done(library_edits.save(self._game, entry, was), entry.SHELF, entry.name)
+            if draft.is_changed or not original:
+                messages = library_edits.save(self._game, entry, original)
+                self._report_change(messages, entry.SHELF, entry.name)
 
         return routes.SheetForm(title, draft, self._blank_fight(), save, self.keep_abandoned)
 
-    def _as_it_now_is(self, item: Listing) -> LibraryEntry:
-        """Its file, or one that it is made from, may have been edited since the list was read."""
+    def _reread_entry(self, item: Listing) -> LibraryEntry:
+        """Read the library again, and return this entry as it now is.
+
+        Its file, or one that it is made from, may have been edited since the list was read.
+        """
         self.reload()
         return self._entry(item)
 
-    def _done(self, said: list[str], shelf: str, name: str) -> None:
-        self._shelf = self._shelf and shelf
+    def _report_change(self, messages: list[str], shelf: str, name: str) -> None:
+        """Show what an edit did and its warnings, and have the next reload go to its entry."""
+        if self._shelf:
+            self._shelf = shelf
         self.wanted = shelf, folded(name)
-        self.report(said[0], said[1:])
+        done, *warnings = messages
+        self.report(done, warnings)
 
     def do_edit(self) -> None:
-        entry = self._as_it_now_is(self.chosen)
-        self.host.open(self._form(f"Edit {entry.name}", SheetDraft.of(self._library, entry), entry))
+        entry = self._reread_entry(self.chosen)
+        draft = SheetDraft.of(self._library, entry)
+        self.host.open(self._form_route(f"Edit {entry.name}", draft, original=entry))
 
     def do_new(self) -> None:
         def form(shelf: str) -> routes.SheetForm:
             fields = self._game.new_foe if shelf == "combatant" else {}
             draft = SheetDraft.new(self._library, dict(fields), self._game.shelves[shelf])
-            return self._form(f"New {shelf}", draft)
+            return self._form_route(f"New {shelf}", draft)
 
-        answers = [
-            Answer(
-                shelf.title(),
-                "a monster, or anyone else" * (shelf == "combatant"),
-                partial(form, shelf),
-            )
-            for shelf in sorted(self._shelves, key=lambda shelf: shelf != self._shelf)
-        ]
-        if answers[1:]:
+        answers = []
+        listed_shelf_first = sorted(self._shelves, key=lambda shelf: shelf != self._shelf)
+        for shelf in listed_shelf_first:
+            about = "a monster, or anyone else" if shelf == "combatant" else ""
+            answers.append(Answer(shelf.title(), about, partial(form, shelf)))
+        if len(answers) > 1:
             self.go_to(Question(f"Make what for {self._game.title}?", answers))
         else:
             self.host.open(form("combatant"))
 
     def do_copy(self) -> None:
-        entry = self._as_it_now_is(self.chosen)
+        entry = self._reread_entry(self.chosen)
 
         def copy(name: str) -> None:
             made = self._library.read(type(entry), entry.to_dict() | {"name": name})
-            self._done(library_edits.save(self._game, made), made.SHELF, made.name)
+            self._report_change(library_edits.save(self._game, made), made.SHELF, made.name)
 
         self.ask_for_text("What is the copy called?", entry.name, copy)
 
@@ -213,30 +241,30 @@ class LibraryScreen(Browser[Listing]):
             )
 
         def rename(name: str) -> None:
-            self._done(
-                library_edits.rename(self._game, item.shelf, item.name, name), item.shelf, name
-            )
+            messages = library_edits.rename(self._game, item.shelf, item.name, name)
+            self._report_change(messages, item.shelf, name)
 
         self.ask_for_text("What is it called?", item.name, rename)
 
     def do_import(self) -> None:
         from affray_saves.importing.run import import_combatants, located  # YAML is slow to import.
 
-        def take(given: str) -> routes.Report:
-            # A file that is dropped on a terminal arrives in quotes.
-            if not (given := given.strip("'\"")):
+        def import_from(typed: str) -> routes.Report:
+            given = typed.strip("'\"")  # A file that is dropped on a terminal arrives in quotes.
+            if not given:
                 raise Refusal("Type the path of a file or a folder.")
             path = located(given)
             game = encounters.rules_of(path) or self._game
             imported = import_combatants(path, game, undoable=True)
-            self._game, self._shelf, self._order = game, "", YOURS_FIRST
+            self._game = game
+            self._list_everything()
             self.report(f"Imported {path.name}. {self.keymap.key('undo')} takes it back.")
             return routes.Report("Imported", [*imported.lines, *imported.warnings])
 
-        self.ask_for_text(f"Import which file or folder, for {self._game.title}?", "", take)
+        self.ask_for_text(f"Import which file or folder, for {self._game.title}?", "", import_from)
 
     def do_delete(self) -> None:
         item = self.chosen
-        said = library_edits.delete(self._game, item.shelf, item.name)
+        messages = library_edits.delete(self._game, item.shelf, item.name)
         self.report_deleted(item.name)
-        self.warn(said[1:])
+        self.warn(messages[1:])  # The first says that it is deleted, as was just reported.

@@ -1,4 +1,4 @@
-"""From a fight, saved or about to be made, to the screen that opens it."""
+"""The routes that open a fight, whether it is saved or about to be made."""
 
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from affray_saves.play.session import Session
 
 
 def to_play(fight: Listed) -> routes.Live:
-    """A damaged fight is recovered into a new file."""
+    """Open a saved fight, and return the route to it. A damaged one is recovered to a new file."""
     if fight.summary:
         return routes.Live(Session.open(fight.path))
     session = starting.recover(fight.path)
@@ -21,6 +21,7 @@ def to_play(fight: Listed) -> routes.Live:
 
 
 def to_start(setup: starting.FightSetup, config: Config, path: Path | None = None) -> routes.Live:
+    """Make a new fight, and return the route to it, with a warning of anyone who is hidden."""
     session = starting.new_fight(setup, config, path)
     if hidden := [one.name for one in session.fight if one.sheet.hidden]:
         key = config.keys.get("hide", "H")
@@ -31,4 +32,5 @@ def to_start(setup: starting.FightSetup, config: Config, path: Path | None = Non
 
 
 def to_review(fight: Listed) -> routes.Review:
+    """Load a saved fight, and return the route to its review."""
     return routes.Review(loading.load(fight.path))

@@ -11,35 +11,44 @@ from affray_rules.text import Span, dim
 from affray_rules.words import holds_every_word, unaccented
 
 Offer = tuple[keys.Action, Callable[[], None]]
+"""An action, and a call that does it."""
 
 
-def _score(action: keys.Action, typed: str) -> float:
-    """Its name counts for most, then a word that begins as typed."""
-    name, typed = action.name.replace("_", " "), unaccented(typed)
+def _score(action: keys.Action, query: str) -> float:
+    """Return how well an action matches what is typed, or 0 if it does not.
+
+    Its name counts for most, and then a word of its description that begins as typed.
+    """
+    name = action.name.replace("_", " ")
+    typed = unaccented(query)
     words = f"{name} {action.about} {action.topic}"
     if not holds_every_word(words, typed):
         return 0
-    begins = f" {typed}" in f" {unaccented(action.about)}"
-    return (
-        1
-        + 8 * (name == typed)
-        + 4 * name.startswith(typed)
-        + 2 * begins
-        - words.casefold().find(typed) / 999
-    )
+    score = 1
+    if name == typed:
+        score += 8
+    if name.startswith(typed):
+        score += 4
+    if f" {typed}" in f" {unaccented(action.about)}":
+        score += 2
+    tie_breaker = words.casefold().find(typed) / 999  # An earlier match is a little better.
+    return score - tie_breaker
 
 
-def palette_of(offers: list[Offer]) -> CommandPalette:
-    class Actions(Provider):
+def make_palette(offers: list[Offer]) -> CommandPalette:
+    """Return a palette that lists these actions, and finds them by their words."""
+
+    class ActionProvider(Provider):
         def _hit(self, score: float, action: keys.Action, act: Callable[[], None]) -> Hit:
             app = host(self.screen)
-            name, key = action.name.replace("_", " "), keys.key_label(action.key)
+            name = action.name.replace("_", " ")
+            key = keys.key_label(action.key)
             row = app.colours.content(Span(f"{key:<10}", "key"), f"{name:<16} ", dim(action.about))
             return Hit(score, row, partial(app.do_next, act), text=name)
 
         async def discover(self) -> Hits:
-            for offer in offers:
-                hit = self._hit(0, *offer)
+            for action, act in offers:
+                hit = self._hit(0, action, act)
                 yield DiscoveryHit(hit.match_display, hit.command, text=hit.text)
 
         async def search(self, query: str) -> Hits:
@@ -47,4 +56,4 @@ def palette_of(offers: list[Offer]) -> CommandPalette:
                 if score := _score(action, query):
                     yield self._hit(score, action, act)
 
-    return CommandPalette(providers=[Actions], placeholder="Find an action by its words")
+    return CommandPalette(providers=[ActionProvider], placeholder="Find an action by its words")

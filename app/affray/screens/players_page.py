@@ -15,18 +15,25 @@ from affray.screens.base import AffrayScreen
 from affray.widgets.lines import Hint
 from affray_rules.text import Line, accent, bad, dim, good, line, strong, warn
 
-SECONDS_A_LOOK = 0.1
+POLL_SECONDS = 0.1
+ROWS_AROUND_THE_CODE = 3
+LEAST_WIDTH_FOR_WORDS = 24
 
 
 class PlayersPageScreen(AffrayScreen):
+    """Shows the page's address and its QR code, and can renew the secret or stop the server."""
+
     BINDINGS = [("escape,q,Q", "back")]
     KEYS = {"r": "renew", "s": "stop", "n": "next_address"}
 
     def __init__(self, route: routes.PlayersPage) -> None:
         super().__init__()
-        self._page = self.host.page = self.host.page or PageProcess()
-        self._which = 0
-        self._code, self._words = Static(id="code", markup=False), Static(id="words")
+        if self.host.page is None:
+            self.host.page = PageProcess()
+        self._page = self.host.page
+        self._address_number = 0
+        self._code = Static(id="code", markup=False)
+        self._words = Static(id="words")
 
     def body(self) -> Iterable[Widget]:
         yield Horizontal(self._code, self._words, id="invitation")
@@ -36,30 +43,34 @@ class PlayersPageScreen(AffrayScreen):
         return line(strong("The players' page")), line(good("open") if is_open else "")
 
     def hints(self) -> list[Hint]:
-        others = [("n", "next address")] * (len(self._addresses()) > 1)
+        others = [("n", "next address")] if len(self._addresses()) > 1 else []
         return [("r", "new secret"), *others, ("s", "stop serving"), ("escape", "back")]
 
     def on_mount(self) -> None:
-        self._waiting = self.set_interval(SECONDS_A_LOOK, self.redraw)
+        self._poll_timer = self.set_interval(POLL_SECONDS, self.redraw)
 
     def press(self, key: str) -> bool:
         if key in self.KEYS:
             self.perform(self.KEYS[key])
-        return key in self.KEYS or super().press(key)
+            return True
+        return super().press(key)
 
     def _addresses(self) -> list[str]:
-        """The one whose code is shown comes first."""
+        """Return the page's addresses, beginning with the one whose code is shown."""
         found = self._page.listening.addresses() if self._page.listening else []
-        at = self._which % max(1, len(found))
-        return found[at:] + found[:at]
+        if not found:
+            return []
+        first = self._address_number % len(found)
+        return found[first:] + found[:first]
 
     def _paragraphs(self) -> list[Line]:
+        """Return the words beside the code: how to reach the page, or why it cannot be reached."""
         if self._page.failure or (self._page.listening and self._page.has_ended):
             return [line(bad(self._page.failure or "The server has stopped."))]
         if not self._page.listening:
             return [line("Opening the players' page to your local network…")]
         first, *others = self._addresses()
-        return [
+        paragraphs = [
             line("Scan the code, or type this address into a browser on the same network:"),
             line(accent(first)),
             line(
@@ -68,18 +79,30 @@ class PlayersPageScreen(AffrayScreen):
             ),
             *(line(warn(note)) for note in self._page.listening.notes),
             line(dim("It stays open while you play, until you stop it here or leave Affray.")),
-            *[line(dim("If phones cannot reach it, n shows another address."))] * bool(others),
         ]
+        if others:
+            paragraphs.append(line(dim("If phones cannot reach it, n shows another address.")))
+        return paragraphs
+
+    def _has_room_for(self, code: list[str]) -> bool:
+        """Say whether a QR code's rows fit on the screen, beside the words."""
+        width, height = self.app.size
+        return (
+            len(code) <= height - ROWS_AROUND_THE_CODE
+            and len(code[0]) <= width - LEAST_WIDTH_FOR_WORDS
+        )
 
     def redraw(self) -> None:
         if self._page.listening or self._page.failure:
-            self._waiting.pause()
-        rows = [row for first in self._addresses()[:1] for row in qr_rows(first)]
-        paragraphs, (width, height) = self._paragraphs(), self.app.size
-        fits = not rows or (len(rows) <= height - 3 and len(rows[0]) <= width - 24)
-        paragraphs += [line(dim("A larger window would show the code."))] * (not fits)
-        self._code.display = bool(rows) and fits
-        self._code.update("\n".join(rows))
+            self._poll_timer.pause()
+        addresses = self._addresses()
+        code = qr_rows(addresses[0]) if addresses else []
+        paragraphs = self._paragraphs()
+        shows_code = bool(code) and self._has_room_for(code)
+        if code and not shows_code:
+            paragraphs.append(line(dim("A larger window would show the code.")))
+        self._code.display = shows_code
+        self._code.update("\n".join(code))
         self._words.update(Content("\n\n").join(map(self.host.colours.content, paragraphs)))
         super().redraw()
 
@@ -88,7 +111,7 @@ class PlayersPageScreen(AffrayScreen):
         self.say(line("The old address no longer works. Everyone needs this new code."))
 
     def do_next_address(self) -> None:
-        self._which += 1
+        self._address_number += 1
 
     def do_stop(self) -> None:
         self.host.stop_the_page()

@@ -16,10 +16,14 @@ MOST_LINES = 1_000
 
 
 class ReportScreen(ReadingScreen):
+    """Shows lines of plain text as paragraphs, and cuts a very long report short."""
+
     def __init__(self, route: routes.Report) -> None:
         super().__init__()
-        self._heading, self._lines = route.title, list(route.lines)
-        if (more := len(self._lines) - MOST_LINES) > 1:
+        self._heading = route.title
+        self._lines = list(route.lines)
+        more = len(self._lines) - MOST_LINES
+        if more > 1:
             self._lines[MOST_LINES:] = [f"and {more:,} more lines"]
 
     def header(self, width: int) -> tuple[Line, Line]:

@@ -21,21 +21,24 @@ from affray_saves.play.commands import MODES
 
 
 class Setting(NamedTuple):
+    """One row of the list, with its values as text."""
+
     rules: str  # Empty if it is for every game.
     key: str
     value: str
-    usual: str
+    usual: str  # Its value when the config does not set it.
     about: str
     choices: tuple[str, ...] = ()
 
 
-def _house_rules(rules: str, given: config.Config) -> list[Setting]:
+def _house_rules(rules: str, saved: config.Config) -> list[Setting]:
+    """Return a row for each setting of the game of this name, as the config has it."""
     try:
         model = game_named(rules).settings
-    except Refusal:  # New fight says what is wrong with its file.
+    except Refusal:  # The dialog for a new fight says what is wrong with its file.
         return []
     usual = model().to_dict()
-    values = usual | given.settings.get(rules, {})
+    values = usual | saved.settings.get(rules, {})
     return [
         Setting(
             rules,
@@ -50,6 +53,8 @@ def _house_rules(rules: str, given: config.Config) -> list[Setting]:
 
 
 class SettingsScreen(Browser[Setting]):
+    """Lists the settings, and writes each change to the user's files at once."""
+
     KIND = "settings"
 
     def __init__(self, route: routes.Settings) -> None:
@@ -57,17 +62,19 @@ class SettingsScreen(Browser[Setting]):
         self.table.border_title = "For all new fights"
 
     def load(self) -> list[Setting]:
-        given, theirs = config.load(), self.host.config
-        theirs.dice, theirs.settings = given.dice, given.settings
-        self.warn(given.warnings)
+        saved = config.load()
+        # New fights take these from the app's config, so it must keep up with the file.
+        self.host.config.dice = saved.dice
+        self.host.config.settings = saved.settings
+        self.warn(saved.warnings)
         usual = config.Config()
         return [
-            Setting("", "dice", given.dice, usual.dice, f"Who rolls: {MODES[given.dice]}"),
+            Setting("", "dice", saved.dice, usual.dice, f"Who rolls: {MODES[saved.dice]}"),
             Setting("", "theme", self.app.theme, usual.theme, "The colours of every screen"),
             *(
                 setting
                 for rules in game_files.everything()
-                for setting in _house_rules(rules, given)
+                for setting in _house_rules(rules, saved)
             ),
         ]
 
@@ -78,20 +85,18 @@ class SettingsScreen(Browser[Setting]):
         return f"{item.key} {game_files.title_of(item.rules)} {item.about}"
 
     def row(self, item: Setting) -> dict[str, Line]:
+        is_usual = item.value == item.usual
         return {
             "game": line(dim(game_files.title_of(item.rules) or "all")),
             "setting": line(strong(item.key.replace("_", " "))),
-            "value": line(
-                (item.value or "none") if item.value == item.usual else accent(item.value)
-            ),
+            "value": line(item.value or "none") if is_usual else line(accent(item.value)),
         }
 
     def preview_of(self, item: Setting, width: int) -> PaneContent:
-        said = [line(item.about), line(dim(f"Usually {item.usual or 'none'}."))]
-        kept = (
-            [] if item.key == "theme" else [line(dim(f"A change is written to {places.config()}"))]
-        )
-        return whole(item.key.replace("_", " "), wrap_all(said + kept, width))
+        lines = [line(item.about), line(dim(f"Usually {item.usual or 'none'}."))]
+        if item.key != "theme":
+            lines.append(line(dim(f"A change is written to {places.config()}")))
+        return whole(item.key.replace("_", " "), wrap_all(lines, width))
 
     def do_change(self) -> None:
         from affray_saves.edits import config_edits
@@ -108,19 +113,16 @@ class SettingsScreen(Browser[Setting]):
         if setting.key == "theme":
             self.do_theme()
         elif not setting.rules:
-            self.go_to(
-                Question(
-                    "Who rolls?", [Answer(m, MODES[m], partial(set_dice, m)) for m in DICE_MODES]
-                )
-            )
+            answers = [Answer(mode, MODES[mode], partial(set_dice, mode)) for mode in DICE_MODES]
+            self.go_to(Question("Who rolls?", answers))
         elif setting.choices:
-            answers = [
-                Answer(c, "as usual" * (c == setting.usual), partial(set_rule, c))
-                for c in setting.choices
-            ]
+            answers = []
+            for choice in setting.choices:
+                about = "as usual" if choice == setting.usual else ""
+                answers.append(Answer(choice, about, partial(set_rule, choice)))
             self.go_to(Question(setting.about, answers))
         else:
             self.ask_for_text(setting.about, setting.value, set_rule)
 
     def refit(self) -> None:
-        self.reload()
+        self.reload()  # The theme may have changed, and it is one of the rows.

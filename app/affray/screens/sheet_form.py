@@ -19,24 +19,36 @@ from affray.widgets.lines import Hint
 from affray.widgets.pane import Pane
 from affray_rules import limits
 from affray_rules.errors import Refusal, quoted
-from affray_rules.language.reading import Place, Problem
+from affray_rules.language.reading import Place
 from affray_rules.text import Line, bad, dim, line, strong
 from affray_rules.words import whole_number
 
 W = TypeVar("W", bound=Widget)
 
 
+def _holds(fold: Fold, place: Place) -> bool:
+    """Say whether a fold is that of the list's item at this place, or of a group with its field."""
+    item = next((node for node in fold.ancestors if isinstance(node, ItemRow)), None)
+    item_place = item.place if item else ()
+    if fold.parent is item and item_place == place:
+        return True
+    return item_place == place[:-1] and place[-1] in fold.keys
+
+
 class SheetFormScreen(AffrayScreen):
+    """Edits a `SheetDraft` in fields, beside a preview of the sheet that it makes."""
+
     STATUS_ROWS = 0
     AUTO_FOCUS = "Field Input"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-roomy"), (170, "-wide")]
 
     def __init__(self, route: routes.SheetForm) -> None:
         super().__init__()
-        self._route, self._draft = route, route.draft
+        self._route = route
+        self._draft = route.draft
         self._preview = Pane(self._preview_content, "preview")
         self._count = Input("1", compact=True, id="count")
-        self._has_tried = False
+        self._has_tried_to_save = False
 
     def body(self) -> Iterable[Widget]:
         fields = grouped(self._draft, self._draft.model, tuple)
@@ -47,29 +59,29 @@ class SheetFormScreen(AffrayScreen):
         yield Horizontal(save, Button("Cancel", id="cancel", compact=True), id="buttons")
 
     def header(self, width: int) -> tuple[Line, Line]:
-        wrong = self._draft.problems and self._has_tried
-        return line(strong(self._route.title)), line(bad("not valid yet" if wrong else ""))
+        is_invalid = self._draft.problems and self._has_tried_to_save
+        return line(strong(self._route.title)), line(bad("not valid yet" if is_invalid else ""))
 
     def _preview_content(self, width: int, height: int) -> PaneContent:
-        fight, sheet = self._route.fight, self._draft.as_it_will_be()
+        sheet = self._draft.as_it_will_be()
         if sheet is None:
-            return whole(
-                "Sheet", flow([line(dim("The sheet shows here once it has a name."))], width)
-            )
-        return whole(f"Sheet: {sheet.name}", entry_rows(fight, sheet, width))
+            note = line(dim("The sheet shows here once it has a name."))
+            return whole("Sheet", flow([note], width))
+        return whole(f"Sheet: {sheet.name}", entry_rows(self._route.fight, sheet, width))
 
     @on(DraftChanged)
-    def _update(self) -> None:
-        gone = {
+    def _show_draft(self) -> None:
+        """Bring every field, item and the preview up to date with the draft."""
+        discarded = {
             inside
             for item in self.query(".-discarded")
             for inside in item.walk_children(with_self=True)
         }
         for field in self.query(Field):
-            if field not in gone:
-                field.update(self._has_tried)
+            if field not in discarded:
+                field.update(self._has_tried_to_save)
         for item in self.query(ItemRow):
-            if item not in gone:
+            if item not in discarded:
                 item.update()
         self._preview.redraw()
         self.redraw()
@@ -79,62 +91,101 @@ class SheetFormScreen(AffrayScreen):
 
     # Keys.
 
-    def _around(self, kind: type[W]) -> W | None:
-        """The nearest widget of this kind that holds the focus."""
+    def _focused_within(self, kind: type[W]) -> W | None:
+        """Return the nearest widget of this kind that has the focus or holds what has it."""
         path = self.focused.ancestors_with_self if self.focused else []
         return next((node for node in path if isinstance(node, kind)), None)
 
     @property
-    def _fold(self) -> Fold | None:
+    def _focused_fold(self) -> Fold | None:
         """The fold whose title has the focus."""
         parent = self.focused.parent if self.focused else None
         return parent if isinstance(parent, Fold) else None
 
     def hints(self) -> list[Hint]:
-        fold, own, enter = self._fold, list[Hint](), "save"
-        if adder := self._around(Adder):
-            own, enter = [("a-z", "search")], "add" if adder.is_open else "browse"
+        fold = self._focused_fold
+        own: list[Hint] = []  # The keys of whatever has the focus.
+        enter = "save"
+        if adder := self._focused_within(Adder):
+            own = [("a-z", "search")]
+            enter = "add" if adder.is_open else "browse"
         elif fold and isinstance(fold.parent, ItemRow):
             own = [("space", "open or fold"), ("delete", "remove")]
-        elif fold or isinstance(self.focused, OptionList | Button):
-            enter = "open or fold" if fold else "choose"
+        elif fold:
+            enter = "open or fold"
+        elif isinstance(self.focused, OptionList | Button):
+            enter = "choose"
         elif isinstance(self.focused, Switch | Select):
             own = [("space", "change")]
         saves = [] if enter == "save" else [("ctrl+s", "save")]
         return [("↑↓", "next field"), *own, ("enter", enter), *saves, ("escape", "cancel")]
 
     def press(self, key: str) -> bool:
-        adder, fold = self._around(Adder), self._fold
-        item = fold.parent if fold and isinstance(fold.parent, ItemRow) else None
         if isinstance(self.focused, OptionList):  # A choice's open menu.
             return False
-        if adder and adder.is_open and key in MOVES and not (key == "up" and adder.is_at_the_top):
+        return (
+            self._press_in_adder(key)
+            or self._press_on_fold(key)
+            or self._press_in_field(key)
+            or self._press_in_form(key)
+            or super().press(key)
+        )
+
+    def _press_in_adder(self, key: str) -> bool:
+        """Take a key that is meant for the search that adds to a list, and say whether it was."""
+        adder = self._focused_within(Adder)
+        if not adder:
+            return False
+        if adder.is_open and key in MOVES and not (key == "up" and adder.is_at_the_top):
             adder.move(MOVES[key])
-        elif adder and (key == "enter" or (key == "escape" and adder.is_open)):
-            (adder.accept if key == "enter" else adder.close)()
-        elif fold and (key in ("space", "left", "right") or (key == "enter" and not item)):
-            fold.collapsed = key == "left" or (key != "right" and not fold.collapsed)
+        elif key == "enter":
+            adder.accept()
+        elif key == "escape" and adder.is_open:
+            adder.close()
+        else:
+            return False
+        return True
+
+    def _press_on_fold(self, key: str) -> bool:
+        """Take a key that is meant for the title of a group or an item, and say whether it was."""
+        fold = self._focused_fold
+        if not fold:
+            return False
+        item = fold.parent if isinstance(fold.parent, ItemRow) else None
+        if key in ("left", "right"):
+            fold.collapsed = key == "left"
+        elif key == "space" or (key == "enter" and not item):
+            fold.collapsed = not fold.collapsed
         elif item and len(key) == 1:  # Typing a name on a list can only mean adding to it.
             item.query_ancestor(ItemList).adder.focus_input()
             self.host.type_key(key)
         elif item and key in ("delete", "backspace"):
             self.call_later(item.discard)
-        elif (field := self._around(Field)) and field.press(key):
-            pass
-        elif key in MOVES:
+        else:
+            return False
+        return True
+
+    def _press_in_field(self, key: str) -> bool:
+        """Offer a key to the field that has the focus, and say whether it took it."""
+        field = self._focused_within(Field)
+        return field is not None and field.press(key)
+
+    def _press_in_form(self, key: str) -> bool:
+        """Take a key that moves between fields, saves or cancels, and say whether it was one."""
+        if key in MOVES:
             chain = self.focus_chain
-            at = chain.index(self.focused) + MOVES[key] if self.focused in chain else 0
-            chain[max(0, min(len(chain) - 1, at))].focus()
+            place = chain.index(self.focused) + MOVES[key] if self.focused in chain else 0
+            chain[max(0, min(len(chain) - 1, place))].focus()
         elif key == "ctrl+s" or (key == "enter" and not isinstance(self.focused, Button)):
             self._save()
         elif key == "escape":
             self._cancel()
         else:
-            return super().press(key)
+            return False
         return True
 
     @on(Button.Pressed)
-    def _pressed(self, event: Button.Pressed) -> None:
+    def _take_button(self, event: Button.Pressed) -> None:
         self.host.do_next(self._save if event.button.id == "save" else self._cancel)
 
     def on_click(self, event: events.Click) -> None:
@@ -142,6 +193,7 @@ class SheetFormScreen(AffrayScreen):
             self._count.select_all()
 
     def _cancel(self) -> None:
+        """Close the form. If it has changes, hand it back, so that it can be opened again."""
         if self._draft.is_changed:
             self._route.abandon(self._route)
         self.host.go_back()
@@ -149,19 +201,18 @@ class SheetFormScreen(AffrayScreen):
     # Saving.
 
     def _save(self) -> None:
-        self._has_tried = True
-        self._update()
-        if adder := next((adder for adder in self.query(Adder) if adder.unfinished), None):
-            adder.focus_input()
-            raise Refusal(
-                f"{quoted(adder.unfinished)} has not been added. Press Enter, or clear it."
-            )
+        """Save the sheet and close, or refuse and put the cursor on the first fault."""
+        self._has_tried_to_save = True
+        self._show_draft()
+        for adder in self.query(Adder):
+            if adder.unfinished:
+                adder.focus_input()
+                name = quoted(adder.unfinished)
+                raise Refusal(f"{name} has not been added. Press Enter, or clear it.")
         if self._draft.sheet is None:
-            problem = Problem(*next(iter(self._draft.problems.items())))
-            self.call_later(self._go_to, problem.place)
-            raise Refusal(
-                "Not saved: see the field marked ✗." if problem.place else problem.message
-            )
+            place, message = next(iter(self._draft.problems.items()))
+            self.call_later(self._focus_field, place)
+            raise Refusal("Not saved: see the field marked ✗." if place else message)
         count = whole_number(self._count.value) or 0
         if not 1 <= count <= limits.COMBATANTS:
             self._count.focus()
@@ -169,16 +220,13 @@ class SheetFormScreen(AffrayScreen):
         self._route.save(self._draft.sheet, count)
         self.host.go_back()
 
-    async def _go_to(self, place: Place) -> None:
+    async def _focus_field(self, place: Place) -> None:
         """Open whatever hides a field, and put the cursor in it."""
         for depth in range(1, len(place) + 1):
             for fold in self.query(Fold):
-                around = next((node for node in fold.ancestors if isinstance(node, ItemRow)), None)
-                inside = around.place if around else ()
-                is_its_item = fold.parent is around and inside == place[:depth]
-                if is_its_item or (inside == place[: depth - 1] and place[depth - 1] in fold.keys):
+                if _holds(fold, place[:depth]):
                     await fold.unfold()
-        self._update()
+        self._show_draft()
         for field in self.query(Field):
             if field.place == place[: len(field.place)]:
                 field.control.focus()

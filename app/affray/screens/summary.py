@@ -10,21 +10,41 @@ from affray import routes
 from affray.panes.health import health_chart, least_height
 from affray.panes.view import FightView
 from affray.screens.reading import ReadingScreen
+from affray.screens.totals import columns_in_use
 from affray.widgets.lines import Drawing
 from affray.widgets.tables import LineTable
 from affray_rules.readers.summary import Record, summarise
 from affray_rules.text import Line, bad, dim, good, joined, line, plain, strong
 
-LUCK = "luck: dice above or below expectation, in standard deviations"
-EXPORT = "for a report, run: affray export FIGHT --format md, html or csv"
+LUCK_NOTE = "luck: dice above or below expectation, in standard deviations"
+EXPORT_NOTE = "for a report, run: affray export FIGHT --format md, html or csv"
+WORD_COLUMNS = 2  # The name and the fate. All the rest are numbers.
+
+
+def _luck_cell(luck: float, text: str) -> Line:
+    """Colour someone's luck if it is at least a standard deviation from what was expected."""
+    if luck >= 1:
+        return line(good(text))
+    if luck <= -1:
+        return line(bad(text))
+    return line(dim(text))
+
+
+def _column_gap(width: int) -> int:
+    """Return the gap between columns, which grows from 1 to 8 as the screen widens past 74."""
+    spare_for_each_column = (width - 74) // 11
+    return max(1, min(8, 1 + spare_for_each_column))
 
 
 class SummaryScreen(ReadingScreen):
+    """Shows a table of each combatant's totals, over a chart of their health."""
+
     def __init__(self, route: routes.Summary) -> None:
         super().__init__()
         history = route.saved.history
-        self._name_of_fight, self._summary = route.saved.header.title, summarise(history)
-        self._signs = FightView(history.now, history.steps, history.position).sides
+        self._name_of_fight = route.saved.header.title
+        self._summary = summarise(history)
+        self._side_signs = FightView(history.now, history.steps, history.position).sides
         self._totals = LineTable("Totals")
 
     def header(self, width: int) -> tuple[Line, Line]:
@@ -32,31 +52,29 @@ class SummaryScreen(ReadingScreen):
         return joined([strong(self._name_of_fight), "summary"]), outcome
 
     def body(self) -> Iterable[Widget]:
-        chart = Drawing(partial(health_chart, self._summary, self._signs), "health")
-        chart.border_title, chart.border_subtitle, self._totals.border_subtitle = (
-            "Health",
-            EXPORT,
-            LUCK,
-        )
+        chart = Drawing(partial(health_chart, self._summary, self._side_signs), "health")
+        chart.border_title = "Health"
+        chart.border_subtitle = EXPORT_NOTE
+        self._totals.border_subtitle = LUCK_NOTE
         chart.styles.min_height = least_height(self._summary) + 2
         yield VerticalScroll(self._totals, chart)
 
     def _row(self, record: Record) -> list[Line]:
+        """Return one combatant's cells: their name, fate, figures and luck."""
         *figures, luck = record.cells()
-        tone = good if record.luck >= 1 else bad if record.luck <= -1 else dim
         fate = "" if record.one.status == "fighting" else record.one.status
-        numbers = (line(dim(n) if n in ("0", "-") else n) for n in figures)
-        name = line(self._signs[record.one.side], f" {record.one.name}")
-        return [name, line(bad(fate)), *numbers, line(tone(luck))]
+        numbers = (line(dim(figure) if figure in ("0", "-") else figure) for figure in figures)
+        name = line(self._side_signs[record.one.side], f" {record.one.name}")
+        return [name, line(bad(fate)), *numbers, _luck_cell(record.luck, luck)]
 
     def refit(self) -> None:
         super().refit()
-        headings, rows = ["", "", *self._summary.headings], [*map(self._row, self._summary.records)]
-        # A fight with no armor or no magic has no use for those columns.
-        used = [n for n in range(len(headings)) if {plain(row[n]) for row in rows} - {"0", "-", ""}]
-        self._totals.gap = max(1, min(8, (self.app.size.width - 74) // 11 + 1))
+        headings = ["", "", *self._summary.headings]
+        rows = [self._row(record) for record in self._summary.records]
+        used = columns_in_use([[plain(cell) for cell in row] for row in rows], len(headings))
+        self._totals.gap = _column_gap(self.app.size.width)
         self._totals.show(
             [headings[n] for n in used],
             [[row[n] for n in used] for row in rows],
-            numbers=[place for place, n in enumerate(used) if n > 1],
+            numbers=[place for place, n in enumerate(used) if n >= WORD_COLUMNS],
         )

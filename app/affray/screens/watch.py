@@ -17,10 +17,12 @@ from affray_rules.readers.players import players_view, safe_events
 from affray_rules.text import Line, Span, joined, line, strong, warn
 
 LOG_LINES = 100
-SECONDS_A_LOOK = 0.2
+POLL_SECONDS = 0.2
 
 
 class WatchScreen(AffrayScreen):
+    """Follows a save as it is played, and shows whose turn it is, the order and the log."""
+
     STATUS_ROWS = 0
     BINDINGS = [("q", "back")]
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (70, "-roomy")]
@@ -32,7 +34,7 @@ class WatchScreen(AffrayScreen):
         self._banner = Drawing(lambda *size: players.banner(self._view, *size), "turn")
         self._order = Pane(lambda *size: players.order_pane(self._view, *size), "order")
         self._story = LogPane(lambda width, _: wrap_all(self._log, width), line, "What happened")
-        self._read()
+        self._read_history()
 
     def body(self) -> Iterable[Widget]:
         return self._banner, Horizontal(self._order, self._story)
@@ -46,21 +48,23 @@ class WatchScreen(AffrayScreen):
         return [("q", "quit")]
 
     def on_mount(self) -> None:
-        self.set_interval(SECONDS_A_LOOK, self.look)
+        self.set_interval(POLL_SECONDS, self.poll)
 
-    def look(self) -> None:
-        """Show what has happened since the last look."""
+    def poll(self) -> None:
+        """Show any steps that have been saved since the last call."""
         with self.reporting():
             if self._follower.read_new_steps():
-                self._read()
+                self._read_history()
                 self._story.follow()
                 for widget in (self._banner, self._order, self._story, self):
                     widget.redraw()
 
-    def _read(self) -> None:
+    def _read_history(self) -> None:
+        """Work out what the players may see of the fight, and the last lines of their log."""
         history = self._follower.saved.history
         self._view = players_view(history)
         newest = islice(safe_events(history, newest_first=True), LOG_LINES)
         self._log = [
             line(Span(words, "" if event.concerns() else "heading")) for _, event, words in newest
-        ][::-1]
+        ]
+        self._log.reverse()
