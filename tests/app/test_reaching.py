@@ -115,7 +115,7 @@ def test_the_palette_runs_what_it_finds_and_has_every_action():
         "hurt Orc 7",
         "flee Wight",
     ]
-    offered = {action.name for action, _ in screen.top.offers()}
+    offered = {action.name for action, _ in screen.top.palette_entries()}
     assert offered == {action.name for action in keys.live_actions(game_named("terrisi"))} - {
         "palette"
     }

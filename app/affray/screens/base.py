@@ -192,7 +192,7 @@ class AffrayScreen(Screen[None]):
         """Do the action of this name."""
         getattr(self, f"do_{action}")()
 
-    def offers(self) -> list[tuple[keys.Action, Callable[[], None]]]:
+    def palette_entries(self) -> list[tuple[keys.Action, Callable[[], None]]]:
         """Return the actions that the palette can find here, each with a call that does it."""
         return [
             (action, partial(self.perform, action.name))
@@ -203,7 +203,7 @@ class AffrayScreen(Screen[None]):
     def do_palette(self) -> None:
         from affray.screens.palette import make_palette
 
-        self.app.push_screen(make_palette(self.offers()))
+        self.app.push_screen(make_palette(self.palette_entries()))
 
     def do_theme(self) -> None:
         self.app.search_themes()

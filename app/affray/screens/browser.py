@@ -77,7 +77,7 @@ class Browser(AffrayScreen, Generic[T]):
         """Return something by which this item is known again after a reload."""
         raise NotImplementedError
 
-    def words(self, item: T) -> str:
+    def search_text(self, item: T) -> str:
         """Return the text of this item that a search looks through."""
         raise NotImplementedError
 
@@ -159,7 +159,7 @@ class Browser(AffrayScreen, Generic[T]):
         if not typed:
             return self.everything
         if not self._search_texts:
-            self._search_texts = [unaccented(self.words(item)) for item in self.everything]
+            self._search_texts = [unaccented(self.search_text(item)) for item in self.everything]
         leading, others = [], []
         for text, item in zip(self._search_texts, self.everything, strict=True):
             if not all(word in text for word in typed):

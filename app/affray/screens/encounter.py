@@ -123,7 +123,7 @@ class EncounterScreen(Browser[Foe]):
     def identity(self, item: Foe) -> object:
         return item.name if item.place is None else item.place
 
-    def words(self, item: Foe) -> str:
+    def search_text(self, item: Foe) -> str:
         return item.name
 
     def _sheet(self, item: Foe) -> LibraryEntry:

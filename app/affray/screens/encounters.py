@@ -99,7 +99,7 @@ class EncountersScreen(Browser[Described]):
     def identity(self, item: Described) -> object:
         return item.path
 
-    def words(self, item: Described) -> str:
+    def search_text(self, item: Described) -> str:
         return f"{item.title} {game_files.title_of(item.rules)} {item.party} {item.foes}"
 
     def row(self, item: Described) -> dict[str, Line]:

@@ -37,7 +37,7 @@ class _Export(NamedTuple):
     opens_in_browser: bool = False
 
 
-def report_of(saved: Saved, say: Say) -> Question:
+def which_report(saved: Saved, say: Say) -> Question:
     """Return the first of the questions that export a fight's report."""
 
     def answer(name: str, about: str, *, for_players: bool) -> Answer:
@@ -54,7 +54,7 @@ def report_of(saved: Saved, say: Say) -> Question:
     return Question("Export what?", answers)
 
 
-def take_home(party: Party, say: Say) -> Question:
+def which_party_document(party: Party, say: Say) -> Question:
     """Return the first of the questions that export a party's sheets or its chronicle."""
 
     def both_editions(name: str, about: str, render: Callable[..., str]) -> list[Answer]:

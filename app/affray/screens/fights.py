@@ -29,7 +29,7 @@ class FightsScreen(Browser[Listed]):
     def identity(self, item: Listed) -> object:
         return item.path
 
-    def words(self, item: Listed) -> str:
+    def search_text(self, item: Listed) -> str:
         return " ".join(item.cells())
 
     def row(self, item: Listed) -> dict[str, Line]:
@@ -51,9 +51,9 @@ class FightsScreen(Browser[Listed]):
         self.host.open(to_review(self.chosen))
 
     def do_export(self) -> None:
-        from affray.screens.exporting import report_of
+        from affray.screens.exporting import which_report
 
-        self.go_to(report_of(loading.load(self.chosen.path), self.report))
+        self.go_to(which_report(loading.load(self.chosen.path), self.report))
 
     def do_rename(self) -> None:
         from affray_saves.edits import fight_edits

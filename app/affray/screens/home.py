@@ -84,8 +84,8 @@ class HomeScreen(AffrayScreen):
         self.set_class(bool(self._fights), "-has-fights")
         self._ways.focus()
 
-    def offers(self) -> list[tuple[keys.Action, Callable[[], None]]]:
-        return [*self._offered, *super().offers()]
+    def palette_entries(self) -> list[tuple[keys.Action, Callable[[], None]]]:
+        return [*self._offered, *super().palette_entries()]
 
     def press(self, key: str) -> bool:
         if go := next((go for way, go in self._offered if way.key == key), None):

@@ -88,7 +88,7 @@ class LibraryScreen(Browser[Listing]):
     def identity(self, item: Listing) -> object:
         return item.shelf, folded(item.name)
 
-    def words(self, item: Listing) -> str:
+    def search_text(self, item: Listing) -> str:
         return f"{item.name} {item.shelf} {_origin_label(item)}"
 
     def row(self, item: Listing) -> dict[str, Line]:

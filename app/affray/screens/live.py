@@ -233,11 +233,11 @@ class LiveScreen(SessionScreen):
             raise Refusal("This fight is not saved, so the next one cannot follow it.")
         self.host.open(routes.NewFight(after=self.session))
 
-    def offers(self) -> list[tuple[Action, Callable[[], None]]]:
+    def palette_entries(self) -> list[tuple[Action, Callable[[], None]]]:
         # From the palette, unlike from Enter, a next fight that cannot start yet says why.
         return [
             (action, self._start_next_fight if action.name == "next_fight" else act)
-            for action, act in super().offers()
+            for action, act in super().palette_entries()
         ]
 
     # Leaving.

@@ -44,7 +44,7 @@ class PartiesScreen(Browser[str]):
     def identity(self, item: str) -> object:
         return item
 
-    def words(self, item: str) -> str:
+    def search_text(self, item: str) -> str:
         return " ".join(span.text for cell in self.row(item).values() for span in cell)
 
     def row(self, item: str) -> dict[str, Line]:
@@ -88,9 +88,9 @@ class PartiesScreen(Browser[str]):
         self.host.open(routes.Chronicle(records.read(self.chosen)))
 
     def do_print(self) -> None:
-        from affray.screens.exporting import take_home
+        from affray.screens.exporting import which_party_document
 
-        self.go_to(take_home(records.read(self.chosen), self.report))
+        self.go_to(which_party_document(records.read(self.chosen), self.report))
 
     def do_new(self) -> None:
         def make(rules: str, name: str) -> routes.Route:

@@ -82,8 +82,8 @@ class PartyScreen(LiveScreen):
             *[("generate", "roll up"), ("heal", "heal"), ("help", "help"), ("quit", "back")],
         ]
 
-    def offers(self) -> list[tuple[keys.Action, Callable[[], None]]]:
-        return FightScreen.offers(self)
+    def palette_entries(self) -> list[tuple[keys.Action, Callable[[], None]]]:
+        return FightScreen.palette_entries(self)
 
     def do_back(self) -> None:
         if not self.back_out():
@@ -108,9 +108,9 @@ class PartyScreen(LiveScreen):
         self.host.open(routes.Chronicle(self._party))
 
     def do_print(self) -> None:
-        from affray.screens.exporting import take_home
+        from affray.screens.exporting import which_party_document
 
-        question = take_home(self._party, lambda words: self.say(line(words)))
+        question = which_party_document(self._party, lambda words: self.say(line(words)))
         self.host.open(routes.Ask(self._party.title, question))
 
     def do_next_fight(self) -> None:

@@ -81,7 +81,7 @@ class SettingsScreen(Browser[Setting]):
     def identity(self, item: Setting) -> object:
         return item.rules, item.key
 
-    def words(self, item: Setting) -> str:
+    def search_text(self, item: Setting) -> str:
         return f"{item.key} {game_files.title_of(item.rules)} {item.about}"
 
     def row(self, item: Setting) -> dict[str, Line]:
