@@ -1,4 +1,4 @@
-"""A sheet while it is being filled in. It holds what was typed, right or wrong."""
+"""The state of the sheet form: what has been typed, right or wrong, and what it comes to."""
 
 from copy import deepcopy
 from typing import Any, Generic
@@ -20,125 +20,154 @@ E = TypeVar("E", bound=LibraryEntry, default=Any)
 
 
 def as_text(shape: Shape, value: object) -> str:
-    """A field's value on one line, in the words that `write` reads back."""
-    if (
-        isinstance(value, dict)
-        and shape.kind == "model"
-        and issubclass(shape.model, TimedCondition)
-    ):
-        value = shape.model.model_construct(**value)
-    elif isinstance(value, dict):
-        plain = all(isinstance(item, int) for item in value.values())
-        value = ", ".join(f"{k} {v}" for k, v in value.items()) if plain else format_value(value)
-    elif isinstance(value, list):
-        value = ", ".join(map(str, value))
-    return harmless("" if value is None else str(value))
+    """Format a field's value on one line, in words that `SheetDraft.write` reads back."""
+    if value is None:
+        return ""
+    if isinstance(value, dict):
+        return harmless(_table_as_text(shape, value))
+    if isinstance(value, list):
+        return harmless(", ".join(map(str, value)))
+    return harmless(str(value))
+
+
+def _table_as_text(shape: Shape, table: Raw) -> str:
+    """Format a table in words if it is a condition or only numbers, and otherwise as TOML."""
+    if shape.kind == "model" and issubclass(shape.model, TimedCondition):
+        return str(shape.model.model_construct(**table))
+    if all(isinstance(item, int) for item in table.values()):
+        return ", ".join(f"{key} {number}" for key, number in table.items())
+    return format_value(table)
 
 
 class SheetDraft(Generic[E]):
-    """Of a combatant, or of any other library entry."""
+    """A combatant's sheet, or any other library entry, while it is being filled in.
+
+    `raw` holds what was typed. After each change, either `sheet` is the entry that it makes, or
+    `sheet` is None and `problems` says why. A place is the path of keys and indexes to a field.
+    """
 
     def __init__(self, library: Library, model: type[E], raw: Raw, before: E | None) -> None:
-        self.library, self.model, self.raw, self._before = library, model, raw, before
+        self.library = library
+        self.model = model
+        self.raw = raw
+        self._before = before  # The entry that is being edited, or None for a new one.
         self._original = deepcopy(raw)
+        # What each field held before it was typed in, by the `id` of its table and its key.
         self._first_values: dict[tuple[int, str | int], object] = {}
-        self._made_here: list[Raw] = []
+        self._new_items: list[Raw] = []  # Those added to a list that are not from the library.
         self.last_valid: E | None = None
-        self._check()
+        self._validate()
 
     @staticmethod
     def of(library: Library, sheet: LibraryEntry) -> "SheetDraft":
+        """Start a draft that edits an existing entry."""
         return SheetDraft(library, type(sheet), sheet.to_dict(), sheet)
 
     @staticmethod
     def new(library: Library, fields: Raw, model: type[LibraryEntry] | None = None) -> "SheetDraft":
-        """Every field starts at its default, but for these."""
+        """Start a draft of a new entry, with every field at its default except for `fields`."""
         model = model or library.game.sheet
         if issubclass(model, Sheet):
             raw = library.read(model, fields | {"name": "?"}).to_dict()
             del raw["name"]
         else:  # With only a name, it would be looked for in the library.
             raw = model.model_construct().model_dump(mode="json", by_alias=True, exclude_none=True)
-        named = {key: value for key, value in fields.items() if key == "name"}
-        return SheetDraft(library, model, raw | named, None)
+        if "name" in fields:
+            raw["name"] = fields["name"]
+        return SheetDraft(library, model, raw, before=None)
 
-    def _check(self) -> None:
-        model, original = self.model, self._original
+    def _validate(self) -> None:
+        """Read what has been typed as an entry, and set `sheet` and `problems` by the result."""
+        original = self._original
         changes = {key: value for key, value in self.raw.items() if original.get(key) != value}
         kept = {key: value for key, value in original.items() if key in self.raw}
         self.sheet: E | None = None
         self.problems: dict[Place, str] = {}
         try:
-            self.sheet = self.last_valid = self.library.read(
-                model, model.overlay(kept, changes), self._before
-            )
+            fields = self.model.overlay(kept, changes)
+            self.sheet = self.last_valid = self.library.read(self.model, fields, self._before)
         except Problems as found:
             self.problems = dict(found.problems)
-        self._written = self.sheet.to_dict() if self.sheet else {}
+        self._sheet_fields = self.sheet.to_dict() if self.sheet else {}
 
     @property
     def is_changed(self) -> bool:
         return self.raw != self._original
 
     def as_it_will_be(self) -> E | None:
-        """The last valid sheet, with what a lowered maximum leaves."""
-        sheet = self.last_valid
-        return keeping_what_is_left(self._before, sheet) if sheet and self._before else sheet
+        """Return the last valid sheet, with wounds and wear adjusted for any lowered maximum."""
+        if self.last_valid and self._before:
+            return keeping_what_is_left(self._before, self.last_valid)
+        return self.last_valid
 
-    def follows(self, key: str) -> object:
-        """The value of a field that was left alone, since another may have changed it."""
+    def implied_value(self, key: str) -> object:
+        """Return the sheet's value for a field, or None if the GM has changed that field.
+
+        A field that is left alone may follow another, as a level follows experience.
+        """
         untouched = self.raw.get(key) == self._original.get(key)
-        return self._written.get(key) if untouched else None
+        return self._sheet_fields.get(key) if untouched else None
 
     def value(self, place: Place) -> Any:
+        """Return what the draft holds at a place. The empty place is the whole sheet."""
         value: Any = self.raw
         for part in place:
             value = value[part] if isinstance(part, int) else value.get(part)
         return value
 
     def problem(self, place: Place) -> str:
-        """What is wrong at a place, or anywhere inside it."""
-        for found, message in self.problems.items():
-            if found[: len(place)] == place:
-                return " ".join([*map(str, found[len(place) :]), message])
+        """Say what is wrong at a place or anywhere inside it, or return an empty string."""
+        for problem_place, message in self.problems.items():
+            if problem_place[: len(place)] == place:
+                path_inside = problem_place[len(place) :]
+                return " ".join([*map(str, path_inside), message])
         return ""
 
     def write(self, place: Place, owner: type[Model], shape: Shape, given: str | bool) -> None:
-        """Put what was typed in a field. Nothing is its default, and `+2` adds to what it held."""
-        table, key = self.value(place[:-1]), str(place[-1])
+        """Put what was typed in a field of the model `owner`.
+
+        Empty text gives the field its default, and `+2` adds to what it first held.
+        """
+        table = self.value(place[:-1])
+        key = str(place[-1])
         first = self._first_values.setdefault((id(table), key), table.get(key))
-        value = _meant(key, shape, first, given) if isinstance(given, str) else given
-        if place[1:] and not any(table is made for made in self._made_here):
+        value = _read_typed_value(key, shape, first, given) if isinstance(given, str) else given
+        if len(place) > 1 and not any(table is item for item in self._new_items):
+            # One field of an item may imply others. `_validate` sees to that for the sheet itself.
             table |= owner.overlay(table, {key: value})
         table[key] = value
         if isinstance(given, str) and not given.strip():
             del table[key]
-        self._check()
+        self._validate()
 
     def add(self, place: Place, shelf: str, name: str) -> tuple[Raw, bool]:
-        """Add to a list: from the library if it has the name, or else a new one. Says which."""
+        """Add an item to a list: the library's entry of this name, or else a new one.
+
+        Return the item, and whether it is new.
+        """
         is_new = name not in self.library.names(shelf)
         item = {"name": name} if is_new else self.library.entry(shelf, name).to_dict()
         self.value(place[:-1]).setdefault(place[-1], []).append(item)
-        self._made_here += [item] if is_new else []
-        self._check()
+        if is_new:
+            self._new_items.append(item)
+        self._validate()
         return item, is_new
 
     def remove(self, place: Place) -> None:
+        """Remove the item at this place from its list."""
         del self.value(place[:-1])[place[-1]]
-        self._check()
+        self._validate()
 
 
-def _meant(key: str, shape: Shape, first: object, text: str) -> object:
+def _read_typed_value(key: str, shape: Shape, first: object, text: str) -> object:
+    """Return the value that some typed text stands for, in a field that held `first`."""
     if text == as_text(shape, first):
         return first  # Typed and taken back, which must not count as a change.
     try:
         if text.lstrip().startswith("{") and shape.kind in ("table", "model"):
             return tomli.loads(f"v = {text}")["v"]
-        return (
-            text.replace("↵", "\n")
-            if shape.kind == "text" or first is None
-            else new_value(key, shape, first, text)
-        )
+        if shape.kind == "text" or first is None:
+            return text.replace("↵", "\n")
+        return new_value(key, shape, first, text)
     except (ValueError, RecursionError, Refusal):
         return text  # Reading the sheet will say what is wrong with it.

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from affray.draw.cells import after, fit, width_of, wrap
+from affray.draw.cells import fit, right_of, width_of, wrap
 from affray_rules.text import Span, plain
 
 SPANS = st.builds(
@@ -13,7 +13,7 @@ LINES = st.lists(SPANS, min_size=1, max_size=4).map(tuple)
 @given(LINES, st.integers(0, 50))
 def test_cutting_is_exact_in_cells(spans, column):
     assert width_of(fit(spans, column)) == column
-    assert width_of(after(spans, column)) == max(0, width_of(spans) - column)
+    assert width_of(right_of(spans, column)) == max(0, width_of(spans) - column)
 
 
 @given(LINES, st.integers(8, 50))

@@ -1,1 +1,1 @@
-"""Laying text out in terminal cells."""
+"""Functions that lay out text, bars and charts in terminal cells, with no use of Textual."""

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from affray.draw.cells import Picture, fit, right
-from affray.draw.charts import area_chart, resampled
+from affray.draw.cells import Picture, fit, right_aligned
+from affray.draw.charts import area_chart, resample
 from affray_rules.readers.summary import FightSummary
 from affray_rules.text import Line, Span, dim, line, strong
 
@@ -26,8 +26,10 @@ def health_chart(
     top = max((max(series) for series in summary.sides.values()), default=0)
 
     def row(name: Line, tick: object, bars: Span, last: object = "") -> Line:
-        scale = right(line(dim(f"{tick}"), Span(" ┤" if tick != "" else " │", "border")), SCALE)
-        return line(fit(name, label), scale, bars, right(line(str(last)), SCALE))
+        scale = right_aligned(
+            line(dim(f"{tick}"), Span(" ┤" if tick != "" else " │", "border")), SCALE
+        )
+        return line(fit(name, label), scale, bars, right_aligned(line(str(last)), SCALE))
 
     picture: Picture = []
     for side, series in summary.sides.items():
@@ -54,7 +56,7 @@ def health_chart(
 
 def _axis(rounds: list[int], width: int) -> str:
     axis, shown = "", 0
-    for column, number in enumerate(resampled(rounds, width)):
+    for column, number in enumerate(resample(rounds, width)):
         if number != shown and column >= len(axis) and column + len(str(number)) <= width:
             axis, shown = f"{axis.ljust(column)}{number} ", number
     return axis

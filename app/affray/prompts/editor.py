@@ -2,7 +2,7 @@
 
 import re
 
-from affray.draw.cells import after, width_of
+from affray.draw.cells import right_of, width_of
 from affray_rules import limits
 from affray_rules.text import Line, Span, line
 
@@ -63,5 +63,5 @@ class Editor:
         """Scrolled so that the cursor is in view."""
         before = line(Span(self.text[: self.cursor][-width:], "selected" if self.offered else ""))
         under = Span(self.text[self.cursor : self.cursor + 1] or " ", "cursor")
-        before = after(before, max(0, width_of(before) - max(1, width - 2)))
+        before = right_of(before, max(0, width_of(before) - max(1, width - 2)))
         return line(before, under, self.text[self.cursor + 1 :][:width])

@@ -126,6 +126,6 @@ class Field(Widget):
             if (word := YES_OR_NO[not self.control.value]) != self._state.content:
                 self._state.update(word)
         elif isinstance(self.control, Input) and self.shape.kind == "number" and not self.place[1:]:
-            follows = None if self.is_touched else self._draft.follows(self._key)
+            follows = None if self.is_touched else self._draft.implied_value(self._key)
             if follows is not None and str(follows) != self._shown:
                 self._shown = self.control.value = str(follows)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from rich.text import Text
 from textual.widgets import DataTable, OptionList
 
-from affray.draw.cells import fit, right, width_of
+from affray.draw.cells import fit, right_aligned, width_of
 from affray.draw.columns import columns
 from affray.widgets.host import host
 from affray_rules.engine.panes import Row
@@ -35,7 +35,10 @@ class LineTable(DataTable[Text]):
         def cells(row: Sequence[Line]) -> list[Text]:
             sized = enumerate(zip(row, sizes, strict=True))
             return [
-                text(" " * (self.gap if n else 1), (right if n in numbers else fit)(cell, size))
+                text(
+                    " " * (self.gap if n else 1),
+                    (right_aligned if n in numbers else fit)(cell, size),
+                )
                 for n, (cell, size) in sized
             ]
 
