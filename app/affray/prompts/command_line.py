@@ -1,9 +1,10 @@
-"""The `:` line, with completion and history."""
+"""The `:` line, on which whole commands are typed, with completion and history."""
 
 import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 from affray.prompts.prompt import Menu, Prompt, StillOpen, odds_of
 from affray_rules.errors import Refusal
@@ -13,39 +14,65 @@ from affray_rules.words import quote, search, split
 from affray_saves.play.session import Session
 
 Submit = Callable[[str], Prompt | None]
+"""Runs a command, and returns a prompt if it has more to ask, such as for dice."""
+
+_OTHER_LINE_ENDS = re.compile("\r\n?")  # Those of Windows, and of a terminal's paste.
+
+
+class _Completion(NamedTuple):
+    """The words that Tab is cycling through, and the text on each side of them."""
+
+    before: str
+    after: str
+    options: list[Option]
+    at: int
 
 
 def completions(session: Session, text: str) -> tuple[int, list[Option]]:
-    """Where the word being typed starts, and what it could become."""
+    """Return where the last word of the text starts, and what it could be completed to."""
     words = split(text)
-    typing = words[-1] if words and words[-1].end == len(text) else None
-    start, options = typing.start if typing else len(text), list[Option]()
-    if not text[:start].strip():
-        options = [Option(name, command.about) for name, command in session.commands.items()]
+    if words and words[-1].end == len(text):
+        start, typed = words[-1].start, words[-1].text
     else:
-        with suppress(Refusal):
-            call = session.parse(text[:start])
-            slots = call.waiting or [s for s in call.command.slots[-1:] if s.repeats]
-            options = slots[0].options(call.scope) if slots else []
-    by_word = {option.word: option for option in options}
-    return start, [by_word[word] for word in search(typing.text if typing else "", by_word)]
+        start, typed = len(text), ""
+    by_word = {option.word: option for option in _next_words(session, text[:start])}
+    return start, [by_word[word] for word in search(typed, by_word)]
+
+
+def _next_words(session: Session, text: str) -> list[Option]:
+    """Return every word that could follow the beginning of a command."""
+    if not text.strip():
+        return [Option(name, command.about) for name, command in session.commands.items()]
+    with suppress(Refusal):
+        call = session.parse(text)
+        if call.waiting:
+            return call.waiting[0].options(call.scope)
+        slots = call.command.slots
+        if slots and slots[-1].repeats:
+            return slots[-1].options(call.scope)
+    return []
 
 
 class CommandLine(Prompt):
+    """A prompt for a whole command. Tab completes a word, and ↑ and ↓ recall earlier lines."""
+
     def __init__(
         self, session: Session, submit: Submit, history: list[str], text: str = ""
     ) -> None:
         super().__init__(line(accent(":")))
         self.editor.set(text)
-        self._session, self._submit, self._history = session, submit, history
-        self._recalled, self._draft = len(history), ""
-        self._tabbing: tuple[str, str, list[Option], int] | None = None
+        self._session = session
+        self._submit = submit
+        self._history = history
+        self._place_in_history = len(history)  # One past its end is the new line.
+        self._new_line = ""  # What was being typed before an earlier line was recalled.
+        self._completion: _Completion | None = None
 
     def press(self, key: str) -> Prompt | None:
         if key in ("tab", "shift+tab"):
             self._complete(1 if key == "tab" else -1)
             return self
-        self._tabbing = None
+        self._completion = None
         if key in ("up", "down"):
             self._recall(-1 if key == "up" else 1)
             return self
@@ -54,80 +81,97 @@ class CommandLine(Prompt):
         return super().press(key)
 
     def paste(self, text: str) -> Prompt | None:
-        """Each whole line is run, and what follows the last stays to be edited."""
-        self._tabbing = None
-        self.editor.insert(re.sub("\r\n?", "\n", text))
+        """Run each whole line that is pasted, and keep what follows the last to be edited."""
+        self._completion = None
+        self.editor.insert(_OTHER_LINE_ENDS.sub("\n", text))
         *lines, rest = self.editor.text.split("\n")
-        return self._run(lines, rest) if lines else self
+        return self._run_lines(lines, rest) if lines else self
 
     def choose(self, row: int) -> Prompt | None:
-        self._complete(to=row)
-        self._tabbing = None
+        self._complete(row=row)
+        self._completion = None
         return self
 
     def accept(self) -> Prompt | None:
-        return self._run(self.editor.text.split("\n"), "")
+        return self._run_lines(self.editor.text.split("\n"), rest="")
 
-    def _run(self, lines: list[str], rest: str) -> Prompt | None:
-        """A refusal stops the lines after it, which stay on the line."""
+    def _run_lines(self, lines: list[str], rest: str) -> Prompt | None:
+        """Run each of the lines in turn, and then leave `rest` in the editor.
+
+        If one opens a prompt, the others wait until it is answered. If one is refused, it and those
+        after it stay in the editor.
+        """
         while lines:
-            if not (text := lines.pop(0).strip()):
+            text = lines.pop(0).strip()
+            if not text:
                 continue
-            if self._history[-1:] != [text]:
+            if not self._history or self._history[-1] != text:
                 self._history.append(text)
             try:
-                asking = self._submit(text)
+                next_prompt = self._submit(text)
             except Refusal as refusal:
-                if not (left := "\n".join([*lines, rest]).strip()):
+                not_run = "\n".join([*lines, rest]).strip()
+                if not not_run:
                     raise
-                self.editor.set(f"{text}\n{left}")
+                self.editor.set(f"{text}\n{not_run}")
                 raise StillOpen(f"{refusal} Nothing from there on has been run.", self) from None
-            if asking:
-                asking.afterwards = partial(self._run, lines, rest)
-                return asking
+            if next_prompt:
+                next_prompt.afterwards = partial(self._run_lines, lines, rest)
+                return next_prompt
         self.editor.set(rest)
         return self if rest.strip() else None
 
     def _recall(self, direction: int) -> None:
-        if self._recalled == len(self._history):
-            self._draft = self.editor.text
-        self._recalled = max(0, min(len(self._history), self._recalled + direction))
-        self.editor.set([*self._history, self._draft][self._recalled])
+        """Put an earlier or a later line of the history in the editor."""
+        end = len(self._history)
+        if self._place_in_history == end:
+            self._new_line = self.editor.text
+        place = max(0, min(end, self._place_in_history + direction))
+        self._place_in_history = place
+        self.editor.set(self._new_line if place == end else self._history[place])
 
-    def _complete(self, direction: int = 0, to: int | None = None) -> None:
-        text, cursor = self.editor.text, self.editor.cursor
-        if self._tabbing:
-            head, tail, options, at = self._tabbing
+    def _complete(self, direction: int = 0, row: int | None = None) -> None:
+        """Complete the word at the cursor with the next or previous option, or that at `row`."""
+        if self._completion:
+            before, after, options, at = self._completion
             at += direction
         else:
+            text, cursor = self.editor.text, self.editor.cursor
             start, options = completions(self._session, text[:cursor])
-            head, tail, at = text[:start], text[cursor:], min(0, direction)
-        if options:
-            at = (at if to is None else to) % len(options)
-            self.editor.set(f"{head}{quote(options[at].word)} ")
-            self.editor.text += tail.lstrip()
-            self._tabbing = (head, tail, options, at) if len(options) > 1 else None
+            before, after = text[:start], text[cursor:]
+            at = -1 if direction < 0 else 0
+        if not options:
+            return
+        if row is not None:
+            at = row
+        at %= len(options)
+        self.editor.set(f"{before}{quote(options[at].word)} ")
+        self.editor.text += after.lstrip()  # This leaves the cursor in front of it.
+        self._completion = _Completion(before, after, options, at) if len(options) > 1 else None
 
     def context(self) -> list[Line]:
         words = self.editor.text.split()
         command = self._session.commands.get(words[0].casefold()) if words else None
         if command is None:
             return []
-        odds = odds_of(self._session, self.editor.text)
-        return [odds or joined([command.usage, dim(command.about)])]
+        if odds := odds_of(self._session, self.editor.text):
+            return [odds]
+        return [joined([command.usage, dim(command.about)])]
 
     def menu(self) -> Menu | None:
-        if self._tabbing:
-            _, _, options, at = self._tabbing
+        if self._completion:
+            options, at = self._completion.options, self._completion.at
         else:
-            options, at = completions(self._session, self.editor.text[: self.editor.cursor])[1], -1
+            _, options = completions(self._session, self.editor.text[: self.editor.cursor])
+            at = -1  # No row is highlighted until Tab is pressed.
         if not options:
             return None
-        return Menu("tab completes", len(options), at, lambda n: option_row(options[n]))
+        return Menu("tab completes", len(options), at, lambda row: option_row(options[row]))
 
     def hints(self) -> list[tuple[str, str]]:
         return [("tab", "complete"), ("up", "earlier"), ("enter", "run"), ("escape", "cancel")]
 
 
 def option_row(option: Option) -> tuple[Line, Line]:
+    """Return an option's cells in a menu: its word, and what it means."""
     return line(option.word), line(dim(option.about))

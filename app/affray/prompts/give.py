@@ -1,4 +1,4 @@
-"""An order for someone other than the active combatant, or for all copies of a monster."""
+"""Giving an order to someone other than the active combatant, or to all copies of a monster."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -13,26 +13,30 @@ from affray_rules.text import Line, accent, dim, line, listed, strong
 
 
 class GivePrompt(WhoPrompt):
+    """A prompt that asks who is to get an order, and then which order it is."""
+
     def __init__(
         self,
         so_far: PartialCommand,
         orders: Mapping[str, Command],
         begin: Callable[[Command, list[Combatant]], Prompt | None],
     ) -> None:
+        """Offer the `orders`, by their keys. `begin` asks for the rest of the chosen one."""
+        # Every `WhoPrompt` belongs to a command, and which order it is has not been asked yet.
         any_order = next(iter(orders.values()))
         super().__init__(so_far, so_far.session.parse(any_order.name), Who("who"))
         self.question = line(accent("Give an order to › "))
-        self._orders, self._begin = orders, begin
+        self._orders = orders
+        self._begin = begin
 
-    def go_on(self, people: list[Combatant]) -> Prompt:
+    def proceed_with(self, people: list[Combatant]) -> Prompt:
         ways = {
             key: (order.name, partial(self._begin, order, people))
             for key, order in self._orders.items()
             if key
         }
-        question = line(
-            accent("Which order for "), strong(listed(c.name for c in people)), accent("?")
-        )
+        names = listed(one.name for one in people)
+        question = line(accent("Which order for "), strong(names), accent("?"))
         choice = KeyChoice(question, ways)
         choice.marked = tuple(one.tag for one in people)
         return choice

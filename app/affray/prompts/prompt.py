@@ -1,4 +1,4 @@
-"""What a prompt is, and the simplest ones."""
+"""The base class of prompts, and the two simplest: one for any text, and one for a single key."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -11,9 +11,11 @@ from affray_rules.errors import Refusal
 from affray_rules.text import Line, accent, line
 from affray_saves.play.session import Session
 
+NARROWEST_ANSWER = 8
+
 
 class StillOpen(Refusal):
-    """The answer is refused, and a prompt stays open: this one, or else the one that asked."""
+    """A refusal of an answer that leaves a prompt open: `prompt`, or else the one that asked."""
 
     def __init__(self, message: str, prompt: "Prompt | None" = None) -> None:
         super().__init__(message)
@@ -21,27 +23,34 @@ class StillOpen(Refusal):
 
 
 class Menu(NamedTuple):
-    """Rows are made only for the part in view."""
+    """A list of choices that pops up over a prompt. Only the rows in view are made."""
 
     title: str
     size: int
-    at: int
-    row: Callable[[int], Row]
+    at: int  # The highlighted row, or -1 for none.
+    row: Callable[[int], Row]  # Takes a row's number.
 
 
 class Prompt:
-    """It owns the keys while it is open. `press` returns the prompt that is open afterwards."""
+    """A question on the status line, which takes every key while it is open.
+
+    Each method that takes input returns the prompt that is open afterwards: this one, another, or
+    None.
+    """
 
     picking = False
-    """Whether letters are tags just now."""
+    """Whether letters are being read as tags, and not as text."""
     marked: tuple[str, ...] = ()
+    """The tags of those who have been picked so far."""
 
     def __init__(self, question: Line, text: str = "") -> None:
         self.question = question
         self.editor = Editor(text, offered=True)
-        self.afterwards: Callable[[], Prompt | None] = lambda: None  # Once dice are all in.
+        # What to do next, once all the dice of the step have been typed.
+        self.afterwards: Callable[[], Prompt | None] = lambda: None
 
     def press(self, key: str) -> "Prompt | None":
+        """Handle a key. Enter accepts, Escape cancels, and the others edit the answer."""
         if key == "escape":
             return None
         if key == "enter":
@@ -51,36 +60,42 @@ class Prompt:
 
     @property
     def takes_text(self) -> bool:
+        """Say whether letters are being typed as text."""
         return not self.picking
 
     def paste(self, text: str) -> "Prompt | None":
-        """Pasting is typing, but for the ends of lines, which answer nothing."""
+        """Type some pasted text. The ends of its lines become spaces, and answer nothing."""
         self.editor.insert(" ".join(text.splitlines()))
         return self
 
     def choose(self, row: int) -> "Prompt | None":
-        """A row of its menu has been clicked."""
+        """Hook: handle a click on a row of the menu."""
         return self
 
     def accept(self) -> "Prompt | None":
+        """Hook: act on the answer, when Enter is pressed."""
         return None
 
     def asking(self, width: int) -> Line:
-        return line(self.question, self.editor.shown(max(8, width - width_of(self.question))))
+        """Draw the question, followed by the answer so far."""
+        room = max(NARROWEST_ANSWER, width - width_of(self.question))
+        return line(self.question, self.editor.draw(room))
 
     def context(self) -> list[Line]:
-        """Lines to show above the question."""
+        """Return any lines to show above the question."""
         return []
 
     def menu(self) -> Menu | None:
+        """Return the menu to show with the question, if there is one."""
         return None
 
     def hints(self) -> list[tuple[str, str]]:
+        """Return the footer's hints: each a key, and a word for what it does."""
         return [("enter", "accept"), ("escape", "cancel")]
 
 
 class TextPrompt(Prompt):
-    """Any text."""
+    """A prompt that takes any text, and passes it to a function."""
 
     def __init__(self, question: str, answer: Callable[[str], None], text: str = "") -> None:
         super().__init__(line(accent(question)), text)
@@ -91,17 +106,19 @@ class TextPrompt(Prompt):
 
 
 class KeyChoice(Prompt):
-    """One key picks what happens next."""
+    """A prompt at which a single key picks what happens next."""
 
     def __init__(
         self, question: Line, ways: Mapping[str, tuple[str, Callable[[], Prompt | None]]]
     ) -> None:
+        """Offer the `ways`, which give each key its words and the function that it calls."""
         super().__init__(question)
         self._ways = ways
 
     def press(self, key: str) -> Prompt | None:
         if key in self._ways:
-            return self._ways[key][1]()
+            _, act = self._ways[key]
+            return act()
         return None if key == "escape" else self
 
     @property
@@ -112,11 +129,12 @@ class KeyChoice(Prompt):
         return self.question
 
     def hints(self) -> list[tuple[str, str]]:
-        return [*((key, words) for key, (words, _) in self._ways.items()), ("escape", "cancel")]
+        choices = [(key, words) for key, (words, _) in self._ways.items()]
+        return [*choices, ("escape", "cancel")]
 
 
 def odds_of(session: Session, text: str) -> Line:
-    """For a command that may be only half typed."""
+    """Return the odds of a command, or nothing if it cannot be read, as when it is half typed."""
     with suppress(Refusal):
         return session.parse(text).odds()
     return ()

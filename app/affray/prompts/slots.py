@@ -1,4 +1,4 @@
-"""A key names a command, and these ask for its slots, one at a time."""
+"""The prompts that fill in a command's slots one at a time, after a key has named the command."""
 
 import re
 from collections.abc import Callable
@@ -15,6 +15,8 @@ from affray_rules.text import Line, accent, dim, line, listed, strong
 from affray_rules.words import folded, quote, search, squashed
 from affray_saves.play.session import Session
 
+_SEVERAL_TAGS = re.compile(r"(?<= )@[a-z]+(,@[a-z]+)+")  # A word such as `@a,@c,@d`.
+
 
 class PartialCommand(NamedTuple):
     """A command as far as it has been filled in."""
@@ -22,13 +24,12 @@ class PartialCommand(NamedTuple):
     session: Session
     submit: Submit
     text: str
-    ask_who: "Callable[[PartialCommand, Call, Who], Prompt]"
+    ask_who: "Callable[[PartialCommand, Call, Who], Prompt]"  # `WhoPrompt`, which imports this.
     focus: str = ""  # The tag that Enter picks when a combatant is asked for.
     make_new: Callable[[str], None] | None = None  # Takes a name that no list has.
 
     def ask(self) -> Prompt | None:
         """Ask for the next slot, or with none left, run the command."""
-
         call = self.session.parse(self.text)
         slot = next(iter(call.waiting), None)
         if slot is None or not slot.is_asked(call.scope):
@@ -39,28 +40,39 @@ class PartialCommand(NamedTuple):
             return ChoicePrompt(self, call, slot)
         return ValuePrompt(self, call)
 
-    def in_words(self) -> str:
-        """With names where the command has tags."""
+    def with_names(self) -> str:
+        """Return the command's text, with names in place of any list of tags."""
 
-        def names(group: re.Match[str]) -> str:
-            return listed(map(self.session.fight.names, group[0][1:].split(",@")), most=4)
+        def names(found: re.Match[str]) -> str:
+            tags = found[0].removeprefix("@").split(",@")
+            return listed(map(self.session.fight.names, tags), most=4)
 
-        return re.sub(r"(?<= )@[a-z]+(,@[a-z]+)+", names, self.text)
+        return _SEVERAL_TAGS.sub(names, self.text)
 
     def plus(self, words: str) -> "PartialCommand":
+        """Return the command with some more words on its end."""
         return self._replace(text=f"{self.text} {words}".rstrip())
+
+    def odds(self) -> Line:
+        """Return the odds of the command as it stands, if it has any."""
+        return odds_of(self.session, self.text)
 
 
 def word_for(people: list[Combatant]) -> str:
-    return quote(people[0].name) if len(people) == 1 else ",".join(f"@{c.tag}" for c in people)
+    """Return the word that stands for these combatants in a command: a name, or a list of tags."""
+    if len(people) == 1:
+        return quote(people[0].name)
+    return ",".join(f"@{one.tag}" for one in people)
 
 
 class ValuePrompt(Prompt):
-    """A number or some text."""
+    """A prompt for a command's next slot, which is typed in as a number or some text."""
 
     def __init__(self, so_far: PartialCommand, call: Call) -> None:
-        self.so_far, self.call, self.slot = so_far, call, call.waiting[0]
-        super().__init__(line(strong(so_far.in_words()), accent(f" {self.slot.name} › ")))
+        self.so_far = so_far
+        self.call = call
+        self.slot = call.waiting[0]
+        super().__init__(line(strong(so_far.with_names()), accent(f" {self.slot.name} › ")))
 
     def accept(self) -> Prompt | None:
         text = self.editor.text.strip()
@@ -75,36 +87,51 @@ class ValuePrompt(Prompt):
         return filled.ask()
 
     def context(self) -> list[Line]:
-        example = self.slot.example if isinstance(self.slot, Rest) else ""
-        about = f"Such as: {example}" if example else self.call.command.about
-        optional = " · Enter alone skips it" * self.slot.optional
-        typed = self.so_far.plus(self.editor.text).text
-        return [odds_of(self.so_far.session, typed) or line(dim(about + optional))]
+        if odds := self.so_far.plus(self.editor.text).odds():
+            return [odds]
+        about = self.call.command.about
+        if isinstance(self.slot, Rest) and self.slot.example:
+            about = f"Such as: {self.slot.example}"
+        if self.slot.optional:
+            about += " · Enter alone skips it"
+        return [line(dim(about))]
 
 
 class ChoicePrompt(ValuePrompt):
+    """A prompt for one of a list of words. Typing searches the list, which shows as a menu."""
+
     def __init__(self, so_far: PartialCommand, call: Call, slot: Choice) -> None:
         super().__init__(so_far, call)
-        self._open, self._loose, self._at = slot.open, slot.loose, 0
-        self._all = {option.word: option for option in slot.options(call.scope)}
-        if not self._all and not slot.open:
+        self._choice = slot
+        self._at = 0  # The highlighted row of the menu.
+        self._by_word = {option.word: option for option in slot.options(call.scope)}
+        if not self._by_word and not slot.open:
             raise Refusal(f"There is no {slot.name} to choose for: {so_far.text}.")
 
-    def _options(self) -> list[Option]:
+    def _matching_options(self) -> list[Option]:
+        """Return the options that match the text. An open choice also offers the text itself."""
         typed = self.editor.text.strip()
-        found = [self._all[word] for word in search(typed, self._all)]
-        if self._open and typed and not any(folded(o.word) == folded(typed) for o in found):
-            about = "new: fill in a sheet" if self._is_new(typed) else "as typed"
-            close = sum(squashed(typed) in squashed(option.word) for option in found)
-            found.insert(len(found) if self._loose else close, Option(typed, about))
+        found = [self._by_word[word] for word in search(typed, self._by_word)]
+        if not (self._choice.open and typed):
+            return found
+        if any(folded(option.word) == folded(typed) for option in found):
+            return found
+        as_typed = Option(typed, "new: fill in a sheet" if self._is_new(typed) else "as typed")
+        if self._choice.loose:
+            found.append(as_typed)
+        else:
+            close_matches = sum(squashed(typed) in squashed(option.word) for option in found)
+            found.insert(close_matches, as_typed)
         return found
 
-    def _is_whole_line(self, typed: str) -> bool:
-        return typed not in self._all and " " in typed and any(map(str.isdigit, typed))
+    def _is_several_slots(self, typed: str) -> bool:
+        """Say whether the text seems to fill the later slots too, as `goblin 4` does."""
+        return typed not in self._by_word and " " in typed and any(map(str.isdigit, typed))
 
     def _is_new(self, typed: str) -> bool:
-        known = typed in self._all or named(self.so_far.session.fight, typed)
-        return bool(self.so_far.make_new) and not known and not self._is_whole_line(typed)
+        """Say whether the text is a name that nothing has yet, for which a sheet can be made."""
+        known = typed in self._by_word or named(self.so_far.session.fight, typed)
+        return bool(self.so_far.make_new) and not known and not self._is_several_slots(typed)
 
     def paste(self, text: str) -> Prompt | None:
         self._at = 0
@@ -117,17 +144,18 @@ class ChoicePrompt(ValuePrompt):
     def press(self, key: str) -> Prompt | None:
         if key in ("up", "down", "tab", "shift+tab"):
             direction = 1 if key in ("down", "tab") else -1
-            self._at = (self._at + direction) % (len(self._options()) or 1)
+            self._at = (self._at + direction) % max(1, len(self._matching_options()))
             return self
         if key != "enter":
             self._at = 0
         return super().press(key)
 
     def accept(self) -> Prompt | None:
-        if not (options := self._options()):
+        options = self._matching_options()
+        if not options:
             return self
         word = options[min(self._at, len(options) - 1)].word
-        if self._is_whole_line(word):
+        if self._is_several_slots(word):
             return self.so_far.submit(self.so_far.plus(word).text)
         if self.so_far.make_new and self._is_new(word):
             self.so_far.make_new(word)
@@ -135,12 +163,15 @@ class ChoicePrompt(ValuePrompt):
         return self.so_far.plus(quote(word)).ask()
 
     def context(self) -> list[Line]:
-        chosen = [quote(option.word) for option in self._options()[self._at :][:1]]
-        odds = odds_of(self.so_far.session, self.so_far.plus("".join(chosen)).text)
-        return [odds or line(dim(self.call.command.about))]
+        options = self._matching_options()
+        word = quote(options[self._at].word) if self._at < len(options) else ""
+        if odds := self.so_far.plus(word).odds():
+            return [odds]
+        return [line(dim(self.call.command.about))]
 
     def menu(self) -> Menu | None:
-        if not (options := self._options()):
+        options = self._matching_options()
+        if not options:
             return None
         title = self.slot.name.capitalize()
         return Menu(title, len(options), self._at, lambda number: option_row(options[number]))

@@ -1,7 +1,7 @@
-"""Asking which combatants."""
+"""Asking which combatants a command is about, by tag or by name."""
 
-from affray.prompts.editor import character
-from affray.prompts.prompt import Menu, Prompt, odds_of
+from affray.prompts.editor import typed_character
+from affray.prompts.prompt import Menu, Prompt
 from affray.prompts.slots import PartialCommand, ValuePrompt, word_for
 from affray_rules.commands.roster import copies_of
 from affray_rules.engine.fight import Combatant
@@ -16,165 +16,233 @@ from affray_rules.words import matches, search
 # While someone is being picked, these stand for the two-letter tags that are in view.
 SHORTCUTS = "1234567890!#$%^&*()_=;:'\"./\\|[]{}<>?~`@"
 
+SHORTEST_PASTED_NAME = 3
+"""Pasted text that is shorter than this is read as tags."""
+
 
 class WhoPrompt(ValuePrompt):
-    """A tag picks someone, and its capital all their copies. Other letters spell a name."""
+    """A prompt for one or more combatants.
+
+    It starts out `picking`: a tag picks someone, and its capital picks all their copies. As soon as
+    a letter is no tag, all the letters so far are read as a search for a name.
+    """
 
     picking = True
 
     def __init__(self, so_far: PartialCommand, call: Call, slot: Who) -> None:
         super().__init__(so_far, call)
-        self.many, self._half_a_tag = slot.asks_for_several(call.scope), ""
-        self.shortcuts: dict[str, str] = {}  # By tag.
-        self._people: dict[str, Combatant] = {c.tag: c for c in turn_order(so_far.session.fight)}
-        if not self._people:
+        self._takes_several = slot.asks_for_several(call.scope)
+        self._tag_so_far = ""  # Letters that begin more than one tag.
+        self.shortcuts: dict[str, str] = {}  # The key that stands for each two-letter tag.
+        self._by_tag = {one.tag: one for one in turn_order(so_far.session.fight)}
+        if not self._by_tag:
             raise Refusal("Nobody is here yet.")
-        # A target is chosen from a list that gives the odds against each.
-        self._aiming = slot.name == "target"
-        self._listed = list(self._people.values())
-        if self._aiming:
-            subject = call.scope.subject
-            living = [c for c in self._listed if not c.gone and (self.many or c is not subject)]
-            self._listed = sorted(living, key=lambda c: c.side == subject.side) or self._listed
-        self._at = next((n for n, c in enumerate(self._listed) if c.tag == so_far.focus), 0)
+        # A target is chosen from a menu that gives the odds against each.
+        self._is_aiming = slot.name == "target"
+        self._candidates: list[Combatant] = list(self._by_tag.values())
+        if self._is_aiming and (targets := self._possible_targets()):
+            self._candidates = targets
+        # The highlighted row, which is who Enter picks.
+        self._at = next((n for n, one in enumerate(self._candidates) if one.tag == so_far.focus), 0)
         if slot.likely and (likely := slot.likely(call.scope)):
-            self._listed, self._at = likely, 0
+            self._candidates = likely
+            self._at = 0
+
+    def _possible_targets(self) -> list[Combatant]:
+        """Return those whom the command's subject could aim at, with their foes first."""
+        subject = self.call.scope.subject
+        targets = [
+            one
+            for one in self._by_tag.values()
+            if not one.gone and (self._takes_several or one is not subject)
+        ]
+        return sorted(targets, key=lambda one: one.side == subject.side)
 
     @property
     def _offered(self) -> list[Combatant]:
+        """Return those whom ↑ and ↓ move among: the candidates, or whoever the search finds."""
         if self.picking:
-            return self._listed
-        by_name = {one.name: one for one in self._people.values()}
+            return self._candidates
+        by_name = {one.name: one for one in self._by_tag.values()}
         return [by_name[name] for name in search(self.editor.text, by_name)]
 
+    @property
+    def _offers_a_second_spell(self) -> bool:
+        return self._is_aiming and self.call.command.instead is not None
+
     def give_shortcuts(self, in_view: list[Combatant]) -> None:
-        """Give one key to each two-letter tag in view. They then hold still."""
-        long_tags = (one.tag for one in in_view if len(one.tag) > 1)
-        self.shortcuts = self.shortcuts or dict(zip(long_tags, SHORTCUTS, strict=False))
+        """Give one key to each two-letter tag in view. Once given, the keys do not change."""
+        if not self.shortcuts:
+            long_tags = (one.tag for one in in_view if len(one.tag) > 1)
+            self.shortcuts = dict(zip(long_tags, SHORTCUTS, strict=False))
+
+    # Keys, paste and mouse.
 
     def paste(self, text: str) -> Prompt | None:
-        """A name is a name, though its letters could be tags. Anything else is typed."""
-        text, names = " ".join(text.split()), (one.name for one in self._people.values())
-        if not self.picking or (len(text) > 2 and matches(text, names)):
-            self.picking, self.marked, self._half_a_tag, self._at = False, (), "", 0
+        """Search for a pasted name, though its letters could be tags. Type anything else."""
+        text = " ".join(text.split())
+        names = (one.name for one in self._by_tag.values())
+        if not self.picking or (len(text) >= SHORTEST_PASTED_NAME and matches(text, names)):
+            self._start_searching()
             return super().paste(text)
         prompt: Prompt | None = self
         while text and prompt is self:
-            prompt, text = self.press(text[0].replace(" ", "space")), text[1:]
+            prompt = self.press("space" if text[0] == " " else text[0])
+            text = text[1:]
         return prompt.paste(text) if prompt and text else prompt
 
     def choose(self, row: int) -> Prompt | None:
-        self.marked = (
-            (*self.marked, self._offered[row].tag) if self.many else (self._offered[row].tag,)
-        )
-        self.marked, self._half_a_tag = tuple(dict.fromkeys(self.marked)), ""
+        tag = self._offered[row].tag
+        if not self._takes_several:
+            self.marked = (tag,)
+        elif tag not in self.marked:
+            self.marked = (*self.marked, tag)
+        self._tag_so_far = ""
         return self.accept()
 
     def press(self, key: str) -> Prompt | None:
         if key in ("up", "down"):
-            self._at = (self._at + (1 if key == "down" else -1)) % (len(self._offered) or 1)
+            direction = 1 if key == "down" else -1
+            self._at = (self._at + direction) % max(1, len(self._offered))
             return self
         if self.picking and key not in ("escape", "enter"):
-            return self._by_tag(key)
-        following = super().press(key)
+            return self._press_while_picking(key)
+        next_prompt = super().press(key)
         if key != "enter":
-            self._at, self.picking = 0, not self.editor.text
-        return following
+            self._at = 0
+            self.picking = not self.editor.text
+        return next_prompt
 
-    def _by_tag(self, key: str) -> Prompt | None:
-        typed = character(key)
+    def _press_while_picking(self, key: str) -> Prompt | None:
+        typed = typed_character(key)
         if typed.isalpha():
-            return self._letter(typed)
+            return self._type_letter(typed)
         self.editor.set("")
         if key == "backspace":
-            self.marked = self.marked if self._half_a_tag else self.marked[:-1]
-            self._half_a_tag = ""
-        elif key == "," and self.many:
-            self._take()
+            if self._tag_so_far:
+                self._tag_so_far = ""
+            else:
+                self.marked = self.marked[:-1]
+        elif key == "," and self._takes_several:
+            self._finish_tag()
         elif key == "space":
             return self.accept()
-        elif key == "+" and self.call.command.instead and self._aiming:
-            self.accept()
-            again = f"{self.call.command.name} {word_for(self.call.scope.values[0])}"
-            return self.so_far._replace(text=again).ask()
-        elif (typed.isdigit() or typed == "-") and self._begins_the_next_slot():
-            following = self.accept()
-            return following.press(key) if following else None
-        elif tag := next((tag for tag, sign in self.shortcuts.items() if sign == typed), ""):
-            return self.pick(tag)
+        elif key == "+" and self._offers_a_second_spell:
+            return self._accept_and_ask_again()
+        elif (typed.isdigit() or typed == "-") and self._can_begin_the_next_slot():
+            next_prompt = self.accept()
+            return next_prompt.press(key) if next_prompt else None
+        else:
+            for tag, shortcut in self.shortcuts.items():
+                if shortcut == typed:
+                    return self.pick(tag)
         return self
 
-    def _begins_the_next_slot(self) -> bool:
-        return bool((self.marked or self._half_a_tag) and self.call.waiting[1:])
+    def _accept_and_ask_again(self) -> Prompt | None:
+        """Accept the target, and begin the same command again for the same caster."""
+        self.accept()
+        casters = self.call.scope.values[0]
+        return self.so_far._replace(text=f"{self.call.command.name} {word_for(casters)}").ask()
 
-    def _letter(self, letter: str) -> Prompt | None:
-        self.editor.insert(letter)
-        if self._half_a_tag and not self._begun_by(self._half_a_tag + letter):
-            self._take()
-        letters = self._half_a_tag + letter
-        if not (tags := self._begun_by(letters)):
-            self.picking, self.marked, self._half_a_tag, self._at = False, (), "", 0
+    def _can_begin_the_next_slot(self) -> bool:
+        """Say whether someone has been picked, and there is another slot to type a number in."""
+        return bool(self.marked or self._tag_so_far) and len(self.call.waiting) > 1
+
+    def _type_letter(self, letter: str) -> Prompt | None:
+        """Read a letter as a tag or a part of one. If it can be neither, start searching."""
+        self.editor.insert(letter)  # In case these letters turn out to be a name.
+        if self._tag_so_far and not self._tags_beginning(self._tag_so_far + letter):
+            self._finish_tag()
+        letters = self._tag_so_far + letter
+        tags = self._tags_beginning(letters)
+        if not tags:
+            self._start_searching()
             return self
-        self._half_a_tag = letters
+        self._tag_so_far = letters
         return self.pick(letters) if tags == [letters.lower()] else self
 
-    def _begun_by(self, letters: str) -> list[str]:
-        return [tag for tag in self._people if tag.startswith(letters.lower())]
+    def _tags_beginning(self, letters: str) -> list[str]:
+        return [tag for tag in self._by_tag if tag.startswith(letters.lower())]
+
+    def _start_searching(self) -> None:
+        """Stop reading letters as tags, and forget whoever they have picked."""
+        self.picking = False
+        self.marked = ()
+        self._tag_so_far = ""
+        self._at = 0
+
+    # Picking.
 
     def pick(self, tag: str) -> Prompt | None:
-        self._half_a_tag = tag
-        self._take()
-        return self if self.many else self.accept()
+        """Pick someone by their tag. That answers the prompt, unless it takes several."""
+        self._tag_so_far = tag
+        self._finish_tag()
+        return self if self._takes_several else self.accept()
 
-    def _take(self) -> None:
-        letters, self._half_a_tag = self._half_a_tag, ""
-        if one := self._people.get(letters.lower()):
-            group = [one] if letters.islower() else copies_of(self.so_far.session.fight, one)
-            if new := [c.tag for c in group if c.tag not in self.marked]:
-                self.marked = (*self.marked, *new)
-            else:
-                self.marked = tuple(tag for tag in self.marked if tag != one.tag)
+    def _finish_tag(self) -> None:
+        """Mark whoever the letters so far stand for, or unmark them if they are marked already."""
+        letters = self._tag_so_far
+        self._tag_so_far = ""
+        one = self._by_tag.get(letters.lower())
+        if one is None:
+            return
+        group = [one] if letters.islower() else copies_of(self.so_far.session.fight, one)
+        unmarked = [member.tag for member in group if member.tag not in self.marked]
+        if unmarked:
+            self.marked = (*self.marked, *unmarked)
+        else:
+            self.marked = tuple(tag for tag in self.marked if tag != one.tag)
 
     def chosen(self) -> list[Combatant]:
-        return [self._people[tag] for tag in self.marked] or self._offered[self._at :][:1]
+        """Return those who are marked, or else whoever is highlighted."""
+        if self.marked:
+            return [self._by_tag[tag] for tag in self.marked]
+        return self._offered[self._at : self._at + 1]
 
     def accept(self) -> Prompt | None:
-        self._take()
-        return self.go_on(people) if (people := self.chosen()) else self
+        self._finish_tag()
+        people = self.chosen()
+        return self.proceed_with(people) if people else self
 
-    def go_on(self, people: list[Combatant]) -> Prompt | None:
-        return self.so_far.plus(word_for(people if self.many else people[:1])).ask()
+    def proceed_with(self, people: list[Combatant]) -> Prompt | None:
+        """Put those who were chosen in the command, and ask for its next slot."""
+        if not self._takes_several:
+            people = people[:1]
+        return self.so_far.plus(word_for(people)).ask()
+
+    # Drawing.
 
     def asking(self, width: int) -> Line:
         names = ", ".join(one.name for one in self.chosen())
         if not self.picking:
             found = dim(names) if names else bad("is no tag, and no name")
             return line(super().asking(width // 2), " ", found)
-        return line(self.question, names if self.marked else dim(names), f" {self._half_a_tag}")
+        return line(self.question, names if self.marked else dim(names), f" {self._tag_so_far}")
 
     def context(self) -> list[Line]:
         return [line(dim(self.call.command.about))]
 
     def menu(self) -> Menu | None:
         offered = self._offered
+        if not offered or (self.picking and not self._is_aiming):
+            return None
 
         def row(number: int) -> Row:
             one = offered[number]
-            odds = odds_of(self.so_far.session, self.so_far.plus(word_for([one])).text)
+            odds = self.so_far.plus(word_for([one])).odds()
             tag = line(
                 Span(self.shortcuts.get(one.tag, one.tag), "key"),
                 accent(" +" if one.tag in self.marked else ""),
             )
             return tag, line(one.name), odds
 
-        shows = offered and (self._aiming or not self.picking)
-        return Menu(self.slot.name.capitalize(), len(offered), self._at, row) if shows else None
+        return Menu(self.slot.name.capitalize(), len(offered), self._at, row)
 
     def hints(self) -> list[tuple[str, str]]:
-        by_tag = "pick one or more" if self.many else "pick by tag"
+        by_tag = "pick one or more" if self._takes_several else "pick by tag"
         hints = [("a-z", by_tag if self.picking else "search")]
-        if self.call.command.instead and self._aiming:
+        if self._offers_a_second_spell:
             hints.append(("+", "and a second spell"))
-        if self.many and self.picking:
+        if self._takes_several and self.picking:
             hints.append(("A-Z", "with copies"))
         return [*hints, ("↑↓", "choose"), *super().hints()]
