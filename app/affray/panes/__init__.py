@@ -1,1 +1,1 @@
-"""The five panes."""
+"""What the panes of a fight, and the screens around them, show: rows of text, with no widgets."""

@@ -1,10 +1,11 @@
-"""A forecast in words, rows and charts."""
+"""The results of a forecast, as words, tables, charts and JSON."""
 
 from statistics import fmean
 
 from affray.draw.cells import Picture, centred
 from affray.draw.charts import area_chart, blocks
 from affray.draw.columns import columns
+from affray.panes.view import side_sign
 from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.model import Raw
 from affray_rules.engine.naming import kind_of
@@ -19,26 +20,33 @@ VERDICTS = {
     0.1: ("will probably lose", "bad"),
     0.0: ("is all but sure to lose", "bad"),
 }
-"""By the least chance of winning that each is for."""
+"""The words and tone of each verdict, by the least chance of winning that earns it."""
+
+FATES = ("", "dies", "down", "flees", "wounds", "left", "armor")
+"""The headings of the table of what becomes of each combatant."""
+
+MOST_ROWS = 30
+"""With more combatants than this, copies share a row of that table."""
+
+_MOST_BARS = 16  # In the histogram.
+_NARROWEST_BAR = 6  # With its label, and the gap beside it.
 
 
 def verdict(fight: Fight, forecast: Forecast) -> Span:
+    """Say in a sentence how the players' side will fare, or that most fights never ended."""
     if 2 * forecast.cut_off > forecast.fights:
-        is_stuck = 2 * forecast.stalemates > forecast.cut_off
-        stuck, long = (
-            "It is a stalemate: neither side can hurt the other.",
-            f"It is not over in {MOST_ROUNDS} rounds.",
-        )
-        return Span(stuck if is_stuck else long, "warn strong")
+        if 2 * forecast.stalemates > forecast.cut_off:
+            return Span("It is a stalemate: neither side can hurt the other.", "warn strong")
+        return Span(f"It is not over in {MOST_ROUNDS} rounds.", "warn strong")
     side = players_side(fight)
     chance = forecast.share(forecast.wins[side])
-    words, tone = next(said for least, said in VERDICTS.items() if chance >= least)
-    return Span(
-        f"{'The party' if side == 'party' else f'The side {side}'} {words}.", f"{tone} strong"
-    )
+    words, tone = next(VERDICTS[least] for least in VERDICTS if chance >= least)
+    subject = "The party" if side == "party" else f"The side {side}"
+    return Span(f"{subject} {words}.", f"{tone} strong")
 
 
 def headline(fight: Fight, forecast: Forecast) -> Line:
+    """Return the verdict, followed by the chance that a player character dies."""
     if not forecast.fights:
         return line(dim("Playing it out…"))
     deaths = strong(percent(forecast.share(forecast.with_a_death)))
@@ -48,22 +56,27 @@ def headline(fight: Fight, forecast: Forecast) -> Line:
 
 
 def cautions(fight: Fight) -> list[Line]:
-    """They go beside the verdict, since they can overturn it."""
-    return [line(warn(each)) for each in fight.game.forecasting.left_out(fight)]
+    """Return a warning for each thing that a forecast of this fight leaves out.
+
+    They go beside the verdict, since they can overturn it.
+    """
+    return [line(warn(caution)) for caution in fight.game.forecasting.left_out(fight)]
 
 
 def _sides(fight: Fight) -> list[str]:
     return list(dict.fromkeys(one.side for one in fight))
 
 
-def _fate(forecast: Forecast, one: Combatant, *alike: Combatant) -> Raw:
-    def mean(what: str) -> float:
-        total = sum(forecast.fates[each.tag, what] for each in (one, *alike))
-        return forecast.share(total) / (1 + len(alike))
+def _mean_fate(forecast: Forecast, group: list[Combatant]) -> Raw:
+    """Return what becomes of a member of the group on average, under the name of its first."""
 
-    hurt_now = fmean(min(each.sheet.hurt, each.sheet.health_max) for each in (one, *alike))
+    def mean(what: str) -> float:
+        total = sum(forecast.fates[one.tag, what] for one in group)
+        return forecast.share(total) / len(group)
+
+    hurt_now = fmean(min(one.sheet.hurt, one.sheet.health_max) for one in group)
     return {
-        "name": one.name,
+        "name": group[0].name,
         "dies": mean("dead"),
         "down": mean("down"),
         "flees": mean("fled"),
@@ -86,40 +99,39 @@ def as_json(fight: Fight, forecast: Forecast, seed: int) -> Raw:
         "stalemate": forecast.share(forecast.stalemates),
         "rounds": forecast.mean_rounds,
         "round_counts": {str(n): count for n, count in sorted(forecast.rounds.items())},
-        "combatants": [_fate(forecast, one) for one in fight],
+        "combatants": [_mean_fate(forecast, [one]) for one in fight],
         "tactics": [*fight.game.forecasting.left_out(fight), *fight.game.forecasting.tactics],
     }
 
 
 def chances(fight: Fight, forecast: Forecast, width: int) -> Picture:
+    """Draw each side's chance to win, and the chance of each way in which nobody does."""
     counts = [(side, forecast.wins[side]) for side in _sides(fight)]
-    others = {
+    unwon = {
         "nobody left": forecast.wins[""],
         "stalemate": forecast.stalemates,
         f"cut off at {MOST_ROUNDS} rounds": forecast.cut_off - forecast.stalemates,
     }
+    counts += [(label, count) for label, count in unwon.items() if count]
     rows = [
         (
             line(strong(label)),
             line(f"{forecast.share(count):.1%}"),
             line(dim(f"±{forecast.margin(count):.1%}")),
-            line(Span(blocks(count, forecast.fights, width // 2), f"side{number % 4}")),
+            line(Span(blocks(count, forecast.fights, width // 2), side_sign(number).tone)),
         )
-        for number, (label, count) in enumerate(
-            [*counts, *((k, n) for k, n in others.items() if n)]
-        )
+        for number, (label, count) in enumerate(counts)
     ]
     return columns(rows, width, numbers={1, 2}, space=2)
 
 
 def difficulty(fight: Fight, forecast: Forecast) -> Picture:
-    """How it goes for the player characters' side, in two lines and any cautions."""
+    """Say how the fight goes for the players' side, in two lines and any cautions."""
     wins = forecast.wins[players_side(fight)]
+    margin = dim(f" ±{forecast.margin(wins):.0%}")
     figures = joined(
         [
-            line(
-                "win ", strong(percent(forecast.share(wins))), dim(f" ±{forecast.margin(wins):.0%}")
-            ),
+            line("win ", strong(percent(forecast.share(wins))), margin),
             line("a death ", strong(percent(forecast.share(forecast.with_a_death)))),
             line(strong(f"{forecast.mean_rounds:.1f}"), " rounds"),
             dim(f"from {forecast.fights:,} fights"),
@@ -129,68 +141,72 @@ def difficulty(fight: Fight, forecast: Forecast) -> Picture:
 
 
 def round_counts(forecast: Forecast, most_rows: int) -> dict[str, int]:
-    """The long tail is gathered into the last entry."""
+    """Count the fights by how many rounds they lasted. The last entry gathers the long tail."""
     shortest = min(forecast.rounds, default=0)
     longest = min(max(forecast.rounds, default=0), shortest + most_rows - 1)
     counts = {str(n): forecast.rounds[n] for n in range(shortest, longest)}
     tail = sum(count for n, count in forecast.rounds.items() if n >= longest)
-    counts[f"{longest}{'+' * (tail > forecast.rounds[longest])}"] = tail
+    tail_label = f"{longest}+" if tail > forecast.rounds[longest] else str(longest)
+    counts[tail_label] = tail
     return counts
 
 
 def lengths(forecast: Forecast, width: int, most_rows: int) -> Picture:
+    """Draw how long the fights lasted, with a row and a bar for each number of rounds."""
+    if not forecast.rounds:
+        return [line(dim("None ended."))]
     counts = round_counts(forecast, most_rows)
+    bar_width = width - 10  # The rest is for the two columns of figures.
     rows = [
         (
             line(label),
             line(dim(percent(forecast.share(count)))),
-            line(Span(blocks(count, max(counts.values()), width - 10), "accent")),
+            line(Span(blocks(count, max(counts.values()), bar_width), "accent")),
         )
         for label, count in counts.items()
     ]
-    return columns(rows, width, numbers={0, 1}) if forecast.rounds else [line(dim("None ended."))]
+    return columns(rows, width, numbers={0, 1})
 
 
-FATES = ("", "dies", "down", "flees", "wounds", "left", "armor")
-
-
-MOST_ROWS = 30
-
-
-def _by_row(fight: Fight) -> list[list[Combatant]]:
-    """In a horde, the copies on each side share a row."""
-    here, rows = [one for one in fight if not one.gone], dict[object, list[Combatant]]()
-    for one in here:
-        key = (one.side, kind_of(one.name)) if len(here) > MOST_ROWS else one.tag
-        rows.setdefault(key, []).append(one)
-    return list(rows.values())
+def _group_into_rows(fight: Fight) -> list[list[Combatant]]:
+    """Return who is on each row of the table of fates. In a horde, a side's copies share one."""
+    remaining = [one for one in fight if not one.gone]
+    if len(remaining) <= MOST_ROWS:
+        return [[one] for one in remaining]
+    groups: dict[tuple[str, str], list[Combatant]] = {}
+    for one in remaining:
+        groups.setdefault((one.side, kind_of(one.name)), []).append(one)
+    return list(groups.values())
 
 
 def fates(fight: Fight, forecast: Forecast) -> list[tuple[list[Line], Gauge]]:
-    """For each combatant, their cells under `FATES`, and the share of health that is left."""
+    """Return each combatant's cells under `FATES`, with a gauge of the health that is left."""
     rows = []
-    for one, *alike in _by_row(fight):
-        fate = _fate(forecast, one, *alike)
-        name = f"{kind_of(one.name)} × {1 + len(alike)}" if alike else one.name
-        cells = [name, *(percent(fate[key]) for key in ("dies", "down", "flees"))]
+    for group in _group_into_rows(fight):
+        first = group[0]
+        fate = _mean_fate(forecast, group)
+        name = f"{kind_of(first.name)} × {len(group)}" if len(group) > 1 else first.name
+        cells = [name]
+        cells += [percent(fate[key]) for key in ("dies", "down", "flees")]
         cells += [f"{fate[key]:.1f}" if fate[key] else "-" for key in ("wounds", "health", "armor")]
-        rows.append(
-            ([*map(line, cells)], Gauge(round(10 * fate["health"]), 10 * one.sheet.health_max))
-        )
+        # A gauge holds whole numbers, so it counts in tenths of a point.
+        health_left = Gauge(round(10 * fate["health"]), 10 * first.sheet.health_max)
+        rows.append(([line(cell) for cell in cells], health_left))
     return rows
 
 
 def histogram(forecast: Forecast, width: int, height: int) -> Picture:
-    """The lengths of the fights as standing bars, where there is height to fill."""
-    counts = round_counts(forecast, max(1, min(16, width // 6)))
-    size, tallest = width // len(counts), max(counts.values())
-    bars = [
-        [
-            *(line(accent(row)) for row in area_chart([count], tallest, size - 2, height - 2)),
-            line(strong(label)),
-            line(dim(percent(forecast.share(count)))),
-        ]
-        for label, count in counts.items()
-    ]
-    rows = zip(*bars, strict=True) if forecast.rounds else ()
-    return [line(*(centred(cell, size) for cell in row)) for row in rows]
+    """Draw how long the fights lasted as standing bars, for a screen with height to fill."""
+    if not forecast.rounds:
+        return []
+    counts = round_counts(forecast, max(1, min(_MOST_BARS, width // _NARROWEST_BAR)))
+    bar_width = width // len(counts)
+    tallest = max(counts.values())
+
+    def labelled_bar(label: str, count: int) -> Picture:
+        bar = area_chart([count], tallest, bar_width - 2, height - 2)
+        share = percent(forecast.share(count))
+        return [*(line(accent(row)) for row in bar), line(strong(label)), line(dim(share))]
+
+    bars = [labelled_bar(label, count) for label, count in counts.items()]
+    return [line(*(centred(cell, bar_width) for cell in row)) for row in zip(*bars, strict=True)]

@@ -1,4 +1,4 @@
-"""Armor, and Morale & fear: a row or two for each combatant."""
+"""The Armor pane and the Morale & fear pane, which each list a row or two for a combatant."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -11,79 +11,88 @@ from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.memo import cached_until_event
 from affray_rules.engine.panes import Row
 from affray_rules.engine.turns import turn_order
-from affray_rules.text import Gauge, Line, Span, dim, line
+from affray_rules.text import Gauge, Span, dim, line
 
 
 class Listing(NamedTuple):
+    """The rows of one of these panes, each with the combatant that it is about."""
+
     title: str
-    if_empty: str
-    source: Callable[[Fight, Combatant], list[Row]]
+    if_empty: str  # What the pane says when it has no rows.
+    rows_for: Callable[[Fight, Combatant], list[Row]]  # A review uses it to see what has changed.
     rows: list[tuple[Combatant, Row]]
-    focus: int = 0
+    focus: int = 0  # The row to keep in view.
 
-    def pane(self, view: FightView, width: int) -> PaneContent:
+    def content(self, view: FightView, width: int) -> PaneContent:
+        """Return what a pane of this width shows."""
         if not self.rows:
-            return whole(self.title, [*wrap(line(dim(self.if_empty)), width)])
+            return whole(self.title, list(wrap(line(dim(self.if_empty)), width)))
 
-        def rows(first: int, many: int) -> Picture:
-            return self._drawn(view, self.rows[first : first + many], width)
+        def some_rows(first: int, count: int) -> Picture:
+            return self._draw_rows(view, self.rows[first : first + count], width)
 
-        return PaneContent(self.title, len(self.rows), rows, self.focus)
+        return PaneContent(self.title, len(self.rows), some_rows, self.focus)
 
-    def _drawn(self, view: FightView, shown: list[tuple[Combatant, Row]], width: int) -> Picture:
-        longest = max((width_of(line(one.name)) for one, _ in shown), default=0)
-        size = min(longest, max(6, width // 3 - 2))
-        rest = columns(
-            [row for _, row in shown], width - size - 1, bars=max(3, min(14, width // 6))
-        )
-        return [
-            self._marked(view, one, row, line(fit_name(_name(one), size), " ", cells))
-            for (one, row), cells in zip(shown, rest, strict=True)
-        ]
+    def _draw_rows(self, view: FightView, rows: list[tuple[Combatant, Row]], width: int) -> Picture:
+        """Draw each row after its combatant's name. In a review, mark those that have changed."""
+        longest_name = max((width_of(line(one.name)) for one, _ in rows), default=0)
+        name_width = min(longest_name, max(6, width // 3 - 2))
+        bar_width = max(3, min(14, width // 6))
+        lined_up = columns([row for _, row in rows], width - name_width - 1, bars=bar_width)
+        picture = []
+        for (one, row), cells in zip(rows, lined_up, strict=True):
+            name = dim(one.name) if one.gone else Span(one.name)
+            spans = line(fit_name(name, name_width), " ", cells)
+            picture.append(toned(spans, "changed") if self._has_changed(view, one, row) else spans)
+        return picture
 
-    def _marked(self, view: FightView, one: Combatant, row: Row, drawn: Line) -> Line:
-        was = view.was(one)
-        same = not view.before or (was and row in self.source(view.before, was))
-        return drawn if same else toned(drawn, "changed")
+    def _has_changed(self, view: FightView, one: Combatant, row: Row) -> bool:
+        """Say whether this is a review, and the combatant did not have this row before."""
+        if not view.before:
+            return False
+        earlier = view.as_before(one)
+        return not earlier or row not in self.rows_for(view.before, earlier)
 
 
-def _name(one: Combatant) -> Span:
-    return dim(one.name) if one.gone else Span(one.name)
+def armor_listing(view: FightView) -> Listing:
+    """List everyone's armor, keeping that of the combatant in focus in view."""
+    rows = _all_armor_rows(view.fight)
+    focus = next((place for place, (one, _) in enumerate(rows) if one is view.focus), 0)
+    return Listing("Armor", "Nobody wears any.", _armor_rows, rows, focus)
 
 
-def _armor(fight: Fight, one: Combatant) -> list[Row]:
+def _armor_rows(fight: Fight, one: Combatant) -> list[Row]:
     return fight.game.panes.armor(fight, one)
 
 
-def _nerve(fight: Fight, one: Combatant) -> list[Row]:
-    said = fight.game.panes.nerve(fight, one)
-    return [(said,)] if said else []
-
-
 @cached_until_event
-def _armor_rows(fight: Fight) -> list[tuple[Combatant, Row]]:
-    """The fallen come last."""
+def _all_armor_rows(fight: Fight) -> list[tuple[Combatant, Row]]:
+    """Return everyone's rows of armor in turn order, but with the fallen last."""
     people = sorted(turn_order(fight), key=lambda one: one.gone)
-    return [(one, row) for one in people for row in _armor(fight, one)]
+    return [(one, row) for one in people for row in _armor_rows(fight, one)]
 
 
-def armor(view: FightView) -> Listing:
-    rows = _armor_rows(view.fight)
-    focus = next((n for n, (one, _) in enumerate(rows) if one is view.focus), 0)
-    return Listing("Armor", "Nobody wears any.", _armor, rows, focus)
+def nerve_listing(view: FightView) -> Listing:
+    """List what the game has to say about everyone's morale and fear."""
+    return Listing("Morale & fear", "Nothing to report.", _nerve_rows, _all_nerve_rows(view.fight))
+
+
+def _nerve_rows(fight: Fight, one: Combatant) -> list[Row]:
+    words = fight.game.panes.nerve(fight, one)
+    return [(words,)] if words else []
 
 
 @cached_until_event
-def _nerve_rows(fight: Fight) -> list[tuple[Combatant, Row]]:
-    """What is pressing comes first."""
+def _all_nerve_rows(fight: Fight) -> list[tuple[Combatant, Row]]:
+    """Return everyone's row of morale and fear, with warnings first and good news last."""
 
-    def calm(entry: tuple[Combatant, Row]) -> tuple[bool, bool]:
-        said = entry[1][0]
-        tones = set() if isinstance(said, Gauge) else {span.tone for span in said}
-        return not tones & {"warn", "bad"}, tones == {"good"}
+    def calmness(entry: tuple[Combatant, Row]) -> int:
+        _, row = entry
+        cell = row[0]
+        tones = set() if isinstance(cell, Gauge) else {span.tone for span in cell}
+        if tones & {"warn", "bad"}:
+            return 0
+        return 2 if tones == {"good"} else 1
 
-    return sorted([(one, row) for one in turn_order(fight) for row in _nerve(fight, one)], key=calm)
-
-
-def nerve(view: FightView) -> Listing:
-    return Listing("Morale & fear", "Nothing to report.", _nerve, _nerve_rows(view.fight))
+    rows = [(one, row) for one in turn_order(fight) for row in _nerve_rows(fight, one)]
+    return sorted(rows, key=calmness)

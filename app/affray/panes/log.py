@@ -1,4 +1,4 @@
-"""Roll log. It is laid out backward from the last step, so its length costs nothing."""
+"""The Roll log pane. It is laid out backward from the last step, so its length costs nothing."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -7,17 +7,29 @@ from affray.draw.cells import Picture, wrap
 from affray.panes.view import FightView
 from affray_rules.text import Line, Span
 
-RECENT, OLDER = Span("▎", "accent"), Span(" ")
+# The left edge of a row, which marks those of the latest step.
+RECENT = Span("▎", "accent")
+OLDER = Span(" ")
 
 
-def _backward(view: FightView, only: str, width: int) -> Iterator[Line]:
+def log_rows(view: FightView, only_tag: str, width: int, most: int) -> Picture:
+    """Return up to `most` of the log's last rows.
+
+    If `only_tag` is not empty, keep only the headings and the lines about that combatant.
+    """
+    rows = list(islice(_rows_from_the_end(view, only_tag, width), most))
+    rows.reverse()
+    return rows
+
+
+def _rows_from_the_end(view: FightView, only_tag: str, width: int) -> Iterator[Line]:
     for number in range(view.position, -1, -1):
         edge = RECENT if number == view.position else OLDER
-        for told in reversed(view.steps[number].told):
-            if not only or only in told.event.concerns() or told.words[0].tone == "heading":
-                yield from ((edge, *row) for row in reversed(wrap(told.indented, width - 1)))
-
-
-def log_rows(view: FightView, only: str, width: int, most: int) -> Picture:
-    """The last rows of the log, about everyone or about `only` one tag."""
-    return list(islice(_backward(view, only, width), most))[::-1]
+        for entry in reversed(view.steps[number].told):
+            if (
+                not only_tag
+                or only_tag in entry.event.concerns()
+                or entry.words[0].tone == "heading"
+            ):
+                for row in reversed(wrap(entry.indented, width - 1)):
+                    yield (edge, *row)

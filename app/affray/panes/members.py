@@ -1,4 +1,4 @@
-"""A party's members at a glance."""
+"""A table of a party's members, with their health and state."""
 
 from affray.draw.cells import Picture
 from affray.draw.columns import columns
@@ -7,7 +7,7 @@ from affray_rules.engine.panes import Row
 from affray_rules.text import Gauge, bad, dim, joined, line, strong, warn
 
 
-def _row(one: Combatant) -> Row:
+def _member_row(one: Combatant) -> Row:
     state = joined(
         [
             bad("" if one.status == "fighting" else one.status),
@@ -25,6 +25,9 @@ def _row(one: Combatant) -> Row:
 
 
 def member_rows(party: Fight, width: int) -> Picture:
+    """Draw a row for each member of a party, with those on the bench last."""
     benched = (one for one in party.everyone.values() if not (one.present or one.dismissed))
-    rows = columns([*map(_row, (*party, *benched))], width, numbers={2}, space=2)
-    return rows or [line(dim("It has no members yet."))]
+    rows = [_member_row(one) for one in (*party, *benched)]
+    if not rows:
+        return [line(dim("It has no members yet."))]
+    return columns(rows, width, numbers={2}, space=2)

@@ -1,4 +1,4 @@
-"""What is shown of a fight before it is opened."""
+"""Previews of a fight, for the screens on which one is chosen or set up."""
 
 from itertools import pairwise
 
@@ -11,9 +11,15 @@ from affray_saves.fights import loading
 from affray_saves.fights.catalog import Listed
 
 QUICK_TO_OPEN = 300_000
+"""The size, in bytes, of the largest save that is loaded just for a preview."""
+MOST_NAMES = 60
+MOST_ORDER_ROWS = 20
+MOST_TURNING_POINTS = 40
+ORDER_WIDTH = 72
 
 
 def saved_fight(fight: Listed) -> list[Line]:
+    """Describe a saved fight, or say what is wrong with its file."""
     header, summary = fight.header, fight.summary
     if not header or not summary:
         offer = "Enter copies what is whole into a new fight, and leaves this file alone."
@@ -21,7 +27,7 @@ def saved_fight(fight: Listed) -> list[Line]:
     others = [name for name in summary.combatants if name not in summary.players]
     facts = {
         "Players": ", ".join(summary.players),
-        "Others": ", ".join(others[:60]),
+        "Others": ", ".join(others[:MOST_NAMES]),
         "Party": summary.party,
         "What if": header.forked_from,
         "File": str(fight.path),
@@ -30,12 +36,12 @@ def saved_fight(fight: Listed) -> list[Line]:
         joined([strong(header.title), fight.cells()[1], f"{fight.when:%A %d %B %Y}"]),
         joined([summary.outcome, counted(summary.rounds, "round")]),
         *(line(dim(f"{label}: "), text) for label, text in facts.items() if text),
-        *_story(fight),
+        *_story_so_far(fight),
     ]
 
 
-def _story(fight: Listed) -> list[Line]:
-    """How everyone stands, and the turning points, if the save is quick to open."""
+def _story_so_far(fight: Listed) -> list[Line]:
+    """Draw how everyone stands, and the turning points, if the save is quick to open."""
     try:
         if fight.path.stat().st_size > QUICK_TO_OPEN:
             return []
@@ -44,16 +50,18 @@ def _story(fight: Listed) -> list[Line]:
         return []
     view = FightView(history.now, history.steps, history.position, with_sheet=False)
     points = [
-        line(dim(f"Round {before.round}"), " ", said[0])
+        line(dim(f"Round {before.round}"), " ", words[0])
         for before, step in pairwise(history.in_effect)
-        for event, said, _ in step.told
+        for event, words, _ in step.told
         if event.turning_point()
     ]
-    return [(), *order_rows(view, view.order[:20], 72), (), *points[:40]]
+    order = order_rows(view, view.order[:MOST_ORDER_ROWS], ORDER_WIDTH)
+    return [(), *order, (), *points[:MOST_TURNING_POINTS]]
 
 
 def line_up(fight: Fight) -> list[Line]:
-    return [
+    """List who will be in a new fight, with their health."""
+    rows = [
         line(
             strong(one.name),
             f" {one.health}/{one.sheet.health_max} ",
@@ -61,4 +69,7 @@ def line_up(fight: Fight) -> list[Line]:
             dim(one.sheet.summary()),
         )
         for one in fight
-    ] or [line(dim("Nobody yet. Combatants are added on the next screen."))]
+    ]
+    if not rows:
+        return [line(dim("Nobody yet. Combatants are added on the next screen."))]
+    return rows

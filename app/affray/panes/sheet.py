@@ -1,4 +1,4 @@
-"""Sheet: one combatant in full, and as many more as there is room for."""
+"""The Sheet pane, which shows one combatant in full, and as many more as there is room for."""
 
 from affray.draw.cells import Picture, fit, flow, toned, width_of
 from affray.draw.columns import columns
@@ -8,59 +8,85 @@ from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.panes import Row
 from affray_rules.text import Line, Span, dim, line, warn
 
+MOST_NOTE_LINES = 50
+LEAST_SHEET_ROWS = 4
+"""Another combatant's sheet is begun only if this many rows are left for it."""
 
-def paragraphs(fight: Fight, one: Combatant) -> list[list[Line]]:
+
+def sheet_paragraphs(fight: Fight, one: Combatant) -> list[list[Line]]:
+    """Return the game's paragraphs about a combatant, with their conditions and notes added."""
     first, *rest = fight.game.panes.sheet(fight, one)
     conditions = [
-        line(warn(c.name), f" {c.effects()}".rstrip(), dim(f", {c.ending(fight.names)}"))
-        for c in one.conditions
+        line(
+            warn(condition.name),
+            f" {condition.effects()}".rstrip(),
+            dim(f", {condition.ending(fight.names)}"),
+        )
+        for condition in one.conditions
     ]
-    notes = [[line(Span(note, "note"))] for note in one.sheet.notes.splitlines()[:50]]
+    notes = [[line(Span(note, "note"))] for note in one.sheet.notes.splitlines()[:MOST_NOTE_LINES]]
     return [first, conditions, *rest, *notes]
 
 
 def sheet_rows(view: FightView, one: Combatant, width: int) -> Picture:
-    shown = paragraphs(view.fight, one)
-    if view.before and (was := view.was(one)):
-        old = {item for items in paragraphs(view.before, was) for item in items}
-        shown = [[i if i in old else toned(i, "changed") for i in items] for items in shown]
-    return [row for items in shown for row in flow(items, width)]
+    """Draw a combatant's sheet. In a review, mark the items that have changed."""
+    paragraphs = sheet_paragraphs(view.fight, one)
+    if view.before and (earlier := view.as_before(one)):
+        old_items = {item for items in sheet_paragraphs(view.before, earlier) for item in items}
+        paragraphs = [
+            [item if item in old_items else toned(item, "changed") for item in items]
+            for items in paragraphs
+        ]
+    return [row for items in paragraphs for row in flow(items, width)]
 
 
 def moves_table(choices: list[Row], width: int) -> Picture:
+    """Draw the moves that a combatant could make. Every column but the first is of numbers."""
     return columns(choices, width, numbers=range(1, 9), space=2 if width > 36 else 1)
 
 
-def _rule(title: Line, width: int) -> Line:
+def _divider(title: Line, width: int) -> Line:
+    """Draw a title, with a rule that runs from it to the right edge."""
     return fit(line(title, " ", Span("─" * (width - width_of(title) - 1), "border")), width)
 
 
-def _extras(view: FightView, one: Combatant | None, width: int, room: int) -> tuple[Picture, bool]:
-    """For the space left: the moves side by side, then the target's sheet, then the others'.
+def _fill_spare_rows(
+    view: FightView, one: Combatant | None, width: int, room: int
+) -> tuple[Picture, bool]:
+    """Draw what goes under a sheet, and say whether the table of moves found room.
 
-    Also whether the moves found room.
+    The moves come first, then the target's sheet, then the players' and then everyone else's.
     """
-    rows = Picture()
     choices = list(view.preview.choices) if view.preview and one is view.fight.active else []
-    if with_moves := 0 < len(choices) < room:
-        rows = [(), *moves_table(choices, width)]
+    shows_moves = 0 < len(choices) < room
+    rows: Picture = [(), *moves_table(choices, width)] if shows_moves else []
     target = one.order.target if one and one.order else ""
     others = [other for other in view.order if other is not one and not other.gone]
-    for other in sorted(others, key=lambda other: (other.tag != target, not other.sheet.player)):
-        if room - len(rows) < 4:
+    others.sort(key=lambda other: (other.tag != target, not other.sheet.player))
+    for other in others:
+        if room - len(rows) < LEAST_SHEET_ROWS:
             break
         name = line(view.sides[other.side], f" {other.name}")
-        rows += [(), _rule(name, width), *sheet_rows(view, other, width)]
-    return rows, with_moves
+        rows += [(), _divider(name, width), *sheet_rows(view, other, width)]
+    return rows, shows_moves
 
 
 def sheet_pane(view: FightView, width: int, height: int) -> tuple[PaneContent, bool]:
-    """Also says whether the moves found room."""
+    """Return what the pane shows, and whether that includes the table of moves.
+
+    After the fight it shows what the fight changed, until the GM selects someone.
+    """
+    one = None
     if view.report and not view.selected:
-        one, title = None, "Sheet: what changed"
+        title = "Sheet: what changed"
         rows = [row for items in view.report for row in flow(items, width)]
+    elif view.focus:
+        one = view.focus
+        title = f"Sheet: {one.name}"
+        rows = sheet_rows(view, one, width)
     else:
-        one, title = view.focus, f"Sheet: {view.focus.name}" if view.focus else "Sheet"
-        rows = sheet_rows(view, one, width) if one else []
-    filling, with_moves = _extras(view, one, width, height - len(rows))
-    return whole(title, rows + filling[: max(0, height - len(rows))]), with_moves
+        title = "Sheet"
+        rows = []
+    room = max(0, height - len(rows))
+    filling, shows_moves = _fill_spare_rows(view, one, width, room)
+    return whole(title, rows + filling[:room]), shows_moves

@@ -1,4 +1,6 @@
-"""What the live screen says around its panes."""
+"""What the live screen says around its panes: the header, the status lines and the key hints."""
+
+from collections.abc import Sequence
 
 from affray.draw.cells import wrap
 from affray.keys import Keymap, key_label
@@ -6,16 +8,80 @@ from affray_rules.engine.fight import DECLARE, Combatant, Fight
 from affray_rules.engine.history import History, Step
 from affray_rules.engine.memo import cached_until_event
 from affray_rules.engine.orders import DeclaringRounds
-from affray_rules.engine.panes import Preview
+from affray_rules.engine.panes import Preview, Row
 from affray_rules.engine.turns import ROUND_END, anyone_left, can_still_be_saved
 from affray_rules.errors import Refusal
 from affray_rules.readers.changes import what_changed
 from affray_rules.text import Gauge, Line, Span, bad, counted, dim, good, joined, line, strong, warn
 from affray_saves.play.session import Session
 
+ActionHint = tuple[str, str]
+"""The name of an action, and the words that go beside its key."""
+
+ROOM_FOR_DICE_MODE = 50
+"""A header narrower than this leaves out the dice mode."""
+MAIN_COLUMN = 2
+"""The column of the table of moves, gauges apart, that stands for it when it does not fit."""
+
+_COMMON_ORDERS = ("attack", "block", "cast")
+_BASICS = [("undo", "undo"), ("command", "command"), ("palette", "find")]
+_UPKEEP = [("add", "add"), ("condition", "condition"), ("edit", "edit"), ("review", "review")]
+_HINTS_BEFORE_THE_START = [
+    ("next", "start"),
+    ("add", "add"),
+    ("create", "character"),
+    ("generate", "roll up"),
+    ("edit", "edit"),
+    ("palette", "find"),
+    ("undo", "undo"),
+    ("command", "command"),
+    ("remove", "remove"),
+    ("forecast", "forecast"),
+]
+# These are for a game in which each combatant chooses what to do when their turn comes.
+_HINTS_FOR_A_TURN = [
+    ("next", "next"),
+    ("attack", "attack"),
+    ("pass", "end turn"),
+    ("hit", "hit"),
+    ("save", "save"),
+    *_BASICS,
+    ("heal", "heal"),
+    *_UPKEEP,
+    ("play_on", "to next player"),
+    ("use", "use"),
+    ("forecast", "forecast"),
+]
+_HINTS_FOR_OTHER_BEATS = [
+    ("next", "next"),
+    ("round", "round"),
+    ("hurt", "damage"),
+    ("heal", "heal"),
+    *_BASICS,
+    *_UPKEEP,
+    ("play_on", "to next player"),
+    ("delay", "delay"),
+    ("mode", "dice"),
+    ("forecast", "forecast"),
+    ("end", "end"),
+]
+_HINTS_AFTER_THE_END = [
+    ("review", "review"),
+    ("undo", "undo"),
+    ("command", "command"),
+    ("hurt", "damage"),
+    ("heal", "heal"),
+    ("repair", "repair"),
+    ("palette", "find"),
+    ("edit", "edit"),
+]
+
 
 def next_command(fight: Fight) -> str:
-    """What Space does. A won fight goes on while one of the winners can still be saved."""
+    """Return the command that Space runs.
+
+    A won fight goes on while one of the winners can still be saved.
+    """
     if not fight.round:
         return "start"
     is_decided = fight.winner is not None and not can_still_be_saved(fight)
@@ -24,6 +90,7 @@ def next_command(fight: Fight) -> str:
 
 @cached_until_event
 def preview(fight: Fight) -> Preview:
+    """Say what the next press of Space will do, with its odds."""
     if next_command(fight) == "end":
         return Preview(line("End the fight"), line(Span(fight.verdict, "heading")))
     if not fight.running:
@@ -37,38 +104,57 @@ def preview(fight: Fight) -> Preview:
 
 
 def header(session: Session, width: int, half_done: bool) -> tuple[Line, Line]:
-    saved, unsaved = session.saved, session.file.unsaved
+    """Return the header's two ends: the fight's title, and the dice mode and state of the save.
+
+    `half_done` means that a beat has begun, and is waiting for typed dice.
+    """
+    saved = session.saved
     title = joined([strong(saved.header.title), saved.history.game.title, saved.party])
-    held = sum(map(len, session.held.values()))
-    state = warn("this beat is not saved yet") if half_done else good("saved")
-    state = bad(f"{counted(unsaved, 'step')} NOT SAVED") if unsaved else state
-    dice = f"dice: {session.mode}" + (f" ({held} held)" if held else "")
-    return title, joined([dice if width >= 50 else "", state])
+    if session.file.unsaved:
+        state = bad(f"{counted(session.file.unsaved, 'step')} NOT SAVED")
+    elif half_done:
+        state = warn("this beat is not saved yet")
+    else:
+        state = good("saved")
+    if width < ROOM_FOR_DICE_MODE:
+        return title, line(state)
+    dice = f"dice: {session.mode}"
+    if held := sum(map(len, session.held.values())):
+        dice += f" ({held} held)"
+    return title, joined([dice, state])
 
 
 def unsaved_warning(session: Session, width: int) -> list[Line]:
+    """Draw a warning that says why the fight could not be saved, or nothing if it is saved."""
     if not session.file.unsaved:
         return []
     words = f"Not saved: {session.file.path.name} {session.file.problem} Try :saveas FILE"
-    return [*wrap(line(bad(words)), width - 2)]
+    return list(wrap(line(bad(words)), width - 2))
 
 
 def offer(keymap: Keymap, action: str, words: str) -> Line:
+    """Return an action's key followed by some words, or nothing if the action has no key."""
     key = keymap.key(action)
     return line(Span(key_label(key), "key"), f" {words}") if key else ()
 
 
-def _moves_in_a_line(choices: Preview) -> Line:
-    heading, *rows = ([c for c in row if not isinstance(c, Gauge)] for row in choices.choices)
-    moves = joined((line(dim(row[0][0].text + " "), row[2]) for row in rows), "  ")
-    return line(heading[2], dim(": "), moves)
+def _moves_in_a_line(choices: Sequence[Row]) -> Line:
+    """Sum up the table of moves on one line, with a name and one figure for each move."""
+    heading, *rows = ([cell for cell in row if not isinstance(cell, Gauge)] for row in choices)
+    moves = []
+    for row in rows:
+        name = row[0][0].text
+        moves.append(line(dim(f"{name} "), row[MAIN_COLUMN]))
+    return line(heading[MAIN_COLUMN], dim(": "), joined(moves, "  "))
 
 
 def status(session: Session, keymap: Keymap, moves_in_view: bool) -> tuple[Line, Line]:
+    """Return the two lines above the footer: in play, the odds and what Space will do."""
     fight = session.fight
     if fight.ended:
-        offers = [offer(keymap, action, word) for action, word in _afterwards(session)]
-        return line(Span(fight.verdict or "The fight is over", "heading")), joined(offers, "  ")
+        offers = [offer(keymap, action, word) for action, word in _hints_for_afterwards(session)]
+        verdict = fight.verdict or "The fight is over"
+        return line(Span(verdict, "heading")), joined(offers, "  ")
     if not fight.lineup:
         offers = [
             offer(keymap, "add", "adds from the library"),
@@ -76,79 +162,74 @@ def status(session: Session, keymap: Keymap, moves_in_view: bool) -> tuple[Line,
         ]
         return (), joined(offers)
     coming = preview(fight)
-    what = line(Span(key_label(keymap.key("next")), "key"), " ", coming.what)
+    next_beat = line(Span(key_label(keymap.key("next")), "key"), " ", coming.what)
     if fight.verdict and fight.winner is None:
-        return line(warn(fight.verdict)), what
+        return line(warn(fight.verdict)), next_beat
     if coming.choices and not (moves_in_view or coming.odds_first):
-        return _moves_in_a_line(coming), joined([what, coming.odds])
-    return coming.odds, what
+        return _moves_in_a_line(coming.choices), joined([next_beat, coming.odds])
+    return coming.odds, next_beat
 
 
-def _afterwards(session: Session) -> list[tuple[str, str]]:
+def _commands_on(session: Session, topic: str) -> list[str]:
+    """Return the names of the commands that the manual lists under a topic."""
+    return [command.name for command in session.commands.values() if command.topic == topic]
+
+
+def _hints_for_afterwards(session: Session) -> list[ActionHint]:
+    """Return what can be done once the fight has ended, such as awarding experience."""
     words = {"levelup": "level up", "rune": "runecraft", "award": "award xp"}
-    offers = [c for c in session.commands.values() if c.topic == "Afterwards"]
-    return [*((c.name, words.get(c.name, c.name)) for c in offers), ("next_fight", "next fight")]
+    offers = [(name, words.get(name, name)) for name in _commands_on(session, "Afterwards")]
+    return [*offers, ("next_fight", "next fight")]
 
 
-def hints(session: Session) -> list[tuple[str, str]]:
+def hints(session: Session) -> list[ActionHint]:
+    """Return the footer's hints for this stage of the fight, with the most useful first."""
     fight = session.fight
-    last = [("undo", "undo"), ("command", "command")]
-    harm = [("hurt", "damage"), ("heal", "heal")]
-    more = [("add", "add"), ("condition", "condition"), ("edit", "edit"), ("review", "review")]
     if fight.ended:
-        first = [
-            ("review", "review"),
-            *last,
-            *harm,
-            ("repair", "repair"),
-            ("palette", "find"),
-            ("edit", "edit"),
-        ]
+        first = _HINTS_AFTER_THE_END
     elif not fight.round:
-        first = [
-            ("next", "start"),
-            ("add", "add"),
-            ("create", "character"),
-            ("generate", "roll up"),
-            ("edit", "edit"),
-            ("palette", "find"),
-            *last,
-        ]
-        first += [("remove", "remove"), ("forecast", "forecast")]
+        first = _HINTS_BEFORE_THE_START
     elif fight.turn.phase == DECLARE:
-        orders = [(c.name, c.name) for c in session.commands.values() if c.topic == "Orders"]
-        common = [order for order in orders if order[0] in ("attack", "block", "cast")]
-        first = [("next", "next"), *common[:2], harm[0], *last, ("palette", "find"), *common[2:]]
-        first += [order for order in orders if order not in common]
+        first = _hints_for_declaring(session)
     elif fight.game.forecasting.tactics and not isinstance(fight.game.rounds, DeclaringRounds):
-        acts = [("attack", "attack"), ("pass", "end turn"), ("hit", "hit"), ("save", "save")]
-        first = [("next", "next"), *acts, *last, ("palette", "find"), *harm[1:], *more]
-        first += [("play_on", "to next player"), ("use", "use"), ("forecast", "forecast")]
+        first = _HINTS_FOR_A_TURN
     else:
-        first = [("next", "next"), ("round", "round"), *harm, *last, ("palette", "find"), *more]
-        first += [("play_on", "to next player")]
-        first += [("delay", "delay"), ("mode", "dice"), ("forecast", "forecast"), ("end", "end")]
+        first = _HINTS_FOR_OTHER_BEATS
     return [*first, ("help", "help"), ("quit", "quit")]
 
 
-def _changes_shown(one: Combatant, changes: list[str]) -> Line:
+def _hints_for_declaring(session: Session) -> list[ActionHint]:
+    """Return hints for the game's orders. Two common ones lead, so a narrow footer has them."""
+    orders = _commands_on(session, "Orders")
+    common = [(name, name) for name in orders if name in _COMMON_ORDERS]
+    rare = [(name, name) for name in orders if name not in _COMMON_ORDERS]
+    return [("next", "next"), *common[:2], ("hurt", "damage"), *_BASICS, *common[2:], *rare]
+
+
+def _format_changes(one: Combatant, changes: list[str]) -> Line:
+    """Put a character's name, their status if they are down, and their changes on a line."""
     fate = bad(f" {one.status}" if one.present and not one.standing else "")
-    return line(strong(one.name), fate, ": ", ", ".join(changes) or dim("unchanged"))
+    details = Span(", ".join(changes)) if changes else dim("unchanged")
+    return line(strong(one.name), fate, ": ", details)
 
 
 class ChangeReport:
-    """What the fight changed for each character, worked out once for each step."""
+    """A report of what the fight changed for each character, worked out once for each step."""
 
     def __init__(self, history: History) -> None:
         self._history = history
-        self._as_of: Step | None = None
+        self._as_of: Step | None = None  # The step that the paragraphs were made for.
         self._paragraphs: list[list[Line]] = []
 
     def paragraphs(self) -> list[list[Line]] | None:
+        """Return a paragraph for each character, or None if the fight has not ended."""
         history = self._history
         if not history.now.ended:
             return None
-        if self._as_of is not history.steps[history.position]:
-            self._as_of = history.steps[history.position]
-            self._paragraphs = [[_changes_shown(*each)] for each in what_changed(history)]
+        latest = history.steps[history.position]
+        if self._as_of is not latest:
+            self._as_of = latest
+            self._paragraphs = [
+                [_format_changes(one, changes)] for one, changes in what_changed(history)
+            ]
         return self._paragraphs

@@ -10,15 +10,21 @@ from affray_rules.engine.panes import Preview
 from affray_rules.engine.turns import turn_order
 from affray_rules.text import Line, Span
 
+SIDE_SIGNS = "◆◇●○■□"
+SIDE_COLOURS = 4
+"""A theme has this many tones for sides, from `side0` up."""
+
 
 @dataclass
 class FightView:
+    """A fight at one of its steps, with what the GM has selected or is picking."""
+
     fight: Fight
     steps: list[Step]
-    position: int
-    selected: str = ""
+    position: int  # The number of the step that `fight` is the result of.
+    selected: str = ""  # The tag of whoever the GM has selected.
     marked: tuple[str, ...] = ()  # Picked so far, while a prompt asks for combatants.
-    picking: bool = False
+    picking: bool = False  # Whether a prompt is reading letters as tags.
     shortcuts: Mapping[str, str] = field(default_factory=dict)  # One key for a two-letter tag.
     with_sheet: bool = True  # Without one, nobody is in focus.
     before: Fight | None = None  # In review: what differs from this is marked.
@@ -31,7 +37,7 @@ class FightView:
 
     @cached_property
     def focus(self) -> Combatant | None:
-        """Whose sheet shows: the GM's choice, or the turn's."""
+        """Return the combatant whose sheet shows: the GM's choice, or else whoever has the turn."""
         if not self.with_sheet:
             return None
         chosen: Combatant | None = self.fight.everyone.get(self.selected)
@@ -41,21 +47,30 @@ class FightView:
 
     @cached_property
     def sides(self) -> dict[str, Span]:
-        """A sign and a colour for each side, with the players' first."""
+        """Return a coloured sign for each side, with the players' side first."""
         everyone = sorted(self.fight.everyone.values(), key=lambda one: not one.sheet.player)
         names = dict.fromkeys(one.side for one in everyone)
-        start = int(not any(one.sheet.player for one in everyone[:1]) and "party" not in names)
+        has_players = bool(everyone) and everyone[0].sheet.player
+        start = 0 if has_players or "party" in names else 1  # Sign 0 is kept for the party.
         return {side: side_sign(number) for number, side in enumerate(names, start)}
 
-    def was(self, one: Combatant) -> Combatant | None:
+    def as_before(self, one: Combatant) -> Combatant | None:
+        """Return a combatant as they were in `before`, or None if they had not joined."""
         return self.before.everyone.get(one.tag) if self.before else one
 
-    def changed(self, one: Combatant) -> bool:
-        def face(it: Combatant | None) -> object:
-            return it and (it.sheet, it.status, it.conditions, it.initiative)
+    def has_changed(self, one: Combatant) -> bool:
+        """Say whether this is a review, and a combatant is new or has changed since `before`."""
+        if self.before is None:
+            return False
+        earlier = self.as_before(one)
+        return earlier is None or _visible_state(earlier) != _visible_state(one)
 
-        return self.before is not None and face(self.was(one)) != face(one)
+
+def _visible_state(one: Combatant) -> object:
+    """Return the parts of a combatant in which a change is worth marking."""
+    return one.sheet, one.status, one.conditions, one.initiative
 
 
 def side_sign(number: int) -> Span:
-    return Span("◆◇●○■□"[number % 6], f"side{number % 4}")
+    """Return the coloured sign of the side with this number."""
+    return Span(SIDE_SIGNS[number % len(SIDE_SIGNS)], f"side{number % SIDE_COLOURS}")

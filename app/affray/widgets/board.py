@@ -1,16 +1,18 @@
-"""The five panes together. The stylesheet arranges them, and their rows decide their heights."""
+"""A fight's five panes together. The stylesheet places them, and their rows set their heights."""
 
 from collections.abc import Callable
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
+from textual.geometry import Size
 from textual.reactive import reactive
 from textual.widget import Widget
 
+from affray.draw.cells import Picture
 from affray.panes import lists
 from affray.panes.content import PaneContent
 from affray.panes.log import log_rows
-from affray.panes.order import order_pane, with_rows
+from affray.panes.order import order_pane, split_off_fallen
 from affray.panes.sheet import sheet_pane
 from affray.panes.view import FightView
 from affray.widgets.log import LogPane
@@ -20,41 +22,58 @@ from affray_rules.engine.fight import Combatant
 from affray_rules.text import Line, line, warn
 
 PANES = ("order", "sheet", "armor", "nerve", "log")
-SMALLEST = (60, 12)
-"""Below this, one pane shows at a time."""
+SMALLEST = Size(60, 12)
+"""On a board smaller than this, one pane shows at a time."""
+CRAMPED = 90
+"""Up to this width, the stylesheet is told to save columns."""
 WIDE = 160
+"""From this width on, the panes are in two rows and not in two columns."""
 AROUND = 4
 """The rows of the screen that are not the board's."""
+BORDER = 2
+"""The rows that a pane's border takes."""
+SHORTEST_PANE = BORDER + 1
 
 
 class Board(Widget):
+    """The widget that holds a fight's panes, and shares the screen out among them."""
+
     wide = reactive(False, recompose=True)
 
     def __init__(
-        self, view: FightView, clicked: Callable[[str], object], after: Callable[[], None]
+        self,
+        view: FightView,
+        clicked: Callable[[str], object],
+        moves_changed: Callable[[], None],
     ) -> None:
-        """`clicked` takes a tag. `after` is called when the sheet has been laid out anew."""
+        """Show a view of a fight.
+
+        `clicked` is called with the tag of whoever is clicked in Turn order. `moves_changed` is
+        called when the table of moves has come into the Sheet pane, or gone from it.
+        """
         super().__init__()
-        self.zoomed = ""
+        self.zoomed = ""  # The pane that the GM has made fill the board, if any.
         self.only = ""  # The log is filtered to this tag.
         self.shows_moves = False
-        self._clicked, self._after = clicked, after
+        self._clicked = clicked
+        self._moves_changed = moves_changed
         self._panes: dict[str, Pane] = {}
-        self._groups: dict[Widget, tuple[Pane, ...]] = {}
-        self._alone, self._given = "", dict[str, int]()
+        self._groups: dict[Widget, tuple[Pane, ...]] = {}  # The panes in each row or column.
+        # What the widgets were last told, so that they are told only of changes.
+        self._applied_single = ""
+        self._applied_heights: dict[str, int] = {}
         self.set_reactive(Board.wide, self.app.size.width >= WIDE)
-        self._take(view)
+        self._set_view(view)
 
     def compose(self) -> ComposeResult:
-        order, sheet, armor, nerve, log = panes = (
-            Pane(self._order, "order", self._click),
-            Pane(self._sheet, "sheet"),
-            Pane(lambda width, _: self._armor.pane(self._view, width), "armor"),
-            Pane(lambda width, _: self._nerve.pane(self._view, width), "nerve"),
-            LogPane(lambda *size: log_rows(self._view, self.only, *size), self._filter, "Roll log"),
-        )
-        self._panes, self._alone = dict(zip(PANES, panes, strict=True)), ""
-        self._given = {}
+        order = Pane(self._order_content, "order", self._click_row)
+        sheet = Pane(self._sheet_content, "sheet")
+        armor = Pane(lambda width, _: self._armor.content(self._view, width), "armor")
+        nerve = Pane(lambda width, _: self._nerve.content(self._view, width), "nerve")
+        log = LogPane(self._log_rows, self._filter_note, "Roll log")
+        self._panes = dict(zip(PANES, (order, sheet, armor, nerve, log), strict=True))
+        self._applied_single = ""
+        self._applied_heights = {}
         if self.wide:
             upper, lower = (order, armor, nerve), (log, sheet)
             self._groups = {
@@ -64,7 +83,7 @@ class Board(Widget):
         else:
             left, right = (order, log), (sheet, armor, nerve)
             self._groups = {Vertical(*left): left, Vertical(*right, id="right"): right}
-        self._arrange()
+        self._arrange_panes()
         return iter(self._groups)
 
     def on_resize(self) -> None:
@@ -72,85 +91,115 @@ class Board(Widget):
         self.show(self._view)
 
     def show(self, view: FightView) -> None:
-        self._take(view)
-        self._arrange()
+        """Arrange the panes for a new view of the fight, and redraw them."""
+        self._set_view(view)
+        self._arrange_panes()
         for pane in self._panes.values():
             pane.redraw()
 
-    def _take(self, view: FightView) -> None:
-        width, height = self.app.size.width, self.app.size.height - AROUND
-        self._view, self._height = view, height
-        self._single = self.zoomed or (
-            "order" if width < SMALLEST[0] or height < SMALLEST[1] else ""
-        )
-        share = height if self._single else height // 2 if self.wide else height * 3 // 5
-        self._people, self._fallen = with_rows(
-            view, limits.COMBATANTS if self.zoomed else share - 2
-        )
-        self._armor, self._nerve = lists.armor(view), lists.nerve(view)
+    def _set_view(self, view: FightView) -> None:
+        """Keep a view, and work out from it which panes show and who has a row in them."""
+        height = self.app.size.height - AROUND
+        self._view = view
+        self._height = height
+        self._single = self.zoomed  # The one pane that shows, or "" if they all do.
+        if not self.zoomed and (self.app.size.width < SMALLEST.width or height < SMALLEST.height):
+            self._single = "order"
+        if self.zoomed:
+            order_room = limits.COMBATANTS
+        elif self._single:
+            order_room = height - BORDER
+        else:
+            order_room = self._tallest_order - BORDER
+        self._people, self._fallen = split_off_fallen(view, order_room)
+        self._armor = lists.armor_listing(view)
+        self._nerve = lists.nerve_listing(view)
+
+    @property
+    def _tallest_order(self) -> int:
+        """Return the most height that Turn order may take while the other panes show."""
+        return self._height // 2 if self.wide else self._height * 3 // 5
 
     def _heights(self) -> dict[str, int]:
-        """Without regard to whose sheet is showing, so that the panes hold still between turns."""
-        order = max(1, len(self._people) + bool(self._fallen)) + 2
-        armor, nerve = (max(1, len(each.rows)) + 2 for each in (self._armor, self._nerve))
-        height = self._height
-        if self.wide:
-            return {"upper": min(max(order, armor, 5), height // 2)}
-        spare = height - max(height * 9 // 20, min(height - 6, 5))
-        nerve = max(3, min(nerve, spare - min(armor, spare // 2)))
-        armor = max(3, min(armor, spare - nerve))
-        return {"order": max(3, min(order, height * 3 // 5)), "armor": armor, "nerve": nerve}
+        """Return the heights of the panes and groups that are sized to their rows, by id.
 
-    def _arrange(self) -> None:
-        if self._single != self._alone:
-            self._alone = self._single
+        They do not depend on whose sheet is showing, so that the panes hold still between turns.
+        """
+        order_rows = len(self._people) + (1 if self._fallen else 0)
+        order = max(1, order_rows) + BORDER
+        armor = max(1, len(self._armor.rows)) + BORDER
+        nerve = max(1, len(self._nerve.rows)) + BORDER
+        if self.wide:
+            return {"upper": min(max(order, armor, 5), self._tallest_order)}
+        # The sheet keeps 45% of its column, and five rows if the other two panes leave it those.
+        least_sheet = max(self._height * 9 // 20, min(self._height - 2 * SHORTEST_PANE, 5))
+        spare = self._height - least_sheet
+        kept_for_armor = min(armor, spare // 2)
+        nerve = max(SHORTEST_PANE, min(nerve, spare - kept_for_armor))
+        armor = max(SHORTEST_PANE, min(armor, spare - nerve))
+        order = max(SHORTEST_PANE, min(order, self._tallest_order))
+        return {"order": order, "armor": armor, "nerve": nerve}
+
+    def _arrange_panes(self) -> None:
+        """Show or hide each pane, set their heights, and set the classes that style the board."""
+        if self._single != self._applied_single:
+            self._applied_single = self._single
             for group, panes in self._groups.items():
                 for pane in panes:
-                    pane.display = self._single in ("", pane.id)
+                    pane.display = not self._single or pane.id == self._single
                 group.display = any(pane.display for pane in panes)
         heights = {} if self._single else self._heights()
-        if heights != self._given:  # Setting a height has the whole screen laid out again.
-            self._given = heights
-            for each in (*self._panes.values(), *self._groups):
-                each.styles.height = heights.get(each.id or "")
-        looks = {
-            "-single": self._single,
-            "-zoomed": self.zoomed,
-            "-cramped": self.app.size.width <= 90,
-            "-wide": self.wide,
-        }
-        self.update_classes({name: bool(applies) for name, applies in looks.items()})
+        # Setting a height has the whole screen laid out again.
+        if heights != self._applied_heights:
+            self._applied_heights = heights
+            for widget in (*self._panes.values(), *self._groups):
+                widget.styles.height = heights.get(widget.id) if widget.id else None
+        self.update_classes(
+            {
+                "-single": bool(self._single),
+                "-zoomed": bool(self.zoomed),
+                "-cramped": self.app.size.width <= CRAMPED,
+                "-wide": self.wide,
+            }
+        )
 
-    def _order(self, width: int, height: int) -> PaneContent:
+    def _order_content(self, width: int, height: int) -> PaneContent:
         return order_pane(self._view, self._people, self._fallen, width)
 
-    def _sheet(self, width: int, height: int) -> PaneContent:
+    def _sheet_content(self, width: int, height: int) -> PaneContent:
         content, shows_moves = sheet_pane(self._view, width, height)
         if shows_moves != self.shows_moves:
             self.shows_moves = shows_moves
-            self.call_later(self._after)
+            self.call_later(self._moves_changed)
         return content
 
-    def _filter(self) -> Line:
-        return line(warn(f"only {self._view.fight.names(self.only)}" if self.only else ""))
+    def _log_rows(self, width: int, most: int) -> Picture:
+        return log_rows(self._view, self.only, width, most)
 
-    def _click(self, row: int) -> None:
+    def _filter_note(self) -> Line:
+        """Say whom the log is filtered to, if anyone."""
+        return line(warn(f"only {self._view.fight.names(self.only)}")) if self.only else ()
+
+    def _click_row(self, row: int) -> None:
         if row < len(self._people):
             self._clicked(self._people[row].tag)
 
     def in_view(self) -> list[Combatant]:
-        """Those whose rows are showing in Turn order."""
+        """Return those whose rows are showing in Turn order."""
         order = self._panes["order"]
-        return self._people[order.first_row :][: order.room.height]
+        return self._people[order.first_row : order.first_row + order.room.height]
 
     def follow(self) -> None:
+        """Have every pane keep its focus in view again, even if it has been scrolled."""
         for pane in self._panes.values():
             pane.follow()
 
-    def zoom(self, by: int) -> None:
+    def zoom(self, direction: int) -> None:
+        """Have the next or the previous pane fill the board. After the last, all of them show."""
         stops = ("", *PANES)
-        self.zoomed = stops[(stops.index(self.zoomed) + by) % len(stops)]
+        self.zoomed = stops[(stops.index(self.zoomed) + direction) % len(stops)]
         self.shows_moves = False
 
     def page(self, direction: int) -> None:
-        self._panes[self._single or "log"].page(direction)
+        """Scroll the log by a page, or the one pane that shows if there is only one."""
+        self._panes[self._single if self._single else "log"].page(direction)

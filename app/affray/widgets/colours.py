@@ -13,6 +13,7 @@ from textual.markup import parse_style
 from affray.draw.cells import harmless
 from affray_rules.text import Part, line
 
+# The style of each tone, as Textual spells it.
 TONES = {
     "accent": "$text-primary",
     "heading": "bold $text-primary",
@@ -42,60 +43,67 @@ ATTRIBUTES = {
     "selected": "reverse",
     "changed": "underline",
 }
+# Each of these variables is the background, with a share of one of the theme's colours mixed in.
+MIXES = {
+    "quiet": ("foreground", 0.62),
+    "rule": ("foreground", 0.28),
+    "field": ("foreground", 0.12),
+    "bar": ("foreground", 0.08),
+    "selected": ("primary", 0.22),
+    "changed": ("accent", 0.22),
+}
+
+_VARIABLE = re.compile(r"\$([\w-]+)")  # Such as `$text-primary`.
 
 
 def blended(variables: Mapping[str, str]) -> dict[str, str]:
-    """The stylesheet's own variables, mixed from a theme's."""
-    paper = Color.parse(variables["background"])
-    mixes = {
-        "quiet": ("foreground", 0.62),
-        "rule": ("foreground", 0.28),
-        "field": ("foreground", 0.12),
-        "bar": ("foreground", 0.08),
-        "selected": ("primary", 0.22),
-        "changed": ("accent", 0.22),
-    }
+    """Return the stylesheet's own variables, mixed from those of a theme."""
+    background = Color.parse(variables["background"])
+    if background.ansi is not None:
+        return dict.fromkeys(MIXES, "ansi_default")
     return {
-        name: "ansi_default"
-        if paper.ansi is not None
-        else paper.blend(Color.parse(variables[colour]), share).hex
-        for name, (colour, share) in mixes.items()
+        name: background.blend(Color.parse(variables[colour]), share).hex
+        for name, (colour, share) in MIXES.items()
     }
 
 
 class Colours:
-    """Tones are words, and a span can have several: `bad selected`."""
+    """The styles that one theme gives to tones. A span can have several tones: `bad selected`."""
 
     def __init__(self, variables: Mapping[str, str], colourless: bool) -> None:
         self._variables = dict(variables)
-        self._tones = TONES | (ATTRIBUTES if variables["quiet"] == "ansi_default" else {})
-        self._tones |= {"bad": "bold"} if colourless else {}
-        self.on = cache(self._on)
+        self._tones = dict(TONES)
+        if variables["quiet"] == "ansi_default":
+            self._tones |= ATTRIBUTES
+        if colourless:
+            self._tones["bad"] = "bold"
+        self.styler = cache(self._make_styler)
 
-    def _words(self, tones: str) -> str:
+    def _style_words(self, tones: str) -> str:
+        """Spell some tones as a Textual style, leaving out any that have none."""
         return " ".join(filter(None, map(self._tones.get, tones.split())))
 
-    def _resolved(self, words: str) -> str:
-        return re.sub(r"\$([\w-]+)", lambda found: self._variables[found[1]], words)
+    def _rich_style(self, tone: str) -> Style:
+        words = _VARIABLE.sub(lambda found: self._variables[found[1]], self._style_words(tone))
+        # Given the variables, Textual would parse every one of them again for each style.
+        return parse_style(words, {}).rich_style
 
-    def _on(self, base: Style) -> Callable[[str], Style]:
-        """The style of any tones, over a widget's own."""
+    def _make_styler(self, base: Style) -> Callable[[str], Style]:
+        """Return a function that gives the style of any tones, laid over a widget's own style."""
 
         @cache
         def style(tones: str) -> Style:
-            # Given the variables, Textual would parse every one of them again for each style.
-            each = (parse_style(self._resolved(self._words(tone)), {}) for tone in tones.split())
-            return Style.chain(base, *(style.rich_style for style in each))
+            return Style.chain(base, *map(self._rich_style, tones.split()))
 
         return style
 
     def content(self, *parts: Part) -> Content:
-        """For Textual's own widgets. It is never read as markup."""
-        return Content.assemble(
-            *((harmless(text), self._words(tone)) for text, tone in line(*parts))
-        )
+        """Return styled content for one of Textual's own widgets. It is never read as markup."""
+        spans = ((harmless(text), self._style_words(tone)) for text, tone in line(*parts))
+        return Content.assemble(*spans)
 
     def text(self, *parts: Part, wraps: bool = False) -> Text:
-        """For the cells of a table."""
-        spans = ((harmless(text), self.on(Style.null())(tone)) for text, tone in line(*parts))
+        """Return styled Rich text, for a cell of a table."""
+        style = self.styler(Style.null())
+        spans = ((harmless(text), style(tone)) for text, tone in line(*parts))
         return Text.assemble(*spans, no_wrap=not wraps, end="")

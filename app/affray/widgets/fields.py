@@ -19,80 +19,116 @@ from affray_rules.words import matches
 
 YES_OR_NO = ("yes", "no")
 
+Within = Callable[[], Place]
+"""Gives the present place of a table or a list, which moves as items before it are removed."""
+
+
+def _yes_or_no(flag: bool) -> str:
+    return "yes" if flag else "no"
+
 
 class DraftChanged(Message):
-    """Something on the sheet has changed."""
+    """The message that something on the sheet has changed."""
 
 
 class Field(Widget):
-    def __init__(
-        self, draft: SheetDraft, owner: type[Model], key: str, within: Callable[[], Place]
-    ) -> None:
-        """`within` gives the place of its table, which moves as others are removed."""
+    """The label, control and line of help for one field. What is entered goes into the draft."""
+
+    def __init__(self, draft: SheetDraft, owner: type[Model], key: str, within: Within) -> None:
+        """Edit the field `key` of the model `owner`, in the table that `within` finds."""
         self.shape = shapes(owner)[key]
         super().__init__(classes="-number" if self.shape.kind == "number" else "")
-        self._draft, self._owner, self._key, self._within = draft, owner, key, within
-        self._help, self._state = Static(classes="help", markup=False), Static(classes="state")
-        self._shown: object = None
-        self.is_touched, self._letters = False, ""
-        self.control = self._control()
+        self._draft = draft
+        self._owner = owner
+        self._key = key
+        self._within = within
+        self._help = Static(classes="help", markup=False)
+        self._switch_word = Static(classes="state")
+        self._is_touched = False
+        self._letters = ""  # What has been typed to find a choice.
+        # The value that the control is known to have. An event that repeats it is no edit.
+        self._known_value: object = None
+        self.control = self._make_control()
 
     @property
     def place(self) -> Place:
+        """Return the path to this field in the draft."""
         return (*self._within(), self._key)
 
-    def _control(self) -> Input | Switch | Select[str]:
-        shape, table = self.shape, self._draft.value(self._within())
-        value = table.get(self._key, shape.default)
+    def _make_control(self) -> Input | Switch | Select[str]:
+        """Make a switch for a flag, a menu for a choice or an optional flag, or else an input."""
+        shape = self.shape
+        value = self._draft.value(self._within()).get(self._key, shape.default)
         if shape.kind == "flag" and not shape.optional:
-            self._shown = bool(value)
+            self._known_value = bool(value)
             return Switch(bool(value), animate=False)
         if shape.kind in ("flag", "choice"):
-            self._shown = (
-                YES_OR_NO[not value] if isinstance(value, bool) else value
-            ) or Select.NULL
-            choices = [(word, word) for word in shape.choices or YES_OR_NO]
-            blank = shape.optional or value is None
+            word = _yes_or_no(value) if isinstance(value, bool) else value
+            self._known_value = word if word else Select.NULL
             return Select(
-                choices,
-                value=self._shown,
-                allow_blank=blank,
+                [(choice, choice) for choice in self._choices],
+                value=self._known_value,
+                allow_blank=shape.optional or value is None,
                 prompt="as usual" if shape.optional else "choose",
                 compact=True,
             )
-        self._shown = text = as_text(shape, value)
+        text = as_text(shape, value)
+        self._known_value = text
         if_empty = as_text(shape, shape.default)
         return Input(text, placeholder=if_empty, compact=True, max_length=limits.TEXT + 1)
 
+    @property
+    def _choices(self) -> list[str]:
+        return list(self.shape.choices if self.shape.choices else YES_OR_NO)
+
     def press(self, key: str) -> bool:
-        """Change a switch or a choice with ← and →, or with a choice's first letters."""
-        control, choices = self.control, list(self.shape.choices or YES_OR_NO)
-        self._letters = self._letters + key if len(key) == 1 else ""
-        if isinstance(control, Input) or not (self._letters or key in ("left", "right")):
+        """Change a switch or a choice with ← and →, or with a choice's first letters.
+
+        Say whether the key was used.
+        """
+        control = self.control
+        if isinstance(control, Input):
             return False
-        now = YES_OR_NO[not control.value] if isinstance(control, Switch) else control.value
-        if self._letters:
-            self._letters = self._letters if matches(self._letters, choices) else key
-            word = next(iter(matches(self._letters, choices)), "")
+        if len(key) == 1:
+            word = self._choice_by_letter(key)
         else:
-            place = choices.index(now) if isinstance(now, str) else -(key == "right")
-            word = choices[(place + (1 if key == "right" else -1)) % len(choices)]
+            self._letters = ""
+            if key not in ("left", "right"):
+                return False
+            current = _yes_or_no(control.value) if isinstance(control, Switch) else control.value
+            word = self._choice_beside(current, 1 if key == "right" else -1)
         if word and isinstance(control, Switch):
             control.value = word == "yes"
         elif word and isinstance(control, Select):
             control.value = word
         return True
 
+    def _choice_by_letter(self, letter: str) -> str:
+        """Return the first choice that the letters so far match, or else that this one does."""
+        self._letters += letter
+        if not matches(self._letters, self._choices):
+            self._letters = letter
+        return next(iter(matches(self._letters, self._choices)), "")
+
+    def _choice_beside(self, current: object, direction: int) -> str:
+        """Return the next or the previous choice. From a blank, that is the first or the last."""
+        choices = self._choices
+        if isinstance(current, str):
+            return choices[(choices.index(current) + direction) % len(choices)]
+        return choices[0] if direction > 0 else choices[-1]
+
     def compose(self) -> ComposeResult:
-        state = [self._state] if isinstance(self.control, Switch) else []
-        yield Horizontal(Label(self.shape.label, markup=False), self.control, *state)
+        row: list[Widget] = [Label(self.shape.label, markup=False), self.control]
+        if isinstance(self.control, Switch):
+            row.append(self._switch_word)
+        yield Horizontal(*row)
         yield self._help
 
     def on_mount(self) -> None:
         self.update(strict=False)
 
     def on_click(self) -> None:
-        """A number is typed anew, as it is when Tab reaches it."""
+        """Focus the control. Select all of a number, so that it is typed anew as after Tab."""
         if not self.has_focus_within:
             self.control.focus()
         elif isinstance(self.control, Input) and self.shape.kind == "number":
@@ -108,24 +144,36 @@ class Field(Widget):
     @on(Input.Changed)
     @on(Switch.Changed)
     @on(Select.Changed)
-    def _changed(self, event: Input.Changed | Switch.Changed | Select.Changed) -> None:
-        if event.value != self._shown:
-            self._shown, self.is_touched = event.value, True
+    def _write_to_draft(self, event: Input.Changed | Switch.Changed | Select.Changed) -> None:
+        if event.value != self._known_value:
+            self._known_value = event.value
+            self._is_touched = True
             given = event.value if isinstance(event.value, str | bool) else ""
             self._draft.write(self.place, self._owner, self.shape, given)
             self.post_message(DraftChanged())
 
     def update(self, strict: bool) -> None:
-        """Show its help or its problem. Until `strict`, an empty field is not called missing."""
-        problem = self._draft.problem(self.place) if strict or self.is_touched else ""
+        """Show the field's problem or else its help, and any value that other fields imply.
+
+        Until `strict`, a field that has not been touched shows no problem, such as being missing.
+        """
+        problem = self._draft.problem(self.place) if strict or self._is_touched else ""
         words = host(self).colours.content(f"✗ {problem}" if problem else self.shape.about)
         if words != self._help.content:
             self._help.update(words)
             self.set_class(bool(problem), "-wrong")
         if isinstance(self.control, Switch):
-            if (word := YES_OR_NO[not self.control.value]) != self._state.content:
-                self._state.update(word)
-        elif isinstance(self.control, Input) and self.shape.kind == "number" and not self.place[1:]:
-            follows = None if self.is_touched else self._draft.implied_value(self._key)
-            if follows is not None and str(follows) != self._shown:
-                self._shown = self.control.value = str(follows)
+            word = _yes_or_no(self.control.value)
+            if word != self._switch_word.content:
+                self._switch_word.update(word)
+        elif isinstance(self.control, Input) and self.shape.kind == "number":
+            self._show_implied_value(self.control)
+
+    def _show_implied_value(self, control: Input) -> None:
+        """Keep an untouched number in step with the sheet, unless it is a field of some item."""
+        if self._is_touched or self._within():
+            return
+        implied = self._draft.implied_value(self._key)
+        if implied is not None and str(implied) != self._known_value:
+            self._known_value = str(implied)
+            control.value = str(implied)

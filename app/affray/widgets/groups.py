@@ -1,6 +1,7 @@
-"""A sheet's fields in groups, and its lists of weapons, armor and spells."""
+"""The widgets that group a sheet's fields, and that edit its lists of weapons, armor and spells."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import cast
 
 from textual import events, on
@@ -11,39 +12,47 @@ from textual.widget import Widget
 from textual.widgets import Button, Collapsible, Input, OptionList
 
 from affray.sheet_draft import SheetDraft
-from affray.widgets.fields import DraftChanged, Field
+from affray.widgets.fields import DraftChanged, Field, Within
 from affray.widgets.host import host
 from affray.widgets.tables import LineList
 from affray_rules.engine.model import LibraryEntry, Model, Raw
 from affray_rules.errors import Refusal
 from affray_rules.language.reading import Place
-from affray_rules.language.shapes import Group, Shape, groups, shapes
+from affray_rules.language.shapes import Shape, groups, shapes
 from affray_rules.text import bad, dim, line, strong
 from affray_rules.words import folded, search, squashed
 
-Within = Callable[[], Place]
+# The least width of a column of fields.
+NUMBERS_WIDTH = 25
+TEXT_WIDTH = 34
+
+MOST_OFFERED = 200
+"""A search of the library lists no more entries than this."""
 
 
 class Box(Widget):
+    """A titled border around a group of fields."""
+
     def __init__(self, title: str, *children: Widget) -> None:
         super().__init__(*children)
         self.border_title = Content(title)
 
 
 class Fold(Collapsible):
-    """Its contents are made when it is first opened, since most never are."""
+    """A group that folds away. Its contents are made on first opening, since most never open."""
 
     def __init__(
         self, title: str, contents: Callable[[], Iterable[Widget]], keys: Iterable[str] = ()
     ) -> None:
         super().__init__(title=title, collapsed_symbol="▸", expanded_symbol="▾")
-        self._make: Callable[[], Iterable[Widget]] | None = contents
-        self.keys = tuple(keys)
+        self._make_contents: Callable[[], Iterable[Widget]] | None = contents
+        self.keys = tuple(keys)  # Those of the fields inside it.
 
     async def unfold(self) -> None:
-        make, self._make = self._make, None
-        if make:
-            await self.query_one(Collapsible.Contents).mount_all(make())
+        """Open the fold, making its contents if this is the first time."""
+        if make_contents := self._make_contents:
+            self._make_contents = None
+            await self.query_one(Collapsible.Contents).mount_all(make_contents())
         self.collapsed = False
 
     async def on_collapsible_expanded(self, event: Collapsible.Expanded) -> None:
@@ -51,54 +60,60 @@ class Fold(Collapsible):
         await self.unfold()
 
 
-def _is_a_list_of_things(shape: Shape) -> bool:
-    return shape.kind == "list" and shape.item.kind == "model"
+def grouped(draft: SheetDraft, model: type[Model], within: Within) -> list[Widget]:
+    """Make the widgets for a whole sheet, or for one item on it, group by group."""
+    widgets: list[Widget] = []
+    place = within()
+    for group in groups(model, draft.value(place)):
+        make_contents = partial(_group_contents, draft, model, group.keys, within)
+        if group.folded:
+            widgets.append(Fold(group.title, make_contents, group.keys))
+        elif place:  # An item's fields are inside its own fold, and need no box.
+            widgets += make_contents()
+        else:
+            widgets.append(Box(group.title, *make_contents()))
+    return widgets
 
 
-def _contents(
+def _group_contents(
     draft: SheetDraft, model: type[Model], keys: Iterable[str], within: Within
 ) -> list[Widget]:
-    shown = {key: shapes(model)[key] for key in keys}
-    fields = [
-        Field(draft, model, key, within) for key in shown if not _is_a_list_of_things(shown[key])
-    ]
-    narrowest = 25 if all(field.shape.kind == "number" for field in fields) else 34
-    lists = [
-        ItemList(draft, key, shape, within)
-        for key, shape in shown.items()
-        if _is_a_list_of_things(shape)
-    ]
-    return [*([ItemGrid(*fields, min_column_width=narrowest)] if fields else []), *lists]
-
-
-def grouped(draft: SheetDraft, model: type[Model], within: Within) -> list[Widget]:
-    """The widgets for a whole sheet, or for one thing on it."""
-
-    def shown(group: Group) -> list[Widget]:
-        def contents() -> list[Widget]:
-            return _contents(draft, model, group.keys, within)
-
-        if group.folded:
-            return [Fold(group.title, contents, group.keys)]
-        return contents() if within() else [Box(group.title, *contents())]
-
-    return [widget for group in groups(model, draft.value(within())) for widget in shown(group)]
+    """Make the widgets for one group: a grid of its plain fields, and then its lists of items."""
+    fields: list[Field] = []
+    item_lists: list[Widget] = []
+    for key in keys:
+        shape = shapes(model)[key]
+        if shape.kind == "list" and shape.item.kind == "model":
+            item_lists.append(ItemList(draft, key, shape, within))
+        else:
+            fields.append(Field(draft, model, key, within))
+    if not fields:
+        return item_lists
+    only_numbers = all(field.shape.kind == "number" for field in fields)
+    grid = ItemGrid(*fields, min_column_width=NUMBERS_WIDTH if only_numbers else TEXT_WIDTH)
+    return [grid, *item_lists]
 
 
 class ItemRow(Widget):
-    """One weapon, spell or the like: a line that opens into its fields."""
+    """One weapon, spell or the like, shown as a line that opens into its fields."""
 
     def __init__(
-        self, draft: SheetDraft, model: type[LibraryEntry], raw: Raw, in_list: Within
+        self, draft: SheetDraft, model: type[LibraryEntry], raw: Raw, list_place: Within
     ) -> None:
         super().__init__()
-        self._draft, self._model, self._raw, self._in_list = draft, model, raw, in_list
+        self._draft = draft
+        self._model = model
+        self._raw = raw
+        self._list_place = list_place
         self.fold = Fold("", lambda: grouped(draft, model, lambda: self.place))
 
     @property
     def place(self) -> Place:
-        items = self._draft.value(self._in_list())
-        return (*self._in_list(), next(n for n, raw in enumerate(items) if raw is self._raw))
+        """Return the path to this item in the draft, which changes as others are removed."""
+        list_place = self._list_place()
+        items = self._draft.value(list_place)
+        index = next(index for index, raw in enumerate(items) if raw is self._raw)
+        return (*list_place, index)
 
     def compose(self) -> ComposeResult:
         remove = Button("remove", compact=True)
@@ -110,6 +125,7 @@ class ItemRow(Widget):
         self.update()
 
     def update(self) -> None:
+        """Show the item's name, followed by its summary or by what is wrong with it."""
         try:
             about = dim(self._draft.library.read(self._model, self._raw).summary())
         except Refusal:
@@ -119,6 +135,7 @@ class ItemRow(Widget):
 
     @on(Button.Pressed)
     async def discard(self, event: Button.Pressed | None = None) -> None:
+        """Remove the item from the draft, and this row from the form."""
         if event:
             event.stop()
         items = self.query_ancestor(ItemList)
@@ -130,23 +147,27 @@ class ItemRow(Widget):
 
 
 class Adder(Widget):
-    """Searches the library as a name is typed, and offers to make a new thing of that name."""
+    """An input that searches the library for an item to add, and offers to make a new one."""
 
     def __init__(self, draft: SheetDraft, shelf: str, add: Callable[[str], object]) -> None:
         super().__init__()
-        self._library, self._shelf, self._add = draft.library, shelf, add
-        self._text = Input(
+        self._library = draft.library
+        self._shelf = shelf
+        self._add = add
+        self._input = Input(
             placeholder=f"+ add {shelf}: type a name, or Enter to browse", compact=True
         )
-        self._list, self._names = LineList(), list[str]()
+        self._list = LineList()
         self._list.can_focus = False
+        self._names: list[str] = []  # The name on each row of the list.
 
     def compose(self) -> ComposeResult:
-        yield self._text
+        yield self._input
         yield self._list
 
     @property
     def is_open(self) -> bool:
+        """Say whether the list of matches is showing."""
         return self._list.display
 
     @property
@@ -154,57 +175,60 @@ class Adder(Widget):
         return not self._list.highlighted
 
     def focus_input(self) -> None:
-        self._text.focus()
+        self._input.focus()
 
-    def _offer(self) -> None:
-        typed, shelf, library = self._text.value.strip(), self._shelf, self._library
-        found = [
-            name
-            for name in search(typed, library.names(shelf))
-            if squashed(typed) in squashed(name)
-        ][:200]
+    def _offer_matches(self) -> None:
+        """List the entries whose names contain what is typed, and then a new one of that name."""
+        library, shelf = self._library, self._shelf
+        typed = self._input.value.strip()
+        best_first = search(typed, library.names(shelf))
+        found = [name for name in best_first if squashed(typed) in squashed(name)][:MOST_OFFERED]
         rows = [
             (line(strong(name)), line(dim(library.entry(shelf, name).summary()))) for name in found
         ]
         if typed and folded(typed) not in map(folded, found):
             found.append(typed)
             rows.append((line(strong(typed)), line(dim(f"new: make your own {shelf}"))))
-        self._names, self._list.display = found, bool(found)
+        self._names = found
+        self._list.display = bool(found)
         self._list.show(rows)
         self.call_after_refresh(self.scroll_visible, animate=False)
 
     def close(self) -> None:
+        """Hide the list of matches, and clear what was typed."""
         self._list.display = False
         with self.prevent(Input.Changed):
-            self._text.clear()
+            self._input.clear()
 
     def move(self, rows: int) -> None:
+        """Move the highlight down the list of matches by so many rows."""
         self._list.move(rows)
 
     @on(Input.Changed)
-    def _typed(self, event: Input.Changed) -> None:
+    def _search_as_typed(self, event: Input.Changed) -> None:
         event.stop()
         if event.value:
-            self._offer()
+            self._offer_matches()
         else:
             self.close()
 
     def on_click(self, event: events.Click) -> None:
-        if event.widget is self._text:
-            self._offer()
+        if event.widget is self._input:
+            self._offer_matches()
 
     def on_descendant_blur(self) -> None:
         self._list.display = False
 
     @property
     def unfinished(self) -> str:
-        return self._text.value.strip()
+        """Return any name that has been typed but not added."""
+        return self._input.value.strip()
 
     @on(OptionList.OptionSelected)
     def accept(self) -> None:
-        """Add what is highlighted; or with nothing on offer, offer something."""
+        """Add the highlighted item, or open the list of matches if it is closed."""
         if not self.is_open:
-            self._offer()
+            self._offer_matches()
             return
         name = self._names[self._list.highlighted or 0]
         self.close()
@@ -212,23 +236,29 @@ class Adder(Widget):
 
 
 class ItemList(Widget):
+    """One of a sheet's lists, such as its weapons: a row for each item, and then an `Adder`."""
+
     def __init__(self, draft: SheetDraft, key: str, shape: Shape, within: Within) -> None:
         super().__init__()
-        self._draft, self._model = draft, shape.item.model
+        self._draft = draft
+        self._model = shape.item.model
         self._place: Within = lambda: (*within(), key)
-        self.adder = Adder(draft, self._model.SHELF, self._add)
+        self.adder = Adder(draft, self._model.SHELF, self._add_item)
 
     def compose(self) -> ComposeResult:
-        for raw in self._draft.value(self._place()) or ():
-            yield ItemRow(self._draft, self._model, raw, self._place)
+        if items := self._draft.value(self._place()):
+            for raw in items:
+                yield ItemRow(self._draft, self._model, raw, self._place)
         yield self.adder
 
-    async def _add(self, name: str) -> None:
+    async def _add_item(self, name: str) -> None:
         raw, is_new = self._draft.add(self._place(), self._model.SHELF, name)
         item = ItemRow(self._draft, self._model, raw, self._place)
         await self.mount(item, before=self.adder)
         if is_new:
             await item.fold.unfold()
-        # A new thing has its name already, so its second field is the first to fill in.
-        (item.query(Field)[1].control if is_new else item.query_one("CollapsibleTitle")).focus()
+            # A new item has its name already, so its second field is the first to fill in.
+            item.query(Field)[1].control.focus()
+        else:
+            item.query_one("CollapsibleTitle").focus()
         self.post_message(DraftChanged())

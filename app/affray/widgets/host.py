@@ -14,13 +14,15 @@ if TYPE_CHECKING:
 
 
 class Host(Protocol):
+    """The app as its screens and widgets see it, so that they need not import it."""
+
     config: Config
-    keys: dict[str, str]  # The user's own, by action.
+    keys: dict[str, str]  # The keys that the user has chosen, by action.
     colours: Colours
-    page: "PageProcess | None"  # While the players' page is being served.
+    page: "PageProcess | None"  # None unless the players' page is being served.
 
     def open(self, route: Route, replacing: int = 0) -> None:
-        """Show a screen, in place of so many of those on top."""
+        """Show a screen, after closing the top `replacing` screens."""
 
     def go_back(self) -> None:
         """Close the screen on top. Closing the last one leaves Affray."""
@@ -36,4 +38,5 @@ class Host(Protocol):
 
 
 def host(node: DOMNode) -> Host:
+    """Return the app that a screen or a widget is in."""
     return cast("Host", node.app)

@@ -16,19 +16,23 @@ FIRST_ROWS = 200
 
 
 class LogPane(Pane):
+    """A pane that stays at the end of a log, and lays out earlier rows as it is scrolled up."""
+
     ALLOW_SELECT = True
 
     def __init__(
         self, rows: Callable[[int, int], Picture], note: Callable[[], Line], title: str
     ) -> None:
-        """`rows` takes the width, and how many of the last rows are wanted."""
-        super().__init__(self._latest, id="log")
-        self._last_rows, self._note, self._title = rows, note, title
+        """Show a log. `rows` takes the width, and how many of the last rows are wanted."""
+        super().__init__(self._log_content, id="log")
+        self._last_rows = rows
+        self._note = note
+        self._title = title
         self._rows: Picture = []
-        self._most = FIRST_ROWS
+        self._rows_wanted = FIRST_ROWS
 
-    def _latest(self, width: int, height: int) -> PaneContent:
-        rows = self._last_rows(width, self._most)
+    def _log_content(self, width: int, height: int) -> PaneContent:
+        rows = self._last_rows(width, self._rows_wanted)
         if rows != self._rows and self.text_selection:
             self.screen.clear_selection()
         self._rows = rows
@@ -36,7 +40,7 @@ class LogPane(Pane):
 
     def follow(self) -> None:
         super().follow()
-        self._most = FIRST_ROWS
+        self._rows_wanted = FIRST_ROWS
 
     def out_of_view(self) -> str:
         below = len(self._rows) - self.first_row - self.room.height
@@ -44,28 +48,37 @@ class LogPane(Pane):
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         super().watch_scroll_y(old_value, new_value)
-        if new_value < self.room.height and len(self._rows) == self._most:
-            had, top = len(self._rows), self.first_row
-            self._most *= 2
-            self.redraw()
-            self.place_at(top + len(self._rows) - had)
+        may_have_earlier_rows = len(self._rows) == self._rows_wanted
+        if may_have_earlier_rows and new_value < self.room.height:
+            self._lay_out_earlier_rows()
+
+    def _lay_out_earlier_rows(self) -> None:
+        """Lay out twice as many rows, and keep the same ones in view."""
+        old_length = len(self._rows)
+        old_top = self.first_row
+        self._rows_wanted *= 2
+        self.redraw()
+        self.place_at(old_top + len(self._rows) - old_length)
 
     def get_selection(self, selection: Selection) -> tuple[str, str]:
         text = selection.extract("\n".join(harmless(plain(row)) for row in self._rows))
         return text.replace(RECENT.text, " "), "\n"
 
     def row_at(self, y: int) -> Line:
-        selection, row = self.text_selection, super().row_at(y)
+        row = super().row_at(y)
+        selection = self.text_selection
         span = selection.get_span(self.first_row + y) if selection else None
-        return _marked(row, *span) if span else row
+        return _highlight(row, *span) if span else row
 
     def render_line(self, y: int) -> Strip:
-        """Textual asks for a line by itself to learn which letter is under the mouse."""
+        """Render a row with the offsets by which Textual finds the letter under the mouse."""
         return super().render_line(y).apply_offsets(0, self.first_row + y)
 
 
-def _marked(row: Line, start: int, end: int) -> Line:
+def _highlight(row: Line, start: int, end: int) -> Line:
+    """Show a row's letters from `start` to `end` as selected. An `end` of -1 is the row's end."""
     letters = [Span(letter, tone) for text, tone in row for letter in text]
-    end = len(plain(row).rstrip()) if end < 0 else end
+    if end < 0:
+        end = len(plain(row).rstrip())
     chosen = Span(plain(tuple(letters[start:end])), "copied")
     return line(*letters[:start], chosen, *letters[max(start, end) :])
