@@ -40,12 +40,12 @@ def after(play):
 
 
 def sheet(play, players=False):
-    return sheets.written("Band", play.fight, "md", players).replace("\\", "")
+    return sheets.format_sheets("Band", play.fight, "md", players).replace("\\", "")
 
 
 def story(*plays, players=False, missing=()):
     fights = [saved(play.session) for play in plays]
-    return chronicle.written("Band", fights, missing, "md", players).replace("\\", "")
+    return chronicle.format_chronicle("Band", fights, missing, "md", players).replace("\\", "")
 
 
 def test_a_sheet_has_attributes_wear_and_points_but_no_passing_condition():
@@ -95,13 +95,13 @@ def test_a_new_field_appears_by_itself():
 def test_users_text_stays_text(name):
     play = terrisi(**{name: {"player": True, "notes": name} | mail(name=name)}).do("hurt @c 12")
     for write in (
-        lambda form: sheets.written(name, play.fight, form, False),
-        lambda form: chronicle.written(name, [saved(play.session)], [name], form, False),
+        lambda form: sheets.format_sheets(name, play.fight, form, False),
+        lambda form: chronicle.format_chronicle(name, [saved(play.session)], [name], form, False),
     ):
         page, text = write("html"), write("md")
         assert name in unescape(page)
         assert not re.search(r"<script|<link|<img|url\(|@import", page)
-        assert name not in text.replace(markdown.text(name), "")
+        assert name not in text.replace(markdown.escape(name), "")
 
 
 @pytest.mark.parametrize("rules", ["terrisi", "tnt"])
@@ -157,8 +157,10 @@ def test_recovering_is_no_gain_and_dying_is_no_close_call():
 
 @pytest.mark.parametrize("form", FORMS)
 def test_nothing_to_tell_is_said(form):
-    assert "no fights" in chronicle.written("Band", [], [], form, False)
-    assert "no player" in sheets.written("Band", freeform().do("dismiss A").fight, form, False)
+    assert "no fights" in chronicle.format_chronicle("Band", [], [], form, False)
+    assert "no player" in sheets.format_sheets(
+        "Band", freeform().do("dismiss A").fight, form, False
+    )
 
 
 def test_the_players_chronicle_is_the_same_whatever_a_foes_numbers():
@@ -190,11 +192,11 @@ def test_the_players_get_no_secret_from_a_random_fight(rules, seed):
     unseen = [c.name for c in fight if c.sheet.hidden and len(c.name) > 5]
     unseen = [name for name in unseen if not any(name in other for other in seen)]
     for form in FORMS:
-        told = chronicle.written("Band", fights, [], form, True)
+        told = chronicle.format_chronicle("Band", fights, [], form, True)
         assert not re.search("Zz|dealt|Hardest|XP", told)
         assert not [name for name in unseen if name in told]
-        assert "Zz" not in sheets.written("Band", fight, form, True)
-        assert "Zz" in chronicle.written("Band", fights, [], form, False)
+        assert "Zz" not in sheets.format_sheets("Band", fight, form, True)
+        assert "Zz" in chronicle.format_chronicle("Band", fights, [], form, False)
 
 
 def test_the_same_turning_point_in_two_rounds_is_told_in_each():

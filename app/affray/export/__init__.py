@@ -1,1 +1,1 @@
-"""Reports of a fight, as Markdown, HTML and CSV."""
+"""A fight's report, and a party's chronicle and sheets, as Markdown, HTML or CSV."""

@@ -13,7 +13,9 @@ Form = Literal["md", "html", "csv"]
 
 
 def report(saved: Saved, form: Form, players: bool) -> str:
-    write = {"md": markdown.written, "html": html.written, "csv": csv.written}[form]
+    write = {"md": markdown.format_report, "html": html.format_report, "csv": csv.format_rolls}[
+        form
+    ]
     return write((for_the_players if players else for_the_gm)(saved))
 
 
@@ -24,7 +26,7 @@ def _no_csv(form: Form) -> Literal["md", "html"]:
 
 
 def sheets_of(party: Party, form: Form, players: bool) -> str:
-    return sheets.written(party.title, party.saved.history.now, _no_csv(form), players)
+    return sheets.format_sheets(party.title, party.saved.history.now, _no_csv(form), players)
 
 
 def chronicle_of(party: Party, form: Form, players: bool, evening: bool = False) -> str:
@@ -32,7 +34,9 @@ def chronicle_of(party: Party, form: Form, players: bool, evening: bool = False)
     if evening:
         found, missing = past_fights.of_the_last_evening(found), []
     fights, damaged = past_fights.loaded(found)
-    return chronicle.written(party.title, fights, missing + damaged, _no_csv(form), players)
+    return chronicle.format_chronicle(
+        party.title, fights, missing + damaged, _no_csv(form), players
+    )
 
 
 def encoded(text: str, form: Form) -> bytes:

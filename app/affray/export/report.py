@@ -1,141 +1,198 @@
-"""What goes into a report, whatever its format."""
+"""Choosing what goes into a fight's report, for the GM or the players, whatever its format."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from affray_rules.engine.events.action import Rolled
 from affray_rules.engine.events.time import RoundBegan
-from affray_rules.engine.history import LogLine
+from affray_rules.engine.history import History, LogLine
 from affray_rules.readers.players import known_names, players_view, safe_events
-from affray_rules.readers.summary import summarise
+from affray_rules.readers.summary import FightSummary, summarise
 from affray_rules.text import counted, format_working, line, plain
 from affray_saves.fights.replaying import Saved
 
 Cell = str | int
+ROLL_HEADINGS = (
+    "step",
+    "round",
+    "who",
+    "roll",
+    "dice",
+    "faces",
+    "result",
+    "needs",
+    "modifiers",
+    "rolled_by",
+    "adds",
+)
 
 
-class Chart(NamedTuple):
+class HealthChart(NamedTuple):
+    """The health of some combatants or sides, sampled through a fight."""
+
     title: str
-    series: dict[str, list[int]]
-    rounds: list[int]
+    series: dict[str, list[int]]  # The samples, by the name of whoever they are of.
+    rounds: list[int]  # The round in which each sample was taken.
 
 
-class Report(NamedTuple):
+class PeopleTable(NamedTuple):
+    """How everyone fared, with a row for each combatant."""
+
+    headings: list[str]
+    rows: list[list[str]]
+
+
+class RoundLog(NamedTuple):
+    """The log of one round, or of the line-up before the first."""
+
     title: str
-    facts: list[str]
-    table: list[list[str]]  # The first row is the heading.
-    charts: list[Chart]
+    lines: list[LogLine]
+
+
+class FightReport(NamedTuple):
+    """Everything that a report may hold. Each format takes the parts that it can show."""
+
+    title: str
+    facts: list[str]  # The game, the date, the number of rounds and the outcome.
+    people: PeopleTable
+    charts: list[HealthChart]
     turning_points: list[str]
-    rounds: list[tuple[str, list[LogLine]]]
-    rolls: list[list[Cell]]  # The first row is the heading.
+    rounds: list[RoundLog]
+    rolls: list[Sequence[Cell]]  # The first row is the headings.
 
 
-def _by_round(told: Iterable[LogLine]) -> list[tuple[str, list[LogLine]]]:
-    rounds: list[tuple[str, list[LogLine]]] = [("Line-up", [])]
-    for said in told:
-        if isinstance(said.event, RoundBegan):
-            rounds.append((plain(said.words), []))
+def _split_into_rounds(log: Iterable[LogLine]) -> list[RoundLog]:
+    """Split a log where each round begins, and leave out the rounds that have no lines."""
+    rounds = [RoundLog("Line-up", [])]
+    for log_line in log:
+        if isinstance(log_line.event, RoundBegan):
+            rounds.append(RoundLog(plain(log_line.words), []))
         else:
-            rounds[-1][1].append(said)
-    return [(title, lines) for title, lines in rounds if lines]
+            rounds[-1].lines.append(log_line)
+    return [round_log for round_log in rounds if round_log.lines]
 
 
-def _rounds_of(saved: Saved) -> dict[int, int]:
-    """The round in which each event fell, by its identity."""
-    rounds, now = {}, 0
-    for event in (event for step in saved.history.in_effect for event in step.events):
-        now = event.round if isinstance(event, RoundBegan) else now
-        rounds[id(event)] = now
+def _rounds_by_event_id(history: History) -> dict[int, int]:
+    """Return the round in which each event fell. The key is its `id`, since two may be equal."""
+    rounds = {}
+    current = 0
+    for step in history.in_effect:
+        for event in step.events:
+            if isinstance(event, RoundBegan):
+                current = event.round
+            rounds[id(event)] = current
     return rounds
 
 
-def _facts(saved: Saved, rounds: int, outcome: str) -> list[str]:
-    game, date = saved.history.game.title, f"{saved.header.local_time:%d %B %Y}"
-    return [game, date, counted(rounds, "round"), outcome]
+def _list_facts(saved: Saved, rounds: int, outcome: str) -> list[str]:
+    date = f"{saved.header.local_time:%d %B %Y}"
+    return [saved.history.game.title, date, counted(rounds, "round"), outcome]
 
 
-def for_the_gm(saved: Saved) -> Report:
-    history, round_of = saved.history, _rounds_of(saved)
+def _tabulate_everyone(summary: FightSummary) -> PeopleTable:
+    rows = []
+    for record in summary.records:
+        one = record.one
+        health = f"{one.health}/{one.sheet.health_max}"
+        rows.append([one.name, one.side, one.status, health, *record.cells()])
+    return PeopleTable(["name", "side", "status", "health", *summary.headings], rows)
+
+
+def _chart_every_side(summary: FightSummary) -> list[HealthChart]:
+    """Return one chart that compares the sides, and then a chart of each side's members."""
+    charts = [HealthChart("Each side's health", summary.sides, summary.rounds)]
+    for side in summary.sides:
+        members = {
+            record.one.name: record.health for record in summary.records if record.one.side == side
+        }
+        charts.append(HealthChart(side, members, summary.rounds))
+    return charts
+
+
+def _tabulate_every_roll(history: History, round_of: dict[int, int]) -> list[Sequence[Cell]]:
+    """Return a row of headings, and then a row for each roll with all that is known of it."""
+    rows: list[Sequence[Cell]] = [ROLL_HEADINGS]
+    for number, step in enumerate(history.in_effect):
+        rolls = [event for event in step.events if isinstance(event, Rolled)]
+        for roll in rolls:
+            row: list[Cell] = [
+                number,
+                round_of[id(roll)],
+                step.names(roll.who),
+                roll.label,
+                str(roll.pool),
+                roll.faces,
+                roll.result,
+                "" if roll.need is None else roll.need - roll.adds,
+                format_working(roll.why),
+                "table" if roll.typed else "app",
+                roll.adds,
+            ]
+            rows.append(row)
+    return rows
+
+
+def for_the_gm(saved: Saved) -> FightReport:
+    """Gather a report that holds nothing back."""
+    history = saved.history
+    round_of = _rounds_by_event_id(history)
     summary = summarise(history)
-    told = [pair for step in history.in_effect for pair in step.told]
-    table = [["name", "side", "status", "health", *summary.headings]] + [
-        [
-            r.one.name,
-            r.one.side,
-            r.one.status,
-            f"{r.one.health}/{r.one.sheet.health_max}",
-            *r.cells(),
-        ]
-        for r in summary.records
+    log = [log_line for step in history.in_effect for log_line in step.told]
+    turning_points = [
+        f"Round {round_of[id(event)]}: {plain(words)}"
+        for event, words, _ in log
+        if event.turning_point()
     ]
-    charts = [Chart("Each side's health", summary.sides, summary.rounds)] + [
-        Chart(
-            side,
-            {r.one.name: r.health for r in summary.records if r.one.side == side},
-            summary.rounds,
-        )
-        for side in summary.sides
-    ]
-    rolls: list[list[Cell]] = [
-        [
-            "step",
-            "round",
-            "who",
-            "roll",
-            "dice",
-            "faces",
-            "result",
-            "needs",
-            "modifiers",
-            "rolled_by",
-            "adds",
-        ]
-    ]
-    rolls += [
-        [
-            *(number, round_of[id(roll)], step.names(roll.who), roll.label, str(roll.pool)),
-            *(roll.faces, roll.result),
-            *("" if roll.need is None else roll.need - roll.adds, format_working(roll.why)),
-            "table" if roll.typed else "app",
-            roll.adds,
-        ]
-        for number, step in enumerate(history.in_effect)
-        for roll in step.events
-        if isinstance(roll, Rolled)
-    ]
-    return Report(
-        saved.header.title,
-        _facts(saved, history.now.rounds_fought, summary.outcome),
-        table,
-        charts,
-        [f"Round {round_of[id(e)]}: {plain(said)}" for e, said, _ in told if e.turning_point()],
-        _by_round(told),
-        rolls,
+    return FightReport(
+        title=saved.header.title,
+        facts=_list_facts(saved, history.now.rounds_fought, summary.outcome),
+        people=_tabulate_everyone(summary),
+        charts=_chart_every_side(summary),
+        turning_points=turning_points,
+        rounds=_split_into_rounds(log),
+        rolls=_tabulate_every_roll(history, round_of),
     )
 
 
-def for_the_players(saved: Saved) -> Report:
-    history, round_of = saved.history, _rounds_of(saved)
-    view, safe = players_view(history), list(safe_events(history))
-    table = [["name", "state", "health"]] + [
-        [seen.name, seen.state, "{}/{}".format(*seen.health) if seen.health else ""]
-        for seen in view.order
-    ]
-    summary = summarise(history)
-    with_numbers = {seen.name for seen in view.order if seen.health}
-    party = {r.one.name: r.health for r in summary.records if r.one.name in with_numbers}
-    rolls: list[list[Cell]] = [["round", "who", "faces"]]
-    rolls += [
-        [round_of[id(event)], known_names(history.now)(event.who), event.faces]
-        for _, event, _ in safe
-        if isinstance(event, Rolled)
-    ]
-    return Report(
-        saved.header.title,
-        _facts(saved, view.round, view.result or "in progress"),
-        table,
-        [Chart("The party's health", party, summary.rounds)] if party else [],
-        [f"Round {round_of[id(e)]}: {words}" for _, e, words in safe if e.turning_point()],
-        _by_round(LogLine(event, line(words), 0) for _, event, words in safe),
-        rolls,
+def _chart_the_party(summary: FightSummary, names: set[str]) -> list[HealthChart]:
+    """Return one chart of those who have these names, or none if nobody has."""
+    party = {
+        record.one.name: record.health for record in summary.records if record.one.name in names
+    }
+    if not party:
+        return []
+    return [HealthChart("The party's health", party, summary.rounds)]
+
+
+def for_the_players(saved: Saved) -> FightReport:
+    """Gather a report of only what the players' view shows."""
+    history = saved.history
+    round_of = _rounds_by_event_id(history)
+    view = players_view(history)
+
+    people = PeopleTable(["name", "state", "health"], [])
+    for seen in view.order:
+        health = "{}/{}".format(*seen.health) if seen.health else ""
+        people.rows.append([seen.name, seen.state, health])
+    names_with_known_health = {seen.name for seen in view.order if seen.health}
+
+    name_of = known_names(history.now)
+    log = []
+    turning_points = []
+    rolls: list[Sequence[Cell]] = [["round", "who", "faces"]]
+    for _, event, words in safe_events(history):
+        log.append(LogLine(event, line(words), depth=0))
+        if event.turning_point():
+            turning_points.append(f"Round {round_of[id(event)]}: {words}")
+        if isinstance(event, Rolled):
+            rolls.append([round_of[id(event)], name_of(event.who), event.faces])
+
+    return FightReport(
+        title=saved.header.title,
+        facts=_list_facts(saved, view.round, view.result or "in progress"),
+        people=people,
+        charts=_chart_the_party(summarise(history), names_with_known_health),
+        turning_points=turning_points,
+        rounds=_split_into_rounds(log),
+        rolls=rolls,
     )

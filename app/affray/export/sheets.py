@@ -1,76 +1,53 @@
-"""The party's character sheets, for a wiki or a printer."""
+"""The party's character sheets, as Markdown for a wiki or as HTML for a printer."""
 
 from typing import Literal
 
 from affray.export import html, markdown
 from affray_rules.engine.fight import Fight
-from affray_rules.engine.panes import Figure, Panel
+from affray_rules.engine.panes import Figure
 from affray_rules.readers.character import Character, characters
-from affray_rules.text import Gauge
 
-MOST_BOXES = 30
 NOBODY = "There are no player characters."
 
 
-def _gauge(gauge: Gauge | None) -> str:
-    """Boxes to mark with a pencil, or a bar where there would be too many."""
-    if not gauge or not gauge.full:
-        return ""
-    filled = min(max(0, gauge.value), gauge.full)
-    if gauge.full > MOST_BOXES:
-        return f'<div class="bar"><i style="width:{filled / gauge.full:.1%}"></i></div>'
-    boxes = '<i class="on"></i>' * filled + "<i></i>" * (gauge.full - filled)
-    return f'<div class="boxes">{boxes}</div>'
+def _describe_figure(figure: Figure) -> str:
+    """Put a figure in words, such as `Strength: 7 (now 5)`."""
+    words = figure.label
+    if figure.value:
+        words += f": {figure.value}"
+    if figure.about:
+        words += f" ({figure.about})"
+    return words
 
 
-def _figure(figure: Figure) -> str:
-    about = figure.about and f"<small>{html.text(figure.about)}</small>"
-    return (
-        f"<li><span>{html.text(figure.label)}</span> <b>{html.text(figure.value)}</b> "
-        f"{about}{_gauge(figure.gauge)}</li>"
-    )
-
-
-def _panel(panel: Panel, style: str = "rows") -> str:
-    figures = "".join(map(_figure, panel.figures))
-    return f'<section><h2>{html.text(panel.title)}</h2><ul class="{style}">{figures}</ul></section>'
-
-
-def _page(one: Character, caption: str) -> str:
-    marks = "".join(f" <mark>{mark}</mark>" for mark in one.marks)
-    notes = one.notes and f"<p><b>GM's notes:</b> {html.text(one.notes)}</p>"
-    parts = [
-        f"<article><header><p>{html.text(caption)}</p><h1>{html.text(one.name)}{marks}</h1>",
-        f'<ul class="who">{"".join(map(_figure, one.who))}</ul></header>',
-        *(_panel(panel, "scores") for panel in one.scores),
-        '<section class="health"><h2>Health</h2>',
-        f"<b>{one.health.value} of {one.health.full}</b>{_gauge(one.health)}</section>",
-        f'<div class="panels">{"".join(map(_panel, one.panels))}</div>',
-        f'<section class="notes"><h2>Notes</h2>{notes}<div>{"<hr>" * 30}</div></section></article>',
-    ]
-    return "\n".join(parts)
-
-
-def _words(figure: Figure) -> str:
-    words = f"{figure.label}: {figure.value}" if figure.value else figure.label
-    return markdown.text(f"{words} ({figure.about})" if figure.about else words)
-
-
-def _blocks(one: Character) -> list[str]:
+def _markdown_blocks(one: Character) -> list[str]:
+    """Return the headings, paragraphs and lists of one character's sheet."""
     marks = f" ({', '.join(one.marks)})" if one.marks else ""
     health = Figure("Health", f"{one.health.value} of {one.health.full}")
-    blocks = [f"## {markdown.text(one.name)}{marks}", " · ".join(map(_words, [*one.who, health]))]
+    blocks = [
+        f"## {markdown.escape(one.name)}{marks}",
+        " · ".join(markdown.escape(_describe_figure(figure)) for figure in [*one.who, health]),
+    ]
     for panel in (*one.scores, *one.panels):
-        figures = "\n".join(f"- {_words(figure)}" for figure in panel.figures)
-        blocks += [f"### {markdown.text(panel.title)}", figures]
-    return [*blocks, "### GM's notes", markdown.text(one.notes)] if one.notes else blocks
+        blocks.append(f"### {markdown.escape(panel.title)}")
+        blocks.append(markdown.format_bullets(map(_describe_figure, panel.figures)))
+    if one.notes:
+        blocks += ["### GM's notes", markdown.escape(one.notes)]
+    return blocks
 
 
-def written(title: str, fight: Fight, form: Literal["md", "html"], players: bool) -> str:
-    """Write a sheet for each member of the party, as they stand in this fight."""
-    party, game = characters(fight, players), fight.game.title
+def format_sheets(title: str, fight: Fight, form: Literal["md", "html"], players: bool) -> str:
+    """Return a sheet for each member of the party, as they stand in this fight.
+
+    With `players`, it leaves out the GM's notes and anyone who is hidden.
+    """
+    party = characters(fight, players)
+    game = fight.game.title
     if form == "html":
-        pages = [_page(one, f"{title} · {game}") for one in party]
-        return html.page(title, ["sheets.css"], pages or [f"<article>{NOBODY}</article>"])
-    blocks = [block for one in party for block in _blocks(one)] or [NOBODY]
-    return "\n\n".join([f"# {markdown.text(title)}", markdown.text(game), *blocks]) + "\n"
+        return html.render_page("sheets.html", title, game=game, party=party, nobody=NOBODY)
+    blocks = [f"# {markdown.escape(title)}", markdown.escape(game)]
+    for one in party:
+        blocks += _markdown_blocks(one)
+    if not party:
+        blocks.append(NOBODY)
+    return markdown.join_blocks(blocks)
