@@ -19,7 +19,7 @@ from support.shell import Terminal, affray, needs_posix
 
 
 def told(feed):
-    feed.catch_up()
+    feed.read_changes()
     return json.loads(feed.state)
 
 

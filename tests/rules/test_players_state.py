@@ -44,7 +44,7 @@ def test_no_hidden_name_note_or_foes_number_is_ever_told(rules, seed):
             session.run(
                 command.format(foe=foe, lurker=lurker, hero=f"@{random.choice(heroes).tag}")
             )
-        feed.catch_up()
+        feed.read_changes()
         told, fight = feed.state.decode(), session.fight
         numbers = ("987", "317", "213", "777", fight[foe[1:]].health)
         assert "SECRET" not in told.upper()

@@ -1,4 +1,7 @@
-"""What `PageProcess` runs. It prints one line of JSON: where it listens, or why it cannot."""
+"""The program that `PageProcess` runs, which serves the page until the app ends.
+
+As it starts it prints one line of JSON: where it listens, or why it cannot.
+"""
 
 import json
 import os
@@ -16,15 +19,16 @@ def main() -> None:
     if sys.platform != "win32":
         os.nice(5)  # With every core busy, the GM's keys come first.
     try:
-        listener, listening = address.listen(None, lan=True)
-        server = PageServer(Feed(None))
+        listener, listening = address.listen(port=None, lan=True)
+        server = PageServer(Feed(fight=None))
     except Exception as error:
-        print(json.dumps(str(error) if isinstance(error, Refusal) else error_log.report(error)))
+        reason = str(error) if isinstance(error, Refusal) else error_log.report(error)
+        print(json.dumps(reason))
         return
     print(json.dumps(listening), flush=True)
 
     def stop_with_the_app() -> None:
-        os.read(sys.stdin.fileno(), 1)
+        os.read(sys.stdin.fileno(), 1)  # This returns when the app's end of the pipe closes.
         server.should_exit = True
 
     Thread(target=stop_with_the_app, daemon=True).start()

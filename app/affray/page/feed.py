@@ -15,6 +15,7 @@ from affray_saves.files import places
 from affray_saves.files.disk import stamp_of
 from affray_saves.party import parties
 
+# The state while there is no fight or party to show.
 WAITING: Raw = {
     "title": "Affray",
     "stage": "waiting",
@@ -30,59 +31,91 @@ WAITING: Raw = {
 }
 
 
-def _made_harmless(value: object) -> object:
+def _make_harmless(value: object) -> object:
+    """Return a copy of some JSON data, with the control characters in its strings replaced."""
     match value:
         case str():
             return harmless(value)
         case dict():
-            return {key: _made_harmless(each) for key, each in value.items()}
+            return {key: _make_harmless(item) for key, item in value.items()}
         case list() | tuple():
-            return list(map(_made_harmless, value))
+            return list(map(_make_harmless, value))
     return value
 
 
+def _roll_asked_for(follower: Follower) -> Asked | None:
+    """Return the roll that the GM is waiting for, if it belongs to this very step of this save."""
+    note = now_playing.asking()
+    if not note:
+        return None
+    if note.path != str(follower.path.resolve()) or note.step != follower.saved.history.position:
+        return None
+    return Asked(note.who, note.label, note.dice)
+
+
 class Feed:
-    """It follows one fight, or with none given, the GM. It only ever reads."""
+    """The page's state as JSON, kept up to date from the files on disk. It never writes any.
+
+    It follows one fight, or with none given, whichever fight or party the GM turns to.
+    """
 
     def __init__(self, fight: Path | None) -> None:
         self._fight = Follower(fight) if fight else None
-        self._roaming = fight is None
+        self._follows_the_gm = fight is None
         self._party: Follower | None = None
-        notes = places.playing, places.moves, places.party_in_hand, places.asking
-        self._notes = [place() for place in (*notes, places.page_secret)]
+        # Besides the saves that are followed, a change to any of these can change the page.
+        self._note_paths = [
+            places.playing(),
+            places.moves(),
+            places.party_in_hand(),
+            places.asking(),
+            places.page_secret(),
+        ]
         self._stamps: list[tuple[object, ...]] = []
-        self.secret, self.state = "", b""
-        self.catch_up()
+        self.secret = ""
+        self.state = b""
+        self.read_changes()
 
-    def catch_up(self) -> bool:
-        """Read whatever has been written since, and say whether the pages need telling."""
-        followed = [each for each in (self._fight, self._party) if each]
-        stamps = [stamp_of(path) for path in (*self._notes, *(each.path for each in followed))]
-        if stamps == self._stamps and not any(each.stale for each in followed):
+    def read_changes(self) -> bool:
+        """Read what has been written since the last call, and say whether the pages have news."""
+        followers = [follower for follower in (self._fight, self._party) if follower]
+        paths = self._note_paths + [follower.path for follower in followers]
+        stamps = [stamp_of(path) for path in paths]
+        if stamps == self._stamps and not any(follower.stale for follower in followers):
             return False
-        self._stamps, before = stamps, (self.secret, self.state)
-        self.secret = address.secret()
-        self.state = json.dumps(_made_harmless(self._describe()), separators=(",", ":")).encode()
+        self._stamps = stamps
+        before = (self.secret, self.state)
+        self.secret = address.read_secret()
+        state = _make_harmless(self._build_state())
+        self.state = json.dumps(state, separators=(",", ":")).encode()
         return (self.secret, self.state) != before
 
-    def _follow(self) -> Follower | None:
-        record = now_playing.party_in_hand() if self._roaming else None
-        if not record or (self._party and (self._party.path != record or self._party.stale)):
+    def _follow_party_in_hand(self) -> None:
+        """Follow the record of the party that the GM has turned to, and no other."""
+        record = now_playing.party_in_hand() if self._follows_the_gm else None
+        if self._party and (self._party.path != record or self._party.stale):
             self._party = None
-        with suppress(Refusal):
-            self._party = self._party or (Follower(record) if record else None)
-        with suppress(Refusal):
-            self._fight = self._fight or Follower.of_the_gm()
-        if follower := self._party or self._fight:
-            follower.read_new_steps()
-        return follower
+        if record and not self._party:
+            with suppress(Refusal):
+                self._party = Follower(record)
 
-    def _describe(self) -> Raw:
-        if not (follower := self._follow()):
+    def _choose_follower(self) -> Follower | None:
+        """Return the follower of the party in hand, or else of the fight, if there is either."""
+        self._follow_party_in_hand()
+        if not self._fight:
+            with suppress(Refusal):
+                self._fight = Follower.of_the_gm()
+        return self._party if self._party else self._fight
+
+    def _build_state(self) -> Raw:
+        """Read the newest steps, and return what the players may know of them."""
+        follower = self._choose_follower()
+        if not follower:
             return WAITING
-        history, note, asked = follower.saved.history, now_playing.asking(), None
-        if note and (note.path, note.step) == (str(follower.path.resolve()), history.position):
-            asked = Asked(note.who, note.label, note.dice)
-        is_party = follower is self._party
-        title = parties.title_of(follower.path.stem) if is_party else follower.saved.header.title
-        return {"title": title, "stale": follower.stale} | players_state(history, asked)
+        follower.read_new_steps()
+        if follower is self._party:
+            title = parties.title_of(follower.path.stem)
+        else:
+            title = follower.saved.header.title
+        state = players_state(follower.saved.history, _roll_asked_for(follower))
+        return {"title": title, "stale": follower.stale} | state

@@ -1,4 +1,4 @@
-"""The page's server as a process of the app's, so that nothing it does can hold up a key."""
+"""Running the page's server in a process of its own, so that it can never hold up a key."""
 
 import json
 import subprocess
@@ -9,7 +9,11 @@ from affray.page.address import Listening
 
 
 class PageProcess:
-    """It ends when its standard input closes, so it cannot outlive the app."""
+    """The app's handle on the server's process, which it starts.
+
+    Once the server has started, either `listening` or `failure` is set. The process ends when its
+    standard input closes, so it cannot outlive the app.
+    """
 
     def __init__(self) -> None:
         self.listening: Listening | None = None
@@ -21,12 +25,14 @@ class PageProcess:
             stderr=subprocess.DEVNULL,
             start_new_session=True,
         )
-        Thread(target=self._hear_how_it_began, daemon=True).start()
+        Thread(target=self._read_first_line, daemon=True).start()
 
-    def _hear_how_it_began(self) -> None:
+    def _read_first_line(self) -> None:
+        """Wait for the server to say where it listens, or why it cannot."""
         assert self.child.stdout
-        with self.child.stdout as said:
-            answer = json.loads(said.readline() or '"The server stopped as it was starting."')
+        with self.child.stdout as output:
+            line = output.readline()
+        answer = json.loads(line) if line else "The server stopped as it was starting."
         if isinstance(answer, str):
             self.failure = answer
         else:
@@ -39,5 +45,5 @@ class PageProcess:
     def stop(self) -> None:
         assert self.child.stdin
         self.child.stdin.close()
-        self.child.kill()  # It writes nothing, so there is nothing to wait for.
+        self.child.kill()  # It writes no files, so it need not end in good order.
         self.child.wait()

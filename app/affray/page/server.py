@@ -16,8 +16,9 @@ from affray import error_log
 from affray.page import address
 from affray.page.feed import Feed
 
-SECONDS_A_HEARTBEAT = 10
+SECONDS_BETWEEN_HEARTBEATS = 10
 MOST_PAGES = 100
+# The file and its media type, by the name that follows the secret in an address.
 FILES = {
     "": ("index.html", "text/html"),
     "page.css": ("page.css", "text/css"),
@@ -37,8 +38,11 @@ HEADERS = {
 
 
 class PageServer(uvicorn.Server):
+    """A read-only web server for the page's files, its state, and a stream of its changes."""
+
     def __init__(self, feed: Feed) -> None:
-        self._feed, self._last_failure = feed, ""
+        self._feed = feed
+        self._last_failure = ""
         self._pages: set[asyncio.Event] = set()  # Each is set when its page has news waiting.
         config = uvicorn.Config(
             self._handle,
@@ -57,14 +61,18 @@ class PageServer(uvicorn.Server):
             self.run([listener])
 
     async def on_tick(self, counter: int) -> bool:
-        """uvicorn wakes ten times a second anyway, so looking then costs least."""
+        """Check for news, if any page is open.
+
+        uvicorn calls this ten times a second anyway, so checking here costs least.
+        """
         if self._pages:
-            self._look()
+            self._check_for_news()
         return await super().on_tick(counter)
 
-    def _look(self) -> None:
+    def _check_for_news(self) -> None:
+        """Bring the feed up to date, and wake the pages if it changed or the server is stopping."""
         try:
-            has_news = self._feed.catch_up()
+            has_news = self._feed.read_changes()
         except Exception as error:  # The pages keep the last good state.
             if repr(error) != self._last_failure:
                 self._last_failure = repr(error)
@@ -75,32 +83,38 @@ class PageServer(uvicorn.Server):
                 news.set()
 
     async def _handle(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Answer one request, with the security headers. This is the ASGI application."""
         response = self._respond(Request(scope))
         response.headers.update(HEADERS)
         await response(scope, receive, send)
 
     def _respond(self, request: Request) -> Response:
-        given, slash, name = request.scope["path"].removeprefix("/").partition("/")
-        secret = address.secret()
+        """Return the response to a request for `/SECRET/NAME`. A wrong secret is not found."""
+        given_secret, slash, name = request.scope["path"].removeprefix("/").partition("/")
+        secret = address.read_secret()
+        has_the_secret = secret != "" and compare_digest(given_secret.encode(), secret.encode())
         is_known = name in (*FILES, "state.json", "events")
-        if not (secret and compare_digest(given.encode(), secret.encode()) and is_known):
+        if not (has_the_secret and is_known):
             return PlainTextResponse("Not found", 404)
         if request.method not in ("GET", "HEAD"):
             return PlainTextResponse("This page is read-only.", 405, {"Allow": "GET, HEAD"})
         if not slash:
             return RedirectResponse(f"/{secret}/")
         if name in FILES:
-            file, kind = FILES[name]
-            return Response((files("affray.page") / file).read_bytes(), media_type=kind)
-        self._look()
+            file, media_type = FILES[name]
+            return Response((files("affray.page") / file).read_bytes(), media_type=media_type)
+        self._check_for_news()
         if name == "state.json":
             return Response(self._feed.state, media_type="application/json")
         if len(self._pages) >= MOST_PAGES:
             return PlainTextResponse("Too many pages are open.", 503)
-        return StreamingResponse(self._events(secret), media_type="text/event-stream")
+        return StreamingResponse(self._stream_events(secret), media_type="text/event-stream")
 
-    async def _events(self, secret: str) -> AsyncIterator[bytes]:
-        """Nothing is queued: a slow phone is sent the newest state when it can take more."""
+    async def _stream_events(self, secret: str) -> AsyncIterator[bytes]:
+        """Yield the state whenever it changes, and heartbeats between, until the secret changes.
+
+        Nothing is queued: a slow phone is sent the newest state when it can take more.
+        """
         news = asyncio.Event()
         news.set()
         self._pages.add(news)
@@ -112,6 +126,6 @@ class PageServer(uvicorn.Server):
                 else:
                     yield b"event: heartbeat\ndata:\n\n"
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(news.wait(), SECONDS_A_HEARTBEAT)
+                    await asyncio.wait_for(news.wait(), SECONDS_BETWEEN_HEARTBEATS)
         finally:
             self._pages.discard(news)
