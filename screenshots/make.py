@@ -13,6 +13,7 @@ import tempfile
 from collections.abc import Callable
 from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
 HERE = Path(__file__).parent
 sys.path.insert(0, str(HERE.parent / "tests"))
@@ -32,21 +33,39 @@ EXAMPLES = HERE.parent / "saves" / "examples"
 Opening = Callable[[], routes.Route]
 
 
+class Shot(NamedTuple):
+    """One picture to be made."""
+
+    name: str  # A key of SCREENS.
+    size: str
+    theme: str = "dark"
+
+    @property
+    def file_name(self) -> str:
+        if self.theme == "dark":
+            return f"{self.name}-{self.size}.svg"
+        return f"{self.name}-{self.size}-{self.theme}.svg"
+
+
 def demo(rules: str) -> Opening:
+    """Return a function that opens this game's demo fight."""
     return lambda: routes.Live(starting.demo(rules))
 
 
 def review() -> routes.Route:
+    """Open the review of an example fight."""
     return routes.Review(loading.load(EXAMPLES / "terrisi.toml"))
 
 
 def watch() -> routes.Route:
+    """Open the players' view of a demo that is well under way."""
     with starting.demo("terrisi") as session:
         for _ in range(16):
             session.run("next")
     return routes.Watch(Follower(session.file.path))
 
 
+# For each screen: where the app opens, and the keys that lead from there to the screen.
 SCREENS: dict[str, tuple[Opening, str]] = {
     "live": (demo("terrisi"), " " * 9),
     "target": (demo("terrisi"), " a"),
@@ -90,59 +109,67 @@ SCREENS: dict[str, tuple[Opening, str]] = {
     "encounter": (routes.Home, "e\n"),
     "defaults": (routes.Home, "o"),
 }
+SIZES = ("80x24", "120x40", "200x50")
+THEMES = ("dark", "light", "nocolor")
+# The pictures that are kept in this folder, for the docs.
 KEPT = [
-    ("live", "120x40", "dark"),
-    ("live", "80x24", "dark"),
-    ("live", "200x50", "light"),
-    *(
-        (name, "120x40", "dark")
-        for name in (
-            "tnt",
-            "5e",
-            "review",
-            "summary",
-            "players",
-            "forecast",
-            "character",
-            "party",
-            "library",
-            "encounter",
-        )
-    ),
-    *((name, "80x24", "dark") for name in ("freeform", "palette", "home", "invitation")),
+    Shot("live", "120x40"),
+    Shot("live", "80x24"),
+    Shot("live", "200x50", "light"),
+    Shot("tnt", "120x40"),
+    Shot("5e", "120x40"),
+    Shot("review", "120x40"),
+    Shot("summary", "120x40"),
+    Shot("players", "120x40"),
+    Shot("forecast", "120x40"),
+    Shot("character", "120x40"),
+    Shot("party", "120x40"),
+    Shot("library", "120x40"),
+    Shot("encounter", "120x40"),
+    Shot("freeform", "80x24"),
+    Shot("palette", "80x24"),
+    Shot("home", "80x24"),
+    Shot("invitation", "80x24"),
 ]
-
-
-PLAY = [
+# For each frame of the moving picture: the keys that are pressed, and its caption.
+FRAMES = [
     ("", "a fight, ready to play"),
     (" ", "space rolls for fear"),
     ("a", "a: attack whom?"),
     ("d", "d: the orc"),
-    *[(" ", "space takes the suggested order")] * 2,
-    *[(" ", "space plays the next beat")] * 4,
+    (" ", "space takes the suggested order"),
+    (" ", "space takes the suggested order"),
+    (" ", "space plays the next beat"),
+    (" ", "space plays the next beat"),
+    (" ", "space plays the next beat"),
+    (" ", "space plays the next beat"),
     ("de", "d e: how much damage to the wight?"),
     ("5\n", "5 enter"),
     ("u", "u undoes it"),
     ("r", "r plays the rest of the round"),
 ]
-SECONDS_A_FRAME = 1.8
+SECONDS_PER_FRAME = 1.8
 
 
-def exported(screen: Screen, title: str) -> str:
+def export_svg(screen: Screen, title: str) -> str:
+    """Return a picture of the screen as it stands."""
     svg = screen.wait(lambda: screen.app.export_screenshot(title=title, simplify=True))
     # The picture uses the reader's own fonts, and fetches nothing.
     return re.sub(r"@font-face \{.*?\}\s*", "", svg, flags=re.DOTALL)
 
 
-def moving_picture() -> str:
-    """The frames lie on one another, and each is shown in its turn."""
+def make_moving_picture() -> str:
+    """Return an animated SVG of a fight being played.
+
+    The frames lie on one another, and each is shown in its turn.
+    """
     os.environ["NO_COLOR"] = ""
     screen = Screen(demo("terrisi")(), (100, 28))
-    frames = [exported(screen.press(keys), caption) for keys, caption in PLAY]
+    frames = [export_svg(screen.press(keys), caption) for keys, caption in FRAMES]
     screen.close()
     style = f"""
         .frame {{ visibility: hidden }}
-        .frame {{ animation: shown {SECONDS_A_FRAME * len(frames):g}s step-end infinite }}
+        .frame {{ animation: shown {SECONDS_PER_FRAME * len(frames):g}s step-end infinite }}
         @keyframes shown {{
             0% {{ visibility: visible }} {100 / len(frames):.3f}% {{ visibility: hidden }}
         }}
@@ -150,19 +177,16 @@ def moving_picture() -> str:
             .frame {{ animation: none }} .frame:last-child {{ visibility: visible }}
         }}"""
     layers = (
-        f'<g class="frame" style="animation-delay: {SECONDS_A_FRAME * n:g}s">{frame}</g>'
-        for n, frame in enumerate(frames)
+        f'<g class="frame" style="animation-delay: {SECONDS_PER_FRAME * place:g}s">{frame}</g>'
+        for place, frame in enumerate(frames)
     )
-    opening = frames[0].partition("\n")[0]
-    return re.sub(r"\n\s+", "\n", f"{opening}\n<style>{style}</style>{''.join(layers)}</svg>\n")
+    opening_tag = frames[0].partition("\n")[0]
+    svg = f"{opening_tag}\n<style>{style}</style>{''.join(layers)}</svg>\n"
+    return re.sub(r"\n\s+", "\n", svg)  # Without its indentation, the file is smaller.
 
 
-def picture(name: str, size: str, theme: str) -> str:
-    opening, keys = SCREENS[name]
-    os.environ["NO_COLOR"] = "1" if theme == "nocolor" else ""
-    config = Config(theme="textual-light" if theme == "light" else "textual-dark")
-    width, height = map(int, size.split("x"))
-    screen = Screen(opening(), (width, height), config).press(keys)
+def wait_until_ready(screen: Screen, name: str) -> None:
+    """Wait for whatever this screen works out in the background, so that the picture has it."""
     if name == "forecast":
         screen.top.thread.join()
         screen.wait(screen.top.poll)
@@ -177,28 +201,47 @@ def picture(name: str, size: str, theme: str) -> str:
         screen.wait(screen.top.redraw)
     elif name == "chronicle":
         screen.until("dealt")
-    svg = exported(screen, "affray")
+
+
+def make_picture(shot: Shot) -> str:
+    """Open the app, press the keys that lead to a screen, and return its picture as SVG."""
+    opening, keys = SCREENS[shot.name]
+    os.environ["NO_COLOR"] = "1" if shot.theme == "nocolor" else ""
+    config = Config(theme="textual-light" if shot.theme == "light" else "textual-dark")
+    width, height = map(int, shot.size.split("x"))
+    screen = Screen(opening(), (width, height), config).press(keys)
+    wait_until_ready(screen, shot.name)
+    svg = export_svg(screen, "affray")
     screen.close()
     return svg
 
 
-def main() -> None:
-    everything = product(SCREENS, ("80x24", "120x40", "200x50"), ("dark", "light", "nocolor"))
-    chosen = [
-        each for each in everything if all(re.search(w, "-".join(each)) for w in sys.argv[3:])
+def shots_matching(patterns: list[str]) -> list[Shot]:
+    """Return every screen, size and theme whose NAME-SIZE-THEME matches all these patterns."""
+    return [
+        Shot(*parts)
+        for parts in product(SCREENS, SIZES, THEMES)
+        if all(re.search(pattern, "-".join(parts)) for pattern in patterns)
     ]
-    wanted, folder = (chosen, Path(sys.argv[2])) if "--all" in sys.argv else (KEPT, HERE)
+
+
+def main() -> None:
+    if "--all" in sys.argv:
+        folder = Path(sys.argv[2])
+        shots = shots_matching(sys.argv[3:])
+    else:
+        folder = HERE
+        shots = KEPT
     folder.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as home:
         os.environ["AFFRAY_HOME"] = home
         shutil.copytree(EXAMPLES, places.fights())
         campaign.prepare()
-        for name, size, theme in wanted:
-            path = folder / f"{name}-{size}{f'-{theme}' * (theme != 'dark')}.svg"
-            path.write_text(picture(name, size, theme), encoding="utf-8")
-        if wanted is KEPT:
-            (folder / "play.svg").write_text(moving_picture(), encoding="utf-8")
-            page.take(folder)
+        for shot in shots:
+            (folder / shot.file_name).write_text(make_picture(shot), encoding="utf-8")
+        if shots is KEPT:
+            (folder / "play.svg").write_text(make_moving_picture(), encoding="utf-8")
+            page.take_pictures(folder)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,10 @@ from affray_saves.play import starting
 from support.page import PHONE, TV, Served, chromium
 
 
-def take(folder: Path, rules: str = "terrisi", beats: int = 15, scheme: str = "dark") -> None:
+def take_pictures(
+    folder: Path, rules: str = "terrisi", beats: int = 15, scheme: str = "dark"
+) -> None:
+    """Play some beats of a demo, and save the page as a TV shows it and as a phone does."""
     with starting.demo(rules) as session, Served() as served, chromium() as browser:
         for _ in range(beats):
             session.run("next")
@@ -15,5 +18,5 @@ def take(folder: Path, rules: str = "terrisi", beats: int = 15, scheme: str = "d
             page.goto(served.address)
             page.get_by_role("button").last.wait_for()
             if size is PHONE:
-                page.get_by_role("button").last.click()
+                page.get_by_role("button").last.click()  # Choose a character, as a player would.
             page.screenshot(path=folder / f"page-{name}.png")
