@@ -12,7 +12,7 @@ from affray_rules.language.library import Library
 from affray_saves.content.libraries import UserLibrary
 from affray_saves.files import places, toml_reader
 from affray_saves.importing.block import ABILITIES
-from affray_saves.importing.prose import attack_in
+from affray_saves.importing.prose import read_attack
 from support.screens import Screen
 from support.shell import affray
 
@@ -160,7 +160,7 @@ def test_every_shape_gives_the_same_monster(name, content):
     ],
 )
 def test_only_the_damage_of_every_hit_is_rolled(hit, damage):
-    attack = attack_in(f"+3 to hit. Hit: {hit}".replace("−", "-"), guesses := [])
+    attack = read_attack(f"+3 to hit. Hit: {hit}".replace("−", "-"), guesses := [])
     assert attack["damage"] == damage
     assert bool(guesses) == ("note" in attack) == (hit.count("damage") > 1)
 

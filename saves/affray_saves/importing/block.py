@@ -1,7 +1,6 @@
-"""The one shape that every entry is put in, and what there is to say of an import."""
+"""The one shape that every entry is put in, the report of an import, and tidying of their text."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -12,78 +11,103 @@ from affray_rules.text import listed
 from affray_saves.files import decoding, toml_reader
 
 ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+# A pattern for dice and up to five terms after them, such as `2d6 + 1d4 - 1`.
 DICE = r"\d{1,4} ?d ?\d{1,4}(?: ?[-+] ?\d{1,4}(?: ?d ?\d{1,4})?){0,5}"
-MOST_VALUES, MOST_CHARACTERS = 20_000, 1_000_000
-PLAIN = toml_reader.STRAIGHT | str.maketrans("−–\xa0", "-- ")
+MOST_VALUES = 20_000
+MOST_CHARACTERS = 1_000_000
+MOST_PROSE = 4000  # Patterns read no further than this into a passage.
+MOST_HEADINGS_NAMED = 100
+NAMES_BEFORE_THE_COUNT = 5
+
+PLAIN_PUNCTUATION = toml_reader.STRAIGHT | str.maketrans("−–\xa0", "-- ")
+WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]")  # [[words]] or [[page|words]]
+MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")  # [words](address)
+EMPHASIS_OR_TAG = re.compile(r"[*_`]|</?[a-z]{1,6}>")
 
 
-class Action(NamedTuple):
-    """A trait or an action."""
+class Passage(NamedTuple):
+    """A trait or an action: a name, and the prose that says what it does."""
 
     name: str
     text: str
-    figures: str = ""  # What the source gives as data, put in the usual words.
-    parts: tuple[tuple[str, int], ...] = ()  # Of a multiattack, where the source lists them.
+    figures: str = ""  # What the source gives as data, put in a stat block's usual words.
+    parts: tuple[tuple[str, int], ...] = ()  # A multiattack's attacks and their counts, if listed.
 
 
 @dataclass
 class Block:
-    values: Raw  # Under the source's own headings.
-    sections: dict[str, list[Action]] = field(default_factory=dict)
+    """A stat block or a spreadsheet's row, as it was read and before it is fitted to any game."""
+
+    values: Raw  # Its figures, under the source's own headings.
+    sections: dict[str, list[Passage]] = field(default_factory=dict)  # By title, such as "Traits".
     is_row: bool = False  # A row may be in Affray's own terms, such as `from`.
     guesses: list[str] = field(default_factory=list)
 
 
 @dataclass
 class Report:
-    skipped: list[str] = field(default_factory=list)
+    """What the user should be told about an import, gathered as it goes on."""
+
+    skipped: list[str] = field(default_factory=list)  # Each entry that was left out, and why.
     remarks: list[str] = field(default_factory=list)
-    kept: dict[str, None] = field(default_factory=dict)  # Headings, in the order met.
+    kept: dict[str, None] = field(default_factory=dict)  # The headings kept as text, in order.
     guesses: dict[str, list[str]] = field(default_factory=dict)  # Each with whom it is about.
 
     def lines(self) -> list[str]:
-        kept = [f"Kept as text: {listed(self.kept, most=100)}."] * bool(self.kept)
-        guesses = [f"{some_of(names)}: {guess}" for guess, names in self.guesses.items()]
-        return [*self.remarks, *(f"Skipped {each}" for each in self.skipped), *kept, *guesses]
+        """Return the whole report as sentences."""
+        lines = list(self.remarks)
+        lines += [f"Skipped {entry}" for entry in self.skipped]
+        if self.kept:
+            lines.append(f"Kept as text: {listed(self.kept, most=MOST_HEADINGS_NAMED)}.")
+        lines += [f"{some_of(names)}: {guess}" for guess, names in self.guesses.items()]
+        return lines
 
 
 def some_of(names: list[str]) -> str:
-    return (
-        listed(names) if len(names) < 7 else f"{', '.join(names[:5])} and {len(names) - 5:,} more"
-    )
+    """List these names, or if there are many, list the first few and count the rest."""
+    left_over = len(names) - NAMES_BEFORE_THE_COUNT
+    if left_over <= 1:
+        return listed(names)
+    return f"{', '.join(names[:NAMES_BEFORE_THE_COUNT])} and {left_over:,} more"
 
 
 def check_size(value: object) -> None:
     """Refuse what is too deep or too large to walk, as YAML's aliases can be in a few lines."""
-    waiting, values, characters = [(value, 0)], 0, 0
+    waiting = [(value, 0)]
+    values = 0
+    characters = 0
     while waiting:
         item, depth = waiting.pop()
         if depth > limits.NESTING:
             raise Refusal(f"is nested too deeply; the limit is {limits.NESTING} levels.")
         if isinstance(item, dict | list):
-            inside = [*item, *item.values()] if isinstance(item, dict) else item
-            values += len(inside)
-            waiting += [(each, depth + 1) for each in inside]
+            children = [*item.keys(), *item.values()] if isinstance(item, dict) else item
+            values += len(children)
+            waiting += [(child, depth + 1) for child in children]
         elif isinstance(item, str):
             characters += len(item)
         if values > MOST_VALUES or characters > MOST_CHARACTERS:
             raise Refusal("is far too large for a stat block.")
 
 
-def words(value: object) -> str:
-    """Any value as text that a file can hold."""
+def as_text(value: object) -> str:
+    """Return any value as text that a file can hold. None and False give an empty string."""
     if isinstance(value, dict):
-        pairs: Iterable[str] = (f"{key} {said}" for key, it in value.items() if (said := words(it)))
-        return decoding.storable(", ".join(pairs))
+        texts = {key: as_text(item) for key, item in value.items()}
+        return decoding.storable(", ".join(f"{key} {text}" for key, text in texts.items() if text))
     if isinstance(value, list):
-        return ", ".join(filter(None, map(words, value)))
+        return ", ".join(text for text in map(as_text, value) if text)
     if value is None or isinstance(value, bool):
         return "yes" if value else ""
-    return decoding.storable(f"{value:g}" if isinstance(value, float) else str(value)).strip()
+    text = f"{value:g}" if isinstance(value, float) else str(value)
+    return decoding.storable(text).strip()
 
 
-def unmarked(text: str) -> str:
-    """The start of some prose, without Markdown, HTML or typography, for patterns to read."""
-    text = re.sub(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]", r"\1", text[:4000].translate(PLAIN))
-    text = re.sub(r"\[([^\[\]]*)\]\([^()]*\)", r"\1", text.replace("<br>", "\n"))
-    return re.sub(r"[ \t]+", " ", re.sub(r"[*_`]|</?[a-z]{1,6}>", "", text)).strip()
+def strip_markup(text: str) -> str:
+    """Return the start of some prose without Markdown, HTML or typography, for patterns to read."""
+    text = text[:MOST_PROSE].translate(PLAIN_PUNCTUATION)
+    text = WIKI_LINK.sub(r"\1", text)
+    text = text.replace("<br>", "\n")
+    text = MARKDOWN_LINK.sub(r"\1", text)
+    text = EMPHASIS_OR_TAG.sub("", text)
+    return re.sub(r"[ \t]+", " ", text).strip()

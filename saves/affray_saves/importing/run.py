@@ -1,4 +1,4 @@
-"""An import from start to finish."""
+"""Running an import from start to finish: read the sheets, add them to the library, and report."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,61 +16,88 @@ from affray_saves.files import decoding, file_names, places
 from affray_saves.files.disk import FileProblem
 from affray_saves.importing import sources
 from affray_saves.importing.block import Block, Report
-from affray_saves.importing.sheets import Fitting
+from affray_saves.importing.sheets import SheetFitter
 
 MOST_NAMED = 20
 
 
 class Imported(NamedTuple):
+    """What to tell the user once an import is done."""
+
     lines: list[str]
-    warnings: list[str]  # Of the library as it was, or of one of Affray's own files.
+    warnings: list[str]  # About the library as it was, or about an encounter that was imported.
 
 
 def located(given: str) -> Path:
-    """A file or a folder; or a bare name, among the encounters."""
+    """Return the file or folder that the user typed. A bare name may also be an encounter's."""
     path = file_names.locate(given, places.encounters())
-    return Path(given) if given and not places.is_file(path) and Path(given).is_dir() else path
+    if given and not places.is_file(path) and Path(given).is_dir():
+        return Path(given)
+    return path
 
 
-def sheets_in(
+def read_sheets(
     path: Path, library: Library, encoding: str, report: Report
 ) -> Iterator[tuple[Block, Sheet]]:
-    respelt = encounters.side_speller()
-    for place, block in sources.Source(library.game.sheet, encoding, report).blocks(path):
-        fitting = Fitting(block, library)
+    """Yield each block of a file or folder with its sheet. The report names those that fail."""
+    respell_side = encounters.side_speller()
+    finder = sources.BlockFinder(library.game.sheet, encoding, report)
+    for place, block in finder.find_blocks(path):
+        fitter = SheetFitter(block, library)
         try:
-            sheet = fitting.sheet()
+            sheet = fitter.make_sheet()
         except Refusal as refusal:
-            report.skipped.append(f"{place}{fitting.name and f' ({fitting.name})'}: {refusal}")
+            entry = f"{place} ({fitter.name})" if fitter.name else place
+            report.skipped.append(f"{entry}: {refusal}")
             continue
-        report.kept |= dict.fromkeys([*fitting.kept, *map(str.lower, block.sections)])
+        report.kept |= dict.fromkeys([*fitter.kept, *map(str.lower, block.sections)])
         for guess in dict.fromkeys(block.guesses):
-            report.guesses.setdefault(guess, []).append(fitting.name)
-        yield block, respelt(sheet)
+            report.guesses.setdefault(guess, []).append(fitter.name)
+        yield block, respell_side(sheet)
+
+
+def _add_to_library(
+    game: Game, sheets: list[Sheet], source: Path, undoable: bool
+) -> shelving.Shelved:
+    """Write the sheets to new library files, which are named after their source."""
+    title = decoding.storable(source.resolve().name if source.is_dir() else source.stem)
+    change = f"import {title}" if undoable else ""
+    return shelving.shelve(game, sheets, title, change)
+
+
+def _shorten_replaced(sentences: list[str]) -> list[str]:
+    """Return the first few sentences about entries that were replaced, and count the rest."""
+    left_over = len(sentences) - MOST_NAMED
+    if left_over <= 1:
+        return sentences
+    return [*sentences[:MOST_NAMED], f"{left_over:,} more replace others likewise."]
 
 
 def import_combatants(
     path: Path, game: Game | None, encoding: str = "", undoable: bool = False
 ) -> Imported:
-    """Put the combatants of a file or a folder in the library. Refuses if there are none."""
+    """Put the combatants of a file or a folder in the library, or refuse if there are none."""
     report = Report()
-    if not (path.suffix.lower() in sources.SUFFIXES or path.is_dir()):
+    is_an_encounter = path.suffix.lower() not in sources.SUFFIXES and not path.is_dir()
+    if is_an_encounter:
         encounter = encounters.load(path, game, encoding)
-        game, warnings = encounter.game, encounter.warnings
+        game = encounter.game
         sheets = [sheet for sheet, _ in encounter.combatants]
+        warnings = encounter.warnings
     elif game is None:
         raise FileProblem(path, f"does not name its game, so give --rules: {listed(TITLES, 'or')}.")
     else:
         library = libraries.UserLibrary(game)
-        sheets = [sheet for _, sheet in sheets_in(path, library, encoding, report)]
+        sheets = [sheet for _, sheet in read_sheets(path, library, encoding, report)]
         warnings = library.warnings
     if not sheets:
-        why = [*report.lines()[:MOST_NAMED], *warnings]
-        raise Refusal("\n".join([f"{path}: has no combatants that can be read.", *why]))
-    title = decoding.storable(path.resolve().name if path.is_dir() else path.stem)
-    (first, *more), replaced = shelving.shelve(game, sheets, title, f"import {title}" * undoable)
-    if len(replaced) > MOST_NAMED + 1:
-        replaced[MOST_NAMED:] = [f"{len(replaced) - MOST_NAMED:,} more replace others likewise."]
-    lines = [f"{counted(len(sheets), 'combatant')} now in your library: {first}"]
-    lines += [f"They go on in {each}" for each in more]
-    return Imported([*lines, *report.lines(), *replaced], warnings)
+        reasons = [*report.lines()[:MOST_NAMED], *warnings]
+        raise Refusal("\n".join([f"{path}: has no combatants that can be read.", *reasons]))
+
+    shelved = _add_to_library(game, sheets, path, undoable)
+    first_file, *further_files = shelved.paths
+    lines = [f"{counted(len(sheets), 'combatant')} now in your library: {first_file}"]
+    lines += [f"They go on in {file}" for file in further_files]
+    lines += report.lines()
+    lines += _shorten_replaced(shelved.replaced)
+    return Imported(lines, warnings)

@@ -1,116 +1,152 @@
-"""Attacks as a cell or one line gives them: `2 × claw (1-4)`, `Club +4 (1d6+2 bludgeoning)`."""
+"""Reading attacks as one line gives them: `2 × claw (1-4)`, `Club +4 (1d6+2 bludgeoning)`."""
 
 import re
 from collections.abc import Collection
+from typing import NamedTuple
 
 from affray_rules.engine.model import Raw
-from affray_rules.games.from_file.schema.vocabulary import UNTYPED
-from affray_saves.importing.block import DICE, Action, unmarked
-from affray_saves.importing.figures import BOTH_WAYS, RANGE, range_as_dice
-from affray_saves.importing.prose import PARTLY_A_NOTE, PARTLY_UNTYPED
+from affray_saves.importing.block import strip_markup
+from affray_saves.importing.short_damage import read_damage
 
-IS_PROSE = re.compile(r"(?i)\bhit ?:|saving throw")
-NEXT_ACTION = re.compile(r"\n+(?!Hit)|(?<=\.) (?=[A-Z][^.:]{0,40}[.:] (?:Melee|Ranged)\b)")
-ACTION_NAME = re.compile(r"(?!Melee|Ranged)([^.:+]{1,60})(?:[.:]|(?=\+))")
-ATTACK = re.compile(r"([^()]*)\(((?:[^()]|\([^()]*\))*)\)")
-BEFORE_A_NAME = re.compile(r"[,;\n\[\]](?! ?[-+]\d)|^ ?(?:or|and|\+) |\b(?:or|and) (?=\d)")
-COUNT = re.compile(r"^(\d{1,3}(?:[-d]\d{1,3})?)(?: ?×| ?x\b| )|(?:×|\bx) ?(\d{1,3})\b")
-BONUS = re.compile(r"(?:^|(?<=[ ,:]))([-+]\d{1,3})(?: to hit)?$")
-NO_DISTANCE = r"(?![\d/-]| ?(?:'|\"|%|ft|feet|foot|yards?|m\b|rounds?|turns?))"
-
-
-def actions_in(text: str) -> list[Action]:
-    """Those of a cell that is in a stat block's own words."""
-    found = []
-    for said in NEXT_ACTION.split(unmarked(text)):
-        name = ACTION_NAME.match(said)
-        found.append(
-            Action(name[1].strip(" ,"), said[name.end() :].strip()) if name else Action("", said)
-        )
-    return found
+# Some words, and then what is in the brackets after them, where one more pair may be nested.
+WORDS_AND_BRACKETS = re.compile(r"([^()]*)\(((?:[^()]|\([^()]*\))*)\)")
+# What parts one attack from the next. A comma before a bonus, as in `Club, +4`, does not.
+BETWEEN_ATTACKS = re.compile(r"[,;\n\[\]](?! ?[-+]\d)|^ ?(?:or|and|\+) |\b(?:or|and) (?=\d)")
+# How many are made: `2 × claw`, `1-4 claws` or `claw x2`.
+COUNT = re.compile(
+    r"^(?P<before>\d{1,3}(?:[-d]\d{1,3})?)(?: ?×| ?x\b| )|(?:×|\bx) ?(?P<after>\d{1,3})\b"
+)
+BONUS_AT_THE_END = re.compile(r"(?:^|(?<=[ ,:]))(?P<bonus>[-+]\d{1,3})(?: to hit)?$")
 
 
-def bonus_from(thac0: str, guesses: list[str]) -> int | None:
-    if both := BOTH_WAYS.match(unmarked(thac0)):
-        return int(both[2])
-    if not re.fullmatch(r"\d\d?", thac0):
-        return None
-    guesses.append("Its attack bonus is taken as 19 less its THAC0.")
-    return 19 - int(thac0)
+class _WrittenAttack(NamedTuple):
+    """One attack of a line, cut into its parts."""
+
+    name: str
+    how_many: str  # As it is written, such as "2" or "1d4", or empty if it is not given.
+    bonus: int | None
+    in_brackets: str  # Its damage and any note.
+    follows_or: bool
+    follows_other_words: bool  # Such as an attack with no brackets, which cannot be played.
 
 
-def without_averages(text: str) -> str:
-    return re.sub(rf"\d+ ?\(({DICE})\)", r"\1", text)
+def _has_words(text: str) -> bool:
+    return bool(re.search(r"\w", text))
 
 
-def _damage(text: str, types: Collection[str], guesses: list[str]) -> tuple[str | None, str]:
-    """The damage in an attack's brackets, and the other words there."""
-
-    def as_dice(found: re.Match[str]) -> str:
-        return range_as_dice(int(found[1]), int(found[2]), guesses) or found[0]
-
-    text = re.sub(rf"(?<![\w/-])(?<!range ){RANGE}(?!d){NO_DISTANCE}", as_dice, text)
-    text = re.sub(r"\bd(?=\d)(?<!\d d)", "1d", text)
-    kind = rf"(?i:{'|'.join(map(re.escape, types)) or '(?!)'})\b"
-    group = rf"(?:{DICE})(?: {kind})?(?: damage)?"
-    fixed = (
-        rf"(?:^|(?<=, ))\d{{1,3}}(?: {kind}| ?hp\b| points?\b| damage\b|(?= ?(?:$|,|\+ ?\D|or )))"
-    )
-    more = rf"(?: ?(?:\+|plus|and) ?(?:{DICE}|\d{{1,3}}) {kind}(?: damage)?)*"
-    found = re.search(rf"{group}{NO_DISTANCE.replace('/', '')}{more}", text) or re.search(
-        fixed + more, text
-    )
+def _split_count(label: str) -> tuple[str, str]:
+    """Return a label such as `2 × claw` as its count, which may be empty, and the rest of it."""
+    found = COUNT.search(label)
     if not found:
-        return None, text
-    said = re.sub(r" ?(?:damage|hp|points?)\b", "", found[0].lower())
-    said = re.sub(rf"^({DICE}) (?:plus|and) ", rf"\1 {UNTYPED} + ", said)
-    if UNTYPED in said:
-        guesses.append(PARTLY_UNTYPED)
-    elif re.match(rf"[-+\d ]+d[-+\d ]+d[-+\dd ]+{kind}", said):
-        guesses.append("Dice with no type of damage are taken to have the type that follows.")
-    rest = f"{text[: found.start()].strip(' +,')} {text[found.end() :].strip(' +,/')}".strip()
-    if re.search(DICE, rest):
-        guesses.append(PARTLY_A_NOTE)
-    return re.sub(r" (?:plus|and) ", " + ", said), rest
+        return "", label
+    count = found["before"] if found["before"] else found["after"]
+    return count, COUNT.sub("", label).strip()
 
 
-def attacks_in(
-    text: str, bonus: int | None, types: Collection[str], is_old_school: bool, guesses: list[str]
+def _split_attack(
+    words: str, in_brackets: str, usual_bonus: int | None, is_old_school: bool
+) -> _WrittenAttack:
+    """Cut up one attack, given all the words since the last one and what is in its brackets."""
+    *earlier_words, label = BETWEEN_ATTACKS.split(words)
+    count, name = _split_count(label.strip())
+    first_item, _, other_items = in_brackets.partition(",")
+    bonus_in_brackets = BONUS_AT_THE_END.match(first_item.strip())
+    bonus_in_name = BONUS_AT_THE_END.search(name)
+    # In an old-school block that gives a bonus elsewhere, the +1 of `sword +1` is part of a name.
+    keeps_its_plus = is_old_school and usual_bonus is not None
+    bonus = usual_bonus
+    if bonus_in_brackets and other_items:
+        bonus = int(bonus_in_brackets["bonus"])
+        in_brackets = other_items.strip()
+    elif bonus_in_name and not keeps_its_plus:
+        bonus = int(bonus_in_name["bonus"])
+        name = name[: bonus_in_name.start()]
+    name = name.strip(" ,:").capitalize()
+    return _WrittenAttack(
+        name=name if name else "Attack",
+        how_many=count,
+        bonus=bonus,
+        in_brackets=in_brackets,
+        follows_or=bool(re.search(r"\bor\b", words.removesuffix(label))),
+        follows_other_words=any(map(_has_words, earlier_words)),
+    )
+
+
+def _read_fields(
+    written: _WrittenAttack, types: Collection[str], is_old_school: bool, guesses: list[str]
+) -> Raw | None:
+    """Return an attack's fields but for its name, or None if it has no damage."""
+    damage, note = read_damage(written.in_brackets, types, guesses)
+    if not damage or written.follows_other_words:
+        guesses.append("An attack with no dice is only text.")
+    if not damage:
+        return None
+    bonus = written.bonus
+    if bonus is None:
+        bonus = 0
+        lacks = "THAC0" if is_old_school else "bonus to hit"
+        guesses.append(f"Its attack bonus is taken as +0, as it has no {lacks}.")
+    return {"bonus": bonus, "damage": damage, "note": note}
+
+
+def _read_count(count: str, guesses: list[str]) -> int:
+    """Return how many times an attack is made, which is once unless a fixed number is given."""
+    if count.isdigit():
+        return int(count)
+    if count:
+        guesses.append(f"Its number of attacks varies, and {count} is taken as 1.")
+    return 1
+
+
+def _distinct_name(name: str, fields: Raw, attacks: dict[str, Raw]) -> str:
+    """Return this name, with a number added if a different attack has it already."""
+    distinct = name
+    while distinct in attacks and attacks[distinct] != fields:
+        distinct = f"{name} {len(attacks) + 1}" if distinct == name else f"{distinct}+"
+    return distinct
+
+
+def read_attacks(
+    text: str,
+    usual_bonus: int | None,
+    types: Collection[str],
+    is_old_school: bool,
+    guesses: list[str],
 ) -> Raw:
-    """The sheet's `attacks` and `multiattack`. `bonus` is for those with none of their own."""
-    text = unmarked(text)
+    """Return the sheet's `attacks` and any `multiattack`, or nothing if no attack can be read.
+
+    `usual_bonus` is for the attacks that have none of their own. Several attacks are all made
+    each turn if the game is old-school or any has a count, and are otherwise a choice.
+    """
+    text = strip_markup(text)
     attacks: dict[str, Raw] = {}
-    made, is_choice, is_routine = list[str](), False, is_old_school
-    for head, inside in ATTACK.findall(text):
-        *before, name = BEFORE_A_NAME.split(head)
-        is_choice |= bool(re.search(r"\bor\b", head.removesuffix(name)))
-        count = COUNT.search(name := name.strip())
-        name, own = COUNT.sub("", name).strip(), bonus
-        first, _, others = inside.partition(",")
-        if (given := BONUS.match(first.strip())) and others:
-            own, inside = int(given[1]), others.strip()
-        elif (given := BONUS.search(name)) and not (is_old_school and bonus is not None):
-            own, name = int(given[1]), name[: given.start()]
-        damage, note = _damage(without_averages(inside), types, guesses)
-        if not damage or any(re.search(r"\w", each) for each in before):
-            guesses.append("An attack with no dice is only text.")
-        if not damage:
+    routine: list[str] = []  # The attacks before the first "or", each as often as it is made.
+    has_alternatives = False
+    makes_them_all = is_old_school
+    for words, in_brackets in WORDS_AND_BRACKETS.findall(text):
+        written = _split_attack(words, in_brackets, usual_bonus, is_old_school)
+        if written.follows_or:
+            has_alternatives = True
+        fields = _read_fields(written, types, is_old_school, guesses)
+        if not fields:
             continue
-        if own is None:
-            lacks = "THAC0" if is_old_school else "bonus to hit"
-            guesses.append(f"Its attack bonus is taken as +0, as it has no {lacks}.")
-        attack = {"bonus": own or 0, "damage": damage, "note": note}
-        name = plain = name.strip(" ,:").capitalize() or "Attack"
-        while attacks.setdefault(name, attack) != attack:
-            name = f"{plain} {len(attacks) + 1}" if name == plain else f"{name}+"
-        times = (count[1] or count[2]) if count else "1"
-        if not times.isdigit():
-            guesses.append(f"Its number of attacks varies, and {times} is taken as 1.")
-        made += [] if is_choice else [name] * (int(times) if times.isdigit() else 1)
-        is_routine |= bool(count)
-    if attacks and re.search(r"\w", text.rpartition(")")[2]):
+        name = _distinct_name(written.name, fields, attacks)
+        attacks[name] = fields
+        times = _read_count(written.how_many, guesses)
+        if not has_alternatives:
+            routine += [name] * times
+        if written.how_many:
+            makes_them_all = True
+    if not attacks:
+        return {}
+
+    _, _, after_the_last = text.rpartition(")")
+    if _has_words(after_the_last):
         guesses.append("What follows its last attack is only text.")
-    if attacks and (is_choice or (made[1:] and not is_routine)):
+    has_several = len(routine) > 1
+    if has_alternatives or (has_several and not makes_them_all):
         guesses.append("It has a choice of attacks, and the first is its usual one.")
-    found: Raw = {"attacks": [{"name": name} | attack for name, attack in attacks.items()]}
-    return (found | ({"multiattack": made} if made[1:] and is_routine else {})) if attacks else {}
+    found: Raw = {"attacks": [{"name": name} | fields for name, fields in attacks.items()]}
+    if has_several and makes_them_all:
+        found["multiattack"] = routine
+    return found

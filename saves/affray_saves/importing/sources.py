@@ -16,33 +16,55 @@ from affray_saves.files.disk import FileProblem
 from affray_saves.importing import obsidian, programs, spreadsheets
 from affray_saves.importing.block import Block, Report, check_size, some_of
 
-NOTES, YAML = (".md", ".markdown"), (".yaml", ".yml")
+NOTES = (".md", ".markdown")
+YAML = (".yaml", ".yml")
 SUFFIXES = (".json", *NOTES, *YAML, *encounters.SPREADSHEETS)
 MOST_BYTES = 64 * disk.MEGABYTE
-EXPORTED = re.compile(r"(?:ImprovedInitiative\.)?(?:Creatures|PersistentCharacters)\..+")
+# The keys under which Improved Initiative's export of everything has its stat blocks.
+EXPORTED_KEY = re.compile(r"(?:ImprovedInitiative\.)?(?:Creatures|PersistentCharacters)\..+")
 
 
-class Source:
-    """What cannot be read is named in the report, and the rest goes on."""
+def _parse_json(path: Path, text: str) -> object:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise FileProblem(path, f"line {error.lineno}: is not JSON: {error.msg}.") from None
+    except RecursionError:
+        raise FileProblem(path, "is nested too deeply.") from None
+    except ValueError:
+        raise FileProblem(path, "has a number that is far too long.") from None
+
+
+class BlockFinder:
+    """Finds stat blocks and rows. What cannot be read is named in the report, and passed over."""
 
     def __init__(self, model: type[Sheet], encoding: str, report: Report) -> None:
-        self._model, self._encoding, self._report = model, encoding, report
-        self._read: Counter[str] = Counter()
-        self._bare_notes: list[str] = []
+        self._model = model
+        self._encoding = encoding
+        self._report = report
+        self._count_by_kind: Counter[str] = Counter()
+        self._notes_with_no_block: list[str] = []
 
-    def blocks(self, path: Path) -> Iterator[tuple[str, Block]]:
-        """Each with its place."""
-        yield from self._in_folder(path) if path.is_dir() else self._in_file(path)
-        remarks = self._report.remarks
-        remarks[:0] = [f"Read {counted(n, kind)}." for kind, n in self._read.items()]
-        if self._bare_notes:
-            remarks.append(
-                f"No stat block is in {some_of(self._bare_notes)}. "
+    def find_blocks(self, path: Path) -> Iterator[tuple[str, Block]]:
+        """Yield each block of a file or a folder with its place, such as `swamp.json, entry 3`.
+
+        After the last one, it puts a count of what was read at the top of the report.
+        """
+        if path.is_dir():
+            yield from self._in_folder(path)
+        else:
+            yield from self._in_file(path)
+        totals = [f"Read {counted(count, kind)}." for kind, count in self._count_by_kind.items()]
+        self._report.remarks = totals + self._report.remarks
+        if self._notes_with_no_block:
+            self._report.remarks.append(
+                f"No stat block is in {some_of(self._notes_with_no_block)}. "
                 "A note needs one inside a ```statblock fence, as lines such as `hp: 22`."
             )
 
     def _in_folder(self, folder: Path) -> Iterator[tuple[str, Block]]:
-        others = []
+        """Yield the blocks of every file in a folder, at any depth, but for hidden ones."""
+        unread = []
         for path in sorted(folder.rglob("*.*")):
             if any(part.startswith(".") for part in path.relative_to(folder).parts):
                 continue  # Obsidian's own settings, and its trash.
@@ -52,37 +74,40 @@ class Source:
                 except Refusal as refusal:
                     self._report.skipped.append(str(refusal))
             elif not path.is_dir():
-                others.append(path.name)
-        if others:
-            self._report.remarks.append(f"Other kinds of file were not read: {some_of(others)}.")
+                unread.append(path.name)
+        if unread:
+            self._report.remarks.append(f"Other kinds of file were not read: {some_of(unread)}.")
 
     def _in_file(self, path: Path) -> Iterator[tuple[str, Block]]:
         data, suffix = disk.read(path, MOST_BYTES), path.suffix.lower()
         text = decoding.decode_foreign(path, data, self._encoding, self._report.remarks)
         if suffix in encounters.SPREADSHEETS:
-            for row in spreadsheets.rows_of(path, text, self._model, self._report):
-                self._read["spreadsheet row"] += 1
+            for row in spreadsheets.read_rows(path, text, self._model, self._report):
+                self._count_by_kind["spreadsheet row"] += 1
                 yield row
         elif suffix == ".json":
-            for place, entry in self._entries(path, text):
-                yield from self._block(f"{path}, {place}", partial(programs.unpacked, entry))
+            for place, entry in self._list_json_entries(path, text):
+                parse = partial(programs.unpack_json, entry)
+                yield from self._read_entry(f"{path}, {place}", parse)
         else:
-            found = obsidian.blocks_in(text) if suffix in NOTES else [(1, text)]
-            self._bare_notes += [path.name] * (not found)
-            for line, yaml in found:
-                yield from self._block(str(path), partial(obsidian.parsed, yaml, line), path.stem)
+            yield from self._in_note_or_yaml(path, text)
 
-    def _entries(self, path: Path, text: str) -> list[tuple[str, object]]:
-        try:
-            document = json.loads(text)
-        except json.JSONDecodeError as error:
-            raise FileProblem(path, f"line {error.lineno}: is not JSON: {error.msg}.") from None
-        except RecursionError:
-            raise FileProblem(path, "is nested too deeply.") from None
-        except ValueError:
-            raise FileProblem(path, "has a number that is far too long.") from None
+    def _in_note_or_yaml(self, path: Path, text: str) -> Iterator[tuple[str, Block]]:
+        if path.suffix.lower() in NOTES:
+            found = obsidian.find_stat_blocks(text)
+        else:
+            found = [obsidian.YamlText(first_line=1, text=text)]
+        if not found:
+            self._notes_with_no_block.append(path.name)
+        for yaml in found:
+            parse = partial(obsidian.parse_yaml, yaml.text, yaml.first_line)
+            yield from self._read_entry(str(path), parse, note_name=path.stem)
+
+    def _list_json_entries(self, path: Path, text: str) -> list[tuple[str, object]]:
+        """Return the place and value of each entry in a list, an export or a page from an API."""
+        document = _parse_json(path, text)
         if isinstance(document, dict):
-            if keys := list(filter(EXPORTED.fullmatch, document)):
+            if keys := [key for key in document if EXPORTED_KEY.fullmatch(key)]:
                 self._report.remarks.append("Only an export's creatures and characters are read.")
                 return [(quoted(key), document[key]) for key in keys]
             if document.get("next") and "results" in document:
@@ -91,14 +116,16 @@ class Source:
         entries = document if isinstance(document, list) else [document]
         return [(f"entry {number}", entry) for number, entry in enumerate(entries, 1)]
 
-    def _block(
-        self, place: str, parse: Callable[[], object], note: str = ""
+    def _read_entry(
+        self, place: str, parse: Callable[[], object], note_name: str = ""
     ) -> Iterator[tuple[str, Block]]:
+        """Yield the block of the entry that `parse` returns, or else report why it has none."""
         try:
-            check_size(entry := parse())
-            program, block = programs.block_of(entry, note)
+            entry = parse()
+            check_size(entry)
+            program, block = programs.read_block(entry, note_name)
         except Refusal as refusal:
             self._report.skipped.append(f"{place}: {refusal}")
         else:
-            self._read[f"{program} stat block"] += 1
+            self._count_by_kind[f"{program} stat block"] += 1
             yield place, block
