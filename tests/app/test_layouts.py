@@ -15,6 +15,9 @@ from support.screens import demo
         ("terrisi", (120, 40), " " * 9),
         ("terrisi", (200, 50), " " * 9),
         ("tnt", (80, 24), " " * 9),
+        ("5e", (80, 24), " " * 6),
+        ("5e", (120, 40), " " * 6),
+        ("old-school", (80, 24), " " * 6),
         ("freeform", (80, 24), "  dd9\nv"),
     ],
 )

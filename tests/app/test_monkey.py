@@ -10,6 +10,7 @@ from textual import events
 from affray import keys, routes
 from affray.screens import forecast
 from affray.terminal.keyboard import event_for
+from affray_rules.games import TITLES
 from affray_saves.content.config import Config
 from affray_saves.fights import loading
 from affray_saves.fights.following import Follower
@@ -42,7 +43,7 @@ BURSTS, IN_A_BURST = 40 if LONG else 8, 10
 
 
 def opening(name):
-    if name in ("terrisi", "tnt", "freeform", "form"):
+    if name in (*TITLES, "form"):
         return lambda: routes.Live(starting.demo("tnt" if name == "form" else name))
     document = {"title": AWKWARD["name"], "rules": "terrisi"}
     document["combatant"] = [AWKWARD | {"player": True}, AWKWARD, {"from": "orc", "count": 30}]
@@ -73,9 +74,7 @@ def random_input(screen, random, choices):
 
 
 @pytest.mark.parametrize("seed", range(20 if LONG else 1))
-@pytest.mark.parametrize(
-    "name", ["terrisi", "tnt", "freeform", "form", "awkward", "home", "review", "watch"]
-)
+@pytest.mark.parametrize("name", [*TITLES, "form", "awkward", "home", "review", "watch"])
 def test_no_keys_at_any_size_break_a_screen(name, seed):
     random, first = Random(f"{name}{seed}"), opening(name)
     screen = Screen(first())
