@@ -13,7 +13,7 @@ from affray_saves.fights import loading, replacer
 from affray_saves.files import disk, drive_cache
 from affray_saves.play.session import Session
 from support.fights import Play, freeform
-from support.shell import affray, shown
+from support.shell import affray, needs_posix, shown
 
 
 def deny(monkeypatch, call, times, meanwhile=lambda: None):
@@ -39,10 +39,23 @@ def test_a_rename_waits_for_a_program_that_has_the_file_open(monkeypatch):
     assert (file.unsaved, shown(file.path)["active"]) == (0, "B")
 
 
-def test_a_real_reader_only_delays_a_save():
+@pytest.mark.skipif(os.name != "nt", reason="only on Windows does a reader stand in the way")
+def test_on_windows_a_real_reader_only_delays_a_save():
     play = freeform()
-    Timer(0.1, play.session.file.path.open("rb").close).start()
-    assert play.do("next").session.file.unsaved == 0
+    reader = play.session.file.path.open("rb")
+    Timer(0.1, reader.close).start()
+    assert play.do("next").session.file.unsaved == 0 and reader.closed
+
+
+@needs_posix("a rename over an open file")
+def test_a_real_reader_goes_on_seeing_the_whole_of_the_version_that_it_opened():
+    play = freeform()
+    path = play.session.file.path
+    before = path.read_bytes()
+    with path.open("rb", buffering=0) as reader:
+        start = reader.read(100)
+        play.do("next")
+        assert start + reader.read() == before != path.read_bytes()
 
 
 def test_a_file_that_stays_held_is_named_and_only_one_key_waits(monkeypatch):
