@@ -47,3 +47,8 @@ def test_a_character_needs_only_a_name_hp_and_ac():
 def test_in_a_real_terminal():
     with Terminal("demo", "5e") as terminal:
         terminal.sees("Roll log", "attacks").send(" " * 60).sees("next fight")
+
+
+def test_the_very_first_cell_of_a_pane_takes_a_click():
+    screen = demo("5e").press(" " * 6)
+    assert "Sheet: Kobold 2" not in screen and "Sheet: Kobold 2" in screen.click("f ✓ 19")

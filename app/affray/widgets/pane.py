@@ -9,7 +9,7 @@ from textual.geometry import Size
 from textual.scroll_view import ScrollView
 
 from affray.draw.cells import fit, width_of
-from affray.panes.content import PaneContent, whole
+from affray.panes.content import PaneContent, content_from_rows
 from affray.widgets.host import host
 from affray.widgets.lines import LEFT_BUTTON, Painted
 from affray_rules.text import Line, Span, dim, line, strong
@@ -31,7 +31,7 @@ class Pane(Painted, ScrollView, can_focus=False):
         super().__init__(id=id)
         self._make_content = content
         self._clicked = clicked
-        self._content = whole("", [])
+        self._content = content_from_rows("", [])
         self._labelled_with: object = None  # All that the border's labels were last made from.
         self._is_following = True  # Whether it scrolls to keep the content's focus in view.
         self._is_placing = False  # Whether it is scrolling itself, and not being scrolled.
@@ -129,7 +129,7 @@ class Pane(Painted, ScrollView, can_focus=False):
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         inside = event.get_content_offset(self)
-        if not (inside and self._clicked and event.button == LEFT_BUTTON):
+        if inside is None or not self._clicked or event.button != LEFT_BUTTON:
             return
         row = self.first_row + inside.y
         if row < self._content.length:
