@@ -10,7 +10,7 @@ from affray_rules.engine.model import Raw, Sheet
 from affray_rules.games import game_named
 from affray_rules.language.library import Library
 from affray_saves.files.toml_writer import format_value
-from affray_saves.importing.block import Block, Report, as_text
+from affray_saves.importing.block import Block, ImportReport, as_text
 from affray_saves.importing.run import read_sheets
 
 LIBRARY = Path(__file__).parent / "affray_rules/games/5e/library.toml"
@@ -52,7 +52,7 @@ def without_prose(block: Block, sheet: Sheet) -> Raw:
 
 
 def main(source: Path) -> None:
-    report = Report()
+    report = ImportReport()
     monsters = list(read_sheets(source, Library(game_named("5e")), encoding="", report=report))
     print(*report.lines(), sep="\n")
     if report.skipped:

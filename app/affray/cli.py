@@ -86,7 +86,7 @@ def main() -> None:
     except Exception as error:
         from affray import error_log
 
-        complain(str(error) if isinstance(error, Refusal) else error_log.report(error))
+        complain(str(error) if isinstance(error, Refusal) else error_log.log_error(error))
         sys.exit(1)
     finally:
         gc.freeze()  # Or Python would look through everything for garbage, just before it exits.

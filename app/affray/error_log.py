@@ -6,7 +6,7 @@ from datetime import datetime
 from affray_saves.files import places
 
 
-def report(error: BaseException) -> str:
+def log_error(error: BaseException) -> str:
     """Add an error's traceback to the log, if that can be written, and return a short message."""
     message = f"Something went wrong ({type(error).__name__}). Every saved step is safe."
     path = places.error_log()

@@ -10,7 +10,7 @@ from affray.draw.cells import harmless
 from affray_rules.engine.effect import TimedCondition
 from affray_rules.engine.model import LibraryEntry, Model, Raw, Sheet
 from affray_rules.errors import Refusal
-from affray_rules.language.editing import keeping_what_is_left, new_value
+from affray_rules.language.editing import keep_what_is_left, new_value
 from affray_rules.language.library import Library
 from affray_rules.language.reading import Place, Problems
 from affray_rules.language.shapes import Shape
@@ -59,7 +59,7 @@ class SheetDraft(Generic[E]):
         self._validate()
 
     @staticmethod
-    def of(library: Library, sheet: LibraryEntry) -> "SheetDraft":
+    def for_editing(library: Library, sheet: LibraryEntry) -> "SheetDraft":
         """Start a draft that edits an existing entry."""
         return SheetDraft(library, type(sheet), sheet.to_dict(), sheet)
 
@@ -97,7 +97,7 @@ class SheetDraft(Generic[E]):
     def as_it_will_be(self) -> E | None:
         """Return the last valid sheet, with wounds and wear adjusted for any lowered maximum."""
         if self.last_valid and self._before:
-            return keeping_what_is_left(self._before, self.last_valid)
+            return keep_what_is_left(self._before, self.last_valid)
         return self.last_valid
 
     def implied_value(self, key: str) -> object:

@@ -131,7 +131,7 @@ def working(*terms: tuple[str, int]) -> dict[str, int]:
     return amounts
 
 
-def stat(label: str, now: int, base: int | None = None) -> Line:
+def format_stat(label: str, now: int, base: int | None = None) -> Line:
     """Format a figure of a sheet, and show its base beside it if the two differ."""
     if base is None or now == base:
         return line(dim(f"{label} "), strong(str(now)))
@@ -139,7 +139,7 @@ def stat(label: str, now: int, base: int | None = None) -> Line:
     return line(dim(f"{label} "), figure, dim(f"/{base}"))
 
 
-def carried(name: str, about: str, in_hand: bool = False) -> Line:
+def format_gear(name: str, about: str, in_hand: bool = False) -> Line:
     """Format a piece of gear with its description, and mark it if it is in hand."""
     title = strong(f"▸ {name}") if in_hand else name
     return line(title, dim(f" {about}") if about else "")

@@ -128,7 +128,7 @@ def pick(word: str, names: Iterable[str], what: str) -> str:
             raise Refusal(f"{quoted(word)} could be {listed(several, 'or')}.")
 
 
-def told_apart(things: Sequence[tuple[str, str]]) -> list[str]:
+def distinct_labels(things: Sequence[tuple[str, str]]) -> list[str]:
     """Return a distinct word for each pair of a name and a kind, by which it can be picked.
 
     Namesakes of different kinds become `Mend (spell)`, and those of one kind `Mail #2`.

@@ -349,7 +349,9 @@ def test_an_entry_that_was_deleted_elsewhere_leaves_the_list():
 
 def test_a_number_that_is_typed_and_taken_back_changes_nothing():
     library = UserLibrary(game := game_named("tnt"))
-    draft = SheetDraft.of(library, ada := library.read(game.sheet, {"name": "Ada", "xp": 2500}))
+    draft = SheetDraft.for_editing(
+        library, ada := library.read(game.sheet, {"name": "Ada", "xp": 2500})
+    )
     for typed in (f"{ada.level}1", f"{ada.level}"):
         draft.write(("level",), game.sheet, shapes(game.sheet)["level"], typed)
     assert draft.sheet.xp == 2500 and not draft.is_changed

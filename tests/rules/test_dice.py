@@ -134,7 +134,7 @@ def test_any_text_is_dice_or_a_refusal(text):
     except Refusal as refusal:
         assert "column" in str(refusal)
     else:
-        assert parse_dice(dice.in_full()) == dice
+        assert parse_dice(dice.format_with_labels()) == dice
 
 
 @given(st.text("0123456789 ,=-²٣", max_size=9), st.sampled_from([FIVE, D100, Pool(2, 20)]))

@@ -7,12 +7,12 @@ import pytest
 
 from affray import routes
 from affray.forecasting import balancing, runner
-from affray.forecasting.workers import QUICKEST_START, Workers
+from affray.forecasting.workers import USUAL_START, Workers
 from affray.panes.forecast import as_json, verdict
 from affray_rules.commands.flow import next_beat
 from affray_rules.decide import decide
 from affray_rules.errors import Refusal
-from affray_rules.tactics.forecast import _goes_on, _QuickDraft, play_batch, play_out
+from affray_rules.tactics.forecast import ForecastDraft, goes_on, play_batch, play_out
 from affray_saves.files import places
 from affray_saves.play import starting
 from support.fights import ROOT, Play, attack, new, terrisi, weapon, write
@@ -50,7 +50,7 @@ def test_a_worker_plays_each_demo_as_this_process_does(rules):
     assert total == play_batch(fight, 5, range(30))
 
 
-@pytest.mark.parametrize("method", [QUICKEST_START, "spawn"])
+@pytest.mark.parametrize("method", [USUAL_START, "spawn"])
 def test_a_killed_workers_fights_are_played_by_another(method):
     fight = new("terrisi", {"A": {}, "B": {}}).fight
     totals = runner.run(fight, 150, 5, Workers(2, method))
@@ -59,14 +59,24 @@ def test_a_killed_workers_fights_are_played_by_another(method):
     assert list(totals)[-1] == play_batch(fight, 5, range(150))
 
 
-@pytest.mark.skipif(QUICKEST_START != "fork", reason="a worker killed as it starts is never missed")
-def test_with_every_worker_killed_it_fails_with_a_message():
-    totals = runner.run(new("terrisi", {"A": {}, "B": {}}).fight, 500, 5, Workers(2))
+@pytest.mark.parametrize("method", [USUAL_START, "spawn"])
+def test_with_every_worker_killed_it_fails_with_a_message(method):
+    totals = runner.run(new("terrisi", {"A": {}, "B": {}}).fight, 500, 5, Workers(2, method))
     next(totals)
     for worker in multiprocessing.active_children():
         worker.kill()
     with pytest.raises(Refusal, match="stopped its worker"):
         list(totals)
+
+
+@pytest.mark.parametrize("method", [USUAL_START, "spawn"])
+def test_every_task_is_done_in_a_worker_and_its_error_is_raised_here(method):
+    with Workers(2, method) as workers:
+        batches = workers.share_out(eval, ["__import__('os').getpid()"] * 6)
+        pids = [pid for batch in batches for pid in batch]
+        assert len(pids) == 6 and set(pids) == {w.pid for w in multiprocessing.active_children()}
+        with pytest.raises(ValueError, match="invalid literal"):
+            list(workers.share_out(int, ["x"]))
 
 
 def test_closing_a_forecast_stops_its_workers():
@@ -215,7 +225,7 @@ def test_a_forecast_keeps_a_monster_on_the_foe_that_it_is_fighting(rules):
 
 @pytest.mark.parametrize("rules", ["terrisi", "tnt", "5e", "old-school"])
 def test_from_any_step_a_forecast_plays_just_as_space_would(rules):
-    class Watched(_QuickDraft):
+    class Watched(ForecastDraft):
         STOPS_FOR_THE_GM = True
 
     session = starting.demo(rules)
@@ -223,7 +233,7 @@ def test_from_any_step_a_forecast_plays_just_as_space_would(rules):
         session.run("setting experience nobody")
     while not session.fight.verdict:
         draft = Watched(session.fight.copy(), seed := str(session.history.position))
-        while _goes_on(draft.fight):
+        while goes_on(draft.fight):
             decide(draft, next_beat.run)
         ends = (draft.fight, play_out(session.fight, seed))
         by_space, forecast = ([(one.health, one.status) for one in fight] for fight in ends)

@@ -3,7 +3,7 @@
 import pytest
 
 from affray_rules.dice.expression import parse_dice
-from affray_rules.language.editing import keeping_what_is_left
+from affray_rules.language.editing import keep_what_is_left
 from support.fights import Play, freeform, mail, new, terrisi, tnt
 
 
@@ -185,5 +185,5 @@ def test_taking_off_one_of_two_alike_leaves_the_others_wear_alone():
         {"name": "Mail", "bonus": 3, "hp": 6, "wear": 2},
     ]
     before = terrisi(A={"armor": pieces})["A"].sheet
-    after = keeping_what_is_left(before, before.replace(armor=before.armor[1:]))
+    after = keep_what_is_left(before, before.replace(armor=before.armor[1:]))
     assert after.armor[0].hp_left == 4

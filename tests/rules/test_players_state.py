@@ -7,7 +7,7 @@ import pytest
 from affray.page.feed import Feed
 from affray_rules.errors import Refusal
 from affray_rules.games import SHIPPED
-from affray_rules.readers.players_state import Asked, players_state
+from affray_rules.readers.players_state import AwaitedRoll, players_state
 from affray_saves.play import starting
 from support.fights import LONG, freeform, terrisi
 
@@ -66,10 +66,10 @@ def test_the_story_says_what_each_roll_was_for():
 
 def test_dice_are_asked_only_of_a_player_in_sight():
     history = terrisi(C={"player": True, "hidden": True}).session.history
-    asked = [players_state(history, Asked(tag, "will", "5d6"))["asked"] for tag in "abcz"]
+    asked = [players_state(history, AwaitedRoll(tag, "will", "5d6"))["asked"] for tag in "abcz"]
     assert asked == [{"name": "A", "label": "will", "dice": "5d6"}, None, None, None]
 
 
 def test_no_dice_are_asked_on_the_page_while_someone_hidden_has_the_turn():
     history = freeform(B={"hidden": True}).do("next").session.history
-    assert players_state(history, Asked("a", "WIS save", "1d20"))["asked"] is None
+    assert players_state(history, AwaitedRoll("a", "WIS save", "1d20"))["asked"] is None

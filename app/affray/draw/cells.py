@@ -107,7 +107,7 @@ def right_of(spans: Line, column: int) -> Line:
     return ()
 
 
-def toned(spans: Line, tone: str) -> Line:
+def add_tone(spans: Line, tone: str) -> Line:
     """Add a tone to every span of a line, on top of those that it has."""
     return tuple(Span(span.text, f"{span.tone} {tone}") for span in spans)
 
@@ -152,7 +152,7 @@ def _split_words(spans: Line, longest: int) -> list[Line]:
     return words
 
 
-def shortened(spans: Line, width: int) -> Line:
+def drop_parts_to_fit(spans: Line, width: int) -> Line:
     """Drop parts from the end of a line until it fits, or only its first part is left.
 
     Its parts are what `joined` has put a dot between.

@@ -2,7 +2,15 @@
 
 from collections.abc import Collection, Sequence
 
-from affray.draw.cells import Picture, fit, fit_name, gap, right_aligned, shortened, width_of
+from affray.draw.cells import (
+    Picture,
+    drop_parts_to_fit,
+    fit,
+    fit_name,
+    gap,
+    right_aligned,
+    width_of,
+)
 from affray.draw.charts import bar
 from affray_rules.engine.panes import Row
 from affray_rules.text import Gauge, Line, Span
@@ -49,4 +57,4 @@ def _draw_cell(cell: Line | Gauge, size: int, is_number: bool) -> Line:
         return right_aligned(cell, size)
     if len(cell) == 1:
         return fit_name(cell[0], size)
-    return fit(shortened(cell, size), size)
+    return fit(drop_parts_to_fit(cell, size), size)

@@ -25,7 +25,7 @@ GLYPHS = _NARROW_GLYPHS | _WIDE_GLYPHS
 _HALF_BLOCKS = {("0", "0"): " ", ("1", "0"): "▀", ("0", "1"): "▄", ("1", "1"): "█"}
 
 
-def large(text: str, width: int, tall: bool = True) -> list[str]:
+def large_letters(text: str, width: int, tall: bool = True) -> list[str]:
     """Draw text in letters five rows high if they fit and `tall` allows, or else three.
 
     Return no rows if even the smaller size is too wide, or if some letter has no glyph.

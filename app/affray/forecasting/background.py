@@ -18,8 +18,8 @@ class Background(Generic[T]):
         self.latest: T | None = None
         self.failure = ""
         self._cancelled = Event()
-        if sys.platform not in ("win32", "linux"):
-            # Spawning hands its helper process the real standard error, which Textual has replaced.
+        if sys.platform != "win32":
+            # This helper of the workers needs the real standard error, which Textual has replaced.
             with redirect_stderr(sys.__stderr__):
                 resource_tracker.ensure_running()
         self.thread = Thread(target=self._collect, args=(work,))
@@ -34,7 +34,7 @@ class Background(Generic[T]):
         except Refusal as refusal:
             self.failure = str(refusal)
         except Exception as error:
-            self.failure = error_log.report(error)
+            self.failure = error_log.log_error(error)
 
     def cancel(self) -> None:
         self._cancelled.set()

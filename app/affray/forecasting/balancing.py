@@ -19,7 +19,7 @@ COMBATANTS_A_COUNT = 30_000
 """But hordes are played less often, so that all their fights hold about this many."""
 
 
-class Trial(NamedTuple):
+class CountTried(NamedTuple):
     """How the players' side does against so many copies."""
 
     copies: int
@@ -31,15 +31,15 @@ class Trial(NamedTuple):
 
 def balance(
     line_up: Callable[[int], Fight], most: int, wanted: float, seed: int
-) -> Generator[Trial]:
+) -> Generator[CountTried]:
     """Each trial as it goes. The last is of the most copies that leave that chance, or of 0."""
     played: dict[int, Forecast] = {}
 
-    def is_fair(copies: int, in_full: bool = False) -> Generator[Trial, None, bool]:
+    def is_fair(copies: int, in_full: bool = False) -> Generator[CountTried, None, bool]:
         fight = line_up(copies)
         side = players_side(fight)
         if not copies and all(one.side == side for one in fight):
-            yield Trial(0, 1, 0, 0)
+            yield CountTried(0, 1, 0, 0)
             return True
         check_playable(fight)
         for fights in FIGHTS_A_COUNT:
@@ -48,7 +48,9 @@ def balance(
             for total in chain([before], running_totals(pool, fight, seed, fights, before)):
                 wins, played[copies] = total.wins[side], total
                 death = total.share(total.with_a_death)
-                trial = Trial(copies, total.share(wins), total.margin(wins), total.fights, death)
+                trial = CountTried(
+                    copies, total.share(wins), total.margin(wins), total.fights, death
+                )
                 yield trial
             if not in_full and abs(trial.wins - wanted) > 1.5 * trial.margin:
                 break
@@ -71,7 +73,7 @@ def read_chance(text: str) -> float:
     raise Refusal(f"{quoted(text)} is not a chance. Give a percentage from 1 to 100, such as 80.")
 
 
-def answer(trial: Trial, name: str, wanted: float, most: int) -> str:
+def describe_result(trial: CountTried, name: str, wanted: float, most: int) -> str:
     """The last trial of a balancing, in a sentence."""
     chance = f"the party wins {trial.wins:.0%} ±{trial.margin:.0%}"
     if trial.copies:

@@ -9,61 +9,47 @@ import multiprocessing
 import os
 import signal
 import sys
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, suppress
 from multiprocessing.connection import Connection, wait
-from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from affray_rules.errors import Refusal
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
-READY = "ready"
-QUICKEST_START = "fork" if sys.platform == "linux" else "spawn"
-SECONDS_TO_FORK = 0.05
+
+USUAL_START = "forkserver" if sys.platform == "linux" else "spawn"
+"""Neither copies this process, with its threads, its terminal and its lock on a save."""
+PRELOADED = ["affray.cli", __name__, "affray_rules.tactics.forecast", "affray_rules.decide"]
+"""The fork server imports these once, so that each later forecast's workers start at once."""
+SECONDS_A_WAIT = 0.1
+"""Results are yielded at least this often, even if there are none, so the caller can stop."""
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def count_cores() -> int:
+    """Return how many cores this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
-def _let_go_of_the_parent(kept: set[int]) -> None:
-    """A fork has the parent's signal handlers, its terminal, and its lock on the save."""
-    signal.set_wakeup_fd(-1)
-    for each in signal.valid_signals():
-        if callable(signal.getsignal(each)):
-            signal.signal(each, signal.SIG_DFL)
-    nothing = os.open(os.devnull, os.O_RDWR)
-    for number in {int(each.name) for each in Path("/proc/self/fd").iterdir()} - kept:
-        if Path(f"/proc/self/fd/{number}").is_symlink():
-            os.dup2(nothing, number)
-
-
-def _tune_for_fights() -> None:
+def _serve(pipe: Connection) -> None:
+    """Be a worker: take a function, then answer each task with it, until the parent has gone."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent stops its own workers.
     gc.freeze()
     gc.set_threshold(50_000)  # Fights make many objects, and next to no cycles.
-
-
-def _serve(pipe: Connection, is_forked: bool) -> None:
-    parent = multiprocessing.parent_process()
-    assert parent
-    if is_forked:
-        _let_go_of_the_parent({pipe.fileno(), parent.sentinel})
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    _tune_for_fights()
     if hasattr(os, "nice"):
-        os.nice(10)  # The keys come first.
+        os.nice(10)  # The GM's keys come first.
     with suppress(EOFError, OSError):
-        while parent.sentinel not in wait([pipe, parent.sentinel]):
-            given = pipe.recv()
-            if callable(given):
-                work = given
-                pipe.send(READY)
+        while True:
+            received = pipe.recv()
+            if callable(received):
+                work = received
                 continue
             try:
-                result = work(given)
+                result = work(received)
             except Exception as error:
                 result = error
             pipe.send(result)
@@ -72,62 +58,64 @@ def _serve(pipe: Connection, is_forked: bool) -> None:
 class Workers(ExitStack):
     """Processes that are started when there is first work for them, and stopped as this closes."""
 
-    def __init__(self, count: int = 0, method: str = QUICKEST_START) -> None:
+    def __init__(self, count: int = 0, method: str = USUAL_START) -> None:
+        """With no `count`, there is one worker for each core."""
         super().__init__()
-        self._context, self._count = multiprocessing.get_context(method), count or cores()
+        self._context, self._count = multiprocessing.get_context(method), count or count_cores()
+        if method == "forkserver":
+            self._context.set_forkserver_preload(PRELOADED)
         self._pipes: list[Connection] = []
-        self._unready = Counter[Connection]()  # How many works each has yet to say it has taken in.
 
-    def _start(self) -> Connection:
-        ours, theirs = self._context.Pipe()
-        self.enter_context(ours)
-        given = theirs, self._context.get_start_method() == "fork"
-        with theirs:
-            worker = self._context.Process(target=_serve, args=given, daemon=True)  # type: ignore[attr-defined]
+    def _start_one(self) -> None:
+        our_end, their_end = self._context.Pipe()
+        self.enter_context(our_end)
+        with their_end:
+            worker = self._context.Process(target=_serve, args=(their_end,), daemon=True)  # type: ignore[attr-defined]
             worker.start()
         self.callback(worker.join)
         self.callback(worker.kill)
-        return ours
+        self._pipes.append(our_end)
 
     def share_out(
         self, work: Callable[[Task], Result], tasks: Iterable[Task]
     ) -> Iterator[list[Result]]:
-        """The new results, as they come. It must be read to its end before it is called again.
+        """Have `work` done for each task, and yield the new results as they come.
 
-        Until a worker is ready, tasks are done here. A dead worker's task goes to another.
+        A dead worker's task goes to another. Read this to its end before calling it again.
         """
-        left, busy, idle = deque(tasks), dict[Connection, Task](), list[Connection]()
-        self._pipes += [
-            self._start() for _ in range(min(self._count, len(left)) - len(self._pipes))
-        ]
-        self._unready.update(self._pipes)
+        left = deque(tasks)
+        while len(self._pipes) < min(self._count, len(left)):
+            self._start_one()
         for pipe in self._pipes:
-            with suppress(OSError):  # A dead worker is noticed when its answer is due.
-                pipe.send(work)
-        patience = SECONDS_TO_FORK
+            _send(pipe, work)
+        busy: dict[Connection, Task] = {}
         while left or busy:
-            while left and idle:
-                busy[pipe := idle.pop()] = left.popleft()
-                with suppress(OSError):
-                    pipe.send(busy[pipe])
             if not self._pipes:
                 raise Refusal("This cannot finish, because something stopped its worker processes.")
-            ready = wait(self._pipes, timeout=0.1 if busy else patience)
-            results, patience = [] if busy or ready else [work(left.popleft())], 0
-            for pipe in [pipe for pipe in self._pipes if pipe in ready]:
+            for pipe in self._pipes:
+                if left and pipe not in busy:
+                    busy[pipe] = left.popleft()
+                    _send(pipe, busy[pipe])
+            answered = wait(list(busy), timeout=SECONDS_A_WAIT)
+            results = []
+            for pipe in [pipe for pipe in busy if pipe in answered]:
+                task = busy.pop(pipe)
                 try:
-                    answer = pipe.recv()
+                    results.append(_receive(pipe))
                 except (EOFError, OSError):
                     self._pipes.remove(pipe)
-                    idle = [other for other in idle if other is not pipe]
-                    left += [busy.pop(pipe)] if pipe in busy else []
-                    continue
-                if isinstance(answer, Exception):
-                    raise answer
-                if pipe in busy:
-                    del busy[pipe]
-                    results.append(answer)
-                else:
-                    self._unready[pipe] -= 1
-                idle += [pipe] * (not self._unready[pipe])
+                    left.append(task)
             yield results
+
+
+def _send(pipe: Connection, message: object) -> None:
+    with suppress(OSError):  # A dead worker is noticed when its answer is due.
+        pipe.send(message)
+
+
+def _receive(pipe: Connection) -> Any:
+    """Return a worker's answer, or raise here the error that its task met."""
+    answer = pipe.recv()
+    if isinstance(answer, Exception):
+        raise answer
+    return answer

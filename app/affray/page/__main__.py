@@ -22,7 +22,7 @@ def main() -> None:
         listener, listening = address.listen(port=None, lan=True)
         server = PageServer(Feed(fight=None))
     except Exception as error:
-        reason = str(error) if isinstance(error, Refusal) else error_log.report(error)
+        reason = str(error) if isinstance(error, Refusal) else error_log.log_error(error)
         print(json.dumps(reason))
         return
     print(json.dumps(listening), flush=True)

@@ -8,7 +8,7 @@ from affray.draw.cells import harmless
 from affray.page import address
 from affray_rules.engine.model import Raw
 from affray_rules.errors import Refusal
-from affray_rules.readers.players_state import Asked, players_state
+from affray_rules.readers.players_state import AwaitedRoll, players_state
 from affray_saves.fights import now_playing
 from affray_saves.fights.following import Follower
 from affray_saves.files import places
@@ -43,14 +43,14 @@ def _make_harmless(value: object) -> object:
     return value
 
 
-def _roll_asked_for(follower: Follower) -> Asked | None:
+def _roll_asked_for(follower: Follower) -> AwaitedRoll | None:
     """Return the roll that the GM is waiting for, if it belongs to this very step of this save."""
     note = now_playing.asking()
     if not note:
         return None
     if note.path != str(follower.path.resolve()) or note.step != follower.saved.history.position:
         return None
-    return Asked(note.who, note.label, note.dice)
+    return AwaitedRoll(note.who, note.label, note.dice)
 
 
 class Feed:

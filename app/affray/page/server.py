@@ -76,7 +76,7 @@ class PageServer(uvicorn.Server):
         except Exception as error:  # The pages keep the last good state.
             if repr(error) != self._last_failure:
                 self._last_failure = repr(error)
-                error_log.report(error)
+                error_log.log_error(error)
             has_news = False
         if has_news or self.should_exit:
             for news in self._pages:

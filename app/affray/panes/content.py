@@ -18,7 +18,7 @@ class PaneContent(NamedTuple):
     foot: Line = ()  # Shown in the bottom border.
 
 
-def whole(title: str, rows: Picture, focus: int = 0, note: Line = ()) -> PaneContent:
+def content_from_rows(title: str, rows: Picture, focus: int = 0, note: Line = ()) -> PaneContent:
     """Make a pane's content out of rows that have all been drawn already."""
 
     def some_rows(first: int, count: int) -> Picture:

@@ -22,7 +22,7 @@ VERDICTS = {
 }
 """The words and tone of each verdict, by the least chance of winning that earns it."""
 
-FATES = ("", "dies", "down", "flees", "wounds", "left", "armor")
+FATE_HEADINGS = ("", "dies", "down", "flees", "wounds", "left", "armor")
 """The headings of the table of what becomes of each combatant."""
 
 MOST_ROWS = 30
@@ -104,7 +104,7 @@ def as_json(fight: Fight, forecast: Forecast, seed: int) -> Raw:
     }
 
 
-def chances(fight: Fight, forecast: Forecast, width: int) -> Picture:
+def win_chances(fight: Fight, forecast: Forecast, width: int) -> Picture:
     """Draw each side's chance to win, and the chance of each way in which nobody does."""
     counts = [(side, forecast.wins[side]) for side in _sides(fight)]
     unwon = {
@@ -151,7 +151,7 @@ def round_counts(forecast: Forecast, most_rows: int) -> dict[str, int]:
     return counts
 
 
-def lengths(forecast: Forecast, width: int, most_rows: int) -> Picture:
+def round_bars(forecast: Forecast, width: int, most_rows: int) -> Picture:
     """Draw how long the fights lasted, with a row and a bar for each number of rounds."""
     if not forecast.rounds:
         return [line(dim("None ended."))]
@@ -179,7 +179,7 @@ def _group_into_rows(fight: Fight) -> list[list[Combatant]]:
     return list(groups.values())
 
 
-def fates(fight: Fight, forecast: Forecast) -> list[tuple[list[Line], Gauge]]:
+def fate_rows(fight: Fight, forecast: Forecast) -> list[tuple[list[Line], Gauge]]:
     """Return each combatant's cells under `FATES`, with a gauge of the health that is left."""
     rows = []
     for group in _group_into_rows(fight):

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from affray.draw.cells import Picture, fit_name, toned, width_of, wrap
+from affray.draw.cells import Picture, add_tone, fit_name, width_of, wrap
 from affray.draw.columns import columns
-from affray.panes.content import PaneContent, whole
+from affray.panes.content import PaneContent, content_from_rows
 from affray.panes.view import FightView
 from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.memo import cached_until_event
@@ -26,7 +26,7 @@ class Listing(NamedTuple):
     def content(self, view: FightView, width: int) -> PaneContent:
         """Return what a pane of this width shows."""
         if not self.rows:
-            return whole(self.title, list(wrap(line(dim(self.if_empty)), width)))
+            return content_from_rows(self.title, list(wrap(line(dim(self.if_empty)), width)))
 
         def some_rows(first: int, count: int) -> Picture:
             return self._draw_rows(view, self.rows[first : first + count], width)
@@ -43,7 +43,9 @@ class Listing(NamedTuple):
         for (one, row), cells in zip(rows, lined_up, strict=True):
             name = dim(one.name) if one.gone else Span(one.name)
             spans = line(fit_name(name, name_width), " ", cells)
-            picture.append(toned(spans, "changed") if self._has_changed(view, one, row) else spans)
+            picture.append(
+                add_tone(spans, "changed") if self._has_changed(view, one, row) else spans
+            )
         return picture
 
     def _has_changed(self, view: FightView, one: Combatant, row: Row) -> bool:

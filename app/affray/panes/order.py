@@ -1,6 +1,6 @@
 """The Turn order pane, which has a row for each combatant."""
 
-from affray.draw.cells import Picture, fit, fit_name, toned, width_of
+from affray.draw.cells import Picture, add_tone, fit, fit_name, width_of
 from affray.draw.columns import columns
 from affray.panes.content import PaneContent
 from affray.panes.view import FightView
@@ -36,7 +36,7 @@ class TagsAsNames(Names):
         return Role(tag)
 
 
-def stage(view: FightView) -> str:
+def stage_label(view: FightView) -> str:
     """Say how far the fight has got: its round, and its phase or that it is over."""
     fight = view.fight
     if fight.ended:
@@ -107,7 +107,7 @@ def _finish_row(view: FightView, one: Combatant, cells: Line, width: int) -> Lin
         remarks = _remarks(view, one, TagsAsNames())
     between = line(" ", Span("*", "changed"), " ") if view.has_changed(one) else " "
     row = line(cells, between, remarks)
-    return toned(fit(row, width), "selected") if one is view.focus else row
+    return add_tone(fit(row, width), "selected") if one is view.focus else row
 
 
 def order_rows(view: FightView, people: list[Combatant], width: int) -> Picture:
@@ -160,6 +160,6 @@ def order_pane(
         len(people) + len(closing_rows),
         some_rows,
         focus=next((place for place, one in enumerate(people) if one is view.focus), 0),
-        note=() if view.fight.is_party else line(strong(stage(view))),
+        note=() if view.fight.is_party else line(strong(stage_label(view))),
         foot=joined((line(sign, dim(f" {side}")) for side, sign in view.sides.items()), "  "),
     )

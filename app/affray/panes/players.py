@@ -1,11 +1,11 @@
 """The banner and the turn order of the screen that the players watch."""
 
-from affray.draw.cells import Picture, centred, fit, toned
+from affray.draw.cells import Picture, add_tone, centred, fit
 from affray.draw.columns import columns
-from affray.draw.letters import large
-from affray.panes.content import PaneContent, whole
+from affray.draw.letters import large_letters
+from affray.panes.content import PaneContent, content_from_rows
 from affray_rules.engine.panes import Row
-from affray_rules.readers.players import PlayersView, Seen
+from affray_rules.readers.players import PlayersView, SeenCombatant
 from affray_rules.text import accent, bad, dim, good, joined, line, strong, warn
 
 STATE_TONES = {"unhurt": good, "hurt": warn, "frozen": warn, "fled": dim, "dead": dim}
@@ -24,7 +24,9 @@ def banner(view: PlayersView, width: int, height: int) -> Picture:
         caption = joined([now, after], "     ")
     if height <= 1:
         return [centred(caption, width)]
-    letters = [line(accent(row)) for row in large(_headline(view), width - 2, tall=height > 6)]
+    letters = [
+        line(accent(row)) for row in large_letters(_headline(view), width - 2, tall=height > 6)
+    ]
     return [centred(row, width) for row in [(), *letters, (), caption]]
 
 
@@ -37,7 +39,7 @@ def _headline(view: PlayersView) -> str:
     return f"Round {view.round}" if view.round else ""
 
 
-def _cells(view: PlayersView, seen: Seen) -> Row:
+def _cells(view: PlayersView, seen: SeenCombatant) -> Row:
     """Return the cells of one row. Only a player character's has figures and conditions."""
     if seen.name == view.active:
         marker = "▶"
@@ -66,12 +68,12 @@ def order_pane(view: PlayersView, width: int, height: int) -> PaneContent:
         spaced.append(())
     for seen, row in zip(people, rows, strict=True):
         tone = "selected" if seen.name == view.active else ""
-        spaced.append(toned(fit(row, width), tone))
+        spaced.append(add_tone(fit(row, width), tone))
         spaced += [()] * (rows_each - 1)
-    return whole("Order", spaced[:height])._replace(foot=line(dim(left_out)))
+    return content_from_rows("Order", spaced[:height])._replace(foot=line(dim(left_out)))
 
 
-def _who_fits(view: PlayersView, room: int) -> tuple[list[Seen], str]:
+def _who_fits(view: PlayersView, room: int) -> tuple[list[SeenCombatant], str]:
     """Return those who get one of the `room` rows, and words that count the rest.
 
     The party and whoever has the turn get theirs first, and then the foes who act soonest.

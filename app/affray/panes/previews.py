@@ -18,7 +18,7 @@ MOST_TURNING_POINTS = 40
 ORDER_WIDTH = 72
 
 
-def saved_fight(fight: Listed) -> list[Line]:
+def describe_saved_fight(fight: Listed) -> list[Line]:
     """Describe a saved fight, or say what is wrong with its file."""
     header, summary = fight.header, fight.summary
     if not header or not summary:

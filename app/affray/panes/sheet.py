@@ -1,8 +1,8 @@
 """The Sheet pane, which shows one combatant in full, and as many more as there is room for."""
 
-from affray.draw.cells import Picture, fit, flow, toned, width_of
+from affray.draw.cells import Picture, add_tone, fit, flow, width_of
 from affray.draw.columns import columns
-from affray.panes.content import PaneContent, whole
+from affray.panes.content import PaneContent, content_from_rows
 from affray.panes.view import FightView
 from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.panes import Row
@@ -34,7 +34,7 @@ def sheet_rows(view: FightView, one: Combatant, width: int) -> Picture:
     if view.before and (earlier := view.as_before(one)):
         old_items = {item for items in sheet_paragraphs(view.before, earlier) for item in items}
         paragraphs = [
-            [item if item in old_items else toned(item, "changed") for item in items]
+            [item if item in old_items else add_tone(item, "changed") for item in items]
             for items in paragraphs
         ]
     return [row for items in paragraphs for row in flow(items, width)]
@@ -89,4 +89,4 @@ def sheet_pane(view: FightView, width: int, height: int) -> tuple[PaneContent, b
         rows = []
     room = max(0, height - len(rows))
     filling, shows_moves = _fill_spare_rows(view, one, width, room)
-    return whole(title, rows + filling[:room]), shows_moves
+    return content_from_rows(title, rows + filling[:room]), shows_moves

@@ -132,7 +132,7 @@ def unsaved_warning(session: Session, width: int) -> list[Line]:
     return list(wrap(line(bad(words)), width - 2))
 
 
-def offer(keymap: Keymap, action: str, words: str) -> Line:
+def key_offer(keymap: Keymap, action: str, words: str) -> Line:
     """Return an action's key followed by some words, or nothing if the action has no key."""
     key = keymap.key(action)
     return line(Span(key_label(key), "key"), f" {words}") if key else ()
@@ -148,17 +148,19 @@ def _moves_in_a_line(choices: Sequence[Row]) -> Line:
     return line(heading[MAIN_COLUMN], dim(": "), joined(moves, "  "))
 
 
-def status(session: Session, keymap: Keymap, moves_in_view: bool) -> tuple[Line, Line]:
+def status_lines(session: Session, keymap: Keymap, moves_in_view: bool) -> tuple[Line, Line]:
     """Return the two lines above the footer: in play, the odds and what Space will do."""
     fight = session.fight
     if fight.ended:
-        offers = [offer(keymap, action, word) for action, word in _hints_for_afterwards(session)]
+        offers = [
+            key_offer(keymap, action, word) for action, word in _hints_for_afterwards(session)
+        ]
         verdict = fight.verdict or "The fight is over"
         return line(Span(verdict, "heading")), joined(offers, "  ")
     if not fight.lineup:
         offers = [
-            offer(keymap, "add", "adds from the library"),
-            offer(keymap, "create", "makes a character"),
+            key_offer(keymap, "add", "adds from the library"),
+            key_offer(keymap, "create", "makes a character"),
         ]
         return (), joined(offers)
     coming = preview(fight)

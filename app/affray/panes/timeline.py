@@ -52,7 +52,7 @@ class Timeline:
             track[column] = Span(sign, "bad" if sign in GRAVE_SIGNS else "warn")
         return track
 
-    def drawn(self, step: int, width: int) -> Line:
+    def draw(self, step: int, width: int) -> Line:
         """Draw the track with a cursor at this step, and the part before it highlighted."""
         if width < 2:
             return ()

@@ -12,7 +12,7 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from affray import error_log, keys
-from affray.draw.cells import Picture, fit, spread_out, toned, wrap_all
+from affray.draw.cells import Picture, add_tone, fit, spread_out, wrap_all
 from affray.widgets.host import Host, host
 from affray.widgets.lines import Drawing, Hint, KeyBar
 from affray_rules.errors import Refusal
@@ -135,7 +135,7 @@ class AffrayScreen(Screen[None]):
         rows = [line(" ", row) for row in self.status(width - 2)][-most_rows:]
         self._status.styles.height = len(rows)
         if len(rows) > self.STATUS_ROWS:
-            return [toned(fit(row, width), "bar") for row in rows]
+            return [add_tone(fit(row, width), "bar") for row in rows]
         return rows
 
     # Messages.
@@ -166,7 +166,7 @@ class AffrayScreen(Screen[None]):
         except Refusal as refusal:
             self.say(*(line(bad(problem)) for problem in str(refusal).split("\n")))
         except Exception as error:
-            self.say(line(bad(error_log.report(error))))
+            self.say(line(bad(error_log.log_error(error))))
 
     # Keys and actions.
 

@@ -10,7 +10,7 @@ from textual.widgets import DataTable, Input
 
 from affray import keys, routes
 from affray.draw.cells import wrap_all
-from affray.panes.content import PaneContent, whole
+from affray.panes.content import PaneContent, content_from_rows
 from affray.routes import Outcome, Question
 from affray.screens.base import EVERYWHERE, LIST_MOVES, AffrayScreen
 from affray.widgets.lines import Hint, KeyBar
@@ -108,7 +108,7 @@ class Browser(AffrayScreen, Generic[T]):
     def _preview_content(self, width: int, height: int) -> PaneContent:
         if self._found:
             return self.preview_of(self.chosen, width)
-        return whole("", wrap_all([line(dim(self._why_no_rows()))], width))
+        return content_from_rows("", wrap_all([line(dim(self._why_no_rows()))], width))
 
     def _why_no_rows(self) -> str:
         return "Nothing matches the search." if self.everything else self.IF_EMPTY

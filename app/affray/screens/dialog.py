@@ -11,20 +11,20 @@ from textual.widgets import Input, OptionList
 
 from affray import routes
 from affray.draw.cells import harmless, wrap_all
-from affray.panes.content import PaneContent, whole
+from affray.panes.content import PaneContent, content_from_rows
 from affray.routes import Answer, Outcome, Question
 from affray.screens.base import LIST_MOVES, AffrayScreen
 from affray.widgets.lines import Hint
 from affray.widgets.pane import Pane
 from affray.widgets.tables import LineList
-from affray_rules.games import Shipped
+from affray_rules.games import GameListing
 from affray_rules.text import Line, dim, line, strong
 from affray_rules.words import holds_every_word
 from affray_saves.fights import game_files
 
 
 def which_game(
-    then: Callable[[str], Outcome], among: Mapping[str, Shipped] | None = None
+    then: Callable[[str], Outcome], among: Mapping[str, GameListing] | None = None
 ) -> Question:
     """Return a question that lists the games, or those `among`. `then` gets the name chosen."""
     games = among or game_files.everything()
@@ -114,7 +114,7 @@ class Dialog(AffrayScreen):
 
     def _preview_content(self, width: int, height: int) -> PaneContent:
         title = "Line-up" if self._chosen or not self._question.answers else ""
-        return whole(title, wrap_all(self._preview_lines(), width))
+        return content_from_rows(title, wrap_all(self._preview_lines(), width))
 
     @on(OptionList.OptionHighlighted)
     def _show_preview(self) -> None:

@@ -12,7 +12,7 @@ from affray import keys, routes
 from affray.draw.cells import Picture, wrap_all
 from affray.forecasting import balancing, runner
 from affray.forecasting.background import Background
-from affray.panes.content import PaneContent, whole
+from affray.panes.content import PaneContent, content_from_rows
 from affray.panes.entry import entry_rows
 from affray.panes.forecast import difficulty
 from affray.screens.browser import LONGEST_NAME, WIDTH_FOR_SUMMARIES, Browser
@@ -50,7 +50,7 @@ class Balancing(NamedTuple):
     foe: Foe
     wanted: float  # The party's chance to win.
     most: int  # The most copies that may be tried.
-    work: Background[balancing.Trial]
+    work: Background[balancing.CountTried]
 
 
 def _forecast_difficulty(path: Path, config: Config) -> Generator[Picture]:
@@ -141,7 +141,7 @@ class EncounterScreen(Browser[Foe]):
         return row
 
     def preview_of(self, item: Foe, width: int) -> PaneContent:
-        return whole(item.name, entry_rows(self._blank_fight, self._sheet(item), width))
+        return content_from_rows(item.name, entry_rows(self._blank_fight, self._sheet(item), width))
 
     # The difficulty.
 
@@ -231,7 +231,7 @@ class EncounterScreen(Browser[Foe]):
         self._needs_forecast = True
         if done.work.failure or not trial:
             raise Refusal(done.work.failure)
-        verdict = balancing.answer(trial, foe.name, done.wanted, done.most)
+        verdict = balancing.describe_result(trial, foe.name, done.wanted, done.most)
         if not trial.copies:
             raise Refusal(f"{verdict} Nothing is changed.")
         if trial.copies != foe.number:

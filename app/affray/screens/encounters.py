@@ -5,11 +5,11 @@ from functools import cache, partial
 
 from affray import keys, routes
 from affray.draw.cells import wrap_all
-from affray.panes.content import PaneContent, whole
+from affray.panes.content import PaneContent, content_from_rows
 from affray.routes import Answer, Outcome, Question
 from affray.screens.browser import Browser
 from affray.screens.dialog import which_game
-from affray.screens.opening import to_start
+from affray.screens.opening import start_fight
 from affray_rules.engine.model import Sheet
 from affray_rules.errors import Refusal
 from affray_rules.text import Line, Span, accent, bad, dim, line, strong, warn
@@ -50,7 +50,7 @@ def start_encounter(encounter: Described, config: Config) -> Question | routes.L
         return which_game(lambda rules: start_encounter(encounter._replace(rules=rules), config))
 
     def start(party: str) -> routes.Live:
-        return to_start(FightSetup(encounter.rules, encounter.path, party=party), config)
+        return start_fight(FightSetup(encounter.rules, encounter.path, party=party), config)
 
     question = which_party(encounter.rules, start)
     if _lists_a_party(question) and not encounter.party:
@@ -119,7 +119,9 @@ class EncountersScreen(Browser[Described]):
                 lines = [line(dim("Nobody yet."))]
         except Refusal as refusal:
             lines = _explain_refusal(item, refusal)
-        return whole(item.title, wrap_all([*lines, (), line(dim(str(item.path)))], width))
+        return content_from_rows(
+            item.title, wrap_all([*lines, (), line(dim(str(item.path)))], width)
+        )
 
     def do_edit(self) -> None:
         if self.everything:

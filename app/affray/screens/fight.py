@@ -6,15 +6,23 @@ from typing import cast
 from textual import events
 from textual.widget import Widget
 
-from affray.draw.cells import Picture, fit, harmless, shortened, toned, width_of, wrap_all
+from affray.draw.cells import (
+    Picture,
+    add_tone,
+    drop_parts_to_fit,
+    fit,
+    harmless,
+    width_of,
+    wrap_all,
+)
 from affray.draw.columns import columns
 from affray.keys import Action, key_label
-from affray.panes.content import PaneContent, whole
+from affray.panes.content import PaneContent, content_from_rows
 from affray.panes.view import FightView
 from affray.prompts.prompt import Prompt, StillOpen
 from affray.prompts.who import WhoPrompt
 from affray.screens.base import AffrayScreen
-from affray.widgets.board import AROUND, Board
+from affray.widgets.board import ROWS_AROUND_BOARD, Board
 from affray.widgets.lines import Hint
 from affray.widgets.pane import Pane
 from affray_rules.engine.fight import Combatant
@@ -39,7 +47,7 @@ class FightScreen(AffrayScreen):
         self.selected = ""  # The tag of whoever the user has chosen to look at.
         self.prompt: Prompt | None = None
         self._popup = Pane(self._menu_content, "popup", self._click_menu_row)
-        self._menu_rows = whole("", [])
+        self._menu_rows = content_from_rows("", [])
 
     def view(self) -> FightView:
         """Return what the panes are to show."""
@@ -70,7 +78,7 @@ class FightScreen(AffrayScreen):
         """Show the open prompt's menu in the pop-up, sized to fit, or hide it if there is none."""
         menu = self.prompt.menu() if self.prompt else None
         width, height = self.app.size
-        board_height = height - AROUND
+        board_height = height - ROWS_AROUND_BOARD
         self._popup.display = menu is not None and board_height >= 1 + POPUP_FRAME_HEIGHT
         if menu is None:
             return
@@ -90,7 +98,7 @@ class FightScreen(AffrayScreen):
             rows = []
             for n, row in enumerate(lined_up(first, count), first):
                 if n == menu.at:
-                    rows.append(toned(fit(line(POINTER, row), inner_width), "selected"))
+                    rows.append(add_tone(fit(line(POINTER, row), inner_width), "selected"))
                 else:
                     rows.append(line(" " * len(POINTER), row))
             return rows
@@ -107,12 +115,12 @@ class FightScreen(AffrayScreen):
     def status(self, width: int) -> Picture:
         """Return the prompt's rows or the resting ones. A message replaces all but the last."""
         if self.prompt:
-            context = (shortened(row, width) for row in self.prompt.context())
+            context = (drop_parts_to_fit(row, width) for row in self.prompt.context())
             above = self.notices(width) or wrap_all(context, width)
             return [*above, self.prompt.asking(width)]
         upper, lower = self.resting_status(width)
-        above = self.notices(width) or [shortened(upper, width)]
-        return [*above, shortened(lower, width)]
+        above = self.notices(width) or [drop_parts_to_fit(upper, width)]
+        return [*above, drop_parts_to_fit(lower, width)]
 
     def hints(self) -> list[Hint]:
         if self.prompt:

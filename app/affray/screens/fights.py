@@ -5,9 +5,9 @@ from functools import cache
 from affray import keys, routes
 from affray.draw.cells import wrap_all
 from affray.panes import previews
-from affray.panes.content import PaneContent, whole
+from affray.panes.content import PaneContent, content_from_rows
 from affray.screens.browser import Browser
-from affray.screens.opening import to_play, to_review
+from affray.screens.opening import open_review, open_saved_fight
 from affray_rules.text import Line, Span, line
 from affray_saves.fights import catalog, loading
 from affray_saves.fights.catalog import Listed
@@ -20,7 +20,7 @@ class FightsScreen(Browser[Listed]):
     def __init__(self, route: routes.Route) -> None:
         super().__init__("Saved fights", keys.FIGHTS)
         self.table.border_title = "Newest first"
-        self._preview_of = cache(previews.saved_fight)
+        self._preview_of = cache(previews.describe_saved_fight)
 
     def load(self) -> list[Listed]:
         self._preview_of.cache_clear()
@@ -42,13 +42,13 @@ class FightsScreen(Browser[Listed]):
         return {catalog.HEADINGS[n]: cells[n] for n in kept}
 
     def preview_of(self, item: Listed, width: int) -> PaneContent:
-        return whole("Preview", wrap_all(self._preview_of(item), width))
+        return content_from_rows("Preview", wrap_all(self._preview_of(item), width))
 
     def do_open(self) -> None:
-        self.host.open(to_play(self.chosen))
+        self.host.open(open_saved_fight(self.chosen))
 
     def do_review(self) -> None:
-        self.host.open(to_review(self.chosen))
+        self.host.open(open_review(self.chosen))
 
     def do_export(self) -> None:
         from affray.screens.exporting import which_report

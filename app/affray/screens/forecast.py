@@ -62,7 +62,9 @@ class ForecastScreen(ReadingScreen):
         return VerticalScroll(self._chances, self._details, tactics), self._progress
 
     def refit(self) -> None:
-        rows = len(forecast_panes.fates(self._fight, self._forecast)) + 3  # Headings and border.
+        rows = (
+            len(forecast_panes.fate_rows(self._fight, self._forecast)) + 3
+        )  # Headings and border.
         self._details.styles.min_height = rows
         self._details.set_class(self.app.size.height - rows >= SPARE_ROWS_TO_STACK, "-stacked")
         self._show_details()
@@ -102,8 +104,8 @@ class ForecastScreen(ReadingScreen):
     def _show_fates(self) -> None:
         """Fill the table of fates. Where there is room, each row ends in a gauge of health left."""
         width = self.app.size.width
-        fates = forecast_panes.fates(self._fight, self._forecast)
-        headings = list(forecast_panes.FATES)
+        fates = forecast_panes.fate_rows(self._fight, self._forecast)
+        headings = list(forecast_panes.FATE_HEADINGS)
         if self._is_stacked and width >= WIDTH_FOR_GAUGES:
             gauge_width = min(WIDEST_GAUGE, width - WIDTH_BESIDE_GAUGES)
             headings.append("")
@@ -112,18 +114,18 @@ class ForecastScreen(ReadingScreen):
         else:
             rows = [cells for cells, _ in fates]
             self._fates.gap = 2 if width >= WIDTH_FOR_WIDE_GAPS else 1
-        self._fates.show(headings, rows, numbers=range(1, len(forecast_panes.FATES)))
+        self._fates.show(headings, rows, numbers=range(1, len(forecast_panes.FATE_HEADINGS)))
 
     def _draw_chances(self, width: int, height: int) -> Picture:
         headline = wrap_all(
             [forecast_panes.headline(self._fight, self._forecast), *self._cautions], width
         )
-        return [*headline, *forecast_panes.chances(self._fight, self._forecast, width)]
+        return [*headline, *forecast_panes.win_chances(self._fight, self._forecast, width)]
 
     def _draw_lengths(self, width: int, height: int) -> Picture:
         if self._is_stacked:
             return forecast_panes.histogram(self._forecast, width, height)
-        return forecast_panes.lengths(self._forecast, width, height)
+        return forecast_panes.round_bars(self._forecast, width, height)
 
     def header(self, width: int) -> tuple[Line, Line]:
         played = self._forecast.fights

@@ -10,9 +10,9 @@ from textual.widgets import OptionList
 
 from affray import keys, routes
 from affray.draw.cells import Picture, centred
-from affray.draw.letters import large
+from affray.draw.letters import large_letters
 from affray.screens.base import EVERYWHERE, AffrayScreen
-from affray.screens.opening import to_play, to_review
+from affray.screens.opening import open_review, open_saved_fight
 from affray.widgets.lines import Drawing, Hint
 from affray.widgets.tables import LineList
 from affray_rules.text import Line, Span, accent, counted, dim, line, strong
@@ -23,7 +23,7 @@ RECENT = 12
 
 
 def _banner(width: int, height: int) -> Picture:
-    name = [line(accent(row)) for row in large("Affray", width)]
+    name = [line(accent(row)) for row in large_letters("Affray", width)]
     words = line(dim("A combat tracker for tabletop game masters"))
     return [centred(row, width) for row in (*name, (), words)]
 
@@ -62,8 +62,8 @@ class HomeScreen(AffrayScreen):
         }
         if last := catalog.played_last(self._fights):
             state = last.summary.outcome if last.summary else "damaged: recover it"
-            ways["resume"] = (f"{last.title} ({state})", lambda: go(to_play(last)))
-            ways["review_last"] = (last.title, lambda: go(to_review(last)))
+            ways["resume"] = (f"{last.title} ({state})", lambda: go(open_saved_fight(last)))
+            ways["review_last"] = (last.title, lambda: go(open_review(last)))
         if self._fights or undoable.has_a_change("fights"):  # A deletion is undone in the list.
             how_many = counted(len(self._fights), "fight")
             ways["saved_fights"] = (how_many, partial(go, routes.Fights()))
@@ -102,4 +102,6 @@ class HomeScreen(AffrayScreen):
 
     @on(OptionList.OptionSelected, "#recent")
     def _open(self, event: OptionList.OptionSelected) -> None:
-        self.host.do_next(lambda: self.host.open(to_play(self._fights[event.option_index])))
+        self.host.do_next(
+            lambda: self.host.open(open_saved_fight(self._fights[event.option_index]))
+        )

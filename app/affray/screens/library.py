@@ -5,7 +5,7 @@ from typing import cast
 
 from affray import keys, routes
 from affray.draw.cells import wrap_all
-from affray.panes.content import PaneContent, whole
+from affray.panes.content import PaneContent, content_from_rows
 from affray.panes.entry import entry_rows
 from affray.routes import Answer, Question
 from affray.screens.browser import LONGEST_NAME, WIDTH_FOR_SUMMARIES, Browser
@@ -112,7 +112,7 @@ class LibraryScreen(Browser[Listing]):
         except Refusal as refusal:
             rows = wrap_all((line(bad(problem)) for problem in str(refusal).splitlines()), width)
         source = f"In your file {item.path.name}" if item.path else "Built in"
-        return whole(item.name, [*rows, (), *wrap_all([line(dim(source))], width)])
+        return content_from_rows(item.name, [*rows, (), *wrap_all([line(dim(source))], width)])
 
     def _blank_fight(self) -> Fight:
         """Return a fight with nobody in it, which a sheet needs in order to be drawn."""
@@ -205,7 +205,7 @@ class LibraryScreen(Browser[Listing]):
 
     def do_edit(self) -> None:
         entry = self._reread_entry(self.chosen)
-        draft = SheetDraft.of(self._library, entry)
+        draft = SheetDraft.for_editing(self._library, entry)
         self.host.open(self._form_route(f"Edit {entry.name}", draft, original=entry))
 
     def do_new(self) -> None:
@@ -247,13 +247,16 @@ class LibraryScreen(Browser[Listing]):
         self.ask_for_text("What is it called?", item.name, rename)
 
     def do_import(self) -> None:
-        from affray_saves.importing.run import import_combatants, located  # YAML is slow to import.
+        from affray_saves.importing.run import (
+            import_combatants,
+            locate_source,  # YAML is slow to import.
+        )
 
         def import_from(typed: str) -> routes.Report:
             given = typed.strip("'\"")  # A file that is dropped on a terminal arrives in quotes.
             if not given:
                 raise Refusal("Type the path of a file or a folder.")
-            path = located(given)
+            path = locate_source(given)
             game = encounters.rules_of(path) or self._game
             imported = import_combatants(path, game, undoable=True)
             self._game = game

@@ -62,7 +62,7 @@ class LiveScreen(SessionScreen):
         return "page open" if self.host.page else ""
 
     def resting_status(self, width: int) -> tuple[Line, Line]:
-        return status.status(self.session, self.keymap, self.board.shows_moves)
+        return status.status_lines(self.session, self.keymap, self.board.shows_moves)
 
     def notices(self, width: int) -> Picture:
         return status.unsaved_warning(self.session, width) + super().notices(width)

@@ -13,7 +13,7 @@ from affray import routes
 from affray.panes import previews
 from affray.routes import Answer, Question
 from affray.screens.dialog import Dialog, which_game
-from affray.screens.opening import to_start
+from affray.screens.opening import start_fight
 from affray.widgets.host import host
 from affray_rules.engine.game import Game
 from affray_rules.errors import Refusal
@@ -100,7 +100,7 @@ class NewFightDialog(Dialog):
 
     def _which_title(self, setup: FightSetup) -> Question:
         def begin(title: str) -> routes.Live:
-            return to_start(replace(setup, title=title, warnings=[]), self._config)
+            return start_fight(replace(setup, title=title, warnings=[]), self._config)
 
         saved = starting.line_up(replace(setup, warnings=[]), self._config)
         title = saved.header.title if setup.encounter else _unused_title()

@@ -11,7 +11,7 @@ from affray_saves.play import starting
 from affray_saves.play.session import Session
 
 
-def to_play(fight: Listed) -> routes.Live:
+def open_saved_fight(fight: Listed) -> routes.Live:
     """Open a saved fight, and return the route to it. A damaged one is recovered to a new file."""
     if fight.summary:
         return routes.Live(Session.open(fight.path))
@@ -20,7 +20,9 @@ def to_play(fight: Listed) -> routes.Live:
     return routes.Live(session, (f"Recovered {steps} into {session.file.path}",))
 
 
-def to_start(setup: starting.FightSetup, config: Config, path: Path | None = None) -> routes.Live:
+def start_fight(
+    setup: starting.FightSetup, config: Config, path: Path | None = None
+) -> routes.Live:
     """Make a new fight, and return the route to it, with a warning of anyone who is hidden."""
     session = starting.new_fight(setup, config, path)
     if hidden := [one.name for one in session.fight if one.sheet.hidden]:
@@ -31,6 +33,6 @@ def to_start(setup: starting.FightSetup, config: Config, path: Path | None = Non
     return routes.Live(session, tuple(setup.warnings), setup.origin)
 
 
-def to_review(fight: Listed) -> routes.Review:
+def open_review(fight: Listed) -> routes.Review:
     """Load a saved fight, and return the route to its review."""
     return routes.Review(loading.load(fight.path))

@@ -4,7 +4,7 @@ from functools import cache, partial
 
 from affray import keys, routes
 from affray.draw.cells import wrap_all
-from affray.panes.content import PaneContent, whole
+from affray.panes.content import PaneContent, content_from_rows
 from affray.panes.members import member_rows
 from affray.routes import Question
 from affray.screens.browser import Browser
@@ -69,10 +69,12 @@ class PartiesScreen(Browser[str]):
         party = self._read(item)
         if isinstance(party, str):
             tone = dim if party == A_ROSTER else bad
-            return whole(item, wrap_all((line(tone(each)) for each in party.splitlines()), width))
+            return content_from_rows(
+                item, wrap_all((line(tone(each)) for each in party.splitlines()), width)
+            )
         warnings = (line(warn(each)) for each in (*party.warnings, *party.disputes()))
         said = wrap_all([(), line(dim(party.origin())), *warnings], width)
-        return whole(party.title, member_rows(party.saved.history.now, width) + said)
+        return content_from_rows(party.title, member_rows(party.saved.history.now, width) + said)
 
     def do_open(self) -> None:
         if not self.everything:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from affray import keys, routes
-from affray.panes.status import offer
+from affray.panes.status import key_offer
 from affray.panes.view import FightView
 from affray.prompts.prompt import Prompt
 from affray.screens.fight import FightScreen
@@ -35,7 +35,7 @@ class PartyScreen(LiveScreen):
         return title, joined([self._page_mark(), counted(len(party.fights), "fight"), state])
 
     def _offers(self, **words: str) -> Line:
-        return joined((offer(self.keymap, action, words[action]) for action in words), "  ")
+        return joined((key_offer(self.keymap, action, words[action]) for action in words), "  ")
 
     def resting_status(self, width: int) -> tuple[Line, Line]:
         fight = self.session.fight
@@ -52,7 +52,7 @@ class PartyScreen(LiveScreen):
         bench = line(
             warn(f"Benched: {', '.join(benched)}"),
             "  ",
-            offer(self.keymap, "rejoin", "brings back"),
+            key_offer(self.keymap, "rejoin", "brings back"),
         )
         above = self._offers(
             sleep="sleep",

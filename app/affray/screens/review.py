@@ -63,7 +63,7 @@ class ReviewScreen(FightScreen):
         gist = line(self._history.steps[self.step].gist)
         legend = LEGEND if width >= WIDTH_FOR_FULL_LEGEND else SHORT_LEGEND
         upper = spread_out(gist, line(dim(f"  {legend}")), width)
-        return upper, self._timeline.drawn(self.step, width)
+        return upper, self._timeline.draw(self.step, width)
 
     def resting_hints(self) -> list[tuple[str, str]]:
         return [

@@ -136,7 +136,7 @@ class SessionScreen(FightScreen):
                     f"edit {sheet.name}", lambda draft: rewrite(draft, draft.fight[one.tag], sheet)
                 )
 
-        draft = SheetDraft.of(self.session.library, one.sheet)
+        draft = SheetDraft.for_editing(self.session.library, one.sheet)
         fight = self.session.fight
         self.host.open(
             routes.SheetForm(f"Edit {one.name}", draft, fight, save, self._keep_abandoned)

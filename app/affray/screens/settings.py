@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from affray import keys, routes
 from affray.draw.cells import wrap_all
-from affray.panes.content import PaneContent, whole
+from affray.panes.content import PaneContent, content_from_rows
 from affray.routes import Answer, Question
 from affray.screens.browser import Browser
 from affray.sheet_draft import as_text
@@ -96,7 +96,7 @@ class SettingsScreen(Browser[Setting]):
         lines = [line(item.about), line(dim(f"Usually {item.usual or 'none'}."))]
         if item.key != "theme":
             lines.append(line(dim(f"A change is written to {places.config()}")))
-        return whole(item.key.replace("_", " "), wrap_all(lines, width))
+        return content_from_rows(item.key.replace("_", " "), wrap_all(lines, width))
 
     def do_change(self) -> None:
         from affray_saves.edits import config_edits

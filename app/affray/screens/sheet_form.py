@@ -10,11 +10,11 @@ from textual.widgets import Button, Input, Label, OptionList, Select, Switch
 
 from affray import routes
 from affray.draw.cells import flow
-from affray.panes.content import PaneContent, whole
+from affray.panes.content import PaneContent, content_from_rows
 from affray.panes.entry import entry_rows
 from affray.screens.base import MOVES, AffrayScreen
 from affray.widgets.fields import DraftChanged, Field
-from affray.widgets.groups import Adder, Fold, ItemList, ItemRow, grouped
+from affray.widgets.groups import Adder, Fold, ItemList, ItemRow, make_field_groups
 from affray.widgets.lines import Hint
 from affray.widgets.pane import Pane
 from affray_rules import limits
@@ -51,7 +51,7 @@ class SheetFormScreen(AffrayScreen):
         self._has_tried_to_save = False
 
     def body(self) -> Iterable[Widget]:
-        fields = grouped(self._draft, self._draft.model, tuple)
+        fields = make_field_groups(self._draft, self._draft.model, tuple)
         if self._route.asks_how_many:
             fields.insert(1, Horizontal(Label("How many"), self._count, id="copies"))
         yield Horizontal(VerticalScroll(*fields, id="fields", can_focus=False), self._preview)
@@ -66,8 +66,10 @@ class SheetFormScreen(AffrayScreen):
         sheet = self._draft.as_it_will_be()
         if sheet is None:
             note = line(dim("The sheet shows here once it has a name."))
-            return whole("Sheet", flow([note], width))
-        return whole(f"Sheet: {sheet.name}", entry_rows(self._route.fight, sheet, width))
+            return content_from_rows("Sheet", flow([note], width))
+        return content_from_rows(
+            f"Sheet: {sheet.name}", entry_rows(self._route.fight, sheet, width)
+        )
 
     @on(DraftChanged)
     def _show_draft(self) -> None:

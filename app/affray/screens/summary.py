@@ -13,7 +13,7 @@ from affray.screens.reading import ReadingScreen
 from affray.screens.totals import columns_in_use
 from affray.widgets.lines import Drawing
 from affray.widgets.tables import LineTable
-from affray_rules.readers.summary import Record, summarise
+from affray_rules.readers.summary import CombatantSummary, summarise
 from affray_rules.text import Line, bad, dim, good, joined, line, plain, strong
 
 LUCK_NOTE = "luck: dice above or below expectation, in standard deviations"
@@ -59,7 +59,7 @@ class SummaryScreen(ReadingScreen):
         chart.styles.min_height = least_height(self._summary) + 2
         yield VerticalScroll(self._totals, chart)
 
-    def _row(self, record: Record) -> list[Line]:
+    def _row(self, record: CombatantSummary) -> list[Line]:
         """Return one combatant's cells: their name, fate, figures and luck."""
         *figures, luck = record.cells()
         fate = "" if record.one.status == "fighting" else record.one.status

@@ -52,6 +52,6 @@ def balance(
         found = {"count": trial.copies, "wins": trial.wins, "margin": trial.margin}
         output.show_json(found | {"death": trial.death, "fights": trial.fights, "seed": seed})
     else:
-        output.say(balancing.answer(trial, rows[place][0].name, wanted, most))
+        output.say(balancing.describe_result(trial, rows[place][0].name, wanted, most))
         fight = line_up(max(1, trial.copies))
         output.say(*fight.game.forecasting.left_out(fight))

@@ -24,28 +24,33 @@ def forecast(
     """Play an encounter, or the rest of a fight, many times."""
     from affray.draw.columns import columns
     from affray.forecasting import runner
-    from affray.panes import forecast as shown
+    from affray.panes import forecast as forecast_pane
 
     fight = read_only(file, rules, encoding, party).history.now
     gc.freeze()
     gc.enable()
     for total in runner.run(fight, fights, seed):
-        output.progress(f"{total.fights:,} of {fights:,} · {plain(shown.headline(fight, total))}")
+        output.progress(
+            f"{total.fights:,} of {fights:,} · {plain(forecast_pane.headline(fight, total))}"
+        )
     output.progress("")
     if as_json:
-        output.show_json(shown.as_json(fight, total, seed))
+        output.show_json(forecast_pane.as_json(fight, total, seed))
         return
     width = min(80, output.width())
-    fates = [[*map(line, shown.FATES)], *(row for row, _ in shown.fates(fight, total))]
+    fates = [
+        [*map(line, forecast_pane.FATE_HEADINGS)],
+        *(row for row, _ in forecast_pane.fate_rows(fight, total)),
+    ]
     sections = {
-        f"Chance to win, in {counted(fights, 'fight')} (seed {seed})": shown.chances(
+        f"Chance to win, in {counted(fights, 'fight')} (seed {seed})": forecast_pane.win_chances(
             fight, total, width
         ),
-        f"Rounds, mean {total.mean_rounds:.1f}": shown.lengths(total, 50, 15),
+        f"Rounds, mean {total.mean_rounds:.1f}": forecast_pane.round_bars(total, 50, 15),
         "Each combatant, on average": columns(
-            fates, width, numbers=range(1, len(shown.FATES)), space=3
+            fates, width, numbers=range(1, len(forecast_pane.FATE_HEADINGS)), space=3
         ),
         "Tactics assumed": [line(f"- {tactic}") for tactic in fight.game.forecasting.tactics],
     }
-    output.show([shown.headline(fight, total), *shown.cautions(fight)])
+    output.show([forecast_pane.headline(fight, total), *forecast_pane.cautions(fight)])
     output.show([row for title, rows in sections.items() for row in ((), line(title), *rows)])

@@ -17,8 +17,10 @@ def import_file(file: str, rules: str, encoding: str) -> None:
     Obsidian notes with Fantasy Statblocks.
     """
     from affray_saves.fights.game_files import game_named
-    from affray_saves.importing.run import import_combatants, located
+    from affray_saves.importing.run import import_combatants, locate_source
 
-    imported = import_combatants(located(file), game_named(rules) if rules else None, encoding)
+    imported = import_combatants(
+        locate_source(file), game_named(rules) if rules else None, encoding
+    )
     output.complain(*imported.warnings)
     output.say(*imported.lines)

@@ -20,9 +20,9 @@ if TYPE_CHECKING:
 
 
 def new_on_screen(setup: "FightSetup", path: Path | None = None) -> None:
-    from affray.screens.opening import to_start
+    from affray.screens.opening import start_fight
 
-    on_screen(lambda config: to_start(setup, config, path))
+    on_screen(lambda config: start_fight(setup, config, path))
 
 
 @click.command()

@@ -31,4 +31,4 @@ def roll(expression: tuple[str, ...]) -> None:
     output.complain(*filter(None, [dice.caveat()]))
     total = dice.total(throw)
     verdict = "" if dice.need is None else ": passes" if total >= dice.need else ": fails"
-    output.say(" ".join([f"{dice.in_full()}:", *faces, f"= {total}{verdict}"]))
+    output.say(" ".join([f"{dice.format_with_labels()}:", *faces, f"= {total}{verdict}"]))

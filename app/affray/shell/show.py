@@ -28,12 +28,12 @@ def show(fight: str, as_json: bool, step: int | None) -> None:
     if as_json:
         output.show_json(state_of(state, step))
         return
-    from affray.panes.order import order_rows, stage
+    from affray.panes.order import order_rows, stage_label
     from affray.panes.view import FightView
 
     view = FightView(state, history.steps, step, with_sheet=False)
     title = joined(
-        [saved.header.title, state.game.name, stage(view), f"step {step}", state.verdict]
+        [saved.header.title, state.game.name, stage_label(view), f"step {step}", state.verdict]
     )
     sides = joined((line(sign, f" {side}") for side, sign in view.sides.items()), "  ")
     output.show([title, *order_rows(view, view.order, output.width()), sides])

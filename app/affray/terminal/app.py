@@ -25,7 +25,7 @@ from affray.terminal.hangup import leave_with_the_terminal
 from affray.terminal.idle import wait_idle
 from affray.terminal.keyboard import event_for, install_keyboard_decoder, key_names
 from affray.terminal.mouse import DoubleClicks
-from affray.widgets.colours import Colours, blended
+from affray.widgets.colours import Colours, blend_variables
 from affray_rules.errors import hint, quoted
 from affray_rules.text import line, warn
 from affray_saves.content import themes
@@ -84,7 +84,7 @@ class Affray(App[None], inherit_bindings=False):
 
     def get_css_variables(self) -> dict[str, str]:
         variables = super().get_css_variables()
-        variables |= blended(variables)
+        variables |= blend_variables(variables)
         self.theme_variables = variables
         self.__dict__.pop("colours", None)  # The cached ones were made for the last theme.
         return variables

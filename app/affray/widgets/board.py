@@ -28,7 +28,7 @@ CRAMPED = 90
 """Up to this width, the stylesheet is told to save columns."""
 WIDE = 160
 """From this width on, the panes are in two rows and not in two columns."""
-AROUND = 4
+ROWS_AROUND_BOARD = 4
 """The rows of the screen that are not the board's."""
 BORDER = 2
 """The rows that a pane's border takes."""
@@ -99,7 +99,7 @@ class Board(Widget):
 
     def _set_view(self, view: FightView) -> None:
         """Keep a view, and work out from it which panes show and who has a row in them."""
-        height = self.app.size.height - AROUND
+        height = self.app.size.height - ROWS_AROUND_BOARD
         self._view = view
         self._height = height
         self._single = self.zoomed  # The one pane that shows, or "" if they all do.

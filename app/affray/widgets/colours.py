@@ -56,7 +56,7 @@ MIXES = {
 _VARIABLE = re.compile(r"\$([\w-]+)")  # Such as `$text-primary`.
 
 
-def blended(variables: Mapping[str, str]) -> dict[str, str]:
+def blend_variables(variables: Mapping[str, str]) -> dict[str, str]:
     """Return the stylesheet's own variables, mixed from those of a theme."""
     background = Color.parse(variables["background"])
     if background.ansi is not None:

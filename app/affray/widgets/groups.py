@@ -60,7 +60,7 @@ class Fold(Collapsible):
         await self.unfold()
 
 
-def grouped(draft: SheetDraft, model: type[Model], within: Within) -> list[Widget]:
+def make_field_groups(draft: SheetDraft, model: type[Model], within: Within) -> list[Widget]:
     """Make the widgets for a whole sheet, or for one item on it, group by group."""
     widgets: list[Widget] = []
     place = within()
@@ -105,7 +105,7 @@ class ItemRow(Widget):
         self._model = model
         self._raw = raw
         self._list_place = list_place
-        self.fold = Fold("", lambda: grouped(draft, model, lambda: self.place))
+        self.fold = Fold("", lambda: make_field_groups(draft, model, lambda: self.place))
 
     @property
     def place(self) -> Place:

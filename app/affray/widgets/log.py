@@ -6,7 +6,7 @@ from textual.selection import Selection
 from textual.strip import Strip
 
 from affray.draw.cells import Picture, harmless
-from affray.panes.content import PaneContent, whole
+from affray.panes.content import PaneContent, content_from_rows
 from affray.panes.log import RECENT
 from affray.widgets.pane import Pane
 from affray_rules.text import Line, Span, line, plain
@@ -36,7 +36,7 @@ class LogPane(Pane):
         if rows != self._rows and self.text_selection:
             self.screen.clear_selection()
         self._rows = rows
-        return whole(self._title, rows, focus=len(rows), note=self._note())
+        return content_from_rows(self._title, rows, focus=len(rows), note=self._note())
 
     def follow(self) -> None:
         super().follow()

@@ -12,7 +12,7 @@ from affray_rules.engine.fight import DECLARE, Combatant, Fight
 from affray_rules.engine.model import Model
 from affray_rules.errors import Refusal
 from affray_rules.language.command import command
-from affray_rules.language.editing import differences, new_value
+from affray_rules.language.editing import describe_differences, new_value
 from affray_rules.language.reading import read
 from affray_rules.language.shapes import shapes
 from affray_rules.language.slots import Choice, Number, NumberOrDice, Option, Rest, Scope, Who
@@ -62,7 +62,7 @@ def end(draft: Draft) -> None:
     draft.emit(Ended())
 
 
-def between_fights(fight: Fight, what: str) -> None:
+def refuse_during_fight(fight: Fight, what: str) -> None:
     """Refuse if a fight is running. `what` is what there is no time for, such as `to rest`."""
     if fight.running:
         raise Refusal(f"There is no time {what} in a fight: end it first.")
@@ -70,7 +70,7 @@ def between_fights(fight: Fight, what: str) -> None:
 
 def _pass_time(draft: Draft, turns: int = 0) -> list[Combatant]:
     """Let some turns pass, or with none a night, and return those who rest in that time."""
-    between_fights(draft.fight, "to rest")
+    refuse_during_fight(draft.fight, "to rest")
     draft.emit(TimePassed(turns=turns))
     expire(draft, lambda condition: bool(condition.last_round or condition.edge))
     return [one for one in draft.fight.everyone.values() if _gets_rest(one)]
@@ -118,7 +118,7 @@ def roll(draft: Draft, text: str) -> None:
     label = expression.label if expression.label else "rolls"
     total = draft.amount(None, label, text)
     passed = None if expression.need is None else total >= expression.need
-    draft.emit(FreelyRolled(dice=expression.in_full(), total=total, passed=passed))
+    draft.emit(FreelyRolled(dice=expression.format_with_labels(), total=total, passed=passed))
 
 
 @command("log", Rest("text"), topic="Play", about="Write a note in the log")
@@ -143,7 +143,7 @@ def setting(draft: Draft, key: str, value: str) -> None:
     raw = fight.settings.to_dict()
     raw[key] = new_value(key, shapes(fight.game.settings)[key], raw[key], value)
     changed = read(fight.game.settings, raw, before=fight.settings)
-    change = differences(fight.settings, changed)
+    change = describe_differences(fight.settings, changed)
     if not change:
         change = f"{key} stays as it is"
     draft.emit(Configured(settings=changed.to_dict(), change=change, chosen=(key,)))

@@ -28,9 +28,9 @@ def rewrite(draft: Draft, one: Combatant, sheet: Sheet, change: str = "") -> Non
             if other is not one and folded(other.name) == new_name:
                 raise Refusal(f"This fight already has someone called {quoted(sheet.name)}.")
     before = one.copy()
-    sheet = editing.keeping_what_is_left(one.sheet, sheet)
+    sheet = editing.keep_what_is_left(one.sheet, sheet)
     if not change:
-        change = editing.differences(one.sheet, sheet)
+        change = editing.describe_differences(one.sheet, sheet)
     if not change:
         change = "nothing changes"
     draft.emit(Edited(who=one.tag, sheet=sheet.to_dict(), change=change))

@@ -51,7 +51,7 @@ def names_for(fight: Fight, name: str, count: int) -> list[str]:
     return [f"{stem} {last + n}" for n in range(1, count + 1)]
 
 
-def make_room(fight: Fight, count: int) -> None:
+def check_room(fight: Fight, count: int) -> None:
     """Refuse if the fight cannot hold this many more combatants."""
     if len(fight.lineup) + count > limits.COMBATANTS:
         raise Refusal(f"A fight holds at most {limits.COMBATANTS} combatants.")
@@ -70,7 +70,7 @@ def join(
 ) -> None:
     """Add copies of a sheet. If its figures were rolled, `another` rolls each later copy."""
     fight = draft.fight
-    make_room(fight, count)
+    check_room(fight, count)
     members = {one.member for one in fight.everyone.values()}
     for place, name in enumerate(names_for(fight, sheet.name, count)):
         tag = tag_for(len(fight.everyone))
@@ -194,7 +194,7 @@ def remove(draft: Draft, people: list[Combatant]) -> None:
 
 @command("rejoin", Who("who", absent=True), topic="Combatants", about="Bring back someone removed")
 def rejoin(draft: Draft, one: Combatant) -> None:
-    make_room(draft.fight, 1)
+    check_room(draft.fight, 1)
     draft.emit(Rejoined(who=one.tag, late=draft.fight.running))
     draft.fight.game.roster.welcome(draft, one)
 

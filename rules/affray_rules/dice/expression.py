@@ -55,7 +55,7 @@ STARTS_LIKE_DICE = re.compile(
 )
 
 
-class Part(NamedTuple):
+class LabelledDice(NamedTuple):
     """One stretch of an expression, with the words that follow it: `2d6+3 fire`."""
 
     dice: Sum
@@ -65,7 +65,7 @@ class Part(NamedTuple):
 class Expression(NamedTuple):
     """Dice as someone wrote them: labelled parts, any scale, and any number to reach."""
 
-    parts: tuple[Part, ...]
+    parts: tuple[LabelledDice, ...]
     scale: str = ""  # A word such as `half`, which acts on the whole total and rounds down.
     need: int | None = None  # The 15 of `vs 15`.
 
@@ -102,7 +102,7 @@ class Expression(NamedTuple):
     def __str__(self) -> str:
         return f"{self.unscaled}{self._ending()}"
 
-    def in_full(self) -> str:
+    def format_with_labels(self) -> str:
         """Write it out with its labels, which `str` leaves off."""
         first, *rest = (f"{part.dice} {part.label}".rstrip() for part in self.parts)
         later = (f" - {part[1:]}" if part[0] == "-" else f" + {part}" for part in rest)
@@ -123,7 +123,7 @@ class Expression(NamedTuple):
 
     def changed(self, change: Callable[[Pool], Sum]) -> "Expression":
         """Return it with each pool replaced by what `change` makes of that pool."""
-        parts = (Part(part.dice.changed(change), part.label) for part in self.parts)
+        parts = (LabelledDice(part.dice.changed(change), part.label) for part in self.parts)
         return self._replace(parts=tuple(parts))
 
     def with_edge(self, edge: int, which: Callable[[Pool], bool]) -> "Expression":
@@ -169,7 +169,7 @@ def parse_dice(source: str) -> Expression:
     text = source.translate(MINUS_SIGNS).strip()
     reader = DiceReader(text)
     versus = VERSUS.search(text)
-    parts: list[Part] = []
+    parts: list[LabelledDice] = []
     edge = None
     while not parts or reader.at < len(text):
         dice = reader.read_sum()
@@ -177,7 +177,7 @@ def parse_dice(source: str) -> Expression:
             reader.at = versus.end()
         if found := reader.take(EDGE):
             edge = found
-        parts.append(Part(dice, _read_label(reader, versus)))
+        parts.append(LabelledDice(dice, _read_label(reader, versus)))
     parts[-1], scale = _split_off_scale(parts[-1])
     expression = Expression(tuple(parts), scale, need=int(versus[1]) if versus else None)
     if not edge:
@@ -206,7 +206,7 @@ def _read_label(reader: DiceReader, versus: re.Match[str] | None) -> str:
     return label
 
 
-def _split_off_scale(part: Part) -> tuple[Part, str]:
+def _split_off_scale(part: LabelledDice) -> tuple[LabelledDice, str]:
     """Take a word such as `half` off the end of a label. Return the part that is left, and it."""
     found = SCALED.fullmatch(part.label)
     if not found:

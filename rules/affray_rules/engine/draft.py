@@ -1,7 +1,7 @@
 """A step while it is being decided."""
 
 from collections.abc import Callable
-from typing import Generic, NamedTuple
+from typing import Generic, NamedTuple, ParamSpec
 
 from affray_rules import limits
 from affray_rules.dice.expression import parse_dice
@@ -13,6 +13,8 @@ from affray_rules.engine.event import Event, evolve
 from affray_rules.engine.events.action import Remarked, Rolled, Totalled
 from affray_rules.engine.fight import GM, C_co, Combatant, Fight, S_co
 from affray_rules.errors import Refusal
+
+P = ParamSpec("P")
 
 
 class LastStep(NamedTuple):
@@ -44,6 +46,13 @@ class Draft(Generic[C_co, S_co]):
     def emit(self, event: Event) -> None:
         self.events.append(event)
         evolve(self.fight, event)
+
+    def emit_routine(self, kind: Callable[P, Event], *args: P.args, **fields: P.kwargs) -> None:
+        """Emit one of the engine's own events of which every beat has several.
+
+        A forecast's draft makes each only once. Rules have no need of this, and call `emit`.
+        """
+        self.emit(kind(*args, **fields))
 
     def news(self) -> list[Event]:
         """The events since this was last called."""

@@ -8,7 +8,7 @@ from affray_rules.engine.fight import GM, Combatant, Status
 def wound(draft: Draft, one: Combatant, amount: int, by: Combatant | None = None) -> None:
     if amount > 0:
         left = one.health - amount
-        draft.emit(Wounded(who=one.tag, by=by.tag if by else GM, amount=amount, left=left))
+        draft.emit_routine(Wounded, who=one.tag, by=by.tag if by else GM, amount=amount, left=left)
 
 
 def restore(draft: Draft, one: Combatant, amount: int) -> None:
@@ -25,4 +25,4 @@ def restore(draft: Draft, one: Combatant, amount: int) -> None:
 
 def become(draft: Draft, one: Combatant, status: Status, why: str = "") -> None:
     if one.status != status:
-        draft.emit(StatusChanged(who=one.tag, status=status, why=why))
+        draft.emit_routine(StatusChanged, who=one.tag, status=status, why=why)

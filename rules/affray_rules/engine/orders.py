@@ -4,9 +4,9 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from affray_rules.dice.sources import RandomDice
 from affray_rules.engine.census import census
 from affray_rules.engine.draft import Draft
-from affray_rules.engine.event import Event, evolve
 from affray_rules.engine.events.time import Confirmed, Ordered
 from affray_rules.engine.fight import DECLARE, C, Combatant, Fight, Names, Order, S, Turn
 from affray_rules.engine.memo import cached_until_event
@@ -112,12 +112,13 @@ def intent_now(fight: Fight[C, S], one: C) -> Intent:
     return Intent(rounds.fallback, why=why) if why else Intent(order)
 
 
-def _confirming(fight: Fight[C, S], one: C, intent: Intent) -> Event:
+def _declare(draft: Draft, one: Combatant, intent: Intent) -> None:
     order, suggested, why = intent
-    if not (suggested or why):
-        return Confirmed(who=one.tag)
-    stands = suggested and bool(order.target) and _rounds_of(fight).stands(order)
-    return Ordered(who=one.tag, order=order, stands=stands, why=why)
+    if suggested or why:
+        stands = suggested and bool(order.target) and _rounds_of(draft.fight).stands(order)
+        draft.emit_routine(Ordered, who=one.tag, order=order, stands=stands, why=why)
+    else:
+        draft.emit_routine(Confirmed, who=one.tag)
 
 
 class _Intents:
@@ -125,12 +126,13 @@ class _Intents:
 
     def __init__(self, fight: Fight) -> None:
         self._made: dict[str, Intent] = {}
-        self._coming = self._in_turn(fight.copy())
+        self._coming = self._in_turn(Draft(fight.copy(), RandomDice()))
 
-    def _in_turn(self, fight: Fight) -> Iterator[tuple[str, Intent]]:
-        for one in undeclared(fight):
-            yield one.tag, (intent := intent_now(fight, one))
-            evolve(fight, _confirming(fight, one, intent))
+    def _in_turn(self, draft: Draft) -> Iterator[tuple[str, Intent]]:
+        for one in undeclared(draft.fight):
+            intent = intent_now(draft.fight, one)
+            yield one.tag, intent
+            _declare(draft, one, intent)
 
     def get(self, tag: str) -> Intent:
         while tag not in self._made:
@@ -171,7 +173,7 @@ def confirmed_together(fight: Fight[C, S]) -> list[C]:
 def confirm(draft: Draft) -> None:
     fight = draft.fight
     for one in confirmed_together(fight) if draft.STOPS_FOR_THE_GM else undeclared(fight):
-        draft.emit(_confirming(fight, one, intent_now(fight, one)))
+        _declare(draft, one, intent_now(fight, one))
 
 
 def must_wait(fight: Fight[C, S], one: C, order: Order) -> bool:
@@ -198,7 +200,7 @@ def give(draft: Draft[C, S], one: C, order: Order) -> None:
     draft.emit(Ordered(who=one.tag, order=order, stands=rounds.stands(order), waits=waits, why=why))
 
 
-def order_shown(fight: Fight, one: Combatant, names: Names) -> Line:
+def format_order(fight: Fight, one: Combatant, names: Names) -> Line:
     """A question mark follows an order that is only suggested."""
     if fight.ended or not one.standing or (fight.winner is not None and not one.declared):
         return ()
@@ -210,7 +212,7 @@ def order_shown(fight: Fight, one: Combatant, names: Names) -> Line:
     return joined([dim(now) if one.done else now, dim(then)], ", ")
 
 
-def declaration_shown(fight: Fight) -> Line:
+def format_declaration(fight: Fight) -> Line:
     active, together = fight[fight.turn.who], confirmed_together(fight)
     intent = intent_of(fight, active) or Intent(PASS)
     others = (

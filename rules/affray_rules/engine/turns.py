@@ -78,7 +78,9 @@ def can_still_be_saved(fight: Fight) -> bool:
 
 
 def open_round(draft: Draft) -> None:
-    draft.emit(RoundBegan(round=draft.fight.round + 1, decided=draft.fight.winner is not None))
+    draft.emit_routine(
+        RoundBegan, round=draft.fight.round + 1, decided=draft.fight.winner is not None
+    )
     draft.fight.game.rounds.open_round(draft)
 
 
@@ -116,7 +118,7 @@ def settle(draft: Draft) -> None:
         if not (is_pending and _keeps_the_turn(fight)):
             if is_pending and fight.active and fight.active.began:
                 _take_back_turn(draft, fight.active)
-            draft.emit(TurnPassed(phase=turn.phase, to=turn.who))
+            draft.emit_routine(TurnPassed, phase=turn.phase, to=turn.who)
     if fight.under_way and fight.turn.phase != DECLARE and (active := fight.active):
         begin_turn(draft, active)
 
@@ -137,7 +139,9 @@ def _take_back_turn(draft: Draft, one: Combatant) -> None:
 
 def get_under_way(draft: Draft) -> None:
     if not draft.fight.under_way:
-        draft.emit(GotUnderWay())
+        draft.emit_routine(
+            GotUnderWay,
+        )
 
 
 def begin_turn(draft: Draft, one: Combatant) -> bool:
@@ -145,7 +149,7 @@ def begin_turn(draft: Draft, one: Combatant) -> bool:
     if one.began and not one.delayed:
         return False
     begins = not one.began
-    draft.emit(TurnBegan(who=one.tag, announced=draft.fight.game.rounds.announces_turns))
+    draft.emit_routine(TurnBegan, who=one.tag, announced=draft.fight.game.rounds.announces_turns)
     ended_one = begins and expire_at(draft, "start", one)
     if begins:
         draft.fight.game.rounds.turn_began(draft, one)
@@ -164,7 +168,7 @@ def as_turn_begins(fight: Fight[C, S], tags: list[str]) -> Fight[C, S]:
 
 def end_turn(draft: Draft, one: Combatant) -> None:
     if not one.done:
-        draft.emit(TurnEnded(who=one.tag))
+        draft.emit_routine(TurnEnded, who=one.tag)
         expire_at(draft, "end", one)
 
 

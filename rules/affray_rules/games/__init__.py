@@ -19,7 +19,7 @@ LISTED_FIRST = ("terrisi", "tnt")
 LISTED_LAST = ("freeform",)
 
 
-class Shipped(NamedTuple):
+class GameListing(NamedTuple):
     """What a list of games says about one of them, which is known without loading its rules."""
 
     title: str
@@ -28,7 +28,7 @@ class Shipped(NamedTuple):
     text: str = ""  # The text of its game file. It is empty for a game written in Python.
 
 
-def _find_shipped_games() -> dict[str, Shipped]:
+def _find_shipped_games() -> dict[str, GameListing]:
     """Return the games in the folders here, by folder name, in the order that lists show."""
     found = {}
     for folder in files(__name__).iterdir():
@@ -37,11 +37,11 @@ def _find_shipped_games() -> dict[str, Shipped]:
             text = file.read_text(encoding="utf-8")
             # Only the keys above the first table are parsed, to keep start-up quick.
             top = tomli.loads(text.partition("\n[")[0])
-            found[folder.name] = Shipped(top["title"], top["about"], text=text)
+            found[folder.name] = GameListing(top["title"], top["about"], text=text)
         elif (folder / "demo.toml").is_file():
             package = import_module(f"{__name__}.{folder.name}")
             also_called = getattr(package, "ALSO_CALLED", ())
-            found[folder.name] = Shipped(package.TITLE, package.BLURB, also_called)
+            found[folder.name] = GameListing(package.TITLE, package.BLURB, also_called)
     order = sorted(found, key=lambda name: (name not in LISTED_FIRST, name in LISTED_LAST, name))
     return {name: found[name] for name in order}
 
@@ -81,12 +81,12 @@ def _load_shipped(name: str) -> Game:
 
 @cache
 def game_from_text(name: str, text: str) -> Game:
-    """Return a user's game, from text that `judge` has passed, now or when a save was made."""
+    """Return a user's game, from text that `check_game_text` has passed at some time."""
     return _build(name, tomli.loads(text), source=text)
 
 
 @cache
-def judge(name: str, text: str) -> None:
+def check_game_text(name: str, text: str) -> None:
     """Raise all the problems of a user's game together. The text has to be TOML."""
     from affray_rules.games.from_file.building import check_game
 

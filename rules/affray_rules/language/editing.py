@@ -75,7 +75,7 @@ def new_value(key: str, shape: Shape, old: object, typed: str) -> int | str:
     if isinstance(old, int):
         return old + change
     if isinstance(old, str):
-        return parse_dice(old).plus(change).in_full()
+        return parse_dice(old).plus(change).format_with_labels()
     raise Refusal(f"{key} is empty, so there is nothing to change by {change:+}.")
 
 
@@ -161,7 +161,7 @@ def _place_of_item(items: list[Raw], word: str, noun: str) -> int:
     return names.index(pick(word, names, noun))
 
 
-def keeping_what_is_left(before: M, after: M) -> M:
+def keep_what_is_left(before: M, after: M) -> M:
     """Return the edited model, so that lowering a full value takes only what is over the new one.
 
     Someone with 6 of 10 health whose maximum is cut to 8 has 6 of 8, and not 4.
@@ -197,12 +197,12 @@ def _keep_what_is_left_of_items(before: Sequence[M], after: Sequence[M]) -> tupl
         for old in unpaired:
             if _value_at(old, "name") == _value_at(items[place], "name"):
                 unpaired.remove(old)
-                items[place] = keeping_what_is_left(old, items[place])
+                items[place] = keep_what_is_left(old, items[place])
                 break
     return tuple(items)
 
 
-def differences(before: Model, after: Model) -> str:
+def describe_differences(before: Model, after: Model) -> str:
     """List each figure that an edit changed, old and new: `ws 6 → 7, max 20 → 10`."""
     old, new = dict(_named_figures(before)), dict(_named_figures(after))
     changes = []

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 from affray_rules.engine.model import Raw, Sheet
 from affray_rules.errors import Refusal, hint, quoted
-from affray_rules.language.reading import FLAGS, keyed
+from affray_rules.language.reading import FLAGS, with_model_keys
 from affray_rules.language.shapes import key_for, shapes
 from affray_rules.words import Word, folded, matches, whole_number
 
@@ -66,4 +66,4 @@ def read_fields(model: type[Sheet], words: list[str]) -> Raw:
             fields[key] = rest.pop(0)
         else:
             raise Refusal(f"{spelling} needs a value after it.")
-    return keyed(model, fields)
+    return with_model_keys(model, fields)

@@ -103,7 +103,7 @@ def _problems_under_current_rules(stored: Model) -> list[Problem]:
     return []
 
 
-def keyed(model: type[Model], raw: Mapping[str, Any]) -> Raw:
+def with_model_keys(model: type[Model], raw: Mapping[str, Any]) -> Raw:
     """Return the same table with its keys spelt as the model spells them."""
     tidy: Raw = {}
     for spelling, value in raw.items():
@@ -190,7 +190,7 @@ class _Reader:
             return model.from_text(raw)
         if not isinstance(raw, dict):
             raise Refusal(f"should be a table, not {quoted(raw)}.")
-        table = keyed(model, raw)
+        table = with_model_keys(model, raw)
         if not issubclass(model, LibraryEntry):
             return table
         if "from" in table:

@@ -9,7 +9,7 @@ from affray_rules.engine.events.party import Disputed, DisputeSettled, Returned
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.history import History
 from affray_rules.errors import Refusal
-from affray_rules.language.editing import differences
+from affray_rules.language.editing import describe_differences
 from affray_rules.party.accepting import accept
 from affray_rules.party.members import members_of
 from affray_rules.party.tracking import Change
@@ -114,7 +114,7 @@ def _describe(change: Change) -> str:
     if before is None:
         return "joins the party"
     status = f"{before.status} → {after.status}" if before.status != after.status else ""
-    return ", ".join(filter(None, (differences(before.sheet, after.sheet), status)))
+    return ", ".join(filter(None, (describe_differences(before.sheet, after.sheet), status)))
 
 
 def _undoes(step: list[Disputed], earlier: list[Disputed]) -> bool:

@@ -1,6 +1,6 @@
 """Putting people into a new fight, or a new party's record, from wherever they were before."""
 
-from affray_rules.commands.roster import enter, join, make_room
+from affray_rules.commands.roster import check_room, enter, join
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.roster import Joined, Left
 from affray_rules.engine.fight import Fight
@@ -18,7 +18,7 @@ def carry_over(draft: Draft, before: Fight) -> None:
     places = {tag: place for place, tag in enumerate(before.lineup)}
     known = everyone_known(before)
     keys = sorted(known, key=lambda key: places.get(known[key].tag, len(places)))
-    make_room(draft.fight, sum(not one.dismissed for one in known.values()))
+    check_room(draft.fight, sum(not one.dismissed for one in known.values()))
     for number, key in enumerate(keys):
         one, tag = known[key], tag_for(number)
         stays_out = one.dismissed or (one.status == "dead" and not draft.fight.is_party)

@@ -5,7 +5,7 @@ A member has a key, which is the name that they first had. It holds still when t
 
 from typing import NamedTuple
 
-from affray_rules.commands.roster import enter, make_room, names_for
+from affray_rules.commands.roster import check_room, enter, names_for
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.action import StatusChanged
 from affray_rules.engine.events.roster import Edited, Joined, Left, Rejoined
@@ -14,7 +14,7 @@ from affray_rules.engine.game import Game
 from affray_rules.engine.model import Raw, Sheet
 from affray_rules.engine.naming import tag_for
 from affray_rules.engine.stored import from_save
-from affray_rules.language.editing import differences
+from affray_rules.language.editing import describe_differences
 from affray_rules.words import folded
 
 
@@ -93,7 +93,7 @@ def _free_the_name(draft: Draft, name: str, claimant: Combatant | None) -> None:
 
 def _bring_in(draft: Draft, key: str, member: Member) -> None:
     fight = draft.fight
-    make_room(fight, 1)
+    check_room(fight, 1)
     joined = Joined(
         who=tag_for(len(fight.everyone)),
         sheet=member.sheet.to_dict(),
@@ -109,7 +109,7 @@ def _update(draft: Draft, one: Combatant, member: Member) -> None:
         draft.emit(Rejoined(who=one.tag))
     before = one.copy()
     if one.sheet != member.sheet:
-        change = differences(one.sheet, member.sheet) or "changed"
+        change = describe_differences(one.sheet, member.sheet) or "changed"
         draft.emit(Edited(who=one.tag, sheet=member.sheet.to_dict(), change=change))
     if Member.of(one).status != member.status:
         draft.emit(StatusChanged(who=one.tag, status=member.status))

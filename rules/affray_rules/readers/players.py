@@ -13,7 +13,7 @@ from affray_rules.engine.turns import turn_order, up_next
 from affray_rules.text import Gauge
 
 
-class Seen(NamedTuple):
+class SeenCombatant(NamedTuple):
     """One combatant, as the players see them."""
 
     name: str
@@ -33,7 +33,7 @@ class PlayersView(NamedTuple):
     active: str
     next: str
     result: str
-    order: list[Seen]
+    order: list[SeenCombatant]
 
 
 class SafeEvent(NamedTuple):
@@ -67,13 +67,13 @@ def _apparent_health(one: Combatant) -> str:
     return "badly hurt" if one.at_half else "hurt"
 
 
-def _describe_for_players(one: Combatant, known_name: str) -> Seen:
+def _describe_for_players(one: Combatant, known_name: str) -> SeenCombatant:
     is_fighting = one.status == "fighting"
     if not one.sheet.player:
-        return Seen(known_name, _apparent_health(one) if is_fighting else one.status)
+        return SeenCombatant(known_name, _apparent_health(one) if is_fighting else one.status)
     state = "" if is_fighting else one.status
     conditions = tuple(condition.name for condition in one.conditions)
-    return Seen(one.name, state, Gauge(one.health, one.sheet.health_max), conditions)
+    return SeenCombatant(one.name, state, Gauge(one.health, one.sheet.health_max), conditions)
 
 
 def _last_step_in_sight(history: History) -> int:

@@ -12,7 +12,7 @@ from affray_rules.readers.character import Character, characters
 from affray_rules.readers.players import (
     PlayersView,
     SafeEvent,
-    Seen,
+    SeenCombatant,
     players_view,
     safe_events,
     someone_hidden_has_the_turn,
@@ -23,7 +23,7 @@ STORY_EVENTS = 200
 """The story goes back only this many events."""
 
 
-class Asked(NamedTuple):
+class AwaitedRoll(NamedTuple):
     """A roll whose faces the GM is waiting for."""
 
     who: str
@@ -31,7 +31,7 @@ class Asked(NamedTuple):
     dice: str
 
 
-def players_state(history: History, asked: Asked | None = None) -> Raw:
+def players_state(history: History, asked: AwaitedRoll | None = None) -> Raw:
     """Describe a fight, or a party between fights, as the JSON that the page is sent."""
     fight = history.now
     view = players_view(history)
@@ -61,7 +61,7 @@ def _gauge_to_json(gauge: Gauge | None) -> Raw | None:
     return None if gauge is None else gauge._asdict()
 
 
-def _seen_to_json(seen: Seen) -> Raw:
+def _seen_to_json(seen: SeenCombatant) -> Raw:
     return seen._asdict() | {"health": _gauge_to_json(seen.health), "fallen": seen.fallen}
 
 
@@ -108,7 +108,7 @@ def _paragraphs_by_step(newest_first: Iterable[SafeEvent]) -> list[list[str]]:
     return paragraphs
 
 
-def _asked_to_json(history: History, asked: Asked | None) -> Raw | None:
+def _asked_to_json(history: History, asked: AwaitedRoll | None) -> Raw | None:
     """Describe the awaited roll, if it is a player's and to show it gives nobody away."""
     if asked is None:
         return None

@@ -23,7 +23,7 @@ MOST_SAMPLES = 400
 
 
 @dataclass
-class Record:
+class CombatantSummary:
     """One combatant's row of the summary: their totals, their luck and their health over time."""
 
     one: Combatant
@@ -59,7 +59,7 @@ class FightSummary(NamedTuple):
     outcome: str
     length: str
     headings: list[str]  # Of each record's cells.
-    records: list[Record]
+    records: list[CombatantSummary]
     sides: dict[str, list[int]]  # Each side's total health at each sampled step.
     rounds: list[int]  # The round at each sample of health.
 
@@ -75,7 +75,7 @@ def summarise(history: History) -> FightSummary:
     """Add up the whole fight, as far as it has been played."""
     fight = history.now
     columns = fight.game.reports.summary_columns
-    records = {one.tag: Record(one, columns) for one in _participants(history)}
+    records = {one.tag: CombatantSummary(one, columns) for one in _participants(history)}
     for step in history.in_effect:
         for event in step.events:
             for tag, column, amount in event.tally():
@@ -99,7 +99,7 @@ def _participants(history: History) -> list[Combatant]:
 
 
 def _chart_health(
-    history: History, records: dict[str, Record]
+    history: History, records: dict[str, CombatantSummary]
 ) -> tuple[dict[str, list[int]], list[int]]:
     """Replay the fight, and add each combatant's health at each sampled step to their record.
 

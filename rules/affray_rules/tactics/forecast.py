@@ -1,13 +1,17 @@
 """Playing the rest of a fight many times over, through the real engine."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from math import sqrt
+from typing import Any
 
 from affray_rules.dice.pool import Roll
 from affray_rules.dice.sources import RandomDice
 from affray_rules.engine import turns
-from affray_rules.engine.draft import Draft
+from affray_rules.engine.draft import Draft, P
+from affray_rules.engine.event import Event
 from affray_rules.engine.fight import Combatant, Fight, Order
 from affray_rules.errors import Refusal
 from affray_rules.tactics.weighing import suggested
@@ -69,7 +73,12 @@ def check_playable(fight: Fight) -> None:
         raise Refusal(reason)
 
 
-class _QuickDraft(Draft):
+@lru_cache(maxsize=8192)
+def _make_once(kind: Callable[..., Event], **fields: Any) -> Event:
+    return kind(**fields)
+
+
+class ForecastDraft(Draft):
     """It rolls from one random stream, and keeps no record of the dice."""
 
     STOPS_FOR_THE_GM = False
@@ -78,6 +87,9 @@ class _QuickDraft(Draft):
         self._dice = RandomDice(seed)
         super().__init__(fight, self._dice)
 
+    def emit_routine(self, kind: Callable[P, Event], *args: P.args, **fields: P.kwargs) -> None:
+        self.emit(_make_once(kind, **fields))  # type: ignore[arg-type]
+
     def roll(self, roller: Combatant | None, roll: Roll) -> int:
         pool = roll.pool
         if 0 < pool.dice * pool.sides <= FEW_FACES:
@@ -85,7 +97,7 @@ class _QuickDraft(Draft):
         return super().roll(roller, roll)
 
 
-def _goes_on(fight: Fight) -> bool:
+def goes_on(fight: Fight) -> bool:
     """A verdict with no winner is a stalemate."""
     return not fight.verdict or (
         fight.game.forecasting.aids_the_dying and turns.can_still_be_saved(fight)
@@ -104,14 +116,14 @@ def play_out(start: Fight, seed: str) -> Fight:
         one.standing_order, one.next_order = _as_a_suggestion(one.standing_order), None
         one.order = one.order if one.declared else _as_a_suggestion(one.order)
     fight.verdict = ""  # A stalemate of the GM's orders need not be one of the suggested ones.
-    draft = _QuickDraft(fight, seed)
+    draft = ForecastDraft(fight, seed)
     fight.game.forecasting.prepare(draft)
     if not fight.round:
         turns.open_round(draft)
     turns.settle(draft)
-    while _goes_on(fight) and fight.round <= start.round + MOST_ROUNDS:
+    while goes_on(fight) and fight.round <= start.round + MOST_ROUNDS:
         fight.game.forecasting.play_unasked(draft)
-        if _goes_on(fight):
+        if goes_on(fight):
             turns.play_beat(draft)
     return fight
 

@@ -22,35 +22,35 @@ COPIES_TRIED = 3
 ANY_AMOUNT = 10**9
 
 
-class Option(NamedTuple):
+class Candidate(NamedTuple):
     order: Order
     share: float  # Of the foe's remaining health, expected.
     cost: float = 0
 
 
-class Choice(NamedTuple):
+class Weighed(NamedTuple):
     order: Order
     worth: float
     share: float = 0
 
 
-def worth_of_harm(threat: float, usual: Iterable[Option]) -> float:
+def worth_of_harm(threat: float, usual: Iterable[Candidate]) -> float:
     """What taking all of a foe's remaining health is worth, given the usual ways to take it."""
     return max(threat, LEAST_THREAT) / max([LEAST_SHARE, *(option.share for option in usual)])
 
 
-def best(options: list[Option], worth_of_all: float) -> Choice:
+def best(options: list[Candidate], worth_of_all: float) -> Weighed:
     """Of equals, the first. A blow that can harm beats any that cannot, but a spell must pay."""
-    choices = [Choice(order, share * worth_of_all - cost, share) for order, share, cost in options]
+    choices = [Weighed(order, share * worth_of_all - cost, share) for order, share, cost in options]
     useful = [each for each in choices if each.share and (each.worth > 0 or not each.order.casts)]
     return max(useful or choices[:1], key=lambda choice: choice.worth)
 
 
 def best_against_a_foe(
-    fight: Fight[C], one: C, choose: Callable[[C], Choice]
-) -> tuple[Choice, C] | None:
+    fight: Fight[C], one: C, choose: Callable[[C], Weighed]
+) -> tuple[Weighed, C] | None:
     """They pass over foes against whom it is hopeless, if they can. None if no foe is standing."""
-    hopeless: dict[str, tuple[Choice, C]] = {}
+    hopeless: dict[str, tuple[Weighed, C]] = {}
     tried: dict[str, int] = {}
     for foe in census(fight).foes_of(one):
         if hopeless and (foe.tag in hopeless or tried.get(kind_of(foe.name)) == COPIES_TRIED):

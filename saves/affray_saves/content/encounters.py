@@ -14,7 +14,7 @@ from affray_rules.engine.model import Model, Raw, Sheet
 from affray_rules.errors import Refusal, hint, quoted
 from affray_rules.games import TITLES
 from affray_rules.language.library import Library
-from affray_rules.language.reading import FLAGS, keyed, read, read_number, read_text
+from affray_rules.language.reading import FLAGS, read, read_number, read_text, with_model_keys
 from affray_rules.language.shapes import plain_key
 from affray_rules.text import listed
 from affray_rules.words import folded, matches, pick, whole_number
@@ -117,7 +117,7 @@ def load(
 def rules_of(path: Path) -> Game | None:
     """The game that a file says it is for, if it can be read that far."""
     with suppress(Refusal, KeyError):
-        written = keyed(TopLevel, toml_reader.read_document(path))["rules"]
+        written = with_model_keys(TopLevel, toml_reader.read_document(path))["rules"]
         return game_named(read_text(written), path.parent)
     return None
 
@@ -130,7 +130,7 @@ def demo(game: Game) -> Encounter:
 
 def top_of(path: Path, document: Raw) -> Raw:
     try:
-        top = keyed(TopLevel, document)
+        top = with_model_keys(TopLevel, document)
     except Refusal as refusal:
         raise FileProblem(path, refusal) from None
     if "format" in top and "history" in top:

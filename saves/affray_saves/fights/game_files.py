@@ -8,7 +8,7 @@ from pathlib import Path
 from affray_rules import games
 from affray_rules.engine.game import Game
 from affray_rules.errors import Refusal, hint, quoted
-from affray_rules.games import SHIPPED, Shipped
+from affray_rules.games import SHIPPED, GameListing
 from affray_rules.language.reading import Problem, Problems
 from affray_rules.words import folded, plain_key
 from affray_saves.files import decoding, disk, file_names, places, toml_reader
@@ -47,17 +47,17 @@ def files() -> dict[str, Path]:
     return {name: path for name, path in found.items() if _may_be_a_file(name)}
 
 
-def _described(path: Path) -> Shipped:
+def _described(path: Path) -> GameListing:
     try:
         top = {plain_key(key): str(value) for key, value in toml_reader.read_document(path).items()}
     except Refusal:
         top = {"about": "its file has a problem"}
-    return Shipped(
+    return GameListing(
         top.get("title", top.get("name", name_of(path))), top.get("about", "your own game")
     )
 
 
-def everything() -> dict[str, Shipped]:
+def everything() -> dict[str, GameListing]:
     """Every game's title and blurb, by name. No file is checked."""
     return SHIPPED | {name: _described(path) for name, path in files().items()}
 
@@ -92,7 +92,7 @@ def load(path: Path) -> Game:
     if not _may_be_a_file(name := name_of(path)):
         raise FileProblem(path, f"has the name of the built-in game {name}. Rename the file.")
     try:
-        games.judge(name, text)
+        games.check_game_text(name, text)
         return games.game_from_text(name, text)
     except Problems as found:
         placed = sorted((_line_of(text, it), str(it)) for it in found.problems if it.place)

@@ -45,7 +45,7 @@ class Block:
 
 
 @dataclass
-class Report:
+class ImportReport:
     """What the user should be told about an import, gathered as it goes on."""
 
     skipped: list[str] = field(default_factory=list)  # Each entry that was left out, and why.
@@ -59,11 +59,11 @@ class Report:
         lines += [f"Skipped {entry}" for entry in self.skipped]
         if self.kept:
             lines.append(f"Kept as text: {listed(self.kept, most=MOST_HEADINGS_NAMED)}.")
-        lines += [f"{some_of(names)}: {guess}" for guess, names in self.guesses.items()]
+        lines += [f"{list_first_few(names)}: {guess}" for guess, names in self.guesses.items()]
         return lines
 
 
-def some_of(names: list[str]) -> str:
+def list_first_few(names: list[str]) -> str:
     """List these names, or if there are many, list the first few and count the rest."""
     left_over = len(names) - NAMES_BEFORE_THE_COUNT
     if left_over <= 1:
@@ -71,7 +71,7 @@ def some_of(names: list[str]) -> str:
     return f"{', '.join(names[:NAMES_BEFORE_THE_COUNT])} and {left_over:,} more"
 
 
-def check_size(value: object) -> None:
+def refuse_if_too_large(value: object) -> None:
     """Refuse what is too deep or too large to walk, as YAML's aliases can be in a few lines."""
     waiting = [(value, 0)]
     values = 0

@@ -7,7 +7,7 @@ import yaml
 
 from affray_rules import limits
 from affray_rules.errors import Refusal, quoted
-from affray_saves.importing.block import check_size
+from affray_saves.importing.block import refuse_if_too_large
 
 # It makes only text, lists and tables, so no tag runs anything, and `010` and `no` stay as written.
 LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -84,5 +84,5 @@ def parse_yaml(text: str, first_line: int) -> object:
         if not problem:
             problem = "it has a character that is not allowed"
         raise Refusal(f"is not YAML{where}: {problem[:LONGEST_PROBLEM]}.") from None
-    check_size(value)
+    refuse_if_too_large(value)
     return value

@@ -7,7 +7,7 @@ from typing import Any
 from affray_rules.engine.model import Raw
 from affray_rules.errors import Refusal, quoted
 from affray_rules.words import whole_number
-from affray_saves.importing.block import ABILITIES, Block, Passage, as_text, check_size
+from affray_saves.importing.block import ABILITIES, Block, Passage, as_text, refuse_if_too_large
 from affray_saves.importing.figures import ability_modifier
 
 SECTION_TITLES = {
@@ -184,7 +184,7 @@ def _convert_open5e(block: Block) -> None:
             values[key.removesuffix("_json")] = unpack_json(value) if value else None
         else:
             values[key] = value
-    check_size(values)
+    refuse_if_too_large(values)
     saves = {ability: values.pop(f"{ability}_save", None) for ability in ABILITIES}
     values.setdefault("saves", saves)
     if "challenge_rating" in values:

@@ -15,7 +15,7 @@ from affray_saves.edits import shelving
 from affray_saves.files import decoding, file_names, places
 from affray_saves.files.disk import FileProblem
 from affray_saves.importing import sources
-from affray_saves.importing.block import Block, Report
+from affray_saves.importing.block import Block, ImportReport
 from affray_saves.importing.sheets import SheetFitter
 
 MOST_NAMED = 20
@@ -28,7 +28,7 @@ class Imported(NamedTuple):
     warnings: list[str]  # About the library as it was, or about an encounter that was imported.
 
 
-def located(given: str) -> Path:
+def locate_source(given: str) -> Path:
     """Return the file or folder that the user typed. A bare name may also be an encounter's."""
     path = file_names.locate(given, places.encounters())
     if given and not places.is_file(path) and Path(given).is_dir():
@@ -37,7 +37,7 @@ def located(given: str) -> Path:
 
 
 def read_sheets(
-    path: Path, library: Library, encoding: str, report: Report
+    path: Path, library: Library, encoding: str, report: ImportReport
 ) -> Iterator[tuple[Block, Sheet]]:
     """Yield each block of a file or folder with its sheet. The report names those that fail."""
     respell_side = encounters.side_speller()
@@ -77,7 +77,7 @@ def import_combatants(
     path: Path, game: Game | None, encoding: str = "", undoable: bool = False
 ) -> Imported:
     """Put the combatants of a file or a folder in the library, or refuse if there are none."""
-    report = Report()
+    report = ImportReport()
     is_an_encounter = path.suffix.lower() not in sources.SUFFIXES and not path.is_dir()
     if is_an_encounter:
         encounter = encounters.load(path, game, encoding)

@@ -14,7 +14,7 @@ from affray_saves.content import encounters
 from affray_saves.files import decoding, disk
 from affray_saves.files.disk import FileProblem
 from affray_saves.importing import obsidian, programs, spreadsheets
-from affray_saves.importing.block import Block, Report, check_size, some_of
+from affray_saves.importing.block import Block, ImportReport, list_first_few, refuse_if_too_large
 
 NOTES = (".md", ".markdown")
 YAML = (".yaml", ".yml")
@@ -38,7 +38,7 @@ def _parse_json(path: Path, text: str) -> object:
 class BlockFinder:
     """Finds stat blocks and rows. What cannot be read is named in the report, and passed over."""
 
-    def __init__(self, model: type[Sheet], encoding: str, report: Report) -> None:
+    def __init__(self, model: type[Sheet], encoding: str, report: ImportReport) -> None:
         self._model = model
         self._encoding = encoding
         self._report = report
@@ -58,7 +58,7 @@ class BlockFinder:
         self._report.remarks = totals + self._report.remarks
         if self._notes_with_no_block:
             self._report.remarks.append(
-                f"No stat block is in {some_of(self._notes_with_no_block)}. "
+                f"No stat block is in {list_first_few(self._notes_with_no_block)}. "
                 "A note needs one inside a ```statblock fence, as lines such as `hp: 22`."
             )
 
@@ -76,7 +76,9 @@ class BlockFinder:
             elif not path.is_dir():
                 unread.append(path.name)
         if unread:
-            self._report.remarks.append(f"Other kinds of file were not read: {some_of(unread)}.")
+            self._report.remarks.append(
+                f"Other kinds of file were not read: {list_first_few(unread)}."
+            )
 
     def _in_file(self, path: Path) -> Iterator[tuple[str, Block]]:
         data, suffix = disk.read(path, MOST_BYTES), path.suffix.lower()
@@ -122,7 +124,7 @@ class BlockFinder:
         """Yield the block of the entry that `parse` returns, or else report why it has none."""
         try:
             entry = parse()
-            check_size(entry)
+            refuse_if_too_large(entry)
             program, block = programs.read_block(entry, note_name)
         except Refusal as refusal:
             self._report.skipped.append(f"{place}: {refusal}")

@@ -7,7 +7,7 @@ from affray_rules.engine.model import Sheet
 from affray_rules.errors import quoted
 from affray_rules.language.shapes import key_for
 from affray_saves.content import rosters
-from affray_saves.importing.block import Block, Report
+from affray_saves.importing.block import Block, ImportReport
 
 
 def _name_columns(header: list[str], model: type[Sheet]) -> dict[str, str]:
@@ -23,7 +23,7 @@ def _name_columns(header: list[str], model: type[Sheet]) -> dict[str, str]:
     return headings
 
 
-def _restore_initiative_signs(path: Path, rows: list[dict[str, str]], report: Report) -> None:
+def _restore_initiative_signs(path: Path, rows: list[dict[str, str]], report: ImportReport) -> None:
     """Put back the plus signs that a spreadsheet drops, and say how initiative was taken."""
     if rosters.sign_initiative(rows):
         report.remarks.append(f"{path}: {rosters.SIGNED}")
@@ -34,7 +34,7 @@ def _restore_initiative_signs(path: Path, rows: list[dict[str, str]], report: Re
 
 
 def read_rows(
-    path: Path, text: str, model: type[Sheet], report: Report
+    path: Path, text: str, model: type[Sheet], report: ImportReport
 ) -> Iterator[tuple[str, Block]]:
     """Yield the place and the block of each combatant's row. The report names the other rows."""
     (_, header), *rows = rosters.from_the_header_on(path, text, model)

@@ -125,3 +125,7 @@ def test_nobody_rolls_morale_but_the_gm_can_mark_who_flees():
 def test_a_rise_in_iq_moves_mag(iq, magic):
     play = tnt(A={"level": 3, "iq": iq, "mag": 12}).do("award A 1400", "levelup A iq")
     assert (play.stats("A")["iq"], play.stats("A")["mag"]) == (iq + 2, 12 + magic)
+
+
+def test_a_monster_is_kept_without_the_hits_that_its_rating_gives():
+    assert "hits" not in tnt()["B"].sheet.to_short_dict()

@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from affray_rules.engine.fight import Condition, Names
 from affray_rules.engine.panes import Panes, Preview, Row
 from affray_rules.errors import Refusal
-from affray_rules.games.shared.purse import purse_shown
+from affray_rules.games.shared.purse import format_purse
 from affray_rules.text import (
     Gauge,
     Line,
     bad,
-    carried,
     counted,
     dim,
+    format_gear,
+    format_stat,
     good,
     joined,
     line,
     percent,
-    stat,
     strong,
     warn,
 )
@@ -53,7 +53,7 @@ class FilePanes(Panes[Creature, FileSettings]):
         sheet = one.sheet
         routine = sheet.routine()
         attacks = [
-            [carried(attack.name, sheet.summary_of(attack), attack in routine)]
+            [format_gear(attack.name, sheet.summary_of(attack), attack in routine)]
             for attack in sheet.attacks
         ]
         saves = [f"{name.upper()} {bonus:+}" for name, bonus in sheet.saves.items()]
@@ -70,7 +70,7 @@ class FilePanes(Panes[Creature, FileSettings]):
             *attacks,
             [_format_counter(counter) for counter in sheet.counters],
             defences,
-            purse_shown(sheet),
+            format_purse(sheet),
             [_format_list("Set aside", set_aside)],
             *_format_stat_block(sheet.text),
         ]
@@ -116,7 +116,7 @@ def _format_stat(one: Creature, name: str) -> Line:
     value = one.stat(name)
     if isinstance(value, str):
         return line(dim(f"{short_name(name)} "), strong(value))
-    return stat(short_name(name), value, getattr(one.sheet, name))
+    return format_stat(short_name(name), value, getattr(one.sheet, name))
 
 
 def _format_temp_hp(one: Creature) -> Line:
@@ -127,7 +127,7 @@ def _format_figures(one: Creature) -> list[Line]:
     """Return the top of their sheet: HP, stats, initiative and temporary HP."""
     sheet = one.sheet
     if isinstance(sheet.hp, int):
-        hp = stat("HP", one.health, sheet.health_max)
+        hp = format_stat("HP", one.health, sheet.health_max)
     else:
         hp = _format_list("HP", [sheet.hp])
     stats = [_format_stat(one, name) for name in own_stats(one.rules)]

@@ -200,7 +200,7 @@ def describe_effects(rule: ConditionRule) -> str:
     if rule.loses_turn:
         effects.append("loses the turn")
     if rule.fails_saves:
-        abilities = listed(rule.fails_saves).upper().replace("AND", "and")
+        abilities = listed(ability.upper() for ability in rule.fails_saves)
         effects.append(f"fails {abilities} saves")
     if rule.damage:
         effects.append(f"takes {rule.damage} a turn")

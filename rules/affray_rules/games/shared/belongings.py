@@ -11,13 +11,13 @@ from affray_rules.engine.model import LibraryEntry, Sheet, named
 from affray_rules.errors import Refusal, quoted
 from affray_rules.games.shared.arms import FISTS, Armed
 from affray_rules.language.command import command
-from affray_rules.language.editing import differences
+from affray_rules.language.editing import describe_differences
 from affray_rules.language.library import Library
 from affray_rules.language.reading import items_in
 from affray_rules.language.shapes import shapes
 from affray_rules.language.slots import Choice, Option, Scope, Who
 from affray_rules.text import listed
-from affray_rules.words import Word, squashed, told_apart
+from affray_rules.words import Word, distinct_labels, squashed
 
 LOOT = "loot"
 SPELLS = "spells"
@@ -45,7 +45,7 @@ class Thing(NamedTuple):
 
 def _index_by_word(things: list[Thing]) -> dict[str, Thing]:
     """Key each thing by the word that a command calls it, which tells namesakes apart."""
-    words = told_apart([(thing.name, thing.kind) for thing in things])
+    words = distinct_labels([(thing.name, thing.kind) for thing in things])
     return dict(zip(words, things, strict=True))
 
 
@@ -145,7 +145,7 @@ def _lose(draft: Draft, one: Combatant, thing: Thing, why: str) -> Thing:
     kept.reverse()
     if thing.entry:
         handed_on = thing.entry.handed_on()
-        if left_behind := differences(thing.entry, handed_on):
+        if left_behind := describe_differences(thing.entry, handed_on):
             thing = thing._replace(entry=handed_on)
             why = f"{why} ({left_behind})"
     _replace_list(draft, one, thing.key, kept, why)

@@ -3,10 +3,10 @@
 from collections import Counter
 
 from affray_rules.engine.model import Sheet
-from affray_rules.text import Line, carried, dim, line, strong
+from affray_rules.text import Line, dim, format_gear, line, strong
 
 
-def purse_shown(sheet: Sheet) -> list[Line]:
+def format_purse(sheet: Sheet) -> list[Line]:
     """Return the paragraph that lists their coin and loot. It is empty if they have neither."""
     paragraph = []
     if sheet.coin:
@@ -14,5 +14,5 @@ def purse_shown(sheet: Sheet) -> list[Line]:
     if sheet.loot:
         paragraph.append(line(dim("Loot:")))
     for name, copies in Counter(sheet.loot).items():
-        paragraph.append(carried(name, f"×{copies}" if copies > 1 else ""))
+        paragraph.append(format_gear(name, f"×{copies}" if copies > 1 else ""))
     return paragraph

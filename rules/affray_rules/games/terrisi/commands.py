@@ -23,7 +23,7 @@ from affray_rules.language.slots import (
     on_shelf,
 )
 from affray_rules.text import Line, joined, line, listed, percent
-from affray_rules.words import told_apart
+from affray_rules.words import distinct_labels
 
 from . import checks, experience, magic, runes
 from .events import Learnable, points_key
@@ -302,7 +302,7 @@ def repair(draft: TerrisiDraft, one: Fighter, name: str | None) -> None:
 def _trainable(one: Fighter) -> dict[str, tuple[Learnable, str]]:
     """Return the sort and name of all that they can train, by the word that a command calls it."""
     distinct = list(dict.fromkeys(experience.learnable(one)))
-    words = told_apart([(name, sort) for sort, name in distinct])
+    words = distinct_labels([(name, sort) for sort, name in distinct])
     return dict(zip(words, distinct, strict=True))
 
 

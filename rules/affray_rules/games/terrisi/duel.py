@@ -11,8 +11,8 @@ from affray_rules.engine.orders import PASS, armed_for
 from affray_rules.games.shared.arms import others_to_try
 from affray_rules.tactics.weighing import (
     ANY_AMOUNT,
-    Choice,
-    Option,
+    Candidate,
+    Weighed,
     best,
     mean_up_to,
     roughly,
@@ -175,29 +175,29 @@ class Duel:
         if one.out_of_reach or foe.out_of_reach or holds_off(foe, one):
             self._moves.append(_weigh_getting_in(fight, one, foe))
         self._spells = _weigh_spells(one, foe)
-        self._choice_by_health: dict[int, Choice] = {}
+        self._choice_by_health: dict[int, Weighed] = {}
 
-    def choose(self, health: int) -> Choice:
+    def choose(self, health: int) -> Weighed:
         """Return the best thing to do while the foe has this much health left."""
         if health not in self._choice_by_health:
             self._choice_by_health[health] = self._work_out_choice(max(1, health))
         return self._choice_by_health[health]
 
-    def _work_out_choice(self, health: int) -> Choice:
+    def _work_out_choice(self, health: int) -> Weighed:
         moves = [
-            Option(order, _share_of_health(hits, health), extra_wounds)
+            Candidate(order, _share_of_health(hits, health), extra_wounds)
             for order, hits, extra_wounds in self._moves
         ]
         worth_of_foe = worth_of_harm(self._threat, moves)
         # Against a foe who is worth a great deal, a caster who drops loses the whole fight.
         stake = max(worth_of_foe, self._cost_of_dying)
         casts = [
-            Option(action.order, share, stake * action.dying)
+            Candidate(action.order, share, stake * action.dying)
             for first, pairs in self._spells
             for action, share in self._castings_to_try(first, pairs, health)
         ]
         if not moves:
-            moves = [Option(DODGE, 0)]
+            moves = [Candidate(DODGE, 0)]
         return best(moves + casts, worth_of_foe)
 
     def _castings_to_try(

@@ -4,21 +4,21 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from affray_rules.engine.fight import Names
-from affray_rules.engine.orders import order_shown
+from affray_rules.engine.orders import format_order
 from affray_rules.engine.panes import Figure, Panel, Panes, Preview, Row
-from affray_rules.games.shared.purse import purse_shown
+from affray_rules.games.shared.purse import format_purse
 from affray_rules.text import (
     Gauge,
     Line,
     Span,
     accent,
     bad,
-    carried,
     dim,
+    format_gear,
+    format_stat,
     good,
     joined,
     line,
-    stat,
     warn,
 )
 
@@ -45,18 +45,18 @@ def _stat_lines(fight: TerrisiFight, one: Fighter) -> list[Line]:
     """Return their attributes and other figures, each against its base where the two differ."""
     sheet = one.sheet
     items = [
-        stat(attribute_label(name), one.score(name), sheet.base(name))
+        format_stat(attribute_label(name), one.score(name), sheet.base(name))
         for name in ATTRIBUTES
         if name != "toughness"
     ]
     armor = f" {sheet.protection:+}" if sheet.protection else ""
-    items.append(line(stat("Toughness", one.score("toughness"), sheet.toughness), armor))
-    items += [stat("Wounds", one.health, sheet.wounds), stat("Target", sheet.target)]
-    items += [stat(name, one.score(name), base) for name, base in sheet.attributes.items()]
+    items.append(line(format_stat("Toughness", one.score("toughness"), sheet.toughness), armor))
+    items += [format_stat("Wounds", one.health, sheet.wounds), format_stat("Target", sheet.target)]
+    items += [format_stat(name, one.score(name), base) for name, base in sheet.attributes.items()]
     if sheet.attacks > 1:
-        items.append(stat("Attacks", sheet.attacks))
+        items.append(format_stat("Attacks", sheet.attacks))
     if bonus := strength_bonus(fight, one):
-        items.append(stat("STR bonus", bonus))
+        items.append(format_stat("STR bonus", bonus))
     if sheet.dalthwin:
         items.append(line("Dalthwin"))
     if sheet.bard:
@@ -69,9 +69,9 @@ def _weapon_lines(sheet: TerrisiSheet) -> list[Line]:
     in_hand = sheet.in_hand()
     items = []
     if in_hand is None:
-        items.append(carried("Fists", f"{FIST.damage:+}", in_hand=True))
+        items.append(format_gear("Fists", f"{FIST.damage:+}", in_hand=True))
     for weapon in sheet.weapons:
-        items.append(carried(weapon.name, weapon.summary(), in_hand=weapon is in_hand))
+        items.append(format_gear(weapon.name, weapon.summary(), in_hand=weapon is in_hand))
     if sheet.shield:
         items.append(line("shield"))
     return items
@@ -175,7 +175,7 @@ def _morale_line(fight: TerrisiFight, one: Fighter) -> Line:
 class TerrisiPanes(Panes[Fighter, HouseRules]):
     def order(self, fight: TerrisiFight, one: Fighter, names: Names) -> Line:
         reach = "out of reach" if one.out_of_reach else ""
-        return joined([order_shown(fight, one, names), dim(reach)])
+        return joined([format_order(fight, one, names), dim(reach)])
 
     def sheet(self, fight: TerrisiFight, one: Fighter) -> list[list[Line]]:
         sheet = one.sheet
@@ -183,10 +183,10 @@ class TerrisiPanes(Panes[Fighter, HouseRules]):
             _stat_lines(fight, one),
             _weapon_lines(sheet),
             _effects_in_force(fight, one),
-            [carried(spell.name, spell.summary()) for spell in sheet.spells],
+            [format_gear(spell.name, spell.summary()) for spell in sheet.spells],
             [line(dim(f"{name} "), f"{rating}%") for name, rating in sheet.skills.items()],
-            [carried(item.name, ", ".join(item.enchantments())) for item in sheet.items],
-            purse_shown(sheet),
+            [format_gear(item.name, ", ".join(item.enchantments())) for item in sheet.items],
+            format_purse(sheet),
             _experience_lines(one),
         ]
 

@@ -7,7 +7,7 @@ from affray_rules import limits
 from affray_rules.dice.pool import Roll
 from affray_rules.engine.fight import DECLARE, Cast, Order
 from affray_rules.engine.model import named
-from affray_rules.engine.orders import PASS, armed_for, declaration_shown, intended
+from affray_rules.engine.orders import PASS, armed_for, format_declaration, intended
 from affray_rules.engine.panes import Preview, Row
 from affray_rules.engine.turns import as_turn_begins
 from affray_rules.text import Line, bad, dim, joined, line, listed, percent, strong, warn
@@ -239,7 +239,7 @@ def _preview_fear(fight: TerrisiFight) -> Preview:
 
 def _preview_declaration(fight: TerrisiFight, one: Fighter) -> Preview:
     order = intended(fight, one)
-    what = declaration_shown(fight)
+    what = format_declaration(fight)
     if order.weapon:
         one = armed_for(one, order)
         fight = fight.with_changed(one)

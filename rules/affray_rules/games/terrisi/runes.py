@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from affray_rules.commands.flow import between_fights
+from affray_rules.commands.flow import refuse_during_fight
 from affray_rules.commands.overrule import rewrite
 from affray_rules.dice.pool import Pool, Roll
 from affray_rules.errors import Refusal
@@ -81,7 +81,7 @@ def cut_rune(draft: TerrisiDraft, crafter: Fighter, rune: Rune, owner: Fighter, 
     """Spend a day on a rune, which takes a runecraft check and then the trapping of its power."""
     if reason := _rune_forbidden(crafter, rune, item):
         raise Refusal(f"{reason}.")
-    between_fights(draft.fight, "for a day's runecraft")
+    refuse_during_fight(draft.fight, "for a day's runecraft")
     draft.emit(Acted(who=crafter.tag, act="rune", what=f"{rune.name}, for {item.name}"))
     failures = item.failed_runes + 1
     if try_skill(draft, crafter, SKILL) and _roll_to_trap(draft, crafter, rune):

@@ -17,7 +17,7 @@ from affray_rules.engine.orders import PASS
 from affray_rules.tactics.cache import cached, likeness_of
 from affray_rules.tactics.weighing import (
     ANY_AMOUNT,
-    Choice,
+    Weighed,
     aimed,
     badly_hurt_friends,
     best_against_a_foe,
@@ -78,12 +78,12 @@ def _duel_key(fight: TerrisiFight, one: Fighter, other: Fighter) -> tuple[object
     )
 
 
-def _best_move_against(fight: TerrisiFight, one: Fighter, foe: Fighter) -> Choice:
+def _best_move_against(fight: TerrisiFight, one: Fighter, foe: Fighter) -> Weighed:
     """Return the best thing that they could do to this foe in this round."""
     if one.sheet.ws + one.sheet.bs + foe.sheet.ws + foe.sheet.bs > limits.ODDS_DICE:
         # There are too many dice for odds, so they make the first attack that is allowed.
         way_in = DODGE if holders_of(fight, one) else CLOSE
-        return Choice(next(moves_against(fight, one, foe), way_in), worth=0, share=1)
+        return Weighed(next(moves_against(fight, one, foe), way_in), worth=0, share=1)
 
     if foe.helpless:
         foe_verb = ""
@@ -110,12 +110,12 @@ def _worth_of_healing(one: Fighter, spell: Spell, friend: Fighter) -> float:
     return lands * healed - float(dying_chance(one, spell)) * cost_of_dying(one)
 
 
-def _help_for_friends(fight: TerrisiFight, one: Fighter, foes_remain: bool) -> Iterator[Choice]:
+def _help_for_friends(fight: TerrisiFight, one: Fighter, foes_remain: bool) -> Iterator[Weighed]:
     """Yield each way to help a friend: aid, which outweighs all, and healing while foes stand."""
     roll_call = census(fight)
     for friend in roll_call.dying():
         if friend.side == one.side and not roll_call.is_tended(friend, one):
-            yield Choice(suggested("aid", friend.tag).replace(finish=True), worth=ANY_AMOUNT)
+            yield Weighed(suggested("aid", friend.tag).replace(finish=True), worth=ANY_AMOUNT)
     for spell in first_of_each_name(one.sheet.spells):
         if spell.heal and not spell.damage and foes_remain and not cannot_cast(one):
             for friend in badly_hurt_friends(fight, one):
@@ -124,7 +124,7 @@ def _help_for_friends(fight: TerrisiFight, one: Fighter, foes_remain: bool) -> I
                 key = spell.name, likeness(one), likeness(friend), friend.sheet.hurt
                 worth = cached(key, fight, _worth_of_healing, one, spell, friend)
                 if worth > 0:
-                    yield Choice(aimed(order_to_cast(spell), friend.tag), worth)
+                    yield Weighed(aimed(order_to_cast(spell), friend.tag), worth)
 
 
 def suggest(fight: TerrisiFight, one: Fighter) -> Order:

@@ -63,7 +63,7 @@ class TntHealth(Health[Delver, HouseRules]):
 
     def felled_status(self, fight: TntFight, sheet: DelverSheet) -> Status | None:
         one = Delver("", sheet)
-        is_drained = not sheet.mr and one.own("st") <= 0
+        is_drained = not sheet.mr and one.own_score("st") <= 0
         return "dead" if one.health <= 0 or is_drained else None
 
     def rest(self, draft: TntDraft, one: Delver, turns: int) -> None:

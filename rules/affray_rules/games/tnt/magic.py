@@ -186,7 +186,7 @@ def _spend(draft: TntDraft, one: Delver, attribute: Literal["mag", "st"], amount
 
 def _apply_spell(draft: TntDraft, one: Delver, spell: Spell, cast: Cast, power: int) -> None:
     """Work a spell on each target who is still there. Its damage is rolled once for all."""
-    rolled = draft.amount(one, "damage", spell_damage(one, spell).in_full())
+    rolled = draft.amount(one, "damage", spell_damage(one, spell).format_with_labels())
     damage = rolled * damage_multiplier(spell, cast)
     for tag in cast.targets:
         if not draft.fight.is_at_hand(tag):

@@ -2,20 +2,20 @@
 
 from affray_rules import limits
 from affray_rules.engine.fight import DECLARE, Names, Order
-from affray_rules.engine.orders import PASS, armed_for, declaration_shown, intended, order_shown
+from affray_rules.engine.orders import PASS, armed_for, format_declaration, format_order, intended
 from affray_rules.engine.panes import Figure, Panel, Panes, Preview, Row
-from affray_rules.games.shared.purse import purse_shown
+from affray_rules.games.shared.purse import format_purse
 from affray_rules.text import (
     Gauge,
     Line,
     accent,
-    carried,
     dim,
+    format_gear,
+    format_stat,
     good,
     joined,
     line,
     percent,
-    stat,
     strong,
     warn,
 )
@@ -63,7 +63,7 @@ def _gear_lines(one: Delver) -> list[Line]:
     """Return their weapons, with a mark on the one in hand, and any staff or regeneration."""
     sheet = one.sheet
     items = [
-        carried(weapon.name, weapon.summary(), in_hand=weapon is sheet.in_hand())
+        format_gear(weapon.name, weapon.summary(), in_hand=weapon is sheet.in_hand())
         for weapon in sheet.weapons
     ]
     if sheet.staff:
@@ -76,22 +76,32 @@ def _gear_lines(one: Delver) -> list[Line]:
 def _delver_paragraphs(one: Delver) -> list[list[Line]]:
     """Return the Sheet pane of someone who is not a monster."""
     sheet = one.sheet
-    attributes = [stat(name.upper(), one.score(name), getattr(sheet, name)) for name in ATTRIBUTES]
+    attributes = [
+        format_stat(name.upper(), one.score(name), getattr(sheet, name)) for name in ATTRIBUTES
+    ]
     return [
         _level_lines(one),
-        [*attributes, stat("Adds", one.adds), *_attack_lines(one), stat("Weight", sheet.load)],
+        [
+            *attributes,
+            format_stat("Adds", one.adds),
+            *_attack_lines(one),
+            format_stat("Weight", sheet.load),
+        ],
         _gear_lines(one),
-        [carried(spell.name, spell.summary()) for spell in sheet.spells],
-        [carried(scroll.name, scroll.summary()) for scroll in sheet.scrolls],
-        purse_shown(sheet),
+        [format_gear(spell.name, spell.summary()) for spell in sheet.spells],
+        [format_gear(scroll.name, scroll.summary()) for scroll in sheet.scrolls],
+        format_purse(sheet),
     ]
 
 
 def _attack_lines(one: Delver) -> list[Line]:
     attack = attack_of(one)
-    items = [line(stat("To hit", attack.chance), "%"), line(dim("Damage "), strong(str(attack)))]
+    items = [
+        line(format_stat("To hit", attack.chance), "%"),
+        line(dim("Damage "), strong(str(attack))),
+    ]
     if attacks_due(one) > 1:
-        items.append(stat("Attacks", attacks_due(one)))
+        items.append(format_stat("Attacks", attacks_due(one)))
     return items
 
 
@@ -124,7 +134,7 @@ def _preview_declaration(fight: TntFight, one: Delver) -> Preview:
     order = intended(fight, one)
     one = armed_for(one, order)
     odds = order_odds(fight, one, order)
-    return Preview(declaration_shown(fight), odds, _moves_side_by_side(fight, one, order))
+    return Preview(format_declaration(fight), odds, _moves_side_by_side(fight, one, order))
 
 
 def _preview_action(fight: TntFight, one: Delver) -> Preview:
@@ -153,16 +163,16 @@ class DelverPanes(Panes[Delver, HouseRules]):
         has_rolled = one.initiative_round == fight.round and fight.running
         initiative = dim(_format_initiative(one) if has_rolled else "")
         last_blow = warn("last blow" if one.last_blow and not one.done else "")
-        return joined([initiative, order_shown(fight, one, names), last_blow], between=" ")
+        return joined([initiative, format_order(fight, one, names), last_blow], between=" ")
 
     def sheet(self, fight: TntFight, one: Delver) -> list[list[Line]]:
         sheet = one.sheet
         if not sheet.mr:
             return _delver_paragraphs(one)
-        rating = line(stat("MR", sheet.rating), dim(f" (book {sheet.mr})"))
+        rating = line(format_stat("MR", sheet.rating), dim(f" (book {sheet.mr})"))
         return [
-            [rating, stat("Hits", one.health, sheet.health_max), *_attack_lines(one)],
-            purse_shown(sheet),
+            [rating, format_stat("Hits", one.health, sheet.health_max), *_attack_lines(one)],
+            format_purse(sheet),
         ]
 
     def armor(self, fight: TntFight, one: Delver) -> list[Row]:
@@ -172,7 +182,7 @@ class DelverPanes(Panes[Delver, HouseRules]):
             return []
         if pieces and armor_factor(fight, one) > 1:
             pieces += " ×2"
-        return [(stat("absorbs", total), line(dim(pieces)))]
+        return [(format_stat("absorbs", total), line(dim(pieces)))]
 
     def nerve(self, fight: TntFight, one: Delver) -> Line:
         if one.status == "fled":

@@ -315,7 +315,7 @@ class DelverSheet(Sheet):
             outdated.add("hits")
         return {key: value for key, value in base.items() if key not in outdated} | changes
 
-    def brief(self) -> Raw:
+    def to_short_dict(self) -> Raw:
         """Return only what a person would write, which leaves out hits that the rating gives."""
         raw = super().to_short_dict()
         if self.mr and self.hits == hits_for(self.mr):

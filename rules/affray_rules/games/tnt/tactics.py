@@ -17,8 +17,8 @@ from affray_rules.games.shared.arms import others_to_try
 from affray_rules.tactics.cache import cached, likeness_of
 from affray_rules.tactics.weighing import (
     ANY_AMOUNT,
-    Choice,
-    Option,
+    Candidate,
+    Weighed,
     aimed,
     badly_hurt_friends,
     best,
@@ -70,7 +70,7 @@ def _mean_damage(fight: TntFight, one: Delver, verb: str, foe: Delver, most: int
     return attacks_due(one) * attack.chance / 100 * damage_a_hit
 
 
-def _attack_options(fight: TntFight, one: Delver, foe: Delver, health: int) -> list[Option]:
+def _attack_options(fight: TntFight, one: Delver, foe: Delver, health: int) -> list[Candidate]:
     """Return a shot if they have a bow, and an attack with each weapon that they might use."""
     sheet = one.sheet
     orders = [Order(verb="shoot")] if sheet.bow() else []
@@ -80,7 +80,7 @@ def _attack_options(fight: TntFight, one: Delver, foe: Delver, health: int) -> l
     options = []
     for order in orders:
         damage = _mean_damage(fight, armed_for(one, order), order.verb, foe, most=health)
-        options.append(Option(order, share=min(1, damage / health)))
+        options.append(Candidate(order, share=min(1, damage / health)))
     return options
 
 
@@ -122,11 +122,11 @@ def _share_taken(fight: TntFight, one: Delver, spell: Spell, cast: Cast, foe: De
     return mean_up_to(damage, -armor, health) / health
 
 
-def _work_out_choice(fight: TntFight, one: Delver, foe: Delver, health: int) -> Choice:
+def _work_out_choice(fight: TntFight, one: Delver, foe: Delver, health: int) -> Weighed:
     """Return the best of their attacks and spells against a foe with this much health."""
     attacks = _attack_options(fight, one, foe, max(1, health))
     spells = [
-        Option(order, _share_taken(fight, one, spell, order.casts[0], foe), price)
+        Candidate(order, _share_taken(fight, one, spell, order.casts[0], foe), price)
         for order, spell, price in _affordable_spells(fight, one, targets=(), heals=False)
     ]
     foe_verb = "shoot" if foe.sheet.bow() else "attack"
@@ -134,7 +134,7 @@ def _work_out_choice(fight: TntFight, one: Delver, foe: Delver, health: int) -> 
     return best(attacks + spells, worth_of_harm(threat, attacks))
 
 
-def _best_move_against(fight: TntFight, one: Delver, foe: Delver) -> Choice:
+def _best_move_against(fight: TntFight, one: Delver, foe: Delver) -> Weighed:
     """Return the best thing that they could do to this foe in this round.
 
     It is cached by the likeness of each of the two, and by what a likeness leaves out: health.
@@ -156,14 +156,14 @@ def _best_move_against(fight: TntFight, one: Delver, foe: Delver) -> Choice:
     return cached(key, fight, _work_out_choice, fight, one, foe, foe_health)
 
 
-def _healing_choices(fight: TntFight, one: Delver) -> Iterator[Choice]:
+def _healing_choices(fight: TntFight, one: Delver) -> Iterator[Weighed]:
     """Yield each way to heal a badly hurt friend, worth the CON that it heals less its price."""
     if not any(spell.heals for verb in ("cast", "read") for spell in magic.spells_for(one, verb)):
         return
     for friend in badly_hurt_friends(fight, one):
         for order, spell, price in _affordable_spells(fight, one, (friend.tag,), heals=True):
             healed = magic.power_of(fight, one, spell, order.casts[0], free=order.verb == "read")
-            yield Choice(order.replace(suggested=True), healed - price)
+            yield Weighed(order.replace(suggested=True), healed - price)
 
 
 def suggest(fight: TntFight, one: Delver) -> Order:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
-from affray_rules.dice.expression import Expression, Part, parse_dice
+from affray_rules.dice.expression import Expression, LabelledDice, parse_dice
 from affray_rules.dice.terms import Sum
 
 Value = int | str
@@ -51,4 +51,4 @@ def with_edge(roll: Sum, edge: int) -> Sum:
 
     An edge of 1 keeps the higher of the two, and -1 keeps the lower.
     """
-    return Expression((Part(roll),)).with_edge(edge, lambda pool: True).whole
+    return Expression((LabelledDice(roll),)).with_edge(edge, lambda pool: True).whole

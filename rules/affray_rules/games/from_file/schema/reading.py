@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from affray_rules.engine.model import Raw
 from affray_rules.errors import hint, quoted
-from affray_rules.language.reading import Place, Problem, Problems, keyed, read
+from affray_rules.language.reading import Place, Problem, Problems, read, with_model_keys
 from affray_rules.words import plain_key
 
 from .contradictions import contradictions
@@ -82,7 +82,7 @@ def examine(name: str, document: Raw, libraries: Sequence[str]) -> Findings:
 
 def _split_off_library(document: Raw) -> tuple[Raw, Raw]:
     """Return a file's rules, and apart from them its own combatants and weapons."""
-    raw = keyed(GameFile, document)
+    raw = with_model_keys(GameFile, document)
     own_library = {shelf: raw.pop(key) for key, shelf in SHELVES.items() if key in raw}
     return raw, own_library
 
