@@ -42,8 +42,9 @@ class PartyScreen(LiveScreen):
         benched = [
             one.name for one in fight.everyone.values() if not (one.present or one.dismissed)
         ]
-        if held := next(iter(disputes.held_back(self.session.history)), None):
-            said = f"{held.title} also changed {held.name}: {held.change}"
+        if steps := disputes.by_step(disputes.held_back(self.session.history)):
+            changes = "; ".join(f"{held.name}: {held.change}" for held in steps[0])
+            said = f"{steps[0][0].title} also changed {changes}"
             return line(warn(said)), self._offers(accept="takes that too", decline="drops it")
         if not fight.lineup and not benched:
             return line(dim("Nobody is in the party yet.")), self._offers(
