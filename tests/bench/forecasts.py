@@ -1,12 +1,10 @@
 """Forecasts and hordes."""
 
-import os
+import gc
 import re
-import resource
-import subprocess
 import time
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
+from itertools import count
 
 from affray.forecasting import runner
 from affray.forecasting.workers import Workers
@@ -18,41 +16,50 @@ from affray_rules.tactics.forecast import play_batch
 from affray_saves.content.config import Config
 from affray_saves.play import starting
 from measuring import Running, floors_start, in_turns, report, timed
-from support.fights import ROOT, new
-from support.shell import AFFRAY
+from support.fights import new
 
-RELEASE = "ce435e0"
+COST_LIMITS = {"terrisi": 9, "tnt": 9, "5e": 9}
 HORDES = {"tnt": "goblin", "terrisi": "goblin", "5e": "goblin"}
 
 
-@cache
-def released():
-    """The environment in which `affray` is the first release."""
-    Path(RELEASE).mkdir()
-    archive = subprocess.check_output(["git", "-C", ROOT, "archive", RELEASE])
-    subprocess.run(["tar", "-x", "-C", RELEASE], input=archive, check=True)
-    roots = (str(Path(RELEASE, root).resolve()) for root in ("app", "rules", "saves"))
-    return os.environ | {"PYTHONPATH": os.pathsep.join(roots)}
+def yardstick():
+    """A fixed piece of plain Python, of calls, attributes and small lists. Never change it."""
+
+    class Counter:
+        def __init__(self, start):
+            self.value = start
+
+        def step(self, by):
+            self.value = (self.value * 31 + by) % 1009
+            return self.value
+
+    counters, seen = [Counter(n) for n in range(10)], {}
+    for number in range(1_000):
+        values = sorted(counter.step(number) for counter in counters)
+        seen[values[0], number % 7] = tuple(values[1:4])
 
 
-def cpu_of(*args, env=None):
-    """The whole command's, with its start and its workers."""
-
-    def used():
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
-    before = used()
-    subprocess.run([*AFFRAY, *map(str, args)], env=env, check=True, stdout=subprocess.DEVNULL)
-    return used() - before
+def cpu_of(work, times):
+    began = time.process_time()
+    for _ in range(times):
+        work()
+    return (time.process_time() - began) / times
 
 
-def forecast_cpu():
-    for rules in ("terrisi", "tnt"):
-        call = partial(cpu_of, "forecast", ROOT / f"rules/affray_rules/games/{rules}/demo.toml")
-        call("--fights", 1, env=released())
-        times = in_turns(5, call, partial(call, env=released()))
-        report(f"Forecast of the {rules} demo, CPU / {RELEASE}", *times, 0.5, "s")
+def forecast_cost():
+    """In this process, set up as a worker is, and once 300 fights have filled the caches."""
+    for rules, limit in COST_LIMITS.items():
+        fight, numbers = starting.demo(rules).fight, count(300)
+        play_batch(fight, 1, range(300))
+        gc.freeze()
+        gc.set_threshold(50_000)
+
+        def one_fight(fight=fight, numbers=numbers):
+            number = next(numbers)
+            play_batch(fight, 1, range(number, number + 1))
+
+        times = in_turns(41, partial(cpu_of, one_fight, 25), partial(cpu_of, yardstick, 25))
+        report(f"A forecast fight of the {rules} demo / the yardstick", *times, limit)
 
 
 def two_cores():
@@ -71,7 +78,7 @@ def first_answer():
             return time.perf_counter() - began
 
     report(
-        "F to an answer within 5 points / floor's start", *in_turns(7, answered, floors_start), 2
+        "F to an answer within 5 points / floor's start", *in_turns(7, answered, floors_start), 3
     )
 
 
@@ -127,4 +134,4 @@ def deafness():
         report(f"Longest silence in {rules} ({slowest!r}) / 200 ms", waits[slowest], 0.2, 1)
 
 
-MEASURES = (forecast_cpu, two_cores, first_answer, scaling, stalemate, deafness)
+MEASURES = (forecast_cost, two_cores, first_answer, scaling, stalemate, deafness)

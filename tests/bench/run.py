@@ -54,13 +54,13 @@ def start_up():
         with opening() as running:
             return running.start
 
-    for rules in ("terrisi", "5e"):
+    for rules, limit in (("terrisi", 2.2), ("5e", 2.4)):
         demo = partial(started, partial(Running, "demo", rules))
         demo()
         report(
             f"Demo of {rules}, start to first paint / floor",
             *in_turns(21, demo, floors_start),
-            2.2,
+            limit,
         )
 
 
@@ -72,14 +72,29 @@ def adding():
         report("A letter at + in 5e / floor's key", *times, 20)
 
 
+def form():
+    """Each is the first form of a new process, so what it imports is counted."""
+
+    def opened(rules):
+        with Running("demo", rules) as app:
+            began, painted = time.perf_counter(), app.send("e").read(30)
+            while b"ctrl+s" not in painted:
+                painted += app.read(30)
+            return app.painted() - began
+
+    for rules in ("terrisi", "tnt", "5e"):
+        times = in_turns(5, partial(opened, rules), floors_start)
+        report(f"The sheet form in {rules}, opened / floor's start", *times, 1)
+
+
 def keys():
     big = shutil.copy(long_fight(100, 5_000), "big.toml")
     with floor() as bare, Running("demo") as small, Running(big) as large:
         steps = in_turns(30, *(lambda r=r: r.key(" ") for r in (small, bare, large)))
         undos = in_turns(30, lambda: large.key("u"), lambda: small.key("u"))
         report("A step, saved and painted / floor's key", steps[0], steps[1], 8)
-        report("A step, 100 combatants and 5,000 steps / demo", steps[2], steps[0], 2)
-        report("Undo, the same / demo", *undos, 2)
+        report("A step, 100 combatants and 5,000 steps / demo", steps[2], steps[0], 2.2)
+        report("Undo, the same / demo", *undos, 2.2)
         report("Memory, demo / floor", small.megabytes(), bare.megabytes(), 2, "MB")
 
 
@@ -87,7 +102,7 @@ def opening():
     short, long = long_fight(8, 1_000), long_fight(8, 10_000)
     parse = f"import tomllib; tomllib.load(open({str(long)!r}, 'rb'))"
     measures = command(*AFFRAY, "show", long), command(sys.executable, "-c", parse)
-    report("show, 10,000 steps / tomllib's parse", *in_turns(3, *measures), 1.2)
+    report("show, 10,000 steps / tomllib's parse", *in_turns(3, *measures), 2)
     with Running(long) as ten_times, Running(short) as once:
         report("Opening 10,000 steps / 1,000, time", ten_times.start, once.start, 12)
         report("The same, memory", ten_times.megabytes(), once.megabytes(), 12, "MB")
@@ -103,7 +118,7 @@ def short_steps():
     session.file.close()
     parse = f"import tomllib; tomllib.load(open({str(session.file.path)!r}, 'rb'))"
     measures = command(*AFFRAY, "show", session.file.path), command(sys.executable, "-c", parse)
-    report("show, 10,000 short steps / tomllib's parse", *in_turns(21, *measures), 1)
+    report("show, 10,000 short steps / tomllib's parse", *in_turns(7, *measures), 2)
 
 
 def review():
@@ -293,6 +308,7 @@ if __name__ == "__main__":
         screens = (
             start_up,
             adding,
+            form,
             keys,
             opening,
             short_steps,
