@@ -7,6 +7,13 @@ from pathlib import Path
 
 import pytest
 
+from affray_rules.commands import health
+from affray_rules.dice.sources import RandomDice
+from affray_rules.engine.draft import Draft
+from affray_rules.engine.events import action
+from affray_rules.language.command import parse
+from affray_rules.language.library import Library
+from affray_rules.text import plain
 from affray_saves.play import starting
 from support.fights import ROOT, Play, write
 from support.shell import affray
@@ -54,3 +61,20 @@ def test_the_guides_commands_work_in_the_demo():
 def test_links_lead_somewhere(page):
     for target in re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8")):
         assert (page.parent / target).exists(), target
+
+
+def test_the_recipes_for_a_command_and_an_event_work():
+    known = vars(health) | vars(action)
+    for block in blocks(ROOT / "app/architecture.md", "python"):
+        exec(block, known)
+    draft = Draft(Play(starting.demo("terrisi")).do("flee @a").fight.copy(), RandomDice())
+    parse("rally @a", {"rally": known["rally"]}, draft.fight, Library(draft.fight.game)).run(draft)
+    draft.emit(known["Roared"](who="a"))
+    told = [plain(event.tell(draft.fight.names)) for event in draft.events]
+    assert told == ["Aria can fight again: rallied", "Aria roars"]
+
+
+def test_the_map_names_every_package():
+    page = (ROOT / "app/architecture.md").read_text(encoding="utf-8")
+    packages = {path.parent.name for path in ROOT.glob("[ars]*/affray*/*/**/__init__.py")}
+    assert {name for name in packages if f"{name}/" not in page} == set()
