@@ -9,9 +9,13 @@ from affray_saves.play import starting
 from support.fights import freeform, terrisi, weapon
 from support.page import BROWSER, PHONE, TV, Served, chromium
 
-pytestmark = pytest.mark.skipif(
-    not BROWSER, reason="the players' page was not tried in a browser: no chromium is on the PATH"
-)
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(
+        not BROWSER,
+        reason="the players' page was not tried in a browser: no chromium is on the PATH",
+    ),
+]
 expect.set_options(timeout=30_000)
 HOSTILE = '<img src=x onerror="document.title=1"></b>&amp;' + "W" * 12
 FITS = "document.documentElement.scrollWidth <= innerWidth"

@@ -6,6 +6,8 @@ from support.fights import attack, lined_up
 from support.screens import demo, live
 from support.shell import Terminal
 
+pytestmark = pytest.mark.slow
+
 
 def fifth(*commands, **sheets):
     play = lined_up("5e", **sheets)

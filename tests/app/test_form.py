@@ -8,6 +8,8 @@ from affray_rules.language.shapes import groups, shapes
 from support.fights import ODD_NAMES, Play, new, terrisi, tnt
 from support.screens import demo, live
 
+pytestmark = pytest.mark.slow
+
 TO_WEAPONS = "\t" * 7
 ROOMY = (120, 50)
 

@@ -11,6 +11,8 @@ from affray_saves.play.session import Session
 from support.fights import ODD_NAMES, Play, freeform, new, terrisi, tnt
 from support.screens import demo, live
 
+pytestmark = pytest.mark.slow
+
 TITLES = ("Turn order", "Sheet", "Armor", "Morale & fear", "Roll log")
 
 

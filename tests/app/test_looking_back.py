@@ -19,6 +19,8 @@ from support.fights import ROOT, Play, freeform, new, played_demo, terrisi
 from support.screens import Screen, demo, live
 from support.shell import affray
 
+pytestmark = pytest.mark.slow
+
 
 def review(path, size=(80, 24)):
     return Screen(routes.Review(loading.load(path)), size)

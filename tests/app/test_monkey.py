@@ -19,6 +19,8 @@ from affray_saves.play import starting
 from support.fights import LONG, ROOT, write
 from support.screens import Screen
 
+pytestmark = pytest.mark.slow
+
 KEYS = [
     *ascii_letters.replace("F", ""),
     *digits,

@@ -17,6 +17,8 @@ from support.page import Client, Served, next_state
 from support.screens import Screen, live
 from support.shell import Terminal, affray, needs_posix
 
+pytestmark = pytest.mark.slow
+
 
 def told(feed):
     feed.read_changes()

@@ -18,6 +18,8 @@ from support.fights import write
 from support.screens import Screen
 from support.shell import Terminal, affray, shown
 
+pytestmark = pytest.mark.slow
+
 
 def home(keys="", size=(80, 24)):
     return Screen(routes.Home(), size).press(keys)

@@ -13,6 +13,8 @@ from support.fights import Play, freeform, new, played_demo, terrisi
 from support.screens import Screen, demo, live
 from support.shell import affray
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_mouse_selects_picks_and_presses_the_footer():
     screen = demo().click("next", last=True)

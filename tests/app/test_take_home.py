@@ -28,6 +28,8 @@ from support.fights import (
 )
 from support.monkey import random_command
 
+pytestmark = pytest.mark.slow
+
 FORMS = ("md", "html")
 
 

@@ -12,6 +12,8 @@ from affray_saves.files import places
 from support.fights import ROOT, write
 from support.shell import AFFRAY, Terminal, affray, shown
 
+pytestmark = pytest.mark.slow
+
 termios = pytest.importorskip("termios", reason="needs a pseudo-terminal")
 
 DEMO = ROOT / "rules/affray_rules/games/terrisi/demo.toml"

@@ -13,6 +13,8 @@ from affray_rules.language.library import Library
 from affray_rules.tactics import cache
 from affray_saves.play import starting
 
+pytestmark = pytest.mark.slow
+
 FOLDERS = {"terrisi": "terrisi", "tnt": "tnt", "5e": "from_file", "old-school": "from_file"}
 MOST_VALUES = 3
 
@@ -85,13 +87,11 @@ def fields_that_go_stale(rules, monkeypatch):
     return stale
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("rules", FOLDERS)
 def test_no_change_to_a_field_is_answered_from_the_cache_wrongly(rules, monkeypatch):
     assert fields_that_go_stale(rules, monkeypatch) == set()
 
 
-@pytest.mark.slow
 def test_that_check_finds_a_field_that_is_wrongly_left_out(monkeypatch):
     forgetful = cache.likeness_of(tnt_tactics.DelverSheet, left_out="armor")
     monkeypatch.setattr(tnt_tactics, "likeness", forgetful)

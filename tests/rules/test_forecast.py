@@ -19,6 +19,8 @@ from support.fights import ROOT, Play, attack, new, terrisi, weapon, write
 from support.screens import Screen
 from support.shell import affray
 
+pytestmark = pytest.mark.slow
+
 WARRIOR = {"con": 13, "st": 14, "dex": 14, "armor": ["Leather"]}
 WARRIOR |= {"weapons": [{"name": "Broadsword", "chosen": True}]}
 

@@ -25,6 +25,8 @@ from affray_saves.play import starting
 from support.fights import LONG, Play, new
 from support.monkey import WORDS, random_command
 
+pytestmark = pytest.mark.slow
+
 SEEDS = range(400 if LONG else 3)
 
 

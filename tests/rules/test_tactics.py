@@ -6,6 +6,8 @@ import pytest
 from affray_rules.tactics.forecast import play_batch
 from support.fights import LONG, SWORD, Play, attack, new, weapon
 
+pytestmark = pytest.mark.slow
+
 BOW = {"name": "Bow", "damage": 5, "type": "ranged"}
 MAGE = {"class": "mage", "iq": 16, "mag": 6, "weapons": ["Quarterstaff"]}
 LIGHTNING = [{"name": "Lightning", "level": 4}]

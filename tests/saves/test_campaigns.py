@@ -21,6 +21,8 @@ from affray_saves.play.session import Session
 from support.fights import LONG
 from support.mishaps import on_another_machine, read_only, run_and_die
 
+pytestmark = pytest.mark.slow
+
 NAMES, GEMS, FULL, PURSE = ("Al", "Bo", "Cy"), ("Ruby", "Opal", "Jade"), 60, 100_000
 DEEDS = ["make", "edit", "fork", "copy", "move", "delete", "copy_the_record", *["play"] * 5]
 DEEDS += ["kill_before_the_save", "kill_after_the_save", "play_away", "play_read_only"]

@@ -22,6 +22,8 @@ from affray_saves.play.session import Session
 from support.fights import LONG, Play, freeform, new
 from support.shell import AFFRAY, affray, needs_posix, shown
 
+pytestmark = pytest.mark.slow
+
 KILLS = 200 if LONG else 50
 
 
