@@ -1,7 +1,10 @@
 import json
 import multiprocessing
 import re
+import subprocess
+import sys
 from math import sqrt
+from pathlib import Path
 
 import pytest
 
@@ -79,6 +82,18 @@ def test_every_task_is_done_in_a_worker_and_its_error_is_raised_here(method):
         assert len(pids) == 6 and set(pids) == {w.pid for w in multiprocessing.active_children()}
         with pytest.raises(ValueError, match="invalid literal"):
             list(workers.share_out(int, ["x"]))
+
+
+@pytest.mark.parametrize("folder", ["tmp", "long" * 30])
+def test_workers_start_whatever_the_current_and_temporary_folders(folder, monkeypatch):
+    write("random.py", "raise SystemExit('ran')")
+    Path(folder).mkdir()
+    monkeypatch.setenv("TMPDIR", str(Path(folder).resolve()))
+    monkeypatch.delenv("PYTHONSAFEPATH")
+    demo = ROOT / "rules/affray_rules/games/tnt/demo.toml"
+    call = [sys.executable, "-P", "-c", "from affray.cli import main; main()", "forecast", demo]
+    done = subprocess.run([*call, "--fights", "20"], capture_output=True)
+    assert b"in 20 fights" in done.stdout and not done.stderr
 
 
 def test_closing_a_forecast_stops_its_workers():

@@ -13,6 +13,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, suppress
 from multiprocessing.connection import Connection, wait
+from tempfile import gettempdir
 from typing import Any, TypeVar
 
 from affray_rules.errors import Refusal
@@ -20,7 +21,9 @@ from affray_rules.errors import Refusal
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-USUAL_START = "forkserver" if sys.platform == "linux" else "spawn"
+LONGEST_FOLDER_FOR_A_SOCKET = 70
+CAN_SERVE_FORKS = sys.platform == "linux" and len(gettempdir()) <= LONGEST_FOLDER_FOR_A_SOCKET
+USUAL_START = "forkserver" if CAN_SERVE_FORKS else "spawn"
 """Neither copies this process, with its threads, its terminal and its lock on a save."""
 PRELOADED = ["affray.cli", __name__, "affray_rules.tactics.forecast", "affray_rules.decide"]
 """The fork server imports these once, so that each later forecast's workers start at once."""
