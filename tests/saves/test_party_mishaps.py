@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -41,7 +42,9 @@ def health(*args):
 # Copies of a record.
 
 
-@pytest.mark.parametrize("copy", ["backup", "zebra", "lanterns (conflicted copy)", "lanterns-2"])
+@pytest.mark.parametrize(
+    "copy", ["backup", "zebra", "lanterns (conflicted copy)", "lanterns-2", "Lanterns"]
+)
 @pytest.mark.parametrize("suffixes", [[".record"], [".record", ".toml"]])
 def test_a_copy_of_the_record_is_named_and_takes_nothing_over(lanterns, copy, suffixes):
     for suffix in suffixes:
@@ -53,6 +56,12 @@ def test_a_copy_of_the_record_is_named_and_takes_nothing_over(lanterns, copy, su
     assert "now a party of its own" in affray("new", "two", "--party", copy).err
     assert not affray("do", "two", "hurt Aria 9").err + affray("do", "one", "hurt Aria 1").err
     assert (health()["Aria"], health(copy)["Aria"]) == (46, 41)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the two would be one file")
+def test_a_copy_that_differs_only_in_case_is_still_the_copy(lanterns):
+    shutil.copy(lanterns, lanterns.with_stem("Lanterns"))
+    assert "Lanterns.record is a copy" in affray("do", "one", "hurt Aria 3").err
 
 
 def test_a_backup_that_was_opened_can_still_be_put_back(lanterns):
@@ -69,6 +78,25 @@ def test_a_rename_that_was_cut_short_leaves_one_party_that_hears(lanterns):
     lanterns.write_bytes(kept)
     assert "lanterns.record is a copy" in affray("do", "one", "hurt Aria 3").err
     assert health("Torches")["Aria"] == 47
+
+
+def test_a_renamed_party_is_still_told_from_its_copy():
+    write(places.parties() / "lanterns.csv", "name,hp\nAria,50\n")
+    affray("new", "one", "--party", "lanterns", "--rules", "5e")
+    party_edits.rename("lanterns", "Torches")
+    for name in ("spare", "backup"):
+        if name == "backup":  # This time it is renamed by hand, and used once.
+            for path in [*places.parties().glob("torches.*")]:
+                path.rename(path.with_stem("wicks"))
+            for path in [*places.parties().glob("spare.*")]:
+                path.unlink()
+            affray("do", "one")
+        own = "torches" if name == "spare" else "wicks"
+        for path in [*places.parties().glob(f"{own}.*")]:
+            shutil.copy(path, path.with_stem(name))
+        before = health(own)["Aria"]
+        assert f"{name}.record is a copy" in affray("do", "one", "hurt Aria 3").err
+        assert (health(own)["Aria"], health(name)["Aria"]) == (before - 3, before)
 
 
 # Steps that miss the party.
@@ -150,6 +178,16 @@ def test_a_released_home_takes_in_its_notes_and_its_missed_fight_once(released_h
         assert health("Crows") == {"Al": 17, "Bo": 16, "Cy": 15}
         for fight in ("heard", "noted", "away"):
             affray("do", fight, "log again")
+
+
+def test_what_a_known_released_fight_did_unheard_is_offered_once(released_home):
+    path = places.fights() / "heard.toml"
+    step = '{ kind = "wounded", who = "a", amount = 2, left = 15 }'
+    entry = f'\n[[history]]\ncommand = "hurt Al 2"\nevents = [{step}]\n\n[summary]'
+    path.write_text(path.read_text().replace("\n[summary]", entry))
+    assert "heard changed Al (health 17 → 15)" in affray("do", "heard").err
+    assert health("Crows", "accept Al")["Al"] == 15
+    assert "accept" not in affray("do", "heard").err
 
 
 # Accepting and declining.
@@ -234,6 +272,29 @@ def test_undoing_a_step_that_the_party_never_took_leaves_nothing_to_settle(hande
     assert figures("loot") == {"Aria": ["Gem"], "Bram": []}
 
 
+@pytest.mark.parametrize("first", [[], ["decline Aria"]])
+def test_a_step_that_was_undone_once_is_not_passed_over_the_next_time(lanterns, first):
+    affray("do", "one", "start")
+    affray("party", "lanterns", "coin Aria 1")
+    affray("do", "one", "coin Aria 100")
+    affray("party", "lanterns", *first)
+    for command in ("undo", "redo"):
+        affray("do", "one", command)
+    assert figures("coin", "lanterns", "accept Aria")["Aria"] == 101
+    assert "accept Aria" in affray("do", "one", "undo").err
+    assert figures("coin", "lanterns", "accept Aria")["Aria"] == 1
+
+
+def test_damage_or_healing_that_cannot_count_is_said_and_temporary_hp_do_not_add_up(lanterns):
+    affray("do", "one", "hurt Bram 20")
+    affray("party", "lanterns", "sleep", "hurt Aria 40", "temp Bram 10")
+    affray("do", "one", "hurt Aria 25", "heal Bram 5", "temp Bram 8")
+    affray("party", "lanterns", "rename Aria Zed")
+    said = affray("party", "lanterns", "accept Zed", "accept Bram").out
+    assert "15 of that damage is not counted" in said and "5 of that healing" in said
+    assert party()["Bram"]["stats"]["temp_hp"] == 10
+
+
 def test_taking_what_is_no_longer_there_is_said(lanterns):
     affray("do", "one", "coin Aria 10")
     affray("party", "lanterns", "drop Aria Gem", "coin Aria -8")
@@ -256,7 +317,7 @@ def test_a_comment_in_the_game_file_raises_no_alarm():
 
 # Names.
 
-ALIKE = [("काली", "कुली"), ("C++", "C#"), ("C++", "C"), ("x" * 48 + " one", "x" * 48 + " two")]
+ALIKE = [("काली", "कुली"), ("C++", "C#"), ("x" * 48 + " one", "x" * 48 + " two")]
 
 
 @pytest.mark.parametrize("names", ALIKE)
@@ -308,3 +369,26 @@ def test_two_members_never_come_to_have_one_name(lanterns, command):
     affray("do", "one", "hurt Cato 3")
     assert health("lanterns", "accept Cato 2") == before | {"Cato 2": before["Cato 2"] - 3}
     assert before["Cato"] == 9
+
+
+def test_a_namesake_who_was_declined_never_changes_the_partys_own(lanterns):
+    affray("do", "one", "start")
+    affray("party", "lanterns", "add Cato hp 9")
+    affray("do", "one", "add Cato player hp 20")
+    affray("party", "lanterns", "decline Cato")
+    affray("do", "one", "hurt Cato 5")
+    assert "can only be declined" in affray("party", "lanterns", "accept Cato", status=1).err
+    assert health()["Cato"] == 9
+
+
+def test_a_dismissed_member_is_not_overwritten_by_a_namesake(lanterns):
+    affray("do", "one", "start")
+    affray("party", "lanterns", "add Cato hp 9", "dismiss Cato")
+    affray("do", "one", "add Cato player hp 20")
+    assert not affray("do", "one", "undo").err
+    assert health("lanterns", "rejoin Cato")["Cato"] == 9
+
+
+def test_a_name_without_its_signs_finds_the_party_and_says_so():
+    affray("party", "Fire & Ice", "--rules", "5e", "add Al hp 9")
+    assert "Fire Ice is taken to be the party Fire & Ice" in affray("party", "Fire Ice").err

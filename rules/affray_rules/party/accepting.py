@@ -7,25 +7,15 @@ from affray_rules.engine.fight import Combatant, Fight, Status
 from affray_rules.engine.model import Sheet
 from affray_rules.engine.stored import from_save
 from affray_rules.errors import Refusal
-from affray_rules.party.members import Member, everyone_known, make_like, members_of
+from affray_rules.party.members import Member, everyone_known, make_like
 from affray_rules.party.merging import Merger
 from affray_rules.words import folded
-
-
-def _namesakes_key(fight: str, key: str) -> str:
-    return f"{key} @{fight}"
-
-
-def key_in_party(party: Fight, fight: str, key: str) -> str:
-    """Return the party's key for one of a fight's members. It differs only for a namesake."""
-    own = _namesakes_key(fight, key)
-    return own if own in everyone_known(party) else key
 
 
 def accept(draft: Draft, changes: list[Disputed]) -> None:
     """Make one member's held changes, in order, and remark on whatever did not simply add up."""
     for change in _combined(changes):
-        key = key_in_party(draft.fight, change.fight, change.member)
+        key = change.member
         if change.leaves:
             make_like(draft, key, None)
         elif change.joins or (key not in everyone_known(draft.fight) and "name" in change.new):
@@ -56,9 +46,7 @@ def _combined(changes: list[Disputed]) -> list[Disputed]:
 
 
 def _join(draft: Draft, key: str, change: Disputed) -> None:
-    """Bring a newcomer in. If the party has someone else of that name, it now has both."""
-    if key in members_of(draft.fight):
-        key = _namesakes_key(change.fight, key)
+    """Bring a newcomer in, whose whole sheet the change holds."""
     sheet = from_save(draft.fight.game.sheet, change.new | {"player": True})
     make_like(draft, key, Member(_with_a_free_name(draft, key, sheet), change.status or "fighting"))
 
@@ -69,7 +57,10 @@ def _add_change(draft: Draft, key: str, change: Disputed) -> None:
         raise Refusal(f"{change.name} is not in the party, so that change can only be declined.")
     merger = Merger()
     sheet = from_save(party.game.sheet, merger.merge(one.sheet.to_dict(), change.old, change.new))
+    hurt = sheet.hurt
     sheet = party.game.roster.after_merging(sheet, one.sheet).without_loose_ends()
+    if sheet.hurt < hurt:
+        merger.misfits.append(f"stops at 0, so {hurt - sheet.hurt} of that damage is not counted")
     sheet = _with_a_free_name(draft, key, sheet)
     status = _status_for(party, one, sheet, change)
     make_like(draft, key, Member(sheet, status))
@@ -84,8 +75,8 @@ def _add_change(draft: Draft, key: str, change: Disputed) -> None:
 
 
 def _with_a_free_name(draft: Draft, key: str, sheet: Sheet) -> Sheet:
-    others = (member for other, member in members_of(draft.fight).items() if other != key)
-    if all(folded(member.sheet.name) != folded(sheet.name) for member in others):
+    others = (one for other, one in everyone_known(draft.fight).items() if other != key)
+    if all(folded(one.name) != folded(sheet.name) for one in others):
         return sheet
     (numbered,) = names_for(draft.fight, sheet.name, 1)
     draft.remark(None, f"The party has another {sheet.name}, so this one is {numbered}", "warn")
@@ -100,7 +91,7 @@ def _status_for(party: Fight, one: Combatant, sheet: Sheet, change: Disputed) ->
     """
     health = party.game.health
     felled, was_felled = health.felled_status(party, sheet), health.felled_status(party, one.sheet)
-    if one.status == "dead" and change.was != "dead":
+    if one.status == "dead" and change.was not in ("dead", None):  # Format 2 did not note it.
         return "dead"
     if change.status == "dead" and not change.felled:  # It was not their wounds that killed them.
         return "dead"

@@ -1,17 +1,19 @@
 """Holding a fight's change back from its party, until the GM accepts or declines it."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.event import Event
+from affray_rules.engine.events.action import StatusChanged
 from affray_rules.engine.events.party import Disputed, DisputeSettled, Returned
+from affray_rules.engine.events.roster import Edited
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.history import History
 from affray_rules.errors import Refusal
 from affray_rules.language.editing import describe_differences
 from affray_rules.party.accepting import accept
-from affray_rules.party.members import members_of
+from affray_rules.party.members import everyone_known, members_of
 from affray_rules.party.tracking import Change
 from affray_rules.words import pick
 
@@ -24,34 +26,56 @@ class HeldStep(NamedTuple):
     because_of: set[str]  # The members who are the reason.
 
 
-class Ledger(NamedTuple):
-    """What has been held back in a party's record, oldest first."""
+class Ledger:
+    """What a party's record has held back and not taken, oldest first."""
 
-    waiting: list[Disputed]
-    declined: list[Disputed]
+    def __init__(self, record: History) -> None:
+        self.waiting: list[Disputed] = []
+        # Each is kept only while undoing it could still be the next thing that its fight does.
+        self.declined: list[Disputed] = []
+        self.every_key: set[str] = set()
+        for step in record.in_effect:
+            self.add(step.events)
 
+    def add(self, events: Sequence[Event]) -> None:
+        """Take in the events of one step of the record."""
+        first = events[0] if events else None
+        fight = first.fight if type(first) is Returned else ""
+        for event in events:  # `type` is far quicker than `isinstance`, and a record can be long.
+            if type(event) is Disputed:
+                self.waiting.append(event)
+                self.every_key.add(event.member)
+            elif type(event) is DisputeSettled:
+                self._settle(event)
+            elif fight and self.declined and type(event) in (Edited, StatusChanged):
+                self.declined = [held for held in self.declined if held.fight != fight]
 
-def _ledger_of(events: Iterable[Event]) -> Ledger:
-    waiting: list[Disputed] = []
-    declined: list[Disputed] = []
-    for event in events:
-        if type(event) is Disputed:  # Far quicker than isinstance, and a record can be long.
-            waiting.append(event)
-        elif type(event) is DisputeSettled:
-            settled = [held for held in waiting if _settles(event, held)]
-            waiting = [held for held in waiting if not _settles(event, held)]
-            if not event.accepted:
-                declined += settled
-    return Ledger(waiting, declined)
+    def _settle(self, event: DisputeSettled) -> None:
+        def is_settled(held: Disputed) -> bool:
+            return held.member == event.member and (not event.steps or held.step in event.steps)
 
+        if event.withdrawn or event.accepted:
+            theirs = [held for held in self.declined if held.member == event.member]
+            gone = theirs if event.accepted else [held for held in theirs if is_settled(held)]
+            self.declined = [held for held in self.declined if held not in gone]
+        else:
+            self.declined += [held for held in self.waiting if is_settled(held)]
+        self.waiting = [held for held in self.waiting if not is_settled(held)]
 
-def _settles(event: DisputeSettled, held: Disputed) -> bool:
-    return held.member == event.member and (not event.steps or held.step in event.steps)
+    def last_step_not_taken(self, fight: str, members: Collection[str]) -> list[Disputed]:
+        """Return a fight's last step that changed any of these members, and has not been taken."""
+        steps = by_step(held for held in (*self.declined, *self.waiting) if held.fight == fight)
+        touching = [step for step in steps if any(held.member in members for held in step)]
+        return max(touching, key=lambda step: step[0].step, default=[])
 
 
 def held_back(record: History) -> list[Disputed]:
-    """Return the changes in a party's record that wait for the GM's word, oldest first."""
-    return _ledger_of(record.events_in_effect()).waiting
+    """Return the changes that wait for the GM's word, oldest first, under today's names."""
+    known = everyone_known(record.now)
+    return [
+        held.replace(name=known[held.member].name) if held.member in known else held
+        for held in Ledger(record).waiting
+    ]
 
 
 def by_step(changes: Iterable[Disputed]) -> list[list[Disputed]]:
@@ -65,21 +89,17 @@ def by_step(changes: Iterable[Disputed]) -> list[list[Disputed]]:
 # Holding back.
 
 
-def hold_back(draft: Draft, record: History, fight: Returned, steps: list[HeldStep]) -> None:
-    """Hold these steps back, apart from any that only undoes a step which the party never took."""
-    for step in steps:
-        changes = [_as_event(draft.fight, fight, step, key) for key in step.changes]
-        ledger = _ledger_of([*record.events_in_effect(), *draft.events])
-        touched = [held for held in ledger.waiting if held.member in step.changes]
-        last_waiting = by_step(touched)[-1] if touched else []
-        if last_waiting in by_step(ledger.waiting) and _undoes(changes, last_waiting):
-            draft.remark(None, f"{fight.title} has taken back what it did", "dim", depth=1)
-            _mark_as_settled(draft, last_waiting, accepted=False)
-        elif any(_undoes(changes, declined) for declined in by_step(ledger.declined)):
-            draft.remark(None, f"{fight.title} has taken back what was declined", "dim", depth=1)
-        else:
-            for change in changes:
-                draft.emit(change)
+def hold_back(draft: Draft, ledger: Ledger, fight: Returned, step: HeldStep) -> None:
+    """Hold a step back, unless it only undoes one that the party never took."""
+    already = len(draft.events)
+    changes = [_as_event(draft.fight, fight, step, key) for key in step.changes]
+    not_taken = ledger.last_step_not_taken(fight.fight, step.changes)
+    if _undoes(changes, not_taken):
+        _mark_as_settled(draft, not_taken, accepted=False, withdrawn=True)
+    else:
+        for change in changes:
+            draft.emit(change)
+    ledger.add(draft.events[already:])
 
 
 def _as_event(party: Fight, fight: Returned, step: HeldStep, key: str) -> Disputed:
@@ -118,11 +138,17 @@ def _describe(change: Change) -> str:
 
 
 def _undoes(step: list[Disputed], earlier: list[Disputed]) -> bool:
-    """Say whether a step is the exact reverse of an earlier one of the same fight."""
-    backwards = {(e.fight, e.member): (e.new, e.old, e.status or e.was, e.was) for e in earlier}
-    return backwards == {
-        (e.fight, e.member): (e.old, e.new, e.was, e.status or e.was) for e in step
-    }
+    """Say whether a step is the exact reverse of an earlier one."""
+    done = {held.member: held for held in earlier}
+    if done.keys() != {held.member for held in step}:
+        return False
+    for held in step:
+        other = done[held.member]
+        if (held.old, held.new) != (other.new, other.old):
+            return False
+        if other.was and not held.leaves and (held.status or held.was) != other.was:
+            return False
+    return True
 
 
 # Settling.
@@ -156,9 +182,17 @@ def _by_member(changes: list[Disputed]) -> list[list[Disputed]]:
     return [[held for held in changes if held.member == member] for member in members]
 
 
-def _mark_as_settled(draft: Draft, changes: list[Disputed], accepted: bool) -> None:
+def _mark_as_settled(
+    draft: Draft, changes: list[Disputed], accepted: bool, withdrawn: bool = False
+) -> None:
     for theirs in _by_member(changes):
         last, steps = theirs[-1], tuple(held.step for held in theirs)
         draft.emit(
-            DisputeSettled(member=last.member, name=last.name, accepted=accepted, steps=steps)
+            DisputeSettled(
+                member=last.member,
+                name=last.name,
+                accepted=accepted,
+                steps=steps,
+                withdrawn=withdrawn,
+            )
         )

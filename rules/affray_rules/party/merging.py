@@ -50,7 +50,9 @@ class Merger:
         total = now + new - old
         if total >= 0 or min(now, old, new) < 0:
             return total
-        if field == "coin":  # For wounds and the like, stopping at none is only being whole again.
+        if field == "hurt":
+            self.misfits.append(f"is at full health, so {-total} of that healing is not counted")
+        elif field == "coin":
             self.misfits.append(f"had only {now:,} coin, of the {old - new:,} that the fight took")
         return 0
 

@@ -12,13 +12,19 @@ CAUGHT_UP = "line-up, with the party as it now stands"
 """The command of a later step in which a plan takes them again."""
 
 
+def last_line_up(history: History) -> Fight | None:
+    """Return the fight as it was when it last took its members from their party, if it ever did."""
+    steps = history.in_effect
+    line_ups = [n for n, step in enumerate(steps) if step.command in (LINE_UP, CAUGHT_UP)]
+    return history.at(line_ups[-1]) if line_ups else None
+
+
 def is_a_plan(history: History) -> bool:
     """Say whether a fight has not been started or ended, and has changed no member."""
     if history.now.round or history.now.ended:
         return False
-    steps = history.in_effect
-    line_ups = [n for n, step in enumerate(steps) if step.command in (LINE_UP, CAUGHT_UP)]
-    return bool(line_ups) and members_of(history.at(line_ups[-1])) == members_of(history.now)
+    line_up = last_line_up(history)
+    return line_up is not None and members_of(line_up) == members_of(history.now)
 
 
 def tags_from_the_party(history: History) -> set[str]:

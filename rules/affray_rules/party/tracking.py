@@ -23,6 +23,7 @@ class News(NamedTuple):
     newcomers: dict[str, Member]  # Those in its line-up whom the party may never have met.
     settings: Raw  # The house rules that it changed.
     changes_the_mode: bool  # Whether it changed who rolls the dice.
+    is_doubtful: bool = False  # The party may have heard of it already, so the GM has to be asked.
 
     @property
     def matters(self) -> bool:

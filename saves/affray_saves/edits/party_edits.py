@@ -21,7 +21,8 @@ from affray_saves.party.parties import PartyFiles
 def create(title: str, game: Game) -> str:
     """Make a party with no members and no fights, and return the name of its files."""
     path, text = parties.new_file(title, game)
-    record = founding.first_record(title, Encounter(game, title), [], [])
+    record = founding.first_record(path.stem, Encounter(game, title), [], [])
+    record.header = record.header.replace(title=title)
     files = {path: text, path.with_suffix(places.RECORD): whole_file(record)}
     undoable.make("parties", f"create {title}", files)
     return path.stem
@@ -47,6 +48,8 @@ def rename(name: str, title: str) -> list[str]:
     for path in filter(None, (party.file, party.record)):
         if path.suffix == places.SUFFIX:
             data = with_the_title_as("title", path)
+        elif path == party.record:
+            data = records.renamed(path, new_name)
         else:
             data = disk.read(path, save_format.MOST_BYTES)
         files[path] = None
@@ -63,7 +66,7 @@ def rename(name: str, title: str) -> list[str]:
 
 def _check_new_title(party: PartyFiles, title: str) -> None:
     parties.check_name(title)
-    if parties.find(title) not in (None, party):
+    if (other := parties.find(title)) and other != party and other.is_called(title):
         raise Refusal(f"There is already a party called {quoted(title)}.")
     if title == party.title:
         raise Refusal(f"It is already called {title}.")

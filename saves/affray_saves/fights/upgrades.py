@@ -36,6 +36,7 @@ def _from_format_2(entry: Raw) -> None:
     if returns := _events_of(entry, "returned"):
         entry["notes"] = [str(event.get("fight")) for event in returns]
     for dispute in _events_of(entry, "disputed"):
+        dispute["fight"] = entry["notes"][0] if returns else ""
         is_down = dispute.get("status", "fighting") != "fighting"
         dispute["felled"] = (
             is_down and isinstance(new := dispute.get("new"), dict) and "hurt" in new

@@ -78,7 +78,8 @@ def first_record(name: str, sheets: Encounter, fights: list[Listed], warnings: l
     warnings += _later_fights_missing(name, last)
     history = History.begun_with(plans.LINE_UP, draft.events, draft.fight)
     header = Header.new(game, last.party if last else name)
-    return Saved(header, history, last.mode if last else "app", "", notes=heard)
+    file_name = parties.usual_record(name).stem
+    return Saved(header, history, last.mode if last else "app", file_name, notes=heard)
 
 
 def _up_to_the_last_played(fights: list[Listed]) -> tuple[Saved | None, list[Listed]]:

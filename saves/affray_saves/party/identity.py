@@ -26,13 +26,22 @@ def _headers() -> dict[PartyFiles, Header | None]:
     return {party: catalog.read_header(party.record) for party in found if party.record}
 
 
-def _original_first(headers: dict[PartyFiles, Header]) -> list[PartyFiles]:
-    def signs_of_a_copy(party: PartyFiles) -> tuple[bool, bool, bool, int]:
-        has_its_title = bool(party.file and party.given_title)
-        has_its_first_name = slug(headers[party].title) == slug(party.name)
-        return not has_its_title, not has_its_first_name, not party.file, len(party.name)
+def name_in(record: Header, last_given: str) -> str:
+    """Return the name that a record says its file has. A copy's file has another."""
+    return last_given or slug(record.title)
 
-    return sorted(headers, key=signs_of_a_copy)
+
+def _original_first(headers: dict[PartyFiles, Header]) -> list[PartyFiles]:
+    def signs_of_a_copy(party: PartyFiles) -> tuple[bool, ...]:
+        assert party.record
+        summary = catalog.describe(party.record).summary
+        has_its_name = party.record.stem == name_in(
+            headers[party], summary.party if summary else ""
+        )
+        has_its_title = bool(party.file and party.given_title)
+        return not has_its_name, not has_its_title, not party.file
+
+    return sorted(headers, key=signs_of_a_copy) if len(headers) > 1 else list(headers)
 
 
 def with_its_twins(identity: str) -> list[PartyFiles]:
@@ -47,7 +56,8 @@ def make_its_own_party(record: Path, title: str) -> None:
         saved = loading.load(record)
         header = Header.new(saved.history.game, title).replace(party_id=saved.header.identity)
         disk.replace(
-            record, whole_file(Saved(header, saved.history, saved.mode, "", [], saved.notes))
+            record,
+            whole_file(Saved(header, saved.history, saved.mode, record.stem, [], saved.notes)),
         )
 
 

@@ -9,7 +9,7 @@ from affray_rules.party import disputes, members, plans
 from affray_rules.party.tracking import Tracker
 from affray_saves.fights.replaying import Saved
 from affray_saves.fights.save_format import Header
-from affray_saves.party import identity, messages, notes, parties, records
+from affray_saves.party import identity, messages, missed, notes, parties, records
 from affray_saves.party.notes import Note
 from affray_saves.party.records import Party
 
@@ -20,7 +20,7 @@ class PartyLink:
     If the party cannot be reached, the steps still get their notes' ids, so it can catch up later.
     """
 
-    def __init__(self, saved: Saved, warnings: list[str]) -> None:
+    def __init__(self, saved: Saved, path: Path, warnings: list[str]) -> None:
         """Whatever the GM should be told is added to `warnings`, now and later."""
         self._saved, self._warnings = saved, warnings
         self._tracker = Tracker(saved.history, saved.mode, saved.header.dice)
@@ -28,6 +28,7 @@ class PartyLink:
         self._unsent: list[Note] = []
         self._has_sent = self._has_failed = False
         self._warned_of: set[str] = set()  # The members whose held changes have been told of.
+        self._held_before: set[str] = set()  # The ids of steps that were held back before this.
         self._party: Party | None = None
         self._party_knows_the_file = False
         try:
@@ -37,9 +38,12 @@ class PartyLink:
             return
         self._party_knows_the_file = any(f.fight == saved.header.identity for f in party.fights)
         warnings += party.news
-        self._held_before = disputes.held_back(party.saved.history)
+        self._held_before = {held.step for held in disputes.held_back(party.saved.history)}
         if party.missed:
             warnings += party.disputes()
+        if difference := missed.difference_from(party.saved, saved, path):
+            self._unsent.append(difference)
+            self.send_notes()
 
     def _read_the_party(self) -> Party:
         if not (name := identity.party_of(self._saved.header, self._saved.party)):
@@ -114,7 +118,7 @@ class PartyLink:
         new: list[Disputed] = [
             held
             for held in disputes.held_back(party.saved.history)
-            if held.fight == self._saved.header.identity and held not in self._held_before
+            if held.fight == self._saved.header.identity and held.step not in self._held_before
         ]
         steps = [
             s for s in disputes.by_step(new) if any(h.member not in self._warned_of for h in s)

@@ -46,6 +46,7 @@ class Note(Model):
     settings: Raw
     mode: DiceMode | None
     changes_the_mode: bool = True
+    is_doubtful: bool = False
 
     @staticmethod
     def of(note_id: str, news: News, saved: Saved, path: Path) -> "Note":
@@ -65,6 +66,7 @@ class Note(Model):
             settings=news.settings,
             mode=saved.mode,
             changes_the_mode=news.changes_the_mode,
+            is_doubtful=news.is_doubtful,
         )
 
     def news_for(self, game: Game) -> News:
@@ -78,7 +80,7 @@ class Note(Model):
             for key, (before, after) in self.members.items()
         }
         newcomers = {key: member(stored) for key, stored in self.newcomers.items()}
-        return News(changes, newcomers, self.settings, self.changes_the_mode)
+        return News(changes, newcomers, self.settings, self.changes_the_mode, self.is_doubtful)
 
 
 def new_id(last: str) -> str:

@@ -72,6 +72,8 @@ def _given_title(path: Path, earlier: list[PartyFiles]) -> str:
 
 def _record_for(file: Path, files: list[Path], unclaimed: list[Path]) -> Path | None:
     """Find the record that goes with a party's file."""
+    if usual_record(file.stem) in unclaimed:
+        return usual_record(file.stem)
     for record in unclaimed:
         if is_same_name(record.stem, file.stem):
             return record
@@ -112,6 +114,10 @@ def find(typed: str) -> PartyFiles | None:
     called_so = [party for party in everyone if party.is_called(typed)]
     if called_so:
         return next((p for p in called_so if is_same_name(typed, p.title)), called_so[0])
+    if is_same_name(typed, slug(typed)):  # It has no sign that could tell two names apart.
+        for party in everyone:
+            if slug(party.name) == slug(typed):
+                return party
     path = file_names.as_path(typed)
     if path is None or not places.is_file(path) or path.suffix == places.RECORD:
         return None
@@ -199,7 +205,7 @@ def new_file(title: str, game: Game, fight: Fight | None = None) -> tuple[Path, 
         members = [one.sheet.fresh().replace(name=one.member) for one in fight if one.sheet.player]
         if not members:
             raise Refusal("There are no player characters here to make a party of.")
-    if exists(title):
+    if (other := find(title)) and other.is_called(title):
         raise Refusal(f"There is already a party called {quoted(title)}. Choose another name.")
     path = places.parties() / f"{free_name(title)}{places.SUFFIX}"
     return path, encounters.text_of({"title": title, "rules": game.name}, members)

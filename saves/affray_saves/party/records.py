@@ -1,7 +1,7 @@
 """A party's record: a save whose steps are returns from fights, and the edits between them."""
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
@@ -20,7 +20,8 @@ from affray_saves.fights import loading, save_format
 from affray_saves.fights.replaying import Saved
 from affray_saves.fights.save_format import SaveSummary
 from affray_saves.fights.savefile import SaveFile, whole_file
-from affray_saves.files import disk, places
+from affray_saves.files import disk, locks, places
+from affray_saves.files.file_names import as_path
 from affray_saves.party import founding, identity, messages, missed, notes, parties
 from affray_saves.party.notes import Note
 
@@ -41,6 +42,7 @@ class Party:
     news: list[str] = field(default_factory=list)  # Those warnings that its fights should give too.
     is_a_twin: bool = False  # Its record is a copy of another party's.
     missed: list[Note] = field(default_factory=list)  # Made again from its fights.
+    is_ahead: bool = False  # It has something that its record on disk has not.
 
     @property
     def id(self) -> str:
@@ -74,7 +76,10 @@ class Party:
 
 
 def read(name: str, game: Game | None = None, encoding: str = "") -> Party:
-    """Return a party as it stands, with all that is on its way to its unchanged record."""
+    """Return a party as it stands, with all that is on its way to its record.
+
+    The record is not changed. Only the notes of any steps that it has missed are written.
+    """
     party = _read_its_files(name, game, encoding)
     waiting = []
     if places.is_file(party.path):
@@ -83,17 +88,20 @@ def read(name: str, game: Game | None = None, encoding: str = "") -> Party:
             waiting = [note for note in notes.waiting(party.id).values() if note]
             _look_for_missed_steps(party, waiting)
     party.warnings += party.news
-    apply_notes(party, [*waiting, *party.missed])
-    _apply_the_file(party)
+    entries = apply_notes(party, [*waiting, *party.missed]) + _apply_the_file(party)
+    party.is_ahead = bool(entries or waiting)
     return party
 
 
 def _read_its_files(name: str, game: Game | None, encoding: str) -> Party:
     if (found := parties.find(name)) is None:
         raise parties.no_such(name)
+    warnings = []
+    if name != found.name and found.given_title and not found.is_called(name) and not as_path(name):
+        warnings.append(f"{name} is taken to be the party {found.title}.")
     name, record = found.name, found.record
     saved = loading.load(record) if record else None
-    sheets, warnings = None, []
+    sheets = None
     if found.file:
         played = saved.history.game if saved else None
         sheets = parties.load_sheets(found.file, game or played, encoding)
@@ -219,13 +227,30 @@ def take_in(party: Party, file: SaveFile) -> None:
     """Add all that is waiting to a record that is open, and only then throw the notes away."""
     waiting = notes.waiting(party.id)
     entries = apply_notes(party, [*filter(None, waiting.values()), *party.missed])
-    for entry in entries + _apply_the_file(party):
+    entries += _apply_the_file(party)
+    if _needs_its_name(party):
+        party.saved.party = party.path.stem
+        entries.append(save_format.entry_text("party", party=party.saved.party))
+    for entry in entries:
         file.add(entry)
     if file.unsaved:
         file.save(SaveSummary.of(party.saved.history.now, party.saved.party))
     if not file.unsaved:
         for path in waiting:
             disk.remove(path)
+
+
+def _needs_its_name(party: Party) -> bool:
+    """Say whether the record has been renamed, and does not say so yet."""
+    return identity.name_in(party.saved.header, party.saved.party) != party.path.stem
+
+
+def renamed(record: Path, name: str) -> bytes:
+    """Return the contents of a record, with an entry that gives its file's new name."""
+    with closing(SaveFile(record)) as file:
+        saved = file.open()
+        file.add(save_format.entry_text("party", party=name))
+        return file.contents(SaveSummary.of(saved.history.now, name))
 
 
 def read_and_record(name: str, game: Game | None = None, encoding: str = "") -> Party:
@@ -245,13 +270,13 @@ def write_record(party: Party) -> Party:
         party.warnings.append(party.news[-1])
     if not places.is_file(party.path):
         SaveFile.create(party.path, whole_file(party.saved)).close()
+    # If it is open elsewhere or cannot be written, nothing is lost: its notes and fights remain.
     with suppress(Refusal, OSError):
-        file = SaveFile(party.path)
-        on_disk = replace(party, saved=file.open())
-        try:
-            take_in(on_disk, file)
-        finally:
-            file.close()
         if not parties.record_of(party.name):  # Its file has been renamed by hand.
-            party.path = party.path.rename(parties.usual_record(party.name))
+            with locks.holding(party.path):
+                party.path = party.path.rename(parties.usual_record(party.name))
+        if party.is_ahead or _needs_its_name(party):
+            with closing(SaveFile(party.path)) as file:
+                # It is read again under its lock, since another Affray may just have written it.
+                take_in(replace(party, saved=file.open()), file)
     return party

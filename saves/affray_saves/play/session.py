@@ -75,8 +75,8 @@ class Session(OpenFight):
         if self._link:
             self._link.note_a_move()
             self._link.send_notes()
-        elif self.saved.party and not self.saved.header.forked_from:
-            self._link = PartyLink(self.saved, self._warnings)
+        elif self.saved.party and not (self.saved.header.forked_from or self.fight.is_party):
+            self._link = PartyLink(self.saved, self.file.path, self._warnings)
             # With steps to redo, a new one would take their place, so it waits for the GM's next.
             self._plan_is_stale = True
             if not self.history.can_redo:

@@ -62,7 +62,10 @@ class DisputeSettled(Event):
     name: str
     accepted: bool
     steps: tuple[str, ...] = ()  # The ids of those that it settles. With none, it settles all.
+    withdrawn: bool = False  # It was not the GM who settled them: their fight has undone them.
 
     def tell(self, names: Names) -> Line:
+        if self.withdrawn:
+            return line(f"The fight has undone a change to {self.name} that the party never took")
         outcome = "taken" if self.accepted else "dropped"
         return line(f"What was held back for {self.name} is {outcome}")

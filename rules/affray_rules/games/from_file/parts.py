@@ -124,7 +124,9 @@ class FileRoster(Roster[Creature, FileSettings]):
         self.after_catching_up(draft, one, before)
 
     def after_merging(self, sheet: FileSheet, before: FileSheet) -> FileSheet:
-        """Hit points stop at 0, as they do under a blow."""
+        """Hit points stop at 0, as they do under a blow, and temporary ones do not add up."""
+        if (gained := sheet.temp_hp - before.temp_hp) > 0:
+            sheet = sheet.replace(temp_hp=max(gained, before.temp_hp))
         return sheet.replace(hurt=min(sheet.hurt, max(sheet.health_max, before.hurt)))
 
     def after_catching_up(self, draft: FileDraft, one: Creature, before: Creature) -> None:
