@@ -117,7 +117,7 @@ def test_a_failed_save_leaves_the_old_file_whole_and_play_goes_on(
     file = play.session.file
     before = file.path.read_bytes()
     if call == "open":
-        file._replacer.forget()  # A head start would already be past this.
+        file._replacer.drop_head_start()  # A head start would already be past this.
     with monkeypatch.context() as broken:
         broken.setattr(owner, call, failing(error))
         play.do("next", "next")
@@ -133,7 +133,7 @@ def test_a_head_start_that_something_has_touched_is_not_used(monkeypatch):
     monkeypatch.setattr(replacer, "LARGE", 0)
     play = freeform()
     for spoil in (Path.unlink, lambda path: path.write_text("spoilt")):
-        play.session.file._replacer._preparing.join()
+        play.session.file._replacer._head_start_thread.join()
         spoil(next(places.fights().glob(".*.tmp")))
         assert loading.load(play.do("next").session.file.path).history.now == play.fight
 

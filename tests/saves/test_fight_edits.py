@@ -45,7 +45,7 @@ def test_renaming_changes_only_the_title(format, edit):
     assert names() == ["the-élan-2.toml"] and new.stat().st_mtime_ns == played
     assert now.header == old.header.replace(title='The "Élan" #2')
     assert now.history.now == old.history.now and len(now.warnings) == len(old.warnings)
-    assert save_format.untouched(after) == save_format.untouched(before)
+    assert save_format.is_untouched(after) == save_format.is_untouched(before)
     lines = zip(before.split(b"\n"), after.split(b"\n"), strict=True)
     assert {a.split()[0] for a, b in lines if a != b} <= {b"title", b"checksum"}
     undoable.undo("fights")

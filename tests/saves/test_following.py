@@ -88,7 +88,7 @@ def test_a_damaged_file_is_not_parsed_again_until_it_changes(one):
 
 
 def test_spoilt_notes_stop_neither_play_nor_the_view():
-    write(places.playing(), "[1")
+    write(places.playing_note(), "[1")
     places.moves().mkdir()
     follower = Follower.of_the_gm()
     affray("do", "one", "saveas b", "next")

@@ -107,7 +107,7 @@ def test_with_no_locks_two_writers_never_share_a_temporary_file(no_locks, monkey
     second = Play(Session.open(first.file.path)).do("next").session
     with first, second:
         for session in (first, second):
-            session.file._replacer._preparing.join()
+            session.file._replacer._head_start_thread.join()
         assert len(list(first.file.path.parent.glob(".*.tmp"))) == 2
 
 

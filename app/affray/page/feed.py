@@ -65,10 +65,10 @@ class Feed:
         self._party: Follower | None = None
         # Besides the saves that are followed, a change to any of these can change the page.
         self._note_paths = [
-            places.playing(),
+            places.playing_note(),
             places.moves(),
-            places.party_in_hand(),
-            places.asking(),
+            places.party_note(),
+            places.asking_note(),
             places.page_secret(),
         ]
         self._stamps: list[tuple[object, ...]] = []

@@ -27,7 +27,7 @@ def which_game(
     then: Callable[[str], Outcome], among: Mapping[str, GameListing] | None = None
 ) -> Question:
     """Return a question that lists the games, or those `among`. `then` gets the name chosen."""
-    games = among or game_files.everything()
+    games = among or game_files.all_games()
     answers = [Answer(game.title, game.about, partial(then, name)) for name, game in games.items()]
     return Question("Which game?", answers)
 

@@ -122,7 +122,7 @@ class LibraryScreen(Browser[Listing]):
 
     def do_game(self) -> None:
         """Go on to the next game whose file can be read."""
-        names = list(game_files.everything())
+        names = list(game_files.all_games())
         following = names.index(self._game.name) + 1 if self._game.name in names else 0
         for name in names[following:] + names[:following]:
             try:

@@ -73,7 +73,7 @@ class SettingsScreen(Browser[Setting]):
             Setting("", "theme", self.app.theme, usual.theme, "The colours of every screen"),
             *(
                 setting
-                for rules in game_files.everything()
+                for rules in game_files.all_games()
                 for setting in _house_rules(rules, saved)
             ),
         ]

@@ -17,7 +17,7 @@ def games(name: str | None) -> None:
     from affray_saves.fights import game_files
 
     if name is None:
-        rows = [[*map(line, (key, *each[:2]))] for key, each in game_files.everything().items()]
+        rows = [[*map(line, (key, *each[:2]))] for key, each in game_files.all_games().items()]
         output.show(columns(rows, output.width(), space=2))
         output.say("", f"Your own go in {places.games()}")
         return

@@ -100,7 +100,7 @@ class UserLibrary(Library):
         files = dict(self.files)
         # Checking thousands of entries takes seconds, so a library is checked once as it stands.
         mark = f"{crc32(repr((self.game.source, files)).encode(errors='replace')):08x}".encode()
-        note = places.checked() / self.game.name
+        note = places.checked_libraries() / self.game.name
         is_large = sum(map(len, files.values())) > QUICK_TO_CHECK
         with suppress(OSError):
             if is_large and note.read_bytes() == mark:

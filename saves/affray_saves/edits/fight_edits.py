@@ -22,9 +22,9 @@ def _retitled(path: Path, data: bytes, title: str) -> bytes:
     head = save_format.ENTRY_START.split(text, maxsplit=1)[0]
     new = edit_text(path, head, lambda header: header | {"title": title}) + text[len(head) :]
     covered = None
-    if save_format.untouched(f"{text.rstrip()}\n".encode()):
+    if save_format.is_untouched(f"{text.rstrip()}\n".encode()):
         covered = new[: new.rindex("checksum = ")]
-    elif save_format.only_resaved(text, document := toml_reader.parse(path, text)):
+    elif save_format.is_only_resaved(text, document := toml_reader.parse(path, text)):
         del document["summary"]["checksum"]
         body = save_format.body_text(document | {"title": title})
         covered = body + save_format.SUMMARY + toml_writer.format_pairs(document["summary"])

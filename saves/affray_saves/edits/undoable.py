@@ -178,7 +178,7 @@ def _put(path: Path, data: bytes | None) -> None:
         disk.create(path, data)
     elif os.path.lexists(path):
         with disk.reporting(path, "deleted"):
-            disk.patiently(lambda: path.unlink(missing_ok=True), disk.PATIENCE)
+            disk.retry_while_denied(lambda: path.unlink(missing_ok=True), disk.PATIENCE)
 
 
 def _deletions_last(files: Files) -> list[Path]:

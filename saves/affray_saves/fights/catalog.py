@@ -1,4 +1,7 @@
-"""The list of saved fights. It reads each file's two ends, unless the file has been edited."""
+"""The list of saved fights.
+
+Only the header and the summary of a save are parsed, unless it has been edited.
+"""
 
 import os
 from contextlib import suppress
@@ -17,13 +20,15 @@ from affray_saves.fights.save_format import Header, SaveSummary
 from affray_saves.files import decoding, disk, file_names, places, toml_reader
 from affray_saves.files.disk import FileProblem
 
-LONGEST_HEADER = 1 << 19
+LONGEST_HEADER = 512 * 1024
 """In bytes. A header can hold the whole of a game file."""
 POINTER = ".path"
 """A fight that is kept elsewhere is listed through a small file that holds its path."""
 
 
 class Listed(NamedTuple):
+    """One save in the list. A damaged one has a `problem` in place of its summary."""
+
     path: Path
     header: Header | None
     summary: SaveSummary | None
@@ -35,6 +40,7 @@ class Listed(NamedTuple):
 
     @property
     def when(self) -> datetime:
+        """When the fight was made, or when its file was written if the header is damaged."""
         return self.header.local_time if self.header else self.last_played
 
     @property
@@ -49,37 +55,41 @@ class Listed(NamedTuple):
         return self.path.stem if self.path.parent == places.fights() else str(self.path)
 
     def cells(self) -> tuple[str, ...]:
-        header, summary = self.header, self.summary
-        return (
-            self.title,
-            game_files.title_of(header.rules) if header else "",
-            f"{self.when:%Y-%m-%d %H:%M}",
-            str(summary.rounds) if summary else "",
-            summary.outcome if summary else "damaged",
-            ", ".join(summary.combatants) if summary else self.problem,
-        )
+        """Return the fight's row in the list, with a cell for each of `HEADINGS`."""
+        game = game_files.title_of(self.header.rules) if self.header else ""
+        date = f"{self.when:%Y-%m-%d %H:%M}"
+        summary = self.summary
+        if not summary:
+            return self.title, game, date, "", "damaged", self.problem
+        who_fought = ", ".join(summary.combatants)
+        return self.title, game, date, str(summary.rounds), summary.outcome, who_fought
 
 
 HEADINGS = ("title", "game", "date", "rounds", "outcome", "who fought")
 
 
 class Pointer(NamedTuple):
-    party: str
+    """What a pointer file says of a save that is kept outside the fights folder."""
+
+    party: str  # The slug of the fight's party. It is empty for a fork.
     created: str
-    path: Path
+    path: Path  # The save.
     file: Path  # The pointer itself.
 
 
 def register(path: Path, header: Header, party: str) -> None:
-    """Never worth failing for: the fight itself is saved."""
+    """Write a pointer to a save that is kept elsewhere, so that the list finds it.
+
+    A failure is ignored, since the fight itself is saved.
+    """
     real = path.resolve()
-    if not places.is_in_fights(real) and not is_demo(real):
-        followed = "" if header.forked_from else file_names.slug(party) if party else ""
-        data = f"{followed}\n{header.created.isoformat()}\n".encode() + os.fsencode(real)
-        with suppress(FileProblem):
-            disk.create(
-                places.fights() / f"{file_names.slug(real.stem)}-{crc32(data):08x}{POINTER}", data
-            )
+    if places.is_in_fights(real) or is_demo(real):
+        return
+    party_slug = file_names.slug(party) if party and not header.forked_from else ""
+    data = f"{party_slug}\n{header.created.isoformat()}\n".encode() + os.fsencode(real)
+    name = f"{file_names.slug(real.stem)}-{crc32(data):08x}{POINTER}"
+    with suppress(FileProblem):
+        disk.create(places.fights() / name, data)
 
 
 def is_demo(path: Path) -> bool:
@@ -87,6 +97,7 @@ def is_demo(path: Path) -> bool:
 
 
 def pointers() -> list[Pointer]:
+    """Return every pointer that can be read, whether or not its save is still there."""
     found = []
     for file in places.files_in(places.fights(), POINTER):
         with suppress(FileProblem, ValueError):
@@ -96,11 +107,13 @@ def pointers() -> list[Pointer]:
 
 
 def paths() -> list[Path]:
+    """Return the path of every save: those in the fights folder, and then those kept elsewhere."""
     elsewhere = [pointer.path for pointer in pointers() if places.is_file(pointer.path)]
     return list(dict.fromkeys([*places.files_in(places.fights()), *elsewhere]))
 
 
 def _header_of(path: Path, data: bytes) -> Header | None:
+    """Return the header at the start of these bytes, or None if it is damaged."""
     head = data[:LONGEST_HEADER].partition(b"[[history]]\n")[0].partition(b"[[history]]\r")[0]
     with suppress(Refusal, ValidationError):
         return Header.model_validate(toml_reader.parse(path, decoding.decode(path, head)))
@@ -115,25 +128,29 @@ def read_header(path: Path) -> Header | None:
 
 
 def locate(given: str) -> Path:
-    """Return the save that a path or a bare name means. Another's file is never taken for it."""
+    """Return the save that a path or a bare name means.
+
+    A name is refused if it only shares its file name with a fight of another title.
+    """
     path = file_names.locate(given, places.fights())
     if path.stem != given and path.stem == file_names.slug(given) and places.is_file(path):
-        title = header.title if (header := read_header(path)) else given
-        is_as_typed = title != path.stem and file_names.slug(title) == path.stem
-        if is_as_typed and not file_names.is_same_name(title, given):
+        header = read_header(path)
+        title = header.title if header else given
+        is_named_after_its_title = title != path.stem and file_names.slug(title) == path.stem
+        if is_named_after_its_title and not file_names.is_same_name(title, given):
             raise FileProblem(path, f"is the fight {quoted(title)}, and not {quoted(given)}.")
     return path
 
 
 def describe(path: Path) -> Listed:
+    """Return a save as the list shows it. Any problem is put in the result, and not raised."""
     header = None
     try:
         data = disk.read(path, save_format.MOST_BYTES)
         header = _header_of(path, data)
-        if header and header.format <= save_format.FORMAT and save_format.untouched(data):
-            ending = toml_reader.parse(
-                path, data.rpartition(save_format.SUMMARY.encode())[2].decode()
-            )
+        if header and header.format <= save_format.FORMAT and save_format.is_untouched(data):
+            _, _, after_the_heading = data.rpartition(save_format.SUMMARY.encode())
+            ending = toml_reader.parse(path, after_the_heading.decode())
             del ending["checksum"]
             return Listed(path, header, SaveSummary.model_validate(ending))
         saved = loading.load_bytes(path, data)
@@ -143,7 +160,7 @@ def describe(path: Path) -> Listed:
 
 
 def saved_fights() -> list[Listed]:
-    """Newest first."""
+    """Return every saved fight, newest first."""
     return sorted(map(describe, paths()), key=lambda fight: fight.when, reverse=True)
 
 
@@ -152,19 +169,20 @@ def played_last(fights: list[Listed]) -> Listed | None:
 
 
 def usual_rules() -> str:
-    """The game of the party or the fight that was written last, to open a screen on."""
-    written = [
+    """Return the game of the party or the fight that was written last, to open a screen on."""
+    saves = [
         *places.files_in(places.parties(), places.RECORD),
         *places.fights().glob(f"*{places.SUFFIX}"),
     ]
-    newest = played_last([Listed(path, None, None) for path in written])
-    header = newest and describe(newest.path).header
+    newest = played_last([Listed(path, None, None) for path in saves])
+    header = describe(newest.path).header if newest else None
     with suppress(Refusal):
         return game_files.game_named(header.rules if header else "").name
     return next(iter(TITLES))
 
 
 def matching(fights: list[Listed], typed: str) -> list[Listed]:
-    return [
-        fight for fight in fights if not typed or holds_every_word(" ".join(fight.cells()), typed)
-    ]
+    """Return the fights whose rows hold every word that was typed."""
+    if not typed:
+        return list(fights)
+    return [fight for fight in fights if holds_every_word(" ".join(fight.cells()), typed)]

@@ -15,89 +15,117 @@ from affray_saves.files import decoding, disk, file_names, places, toml_reader
 from affray_saves.files.disk import FileProblem
 
 MOST_BYTES = 256 * 1024
-TABLE = re.compile(
+GAME_TABLE = re.compile(
     r"""(?im)^\s*(\[{1,2}\s*["']?(stats|initiative|zero|checks?)["']?\s*[\].]|stats\s*=\s*\{)"""
 )
-RULES = re.compile(r"""(?im)^\s*["']?rules["']?\s*=""")
+"""The start of a table that only a game file has, such as `[stats]` or `[[check]]`."""
+RULES_LINE = re.compile(r"""(?im)^\s*["']?rules["']?\s*=""")
+"""A `rules =` line, which every other kind of file has."""
 
 
 def is_game_file(path: Path) -> bool:
-    """As opposed to an encounter, a library or a save, which all say what rules they are for."""
+    """Say whether a file defines a game.
+
+    An encounter, a library and a save are told from one by saying what rules they are for.
+    """
     with suppress(Refusal):
         text = decoding.decode_loosely(disk.read(path, MOST_BYTES))
-        return not RULES.search(text) and (
-            bool(TABLE.search(text)) or path.parent == places.games()
-        )
+        if RULES_LINE.search(text):
+            return False
+        return bool(GAME_TABLE.search(text)) or path.parent == places.games()
     return False
 
 
 def name_of(path: Path) -> str:
+    """Return the name of the game that this file defines."""
     return file_names.slug(path.stem)
 
 
 def _may_be_a_file(name: str) -> bool:
-    """A file takes the place of a shipped game of its name, unless that one is Python."""
+    """Say whether a user's file may define the game of this name.
+
+    A file takes the place of a shipped game of its name, unless that one is written in Python.
+    """
     return name not in SHIPPED or name in games.FROM_FILES
 
 
-def files() -> dict[str, Path]:
-    """By name. The games folder wins over the encounters folder."""
-    beside = filter(is_game_file, places.files_in(places.encounters()))
-    found = {name_of(path): path for path in (*beside, *places.files_in(places.games()))}
+def user_game_files() -> dict[str, Path]:
+    """Return the user's game files by name. The games folder wins over the encounters folder."""
+    among_encounters = filter(is_game_file, places.files_in(places.encounters()))
+    found = {name_of(path): path for path in (*among_encounters, *places.files_in(places.games()))}
     return {name: path for name, path in found.items() if _may_be_a_file(name)}
 
 
-def _described(path: Path) -> GameListing:
+def _read_listing(path: Path) -> GameListing:
+    """Return the title and the blurb that a game file gives, without checking the rest of it."""
     try:
         top = {plain_key(key): str(value) for key, value in toml_reader.read_document(path).items()}
     except Refusal:
         top = {"about": "its file has a problem"}
-    return GameListing(
-        top.get("title", top.get("name", name_of(path))), top.get("about", "your own game")
-    )
+    title = top.get("title", top.get("name", name_of(path)))
+    return GameListing(title, top.get("about", "your own game"))
 
 
-def everything() -> dict[str, GameListing]:
-    """Every game's title and blurb, by name. No file is checked."""
-    return SHIPPED | {name: _described(path) for name, path in files().items()}
+def all_games() -> dict[str, GameListing]:
+    """Return every game's title and blurb, by name. No file is checked."""
+    return SHIPPED | {name: _read_listing(path) for name, path in user_game_files().items()}
 
 
 def title_of(name: str) -> str:
-    """Without reading any file."""
+    """Return a shipped game's title, or any other game's name. No file is read."""
     return games.TITLES.get(name, name)
 
 
 def _line_of(text: str, problem: Problem) -> int:
-    """Each part of its place is looked for after the last one."""
-    at, key = 0, ""
+    """Return the line of a problem, by looking for each part of its place after the one before.
+
+    A part is a key, or a number that says how many more of the last key to pass.
+    """
+    position = 0
+    key = re.compile("")
     for part in problem.place:
         if isinstance(part, str):
-            key = r"(?im)^[^#\n]*?(?<![\w-])" + "[-_ ]".join(
-                map(re.escape, re.split("[-_ ]", part))
-            )
-            key += r"""s?["']?\s*[=\].]"""
-        pattern = re.compile(key)
-        for _ in range(1 if isinstance(part, str) else part):
-            start = at if isinstance(part, str) else text.find("\n", at) + 1
-            at = found.start() if (found := pattern.search(text, start)) else at
-    return text.count("\n", 0, at) + 1
+            key = _key_pattern(part)
+            if found := key.search(text, position):
+                position = found.start()
+            continue
+        for _ in range(part):
+            next_line = text.find("\n", position) + 1
+            if found := key.search(text, next_line):
+                position = found.start()
+    return toml_reader.line_at(text, position)
+
+
+def _key_pattern(key: str) -> re.Pattern[str]:
+    """Return a pattern for a line that has this key, in any spelling, outside a comment."""
+    before = r"(?im)^[^#\n]*?(?<![\w-])"
+    any_spelling = "[-_ ]".join(map(re.escape, re.split("[-_ ]", key)))
+    after = r"""s?["']?\s*[=\].]"""
+    return re.compile(before + any_spelling + after)
 
 
 def load(path: Path) -> Game:
+    """Return the game that a file defines, or refuse it with every problem that it has."""
     text = decoding.decode(path, disk.read(path, MOST_BYTES))
     if not toml_reader.parse_written(path, text):
         raise FileProblem(path, "is empty. `affray games old-school` prints a file to start from.")
-    if RULES.search(text):
+    if RULES_LINE.search(text):
         raise FileProblem(path, "says what rules it is for, so it is not a game file itself.")
-    if not _may_be_a_file(name := name_of(path)):
+    name = name_of(path)
+    if not _may_be_a_file(name):
         raise FileProblem(path, f"has the name of the built-in game {name}. Rename the file.")
     try:
         games.check_game_text(name, text)
         return games.game_from_text(name, text)
     except Problems as found:
-        placed = sorted((_line_of(text, it), str(it)) for it in found.problems if it.place)
-        lines = [f"line {line}: {problem}" for line, problem in placed]
-        raise FileProblem(path, *lines, *(it for it in found.problems if not it.place)) from None
+        raise FileProblem(path, *_with_line_numbers(text, found.problems)) from None
+
+
+def _with_line_numbers(text: str, problems: list[Problem]) -> list[str]:
+    """Return the problems in the order of their lines. Those that have no place come last."""
+    placed = [(_line_of(text, problem), str(problem)) for problem in problems if problem.place]
+    unplaced = [str(problem) for problem in problems if not problem.place]
+    return [f"line {line}: {message}" for line, message in sorted(placed)] + unplaced
 
 
 def _is_a_path(word: str) -> bool:
@@ -105,7 +133,10 @@ def _is_a_path(word: str) -> bool:
 
 
 def file_of(word: str, folder: Path | None = None) -> Path | None:
-    """`folder` is that of the file which names the game."""
+    """Return the user's file that a game's name, title or path means, if it means one.
+
+    `folder` is that of the file which names the game, and is looked in first.
+    """
     if _is_a_path(word):
         typed = word.strip().replace("\\", "/")
         given = Path(os.path.expanduser(typed))  # noqa: PTH111 (an unknown ~user stays as it is)
@@ -115,16 +146,18 @@ def file_of(word: str, folder: Path | None = None) -> Path | None:
     if not _may_be_a_file(name):
         return None
     for place in filter(None, (folder, places.games())):
-        if places.is_file(path := place / f"{name}{places.SUFFIX}") and is_game_file(path):
+        path = place / f"{name}{places.SUFFIX}"
+        if places.is_file(path) and is_game_file(path):
             return path
     if name in SHIPPED:
         return None
-    found = files()
-    titled = (path for path in found.values() if folded(_described(path).title) == folded(word))
+    found = user_game_files()
+    titled = (path for path in found.values() if folded(_read_listing(path).title) == folded(word))
     return found.get(name) or next(titled, None)
 
 
 def is_called(game: Game, word: str) -> bool:
+    """Say whether a name, a title or a path means this game."""
     if _is_a_path(word):
         return name_of(Path(word.strip().replace("\\", "/"))) == game.name
     name = games.shipped_name(word) or file_names.slug(word)
@@ -132,26 +165,31 @@ def is_called(game: Game, word: str) -> bool:
 
 
 def game_named(word: str, folder: Path | None = None, otherwise: Game | None = None) -> Game:
-    """By its name, its title or its path. With no such file, `otherwise` will do if it is meant."""
+    """Return the game that a name, a title or a path means.
+
+    If the user has no such file, `otherwise` is returned, provided that the word means it.
+    """
     if path := file_of(word, folder):
         return load(path)
     if otherwise and is_called(otherwise, word):
         return otherwise
     if not games.shipped_name(word):
-        raise Refusal(
-            f"There are no rules called {quoted(word)}. {hint(word, [*SHIPPED, *files()])}"
-        )
+        known = [*SHIPPED, *user_game_files()]
+        raise Refusal(f"There are no rules called {quoted(word)}. {hint(word, known)}")
     return games.game_named(word)
 
 
 def as_it_now_is(game: Game) -> Game:
-    """A save's game as its file now reads, or else the save's own copy."""
+    """Return a save's game as its file now reads, or the save's copy if there is no file."""
     return game_named(game.name, otherwise=game)
 
 
 def saved_game(name: str, copy: str) -> Game:
-    """The game that a save was made with, whatever has become of its file."""
+    """Return the game that a save was made with, whatever has become of its file.
+
+    `copy` is the text of the game file that the save carries, if it carries one.
+    """
     if not copy:
         return games.game_named(name)
-    toml_reader.parse(Path("game"), copy)
+    toml_reader.parse(Path("game"), copy)  # This refuses a copy that is not TOML.
     return games.game_from_text(name, copy)

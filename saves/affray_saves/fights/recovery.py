@@ -20,31 +20,35 @@ from affray_saves.files import decoding, disk, toml_reader
 from affray_saves.files.decoding import BadLine
 from affray_saves.files.disk import FileProblem
 
+CUT_OFF_HEADING = re.compile(r"\n\[[\[a-z\]]*\Z")
+"""The start of a table's heading, at the very end of the text."""
+
 
 def salvage(path: Path) -> Saved:
-    """The fight up to the last whole step before the damage."""
+    """Return the fight in a damaged save, up to the last whole step before the damage."""
     text = decoding.decode_loosely(disk.read(path, save_format.MOST_BYTES))
     save_format.check_readable(path, text)
-    return _salvage(path, text)
+    return _salvage_text(path, text)
 
 
 def has_a_line_up(path: Path, data: bytes) -> bool:
-    """Whether anything at all can be salvaged."""
-    beginning = save_format.ENTRY_START.split(decoding.decode_loosely(data), maxsplit=2)[:2]
+    """Say whether a save's line-up is whole, without which nothing can be salvaged."""
+    text = decoding.decode_loosely(data)
+    header_and_line_up = save_format.ENTRY_START.split(text, maxsplit=2)[:2]
     with suppress(Refusal):
-        return bool(_salvage(path, "".join(beginning)))
+        return bool(_salvage_text(path, "".join(header_and_line_up)))
     return False
 
 
-def _salvage(path: Path, text: str) -> Saved:
+def _salvage_text(path: Path, text: str) -> Saved:
     body, *summary = save_format.SUMMARY_START.split(text, maxsplit=1)
     head, *blocks = save_format.ENTRY_START.split(body)
-    entries = _whole_entries(path, blocks, bool(summary))
-    header, warnings = _header(path, head, entries[:1])
+    entries = _whole_entries(path, blocks, has_its_end=bool(summary))
+    header, warnings = _salvage_header(path, head, entries[:1])
     upgrades.upgrade(entries, header.format)
     while entries:
         try:
-            saved = replay(header, list(entries), [])
+            saved = replay(header, list(entries), doubts=[])
         except BadEntry as bad:
             del entries[bad.number :]
         else:
@@ -56,10 +60,11 @@ def _salvage(path: Path, text: str) -> Saved:
 
 
 def _whole_entries(path: Path, blocks: list[str], has_its_end: bool) -> list[object]:
+    """Parse the text of each entry, and stop before the first that is damaged or cut off."""
     entries: list[Raw] = []
     for block in blocks:
         # Cut inside the next heading, the block before it is still whole.
-        whole = re.sub(r"\n\[[\[a-z\]]*\Z", "\n", block)
+        whole = CUT_OFF_HEADING.sub("\n", block)
         try:
             entries += toml_reader.parse(path, whole)["history"]
         except BadLine:
@@ -69,33 +74,42 @@ def _whole_entries(path: Path, blocks: list[str], has_its_end: bool) -> list[obj
     return list(entries)
 
 
-def _header(path: Path, head: str, line_up: list[object]) -> tuple[Header, list[str]]:
-    """Each of its lines that is whole, and stand-ins for the rest. Also says what stood in."""
+def _salvage_header(path: Path, head: str, line_up: list[object]) -> tuple[Header, list[str]]:
+    """Return a header made of the lines that are whole, with stand-ins for the rest.
+
+    With it come warnings that say what stood in.
+    """
     stand_ins: Raw = {
         "title": decoding.storable(path.stem),
         "rules": "",
-        "seed": randrange(10**9),
+        "seed": randrange(save_format.SEEDS),
         "created": datetime.now(UTC).replace(microsecond=0),
     }
     found: Raw = {}
     for line in head.splitlines():
         with suppress(BadLine, ValidationError):
-            Header.model_validate(stand_ins | (fields := toml_reader.parse(path, line)))
+            fields = toml_reader.parse(path, line)
+            Header.model_validate(stand_ins | fields)
             found |= fields
-    warnings = _mend_the_game(found)
+    game_warnings = _mend_the_game(found)
     if found.get("rules") not in TITLES and not found.get("game"):
         found.pop("rules", None)
         stand_ins["rules"] = _game_that_fits(Header(**stand_ins), line_up)
-    return Header(**stand_ins | found), [
+    warnings = [
         f"The header's {key} was damaged, and is now {quoted(value)}."
         for key, value in stand_ins.items()
         if key not in found
-    ] + warnings
+    ]
+    return Header(**stand_ins | found), warnings + game_warnings
 
 
 def _mend_the_game(found: Raw) -> list[str]:
-    """If the save's copy of a user's game is damaged, take the file of that name."""
-    name, copy = found.get("rules", "recovered"), found.pop("game", "")
+    """Mend the game among a header's fields, in place, and return any warning.
+
+    If the save's copy of a user's game is damaged, the file of that name is taken instead.
+    """
+    name = found.get("rules", "recovered")
+    copy = found.pop("game", "")
     with suppress(Refusal):
         if game_files.saved_game(name, copy).source:
             found |= {"rules": name, "game": copy}
@@ -107,16 +121,22 @@ def _mend_the_game(found: Raw) -> list[str]:
 
 
 def _game_that_fits(header: Header, line_up: list[object]) -> str:
-    for name in sorted(TITLES, key=lambda name: name in FROM_FILES and name != "freeform"):
+    """Return the name of the first shipped game that can read this line-up, or the default."""
+
+    def is_tried_last(name: str) -> bool:
+        return name in FROM_FILES and name != "freeform"
+
+    for name in sorted(TITLES, key=is_tried_last):
         with suppress(BadEntry):
             history = replay(header.replace(rules=name), list(line_up)).history
             all_fit = not any(getattr(one.sheet, "set_aside", None) for one in history.now)
-            if all_fit and any(_gives_every_setting(name, e) for e in history.steps[0].events):
+            events = history.steps[0].events
+            if all_fit and any(_sets_the_settings(name, event) for event in events):
                 return name
     return next(iter(TITLES))
 
 
-def _gives_every_setting(rules: str, event: Event) -> bool:
-    """Whether this event sets that game's settings, which is all that an empty line-up has."""
-    had_none = rules == "freeform"  # In format 1.
-    return isinstance(event, Configured) and (bool(event.settings) or had_none)
+def _sets_the_settings(rules: str, event: Event) -> bool:
+    """Say whether this event sets that game's settings, which is all an empty line-up has."""
+    may_have_none = rules == "freeform"  # It has no settings in format 1.
+    return isinstance(event, Configured) and (bool(event.settings) or may_have_none)

@@ -1,4 +1,4 @@
-"""From a save's entries to its history."""
+"""Replaying the entries of a save, to rebuild the history of its fight."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -23,6 +23,11 @@ from affray_saves.fights.save_format import Header, HistoryEntry
 
 @dataclass
 class Saved:
+    """A fight as loaded from a save, or as it is about to be saved.
+
+    `mode` and `party` start as the header gives them, and later entries can change them.
+    """
+
     header: Header
     history: History
     mode: DiceMode
@@ -32,6 +37,8 @@ class Saved:
 
 
 class BadEntry(Exception):
+    """An entry that cannot be replayed. `number` is its place in the save, from 0."""
+
     def __init__(self, number: int, reason: str) -> None:
         self.number, self.reason = number, reason
 
@@ -45,18 +52,22 @@ class Doubt(NamedTuple):
 
 
 class _Step(NamedTuple):
+    """A step that has been read, and is still to be replayed."""
+
     number: int  # Of its entry.
     command: str
     events: list[Event]
 
 
 def reason_for(error: Exception) -> str:
+    """Return in a sentence why an entry could not be read or replayed."""
     if not isinstance(error, ValidationError):
         return f"a step does not fit the fight ({type(error).__name__}: {error})."
     return first_problem(error)
 
 
 def read_events(game: Game, tables: list[Any]) -> list[Event]:
+    """Return the events that these tables hold, or refuse the first that is faulty."""
     events = []
     for raw in tables:
         try:
@@ -70,12 +81,16 @@ def read_events(game: Game, tables: list[Any]) -> list[Event]:
 
 @cache
 def _validator_of_kind(game: Game, kind: str) -> Callable[[object], Event]:
-    """Each is built only once its kind is met, since most saves have few of them."""
-    kinds = {each.model_fields["kind"].default: each for each in (*COMMON, *game.events)}
+    """Return the function that reads an event of this kind.
+
+    Each is built only once its kind is met, since most saves have few of the kinds.
+    """
+    kinds = {model.model_fields["kind"].default: model for model in (*COMMON, *game.events)}
     return _validator_of(kinds[kind])
 
 
 def _validator_of(model: type[M]) -> Callable[[object], M]:
+    """Return pydantic's own validator for a model, which is quicker than `model_validate`."""
     model.model_rebuild()
     return model.__pydantic_validator__.validate_python
 
@@ -86,10 +101,13 @@ def replay(
     doubts: list[Doubt] | None = None,
     game: Game | None = None,
 ) -> Saved:
-    """Fold the entries, which are used up. Given a list for `doubts`, check each as well."""
+    """Return the fight that a save's entries add up to. The list of entries is used up.
+
+    Given a list for `doubts`, check each entry as well, and add those that do not follow to it.
+    """
     history = History(game or saved_game(header.rules, header.game))
     saved = Saved(header, history, header.dice, header.party)
-    steps, position = _steps(saved, entries, [] if doubts is None else doubts)
+    steps, position = _surviving_steps(saved, entries, [] if doubts is None else doubts)
     for step in steps:
         try:
             if doubts is None:
@@ -103,9 +121,16 @@ def replay(
     return saved
 
 
-def _steps(saved: Saved, entries: list[object], doubts: list[Doubt]) -> tuple[list[_Step], int]:
-    """Undo and redo are worked out first, so that each surviving step is folded only once."""
-    read_entry, game = _validator_of(HistoryEntry), saved.history.game
+def _surviving_steps(
+    saved: Saved, entries: list[object], doubts: list[Doubt]
+) -> tuple[list[_Step], int]:
+    """Return the steps that no later step has replaced, and the place of the last in effect.
+
+    Undo and redo are worked out here first, so that each surviving step is replayed only once. The
+    entries' dice mode, party and notes are put in `saved` on the way.
+    """
+    read_entry = _validator_of(HistoryEntry)
+    game = saved.history.game
     steps: list[_Step] = []
     position = -1
     for number, raw in enumerate(entries):
@@ -116,11 +141,13 @@ def _steps(saved: Saved, entries: list[object], doubts: list[Doubt]) -> tuple[li
             raise BadEntry(number, reason_for(error)) from None
         except Refusal as refusal:
             raise BadEntry(number, str(refusal)) from None
-        entries[number] = None  # The raw tables are the larger copy.
+        entries[number] = None  # This frees the raw tables, which are larger than the events.
         if entry.to is not None:
             if entry.to >= len(steps):
                 raise BadEntry(number, f"there is no step {entry.to} to go to.")
-            if entry.dice is None and entry.to != position + (1 if entry.command == "redo" else -1):
+            expected = position + 1 if entry.command == "redo" else position - 1
+            # In a full save, one entry with `dice` stands for any number of undos and redos.
+            if entry.dice is None and entry.to != expected:
                 why = f"it goes from step {position} to step {entry.to}"
                 doubts.append(Doubt(number, entry.command, why))
             position = entry.to
@@ -129,7 +156,10 @@ def _steps(saved: Saved, entries: list[object], doubts: list[Doubt]) -> tuple[li
             steps[position:] = [_Step(number, entry.command, events)]
         elif entry.to is None and entry.party is None and not (entry.dice or entry.from_format):
             raise BadEntry(number, "a step has no events.")
-        saved.mode, saved.party = entry.dice or saved.mode, entry.party or saved.party
+        if entry.dice:
+            saved.mode = entry.dice
+        if entry.party:
+            saved.party = entry.party
         saved.notes.update(entry.notes)
     if not steps:
         raise BadEntry(0, "the line-up is missing.")
@@ -138,16 +168,19 @@ def _steps(saved: Saved, entries: list[object], doubts: list[Doubt]) -> tuple[li
 
 def apply_entry(saved: Saved, raw: object) -> HistoryEntry:
     """Apply one more entry of a sound save, and return it. `replay` is quicker for a whole file."""
-    entry, history = HistoryEntry.model_validate(raw), saved.history
+    entry = HistoryEntry.model_validate(raw)
+    history = saved.history
     if entry.to is not None:
         history.go_to(entry.to)
     if entry.events is not None:
         history.replay(entry.command, read_events(history.game, entry.events))
-    saved.mode = entry.dice or saved.mode
+    if entry.dice:
+        saved.mode = entry.dice
     return entry
 
 
 def _replay_checking(history: History, step: _Step) -> Iterator[Doubt]:
+    """Replay a step, and yield a doubt for each event that contradicts the fight."""
     fight = history.now
     for event in step.events:
         evolve(fight, event)

@@ -26,17 +26,24 @@ FORMAT = 3
 MOST_BYTES = 160 * MEGABYTE
 FULL_AT = 150 * MEGABYTE
 """New steps stop here, which leaves room for undo below the size that is refused."""
+SEEDS = 10**9
+"""A random seed is below this."""
 
 BANNER = "# A fight saved by Affray. Open it with: affray FILE\n"
 ENTRY = "\n[[history]]\n"
 SUMMARY = "\n[summary]\n"
+
+# These allow for the spacing that an editor may have added.
 ENTRY_START = re.compile(r"^(?=[ \t]*\[\[[ \t]*history[ \t]*\]\])", re.MULTILINE)
 SUMMARY_START = re.compile(r"^[ \t]*\[[ \t]*summary[ \t]*\]", re.MULTILINE)
-MOVE = re.compile(r"^[ \t]*(?:to[ \t]*=[ \t]*([0-9]{1,9})|events[ \t]*=)", re.MULTILINE)
+STEP_OR_JUMP = re.compile(r"^[ \t]*(?:to[ \t]*=[ \t]*([0-9]{1,9})|events[ \t]*=)", re.MULTILINE)
+"""A line that moves through the history: `to = N`, whose number is captured, or `events =`."""
 FORMAT_LINE = re.compile(r"^[ \t]*format[ \t]*=[ \t]*([0-9]{1,9})", re.MULTILINE)
 
 
 class Header(Model):
+    """The top of a save, which says what fight it is and how it began."""
+
     format: int = FORMAT
     title: Text
     rules: str
@@ -50,25 +57,28 @@ class Header(Model):
 
     @staticmethod
     def new(game: Game, title: str, seed: int | None = None) -> "Header":
+        """Return the header of a fight that is made now. With no seed, one is chosen at random."""
         return Header(
             title=storable(title)[: limits.TEXT],
             rules=game.name,
             game=game.source,
-            seed=randrange(10**9) if seed is None else seed,
+            seed=randrange(SEEDS) if seed is None else seed,
             created=datetime.now(UTC),
         )
 
     @property
     def identity(self) -> str:
-        """The same for a save that has been moved, renamed or copied."""
+        """What tells this fight from others. It survives a move, a rename or a copy."""
         return f"{self.seed}@{self.created.isoformat()}"
 
     @staticmethod
     def made_at(identity: str) -> datetime:
+        """Return the time at which the fight with this `identity` was made."""
         return datetime.fromisoformat(identity.partition("@")[2])
 
     @property
     def local_time(self) -> datetime:
+        """When the fight was made, in this computer's time zone if it can be put in that."""
         try:
             return self.created.astimezone()
         except (OverflowError, ValueError):
@@ -76,7 +86,11 @@ class Header(Model):
 
 
 class HistoryEntry(Model):
-    """Go back or forward `to` a step, then take one with `events`; or change what is no step."""
+    """One `[[history]]` table of a save.
+
+    It may go back or forward `to` a step, and may then take a step with `events`. Or it changes
+    something that is not a step, such as who rolls the dice.
+    """
 
     command: str
     to: Annotated[int, Field(ge=0)] | None = None
@@ -109,19 +123,21 @@ class SaveSummary(Model):
 
 
 def header_text(header: Header) -> str:
-    return BANNER + tomli_w.dumps(
-        {"format": FORMAT} | header.replace(format=FORMAT).model_dump(exclude_defaults=True)
-    )
+    """Return the start of a save, up to its first entry, in this Affray's format."""
+    fields = header.replace(format=FORMAT).model_dump(exclude_defaults=True)
+    return BANNER + tomli_w.dumps({"format": FORMAT} | fields)
 
 
 def entry_text(command: str, events: Sequence[Event] | None = None, **more: object) -> str:
+    """Return an entry as TOML. `more` gives any other fields of `HistoryEntry`."""
     entry = {"command": command, **more}
     if events is not None:
         entry["events"] = [{"kind": event.kind} | event.to_short_dict() for event in events]
-    return _entry_text(entry)
+    return _format_entry_table(entry)
 
 
-def _entry_text(entry: Raw) -> str:
+def _format_entry_table(entry: Raw) -> str:
+    """Return an entry's table as TOML, with a line for each event."""
     text = ENTRY
     for key, value in entry.items():
         if key == "events" and isinstance(value, list):
@@ -137,14 +153,20 @@ def notes_line(ids: Iterable[str]) -> str:
     return format_pairs({"notes": list(ids)})
 
 
+def header_fields(document: Raw) -> Raw:
+    """Return the part of a parsed save that is its header."""
+    return {key: value for key, value in document.items() if key not in ("history", "summary")}
+
+
 def body_text(document: Raw) -> str:
-    """A parsed save, up to its summary, laid out again as Affray lays it out."""
-    header = {key: value for key, value in document.items() if key not in ("history", "summary")}
+    """Return a parsed save, up to its summary, laid out again as Affray lays it out."""
+    header = header_fields(document)
     entries = (entry for entry in document["history"] if isinstance(entry, dict))
-    return BANNER + tomli_w.dumps(header) + "".join(map(_entry_text, entries))
+    return BANNER + tomli_w.dumps(header) + "".join(map(_format_entry_table, entries))
 
 
 def summary_bytes(summary: SaveSummary, checksum_so_far: int) -> bytes:
+    """Return the end of a save: its summary, and the checksum of all that comes before."""
     text = (SUMMARY + format_pairs(summary.model_dump())).encode()
     return text + checksum_line(crc32(text, checksum_so_far))
 
@@ -153,22 +175,25 @@ def checksum_line(checksum: int) -> bytes:
     return f'checksum = "{checksum:08x}"\n'.encode()
 
 
-def untouched(data: bytes) -> bool:
-    """Whether these bytes are just as Affray wrote them."""
+def is_untouched(data: bytes) -> bool:
+    """Say whether these bytes are just as Affray wrote them, going by their checksum."""
     end = len(data) - len(checksum_line(0))
     return end > 0 and data[end:] == checksum_line(crc32(memoryview(data)[:end]))
 
 
-def only_resaved(text: str, document: Raw) -> bool:
-    """Whether an editor has changed nothing but the encoding, comments or layout."""
+def is_only_resaved(text: str, document: Raw) -> bool:
+    """Say whether an editor has changed nothing but the encoding, comments or layout."""
     summary = dict(document["summary"])
     checksum = f"checksum = {format_value(summary.pop('checksum'))}\n"
-    texts = (text.rstrip() + "\n", body_text(document) + SUMMARY + format_pairs(summary) + checksum)
-    return any(untouched(each.encode()) for each in texts)
+    as_it_reads = text.rstrip() + "\n"
+    laid_out_again = body_text(document) + SUMMARY + format_pairs(summary) + checksum
+    return is_untouched(as_it_reads.encode()) or is_untouched(laid_out_again.encode())
 
 
 def line_of_entry(text: str, number: int) -> int:
-    return "".join(ENTRY_START.split(text, maxsplit=number + 1)[: number + 1]).count("\n") + 1
+    """Return the line on which an entry begins. The first entry is number 0."""
+    header_and_earlier_entries = ENTRY_START.split(text, maxsplit=number + 1)[: number + 1]
+    return "".join(header_and_earlier_entries).count("\n") + 1
 
 
 def check_readable(path: Path, text: str) -> None:
@@ -184,8 +209,14 @@ def check_readable(path: Path, text: str) -> None:
             f"is in format {found[1]}, from a newer Affray; this one reads formats up to "
             f"{FORMAT}. Upgrade to open it.",
         )
+    if text.count("events") > limits.STEPS:
+        _check_step_limit(path, text)
+
+
+def _check_step_limit(path: Path, text: str) -> None:
+    """Refuse a save whose history ever goes past the limit. Steps that were undone do not count."""
     position = -1
-    for move in MOVE.finditer(text) if text.count("events") > limits.STEPS else ():
+    for move in STEP_OR_JUMP.finditer(text):
         position = int(move[1]) if move[1] else position + 1
         if position > limits.STEPS:
             raise FileProblem(path, f"has too many steps; the limit is {limits.STEPS:,}.")

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 from zlib import crc32
 
 from affray_saves.fights import save_format
@@ -18,16 +19,32 @@ from affray_saves.files.drive_cache import Flusher
 from affray_saves.files.locks import InUse, Lock
 
 THIS_FORMAT = f"{save_format.BANNER}format = {save_format.FORMAT}\n".encode()
+"""How a save that is in this Affray's format begins."""
+PIECE_SIZE = 64 * 1024
+"""A file is compared in pieces of this size, which stay in the processor's cache."""
+COMMENT_LINE = re.compile(r"^[ \t]*#.*", re.MULTILINE)
+
+
+class _OnDisk(NamedTuple):
+    """What the file should hold: so many bytes from the start of the body, and then the rest."""
+
+    body_size: int
+    rest: bytes
 
 
 class SaveFile:
+    """A save that is open for writing. It holds the save's lock until it is closed.
+
+    Entries are added to the body in memory, and `save` writes the body and a summary to disk.
+    """
+
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.unsaved = 0
-        self.problem = ""
+        self.unsaved = 0  # How many entries have been added since the last save that worked.
+        self.problem = ""  # Why the last save failed, if it did.
         self._body = bytearray()  # All but the summary.
         self._checksum = 0
-        self._on_disk: tuple[int, bytes] = (0, b"")  # So much of the body, and then these bytes.
+        self._on_disk = _OnDisk(0, b"")
         with disk.reporting(path, "opened"):
             self._real = path.resolve()  # A symlink stays one.
         self._replacer = Replacer(self._real, self._check_unchanged)
@@ -36,7 +53,7 @@ class SaveFile:
 
     @staticmethod
     def create(path: Path, data: bytes) -> "SaveFile":
-        """A new save that holds these bytes. If it is refused, no file is left."""
+        """Make and open a new save that holds these bytes. If it is refused, no file is left."""
         file = SaveFile(path)
         try:
             # Another Affray may still be playing a fight that was deleted from under this name.
@@ -49,8 +66,11 @@ class SaveFile:
             raise
         return file
 
-    def moved_to(self, path: Path, summary: SaveSummary) -> "SaveFile":
-        """The save that takes over from this one, which stays open if that is refused."""
+    def save_as(self, path: Path, summary: SaveSummary) -> "SaveFile":
+        """Close this save, and return a new one at `path` that takes over from it.
+
+        If the new one is refused, this one stays open.
+        """
         self.close()  # The name may be its own, if its file has been deleted.
         try:
             return SaveFile.create(path, self.contents(summary))
@@ -60,8 +80,9 @@ class SaveFile:
             raise
 
     def open(self) -> Saved:
+        """Take the lock, and load the fight that the file holds."""
         with disk.reporting(self.path, "read"):
-            disk.between_renames(self.path.stat)
+            disk.retry_if_being_replaced(self.path.stat)
         self._take_lock()
         try:
             data = disk.read(self.path, save_format.MOST_BYTES)
@@ -75,11 +96,13 @@ class SaveFile:
     def adopt(self, data: bytes) -> None:
         """Carry on from these bytes, which are what the file holds."""
         self._take_lock()
-        if data.startswith(THIS_FORMAT) and save_format.untouched(data):
+        if data.startswith(THIS_FORMAT) and save_format.is_untouched(data):
             end = data.rindex(save_format.SUMMARY.encode())
-            self._body, self._on_disk = bytearray(data[:end]), (end, data[end:])
+            self._body = bytearray(data[:end])
+            self._on_disk = _OnDisk(end, data[end:])
         else:
-            self._body, self._on_disk = bytearray(_edited_body(self.path, data)), (0, data)
+            self._body = bytearray(_edited_body(self.path, data))
+            self._on_disk = _OnDisk(0, data)
         self._checksum = crc32(self._body)
 
     def _take_lock(self) -> None:
@@ -89,20 +112,22 @@ class SaveFile:
             self._replacer.use_own_temporary_file()
 
     def close(self) -> None:
-        self._replacer.forget()
+        self._replacer.drop_head_start()
         self._flusher.finish()
         self._lock.release()
 
     @property
     def size(self) -> int:
+        """The length in bytes of the body, which is all but the summary."""
         return len(self._body)
 
     @property
     def checksum(self) -> int:
-        """Of the first `size` bytes, which are all but the summary."""
+        """The checksum of the body."""
         return self._checksum
 
     def add(self, entry: str) -> None:
+        """Add an entry to the body. It reaches the disk at the next `save`."""
         block = entry.encode()
         self._body += block
         self._checksum = crc32(block, self._checksum)
@@ -112,43 +137,45 @@ class SaveFile:
         """Drop the last entry, if it is this one."""
         block = entry.encode()
         if block and self._body.endswith(block):
-            self._replacer.forget()
+            self._replacer.drop_head_start()
             kept, rest = self._on_disk
             end = len(self._body) - len(block)
-            self._on_disk = (min(kept, end), bytes(self._body[end:kept]) + rest)
+            self._on_disk = _OnDisk(min(kept, end), bytes(self._body[end:kept]) + rest)
             del self._body[end:]
             self._checksum = crc32(self._body)
 
     def checkpoint(self) -> Callable[[], None]:
-        """Returns a function that drops whatever has been added, or taken back, since."""
+        """Return a function that reverses whatever is added, or taken back, from now on."""
         before = bytearray(self._body), self._checksum, self.unsaved
 
         def go_back() -> None:
-            self._replacer.forget()
+            self._replacer.drop_head_start()
             kept, rest = self._on_disk
-            self._on_disk = (0, bytes(self._body[:kept]) + rest)
+            self._on_disk = _OnDisk(0, bytes(self._body[:kept]) + rest)
             self._body, self._checksum, self.unsaved = before
 
         return go_back
 
     def contents(self, summary: SaveSummary) -> bytes:
+        """Return the bytes of the whole file, as `save` would write them."""
         return bytes(self._body) + save_format.summary_bytes(summary, self._checksum)
 
     def save(self, summary: SaveSummary) -> None:
-        """If this fails, `problem` says why, and the next call tries again."""
+        """Write the file. If that fails, `problem` says why, and the next call tries again."""
         ending = save_format.summary_bytes(summary, self._checksum)
         try:
             self._take_lock()
             with disk.reporting(self.path, "saved"):
                 self._replacer.replace(self._body, ending)
-                self._on_disk = (len(self._body), ending)
+                self._on_disk = _OnDisk(len(self._body), ending)
                 disk.sync_folder(self._real.parent)
         except FileProblem as failure:
             self.problem = failure.problems[0]
         else:
-            self.unsaved, self.problem = 0, ""
-            self._flusher.soon()
-            self._replacer.get_ready()
+            self.unsaved = 0
+            self.problem = ""
+            self._flusher.flush_soon()
+            self._replacer.begin_head_start()
 
     def _check_unchanged(self) -> None:
         if not self._is_as_we_left_it():
@@ -157,19 +184,23 @@ class SaveFile:
     def _is_as_we_left_it(self) -> bool:
         kept, rest = self._on_disk
         with self._real.open("rb", buffering=0) as file:
-            # In pieces that stay in the processor's cache.
-            for at in range(0, kept, 1 << 16):
-                piece = file.read(size := min(1 << 16, kept - at))
-                if len(piece) != size or not self._body.startswith(piece, at):
+            for start in range(0, kept, PIECE_SIZE):
+                size = min(PIECE_SIZE, kept - start)
+                piece = file.read(size)
+                if len(piece) != size or not self._body.startswith(piece, start):
                     return False
             return file.readall() == rest
 
 
 def _edited_body(path: Path, data: bytes) -> bytes:
-    """The body of a save that is older, or that an editor has touched. Comments are kept."""
+    """Return a body to add to, from a save that is older or that an editor has touched.
+
+    Comments are kept.
+    """
     text = decoding.decode(path, data)
     found = save_format.FORMAT_LINE.search(text)
-    if found and (old_format := int(found[1])) < save_format.FORMAT:
+    old_format = int(found[1]) if found else save_format.FORMAT
+    if old_format < save_format.FORMAT:
         text = save_format.FORMAT_LINE.sub(f"format = {save_format.FORMAT}", text, count=1)
         marker = save_format.entry_text("upgrade", from_format=old_format)
         return _without_the_summary(path, text) + marker.encode()
@@ -177,18 +208,19 @@ def _edited_body(path: Path, data: bytes) -> bytes:
 
 
 def _without_the_summary(path: Path, text: str) -> bytes:
+    """Return a save's text without its summary, but with any comments that were in that."""
     body, *ending = SUMMARY_START.split(text, maxsplit=1)
     if ending and ENTRY_START.search(body) and not ENTRY_START.search(ending[0]):
-        comments = re.findall(r"^[ \t]*#.*", ending[0], re.MULTILINE)
+        comments = COMMENT_LINE.findall(ending[0])
         return "\n".join([body.rstrip("\n"), *comments, ""]).encode()
     # Its tables have been laid out in some other way, which cannot be added to.
     return save_format.body_text(toml_reader.parse(path, text)).encode()
 
 
 def whole_file(saved: Saved) -> bytes:
-    """A new save that holds the steps in effect."""
+    """Return the bytes of a new save that holds the steps in effect, and none that was undone."""
     header = saved.header.replace(dice=saved.mode, party=saved.party)
-    blocks = [save_format.entry_text(s.command, s.events) for s in saved.history.in_effect]
+    blocks = [save_format.entry_text(step.command, step.events) for step in saved.history.in_effect]
     if saved.history.now.is_party and saved.notes:
         blocks[0] += save_format.notes_line(sorted(saved.notes))
     body = (save_format.header_text(header) + "".join(blocks)).encode()

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from affray_rules.engine.model import Raw
 
 ADDS_IN_A_LABEL = re.compile(r"(.*) \(then ([-+][0-9]+)\)")
+"""A label such as "Damage (then +2)"."""
 
 
 def _events_of(entry: Raw, kind: str) -> list[Raw]:
@@ -27,7 +28,8 @@ def _from_format_1(entry: Raw) -> None:
         if found := ADDS_IN_A_LABEL.fullmatch(str(roll.get("label"))):
             roll["label"], roll["adds"] = found[1], int(found[2])
     for remark in _events_of(entry, "remarked"):
-        if (text := str(remark.get("text"))).startswith("  "):
+        text = str(remark.get("text"))
+        if text.startswith("  "):
             remark["text"], remark["under"] = text[2:], 1
 
 
@@ -38,9 +40,8 @@ def _from_format_2(entry: Raw) -> None:
     for dispute in _events_of(entry, "disputed"):
         dispute["fight"] = entry["notes"][0] if returns else ""
         is_down = dispute.get("status", "fighting") != "fighting"
-        dispute["felled"] = (
-            is_down and isinstance(new := dispute.get("new"), dict) and "hurt" in new
-        )
+        new = dispute.get("new")
+        dispute["felled"] = is_down and isinstance(new, dict) and "hurt" in new
 
 
 UPGRADES: dict[int, Callable[[Raw], None]] = {1: _from_format_1, 2: _from_format_2}

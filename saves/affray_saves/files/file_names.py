@@ -14,8 +14,18 @@ from affray_rules.words import folded
 from affray_saves.files import decoding, places
 from affray_saves.files.places import SUFFIX, is_file
 
+FILE_ENDINGS = {
+    *(".toml", ".tml", ".record", ".bak", ".save", ".sav", ".fight", ".affray"),
+    *(".csv", ".tsv", ".txt", ".json", ".md", ".markdown", ".yaml", ".yml", ".xlsx", ".xml"),
+}
+"""A word that ends in one of these is a file's name. Any other dot is part of a title."""
+RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9]")  # No file has these names on Windows.
+LETTERS_AND_DIGITS = re.compile(r"[^\W_]+")
+LONGEST_SLUG = 48
+
 
 def checked_title(typed: str) -> str:
+    """Return a title with its spacing tidied, or refuse one that is empty or too long."""
     if not (title := " ".join(decoding.storable(typed).split())):
         raise Refusal("The title cannot be empty.")
     if len(title) > limits.TEXT:
@@ -24,14 +34,19 @@ def checked_title(typed: str) -> str:
 
 
 def free_path(folder: Path, title: str, suffix: str = places.SUFFIX) -> Path:
+    """Return the first path for this title in the folder that no file has taken."""
     paths = (path.with_suffix(suffix) for path in names_in(folder, title))
     return next(path for path in paths if not os.path.lexists(path))
 
 
 def renamed_path(path: Path, title: str) -> Path:
-    """A free name beside this file; or its own, if that is as good."""
+    """Return the path that a file should have under a new title, in the same folder.
+
+    That is the first free name for the title, unless the file's own name comes before it.
+    """
     for name in names_in(path.parent, title):
-        if not os.path.lexists(new := name.with_suffix(path.suffix)):
+        new = name.with_suffix(path.suffix)
+        if not os.path.lexists(new):
             break
         with suppress(OSError):
             if new.samefile(path):
@@ -39,24 +54,22 @@ def renamed_path(path: Path, title: str) -> Path:
     return new
 
 
-FILE_ENDINGS = {
-    *(".toml", ".tml", ".record", ".bak", ".save", ".sav", ".fight", ".affray"),
-    *(".csv", ".tsv", ".txt", ".json", ".md", ".markdown", ".yaml", ".yml", ".xlsx", ".xml"),
-}
-"""A word that ends in one of these is a file's name. Any other dot is part of a title."""
-RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9]")  # No file has these names on Windows.
-
-
 def slug(title: str) -> str:
-    """Letters and digits only, so that a title cannot choose a folder."""
-    name = "-".join(re.findall(r"[^\W_]+", folded(title)))[:48].strip("-") or "untitled"
+    """Return a title as a file's name, such as `goblin-ambush`.
+
+    Only its letters and digits are kept, so that a title cannot choose a folder.
+    """
+    words = LETTERS_AND_DIGITS.findall(folded(title))
+    name = "-".join(words)[:LONGEST_SLUG].strip("-") or "untitled"
     return f"{name}-1" if RESERVED.fullmatch(name) else name
 
 
 def names_in(folder: Path, title: str) -> Iterator[Path]:
-    """`ambush.toml`, `ambush-2.toml` and so on."""
-    for number in count(1):
-        yield folder / f"{slug(title)}{f'-{number}' if number > 1 else ''}{SUFFIX}"
+    """Yield paths for a title without end: `ambush.toml`, `ambush-2.toml` and so on."""
+    name = slug(title)
+    yield folder / f"{name}{SUFFIX}"
+    for number in count(2):
+        yield folder / f"{name}-{number}{SUFFIX}"
 
 
 def is_same_name(one: str, other: str) -> bool:
@@ -64,15 +77,17 @@ def is_same_name(one: str, other: str) -> bool:
 
     Their slugs cannot tell: those drop vowel signs, the signs of `C++` and `C#`, and long endings.
     """
-    return _telling_words(one) == _telling_words(other)
+    return _significant_words(one) == _significant_words(other)
 
 
-def _telling_words(name: str) -> list[str]:
-    def tells(character: str) -> bool:
+def _significant_words(name: str) -> list[str]:
+    """Return the words of a name, without the case and punctuation that make no difference."""
+
+    def is_significant(character: str) -> bool:
         is_punctuation_or_space = unicodedata.category(character)[0] in "PZC"
         return character in "#&@%*" or not is_punctuation_or_space
 
-    return "".join(each if tells(each) else " " for each in folded(name)).split()
+    return "".join(char if is_significant(char) else " " for char in folded(name)).split()
 
 
 def as_path(given: str) -> Path | None:

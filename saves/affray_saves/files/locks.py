@@ -12,6 +12,9 @@ from pathlib import Path
 from affray_saves.files import disk
 from affray_saves.files.disk import FileProblem
 
+LONGEST_NAME = 200
+"""So much of a save's name goes into the name of a hidden file beside it, which must fit too."""
+
 
 class InUse(FileProblem):
     """Another Affray holds the lock on this save."""
@@ -26,7 +29,7 @@ class Lock:
     """The lock on one save. Give it the real path, so that a link shares its target's lock."""
 
     def __init__(self, save: Path) -> None:
-        self.path = save.with_name(f".{save.name[:200]}.lock")
+        self.path = save.with_name(f".{save.name[:LONGEST_NAME]}.lock")
         self._handle: int | None = None
 
     @property
@@ -43,7 +46,7 @@ class Lock:
         if self.held:
             return True
         try:
-            handle = os.open(self.path, os.O_RDWR | os.O_CREAT, 0o666)
+            handle = os.open(self.path, os.O_RDWR | os.O_CREAT, disk.USUAL_MODE)
         except OSError:
             return True
         try:

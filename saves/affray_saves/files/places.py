@@ -5,20 +5,21 @@ import re
 from pathlib import Path
 
 SUFFIX = ".toml"
-RECORD = ".record"
+RECORD = ".record"  # The suffix of a party's record.
 
 
-def _home(usual: str) -> Path:
+def _base_folder(platformdirs_function: str) -> Path:
+    """Return AFFRAY_HOME if it is set, and otherwise the system's usual folder of this kind."""
     if home := os.environ.get("AFFRAY_HOME"):
         return Path(home).expanduser().absolute()
     import platformdirs
 
-    return Path(getattr(platformdirs, usual)("affray", appauthor=False))
+    return Path(getattr(platformdirs, platformdirs_function)("affray", appauthor=False))
 
 
 def home() -> Path:
     """Return the folder that holds all the others, apart from the config and the error log."""
-    return _home("user_data_dir")
+    return _base_folder("user_data_dir")
 
 
 def fights() -> Path:
@@ -42,10 +43,12 @@ def parties() -> Path:
 
 
 def returns() -> Path:
+    """Return the folder of the notes that fights leave for their parties."""
     return parties() / ".returns"
 
 
 def trash() -> Path:
+    """Return the folder that keeps what is needed to undo changes to files."""
     return home() / ".trash"
 
 
@@ -61,59 +64,68 @@ def demos() -> Path:
     return home() / "demos"
 
 
-def playing() -> Path:
+def playing_note() -> Path:
+    """Return the file that says which fight the GM is playing."""
     return home() / ".playing"
 
 
-def party_in_hand() -> Path:
+def party_note() -> Path:
+    """Return the file that says which party the GM has open between fights."""
     return home() / ".party"
 
 
-def asking() -> Path:
+def asking_note() -> Path:
+    """Return the file that says which dice the GM is waiting for."""
     return home() / ".asking"
 
 
 def page_secret() -> Path:
+    """Return the file that keeps the secret part of the address of the players' page."""
     return home() / ".page-secret"
 
 
-def checked() -> Path:
+def checked_libraries() -> Path:
+    """Return the folder that notes which large libraries have been found sound."""
     return home() / ".checked"
 
 
 def theme() -> Path:
+    """Return the file that keeps the theme that was chosen on the screen."""
     return home() / ".theme"
 
 
 def moves() -> Path:
+    """Return the file that lists each move of a save, for the players' view to follow."""
     return home() / ".moves"
 
 
 def config() -> Path:
-    return _home("user_config_dir") / "config.toml"
+    return _base_folder("user_config_dir") / "config.toml"
 
 
 def error_log() -> Path:
-    return _home("user_log_dir") / "errors.log"
+    return _base_folder("user_log_dir") / "errors.log"
 
 
 def files_in(folder: Path, *suffixes: str) -> list[Path]:
-    """By name, with `goblin-10` after `goblin-2`."""
+    """Return a folder's files with these suffixes, or its TOML files if none is given.
 
-    def naturally(path: Path) -> list[str]:
+    Hidden files are left out. The rest are sorted by name, with `goblin-10` after `goblin-2`.
+    """
+
+    def with_numbers_padded(path: Path) -> list[str]:
         return [part.zfill(9) for part in re.split("([0-9]+)", path.stem) if part]
 
-    found = (
-        path for path in folder.glob("[!.]*") if path.suffix.lower() in (suffixes or (SUFFIX,))
-    )
-    return sorted(found, key=naturally)
+    wanted = suffixes or (SUFFIX,)
+    found = (path for path in folder.glob("[!.]*") if path.suffix.lower() in wanted)
+    return sorted(found, key=with_numbers_padded)
 
 
 def is_file(path: Path) -> bool:
-    """Never raises, whatever the name."""
+    """Say whether there is an ordinary file at this path. It never raises, whatever the name."""
     return os.path.isfile(path)  # noqa: PTH113
 
 
 def is_in_fights(real: Path) -> bool:
-    """Whether a save is where the list of fights finds it by itself."""
+    """Say whether a save's real path is where the list of fights finds it by itself."""
     return real.parent == fights().resolve() and real.suffix == SUFFIX

@@ -56,10 +56,16 @@ def edit_file(path: Path, edit: Edit) -> EditedFile:
         document = toml_reader.parse_written(path, new_text)
     except BadLine as error:
         raise FileProblem(path, f"is left as it is. With that change: {error.reason}") from None
-    data = new_text.replace("\n", "\r\n" if b"\r" in old_data else "\n").encode()
+    data = encode_like(old_data, new_text)
     if len(data) > toml_reader.MOST_BYTES:
         raise FileProblem(path, "would be too large to read, and is left as it is.")
     return EditedFile(data, document, _comment_warnings(path.name, old_text, new_text))
+
+
+def encode_like(old_data: bytes, text: str) -> bytes:
+    """Return text as UTF-8, with Windows line ends if the file's old bytes had them."""
+    line_end = "\r\n" if b"\r" in old_data else "\n"
+    return text.replace("\n", line_end).encode()
 
 
 def edit_text(path: Path, text: str, edit: Edit) -> str:
@@ -100,7 +106,8 @@ def _comment_warnings(name: str, old: str, new: str) -> list[str]:
 def _last_lines(table: Table) -> tuple[list[Any], int]:
     """Return a table's last items, and where among them its closing comments and blanks begin."""
     body = table.value.body
-    end = max((place + 1 for place, (key, _) in enumerate(body) if key is not None), default=0)
+    places_of_keys = [place for place, (key, _) in enumerate(body) if key is not None]
+    end = places_of_keys[-1] + 1 if places_of_keys else 0
     if end and end == len(body):  # It may end with a table of its own.
         last = body[-1][1]
         if isinstance(last, AoT) and last:
@@ -120,19 +127,25 @@ def _take_closing_lines(table: object) -> list[Any]:
     return closing
 
 
+def _add_closing_lines(table: Table, closing: list[Any]) -> None:
+    body, _ = _last_lines(table)
+    body.extend(closing)
+
+
 @contextmanager
 def _before_closing_lines(table: Any) -> Iterator[None]:
     """Put whatever is added to the table meanwhile before the comments at its end."""
     closing = _take_closing_lines(table)
     yield
     if closing:
-        _last_lines(table)[0].extend(closing)
+        _add_closing_lines(table, closing)
 
 
-# Making tomlkit's document, which says `old`, say `new`.
+# Making tomlkit's document, which says `old`, say `new`. An `AoT` is a list of `[[name]]` tables.
 
 
 def _patch_table(table: Any, old: Raw, new: Raw, depth: int) -> None:
+    """Make a table that says `old` say `new`, and leave alone the keys that do not differ."""
     for key in old.keys() - new.keys():
         while isinstance(table[key], AoT) and table[key]:
             _remove_item(table[key], 0, table)
@@ -182,13 +195,17 @@ def _make_a_list_of(parent: Any, key: str, value: Raw) -> None:
 
 
 def _patch_list(items: Any, parent: Any, old: list[Any], new: list[Any], depth: int) -> None:
-    """Work from the end, so that the places of the earlier items hold still."""
+    """Make a list that says `old` say `new`, and leave alone the items that they share.
+
+    It works from the end, so that the places of the earlier items hold still.
+    """
     if len(old) == len(new):  # Matching them up could confuse two items that are alike.
         runs = [(0, len(old), 0, len(new))]
     else:
         matcher = SequenceMatcher(None, list(map(repr, old)), list(map(repr, new)))
         runs = [opcode[1:] for opcode in matcher.get_opcodes()]
     for old_start, old_end, new_start, new_end in reversed(runs):
+        # In each run, this many items are changed in place. The rest are removed or inserted.
         paired = min(old_end - old_start, new_end - new_start)
         for place in reversed(range(old_start + paired, old_end)):
             _remove_item(items, place, parent)
@@ -197,11 +214,15 @@ def _patch_list(items: Any, parent: Any, old: list[Any], new: list[Any], depth: 
         for place, value in enumerate(new[new_start : new_start + paired], old_start):
             if old[place] == value or _patch_inside(items, place, old[place], value, depth - 1):
                 continue
-            if isinstance(items, AoT):
-                _remove_item(items, place, parent)
-                items.insert(place, _table_of(value))
-            else:
-                items[place] = _inline(value)
+            _replace_item(items, place, value, parent)
+
+
+def _replace_item(items: Any, place: int, value: Any, parent: Any) -> None:
+    if isinstance(items, AoT):
+        _remove_item(items, place, parent)
+        items.insert(place, _table_of(value))
+    else:
+        items[place] = _inline(value)
 
 
 def _insert_item(items: Any, place: int, value: Any, parent: Any) -> None:
@@ -215,7 +236,7 @@ def _insert_item(items: Any, place: int, value: Any, parent: Any) -> None:
         is_spaced = not closing and parent.as_string().endswith("\n\n")
         items.append(_table_of(value))
         items[-1].trivia.indent = "" if is_spaced else "\n"
-        _last_lines(items[-1])[0].extend(closing)
+        _add_closing_lines(items[-1], closing)
 
 
 def _remove_item(items: Any, place: int, parent: Any) -> None:
@@ -226,7 +247,8 @@ def _remove_item(items: Any, place: int, parent: Any) -> None:
     if isinstance(items, AoT) and place < len(items):
         items[place].trivia.indent = closing + items[place].trivia.indent
     elif closing.strip():
-        (items[-1] if items else parent).add(tomlkit.ws(closing))
+        table_before = items[-1] if items else parent
+        table_before.add(tomlkit.ws(closing))
 
 
 def _new_item(parent: Any, value: Any) -> Any:
@@ -244,10 +266,11 @@ def _new_item(parent: Any, value: Any) -> Any:
 
 
 def _holds_only_headed_tables(parent: Any) -> bool:
+    """Say whether this is a table with nothing in it but tables under `[headings]`."""
     if not isinstance(parent, Table):
         return False
-    keys = [(key, item) for key, item in parent.value.body if key is not None]
-    return all(isinstance(item, Table) and not item.is_super_table() for _, item in keys)
+    items = [item for key, item in parent.value.body if key is not None]
+    return all(isinstance(item, Table) and not item.is_super_table() for item in items)
 
 
 def _is_list_of_tables(value: object) -> bool:
@@ -262,4 +285,5 @@ def _table_of(values: Raw) -> Table:
 
 
 def _inline(value: Any) -> Any:
+    """Return a value as a tomlkit item that is written on one line."""
     return tomlkit.value(toml_writer.format_value(value))

@@ -112,7 +112,7 @@ def party(session: OpenFight, name: str) -> list[Line]:
 @command("saveas", Rest("file"), topic="Files", about="Save to a new file, and carry on there")
 def save_as(session: OpenFight, name: str) -> list[Line]:
     path: Path = file_names.locate(name, places.fights())
-    session.file = session.file.moved_to(path, session.summary())
+    session.file = session.file.save_as(path, session.summary())
     session.register()
     return [line(f"Now saving to {path}")]
 
