@@ -127,7 +127,7 @@ def test_the_palette_runs_what_it_finds_and_has_every_action():
 def test_a_theme_is_remembered_until_the_config_names_another():
     assert demo().press(";theme\nnord\n").app.theme == "nord"
     assert demo().app.theme == "nord" and not places.config().exists()
-    assert themes.chosen(Config(theme="gruvbox")) == "gruvbox"
+    assert themes.current_theme(Config(theme="gruvbox")) == "gruvbox"
 
 
 def test_a_config_keeps_keys_that_newer_actions_have_by_default():

@@ -29,7 +29,7 @@ from affray_saves.content.config import Config
 from affray_saves.content.libraries import UserLibrary
 from affray_saves.edits import encounter_edits, library_edits, undoable
 from affray_saves.fights.game_files import game_named
-from affray_saves.play.starting import FightSetup, supposed, varying
+from affray_saves.play.starting import FightSetup, line_up_for_forecast, vary_one_row
 
 FORECAST_FIGHTS = 400
 POLL_SECONDS = 0.25
@@ -55,7 +55,7 @@ class Balancing(NamedTuple):
 
 def _forecast_difficulty(path: Path, config: Config) -> Generator[Picture]:
     """Forecast an encounter, and yield the lines that say how hard it is as fights come in."""
-    fight = supposed(FightSetup(encounter=path), config).history.now
+    fight = line_up_for_forecast(FightSetup(encounter=path), config).history.now
     with closing(runner.run(fight, FORECAST_FIGHTS, seed=0)) as totals:
         yield from (difficulty(fight, total) for total in totals if total.fights)
 
@@ -213,7 +213,9 @@ class EncounterScreen(Browser[Foe]):
         if place is None:  # Someone from the library is tried in a new last row.
             place = len(rows)
             rows = [*rows, (cast("Sheet", self._sheet(foe)), 0)]
-        line_up, most = varying(FightSetup(encounter=self._path), self.host.config, rows, place)
+        line_up, most = vary_one_row(
+            FightSetup(encounter=self._path), self.host.config, rows, place
+        )
 
         def begin(text: str) -> None:
             wanted = balancing.read_chance(text)

@@ -111,7 +111,7 @@ class SessionScreen(FightScreen):
         except DiceWanted as wanted:
             undo = self.keymap.key("undo"), partial(self.submit, "undo")
             retry = partial(self._try_step, text, step)
-            return DicePrompt(wanted, answers, retry, self.session.offer(wanted), undo)
+            return DicePrompt(wanted, answers, retry, self.session.faces_to_offer(wanted), undo)
         name = text.split()[0].casefold()
         self._abandoned = None
         if name in SESSION_COMMANDS and name != "reroll":  # The log shows what the others did.

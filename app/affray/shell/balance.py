@@ -42,7 +42,7 @@ def balance(
     output.complain(*loaded.warnings)
     rows, place = encounters.with_a_row_for(loaded, vary)
     setup = starting.FightSetup(rules, encounter=path, party=party, encoding=encoding)
-    line_up, most = starting.varying(setup, read_config(), rows, place)
+    line_up, most = starting.vary_one_row(setup, read_config(), rows, place)
     gc.freeze()
     gc.enable()
     for trial in balancing.balance(line_up, most, wanted, seed):

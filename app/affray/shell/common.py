@@ -61,7 +61,7 @@ def read_only(given: str, rules: str = "", encoding: str = "", party: str = "") 
             )
         return read_save(path)
     setup = starting.FightSetup(rules, encounter=path, party=party, encoding=encoding)
-    saved = starting.supposed(setup, read_config())
+    saved = starting.line_up_for_forecast(setup, read_config())
     complain(*setup.warnings)
     return saved
 

@@ -73,7 +73,7 @@ class Affray(App[None], inherit_bindings=False):
 
     def _take_theme_from_config(self, colourless: bool) -> None:
         """Use the theme that the user chose, or warn that it is unknown. NO_COLOR overrules it."""
-        theme = themes.chosen(self.config).casefold().replace(" ", "-")
+        theme = themes.current_theme(self.config).casefold().replace(" ", "-")
         if theme not in self.available_themes:
             suggestion = hint(theme, self.available_themes)
             self.config.complain("theme", f"There is no theme {quoted(theme)}. {suggestion}")
@@ -103,7 +103,7 @@ class Affray(App[None], inherit_bindings=False):
 
     def _remember_theme(self, theme: str) -> None:
         with self._opened[-1].reporting():
-            themes.remember(theme, self.config)
+            themes.remember_theme(theme, self.config)
 
     # Screens.
 

@@ -17,6 +17,8 @@ from affray_saves.files.disk import FileProblem
 
 
 class _Written(Model):
+    """The keys of the config file, apart from the games' settings."""
+
     theme: Name = "textual-dark"
     dice: DiceMode = "app"
     keys: dict[str, Name] = Field(default={})
@@ -24,23 +26,30 @@ class _Written(Model):
 
 @dataclass
 class Config:
+    """What the config file says, or the defaults if there is none or it has a fault."""
+
     theme: str = "textual-dark"
     dice: DiceMode = "app"
     keys: dict[str, str] = field(default_factory=dict)
     settings: dict[str, Raw] = field(default_factory=dict)  # By game.
     warnings: list[str] = field(default_factory=list)
-    text: str = ""
+    text: str = ""  # The file as written, for finding the line of a key.
 
     def complain(self, key: object, message: str) -> None:
         """Warn about a key, with the line that it is on."""
-        spelt = "[-_ ]*".join(map(re.escape, re.split("[-_ ]+", str(key))))
-        line = toml_reader.line_of(self.text, rf"^[^#\n]*?\b{spelt}\b[\"' ]*[=\].]")
+        any_spelling = "[-_ ]*".join(map(re.escape, re.split("[-_ ]+", str(key))))
+        key_outside_a_comment = rf"^[^#\n]*?\b{any_spelling}\b[\"' ]*[=\].]"
+        line = toml_reader.line_of(self.text, key_outside_a_comment)
         self.warnings.append(f"{places.config()}: line {line}: {message} Using the defaults.")
 
 
 def load(data: bytes | None = None) -> Config:
-    """The file, or `data` in its place. If anything is wrong, the defaults, with warnings."""
-    path, config = places.config(), Config()
+    """Return the config in the file, or in `data` if that is given.
+
+    If anything is wrong with it, return the defaults, with warnings.
+    """
+    path = places.config()
+    config = Config()
     if data is None and not path.exists():
         return config
     try:
@@ -49,24 +58,30 @@ def load(data: bytes | None = None) -> Config:
     except FileProblem as problem:
         config.warnings.append(f"{problem} Using the defaults.")
         return config
-    tables = [document.pop(key) for key in list(document) if plain_key(key) == "settings"]
-    settings = {game: given for table in tables for game, given in _settings(config, table).items()}
+    settings: dict[str, Raw] = {}
+    for key in list(document):
+        if plain_key(key) == "settings":
+            settings |= _read_settings(config, document.pop(key))
     try:
         written = read(_Written, document)
     except Problems as problems:
         _complain_of(config, problems.problems)
     if not config.warnings:
-        config.theme, config.dice, config.settings = written.theme, written.dice, settings
+        config.theme = written.theme
+        config.dice = written.dice
+        config.settings = settings
         config.keys = {plain_key(action): key for action, key in written.keys.items()}
     return config
 
 
 def _complain_of(config: Config, problems: list[Problem], within: str = "") -> None:
+    """Warn of each problem at the line of its key, or at that of `within` if it has no key."""
     for problem in problems:
         config.complain(problem.place[-1] if problem.place else within, str(problem))
 
 
-def _settings(config: Config, table: object) -> dict[str, Raw]:
+def _read_settings(config: Config, table: object) -> dict[str, Raw]:
+    """Return each game's house rules from a `settings` table, and warn of any faults."""
     if not isinstance(table, dict):
         config.complain("settings", "settings should be tables, such as [settings.terrisi].")
         return {}

@@ -27,24 +27,32 @@ from affray_saves.files.toml_writer import format_document
 
 KEYS = ("title", "rules", "party", "seed", "settings", "combatant")
 SPREADSHEETS = (".csv", ".tsv", ".txt")
+LONGEST_NAME_SHOWN = 60
+"""A key or a name is cut to this length in a message."""
 
 
 class TopLevel(Model):
+    """The other spellings that the keys at the top of an encounter may have."""
+
     SYNONYMS: ClassVar[Mapping[str, str]] = {"combatants": "combatant", "setting": "settings"}
 
 
 @dataclass
 class Encounter:
+    """An encounter that has been read and checked."""
+
     game: Game
     title: str = ""
     party: str = ""
     seed: int | None = None
     settings: Raw = field(default_factory=dict)  # Only those that it gives.
-    combatants: list[tuple[Sheet, int]] = field(default_factory=list)
+    combatants: list[tuple[Sheet, int]] = field(default_factory=list)  # Each with its count.
     warnings: list[str] = field(default_factory=list)
 
 
 class Described(NamedTuple):
+    """What a list of encounters shows of one file."""
+
     path: Path
     title: str
     rules: str = ""  # The game's name, if the file gives one that is known.
@@ -58,32 +66,43 @@ def is_spreadsheet(path: Path) -> bool:
 
 
 def files() -> list[Path]:
+    """Return the files in the encounters folder, apart from any game files among them."""
     found = places.files_in(places.encounters(), places.SUFFIX, *SPREADSHEETS)
     return [path for path in found if not is_game_file(path)]
 
 
 def describe(path: Path) -> Described:
-    """A quick look, for a list. It never raises, and `load` may find problems that it does not."""
+    """Take a quick look at an encounter, for a list.
+
+    It never raises, and `load` may find problems that it does not.
+    """
     found = Described(path, decoding.storable(path.stem))
     if is_spreadsheet(path):
         return found
     try:
-        top = top_of(path, toml_reader.read_document(path))
-        found = found._replace(foes=_foes(top.get("combatant", [])))
-        title, party = (str(top.get(key, "")).strip() for key in ("title", "party"))
+        top = read_top_level(path, toml_reader.read_document(path))
+        found = found._replace(foes=_describe_foes(top.get("combatant", [])))
+        title = str(top.get("title", "")).strip()
+        party = str(top.get("party", "")).strip()
         found = found._replace(title=title or found.title, party=party)
-        return found._replace(rules=_game_of(path, top, None, []).name)
+        return found._replace(rules=_game_of(path, top, asked=None, problems=[]).name)
     except FileProblem as problem:
         return found._replace(problem=problem.problems[0])
 
 
 def with_a_row_for(encounter: Encounter, name: str) -> tuple[list[tuple[Sheet, int]], int]:
-    """Its rows, and the place of the one so named. One from the library is added if need be."""
-    rows, library = [*encounter.combatants], UserLibrary(encounter.game)
+    """Return an encounter's rows, and the place among them of the one with this name.
+
+    If it has none, a row is added from the library, with a count of 0.
+    """
+    rows = list(encounter.combatants)
+    library = UserLibrary(encounter.game)
     own = [sheet.name for sheet, _ in rows]
-    others = [each for each in library.names("combatant") if each not in own]
+    others = [other for other in library.names("combatant") if other not in own]
+    # The encounter's own rows come first, unless this is the exact name of a library entry only.
     is_exact = folded(name) in map(folded, others) and folded(name) not in map(folded, own)
-    found = pick(name, own if matches(name, own) and not is_exact else own + others, "monster")
+    candidates = own if matches(name, own) and not is_exact else own + others
+    found = pick(name, candidates, "monster")
     if found in own:
         return rows, own.index(found)
     sheet = library.entry("combatant", found)
@@ -91,20 +110,36 @@ def with_a_row_for(encounter: Encounter, name: str) -> tuple[list[tuple[Sheet, i
     return [*rows, (sheet, 0)], len(rows)
 
 
-def _foes(entries: object) -> str:
+def _as_list(entries: object) -> list[Any]:
+    """Return a file's combatants as a list, even if it has a lone one."""
+    return entries if isinstance(entries, list) else [entries]
+
+
+def _as_table(entry: object) -> Raw:
+    """Return a copy of a combatant's table. A bare name stands for that library entry."""
+    return dict(entry) if isinstance(entry, dict) else {"from": entry}
+
+
+def _describe_foes(entries: object) -> str:
+    """Return the foes among a file's combatants in words, such as "3 Goblin, Ogre"."""
     counts: Counter[str] = Counter()
-    for entry in entries if isinstance(entries, list) else [entries]:
-        raw = entry if isinstance(entry, dict) else {"from": entry}
-        row = {plain_key(key): str(value).strip() for key, value in raw.items()}
-        if not FLAGS.get(folded(row.get("player", ""))) and folded(row.get("side", "")) != "party":
-            counts[row.get("name") or row.get("from") or "?"] += whole_number(row.get("count")) or 1
+    for entry in _as_list(entries):
+        row = {plain_key(key): str(value).strip() for key, value in _as_table(entry).items()}
+        is_player = FLAGS.get(folded(row.get("player", "")))
+        if is_player or folded(row.get("side", "")) == "party":
+            continue
+        name = row.get("name") or row.get("from") or "?"
+        counts[name] += whole_number(row.get("count")) or 1
     return ", ".join(name if count == 1 else f"{count} {name}" for name, count in counts.items())
 
 
 def load(
     path: Path, game: Game | None = None, encoding: str = "", library: Library | None = None
 ) -> Encounter:
-    """`game` is the one asked for, if any. The file may not disagree with it."""
+    """Read an encounter or a roster, or refuse it with every problem that it has.
+
+    `game` is the one asked for, if any. The file may not disagree with it.
+    """
     if not is_spreadsheet(path):
         return from_document(path, toml_reader.read_document(path), game, library)
     if game is None:
@@ -115,7 +150,7 @@ def load(
 
 
 def rules_of(path: Path) -> Game | None:
-    """The game that a file says it is for, if it can be read that far."""
+    """Return the game that a file says it is for, if it can be read that far."""
     with suppress(Refusal, KeyError):
         written = with_model_keys(TopLevel, toml_reader.read_document(path))["rules"]
         return game_named(read_text(written), path.parent)
@@ -123,12 +158,14 @@ def rules_of(path: Path) -> Game | None:
 
 
 def demo(game: Game) -> Encounter:
+    """Return the encounter that a game ships as its demo, using only the built-in library."""
     path = Path("demo.toml")
     document = toml_reader.parse(path, game.data(path.name)) | {"rules": game.name}
     return from_document(path, document, game, Library(game))
 
 
-def top_of(path: Path, document: Raw) -> Raw:
+def read_top_level(path: Path, document: Raw) -> Raw:
+    """Return a document with its top keys in their usual spellings. Refuse a save or a game."""
     try:
         top = with_model_keys(TopLevel, document)
     except Refusal as refusal:
@@ -143,9 +180,12 @@ def top_of(path: Path, document: Raw) -> Raw:
 def from_document(
     path: Path, document: Raw, game: Game | None, library: Library | None = None
 ) -> Encounter:
-    top = top_of(path, document)
+    """Return the encounter that a parsed file holds, or refuse it with all its problems."""
+    top = read_top_level(path, document)
     problems = [
-        f"{key[:60]}: is not a known key. {hint(key, KEYS)}" for key in top if key not in KEYS
+        f"{key[:LONGEST_NAME_SHOWN]}: is not a known key. {hint(key, KEYS)}"
+        for key in top
+        if key not in KEYS
     ]
     encounter = Encounter(_game_of(path, top, game, problems), decoding.storable(path.stem))
     for key, reader in (("title", _read_title), ("party", _read_title), ("seed", read_number)):
@@ -158,37 +198,38 @@ def from_document(
         encounter.settings = given_settings(encounter.game, top.get("settings", {}))
     except Refusal as refusal:
         problems += [f"settings: {problem}" for problem in str(refusal).splitlines()]
-    entries = top.get("combatant", [])
-    numbered = enumerate(entries if isinstance(entries, list) else [entries], 1)
-    rows = [(f"combatant {number}", entry) for number, entry in numbered]
+    entries = _as_list(top.get("combatant", []))
+    rows = [(f"combatant {number}", entry) for number, entry in enumerate(entries, 1)]
     return _with_combatants(path, encounter, rows, problems, library)
 
 
 def _read_title(value: object) -> str:
-    if len(title := read_text(value)) > limits.TEXT:
+    title = read_text(value)
+    if len(title) > limits.TEXT:
         raise Refusal(f"is too long; the limit is {limits.TEXT:,} characters.")
     return title
 
 
 def given_settings(game: Game, raw: object) -> Raw:
+    """Check a table of a game's settings, and return only those that it gives."""
     settings: Raw = read(game.settings, raw).model_dump(mode="json", exclude_unset=True)
     return settings
 
 
 def _game_of(path: Path, top: Raw, asked: Game | None, problems: list[str]) -> Game:
+    """Return the game that an encounter is for. A refusal lists the earlier `problems` too."""
     try:
-        game, written = asked, read_text(top.get("rules", ""))
+        game = asked
+        written = read_text(top.get("rules", ""))
         if "rules" in top and not (asked and is_called(asked, written)):
             game = game_named(written, path.parent)
         if game is None:
             raise Refusal(f"is missing. It should be {listed(map(quoted, TITLES), 'or')}.")
-        if asked not in (None, game):
-            raise Refusal(
-                f"this file is for {game.name}, but the fight is for {asked and asked.name}."
-            )
+        if asked is not None and asked != game:
+            raise Refusal(f"this file is for {game.name}, but the fight is for {asked.name}.")
     except Refusal as refusal:
-        said = (f"rules: {line}" for line in str(refusal).splitlines())
-        raise FileProblem(path, *problems, *said) from None
+        reasons = (f"rules: {line}" for line in str(refusal).splitlines())
+        raise FileProblem(path, *problems, *reasons) from None
     return game
 
 
@@ -196,11 +237,13 @@ def side_speller() -> Callable[[Sheet], Sheet]:
     """Make a function that spells each side as it first was: "Guards" must not fight "guards"."""
     sides = {"party": "party", "foes": "foes"}
 
-    def respelt(sheet: Sheet) -> Sheet:
-        side = sheet.side
-        return sheet.replace(side=sides.setdefault(folded(side), side)) if side else sheet
+    def respell_side(sheet: Sheet) -> Sheet:
+        if not sheet.side:
+            return sheet
+        first_spelling = sides.setdefault(folded(sheet.side), sheet.side)
+        return sheet.replace(side=first_spelling)
 
-    return respelt
+    return respell_side
 
 
 def _with_combatants(
@@ -210,20 +253,24 @@ def _with_combatants(
     problems: list[str],
     library: Library | None,
 ) -> Encounter:
+    """Read the rows into the encounter and return it, or refuse if there is any problem.
+
+    Each row comes with its place in the file. `problems` are those that were found before.
+    """
     if library is None or library.game is not encounter.game:
         library = UserLibrary(encounter.game)
-    respelt = side_speller()
+    respell_side = side_speller()
     for place, entry in rows[: limits.COMBATANTS]:
-        raw = dict(entry) if isinstance(entry, dict) else {"from": entry}
-        names = {plain_key(key): value for key, value in raw.items()}
-        name = str(names.get("name") or names.get("from") or "").strip()
-        found: list[str] = []
-        count = _count([raw.pop(key) for key in list(raw) if plain_key(key) == "count"], found)
+        raw = _as_table(entry)
+        label = _row_label(place, raw)
+        row_problems: list[str] = []
+        count = _pop_count(raw, row_problems)
         try:
-            encounter.combatants.append((respelt(library.read(encounter.game.sheet, raw)), count))
+            sheet = respell_side(library.read(encounter.game.sheet, raw))
+            encounter.combatants.append((sheet, count))
         except Refusal as refusal:
-            found += str(refusal).splitlines()
-        problems += [f"{place}{name and f' ({name[:60]})'}: {problem}" for problem in found]
+            row_problems += str(refusal).splitlines()
+        problems += [f"{label}: {problem}" for problem in row_problems]
     if max(len(rows), sum(count for _, count in encounter.combatants)) > limits.COMBATANTS:
         problems.append(f"has too many combatants; the limit is {limits.COMBATANTS}.")
     encounter.warnings += library.warnings
@@ -232,7 +279,16 @@ def _with_combatants(
     return encounter
 
 
-def _count(given: list[object], problems: list[str]) -> int:
+def _row_label(place: str, raw: Raw) -> str:
+    """Return what to call a row in a message, such as "combatant 2 (Orc)"."""
+    row = {plain_key(key): value for key, value in raw.items()}
+    name = str(row.get("name") or row.get("from") or "").strip()
+    return f"{place} ({name[:LONGEST_NAME_SHOWN]})" if name else place
+
+
+def _pop_count(raw: Raw, problems: list[str]) -> int:
+    """Take the count out of a row, and return it. A faulty one adds to `problems`, and gives 1."""
+    given = [raw.pop(key) for key in list(raw) if plain_key(key) == "count"]
     try:
         if len(given) > 1:
             raise Refusal("is given twice.")
@@ -246,10 +302,12 @@ def _count(given: list[object], problems: list[str]) -> int:
 
 
 def text_of(top: Raw, sheets: Iterable[Sheet]) -> bytes:
+    """Return the bytes of an encounter file, with these keys at its top and these combatants."""
     return format_document(top, (("combatant", sheet.to_short_dict()) for sheet in sheets)).encode()
 
 
 def write(fight: Fight, title: str) -> Path:
+    """Save a fight's combatants and settings as a new encounter, and return its path."""
     top: Raw = {"title": title, "rules": fight.game.name}
     if settings := fight.settings.to_short_dict():
         top["settings"] = settings

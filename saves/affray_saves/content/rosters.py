@@ -3,6 +3,8 @@
 import csv
 import io
 import re
+from collections.abc import Iterator
+from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,22 +16,29 @@ from affray_saves.files import decoding, disk, toml_reader
 from affray_saves.files.disk import FileProblem
 
 DELIMITERS = ",;\t|"
+ROWS_SEARCHED_FOR_A_HEADER = 30
+MOST_COLUMNS = 200
 NOT_A_COMBATANT = re.compile(r"(?i)((grand |sub ?)?totals?|sum|average):?|[-=`_*]+\w*")
+"""A name such as "Total" or "-----", which marks a row of sums or a ruled line."""
 SIGN = re.compile(r"^([-+−–])\s*")
-SIGNED = (
+SIGNED_WARNING = (
     "the initiative column has signed numbers, "
     "so those with no sign are modifiers too: 2 means a d20 plus 2."
 )
 Rows = list[tuple[int, list[str]]]
+"""The line number and the cells of each row."""
 
 
 class Roster(NamedTuple):
-    rows: list[tuple[str, dict[str, str]]]  # Each with its place.
+    """The rows of a spreadsheet, before they are read as sheets."""
+
+    rows: list[tuple[str, dict[str, str]]]  # Each with its place, such as "line 3".
     problems: list[str]  # Of the table as a whole.
     warnings: list[str]
 
 
-def _rows(text: str, delimiter: str) -> Rows:
+def _split_rows(text: str, delimiter: str) -> Rows:
+    """Return the rows that are not blank, with their cells stripped."""
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=delimiter != "\t")
     rows = ((reader.line_num, [cell.strip() for cell in row]) for row in reader)
     return [(number, row) for number, row in rows if any(row)]
@@ -37,82 +46,107 @@ def _rows(text: str, delimiter: str) -> Rows:
 
 def _check_quotes(path: Path, text: str, delimiter: str) -> None:
     """Refuse a quote that is never closed, which would take in every later row."""
-    *before, (_, last) = _rows(f"{text}\nend", delimiter)
+    # A row that is added at the end comes back alone, unless an open quote swallows it.
+    *before, (_, last) = _split_rows(f"{text}\nend", delimiter)
     if last != ["end"]:
-        line = before[-1][0] + 1 if before else 1
-        raise FileProblem(path, f"line {line}: a quote is opened, and has no closing quote.")
+        last_good_line = before[-1][0] if before else 0
+        raise FileProblem(
+            path, f"line {last_good_line + 1}: a quote is opened, and has no closing quote."
+        )
 
 
-def _known(model: type[Sheet]) -> list[str]:
+def _known_columns(model: type[Sheet]) -> list[str]:
     return [*shapes(model), "from", "count"]
 
 
 def from_the_header_on(path: Path, text: str, model: type[Sheet]) -> Rows:
-    """The header is the row, and the delimiter the one, that give the most known columns."""
-    known = _known(model)
-    best, most, chosen = Rows(), 0, ""
+    """Return a spreadsheet's header row and all the rows after it.
+
+    The header and the delimiter are those that give the most known columns.
+    """
+    known = set(_known_columns(model))
+    best_rows: Rows = []
+    best_delimiter = ""
+    most_known = 0
     for delimiter in DELIMITERS:
         try:
-            rows = _rows(text, delimiter)
+            rows = _split_rows(text, delimiter)
         except csv.Error as error:
             raise FileProblem(path, f"cannot be read as a spreadsheet: {error}.") from None
-        for place, (_, row) in enumerate(rows[:30]):
-            keys = {key_for(model, cell) for cell in row[:200]}
-            if keys & {"name", "from"} and len(keys & {*known}) > most:
-                best, most, chosen = rows[place:], len(keys & {*known}), delimiter
-    if not best:
+        for place, (_, row) in enumerate(rows[:ROWS_SEARCHED_FOR_A_HEADER]):
+            keys = {key_for(model, cell) for cell in row[:MOST_COLUMNS]}
+            if keys & {"name", "from"} and len(keys & known) > most_known:
+                best_rows = rows[place:]
+                best_delimiter = delimiter
+                most_known = len(keys & known)
+    if not best_rows:
         raise FileProblem(path, 'has no header row with a "name" or a "from" column.')
-    _check_quotes(path, text, chosen)
-    return best
+    _check_quotes(path, text, best_delimiter)
+    return best_rows
 
 
 def sign_initiative(rows: list[dict[str, str]]) -> bool:
-    """Spreadsheets drop the plus from +2, so one sign makes a whole column modifiers.
+    """Give every initiative a sign if any has one, and say whether some number lacked it.
 
-    Returns whether any number was given a sign that it lacked.
+    Spreadsheets drop the plus from +2, so one sign makes a whole column modifiers.
     """
-    numbers = [
-        (row, number, SIGN.match(cell))
-        for row in rows
-        if (cell := row.get("initiative"))
-        and (number := whole_number(SIGN.sub("", cell))) is not None
-    ]
-    if not any(sign for _, _, sign in numbers):
+    numbered_rows = []
+    signs = []
+    for row in rows:
+        if not (cell := row.get("initiative")):
+            continue
+        number = whole_number(SIGN.sub("", cell))
+        if number is not None:
+            numbered_rows.append((row, number))
+            signs.append(SIGN.match(cell))
+    if not any(signs):
         return False
-    for row, number, sign in numbers:
-        row["initiative"] = f"{'-' if sign and sign[1] != '+' else '+'}{number}"
-    return not all(sign for _, _, sign in numbers)
+    for (row, number), sign in zip(numbered_rows, signs, strict=True):
+        is_negative = sign is not None and sign[1] != "+"
+        row["initiative"] = f"-{number}" if is_negative else f"+{number}"
+    return not all(signs)
 
 
 def read_rows(path: Path, model: type[Sheet], encoding: str = "") -> Roster:
+    """Read a spreadsheet, and return each row as a table of the model's keys."""
     warnings: list[str] = []
-    text = decoding.decode_foreign(
-        path, disk.read(path, toml_reader.MOST_BYTES), encoding, warnings
-    )
-    known = _known(model)
+    data = disk.read(path, toml_reader.MOST_BYTES)
+    text = decoding.decode_foreign(path, data, encoding, warnings)
+    known = _known_columns(model)
     (header_line, header), *rows = from_the_header_on(path, text, model)
     keys = [key_for(model, cell) for cell in header]
     problems = [
-        f"line {header_line}: column {quoted(cell)} is not a known key. {hint(key, known)}"
-        if key not in known
-        else f"line {header_line}: column {quoted(cell)} is there twice."
-        for place, (cell, key) in enumerate(zip(header[:200], keys, strict=False))
-        if key and (key not in known or key in keys[:place])
+        f"line {header_line}: {problem}" for problem in _header_problems(header, keys, known)
     ]
     entries = []
     for number, row in rows:
         if row == header:
             continue  # Two tables, pasted together.
-        cells = [(keys[n] if n < len(keys) else "", cell) for n, cell in enumerate(row) if cell]
-        if stray := [cell for key, cell in cells if not key]:
-            problems.append(f"line {number}: {quoted(stray[0])} is in a column with no heading.")
-        if any("\n" in cell for key, cell in cells if key in ("name", "from")):
-            problems.append(f"line {number}: a name runs over lines. Is a closing quote missing?")
-        if NOT_A_COMBATANT.fullmatch(name := dict(cells).get("name", "x")):
-            problems.append(
-                f"line {number}: {quoted(name)} does not look like a combatant. Delete the row."
-            )
+        cells = [(key, cell) for key, cell in zip_longest(keys, row, fillvalue="") if cell]
+        problems += [f"line {number}: {problem}" for problem in _row_problems(cells)]
         entries.append((f"line {number}", {key: cell for key, cell in cells if key in known}))
     if sign_initiative([row for _, row in entries]):
-        warnings.append(f"{path}: {SIGNED}")
+        warnings.append(f"{path}: {SIGNED_WARNING}")
     return Roster(entries, problems, warnings)
+
+
+def _header_problems(header: list[str], keys: list[str], known: list[str]) -> Iterator[str]:
+    """Yield a problem for each heading that is unknown or repeated."""
+    for place, (cell, key) in enumerate(zip(header[:MOST_COLUMNS], keys, strict=False)):
+        if not key:
+            continue
+        if key not in known:
+            yield f"column {quoted(cell)} is not a known key. {hint(key, known)}"
+        elif key in keys[:place]:
+            yield f"column {quoted(cell)} is there twice."
+
+
+def _row_problems(cells: list[tuple[str, str]]) -> Iterator[str]:
+    """Yield what is wrong with a row, given the key and the text of each cell that is filled."""
+    if stray := [cell for key, cell in cells if not key]:
+        yield f"{quoted(stray[0])} is in a column with no heading."
+    if any("\n" in cell for key, cell in cells if key in ("name", "from")):
+        yield "a name runs over lines. Is a closing quote missing?"
+    name = dict(cells).get("name")
+    if name and NOT_A_COMBATANT.fullmatch(name):
+        yield f"{quoted(name)} does not look like a combatant. Delete the row."

@@ -5,15 +5,17 @@ from affray_saves.content.config import Config
 from affray_saves.files import disk, places
 
 
-def chosen(config: Config) -> str:
-    """The theme chosen last, unless the config's own has been changed since."""
+def current_theme(config: Config) -> str:
+    """Return the theme that was chosen last, unless the config's own has been changed since."""
     try:
-        over, theme = disk.read(places.theme(), disk.MEGABYTE).decode().split("\n")[:2]
+        lines = disk.read(places.theme(), disk.MEGABYTE).decode().split("\n")
+        config_theme_then, theme = lines[:2]
     except (Refusal, ValueError):
         return config.theme
-    return theme if over == config.theme and theme else config.theme
+    return theme if config_theme_then == config.theme and theme else config.theme
 
 
-def remember(theme: str, config: Config) -> None:
+def remember_theme(theme: str, config: Config) -> None:
+    """Note the theme that was chosen, along with the config's theme that it overrules."""
     disk.remove(places.theme())
     disk.create(places.theme(), f"{config.theme}\n{theme}\n".encode())

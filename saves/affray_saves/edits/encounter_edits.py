@@ -55,7 +55,7 @@ def set_count(path: Path, place: int, count: int) -> list[str]:
 
     if count == 0:
         return _change(path, f"remove {name} from", remove)
-    edit = _setting_in_row(place, "count", None if count == 1 else count)
+    edit = _edit_that_sets(place, "count", None if count == 1 else count)
     return _change(path, f"have {count} {name} in", edit)
 
 
@@ -72,7 +72,7 @@ def set_field(path: Path, place: int, key: str, value: str | bool) -> list[str]:
         is_needed = library.read(model, others | {key: value}) != library.read(model, others)
     except Refusal:
         is_needed = True  # If it is the new value that is wrong, the check of the file says so.
-    edit = _setting_in_row(place, key, value if is_needed else None, model)
+    edit = _edit_that_sets(place, key, value if is_needed else None, model)
     return _change(path, f"set {key} of {_name_in(row)} in", edit)
 
 
@@ -86,7 +86,7 @@ def set_party(path: Path, party: str) -> list[str]:
 def rename(path: Path, title: str) -> tuple[Path, list[str]]:
     """Change the title, and the file's name to match. A link keeps its name, to stay a link."""
     title = file_names.checked_title(title)
-    edited = _retitled(path, title)
+    edited = _with_title(path, title)
     keeps_its_name = path.is_symlink() and not encounters.is_spreadsheet(path)
     target = path if keeps_its_name else file_names.renamed_path(path, title)
     words = f"rename {_title(path)} to {title}"
@@ -97,7 +97,7 @@ def rename(path: Path, title: str) -> tuple[Path, list[str]]:
 def copy(path: Path, title: str) -> Path:
     """Copy an encounter into the encounters folder, under a new title."""
     title = file_names.checked_title(title)
-    edited = _retitled(path, title)
+    edited = _with_title(path, title)
     suffix = path.suffix if encounters.is_spreadsheet(path) else places.SUFFIX
     target = file_names.free_path(places.encounters(), title, suffix)
     undoable.make("encounters", f"copy {_title(path)} as {title}", {target: edited.data})
@@ -117,7 +117,7 @@ def _read_editable(path: Path) -> Raw:
     """Return what an encounter's file says, or refuse if it is not one that can be edited."""
     if encounters.is_spreadsheet(path):
         raise FileProblem(path, "is a spreadsheet. Edit it in a spreadsheet program.")
-    return encounters.top_of(path, toml_reader.read_document(path))
+    return encounters.read_top_level(path, toml_reader.read_document(path))
 
 
 def _change(path: Path, words: str, edit: Edit) -> list[str]:
@@ -129,7 +129,7 @@ def _change(path: Path, words: str, edit: Edit) -> list[str]:
     return edited.warnings
 
 
-def _retitled(path: Path, title: str) -> EditedFile:
+def _with_title(path: Path, title: str) -> EditedFile:
     """Return the file with a new title, whatever is wrong with its rows. A spreadsheet has none."""
     if encounters.is_spreadsheet(path):
         return EditedFile(disk.read(path, save_format.MOST_BYTES), {}, [])
@@ -162,7 +162,7 @@ def _name_in(row: Raw) -> str:
     return str(row.get(spelling_of(row, "name")) or row.get(spelling_of(row, "from")))
 
 
-def _setting_in_row(place: int, key: str, value: object, model: type[Model] = Model) -> Edit:
+def _edit_that_sets(place: int, key: str, value: object, model: type[Model] = Model) -> Edit:
     """Return the edit that sets a key in one row, or removes the key if the value is None."""
 
     def edit(document: Raw) -> Raw:

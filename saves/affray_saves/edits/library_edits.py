@@ -1,4 +1,7 @@
-"""Saving, renaming and deleting the user's library entries. Each is one change to undo."""
+"""Saving, renaming and deleting the user's library entries. Each is one change to undo.
+
+Each public function returns the sentences that tell the user what was done.
+"""
 
 import re
 from collections.abc import Iterable
@@ -25,22 +28,30 @@ from affray_saves.party import parties
 def save(game: Game, entry: LibraryEntry, was: LibraryEntry | None = None) -> list[str]:
     """Add an entry, or make an edit of `was`. What has changed in its file meanwhile is kept."""
     library = UserLibrary(game)
-    if was is None or (now := library.as_written.entry(was.SHELF, was.name)) == was:
-        return _save(library, entry, was.name if was else "")
+    if was is None:
+        return _save(library, entry, old_name="")
+    in_file = library.as_written.entry(was.SHELF, was.name)
+    if in_file == was:
+        return _save(library, entry, was.name)
     edits = {field: value for field, value in entry if value != getattr(was, field)}
-    if clashes := [f for f in edits if getattr(now, f) not in (getattr(was, f), edits[f])]:
+    clashes = [
+        field
+        for field, value in edits.items()
+        if getattr(in_file, field) not in (getattr(was, field), value)
+    ]
+    if clashes:
         raise Refusal(
             f"{was.name} is not saved, since its file has another change to "
             f"{listed(clashes, 'and')}. Open it again to start from that."
         )
-    said = _save(library, now.replace(**edits), was.name)
-    return [*said, f"{was.name} was changed in its file too. Both changes are kept."]
+    messages = _save(library, in_file.replace(**edits), was.name)
+    return [*messages, f"{was.name} was changed in its file too. Both changes are kept."]
 
 
 def rename(game: Game, shelf: str, name: str, new_name: str) -> list[str]:
     """Rename one of the user's entries, wherever it is named."""
     library = UserLibrary(game)
-    found = _listed(library, shelf, name)
+    found = _find_or_refuse(library, shelf, name)
     if not found.path:
         raise Refusal(f"{found.name} is built in, and cannot be renamed. Copy it instead.")
     new_name = read(LibraryEntry, {"name": new_name}).name
@@ -52,86 +63,129 @@ def rename(game: Game, shelf: str, name: str, new_name: str) -> list[str]:
 def delete(game: Game, shelf: str, name: str) -> list[str]:
     """Remove one of the user's entries, and its file if it has no other entry or comment."""
     library = UserLibrary(game)
-    _, name, path, _ = _listed(library, shelf, name)
+    found = _find_or_refuse(library, shelf, name)
+    name, path = found.name, found.path
     if not path:
         raise Refusal(f"{name} is built in, and cannot be deleted.")
     change = LibraryDraft(library)
-    file_stays = library.files[path][1:] or change.has_comments(path)
-    change.put(path, _replaced(library, path, shelf, name, None) if file_stays else None)
-    after = change.checked(f"{name} cannot be deleted")
-    said = [f"Deleted {name}."]
+    file_stays = len(library.files[path]) > 1 or change.has_comments(path)
+    change.put(path, _with_entry_replaced(library, path, shelf, name, None) if file_stays else None)
+    after = change.check_library(f"{name} cannot be deleted")
+    messages = [f"Deleted {name}."]
     if under := _find(after, shelf, name):
-        said.append(f"The {_older(under)} is used again.")
-    said += _will_not_open(broken := change.stops_opening(after))
-    naming = [] if under else change.naming(Renaming(game, shelf, name))
-    if others := [each for each in naming if each not in broken]:
-        said.append(f"These name it, and may not open as they did: {list_files(others)}.")
-    return change.make(f"delete {name}", said)
+        messages.append(f"The {_describe_older(under)} is used again.")
+    broken = change.files_that_would_break(after)
+    messages += _warn_of_broken(broken)
+    if not under:
+        naming_it = change.files_naming(Renaming(game, shelf, name))
+        if others := [file for file in naming_it if file not in broken]:
+            messages.append(f"These name it, and may not open as they did: {list_files(others)}.")
+    return change.write(f"delete {name}", messages)
 
 
 def _find(library: UserLibrary, shelf: str, name: str) -> Listing | None:
     key = squashed(name)
-    shelved = (each for each in listing(library) if each.shelf == shelf)
-    return next((each for each in shelved if squashed(each.name) == key), None)
+    for row in listing(library):
+        if row.shelf == shelf and squashed(row.name) == key:
+            return row
+    return None
 
 
-def _listed(library: UserLibrary, shelf: str, name: str) -> Listing:
+def _find_or_refuse(library: UserLibrary, shelf: str, name: str) -> Listing:
+    """Return where the entry of this name comes from, or refuse if there is none."""
     if found := _find(library, shelf, name):
         return found
     raise NotInLibrary(shelf, name, library.as_written.names(shelf))
 
 
-def _written(library: UserLibrary, path: Path, shelf: str, name: str) -> WrittenEntry:
-    return [each for each in library.files[path] if each[:2] == (shelf, name)][-1]
+def _winning_entry(library: UserLibrary, path: Path, shelf: str, name: str) -> WrittenEntry:
+    """Return the last entry of this name in a file, which is the one that wins."""
+    entries = library.files[path]
+    return [entry for entry in entries if entry.shelf == shelf and entry.name == name][-1]
 
 
-def _replaced(library: UserLibrary, path: Path, shelf: str, name: str, new: Raw | None) -> Raw:
-    """The file with another table for the entry that wins, or with none."""
-    old = _written(library, path, shelf, name)
-    tables = iter([new if each is old else each.raw for each in library.files[path]])
+def _with_entry_replaced(
+    library: UserLibrary, path: Path, shelf: str, name: str, new: Raw | None
+) -> Raw:
+    """Return a file's document with a new table for the entry, or without it if `new` is None."""
+    old = _winning_entry(library, path, shelf, name)
+    tables = iter([new if entry is old else entry.raw for entry in library.files[path]])
     return with_tables(library.documents[path], lambda *_: next(tables))
 
 
-def _older(under: Listing) -> str:
+def _describe_older(under: Listing) -> str:
+    """Return the words for an entry that another was lying over."""
     return f"older one in {under.path.name}" if under.path else "built-in one"
 
 
-def _will_not_open(paths: list[Path]) -> list[str]:
+def _warn_of_broken(paths: list[Path]) -> list[str]:
+    """Return a warning that names these files, or none if there are no files."""
     return [f"These use it, and will now not open: {list_files(paths)}."] if paths else []
 
 
-def _save(library: UserLibrary, entry: LibraryEntry, was: str) -> list[str]:
-    game, shelf, written = library.game, entry.SHELF, library.as_written
-    entry = written.read(game.shelves[shelf], entry.to_dict())
-    found = _listed(library, shelf, was) if was else None
+def _save(library: UserLibrary, entry: LibraryEntry, old_name: str) -> list[str]:
+    """Save an entry in place of the one called `old_name`, or as a new one if that is empty."""
+    shelf = entry.SHELF
+    entry = library.as_written.read(library.game.shelves[shelf], entry.to_dict())
+    found = _find_or_refuse(library, shelf, old_name) if old_name else None
     if not squashed(entry.name):
         raise Refusal(f"{quoted(entry.name)} cannot be a name. Put a letter or a digit in it.")
-    if (taken := _find(library, shelf, entry.name)) and taken != found:
+    taken = _find(library, shelf, entry.name)
+    if taken and taken != found:
         raise Refusal(f"The library already has the {shelf} {taken.name}. Choose another name.")
-    change, said = LibraryDraft(library), [f"Saved {entry.name}."]
-    if not found or not found.path:
-        path = free_path(places.library() / game.name, entry.name)
-        tables = wordings(written, {}, None, entry)
-        _put_entry(change, path, entry, ({"rules": game.name, shelf: [each]} for each in tables))
-        if found:
-            over = "It is used in place of the built-in one."
-            said.append(over if taken else f"The built-in {found.name} stays.")
-    else:
-        path, old = found.path, written.entry(shelf, was)
-        if old == entry:
-            return [f"{entry.name} is unchanged."]
-        tables = wordings(written, _written(library, path, shelf, found.name).raw, old, entry)
-        files = (_replaced(library, path, shelf, found.name, each) for each in tables)
-        if entry.name != found.name:
-            renamed = f"Renamed {found.name} to {entry.name}"
-            is_edited = old.replace(name=entry.name).to_dict() != entry.to_dict()
-            said = [f"{renamed}, and saved it." if is_edited else f"{renamed}."]
-            return _rename(change, found, path, entry, files, said)
-        _put_entry(change, path, entry, files)
-    after = change.checked(f"{entry.name} cannot be saved")
+    if found and found.path:
+        old = library.as_written.entry(shelf, old_name)
+        return _save_in_its_file(library, entry, old, found, found.path)
+    messages = [f"Saved {entry.name}."]
+    if found and taken:
+        messages.append("It is used in place of the built-in one.")
+    elif found:
+        messages.append(f"The built-in {found.name} stays.")
+    return _save_in_a_new_file(library, entry, messages)
+
+
+def _save_in_a_new_file(
+    library: UserLibrary, entry: LibraryEntry, messages: list[str]
+) -> list[str]:
+    rules = library.game.name
+    path = free_path(places.library() / rules, entry.name)
+    tables = wordings(library.as_written, raw={}, old=None, new=entry)
+    documents = ({"rules": rules, entry.SHELF: [table]} for table in tables)
+    change = LibraryDraft(library)
+    _put_entry(change, path, entry, documents)
+    return _finish_saving(change, path, entry, messages)
+
+
+def _save_in_its_file(
+    library: UserLibrary, entry: LibraryEntry, old: LibraryEntry, found: Listing, path: Path
+) -> list[str]:
+    """Put an entry in place of `old`, which is the user's own, and follow any change of name."""
+    if old == entry:
+        return [f"{entry.name} is unchanged."]
+    old_table = _winning_entry(library, path, entry.SHELF, found.name).raw
+    tables = wordings(library.as_written, old_table, old, entry)
+    documents = (
+        _with_entry_replaced(library, path, entry.SHELF, found.name, table) for table in tables
+    )
+    change = LibraryDraft(library)
+    if entry.name != found.name:
+        renamed = f"Renamed {found.name} to {entry.name}"
+        is_edited = old.replace(name=entry.name).to_dict() != entry.to_dict()
+        messages = [f"{renamed}, and saved it." if is_edited else f"{renamed}."]
+        return _rename(change, found, path, entry, documents, messages)
+    _put_entry(change, path, entry, documents)
+    return _finish_saving(change, path, entry, [f"Saved {entry.name}."])
+
+
+def _finish_saving(
+    change: LibraryDraft, path: Path, entry: LibraryEntry, messages: list[str]
+) -> list[str]:
+    """Check a change that saves an entry, write it, and return all that there is to tell."""
+    after = change.check_library(f"{entry.name} cannot be saved")
     if path not in after.good_files:
-        said.append(f"Fights cannot use it until the other faults in {path.name} are mended.")
-    return change.make(f"save {entry.name}", said + _will_not_open(change.stops_opening(after)))
+        messages.append(f"Fights cannot use it until the other faults in {path.name} are mended.")
+    messages += _warn_of_broken(change.files_that_would_break(after))
+    return change.write(f"save {entry.name}", messages)
 
 
 def _put_entry(
@@ -141,20 +195,23 @@ def _put_entry(
     choices: Iterable[Raw],
     renaming: Renaming | None = None,
 ) -> None:
-    """Take the first wording of the file that reads back as the entry."""
+    """Put in the change the first of these documents that reads back as the entry."""
     cause = "it would read back as something else."
     for document in choices:
-        change.put(path, _following(renaming, document) if renaming else document)
+        change.put(path, _rename_in_library_file(renaming, document) if renaming else document)
         try:
-            if change.after().as_written.entry(entry.SHELF, entry.name) == entry:
+            if change.library_after().as_written.entry(entry.SHELF, entry.name) == entry:
                 return
         except Refusal as refusal:
             cause = str(refusal)
     raise Refusal(f"{entry.name} cannot be saved: {cause}")
 
 
-def _following(renaming: Renaming, document: Raw) -> Raw:
-    """A library file that uses the new name. Entries of either name keep what they are from."""
+def _rename_in_library_file(renaming: Renaming, document: Raw) -> Raw:
+    """Return a library file's document with the new name wherever it names the entry.
+
+    Entries that have either name themselves keep what they are from.
+    """
 
     def renamed(shelf: str, raw: Raw) -> Raw:
         name = squashed(written_entries(renaming.game, {shelf: raw})[0].name)
@@ -172,56 +229,86 @@ def _rename(
     path: Path,
     entry: LibraryEntry,
     choices: Iterable[Raw],
-    said: list[str],
+    messages: list[str],
 ) -> list[str]:
-    library, refused = change.library, f"{found.name} cannot be renamed"
+    """Save an entry under a new name, and change that name in every file that can take it.
+
+    `choices` are the documents to try for its own file, which is at `path`.
+    """
+    library = change.library
+    refused = f"{found.name} cannot be renamed"
     renaming = Renaming(library.game, found.shelf, found.name, entry.name)
-    for other, entries in library.files.items():
-        document = library.documents[other]
-        if entries and other != path and (new := _following(renaming, document)) != document:
-            change.put(other, new)
-    changed = list(change.files)
+    library_files = _rename_in_other_library_files(change, renaming, path)
     _put_entry(change, path, entry, choices, renaming)
-    after = change.checked(refused)
-    followed, stuck = _follow(change, renaming)
-    if broken := [each for each in change.stops_opening(after) if each not in stuck]:
+    after = change.check_library(refused)
+    encounter_files, stuck = _rename_in_encounters(change, renaming)
+    if broken := [file for file in change.files_that_would_break(after) if file not in stuck]:
         raise Refusal(f"{refused}: {list_files(broken)} would no longer open.")
-    if changed := followed + changed:
-        said.append(f"Changed the name in {list_files(changed)}.")
+    if changed := encounter_files + library_files:
+        messages.append(f"Changed the name in {list_files(changed)}.")
     if squashed(found.name) != squashed(entry.name):
         if under := _find(after, found.shelf, found.name):
-            said.append(f"{under.name} now means the {_older(under)} again.")
-        said += [
-            f"{list_files([each])} still names {found.name}, and was not changed: {why}"
-            for each, why in stuck.items()
+            messages.append(f"{under.name} now means the {_describe_older(under)} again.")
+        messages += [
+            f"{list_files([file])} still names {found.name}, and was not changed: {why}"
+            for file, why in stuck.items()
         ]
-    slug = file_names.slug(found.name)
-    called_so = re.fullmatch(rf"{re.escape(slug)}(-[0-9]+|@[0-9]+)?", path.stem.casefold())
-    alone = len(library.files[path]) == 1 and not path.is_symlink()
-    if called_so and alone and slug != file_names.slug(entry.name):
+    if _should_rename_the_file(library, path, renaming):
         change.moves[path] = free_path(path.parent, entry.name)
-    return change.make(f"rename {found.name} to {entry.name}", said)
+    return change.write(f"rename {found.name} to {entry.name}", messages)
 
 
-def _follow(change: LibraryDraft, renaming: Renaming) -> tuple[list[Path], dict[Path, str]]:
-    """Rename in encounters and parties. Returns those changed, and why others could not be."""
-    changed, stuck = [], {}
-    for path, document in change.users:
+def _should_rename_the_file(library: UserLibrary, path: Path, renaming: Renaming) -> bool:
+    """Say whether a file holds only this entry and is named after it, so that it should follow."""
+    slug = file_names.slug(renaming.old)
+    slug_and_any_number = rf"{re.escape(slug)}(-[0-9]+|@[0-9]+)?"
+    is_named_after_it = re.fullmatch(slug_and_any_number, path.stem.casefold()) is not None
+    is_alone = len(library.files[path]) == 1 and not path.is_symlink()
+    return is_named_after_it and is_alone and slug != file_names.slug(renaming.new)
+
+
+def _rename_in_other_library_files(
+    change: LibraryDraft, renaming: Renaming, own_file: Path
+) -> list[Path]:
+    """Put the new name in each library file but the entry's own, and return those that change."""
+    changed = []
+    for path, entries in change.library.files.items():
+        document = change.library.documents[path]
+        if not entries or path == own_file:
+            continue
+        new = _rename_in_library_file(renaming, document)
+        if new != document:
+            change.put(path, new)
+            changed.append(path)
+    return changed
+
+
+def _rename_in_encounters(
+    change: LibraryDraft, renaming: Renaming
+) -> tuple[list[Path], dict[Path, str]]:
+    """Put the new name in encounters and parties.
+
+    Return the files that change, and the reason for each that names the entry but cannot change.
+    """
+    changed = []
+    stuck = {}
+    for path, document in change.encounters_and_parties:
         if document is None:
-            if renaming.in_unreadable(path):
+            if renaming.is_named_in_unparsed(path):
                 is_toml = path.suffix.lower() == places.SUFFIX
                 stuck[path] = "it is damaged." if is_toml else "it is a spreadsheet."
             continue
         # A party's record knows its members by name.
-        played = path.parent == places.parties() and bool(parties.record_of(path.stem))
-        if (new := renaming.in_encounter(document, keep_names=played)) == document:
+        has_a_record = path.parent == places.parties() and bool(parties.record_of(path.stem))
+        new = renaming.in_encounter(document, keep_names=has_a_record)
+        if new == document:
             continue
         if mentions.suits_another_game(path, document, renaming.game):
             stuck[path] = "it does not say which rules it is for."
             continue
         try:
             change.put(path, new)
-            change.text_of(path)
+            change.contents_of(path)  # This refuses a file that cannot be edited.
             changed.append(path)
         except FileProblem as problem:
             del change.files[path]

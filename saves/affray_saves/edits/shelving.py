@@ -1,7 +1,7 @@
 """Adding new files of entries to the user's library."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +15,9 @@ from affray_saves.edits import undoable
 from affray_saves.files import disk, file_names, places, toml_reader
 from affray_saves.files.toml_writer import format_document
 
+EntryKey = tuple[str, str]
+"""An entry's shelf and its squashed name. Of two entries with one key, only one is used."""
+
 
 class Shelved(NamedTuple):
     """The new files, and a sentence for each entry that they take the place of."""
@@ -23,8 +26,11 @@ class Shelved(NamedTuple):
     replaced: list[str]
 
 
-def _in_files(game: Game, entries: Sequence[LibraryEntry]) -> list[bytes]:
-    """Each file is well under the limit, so that it can still be edited and grow."""
+def _split_into_files(game: Game, entries: Sequence[LibraryEntry]) -> list[bytes]:
+    """Return the entries as the bytes of one library file, or of several if they are many.
+
+    Each file is well under the size limit, so that it can still be edited and grow.
+    """
     top = format_document({"rules": game.name}, ()).encode()
     files = [bytearray(top)]
     for entry in entries:
@@ -45,27 +51,50 @@ def shelve(game: Game, entries: Sequence[LibraryEntry], title: str, change: str 
         for path, found in UserLibrary(game).good_files.items()
         for written_entry in found
     }
-    library = Library(game)
-    built_in = {(shelf, squashed(name)) for shelf in game.shelves for name in library.names(shelf)}
-    keys, replaced = set(), []
-    for entry in entries:
-        if (key := (entry.SHELF, squashed(entry.name))) in keys:
-            replaced.append(f"{entry.name} is given more than once, and the last is used.")
-        elif key in sources:
-            replaced.append(f"{entry.name} replaces the one in {sources[key]}.")
-        elif key in built_in:
-            replaced.append(f"{entry.name} replaces the built-in one.")
-        keys.add(key)
-    folder = places.library() / game.name
-    paths = file_names.names_in(folder, title)
-    if keys & sources.keys():
-        layers = count(1 + max(map(layer_of, library_files(game)), default=0))
-        paths = (folder / f"{file_names.slug(title)}@{layer}{places.SUFFIX}" for layer in layers)
+    replaced = _describe_replacements(game, entries, sources)
+    if any(_key_of(entry) in sources for entry in entries):
+        paths = _paths_in_new_layers(game, title)
+    else:
+        paths = file_names.names_in(places.library() / game.name, title)
+    contents = _split_into_files(game, entries)
     if change:
         free = (path for path in paths if not os.path.lexists(path))
-        files = {next(free): data for data in _in_files(game, entries)}
+        files = {next(free): data for data in contents}
         undoable.make("library", change, files)
-        written = list(files)
-    else:
-        written = [disk.create_first_free(paths, data) for data in _in_files(game, entries)]
-    return Shelved(written, list(dict.fromkeys(replaced)))
+        return Shelved(list(files), replaced)
+    return Shelved([disk.create_first_free(paths, data) for data in contents], replaced)
+
+
+def _key_of(entry: LibraryEntry) -> EntryKey:
+    return entry.SHELF, squashed(entry.name)
+
+
+def _describe_replacements(
+    game: Game, entries: Sequence[LibraryEntry], sources: dict[EntryKey, Path]
+) -> list[str]:
+    """Return a sentence for each entry that takes the place of another.
+
+    `sources` gives the file of each entry that the user already has.
+    """
+    library = Library(game)
+    built_in = {(shelf, squashed(name)) for shelf in game.shelves for name in library.names(shelf)}
+    seen = set()
+    sentences = []
+    for entry in entries:
+        key = _key_of(entry)
+        if key in seen:
+            sentences.append(f"{entry.name} is given more than once, and the last is used.")
+        elif key in sources:
+            sentences.append(f"{entry.name} replaces the one in {sources[key]}.")
+        elif key in built_in:
+            sentences.append(f"{entry.name} replaces the built-in one.")
+        seen.add(key)
+    return list(dict.fromkeys(sentences))
+
+
+def _paths_in_new_layers(game: Game, title: str) -> Iterator[Path]:
+    """Return endless paths such as `swamp@2.toml`, which lie over every file that there is."""
+    folder = places.library() / game.name
+    top_layer = max(map(layer_of, library_files(game)), default=0)
+    slug = file_names.slug(title)
+    return (folder / f"{slug}@{layer}{places.SUFFIX}" for layer in count(top_layer + 1))

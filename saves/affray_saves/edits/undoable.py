@@ -51,7 +51,8 @@ def make(kind: Kind, words: str, files: Files, moved: tuple[str, str] | None = N
     `moved` is a save's real path before and after, for any players' view to follow.
     """
     earlier = _folders(kind)
-    number = max(time.time_ns(), int(earlier[-1].name) + 1 if earlier else 0)
+    next_number = int(earlier[-1].name) + 1 if earlier else 0
+    number = max(time.time_ns(), next_number)  # The clock may have been put back.
     folder = places.trash() / kind / f"{number:020}"
     try:
         _keep_for_undo(folder, words, files, moved)
@@ -63,7 +64,7 @@ def make(kind: Kind, words: str, files: Files, moved: tuple[str, str] | None = N
         raise
     if moved:
         now_playing.note_move(*moved)
-    for old in earlier[: 1 - KEPT]:
+    for old in earlier[: 1 - KEPT]:  # The new change is one of those that are kept.
         shutil.rmtree(old, ignore_errors=True)
 
 
@@ -101,7 +102,9 @@ def _folders(kind: Kind) -> list[Path]:
 
 
 def _keep_for_undo(folder: Path, words: str, files: Files, moved: tuple[str, str] | None) -> None:
-    kept, links = [], {}
+    """Copy the files as they are now into the change's folder, and then write its note."""
+    kept = []
+    links = {}
     for place, (path, new) in enumerate(files.items()):
         if (old := _contents(path)) is not None:
             disk.create(folder / str(place), old)
@@ -138,19 +141,24 @@ def _read_note(folder: Path) -> _Note:
             f"The note of the last change is damaged. Its files are in {folder}"
         ) from None
 
-    def here(path: str) -> str:
-        return str(places.home() / (path if note.format >= 3 else _from_its_old_home(path, folder)))
+    def in_this_home(path: str) -> str:
+        if note.format >= 3:
+            return str(places.home() / path)
+        return str(places.home() / _from_its_old_home(path, folder))
 
     return note.replace(
-        files=[(here(path), checksum) for path, checksum in note.files],
-        moved=tuple(os.path.realpath(here(path)) for path in note.moved) if note.moved else None,
-        links={here(link): target for link, target in note.links.items()},
+        files=[(in_this_home(path), checksum) for path, checksum in note.files],
+        moved=tuple(os.path.realpath(in_this_home(path)) for path in note.moved)
+        if note.moved
+        else None,
+        links={in_this_home(link): target for link, target in note.links.items()},
     )
 
 
 def _from_its_old_home(absolute: str, folder: Path) -> Path:
     """Make an older note's path relative, if it lies in a home that this one was made from."""
-    path, same_change = Path(absolute), folder.relative_to(places.home())
+    path = Path(absolute)
+    same_change = folder.relative_to(places.home())
     for home in path.parents:
         inside = path.relative_to(home)
         is_where_a_home_has_files = inside.parts[0] in (*get_args(Kind), places.config().name)
@@ -172,6 +180,7 @@ def _checksum(data: bytes | None) -> int | None:
 
 
 def _put(path: Path, data: bytes | None) -> None:
+    """Make a file hold these bytes, or delete it if they are None."""
     if data is not None and os.path.lexists(path):
         disk.replace(path, data)
     elif data is not None:
@@ -203,6 +212,10 @@ def _put_all(files: Files) -> None:
 
 
 def _take_back(note: _Note, folder: Path) -> None:
+    """Put the files back as they were before a change, unless one has been changed since.
+
+    A change that can never be undone loses its note, so that it does not block earlier ones.
+    """
     copies = {Path(path): folder / str(place) for place, (path, _) in enumerate(note.files)}
     for place in note.kept:
         if not places.is_file(folder / str(place)):

@@ -26,7 +26,7 @@ def _name_columns(header: list[str], model: type[Sheet]) -> dict[str, str]:
 def _restore_initiative_signs(path: Path, rows: list[dict[str, str]], report: ImportReport) -> None:
     """Put back the plus signs that a spreadsheet drops, and say how initiative was taken."""
     if rosters.sign_initiative(rows):
-        report.remarks.append(f"{path}: {rosters.SIGNED}")
+        report.remarks.append(f"{path}: {rosters.SIGNED_WARNING}")
     elif any(cells.get("initiative", "").isdigit() for cells in rows):
         report.remarks.append(
             f"{path}: the initiative column has no signs, so its numbers are fixed, not modifiers."

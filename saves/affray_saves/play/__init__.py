@@ -1,1 +1,1 @@
-"""Running commands against a save. The modules above this one only read and write files."""
+"""Playing a fight or a party: starting its save, and running commands that are saved in it."""

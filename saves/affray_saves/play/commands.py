@@ -75,21 +75,23 @@ def mode(session: OpenFight, chosen: DiceMode) -> list[Line]:
 )
 def keep(session: OpenFight, one: Combatant) -> list[Line]:
     sheet = one.sheet.pattern().replace(name=kind_of(one.name))
-    (path,), replaced = shelve(session.history.game, [sheet], sheet.name)
+    paths, replaced = shelve(session.history.game, [sheet], sheet.name)
     session.library = UserLibrary(session.history.game)
-    return [line(f"{sheet.name} is in your library: {path}"), *map(line, replaced)]
+    return [line(f"{sheet.name} is in your library: {paths[0]}"), *map(line, replaced)]
 
 
 @command("prepare", Rest("title"), topic="Files", about="Save the starting line-up as an encounter")
 def prepare(session: OpenFight, title: str) -> list[Line]:
     history = session.history
-    before_the_start = sum(step.round == 0 for step in history.in_effect) - 1
-    path = encounters.write(history.at(max(0, before_the_start)), title)
+    steps_before_the_start = [step for step in history.in_effect if step.round == 0]
+    line_up = history.at(max(0, len(steps_before_the_start) - 1))
+    path = encounters.write(line_up, title)
     return [line(f"The line-up is saved as {path}")]
 
 
 @command("party", Rest("name"), topic="Files", about="Name these player characters as a party")
 def party(session: OpenFight, name: str) -> list[Line]:
+    """Make a party's file, and tie this fight to it. If that cannot be saved, undo both."""
     if session.saved.header.forked_from or catalog.is_demo(session.file.path):
         raise Refusal("A demo or a what-if fork cannot carry a party on.")
     if session.saved.party:
@@ -118,5 +120,5 @@ def save_as(session: OpenFight, name: str) -> list[Line]:
 
 
 SESSION_COMMANDS = {
-    each.name: each for each in (undo, redo, reroll, dice, mode, keep, prepare, party, save_as)
+    known.name: known for known in (undo, redo, reroll, dice, mode, keep, prepare, party, save_as)
 }

@@ -35,23 +35,30 @@ Faces = Mapping[str, Sequence[str]]
 
 
 class OpenFight:
+    """A fight together with its open save, which is written at every change."""
+
     def __init__(self, file: SaveFile, saved: Saved) -> None:
-        self.file, self.saved, self.history = file, saved, saved.history
+        self.file = file
+        self.saved = saved
+        self.history = saved.history
         self.library = UserLibrary(saved.history.game)
         self.mode: DiceMode = saved.mode  # Differs from the saved one under `do --dice`.
-        self.held: dict[str, list[str]] = {}
-        self.typed_before: dict[str, str] = {}
-        self._last_without_a_step = ""
-        self._unspelt: list[tuple[Step, Decision]] = []  # Steps that no command spells.
-        self._registered, self._is_demo = "", False  # The file's real path, and its kind.
+        self.held: dict[str, list[str]] = {}  # Faces typed ahead of their rolls, by tag.
+        self.typed_before: dict[str, str] = {}  # The faces typed for each roll, by its place.
+        self._last_without_a_step = ""  # The text of the last entry that was no step.
+        # How to decide a step again, for those that no typed command could repeat.
+        self._decisions: list[tuple[Step, Decision]] = []
+        self._registered_path = ""  # The file's real path, as the players' view knows it.
+        self._is_demo = False
 
     def register(self) -> None:
         """Tell the list of fights, and any players' view, which file this fight is in."""
         catalog.register(self.file.path, self.saved.header, self.saved.party)
-        before, self._registered = self._registered, str(self.file.path.resolve())
+        before = self._registered_path
+        self._registered_path = str(self.file.path.resolve())
         self._is_demo = catalog.is_demo(self.file.path)
-        if before and before != self._registered:
-            now_playing.note_move(before, self._registered)
+        if before and before != self._registered_path:
+            now_playing.note_move(before, self._registered_path)
 
     def __enter__(self) -> Self:
         return self
@@ -69,7 +76,7 @@ class OpenFight:
     def perform(self, words: str, decision: Decision, answers: Faces | None = None) -> list[Line]:
         """Take a step that no command spells, such as a whole sheet from the form."""
         lines = self.take_step(words, self.fight.copy(), decision, answers)
-        self._unspelt.append((self.history.steps[-1], decision))
+        self._decisions.append((self.history.steps[-1], decision))
         return lines
 
     def take_step(
@@ -85,22 +92,31 @@ class OpenFight:
         try:
             _decide(draft, decision)
         except DiceWanted as wanted:
-            wanted.so_far = _told(Step(command, tuple(draft.events), draft.fight.names, 0, ""))
+            unfinished = Step(command, tuple(draft.events), draft.fight.names, 0, "")
+            wanted.so_far = _log_lines(unfinished)
             raise
         except WrongFaces as wrong:
-            # Left where they are, they would refuse every later try.
-            del self.held.get(wrong.request.who, [])[source.used[wrong.request.who] - 1 :]
+            # Drop the wrong faces and any held after them, or they would refuse every later try.
+            roller = wrong.request.who
+            held = self.held.get(roller, [])
+            del held[source.used[roller] - 1 :]
             raise
         lines = self._commit(command, draft)
-        self.held = {tag: left for tag, f in self.held.items() if (left := f[source.used[tag] :])}
+        unused = {tag: held[source.used[tag] :] for tag, held in self.held.items()}
+        self.held = {tag: held for tag, held in unused.items() if held}
         self.typed_before |= source.typed
         return lines
 
     def _commit(self, command: str, draft: Draft, replacing: bool = False) -> list[Line]:
+        """Add a decided step to the history, save it, and return its lines.
+
+        With `replacing`, it takes the place of the last step.
+        """
         history = self.history
         back = {"to": history.position - 1} if replacing else {}
         entry = save_format.entry_text(command, draft.events, **back)
-        if history.position - replacing >= limits.STEPS:
+        steps_before = history.position - 1 if replacing else history.position
+        if steps_before >= limits.STEPS:
             raise Refusal(
                 f"A fight holds {limits.STEPS:,} steps. Carry on with: affray new --after"
             )
@@ -110,12 +126,14 @@ class OpenFight:
             history.undo()
         step = history.add(command, draft.events, draft.fight)
         self.record(entry)
-        return _told(step)
+        return _log_lines(step)
 
     def _decision_of(self, step: Step) -> Decision:
-        if folded(split(step.command)[0].text) in commands_of(self.history.game):
+        """Return the decision that made a step, so that it can be made again."""
+        first_word = split(step.command)[0].text
+        if folded(first_word) in commands_of(self.history.game):
             return decision_of(step.command, self.library)
-        for known, decision in self._unspelt:
+        for known, decision in self._decisions:
             if known is step:
                 return decision
         raise Refusal(
@@ -130,17 +148,19 @@ class OpenFight:
         return entry
 
     def save(self) -> None:
+        """Write the save, and if that works, note for the players' view that it was played."""
         self.file.save(self.summary())
         if not self.file.unsaved:
-            now_playing.note_play(self._playing(), self.fight.running)
+            now_playing.note_play(self._playing_note(), under_way=self.fight.running)
 
-    def _playing(self) -> now_playing.Playing:
+    def _playing_note(self) -> now_playing.Playing:
         # Demos are left half played, and should not hold the view when they are.
         undecided = self.fight.running and self.fight.winner is None and not self._is_demo
-        return now_playing.Playing(self._registered, undecided)
+        return now_playing.Playing(self._registered_path, undecided)
 
     def show_to_players(self) -> None:
-        now_playing.turn_to(self._playing())
+        """Have the players' view turn to this fight."""
+        now_playing.turn_to(self._playing_note())
 
     def tell_players_of(self, request: Request | None) -> None:
         """Note the dice that are being waited for, if any, for the page of whoever rolls them."""
@@ -149,15 +169,23 @@ class OpenFight:
             # A target number can be a foe's, so it is left out.
             pool = request.roll.pool
             dice = f"{pool.dice}d{pool.sides}" if pool.target else str(pool)
-            place = str(self.file.path.resolve()), self.history.position
-            note = now_playing.Asking(*place, request.who, request.roll.label, dice)
+            note = now_playing.Asking(
+                path=str(self.file.path.resolve()),
+                step=self.history.position,
+                who=request.who,
+                label=request.roll.label,
+                dice=dice,
+            )
         now_playing.note_asking(note)
 
     def summary(self) -> SaveSummary:
         return SaveSummary.of(self.fight, self.saved.party)
 
     def record_without_a_step(self, command: str, **change: Any) -> None:
-        """Save an entry that is no step. In a full save, it takes the place of the last such."""
+        """Save an entry that is no step, such as an undo or a change of dice mode.
+
+        In a full save it takes the place of the last such entry, so that the file stops growing.
+        """
         if self.file.size > save_format.FULL_AT:
             self.file.take_back(self._last_without_a_step)
             change = {
@@ -178,21 +206,24 @@ class OpenFight:
         return [line(dim("Redid: "), step.gist)]
 
     def reroll(self) -> list[Line]:
-        """Typed faces stay, unless they are all that there was to roll."""
+        """Take the last step again with fresh dice.
+
+        Typed faces stay, unless they are all that there was to roll.
+        """
         history = self.history
         step = history.steps[history.position]
         rolls = [event for event in step.events if isinstance(event, Rolled) and event.dice]
         if not rolls or not history.position:
             raise Refusal("The last step rolled no dice.")
         before = history.at(history.position - 1)
-        kept = (
-            [] if all(roll.typed for roll in rolls) else [(r.who, r.pool, r.throw) for r in rolls]
-        )
+        thrown = [(roll.who, roll.pool, roll.throw) for roll in rolls]
+        kept = [] if all(roll.typed for roll in rolls) else thrown
         draft = Draft(before, RerollDice(TableDice(self.saved.header.seed, "app", {}), kept))
         draft.emit(Rerolled(salt=self.fight.salt + 1))
-        _decide(draft, decision := self._decision_of(step))
+        decision = self._decision_of(step)
+        _decide(draft, decision)
         lines = self._commit(step.command, draft, replacing=True)
-        self._unspelt.append((history.steps[-1], decision))
+        self._decisions.append((history.steps[-1], decision))
         return lines
 
     def revise(self, decision: Decision) -> list[Line]:
@@ -201,25 +232,34 @@ class OpenFight:
         step = history.steps[history.position]
         if not history.position:
             raise Refusal("There is no step to take again.")
-        thrown = [(e.who, e.pool, e.throw) for e in step.events if isinstance(e, Rolled)]
+        rolls = [event for event in step.events if isinstance(event, Rolled)]
+        thrown = [(roll.who, roll.pool, roll.throw) for roll in rolls]
         source = RerollDice(TableDice(self.saved.header.seed, "app", {}), thrown, all_stand=True)
         draft = Draft(history.at(history.position - 1), source)
         draft.last_step = LastStep(step.events, self._decision_of(step))
         _decide(draft, decision)
         return self._commit(step.command, draft, replacing=True)
 
-    def offer(self, wanted: DiceWanted) -> str:
-        """The faces that were typed for this roll before it was undone."""
-        history, request = self.history, wanted.request
-        undone = history.steps[history.position + 1 : history.position + 2]
-        rolls = (event for step in undone for event in step.events if isinstance(event, Rolled))
-        theirs = [roll for roll in rolls if roll.who == request.who and roll.dice]
+    def faces_to_offer(self, wanted: DiceWanted) -> str:
+        """Return the faces that were typed for this roll before it was undone, if any were."""
+        request = wanted.request
+        if request.place in self.typed_before:
+            return self.typed_before[request.place]
+        # They may have been typed before the fight was reopened, and be in the step to redo.
+        history = self.history
+        if not history.can_redo:
+            return ""
+        undone = history.steps[history.position + 1]
+        rolls = [event for event in undone.events if isinstance(event, Rolled)]
+        own_rolls = [roll for roll in rolls if roll.who == request.who and roll.dice]
         nth = request.nth - self.fight.rolls.get(request.who, 0)
-        same = theirs[nth] if 0 <= nth < len(theirs) else None
-        return self.typed_before.get(request.place, same.as_typed() if same and same.typed else "")
+        if 0 <= nth < len(own_rolls) and own_rolls[nth].typed:
+            return own_rolls[nth].as_typed()
+        return ""
 
 
 def _decide(draft: Draft, decision: Decision) -> None:
+    """Run a decision on a draft, and turn an invalid event into a refusal."""
     try:
         decide(draft, decision)
     except ValidationError as error:
@@ -227,5 +267,5 @@ def _decide(draft: Draft, decision: Decision) -> None:
         raise Refusal(first_problem(error)) from None
 
 
-def _told(step: Step) -> list[Line]:
-    return [told.indented for told in step.told]
+def _log_lines(step: Step) -> list[Line]:
+    return [log_line.indented for log_line in step.told]

@@ -1,9 +1,13 @@
-"""Making new saves: from an encounter and a party, from a demo, or from another save."""
+"""Making new saves: from an encounter and a party, from a demo, or from another save.
+
+A fight is first lined up in memory, which is all that a forecast needs.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from affray_rules import games, limits
 from affray_rules.commands.flow import start
@@ -12,6 +16,7 @@ from affray_rules.dice.sources import TableDice
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.roster import Configured, Left
 from affray_rules.engine.fight import Fight
+from affray_rules.engine.game import Game
 from affray_rules.engine.history import History
 from affray_rules.engine.model import Raw, Sheet
 from affray_rules.errors import Refusal
@@ -37,6 +42,8 @@ from affray_saves.play.session import Session
 
 DEFAULT_RULES = "terrisi"
 DEMOS_KEPT = 10
+LONGEST_STEM_KEPT = 36
+"""So much of a damaged file's name is kept, which leaves room in a slug for one more word."""
 
 
 @dataclass
@@ -45,10 +52,10 @@ class FightSetup:
 
     rules: str = ""
     encounter: Path | None = None
-    after: Path | None = None
+    after: Path | None = None  # The save of an earlier fight, to carry the characters on from.
     party: str = ""
     has_no_party: bool = False  # Not even one that the encounter names.
-    without: Sequence[str] = ()
+    without: Sequence[str] = ()  # The party members who sit this fight out.
     title: str = ""
     seed: int | None = None
     warnings: list[str] = field(default_factory=list)
@@ -57,15 +64,57 @@ class FightSetup:
     foes: list[tuple[Sheet, int]] | None = None  # In place of those that the encounter lists.
 
 
+class _Sources(NamedTuple):
+    """The files that a new fight is made from, once they have been read."""
+
+    encounter: Encounter  # An empty one, if the setup names none.
+    party: Party | None
+    earlier: Saved | None  # The fight that this one follows.
+
+
+# Lining up.
+
+
 def line_up(setup: FightSetup, config: Config, writes_the_record: bool = False) -> Saved:
-    """The fight at step 0, in no file yet. Its party's record is written only if asked."""
+    """Return a new fight at step 0, in no file yet. Its party's record is written only if asked.
+
+    Warnings, and where the party came from, are put in `setup`.
+    """
+    encounter, party, earlier = _read_sources(setup)
+    source = _choose_source(party, earlier)
+    seed = encounter.seed if setup.seed is None else setup.seed
+    header = Header.new(encounter.game, setup.title or encounter.title or "Untitled fight", seed)
+
+    defaults = config.settings.get(encounter.game.name, {})
+    party_file = party.file if party else None
+    before = source.history.now if source else None
+    draft = _first_draft(encounter, header.seed, defaults, party_file, before)
+    _add_combatants(draft, setup, encounter, party_file)
+    _leave_out(draft, setup.without)
+
+    mode = config.dice
+    if source and (source is earlier or (party and party.fights)):
+        mode = source.mode  # Whoever rolled in the last fight goes on rolling.
+
+    if party is None:
+        history = History.begun_with(LINE_UP, draft.events, draft.fight)
+        return Saved(header, history, mode, _party_name_to_keep(earlier))
+    if writes_the_record:
+        party = records.write_record(party)
+    outdated = earlier if source is earlier else None
+    _report_on_party(setup, party, outdated)
+    command = f"{LINE_UP}, after an earlier fight" if outdated else LINE_UP
+    history = History.begun_with(command, draft.events, draft.fight)
+    return Saved(header.replace(party_id=party.id), history, mode, party.title)
+
+
+def _read_sources(setup: FightSetup) -> _Sources:
+    """Read the files that a setup names, and the party that they name. All must be of one game."""
     earlier = loading.load(setup.after) if setup.after else None
-    game = as_it_now_is(earlier.history.game) if earlier else None
-    if setup.rules:
-        played = game or (parties.rules_of(setup.party) if setup.party else None)
-        game = game_named(setup.rules, otherwise=played)
+    game = _game_asked_for(setup, earlier)
     party = records.read(setup.party, game, setup.encoding) if setup.party else None
-    game = game or (party.game if party else None)
+    if party and not game:
+        game = party.game
     if setup.encounter:
         encounter = encounters.load(setup.encounter, game, setup.encoding)
     else:
@@ -73,82 +122,83 @@ def line_up(setup: FightSetup, config: Config, writes_the_record: bool = False) 
     game = encounter.game
     if earlier and earlier.history.game.name != game.name:
         raise Refusal(f"The earlier fight is for {earlier.header.rules}, not {game.name}.")
-    followed = identity.party_of(earlier.header, earlier.party) if earlier else ""
-    if not (party or setup.has_no_party) and (name := encounter.party or followed):
-        party = records.read(name, game, setup.encoding)
-    setup.warnings += [*encounter.warnings, *(earlier.warnings if earlier else ())]
 
+    earlier_party = identity.party_of(earlier.header, earlier.party) if earlier else ""
+    party_name = encounter.party or earlier_party
+    if party_name and not party and not setup.has_no_party:
+        party = records.read(party_name, game, setup.encoding)
+    setup.warnings += encounter.warnings
+    if earlier:
+        setup.warnings += earlier.warnings
+    return _Sources(encounter, party, earlier)
+
+
+def _game_asked_for(setup: FightSetup, earlier: Saved | None) -> Game | None:
+    """Return the game that the setup names, or else that of the earlier fight, if there is one."""
+    played = as_it_now_is(earlier.history.game) if earlier else None
+    if not setup.rules:
+        return played
+    if not played and setup.party:
+        played = parties.rules_of(setup.party)
+    return game_named(setup.rules, otherwise=played)
+
+
+def _choose_source(party: Party | None, earlier: Saved | None) -> Saved | None:
+    """Return the save that the characters are carried over from: the party's, or the fight's."""
+    if not party:
+        return earlier
     # A fight that its party has not moved on from gives just what the party would.
-    source = (
-        earlier if earlier and not (party and _agrees(earlier, party)) else party and party.saved
-    )
-    starting_sheets = party.file if party else None
-    before = source.history.now if source else None
-    seed = encounter.seed if setup.seed is None else setup.seed
-    header = Header.new(game, setup.title or encounter.title or "Untitled fight", seed)
-    defaults = config.settings.get(game.name, {})
-    draft = _first_draft(encounter, header.seed, defaults, starting_sheets, before)
-    join_unless_here(draft, starting_sheets.combatants if starting_sheets else [])
+    if earlier and not _matches_the_party(earlier, party):
+        return earlier
+    return party.saved
+
+
+def _add_combatants(
+    draft: Draft, setup: FightSetup, encounter: Encounter, party_file: Encounter | None
+) -> None:
+    """Add those in the party's file and then the encounter's, unless they are already here."""
+    join_unless_here(draft, party_file.combatants if party_file else [])
+    foes = encounter.combatants if setup.foes is None else setup.foes
+    already_here = join_unless_here(draft, foes)
     setup.warnings += [
         f"{name} comes from the party, so the encounter's sheet of that name is not used."
-        for name in join_unless_here(
-            draft, encounter.combatants if setup.foes is None else setup.foes
-        )
+        for name in already_here
     ]
+
+
+def _leave_out(draft: Draft, typed_names: Sequence[str]) -> None:
+    """Have the party members of these names sit the fight out."""
     here = {one.name: one for one in draft.fight.everyone.values() if not one.dismissed}
-    for name in {pick(name, here, "party member") for name in setup.without}:
+    for name in {pick(typed, here, "party member") for typed in typed_names}:
         if here[name].present:
             draft.emit(Left(who=here[name].tag))
 
-    mode = (
-        source.mode if source and (source is earlier or (party and party.fights)) else config.dice
-    )
-    if party is None:
-        is_named = earlier and not (earlier.header.forked_from or earlier.header.party_id)
-        named = earlier.party if earlier and is_named else ""
-        return Saved(header, History.begun_with(LINE_UP, draft.events, draft.fight), mode, named)
-    if writes_the_record:
-        party = records.write_record(party)
+
+def _party_name_to_keep(earlier: Saved | None) -> str:
+    """Return the earlier fight's party, if it is known only by name and the fight is no fork."""
+    if not earlier or earlier.header.forked_from or earlier.header.party_id:
+        return ""
+    return earlier.party
+
+
+def _report_on_party(setup: FightSetup, party: Party, outdated: Saved | None) -> None:
+    """Put the party's warnings and origin in the setup.
+
+    `outdated` is the earlier fight, if the characters come from it and the party has moved on.
+    """
     setup.warnings += party.warnings + party.disputes()
-    is_current = source is not earlier
-    setup.origin = party.origin() if is_current else ""
-    if earlier and not is_current:
+    if outdated:
+        setup.origin = ""
         setup.warnings.append(
-            f"These are the characters of {earlier.header.title}, which is not how {party.name} "
+            f"These are the characters of {outdated.header.title}, which is not how {party.name} "
             "now stands. The party will hold back what this fight does to any that differ."
         )
-    history = History.begun_with(
-        LINE_UP if is_current else f"{LINE_UP}, after an earlier fight", draft.events, draft.fight
-    )
-    return Saved(header.replace(party_id=party.id), history, mode, party.title)
+    else:
+        setup.origin = party.origin()
 
 
-def supposed(setup: FightSetup, config: Config) -> Saved:
-    """A line-up to ask questions about, of which no fight will be made."""
-    saved = line_up(setup, config)
-    saved.history.now.is_supposed = True
-    return saved
-
-
-def varying(
-    setup: FightSetup, config: Config, rows: list[tuple[Sheet, int]], place: int
-) -> tuple[Callable[[int], Fight], int]:
-    """A way to line up these rows with any number in one of them, and the most that will fit."""
-
-    def with_copies(copies: int) -> Fight:
-        foes = [(sheet, copies if n == place else count) for n, (sheet, count) in enumerate(rows)]
-        return supposed(replace(setup, foes=foes, warnings=[]), config).history.now
-
-    without, sheet = with_copies(0), rows[place][0]
-    sides = {one.side for one in without if one.sheet.player}
-    if sheet.player or sheet.side in sides:
-        raise Refusal(f"{sheet.name} is on the players' side. Choose a foe.")
-    if not sides:
-        raise Refusal("There are no player characters to balance it for. Choose a party.")
-    return with_copies, limits.COMBATANTS - len(without.everyone)
-
-
-def _agrees(earlier: Saved, party: Party) -> bool:
+def _matches_the_party(earlier: Saved, party: Party) -> bool:
+    """Say whether each member in the earlier fight is still just as the party has them."""
     now = members_of(party.saved.history.now)
     then = members_of(earlier.history.now)
     return all(now.get(key) == for_game(member, party.game) for key, member in then.items())
@@ -157,11 +207,15 @@ def _agrees(earlier: Saved, party: Party) -> bool:
 def _first_draft(
     encounter: Encounter, seed: int, defaults: Raw, party: Encounter | None, before: Fight | None
 ) -> Draft:
-    """With the settings, and whoever comes from the party or the fight before."""
+    """Begin a line-up with its settings, and with whoever is carried over from `before`.
+
+    `party` is the party's file, and `before` is its record or the earlier fight.
+    """
     game = encounter.game
     draft: Draft = Draft(Fight(game, game.settings()), TableDice(seed, "app", {}))
     chosen = chosen_settings(before) if before else {}
-    settings = defaults | (party.settings if party else {}) | chosen | encounter.settings
+    party_settings = party.settings if party else {}
+    settings = defaults | party_settings | chosen | encounter.settings  # Later ones win.
     kept = tuple(key for key in chosen if key not in encounter.settings)
     draft.emit(Configured(settings=game.settings().to_dict() | settings, chosen=kept))
     if before:
@@ -169,7 +223,46 @@ def _first_draft(
     return draft
 
 
-def _create(saved: Saved, paths: Iterable[Path]) -> Session:
+# Line-ups for forecasts.
+
+
+def line_up_for_forecast(setup: FightSetup, config: Config) -> Saved:
+    """Return a line-up to ask questions about, of which no fight will be made."""
+    saved = line_up(setup, config)
+    saved.history.now.is_supposed = True
+    return saved
+
+
+def vary_one_row(
+    setup: FightSetup, config: Config, rows: list[tuple[Sheet, int]], place: int
+) -> tuple[Callable[[int], Fight], int]:
+    """Return a function that lines up these rows with any count in the one at `place`.
+
+    With it comes the largest count that will fit in a fight. That row must be a foe's.
+    """
+
+    def with_copies(copies: int) -> Fight:
+        foes = [
+            (sheet, copies if index == place else count)
+            for index, (sheet, count) in enumerate(rows)
+        ]
+        return line_up_for_forecast(replace(setup, foes=foes, warnings=[]), config).history.now
+
+    without = with_copies(0)
+    sheet, _ = rows[place]
+    sides = {one.side for one in without if one.sheet.player}
+    if sheet.player or sheet.side in sides:
+        raise Refusal(f"{sheet.name} is on the players' side. Choose a foe.")
+    if not sides:
+        raise Refusal("There are no player characters to balance it for. Choose a party.")
+    return with_copies, limits.COMBATANTS - len(without.everyone)
+
+
+# Making the save.
+
+
+def _create_session(saved: Saved, paths: Iterable[Path]) -> Session:
+    """Save a fight at the first of these paths that is free, and open it for play."""
     data = whole_file(saved)
     for path in paths:
         with suppress(AlreadyThere):
@@ -180,18 +273,19 @@ def _create(saved: Saved, paths: Iterable[Path]) -> Session:
 
 
 def new_fight(setup: FightSetup, config: Config, path: Path | None = None) -> Session:
+    """Line up a fight, save it at `path` or in the fights folder, and open it for play."""
     saved = line_up(setup, config, writes_the_record=True)
-    return _create(
-        saved, [path] if path else file_names.names_in(places.fights(), saved.header.title)
-    )
+    if path:
+        return _create_session(saved, [path])
+    return _create_session(saved, file_names.names_in(places.fights(), saved.header.title))
 
 
 def demo(rules: str) -> Session:
-    """Always the same dice, whatever the user's library and config say."""
+    """Start a game's demo. Its dice are always the same, whatever the library and config say."""
     shipped = games.shipped_name(rules)
     encounter = encounters.demo(games.game_named(shipped) if shipped else game_named(rules))
     header = Header.new(encounter.game, encounter.title, encounter.seed)
-    draft = _first_draft(encounter, header.seed, {}, None, None)
+    draft = _first_draft(encounter, header.seed, defaults={}, party=None, before=None)
     join_unless_here(draft, encounter.combatants)
     history = History.begun_with(LINE_UP, draft.events, draft.fight)
     draft = Draft(history.now.copy(), TableDice(header.seed, "app", {}))
@@ -199,10 +293,13 @@ def demo(rules: str) -> Session:
     history.add("start", draft.events, draft.fight)
     _clear_old_demos()
     name = f"{encounter.game.name} {header.created:%Y%m%d %H%M%S}"
-    return _create(Saved(header, history, "app", ""), file_names.names_in(places.demos(), name))
+    return _create_session(
+        Saved(header, history, mode="app", party=""), file_names.names_in(places.demos(), name)
+    )
 
 
 def _clear_old_demos() -> None:
+    """Delete the oldest demos, so that with one more there will be `DEMOS_KEPT`."""
     with suppress(OSError):
         by_age = sorted(places.files_in(places.demos()), key=lambda path: path.stat().st_mtime)
         for path in by_age[: 1 - DEMOS_KEPT]:
@@ -210,31 +307,33 @@ def _clear_old_demos() -> None:
             Lock(path).path.unlink(missing_ok=True)
 
 
-def _up_to(history: History, step: int) -> History:
+def _history_up_to(history: History, last_step: int) -> History:
+    """Return a new history that ends at this step, with nothing to redo."""
     shorter = History(history.game)
-    for each in history.steps[: step + 1]:
-        shorter.replay(each.command, each.events)
+    for step in history.steps[: last_step + 1]:
+        shorter.replay(step.command, step.events)
     return shorter
 
 
 def fork(original: Saved, step: int) -> Session:
-    """The same fight up to a step, and other dice from there on."""
+    """Make and open a what-if: the same fight up to a step, with other dice from there on."""
     game, title = original.history.game, original.header.title
     header = Header.new(game, f"{title} (what if)").replace(forked_from=f"{title}, step {step}")
-    saved = Saved(header, _up_to(original.history, step), original.mode, original.party)
-    return _create(saved, file_names.names_in(places.fights(), header.title))
+    saved = Saved(header, _history_up_to(original.history, step), original.mode, original.party)
+    return _create_session(saved, file_names.names_in(places.fights(), header.title))
 
 
 def recover(damaged: Path) -> Session:
+    """Save what can be had of a damaged save, and open it. The damaged bytes are kept."""
     saved = salvage(damaged)
-    saved.history = _up_to(saved.history, saved.history.position)
+    saved.history = _history_up_to(saved.history, saved.history.position)
+    stem = damaged.stem[:LONGEST_STEM_KEPT]
     if not saved.history.now.is_party or damaged.suffix != places.RECORD:
-        return _create(saved, file_names.names_in(damaged.parent, f"{damaged.stem[:36]} recovered"))
+        return _create_session(saved, file_names.names_in(damaged.parent, f"{stem} recovered"))
     # A party is found by its record's name, so here it is the damaged file that takes a new one.
-    names = file_names.names_in(damaged.parent, f"{damaged.stem[:36]} damaged")
-    kept = disk.create_first_free(
-        (n.with_suffix(".bak") for n in names), disk.read(damaged, MOST_BYTES)
-    )
+    names = file_names.names_in(damaged.parent, f"{stem} damaged")
+    backups = (name.with_suffix(".bak") for name in names)
+    kept = disk.create_first_free(backups, disk.read(damaged, MOST_BYTES))
     disk.replace(damaged, whole_file(saved))
     saved.warnings.append(f"The damaged record is kept as {kept}")
     session = Session.open(damaged)
