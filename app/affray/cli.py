@@ -11,7 +11,7 @@ from affray import routes
 from affray.shell import streams
 from affray.shell.balance import balance
 from affray.shell.check import check
-from affray.shell.common import on_screen
+from affray.shell.common import run_screens
 from affray.shell.demo import demo
 from affray.shell.do import do
 from affray.shell.export import export
@@ -34,12 +34,17 @@ from affray.shell.show import show
 from affray.shell.watch import watch
 from affray_rules.errors import Refusal, quoted
 
+STRAY_BYTE = "[\ud800-\udfff]"
+"""Matches a surrogate, which is what Python makes of an argument's byte that is not text."""
+
 
 class Affray(click.Group):
+    """The group of all the subcommands, which also takes a file in place of one."""
+
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        """`affray FILE` is `affray open FILE`."""
+        """Find the subcommand, taking `affray FILE` to mean `affray open FILE`."""
         if args[0] not in self.commands and could_be_a_file(args[0]):
             args = ["open", *args]
         return super().resolve_command(ctx, args)
@@ -49,8 +54,27 @@ class Affray(click.Group):
     cls=Affray,
     invoke_without_command=True,
     commands=[
-        *(demo, open_file, new, do, recover, show, list_fights, review, watch, serve, export),
-        *(roll, odds, forecast, balance, generate, import_file, party, games, check, paths),
+        demo,
+        open_file,
+        new,
+        do,
+        recover,
+        show,
+        list_fights,
+        review,
+        watch,
+        serve,
+        export,
+        roll,
+        odds,
+        forecast,
+        balance,
+        generate,
+        import_file,
+        party,
+        games,
+        check,
+        paths,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
@@ -63,17 +87,21 @@ def affray(context: click.Context) -> None:
     encounter file. FIGHT is a path, or a bare name in your folder of fights.
     """
     if context.invoked_subcommand is None:
-        on_screen(lambda _: routes.Home())
+        run_screens(lambda _: routes.Home())
 
 
 def _warn_of_stray_bytes(arguments: list[str]) -> None:
-    """They are not refused, because a file's name may hold any bytes."""
+    """Warn of any argument that is not text, unless it names a file.
+
+    Such arguments are not refused, because a file's name may hold any bytes.
+    """
     for given in arguments:
-        if re.search("[\ud800-\udfff]", given) and not os.path.lexists(given):
+        if re.search(STRAY_BYTE, given) and not os.path.lexists(given):
             complain(f"{quoted(given)} has bytes that are not text, and they will not be kept.")
 
 
 def main() -> None:
+    """Run the command line. Any failure ends in a message and exit status 1, never a trace."""
     # Start-up makes many objects and no garbage. The screen turns collection on again.
     gc.disable()
     # Or pydantic would read the metadata of every installed package, looking for plugins.

@@ -14,6 +14,8 @@ T = TypeVar("T")
 
 
 class Background(Generic[T]):
+    """Runs a generator in a thread, and keeps its `latest` result or else its `failure`."""
+
     def __init__(self, work: Callable[[], Generator[T]]) -> None:
         self.latest: T | None = None
         self.failure = ""
@@ -28,7 +30,8 @@ class Background(Generic[T]):
     def _collect(self, work: Callable[[], Generator[T]]) -> None:
         try:
             with closing(work()) as results:
-                for self.latest in results:
+                for result in results:
+                    self.latest = result
                     if self._cancelled.is_set():
                         return
         except Refusal as refusal:
@@ -37,4 +40,5 @@ class Background(Generic[T]):
             self.failure = error_log.log_error(error)
 
     def cancel(self) -> None:
+        """Ask the work to stop at its next result. This does not wait for it."""
         self._cancelled.set()

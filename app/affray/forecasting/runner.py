@@ -1,4 +1,4 @@
-"""Running a forecast on every core, and finding how many foes make a fight as hard as is wanted."""
+"""Running a forecast on every core, in batches."""
 
 from collections.abc import Generator, Iterator
 from functools import partial
@@ -8,21 +8,27 @@ from affray_rules.engine.fight import Fight
 from affray_rules.tactics.forecast import Forecast, check_playable, play_batch
 
 COMBATANTS_A_BATCH = 50
+"""A batch has as many fights as hold about this many combatants in all, and at least one."""
 
 
 def running_totals(
     workers: Workers, fight: Fight, seed: int, fights: int, so_far: Forecast
 ) -> Iterator[Forecast]:
+    """Play on from `so_far` until there are so many `fights`, yielding the total as it grows."""
     size = max(1, COMBATANTS_A_BATCH // len(fight.lineup))
     batches = [range(n, min(n + size, fights)) for n in range(so_far.fights, fights, size)]
     for results in workers.share_out(partial(play_batch, fight.copy(), seed), batches):
-        yield (so_far := sum(results, so_far))
+        so_far = sum(results, so_far)
+        yield so_far
 
 
 def run(
     fight: Fight, fights: int, seed: int, workers: Workers | None = None
 ) -> Generator[Forecast]:
-    """The running total, several times a second. Closing it stops the workers."""
+    """Forecast a fight, yielding the total several times a second.
+
+    Closing the generator stops the workers.
+    """
     check_playable(fight)
     with workers or Workers() as pool:
         yield from running_totals(pool, fight, seed, fights, Forecast())

@@ -44,7 +44,7 @@ def which_report(saved: Saved, say: Say) -> Question:
         stem = saved.header.title[:FIGHT_TITLE_LENGTH]
         if for_players:
             stem += " players"
-        export = _Export(stem, partial(documents.report, saved, players=for_players), say)
+        export = _Export(stem, partial(documents.format_report, saved, players=for_players), say)
         return Answer(name, about, partial(_which_form, export, ("html", "md", "csv")))
 
     answers = [
@@ -68,13 +68,13 @@ def which_party_document(party: Party, say: Say) -> Question:
             Answer(f"{name}, for you", with_secrets, partial(ask_form, for_the_gm)),
         ]
 
-    evening = partial(documents.chronicle_of, evening=True)
+    evening = partial(documents.format_chronicle, evening=True)
     return Question(
         "Take home what?",
         [
-            *both_editions("Sheets", "one character to a page", documents.sheets_of),
+            *both_editions("Sheets", "one character to a page", documents.format_sheets),
             *both_editions("Evening", "a chronicle of the last evening's fights", evening),
-            *both_editions("Campaign", "a chronicle of every fight", documents.chronicle_of),
+            *both_editions("Campaign", "a chronicle of every fight", documents.format_chronicle),
         ],
     )
 
@@ -96,7 +96,7 @@ def _save_as(export: _Export, form: Form, typed: str) -> Outcome:
     """Write the file whose name was typed, or ask first if that would replace one."""
     if not typed:
         raise Refusal("It needs a file's name.")
-    path = places.exports() / destination.expanded(typed)
+    path = places.exports() / destination.expand_path(typed)
     if not path.suffix:
         path = path.with_name(f"{path.name}.{form}")
     if places.is_file(path):
@@ -111,7 +111,7 @@ def _write(export: _Export, form: Form, path: Path) -> None:
     if path.parent == places.exports():
         with disk.reporting(path, "written"):
             path.parent.mkdir(parents=True, exist_ok=True)
-    destination.write(path, documents.encoded(export.render(form), form))
+    destination.write(path, documents.encode(export.render(form), form))
     export.say(f"Wrote {path}")
     if export.opens_in_browser and not webbrowser.open(path.as_uri()):
         export.say("No browser could be started.")

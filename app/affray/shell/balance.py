@@ -1,11 +1,9 @@
 """`affray balance` finds how many copies of a monster a party can take on."""
 
-import gc
-
 import click
 
 from affray.shell import output
-from affray.shell.common import read_config
+from affray.shell.common import read_config, resume_collecting_garbage
 from affray.shell.options import encoding_option, party_option, roster_rules_option, seed_option
 from affray_saves.files import file_names, places
 
@@ -36,22 +34,35 @@ def balance(
     from affray_saves.party import parties
     from affray_saves.play import starting
 
-    wanted, path = balancing.read_chance(win), file_names.locate(encounter, places.encounters())
-    game = game_named(rules) if rules else parties.rules_of(party) if party else None
+    wanted = balancing.read_chance(win)
+    path = file_names.locate(encounter, places.encounters())
+    game = None
+    if rules:
+        game = game_named(rules)
+    elif party:
+        game = parties.rules_of(party)
     loaded = encounters.load(path, game, encoding)
     output.complain(*loaded.warnings)
     rows, place = encounters.with_a_row_for(loaded, vary)
     setup = starting.FightSetup(rules, encounter=path, party=party, encoding=encoding)
     line_up, most = starting.vary_one_row(setup, read_config(), rows, place)
-    gc.freeze()
-    gc.enable()
+    resume_collecting_garbage()
     for trial in balancing.balance(line_up, most, wanted, seed):
         output.progress(f"Trying {trial.copies}: {trial.wins:.0%}")
     output.progress("")
     if as_json:
-        found = {"count": trial.copies, "wins": trial.wins, "margin": trial.margin}
-        output.show_json(found | {"death": trial.death, "fights": trial.fights, "seed": seed})
+        output.show_json(
+            {
+                "count": trial.copies,
+                "wins": trial.wins,
+                "margin": trial.margin,
+                "death": trial.death,
+                "fights": trial.fights,
+                "seed": seed,
+            }
+        )
     else:
-        output.say(balancing.describe_result(trial, rows[place][0].name, wanted, most))
+        monster = rows[place][0]
+        output.say(balancing.describe_result(trial, monster.name, wanted, most))
         fight = line_up(max(1, trial.copies))
         output.say(*fight.game.forecasting.left_out(fight))

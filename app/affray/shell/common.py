@@ -1,5 +1,6 @@
-"""What the subcommands share."""
+"""What the subcommands share: finding and reading files, and starting the screens."""
 
+import gc
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -16,22 +17,32 @@ if TYPE_CHECKING:
 
 
 def fight_path(given: str) -> Path:
+    """Return the path of the save that a FIGHT argument means, whether or not it exists."""
     from affray_saves.fights import catalog
 
     return catalog.locate(given)
 
 
 def fight_or_encounter(given: str) -> Path:
-    saved, prepared = fight_path(given), file_names.locate(given, places.encounters())
+    """Return the save that an argument means or, if only an encounter has that name, that."""
+    saved = fight_path(given)
+    prepared = file_names.locate(given, places.encounters())
     return prepared if not places.is_file(saved) and places.is_file(prepared) else saved
 
 
 def on_a_terminal() -> bool:
+    """Say whether standard input and standard output are both a terminal."""
     return bool(sys.stdin and sys.stdout and sys.stdin.isatty() and sys.stdout.isatty())
 
 
+def resume_collecting_garbage() -> None:
+    """Turn garbage collection on again before long work, leaving out all that start-up made."""
+    gc.freeze()
+    gc.enable()
+
+
 def read_config() -> "Config":
-    """With no screen to show its warnings on."""
+    """Load the user's config, and print its warnings, since there is no screen to show them."""
     from affray_saves.content import config
 
     loaded = config.load()
@@ -40,6 +51,7 @@ def read_config() -> "Config":
 
 
 def read_save(path: Path) -> "Saved":
+    """Load a save, and print its warnings."""
     from affray_saves.fights import loading
 
     saved = loading.load(path)
@@ -47,8 +59,10 @@ def read_save(path: Path) -> "Saved":
     return saved
 
 
-def read_only(given: str, rules: str = "", encoding: str = "", party: str = "") -> "Saved":
-    """A save, or an encounter's line-up. Nothing is written."""
+def read_fight_or_encounter(
+    given: str, rules: str = "", encoding: str = "", party: str = ""
+) -> "Saved":
+    """Load a save, or the line-up of an encounter. Nothing is written."""
     from affray_saves.fights import loading
     from affray_saves.play import starting
 
@@ -66,8 +80,11 @@ def read_only(given: str, rules: str = "", encoding: str = "", party: str = "") 
     return saved
 
 
-def on_screen(first: Callable[["Config"], Route]) -> None:
-    """Run the screens. The first one's fight is opened only once there is sure to be a terminal."""
+def run_screens(first: Callable[["Config"], Route]) -> None:
+    """Run the screens, beginning with the route that `first` returns.
+
+    `first` may open a fight, so it is called only once there is sure to be a terminal.
+    """
     if not on_a_terminal():
         raise Refusal("This needs a terminal. With no screen, use: affray new, do and show.")
     from affray_saves.content import config

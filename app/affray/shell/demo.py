@@ -3,7 +3,7 @@
 import click
 
 from affray import routes
-from affray.shell.common import on_screen
+from affray.shell.common import run_screens
 
 
 @click.command()
@@ -13,5 +13,5 @@ def demo(rules: str) -> None:
     from affray_saves.fights.game_files import game_named
     from affray_saves.play import starting
 
-    game_named(rules)
-    on_screen(lambda _: routes.Live(starting.demo(rules)))
+    game_named(rules)  # Refuse an unknown game, even where there is no terminal.
+    run_screens(lambda _: routes.Live(starting.demo(rules)))

@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from affray.export.documents import Form
 
 
+FORM_OF_SUFFIX: dict[str, "Form"] = {".html": "html", ".htm": "html", ".csv": "csv"}
+
+
 @click.command()
 @click.argument("fight", required=False)
 @click.option("--party", metavar="NAME", help="Write this party's chronicle instead.")
@@ -20,7 +23,7 @@ if TYPE_CHECKING:
 @click.option(
     "--format",
     "form",
-    type=click.Choice(["md", "html", "csv"], False),
+    type=click.Choice(["md", "html", "csv"], case_sensitive=False),
     help="By default, what the file's name ends in, or else md.",
 )
 @click.option("--players", is_flag=True, help="Only what the players' view shows.")
@@ -40,23 +43,23 @@ def export(
 
     if (fight is None) == (party is None):
         raise click.UsageError("Give either a FIGHT or --party NAME.")
-    if sheets + evening > (party is not None):
+    if (sheets and evening) or (party is None and (sheets or evening)):
         raise click.UsageError("--sheets and --evening go with --party, and not with each other.")
-    path = destination.expanded(file)
-    endings: dict[str, Form] = {".html": "html", ".htm": "html", ".csv": "csv"}
-    form = form or endings.get(path.suffix.lower(), "md")
+    path = destination.expand_path(file)
+    if form is None:
+        form = FORM_OF_SUFFIX.get(path.suffix.lower(), "md")
     if fight is not None:
-        text = documents.report(read_save(fight_path(fight)), form, players)
+        text = documents.format_report(read_save(fight_path(fight)), form, players)
     else:
         found = records.read(party or "")
         output.complain(*found.warnings, *found.disputes())
         if sheets:
-            text = documents.sheets_of(found, form, players)
+            text = documents.format_sheets(found, form, players)
         else:
-            text = documents.chronicle_of(found, form, players, evening)
+            text = documents.format_chronicle(found, form, players, evening)
     if file == "-":
         sys.stdout.buffer.write(text.encode())
         sys.stdout.flush()
         return
-    destination.write(path, documents.encoded(text, form))
+    destination.write(path, documents.encode(text, form))
     output.say(f"Wrote {path}")

@@ -1,4 +1,4 @@
-"""`affray odds FILE`: what the screen would say before the roll."""
+"""`affray odds FILE` gives the odds that the screen would show before the roll."""
 
 from collections.abc import Sequence
 
@@ -16,7 +16,8 @@ from affray_saves.content.libraries import UserLibrary
 from affray_saves.fights.replaying import Saved
 
 
-def about_a_fight(saved: Saved, words: Sequence[str]) -> list[Line]:
+def odds_in_fight(saved: Saved, words: Sequence[str]) -> list[Line]:
+    """Return the odds of the command in `words`, or with no words, of the fight's next beat."""
     draft = Draft(saved.history.now.copy(), RandomDice())
     fight = draft.fight
     if not fight.round and not fight.ended:
@@ -25,7 +26,7 @@ def about_a_fight(saved: Saved, words: Sequence[str]) -> list[Line]:
         if fight.ended:
             raise Refusal("The fight is over, so no roll is coming. Ask about a command instead.")
         what, odds, choices, _ = preview(fight)
-        return [what, odds, *moves_table(list(choices), 80)]
+        return [what, odds, *moves_table(list(choices), width=80)]
     text = words[0] if len(words) == 1 else " ".join(map(quote, words))
     call = parse(text, commands_of(fight.game), fight, UserLibrary(fight.game))
     if not (answer := call.odds()):

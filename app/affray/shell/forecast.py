@@ -1,11 +1,9 @@
 """`affray forecast` plays a fight many times, and reports how it went."""
 
-import gc
-
 import click
 
 from affray.shell import output
-from affray.shell.common import read_only
+from affray.shell.common import read_fight_or_encounter, resume_collecting_garbage
 from affray.shell.options import encoding_option, party_option, roster_rules_option, seed_option
 from affray_rules.text import counted, line, plain
 
@@ -26,9 +24,8 @@ def forecast(
     from affray.forecasting import runner
     from affray.panes import forecast as forecast_pane
 
-    fight = read_only(file, rules, encoding, party).history.now
-    gc.freeze()
-    gc.enable()
+    fight = read_fight_or_encounter(file, rules, encoding, party).history.now
+    resume_collecting_garbage()
     for total in runner.run(fight, fights, seed):
         output.progress(
             f"{total.fights:,} of {fights:,} · {plain(forecast_pane.headline(fight, total))}"
@@ -38,19 +35,19 @@ def forecast(
         output.show_json(forecast_pane.as_json(fight, total, seed))
         return
     width = min(80, output.width())
-    fates = [
-        [*map(line, forecast_pane.FATE_HEADINGS)],
-        *(row for row, _ in forecast_pane.fate_rows(fight, total)),
-    ]
+    headings = [line(heading) for heading in forecast_pane.FATE_HEADINGS]
+    fates = [headings, *(row for row, _ in forecast_pane.fate_rows(fight, total))]
+    wins_title = f"Chance to win, in {counted(fights, 'fight')} (seed {seed})"
     sections = {
-        f"Chance to win, in {counted(fights, 'fight')} (seed {seed})": forecast_pane.win_chances(
-            fight, total, width
+        wins_title: forecast_pane.win_chances(fight, total, width),
+        f"Rounds, mean {total.mean_rounds:.1f}": forecast_pane.round_bars(
+            total, width=50, most_rows=15
         ),
-        f"Rounds, mean {total.mean_rounds:.1f}": forecast_pane.round_bars(total, 50, 15),
         "Each combatant, on average": columns(
-            fates, width, numbers=range(1, len(forecast_pane.FATE_HEADINGS)), space=3
+            fates, width, numbers=range(1, len(headings)), space=3
         ),
         "Tactics assumed": [line(f"- {tactic}") for tactic in fight.game.forecasting.tactics],
     }
     output.show([forecast_pane.headline(fight, total), *forecast_pane.cautions(fight)])
-    output.show([row for title, rows in sections.items() for row in ((), line(title), *rows)])
+    for title, rows in sections.items():
+        output.show([(), line(title), *rows])

@@ -17,12 +17,16 @@ def games(name: str | None) -> None:
     from affray_saves.fights import game_files
 
     if name is None:
-        rows = [[*map(line, (key, *each[:2]))] for key, each in game_files.all_games().items()]
+        rows = [
+            [line(key), line(listing.title), line(listing.about)]
+            for key, listing in game_files.all_games().items()
+        ]
         output.show(columns(rows, output.width(), space=2))
         output.say("", f"Your own go in {places.games()}")
         return
     game = game_files.game_named(name)
-    if not (text := game.source or SHIPPED[game.name].text):
+    text = game.source or SHIPPED[game.name].text
+    if not text:
         raise Refusal(
             f"{game.title} is written in Python. These have a file: {', '.join(FROM_FILES)}."
         )

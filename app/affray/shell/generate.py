@@ -28,11 +28,9 @@ def generate(name: str, calling: str, kindred: str, seed: int | None) -> None:
     words = " ".join(quote(storable(word)) for word in (name, calling, kindred))
     decide(draft, decision_of(f"generate {words}", Library(game)))
     (one,) = draft.fight
-    rolls = [
-        plain(event.tell(draft.fight.names)).removeprefix("GM ") for event in draft.events[:-1]
-    ]
-    sheet = {
-        k: v for k, v in one.sheet.to_dict().items() if k in one.sheet.model_fields_set | {"class"}
-    }
+    before_joining = draft.events[:-1]
+    rolls = [plain(event.tell(draft.fight.names)).removeprefix("GM ") for event in before_joining]
+    keys = one.sheet.model_fields_set | {"class"}
+    sheet = {key: value for key, value in one.sheet.to_dict().items() if key in keys}
     text = format_document({"rules": game.name}, [("combatant", sheet)])
     output.say(*(f"# {roll}" for roll in rolls), *text.split("\n")[:-1])

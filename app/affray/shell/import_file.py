@@ -19,8 +19,8 @@ def import_file(file: str, rules: str, encoding: str) -> None:
     from affray_saves.fights.game_files import game_named
     from affray_saves.importing.run import import_combatants, locate_source
 
-    imported = import_combatants(
-        locate_source(file), game_named(rules) if rules else None, encoding
-    )
+    source = locate_source(file)
+    game = game_named(rules) if rules else None
+    imported = import_combatants(source, game, encoding)
     output.complain(*imported.warnings)
     output.say(*imported.lines)

@@ -5,12 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from affray.shell.common import (
-    fight_path,
-    on_a_terminal,
-    on_screen,
-    read_config,
-)
+from affray.shell.common import fight_path, on_a_terminal, read_config, run_screens
 from affray.shell.options import encoding_option
 from affray.shell.output import complain, say
 from affray_saves.files import file_names, places
@@ -19,10 +14,11 @@ if TYPE_CHECKING:
     from affray_saves.play.starting import FightSetup
 
 
-def new_on_screen(setup: "FightSetup", path: Path | None = None) -> None:
+def run_screens_with_new_fight(setup: "FightSetup", path: Path | None = None) -> None:
+    """Create a fight, and run the screens with it open."""
     from affray.screens.opening import start_fight
 
-    on_screen(lambda config: start_fight(setup, config, path))
+    run_screens(lambda config: start_fight(setup, config, path))
 
 
 @click.command()
@@ -48,7 +44,7 @@ def new(fight: str, encounter: str | None, after: str | None, **given: Any) -> N
     if not setup.title and not encounter:
         setup.title = path.stem if file_names.as_path(fight) else fight
     if on_a_terminal():
-        new_on_screen(setup, path)
+        run_screens_with_new_fight(setup, path)
         return
     with starting.new_fight(setup, read_config(), path) as session:
         complain(*setup.warnings, *session.new_warnings())

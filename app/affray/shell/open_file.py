@@ -8,15 +8,16 @@ from affray import routes
 from affray.shell.common import (
     fight_or_encounter,
     on_a_terminal,
-    on_screen,
-    read_only,
+    read_fight_or_encounter,
+    run_screens,
 )
-from affray.shell.new import new_on_screen
+from affray.shell.new import run_screens_with_new_fight
 from affray.shell.options import encoding_option, roster_rules_option
 from affray_saves.files import places
 
 
 def could_be_a_file(word: str) -> bool:
+    """Say whether a word looks like a path, or is the name of a save or an encounter."""
     return any(sign in word for sign in "./\\") or places.is_file(fight_or_encounter(word))
 
 
@@ -32,9 +33,13 @@ def open_file(file: str, rules: str, encoding: str) -> None:
 
     path = fight_or_encounter(file)
     if loading.is_save(path):
-        first = partial(on_screen, lambda _: routes.Live(Session.open(path)))
+        start = partial(run_screens, lambda _: routes.Live(Session.open(path)))
     else:
-        first = partial(new_on_screen, starting.FightSetup(rules, path, encoding=encoding))
+        start = partial(
+            run_screens_with_new_fight, starting.FightSetup(rules, path, encoding=encoding)
+        )
     if not on_a_terminal():
-        read_only(file, rules, encoding)  # A bad file is the better thing to hear about.
-    first()
+        read_fight_or_encounter(
+            file, rules, encoding
+        )  # A bad file is the better thing to hear about.
+    start()

@@ -14,7 +14,8 @@ seed_option = click.option(
 )
 
 
-def _known_encoding(_: click.Context, __: click.Parameter, name: str) -> str:
+def _check_encoding(_: click.Context, __: click.Parameter, name: str) -> str:
+    """Return the name of an encoding, or refuse it if it is unknown."""
     if name:
         from affray_saves.files import decoding
 
@@ -26,7 +27,7 @@ encoding_option = click.option(
     "--encoding",
     default="",
     metavar="NAME",
-    callback=_known_encoding,
+    callback=_check_encoding,
     help="Of a CSV that is not UTF-8, such as windows-1251.",
 )
 
@@ -34,3 +35,4 @@ roster_rules_option = click.option("--rules", default="", help="Needed for a CSV
 
 
 TAKES_A_MINUS = {"ignore_unknown_options": True}
+"""The settings for a command whose arguments can begin with a minus, as in `3d6 -2`."""

@@ -15,9 +15,9 @@ def paths() -> None:
     from affray.keys import chosen_keys
 
     config = read_config()
-    said = len(config.warnings)
-    chosen_keys(config)
-    output.complain(*config.warnings[said:])
+    already_printed = len(config.warnings)
+    chosen_keys(config)  # This adds to the config's warnings, if any of its keys are bad.
+    output.complain(*config.warnings[already_printed:])
     folders = {
         "fights": places.fights(),
         "encounters": places.encounters(),

@@ -3,7 +3,7 @@
 import click
 
 from affray import routes
-from affray.shell.common import fight_path, on_screen
+from affray.shell.common import fight_path, run_screens
 
 
 @click.command()
@@ -13,4 +13,4 @@ def review(fight: str) -> None:
     from affray_saves.fights import loading
 
     saved = loading.load(fight_path(fight))
-    on_screen(lambda _: routes.Review(saved))
+    run_screens(lambda _: routes.Review(saved))

@@ -21,14 +21,18 @@ def roll(expression: tuple[str, ...]) -> None:
     from affray_rules.dice.expression import parse_dice
     from affray_rules.dice.sources import throw_at_random
 
-    dice, faces = parse_dice(" ".join(expression)), []
+    dice = parse_dice(" ".join(expression))
+    faces = []
 
     def throw(pool: "Pool") -> int:
         thrown = throw_at_random(pool, random)
         faces.append(f"[{plain(pool.format_faces(thrown.faces))}]")
         return thrown.result
 
-    output.complain(*filter(None, [dice.caveat()]))
+    if caveat := dice.caveat():
+        output.complain(caveat)
     total = dice.total(throw)
-    verdict = "" if dice.need is None else ": passes" if total >= dice.need else ": fails"
+    verdict = ""
+    if dice.need is not None:
+        verdict = ": passes" if total >= dice.need else ": fails"
     output.say(" ".join([f"{dice.format_with_labels()}:", *faces, f"= {total}{verdict}"]))

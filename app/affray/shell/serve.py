@@ -5,6 +5,10 @@ import click
 from affray.shell import output
 from affray.shell.common import fight_path
 
+# In the 256-colour palette, which a terminal's theme leaves alone.
+WHITE = 231
+BLACK = 16
+
 
 @click.command()
 @click.argument("fight", required=False)
@@ -28,12 +32,12 @@ def serve(fight: str | None, port: int | None, lan: bool, renew: bool) -> None:
     first, *others = listening.addresses()
     output.say(first)
     if lan and output.is_a_terminal():
-        click.echo("\n".join(click.style(row, fg=231, bg=16) for row in qr_rows(first)))
+        click.echo("\n".join(click.style(row, fg=WHITE, bg=BLACK) for row in qr_rows(first)))
     reach = (
         "Anyone on the local network who has this address can watch."
         if lan
         else "Only this machine can open it. For phones and TVs, add --lan."
     )
-    also = (f"It is also at {each}" for each in others)
+    also = (f"It is also at {other}" for other in others)
     output.complain(*also, *listening.notes, f"{reach} Ctrl+C stops it.")
     server.serve_on(listener)

@@ -3,10 +3,7 @@
 import click
 
 from affray.shell import output
-from affray.shell.common import (
-    fight_path,
-    read_save,
-)
+from affray.shell.common import fight_path, read_save
 from affray_rules.errors import Refusal
 from affray_rules.text import joined, line
 
@@ -21,9 +18,10 @@ def show(fight: str, as_json: bool, step: int | None) -> None:
 
     saved = read_save(fight_path(fight))
     history = saved.history
-    if step is not None and not 0 <= step <= history.position:
+    if step is None:
+        step = history.position
+    elif not 0 <= step <= history.position:
         raise Refusal(f"There is no step {step}: this fight has steps 0 to {history.position}.")
-    step = history.position if step is None else step
     state = history.at(step)
     if as_json:
         output.show_json(state_of(state, step))

@@ -14,15 +14,16 @@ from typing import Any
 from affray_rules.errors import Refusal
 
 NOT_TEXT = "\0"
+"""Takes the place of bytes that cannot be decoded, so that their line can be refused."""
 codecs.register_error("affray.mark", lambda error: (NOT_TEXT, error.end))
 
 
 class Input(io.TextIOBase):
-    """Lines as they arrive, up to the first one that is not text, which is refused."""
+    """Standard input, a line at a time as it arrives. A line that is not text is refused."""
 
     def __init__(self, stream: Any) -> None:
         self._stream = stream
-        self._lines = enumerate(self._decoded() if stream else (), 1)
+        self._lines = enumerate(self._decode_lines() if stream else (), 1)
 
     def isatty(self) -> bool:
         return bool(self._stream and self._stream.isatty())
@@ -33,11 +34,13 @@ class Input(io.TextIOBase):
             raise Refusal(f"Line {number} of standard input is not readable text. Send UTF-8.")
         return text
 
-    def _decoded(self) -> Iterator[str]:
+    def _decode_lines(self) -> Iterator[str]:
+        """Yield each line as text, in the encoding that the first two bytes suggest."""
         source = self._stream.buffer
         start = b"" if self.isatty() else source.read(2)
         encoding = json.detect_encoding(start) if start else self._stream.encoding
-        decoder, rest = codecs.getincrementaldecoder(encoding)("affray.mark"), ""
+        decoder = codecs.getincrementaldecoder(encoding)(errors="affray.mark")
+        rest = ""
         for data in chain([start], iter(source.read1, b"")):
             *whole, rest = (rest + decoder.decode(data)).split("\n")
             yield from (f"{text}\n" for text in whole)
@@ -45,7 +48,7 @@ class Input(io.TextIOBase):
 
 
 class Output(io.BufferedIOBase):
-    """Writes at once, so that a failure is met, and named, before the command has ended."""
+    """Standard output, written at once so that a failure is named before the command ends."""
 
     def __init__(self, stream: Any) -> None:
         self._stream = stream
@@ -72,10 +75,13 @@ class Output(io.BufferedIOBase):
 
 
 def prepare() -> None:
+    """Replace the standard streams with ones that carry UTF-8, and fail with a message."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     if not (sys.stdout and sys.stdout.isatty()):
         output: Any = Output(sys.stdout)
-        sys.stdout = io.TextIOWrapper(output, "utf-8", "replace", "\n", write_through=True)
+        sys.stdout = io.TextIOWrapper(
+            output, encoding="utf-8", errors="replace", newline="\n", write_through=True
+        )
     sys.stdin = Input(sys.stdin)

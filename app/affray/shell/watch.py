@@ -3,7 +3,7 @@
 import click
 
 from affray import routes
-from affray.shell.common import fight_path, on_screen
+from affray.shell.common import fight_path, run_screens
 
 
 @click.command()
@@ -13,4 +13,4 @@ def watch(fight: str | None) -> None:
     from affray_saves.fights.following import Follower
 
     follower = Follower(fight_path(fight)) if fight else Follower.of_the_gm()
-    on_screen(lambda _: routes.Watch(follower))
+    run_screens(lambda _: routes.Watch(follower))
