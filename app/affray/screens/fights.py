@@ -12,8 +12,20 @@ from affray_rules.text import Line, Span, line
 from affray_saves.fights import catalog, loading
 from affray_saves.fights.catalog import Listed
 
+WIDE_SCREEN = 110
+ONLY_WHEN_WIDE = ("game", "who fought")
+"""The columns that a narrower screen leaves out, since the preview says the same."""
+
+
+def _outcome_tone(fight: Listed) -> str:
+    if not fight.summary:
+        return "bad"
+    return "warn" if fight.summary.outcome == "in progress" else ""
+
 
 class FightsScreen(Browser[Listed]):
+    """A list of the saved fights, from which one can be opened, exported, renamed or deleted."""
+
     KIND = "fights"
     IF_EMPTY = "There are no fights yet."
 
@@ -33,13 +45,13 @@ class FightsScreen(Browser[Listed]):
         return " ".join(item.cells())
 
     def row(self, item: Listed) -> dict[str, Line]:
-        summary = item.summary
-        outcome = "bad" if not summary else "warn" if summary.outcome == "in progress" else ""
-        tones = ("strong", "", "dim", "", outcome, "dim")
-        cells = [line(Span(*cell)) for cell in zip(item.cells(), tones, strict=True)]
-        # On a narrow screen, the preview says which game, and who fought.
-        kept = range(6) if self.app.size.width >= 110 else (0, 2, 3, 4)
-        return {catalog.HEADINGS[n]: cells[n] for n in kept}
+        tones = ("strong", "", "dim", "", _outcome_tone(item), "dim")
+        is_wide = self.app.size.width >= WIDE_SCREEN
+        return {
+            heading: line(Span(text, tone))
+            for heading, text, tone in zip(catalog.HEADINGS, item.cells(), tones, strict=True)
+            if is_wide or heading not in ONLY_WHEN_WIDE
+        }
 
     def preview_of(self, item: Listed, width: int) -> PaneContent:
         return content_from_rows("Preview", wrap_all(self._preview_of(item), width))

@@ -28,15 +28,22 @@ from affray_saves.play import starting
 from affray_saves.play.starting import FightSetup
 
 EARLIER_FIGHTS = 30
+"""The most earlier fights whose player characters are offered as a party."""
+LONGEST_NAMES = 40
+"""A list of such characters' names is cut at this length."""
 
 
 class DemoDialog(Dialog):
+    """Asks which game, and opens its demo."""
+
     def __init__(self, route: routes.Demo) -> None:
         first = which_game(lambda rules: routes.Live(starting.demo(rules)), SHIPPED)
         super().__init__(routes.Ask("Demo", first))
 
 
 class NewFightDialog(Dialog):
+    """Asks what a new fight is made from, leaving out whatever its route has settled."""
+
     def __init__(self, route: routes.NewFight) -> None:
         self._config = host(self).config
         if route.after:
@@ -47,9 +54,12 @@ class NewFightDialog(Dialog):
             first = self._which_encounter(FightSetup(route.party.game.name, party=route.party.name))
         else:
             first = which_game(lambda rules: self._which_party(FightSetup(game_named(rules).name)))
-        super().__init__(routes.Ask("New fight", first, 2 if route.after or route.party else 1))
+        # The new fight also replaces the screen of the fight or the party that it follows from.
+        replacing = 2 if route.after or route.party else 1
+        super().__init__(routes.Ask("New fight", first, replacing))
 
-    def _line_up(self, setup: FightSetup) -> list[Line]:
+    def _describe_line_up(self, setup: FightSetup) -> list[Line]:
+        """Return the line-up that this setup would give, or else what is wrong with it."""
         try:
             saved = starting.line_up(replace(setup, warnings=[]), self._config)
         except Refusal as refusal:
@@ -59,7 +69,10 @@ class NewFightDialog(Dialog):
     def _answer(
         self, setup: FightSetup, name: str, about: str, then: Callable[[FightSetup], Question]
     ) -> Answer:
-        return Answer(name, about, partial(then, setup), cache(partial(self._line_up, setup)))
+        """Return an answer that previews this setup, and goes on with it to `then`."""
+        return Answer(
+            name, about, partial(then, setup), cache(partial(self._describe_line_up, setup))
+        )
 
     def _which_party(self, setup: FightSetup) -> Question:
         answer = partial(self._answer, then=self._which_encounter)
@@ -68,15 +81,10 @@ class NewFightDialog(Dialog):
             for name in parties.names()
             if _may_be_for(parties.rules_of(name), setup.rules)
         ]
-        earlier = [
-            (fight, fight.summary.players)
-            for fight in catalog.saved_fights()
-            if fight.header and fight.summary and fight.header.rules == setup.rules
-            if fight.summary.players and not fight.summary.party and not fight.header.forked_from
-        ]
+        earlier = _fights_to_follow(setup.rules)
         answers += [
             answer(
-                replace(setup, after=fight.path), ", ".join(players)[:40], f"after {fight.title}"
+                replace(setup, after=fight.path), players[:LONGEST_NAMES], f"after {fight.title}"
             )
             for fight, players in earlier[:EARLIER_FIGHTS]
         ]
@@ -105,15 +113,36 @@ class NewFightDialog(Dialog):
         saved = starting.line_up(replace(setup, warnings=[]), self._config)
         title = saved.header.title if setup.encounter else _unused_title()
         words = f"{saved.history.game.title}: what is the fight called?"
-        return Question(words, (), title, begin, previews.line_up(saved.history.now), "begin")
+        return Question(
+            words,
+            offered=title,
+            take_text=begin,
+            preview=previews.line_up(saved.history.now),
+            verb="begin",
+        )
+
+
+def _fights_to_follow(rules: str) -> list[tuple[catalog.Listed, str]]:
+    """Return this game's fights that had player characters but no party, and who those were."""
+    found = []
+    for fight in catalog.saved_fights():
+        if not (fight.header and fight.summary) or fight.header.rules != rules:
+            continue
+        if fight.summary.players and not fight.summary.party and not fight.header.forked_from:
+            found.append((fight, ", ".join(fight.summary.players)))
+    return found
 
 
 def _may_be_for(game: Game | None, rules: str) -> bool:
-    """A file that cannot say is offered, so that its preview can say what is wrong."""
+    """Say whether a file that names this game should be offered for a fight under `rules`.
+
+    A file that names none is offered, so that its preview can say what is wrong.
+    """
     return game is None or game.name == rules
 
 
 def _unused_title() -> str:
+    """Return a title with today's date, and a number if a fight has that title already."""
     today = f"Fight of {datetime.now():%d %B}"
     taken = {path.stem for path in places.files_in(places.fights())}
     titles = (today if number == 1 else f"{today} {number}" for number in count(1))

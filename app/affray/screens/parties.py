@@ -1,4 +1,4 @@
-"""The list of parties."""
+"""The screen that lists the parties."""
 
 from functools import cache, partial
 
@@ -17,12 +17,13 @@ from affray_saves.party import parties, records
 from affray_saves.party.records import Party
 from affray_saves.play.party_session import PartySession
 
-A_ROSTER = "It is a spreadsheet, which does not say its game. Enter asks which."
+GAME_UNKNOWN = "It is a spreadsheet, which does not say its game. Enter asks which."
 
 
 def _party_or_problem(name: str) -> Party | str:
+    """Return the party of this name, or else the words that say why it cannot be read."""
     if parties.is_bare_roster(name):
-        return A_ROSTER
+        return GAME_UNKNOWN
     try:
         return records.read(name)
     except Refusal as refusal:
@@ -30,6 +31,8 @@ def _party_or_problem(name: str) -> Party | str:
 
 
 class PartiesScreen(Browser[str]):
+    """A list of the parties, by name, with the chosen one's members below it."""
+
     KIND = "parties"
     IF_EMPTY = "There are no parties yet. ctrl+n makes one."
 
@@ -55,7 +58,7 @@ class PartiesScreen(Browser[str]):
                 "game": (),
                 "fights": (),
                 "members": line(
-                    dim("a spreadsheet") if party == A_ROSTER else bad("does not open")
+                    dim("a spreadsheet") if party == GAME_UNKNOWN else bad("does not open")
                 ),
             }
         return {
@@ -68,18 +71,19 @@ class PartiesScreen(Browser[str]):
     def preview_of(self, item: str, width: int) -> PaneContent:
         party = self._read(item)
         if isinstance(party, str):
-            tone = dim if party == A_ROSTER else bad
+            tone = dim if party == GAME_UNKNOWN else bad
             return content_from_rows(
-                item, wrap_all((line(tone(each)) for each in party.splitlines()), width)
+                item, wrap_all((line(tone(problem)) for problem in party.splitlines()), width)
             )
-        warnings = (line(warn(each)) for each in (*party.warnings, *party.disputes()))
-        said = wrap_all([(), line(dim(party.origin())), *warnings], width)
-        return content_from_rows(party.title, member_rows(party.saved.history.now, width) + said)
+        warnings = (line(warn(warning)) for warning in (*party.warnings, *party.disputes()))
+        notes = wrap_all([(), line(dim(party.origin())), *warnings], width)
+        return content_from_rows(party.title, member_rows(party.saved.history.now, width) + notes)
 
     def do_open(self) -> None:
         if not self.everything:
             return self.do_new()
-        if parties.rules_of(name := self.chosen) or parties.file_of(name) is None:
+        name = self.chosen
+        if parties.rules_of(name) or parties.file_of(name) is None:
             return self.host.open(routes.OneParty(PartySession.of(name)))
         # A roster does not say which game it is for.
         return self.go_to(
@@ -96,24 +100,22 @@ class PartiesScreen(Browser[str]):
 
     def do_new(self) -> None:
         def make(rules: str, name: str) -> routes.Route:
-            self.wanted = made = party_edits.create(name, game_named(rules))
+            made = party_edits.create(name, game_named(rules))
+            self.wanted = made
             return routes.OneParty(PartySession.of(made))
 
         words = "What is the party called?"
         self.go_to(which_game(lambda rules: Question(words, take_text=partial(make, rules))))
 
     def do_rename(self) -> None:
-        from affray_saves.edits import party_edits
-
         def rename(name: str) -> None:
             self.warn(party_edits.rename(self.chosen, name))
-            self.wanted = renamed.name if (renamed := parties.find(name)) else None
+            renamed = parties.find(name)
+            self.wanted = renamed.name if renamed else None
 
         self.ask_for_text("What is the party called?", parties.title_of(self.chosen), rename)
 
     def do_delete(self) -> None:
-        from affray_saves.edits import party_edits
-
         title = parties.title_of(self.chosen)
         warnings = party_edits.delete(self.chosen)
         self.report_deleted(title)
