@@ -6,7 +6,7 @@ from functools import cache
 from affray_rules.commands import coin, conditions, flow, health, overrule, roster
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.game import Game
-from affray_rules.engine.turns import settle
+from affray_rules.engine.turns import update_turn
 from affray_rules.errors import Refusal
 from affray_rules.language.command import Command, parse
 from affray_rules.language.library import Library
@@ -44,4 +44,4 @@ def decide(draft: Draft, decision: Decision) -> None:
     decision(draft)
     if not draft.events:
         raise Refusal("That would change nothing.")
-    settle(draft)
+    update_turn(draft)

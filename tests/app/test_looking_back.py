@@ -72,7 +72,7 @@ def test_a_fork_plays_on_with_other_dice_and_leaves_the_original():
 @pytest.mark.parametrize("rules", ["terrisi", "tnt", "freeform"])
 def test_each_example_is_finished_and_its_summary_equals_its_log(rules):
     history = loading.load(ROOT / f"saves/examples/{rules}.toml").history
-    told = [said for step in history.in_effect for _, said, _ in step.told]
+    told = [said for step in history.in_effect for _, said, _ in step.log_lines]
     log = "\n".join("".join(span.text for span in said).strip() for said in told)
     assert history.now.ended and history.now.winner
     lost = Counter()

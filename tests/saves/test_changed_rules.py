@@ -23,7 +23,7 @@ for path in sys.argv[1:]:
         fight = history.at(number)
         state = vars(fight) | {"game": "", "memo": ""}
         print(ascii(state), [(one.health, one.sheet.health_max) for one in fight])
-        print(ascii([plain(told.indented) for told in step.told]))
+        print(ascii([plain(told.indented) for told in step.log_lines]))
 """
 
 # In every file of every game that has the first, it becomes the second.

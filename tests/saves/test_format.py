@@ -55,7 +55,7 @@ def test_frozen_saves_open_with_the_same_state_and_carry_on(path):
 
 def log_of(path):
     steps = loading.load(path).history.in_effect
-    return [plain(told.indented) for step in steps for told in step.told]
+    return [plain(told.indented) for step in steps for told in step.log_lines]
 
 
 def test_old_events_are_upgraded_by_their_formats_number_even_once_the_file_has_gone_on():

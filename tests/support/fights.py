@@ -92,7 +92,7 @@ class Play:
     @property
     def log(self):
         steps = self.session.history.in_effect
-        return "\n".join(plain(told.indented) for step in steps for told in step.told)
+        return "\n".join(plain(told.indented) for step in steps for told in step.log_lines)
 
 
 def started(rules, sheets, settings=None):

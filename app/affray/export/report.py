@@ -137,7 +137,7 @@ def for_the_gm(saved: Saved) -> FightReport:
     history = saved.history
     round_of = _rounds_by_event_id(history)
     summary = summarise(history)
-    log = [log_line for step in history.in_effect for log_line in step.told]
+    log = [log_line for step in history.in_effect for log_line in step.log_lines]
     turning_points = [
         f"Round {round_of[id(event)]}: {plain(words)}"
         for event, words, _ in log

@@ -25,7 +25,7 @@ def log_rows(view: FightView, only_tag: str, width: int, most: int) -> Picture:
 def _rows_from_the_end(view: FightView, only_tag: str, width: int) -> Iterator[Line]:
     for number in range(view.position, -1, -1):
         edge = RECENT if number == view.position else OLDER
-        for entry in reversed(view.steps[number].told):
+        for entry in reversed(view.steps[number].log_lines):
             if (
                 not only_tag
                 or only_tag in entry.event.concerns()

@@ -52,7 +52,7 @@ def _story_so_far(fight: Listed) -> list[Line]:
     points = [
         line(dim(f"Round {before.round}"), " ", words[0])
         for before, step in pairwise(history.in_effect)
-        for event, words, _ in step.told
+        for event, words, _ in step.log_lines
         if event.turning_point()
     ]
     order = order_rows(view, view.order[:MOST_ORDER_ROWS], ORDER_WIDTH)

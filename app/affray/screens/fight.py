@@ -190,7 +190,7 @@ class FightScreen(AffrayScreen):
 
     def do_copy(self) -> None:
         view = self.view()
-        log = view.steps[view.position].told
+        log = view.steps[view.position].log_lines
         self._copy_text("\n".join(harmless(plain(entry.indented)) for entry in log))
 
     def _copy_text(self, text: str) -> None:

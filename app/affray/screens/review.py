@@ -102,7 +102,7 @@ class ReviewScreen(FightScreen):
         """Play on to the next step that has something in the log, and pause at the last."""
         steps = self._history.steps
         step = self.step + 1
-        while step < self._history.position and not steps[step].told:
+        while step < self._history.position and not steps[step].log_lines:
             step += 1
         self.go_to(step)
         if self.step == self._history.position:
@@ -162,7 +162,7 @@ class ReviewScreen(FightScreen):
         return [
             number
             for number, step in enumerate(self._history.in_effect)
-            if any(sought in unaccented(plain(entry.words)) for entry in step.told)
+            if any(sought in unaccented(plain(entry.words)) for entry in step.log_lines)
         ]
 
     def do_search(self) -> Prompt:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from affray_rules import limits
 from affray_rules.commands.health import MOST_PREVIEWED
 from affray_rules.dice.expression import is_dice
-from affray_rules.engine.conditions import as_it_would_stand, has_acted, impose, last_of
+from affray_rules.engine.conditions import has_acted, impose, last_round_of, resulting_condition
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.time import ConditionEnded
 from affray_rules.engine.fight import Combatant, Condition, Fight
@@ -33,7 +33,9 @@ class Terms(NamedTuple):
         """Return the condition as this bearer gets it, with its last round worked out."""
         if not self.rounds:
             return self.condition
-        return self.condition.replace(last_round=last_of(fight, self.rounds, has_acted(fight, one)))
+        return self.condition.replace(
+            last_round=last_round_of(fight, self.rounds, has_acted(fight, one))
+        )
 
 
 def _read_terms(fight: Fight, library: Library, name: str, text: str, roll: Roller) -> Terms:
@@ -73,7 +75,7 @@ def _read_terms(fight: Fight, library: Library, name: str, text: str, roll: Roll
         return Terms(condition, rounds)
     if not rounds:
         raise Refusal("Say how many rounds, as in: 2 from WHO.")
-    last_round = last_of(fight, rounds + 1)
+    last_round = last_round_of(fight, rounds + 1)
     return Terms(condition.replace(edge="start", of=counted_from, last_round=last_round), rounds=0)
 
 
@@ -124,7 +126,7 @@ def _preview_ending(
     terms = _read_terms(fight, library, name, text, refuse_to_roll)
     endings = []
     for one in people[:MOST_PREVIEWED]:
-        result = as_it_would_stand(fight, one, terms.condition_for(fight, one))
+        result = resulting_condition(fight, one, terms.condition_for(fight, one))
         endings.append(f"{one.name}: {result.name} {result.ending(fight.names)}")
     return joined(endings)
 

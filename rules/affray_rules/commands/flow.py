@@ -51,7 +51,7 @@ def whole_round(draft: Draft) -> None:
     fight = draft.fight
     this_round = max(fight.round, 1)
     next_beat.run(draft)
-    turns.settle(draft)
+    turns.update_turn(draft)
     while fight.round == this_round and turns.anyone_left(fight):
         turns.play_beat(draft)
 

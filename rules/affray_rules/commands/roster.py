@@ -118,7 +118,7 @@ def _find_template(fight: Fight, library: Library, name: str, exact: bool) -> Ra
     if not all(squashed(other).startswith(squashed(shortest)) for other in found):
         raise Refusal(f"{quoted(name)} could be {listed(found, 'or')}.")
     if sheet := sheets[shortest]:
-        return sheet.pattern().to_short_dict() | {"name": kind_of(sheet.name)}
+        return sheet.as_template().to_short_dict() | {"name": kind_of(sheet.name)}
     return library.entry("combatant", shortest).to_short_dict()
 
 

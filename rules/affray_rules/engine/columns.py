@@ -5,11 +5,14 @@ from typing import NamedTuple
 
 
 class Column(NamedTuple):
+    """One column of the summary: its heading, and the name of the tally that it shows."""
+
     heading: str
     tally: str
     out_of: str = ""  # The tally of the failures, for a column that reads "2/3".
 
     def cell(self, totals: Counter[str]) -> str:
+        """Return this column's text for a combatant who has these tallies."""
         count = totals[self.tally]
         if not self.out_of:
             return str(count)
@@ -17,4 +20,5 @@ class Column(NamedTuple):
         return f"{count}/{tries}" if tries else "-"
 
 
-DEALT, TAKEN = Column("dealt", "dealt"), Column("taken", "taken")
+DEALT = Column("dealt", "dealt")
+TAKEN = Column("taken", "taken")

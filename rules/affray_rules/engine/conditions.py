@@ -1,7 +1,8 @@
-"""Conditions begin, and end when their time comes."""
+"""Giving conditions to combatants, and ending them when their time comes."""
 
 from collections.abc import Callable
 from math import inf
+from typing import NamedTuple
 
 from affray_rules.engine.census import census
 from affray_rules.engine.draft import Draft
@@ -11,43 +12,61 @@ from affray_rules.engine.fight import Combatant, Condition, Fight
 from affray_rules.engine.model import named
 
 
+class Moment(NamedTuple):
+    """A point in a fight's time. Of two moments, the later is the greater."""
+
+    round: float
+    place: float  # In the round's order of turns.
+    is_end_of_turn: bool
+
+
 def has_acted(fight: Fight, one: Combatant) -> bool:
-    """Whether their next action is in the next round."""
+    """Say whether their next action is in the next round, and not in this one."""
     if not fight.running:
         return False
-    spent = one.committed and all(turn.who != one.tag for turn in fight.game.rounds.pending(fight))
-    return one.done or one.late or spent
+    if one.done or one.late:
+        return True
+    return one.committed and all(turn.who != one.tag for turn in fight.game.rounds.pending(fight))
 
 
-def last_of(fight: Fight, rounds: int, from_next_round: bool = False) -> int:
-    """The last of so many rounds."""
-    return max(fight.round, 1) + rounds - 1 + from_next_round
+def last_round_of(fight: Fight, rounds: int, from_next_round: bool = False) -> int:
+    """Return the number of the last round of something that lasts for so many rounds."""
+    first = max(fight.round, 1)
+    if from_next_round:
+        first += 1
+    return first + rounds - 1
 
 
-def _ends_at(fight: Fight, condition: Condition) -> tuple[float, float, bool]:
-    """The round, the place in its order and the edge at which it will end, for comparing."""
+def _end_of(fight: Fight, condition: Condition) -> Moment:
+    """Return the moment at which a condition will end."""
     if not condition.edge:
-        return condition.last_round or inf, inf, True
-    one, order = fight[condition.of], fight.game.rounds.turn_order(fight)
-    passed = one.late or (one.began if condition.edge == "start" else one.done)
+        return Moment(condition.last_round or inf, place=inf, is_end_of_turn=True)
+    one = fight[condition.of]
+    order = fight.game.rounds.turn_order(fight)
+    has_passed = one.late or (one.began if condition.edge == "start" else one.done)
     place = next((n for n, other in enumerate(order) if other is one), len(order))
-    return max(condition.last_round, last_of(fight, 1, passed)), place, condition.edge == "end"
+    soonest = last_round_of(fight, 1, from_next_round=has_passed)
+    return Moment(max(condition.last_round, soonest), place, is_end_of_turn=condition.edge == "end")
 
 
-def as_it_would_stand(fight: Fight, one: Combatant, given: Condition) -> Condition:
-    """Of two conditions of one name, the longer stays."""
+def resulting_condition(fight: Fight, one: Combatant, given: Condition) -> Condition:
+    """Return the condition that they would have, if they were given this one.
+
+    Of two conditions of one name, the longer stays.
+    """
     had = named(one.conditions, given.name)
     if had is None:
         return given
-    if _ends_at(fight, had) <= _ends_at(fight, given):
+    if _end_of(fight, had) <= _end_of(fight, given):
         return given.replace(name=had.name)
     return had
 
 
 def impose(draft: Draft, one: Combatant, given: Condition) -> None:
-    standing = as_it_would_stand(draft.fight, one, given)
-    draft.emit(ConditionBegan(who=one.tag, condition=standing))
-    if standing.ending(draft.fight.names) != given.ending(draft.fight.names):
+    """Give someone a condition, and warn if a longer one of that name stays instead."""
+    kept = resulting_condition(draft.fight, one, given)
+    draft.emit(ConditionBegan(who=one.tag, condition=kept))
+    if kept.ending(draft.fight.names) != given.ending(draft.fight.names):
         draft.remark(
             one,
             "That is the longer one, which stays. To change it, clear it first",
@@ -59,7 +78,8 @@ def impose(draft: Draft, one: Combatant, given: Condition) -> None:
 def grant(
     draft: Draft, one: Combatant, effect: TimedCondition, from_next_round: bool = False
 ) -> None:
-    last_round = last_of(draft.fight, effect.rounds, from_next_round)
+    """Give someone the condition that a spell or a skill describes."""
+    last_round = last_round_of(draft.fight, effect.rounds, from_next_round)
     impose(
         draft, one, Condition(name=effect.name, modifiers=effect.modifiers, last_round=last_round)
     )
@@ -77,9 +97,11 @@ def expire(
 
 
 def expire_at(draft: Draft, edge: str, one: Combatant) -> bool:
-    """End the conditions that last until this edge of someone's turn."""
+    """End the conditions that last until this edge of their turn, and say whether any did."""
+    if not census(draft.fight).with_conditions():
+        return False
     now = draft.fight.round
-    return bool(census(draft.fight).with_conditions()) and expire(
+    return expire(
         draft,
         lambda c: (c.edge, c.of) == (edge, one.tag) and c.last_round <= now,
         as_turn_begins=edge == "start",

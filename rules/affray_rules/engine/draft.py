@@ -18,32 +18,39 @@ P = ParamSpec("P")
 
 
 class LastStep(NamedTuple):
+    """A step that is to be decided again: its events, and the function that decided it."""
+
     events: tuple[Event, ...]
     decide: Callable[["Draft"], None]
 
 
 class Total(NamedTuple):
+    """What a dice expression came to."""
+
     amount: int
     natural: int  # What the first dice came to by themselves.
 
 
 class Draft(Generic[C_co, S_co]):
-    """Rules read `fight`, roll and emit. Each event is applied at once, so later rules see it.
+    """A copy of a fight, and the events that one step has so far applied to it.
 
-    The fight is a draft: a refusal throws it away, and the real one never changed.
+    Rules read `fight`, roll and emit. Each event is applied at once, so later rules see it. A
+    refusal throws the draft away, and the real fight never changed.
     """
 
     STOPS_FOR_THE_GM = True
     """Whether anyone sees each beat. In a forecast nobody does, so nothing stops for them."""
 
     def __init__(self, fight: Fight[C_co, S_co], source: DiceSource) -> None:
-        self.fight, self.source = fight, source
+        self.fight = fight
+        self.source = source
         self.events: list[Event] = []
-        self._seen = 0
+        self._events_taken = 0
         # For a command that has the last step decided again: the draft is then of the fight before.
         self.last_step: LastStep | None = None
 
     def emit(self, event: Event) -> None:
+        """Add an event to the step, and apply it to the fight."""
         self.events.append(event)
         evolve(self.fight, event)
 
@@ -54,9 +61,10 @@ class Draft(Generic[C_co, S_co]):
         """
         self.emit(kind(*args, **fields))
 
-    def news(self) -> list[Event]:
-        """The events since this was last called."""
-        new, self._seen = self.events[self._seen :], len(self.events)
+    def take_new_events(self) -> list[Event]:
+        """Return the events that were emitted since this was last called."""
+        new = self.events[self._events_taken :]
+        self._events_taken = len(self.events)
         return new
 
     def remark(self, about: Combatant | None, text: str, tone: str = "", depth: int = 0) -> None:
@@ -65,7 +73,9 @@ class Draft(Generic[C_co, S_co]):
         self.emit(Remarked.model_validate(fields))
 
     def throw(self, roller: Combatant | None, roll: Roll) -> Throw:
-        fight, pool = self.fight, roll.pool
+        """Roll some dice, log them, and return the throw. With no roller, the GM rolls."""
+        fight = self.fight
+        pool = roll.pool
         tag = roller.tag if roller else GM
         role = fight.names[tag]
         if pool.dice > limits.DICE:
@@ -73,7 +83,7 @@ class Draft(Generic[C_co, S_co]):
                 f"{role.name} would roll {pool.dice:,} dice; the limit is {limits.DICE:,} a roll."
             )
         nth = fight.rolls.get(tag, 0)
-        place = f"{fight.salt}/{fight.round}/{tag}/{nth}"
+        place = f"{fight.salt}/{fight.round}/{tag}/{nth}"  # What the app's dice are keyed by.
         request = Request(tag, role.name, role.player, roll, place, nth)
         throw = self.source.throw(request) if pool.dice else Throw((), 0)
         self.emit(
@@ -99,6 +109,7 @@ class Draft(Generic[C_co, S_co]):
         return throw
 
     def roll(self, roller: Combatant | None, roll: Roll) -> int:
+        """Roll some dice as `throw` does, and return only their result, without `roll.adds`."""
         return self.throw(roller, roll).result
 
     def total(
@@ -110,7 +121,11 @@ class Draft(Generic[C_co, S_co]):
         low: bool = False,
         called: str = "",
     ) -> Total:
-        """Roll each pool. Unless there is just one, the total gets a line of its own."""
+        """Roll each pool of a sum of dice, and return what they come to.
+
+        Unless there is just one pool, the total gets a line of its own in the log. That line names
+        the dice as `called`, if it is given.
+        """
         match dice.terms:
             case [(1, Pool() as pool)]:
                 natural = self.roll(roller, Roll(label, pool, need=need, low=low, adds=dice.bonus))
@@ -128,12 +143,12 @@ class Draft(Generic[C_co, S_co]):
         return Total(total, results[0] if results else 0)
 
     def amount(self, roller: Combatant | None, label: str, amount: int | str) -> int:
-        """A number as it is, or a dice expression rolled."""
+        """Return a number as it is, or roll a dice expression and return its total."""
         if isinstance(amount, int):
             return amount
         dice = parse_dice(amount)
         called = str(dice._replace(need=None)) if dice.scale else ""
         total = self.total(roller, label, dice.whole, dice.need, called=called).amount
         if caveat := dice.caveat():
-            self.remark(roller, f"{caveat}", "warn", depth=1)
+            self.remark(roller, caveat, "warn", depth=1)
         return total

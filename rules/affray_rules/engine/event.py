@@ -1,4 +1,4 @@
-"""What an event is."""
+"""The base class of events, and `evolve`, which applies one to a fight."""
 
 from collections.abc import Iterable
 from typing import Any, ClassVar, Literal
@@ -9,7 +9,7 @@ from affray_rules.engine.model import Model
 from affray_rules.text import Line
 
 Tally = Iterable[tuple[str, str, int]]
-"""Who, which column of the summary, and how much."""
+"""Additions to the summary. Each is a tag, the name of a tally, and an amount."""
 
 
 Changes = Literal["nothing", "figures", "standing", "anything"]
@@ -24,7 +24,9 @@ class Event(Model):
     """A fact, with its final amounts: applying it never rolls and never judges."""
 
     DEPTH: ClassVar[int] = 0
+    """The `depth` of every event of this kind."""
     CHANGES: ClassVar[Changes] = "nothing"
+    """What `apply` can change. It is `anything` for a class with an `apply` that does not say."""
 
     def __init_subclass__(cls, **more: Any) -> None:
         super().__init_subclass__(**more)
@@ -35,46 +37,58 @@ class Event(Model):
 
     @property
     def depth(self) -> int:
-        """In the log: 0 for an action, and 1 for a part or a result of one."""
+        """Its indent in the log: 0 for an action, and 1 for a part or a result of one."""
         return self.DEPTH
 
     # A game's own events take that game's fight, so its combatants are not named here.
     def apply(self, fight: Fight[Any, Any]) -> None:
-        """Change the state."""
+        """Change the fight as this event says. What it does is part of the save format."""
 
     def to_recount(self, fight: Fight) -> Iterable[str]:
-        """For a change of standing that is about to be applied: whose standing it is."""
+        """Return the tags of those whose standing it changes, for the census to look at.
+
+        It is asked just before `apply`, and only when `CHANGES` is `standing`.
+        """
         return ()
 
     def keeps_the_beats(self, fight: Fight) -> bool:
-        """Whether a change of standing that is about to be applied adds and moves no beat."""
+        """Say whether it adds no beat and moves none, so that the list of beats can be kept.
+
+        It is asked just before `apply`, and only when `CHANGES` is `standing`.
+        """
         return False
 
     def contradiction(self, fight: Fight[Any, Any]) -> str:
-        """How its own figures disagree with the fight just after it, in an edited save."""
+        """Say how its figures disagree with the fight just after it, if they do.
+
+        They can disagree only in a save that someone has edited.
+        """
         return ""
 
     def tell(self, names: Names) -> Line:
-        """Its line in the roll log."""
+        """Return its line of the GM's log, which is empty if it has none."""
         return ()
 
     def tell_players(self, names: Names) -> str:
-        """What players may know of it. Nothing, unless an event says otherwise."""
+        """Return what the players may know of it. By default that is nothing."""
         return ""
 
     def concerns(self) -> tuple[str, ...]:
-        """The tags that it names."""
+        """Return the tags of those whom it is about."""
         return ()
 
     def tally(self) -> Tally:
+        """Return what it adds to the fight's summary."""
         return ()
 
     def turning_point(self) -> str:
-        """One sign for the timeline, if it is one."""
+        """Return its sign on the timeline if it is a turning point, or else an empty string."""
         return ""
 
 
 class CombatantEvent(Event):
+    """An event about one combatant, whose tag is `who`."""
+
     who: str
 
     def concerns(self) -> tuple[str, ...]:
@@ -84,14 +98,17 @@ class CombatantEvent(Event):
         return (self.who,)
 
 
-def mismatch(what: str, said: int, found: int) -> str:
-    return "" if said == found else f"it puts {what} at {said}, but that comes to {found}"
+def describe_mismatch(what: str, stated: int, found: int) -> str:
+    """Say how an event's figure differs from the true one, or return an empty string."""
+    return "" if stated == found else f"it puts {what} at {stated}, but that comes to {found}"
 
 
 def evolve(fight: Fight, event: Event) -> None:
-    changes, memo = event.CHANGES, fight.memo
+    """Apply an event to a fight, and drop the kept answers that it may have made untrue."""
+    changes = event.CHANGES
     if changes == "nothing":
         return
+    memo = fight.memo
     if changes == "standing":
         memo.uncounted.update(event.to_recount(fight))
         if memo.beats and not event.keeps_the_beats(fight):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from math import ceil
 from typing import NamedTuple
 
 from affray_rules.engine.event import Event, evolve
@@ -11,11 +12,13 @@ from affray_rules.engine.game import Game
 from affray_rules.errors import Refusal
 from affray_rules.text import Line, line, plain
 
-CHECKPOINT = 32
-"""A state is kept every so many steps, so that any step is a short fold away."""
+STEPS_PER_CHECKPOINT = 32
+"""A copy of the fight is kept this often, so that reaching any step replays only a few."""
 
 
 class LogLine(NamedTuple):
+    """One line of the log, and the event that it tells."""
+
     event: Event
     words: Line
     depth: int
@@ -33,27 +36,36 @@ class Step:
     events: tuple[Event, ...]
     names: Names
     round: int
-    active: str
+    active: str  # The tag of whoever has the turn after it.
 
     @property
     def gist(self) -> str:
-        """`next` alone would not say what happened."""
-        is_beat = self.command in ("next", "round") and self.told
-        return plain(self.told[0].words) if is_beat else self.command
+        """A few words for the step: its command, or for a beat, its first line of the log.
+
+        A beat's command is only `next` or `round`, which would not say what happened.
+        """
+        if self.command in ("next", "round") and self.log_lines:
+            return plain(self.log_lines[0].words)
+        return self.command
 
     @cached_property
-    def told(self) -> list[LogLine]:
-        """Its lines of the log. Those before its first action have nothing to stand under."""
-        told, has_an_action = [], False
+    def log_lines(self) -> list[LogLine]:
+        """The step's lines of the log. Any that come before its first action are unindented."""
+        lines = []
+        has_an_action = False
         for event in self.events:
             if words := event.tell(self.names):
-                has_an_action |= not event.depth
-                told.append(LogLine(event, words, event.depth if has_an_action else 0))
-        return told
+                if event.depth == 0:
+                    has_an_action = True
+                lines.append(LogLine(event, words, event.depth if has_an_action else 0))
+        return lines
 
 
 class History:
-    """Step 0 is the line-up. The steps after `position` have been undone."""
+    """The steps of one fight, and how far through them it now stands.
+
+    Step 0 is the line-up. The steps after `position` have been undone.
+    """
 
     def __init__(self, game: Game) -> None:
         self.game = game
@@ -64,12 +76,14 @@ class History:
 
     @staticmethod
     def begun_with(command: str, events: Iterable[Event], after: Fight) -> "History":
+        """Return a new history whose only step is this one."""
         history = History(after.game)
         history.add(command, events, after)
         return history
 
     @property
     def in_effect(self) -> list[Step]:
+        """The steps that have not been undone."""
         return self.steps[: self.position + 1]
 
     @property
@@ -86,11 +100,12 @@ class History:
         self.position += 1
         if self.position < len(self.steps):
             del self.steps[self.position :]
-            del self._checkpoints[(self.position + CHECKPOINT - 1) // CHECKPOINT :]
+            still_true = ceil(self.position / STEPS_PER_CHECKPOINT)
+            del self._checkpoints[still_true:]
         self.steps.append(
             Step(command, tuple(events), after.names, after.rounds_fought, after.turn.who)
         )
-        if self.position % CHECKPOINT == 0:
+        if self.position % STEPS_PER_CHECKPOINT == 0:
             self._checkpoints.append(after.copy())
         self.now = after
         return self.steps[-1]
@@ -102,22 +117,28 @@ class History:
         self.add(command, events, self.now)
 
     def at(self, step: int) -> Fight:
-        fight = self._checkpoints[step // CHECKPOINT].copy()
-        for later in self.steps[step - step % CHECKPOINT + 1 : step + 1]:
+        """Return a copy of the fight as it was just after this step."""
+        checkpoint, steps_since = divmod(step, STEPS_PER_CHECKPOINT)
+        fight = self._checkpoints[checkpoint].copy()
+        for later in self.steps[step - steps_since + 1 : step + 1]:
             for event in later.events:
                 evolve(fight, event)
         return fight
 
     def go_to(self, step: int) -> None:
-        self.position, self.now = step, self.at(step)
+        """Undo or redo until this step is the last one in effect."""
+        self.now = self.at(step)
+        self.position = step
 
     def undo(self) -> Step:
+        """Undo the last step in effect, and return it."""
         if self.position == 0:
             raise Refusal("There is nothing to undo.")
         self.go_to(self.position - 1)
         return self.steps[self.position + 1]
 
     def redo(self) -> Step:
+        """Redo the first step that was undone, and return it."""
         if not self.can_redo:
             raise Refusal("There is nothing to redo.")
         self.go_to(self.position + 1)

@@ -12,6 +12,7 @@ from affray_rules.errors import Refusal
 from affray_rules.words import folded
 
 Raw = dict[str, Any]
+"""A model's fields as plain data, the way that a file holds them."""
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,8 @@ class IsBonus:
     dice: str = ""
 
 
-def _number_or_dice(amount: int | str) -> int | str:
+def _check_number_or_dice(amount: int | str) -> int | str:
+    """Return the amount as it is. Raise ValueError unless it is a number or dice."""
     try:
         parse_dice(str(amount))
     except Refusal as refusal:
@@ -35,62 +37,75 @@ Count = Annotated[int, Field(ge=0, le=limits.NUMBER)]
 Positive = Annotated[int, Field(ge=1, le=limits.NUMBER)]
 Signed = Annotated[int, Field(ge=-limits.DICE, le=limits.DICE)]
 Bonus = Annotated[Signed, IsBonus()]
-Amount = Annotated[int | str, AfterValidator(_number_or_dice)]
+Amount = Annotated[int | str, AfterValidator(_check_number_or_dice)]
 
 
 class Model(BaseModel):
+    """An immutable table of fields, which can be read from a file and written to one."""
+
     # Validators are built on first use, which keeps start-up short.
     model_config = ConfigDict(
         frozen=True, extra="forbid", defer_build=True, serialize_by_alias=True
     )
 
     SYNONYMS: ClassVar[Mapping[str, str]] = {}
-    """Other words that people write for this model's keys and choices."""
+    """Other words that people write for this model's keys and choices, and what each means."""
     SPENT: ClassVar[Mapping[str, str]] = {}
     """For each field that play uses up, the field that counts how much is gone."""
     GROUPS: ClassVar[Mapping[str, str]] = {}
-    """For forms: titles, and the keys under each. A title that ends in … starts folded, and a
-    last one with no keys takes all the others."""
-    LASTING: ClassVar[frozenset[str]] = frozenset()
-    """Those of them that `set` changes for good, as long as nothing is spent."""
+    """How a form groups the fields: each group's title, and its keys with spaces between them.
 
+    A title that ends in … starts folded, and a last one with no keys takes all the other fields.
+    """
+    LASTING: ClassVar[frozenset[str]] = frozenset()
+    """The fields in `SPENT` whose full value `set` changes, as long as none of it is spent.
+
+    For the others, `set` changes only how much is left.
+    """
     SHORTHAND: ClassVar[str] = ""
     """The key that is meant when a bare value stands for the whole table."""
 
     @classmethod
     def completed(cls, raw: Raw) -> Raw:
-        """Fill in the fields that today's rules work out from the others, as a sheet is entered."""
+        """Return `raw` with the fields that the rules work out from the others filled in.
+
+        It is called as a sheet is entered, and never as a save is read.
+        """
         return raw
 
     @classmethod
     def upgraded(cls, raw: Raw) -> Raw:
-        """Fill in what an older save left unsaid. These figures are frozen, and follow no rule."""
+        """Return `raw` with the fields that an older save lacks filled in.
+
+        The figures that it fills in are part of the save format, so they must follow no rule.
+        """
         return raw
 
     @classmethod
     def overlay(cls, base: Raw, changes: Raw) -> Raw:
-        """Lay changed fields over the others."""
+        """Return the fields of `base`, with those in `changes` laid over them."""
         return base | changes
 
     @classmethod
     def groups(cls, raw: Raw) -> Mapping[str, str]:
-        """The groups for one sheet, where they depend on what it is."""
+        """Return the form's groups for one sheet. Override it if they depend on the sheet."""
         return cls.GROUPS
 
     @classmethod
     def from_text(cls, text: str) -> Raw:
-        """The fields that are meant when only some words are given."""
+        """Return the fields that are meant when some words are given in place of a table."""
         return {"name": text}
 
     def replace(self, **changes: object) -> Self:
+        """Return a copy with these fields changed. The new values are not validated."""
         return self.model_copy(update=changes)
 
     def to_dict(self) -> Raw:
-        """Every field, so that a later change of defaults cannot alter a saved fight."""
+        """Return every field, so that a later change of defaults cannot alter a saved fight."""
         return self.model_dump(mode="json", exclude_none=True)
 
     def to_short_dict(self) -> Raw:
-        """Only what a person would write."""
+        """Return only the fields that differ from their defaults, as a person would write."""
         return self.model_dump(mode="json", exclude_defaults=True)
 
 
@@ -98,16 +113,18 @@ class LibraryEntry(Model):
     """Something with a name, which a library can hold."""
 
     SHELF: ClassVar[str] = ""
+    """What a library file calls this kind of entry, as in `[[weapon]]`."""
     PERSONAL: ClassVar[frozenset[str]] = frozenset()
     """Fields that belong to one owner's copy. Giving only these still uses the library's entry."""
 
     name: Name = Field(description="As the log will show it")
 
     def summary(self) -> str:
+        """Return a few words about the entry, to go beside its name in a list."""
         return ""
 
     def handed_on(self) -> Self:
-        """As a new owner gets it, without what was true only of the last one."""
+        """Return the entry as a new owner gets it, without what was true only of the last."""
         return self
 
 
@@ -120,7 +137,7 @@ class Sheet(LibraryEntry):
 
     SHELF = "combatant"
     GEAR: ClassVar[tuple[str, ...]] = ()
-    """Its lists of library entries that can change hands."""
+    """The fields that list library entries which can change hands, such as weapons."""
 
     side: Name | None = Field(default=None, description="If empty: party, or foes")
     player: bool = Field(default=False, title="Player's", description="A player's own character")
@@ -134,6 +151,7 @@ class Sheet(LibraryEntry):
 
     @property
     def health_field(self) -> str:
+        """The name of the field that holds their full health."""
         raise NotImplementedError
 
     @property
@@ -142,27 +160,29 @@ class Sheet(LibraryEntry):
         return full
 
     def cannot_hold(self, key: str) -> str:
-        """Why nothing can be added to this list, if so."""
+        """Say why nothing can be added to the list `key`, or return an empty string."""
         return ""
 
     def holding(self, weapon: str) -> Self:
-        """With this weapon in hand, in a game that has such a thing."""
+        """Return the sheet with this weapon in hand, in a game that has such a thing."""
         return self
 
     def fresh(self) -> Self:
-        """Unhurt and rested, with gear as new."""
+        """Return the sheet unhurt and rested, with its gear as new."""
         return self.replace(**dict.fromkeys(("hurt", *self.SPENT.values()), 0))
 
     def without_loose_ends(self) -> Self:
-        """With nothing that names gear that is gone."""
+        """Return the sheet without any mention of gear that it does not have."""
         return self
 
-    def pattern(self) -> Self:
-        """What another of the same kind is made from."""
+    def as_template(self) -> Self:
+        """Return the sheet from which another of the same kind is made."""
         return self.fresh()
 
 
 class Named(Protocol):
+    """Anything that has a name."""
+
     @property
     def name(self) -> str: ...
 
@@ -171,12 +191,13 @@ N = TypeVar("N", bound=Named)
 
 
 def named(things: Iterable[N], name: str) -> N | None:
+    """Return the first of the things with this name, in any letter case, or else None."""
     wanted = folded(name)
     return next((thing for thing in things if folded(thing.name) == wanted), None)
 
 
 def first_of_each_name(things: Iterable[N]) -> list[N]:
-    """Those that an order can mean, since it holds only a name."""
+    """Return the first thing of each name. An order holds only a name, so can mean no other."""
     found: dict[str, N] = {}
     for thing in things:
         found.setdefault(folded(thing.name), thing)

@@ -1,37 +1,46 @@
-"""Tags, and the numbered names of copies."""
+"""The tags that combatants are known by, and the numbered names of copies, as in Goblin 2."""
 
 import re
 from string import ascii_lowercase
 
 NUMBERED = re.compile(r"(.+) ([0-9]{1,6})", re.DOTALL)
+"""Matches a name that ends in a number. Its groups are the kind and the number."""
 
 
 def tag_for(number: int) -> str:
-    """a to z, then aa, ab and so on."""
-    more, letter = divmod(number, 26)
-    return (tag_for(more - 1) if more else "") + ascii_lowercase[letter]
+    """Return the tag with this number, counting from 0: a to z, then aa, ab and so on."""
+    laps, letter = divmod(number, len(ascii_lowercase))
+    prefix = tag_for(laps - 1) if laps else ""
+    return prefix + ascii_lowercase[letter]
 
 
 def kind_of(name: str) -> str:
-    """What Goblin 1 and Goblin 2 have in common."""
-    return found[1] if (found := NUMBERED.fullmatch(name)) else name
+    """Return a name without its number, which is what Goblin 1 and Goblin 2 have in common."""
+    found = NUMBERED.fullmatch(name)
+    return found[1] if found else name
 
 
 def number_of(name: str) -> int:
-    """Which copy it is. A name with no number is the first."""
-    return int(found[2]) if (found := NUMBERED.fullmatch(name)) else 1
+    """Return the number at the end of a copy's name. A name with no number is the first copy."""
+    found = NUMBERED.fullmatch(name)
+    return int(found[2]) if found else 1
 
 
-def names_seen(new: list[str], seen: list[str], hidden: list[str]) -> list[str]:
-    """What the players call copies of one kind that come into sight, in order of their numbers.
+def names_for_players(new: list[str], seen: list[str], hidden: list[str]) -> list[str]:
+    """Return what the players call the `new` copies of one kind, as those come into sight.
 
-    They are the GM's names, unless those would leave a gap where a hidden copy is.
+    `new` is in order of number, `seen` is what the players call those they know of, and `hidden`
+    names the rest. The GM's names are kept, unless those would leave a gap where a hidden copy is,
+    or repeat a number that the players know.
     """
     numbers = [number_of(name) for name in (*seen, *new, *hidden)]
-    hand_picked = max(numbers) > 2 * len(numbers)
-    if hand_picked or not (hidden or set(map(number_of, new)) & set(map(number_of, seen))):
+    if max(numbers) > 2 * len(numbers):
+        return new  # Numbers so high were picked by hand, and say nothing of how many there are.
+    seen_numbers = set(map(number_of, seen))
+    if not hidden and seen_numbers.isdisjoint(map(number_of, new)):
         return new
-    kind, last = kind_of(new[0]), max(map(number_of, seen), default=0)
+    kind = kind_of(new[0])
     if len(new) == 1 and not seen:
         return [kind]
+    last = max(seen_numbers, default=0)
     return [f"{kind} {last + place}" for place in range(1, len(new) + 1)]

@@ -27,7 +27,7 @@ class Figure(NamedTuple):
     value: str = ""
     gauge: Gauge | None = None
     about: str = ""
-    left: int | None = None  # Of a number that play uses up, health apart.
+    left: int | None = None  # What remains of a number that play uses up, other than health.
 
 
 class Panel(NamedTuple):

@@ -7,27 +7,40 @@ still what happened.
 from collections.abc import Callable
 from functools import cache
 from types import NoneType, UnionType
-from typing import Annotated, Literal, TypeVar, Union, cast, get_args, get_origin
+from typing import Annotated, Literal, NamedTuple, TypeVar, Union, cast, get_args, get_origin
 
 from affray_rules.engine.model import Model, Raw
 
 M = TypeVar("M", bound=Model)
 Reader = Callable[[object], object]
+"""Turns a saved value into a field's value, or raises ValueError if it is of the wrong shape."""
+
+
+class StoredField(NamedTuple):
+    """How one field of a model is read from a save."""
+
+    name: str
+    read: Reader
+    can_be_none: bool
 
 
 def from_save(model: type[M], raw: Raw) -> M:
-    """Raises ValueError if a key is unknown or missing, or a value is of the wrong type."""
-    raw, values = model.upgraded(raw), Raw()
+    """Return the model that these saved fields describe.
+
+    Raise ValueError if a key is unknown or missing, or a value is of the wrong type.
+    """
+    raw = model.upgraded(raw)
+    values = Raw()
     fields = _fields(model)
     if unknown := raw.keys() - fields.keys():
         raise ValueError(f"{min(unknown)} is not a known key")
-    for key, (name, reader, optional) in fields.items():
+    for key, (name, read, can_be_none) in fields.items():
         if key in raw:
             try:
-                values[name] = reader(raw[key])
+                values[name] = read(raw[key])
             except ValueError as error:
                 raise ValueError(f"{key}: {error}") from None
-        elif optional:
+        elif can_be_none:
             values[name] = None  # TOML has no null, so an empty field is left out.
         elif model.model_fields[name].is_required():
             raise ValueError(f"{key} is missing")
@@ -35,53 +48,64 @@ def from_save(model: type[M], raw: Raw) -> M:
 
 
 def fits(model: type[Model], key: str, value: object) -> bool:
-    """Whether the model has such a field, of this value's shape."""
+    """Say whether the model has a field with this key, and of this value's shape."""
     try:
-        _fields(model)[key][1](value)
+        _fields(model)[key].read(value)
     except (KeyError, ValueError):
         return False
     return True
 
 
 @cache
-def _fields(model: type[Model]) -> dict[str, tuple[str, Reader, bool]]:
+def _fields(model: type[Model]) -> dict[str, StoredField]:
+    """Return how to read each of a model's fields, by the key that a save gives it."""
     return {
-        info.alias or name: (name, _reader(info.annotation), NoneType in get_args(info.annotation))
+        info.alias or name: StoredField(
+            name, _reader(info.annotation), can_be_none=NoneType in get_args(info.annotation)
+        )
         for name, info in model.model_fields.items()
     }
 
 
 def _reader(annotation: object) -> Reader:
-    origin, args = get_origin(annotation), get_args(annotation)
+    """Return the function that reads a saved value of this type."""
+    origin = get_origin(annotation)
+    args = get_args(annotation)
     if origin is Annotated:
         return _reader(args[0])
     if origin in (Union, UnionType):
-        real = [arg for arg in args if arg is not NoneType]
-        return _reader(real[0]) if len(real) == 1 else lambda value: _of_type(value, *real)
+        kinds = [arg for arg in args if arg is not NoneType]
+        if len(kinds) == 1:
+            return _reader(kinds[0])
+        return lambda value: _check_type(value, *kinds)
     if origin is Literal:
-        return lambda value: _one_of(value, args)
+        return lambda value: _check_choice(value, args)
     if origin is tuple:
-        item = _reader(args[0])
-        return lambda value: tuple(map(item, _of_type(value, list)))
+        read_item = _reader(args[0])
+        return lambda value: tuple(map(read_item, _check_type(value, list)))
     if origin is dict:
-        item = _reader(args[1])
-        return lambda value: {key: item(each) for key, each in _of_type(value, dict).items()}
+        read_item = _reader(args[1])
+        return lambda value: {
+            key: read_item(item) for key, item in _check_type(value, dict).items()
+        }
     kind = cast("type", annotation)
     if issubclass(kind, Model):
-        return lambda value: from_save(kind, _of_type(value, dict))
-    return lambda value: value if type(value) is kind else _of_type(value, kind)
+        return lambda value: from_save(kind, _check_type(value, dict))
+    return lambda value: value if type(value) is kind else _check_type(value, kind)
 
 
 T = TypeVar("T")
 
 
-def _of_type(value: object, *kinds: type[T]) -> T:
+def _check_type(value: object, *kinds: type[T]) -> T:
+    """Return the value. Raise ValueError unless it is of exactly one of these types."""
     if type(value) not in kinds:
         raise ValueError(f"should be {kinds[0].__name__}, not {type(value).__name__}")
     return cast("T", value)
 
 
-def _one_of(value: object, words: tuple[str, ...]) -> object:
+def _check_choice(value: object, words: tuple[str, ...]) -> object:
+    """Return the value. Raise ValueError unless it is one of these words."""
     if value not in words:
         raise ValueError(f"should be one of {', '.join(words)}")
     return value

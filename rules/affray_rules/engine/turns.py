@@ -16,21 +16,26 @@ from affray_rules.engine.events.time import (
     TurnPassed,
     TurnTakenBack,
 )
-from affray_rules.engine.fight import DECLARE, C, Combatant, Fight, S, Turn
+from affray_rules.engine.fight import DECLARE, OPENING, C, Combatant, Condition, Fight, S, Turn
 from affray_rules.engine.memo import cached_until_event
 from affray_rules.errors import Refusal
 
 ROUND_END = Turn("end")
+"""The turn when a round has no beats left, and the next has not been opened."""
 
 
 @cached_until_event
 def pending(fight: Fight) -> list[Turn]:
+    """Return the beats that come next in this round, in order."""
     return fight.game.rounds.pending(fight) if fight.running else []
 
 
 @cached_until_event
 def next_beat(fight: Fight) -> Turn | None:
-    """The first of `pending`. The list is made again only when it runs out, or is outdated."""
+    """Return the first of the `pending` beats, or None if the round is over.
+
+    The list is made again only when it runs out, or is outdated.
+    """
     beats: list[Turn] = fight.memo.beats
     while beats:
         if fight.game.rounds.is_due(fight, beats[-1]):
@@ -42,10 +47,12 @@ def next_beat(fight: Fight) -> Turn | None:
 
 @cached_until_event
 def turn_order(fight: Fight[C]) -> list[C]:
+    """Return everyone in the fight, in the order in which they act."""
     return fight.game.rounds.turn_order(fight)
 
 
 def with_delays(fight: Fight[C], order: list[C]) -> list[C]:
+    """Return this order of turns, with each who has delayed just after the one they wait for."""
     if not fight.delays:
         return order
     here = {one.tag for one in order}
@@ -57,11 +64,15 @@ def with_delays(fight: Fight[C], order: list[C]) -> list[C]:
             if after == tag:
                 yield from with_followers(who)
 
-    return [each for one in order if one.tag not in waits_for for each in with_followers(one.tag)]
+    reordered: list[C] = []
+    for one in order:
+        if one.tag not in waits_for:
+            reordered += with_followers(one.tag)
+    return reordered
 
 
 def up_next(fight: Fight) -> list[str]:
-    """Who follows the active combatant, this round and into the next."""
+    """Return the tags of those who follow the active combatant, this round and into the next."""
     coming = [turn.who for turn in pending(fight) if turn.who]
     if fight.running and fight.turn.who:
         coming += [one.tag for one in turn_order(fight) if fight.game.rounds.takes_turns(one)]
@@ -69,15 +80,17 @@ def up_next(fight: Fight) -> list[str]:
 
 
 def anyone_left(fight: Fight) -> bool:
+    """Say whether anyone is standing, or still gets turns."""
     return any(census(fight).standing.values()) or any(map(fight.game.rounds.takes_turns, fight))
 
 
 def can_still_be_saved(fight: Fight) -> bool:
-    """Whether one of the winners is dying, so that a won fight should go on."""
+    """Say whether one of the winners is dying, so that a won fight should go on."""
     return any(one.side == fight.winner for one in census(fight).dying())
 
 
 def open_round(draft: Draft) -> None:
+    """Begin the next round, and let the game do its start-of-round upkeep."""
     draft.emit_routine(
         RoundBegan, round=draft.fight.round + 1, decided=draft.fight.winner is not None
     )
@@ -85,6 +98,7 @@ def open_round(draft: Draft) -> None:
 
 
 def play_beat(draft: Draft) -> None:
+    """Play the beat whose turn it is, and move on to the next."""
     fight = draft.fight
     if not anyone_left(fight):
         raise Refusal("Nobody is left to act. Add someone, or end the fight.")
@@ -94,70 +108,91 @@ def play_beat(draft: Draft) -> None:
 
 
 def finish_beat(draft: Draft) -> None:
+    """Move on after a beat: to the next one, or to a new round if this round has no more."""
     fight = draft.fight
     fight.game.rounds.after_change(draft)
     if not next_beat(fight) and anyone_left(fight):
         _turn_the_round(draft)
-    settle(draft)
+    update_turn(draft)
 
 
-def settle(draft: Draft) -> None:
-    """After any change: announce the result, and see that the turn is with someone who has one."""
+def update_turn(draft: Draft) -> None:
+    """Announce any result, and see that the turn is with someone who has one.
+
+    It is called after every change to a fight.
+    """
     fight = draft.fight
     fight.game.rounds.after_change(draft)
     if not fight.running:
         return
-    active = fight.active
-    lost_their_turn = fight.under_way and active and not active.standing
+    active = fight.active if fight.under_way else None
+    lost_their_turn = active is not None and not active.standing
     if lost_their_turn and not next_beat(fight) and anyone_left(fight):
         _turn_the_round(draft)
     _announce(draft)
     turn = next_beat(fight) or ROUND_END
     if turn != fight.turn:
-        is_pending = fight.game.rounds.is_due(fight, fight.turn) and fight.turn in pending(fight)
-        if not (is_pending and _keeps_the_turn(fight)):
-            if is_pending and fight.active and fight.active.began:
-                _take_back_turn(draft, fight.active)
-            draft.emit_routine(TurnPassed, phase=turn.phase, to=turn.who)
+        _pass_the_turn(draft, turn)
     if fight.under_way and fight.turn.phase != DECLARE and (active := fight.active):
         begin_turn(draft, active)
 
 
+def _pass_the_turn(draft: Draft, turn: Turn) -> None:
+    """Make this the next beat, unless whoever has the turn has yet to use it, and keeps it."""
+    fight = draft.fight
+    if fight.game.rounds.is_due(fight, fight.turn) and fight.turn in pending(fight):
+        if _keeps_the_turn(fight):
+            return
+        if fight.active and fight.active.began:
+            _take_back_turn(draft, fight.active)
+    draft.emit_routine(TurnPassed, phase=turn.phase, to=turn.who)
+
+
 def _keeps_the_turn(fight: Fight) -> bool:
-    """Once a round's first turn is used, the turn stays with its owner whatever the list does."""
+    """Say whether the turn stays with its owner, though another's beat is now listed first.
+
+    It does while they declare, and once the round's first turn has been used.
+    """
     if fight.turn.phase == DECLARE:
         return True
-    used = fight.disturbed or fight.delays or any(c.committed for c in fight.everyone.values())
-    return fight.under_way and bool(used)
+    if not fight.under_way:
+        return False
+    if fight.disturbed or fight.delays:
+        return True
+    return any(one.committed for one in fight.everyone.values())
 
 
 def _take_back_turn(draft: Draft, one: Combatant) -> None:
+    """Undo the start of their turn, and bring back the conditions that ended with it."""
     for tag, condition in one.lapsed:
         draft.emit(ConditionBegan(who=tag, condition=condition))
     draft.emit(TurnTakenBack(who=one.tag))
 
 
 def get_under_way(draft: Draft) -> None:
+    """Mark the round as under way, unless it is already."""
     if not draft.fight.under_way:
-        draft.emit_routine(
-            GotUnderWay,
-        )
+        draft.emit_routine(GotUnderWay)
 
 
 def begin_turn(draft: Draft, one: Combatant) -> bool:
     """Begin their turn, or take it up after a delay. Say whether that ended a condition."""
     if one.began and not one.delayed:
         return False
-    begins = not one.began
+    is_resumed = one.began
     draft.emit_routine(TurnBegan, who=one.tag, announced=draft.fight.game.rounds.announces_turns)
-    ended_one = begins and expire_at(draft, "start", one)
-    if begins:
-        draft.fight.game.rounds.turn_began(draft, one)
-    return ended_one
+    if is_resumed:
+        return False
+    ended_a_condition = expire_at(draft, "start", one)
+    draft.fight.game.rounds.turn_began(draft, one)
+    return ended_a_condition
 
 
 def as_turn_begins(fight: Fight[C, S], tags: list[str]) -> Fight[C, S]:
-    """The fight once these turns have begun, so that odds leave out what ends just then."""
+    """Return the fight as it will be once the turns of these combatants have begun.
+
+    Odds are worked out from it, so that they leave out the conditions that end just then.
+    """
     if not any(c.edge == "start" and c.of in tags for one in fight for c in one.conditions):
         return fight
     draft = Draft(fight.copy(), RandomDice())
@@ -167,46 +202,57 @@ def as_turn_begins(fight: Fight[C, S], tags: list[str]) -> Fight[C, S]:
 
 
 def end_turn(draft: Draft, one: Combatant) -> None:
+    """End their turn, unless it has ended, and with it the conditions that last until then."""
     if not one.done:
         draft.emit_routine(TurnEnded, who=one.tag)
         expire_at(draft, "end", one)
 
 
 def _turn_the_round(draft: Draft) -> None:
+    """Close this round, end the conditions that end with it, and open the next."""
     fight = draft.fight
     fight.game.rounds.close_round(draft)
 
-    def missed_their_turn(tag: str, edge: str | None) -> bool:
-        one = fight[tag]
-        return not (one.late or one.done or (one.began and edge == "start"))
+    def is_over(condition: Condition) -> bool:
+        if condition.last_round > fight.round:
+            return False
+        if not condition.of:
+            return condition.last_round > 0
+        # Whoever took no beat (they passed, fell or left) has had their turn by the round's end.
+        one = fight[condition.of]
+        return not (one.late or one.done or (one.began and condition.edge == "start"))
 
-    # Whoever took no beat (they passed, fell or left) has had their turn by the round's end.
-    expire(
-        draft,
-        lambda c: (
-            c.last_round <= fight.round
-            and (missed_their_turn(c.of, c.edge) if c.of else c.last_round > 0)
-        ),
-    )
+    expire(draft, is_over)
     _announce(draft)
     open_round(draft)
 
 
 def _announce(draft: Draft) -> None:
+    """Announce the fight's verdict, if it has changed."""
     fight = draft.fight
-    verdict, winner = _verdict(fight, draft.STOPS_FOR_THE_GM or not fight.disturbed)
+    verdict, winner = _verdict(fight, may_be_stuck=draft.STOPS_FOR_THE_GM or not fight.disturbed)
     if verdict != fight.verdict:
         draft.emit(Announced(verdict=verdict, winner=winner))
 
 
 def _verdict(fight: Fight, may_be_stuck: bool) -> tuple[str, str | None]:
-    counted = census(fight)
-    sides = counted.sides_standing()
-    if len(sides) < 2 and len(counted.standing) > 1:
+    """Return the fight's verdict in words, and its winner as `Fight.winner` holds it.
+
+    A stalemate is looked for only if `may_be_stuck`.
+    """
+    index = census(fight)
+    sides = index.sides_standing()
+    if len(sides) < 2 and len(index.standing) > 1:
         if any(fight[t.who].gone for t in pending(fight) if t.who):
             return "", None  # One of the fallen has a last blow still to come.
-        return (f"Victory: {min(sides)}", min(sides)) if sides else ("Nobody is left standing", "")
+        if not sides:
+            return "Nobody is left standing", ""
+        return f"Victory: {sides[0]}", sides[0]
+    if not may_be_stuck or len(sides) < 2 or fight.round <= 1:
+        return "", None
     # Orders given one by one can look like a stalemate, so one is only found as a round opens.
-    looking = may_be_stuck and len(sides) > 1 and (fight.turn.phase == "opening" or fight.verdict)
-    reason = fight.game.rounds.stalemate(fight) if looking and fight.round > 1 else ""
-    return (f"Stalemate: {reason}" if reason else ""), None
+    if fight.turn.phase != OPENING.phase and not fight.verdict:
+        return "", None
+    if reason := fight.game.rounds.stalemate(fight):
+        return f"Stalemate: {reason}", None
+    return "", None

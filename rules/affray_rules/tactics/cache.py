@@ -12,6 +12,7 @@ from affray_rules.engine.model import Sheet
 T = TypeVar("T")
 Given = TypeVarTuple("Given")
 MOST_KEPT = 20_000
+"""A cache that grows past this many entries is emptied."""
 
 _by_identity: dict[tuple[int, ...], tuple[int, object]] = {}
 _by_value: dict[str, int] = {}
@@ -20,8 +21,12 @@ _numbers = count()
 
 
 def _number_for(parts: tuple[object, ...]) -> int:
-    """One number for all equal parts. Those met before are known by identity, which is quick."""
-    if known := _by_identity.get(key := tuple(map(id, parts))):
+    """Return a number that is the same for all equal parts, and different for any others.
+
+    Parts that have been met before are known by their identity, which is quick.
+    """
+    key = tuple(map(id, parts))
+    if known := _by_identity.get(key):
         return known[0]
     if len(_by_identity) > MOST_KEPT:
         _by_identity.clear()
@@ -35,30 +40,34 @@ def _number_for(parts: tuple[object, ...]) -> int:
 def likeness_of(sheet: type[Sheet], left_out: str) -> Callable[[Combatant], int]:
     """Make a function that gives one number to all who have the same conditions and sheet.
 
-    Names and health are passed over, and so are the fields `left_out`.
+    Names and health are passed over, and so are the fields that `left_out` names, with spaces
+    between them.
     """
     ignored = {*Sheet.model_fields, *left_out.split()} - {"player"}
-    parts = itemgetter(*(name for name in sheet.model_fields if name not in ignored))
-    game = next(_numbers)
+    get_parts = itemgetter(*(name for name in sheet.model_fields if name not in ignored))
+    game = next(_numbers)  # It keeps one game's sheets apart from another's.
     last: dict[str, tuple[Sheet, object, int]] = {}  # By tag, since most sheets last for rounds.
 
     def likeness(one: Combatant) -> int:
-        known = last.get(one.tag)
-        if not (known and known[0] is one.sheet and known[1] is one.conditions):
-            number = _number_for((game, one.conditions, *parts(one.sheet.__dict__)))
-            known = last[one.tag] = one.sheet, one.conditions, number
-        return known[2]
+        if known := last.get(one.tag):
+            last_sheet, last_conditions, number = known
+            if last_sheet is one.sheet and last_conditions is one.conditions:
+                return number
+        number = _number_for((game, one.conditions, *get_parts(one.sheet.__dict__)))
+        last[one.tag] = one.sheet, one.conditions, number
+        return number
 
     return likeness
 
 
 @cached_until_lineup_changes
 def _house_rules(fight: Fight) -> int:
+    """Return a number that is the same for all fights with equal house rules."""
     return _number_for(tuple(fight.settings.__dict__.values()))
 
 
 def cached(key: Hashable, fight: Fight, work_out: Callable[[*Given], T], *given: *Given) -> T:
-    """Work a thing out once for each key and set of house rules."""
+    """Return `work_out(*given)`, calling it only once for each key and set of house rules."""
     key = key, work_out, _house_rules(fight)
     answer = _answers.get(key)
     if answer is None:

@@ -14,53 +14,61 @@ from affray_rules.engine.draft import Draft, P
 from affray_rules.engine.event import Event
 from affray_rules.engine.fight import Combatant, Fight, Order
 from affray_rules.errors import Refusal
-from affray_rules.tactics.weighing import suggested
+from affray_rules.tactics.weighing import suggested_order
 
+Z_FOR_95_PERCENT = 1.96
 FEW_FACES = 240
+"""A pool with no more faces than this, on all its dice, gives a result with no throw logged."""
 MOST_ROUNDS = 100
-"""A fight that has run this much longer is cut off."""
+"""A fight is cut off once the forecast has played this many rounds of it."""
 
 
 @dataclass
 class Forecast:
-    """Counts that are whole and never negative, so that batches add up the same in any order."""
+    """How some playings of a fight turned out.
+
+    Its counts are whole and never negative, so that batches add up the same in any order.
+    """
 
     fights: int = 0
     cut_off: int = 0
     stalemates: int = 0  # Among those that were cut off.
     with_a_death: int = 0  # Of a player character.
     wins: Counter[str] = field(default_factory=Counter)  # By side; "" when nobody is left.
-    rounds: Counter[int] = field(default_factory=Counter)
-    fates: Counter[tuple[str, str]] = field(default_factory=Counter)  # By tag and what befell.
+    rounds: Counter[int] = field(default_factory=Counter)  # How many fights lasted so long.
+    # By tag and fate, such as "dead". Under "health", "hurt" and "armor" are sums of those figures.
+    fates: Counter[tuple[str, str]] = field(default_factory=Counter)
 
     def __add__(self, other: "Forecast") -> "Forecast":
-        return Forecast(
-            *(
-                mine + theirs
-                for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)
-            )
-        )
+        sums = {name: count + getattr(other, name) for name, count in vars(self).items()}
+        return Forecast(**sums)
 
     def share(self, count: int) -> float:
+        """Return a count as a fraction of all the fights."""
         return count / self.fights if self.fights else 0.0
 
     def margin(self, count: int) -> float:
-        """Half the 95% interval, by Agresti and Coull, which is never 0 for a sample."""
+        """Return the margin of error of a count's share: half of its 95% interval.
+
+        The interval is Agresti and Coull's, which adds two successes and two failures, and so is
+        never 0 for a sample.
+        """
         chance = (count + 2) / (self.fights + 4)
-        return 1.96 * sqrt(chance * (1 - chance) / (self.fights + 4))
+        return Z_FOR_95_PERCENT * sqrt(chance * (1 - chance) / (self.fights + 4))
 
     @property
     def mean_rounds(self) -> float:
-        """Of the fights that ended."""
+        """The mean length of the fights that ended."""
         return sum(n * count for n, count in self.rounds.items()) / (self.rounds.total() or 1)
 
 
 def players_side(fight: Fight) -> str:
-    """With no player character in the fight, the side that is listed first."""
+    """Return the side of the first player character, or with none, the side listed first."""
     return min(fight, key=lambda one: not one.sheet.player).side
 
 
 def check_playable(fight: Fight) -> None:
+    """Refuse, with the reason, a fight that cannot be forecast."""
     if not fight.game.forecasting.tactics:
         raise Refusal(
             f"The {fight.game.name} rules have no attacks to play, so nothing to forecast."
@@ -75,11 +83,12 @@ def check_playable(fight: Fight) -> None:
 
 @lru_cache(maxsize=8192)
 def _make_once(kind: Callable[..., Event], **fields: Any) -> Event:
+    """Return an event with these fields. Events never change, so equal ones can be shared."""
     return kind(**fields)
 
 
 class ForecastDraft(Draft):
-    """It rolls from one random stream, and keeps no record of the dice."""
+    """A draft that plays a whole fight from one random stream, and logs few of its dice."""
 
     STOPS_FOR_THE_GM = False
 
@@ -98,29 +107,34 @@ class ForecastDraft(Draft):
 
 
 def goes_on(fight: Fight) -> bool:
-    """A verdict with no winner is a stalemate."""
-    return not fight.verdict or (
-        fight.game.forecasting.aids_the_dying and turns.can_still_be_saved(fight)
-    )
+    """Say whether there is more to play: no victory or stalemate, or a winner to be saved."""
+    if not fight.verdict:
+        return True
+    return fight.game.forecasting.aids_the_dying and turns.can_still_be_saved(fight)
 
 
 def _as_a_suggestion(order: Order | None) -> Order | None:
-    """It is thought over again, but they keep to its target."""
-    return suggested(order.verb, order.target) if order and order.target else None
+    """Return an order as a suggestion, which is chosen again but keeps to the same target."""
+    return suggested_order(order.verb, order.target) if order and order.target else None
 
 
 def play_out(start: Fight, seed: str) -> Fight:
-    """Orders declared for this round are kept. From there on, everyone does as suggested."""
+    """Play a copy of the fight to its end, and return it.
+
+    Orders declared for this round are kept. From there on, everyone does as suggested.
+    """
     fight = start.copy()
     for one in fight:
-        one.standing_order, one.next_order = _as_a_suggestion(one.standing_order), None
-        one.order = one.order if one.declared else _as_a_suggestion(one.order)
+        one.standing_order = _as_a_suggestion(one.standing_order)
+        one.next_order = None
+        if not one.declared:
+            one.order = _as_a_suggestion(one.order)
     fight.verdict = ""  # A stalemate of the GM's orders need not be one of the suggested ones.
     draft = ForecastDraft(fight, seed)
     fight.game.forecasting.prepare(draft)
     if not fight.round:
         turns.open_round(draft)
-    turns.settle(draft)
+    turns.update_turn(draft)
     while goes_on(fight) and fight.round <= start.round + MOST_ROUNDS:
         fight.game.forecasting.play_unasked(draft)
         if goes_on(fight):
@@ -129,30 +143,35 @@ def play_out(start: Fight, seed: str) -> Fight:
 
 
 def _fate(fight: Fight, one: Combatant) -> str:
-    """Someone left dying on the losing side is as good as dead."""
+    """Return what became of someone. One left dying on the losing side is as good as dead."""
     if one.status == "dying" and fight.winner not in (None, one.side):
         return "dead"
     return "down" if one.status in ("dying", "unconscious") else one.status
 
 
 def play_batch(start: Fight, seed: int, numbers: range) -> Forecast:
-    """Each fight has its own dice, so a seed gives one answer however the work is shared."""
+    """Play the fight once for each of these numbers, and return how those fights turned out.
+
+    Each fight has its own dice, so a seed gives one answer however the work is shared.
+    """
     forecast = Forecast(fights=len(numbers))
     living_players = [one.tag for one in start if one.sheet.player and one.status != "dead"]
     for number in numbers:
         fight = play_out(start, f"{seed}/{number}")
         if fight.winner is None:
             forecast.cut_off += 1
-            forecast.stalemates += bool(fight.verdict)
+            if fight.verdict:
+                forecast.stalemates += 1
         else:
             forecast.wins[fight.winner] += 1
             forecast.rounds[fight.rounds_fought] += 1
         fates = {one.tag: _fate(fight, one) for one in fight}
-        forecast.with_a_death += any(fates[tag] == "dead" for tag in living_players)
+        if any(fates[tag] == "dead" for tag in living_players):
+            forecast.with_a_death += 1
         for one in fight:
-            left, full = max(0, one.health), one.sheet.health_max
+            left = max(0, one.health)
             forecast.fates[one.tag, fates[one.tag]] += 1
             forecast.fates[one.tag, "health"] += left
-            forecast.fates[one.tag, "hurt"] += full - left
+            forecast.fates[one.tag, "hurt"] += one.sheet.health_max - left
             forecast.fates[one.tag, "armor"] += fight.game.reports.armor_left(one)
     return forecast

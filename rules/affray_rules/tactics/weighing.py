@@ -16,84 +16,104 @@ from affray_rules.engine.fight import C, Cast, Fight, Order
 from affray_rules.engine.naming import kind_of
 from affray_rules.errors import Refusal
 
-LEAST_SHARE, LEAST_THREAT = 0.005, 1.0
-"""A hopeless blow and a harmless foe count as this much, so that the rest can be compared."""
+LEAST_SHARE = 0.005
+"""A blow that takes less of a foe's health is hopeless. It counts as this much, for comparing."""
+LEAST_THREAT = 1.0
+"""A harmless foe counts as dealing this much in a round, so that ending them is worth something."""
 COPIES_TRIED = 3
+"""Once it is hopeless against this many foes of one kind, the rest of that kind are skipped."""
 ANY_AMOUNT = 10**9
+"""More than any real amount: it stands for no limit, or for a worth that beats all others."""
 
 
 class Candidate(NamedTuple):
+    """An order that someone could take against a foe, what it would do and what it costs."""
+
     order: Order
     share: float  # Of the foe's remaining health, expected.
     cost: float = 0
 
 
 class Weighed(NamedTuple):
+    """An order, and what it is worth once its cost is taken off."""
+
     order: Order
     worth: float
     share: float = 0
 
 
 def worth_of_harm(threat: float, usual: Iterable[Candidate]) -> float:
-    """What taking all of a foe's remaining health is worth, given the usual ways to take it."""
+    """Return what all of a foe's remaining health is worth, given the usual ways to take it."""
     return max(threat, LEAST_THREAT) / max([LEAST_SHARE, *(option.share for option in usual)])
 
 
-def best(options: list[Candidate], worth_of_all: float) -> Weighed:
-    """Of equals, the first. A blow that can harm beats any that cannot, but a spell must pay."""
+def best_option(options: list[Candidate], worth_of_all: float) -> Weighed:
+    """Return the option that is worth most, or of equals the first.
+
+    A blow that can harm beats any that cannot, but a spell must be worth more than it costs.
+    """
     choices = [Weighed(order, share * worth_of_all - cost, share) for order, share, cost in options]
     useful = [each for each in choices if each.share and (each.worth > 0 or not each.order.casts)]
-    return max(useful or choices[:1], key=lambda choice: choice.worth)
+    if not useful:
+        return choices[0]
+    return max(useful, key=lambda choice: choice.worth)
 
 
 def best_against_a_foe(
     fight: Fight[C], one: C, choose: Callable[[C], Weighed]
 ) -> tuple[Weighed, C] | None:
-    """They pass over foes against whom it is hopeless, if they can. None if no foe is standing."""
+    """Return the foe to take on, after what `choose` picks against them; or None if none stand.
+
+    Foes against whom it is hopeless are passed over, unless it is hopeless against all.
+    """
     hopeless: dict[str, tuple[Weighed, C]] = {}
     tried: dict[str, int] = {}
     for foe in census(fight).foes_of(one):
         if hopeless and (foe.tag in hopeless or tried.get(kind_of(foe.name)) == COPIES_TRIED):
             continue
-        if (choice := choose(foe)).share >= LEAST_SHARE:
+        choice = choose(foe)
+        if choice.share >= LEAST_SHARE:
             return choice, foe
         hopeless[foe.tag] = choice, foe
-        tried[kind_of(foe.name)] = tried.get(kind_of(foe.name), 0) + 1
-    return max(hopeless.values(), key=lambda each: each[0].share, default=None)
+        kind = kind_of(foe.name)
+        tried[kind] = tried.get(kind, 0) + 1
+    return max(hopeless.values(), key=lambda pair: pair[0].share, default=None)
 
 
 def badly_hurt_friends(fight: Fight[C], one: C) -> Iterator[C]:
-    """Those whom nobody else is seeing to."""
-    counted = census(fight)
-    return (c for c in counted.friends_of(one) if c.at_half and not counted.is_tended(c, one))
+    """Return those on their side at half health or less, whom nobody else is seeing to."""
+    index = census(fight)
+    return (c for c in index.friends_of(one) if c.at_half and not index.is_tended(c, one))
 
 
 @lru_cache(maxsize=4096)
-def suggested(verb: str, target: str = "", weapon: str = "") -> Order:
+def suggested_order(verb: str, target: str = "", weapon: str = "") -> Order:
+    """Return a suggested order. Equal ones are shared, since making one is slow."""
     return Order(verb=verb, target=target, weapon=weapon, suggested=True)
 
 
 @lru_cache(maxsize=4096)
 def _cast_on(tag: str, verb: str, *spells: tuple[str, int]) -> Order:
+    """Return a suggestion to cast these spells, each a name and a power, on one combatant."""
     casts = tuple(Cast(spell=name, targets=(tag,), power=power) for name, power in spells)
     return Order(verb=verb, casts=casts, suggested=True)
 
 
-def aimed(order: Order, tag: str) -> Order:
-    """An option's order as a suggestion, with all of it aimed at this combatant."""
+def aim_order(order: Order, tag: str) -> Order:
+    """Return an option's order as a suggestion, with all of it aimed at this combatant."""
     if order.casts:
         return _cast_on(tag, order.verb, *[(cast.spell, cast.power) for cast in order.casts])
-    return suggested(order.verb, tag, order.weapon)
+    return suggested_order(order.verb, tag, order.weapon)
 
 
 @lru_cache(maxsize=4096)
 def mean_up_to(amounts: Distribution, edge: int, most: int) -> float:
-    """The mean of these plus `edge`, each kept between 0 and `most`."""
+    """Return the mean of these amounts plus `edge`, each kept between 0 and `most`."""
     return float(amounts.mean(lambda amount: min(max(0, amount + edge), most)))
 
 
-def roughly(dice: Expression) -> Distribution:
-    """Dice too many to have odds are taken at their mean."""
+def rough_distribution(dice: Expression) -> Distribution:
+    """Return the distribution of some dice. Too many to have odds are taken at their mean."""
     try:
         return dice.distribution()
     except Refusal:

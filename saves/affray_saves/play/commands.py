@@ -74,7 +74,7 @@ def mode(session: OpenFight, chosen: DiceMode) -> list[Line]:
     about="Save a monster or a character to your library",
 )
 def keep(session: OpenFight, one: Combatant) -> list[Line]:
-    sheet = one.sheet.pattern().replace(name=kind_of(one.name))
+    sheet = one.sheet.as_template().replace(name=kind_of(one.name))
     paths, replaced = shelve(session.history.game, [sheet], sheet.name)
     session.library = UserLibrary(session.history.game)
     return [line(f"{sheet.name} is in your library: {paths[0]}"), *map(line, replaced)]

@@ -268,4 +268,4 @@ def _decide(draft: Draft, decision: Decision) -> None:
 
 
 def _log_lines(step: Step) -> list[Line]:
-    return [log_line.indented for log_line in step.told]
+    return [log_line.indented for log_line in step.log_lines]

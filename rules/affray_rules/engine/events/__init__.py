@@ -6,7 +6,8 @@ from affray_rules.engine.event import Event
 from affray_rules.engine.events import action, party, roster, time
 
 
-def defined_in(*modules: ModuleType) -> tuple[type[Event], ...]:
+def events_defined_in(*modules: ModuleType) -> tuple[type[Event], ...]:
+    """Return the event classes that these modules define, and not those that they import."""
     return tuple(
         thing
         for module in modules
@@ -17,4 +18,4 @@ def defined_in(*modules: ModuleType) -> tuple[type[Event], ...]:
     )
 
 
-COMMON = defined_in(action, roster, time, party)
+COMMON = events_defined_in(action, roster, time, party)

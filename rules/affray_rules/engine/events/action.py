@@ -1,6 +1,6 @@
-"""Dice, blows, and what they do to people."""
+"""The events of dice, blows and spells, and of what they do to people."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import AfterValidator, Field
 
@@ -8,7 +8,7 @@ from affray_rules import limits
 from affray_rules.dice.counting import Counting
 from affray_rules.dice.faces import Throw
 from affray_rules.dice.pool import Pool
-from affray_rules.engine.event import CombatantEvent, Event, Tally, mismatch
+from affray_rules.engine.event import CombatantEvent, Event, Tally, describe_mismatch
 from affray_rules.engine.fight import GM, Fight, Names, Status
 from affray_rules.text import (
     Line,
@@ -25,7 +25,7 @@ from affray_rules.text import (
 )
 
 
-def _known_counting(name: str) -> str:
+def _check_counting(name: str) -> str:
     if name not in Counting.BY_NAME:
         raise ValueError("is no way of counting dice.")
     return name
@@ -36,6 +36,8 @@ def _format_need(need: int, low: bool) -> str:
 
 
 class Rolled(CombatantEvent):
+    """Someone rolled one pool of dice. The fields are those of its `Roll`, `Pool` and `Throw`."""
+
     DEPTH = 1
 
     CHANGES = "figures"
@@ -43,7 +45,7 @@ class Rolled(CombatantEvent):
     label: str
     dice: Annotated[int, Field(ge=0, le=limits.DICE)]
     sides: Annotated[int, Field(ge=1, le=limits.SIDES)] = 6
-    counting: Annotated[str, AfterValidator(_known_counting)] = "sum"
+    counting: Annotated[str, AfterValidator(_check_counting)] = "sum"
     target: int = 0
     faces: Annotated[str, Field(pattern=r"^[0-9 ]*$")] = ""
     result: int
@@ -58,7 +60,10 @@ class Rolled(CombatantEvent):
 
     @property
     def pool(self) -> Pool:
-        counting, rerolls = Counting.BY_NAME[self.counting], (self.rerolls * 2)[:2]
+        counting = Counting.BY_NAME[self.counting]
+        rerolls = self.rerolls[:2]
+        if len(rerolls) == 1:  # A pool has both ends of a range, and one face stands for both.
+            rerolls = (rerolls[0], rerolls[0])
         return Pool(self.dice, self.sides, counting, self.target, self.keep, self.explodes, rerolls)
 
     @property
@@ -66,6 +71,7 @@ class Rolled(CombatantEvent):
         return Throw(tuple(map(int, self.faces.split())), self.result, self.typed)
 
     def as_typed(self) -> str:
+        """Return the throw as a GM would type it: the faces, or else `=` and the result."""
         return self.pool.as_typed(self.throw.faces) or f"={self.result}"
 
     def apply(self, fight: Fight) -> None:
@@ -74,14 +80,15 @@ class Rolled(CombatantEvent):
 
     def contradiction(self, fight: Fight) -> str:
         faces = self.throw.faces
-        return (
-            mismatch(f"the {self.label} roll", self.result, self.pool.score(faces)) if faces else ""
-        )
+        if not faces:
+            return ""
+        return describe_mismatch(f"the {self.label} roll", self.result, self.pool.score(faces))
 
     def tell(self, names: Names) -> Line:
         adds = f"{self.adds:+}" if self.adds else ""
         parts: list[Part] = [f"{names(self.who)} ", dim(f"{self.label} {self.pool}{adds}: ")]
-        total, working = str(self.result + self.adds), self._faces_and_adds()
+        total = str(self.result + self.adds)
+        working = self._format_faces_and_adds()
         if plain(working).lstrip("0") != total:  # One bare die needs no sum.
             parts += [working, tied(" = ")]
         parts.append(strong(total))
@@ -91,7 +98,8 @@ class Rolled(CombatantEvent):
             parts.append(dim(f" ({format_working(self.why)})"))
         return line(*parts)
 
-    def _faces_and_adds(self) -> Line:
+    def _format_faces_and_adds(self) -> Line:
+        """Return the left side of the roll's sum in the log."""
         faces = self.pool.format_faces(self.throw.faces)
         parts: list[Part] = [faces or dim("called" if self.dice else "no dice")]
         if self.adds and not self.faces:
@@ -109,7 +117,7 @@ class Rolled(CombatantEvent):
 
 
 class Totalled(CombatantEvent):
-    """What several rolls, or a roll that is halved or doubled, came to."""
+    """Several rolls, or a roll that is halved or doubled, came to this total."""
 
     DEPTH = 1
 
@@ -131,7 +139,7 @@ class Remarked(CombatantEvent):
     who: str = GM
     text: str
     tone: Literal["", "dim", "strong", "good", "warn", "bad"] = ""
-    under: int = 0
+    under: int = 0  # Its depth in the log.
 
     @property
     def depth(self) -> int:
@@ -142,7 +150,7 @@ class Remarked(CombatantEvent):
 
 
 class Attacked(CombatantEvent):
-    """One of their attacks is spent."""
+    """Someone used one of their attacks. Whether it hit is told by a later event."""
 
     CHANGES = "figures"
     kind: Literal["attacked"] = "attacked"
@@ -162,14 +170,14 @@ class Attacked(CombatantEvent):
 
 
 class Struck(CombatantEvent):
-    """Damage reached `who`. The working ends with what toughness and armor took off."""
+    """A blow or a spell hit `who`. The health that it cost them is a `Wounded` event."""
 
     DEPTH = 1
 
     kind: Literal["struck"] = "struck"
     by: str = GM
-    working: dict[str, int]
-    wounds: int
+    working: dict[str, int]  # The sum, which ends with what toughness and armor took off.
+    wounds: int  # What got through.
     stopped: int = 0
     spell: bool = False
     critical: bool = False
@@ -190,10 +198,13 @@ class Struck(CombatantEvent):
         return self.who, self.by
 
     def tally(self) -> Tally:
-        return (self.by, "hits", int(not self.spell)), (self.who, "stopped", self.stopped)
+        hits = 0 if self.spell else 1
+        return (self.by, "hits", hits), (self.who, "stopped", self.stopped)
 
 
 class Missed(CombatantEvent):
+    """Someone's attack missed its target."""
+
     DEPTH = 1
 
     kind: Literal["missed"] = "missed"
@@ -201,7 +212,7 @@ class Missed(CombatantEvent):
     why: str = ""  # Empty when the other's hit has said it.
 
     def tell(self, names: Names) -> Line:
-        return line(f"{self.why}") if self.why else ()
+        return line(self.why) if self.why else ()
 
     def tell_players(self, names: Names) -> str:
         return f"{names(self.who)} misses {names(self.target)}"
@@ -214,6 +225,8 @@ class Missed(CombatantEvent):
 
 
 class Wounded(CombatantEvent):
+    """Someone lost `amount` of their health, and has `left`."""
+
     DEPTH = 1
 
     CHANGES = "figures"
@@ -224,10 +237,13 @@ class Wounded(CombatantEvent):
 
     def apply(self, fight: Fight) -> None:
         one = fight[self.who]
-        one.sheet, fight.disturbed = one.sheet.replace(hurt=one.sheet.hurt + self.amount), True
+        one.sheet = one.sheet.replace(hurt=one.sheet.hurt + self.amount)
+        fight.disturbed = True
 
     def contradiction(self, fight: Fight) -> str:
-        return mismatch(f"{fight.names(self.who)}'s health", self.left, fight[self.who].health)
+        return describe_mismatch(
+            f"{fight.names(self.who)}'s health", self.left, fight[self.who].health
+        )
 
     def tell(self, names: Names) -> Line:
         change = f": {self.left + self.amount} → {self.left}"
@@ -242,6 +258,8 @@ class Wounded(CombatantEvent):
 
 
 class Healed(CombatantEvent):
+    """Someone regained `amount` of their health, and has `left`."""
+
     DEPTH = 1
 
     CHANGES = "figures"
@@ -251,10 +269,13 @@ class Healed(CombatantEvent):
 
     def apply(self, fight: Fight) -> None:
         one = fight[self.who]
-        one.sheet, fight.disturbed = one.sheet.replace(hurt=one.sheet.hurt - self.amount), True
+        one.sheet = one.sheet.replace(hurt=one.sheet.hurt - self.amount)
+        fight.disturbed = True
 
     def contradiction(self, fight: Fight) -> str:
-        return mismatch(f"{fight.names(self.who)}'s health", self.left, fight[self.who].health)
+        return describe_mismatch(
+            f"{fight.names(self.who)}'s health", self.left, fight[self.who].health
+        )
 
     def tell(self, names: Names) -> Line:
         change = f": {self.left - self.amount} → {self.left}"
@@ -268,17 +289,27 @@ class Healed(CombatantEvent):
         return ((self.who, "healed", self.amount),)
 
 
-_STATUS: dict[Status, tuple[str, str, str]] = {
-    "fighting": ("can fight again", "good", ""),
-    "frozen": ("is frozen with fear", "warn", "!"),
-    "unconscious": ("is unconscious", "bad", "z"),
-    "dying": ("is dying", "bad", "+"),
-    "fled": ("flees", "warn", "»"),
-    "dead": ("is dead", "bad", "†"),
+class StatusWording(NamedTuple):
+    """How the log and the timeline show that someone has come to a status."""
+
+    words: str
+    tone: str
+    sign: str
+
+
+_WORDINGS: dict[Status, StatusWording] = {
+    "fighting": StatusWording("can fight again", "good", ""),
+    "frozen": StatusWording("is frozen with fear", "warn", "!"),
+    "unconscious": StatusWording("is unconscious", "bad", "z"),
+    "dying": StatusWording("is dying", "bad", "+"),
+    "fled": StatusWording("flees", "warn", "»"),
+    "dead": StatusWording("is dead", "bad", "†"),
 }
 
 
 class StatusChanged(CombatantEvent):
+    """Someone's status changed, as when they fall, flee or can fight again."""
+
     DEPTH = 1
 
     CHANGES = "standing"
@@ -294,17 +325,19 @@ class StatusChanged(CombatantEvent):
         fight[self.who].become(self.status, fight.round)
 
     def tell(self, names: Names) -> Line:
-        said = Span(f"{self.tell_players(names)}", _STATUS[self.status][1])
-        return line(said, f": {self.why}" if self.why else "")
+        news = Span(self.tell_players(names), _WORDINGS[self.status].tone)
+        return line(news, f": {self.why}" if self.why else "")
 
     def tell_players(self, names: Names) -> str:
-        return f"{names(self.who)} {_STATUS[self.status][0]}"
+        return f"{names(self.who)} {_WORDINGS[self.status].words}"
 
     def turning_point(self) -> str:
-        return _STATUS[self.status][2]
+        return _WORDINGS[self.status].sign
 
 
 class SpellCast(CombatantEvent):
+    """Someone cast a spell. What it did is told by later events."""
+
     CHANGES = "figures"
     kind: Literal["spell-cast"] = "spell-cast"
     spell: str = ""
@@ -319,15 +352,17 @@ class SpellCast(CombatantEvent):
         return line(strong(f"{names(self.who)} {self.how}"))
 
     def tell_players(self, names: Names) -> str:
-        spell = names[self.who].player and self.spell
-        return f"{names(self.who)} casts {spell or 'a spell'}" if self.targets else ""
+        if not self.targets:
+            return ""
+        spell = self.spell if self.spell and names[self.who].player else "a spell"
+        return f"{names(self.who)} casts {spell}"
 
     def concerns(self) -> tuple[str, ...]:
         return self.who, *self.targets
 
 
 class FreelyRolled(Event):
-    """The total of dice that the GM rolled for no rule."""
+    """The GM rolled dice that no rule called for, and they came to this total."""
 
     kind: Literal["freely-rolled"] = "freely-rolled"
     dice: str
@@ -335,5 +370,7 @@ class FreelyRolled(Event):
     passed: bool | None = None
 
     def tell(self, names: Names) -> Line:
-        verdict = {True: good(": passes"), False: bad(": fails"), None: Span("")}[self.passed]
-        return line(strong(f"{self.dice} = {self.total}"), verdict)
+        result = strong(f"{self.dice} = {self.total}")
+        if self.passed is None:
+            return line(result)
+        return line(result, good(": passes") if self.passed else bad(": fails"))

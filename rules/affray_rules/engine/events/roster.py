@@ -1,4 +1,4 @@
-"""Who is in the fight, what their sheets say, and the table's settings."""
+"""The events that change who is in the fight, what their sheets say, and the house rules."""
 
 from typing import Literal
 
@@ -9,13 +9,16 @@ from affray_rules.engine.stored import from_save
 from affray_rules.text import Line, accent, dim, line
 
 
-def _update_roster(fight: Fight, tag: str) -> None:
+def _update_name(fight: Fight, tag: str) -> None:
+    """Bring the fight's names up to date with this combatant's sheet."""
     sheet = fight[tag].sheet
     fight.names = Names(fight.names | {tag: Role(sheet.name, sheet.player, sheet.hidden)})
-    fight.look_around(tag)
+    fight.note_sightings(tag)
 
 
 class Configured(Event):
+    """The house rules were set. `settings` holds all of them, and not only the change."""
+
     kind: Literal["configured"] = "configured"
     settings: Raw
     change: str = ""
@@ -30,11 +33,13 @@ class Configured(Event):
 
 
 class Joined(CombatantEvent):
+    """Someone new came into the fight, with this sheet."""
+
     kind: Literal["joined"] = "joined"
     sheet: Raw
-    member: str = ""
+    member: str = ""  # The name by which their party knows them, if it is not the sheet's.
     status: Status = "fighting"
-    late: bool = False
+    late: bool = False  # They act only from the next round.
     for_the_record: bool = False  # A former member, whom the party's file must not add anew.
     from_the_party: bool = False
 
@@ -46,10 +51,11 @@ class Joined(CombatantEvent):
             self.who, sheet, member=self.member or sheet.name, status=self.status, late=self.late
         )
         if self.for_the_record:
-            fight[self.who].present, fight[self.who].dismissed = False, True
+            fight[self.who].present = False
+            fight[self.who].dismissed = True
         else:
             fight.lineup += (self.who,)
-        _update_roster(fight, self.who)
+        _update_name(fight, self.who)
 
     def tell(self, names: Names) -> Line:
         return line(
@@ -61,30 +67,40 @@ class Joined(CombatantEvent):
 
 
 class Left(CombatantEvent):
+    """Someone was taken out of this fight or, if it is `for_good`, out of the party."""
+
     kind: Literal["left"] = "left"
     for_good: bool = False
     benched: bool = False  # By their party, rather than in this fight.
 
     def apply(self, fight: Fight) -> None:
-        fight[self.who].present, fight[self.who].dismissed = False, self.for_good
+        fight[self.who].present = False
+        fight[self.who].dismissed = self.for_good
         fight.lineup = tuple(tag for tag in fight.lineup if tag != self.who)
 
     def tell(self, names: Names) -> Line:
         return line(self.tell_players(names))
 
     def tell_players(self, names: Names) -> str:
-        out = "is on the bench" if self.benched else "is out of this fight"
-        return f"{names(self.who)} {'leaves the party' if self.for_good else out}"
+        if self.for_good:
+            return f"{names(self.who)} leaves the party"
+        if self.benched:
+            return f"{names(self.who)} is on the bench"
+        return f"{names(self.who)} is out of this fight"
 
 
 class Rejoined(CombatantEvent):
+    """Someone who had left came back into the fight."""
+
     kind: Literal["rejoined"] = "rejoined"
-    late: bool = False
+    late: bool = False  # They act only from the next round.
 
     def apply(self, fight: Fight) -> None:
         one = fight[self.who]
-        one.present, one.dismissed, one.late = True, False, self.late
-        fight.look_around(self.who)
+        one.present = True
+        one.dismissed = False
+        one.late = self.late
+        fight.note_sightings(self.who)
         fight.lineup += (self.who,)
 
     def tell(self, names: Names) -> Line:
@@ -97,13 +113,18 @@ class Rejoined(CombatantEvent):
 
 
 class Moved(CombatantEvent):
+    """Someone was moved in the line-up, to just before or after another."""
+
     kind: Literal["moved"] = "moved"
     side: Literal["before", "after"]
     other: str
 
     def apply(self, fight: Fight) -> None:
         tags = [tag for tag in fight.lineup if tag != self.who]
-        tags.insert(tags.index(self.other) + (self.side == "after"), self.who)
+        place = tags.index(self.other)
+        if self.side == "after":
+            place += 1
+        tags.insert(place, self.who)
         fight.lineup = tuple(tags)
 
     def tell(self, names: Names) -> Line:
@@ -111,19 +132,23 @@ class Moved(CombatantEvent):
 
 
 class Edited(CombatantEvent):
+    """Someone's sheet was replaced by this one. `change` says in words what differs."""
+
     kind: Literal["edited"] = "edited"
     change: str
     sheet: Raw
 
     def apply(self, fight: Fight) -> None:
         fight[self.who].sheet = from_save(fight.game.sheet, self.sheet)
-        _update_roster(fight, self.who)
+        _update_name(fight, self.who)
 
     def tell(self, names: Names) -> Line:
         return line(f"{names(self.who)}: {self.change}")
 
 
 class Noted(CombatantEvent):
+    """The GM wrote a note in the log."""
+
     kind: Literal["noted"] = "noted"
     who: str = GM
     text: str

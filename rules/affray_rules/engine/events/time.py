@@ -1,4 +1,4 @@
-"""Rounds, turns, orders and conditions."""
+"""The events of a fight's time: its rounds, turns, orders, conditions and end."""
 
 from collections.abc import Iterable
 from typing import Literal
@@ -6,11 +6,13 @@ from typing import Literal
 from pydantic import Field
 
 from affray_rules.engine.event import CombatantEvent, Event
-from affray_rules.engine.fight import DECLARE, Condition, Fight, Names, Order, Turn
+from affray_rules.engine.fight import DECLARE, OPENING, Condition, Fight, Names, Order, Turn
 from affray_rules.text import Line, Span, counted, dim, format_working, line, strong, warn
 
 
 class RoundBegan(Event):
+    """A round began, and all that was true only of the last one is forgotten."""
+
     CHANGES = "standing"
 
     kind: Literal["round-began"] = "round-began"
@@ -21,12 +23,15 @@ class RoundBegan(Event):
         return [c.tag for c in fight.everyone.values() if c.order is not c.order_next_round]
 
     def apply(self, fight: Fight) -> None:
-        fight.round, fight.turn = self.round, Turn("opening")
-        fight.under_way, fight.delays, fight.rolls = False, (), {}
+        fight.round = self.round
+        fight.turn = OPENING
+        fight.under_way = False
+        fight.delays = ()
+        fight.rolls = {}
         for one in fight.everyone.values():
             one.begin_round()
         if self.round == 1:
-            fight.look_around(*fight.lineup)
+            fight.note_sightings(*fight.lineup)
 
     def tell(self, names: Names) -> Line:
         return line(Span(self.tell_players(names), "heading"))
@@ -36,14 +41,19 @@ class RoundBegan(Event):
 
 
 class GotUnderWay(Event):
+    """The round's first action, or its initiative, has been rolled."""
+
     CHANGES = "figures"
     kind: Literal["got-under-way"] = "got-under-way"
 
     def apply(self, fight: Fight) -> None:
-        fight.under_way, fight.disturbed = True, False
+        fight.under_way = True
+        fight.disturbed = False
 
 
 class TurnPassed(Event):
+    """The next beat is in this phase, and is for the combatant `to` if there is one."""
+
     CHANGES = "figures"
     kind: Literal["turn-passed"] = "turn-passed"
     phase: str
@@ -57,12 +67,16 @@ class TurnPassed(Event):
 
 
 class TurnBegan(CombatantEvent):
+    """Someone's turn began, or was taken up again after a delay."""
+
     CHANGES = "figures"
     kind: Literal["turn-began"] = "turn-began"
-    announced: bool = False
+    announced: bool = False  # Whether the log gets a line for it.
 
     def apply(self, fight: Fight) -> None:
-        fight[self.who].began, fight[self.who].delayed = True, False
+        one = fight[self.who]
+        one.began = True
+        one.delayed = False
 
     def tell(self, names: Names) -> Line:
         return line(strong(f"{names(self.who)}'s turn")) if self.announced else ()
@@ -74,29 +88,39 @@ class TurnTakenBack(CombatantEvent):
     kind: Literal["turn-taken-back"] = "turn-taken-back"
 
     def apply(self, fight: Fight) -> None:
-        fight[self.who].began, fight[self.who].lapsed, fight.disturbed = False, (), False
+        one = fight[self.who]
+        one.began = False
+        one.lapsed = ()
+        fight.disturbed = False
 
 
 class TurnEnded(CombatantEvent):
+    """Someone has finished their turn for this round."""
+
     CHANGES = "figures"
     kind: Literal["turn-ended"] = "turn-ended"
 
     def apply(self, fight: Fight) -> None:
-        fight[self.who].done = fight[self.who].committed = True
+        one = fight[self.who]
+        one.done = one.committed = True
 
 
 class InitiativeSet(CombatantEvent):
+    """Someone was given the number on which they act."""
+
     DEPTH = 1
 
     CHANGES = "standing"
     kind: Literal["initiative-set"] = "initiative-set"
     number: int | None = None  # With none, it is to be rolled again.
     round: int
-    why: dict[str, int] = Field(default={})
+    why: dict[str, int] = Field(default={})  # The amounts that add up to the number.
 
     def apply(self, fight: Fight) -> None:
         one = fight[self.who]
-        one.initiative, one.initiative_round, one.initiative_why = self.number, self.round, self.why
+        one.initiative = self.number
+        one.initiative_round = self.round
+        one.initiative_why = self.why
 
     def tell(self, names: Names) -> Line:
         if len(self.why) == 1 or self.number is None:
@@ -106,6 +130,8 @@ class InitiativeSet(CombatantEvent):
 
 
 class Delayed(CombatantEvent):
+    """Someone put off their turn in this round until after another's."""
+
     kind: Literal["delayed"] = "delayed"
     after: str
 
@@ -128,40 +154,46 @@ class Delayed(CombatantEvent):
 
 
 class Ordered(CombatantEvent):
+    """Someone was given an order, or declared the one that was suggested."""
+
     CHANGES = "standing"
     kind: Literal["ordered"] = "ordered"
     order: Order
-    stands: bool = False
-    waits: bool = False
+    stands: bool = False  # It becomes their standing order, for later rounds too.
+    waits: bool = False  # It takes effect only in the next round.
     why: str = ""
 
     def keeps_the_beats(self, fight: Fight) -> bool:
-        first, old = fight.memo.beats[-1], fight[self.who].order
-        is_like_the_old = first.who == self.who and old is not None and old.verb == self.order.verb
-        return first.phase == DECLARE or is_like_the_old
+        coming = fight.memo.beats[-1]
+        if coming.phase == DECLARE:
+            return True
+        old = fight[self.who].order
+        return coming.who == self.who and old is not None and old.verb == self.order.verb
 
     def apply(self, fight: Fight) -> None:
-        one, order = fight[self.who], self.order
+        one = fight[self.who]
+        order = self.order
         if order.weapon:
-            one.sheet, order = one.sheet.holding(order.weapon), order.replace(weapon="")
+            one.sheet = one.sheet.holding(order.weapon)
+            order = order.replace(weapon="")
         if self.stands:
             one.standing_order = order.replace(finish=False) if order.finish else order
         if self.waits:
             one.next_order = order
         else:
-            one.order, one.declared = order, True
+            one.order = order
+            one.declared = True
 
     def tell(self, names: Names) -> Line:
         words = f"{names(self.who)} will {self.order.words(names)}"
         return line(dim(words), warn(f": {self.why}" if self.why else ""))
 
     def concerns(self) -> tuple[str, ...]:
-        targets = (tag for cast in self.order.casts for tag in cast.targets)
-        return tuple(filter(None, (self.who, self.order.target, *targets)))
+        return self.who, *self.order.all_targets()
 
 
 class Confirmed(CombatantEvent):
-    """Their order stays as it stood."""
+    """Someone declared that they keep the order that they had."""
 
     CHANGES = "figures"
     kind: Literal["confirmed"] = "confirmed"
@@ -171,6 +203,8 @@ class Confirmed(CombatantEvent):
 
 
 class ConditionBegan(CombatantEvent):
+    """Someone gained a condition, in place of any that they had of the same name."""
+
     CHANGES = "standing"
     kind: Literal["condition-began"] = "condition-began"
     condition: Condition
@@ -181,19 +215,22 @@ class ConditionBegan(CombatantEvent):
         fight.disturbed = True
 
     def tell(self, names: Names) -> Line:
-        it = self.condition
-        effects = f" ({it.effects()})" if it.modifiers else ""
-        return line(f"{names(self.who)}: ", warn(it.name), f"{effects}, {it.ending(names)}")
+        condition = self.condition
+        effects = f" ({condition.effects()})" if condition.modifiers else ""
+        ending = condition.ending(names)
+        return line(f"{names(self.who)}: ", warn(condition.name), f"{effects}, {ending}")
 
     def tell_players(self, names: Names) -> str:
         return f"{names(self.who)}: {self.condition.name}" if names[self.who].player else ""
 
 
 class ConditionEnded(CombatantEvent):
+    """Someone lost the condition of this name."""
+
     CHANGES = "standing"
     kind: Literal["condition-ended"] = "condition-ended"
     name: str
-    as_turn_begins: bool = False
+    as_turn_begins: bool = False  # If so, it returns should that turn be taken back.
 
     def apply(self, fight: Fight) -> None:
         for condition in _drop_condition(fight, self.who, self.name):
@@ -208,6 +245,7 @@ class ConditionEnded(CombatantEvent):
 
 
 def _drop_condition(fight: Fight, tag: str, name: str) -> list[Condition]:
+    """Take any condition of this name off a combatant, and return those taken off."""
     one = fight[tag]
     dropped = [c for c in one.conditions if c.name.casefold() == name.casefold()]
     one.conditions = tuple(c for c in one.conditions if c not in dropped)
@@ -215,7 +253,7 @@ def _drop_condition(fight: Fight, tag: str, name: str) -> list[Condition]:
 
 
 class Announced(Event):
-    """A victory or a stalemate; or, with no verdict, that the fight is open again."""
+    """The fight was found to be won or stuck. With no verdict, it is open again."""
 
     CHANGES = "figures"
     kind: Literal["announced"] = "announced"
@@ -223,7 +261,8 @@ class Announced(Event):
     winner: str | None = None
 
     def apply(self, fight: Fight) -> None:
-        fight.verdict, fight.winner = self.verdict, self.winner
+        fight.verdict = self.verdict
+        fight.winner = self.winner
         fight.verdict_round = fight.round
 
     def tell(self, names: Names) -> Line:
@@ -231,7 +270,7 @@ class Announced(Event):
 
 
 class TimePassed(Event):
-    """So many turns of rest; or with none, a night's sleep."""
+    """Everyone rested for so many turns. With no turns, they slept for a night."""
 
     kind: Literal["time-passed"] = "time-passed"
     turns: int = 0
@@ -242,10 +281,13 @@ class TimePassed(Event):
 
 
 class Ended(Event):
+    """The GM ended the fight."""
+
     kind: Literal["ended"] = "ended"
 
     def apply(self, fight: Fight) -> None:
-        fight.ended, fight.turn = True, Turn("over")
+        fight.ended = True
+        fight.turn = Turn("over")
 
     def tell(self, names: Names) -> Line:
         return line(Span(self.tell_players(names), "heading"))
@@ -255,7 +297,7 @@ class Ended(Event):
 
 
 class Rerolled(Event):
-    """The app's dice fall differently from here on."""
+    """The GM asked for a reroll, so the app's dice fall differently from here on."""
 
     kind: Literal["salted"] = "salted"
     salt: int

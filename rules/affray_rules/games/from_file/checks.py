@@ -199,7 +199,7 @@ def face_losses(draft: FileDraft) -> None:
         return
     sides = [
         fight[event.who].side
-        for event in draft.news()
+        for event in draft.take_new_events()
         if isinstance(event, StatusChanged) and event.status in DOWN
     ]
     for side in dict.fromkeys(sides):

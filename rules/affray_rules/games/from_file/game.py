@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 
 import tomli
 
-from affray_rules.engine.events import defined_in
+from affray_rules.engine.events import events_defined_in
 from affray_rules.engine.game import Game, NamedCondition
 from affray_rules.engine.model import Raw
 from affray_rules.errors import Refusal
@@ -31,7 +31,7 @@ class FileGame(Game[Creature, FileSettings]):
     health = FileHealth()
     roster = FileRoster()
     panes = FilePanes()
-    events = defined_in(events)
+    events = events_defined_in(events)
 
     def __init__(self, name: str, rules: GameFile, source: str, own_library: Raw) -> None:
         """Make the game. `source` is the file's text, or is empty if the game ships with Affray."""

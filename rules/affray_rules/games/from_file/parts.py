@@ -8,7 +8,7 @@ from affray_rules.engine.events.time import InitiativeSet
 from affray_rules.engine.fight import Status
 from affray_rules.engine.model import Raw, Sheet, named
 from affray_rules.engine.parts import Forecasting, Health, Reports, Roster, Rounds
-from affray_rules.engine.turns import get_under_way, settle
+from affray_rules.engine.turns import get_under_way, update_turn
 from affray_rules.games.shared.columns import HITS, MISSES, NERVE, STOPPED
 from affray_rules.text import Line, joined, percent
 from affray_rules.words import plain_key
@@ -22,6 +22,8 @@ from .schema.sheet import Counter, FileSettings, FileSheet, short_name
 
 
 class FileRounds(Rounds[Creature, FileSettings]):
+    """Who acts when in a game from a file, and what each beat does."""
+
     announces_turns = True
 
     turn_order = staticmethod(initiative.in_order)
@@ -48,7 +50,10 @@ class FileRounds(Rounds[Creature, FileSettings]):
         return next((foe.tag for foe in census(fight).foes_of(one)), "")
 
     def stalemate(self, fight: FileFight) -> str:
-        """Someone with no attacks on their sheet has ways that only the GM knows of."""
+        """Find a stalemate if nobody has a condition, and no attack can do any harm.
+
+        Someone with no attacks on their sheet has ways that only the GM knows of.
+        """
         stuck = all(
             one.sheet.attacks and not (one.conditions or tactics.may_harm(fight, one))
             for one in fight
@@ -58,16 +63,19 @@ class FileRounds(Rounds[Creature, FileSettings]):
 
 
 class FileHealth(Health[Creature, FileSettings]):
+    """What harm, healing and rest do in a game from a file."""
+
     def hurt(self, draft: FileDraft, one: Creature, amount: int) -> None:
+        # Log the damage itself where the hit points that they lose will differ from it.
         if amount > max(0, one.health) or (amount and one.sheet.temp_hp):
             draft.emit(Struck(who=one.tag, working={"damage": amount}, wounds=amount))
         damage.take_damage(draft, one, amount, damage.DamageSource())
 
     def hurt_odds(self, fight: FileFight, one: Creature, amount: int, armor: bool) -> Line:
-        due = (
-            checks.called_for(one, "damaged") if 0 < amount < one.health + one.sheet.temp_hp else []
-        )
-        chances = ((c.name, checks.trial_of(one, c, amount).chance()) for c in due)
+        if not 0 < amount < one.health + one.sheet.temp_hp:
+            return ()
+        due = checks.called_for(one, "damaged")
+        chances = ((check.name, checks.trial_of(one, check, amount).chance()) for check in due)
         return joined(f"{one.name}: {name} {percent(chance)}" for name, chance in chances)
 
     def heal(self, draft: FileDraft, one: Creature, amount: int) -> None:
@@ -89,14 +97,26 @@ class FileHealth(Health[Creature, FileSettings]):
                 lower_stat(draft, one, stat, -getattr(one.sheet, stat))
         if one.sheet.hurt:
             dice = one.work_out(one.rules.sleep_heals)
-            in_full = one.rules.sleep_heals == "hp"
-            self.heal(
-                draft, one, one.sheet.hurt if in_full else draft.total(one, "healing", dice).amount
-            )
+            if one.rules.sleep_heals == "hp":
+                self.heal(draft, one, one.sheet.hurt)
+            else:
+                self.heal(draft, one, draft.total(one, "healing", dice).amount)
+
+
+def _hit_dice_to_roll(sheet: FileSheet, settings: FileSettings) -> int | str | None:
+    """Return the dice that a newcomer's hit points are rolled on, or None if they are fixed."""
+    if isinstance(sheet.hp, str):
+        return sheet.hp
+    if settings.hit_points == "rolled" and not (sheet.player or sheet.rolled):
+        return sheet.hit_dice
+    return None
 
 
 class FileRoster(Roster[Creature, FileSettings]):
+    """What follows in a game from a file when someone joins, or a sheet is changed."""
+
     def on_arrival(self, draft: FileDraft, sheet: Sheet) -> Sheet:
+        """Give the sheet the counters that its game gives everyone, and roll any hit points."""
         assert isinstance(sheet, FileSheet)
         among = ("everyone", "players" if sheet.player else "foes")
         usual = (
@@ -105,10 +125,7 @@ class FileRoster(Roster[Creature, FileSettings]):
             if rule.who in among and not named(sheet.counters, name)
         )
         sheet = sheet.replace(counters=(*sheet.counters, *usual))
-        by_setting = draft.fight.settings.hit_points == "rolled" and not (
-            sheet.player or sheet.rolled
-        )
-        dice = sheet.hp if isinstance(sheet.hp, str) else sheet.hit_dice if by_setting else None
+        dice = _hit_dice_to_roll(sheet, draft.fight.settings)
         if dice is None:
             return sheet
         hp = max(1, draft.amount(None, f"HP of {sheet.name}", dice))
@@ -124,19 +141,21 @@ class FileRoster(Roster[Creature, FileSettings]):
         self.after_catching_up(draft, one, before)
 
     def after_merging(self, sheet: FileSheet, before: FileSheet) -> FileSheet:
-        """Hit points stop at 0, as they do under a blow, and temporary ones do not add up."""
+        """Stop their hit points at 0, as a blow does, and keep temporary ones from adding up."""
         if (gained := sheet.temp_hp - before.temp_hp) > 0:
             sheet = sheet.replace(temp_hp=max(gained, before.temp_hp))
         return sheet.replace(hurt=min(sheet.hurt, max(sheet.health_max, before.hurt)))
 
     def after_catching_up(self, draft: FileDraft, one: Creature, before: Creature) -> None:
         if one.sheet.initiative != before.sheet.initiative and not draft.fight.ended:
-            # The number came from what the sheet used to say.
+            # Their number came from the old sheet, so it is rolled again.
             draft.emit(InitiativeSet(who=one.tag, number=None, round=draft.fight.round))
             self.welcome(draft, one)
 
 
 class FileForecasting(Forecasting[Creature, FileSettings]):
+    """What a forecast needs to know about a game from a file."""
+
     why_not = staticmethod(tactics.why_no_forecast)
     left_out = staticmethod(tactics.left_out)
 
@@ -144,8 +163,10 @@ class FileForecasting(Forecasting[Creature, FileSettings]):
         self.tactics = tactics.TACTICS if rules.has_attacks else ()
 
     def prepare(self, draft: FileDraft) -> None:
-        """In an encounter that is not yet a fight, foes' hit points are still to be rolled."""
-        for one in draft.fight if draft.fight.is_supposed else ():
+        """Roll the foes' hit points afresh, if this is an encounter and not yet a fight."""
+        if not draft.fight.is_supposed:
+            return
+        for one in draft.fight:
             if one.sheet.rolled and one.sheet.hit_dice and not one.sheet.player:
                 hp = max(1 + one.sheet.hurt, draft.amount(None, "HP", one.sheet.hit_dice))
                 one.sheet = one.sheet.replace(hp=hp)
@@ -154,10 +175,12 @@ class FileForecasting(Forecasting[Creature, FileSettings]):
         for one in rounds.with_off_turn_uses(draft.fight):
             if plan := tactics.plan_for(draft.fight, one, off_turn=True):
                 rounds.carry_out(draft, one, plan)
-                settle(draft)
+                update_turn(draft)
 
 
 class FileReports(Reports[Creature, FileSettings]):
+    """The figures that reports give for a game from a file."""
+
     def __init__(self, rules: GameFile) -> None:
         columns = [DEALT, TAKEN]
         if rules.armor:

@@ -13,9 +13,9 @@ from affray_rules.tactics.weighing import (
     ANY_AMOUNT,
     Candidate,
     Weighed,
-    best,
+    best_option,
     mean_up_to,
-    roughly,
+    rough_distribution,
     worth_of_harm,
 )
 
@@ -96,7 +96,7 @@ def _wounds_taken(
 def _spell_hit(caster: Fighter, spell: Spell, foe: Fighter) -> Hit:
     """Return a harmful spell as a hit, whose damage dice take the place of margins."""
     lands = float(1 - resist_chance(foe, spell.level))
-    damage = roughly(parse_dice(str(spell.damage)))
+    damage = rough_distribution(parse_dice(str(spell.damage)))
     return Hit(lands, damage, spell_blow(caster, spell, foe).edge)
 
 
@@ -198,7 +198,7 @@ class Duel:
         ]
         if not moves:
             moves = [Candidate(DODGE, 0)]
-        return best(moves + casts, worth_of_foe)
+        return best_option(moves + casts, worth_of_foe)
 
     def _castings_to_try(
         self, first: Casting, pairs: list[Casting], health: int

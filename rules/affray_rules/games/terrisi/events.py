@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from affray_rules.engine.event import CombatantEvent, Tally, mismatch
+from affray_rules.engine.event import CombatantEvent, Tally, describe_mismatch
 from affray_rules.engine.fight import Cast, Names
 from affray_rules.text import Line, bad, counted, dim, good, line, warn
 
@@ -123,7 +123,9 @@ class ArmorWorn(CombatantEvent):
         fight[self.who].sheet = fight[self.who].sheet.with_armor_wear(self.piece, self.amount)
 
     def contradiction(self, fight: TerrisiFight) -> str:
-        return mismatch(self.name, self.left, fight[self.who].sheet.armor[self.piece].hp_left)
+        return describe_mismatch(
+            self.name, self.left, fight[self.who].sheet.armor[self.piece].hp_left
+        )
 
     def tell(self, names: Names) -> Line:
         piece = f"{names(self.who)}'s {self.name}"
@@ -196,7 +198,7 @@ class Drained(CombatantEvent):
         one.sheet = one.sheet.replace(drain=one.sheet.drain + self.amount)
 
     def contradiction(self, fight: TerrisiFight) -> str:
-        return mismatch(
+        return describe_mismatch(
             f"{fight.names(self.who)}'s STR", self.left, fight[self.who].own_score("str")
         )
 

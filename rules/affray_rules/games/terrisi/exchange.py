@@ -5,7 +5,7 @@ from typing import NamedTuple
 from affray_rules.dice.pool import Roll
 from affray_rules.engine.events.action import Attacked, Missed
 from affray_rules.engine.fight import Order
-from affray_rules.engine.orders import PASS, intended, lost_its_target
+from affray_rules.engine.orders import PASS, intended_order, lost_its_target
 from affray_rules.engine.turns import begin_turn, end_turn
 
 from .counting import COMBAT
@@ -75,7 +75,7 @@ def exchange(
     """
     target = fight[order.target]
     if answer is None:
-        answer = PASS if target.helpless or target.late else intended(fight, target)
+        answer = PASS if target.helpless or target.late else intended_order(fight, target)
 
     if order.verb == "shoot":
         roll = one.roll_for("bs", "shot", COMBAT, target.sheet.target, need=SHOT_NEEDS)
@@ -222,7 +222,7 @@ def exchange_to_slip_past(fight: TerrisiFight, one: Fighter) -> Exchange | None:
     holder = next(undodged, None)
     if holder is None:
         return None
-    answer = intended(fight, holder)
+    answer = intended_order(fight, holder)
     if answer.verb not in GUARDS:
         answer = PASS
     wielder = Side(holder, PASS) if holder.helpless else defending_side(holder, answer, one, DODGE)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from affray_rules.engine.columns import DEALT, TAKEN
-from affray_rules.engine.events import defined_in
+from affray_rules.engine.events import events_defined_in
 from affray_rules.engine.fight import Status
 from affray_rules.engine.game import Game
 from affray_rules.engine.harm import become
@@ -37,6 +37,8 @@ from .tactics import TACTICS, suggest
 
 
 class TerrisiRounds(DeclaringRounds[Fighter, HouseRules]):
+    """Who acts when in Terrisi, and what each beat does."""
+
     passing_verbs = frozenset({"withdraw", "close", "aid"})
     fallback = DODGE
 
@@ -52,6 +54,8 @@ class TerrisiRounds(DeclaringRounds[Fighter, HouseRules]):
 
 
 class TerrisiHealth(Health[Fighter, HouseRules]):
+    """What harm, healing and rest do in Terrisi."""
+
     def hurt(self, draft: TerrisiDraft, one: Fighter, amount: int) -> None:
         damage.lose_wounds(draft, one, amount, None)
 
@@ -80,11 +84,11 @@ class TerrisiHealth(Health[Fighter, HouseRules]):
 
 
 class TerrisiRoster(Roster[Fighter, HouseRules]):
+    """What follows in Terrisi when a sheet is changed."""
+
     def after_edit(self, draft: TerrisiDraft, one: Fighter, before: Fighter) -> None:
-        for name in (
-            *ATTRIBUTES,
-            *(a for a in one.sheet.attributes if a in before.sheet.attributes),
-        ):
+        on_both_sheets = [name for name in one.sheet.attributes if name in before.sheet.attributes]
+        for name in (*ATTRIBUTES, *on_both_sheets):
             if before.own_score(name) and not one.own_score(name):
                 become(draft, one, "dead", f"{attribute_label(name)} has reached 0")
         if one.health <= 0 and one.health < before.health:
@@ -93,10 +97,13 @@ class TerrisiRoster(Roster[Fighter, HouseRules]):
             become(draft, one, "fighting")
 
     def after_merging(self, sheet: TerrisiSheet, before: TerrisiSheet) -> TerrisiSheet:
+        """Leave them with their fists, if the weapon that they were wielding is gone."""
         return sheet.holding(FISTS) if sheet.wielding and not sheet.in_hand() else sheet
 
 
 class TerrisiForecasting(Forecasting[Fighter, HouseRules]):
+    """What a forecast needs to know about Terrisi."""
+
     tactics = TACTICS
     aids_the_dying = True
 
@@ -106,6 +113,8 @@ class TerrisiForecasting(Forecasting[Fighter, HouseRules]):
 
 
 class TerrisiReports(Reports[Fighter, HouseRules]):
+    """The figures that reports give for Terrisi."""
+
     summary_columns = (DEALT, TAKEN, STOPPED, HITS, MISSES, NERVE, MAGIC, EXPERIENCE)
 
     def facts(self, fight: TerrisiFight, one: Fighter) -> Raw:
@@ -126,6 +135,8 @@ class TerrisiReports(Reports[Fighter, HouseRules]):
 
 
 class Terrisi(Game[Fighter, HouseRules]):
+    """The rulebook of Terrisi: its kinds of thing, and the parts that play it."""
+
     sheet = TerrisiSheet
     combatant = Fighter
     settings = HouseRules
@@ -138,7 +149,7 @@ class Terrisi(Game[Fighter, HouseRules]):
     panes = TerrisiPanes()
 
     gear = (Rune, Weapon, Armor, Spell, Item)
-    events = defined_in(events, outcomes)
+    events = events_defined_in(events, outcomes)
     commands = (*commands.COMMANDS, *WEAR_AND_WIELD, *BELONGINGS)
     modifiers = MODIFIERS
     improvised: Mapping[str, object] = {"weapons": [{"name": "Weapon", "damage": 6}]}

@@ -7,7 +7,7 @@ from affray_rules import limits
 from affray_rules.dice.pool import Roll
 from affray_rules.engine.fight import DECLARE, Cast, Order
 from affray_rules.engine.model import named
-from affray_rules.engine.orders import PASS, armed_for, format_declaration, intended
+from affray_rules.engine.orders import PASS, armed_for, format_declaration, intended_order
 from affray_rules.engine.panes import Preview, Row
 from affray_rules.engine.turns import as_turn_begins
 from affray_rules.text import Line, bad, dim, joined, line, listed, percent, strong, warn
@@ -52,7 +52,7 @@ def _format_harm(harm: odds.Harm, chance_to_hit: Fraction) -> list[Line]:
 
 def _answer_of(fight: TerrisiFight, target: Fighter) -> Order:
     """Return the order with which the target will meet an attack."""
-    return PASS if target.helpless or target.late else intended(fight, target)
+    return PASS if target.helpless or target.late else intended_order(fight, target)
 
 
 def format_exchange_odds(fight: TerrisiFight, both: Exchange, answer: Order) -> Line:
@@ -122,7 +122,7 @@ def _first_attack_on(fight: TerrisiFight, one: Fighter) -> tuple[Fighter, Order]
     """Return the first fighter who means to attack this one, with their order, if any does."""
     for foe in fight:
         if foe.standing and not foe.helpless:
-            order = intended(fight, foe)
+            order = intended_order(fight, foe)
             if order.target == one.tag and order.verb in ATTACKS:
                 return foe, order
     return None
@@ -238,7 +238,7 @@ def _preview_fear(fight: TerrisiFight) -> Preview:
 
 
 def _preview_declaration(fight: TerrisiFight, one: Fighter) -> Preview:
-    order = intended(fight, one)
+    order = intended_order(fight, one)
     what = format_declaration(fight)
     if order.weapon:
         one = armed_for(one, order)
@@ -247,7 +247,7 @@ def _preview_declaration(fight: TerrisiFight, one: Fighter) -> Preview:
 
 
 def _preview_action(fight: TerrisiFight, one: Fighter) -> Preview:
-    order = intended(fight, one)
+    order = intended_order(fight, one)
     turns_beginning = [one.tag]
     if order.verb in ATTACKS:
         words = f"{ATTACK_WORDS[order.verb]} {fight.names(order.target)}"

@@ -18,12 +18,12 @@ from affray_rules.tactics.cache import cached, likeness_of
 from affray_rules.tactics.weighing import (
     ANY_AMOUNT,
     Weighed,
-    aimed,
+    aim_order,
     badly_hurt_friends,
     best_against_a_foe,
     mean_up_to,
-    roughly,
-    suggested,
+    rough_distribution,
+    suggested_order,
 )
 
 from .duel import CLOSE, Duel, cost_of_dying, moves_against, order_to_cast
@@ -105,7 +105,7 @@ def _best_move_against(fight: TerrisiFight, one: Fighter, foe: Fighter) -> Weigh
 
 def _worth_of_healing(one: Fighter, spell: Spell, friend: Fighter) -> float:
     """Return the wounds that a spell is expected to heal, less the risk of its drain."""
-    healed = mean_up_to(roughly(parse_dice(str(spell.heal))), 0, friend.sheet.hurt)
+    healed = mean_up_to(rough_distribution(parse_dice(str(spell.heal))), 0, friend.sheet.hurt)
     lands = float(1 - resist_chance(friend, spell.level))
     return lands * healed - float(dying_chance(one, spell)) * cost_of_dying(one)
 
@@ -115,7 +115,7 @@ def _help_for_friends(fight: TerrisiFight, one: Fighter, foes_remain: bool) -> I
     roll_call = census(fight)
     for friend in roll_call.dying():
         if friend.side == one.side and not roll_call.is_tended(friend, one):
-            yield Weighed(suggested("aid", friend.tag).replace(finish=True), worth=ANY_AMOUNT)
+            yield Weighed(suggested_order("aid", friend.tag).replace(finish=True), worth=ANY_AMOUNT)
     for spell in first_of_each_name(one.sheet.spells):
         if spell.heal and not spell.damage and foes_remain and not cannot_cast(one):
             for friend in badly_hurt_friends(fight, one):
@@ -124,7 +124,7 @@ def _help_for_friends(fight: TerrisiFight, one: Fighter, foes_remain: bool) -> I
                 key = spell.name, likeness(one), likeness(friend), friend.sheet.hurt
                 worth = cached(key, fight, _worth_of_healing, one, spell, friend)
                 if worth > 0:
-                    yield Weighed(aimed(order_to_cast(spell), friend.tag), worth)
+                    yield Weighed(aim_order(order_to_cast(spell), friend.tag), worth)
 
 
 def suggest(fight: TerrisiFight, one: Fighter) -> Order:
@@ -134,7 +134,11 @@ def suggest(fight: TerrisiFight, one: Fighter) -> Order:
     against_a_foe = best_against_a_foe(fight, one, partial(_best_move_against, fight, one))
     if against_a_foe:
         choice, foe = against_a_foe
-        order = suggested("dodge") if choice.order.verb == "dodge" else aimed(choice.order, foe.tag)
+        order = (
+            suggested_order("dodge")
+            if choice.order.verb == "dodge"
+            else aim_order(choice.order, foe.tag)
+        )
         worth = choice.worth
     if one.sheet.spells or census(fight).dying():
         for choice in _help_for_friends(fight, one, foes_remain=against_a_foe is not None):

@@ -4,7 +4,7 @@ from affray_rules import limits
 from affray_rules.commands.orders import ACTIVE, order_command
 from affray_rules.commands.roster import join
 from affray_rules.engine.fight import Cast, Combatant, Order
-from affray_rules.engine.orders import give, intended
+from affray_rules.engine.orders import give, intended_order
 from affray_rules.errors import Refusal
 from affray_rules.games.shared.gear import options_from
 from affray_rules.language.command import Command, command
@@ -59,7 +59,7 @@ def _magic_command(name: str, about: str) -> Command:
         casts = (Cast(spell=spell, targets=tuple(target.tag for target in targets), power=power),)
         if name != "also":
             return Order(verb=name, casts=casts)
-        attack = intended(fight, one)
+        attack = intended_order(fight, one)
         if not attack.target:
             raise Refusal(f"{one.name} needs an attack or a shot for the spell to go along with.")
         return attack.replace(casts=casts)

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from affray_rules.engine.event import CombatantEvent, Tally, mismatch
+from affray_rules.engine.event import CombatantEvent, Tally, describe_mismatch
 from affray_rules.engine.fight import Fight, Names
 from affray_rules.text import Line, bad, dim, good, line, strong, warn
 
@@ -45,7 +45,7 @@ class Spent(CombatantEvent):
 
     def contradiction(self, fight: TntFight) -> str:
         one = fight[self.who]
-        return mismatch(
+        return describe_mismatch(
             f"{one.name}'s {self.attribute.upper()}", self.left, one.own_score(self.attribute)
         )
 

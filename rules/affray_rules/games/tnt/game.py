@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from affray_rules.commands.flow import INITIATIVE
 from affray_rules.engine.columns import DEALT, TAKEN
-from affray_rules.engine.events import defined_in
+from affray_rules.engine.events import events_defined_in
 from affray_rules.engine.fight import Order, Status
 from affray_rules.engine.game import Game
 from affray_rules.engine.harm import become
@@ -35,6 +35,8 @@ from .tactics import TACTICS, headway, suggest
 
 
 class TntRounds(DeclaringRounds[Delver, HouseRules]):
+    """Who acts when in Tunnels & Trolls, and what each beat does."""
+
     turn_order = staticmethod(initiative.initiative_order)
     suggest = staticmethod(suggest)
     pending = staticmethod(rounds.pending)
@@ -49,12 +51,17 @@ class TntRounds(DeclaringRounds[Delver, HouseRules]):
         return rounds.forbids(one, order)
 
     def too_late(self, fight: TntFight, one: Delver, order: Order) -> bool:
-        """A warrior whose target has dropped can turn the attacks left on another, or pass."""
+        """Say whether a new order has to wait for the next round.
+
+        A warrior whose target has dropped can turn the attacks left on another, or pass.
+        """
         is_free = not order.casts and lost_its_target(fight, one.order or PASS)
         return one.done or (one.committed and not is_free)
 
 
 class TntHealth(Health[Delver, HouseRules]):
+    """What harm, healing and rest do in Tunnels & Trolls."""
+
     def hurt(self, draft: TntDraft, one: Delver, amount: int) -> None:
         damage.lose_con(draft, one, amount)
 
@@ -74,36 +81,50 @@ class TntHealth(Health[Delver, HouseRules]):
 
 
 class TntRoster(Roster[Delver, HouseRules]):
+    """What follows in Tunnels & Trolls when a sheet is changed."""
+
     def after_edit(self, draft: TntDraft, one: Delver, before: Delver) -> None:
         if one.health <= 0 < before.health or one.own_score("st") <= 0 < before.own_score("st"):
             become(draft, one, "dead")
-        if one.status == "dead" != before.status:
+        if one.status == "dead" and before.status != "dead":
             damage.credit_the_kill(draft, one, None)
         experience.note_new_levels(draft, one, before)
 
     def after_merging(self, sheet: DelverSheet, before: DelverSheet) -> DelverSheet:
-        """Levels follow from the experience, so that one reached in both fights counts once."""
+        """Work the level out from the experience, so that one won in both fights counts once.
+
+        If the weapon that they were wielding is gone, they are left with their fists.
+        """
         if sheet.wielding and not sheet.in_hand():
             sheet = sheet.holding(FISTS)
         if sheet.xp <= before.xp:
             return sheet
         level = max(before.level, level_for(sheet.xp))
         earned = (*before.raises, *range(before.level + 1, level + 1))
-        chosen = (sheet.level - before.level) - (len(sheet.raises) - len(before.raises))
+        # Each level brings a raise, so any that are not still waiting have been chosen.
+        levels_gained = sheet.level - before.level
+        chosen = len(before.raises) + levels_gained - len(sheet.raises)
         return sheet.replace(level=level, raises=earned[max(0, chosen) :])
 
 
 class TntForecasting(Forecasting[Delver, HouseRules]):
+    """What a forecast needs to know about Tunnels & Trolls."""
+
     tactics = TACTICS
 
 
 class TntReports(Reports[Delver, HouseRules]):
+    """The figures that reports give for Tunnels & Trolls."""
+
     summary_columns = (DEALT, TAKEN, STOPPED, HITS, MISSES, NERVE, MAGIC, EXPERIENCE)
 
     def facts(self, fight: TntFight, one: Delver) -> Raw:
         sheet = one.sheet
-        own = {"mr": sheet.rating, "dice": sheet.monster_dice} if sheet.mr else {}
-        stats = (own or {name: one.score(name) for name in ATTRIBUTES}) | {
+        if sheet.mr:
+            scores = {"mr": sheet.rating, "dice": sheet.monster_dice}
+        else:
+            scores = {name: one.score(name) for name in ATTRIBUTES}
+        stats = scores | {
             "level": sheet.level,
             "xp": sheet.xp,
             "adds": one.adds,
@@ -121,6 +142,8 @@ class TntReports(Reports[Delver, HouseRules]):
 
 
 class TunnelsAndTrolls(Game[Delver, HouseRules]):
+    """The rulebook of Tunnels & Trolls: its kinds of thing, and the parts that play it."""
+
     sheet = DelverSheet
     combatant = Delver
     settings = HouseRules
@@ -133,7 +156,7 @@ class TunnelsAndTrolls(Game[Delver, HouseRules]):
     panes = DelverPanes()
 
     gear = (Weapon, Armor, Spell, Scroll)
-    events = defined_in(events)
+    events = events_defined_in(events)
     commands = (*commands.COMMANDS, *INITIATIVE, *WEAR_AND_WIELD, *BELONGINGS)
     modifiers = MODIFIERS
     new_foe: Mapping[str, object] = {"mr": 30}

@@ -2,7 +2,7 @@
 
 from affray_rules.dice.pool import Pool, Roll
 from affray_rules.engine.events.time import InitiativeSet
-from affray_rules.engine.orders import intended
+from affray_rules.engine.orders import intended_order
 from affray_rules.engine.turns import get_under_way, with_delays
 from affray_rules.text import working
 
@@ -22,7 +22,7 @@ def initiative_modifiers(fight: TntFight, one: Delver) -> list[tuple[str, int]]:
 
     Their load counts unless they only cast, and so does the cost of a spell that is not read.
     """
-    order = intended(fight, one)
+    order = intended_order(fight, one)
     per_point = fight.settings.weight_per_point
     weight = one.sheet.load // per_point if per_point and order.verb != "cast" else 0
     spell = spell_in(one, order) if order.casts and order.verb != "read" else None

@@ -2,7 +2,13 @@
 
 from affray_rules import limits
 from affray_rules.engine.fight import DECLARE, Names, Order
-from affray_rules.engine.orders import PASS, armed_for, format_declaration, format_order, intended
+from affray_rules.engine.orders import (
+    PASS,
+    armed_for,
+    format_declaration,
+    format_order,
+    intended_order,
+)
 from affray_rules.engine.panes import Figure, Panel, Panes, Preview, Row
 from affray_rules.games.shared.purse import format_purse
 from affray_rules.text import (
@@ -131,7 +137,7 @@ def _preview_initiative(fight: TntFight) -> Preview:
 
 
 def _preview_declaration(fight: TntFight, one: Delver) -> Preview:
-    order = intended(fight, one)
+    order = intended_order(fight, one)
     one = armed_for(one, order)
     odds = order_odds(fight, one, order)
     return Preview(format_declaration(fight), odds, _moves_side_by_side(fight, one, order))

@@ -19,12 +19,12 @@ from affray_rules.tactics.weighing import (
     ANY_AMOUNT,
     Candidate,
     Weighed,
-    aimed,
+    aim_order,
     badly_hurt_friends,
-    best,
     best_against_a_foe,
+    best_option,
     mean_up_to,
-    roughly,
+    rough_distribution,
     worth_of_harm,
 )
 
@@ -117,7 +117,9 @@ def _share_taken(fight: TntFight, one: Delver, spell: Spell, cast: Cast, foe: De
         return 0
     health = max(1, foe.health)
     multiplier = magic.damage_multiplier(spell, cast)
-    damage = roughly(magic.spell_damage(one, spell)).mapped(lambda rolled: rolled * multiplier)
+    damage = rough_distribution(magic.spell_damage(one, spell)).mapped(
+        lambda rolled: rolled * multiplier
+    )
     armor = 0 if spell.ignores_armor else armor_absorbs(fight, foe)
     return mean_up_to(damage, -armor, health) / health
 
@@ -131,7 +133,7 @@ def _work_out_choice(fight: TntFight, one: Delver, foe: Delver, health: int) -> 
     ]
     foe_verb = "shoot" if foe.sheet.bow() else "attack"
     threat = _mean_damage(fight, foe, foe_verb, one, most=ANY_AMOUNT)
-    return best(attacks + spells, worth_of_harm(threat, attacks))
+    return best_option(attacks + spells, worth_of_harm(threat, attacks))
 
 
 def _best_move_against(fight: TntFight, one: Delver, foe: Delver) -> Weighed:
@@ -172,7 +174,7 @@ def suggest(fight: TntFight, one: Delver) -> Order:
     if against_a_foe is None:
         return PASS
     choice, foe = against_a_foe
-    order = aimed(choice.order, foe.tag)
+    order = aim_order(choice.order, foe.tag)
     worth = choice.worth
     if one.sheet.spells or one.sheet.scrolls:
         for healing in _healing_choices(fight, one):

@@ -194,7 +194,7 @@ class FileSheet(MadeFromFile, Sheet):
         counters = tuple(counter.replace(spent=0) for counter in self.counters)
         return super().fresh().replace(temp_hp=0, counters=counters)
 
-    def pattern(self) -> Self:
+    def as_template(self) -> Self:
         if self.rolled and self.hit_dice:
             return self.fresh().replace(hp=self.hit_dice, hit_dice=None, rolled=False)
         return self.fresh()
