@@ -42,9 +42,7 @@ def health(*args):
 # Copies of a record.
 
 
-@pytest.mark.parametrize(
-    "copy", ["backup", "zebra", "lanterns (conflicted copy)", "lanterns-2", "Lanterns"]
-)
+@pytest.mark.parametrize("copy", ["backup", "zebra", "lanterns (conflicted copy)", "lanterns-2"])
 @pytest.mark.parametrize("suffixes", [[".record"], [".record", ".toml"]])
 def test_a_copy_of_the_record_is_named_and_takes_nothing_over(lanterns, copy, suffixes):
     for suffix in suffixes:

@@ -42,7 +42,9 @@ def new(fight: str, encounter: str | None, after: str | None, **given: Any) -> N
         **given,
     )
     if not setup.title and not encounter:
-        setup.title = path.stem if file_names.as_path(fight) else fight
+        # A bare name is kept as it was typed if the file's name has lost a dot or a sign of it.
+        is_lossy = "." in fight or not file_names.is_same_name(fight, path.stem)
+        setup.title = fight if is_lossy and not file_names.as_path(fight) else path.stem
     if on_a_terminal():
         run_screens_with_new_fight(setup, path)
         return
