@@ -129,8 +129,8 @@ def test_a_cut_anywhere_is_noticed_and_what_is_salvaged_is_whole(text):
         COPY.write_text(text[:length])
         with pytest.raises(loading.Damaged, match=r"line \d+"):
             loading.load(COPY)
-        assert tuple(one.health for one in salvage(COPY).history.now) in true
-    assert salvage(COPY).history.now["a"].health == 7
+        assert tuple(one.health for one in salvage(COPY).saved.history.now) in true
+    assert salvage(COPY).saved.history.now["a"].health == 7
 
 
 @pytest.mark.parametrize(

@@ -146,12 +146,15 @@ def test_what_the_party_has_undone_is_not_caught_up_with_again(lanterns):
     assert health() == {"Aria": 50, "Bram": 29}
 
 
-def test_a_damaged_fight_that_the_party_has_missed_is_named(lanterns):
+def test_a_damaged_fight_that_the_party_has_missed_is_named_and_counts_once_recovered(lanterns):
     with read_only(places.parties()):
         affray("do", "one", "hurt Aria 3")
     path = places.fights() / "one.toml"
     path.write_bytes(path.read_bytes()[:-9])
     assert "one.toml is damaged" in affray("party", "lanterns").err
+    affray("recover", "one")
+    path.unlink()
+    assert health()["Aria"] == 47
 
 
 @pytest.mark.parametrize(("when", "left"), [("before", 47), ("after", 44)])

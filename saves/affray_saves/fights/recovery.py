@@ -2,9 +2,11 @@
 
 import re
 from contextlib import suppress
+from copy import deepcopy
 from datetime import UTC, datetime
 from pathlib import Path
 from random import randrange
+from typing import NamedTuple
 
 from pydantic import ValidationError
 
@@ -15,7 +17,7 @@ from affray_rules.errors import Refusal, quoted
 from affray_rules.games import FROM_FILES, TITLES
 from affray_saves.fights import game_files, save_format, upgrades
 from affray_saves.fights.replaying import BadEntry, Saved, replay
-from affray_saves.fights.save_format import Header
+from affray_saves.fights.save_format import Header, SaveSummary
 from affray_saves.files import decoding, disk, toml_reader
 from affray_saves.files.decoding import BadLine
 from affray_saves.files.disk import FileProblem
@@ -24,7 +26,22 @@ CUT_OFF_HEADING = re.compile(r"\n\[[\[a-z\]]*\Z")
 """The start of a table's heading, at the very end of the text."""
 
 
-def salvage(path: Path) -> Saved:
+class Salvaged(NamedTuple):
+    """The whole part of a damaged save."""
+
+    saved: Saved
+    entries: list[Raw]  # As they were written, with the ids that a party knows them by.
+
+    def as_a_save(self) -> bytes:
+        """Return a sound save that has those same entries."""
+        header, fight = self.saved.header, self.saved.history.now
+        texts = [save_format.format_entry_table(entry) for entry in self.entries]
+        if header.format < save_format.FORMAT:
+            texts.append(save_format.entry_text("upgrade", from_format=header.format))
+        return save_format.save_bytes(header, texts, SaveSummary.of(fight, self.saved.party))
+
+
+def salvage(path: Path) -> Salvaged:
     """Return the fight in a damaged save, up to the last whole step before the damage."""
     text = decoding.decode_loosely(disk.read(path, save_format.MOST_BYTES))
     save_format.check_readable(path, text)
@@ -40,26 +57,27 @@ def has_a_line_up(path: Path, data: bytes) -> bool:
     return False
 
 
-def _salvage_text(path: Path, text: str) -> Saved:
+def _salvage_text(path: Path, text: str) -> Salvaged:
     body, *summary = save_format.SUMMARY_START.split(text, maxsplit=1)
     head, *blocks = save_format.ENTRY_START.split(body)
     entries = _whole_entries(path, blocks, has_its_end=bool(summary))
-    header, warnings = _salvage_header(path, head, entries[:1])
-    upgrades.upgrade(entries, header.format)
+    header, warnings = _salvage_header(path, head, list(entries[:1]))
+    upgraded: list[object] = list(deepcopy(entries))
+    upgrades.upgrade(upgraded, header.format)
     while entries:
         try:
-            saved = replay(header, list(entries), doubts=[])
+            saved = replay(header, upgraded[: len(entries)], doubts=[])
         except BadEntry as bad:
             del entries[bad.number :]
         else:
             saved.warnings = warnings
-            return saved
+            return Salvaged(saved, entries)
     raise FileProblem(
         path, "is damaged before the end of its line-up, so no step can be recovered."
     )
 
 
-def _whole_entries(path: Path, blocks: list[str], has_its_end: bool) -> list[object]:
+def _whole_entries(path: Path, blocks: list[str], has_its_end: bool) -> list[Raw]:
     """Parse the text of each entry, and stop before the first that is damaged or cut off."""
     entries: list[Raw] = []
     for block in blocks:
@@ -71,7 +89,7 @@ def _whole_entries(path: Path, blocks: list[str], has_its_end: bool) -> list[obj
             break
     if entries and not has_its_end and "events" not in entries[-1] and not whole.endswith("\n\n"):
         entries.pop()  # Its last number may have lost a digit.
-    return list(entries)
+    return entries
 
 
 def _salvage_header(path: Path, head: str, line_up: list[object]) -> tuple[Header, list[str]]:

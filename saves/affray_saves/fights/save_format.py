@@ -133,10 +133,10 @@ def entry_text(command: str, events: Sequence[Event] | None = None, **more: obje
     entry = {"command": command, **more}
     if events is not None:
         entry["events"] = [{"kind": event.kind} | event.to_short_dict() for event in events]
-    return _format_entry_table(entry)
+    return format_entry_table(entry)
 
 
-def _format_entry_table(entry: Raw) -> str:
+def format_entry_table(entry: Raw) -> str:
     """Return an entry's table as TOML, with a line for each event."""
     text = ENTRY
     for key, value in entry.items():
@@ -148,9 +148,10 @@ def _format_entry_table(entry: Raw) -> str:
     return text
 
 
-def notes_line(ids: Iterable[str]) -> str:
-    """Return the line that lists the ids of some notes, for the end of an entry."""
-    return format_pairs({"notes": list(ids)})
+def with_notes(entry: str, ids: Iterable[str]) -> str:
+    """Add the ids of some notes to an entry's text, before its events, so a cut loses both."""
+    start, events_key, events = entry.partition("events = [\n")
+    return start + format_pairs({"notes": list(ids)}) + events_key + events
 
 
 def header_fields(document: Raw) -> Raw:
@@ -162,7 +163,13 @@ def body_text(document: Raw) -> str:
     """Return a parsed save, up to its summary, laid out again as Affray lays it out."""
     header = header_fields(document)
     entries = (entry for entry in document["history"] if isinstance(entry, dict))
-    return BANNER + tomli_w.dumps(header) + "".join(map(_format_entry_table, entries))
+    return BANNER + tomli_w.dumps(header) + "".join(map(format_entry_table, entries))
+
+
+def save_bytes(header: Header, entries: Iterable[str], summary: SaveSummary) -> bytes:
+    """Return a whole save, given the text of each of its entries."""
+    body = (header_text(header) + "".join(entries)).encode()
+    return body + summary_bytes(summary, crc32(body))
 
 
 def summary_bytes(summary: SaveSummary, checksum_so_far: int) -> bytes:

@@ -222,7 +222,6 @@ def whole_file(saved: Saved) -> bytes:
     header = saved.header.replace(dice=saved.mode, party=saved.party)
     blocks = [save_format.entry_text(step.command, step.events) for step in saved.history.in_effect]
     if saved.history.now.is_party and saved.notes:
-        blocks[0] += save_format.notes_line(sorted(saved.notes))
-    body = (save_format.header_text(header) + "".join(blocks)).encode()
+        blocks[0] = save_format.with_notes(blocks[0], sorted(saved.notes))
     summary = SaveSummary.of(saved.history.now, saved.party)
-    return body + save_format.summary_bytes(summary, crc32(body))
+    return save_format.save_bytes(header, blocks, summary)

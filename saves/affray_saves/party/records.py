@@ -191,7 +191,7 @@ def _apply_notes_of_one_fight(party: Party, its_notes: list[Note]) -> list[str]:
         lambda draft: returning.take_in(draft, saved.history, fight, steps),
     )
     saved.notes.update([last.fight, *steps])
-    entries = [entry + save_format.notes_line([last.fight, *steps])]
+    entries = [save_format.with_notes(entry, [last.fight, *steps])]
     modes = [n.mode for n in its_notes if n.mode and (n.changes_the_mode or is_the_first_fight)]
     if modes and modes[-1] != saved.mode:
         saved.mode = modes[-1]

@@ -92,7 +92,7 @@ class Session(OpenFight):
 
     def record(self, entry: str) -> str:
         if self._link and (note_id := self._link.note_the_step(self.file.path)):
-            entry += save_format.notes_line([note_id])
+            entry = save_format.with_notes(entry, [note_id])
         return super().record(entry)
 
     def save(self) -> None:

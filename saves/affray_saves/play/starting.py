@@ -261,9 +261,9 @@ def vary_one_row(
 # Making the save.
 
 
-def _create_session(saved: Saved, paths: Iterable[Path]) -> Session:
+def _create_session(saved: Saved, paths: Iterable[Path], data: bytes = b"") -> Session:
     """Save a fight at the first of these paths that is free, and open it for play."""
-    data = whole_file(saved)
+    data = data or whole_file(saved)
     for path in paths:
         with suppress(AlreadyThere):
             session = Session(SaveFile.create(path, data), saved)
@@ -325,16 +325,18 @@ def fork(original: Saved, step: int) -> Session:
 
 def recover(damaged: Path) -> Session:
     """Save what can be had of a damaged save, and open it. The damaged bytes are kept."""
-    saved = salvage(damaged)
-    saved.history = _history_up_to(saved.history, saved.history.position)
+    salvaged = salvage(damaged)
+    saved, data = salvaged.saved, salvaged.as_a_save()
     stem = damaged.stem[:LONGEST_STEM_KEPT]
     if not saved.history.now.is_party or damaged.suffix != places.RECORD:
-        return _create_session(saved, file_names.names_in(damaged.parent, f"{stem} recovered"))
+        return _create_session(
+            saved, file_names.names_in(damaged.parent, f"{stem} recovered"), data
+        )
     # A party is found by its record's name, so here it is the damaged file that takes a new one.
     names = file_names.names_in(damaged.parent, f"{stem} damaged")
     backups = (name.with_suffix(".bak") for name in names)
     kept = disk.create_first_free(backups, disk.read(damaged, MOST_BYTES))
-    disk.replace(damaged, whole_file(saved))
+    disk.replace(damaged, data)
     saved.warnings.append(f"The damaged record is kept as {kept}")
     session = Session.open(damaged)
     session.saved.warnings += saved.warnings
