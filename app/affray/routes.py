@@ -13,7 +13,7 @@ if TYPE_CHECKING:  # The shell makes routes before it knows whether it will need
     from affray_rules.engine.fight import Fight
     from affray_rules.engine.game import Game
     from affray_saves.fights.following import Follower
-    from affray_saves.fights.replaying import Saved
+    from affray_saves.fights.replaying import SavedFight
     from affray_saves.party.records import Party
     from affray_saves.play.party_session import PartySession
     from affray_saves.play.session import Session
@@ -145,7 +145,7 @@ class Review(Route):
     """Opens the replay of a fight, at one of its steps."""
 
     SCREEN = "review:ReviewScreen"
-    saved: "Saved"
+    saved: "SavedFight"
     step: int = 0
 
 
@@ -153,7 +153,7 @@ class Summary(Route):
     """Opens a fight's totals, luck and health over time."""
 
     SCREEN = "summary:SummaryScreen"
-    saved: "Saved"
+    saved: "SavedFight"
 
 
 class ForecastOf(Route):

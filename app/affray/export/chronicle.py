@@ -7,7 +7,7 @@ from typing import Literal
 from affray.export import html, markdown, story
 from affray_rules.readers.chronicle import Chronicle, Moment, chronicle_of
 from affray_rules.text import counted
-from affray_saves.fights.replaying import Saved
+from affray_saves.fights.replaying import SavedFight
 
 
 @dataclass
@@ -41,7 +41,7 @@ ChroniclePart = Heading | Paragraph | Bullets | TotalsTable
 
 
 def _retell_fights(
-    chronicle: Chronicle, fights: Sequence[Saved], players: bool
+    chronicle: Chronicle, fights: Sequence[SavedFight], players: bool
 ) -> Iterator[ChroniclePart]:
     """Yield the title, date and story of each fight, and what was gained by it."""
     yield Heading(2, "The fights")
@@ -70,7 +70,7 @@ def _list_totals(
         yield Bullets(missing)
 
 
-def _describe_moment(moment: Moment, chronicle: Chronicle, fights: Sequence[Saved]) -> str:
+def _describe_moment(moment: Moment, chronicle: Chronicle, fights: Sequence[SavedFight]) -> str:
     """Return a line such as "Hardest blow: 10 to Orc (fight 1, The ford)"."""
     other = chronicle.accounts[moment.fight].names(moment.other) if moment.other else ""
     if moment.feat == "hardest blow":
@@ -85,7 +85,9 @@ def _describe_moment(moment: Moment, chronicle: Chronicle, fights: Sequence[Save
     return f"{moment.feat.capitalize()}: {moment.amount}{detail} ({where})"
 
 
-def _list_best_moments(chronicle: Chronicle, fights: Sequence[Saved]) -> Iterator[ChroniclePart]:
+def _list_best_moments(
+    chronicle: Chronicle, fights: Sequence[SavedFight]
+) -> Iterator[ChroniclePart]:
     """Yield a heading and a list for each member who has any best moments."""
     notable = [career for career in chronicle.careers if career.best]
     if notable:
@@ -109,7 +111,7 @@ def _as_markdown(part: ChroniclePart) -> str:
 
 def format_chronicle(
     title: str,
-    fights: Sequence[Saved],
+    fights: Sequence[SavedFight],
     missing: Sequence[str],
     form: Literal["md", "html"],
     players: bool,

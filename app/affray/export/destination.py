@@ -20,7 +20,7 @@ def expand_path(typed: str) -> Path:
 
 def write(path: Path, data: bytes) -> None:
     """Write a file, whole or not at all. It replaces an earlier report, but never a fight."""
-    with disk.reporting(path, "written"):
+    with disk.reporting_errors(path, "written"):
         real = Path(os.path.realpath(path))
         replacing = os.path.lexists(real)
         if replacing and loading.is_save(path):

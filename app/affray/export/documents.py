@@ -5,14 +5,14 @@ from typing import Literal
 from affray.export import chronicle, csv, html, markdown, sheets
 from affray.export.report import for_the_gm, for_the_players
 from affray_rules.errors import Refusal
-from affray_saves.fights.replaying import Saved
+from affray_saves.fights.replaying import SavedFight
 from affray_saves.party import past_fights
 from affray_saves.party.records import Party
 
 Form = Literal["md", "html", "csv"]
 
 
-def format_report(saved: Saved, form: Form, players: bool) -> str:
+def format_report(saved: SavedFight, form: Form, players: bool) -> str:
     """Return a fight's report. With `players`, it has only what the players may know."""
     formatters = {"md": markdown.format_report, "html": html.format_report, "csv": csv.format_rolls}
     contents = for_the_players(saved) if players else for_the_gm(saved)

@@ -9,7 +9,7 @@ from affray_rules.engine.history import History, LogLine
 from affray_rules.readers.players import known_names, players_view, safe_events
 from affray_rules.readers.summary import FightSummary, summarise
 from affray_rules.text import counted, format_working, line, plain
-from affray_saves.fights.replaying import Saved
+from affray_saves.fights.replaying import SavedFight
 
 Cell = str | int
 ROLL_HEADINGS = (
@@ -84,7 +84,7 @@ def _rounds_by_event_id(history: History) -> dict[int, int]:
     return rounds
 
 
-def _list_facts(saved: Saved, rounds: int, outcome: str) -> list[str]:
+def _list_facts(saved: SavedFight, rounds: int, outcome: str) -> list[str]:
     date = f"{saved.header.local_time:%d %B %Y}"
     return [saved.history.game.title, date, counted(rounds, "round"), outcome]
 
@@ -132,7 +132,7 @@ def _tabulate_every_roll(history: History, round_of: dict[int, int]) -> list[Seq
     return rows
 
 
-def for_the_gm(saved: Saved) -> FightReport:
+def for_the_gm(saved: SavedFight) -> FightReport:
     """Gather a report that holds nothing back."""
     history = saved.history
     round_of = _rounds_by_event_id(history)
@@ -164,7 +164,7 @@ def _chart_the_party(summary: FightSummary, names: set[str]) -> list[HealthChart
     return [HealthChart("The party's health", party, summary.rounds)]
 
 
-def for_the_players(saved: Saved) -> FightReport:
+def for_the_players(saved: SavedFight) -> FightReport:
     """Gather a report of only what the players' view shows."""
     history = saved.history
     round_of = _rounds_by_event_id(history)

@@ -40,7 +40,7 @@ def renew_secret() -> str:
     """Make, store and return a new secret. Pages at the old address are told nothing more."""
     path = places.page_secret()
     new = "".join(secrets.choice(SECRET_LETTERS) for _ in range(SECRET_LENGTH))
-    with disk.reporting(path, "written"):
+    with disk.reporting_errors(path, "written"):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(0o600)
     disk.replace(path, new.encode())

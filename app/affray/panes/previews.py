@@ -8,7 +8,7 @@ from affray_rules.engine.fight import Fight
 from affray_rules.errors import Refusal
 from affray_rules.text import Line, bad, counted, dim, joined, line, strong
 from affray_saves.fights import loading
-from affray_saves.fights.catalog import Listed
+from affray_saves.fights.catalog import ListedFight
 
 QUICK_TO_OPEN = 300_000
 """The size, in bytes, of the largest save that is loaded just for a preview."""
@@ -18,7 +18,7 @@ MOST_TURNING_POINTS = 40
 ORDER_WIDTH = 72
 
 
-def describe_saved_fight(fight: Listed) -> list[Line]:
+def describe_saved_fight(fight: ListedFight) -> list[Line]:
     """Describe a saved fight, or say what is wrong with its file."""
     header, summary = fight.header, fight.summary
     if not header or not summary:
@@ -40,7 +40,7 @@ def describe_saved_fight(fight: Listed) -> list[Line]:
     ]
 
 
-def _story_so_far(fight: Listed) -> list[Line]:
+def _story_so_far(fight: ListedFight) -> list[Line]:
     """Draw how everyone stands, and the turning points, if the save is quick to open."""
     try:
         if fight.path.stat().st_size > QUICK_TO_OPEN:

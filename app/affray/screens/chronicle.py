@@ -11,7 +11,7 @@ from affray.screens.totals import columns_in_use
 from affray.widgets.tables import LineTable
 from affray_rules.readers.chronicle import Totals, totals
 from affray_rules.text import dim, line, listed
-from affray_saves.fights.catalog import Listed
+from affray_saves.fights.catalog import ListedFight
 from affray_saves.party import past_fights
 
 WIDTH_FOR_WIDE_GAPS = 100
@@ -32,7 +32,7 @@ class ChronicleScreen(FightsScreen):
     def body(self) -> Iterable[Widget]:
         return self._totals, *super().body()
 
-    def load(self) -> list[Listed]:
+    def load(self) -> list[ListedFight]:
         self._preview_of.cache_clear()
         found, missing = past_fights.find(self._party)
         self._totals.display = bool(found)
@@ -42,7 +42,7 @@ class ChronicleScreen(FightsScreen):
         self.run_worker(lambda: self._count_totals(found), thread=True, exclusive=True)
         return found
 
-    def _count_totals(self, found: list[Listed]) -> None:
+    def _count_totals(self, found: list[ListedFight]) -> None:
         """Replay every fight to add up the totals. The list does not wait for this thread."""
         histories = []
         for fight in found:

@@ -15,7 +15,7 @@ from affray_rules.errors import Refusal
 from affray_rules.text import Line, Span, accent, bad, dim, line, strong, warn
 from affray_saves.content import encounters
 from affray_saves.content.config import Config
-from affray_saves.content.encounters import Described
+from affray_saves.content.encounters import ListedEncounter
 from affray_saves.content.libraries import UserLibrary
 from affray_saves.fights import game_files
 from affray_saves.fights.game_files import game_named
@@ -44,7 +44,7 @@ def _lists_a_party(question: Question) -> bool:
     return len(question.answers) > 1
 
 
-def start_encounter(encounter: Described, config: Config) -> Question | routes.Live:
+def start_encounter(encounter: ListedEncounter, config: Config) -> Question | routes.Live:
     """Start a fight from an encounter, or first ask for its game or party if it leaves one open."""
     if not encounter.rules and not encounter.problem:
         return which_game(lambda rules: start_encounter(encounter._replace(rules=rules), config))
@@ -71,7 +71,7 @@ def _format_row(sheet: Sheet, count: int) -> Line:
     )
 
 
-def _explain_refusal(encounter: Described, refusal: Refusal) -> list[Line]:
+def _explain_refusal(encounter: ListedEncounter, refusal: Refusal) -> list[Line]:
     """Return the preview's lines for an encounter that could not be loaded."""
     lines = []
     is_roster = not (encounter.rules or encounter.problem)  # It waits to be told its game.
@@ -82,7 +82,7 @@ def _explain_refusal(encounter: Described, refusal: Refusal) -> list[Line]:
     return lines
 
 
-class EncountersScreen(Browser[Described]):
+class EncountersScreen(Browser[ListedEncounter]):
     """Lists the encounters' files, with a preview of who is in each."""
 
     KIND = "encounters"
@@ -92,17 +92,17 @@ class EncountersScreen(Browser[Described]):
         super().__init__("Encounters", keys.ENCOUNTERS)
         self._library_of = cache(UserLibrary)
 
-    def load(self) -> list[Described]:
+    def load(self) -> list[ListedEncounter]:
         self._library_of.cache_clear()
         return [encounters.describe(path) for path in encounters.files()]
 
-    def identity(self, item: Described) -> object:
+    def identity(self, item: ListedEncounter) -> object:
         return item.path
 
-    def search_text(self, item: Described) -> str:
+    def search_text(self, item: ListedEncounter) -> str:
         return f"{item.title} {game_files.title_of(item.rules)} {item.party} {item.foes}"
 
-    def row(self, item: Described) -> dict[str, Line]:
+    def row(self, item: ListedEncounter) -> dict[str, Line]:
         return {
             "title": line(strong(item.title)),
             "game": line(game_files.title_of(item.rules)),
@@ -110,7 +110,7 @@ class EncountersScreen(Browser[Described]):
             "foes": line(bad("does not open") if item.problem else dim(item.foes)),
         }
 
-    def preview_of(self, item: Described, width: int) -> PaneContent:
+    def preview_of(self, item: ListedEncounter, width: int) -> PaneContent:
         try:
             library = self._library_of(game_named(item.rules)) if item.rules else None
             rows = encounters.load(item.path, library=library).combatants

@@ -10,7 +10,7 @@ from affray.export import destination, documents
 from affray.export.documents import Form
 from affray.routes import Answer, Outcome, Question
 from affray_rules.errors import Refusal
-from affray_saves.fights.replaying import Saved
+from affray_saves.fights.replaying import SavedFight
 from affray_saves.files import disk, file_names, places
 from affray_saves.party.records import Party
 
@@ -37,7 +37,7 @@ class _Export(NamedTuple):
     opens_in_browser: bool = False
 
 
-def which_report(saved: Saved, say: Say) -> Question:
+def which_report(saved: SavedFight, say: Say) -> Question:
     """Return the first of the questions that export a fight's report."""
 
     def answer(name: str, about: str, *, for_players: bool) -> Answer:
@@ -109,7 +109,7 @@ def _save_as(export: _Export, form: Form, typed: str) -> Outcome:
 def _write(export: _Export, form: Form, path: Path) -> None:
     """Write the document, tell the user where it is, and open it in a browser if they asked."""
     if path.parent == places.exports():
-        with disk.reporting(path, "written"):
+        with disk.reporting_errors(path, "written"):
             path.parent.mkdir(parents=True, exist_ok=True)
     destination.write(path, documents.encode(export.render(form), form))
     export.say(f"Wrote {path}")

@@ -10,20 +10,20 @@ from affray.screens.browser import Browser
 from affray.screens.opening import open_review, open_saved_fight
 from affray_rules.text import Line, Span, line
 from affray_saves.fights import catalog, loading
-from affray_saves.fights.catalog import Listed
+from affray_saves.fights.catalog import ListedFight
 
 WIDE_SCREEN = 110
 ONLY_WHEN_WIDE = ("game", "who fought")
 """The columns that a narrower screen leaves out, since the preview says the same."""
 
 
-def _outcome_tone(fight: Listed) -> str:
+def _outcome_tone(fight: ListedFight) -> str:
     if not fight.summary:
         return "bad"
     return "warn" if fight.summary.outcome == "in progress" else ""
 
 
-class FightsScreen(Browser[Listed]):
+class FightsScreen(Browser[ListedFight]):
     """A list of the saved fights, from which one can be opened, exported, renamed or deleted."""
 
     KIND = "fights"
@@ -34,17 +34,17 @@ class FightsScreen(Browser[Listed]):
         self.table.border_title = "Newest first"
         self._preview_of = cache(previews.describe_saved_fight)
 
-    def load(self) -> list[Listed]:
+    def load(self) -> list[ListedFight]:
         self._preview_of.cache_clear()
         return catalog.saved_fights()
 
-    def identity(self, item: Listed) -> object:
+    def identity(self, item: ListedFight) -> object:
         return item.path
 
-    def search_text(self, item: Listed) -> str:
+    def search_text(self, item: ListedFight) -> str:
         return " ".join(item.cells())
 
-    def row(self, item: Listed) -> dict[str, Line]:
+    def row(self, item: ListedFight) -> dict[str, Line]:
         tones = ("strong", "", "dim", "", _outcome_tone(item), "dim")
         is_wide = self.app.size.width >= WIDE_SCREEN
         return {
@@ -53,7 +53,7 @@ class FightsScreen(Browser[Listed]):
             if is_wide or heading not in ONLY_WHEN_WIDE
         }
 
-    def preview_of(self, item: Listed, width: int) -> PaneContent:
+    def preview_of(self, item: ListedFight, width: int) -> PaneContent:
         return content_from_rows("Preview", wrap_all(self._preview_of(item), width))
 
     def do_open(self) -> None:

@@ -52,7 +52,7 @@ class HomeScreen(AffrayScreen):
         self._ways.border_title = "Begin"
         self._recent = LineList(id="recent")
         self._recent.border_title = "Recent fights"
-        self._fights: list[catalog.Listed] = []
+        self._fights: list[catalog.ListedFight] = []
         self._offered: list[tuple[keys.Action, Callable[[], None]]] = []
 
     def body(self) -> Iterable[Widget]:

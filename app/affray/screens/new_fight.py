@@ -122,7 +122,7 @@ class NewFightDialog(Dialog):
         )
 
 
-def _fights_to_follow(rules: str) -> list[tuple[catalog.Listed, str]]:
+def _fights_to_follow(rules: str) -> list[tuple[catalog.ListedFight, str]]:
     """Return this game's fights that had player characters but no party, and who those were."""
     found = []
     for fight in catalog.saved_fights():

@@ -6,12 +6,12 @@ from affray import routes
 from affray_rules.text import counted, listed
 from affray_saves.content.config import Config
 from affray_saves.fights import loading
-from affray_saves.fights.catalog import Listed
+from affray_saves.fights.catalog import ListedFight
 from affray_saves.play import starting
 from affray_saves.play.session import Session
 
 
-def open_saved_fight(fight: Listed) -> routes.Live:
+def open_saved_fight(fight: ListedFight) -> routes.Live:
     """Open a saved fight, and return the route to it. A damaged one is recovered to a new file."""
     if fight.summary:
         return routes.Live(Session.open(fight.path))
@@ -33,6 +33,6 @@ def start_fight(
     return routes.Live(session, tuple(setup.warnings), setup.origin)
 
 
-def open_review(fight: Listed) -> routes.Review:
+def open_review(fight: ListedFight) -> routes.Review:
     """Load a saved fight, and return the route to its review."""
     return routes.Review(loading.load(fight.path))

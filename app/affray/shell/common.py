@@ -13,7 +13,7 @@ from affray_saves.files import file_names, places
 
 if TYPE_CHECKING:
     from affray_saves.content.config import Config
-    from affray_saves.fights.replaying import Saved
+    from affray_saves.fights.replaying import SavedFight
 
 
 def fight_path(given: str) -> Path:
@@ -50,7 +50,7 @@ def read_config() -> "Config":
     return loaded
 
 
-def read_save(path: Path) -> "Saved":
+def read_save(path: Path) -> "SavedFight":
     """Load a save, and print its warnings."""
     from affray_saves.fights import loading
 
@@ -61,7 +61,7 @@ def read_save(path: Path) -> "Saved":
 
 def read_fight_or_encounter(
     given: str, rules: str = "", encoding: str = "", party: str = ""
-) -> "Saved":
+) -> "SavedFight":
     """Load a save, or the line-up of an encounter. Nothing is written."""
     from affray_saves.fights import loading
     from affray_saves.play import starting

@@ -13,10 +13,10 @@ from affray_rules.language.command import parse
 from affray_rules.text import Line
 from affray_rules.words import quote
 from affray_saves.content.libraries import UserLibrary
-from affray_saves.fights.replaying import Saved
+from affray_saves.fights.replaying import SavedFight
 
 
-def odds_in_fight(saved: Saved, words: Sequence[str]) -> list[Line]:
+def odds_in_fight(saved: SavedFight, words: Sequence[str]) -> list[Line]:
     """Return the odds of the command in `words`, or with no words, of the fight's next beat."""
     draft = Draft(saved.history.now.copy(), RandomDice())
     fight = draft.fight

@@ -75,7 +75,7 @@ class History:
         self._checkpoints: list[Fight] = []
 
     @staticmethod
-    def begun_with(command: str, events: Iterable[Event], after: Fight) -> "History":
+    def from_first_step(command: str, events: Iterable[Event], after: Fight) -> "History":
         """Return a new history whose only step is this one."""
         history = History(after.game)
         history.add(command, events, after)

@@ -167,17 +167,17 @@ class Sheet(LibraryEntry):
         """Return the sheet with this weapon in hand, in a game that has such a thing."""
         return self
 
-    def fresh(self) -> Self:
+    def fully_rested(self) -> Self:
         """Return the sheet unhurt and rested, with its gear as new."""
         return self.replace(**dict.fromkeys(("hurt", *self.SPENT.values()), 0))
 
-    def without_loose_ends(self) -> Self:
+    def without_missing_gear(self) -> Self:
         """Return the sheet without any mention of gear that it does not have."""
         return self
 
     def as_template(self) -> Self:
         """Return the sheet from which another of the same kind is made."""
-        return self.fresh()
+        return self.fully_rested()
 
 
 class Named(Protocol):

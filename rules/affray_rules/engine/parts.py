@@ -118,7 +118,7 @@ class Roster(ABC, Generic[C, S]):
         merged: Sheet = sheet
         return merged
 
-    def after_catching_up(self, draft: Draft[C, S], one: C, before: C) -> None:
+    def after_party_update(self, draft: Draft[C, S], one: C, before: C) -> None:
         """Hook: react to a member's sheet being replaced by their party's. Judge no rule again."""
 
 

@@ -47,7 +47,7 @@ def from_save(model: type[M], raw: Raw) -> M:
     return model.model_construct(**values)
 
 
-def fits(model: type[Model], key: str, value: object) -> bool:
+def has_field_of_shape(model: type[Model], key: str, value: object) -> bool:
     """Say whether the model has a field with this key, and of this value's shape."""
     try:
         _fields(model)[key].read(value)

@@ -58,7 +58,7 @@ def _add_change(draft: Draft, key: str, change: Disputed) -> None:
     merger = Merger()
     sheet = from_save(party.game.sheet, merger.merge(one.sheet.to_dict(), change.old, change.new))
     hurt = sheet.hurt
-    sheet = party.game.roster.after_merging(sheet, one.sheet).without_loose_ends()
+    sheet = party.game.roster.after_merging(sheet, one.sheet).without_missing_gear()
     if sheet.hurt < hurt:
         merger.misfits.append(f"stops at 0, so {hurt - sheet.hurt} of that damage is not counted")
     sheet = _with_a_free_name(draft, key, sheet)

@@ -113,4 +113,4 @@ def _update(draft: Draft, one: Combatant, member: Member) -> None:
         draft.emit(Edited(who=one.tag, sheet=member.sheet.to_dict(), change=change))
     if Member.of(one).status != member.status:
         draft.emit(StatusChanged(who=one.tag, status=member.status))
-    draft.fight.game.roster.after_catching_up(draft, one, before)
+    draft.fight.game.roster.after_party_update(draft, one, before)

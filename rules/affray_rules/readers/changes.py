@@ -24,8 +24,8 @@ def what_rose(history: History) -> dict[str, list[Rise]]:
     fight = history.now
     rises: dict[str, list[Rise]] = {}
     for tag, sheet in _sheets_on_arrival(history).items():
-        before = _figures_by_label(fight, tag, sheet.fresh())
-        after = _figures_by_label(fight, tag, fight[tag].sheet.fresh())
+        before = _figures_by_label(fight, tag, sheet.fully_rested())
+        after = _figures_by_label(fight, tag, fight[tag].sheet.fully_rested())
         rises[tag] = []
         for name, now in after.items():
             was = before[name] if before.get(name) else 0

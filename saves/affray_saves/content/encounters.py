@@ -50,7 +50,7 @@ class Encounter:
     warnings: list[str] = field(default_factory=list)
 
 
-class Described(NamedTuple):
+class ListedEncounter(NamedTuple):
     """What a list of encounters shows of one file."""
 
     path: Path
@@ -71,12 +71,12 @@ def files() -> list[Path]:
     return [path for path in found if not is_game_file(path)]
 
 
-def describe(path: Path) -> Described:
+def describe(path: Path) -> ListedEncounter:
     """Take a quick look at an encounter, for a list.
 
     It never raises, and `load` may find problems that it does not.
     """
-    found = Described(path, decoding.storable(path.stem))
+    found = ListedEncounter(path, decoding.storable(path.stem))
     if is_spreadsheet(path):
         return found
     try:
@@ -301,7 +301,7 @@ def _pop_count(raw: Raw, problems: list[str]) -> int:
     return count
 
 
-def text_of(top: Raw, sheets: Iterable[Sheet]) -> bytes:
+def format_encounter(top: Raw, sheets: Iterable[Sheet]) -> bytes:
     """Return the bytes of an encounter file, with these keys at its top and these combatants."""
     return format_document(top, (("combatant", sheet.to_short_dict()) for sheet in sheets)).encode()
 
@@ -311,5 +311,5 @@ def write(fight: Fight, title: str) -> Path:
     top: Raw = {"title": title, "rules": fight.game.name}
     if settings := fight.settings.to_short_dict():
         top["settings"] = settings
-    data = text_of(top, (one.sheet for one in fight))
+    data = format_encounter(top, (one.sheet for one in fight))
     return disk.create_first_free(file_names.names_in(places.encounters(), title), data)

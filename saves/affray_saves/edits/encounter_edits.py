@@ -30,7 +30,7 @@ def create(game: Game, title: str, party: str = "") -> Path:
     if party := decoding.storable(party).strip():
         top["party"] = party
     path = file_names.free_path(places.encounters(), title)
-    data = encounters.text_of(top, ())
+    data = encounters.format_encounter(top, ())
     encounters.from_document(path, toml_reader.parse_written(path, data.decode()), game)
     undoable.make("encounters", f"create {title}", {path: data})
     return path

@@ -55,7 +55,7 @@ def _update_its_party(path: Path) -> None:
 def rename(path: Path, title: str) -> Path:
     """Change the title. In the fights folder, the file's name changes to match."""
     title = file_names.checked_title(title)
-    with locks.holding(path):
+    with locks.holding_lock(path):
         data = disk.read(path, save_format.MOST_BYTES)
         last_played = disk.date_of(path)
         header = loading.load_bytes(path, data).header
@@ -66,7 +66,7 @@ def rename(path: Path, title: str) -> Path:
         may_move = places.is_in_fights(real) and not path.is_symlink()
         target = file_names.renamed_path(path, title) if may_move else path
         moved = None if target == path else (str(real), str(target.resolve()))
-        target_lock = locks.holding(target) if moved else nullcontext()
+        target_lock = locks.holding_lock(target) if moved else nullcontext()
         with target_lock:
             _update_its_party(path)
             words = f"rename {header.title} to {title}"
@@ -77,7 +77,7 @@ def rename(path: Path, title: str) -> Path:
 
 def delete(path: Path) -> None:
     """Delete a save, whole or damaged, and whatever lists it."""
-    with locks.holding(path):
+    with locks.holding_lock(path):
         disk.read(path, save_format.MOST_BYTES)  # What cannot be read could not be brought back.
         _update_its_party(path)
         real = path.resolve()

@@ -10,7 +10,7 @@ from affray_saves.content.encounters import Encounter
 from affray_saves.edits import undoable
 from affray_saves.edits.spellings import with_key
 from affray_saves.fights import save_format
-from affray_saves.fights.savefile import whole_file
+from affray_saves.fights.savefile import format_save
 from affray_saves.files import disk, locks, places
 from affray_saves.files.disk import FileProblem
 from affray_saves.files.file_names import slug
@@ -23,7 +23,7 @@ def create(title: str, game: Game) -> str:
     path, text = parties.new_file(title, game)
     record = founding.first_record(path.stem, Encounter(game, title), [], [])
     record.header = record.header.replace(title=title)
-    files = {path: text, path.with_suffix(places.RECORD): whole_file(record)}
+    files = {path: text, path.with_suffix(places.RECORD): format_save(record)}
     undoable.make("parties", f"create {title}", files)
     return path.stem
 
@@ -59,7 +59,7 @@ def rename(name: str, title: str) -> list[str]:
             files[encounter.path] = with_the_title_as("party", encounter.path)
         except Refusal as refusal:
             warnings.append(f"{encounter.title} still names {name}: {refusal}")
-    with locks.holding(party.record) if party.record else nullcontext():
+    with locks.holding_lock(party.record) if party.record else nullcontext():
         undoable.make("parties", f"rename {name}", files)
     return warnings
 
@@ -82,7 +82,7 @@ def delete(name: str) -> list[str]:
     party = _find(name)
     titles = listed([encounter.title for encounter in parties.encounters_for(name)], most=20)
     paths = filter(None, (party.file, party.record))
-    with locks.holding(party.record) if party.record else nullcontext():
+    with locks.holding_lock(party.record) if party.record else nullcontext():
         undoable.make("parties", f"delete {party.title}", dict.fromkeys(paths))
     return [f"These encounters name it, and need another party: {titles}."] if titles else []
 

@@ -88,7 +88,7 @@ def undo(kind: Kind, within: Path | None = None) -> str:
     with ExitStack() as held:
         for path in paths:
             if kind == "fights" and path.suffix != catalog.POINTER:
-                held.enter_context(locks.holding(path))
+                held.enter_context(locks.holding_lock(path))
         _take_back(note, folder)
     return f"Undid: {decoding.storable(note.words)}"
 
@@ -186,7 +186,7 @@ def _put(path: Path, data: bytes | None) -> None:
     elif data is not None:
         disk.create(path, data)
     elif os.path.lexists(path):
-        with disk.reporting(path, "deleted"):
+        with disk.reporting_errors(path, "deleted"):
             disk.retry_while_denied(lambda: path.unlink(missing_ok=True), disk.PATIENCE)
 
 

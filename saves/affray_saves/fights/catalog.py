@@ -26,7 +26,7 @@ POINTER = ".path"
 """A fight that is kept elsewhere is listed through a small file that holds its path."""
 
 
-class Listed(NamedTuple):
+class ListedFight(NamedTuple):
     """One save in the list. A damaged one has a `problem` in place of its summary."""
 
     path: Path
@@ -106,7 +106,7 @@ def pointers() -> list[Pointer]:
     return found
 
 
-def paths() -> list[Path]:
+def save_paths() -> list[Path]:
     """Return the path of every save: those in the fights folder, and then those kept elsewhere."""
     elsewhere = [pointer.path for pointer in pointers() if places.is_file(pointer.path)]
     return list(dict.fromkeys([*places.files_in(places.fights()), *elsewhere]))
@@ -142,7 +142,7 @@ def locate(given: str) -> Path:
     return path
 
 
-def describe(path: Path) -> Listed:
+def describe(path: Path) -> ListedFight:
     """Return a save as the list shows it. Any problem is put in the result, and not raised."""
     header = None
     try:
@@ -152,19 +152,19 @@ def describe(path: Path) -> Listed:
             _, _, after_the_heading = data.rpartition(save_format.SUMMARY.encode())
             ending = toml_reader.parse(path, after_the_heading.decode())
             del ending["checksum"]
-            return Listed(path, header, SaveSummary.model_validate(ending))
+            return ListedFight(path, header, SaveSummary.model_validate(ending))
         saved = loading.load_bytes(path, data)
-        return Listed(path, saved.header, SaveSummary.of(saved.history.now, saved.party))
+        return ListedFight(path, saved.header, SaveSummary.of(saved.history.now, saved.party))
     except FileProblem as problem:
-        return Listed(path, header, None, problem.problems[0])
+        return ListedFight(path, header, None, problem.problems[0])
 
 
-def saved_fights() -> list[Listed]:
+def saved_fights() -> list[ListedFight]:
     """Return every saved fight, newest first."""
-    return sorted(map(describe, paths()), key=lambda fight: fight.when, reverse=True)
+    return sorted(map(describe, save_paths()), key=lambda fight: fight.when, reverse=True)
 
 
-def played_last(fights: list[Listed]) -> Listed | None:
+def played_last(fights: list[ListedFight]) -> ListedFight | None:
     return max(fights, key=lambda fight: fight.last_played, default=None)
 
 
@@ -174,14 +174,14 @@ def usual_rules() -> str:
         *places.files_in(places.parties(), places.RECORD),
         *places.fights().glob(f"*{places.SUFFIX}"),
     ]
-    newest = played_last([Listed(path, None, None) for path in saves])
+    newest = played_last([ListedFight(path, None, None) for path in saves])
     header = describe(newest.path).header if newest else None
     with suppress(Refusal):
         return game_files.game_named(header.rules if header else "").name
     return next(iter(TITLES))
 
 
-def matching(fights: list[Listed], typed: str) -> list[Listed]:
+def matching(fights: list[ListedFight], typed: str) -> list[ListedFight]:
     """Return the fights whose rows hold every word that was typed."""
     if not typed:
         return list(fights)

@@ -179,7 +179,7 @@ def game_named(word: str, folder: Path | None = None, otherwise: Game | None = N
     return games.game_named(word)
 
 
-def as_it_now_is(game: Game) -> Game:
+def current_version_of(game: Game) -> Game:
     """Return a save's game as its file now reads, or the save's copy if there is no file."""
     return game_named(game.name, otherwise=game)
 

@@ -13,7 +13,14 @@ from affray_rules.engine.history import History
 from affray_rules.engine.model import Raw
 from affray_rules.errors import Refusal, quoted
 from affray_saves.fights import game_files, recovery, save_format, upgrades
-from affray_saves.fights.replaying import BadEntry, Doubt, Saved, apply_entry, reason_for, replay
+from affray_saves.fights.replaying import (
+    BadEntry,
+    Doubt,
+    SavedFight,
+    apply_entry,
+    reason_for,
+    replay,
+)
 from affray_saves.fights.save_format import Header, HistoryEntry
 from affray_saves.files import decoding, disk, places, toml_reader
 from affray_saves.files.decoding import BadLine
@@ -48,12 +55,12 @@ def is_save(path: Path) -> bool:
     return bool(text.startswith(BANNER_START) or save_format.FORMAT_LINE.search(text))
 
 
-def load(path: Path) -> Saved:
+def load(path: Path) -> SavedFight:
     """Return the fight in a save, without taking its lock."""
     return load_bytes(path, disk.read(path, save_format.MOST_BYTES))
 
 
-def load_bytes(path: Path, data: bytes) -> Saved:
+def load_bytes(path: Path, data: bytes) -> SavedFight:
     """Return the fight in a save's bytes, or refuse them with the line that is damaged.
 
     A save that has been edited by hand is checked step by step, and comes with warnings.
@@ -85,13 +92,13 @@ def load_bytes(path: Path, data: bytes) -> Saved:
         return saved
 
 
-def entry_by_entry(path: Path) -> Iterator[tuple[HistoryEntry, Saved]]:
+def entry_by_entry(path: Path) -> Iterator[tuple[HistoryEntry, SavedFight]]:
     """Yield each entry of a save, with the fight as it stood just after that entry was written."""
     data = disk.read(path, save_format.MOST_BYTES)
     whole = load_bytes(path, data)  # This refuses a damaged file, and says why.
     entries = toml_reader.parse(path, decoding.decode(path, data))["history"]
     upgrades.upgrade(entries, whole.header.format)
-    saved = Saved(whole.header, History(whole.history.game), whole.header.dice, whole.party)
+    saved = SavedFight(whole.header, History(whole.history.game), whole.header.dice, whole.party)
     for raw in entries:
         yield apply_entry(saved, raw), saved
 
@@ -104,7 +111,7 @@ def _game_to_play(path: Path, game: Game) -> tuple[Game, list[str]]:
     if path.suffix != places.RECORD:
         return game, []
     try:
-        return game_files.as_it_now_is(game), []
+        return game_files.current_version_of(game), []
     except Refusal as refusal:
         return game, [f"The party's own copy of its game is used, because: {refusal}"]
 

@@ -16,7 +16,7 @@ from affray_rules.engine.model import Raw
 from affray_rules.errors import Refusal, quoted
 from affray_rules.games import FROM_FILES, TITLES
 from affray_saves.fights import game_files, save_format, upgrades
-from affray_saves.fights.replaying import BadEntry, Saved, replay
+from affray_saves.fights.replaying import BadEntry, SavedFight, replay
 from affray_saves.fights.save_format import Header, SaveSummary
 from affray_saves.files import decoding, disk, toml_reader
 from affray_saves.files.decoding import BadLine
@@ -29,7 +29,7 @@ CUT_OFF_HEADING = re.compile(r"\n\[[\[a-z\]]*\Z")
 class Salvaged(NamedTuple):
     """The whole part of a damaged save."""
 
-    saved: Saved
+    saved: SavedFight
     entries: list[Raw]  # As they were written, with the ids that a party knows them by.
 
     def as_a_save(self) -> bytes:

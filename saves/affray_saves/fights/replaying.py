@@ -22,7 +22,7 @@ from affray_saves.fights.save_format import Header, HistoryEntry
 
 
 @dataclass
-class Saved:
+class SavedFight:
     """A fight as loaded from a save, or as it is about to be saved.
 
     `mode` and `party` start as the header gives them, and later entries can change them.
@@ -100,13 +100,13 @@ def replay(
     entries: list[object],
     doubts: list[Doubt] | None = None,
     game: Game | None = None,
-) -> Saved:
+) -> SavedFight:
     """Return the fight that a save's entries add up to. The list of entries is used up.
 
     Given a list for `doubts`, check each entry as well, and add those that do not follow to it.
     """
     history = History(game or saved_game(header.rules, header.game))
-    saved = Saved(header, history, header.dice, header.party)
+    saved = SavedFight(header, history, header.dice, header.party)
     steps, position = _surviving_steps(saved, entries, [] if doubts is None else doubts)
     for step in steps:
         try:
@@ -122,7 +122,7 @@ def replay(
 
 
 def _surviving_steps(
-    saved: Saved, entries: list[object], doubts: list[Doubt]
+    saved: SavedFight, entries: list[object], doubts: list[Doubt]
 ) -> tuple[list[_Step], int]:
     """Return the steps that no later step has replaced, and the place of the last in effect.
 
@@ -166,7 +166,7 @@ def _surviving_steps(
     return steps, position
 
 
-def apply_entry(saved: Saved, raw: object) -> HistoryEntry:
+def apply_entry(saved: SavedFight, raw: object) -> HistoryEntry:
     """Apply one more entry of a sound save, and return it. `replay` is quicker for a whole file."""
     entry = HistoryEntry.model_validate(raw)
     history = saved.history

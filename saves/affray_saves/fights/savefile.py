@@ -11,7 +11,7 @@ from zlib import crc32
 from affray_saves.fights import save_format
 from affray_saves.fights.loading import load_bytes
 from affray_saves.fights.replacer import Replacer
-from affray_saves.fights.replaying import Saved
+from affray_saves.fights.replaying import SavedFight
 from affray_saves.fights.save_format import ENTRY_START, SUMMARY_START, SaveSummary
 from affray_saves.files import decoding, disk, toml_reader
 from affray_saves.files.disk import FileProblem
@@ -45,7 +45,7 @@ class SaveFile:
         self._body = bytearray()  # All but the summary.
         self._checksum = 0
         self._on_disk = _OnDisk(0, b"")
-        with disk.reporting(path, "opened"):
+        with disk.reporting_errors(path, "opened"):
             self._real = path.resolve()  # A symlink stays one.
         self._replacer = Replacer(self._real, self._check_unchanged)
         self._lock = Lock(self._real)
@@ -79,9 +79,9 @@ class SaveFile:
                 self._take_lock()
             raise
 
-    def open(self) -> Saved:
+    def open(self) -> SavedFight:
         """Take the lock, and load the fight that the file holds."""
-        with disk.reporting(self.path, "read"):
+        with disk.reporting_errors(self.path, "read"):
             disk.retry_if_being_replaced(self.path.stat)
         self._take_lock()
         try:
@@ -165,7 +165,7 @@ class SaveFile:
         ending = save_format.summary_bytes(summary, self._checksum)
         try:
             self._take_lock()
-            with disk.reporting(self.path, "saved"):
+            with disk.reporting_errors(self.path, "saved"):
                 self._replacer.replace(self._body, ending)
                 self._on_disk = _OnDisk(len(self._body), ending)
                 disk.sync_folder(self._real.parent)
@@ -217,7 +217,7 @@ def _without_the_summary(path: Path, text: str) -> bytes:
     return save_format.body_text(toml_reader.parse(path, text)).encode()
 
 
-def whole_file(saved: Saved) -> bytes:
+def format_save(saved: SavedFight) -> bytes:
     """Return the bytes of a new save that holds the steps in effect, and none that was undone."""
     header = saved.header.replace(dice=saved.mode, party=saved.party)
     blocks = [save_format.entry_text(step.command, step.events) for step in saved.history.in_effect]

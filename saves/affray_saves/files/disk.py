@@ -45,7 +45,7 @@ class AlreadyThere(FileProblem):
 
 
 @contextmanager
-def reporting(path: Path, doing: str) -> Iterator[None]:
+def reporting_errors(path: Path, doing: str) -> Iterator[None]:
     """Turn a system error into a `FileProblem`. `doing` is a word such as "read" or "saved"."""
     try:
         yield
@@ -98,7 +98,7 @@ def remove(path: Path) -> None:
 
 def read(path: Path, most_bytes: int) -> bytes:
     """Return the bytes of an ordinary file, or refuse one that is larger than the limit."""
-    with reporting(path, "read"):
+    with reporting_errors(path, "read"):
         status = retry_if_being_replaced(path.stat)
         if not stat.S_ISREG(status.st_mode):
             raise FileProblem(path, "is not an ordinary file.")
@@ -109,7 +109,7 @@ def read(path: Path, most_bytes: int) -> bytes:
 
 def read_start(path: Path, size: int) -> bytes:
     """Return no more than this many bytes, from the start of an ordinary file."""
-    with reporting(path, "read"):
+    with reporting_errors(path, "read"):
         if not path.is_file():
             read(path, 0)  # This says why it cannot be read.
         with retry_if_being_replaced(lambda: path.open("rb")) as file:
@@ -118,7 +118,7 @@ def read_start(path: Path, size: int) -> bytes:
 
 def check_writable(path: Path) -> None:
     """Refuse a file that is marked read-only, though a rename could replace it."""
-    with reporting(path, "read"):
+    with reporting_errors(path, "read"):
         if not (os.access(path, os.W_OK) and path.stat().st_mode & stat.S_IWUSR):
             raise FileProblem(path, "is read-only.")
 
@@ -184,7 +184,7 @@ def sync_folder(folder: Path) -> None:
 
 def create(path: Path, data: bytes) -> None:
     """Write a new file. It appears whole or not at all, and never over another."""
-    with reporting(path, "written"):
+    with reporting_errors(path, "written"):
         if os.path.lexists(path):
             raise AlreadyThere(path)
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -212,7 +212,7 @@ def replace(path: Path, data: bytes) -> None:
 
     Its permissions stay, and so does a symbolic link to it.
     """
-    with reporting(path, "written"):
+    with reporting_errors(path, "written"):
         real = path.resolve()
         with closing(Temporary(random_temporary_path(real), PRIVATE_MODE)) as new_file:
             new_file.finish(data)

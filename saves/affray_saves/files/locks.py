@@ -70,9 +70,9 @@ class Lock:
 
 
 @contextmanager
-def holding(path: Path) -> Iterator[None]:
+def holding_lock(path: Path) -> Iterator[None]:
     """Hold a save's lock while it is moved or deleted, and leave no lock file behind."""
-    with disk.reporting(path, "opened"):
+    with disk.reporting_errors(path, "opened"):
         real = Path(os.path.realpath(path))
     lock = Lock(real)
     if not lock.take():

@@ -17,8 +17,8 @@ from affray_rules.party.joining import carry_over, join_unless_here
 from affray_rules.words import folded
 from affray_saves.content.encounters import Encounter
 from affray_saves.fights import catalog, loading, save_format
-from affray_saves.fights.catalog import Listed
-from affray_saves.fights.replaying import Saved
+from affray_saves.fights.catalog import ListedFight
+from affray_saves.fights.replaying import SavedFight
 from affray_saves.fights.save_format import Header
 from affray_saves.files import disk, places
 from affray_saves.files.file_names import slug
@@ -38,7 +38,7 @@ def record_left_behind(sheets: Encounter) -> Path | None:
     return None
 
 
-def earlier_fights(name: str, sheets: Encounter, warnings: list[str]) -> list[Listed]:
+def earlier_fights(name: str, sheets: Encounter, warnings: list[str]) -> list[ListedFight]:
     """Find the fights that this party had before it had a record, oldest first."""
     by_party = _fights_with_no_record()
     if slug(name) in by_party:
@@ -53,7 +53,9 @@ def earlier_fights(name: str, sheets: Encounter, warnings: list[str]) -> list[Li
     return []
 
 
-def first_record(name: str, sheets: Encounter, fights: list[Listed], warnings: list[str]) -> Saved:
+def first_record(
+    name: str, sheets: Encounter, fights: list[ListedFight], warnings: list[str]
+) -> SavedFight:
     """Return a new record, which carries on from the last of these fights that was played."""
     game = sheets.game
     last, fights = _up_to_the_last_played(fights)
@@ -76,13 +78,15 @@ def first_record(name: str, sheets: Encounter, fights: list[Listed], warnings: l
     join_unless_here(draft, sheets.combatants)
 
     warnings += _later_fights_missing(name, last)
-    history = History.begun_with(plans.LINE_UP, draft.events, draft.fight)
+    history = History.from_first_step(plans.LINE_UP, draft.events, draft.fight)
     header = Header.new(game, last.party if last else name)
     file_name = parties.usual_record(name).stem
-    return Saved(header, history, last.mode if last else "app", file_name, notes=heard)
+    return SavedFight(header, history, last.mode if last else "app", file_name, notes=heard)
 
 
-def _up_to_the_last_played(fights: list[Listed]) -> tuple[Saved | None, list[Listed]]:
+def _up_to_the_last_played(
+    fights: list[ListedFight],
+) -> tuple[SavedFight | None, list[ListedFight]]:
     """Return the last fight that is no mere plan, and the list up to it. Failing that, the last."""
     last_plan = None
     for place in reversed(range(len(fights))):
@@ -93,7 +97,7 @@ def _up_to_the_last_played(fights: list[Listed]) -> tuple[Saved | None, list[Lis
     return last_plan, fights
 
 
-def _later_fights_missing(name: str, last: Saved | None) -> list[str]:
+def _later_fights_missing(name: str, last: SavedFight | None) -> list[str]:
     since = last.header.created.astimezone(UTC).isoformat() if last else ""
     return [
         f"A later fight of {name} is missing, and is not counted: {lost.path}"
@@ -113,10 +117,10 @@ def _has_everyone_in(sheets: Encounter, fight: Fight) -> bool:
     return fight.game.name == sheets.game.name and bool(listed) and listed <= known_names
 
 
-def _fights_with_no_record() -> dict[str, list[Listed]]:
+def _fights_with_no_record() -> dict[str, list[ListedFight]]:
     """Return the fights that name a party but are in no record, oldest first, by its slug."""
     recorded = {fight for record in parties.records() for fight in identity.fights_in(record)}
-    found: dict[str, list[Listed]] = {}
+    found: dict[str, list[ListedFight]] = {}
     # A recovered or moved copy has its original's date, and is the one played last.
     for fight in sorted(catalog.saved_fights(), key=lambda fight: (fight.when, fight.last_played)):
         header = fight.header
@@ -127,7 +131,7 @@ def _fights_with_no_record() -> dict[str, list[Listed]]:
     return found
 
 
-def _party_named_by(fight: Listed) -> str:
+def _party_named_by(fight: ListedFight) -> str:
     """Return the party that a fight names, even a damaged one, so that none is passed over."""
     if fight.header and fight.summary:
         return "" if fight.header.forked_from else fight.summary.party

@@ -11,9 +11,9 @@ from pathlib import Path
 from affray_rules.engine.events.party import Returned
 from affray_rules.errors import Refusal
 from affray_saves.fights import catalog, loading
-from affray_saves.fights.replaying import Saved
+from affray_saves.fights.replaying import SavedFight
 from affray_saves.fights.save_format import Header
-from affray_saves.fights.savefile import whole_file
+from affray_saves.fights.savefile import format_save
 from affray_saves.files import disk, locks
 from affray_saves.files.file_names import is_same_name, slug
 from affray_saves.party import parties
@@ -52,12 +52,14 @@ def with_its_twins(identity: str) -> list[PartyFiles]:
 
 def make_its_own_party(record: Path, title: str) -> None:
     """Give a twin an identity of its own. Its header keeps the old one, for fights made with it."""
-    with locks.holding(record):
+    with locks.holding_lock(record):
         saved = loading.load(record)
         header = Header.new(saved.history.game, title).replace(party_id=saved.header.identity)
         disk.replace(
             record,
-            whole_file(Saved(header, saved.history, saved.mode, record.stem, [], saved.notes)),
+            format_save(
+                SavedFight(header, saved.history, saved.mode, record.stem, [], saved.notes)
+            ),
         )
 
 

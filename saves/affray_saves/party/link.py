@@ -7,7 +7,7 @@ from affray_rules.engine.events.party import Disputed, Returned
 from affray_rules.errors import Refusal
 from affray_rules.party import disputes, members, plans
 from affray_rules.party.tracking import Tracker
-from affray_saves.fights.replaying import Saved
+from affray_saves.fights.replaying import SavedFight
 from affray_saves.fights.save_format import Header
 from affray_saves.party import identity, messages, missed, notes, parties, records
 from affray_saves.party.notes import Note
@@ -20,7 +20,7 @@ class PartyLink:
     If the party cannot be reached, the steps still get their notes' ids, so it can catch up later.
     """
 
-    def __init__(self, saved: Saved, path: Path, warnings: list[str]) -> None:
+    def __init__(self, saved: SavedFight, path: Path, warnings: list[str]) -> None:
         """Whatever the GM should be told is added to `warnings`, now and later."""
         self._saved, self._warnings = saved, warnings
         self._tracker = Tracker(saved.history, saved.mode, saved.header.dice)

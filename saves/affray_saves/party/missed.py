@@ -16,7 +16,7 @@ from affray_rules.party import plans
 from affray_rules.party.members import Member, for_game, members_of
 from affray_rules.party.tracking import Change, News, Tracker
 from affray_saves.fights import catalog, loading, save_format
-from affray_saves.fights.replaying import Saved
+from affray_saves.fights.replaying import SavedFight
 from affray_saves.fights.save_format import Header
 from affray_saves.files import decoding, disk
 from affray_saves.party import identity
@@ -32,7 +32,7 @@ FIRST_FORMAT_WITH_IDS = 3
 def find(name: str, record: Header, heard: set[str], warnings: list[str]) -> list[Note]:
     """Return a note for each such step. `heard` has the ids of all the notes and fights known."""
     found: list[Note] = []
-    for path in catalog.paths():
+    for path in catalog.save_paths():
         if not _may_have_news(path, record, heard):
             continue
         _, header, summary, _ = catalog.describe(path)
@@ -95,7 +95,7 @@ def _made_up_id(fight: Header, number: int) -> str:
     return f"{int(fight.created.timestamp() * 10**9) + number:020}-old"
 
 
-def difference_from(record: Saved, fight: Saved, path: Path) -> Note | None:
+def difference_from(record: SavedFight, fight: SavedFight, path: Path) -> Note | None:
     """For a fight whose steps have no ids, return what it seems to have done unheard, to offer.
 
     That is whatever it did to a member after the state in which it last left them to the party.

@@ -23,7 +23,7 @@ from affray_rules.errors import Refusal
 from affray_rules.party.members import Member
 from affray_rules.party.tracking import Change, News
 from affray_saves.fights import save_format
-from affray_saves.fights.replaying import Saved
+from affray_saves.fights.replaying import SavedFight
 from affray_saves.files import decoding, disk, file_names, places
 
 SUFFIX = ".note"
@@ -49,7 +49,7 @@ class Note(Model):
     is_doubtful: bool = False
 
     @staticmethod
-    def of(note_id: str, news: News, saved: Saved, path: Path) -> "Note":
+    def of(note_id: str, news: News, saved: SavedFight, path: Path) -> "Note":
         def stored(member: Member) -> StoredMember:
             return member.sheet.to_dict(), member.status
 
@@ -99,7 +99,7 @@ def write(party_id: str, note: Note) -> None:
     path = (
         _folder(party_id) / f"{crc32(note.fight.encode()):08x}-{file_names.slug(note.id)}{SUFFIX}"
     )
-    with disk.reporting(path, "written"):
+    with disk.reporting_errors(path, "written"):
         path.parent.mkdir(parents=True, exist_ok=True)
         unfinished = path.with_name(f".{os.getpid()}.tmp")
         unfinished.write_text(note.model_dump_json(), encoding="utf-8")

@@ -16,9 +16,9 @@ from affray_rules.engine.game import Game
 from affray_rules.errors import Refusal, hint, quoted
 from affray_rules.words import plain_key
 from affray_saves.content import encounters
-from affray_saves.content.encounters import Described, Encounter
+from affray_saves.content.encounters import Encounter, ListedEncounter
 from affray_saves.fights import catalog
-from affray_saves.fights.game_files import as_it_now_is, saved_game
+from affray_saves.fights.game_files import current_version_of, saved_game
 from affray_saves.files import disk, file_names, places, toml_reader
 from affray_saves.files.file_names import is_same_name, slug
 
@@ -152,7 +152,7 @@ def rules_of(name: str) -> Game | None:
         return None
     if party.record and (header := catalog.read_header(party.record)):
         with suppress(Refusal):
-            return as_it_now_is(saved_game(header.rules, header.game))
+            return current_version_of(saved_game(header.rules, header.game))
     return encounters.rules_of(party.file) if party.file else None
 
 
@@ -162,7 +162,7 @@ def is_bare_roster(name: str) -> bool:
     return bool(party and party.file and encounters.is_spreadsheet(party.file) and not party.record)
 
 
-def encounters_for(name: str) -> list[Described]:
+def encounters_for(name: str) -> list[ListedEncounter]:
     """Return the encounters that name this party."""
     party, described = find(name), [*map(encounters.describe, encounters.files())]
     its_names = {
@@ -202,10 +202,12 @@ def new_file(title: str, game: Game, fight: Fight | None = None) -> tuple[Path, 
     check_name(title)
     members = []
     if fight:
-        members = [one.sheet.fresh().replace(name=one.member) for one in fight if one.sheet.player]
+        members = [
+            one.sheet.fully_rested().replace(name=one.member) for one in fight if one.sheet.player
+        ]
         if not members:
             raise Refusal("There are no player characters here to make a party of.")
     if (other := find(title)) and other.is_called(title):
         raise Refusal(f"There is already a party called {quoted(title)}. Choose another name.")
     path = places.parties() / f"{free_name(title)}{places.SUFFIX}"
-    return path, encounters.text_of({"title": title, "rules": game.name}, members)
+    return path, encounters.format_encounter({"title": title, "rules": game.name}, members)

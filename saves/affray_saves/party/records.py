@@ -17,9 +17,9 @@ from affray_rules.party.joining import join_unless_here
 from affray_rules.text import counted
 from affray_saves.content.encounters import Encounter
 from affray_saves.fights import loading, save_format
-from affray_saves.fights.replaying import Saved
+from affray_saves.fights.replaying import SavedFight
 from affray_saves.fights.save_format import SaveSummary
-from affray_saves.fights.savefile import SaveFile, whole_file
+from affray_saves.fights.savefile import SaveFile, format_save
 from affray_saves.files import disk, locks, places
 from affray_saves.files.file_names import as_path
 from affray_saves.party import founding, identity, messages, missed, notes, parties
@@ -36,7 +36,7 @@ class Party:
     name: str
     title: str
     path: Path  # Of its record, which may not have been written yet.
-    saved: Saved
+    saved: SavedFight
     file: Encounter | None  # The starting sheets and the settings that the user wrote.
     warnings: list[str] = field(default_factory=list)
     news: list[str] = field(default_factory=list)  # Those warnings that its fights should give too.
@@ -170,7 +170,7 @@ def apply_notes(party: Party, given: Iterable[Note]) -> list[str]:
     return entries
 
 
-def _has_heard(record: Saved, note: Note) -> bool:
+def _has_heard(record: SavedFight, note: Note) -> bool:
     if note.id in record.notes:
         return True
     if notes.OLD_MARK not in note.id:
@@ -269,11 +269,11 @@ def write_record(party: Party) -> Party:
         party.news.append(f"{party.title} was a copy, and is now a party of its own.")
         party.warnings.append(party.news[-1])
     if not places.is_file(party.path):
-        SaveFile.create(party.path, whole_file(party.saved)).close()
+        SaveFile.create(party.path, format_save(party.saved)).close()
     # If it is open elsewhere or cannot be written, nothing is lost: its notes and fights remain.
     with suppress(Refusal, OSError):
         if not parties.record_of(party.name):  # Its file has been renamed by hand.
-            with locks.holding(party.path):
+            with locks.holding_lock(party.path):
                 party.path = party.path.rename(parties.usual_record(party.name))
         if party.is_ahead or _needs_its_name(party):
             with closing(SaveFile(party.path)) as file:

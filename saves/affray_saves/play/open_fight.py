@@ -26,7 +26,7 @@ from affray_rules.text import Line, dim, line
 from affray_rules.words import folded, split
 from affray_saves.content.libraries import UserLibrary
 from affray_saves.fights import catalog, now_playing, save_format
-from affray_saves.fights.replaying import Saved
+from affray_saves.fights.replaying import SavedFight
 from affray_saves.fights.save_format import SaveSummary
 from affray_saves.fights.savefile import SaveFile
 
@@ -37,7 +37,7 @@ Faces = Mapping[str, Sequence[str]]
 class OpenFight:
     """A fight together with its open save, which is written at every change."""
 
-    def __init__(self, file: SaveFile, saved: Saved) -> None:
+    def __init__(self, file: SaveFile, saved: SavedFight) -> None:
         self.file = file
         self.saved = saved
         self.history = saved.history

@@ -9,7 +9,7 @@ from affray_rules.language.command import Call, Command, parse
 from affray_rules.party.plans import CAUGHT_UP
 from affray_rules.text import Line
 from affray_saves.fights import save_format
-from affray_saves.fights.replaying import Saved
+from affray_saves.fights.replaying import SavedFight
 from affray_saves.fights.savefile import SaveFile
 from affray_saves.files.decoding import storable
 from affray_saves.party.link import PartyLink
@@ -20,7 +20,7 @@ from affray_saves.play.open_fight import Faces, OpenFight
 class Session(OpenFight):
     """What a screen, or `affray do`, plays a fight through."""
 
-    def __init__(self, file: SaveFile, saved: Saved) -> None:
+    def __init__(self, file: SaveFile, saved: SavedFight) -> None:
         super().__init__(file, saved)
         self.commands: dict[str, Command] = commands_of(saved.history.game) | SESSION_COMMANDS
         self._link: PartyLink | None = None

@@ -28,11 +28,11 @@ from affray_saves.content import encounters
 from affray_saves.content.config import Config
 from affray_saves.content.encounters import Encounter
 from affray_saves.fights import loading
-from affray_saves.fights.game_files import as_it_now_is, game_named
+from affray_saves.fights.game_files import current_version_of, game_named
 from affray_saves.fights.recovery import salvage
-from affray_saves.fights.replaying import Saved
+from affray_saves.fights.replaying import SavedFight
 from affray_saves.fights.save_format import MOST_BYTES, Header
-from affray_saves.fights.savefile import SaveFile, whole_file
+from affray_saves.fights.savefile import SaveFile, format_save
 from affray_saves.files import disk, file_names, places
 from affray_saves.files.disk import AlreadyThere
 from affray_saves.files.locks import Lock
@@ -69,13 +69,13 @@ class _Sources(NamedTuple):
 
     encounter: Encounter  # An empty one, if the setup names none.
     party: Party | None
-    earlier: Saved | None  # The fight that this one follows.
+    earlier: SavedFight | None  # The fight that this one follows.
 
 
 # Lining up.
 
 
-def line_up(setup: FightSetup, config: Config, writes_the_record: bool = False) -> Saved:
+def line_up(setup: FightSetup, config: Config, writes_the_record: bool = False) -> SavedFight:
     """Return a new fight at step 0, in no file yet. Its party's record is written only if asked.
 
     Warnings, and where the party came from, are put in `setup`.
@@ -97,15 +97,15 @@ def line_up(setup: FightSetup, config: Config, writes_the_record: bool = False) 
         mode = source.mode  # Whoever rolled in the last fight goes on rolling.
 
     if party is None:
-        history = History.begun_with(LINE_UP, draft.events, draft.fight)
-        return Saved(header, history, mode, _party_name_to_keep(earlier))
+        history = History.from_first_step(LINE_UP, draft.events, draft.fight)
+        return SavedFight(header, history, mode, _party_name_to_keep(earlier))
     if writes_the_record:
         party = records.write_record(party)
     outdated = earlier if source is earlier else None
     _report_on_party(setup, party, outdated)
     command = f"{LINE_UP}, after an earlier fight" if outdated else LINE_UP
-    history = History.begun_with(command, draft.events, draft.fight)
-    return Saved(header.replace(party_id=party.id), history, mode, party.title)
+    history = History.from_first_step(command, draft.events, draft.fight)
+    return SavedFight(header.replace(party_id=party.id), history, mode, party.title)
 
 
 def _read_sources(setup: FightSetup) -> _Sources:
@@ -133,9 +133,9 @@ def _read_sources(setup: FightSetup) -> _Sources:
     return _Sources(encounter, party, earlier)
 
 
-def _game_asked_for(setup: FightSetup, earlier: Saved | None) -> Game | None:
+def _game_asked_for(setup: FightSetup, earlier: SavedFight | None) -> Game | None:
     """Return the game that the setup names, or else that of the earlier fight, if there is one."""
-    played = as_it_now_is(earlier.history.game) if earlier else None
+    played = current_version_of(earlier.history.game) if earlier else None
     if not setup.rules:
         return played
     if not played and setup.party:
@@ -143,7 +143,7 @@ def _game_asked_for(setup: FightSetup, earlier: Saved | None) -> Game | None:
     return game_named(setup.rules, otherwise=played)
 
 
-def _choose_source(party: Party | None, earlier: Saved | None) -> Saved | None:
+def _choose_source(party: Party | None, earlier: SavedFight | None) -> SavedFight | None:
     """Return the save that the characters are carried over from: the party's, or the fight's."""
     if not party:
         return earlier
@@ -174,14 +174,14 @@ def _leave_out(draft: Draft, typed_names: Sequence[str]) -> None:
             draft.emit(Left(who=here[name].tag))
 
 
-def _party_name_to_keep(earlier: Saved | None) -> str:
+def _party_name_to_keep(earlier: SavedFight | None) -> str:
     """Return the earlier fight's party, if it is known only by name and the fight is no fork."""
     if not earlier or earlier.header.forked_from or earlier.header.party_id:
         return ""
     return earlier.party
 
 
-def _report_on_party(setup: FightSetup, party: Party, outdated: Saved | None) -> None:
+def _report_on_party(setup: FightSetup, party: Party, outdated: SavedFight | None) -> None:
     """Put the party's warnings and origin in the setup.
 
     `outdated` is the earlier fight, if the characters come from it and the party has moved on.
@@ -197,7 +197,7 @@ def _report_on_party(setup: FightSetup, party: Party, outdated: Saved | None) ->
         setup.origin = party.origin()
 
 
-def _matches_the_party(earlier: Saved, party: Party) -> bool:
+def _matches_the_party(earlier: SavedFight, party: Party) -> bool:
     """Say whether each member in the earlier fight is still just as the party has them."""
     now = members_of(party.saved.history.now)
     then = members_of(earlier.history.now)
@@ -226,7 +226,7 @@ def _first_draft(
 # Line-ups for forecasts.
 
 
-def line_up_for_forecast(setup: FightSetup, config: Config) -> Saved:
+def line_up_for_forecast(setup: FightSetup, config: Config) -> SavedFight:
     """Return a line-up to ask questions about, of which no fight will be made."""
     saved = line_up(setup, config)
     saved.history.now.is_supposed = True
@@ -261,9 +261,9 @@ def vary_one_row(
 # Making the save.
 
 
-def _create_session(saved: Saved, paths: Iterable[Path], data: bytes = b"") -> Session:
+def _create_session(saved: SavedFight, paths: Iterable[Path], data: bytes = b"") -> Session:
     """Save a fight at the first of these paths that is free, and open it for play."""
-    data = data or whole_file(saved)
+    data = data or format_save(saved)
     for path in paths:
         with suppress(AlreadyThere):
             session = Session(SaveFile.create(path, data), saved)
@@ -287,14 +287,14 @@ def demo(rules: str) -> Session:
     header = Header.new(encounter.game, encounter.title, encounter.seed)
     draft = _first_draft(encounter, header.seed, defaults={}, party=None, before=None)
     join_unless_here(draft, encounter.combatants)
-    history = History.begun_with(LINE_UP, draft.events, draft.fight)
+    history = History.from_first_step(LINE_UP, draft.events, draft.fight)
     draft = Draft(history.now.copy(), TableDice(header.seed, "app", {}))
     decide(draft, start.run)
     history.add("start", draft.events, draft.fight)
     _clear_old_demos()
     name = f"{encounter.game.name} {header.created:%Y%m%d %H%M%S}"
     return _create_session(
-        Saved(header, history, mode="app", party=""), file_names.names_in(places.demos(), name)
+        SavedFight(header, history, mode="app", party=""), file_names.names_in(places.demos(), name)
     )
 
 
@@ -315,11 +315,13 @@ def _history_up_to(history: History, last_step: int) -> History:
     return shorter
 
 
-def fork(original: Saved, step: int) -> Session:
+def fork(original: SavedFight, step: int) -> Session:
     """Make and open a what-if: the same fight up to a step, with other dice from there on."""
     game, title = original.history.game, original.header.title
     header = Header.new(game, f"{title} (what if)").replace(forked_from=f"{title}, step {step}")
-    saved = Saved(header, _history_up_to(original.history, step), original.mode, original.party)
+    saved = SavedFight(
+        header, _history_up_to(original.history, step), original.mode, original.party
+    )
     return _create_session(saved, file_names.names_in(places.fights(), header.title))
 
 

@@ -138,7 +138,7 @@ class FileRoster(Roster[Creature, FileSettings]):
         if isinstance(one.sheet.hp, str):
             rewrite(draft, one, self.on_arrival(draft, one.sheet))
         damage.match_status_to_health(draft, one, before)
-        self.after_catching_up(draft, one, before)
+        self.after_party_update(draft, one, before)
 
     def after_merging(self, sheet: FileSheet, before: FileSheet) -> FileSheet:
         """Stop their hit points at 0, as a blow does, and keep temporary ones from adding up."""
@@ -146,7 +146,7 @@ class FileRoster(Roster[Creature, FileSettings]):
             sheet = sheet.replace(temp_hp=max(gained, before.temp_hp))
         return sheet.replace(hurt=min(sheet.hurt, max(sheet.health_max, before.hurt)))
 
-    def after_catching_up(self, draft: FileDraft, one: Creature, before: Creature) -> None:
+    def after_party_update(self, draft: FileDraft, one: Creature, before: Creature) -> None:
         if one.sheet.initiative != before.sheet.initiative and not draft.fight.ended:
             # Their number came from the old sheet, so it is rolled again.
             draft.emit(InitiativeSet(who=one.tag, number=None, round=draft.fight.round))

@@ -117,7 +117,7 @@ def _replace_list(draft: Draft, one: Combatant, key: str, things: list[Thing], w
     """Replace one of their lists, and log what it held before and after."""
     old_names = _format_names(_things_on_list(one.sheet, key))
     entries = tuple(thing.entry if thing.entry else thing.name for thing in things)
-    sheet = one.sheet.replace(**{key: entries}).without_loose_ends()
+    sheet = one.sheet.replace(**{key: entries}).without_missing_gear()
     sheet, what_they_wield = _keep_weapon_in_hand(one.sheet, sheet)
     change = f"{why}; {key} {old_names} → {_format_names(things)}{what_they_wield}"
     # Not by `rewrite`, which would take a namesake for the piece that went, and adjust its wear.

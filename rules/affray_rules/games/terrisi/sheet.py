@@ -297,8 +297,12 @@ class TerrisiSheet(Sheet):
             return score
         return self.attributes[attribute]
 
-    def fresh(self) -> Self:
-        return super().fresh().replace(armor=tuple(piece.replace(wear=0) for piece in self.armor))
+    def fully_rested(self) -> Self:
+        return (
+            super()
+            .fully_rested()
+            .replace(armor=tuple(piece.replace(wear=0) for piece in self.armor))
+        )
 
     def with_armor_wear(self, piece: int, amount: int) -> Self:
         """Return the sheet with so much more wear on the piece of armor at this place."""

@@ -25,7 +25,7 @@ from affray_rules.engine.model import (
     Text,
     named,
 )
-from affray_rules.engine.stored import fits
+from affray_rules.engine.stored import has_field_of_shape
 from affray_rules.errors import Refusal, hint, quoted
 from affray_rules.text import counted, listed
 from affray_rules.words import folded
@@ -190,14 +190,14 @@ class FileSheet(MadeFromFile, Sheet):
     def health_max(self) -> int:
         return self.hp if isinstance(self.hp, int) else max(1, int(parse_dice(self.hp).mean()))
 
-    def fresh(self) -> Self:
+    def fully_rested(self) -> Self:
         counters = tuple(counter.replace(spent=0) for counter in self.counters)
-        return super().fresh().replace(temp_hp=0, counters=counters)
+        return super().fully_rested().replace(temp_hp=0, counters=counters)
 
     def as_template(self) -> Self:
         if self.rolled and self.hit_dice:
-            return self.fresh().replace(hp=self.hit_dice, hit_dice=None, rolled=False)
-        return self.fresh()
+            return self.fully_rested().replace(hp=self.hit_dice, hit_dice=None, rolled=False)
+        return self.fully_rested()
 
     def summary(self) -> str:
         parts = [f"{self.hp} HP"]
@@ -237,7 +237,7 @@ class FileSheet(MadeFromFile, Sheet):
         found = (named(self.attacks, name) for name in self.multiattack)
         return tuple(filter(None, found)) or self.attacks[:1]
 
-    def without_loose_ends(self) -> Self:
+    def without_missing_gear(self) -> Self:
         kept = tuple(name for name in self.multiattack if named(self.attacks, name))
         return self.replace(multiattack=kept) if self.multiattack else self
 
@@ -274,16 +274,16 @@ class FileSheet(MadeFromFile, Sheet):
             sure_to_fit.add("attacks")
         was_aside = raw.get("set_aside", {})
         if not was_aside and all(
-            key in sure_to_fit or fits(cls, key, value) for key, value in raw.items()
+            key in sure_to_fit or has_field_of_shape(cls, key, value) for key, value in raw.items()
         ):
             return raw
-        if not fits(cls, "set_aside", was_aside):
+        if not has_field_of_shape(cls, "set_aside", was_aside):
             return raw
         figures = {key: json.loads(text) for key, text in was_aside.items()} | raw
         kept: Raw = {}
         set_aside = {}
         for key, value in figures.items():
-            if fits(cls, key, value) or key in FileSheet.model_fields:
+            if has_field_of_shape(cls, key, value) or key in FileSheet.model_fields:
                 kept[key] = value
             else:
                 set_aside[key] = json.dumps(value)
