@@ -78,7 +78,7 @@ def form():
     def opened(rules):
         with Running("demo", rules) as app:
             began, painted = time.perf_counter(), app.send("e").read(30)
-            while b"ctrl+s" not in painted:
+            while b"next field" not in painted:
                 painted += app.read(30)
             return app.painted() - began
 

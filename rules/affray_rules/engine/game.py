@@ -26,6 +26,19 @@ class NamedCondition(NamedTuple):
     modifiers: dict[str, int]
 
 
+class UnparsedEntry(NamedTuple):
+    """A built-in entry as its line of TOML. Of hundreds of monsters, a fight needs only a few."""
+
+    shelf: str
+    name: str
+    line: str
+
+    @property
+    def raw(self) -> Raw:
+        table: Raw = tomli.loads(f"entry = {self.line}")["entry"]
+        return table
+
+
 class Game(Generic[C, S]):
     """One rulebook: the kinds of thing that it has, and the parts that play it."""
 
@@ -84,6 +97,10 @@ class Game(Generic[C, S]):
     def built_in(self) -> list[Raw]:
         """Return the documents of the game's own library. Later ones win over earlier ones."""
         return [tomli.loads(self.data("library.toml"))]
+
+    def built_in_unparsed(self) -> Sequence[UnparsedEntry]:
+        """Return any further entries of its own library. Those of `built_in` win over them."""
+        return ()
 
     def reference(self) -> str:
         """Return the game's rules in short, as Markdown, for the help screen."""

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from affray_rules import limits
-from affray_rules.engine.game import Game
+from affray_rules.engine.game import Game, UnparsedEntry
 from affray_rules.engine.model import LibraryEntry, Model, Raw
 from affray_rules.errors import Refusal, hint, quoted
 from affray_rules.language.reading import NotInLibrary, read
@@ -41,7 +41,8 @@ def written_entries(game: Game, document: Mapping[str, object]) -> list[WrittenE
     return found
 
 
-Shelf = dict[str, list[WrittenEntry]]
+Entry = WrittenEntry | UnparsedEntry
+Shelf = dict[str, list[Entry]]
 """For each squashed name, the entries that have it. The last is the one that is used."""
 
 
@@ -54,7 +55,7 @@ class Library:
         self.warnings: list[str] = []
         self._own = own
         self._entries_by_id: dict[int, LibraryEntry] = {}  # By the `id` of each as written.
-        self._being_read: list[WrittenEntry] = []  # Each is waiting for the one after it.
+        self._being_read: list[Entry] = []  # Each is waiting for the one after it.
 
     @cached_property
     def _shelves(self) -> dict[str, Shelf]:
@@ -62,7 +63,7 @@ class Library:
 
         Those of one name are stacked, so that the user's can be made `from` the built-in one.
         """
-        entries: list[WrittenEntry] = []
+        entries: list[Entry] = [*self.game.built_in_unparsed()]
         for document in self.game.built_in():
             entries += written_entries(self.game, document)
         entries += self._own()
@@ -86,7 +87,7 @@ class Library:
         circle = " → ".join(entry.name for entry in (*self._being_read, stack[-1]))
         raise Refusal(f"Templates name each other in a circle: {circle}.")
 
-    def check(self, entry: WrittenEntry) -> LibraryEntry:
+    def check(self, entry: Entry) -> LibraryEntry:
         """Read an entry as written and keep the result, or refuse with what is wrong with it."""
         if id(entry) not in self._entries_by_id:
             if len(self._being_read) >= limits.NESTING:

@@ -176,6 +176,8 @@ def apply_entry(saved: SavedFight, raw: object) -> HistoryEntry:
         history.replay(entry.command, read_events(history.game, entry.events))
     if entry.dice:
         saved.mode = entry.dice
+    if entry.party:
+        saved.party = entry.party
     return entry
 
 

@@ -4,7 +4,7 @@ from functools import partial
 import pytest
 
 from affray_rules.errors import Refusal
-from affray_rules.games import game_named
+from affray_rules.games import FROM_FILES, game_named
 from affray_rules.games.from_file.preview import preview
 from affray_rules.tactics.forecast import check_playable, play_batch
 from affray_rules.text import plain
@@ -257,6 +257,9 @@ def test_a_power_that_only_one_of_a_kind_has_is_named_as_not_played(texts):
     assert "Cultist (Spellcasting)" in fight.game.forecasting.left_out(fight)[0]
 
 
-def test_the_quick_parser_reads_the_library_as_the_careful_one_does():
-    text = (ROOT / "rules/affray_rules/games/5e/library.toml").read_text(encoding="utf-8")
-    assert repr(tomllib.loads(text)) in map(repr, game_named("5e").built_in())
+@pytest.mark.parametrize("rules", FROM_FILES)
+def test_a_library_read_a_line_at_a_time_has_all_that_its_file_has(rules):
+    text = (ROOT / f"rules/affray_rules/games/{rules}/library.toml").read_text(encoding="utf-8")
+    entries = game_named(rules).built_in_unparsed()
+    assert tomllib.loads(text) == {"combatant": [entry.raw for entry in entries]}
+    assert [entry.name for entry in entries] == [entry.raw["name"] for entry in entries]

@@ -1,13 +1,13 @@
 """The game that one file describes, put together from the parts that play it."""
 
+import re
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from pkgutil import resolve_name
 
-import tomli
-
 from affray_rules.engine.events import events_defined_in
-from affray_rules.engine.game import Game, NamedCondition
+from affray_rules.engine.game import Game, NamedCondition, UnparsedEntry
 from affray_rules.engine.model import Raw
 from affray_rules.errors import Refusal
 
@@ -21,6 +21,8 @@ from .schema.formula import names_in
 from .schema.game_file import GameFile
 from .schema.game_models import make_settings_model, make_sheet_model, own_stats
 from .schema.sheet import Attack, Counter, FileSettings
+
+MONSTER_LINE = re.compile(r'^  (\{ name = "([^"]+)",.*\}),$', re.MULTILINE)
 
 
 class FileGame(Game[Creature, FileSettings]):
@@ -71,11 +73,10 @@ class FileGame(Game[Creature, FileSettings]):
             {"name": name} | rule.model_dump(exclude={"who"})
             for name, rule in self.rules.counter.items()
         ]
-        libraries: list[Raw] = [{"counter": counters}]
-        if self.rules.library:
-            libraries.append(_shipped_library(self.rules.library))
-        libraries.append(self._own_library)
-        return libraries
+        return [{"counter": counters}, self._own_library]
+
+    def built_in_unparsed(self) -> Sequence[UnparsedEntry]:
+        return _shipped_library(self.rules.library) if self.rules.library else ()
 
     def reference(self) -> str:
         return write_reference(self.rules)
@@ -96,8 +97,10 @@ def _read_shipped_file(game: str, file: str) -> str:
 
 
 @cache
-def _shipped_library(game: str) -> Raw:
-    return tomli.loads(_read_shipped_file(game, "library.toml"))
+def _shipped_library(game: str) -> list[UnparsedEntry]:
+    """Return the monsters of a shipped game file's library, which has one to a line."""
+    lines = MONSTER_LINE.findall(_read_shipped_file(game, "library.toml"))
+    return [UnparsedEntry("combatant", name, table) for table, name in lines]
 
 
 def _unpickle(name: str, source: str) -> object:
