@@ -78,12 +78,12 @@ def form():
     def opened(rules):
         with Running("demo", rules) as app:
             began, painted = time.perf_counter(), app.send("e").read(30)
-            while b"next field" not in painted:
+            while b"As the log will show it" not in painted:
                 painted += app.read(30)
             return app.painted() - began
 
     for rules in ("terrisi", "tnt", "5e"):
-        times = in_turns(5, partial(opened, rules), floors_start)
+        times = in_turns(7, partial(opened, rules), floors_start)
         report(f"The sheet form in {rules}, opened / floor's start", *times, 1)
 
 

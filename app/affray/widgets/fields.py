@@ -4,20 +4,26 @@ from collections.abc import Callable
 
 from textual import on
 from textual.app import ComposeResult
-from textual.containers import Horizontal
+from textual.content import Content
+from textual.geometry import Size
 from textual.message import Message
 from textual.widget import Widget
-from textual.widgets import Input, Label, Select, Static, Switch
+from textual.widgets import Input, Select, Switch
 
+from affray.draw.cells import fit
 from affray.sheet_draft import SheetDraft, as_text
 from affray.widgets.host import host
 from affray_rules import limits
 from affray_rules.engine.model import Model
 from affray_rules.language.reading import Place
 from affray_rules.language.shapes import shapes
+from affray_rules.text import Span, bad, dim, line
 from affray_rules.words import matches
 
 YES_OR_NO = ("yes", "no")
+# The cells that the stylesheet leaves for a label, and those that a switch covers.
+LABEL_WIDTH = 16
+SWITCH_WIDTH = 5
 
 Within = Callable[[], Place]
 """Gives the present place of a table or a list, which moves as items before it are removed."""
@@ -42,8 +48,8 @@ class Field(Widget):
         self._owner = owner
         self._key = key
         self._within = within
-        self._help = Static(classes="help", markup=False)
-        self._switch_word = Static(classes="state")
+        self._problem = ""
+        self._is_current = False
         self._is_touched = False
         self._letters = ""  # What has been typed to find a choice.
         # The value that the control is known to have. An event that repeats it is no edit.
@@ -75,7 +81,14 @@ class Field(Widget):
         text = as_text(shape, value)
         self._known_value = text
         if_empty = as_text(shape, shape.default)
-        return Input(text, placeholder=if_empty, compact=True, max_length=limits.TEXT + 1)
+        # Left to add its own classes, for being compact and valid, it is styled three times over.
+        return Input(
+            text,
+            placeholder=if_empty,
+            compact=True,
+            max_length=limits.TEXT + 1,
+            classes="-textual-compact -valid",
+        )
 
     @property
     def _choices(self) -> list[str]:
@@ -118,11 +131,25 @@ class Field(Widget):
         return choices[0] if direction > 0 else choices[-1]
 
     def compose(self) -> ComposeResult:
-        row: list[Widget] = [Label(self.shape.label, markup=False), self.control]
+        yield self.control
+
+    def render(self) -> Content:
+        """Paint the label and the help, which the control lies over.
+
+        They are no widgets of their own, since a form's opening time goes by its number of widgets.
+        """
+        label = fit(
+            line(Span(self.shape.label, "accent strong" if self._is_current else "")), LABEL_WIDTH
+        )
+        state = ""
         if isinstance(self.control, Switch):
-            row.append(self._switch_word)
-        yield Horizontal(*row)
-        yield self._help
+            state = " " * SWITCH_WIDTH + _yes_or_no(self.control.value)
+        colours = host(self).colours
+        below = bad(f"✗ {self._problem}") if self._problem else dim(self.shape.about)
+        return Content("\n").join([colours.content(label, state), colours.content(below)])
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return self.render().get_height({}, width)
 
     def on_mount(self) -> None:
         self.update(strict=False)
@@ -135,11 +162,13 @@ class Field(Widget):
             self.control.select_all()
 
     def on_descendant_focus(self) -> None:
-        self.add_class("-current")
+        self._is_current = True
+        self.refresh()
         self.scroll_visible(animate=False)
 
     def on_descendant_blur(self) -> None:
-        self.set_class(self.has_focus_within, "-current")
+        self._is_current = self.has_focus_within
+        self.refresh()
 
     @on(Input.Changed)
     @on(Switch.Changed)
@@ -158,14 +187,11 @@ class Field(Widget):
         Until `strict`, a field that has not been touched shows no problem, such as being missing.
         """
         problem = self._draft.problem(self.place) if strict or self._is_touched else ""
-        words = host(self).colours.content(f"✗ {problem}" if problem else self.shape.about)
-        if words != self._help.content:
-            self._help.update(words)
-            self.set_class(bool(problem), "-wrong")
+        if problem != self._problem:
+            self._problem = problem
+            self.refresh(layout=True)
         if isinstance(self.control, Switch):
-            word = _yes_or_no(self.control.value)
-            if word != self._switch_word.content:
-                self._switch_word.update(word)
+            self.refresh()
         elif isinstance(self.control, Input) and self.shape.kind == "number":
             self._show_implied_value(self.control)
 
