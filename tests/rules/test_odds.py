@@ -15,7 +15,7 @@ from affray_rules.games.terrisi.fear import fear_roll
 from affray_rules.games.terrisi.morale import morale_roll
 from affray_rules.games.terrisi.sheet import Rune
 from affray_rules.games.tnt.odds import attack_odds
-from affray_rules.games.tnt.saving import save_chance
+from affray_rules.games.tnt.saving_rolls import save_chance
 from affray_rules.text import plain
 from support.fights import Play, mail, new, terrisi, tnt, weapon
 

@@ -12,7 +12,7 @@ from affray_rules.language.reading import read
 from affray_rules.language.slots import Choice, Number, Option, Scope, Slot, Targets, Who, among
 from affray_rules.text import Line, joined, percent
 
-from . import experience, generation, magic, saving
+from . import experience, generation, magic, saving_rolls
 from .delver import Delver, TntDraft, TntFight
 from .levels import EXPERIENCE, RAISES
 from .odds import order_odds
@@ -91,8 +91,8 @@ MAGIC = (
 def _save_odds(fight: TntFight, people: list[Delver], attribute: str, level: int) -> Line:
     chances = []
     for one in people[:MOST_WITH_ODDS]:
-        need = saving.total_needed(one, attribute, level)
-        chances.append(f"{one.name} needs {need}: {percent(saving.save_chance(need))}")
+        need = saving_rolls.total_needed(one, attribute, level)
+        chances.append(f"{one.name} needs {need}: {percent(saving_rolls.save_chance(need))}")
     return joined(chances)
 
 
@@ -116,7 +116,7 @@ def _attribute_options(scope: Scope) -> list[Option]:
 )
 def save(draft: TntDraft, people: list[Delver], attribute: str, level: int) -> None:
     for one in people:
-        saving.make_save(draft, one, attribute, level)
+        saving_rolls.make_save(draft, one, attribute, level)
 
 
 def _raise_options(scope: Scope) -> list[Option]:

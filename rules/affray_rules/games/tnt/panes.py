@@ -34,7 +34,7 @@ from .levels import xp_for_next_level
 from .magic import turns_to_regenerate
 from .odds import attack_odds, order_odds
 from .rounds import forbids, rest_of_order, retargeted_order
-from .saving import save_chance, total_needed
+from .saving_rolls import save_chance, total_needed
 from .sheet import ATTRIBUTES, HouseRules
 
 HEADING = tuple(line(dim(word)) for word in ("move", "dice", "hit", "deals", "kill"))
