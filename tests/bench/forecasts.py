@@ -18,7 +18,7 @@ from affray_saves.play import starting
 from measuring import Running, floors_start, in_turns, report, timed
 from support.fights import new
 
-COST_LIMITS = {"terrisi": 9, "tnt": 9, "5e": 9}
+COST_LIMITS = {"terrisi": 1.25, "tnt": 0.95, "5e": 2.1}
 HORDES = {"tnt": "goblin", "terrisi": "goblin", "5e": "goblin"}
 
 

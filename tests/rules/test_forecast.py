@@ -96,6 +96,15 @@ def test_workers_start_whatever_the_current_and_temporary_folders(folder, monkey
     assert b"in 20 fights" in done.stdout and not done.stderr
 
 
+def test_fights_that_are_played_while_the_workers_get_ready_change_no_answer():
+    fight, workers = new("terrisi", {"A": {}, "B": {}}).fight, Workers(1)
+    workers.ready_at = float("inf")
+    totals = runner.run(fight, 40, 5, workers, in_a_hurry=True)
+    assert next(totals).fights == 1 and not multiprocessing.active_children()
+    workers.ready_at = 0
+    assert list(totals)[-1] == play_batch(fight, 5, range(40))
+
+
 def test_closing_a_forecast_stops_its_workers():
     totals = runner.run(new("terrisi", {"A": {}, "B": {}}).fight, 50_000, 5, Workers(2))
     next(totals)

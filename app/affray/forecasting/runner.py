@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterator
 from functools import partial
+from time import monotonic
 
 from affray.forecasting.workers import Workers
 from affray_rules.engine.fight import Fight
@@ -23,12 +24,22 @@ def running_totals(
 
 
 def run(
-    fight: Fight, fights: int, seed: int, workers: Workers | None = None
+    fight: Fight,
+    fights: int,
+    seed: int,
+    workers: Workers | None = None,
+    *,
+    in_a_hurry: bool = False,
 ) -> Generator[Forecast]:
     """Forecast a fight, yielding the total several times a second.
 
+    `in_a_hurry`, this process plays the first fights itself while the workers are got ready.
     Closing the generator stops the workers.
     """
     check_playable(fight)
     with workers or Workers() as pool:
-        yield from running_totals(pool, fight, seed, fights, Forecast())
+        total = Forecast()
+        while in_a_hurry and total.fights < fights and monotonic() < pool.ready_at:
+            total += play_batch(fight, seed, range(total.fights, total.fights + 1))
+            yield total
+        yield from running_totals(pool, fight, seed, fights, total)

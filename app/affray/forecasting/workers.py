@@ -12,8 +12,10 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, suppress
+from functools import cache
 from multiprocessing.connection import Connection, wait
 from tempfile import gettempdir
+from time import monotonic
 from typing import Any, TypeVar
 
 from affray_rules.errors import Refusal
@@ -27,6 +29,7 @@ USUAL_START = "forkserver" if CAN_SERVE_FORKS else "spawn"
 """Neither copies this process, with its threads, its terminal and its lock on a save."""
 PRELOADED = ["affray.cli", __name__, "affray_rules.tactics.forecast", "affray_rules.decide"]
 """The fork server imports these once, so that each later forecast's workers start at once."""
+SECONDS_TO_PRELOAD = 0.45
 SECONDS_A_WAIT = 0.1
 """Results are yielded at least this often, even if there are none, so the caller can stop."""
 
@@ -36,6 +39,16 @@ def count_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+@cache
+def _start_the_fork_server() -> float:
+    """Start the process that workers are forked from, and return about when it will be ready."""
+    from multiprocessing import forkserver  # Windows cannot import it.
+
+    forkserver.set_forkserver_preload(PRELOADED)
+    forkserver.ensure_running()
+    return monotonic() + SECONDS_TO_PRELOAD
 
 
 def _serve(pipe: Connection) -> None:
@@ -65,9 +78,9 @@ class Workers(ExitStack):
         """With no `count`, there is one worker for each core."""
         super().__init__()
         self._context, self._count = multiprocessing.get_context(method), count or count_cores()
-        if method == "forkserver":
-            self._context.set_forkserver_preload(PRELOADED)
         self._pipes: list[Connection] = []
+        self.ready_at = _start_the_fork_server() if method == "forkserver" else 0.0
+        """By about this time, on the monotonic clock, workers can start without a wait."""
 
     def _start_one(self) -> None:
         our_end, their_end = self._context.Pipe()

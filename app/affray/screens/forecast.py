@@ -46,7 +46,9 @@ class ForecastScreen(ReadingScreen):
         self._lengths = Drawing(self._draw_lengths, "lengths")
         self._fates = LineTable("Each combatant, on average", id="fates")
         self._details = Container(self._fates, self._lengths, id="details")
-        self._background = Background(partial(runner.run, self._fight.copy(), FIGHTS, seed=0))
+        self._background = Background(
+            partial(runner.run, self._fight.copy(), FIGHTS, seed=0, in_a_hurry=True)
+        )
         self._details_due = 0.0
         self.thread = self._background.thread
 
