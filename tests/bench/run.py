@@ -75,16 +75,19 @@ def adding():
 def form():
     """Each is the first form of a new process, so what it imports is counted."""
 
-    def opened(rules):
+    def opened(rules, quiet):
         with Running("demo", rules) as app:
             began, painted = time.perf_counter(), app.send("e").read(30)
             while b"As the log will show it" not in painted:
                 painted += app.read(30)
-            return app.painted() - began
+            return app.painted(quiet) - began
 
     for rules in ("terrisi", "tnt", "5e"):
-        times = in_turns(7, partial(opened, rules), floors_start)
-        report(f"The sheet form in {rules}, opened / floor's start", *times, 1)
+        # The first paint has every field. Textual then adds the scrollbar and paints again.
+        first, last = partial(opened, rules, quiet=0.005), partial(opened, rules, quiet=0.2)
+        shown, settled, bare = in_turns(11, first, last, floors_start)
+        report(f"The sheet form in {rules}, first paint / floor's start", shown, bare, 1)
+        report("The same, last repaint", settled, bare, 1)
 
 
 def keys():
