@@ -138,9 +138,7 @@ class Field(Widget):
 
         They are no widgets of their own, since a form's opening time goes by its number of widgets.
         """
-        label = fit(
-            line(Span(self.shape.label, "accent strong" if self._is_current else "")), LABEL_WIDTH
-        )
+        label = fit(line(Span(self.shape.label, "key" if self._is_current else "")), LABEL_WIDTH)
         state = ""
         if isinstance(self.control, Switch):
             state = " " * SWITCH_WIDTH + _yes_or_no(self.control.value)
