@@ -10,9 +10,9 @@ from affray_rules.language.library import Library, written_entries
 from affray_rules.language.reading import Problem, Problems
 
 from .game import FileGame
+from .schema.attack import Attack, faults_of_attack
 from .schema.game_file import LONGEST_QUOTED_NAME, GameFile
 from .schema.reading import MORE_MAY_FOLLOW, examine, read_rules
-from .schema.sheet import Attack, faults_of_attack
 
 
 def build_game(name: str, document: Raw, source: str) -> Game:

@@ -5,7 +5,8 @@ from affray_rules.errors import Refusal
 
 from .creature import Creature, FileDraft
 from .events import CounterChanged, StatChanged
-from .schema.sheet import Counter, short_name
+from .schema.attack import Counter
+from .schema.sheet import short_name
 
 
 def set_uses_left(draft: FileDraft, one: Creature, counter: Counter, left: int) -> None:

@@ -17,10 +17,11 @@ from .creature import Creature
 from .panes import FilePanes
 from .parts import FileForecasting, FileHealth, FileReports, FileRoster, FileRounds
 from .reference import describe_effects, write_reference
+from .schema.attack import Attack, Counter
 from .schema.formula import names_in
 from .schema.game_file import GameFile
 from .schema.game_models import make_settings_model, make_sheet_model, own_stats
-from .schema.sheet import Attack, Counter, FileSettings
+from .schema.sheet import FileSettings
 
 MONSTER_LINE = re.compile(r'^  (\{ name = "([^"]+)",.*\}),$', re.MULTILINE)
 

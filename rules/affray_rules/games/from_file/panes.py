@@ -26,10 +26,11 @@ from . import checks
 from .counters import stat_left
 from .creature import Creature, FileFight
 from .preview import preview
+from .schema.attack import Counter
 from .schema.formula import names_in
 from .schema.game_file import Check
 from .schema.game_models import defensive_stats, own_stats
-from .schema.sheet import Counter, FileSettings, short_name
+from .schema.sheet import FileSettings, short_name
 
 MOST_STAT_BLOCK_LINES = 200
 LONGEST_HEADING = 48  # In a stat block, with the mark and the space that end it.

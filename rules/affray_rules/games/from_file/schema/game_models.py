@@ -9,9 +9,10 @@ from affray_rules.engine.model import PURSE, Amount, Bonus, Count, IsBonus, Mode
 from affray_rules.errors import quoted
 from affray_rules.language.reading import Problem
 
+from .attack import Attack
 from .formula import NAME, SAMPLE_NUMBER, fill_in, names_in
 from .game_file import LONGEST_QUOTED_NAME, AtZero, GameFile, Rollers, Stat
-from .sheet import Attack, FileSettings, FileSheet, HitPoints, short_name
+from .sheet import FileSettings, FileSheet, HitPoints, short_name
 
 M = TypeVar("M", bound=Model)
 FieldDefinition = tuple[object, object]
