@@ -34,12 +34,8 @@ def test_it_reads_as_a_sheet_with_the_rare_fields_folded():
 
 def test_only_the_label_of_the_field_in_hand_has_the_colour_of_a_key():
     screen = demo(size=ROOMY).press("e\t\t")
-
-    def colour(words):
-        with screen.app._context():
-            return screen.app.screen.get_style_at(*screen.place_of(words)).color
-
-    assert colour("Weapon skill") == colour("esc cancel") != colour("Strength")
+    key_colour = screen.colour_of("esc cancel")
+    assert screen.colour_of("Weapon skill") == key_colour != screen.colour_of("Strength")
 
 
 def test_errors_show_beside_their_fields_and_saving_is_one_step():

@@ -105,6 +105,10 @@ class Screen:
         y, row = [(y, row) for y, row in enumerate(self.rows) if words in row][-last]
         return row.index(words), y
 
+    def colour_of(self, words):
+        with self.app._context():
+            return self.app.screen.get_style_at(*self.place_of(words)).color
+
     def click(self, words, last=False, right_by=0, button=1):
         assert words in self, self
         x, y = self.place_of(words, last)
