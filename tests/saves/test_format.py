@@ -233,3 +233,12 @@ def test_any_damage_gives_a_fight_or_a_refusal(data):
         assert summarise(loading.load(COPY).history).outcome == listed.summary.outcome
     except Refusal as refusal:
         assert "copy.toml" in str(refusal) and listed.summary is None
+
+
+def test_an_edit_holds_only_what_it_changed():
+    play = lined_up("5e", B={"hp": 59}).do("hurt B 17", "note B limps")
+    path = play.session.file.path
+    path.write_text(path.read_text("utf-8").replace("amount = 17", "amount = 7"), "utf-8")
+    saved = loading.load(path)
+    assert (saved.history.now["b"].health, saved.history.now["b"].sheet.notes) == (52, "limps")
+    assert '"hurt B 17", does not add up' in saved.warnings[1]

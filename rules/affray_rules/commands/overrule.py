@@ -15,9 +15,10 @@ from affray_rules.language.command import command
 from affray_rules.language.library import Library
 from affray_rules.language.shapes import shapes
 from affray_rules.language.slots import Choice, Option, Rest, Scope, Who
-from affray_rules.words import folded, is_signed, pick, whole_number
+from affray_rules.words import folded, is_signed, pick, quote, whole_number
 
 SELECTED = Who("who", by_key="selected")
+WORDS_FOR_FIGHTING = ("alive", "awake", "conscious", "ok", "standing")
 
 
 def rewrite(draft: Draft, one: Combatant, sheet: Sheet, change: str = "") -> None:
@@ -33,13 +34,17 @@ def rewrite(draft: Draft, one: Combatant, sheet: Sheet, change: str = "") -> Non
         change = editing.describe_differences(one.sheet, sheet)
     if not change:
         change = "nothing changes"
-    draft.emit(Edited(who=one.tag, sheet=sheet.to_dict(), change=change))
+    draft.emit(Edited.of(draft.fight, one, sheet, change))
     draft.fight.game.roster.after_edit(draft, one, before)
     if one.status == "dead" and before.health <= 0 < one.health:
-        draft.remark(one, f"{one.name} is still dead, until their status is set", "warn")
+        advice = (
+            f"{one.name} is still dead. If they should not have died, amend the step that "
+            f"killed them. To raise them: set {quote(one.name)} status alive"
+        )
+        draft.remark(one, advice, "warn")
 
 
-def amend(draft: Draft, library: Library, one: Combatant, fields: Raw, change: str = "") -> None:
+def change_fields(draft: Draft, library: Library, one: Combatant, fields: Raw, change: str = "") -> None:
     """Change some fields, which are read as if they were written in a file."""
     model = type(one.sheet)
     raw = model.overlay(one.sheet.to_dict(), fields)
@@ -49,12 +54,13 @@ def amend(draft: Draft, library: Library, one: Combatant, fields: Raw, change: s
 def set_field(draft: Draft, library: Library, one: Combatant, field: str, typed: str) -> None:
     """Set or change one field as the GM typed it, rolling any dice that stand for a number."""
     read = partial(editing.changes_to, one.sheet, field)
-    amend(draft, library, one, editing.read_rolling_dice(draft, typed, read))
+    change_fields(draft, library, one, editing.read_rolling_dice(draft, typed, read))
 
 
 def _set_status(draft: Draft, one: Combatant, typed: str) -> None:
     before = one.copy()
-    status = cast("Status", pick(typed, get_args(Status), "status"))
+    meant = "fighting" if folded(typed) in WORDS_FOR_FIGHTING else typed
+    status = cast("Status", pick(meant, get_args(Status), "status"))
     why = f"the GM says so (they were {one.status})"
     draft.emit(StatusChanged(who=one.tag, status=status, why=why))
     draft.fight.game.roster.after_edit(draft, one, before)
@@ -134,7 +140,7 @@ def overrule(
     uses_library=True,
 )
 def rename(draft: Draft, library: Library, one: Combatant, name: str) -> None:
-    amend(draft, library, one, {"name": name}, f"was called {one.name}")
+    change_fields(draft, library, one, {"name": name}, f"was called {one.name}")
 
 
 @command(
@@ -146,7 +152,7 @@ def rename(draft: Draft, library: Library, one: Combatant, name: str) -> None:
     uses_library=True,
 )
 def note(draft: Draft, library: Library, one: Combatant, text: str) -> None:
-    amend(draft, library, one, {"notes": f"{one.sheet.notes}\n{text}"}, f"note: {text}")
+    change_fields(draft, library, one, {"notes": f"{one.sheet.notes}\n{text}"}, f"note: {text}")
 
 
 @command("hide", Who("who", many=True), topic="Combatants", about="Hide from the players' view")

@@ -56,9 +56,11 @@ def _sheets_on_arrival(history: History) -> dict[str, Sheet]:
     sheets: dict[str, Sheet] = {}
     for step in history.in_effect:
         for event in step.events:
-            # Editing a sheet in the line-up is part of arriving.
-            if isinstance(event, Joined) or (isinstance(event, Edited) and not step.round):
+            if isinstance(event, Joined):
                 sheets[event.who] = from_save(fight.game.sheet, event.sheet)
+            elif isinstance(event, Edited) and not step.round:
+                # Editing a sheet in the line-up is part of arriving.
+                sheets[event.who] = event.applied_to(sheets[event.who])
     return {
         tag: sheet
         for tag, sheet in sheets.items()

@@ -2,9 +2,11 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from affray_rules.engine.event import CombatantEvent, Event
-from affray_rules.engine.fight import GM, Fight, Names, Role, Status
-from affray_rules.engine.model import Raw
+from affray_rules.engine.fight import GM, Combatant, Fight, Names, Role, Status
+from affray_rules.engine.model import Raw, Sheet
 from affray_rules.engine.stored import from_save
 from affray_rules.text import Line, accent, dim, line
 
@@ -132,14 +134,37 @@ class Moved(CombatantEvent):
 
 
 class Edited(CombatantEvent):
-    """Someone's sheet was replaced by this one. `change` says in words what differs."""
+    """Some fields of someone's sheet were changed. `change` says in words what differs."""
 
     kind: Literal["edited"] = "edited"
     change: str
-    sheet: Raw
+    fields: Raw = Field(default={})
+    cleared: tuple[str, ...] = ()  # The keys of the fields that were emptied, as TOML has no null.
+    sheet: Raw | None = None  # A whole sheet, in place of those two.
+
+    @staticmethod
+    def of(fight: Fight, one: Combatant, sheet: Sheet, change: str) -> "Edited":
+        """Return the event that gives someone this sheet, and holds only what differs on it.
+
+        A party's record holds the whole sheet, because its game file can change under it.
+        """
+        old, new = one.sheet.to_dict(), sheet.to_dict()
+        if fight.is_party:
+            return Edited(who=one.tag, change=change, sheet=new)
+        fields = {key: value for key, value in new.items() if old.get(key) != value}
+        cleared = tuple(key for key in old if key not in new)
+        return Edited(who=one.tag, change=change, fields=fields, cleared=cleared)
+
+    def applied_to(self, sheet: Sheet) -> Sheet:
+        """Return a sheet as this edit leaves it."""
+        if self.sheet is not None:
+            return from_save(type(sheet), self.sheet)
+        kept = {key: value for key, value in sheet.to_dict().items() if key not in self.cleared}
+        return from_save(type(sheet), kept | self.fields)
 
     def apply(self, fight: Fight) -> None:
-        fight[self.who].sheet = from_save(fight.game.sheet, self.sheet)
+        one = fight[self.who]
+        one.sheet = self.applied_to(one.sheet)
         _update_name(fight, self.who)
 
     def tell(self, names: Names) -> Line:

@@ -6,7 +6,7 @@ from typing import Any
 
 from affray_rules.commands.flow import INITIATIVE
 from affray_rules.commands.health import PEOPLE
-from affray_rules.commands.overrule import SELECTED, amend, set_field
+from affray_rules.commands.overrule import SELECTED, change_fields, set_field
 from affray_rules.dice.expression import Expression
 from affray_rules.engine.events.time import Ordered
 from affray_rules.engine.model import named
@@ -335,7 +335,7 @@ def give_counter(
     ]
     if uses:
         counters.append(entry)
-    amend(draft, library, one, {"counters": counters}, f"{name}: {counted(uses, 'use')}")
+    change_fields(draft, library, one, {"counters": counters}, f"{name}: {counted(uses, 'use')}")
 
 
 @command("repair", PEOPLE, topic="Afterwards", about="Make their armor as new")

@@ -121,7 +121,7 @@ def _replace_list(draft: Draft, one: Combatant, key: str, things: list[Thing], w
     sheet, what_they_wield = _keep_weapon_in_hand(one.sheet, sheet)
     change = f"{why}; {key} {old_names} → {_format_names(things)}{what_they_wield}"
     # Not by `rewrite`, which would take a namesake for the piece that went, and adjust its wear.
-    draft.emit(Edited(who=one.tag, sheet=sheet.to_dict(), change=change))
+    draft.emit(Edited.of(draft.fight, one, sheet, change))
 
 
 def _gain(draft: Draft, one: Combatant, thing: Thing, why: str) -> None:

@@ -5,7 +5,7 @@ Such a sheet needs the fields `weapons`, `wielding` and `armor`.
 
 from typing import Any
 
-from affray_rules.commands.overrule import SELECTED, amend
+from affray_rules.commands.overrule import SELECTED, change_fields
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.model import LibraryEntry
 from affray_rules.games.shared.arms import FISTS
@@ -41,7 +41,7 @@ def wield(draft: Draft, library: Library, one: Any, name: str) -> None:
     raw = one.sheet.to_dict() | {"wielding": name}
     if name != FISTS and name not in (weapon.name for weapon in one.sheet.weapons):
         raw["weapons"].append(name)
-    amend(draft, library, one, raw, f"wields {name}")
+    change_fields(draft, library, one, raw, f"wields {name}")
 
 
 @command(
@@ -57,7 +57,7 @@ def wear(draft: Draft, library: Library, one: Any, name: str) -> None:
     other_pieces = raw["armor"][1:]
     raw["armor"] = other_pieces if name == NO_ARMOR else [name, *other_pieces]
     instead = f" in place of {one.sheet.armor[0].name}" if one.sheet.armor else ""
-    amend(draft, library, one, raw, f"wears {name}{instead}")
+    change_fields(draft, library, one, raw, f"wears {name}{instead}")
 
 
 WEAR_AND_WIELD = (wield, wear)
