@@ -4,7 +4,7 @@ import pytest
 
 from affray_rules.dice.expression import parse_dice
 from affray_rules.language.editing import keep_what_is_left
-from support.fights import Play, freeform, mail, new, terrisi, tnt
+from support.fights import Play, freeform, lined_up, mail, new, terrisi, tnt
 
 
 @pytest.mark.parametrize(
@@ -187,3 +187,9 @@ def test_taking_off_one_of_two_alike_leaves_the_others_wear_alone():
     before = terrisi(A={"armor": pieces})["A"].sheet
     after = keep_what_is_left(before, before.replace(armor=before.armor[1:]))
     assert after.armor[0].hp_left == 4
+
+
+def test_the_dead_are_told_how_to_be_put_right_and_alive_is_a_status():
+    play = lined_up("5e", B={"hp": 7}).do("start", "hurt B 7", "set B health 7")
+    assert play["B"].status == "dead" and "amend the step that killed them" in play.log
+    assert play.do("set B status alive")["B"].status == "fighting"
