@@ -44,7 +44,9 @@ def rewrite(draft: Draft, one: Combatant, sheet: Sheet, change: str = "") -> Non
         draft.remark(one, advice, "warn")
 
 
-def change_fields(draft: Draft, library: Library, one: Combatant, fields: Raw, change: str = "") -> None:
+def change_fields(
+    draft: Draft, library: Library, one: Combatant, fields: Raw, change: str = ""
+) -> None:
     """Change some fields, which are read as if they were written in a file."""
     model = type(one.sheet)
     raw = model.overlay(one.sheet.to_dict(), fields)

@@ -3,10 +3,13 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from math import ceil
 from typing import NamedTuple
 
 from affray_rules.engine.event import Event, evolve
+from affray_rules.engine.events.action import Rolled, Totalled
+from affray_rules.engine.events.time import Rerolled
 from affray_rules.engine.fight import Fight, Names
 from affray_rules.engine.game import Game
 from affray_rules.errors import Refusal
@@ -14,6 +17,7 @@ from affray_rules.text import Line, line, plain
 
 STEPS_PER_CHECKPOINT = 32
 """A copy of the fight is kept this often, so that reaching any step replays only a few."""
+ONLY_DICE = (Rolled, Totalled, Rerolled)
 
 
 class LogLine(NamedTuple):
@@ -38,6 +42,11 @@ class Step:
     round: int
     active: str  # The tag of whoever has the turn after it.
 
+    @staticmethod
+    def of(command: str, events: Iterable[Event], after: Fight) -> "Step":
+        """Return the step that these events make, which leave the fight as `after`."""
+        return Step(command, tuple(events), after.names, after.rounds_fought, after.turn.who)
+
     @property
     def gist(self) -> str:
         """A few words for the step: its command, or for a beat, its first line of the log.
@@ -47,6 +56,16 @@ class Step:
         if self.command in ("next", "round") and self.log_lines:
             return plain(self.log_lines[0].words)
         return self.command
+
+    @property
+    def headline(self) -> str:
+        """What happened, in names: its first line of the log that is more than dice."""
+        lines = [told for told in self.log_lines if not isinstance(told.event, ONLY_DICE)]
+        return plain((lines or self.log_lines)[0].words) if self.log_lines else self.command
+
+    def round_taken_in(self, before: "Step | None") -> int:
+        """Return the round in which it was taken, given the step before. The start is in round 1."""
+        return before.round if before and before.round else self.round
 
     @cached_property
     def log_lines(self) -> list[LogLine]:
@@ -61,10 +80,20 @@ class Step:
         return lines
 
 
+class Version(NamedTuple):
+    """The steps of a fight on the other side of an amendment, to which undo or redo can return."""
+
+    command: str  # That of the amendment.
+    steps: list[Step]
+    position: int
+    reached_from: int  # The position from which one undo, or one redo, leads to it.
+
+
 class History:
     """The steps of one fight, and how far through them it now stands.
 
-    Step 0 is the line-up. The steps after `position` have been undone.
+    Step 0 is the line-up. The steps after `position` have been undone. An amendment replaces many
+    steps at once, and is undone and redone whole.
     """
 
     def __init__(self, game: Game) -> None:
@@ -73,6 +102,8 @@ class History:
         self.position = -1
         self.now: Fight = Fight(game, game.settings())
         self._checkpoints: list[Fight] = []
+        self._before_amendments: list[Version] = []  # The latest is last.
+        self._undone_amendments: list[Version] = []
 
     @staticmethod
     def from_first_step(command: str, events: Iterable[Event], after: Fight) -> "History":
@@ -88,7 +119,17 @@ class History:
 
     @property
     def can_redo(self) -> bool:
-        return self.position < len(self.steps) - 1
+        return self.position < len(self.steps) - 1 or self.amendment_is_next_to_redo
+
+    @property
+    def amendment_is_next_to_undo(self) -> bool:
+        versions = self._before_amendments
+        return bool(versions) and self.position <= versions[-1].reached_from
+
+    @property
+    def amendment_is_next_to_redo(self) -> bool:
+        versions = self._undone_amendments
+        return bool(versions) and self.position >= versions[-1].reached_from
 
     def events_in_effect(self) -> Iterator[Event]:
         """Yield the events of every step that has not been undone, in order."""
@@ -98,17 +139,19 @@ class History:
     def add(self, command: str, events: Iterable[Event], after: Fight) -> Step:
         """Add a step whose result is already known. What was undone can no longer be redone."""
         self.position += 1
+        self._undone_amendments.clear()
         if self.position < len(self.steps):
-            del self.steps[self.position :]
-            still_true = ceil(self.position / STEPS_PER_CHECKPOINT)
-            del self._checkpoints[still_true:]
-        self.steps.append(
-            Step(command, tuple(events), after.names, after.rounds_fought, after.turn.who)
-        )
+            self._drop_from(self.position)
+        self.steps.append(Step.of(command, events, after))
         if self.position % STEPS_PER_CHECKPOINT == 0:
             self._checkpoints.append(after.copy())
         self.now = after
         return self.steps[-1]
+
+    def _drop_from(self, step: int) -> None:
+        """Forget this step and all that follow it."""
+        del self.steps[step:]
+        del self._checkpoints[ceil(step / STEPS_PER_CHECKPOINT) :]
 
     def replay(self, command: str, events: Iterable[Event]) -> None:
         """Add a saved step, folding it into the present state in place."""
@@ -130,16 +173,45 @@ class History:
         self.now = self.at(step)
         self.position = step
 
-    def undo(self) -> Step:
-        """Undo the last step in effect, and return it."""
+    def begin_amendment(self, command: str, kept: int, count: int) -> None:
+        """Set aside the steps after `kept`. The next `count` to be added take their place."""
+        version = Version(command, list(self.steps), self.position, reached_from=kept + count)
+        self._before_amendments.append(version)
+        self._undone_amendments.clear()
+        self._drop_from(kept + 1)
+        self.go_to(kept)
+
+    def undo(self) -> str:
+        """Undo the last step in effect, or the last amendment, and return a few words for it."""
+        if self.amendment_is_next_to_undo:
+            return self._change_version(self._before_amendments, self._undone_amendments)
         if self.position == 0:
             raise Refusal("There is nothing to undo.")
         self.go_to(self.position - 1)
-        return self.steps[self.position + 1]
+        return self.steps[self.position + 1].gist
 
-    def redo(self) -> Step:
-        """Redo the first step that was undone, and return it."""
+    def redo(self) -> str:
+        """Redo the step or the amendment that was undone last, and return a few words for it."""
+        if self.amendment_is_next_to_redo:
+            return self._change_version(self._undone_amendments, self._before_amendments)
         if not self.can_redo:
             raise Refusal("There is nothing to redo.")
         self.go_to(self.position + 1)
-        return self.steps[self.position]
+        return self.steps[self.position].gist
+
+    def _change_version(self, coming: list[Version], left: list[Version]) -> str:
+        """Go to the last of the `coming` versions, and keep the present one among those `left`."""
+        version = coming.pop()
+        left.append(Version(version.command, list(self.steps), self.position, version.position))
+        pairs = zip(self.steps, version.steps, strict=False)
+        shared = sum(1 for _ in takewhile(lambda pair: pair[0] is pair[1], pairs))
+        self._drop_from(shared)
+        fight = self.at(shared - 1)
+        for step in version.steps[shared:]:
+            for event in step.events:
+                evolve(fight, event)
+            if len(self.steps) % STEPS_PER_CHECKPOINT == 0:
+                self._checkpoints.append(fight.copy())
+            self.steps.append(step)
+        self.go_to(version.position)
+        return version.command

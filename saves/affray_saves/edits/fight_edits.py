@@ -3,7 +3,6 @@
 import re
 from contextlib import nullcontext, suppress
 from pathlib import Path
-from zlib import crc32
 
 from affray_rules.errors import Refusal
 from affray_saves.edits import undoable
@@ -27,7 +26,7 @@ def _with_title(path: Path, data: bytes, title: str) -> bytes:
     new = edit_text(path, head, lambda header: header | {"title": title}) + text[len(head) :]
     covered = _text_to_checksum(path, text, new, title)
     if covered is not None:
-        new = CHECKSUM.sub(rf"\g<1>{crc32(covered.encode()):08x}", new)
+        new = CHECKSUM.sub(rf"\g<1>{save_format.checksum_of(covered.encode()):08x}", new)
     return encode_like(data, new)
 
 

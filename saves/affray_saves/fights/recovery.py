@@ -22,8 +22,8 @@ from affray_saves.files import decoding, disk, toml_reader
 from affray_saves.files.decoding import BadLine
 from affray_saves.files.disk import FileProblem
 
-CUT_OFF_HEADING = re.compile(r"\n\[[\[a-z\]]*\Z")
-"""The start of a table's heading, at the very end of the text."""
+CUT_OFF_HEADING = re.compile(r"\n(#[^\n]*\n?)?(\[[\[a-z\]]*)?\Z")
+"""The next table's comment and the start of its heading, at the very end of the text."""
 
 
 class Salvaged(NamedTuple):
@@ -87,7 +87,8 @@ def _whole_entries(path: Path, blocks: list[str], has_its_end: bool) -> list[Raw
             entries += toml_reader.parse(path, whole)["history"]
         except BadLine:
             break
-    if entries and not has_its_end and "events" not in entries[-1] and not whole.endswith("\n\n"):
+    ends_in_events = bool(entries) and not {"events", "step"}.isdisjoint(entries[-1])
+    if entries and not (has_its_end or ends_in_events or whole.endswith("\n\n")):
         entries.pop()  # Its last number may have lost a digit.
     return entries
 

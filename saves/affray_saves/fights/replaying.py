@@ -107,78 +107,118 @@ def replay(
     """
     history = History(game or saved_game(header.rules, header.game))
     saved = SavedFight(header, history, header.dice, header.party)
-    steps, position = _surviving_steps(saved, entries, [] if doubts is None else doubts)
-    for step in steps:
-        try:
-            if doubts is None:
-                history.replay(step.command, step.events)
-            else:
-                doubts += _replay_checking(history, step)
-        except (LookupError, ValueError, TypeError) as error:
-            raise BadEntry(step.number, reason_for(error)) from None
-    if position != history.position:
-        history.go_to(position)
-    return saved
-
-
-def _surviving_steps(
-    saved: SavedFight, entries: list[object], doubts: list[Doubt]
-) -> tuple[list[_Step], int]:
-    """Return the steps that no later step has replaced, and the place of the last in effect.
-
-    Undo and redo are worked out here first, so that each surviving step is replayed only once. The
-    entries' dice mode, party and notes are put in `saved` on the way.
-    """
-    read_entry = _validator_of(HistoryEntry)
-    game = saved.history.game
-    steps: list[_Step] = []
-    position = -1
+    replayer = _Replayer(saved, doubts)
     for number, raw in enumerate(entries):
-        try:
-            entry = read_entry(raw)
-            events = None if entry.events is None else read_events(game, entry.events)
-        except ValidationError as error:
-            raise BadEntry(number, reason_for(error)) from None
-        except Refusal as refusal:
-            raise BadEntry(number, str(refusal)) from None
         entries[number] = None  # This frees the raw tables, which are larger than the events.
-        if entry.to is not None:
-            if entry.to >= len(steps):
-                raise BadEntry(number, f"there is no step {entry.to} to go to.")
-            expected = position + 1 if entry.command == "redo" else position - 1
-            # In a full save, one entry with `dice` stands for any number of undos and redos.
-            if entry.dice is None and entry.to != expected:
-                why = f"it goes from step {position} to step {entry.to}"
-                doubts.append(Doubt(number, entry.command, why))
-            position = entry.to
-        if events is not None:
-            position += 1
-            steps[position:] = [_Step(number, entry.command, events)]
-        elif entry.to is None and entry.party is None and not (entry.dice or entry.from_format):
-            raise BadEntry(number, "a step has no events.")
-        if entry.dice:
-            saved.mode = entry.dice
-        if entry.party:
-            saved.party = entry.party
-        saved.notes.update(entry.notes)
-    if not steps:
+        replayer.read(number, raw)
+    replayer.catch_up()
+    if not history.steps:
         raise BadEntry(0, "the line-up is missing.")
-    return steps, position
+    return saved
 
 
 def apply_entry(saved: SavedFight, raw: object) -> HistoryEntry:
     """Apply one more entry of a sound save, and return it. `replay` is quicker for a whole file."""
-    entry = HistoryEntry.model_validate(raw)
-    history = saved.history
-    if entry.to is not None:
-        history.go_to(entry.to)
-    if entry.events is not None:
-        history.replay(entry.command, read_events(history.game, entry.events))
-    if entry.dice:
-        saved.mode = entry.dice
-    if entry.party:
-        saved.party = entry.party
+    replayer = _Replayer(saved, doubts=None)
+    entry = replayer.read(0, raw)
+    replayer.catch_up()
     return entry
+
+
+class _Replayer:
+    """Reads entries into a saved fight.
+
+    Steps wait until `catch_up`, so that those that are undone and replaced are never replayed.
+    """
+
+    def __init__(self, saved: SavedFight, doubts: list[Doubt] | None) -> None:
+        self._saved = saved
+        self._history = saved.history
+        self._doubts = doubts
+        self._read_entry = _validator_of(HistoryEntry)
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self._kept = len(self._history.steps)  # How many of the history's steps still stand.
+        self._waiting: list[_Step] = []  # The steps that follow those.
+        self._position = self._history.position
+
+    def read(self, number: int, raw: object) -> HistoryEntry:
+        """Take in the entry with this number, and return it."""
+        try:
+            entry = self._read_entry(raw)
+            if entry.amendment:
+                self._read_amendment(number, entry)
+            else:
+                self._read_step_or_jump(number, entry)
+        except ValidationError as error:
+            raise BadEntry(number, reason_for(error)) from None
+        except Refusal as refusal:
+            raise BadEntry(number, str(refusal)) from None
+        if entry.dice:
+            self._saved.mode = entry.dice
+        if entry.party:
+            self._saved.party = entry.party
+        self._saved.notes.update(entry.notes)
+        return entry
+
+    def _read_step_or_jump(self, number: int, entry: HistoryEntry) -> None:
+        if entry.to is not None:
+            if entry.to >= self._kept + len(self._waiting):
+                raise Refusal(f"there is no step {entry.to} to go to.")
+            expected = self._position + (1 if entry.command == "redo" else -1)
+            # In a full save, one entry with `dice` stands for any number of undos and redos.
+            if self._doubts is not None and entry.dice is None and entry.to != expected:
+                why = f"it goes from step {self._position} to step {entry.to}"
+                self._doubts.append(Doubt(number, entry.command, why))
+            self._position = entry.to
+        if entry.events is not None:
+            self._add_step(number, entry.command, entry.events)
+        elif entry.to is None and entry.party is None and not (entry.dice or entry.from_format):
+            raise Refusal("a step has no events.")
+
+    def _add_step(self, number: int, command: str, tables: list[Any]) -> None:
+        step = _Step(number, command, read_events(self._history.game, tables))
+        self._position += 1
+        self._kept = min(self._kept, self._position)
+        self._waiting[self._position - self._kept :] = [step]
+
+    def _read_amendment(self, number: int, entry: HistoryEntry) -> None:
+        """Make, undo or redo an amendment. The steps that it sets aside are replayed first."""
+        self.catch_up()
+        history = self._history
+        if entry.amendment == "made":
+            if entry.to is None or entry.to > history.position:
+                raise Refusal("an amendment does not say which step it follows.")
+            if len(entry.step) != entry.steps:
+                raise Refusal(f"an amendment has {len(entry.step)} of its {entry.steps} steps.")
+            history.begin_amendment(entry.command, entry.to, entry.steps)
+        elif entry.amendment == "undone" and history.amendment_is_next_to_undo:
+            history.undo()
+        elif entry.amendment == "redone" and history.amendment_is_next_to_redo:
+            history.redo()
+        else:
+            raise Refusal(f"there is no amendment here to be {entry.amendment}.")
+        self._start_afresh()
+        for step in entry.step:
+            self._add_step(number, step.command, step.events)
+
+    def catch_up(self) -> None:
+        """Replay the steps that are waiting, and leave the history where the entries do."""
+        history = self._history
+        if self._waiting and history.position != self._kept - 1:
+            history.go_to(self._kept - 1)
+        for step in self._waiting:
+            try:
+                if self._doubts is None:
+                    history.replay(step.command, step.events)
+                else:
+                    self._doubts += _replay_checking(history, step)
+            except (LookupError, ValueError, TypeError) as error:
+                raise BadEntry(step.number, reason_for(error)) from None
+        if history.position != self._position:
+            history.go_to(self._position)
+        self._start_afresh()
 
 
 def _replay_checking(history: History, step: _Step) -> Iterator[Doubt]:

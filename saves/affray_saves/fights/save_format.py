@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
+from itertools import pairwise
 from pathlib import Path
 from random import randrange
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 from zlib import crc32
 
 import tomli_w
@@ -13,9 +14,9 @@ from pydantic import AwareDatetime, Field
 
 from affray_rules import limits
 from affray_rules.dice.sources import DiceMode
-from affray_rules.engine.event import Event
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.game import Game
+from affray_rules.engine.history import Step
 from affray_rules.engine.model import Model, Raw, Text
 from affray_rules.readers.summary import outcome
 from affray_saves.files.decoding import storable
@@ -31,7 +32,11 @@ SEEDS = 10**9
 
 BANNER = "# A fight saved by Affray. Open it with: affray FILE\n"
 ENTRY = "\n[[history]]\n"
+AMENDED_STEP = "\n[[history.step]]\n"
 SUMMARY = "\n[summary]\n"
+LONGEST_HEADLINE = 72
+STEP_COMMENT = re.compile(rb"\n# Step [0-9]+, (?:round [0-9]+|before the start): [^\n]*")
+"""The comment above a step. It is only for the reader, so the checksum leaves it out."""
 
 # These allow for the spacing that an editor may have added.
 ENTRY_START = re.compile(r"^(?=[ \t]*\[\[[ \t]*history[ \t]*\]\])", re.MULTILINE)
@@ -85,11 +90,18 @@ class Header(Model):
             return self.created
 
 
+class AmendedStep(Model):
+    """One of the steps that an amendment puts in the place of those that it sets aside."""
+
+    command: str
+    events: list[Any]
+
+
 class HistoryEntry(Model):
     """One `[[history]]` table of a save.
 
-    It may go back or forward `to` a step, and may then take a step with `events`. Or it changes
-    something that is not a step, such as who rolls the dice.
+    It may go back or forward `to` a step, and may then take a step with `events`, or as an
+    amendment take many. Or it changes something that is not a step, such as who rolls the dice.
     """
 
     command: str
@@ -97,6 +109,9 @@ class HistoryEntry(Model):
     dice: DiceMode | None = None
     party: str | None = None
     events: list[Any] | None = None
+    amendment: Literal["made", "undone", "redone"] | None = None
+    steps: int = 0  # How many an amendment has, so that the loss of one is noticed.
+    step: tuple[AmendedStep, ...] = ()
     notes: tuple[str, ...] = ()  # The ids of notes that a fight sent here, or that a party took in.
     from_format: int | None = None  # The entries before this one are in that earlier format.
 
@@ -128,18 +143,52 @@ def header_text(header: Header) -> str:
     return BANNER + tomli_w.dumps({"format": FORMAT} | fields)
 
 
-def entry_text(command: str, events: Sequence[Event] | None = None, **more: object) -> str:
-    """Return an entry as TOML. `more` gives any other fields of `HistoryEntry`."""
-    entry = {"command": command, **more}
-    if events is not None:
-        entry["events"] = [{"kind": event.kind} | event.to_short_dict() for event in events]
-    return format_entry_table(entry)
+def entry_text(command: str, **more: object) -> str:
+    """Return an entry that is no step as TOML. `more` gives any other fields of `HistoryEntry`."""
+    return format_entry_table({"command": command, **more})
+
+
+def step_text(step: Step, number: int, before: Step | None, **more: object) -> str:
+    """Return the entry of a step, under its comment. `before` is the step that it follows."""
+    return _comment_on(step, number, before) + format_entry_table(_step_table(step, **more))
+
+
+def amendment_text(command: str, kept: int, last_kept: Step, steps: Sequence[Step]) -> str:
+    """Return the one entry that puts these steps in the place of all those after step `kept`."""
+    text = entry_text(command, amendment="made", to=kept, steps=len(steps))
+    for number, (before, step) in enumerate(pairwise([last_kept, *steps]), kept + 1):
+        text += _comment_on(step, number, before) + AMENDED_STEP + _format_keys(_step_table(step))
+    return text
+
+
+def _step_table(step: Step, **more: object) -> Raw:
+    events = [{"kind": event.kind} | event.to_short_dict() for event in step.events]
+    return {"command": step.command, **more, "events": events}
+
+
+def _comment_on(step: Step, number: int, before: Step | None) -> str:
+    """Return the comment that gives a step's number, round and headline."""
+    in_round = step.round_taken_in(before)
+    when = f"round {in_round}" if in_round else "before the start"
+    words = step.headline if before else step.command
+    # A comment ends with its line, and TOML allows no control characters in one.
+    headline = "".join(c if c.isprintable() else " " for c in words[:LONGEST_HEADLINE])
+    cut_short = "..." if len(words) > LONGEST_HEADLINE else ""
+    return f"\n# Step {number}, {when}: {headline}{cut_short}"
 
 
 def format_entry_table(entry: Raw) -> str:
     """Return an entry's table as TOML, with a line for each event."""
-    text = ENTRY
-    for key, value in entry.items():
+    steps = entry.get("step")
+    if not (isinstance(steps, list) and all(isinstance(step, dict) for step in steps)):
+        return ENTRY + _format_keys(entry)
+    own_keys = {key: value for key, value in entry.items() if key != "step"}
+    return AMENDED_STEP.join([ENTRY + _format_keys(own_keys), *map(_format_keys, steps)])
+
+
+def _format_keys(table: Raw) -> str:
+    text = ""
+    for key, value in table.items():
         if key == "events" and isinstance(value, list):
             lines = "".join(f"  {format_value(event)},\n" for event in value)
             text += f"events = [\n{lines}]\n"
@@ -149,9 +198,9 @@ def format_entry_table(entry: Raw) -> str:
 
 
 def with_notes(entry: str, ids: Iterable[str]) -> str:
-    """Add the ids of some notes to an entry's text, before its events, so a cut loses both."""
-    start, events_key, events = entry.partition("events = [\n")
-    return start + format_pairs({"notes": list(ids)}) + events_key + events
+    """Add the ids of some notes to an entry's text, before all else, so that a cut loses both."""
+    end_of_command = entry.index("\n", entry.index(ENTRY) + len(ENTRY)) + 1
+    return entry[:end_of_command] + format_pairs({"notes": list(ids)}) + entry[end_of_command:]
 
 
 def header_fields(document: Raw) -> Raw:
@@ -169,13 +218,18 @@ def body_text(document: Raw) -> str:
 def save_bytes(header: Header, entries: Iterable[str], summary: SaveSummary) -> bytes:
     """Return a whole save, given the text of each of its entries."""
     body = (header_text(header) + "".join(entries)).encode()
-    return body + summary_bytes(summary, crc32(body))
+    return body + summary_bytes(summary, checksum_of(body))
 
 
 def summary_bytes(summary: SaveSummary, checksum_so_far: int) -> bytes:
     """Return the end of a save: its summary, and the checksum of all that comes before."""
     text = (SUMMARY + format_pairs(summary.model_dump())).encode()
     return text + checksum_line(crc32(text, checksum_so_far))
+
+
+def checksum_of(data: bytes | bytearray | memoryview, so_far: int = 0) -> int:
+    """Return the checksum of some whole lines of a save. `so_far` is that of all before them."""
+    return crc32(STEP_COMMENT.sub(b"", data), so_far)
 
 
 def checksum_line(checksum: int) -> bytes:
@@ -185,7 +239,7 @@ def checksum_line(checksum: int) -> bytes:
 def is_untouched(data: bytes) -> bool:
     """Say whether these bytes are just as Affray wrote them, going by their checksum."""
     end = len(data) - len(checksum_line(0))
-    return end > 0 and data[end:] == checksum_line(crc32(memoryview(data)[:end]))
+    return end > 0 and data[end:] == checksum_line(checksum_of(memoryview(data)[:end]))
 
 
 def is_only_resaved(text: str, document: Raw) -> bool:

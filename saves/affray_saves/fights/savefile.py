@@ -6,7 +6,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
-from zlib import crc32
 
 from affray_saves.fights import save_format
 from affray_saves.fights.loading import load_bytes
@@ -103,7 +102,7 @@ class SaveFile:
         else:
             self._body = bytearray(_edited_body(self.path, data))
             self._on_disk = _OnDisk(0, data)
-        self._checksum = crc32(self._body)
+        self._checksum = save_format.checksum_of(self._body)
 
     def _take_lock(self) -> None:
         if not self._lock.take():
@@ -130,7 +129,7 @@ class SaveFile:
         """Add an entry to the body. It reaches the disk at the next `save`."""
         block = entry.encode()
         self._body += block
-        self._checksum = crc32(block, self._checksum)
+        self._checksum = save_format.checksum_of(block, self._checksum)
         self.unsaved += 1
 
     def take_back(self, entry: str) -> None:
@@ -142,7 +141,7 @@ class SaveFile:
             end = len(self._body) - len(block)
             self._on_disk = _OnDisk(min(kept, end), bytes(self._body[end:kept]) + rest)
             del self._body[end:]
-            self._checksum = crc32(self._body)
+            self._checksum = save_format.checksum_of(self._body)
 
     def checkpoint(self) -> Callable[[], None]:
         """Return a function that reverses whatever is added, or taken back, from now on."""
@@ -220,7 +219,11 @@ def _without_the_summary(path: Path, text: str) -> bytes:
 def format_save(saved: SavedFight) -> bytes:
     """Return the bytes of a new save that holds the steps in effect, and none that was undone."""
     header = saved.header.replace(dice=saved.mode, party=saved.party)
-    blocks = [save_format.entry_text(step.command, step.events) for step in saved.history.in_effect]
+    steps = saved.history.in_effect
+    blocks = [
+        save_format.step_text(step, number, steps[number - 1] if number else None)
+        for number, step in enumerate(steps)
+    ]
     if saved.history.now.is_party and saved.notes:
         blocks[0] = save_format.with_notes(blocks[0], sorted(saved.notes))
     summary = SaveSummary.of(saved.history.now, saved.party)

@@ -157,8 +157,8 @@ def _take_step(party: Party, command: str, decide: Callable[[Draft], object]) ->
     decide(draft)
     if not draft.events:
         return []
-    history.add(command, draft.events, draft.fight)
-    return [save_format.entry_text(command, draft.events)]
+    step = history.add(command, draft.events, draft.fight)
+    return [save_format.step_text(step, history.position, history.steps[history.position - 1])]
 
 
 def apply_notes(party: Party, given: Iterable[Note]) -> list[str]:

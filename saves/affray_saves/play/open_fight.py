@@ -114,8 +114,9 @@ class OpenFight:
         """
         history = self.history
         back = {"to": history.position - 1} if replacing else {}
-        entry = save_format.entry_text(command, draft.events, **back)
         steps_before = history.position - 1 if replacing else history.position
+        new = Step.of(command, draft.events, draft.fight)
+        entry = save_format.step_text(new, steps_before + 1, history.steps[steps_before], **back)
         if steps_before >= limits.STEPS:
             raise Refusal(
                 f"A fight holds {limits.STEPS:,} steps. Carry on with: affray new --after"
@@ -123,7 +124,7 @@ class OpenFight:
         if self.file.size + len(entry.encode()) > save_format.FULL_AT:
             raise Refusal("This save is as large as one can be. Carry on with: affray new --after")
         if replacing:
-            history.undo()
+            history.go_to(steps_before)
         step = history.add(command, draft.events, draft.fight)
         self.record(entry)
         return _log_lines(step)
@@ -196,14 +197,14 @@ class OpenFight:
         self._last_without_a_step = self.record(save_format.entry_text(command, **change))
 
     def undo(self) -> list[Line]:
-        step = self.history.undo()
+        gist = self.history.undo()
         self.record_without_a_step("undo", to=self.history.position)
-        return [line(dim("Undid: "), step.gist)]
+        return [line(dim("Undid: "), gist)]
 
     def redo(self) -> list[Line]:
-        step = self.history.redo()
+        gist = self.history.redo()
         self.record_without_a_step("redo", to=self.history.position)
-        return [line(dim("Redid: "), step.gist)]
+        return [line(dim("Redid: "), gist)]
 
     def reroll(self) -> list[Line]:
         """Take the last step again with fresh dice.
