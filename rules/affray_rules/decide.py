@@ -1,15 +1,21 @@
 """Turning a command into its events. Nothing here changes the fight that it is given."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 
+from pydantic import ValidationError
+
 from affray_rules.commands import coin, conditions, flow, health, overrule, roster
+from affray_rules.dice.sources import DiceWanted
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.game import Game
+from affray_rules.engine.history import Step
 from affray_rules.engine.turns import update_turn
 from affray_rules.errors import Refusal
 from affray_rules.language.command import Command, parse
 from affray_rules.language.library import Library
+from affray_rules.language.reading import first_problem
 
 Decision = Callable[[Draft], None]
 """What a step does: it reads the draft's fight, rolls, and emits events."""
@@ -22,6 +28,10 @@ COMMON = (
     *overrule.COMMANDS,
     *coin.COMMANDS,
 )
+
+
+class NothingHappens(Refusal):
+    """A refusal of a step that would have no events."""
 
 
 @cache
@@ -41,7 +51,23 @@ def decision_of(text: str, library: Library) -> Decision:
 
 def decide(draft: Draft, decision: Decision) -> None:
     """Run a decision and all that follows from it. Refuse it if nothing would happen."""
-    decision(draft)
-    if not draft.events:
-        raise Refusal("That would change nothing.")
-    update_turn(draft)
+    try:
+        with telling_what_waits(draft):
+            decision(draft)
+            if all(event.is_a_choice for event in draft.events):
+                raise NothingHappens("That would change nothing.")
+            update_turn(draft)
+    except ValidationError as error:
+        # An event that would not load again is never written.
+        raise Refusal(first_problem(error)) from None
+
+
+@contextmanager
+def telling_what_waits(draft: Draft) -> Iterator[None]:
+    """Have any call for real dice from inside say what the draft had done by then."""
+    try:
+        yield
+    except DiceWanted as wanted:
+        unfinished = Step.of("", draft.events, draft.fight)
+        wanted.so_far = [told.indented for told in unfinished.log_lines]
+        raise

@@ -1,6 +1,8 @@
 """Giving and clearing conditions."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from affray_rules import limits
@@ -19,6 +21,8 @@ from affray_rules.language.slots import Choice, Number, Option, Rest, Scope, ToR
 from affray_rules.text import Line, joined
 from affray_rules.words import folded, split, whole_number
 
+WORDS_BEFORE_A_NAME = ("from", "while", "start", "end")
+
 Roller = Callable[[ToRoll], int]
 """A function that gives the total of dice that were typed for a number."""
 
@@ -36,6 +40,19 @@ class Terms(NamedTuple):
         return self.condition.replace(
             last_round=last_round_of(fight, self.rounds, has_acted(fight, one))
         )
+
+
+class TermsSlot(Rest):
+    """The rest of the line, which is read as the command runs, because it may have dice in it."""
+
+    def take(self, scope: Scope, spare: int) -> str:
+        # Whom it names is noted now, for when the step has to be decided again.
+        ahead = replace(scope, words=list(scope.words))
+        with suppress(Refusal):
+            while ahead.words:
+                if folded(ahead.words.pop(0).text) in WORDS_BEFORE_A_NAME:
+                    _take_tag(ahead, "who")
+        return super().take(scope, spare)
 
 
 def _read_terms(fight: Fight, library: Library, name: str, text: str, roll: Roller) -> Terms:
@@ -143,7 +160,7 @@ def _offer_conditions(scope: Scope) -> list[Option]:
     "condition",
     Who("who", many=True),
     Choice("name", _offer_conditions, open=True),
-    Rest(
+    TermsSlot(
         "terms",
         optional=True,
         asked=True,

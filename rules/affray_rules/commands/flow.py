@@ -1,7 +1,6 @@
 """Moving the fight on, and the time after it."""
 
 from affray_rules.dice.expression import parse_dice
-from affray_rules.dice.sources import RandomDice
 from affray_rules.engine import turns
 from affray_rules.engine.conditions import expire
 from affray_rules.engine.draft import Draft
@@ -114,7 +113,7 @@ def _preview_roll(fight: Fight, text: str) -> Line:
 def roll(draft: Draft, text: str) -> None:
     expression = parse_dice(text)
     # Whoever asks the app to roll does not want to be asked for the faces, or to get them twice.
-    draft.source = RandomDice()
+    draft.is_unasked = True
     label = expression.label if expression.label else "rolls"
     total = draft.amount(None, label, text)
     passed = None if expression.need is None else total >= expression.need

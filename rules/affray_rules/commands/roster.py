@@ -10,7 +10,7 @@ from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.roster import Joined, Left, Moved, Rejoined
 from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.model import Raw, Sheet, named
-from affray_rules.engine.naming import kind_of, number_of, tag_for
+from affray_rules.engine.naming import kind_of, number_of
 from affray_rules.engine.turns import turn_order
 from affray_rules.errors import Refusal, hint, quoted
 from affray_rules.language.command import command
@@ -73,7 +73,7 @@ def join(
     check_room(fight, count)
     members = {one.member for one in fight.everyone.values()}
     for place, name in enumerate(names_for(fight, sheet.name, count)):
-        tag = tag_for(len(fight.everyone))
+        tag = draft.new_tag()
         if another and place > 0:
             sheet = another()
         copy = sheet.replace(name=name, player=sheet.player or fight.is_party)

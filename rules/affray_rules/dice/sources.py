@@ -30,6 +30,7 @@ class Request(NamedTuple):
     roll: Roll
     place: str  # The same for the same roll of the same round, however often it is undone.
     nth: int  # How many rolls they have already made this round.
+    is_unasked: bool = False  # No rule calls for it: the GM just wants the app to roll.
 
     def __str__(self) -> str:
         return f"{self.name}'s {self.roll.label} roll, {self.roll.pool}"
@@ -104,6 +105,8 @@ class TableDice:
         self.typed: dict[str, str] = {}  # The faces that were used, by each request's place.
 
     def throw(self, request: Request) -> Throw:
+        if request.is_unasked:
+            return RandomDice().throw(request)
         if faces := self._next_held(request):
             try:
                 throw = read_faces(faces, request.roll.pool)
@@ -123,25 +126,3 @@ class TableDice:
         if self._mode == "table" or (self._mode == "players" and request.player):
             raise DiceWanted(request)
         return APP_ROLLS
-
-
-class RerollDice:
-    """The dice of a step that is decided again.
-
-    An earlier throw is used again when the same roller throws the same pool, if it was typed or if
-    `all_stand`. Every other throw comes from `fresh`.
-    """
-
-    def __init__(
-        self, fresh: DiceSource, before: Sequence[tuple[str, Pool, Throw]], all_stand: bool = False
-    ) -> None:
-        self._fresh = fresh
-        self._before = list(before)
-        self._all_stand = all_stand
-
-    def throw(self, request: Request) -> Throw:
-        for place, (who, pool, throw) in enumerate(self._before):
-            if (who, pool) == (request.who, request.roll.pool):
-                del self._before[place]
-                return throw if throw.typed or self._all_stand else self._fresh.throw(request)
-        return self._fresh.throw(request)

@@ -1,6 +1,7 @@
 """A step while it is being decided."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import chain, count
 from typing import Generic, NamedTuple, ParamSpec
 
 from affray_rules import limits
@@ -12,16 +13,10 @@ from affray_rules.dice.terms import Sum
 from affray_rules.engine.event import Event, evolve
 from affray_rules.engine.events.action import Remarked, Rolled, Totalled
 from affray_rules.engine.fight import GM, C_co, Combatant, Fight, S_co
+from affray_rules.engine.naming import tag_for
 from affray_rules.errors import Refusal
 
 P = ParamSpec("P")
-
-
-class LastStep(NamedTuple):
-    """A step that is to be decided again: its events, and the function that decided it."""
-
-    events: tuple[Event, ...]
-    decide: Callable[["Draft"], None]
 
 
 class Total(NamedTuple):
@@ -41,13 +36,18 @@ class Draft(Generic[C_co, S_co]):
     STOPS_FOR_THE_GM = True
     """Whether anyone sees each beat. In a forecast nobody does, so nothing stops for them."""
 
+    tags_on_offer: Iterable[str] = ()
+    """The tags for newcomers to take first. With these, an amendment leaves everyone their tag."""
+    is_unasked = False
+    """Whether the app is to roll, whatever the dice mode, and never the same faces twice."""
+
     def __init__(self, fight: Fight[C_co, S_co], source: DiceSource) -> None:
         self.fight = fight
         self.source = source
         self.events: list[Event] = []
         self._events_taken = 0
-        # For a command that has the last step decided again: the draft is then of the fight before.
-        self.last_step: LastStep | None = None
+        # For a command that has a step decided again. The draft is then of the fight before it.
+        self.step_to_revise: Callable[[Draft], None] | None = None
 
     def emit(self, event: Event) -> None:
         """Add an event to the step, and apply it to the fight."""
@@ -67,6 +67,12 @@ class Draft(Generic[C_co, S_co]):
         self._events_taken = len(self.events)
         return new
 
+    def new_tag(self) -> str:
+        """Return a tag for someone who is about to join."""
+        taken = self.fight.everyone
+        tags = chain(self.tags_on_offer, map(tag_for, count(len(taken))))
+        return next(tag for tag in tags if tag not in taken)
+
     def remark(self, about: Combatant | None, text: str, tone: str = "", depth: int = 0) -> None:
         """Put an aside in the log."""
         fields = {"who": about.tag if about else GM, "text": text, "tone": tone, "under": depth}
@@ -84,7 +90,7 @@ class Draft(Generic[C_co, S_co]):
             )
         nth = fight.rolls.get(tag, 0)
         place = f"{fight.salt}/{fight.round}/{tag}/{nth}"  # What the app's dice are keyed by.
-        request = Request(tag, role.name, role.player, roll, place, nth)
+        request = Request(tag, role.name, role.player, roll, place, nth, self.is_unasked)
         throw = self.source.throw(request) if pool.dice else Throw((), 0)
         self.emit(
             Rolled(

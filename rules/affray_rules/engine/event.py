@@ -40,6 +40,15 @@ class Event(Model):
         """Its indent in the log: 0 for an action, and 1 for a part or a result of one."""
         return self.DEPTH
 
+    @property
+    def is_a_choice(self) -> bool:
+        """Whether it is the GM's word about its step, and so stays if the step is decided again."""
+        return False
+
+    def withdrawal(self, fight: Fight[Any, Any]) -> "Event | None":
+        """Return the event that withdraws this choice, if its step has found no use for it."""
+        return None
+
     # A game's own events take that game's fight, so its combatants are not named here.
     def apply(self, fight: Fight[Any, Any]) -> None:
         """Change the fight as this event says. What it does is part of the save format."""

@@ -14,6 +14,7 @@ from affray_rules.engine.fight import C, S
 from affray_rules.engine.model import LibraryEntry, Raw, Sheet
 from affray_rules.engine.panes import Panes
 from affray_rules.engine.parts import Forecasting, Health, Reports, Roster, Rounds
+from affray_rules.engine.playing_again import PlayingAgain
 
 if TYPE_CHECKING:
     from affray_rules.language.command import Command
@@ -52,6 +53,7 @@ class Game(Generic[C, S]):
     forecasting: Forecasting[C, S]
     reports: Reports[C, S]
     panes: Panes[C, S]
+    playing_again: PlayingAgain[C, S] = PlayingAgain()
 
     gear: Sequence[type[LibraryEntry]] = ()
     """The kinds of entry that its library holds besides combatants."""

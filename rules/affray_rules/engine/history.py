@@ -1,5 +1,6 @@
 """The steps of a fight, and the state after any of them."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,10 +14,11 @@ from affray_rules.engine.events.time import Rerolled
 from affray_rules.engine.fight import Fight, Names
 from affray_rules.engine.game import Game
 from affray_rules.errors import Refusal
-from affray_rules.text import Line, line, plain
+from affray_rules.text import Line, line, listed, plain
 
 STEPS_PER_CHECKPOINT = 32
 """A copy of the fight is kept this often, so that reaching any step replays only a few."""
+TAGS = re.compile(r"(?<= )@[a-z]+(,@[a-z]+)*(?= |$)")  # A word such as `@a,@c,@d`.
 ONLY_DICE = (Rolled, Totalled, Rerolled)
 
 
@@ -58,13 +60,27 @@ class Step:
         return self.command
 
     @property
+    def command_in_names(self) -> str:
+        """Its command, with names in place of any tags."""
+
+        def in_names(found: re.Match[str]) -> str:
+            tags = found[0].removeprefix("@").split(",@")
+            return (
+                listed(map(self.names, tags), most=4)
+                if self.names.keys() >= set(tags)
+                else found[0]
+            )
+
+        return TAGS.sub(in_names, self.command)
+
+    @property
     def headline(self) -> str:
         """What happened, in names: its first line of the log that is more than dice."""
         lines = [told for told in self.log_lines if not isinstance(told.event, ONLY_DICE)]
         return plain((lines or self.log_lines)[0].words) if self.log_lines else self.command
 
     def round_taken_in(self, before: "Step | None") -> int:
-        """Return the round in which it was taken, given the step before. The start is in round 1."""
+        """Return the round in which it was taken, given the step before. The start's is 1."""
         return before.round if before and before.round else self.round
 
     @cached_property

@@ -77,7 +77,7 @@ class DeclaringRounds(Rounds[C, S]):
         return not order.casts and order.verb not in self.passing_verbs
 
 
-def _rounds_of(fight: Fight[C, S]) -> DeclaringRounds[C, S]:
+def rounds_of(fight: Fight[C, S]) -> DeclaringRounds[C, S]:
     """Return the game's rounds, with the type that every caller of this module gives them."""
     return fight.game.rounds  # type: ignore[return-value]
 
@@ -102,7 +102,7 @@ def must_declare(fight: Fight[C, S], one: C) -> bool:
             return False
         if not lost_its_target(fight, one.order):
             return False
-    return not one.done and _rounds_of(fight).can_act(one)
+    return not one.done and rounds_of(fight).can_act(one)
 
 
 @cached_until_event
@@ -119,7 +119,7 @@ def declarations(fight: Fight) -> list[Turn]:
 
 def intent_now(fight: Fight[C, S], one: C) -> Intent:
     """Return what they would confirm if they were the next to declare."""
-    rounds = _rounds_of(fight)
+    rounds = rounds_of(fight)
     order = one.order
     if order is None or order.suggested or lost_its_target(fight, order):
         order = rounds.suggest(fight, one)
@@ -129,11 +129,11 @@ def intent_now(fight: Fight[C, S], one: C) -> Intent:
     return Intent(rounds.fallback, why=why) if why else Intent(order)
 
 
-def _declare(draft: Draft, one: Combatant, intent: Intent) -> None:
+def declare(draft: Draft, one: Combatant, intent: Intent) -> None:
     """Have a combatant declare what they intend."""
     order, suggested, why = intent
     if suggested or why:
-        stands = suggested and bool(order.target) and _rounds_of(draft.fight).stands(order)
+        stands = suggested and bool(order.target) and rounds_of(draft.fight).stands(order)
         draft.emit_routine(Ordered, who=one.tag, order=order, stands=stands, why=why)
     else:
         draft.emit_routine(Confirmed, who=one.tag)
@@ -153,7 +153,7 @@ class _Intents:
         for one in undeclared(draft.fight):
             intent = intent_now(draft.fight, one)
             yield one.tag, intent
-            _declare(draft, one, intent)
+            declare(draft, one, intent)
 
     def get(self, tag: str) -> Intent:
         while tag not in self._known:
@@ -199,18 +199,18 @@ def confirm(draft: Draft) -> None:
     fight = draft.fight
     declaring = confirmed_together(fight) if draft.STOPS_FOR_THE_GM else undeclared(fight)
     for one in declaring:
-        _declare(draft, one, intent_now(fight, one))
+        declare(draft, one, intent_now(fight, one))
 
 
 def must_wait(fight: Fight[C, S], one: C, order: Order) -> bool:
     """Say whether an order that is given now takes effect only in the next round."""
-    return fight.round == 0 or one.late or _rounds_of(fight).too_late(fight, one, order)
+    return fight.round == 0 or one.late or rounds_of(fight).too_late(fight, one, order)
 
 
 def give(draft: Draft[C, S], one: C, order: Order) -> None:
     """Give a combatant the GM's order, or refuse it with the reason."""
     fight = draft.fight
-    rounds = _rounds_of(fight)
+    rounds = rounds_of(fight)
     if fight.ended:
         raise Refusal("The fight is over. Undo its end to give more orders.")
     if one.status == "dead" and not rounds.takes_turns(one):
@@ -239,7 +239,7 @@ def format_order(fight: Fight, one: Combatant, names: Names) -> Line:
         if intent.why:
             return line(warn(words))
         return line(dim(f"{words}?" if intent.suggested else words))
-    now = one.order.words(names) if one.order and _rounds_of(fight).can_act(one) else ""
+    now = one.order.words(names) if one.order and rounds_of(fight).can_act(one) else ""
     then = f"then {one.next_order.words(names)}" if one.next_order else ""
     return joined([dim(now) if one.done else now, dim(then)], ", ")
 

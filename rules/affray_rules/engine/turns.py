@@ -133,8 +133,7 @@ def update_turn(draft: Draft) -> None:
     turn = next_beat(fight) or ROUND_END
     if turn != fight.turn:
         _pass_the_turn(draft, turn)
-    if fight.under_way and fight.turn.phase != DECLARE and (active := fight.active):
-        begin_turn(draft, active)
+    _begin_the_active_turn(draft)
 
 
 def _pass_the_turn(draft: Draft, turn: Turn) -> None:
@@ -146,6 +145,23 @@ def _pass_the_turn(draft: Draft, turn: Turn) -> None:
         if fight.active and fight.active.began:
             _take_back_turn(draft, fight.active)
     draft.emit_routine(TurnPassed, phase=turn.phase, to=turn.who)
+
+
+def give_the_turn(draft: Draft, turn: Turn) -> None:
+    """Make this the next beat, out of the rules' order, since that is how the table played."""
+    fight = draft.fight
+    if turn == fight.turn:
+        return
+    if fight.active and fight.active.began and not fight.active.committed:
+        _take_back_turn(draft, fight.active)
+    draft.emit(TurnPassed(phase=turn.phase, to=turn.who, as_played=True))
+    _begin_the_active_turn(draft)
+
+
+def _begin_the_active_turn(draft: Draft) -> None:
+    fight = draft.fight
+    if fight.under_way and fight.turn.phase != DECLARE and (active := fight.active):
+        begin_turn(draft, active)
 
 
 def _keeps_the_turn(fight: Fight) -> bool:

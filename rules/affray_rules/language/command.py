@@ -101,7 +101,10 @@ def parse(text: str, commands: Mapping[str, Command], fight: Fight, library: Lib
             raise Refusal(f"A closing quote is missing after {quoted(scope.words[0].text)}.")
         needed_later = sum(not later.optional for later in waiting)
         spare = max(0, len(scope.words) - 1 - needed_later)
+        start = scope.words[0].start
         scope.values.append(slot.take(scope, spare))
+        end = scope.words[0].start if scope.words else len(text)
+        scope.places.append(slice(start, len(text[:end].rstrip())))
     if scope.words:
         raise Refusal(f"{quoted(text[scope.words[0].start :])} is too much: {found.usage}.")
     return Call(found, scope, waiting)

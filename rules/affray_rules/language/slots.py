@@ -13,7 +13,16 @@ from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.errors import Refusal, quoted
 from affray_rules.fields import Fields
 from affray_rules.language.library import Library
-from affray_rules.words import Word, folded, matches, pick, squashed, unaccented, whole_number
+from affray_rules.words import (
+    Word,
+    folded,
+    matches,
+    pick,
+    quote,
+    squashed,
+    unaccented,
+    whole_number,
+)
 
 # Words in a label that the GM might expect to change the amount, though they do not.
 CHANGES_DAMAGE = re.compile(r"(?i)\b(crit(ical)?|resist\w*|vulnerable|immune|[0-9]+)\b")
@@ -32,6 +41,14 @@ class Option(NamedTuple):
         return self.says if isinstance(self.says, str) else self.says()
 
 
+class Mention(NamedTuple):
+    """Some words of a line that name combatants: where they stand, and whose tags they mean."""
+
+    place: slice
+    tags: list[str]
+    slot: "Who"
+
+
 @dataclass
 class Scope:
     """A line being read: the words still to take, and the values so far."""
@@ -41,6 +58,8 @@ class Scope:
     text: str = ""
     words: list[Word] = field(default_factory=list)
     values: list[Any] = field(default_factory=list)
+    places: list[slice] = field(default_factory=list)  # Where each value's words are in the text.
+    mentions: list[Mention] = field(default_factory=list)
 
     @property
     def subject(self) -> Any:
@@ -57,7 +76,7 @@ class Scope:
             text = " ".join(word.text for word in words)
             if unaccented(text) in known and not any(word.quoted for word in words):
                 del self.words[:count]
-                return words[0]._replace(text=text, quoted=True)
+                return words[0]._replace(text=text, end=words[-1].end, quoted=True)
         return self.words.pop(0)
 
 
@@ -116,6 +135,7 @@ class Who(Slot):
         found = self.find(word, people)
         if len(found) > 1 and not self.many:
             raise Refusal(f"{self.name.upper()} is one combatant, but {word.text} is several.")
+        scope.mentions.append(Mention(slice(word.start, word.end), [c.tag for c in found], self))
         return found if self.many else found[0]
 
     def find(self, word: Word, people: list[Combatant]) -> list[Combatant]:
@@ -154,6 +174,13 @@ def _find_group(text: str, people: list[Combatant]) -> list[Combatant]:
         beginning = squashed(text.removesuffix("*"))
         return [one for one in people if squashed(one.name).startswith(beginning)]
     return [one for one in people if folded(one.side) == text]
+
+
+def word_for(people: list[Combatant]) -> str:
+    """Return the word that stands for these combatants in a command: a name, or a list of tags."""
+    if len(people) == 1:
+        return quote(people[0].name)
+    return ",".join(f"@{one.tag}" for one in people)
 
 
 def _without_repeats(people: list[Combatant]) -> list[Combatant]:

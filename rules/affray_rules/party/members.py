@@ -12,7 +12,6 @@ from affray_rules.engine.events.roster import Edited, Joined, Left, Rejoined
 from affray_rules.engine.fight import Combatant, Fight, Status
 from affray_rules.engine.game import Game
 from affray_rules.engine.model import Raw, Sheet
-from affray_rules.engine.naming import tag_for
 from affray_rules.engine.stored import from_save
 from affray_rules.language.editing import describe_differences
 from affray_rules.words import folded
@@ -95,7 +94,7 @@ def _bring_in(draft: Draft, key: str, member: Member) -> None:
     fight = draft.fight
     check_room(fight, 1)
     joined = Joined(
-        who=tag_for(len(fight.everyone)),
+        who=draft.new_tag(),
         sheet=member.sheet.to_dict(),
         member=key,
         status=member.status,

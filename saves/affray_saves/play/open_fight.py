@@ -1,37 +1,60 @@
-"""Taking, undoing and rerolling the steps of a fight. Each is saved before it is shown."""
+"""Taking, undoing and amending the steps of a fight. Each is saved before it is shown."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, Self
-
-from pydantic import ValidationError
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, NamedTuple, Self
 
 from affray_rules import limits
-from affray_rules.decide import Decision, commands_of, decide, decision_of
-from affray_rules.dice.sources import (
-    DiceMode,
-    DiceWanted,
-    Request,
-    RerollDice,
-    TableDice,
-    WrongFaces,
-)
-from affray_rules.engine.draft import Draft, LastStep
+from affray_rules.amending import last_step, retelling
+from affray_rules.amending.retelling import Correction, Progress
+from affray_rules.decide import Decision, decide
+from affray_rules.dice.sources import DiceMode, DiceWanted, Request, TableDice, WrongFaces
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.action import Rolled
-from affray_rules.engine.events.time import Rerolled
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.history import Step
 from affray_rules.errors import Refusal
-from affray_rules.language.reading import first_problem
 from affray_rules.text import Line, dim, line
-from affray_rules.words import folded, split
 from affray_saves.content.libraries import UserLibrary
 from affray_saves.fights import catalog, now_playing, save_format
 from affray_saves.fights.replaying import SavedFight
 from affray_saves.fights.save_format import SaveSummary
 from affray_saves.fights.savefile import SaveFile
+from affray_saves.files.decoding import storable
 
 Faces = Mapping[str, Sequence[str]]
 """Typed faces by tag, in the order that they will be used."""
+Work = Generator[Progress, None, list[Line]]
+"""A change to the fight, done a piece at a time, which ends with the lines to show.
+
+Only an amendment has pieces. Nothing is changed until the last, so it can be left unfinished.
+"""
+
+
+class Waiting(NamedTuple):
+    """A change that cannot be decided until some real dice have been typed."""
+
+    wanted: DiceWanted
+    answers: Faces  # Those that have been typed for it so far.
+    try_again: Callable[[Faces], Work]
+    is_in_the_past: bool  # It is an amendment, which has newly called for the roll.
+
+
+def as_work(change: Callable[..., list[Line]], *arguments: object) -> Work:
+    """Return the work of a change that is made in one piece."""
+    yield from ()
+    return change(*arguments)
+
+
+def finish(work: Work) -> list[Line]:
+    """Do all of some work, and return its lines."""
+    while True:
+        try:
+            next(work)
+        except StopIteration as done:
+            lines: list[Line] = done.value
+            return lines
 
 
 class OpenFight:
@@ -46,8 +69,7 @@ class OpenFight:
         self.held: dict[str, list[str]] = {}  # Faces typed ahead of their rolls, by tag.
         self.typed_before: dict[str, str] = {}  # The faces typed for each roll, by its place.
         self._last_without_a_step = ""  # The text of the last entry that was no step.
-        # How to decide a step again, for those that no typed command could repeat.
-        self._decisions: list[tuple[Step, Decision]] = []
+        self.waiting: Waiting | None = None
         self._registered_path = ""  # The file's real path, as the players' view knows it.
         self._is_demo = False
 
@@ -73,74 +95,94 @@ class OpenFight:
     def fight(self) -> Fight:
         return self.history.now
 
-    def perform(self, words: str, decision: Decision, answers: Faces | None = None) -> list[Line]:
-        """Take a step that no command spells, such as a whole sheet from the form."""
-        lines = self.take_step(words, self.fight.copy(), decision, answers)
-        self._decisions.append((self.history.steps[-1], decision))
-        return lines
+    # Each of these changes takes the `answers` that have been typed for it so far.
 
-    def take_step(
-        self, command: str, copy: Fight, decision: Decision, answers: Faces | None
-    ) -> list[Line]:
+    def take_step(self, command: str, decision: Decision, answers: Faces) -> list[Line]:
         """Decide a step on a copy of the fight, and if nothing refuses it, save it."""
-        answers = answers or {}
-        faces = {
-            tag: [*self.held.get(tag, ()), *answers.get(tag, ())] for tag in {*self.held, *answers}
-        }
-        source = TableDice(self.saved.header.seed, self.mode, faces)
-        draft = Draft(copy, source)
+        with self._rolling(answers, partial(as_work, self.take_step, command, decision)) as dice:
+            draft = Draft(self.fight.copy(), dice)
+            decide(draft, decision)
+            return self._commit(command, draft)
+
+    def revise(self, command: Decision, answers: Faces) -> list[Line]:
+        """Have a command decide the last step again, with the same dice, and take its place."""
+        with self._rolling(answers, partial(as_work, self.revise, command)) as dice:
+            return self._replace_last(last_step.revised(self.history, self.library, dice, command))
+
+    def amend(self, correction: Correction, answers: Faces) -> Work:
+        """Put a past step right, decide those after it again, and save them all as one entry."""
+        correction = correction._replace(command=storable(correction.command).strip())
+        history, command = self.history, str(correction)
+        with self._rolling(answers, partial(self.amend, correction), in_the_past=True) as dice:
+            working = retelling.amend(history, correction, self.library, dice)
+            kept, steps, report = yield from working
+            lines = report.lines()
+            entry = save_format.amendment_text(command, kept, history.steps[kept], steps)
+            self._check_room(entry, last_step=kept + len(steps))
+            history.begin_amendment(command, kept, len(steps))
+            for step in steps:
+                history.replay(step.command, step.events)
+            self.record(entry)
+            return lines
+
+    def answer(self, faces: str) -> Work:
+        """Give the faces that are being waited for, and try the change again."""
+        assert self.waiting
+        wanted, answers, try_again, _ = self.waiting
+        roller = wanted.request.who
+        return try_again({**answers, roller: [*answers.get(roller, ()), faces]})
+
+    @contextmanager
+    def _rolling(
+        self, answers: Faces, try_again: Callable[[Faces], Work], in_the_past: bool = False
+    ) -> Iterator[TableDice]:
+        """Give the dice for one try at a change. Held faces are spent only if it is made."""
+        self.waiting = None
+        rollers = {*self.held, *answers}
+        faces = {tag: [*self.held.get(tag, ()), *answers.get(tag, ())] for tag in rollers}
+        dice = TableDice(self.saved.header.seed, self.mode, faces)
         try:
-            _decide(draft, decision)
+            yield dice
         except DiceWanted as wanted:
-            unfinished = Step(command, tuple(draft.events), draft.fight.names, 0, "")
-            wanted.so_far = _log_lines(unfinished)
+            self.waiting = Waiting(wanted, answers, try_again, in_the_past)
             raise
         except WrongFaces as wrong:
             # Drop the wrong faces and any held after them, or they would refuse every later try.
             roller = wrong.request.who
-            held = self.held.get(roller, [])
-            del held[source.used[roller] - 1 :]
+            del self.held.get(roller, [])[dice.used[roller] - 1 :]
             raise
-        lines = self._commit(command, draft)
-        unused = {tag: held[source.used[tag] :] for tag, held in self.held.items()}
+        unused = {tag: held[dice.used[tag] :] for tag, held in self.held.items()}
         self.held = {tag: held for tag, held in unused.items() if held}
-        self.typed_before |= source.typed
-        return lines
+        self.typed_before |= dice.typed
 
-    def _commit(self, command: str, draft: Draft, replacing: bool = False) -> list[Line]:
+    def _commit(self, command: str, draft: Draft, **more: int) -> list[Line]:
         """Add a decided step to the history, save it, and return its lines.
 
-        With `replacing`, it takes the place of the last step.
+        It follows the last step, or the one that `more` says to go back `to`.
         """
         history = self.history
-        back = {"to": history.position - 1} if replacing else {}
-        steps_before = history.position - 1 if replacing else history.position
-        new = Step.of(command, draft.events, draft.fight)
-        entry = save_format.step_text(new, steps_before + 1, history.steps[steps_before], **back)
-        if steps_before >= limits.STEPS:
+        kept = more.get("to", history.position)
+        step = Step.of(command, draft.events, draft.fight)
+        entry = save_format.step_text(step, kept + 1, history.steps[kept], **more)
+        self._check_room(entry, last_step=kept + 1)
+        if kept != history.position:
+            history.go_to(kept)
+        step = history.add(command, draft.events, draft.fight)
+        self.record(entry)
+        return [told.indented for told in step.log_lines]
+
+    def _replace_last(self, draft: Draft) -> list[Line]:
+        last = self.history.position
+        return self._commit(self.history.steps[last].command, draft, to=last - 1)
+
+    def _check_room(self, entry: str, last_step: int) -> None:
+        """Refuse an entry that would make the fight too long, or its save too large."""
+        if last_step > limits.STEPS:
             raise Refusal(
                 f"A fight holds {limits.STEPS:,} steps. Carry on with: affray new --after"
             )
         if self.file.size + len(entry.encode()) > save_format.FULL_AT:
             raise Refusal("This save is as large as one can be. Carry on with: affray new --after")
-        if replacing:
-            history.go_to(steps_before)
-        step = history.add(command, draft.events, draft.fight)
-        self.record(entry)
-        return _log_lines(step)
-
-    def _decision_of(self, step: Step) -> Decision:
-        """Return the decision that made a step, so that it can be made again."""
-        first_word = split(step.command)[0].text
-        if folded(first_word) in commands_of(self.history.game):
-            return decision_of(step.command, self.library)
-        for known, decision in self._decisions:
-            if known is step:
-                return decision
-        raise Refusal(
-            "The last step was made in the sheet form before this fight was reopened, "
-            "so it cannot be rolled again. Undo it, or overrule the roll."
-        )
 
     def record(self, entry: str) -> str:
         """Add an entry to the file and save it. Return the entry's text, as it was written."""
@@ -197,49 +239,29 @@ class OpenFight:
         self._last_without_a_step = self.record(save_format.entry_text(command, **change))
 
     def undo(self) -> list[Line]:
+        is_an_amendment = self.history.amendment_is_next_to_undo
         gist = self.history.undo()
-        self.record_without_a_step("undo", to=self.history.position)
+        self._record_a_jump("undo", "undone" if is_an_amendment else "")
         return [line(dim("Undid: "), gist)]
 
     def redo(self) -> list[Line]:
+        is_an_amendment = self.history.amendment_is_next_to_redo
         gist = self.history.redo()
-        self.record_without_a_step("redo", to=self.history.position)
+        self._record_a_jump("redo", "redone" if is_an_amendment else "")
         return [line(dim("Redid: "), gist)]
 
+    def _record_a_jump(self, command: str, amendment: str) -> None:
+        """Save an undo or a redo. That of an amendment is never merged with its neighbours."""
+        to = self.history.position
+        if amendment:
+            self.record(save_format.entry_text(command, amendment=amendment, to=to))
+        else:
+            self.record_without_a_step(command, to=to)
+
     def reroll(self) -> list[Line]:
-        """Take the last step again with fresh dice.
-
-        Typed faces stay, unless they are all that there was to roll.
-        """
-        history = self.history
-        step = history.steps[history.position]
-        rolls = [event for event in step.events if isinstance(event, Rolled) and event.dice]
-        if not rolls or not history.position:
-            raise Refusal("The last step rolled no dice.")
-        before = history.at(history.position - 1)
-        thrown = [(roll.who, roll.pool, roll.throw) for roll in rolls]
-        kept = [] if all(roll.typed for roll in rolls) else thrown
-        draft = Draft(before, RerollDice(TableDice(self.saved.header.seed, "app", {}), kept))
-        draft.emit(Rerolled(salt=self.fight.salt + 1))
-        decision = self._decision_of(step)
-        _decide(draft, decision)
-        lines = self._commit(step.command, draft, replacing=True)
-        self._decisions.append((history.steps[-1], decision))
-        return lines
-
-    def revise(self, decision: Decision) -> list[Line]:
-        """Have a command decide the last step again, with the same dice, and take its place."""
-        history = self.history
-        step = history.steps[history.position]
-        if not history.position:
-            raise Refusal("There is no step to take again.")
-        rolls = [event for event in step.events if isinstance(event, Rolled)]
-        thrown = [(roll.who, roll.pool, roll.throw) for roll in rolls]
-        source = RerollDice(TableDice(self.saved.header.seed, "app", {}), thrown, all_stand=True)
-        draft = Draft(history.at(history.position - 1), source)
-        draft.last_step = LastStep(step.events, self._decision_of(step))
-        _decide(draft, decision)
-        return self._commit(step.command, draft, replacing=True)
+        """Take the last step again, with fresh dice from the app."""
+        dice = TableDice(self.saved.header.seed, "app", {})
+        return self._replace_last(last_step.rerolled(self.history, self.library, dice))
 
     def faces_to_offer(self, wanted: DiceWanted) -> str:
         """Return the faces that were typed for this roll before it was undone, if any were."""
@@ -248,7 +270,7 @@ class OpenFight:
             return self.typed_before[request.place]
         # They may have been typed before the fight was reopened, and be in the step to redo.
         history = self.history
-        if not history.can_redo:
+        if not history.can_redo or history.amendment_is_next_to_redo:
             return ""
         undone = history.steps[history.position + 1]
         rolls = [event for event in undone.events if isinstance(event, Rolled)]
@@ -257,16 +279,3 @@ class OpenFight:
         if 0 <= nth < len(own_rolls) and own_rolls[nth].typed:
             return own_rolls[nth].as_typed()
         return ""
-
-
-def _decide(draft: Draft, decision: Decision) -> None:
-    """Run a decision on a draft, and turn an invalid event into a refusal."""
-    try:
-        decide(draft, decision)
-    except ValidationError as error:
-        # An event that would not load again is never written.
-        raise Refusal(first_problem(error)) from None
-
-
-def _log_lines(step: Step) -> list[Line]:
-    return [log_line.indented for log_line in step.log_lines]

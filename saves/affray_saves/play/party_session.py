@@ -1,5 +1,7 @@
 """A party that is open between fights, and the commands that can be typed at it."""
 
+from functools import partial
+
 from affray_rules.engine.game import Game
 from affray_rules.language.command import command
 from affray_rules.language.slots import Rest
@@ -10,12 +12,12 @@ from affray_saves.fights import now_playing
 from affray_saves.fights.savefile import SaveFile
 from affray_saves.party import parties, records
 from affray_saves.party.records import Party
-from affray_saves.play.open_fight import Faces
+from affray_saves.play.open_fight import Work
 from affray_saves.play.session import Session
 
 ONLY_IN_A_FIGHT = {
     *("start", "next", "round", "end", "init", "flee", "condition", "clear"),
-    *("party", "prepare", "saveas"),
+    *("party", "prepare", "saveas", "amend", "omit", "insert"),
 }
 ORDERS_THAT_WORK_AT_ONCE = {"cast", "read", "aid"}
 """Other orders wait for a turn, which a party between fights never has."""
@@ -24,9 +26,8 @@ ORDERS_THAT_WORK_AT_ONCE = {"cast", "read", "aid"}
 def _settle(session: "PartySession", typed: str, accepted: bool) -> list[Line]:
     name = disputes.name_meant(session.history, typed)
     words = f"{'accept' if accepted else 'decline'} {name}"
-    return session.perform(
-        words, lambda draft: disputes.settle(draft, session.history, name, accepted)
-    )
+    settle = partial(disputes.settle, record=session.history, name=name, accepted=accepted)
+    return session.take_step(words, settle, {})
 
 
 @command(
@@ -70,11 +71,11 @@ class PartySession(Session):
         records.take_in(party, file)  # There is something only if the record cannot be written.
         return PartySession(file, party)
 
-    def run(self, text: str, answers: Faces | None = None) -> list[Line]:
+    def begin(self, text: str) -> Work:
         # A fight in another Affray may have changed someone since the last command.
         if not self.history.can_redo:
             records.take_in(self.party, self.file)
-        return super().run(text, answers)
+        return super().begin(text)
 
     def save(self) -> None:
         """Save the record. A party is no fight for `watch` to follow, but the page shows it."""

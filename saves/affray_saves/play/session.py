@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from affray_rules.decide import commands_of
+from affray_rules.decide import commands_of, decision_of
 from affray_rules.dice.sources import RandomDice
 from affray_rules.engine.draft import Draft
 from affray_rules.language.command import Call, Command, parse
@@ -14,7 +14,11 @@ from affray_saves.fights.savefile import SaveFile
 from affray_saves.files.decoding import storable
 from affray_saves.party.link import PartyLink
 from affray_saves.play.commands import SESSION_COMMANDS
-from affray_saves.play.open_fight import Faces, OpenFight
+from affray_saves.play.corrections import CORRECTIONS
+from affray_saves.play.open_fight import OpenFight, Work, finish
+
+NOT_STEPS = SESSION_COMMANDS | CORRECTIONS
+"""The commands that every fight has, besides those of its game."""
 
 
 class Session(OpenFight):
@@ -22,7 +26,7 @@ class Session(OpenFight):
 
     def __init__(self, file: SaveFile, saved: SavedFight) -> None:
         super().__init__(file, saved)
-        self.commands: dict[str, Command] = commands_of(saved.history.game) | SESSION_COMMANDS
+        self.commands: dict[str, Command] = commands_of(saved.history.game) | NOT_STEPS
         self._link: PartyLink | None = None
         self._plan_is_stale = False
         self._warnings: list[str] = []
@@ -45,19 +49,26 @@ class Session(OpenFight):
         """Read as much of a command as there is, without doing it."""
         return parse(storable(text), self.commands, self.fight, self.library)
 
-    def run(self, text: str, answers: Faces | None = None) -> list[Line]:
+    def run(self, text: str) -> list[Line]:
         """Do one command, and return its lines. Look at `file.problem` before showing them."""
-        text, fight = storable(text).strip(), self.fight.copy()
-        call = parse(text, self.commands, fight, self.library)
-        if call.command.name not in commands_of(fight.game):  # It is no step, as undo is not.
-            lines: list[Line] = call.command.run(self, *call.arguments())
+        return finish(self.begin(text))
+
+    def begin(self, text: str) -> Work:
+        """Return the work of one command. If it stops for dice, `waiting` says which."""
+        self.waiting = None
+        text = storable(text).strip()
+        call = self.parse(text)
+        command = call.command
+        if command.name in CORRECTIONS:
+            return (yield from self.amend(command.run(self, *call.arguments()), {}))
+        if command.name not in commands_of(self.fight.game):  # It is no step, as undo is not.
+            lines: list[Line] = command.run(self, *call.arguments())
             return lines
-        if call.command.revises:
-            return self.revise(call.run)
+        if command.revises:
+            return self.revise(call.run, {})
         if self._plan_is_stale:
             self._update_plan()
-            return self.run(text, answers)
-        return self.take_step(text, fight, call.run, answers)
+        return self.take_step(text, decision_of(text, self.library), {})
 
     def new_warnings(self) -> list[str]:
         """Return what the GM should be told, and has not been yet."""

@@ -3,7 +3,7 @@
 from types import ModuleType
 
 from affray_rules.engine.event import Event
-from affray_rules.engine.events import action, party, roster, time
+from affray_rules.engine.events import action, amending, party, roster, time
 
 
 def events_defined_in(*modules: ModuleType) -> tuple[type[Event], ...]:
@@ -18,4 +18,4 @@ def events_defined_in(*modules: ModuleType) -> tuple[type[Event], ...]:
     )
 
 
-COMMON = events_defined_in(action, roster, time, party)
+COMMON = events_defined_in(action, roster, time, party, amending)

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field
 from affray_rules import limits
 from affray_rules.dice.counting import Counting
 from affray_rules.dice.faces import Throw
-from affray_rules.dice.pool import Pool
+from affray_rules.dice.pool import Pool, Roll
 from affray_rules.engine.event import CombatantEvent, Event, Tally, describe_mismatch
 from affray_rules.engine.fight import GM, Fight, Names, Status
 from affray_rules.text import (
@@ -65,6 +65,10 @@ class Rolled(CombatantEvent):
         if len(rerolls) == 1:  # A pool has both ends of a range, and one face stands for both.
             rerolls = (rerolls[0], rerolls[0])
         return Pool(self.dice, self.sides, counting, self.target, self.keep, self.explodes, rerolls)
+
+    @property
+    def roll(self) -> Roll:
+        return Roll(self.label, self.pool, self.why, self.need, self.low, self.adds)
 
     @property
     def throw(self) -> Throw:

@@ -58,6 +58,7 @@ class TurnPassed(Event):
     kind: Literal["turn-passed"] = "turn-passed"
     phase: str
     to: str = ""
+    as_played: bool = False  # The rules would not have it next, but the table did.
 
     def apply(self, fight: Fight) -> None:
         fight.turn = Turn(self.phase, self.to)
@@ -301,6 +302,10 @@ class Rerolled(Event):
 
     kind: Literal["salted"] = "salted"
     salt: int
+
+    @property
+    def is_a_choice(self) -> bool:
+        return True
 
     def apply(self, fight: Fight) -> None:
         fight.salt = self.salt

@@ -223,19 +223,13 @@ def _save_command(rules: GameFile) -> Command:
 
 def _resist(draft: FileDraft, one: Creature) -> None:
     """Decide the last step again, with the save that they failed in it turned into a pass."""
-    if draft.last_step and one.tag in draft.fight.everyone:
-        already_resisting = [
-            event.who
-            for event in draft.last_step.events
-            if isinstance(event, Resisting) and not event.used
-        ]
-        for tag in dict.fromkeys([*already_resisting, one.tag]):
-            draft.emit(Resisting(who=tag))
-        draft.last_step.decide(draft)
-        has_resisted = not draft.fight[one.tag].resisting
-        if has_resisted and one.tag not in already_resisting:
+    fight = draft.fight
+    if draft.step_to_revise and one.tag in fight.everyone and not fight[one.tag].resisting:
+        draft.emit(Resisting(who=one.tag))
+        draft.step_to_revise(draft)
+        if not fight[one.tag].resisting:
             return
-    raise Refusal(f"In the last step, {one.name} failed no save that they could turn into a pass.")
+    raise Refusal(f"In that step, {one.name} failed no save that they could turn into a pass.")
 
 
 resist = Command(

@@ -29,6 +29,17 @@ class Aimed(CombatantEvent):
         return self.who, self.target
 
 
+class Chose(CombatantEvent):
+    """The GM let someone make the attack that was suggested, which was this one."""
+
+    kind: Literal["chose"] = "chose"
+    move: str
+    targets: Annotated[tuple[str, ...], Field(min_length=1)]
+
+    def concerns(self) -> tuple[str, ...]:
+        return self.who, *self.targets
+
+
 class TurnOpened(CombatantEvent):
     """Someone's turn has begun. Any attacks that they made before it do not use it up."""
 
@@ -130,6 +141,13 @@ class Resisting(CombatantEvent):
     CHANGES = "figures"
     kind: Literal["resisting"] = "resisting"
     used: bool = False
+
+    @property
+    def is_a_choice(self) -> bool:
+        return not self.used
+
+    def withdrawal(self, fight: FileFight) -> Event | None:
+        return self.replace(used=True) if fight[self.who].resisting else None
 
     def apply(self, fight: FileFight) -> None:
         fight[self.who].resisting = not self.used

@@ -16,6 +16,7 @@ from .commands import commands_for
 from .creature import Creature
 from .panes import FilePanes
 from .parts import FileForecasting, FileHealth, FileReports, FileRoster, FileRounds
+from .playing_again import FilePlayingAgain
 from .reference import describe_effects, write_reference
 from .schema.attack import Attack, Counter
 from .schema.formula import names_in
@@ -31,6 +32,7 @@ class FileGame(Game[Creature, FileSettings]):
 
     combatant = Creature
     rounds = FileRounds()
+    playing_again = FilePlayingAgain()
     health = FileHealth()
     roster = FileRoster()
     panes = FilePanes()

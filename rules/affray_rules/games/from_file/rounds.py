@@ -16,7 +16,7 @@ from .attacks import Manner, make_attack
 from .counters import counters_to_recharge, refill, roll_recharges
 from .creature import Creature, FileDraft, FileFight, rules_of
 from .damage import DamageSource, dice_by_type, heal, roll_damage, strike
-from .events import LairActed, Marked, TurnOpened, UpkeepDone
+from .events import Chose, LairActed, Marked, TurnOpened, UpkeepDone
 from .schema.game_file import Check
 from .tactics import Plan, available_moves, plan_for
 
@@ -41,6 +41,11 @@ def beats(fight: FileFight) -> list[Turn]:
 def _lair_mark(fight: FileFight) -> str:
     """Return the mark with which the fight remembers that lairs have acted in this round."""
     return f"lair/{fight.round}"
+
+
+def pass_the_lairs(draft: FileDraft) -> None:
+    """Note that the lairs' turn in this round has come and gone."""
+    draft.emit(Marked(marks=(_lair_mark(draft.fight),)))
 
 
 def _count_before_lair(waiting: list[Creature], lair_number: int, lowest_first: bool) -> int:
@@ -87,7 +92,7 @@ def open_turn(draft: FileDraft, one: Creature) -> None:
         draft.emit(TurnOpened(who=one.tag, upkeep=upkeep))
 
 
-def _play_upkeep(draft: FileDraft, one: Creature) -> None:
+def play_upkeep(draft: FileDraft, one: Creature) -> None:
     """Play what happens as their turn begins: lingering conditions, checks, and recharges."""
     draft.emit(UpkeepDone(who=one.tag))
     due = turn_start_checks(one)
@@ -106,13 +111,17 @@ def _play_upkeep(draft: FileDraft, one: Creature) -> None:
         roll_recharges(draft, one)
 
 
+def has_attacked(one: Creature) -> bool:
+    """Say whether they have attacked on this turn."""
+    return bool(one.attacks_made) and one.began
+
+
 def coming_attack(fight: FileFight, one: Creature) -> Plan | None:
     """Return the attack that Space would make for them.
 
     There is none for someone who has attacked on this turn, means not to, or cannot.
     """
-    has_attacked = one.attacks_made and one.began
-    if has_attacked or one.order == PASS or not one.sheet.attacks or one.why_turn_is_lost:
+    if has_attacked(one) or one.order == PASS or not one.sheet.attacks or one.why_turn_is_lost:
         return None
     return plan_for(fight, one)
 
@@ -131,7 +140,7 @@ def carry_out(draft: FileDraft, one: Creature, plan: Plan) -> None:
 def finish_turn(draft: FileDraft, one: Creature) -> None:
     """End their turn, after any upkeep that is still owed, and the checks for a turn's end."""
     if one.has_upkeep:
-        _play_upkeep(draft, one)
+        play_upkeep(draft, one)
     if one.standing:
         checks.roll_triggered(draft, one, "turn end")
     end_turn(draft, one)
@@ -141,16 +150,28 @@ def play(draft: FileDraft, turn: Turn) -> None:
     """Play one beat: the lairs' turn, someone's upkeep, or their attack and their turn's end."""
     fight = draft.fight
     if turn == LAIR:
-        draft.emit(Marked(marks=(_lair_mark(fight),)))
+        pass_the_lairs(draft)
         for owner in lair_owners(fight):
             draft.emit(LairActed(who=owner.tag))
         return
     one = fight[turn.who]
     if one.has_upkeep:
-        _play_upkeep(draft, one)
+        play_upkeep(draft, one)
         if not one.why_turn_is_lost:
             return  # Their attack is the next beat.
-    if plan := coming_attack(fight, one):
+    take_turn(draft, one, coming_attack(fight, one))
+
+
+def choice_of(one: Creature, plan: Plan) -> Chose:
+    """Return the event that keeps a plan, for when its beat is played again."""
+    return Chose(who=one.tag, move=plan.move.name, targets=tuple(foe.tag for foe in plan.targets))
+
+
+def take_turn(draft: FileDraft, one: Creature, plan: Plan | None) -> None:
+    """Carry out their plan, or say why they have none, and end their turn."""
+    if plan:
+        if draft.STOPS_FOR_THE_GM:  # Nobody amends a forecast.
+            draft.emit(choice_of(one, plan))
         carry_out(draft, one, plan)
     elif one.standing and one.why_turn_is_lost and one.rules.has_attacks:
         draft.remark(

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 
 from affray_rules.engine.columns import DEALT, TAKEN
 from affray_rules.engine.events import events_defined_in
-from affray_rules.engine.fight import Status
+from affray_rules.engine.fight import DECLARE, Combatant, Fight, Order, Status
 from affray_rules.engine.game import Game
 from affray_rules.engine.harm import become
 from affray_rules.engine.model import Raw
 from affray_rules.engine.orders import DeclaringRounds
+from affray_rules.engine.orders_again import DeclaringAgain
 from affray_rules.engine.parts import Forecasting, Health, Reports, Roster
 from affray_rules.games.shared.arms import FISTS
 from affray_rules.games.shared.belongings import BELONGINGS
@@ -19,7 +20,7 @@ from affray_rules.text import Line, line
 from . import commands, damage, events, fear, magic, morale, outcomes, rounds
 from .fighter import Fighter, TerrisiDraft, TerrisiFight, attribute_label
 from .headway import headway
-from .moves import DODGE
+from .moves import DODGE, GUARDS
 from .panes import TerrisiPanes
 from .preview import format_chance
 from .sheet import (
@@ -34,6 +35,7 @@ from .sheet import (
     Weapon,
 )
 from .tactics import TACTICS, suggest
+from .weapons import MELEE
 
 
 class TerrisiRounds(DeclaringRounds[Fighter, HouseRules]):
@@ -51,6 +53,24 @@ class TerrisiRounds(DeclaringRounds[Fighter, HouseRules]):
     play = staticmethod(rounds.play)
     close_round = staticmethod(rounds.close_round)
     headway = staticmethod(headway)
+
+
+class TerrisiPlayingAgain(DeclaringAgain[Fighter, HouseRules]):
+    """How a past beat of Terrisi is played again."""
+
+    opening_phases = ("songs", "fear", DECLARE)
+    # An attack is rolled in another's beat if it strikes back.
+    purposes_of_a_round = ("fear", "attack")
+
+    def purpose_of(self, roller: Fighter | None, label: str) -> str:
+        if label in MELEE:
+            return "attack"
+        return "defence" if label in GUARDS else super().purpose_of(roller, label)
+
+    def command_giving(self, fight: Fight, one: Combatant, order: Order) -> str:
+        # `cast` would add a second spell to the one declared.
+        replacing = order.replace(verb="recast") if order.casts else order
+        return super().command_giving(fight, one, replacing)
 
 
 class TerrisiHealth(Health[Fighter, HouseRules]):
@@ -147,6 +167,7 @@ class Terrisi(Game[Fighter, HouseRules]):
     forecasting = TerrisiForecasting()
     reports = TerrisiReports()
     panes = TerrisiPanes()
+    playing_again = TerrisiPlayingAgain()
 
     gear = (Rune, Weapon, Armor, Spell, Item)
     events = events_defined_in(events, outcomes)

@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from affray_rules.commands.flow import INITIATIVE
 from affray_rules.engine.columns import DEALT, TAKEN
 from affray_rules.engine.events import events_defined_in
-from affray_rules.engine.fight import Order, Status
+from affray_rules.engine.fight import DECLARE, Order, Status
 from affray_rules.engine.game import Game
 from affray_rules.engine.harm import become
 from affray_rules.engine.model import Raw
 from affray_rules.engine.orders import PASS, DeclaringRounds, lost_its_target
+from affray_rules.engine.orders_again import DeclaringAgain
 from affray_rules.engine.parts import Forecasting, Health, Reports, Roster
 from affray_rules.games.shared.arms import FISTS
 from affray_rules.games.shared.belongings import BELONGINGS
@@ -57,6 +58,12 @@ class TntRounds(DeclaringRounds[Delver, HouseRules]):
         """
         is_free = not order.casts and lost_its_target(fight, one.order or PASS)
         return one.done or (one.committed and not is_free)
+
+
+class TntPlayingAgain(DeclaringAgain[Delver, HouseRules]):
+    """How a past beat of Tunnels & Trolls is played again."""
+
+    opening_phases = (DECLARE, "initiative")
 
 
 class TntHealth(Health[Delver, HouseRules]):
@@ -154,6 +161,7 @@ class TunnelsAndTrolls(Game[Delver, HouseRules]):
     forecasting = TntForecasting()
     reports = TntReports()
     panes = DelverPanes()
+    playing_again = TntPlayingAgain()
 
     gear = (Weapon, Armor, Spell, Scroll)
     events = events_defined_in(events)

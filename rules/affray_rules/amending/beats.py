@@ -1,0 +1,206 @@
+"""Keeping an amended fight to the rounds and turns that the table played."""
+
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
+
+from affray_rules.amending.dice import RecalledDice
+from affray_rules.commands.flow import start
+from affray_rules.engine.draft import Draft
+from affray_rules.engine.event import Event, evolve
+from affray_rules.engine.events.action import Attacked, SpellCast
+from affray_rules.engine.events.amending import TurnMissed
+from affray_rules.engine.events.time import RoundBegan, TurnPassed
+from affray_rules.engine.fight import Fight, Turn
+from affray_rules.engine.history import Step
+from affray_rules.engine.playing_again import PastBeat, why_gone
+from affray_rules.engine.turns import (
+    ROUND_END,
+    anyone_left,
+    finish_beat,
+    give_the_turn,
+    pending,
+    update_turn,
+)
+from affray_rules.words import folded
+
+CATCHING_UP = "catch up"
+"""The command of a step that an amendment adds, to get to the turn that the table had reached."""
+
+
+def plays_one_beat(step: Step) -> bool:
+    return folded(step.command) in ("start", "next")
+
+
+def plays_beats(step: Step) -> bool:
+    return plays_one_beat(step) or folded(step.command) in ("round", CATCHING_UP)
+
+
+def _turns_in(step: Step) -> Iterator[range]:
+    """Yield the places among a step's events of each turn, or the one beat, that it plays."""
+    passes = [n + 1 for n, event in enumerate(step.events) if isinstance(event, TurnPassed)]
+    # What follows the last only begins the next turn.
+    starts = [0] if plays_one_beat(step) else [0, *passes[:-1]]
+    yield from map(range, starts, [*starts[1:], len(step.events)])
+
+
+class Table:
+    """What the table played. It has an amended fight play the same beats, and no others."""
+
+    def __init__(self, latest: Fight, dice: RecalledDice) -> None:
+        """`latest` is the fight as the table has it now."""
+        self.redirected: set[str] = set()  # Those whose orders the amendment has changed.
+        self.redirected_for_a_round = False
+        self.dropped: list[tuple[range, str]] = []  # The beats that could not be played, and why.
+        self._latest = latest
+        self._dice = dice
+        self._again = latest.game.playing_again
+        self._round_ends: dict[int, Fight] = {}  # The fight as each of its rounds closed.
+        self._called_off: set[tuple[int, str]] = set()  # Who did not act after all, by round.
+
+    def advance(self, then: Fight, events: Iterable[Event]) -> None:
+        """Move the fight as it was played on, by some of its events."""
+        for event in events:
+            if isinstance(event, RoundBegan):
+                self._round_ends[then.round] = then.copy()
+            evolve(then, event)
+
+    def call_off(self, step: Step, then: Fight) -> None:
+        """Note that nobody is owed what they did in this step, since it never happened."""
+        actors = (event.who for event in step.events if isinstance(event, Attacked | SpellCast))
+        self._called_off.update((then.round, tag) for tag in actors)
+
+    def _past_beat(
+        self, then: Fight, events: Iterable[Event] = (), is_replaced: bool = False
+    ) -> PastBeat:
+        latest = self._latest
+        yet_to_act = set()
+        if then.round == latest.round and latest.running:
+            coming = {turn.who for turn in pending(latest)}
+            yet_to_act = coming if latest.under_way else set(latest.lineup)
+        return PastBeat(then, tuple(events), self.redirected, yet_to_act, is_replaced)
+
+    # The beats that the table played.
+
+    def play(self, draft: Draft, step: Step, number: int, then: Fight, is_replaced: bool) -> None:
+        """Play each beat of a step again. `then` is the fight as it was before that step."""
+        turns = list(_turns_in(step))
+        if len(turns) > 1:
+            then = then.copy()
+        for places in turns:
+            events = step.events[places.start : places.stop]
+            only_moves_the_turn = any(isinstance(e, TurnPassed) and e.as_played for e in events)
+            if not only_moves_the_turn:
+                self.catch_up(draft, then, is_about_to_play=True)
+                self._dice.turn_to(number, places)
+                past = self._past_beat(then, events, is_replaced)
+                if why := self._play_beat(draft, past, whole_turn=not plays_one_beat(step)):
+                    self.dropped.append((places, why))
+            if places is not turns[-1]:
+                self.advance(then, events)
+
+    def _play_beat(self, draft: Draft, past: PastBeat, whole_turn: bool) -> str:
+        """Play a past beat again. If what was done in it cannot be, say why."""
+        fight, then = draft.fight, past.before
+        if not then.round:
+            if not fight.round:
+                start.run(draft)
+                update_turn(draft)
+            return ""
+        turn = self._counterpart(fight, then)
+        missed = _turn_missed_in(past.events)
+        if turn is None:
+            is_an_action = then.turn.who and then.turn.phase not in self._again.opening_phases
+            return self._why_not_played(fight, past) if is_an_action and not missed else ""
+        events_before = len(draft.events)
+        if turn == ROUND_END:
+            finish_beat(draft)
+        elif missed and not past.is_replaced:
+            self._again.pass_over(draft, missed.why)
+        else:
+            self._again.play(draft, past)
+        newly_missed = None if missed else _turn_missed_in(draft.events[events_before:])
+        if turn != ROUND_END and len(draft.events) > events_before:
+            finish_beat(draft)
+            while whole_turn and (fight.round, fight.turn) == (then.round, turn) and turn.who:
+                fight.game.rounds.play(draft, turn)
+                finish_beat(draft)
+        return newly_missed.why if newly_missed else ""
+
+    def _counterpart(self, fight: Fight, then: Fight) -> Turn | None:
+        """Return the beat to come that is the one that the table had reached, if there is one."""
+        if not (fight.running and fight.round == then.round and anyone_left(fight)):
+            return None
+        phase, who = then.turn
+        if then.turn == fight.turn:
+            return fight.turn
+        if phase in self._again.opening_phases:
+            # Others may have been in the same beat, so it goes on without its owner.
+            in_its_phase = fight.turn if fight.turn.phase == phase else None
+            return then.turn if then.turn in pending(fight) else in_its_phase
+        actions = (turn for turn in pending(fight) if turn.phase not in self._again.opening_phases)
+        return next(
+            (turn for turn in actions if turn == then.turn or (who and turn.who == who)), None
+        )
+
+    def _why_not_played(self, fight: Fight, past: PastBeat) -> str:
+        then = past.before
+        one = fight.everyone.get(then.turn.who)
+        if one is None or not one.standing:
+            return why_gone(fight, then.turn.who, then)
+        if not fight.running:
+            return "the fight was over" if fight.ended else "the fight had not started"
+        return self._again.why_not_played(fight, past)
+
+    # The beats that it did not.
+
+    def catch_up(self, draft: Draft, then: Fight, is_about_to_play: bool = False) -> None:
+        """Bring an amended fight to the round and the turn that the table had reached."""
+        fight = draft.fight
+        while turn := self._overdue(fight, then):
+            past = self._past_beat(self._round_ends.get(fight.round, then))
+            is_an_action = turn != ROUND_END and turn.phase not in self._again.opening_phases
+            is_owed = is_an_action and self._is_owed(fight, turn, past)
+            has_begun = is_about_to_play or any(one.committed for one in past.before)
+            if is_owed and not has_begun and fight.round == then.round:
+                return  # The table has not passed their place, so they are simply next.
+            give_the_turn(draft, turn)
+            if is_owed:
+                fight.game.rounds.play(draft, turn)
+            elif is_an_action:
+                self._again.pass_over(draft)
+            elif turn != ROUND_END:
+                self._again.play(draft, past)
+            finish_beat(draft)
+        if turn := self._counterpart(fight, then):
+            give_the_turn(draft, turn)
+
+    def _is_owed(self, fight: Fight, turn: Turn, past: PastBeat) -> bool:
+        if not turn.who or (fight.round, turn.who) in self._called_off:
+            return False
+        return self._again.is_owed(fight, fight[turn.who], past)
+
+    def _overdue(self, fight: Fight, then: Fight) -> Turn | None:
+        """Return the first beat to come that the table had already gone past, if there is one."""
+        if not (fight.running and then.running and anyone_left(fight)) or fight.round > then.round:
+            return None
+        if fight.round < then.round:
+            return fight.turn
+        if fight.turn == then.turn or then.turn == ROUND_END:
+            return None
+        if self._rank(fight.turn) < self._rank(then.turn):
+            return fight.turn
+        reached = self._counterpart(fight, then)
+        if reached is None or reached.phase in self._again.opening_phases:
+            return None
+        still_to_come = {turn.who for turn in pending(then)}
+        ahead = takewhile(lambda turn: turn != reached, pending(fight))
+        return next((turn for turn in ahead if turn.who not in still_to_come), None)
+
+    def _rank(self, turn: Turn) -> int:
+        """Return the place in a round of a beat's phase. All those of actions count as one."""
+        phases = self._again.opening_phases
+        return phases.index(turn.phase) if turn.phase in phases else len(phases)
+
+
+def _turn_missed_in(events: Iterable[Event]) -> TurnMissed | None:
+    return next((event for event in events if isinstance(event, TurnMissed)), None)

@@ -1,0 +1,77 @@
+"""Giving a past command again, to the same people, in a fight that may have changed."""
+
+from affray_rules.decide import commands_of
+from affray_rules.engine.fight import Combatant, Fight
+from affray_rules.engine.playing_again import why_gone
+from affray_rules.errors import Refusal
+from affray_rules.language.command import Call, Command, parse
+from affray_rules.language.library import Library
+from affray_rules.language.slots import Choice, Mention, word_for
+from affray_rules.words import folded
+
+DONE_TO_THE_LIVING = ("hurt", "hit", "heal", "flee", "condition")
+"""Besides orders and rolls, these commands cannot touch someone who has died or fled."""
+
+
+def read(text: str, fight: Fight, library: Library) -> Call:
+    """Read a line as a command that is a step."""
+    return parse(text, commands_of(fight.game), fight, library)
+
+
+def respelt(text: str, then: Fight, now: Fight, library: Library) -> str:
+    """Return a command that means `now` what this one meant `then`, or refuse with the reason.
+
+    Those who have fallen meanwhile are left out of it.
+    """
+    call = read(text, then, library)
+    meant = [_those_left(call.command, mention, then, now) for mention in call.scope.mentions]
+    _check_nobody_is_lacking(call.scope.mentions, meant, then, now)
+    if not _names_these(text, meant, now, library):
+        for mention, people in reversed(list(zip(call.scope.mentions, meant, strict=True))):
+            text = text[: mention.place.start] + word_for(people) + text[mention.place.stop :]
+    _check_the_choices(call, read(text, now, library))
+    return text
+
+
+def _those_left(command: Command, mention: Mention, then: Fight, now: Fight) -> list[Combatant]:
+    """Return those of the people named whom the command can still be given to, or aimed at."""
+    here = (now[tag] for tag in mention.tags if tag in now.everyone)
+    return [one for one in here if _is_in_play(command, one) >= _is_in_play(command, then[one.tag])]
+
+
+def _is_in_play(command: Command, one: Combatant) -> bool:
+    """Say whether someone is in a state to be named in this command."""
+    casts_a_spell = any(slot.name == "spell" for slot in command.slots)
+    if command.topic == "Orders" and not casts_a_spell:
+        return one.standing
+    if command.topic in ("Orders", "Rolls") or command.name in DONE_TO_THE_LIVING:
+        return not one.gone
+    return True
+
+
+def _check_nobody_is_lacking(
+    mentions: list[Mention], meant: list[list[Combatant]], then: Fight, now: Fight
+) -> None:
+    """Refuse if nobody is left for one of a command's slots."""
+    filled = {id(mention.slot) for mention, people in zip(mentions, meant, strict=True) if people}
+    for mention in mentions:
+        if id(mention.slot) not in filled:
+            raise Refusal(why_gone(now, mention.tags[0], then))
+
+
+def _names_these(text: str, meant: list[list[Combatant]], fight: Fight, library: Library) -> bool:
+    """Say whether a command, just as it is spelt, names these people and no others."""
+    try:
+        mentions = read(text, fight, library).scope.mentions
+    except Refusal:
+        return False
+    return [mention.tags for mention in mentions] == [[c.tag for c in people] for people in meant]
+
+
+def _check_the_choices(then: Call, now: Call) -> None:
+    """Refuse if a word that was cut short has come to mean another attack, spell or the like."""
+    for slot, old, new in zip(
+        then.command.slots, then.scope.values, now.scope.values, strict=False
+    ):
+        if isinstance(slot, Choice) and isinstance(old, str) and folded(old) != folded(new):
+            raise Refusal(f"there was no {slot.name} {old}")

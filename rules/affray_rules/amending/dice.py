@@ -1,0 +1,259 @@
+"""The dice of steps that are decided again. A roll is known by its roller and its purpose."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from random import Random
+from typing import NamedTuple
+
+from affray_rules.dice.faces import Throw
+from affray_rules.dice.pool import Pool, Roll
+from affray_rules.dice.sources import DiceSource, Request, WrongFaces
+from affray_rules.engine.draft import Draft
+from affray_rules.engine.event import Event
+from affray_rules.engine.events.action import Attacked, Rolled
+from affray_rules.engine.events.amending import DiceShaken
+from affray_rules.engine.events.time import InitiativeSet, RoundBegan
+from affray_rules.engine.fight import Fight
+from affray_rules.engine.history import Step
+from affray_rules.engine.playing_again import DAMAGE
+from affray_rules.errors import Refusal
+from affray_rules.text import counted
+
+
+@dataclass(eq=False)
+class OldRoll:
+    """A roll that was made, and where in the fight it fell."""
+
+    event: Rolled
+    throw: Throw | None  # With none, it is to be thrown afresh.
+    step: int
+    place: int  # Among its step's events.
+    attack: int  # Which of its step's attacks it is part of, from 1.
+    round: int
+    nth: int  # How many rolls its roller had already made in that round.
+    rollers: set[str]  # Its roller, and any who shared the initiative that it gave.
+
+
+class Use(NamedTuple):
+    """A roll that a step called for as it was decided again, and the old one that answered it."""
+
+    request: Request
+    round: int
+    throw: Throw
+    old: OldRoll | None
+
+    @property
+    def is_new(self) -> bool:
+        """Whether none of its faces come from an old roll."""
+        return self.old is None or self.old.throw is None
+
+
+def _begins_an_attack(event: Event) -> bool:
+    return isinstance(event, Attacked) and bool(event.how)
+
+
+def rolls_in(steps: Iterable[Step], first: int, before: Fight) -> list[OldRoll]:
+    """List the rolls of some steps, given the number of the first and the fight before it."""
+    rolls: list[OldRoll] = []
+    in_round, made = before.round, Counter(before.rolls)
+    for number, step in enumerate(steps, first):
+        attacks = 0
+        for place, event in enumerate(step.events):
+            if isinstance(event, Rolled) and event.dice:
+                who, attack = event.who, max(1, attacks)
+                rolls.append(
+                    OldRoll(event, event.throw, number, place, attack, in_round, made[who], {who})
+                )
+                made[who] += 1
+            elif isinstance(event, RoundBegan):
+                in_round, made = event.round, Counter()
+            elif isinstance(event, InitiativeSet) and rolls and rolls[-1].step == number:
+                if rolls[-1].event.label == "initiative":
+                    rolls[-1].rollers.add(event.who)
+            elif _begins_an_attack(event):
+                attacks += 1
+    return rolls
+
+
+class RecalledDice:
+    """A source of dice that gives each roll the faces that it had. Other rolls come from `fresh`.
+
+    `salt` is that of the fight as the old rolls left it.
+    """
+
+    def __init__(self, rolls: list[OldRoll], fresh: DiceSource, salt: int) -> None:
+        self.rolls = rolls
+        self.uses: list[Use] = []
+        self.overruling: Counter[str] = Counter()  # How many held throws each has for old rolls.
+        self._fresh = fresh
+        self._salt = salt
+        self._by_step: dict[tuple[int, str], list[OldRoll]] = defaultdict(list)
+        self._by_round: dict[tuple[int, str], list[OldRoll]] = defaultdict(list)
+        for roll in rolls:
+            for roller in roll.rollers:
+                self._by_step[roll.step, roller].append(roll)
+                self._by_round[roll.round, roller].append(roll)
+        self._used: set[OldRoll] = set()
+        self._takes_an_old_place = False
+        self.turn_to(step=0)
+
+    def draft_of(self, fight: Fight) -> Draft:
+        """Return a draft of a copy of the fight, which rolls these dice."""
+        self._draft: Draft = Draft(fight.copy(), self)
+        self._events_seen = 0
+        self._attack_is_begun = False
+        return self._draft
+
+    def turn_to(self, step: int, places: range | None = None) -> None:
+        """Look for old rolls in this step from now on, or just among some of its events."""
+        self._step, self._places = step, places
+        self._attack: int | None = None  # The old attack that the present one has turned out to be.
+        self._attacks_past: set[int] = set()
+        self._attack_is_begun = False
+
+    def take_back(self, count: int) -> None:
+        """Forget all but the first `count` uses, since the step that made them has dropped out."""
+        self._used.difference_update(use.old for use in self.uses[count:])
+        del self.uses[count:]
+
+    def unused(self) -> list[OldRoll]:
+        """Return the old rolls that nothing has called for."""
+        return [roll for roll in self.rolls if roll not in self._used]
+
+    def throw(self, request: Request) -> Throw:
+        self._follow_the_attacks()
+        old = self._find(request)
+        if old and self.overruling[request.who]:
+            old.throw = None
+        throw = self._fit(old, request) if old else None
+        if throw is None:
+            if old and old.throw:
+                old = None  # Its faces are of no use, so it counts as dropped.
+            throw = self._throw_afresh(request)
+        if old:
+            self._used.add(old)
+        self.uses.append(Use(request, self._draft.fight.round, throw, old))
+        return throw
+
+    def shake(self, draft: Draft) -> None:
+        """See that the app's next dice cannot fall as any did that have moved to another roll."""
+        fight = draft.fight
+        has_moved = any(
+            use.old and not use.throw.typed and use.old.nth != use.request.nth
+            for use in self.uses
+            if use.round == fight.round
+        )
+        salt = self._salt + 1 if has_moved or self._takes_an_old_place else self._salt
+        if salt > fight.salt:
+            draft.emit(DiceShaken(salt=salt))
+
+    # Finding the old roll.
+
+    def _follow_the_attacks(self) -> None:
+        """Note whether another attack has begun since the last throw."""
+        events = self._draft.events
+        for event in events[self._events_seen :]:
+            if _begins_an_attack(event):
+                if self._attack_is_begun and self._attack is not None:
+                    self._attacks_past.add(self._attack)
+                self._attack, self._attacker, self._attack_is_begun = (
+                    None,
+                    event.concerns()[0],
+                    True,
+                )
+        self._events_seen = len(events)
+
+    def _find(self, request: Request) -> OldRoll | None:
+        """Return the unused old roll with this roller and purpose that is most like this one."""
+        fight, roll = self._draft.fight, request.roll
+        again, roller = fight.game.playing_again, fight.everyone.get(request.who)
+        purpose = again.purpose_of(roller, roll.label)
+        own = [
+            old
+            for old in self._by_step[self._step, request.who]
+            if self._places is None or old.place in self._places
+        ]
+        if purpose in again.purposes_of_a_round:
+            of_the_round = self._by_round[fight.round, request.who]
+            candidates = [old for old in own if old.round == fight.round] + of_the_round
+        else:
+            candidates = list(self._in_this_attack(own, request.who, purpose))
+        alike = [
+            old
+            for old in candidates
+            if old not in self._used
+            and old.event.sides == roll.pool.sides
+            and again.purpose_of(roller, old.event.label) == purpose
+        ]
+        if not alike:
+            return None
+        old = alike[0]
+        if old in own:
+            same_label = (each for each in alike if each in own and each.event.label == roll.label)
+            old = next(same_label, old)
+            if self._attack is None:
+                self._attack = old.attack
+        return old
+
+    def _in_this_attack(self, rolls: list[OldRoll], who: str, purpose: str) -> Iterator[OldRoll]:
+        """Yield those of a step's rolls that could be this one, the likeliest first.
+
+        Of several attacks, one that now hits must not take the damage of the next.
+        """
+        if self._attack is None:
+            yield from (old for old in rolls if old.attack not in self._attacks_past)
+            return
+        yield from (old for old in rolls if old.attack == self._attack)
+        if purpose != DAMAGE:
+            # A target may have rolled in an earlier attack, and the attacker after the last.
+            is_the_attacker = self._attack_is_begun and who == self._attacker
+            yield from (old for old in rolls if old.attack < self._attack or is_the_attacker)
+
+    # Making the throw.
+
+    def _fit(self, old: OldRoll, request: Request) -> Throw | None:
+        """Return an old throw as these dice read it, or None if its faces are of no use to them."""
+        throw, was, pool = old.throw, old.event.pool, request.roll.pool
+        if throw is None or was == pool:
+            return throw
+        falls_alike = (was.explodes, was.rerolls) == (pool.explodes, pool.rerolls)
+        can_be_resized = not (pool.explodes or pool.rerolls)
+        if not (throw.faces and falls_alike and (was.dice == pool.dice or can_be_resized)):
+            return None
+        faces = throw.faces
+        if pool.dice > was.dice:
+            faces += self._throw_more(request, pool.dice - was.dice)
+        elif pool.dice < was.dice and throw.typed:
+            faces = faces[: pool.dice]
+        elif (
+            pool.dice < was.dice
+        ):  # The app lists its highest first, and those must not be favoured.
+            chance = Random(f"{request.place}/{faces}")
+            picked = sorted(faces, key=lambda _: chance.random())[: pool.dice]
+            faces = tuple(sorted(picked, reverse=True))
+        return Throw(faces, pool.score(faces), throw.typed)
+
+    def _throw_more(self, request: Request, count: int) -> tuple[int, ...]:
+        """Throw the dice that a roll has gained, and return their faces."""
+        roll = request.roll
+        label = f"{roll.label} ({counted(count, 'more die', 'more dice')})"
+        more = request._replace(roll=Roll(label, Pool(count, roll.pool.sides)))
+        faces = self._throw_afresh(more).faces
+        if not faces:
+            raise WrongFaces(more, Refusal("type the faces, since they go with others."))
+        return faces
+
+    def _throw_afresh(self, request: Request) -> Throw:
+        """Throw new dice. The app's must not be keyed as those of an old roll were."""
+        fight = self._draft.fight
+        old_rolls = self._by_round[fight.round, request.who]
+        is_taken = fight.salt == self._salt and any(old.nth >= request.nth for old in old_rolls)
+        if is_taken or fight.salt < self._salt:
+            request = request._replace(place=f"{request.place}/{request.roll.label}/{self._salt}")
+        throw = self._fresh.throw(request)
+        if self.overruling[request.who]:
+            self.overruling[request.who] -= 1
+        if not throw.typed and (is_taken or fight.salt < self._salt):
+            self._takes_an_old_place = True
+        return throw

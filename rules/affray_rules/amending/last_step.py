@@ -1,0 +1,56 @@
+"""Deciding the last step again, so that it can take its own place: `reroll` and `resist`."""
+
+from affray_rules.amending.beats import Table
+from affray_rules.amending.dice import OldRoll, RecalledDice, rolls_in
+from affray_rules.amending.retaking import Retake, Way, decide_with, revising
+from affray_rules.decide import Decision
+from affray_rules.dice.sources import DiceSource
+from affray_rules.engine.draft import Draft
+from affray_rules.engine.events.amending import Amended
+from affray_rules.engine.events.time import Rerolled
+from affray_rules.engine.history import History
+from affray_rules.errors import Refusal
+from affray_rules.language.library import Library
+from affray_rules.words import folded
+
+
+def rerolled(history: History, library: Library, fresh: DiceSource) -> Draft:
+    """Decide the last step again with fresh dice. Typed faces stay, unless all were typed."""
+    retake, rolls = _last_step(history, library)
+    if not rolls:
+        raise Refusal("The last step rolled no dice.")
+    all_were_typed = all(roll.event.typed for roll in rolls)
+    for roll in rolls:
+        if all_were_typed or not roll.event.typed:
+            roll.throw = None
+    draft, decision = _draft_and_decision(retake, RecalledDice(rolls, fresh, history.now.salt))
+    notes = [choice for choice in retake.choices if isinstance(choice, Amended)]
+    decide_with(draft, [*notes, Rerolled(salt=history.now.salt + 1)], decision)
+    return draft
+
+
+def revised(history: History, library: Library, fresh: DiceSource, command: Decision) -> Draft:
+    """Have a command decide the last step again, with the dice that it had."""
+    retake, rolls = _last_step(history, library)
+    dice = RecalledDice(rolls, fresh, history.now.salt)
+    draft, decision = _draft_and_decision(retake, dice)
+    decide_with(draft, retake.choices, revising(command, decision))
+    dice.shake(draft)
+    return draft
+
+
+def _last_step(history: History, library: Library) -> tuple[Retake, list[OldRoll]]:
+    number = history.position
+    if not number:
+        raise Refusal("There is no step to take again.")
+    step, then = history.steps[number], history.at(number - 1)
+    return Retake(step, number, then, library), rolls_in([step], number, then)
+
+
+def _draft_and_decision(retake: Retake, dice: RecalledDice) -> tuple[Draft, Decision]:
+    # Nothing comes after it, so a whole round can go wherever its new dice lead.
+    way = Way.COMMAND if folded(retake.command) == "round" else retake.way()
+    dice.turn_to(retake.number)
+    draft = dice.draft_of(retake.then)
+    draft.tags_on_offer = retake.tags_given
+    return draft, retake.decision(way, Table(retake.then, dice))

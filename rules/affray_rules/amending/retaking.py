@@ -1,0 +1,152 @@
+"""The one way to decide a past step again, in any fight and with any dice."""
+
+from collections.abc import Callable
+from enum import Enum
+
+from affray_rules.amending import commands, sheets
+from affray_rules.amending.beats import Table, plays_beats
+from affray_rules.amending.dice import RecalledDice, rolls_in
+from affray_rules.decide import Decision, NothingHappens, decide, decision_of
+from affray_rules.dice.faces import Throw
+from affray_rules.dice.sources import Request
+from affray_rules.engine.draft import Draft
+from affray_rules.engine.event import Event, evolve
+from affray_rules.engine.events.roster import Joined
+from affray_rules.engine.fight import Fight
+from affray_rules.engine.history import Step
+from affray_rules.errors import Refusal, quoted
+from affray_rules.language.library import Library
+from affray_rules.party.plans import CAUGHT_UP
+
+
+class Way(Enum):
+    """What a step is decided again from."""
+
+    BEATS = "the beats that it played"
+    COMMAND = "its command"
+    SHEETS = "the sheets that it recorded"
+    EVENTS = "its events, which no rule of this fight decided"
+
+
+class Retake:
+    """A past step that is to be decided again. `then` is the fight as it was just before it."""
+
+    def __init__(self, step: Step, number: int, then: Fight, library: Library) -> None:
+        self.step = step
+        self.number = number
+        self.then = then
+        self.command = step.command  # It is spelt anew if its words come to mean other people.
+        self._library = library
+
+    @property
+    def choices(self) -> list[Event]:
+        """What the GM said about the step besides its command, such as that it was rerolled."""
+        return [event for event in self.step.events if event.is_a_choice]
+
+    @property
+    def tags_given(self) -> list[str]:
+        """The tags of those who joined in it."""
+        return [event.who for event in self.step.events if isinstance(event, Joined)]
+
+    def decision(self, way: Way, table: Table, is_replaced: bool = False) -> Decision:
+        """Return the decision that takes the step again in one way."""
+
+        def from_the_command(draft: Draft) -> None:
+            self.command = commands.respelt(
+                self.step.command, self.then, draft.fight, self._library
+            )
+            decision_of(self.command, self._library)(draft)
+
+        def from_the_events(draft: Draft) -> None:
+            for event in self.step.events:
+                if not event.is_a_choice:
+                    draft.emit(event)
+
+        decisions: dict[Way, Decision] = {
+            Way.BEATS: lambda draft: table.play(
+                draft, self.step, self.number, self.then, is_replaced
+            ),
+            Way.COMMAND: from_the_command,
+            Way.SHEETS: lambda draft: sheets.take_from_sheets(draft, self.step, self.then),
+            Way.EVENTS: from_the_events,
+        }
+        return decisions[way]
+
+    def way(self) -> Way:
+        """Return the way that gives the step's own outcome when nothing is changed, or refuse.
+
+        Without this trial, a rule corrected since would change the fight, and nobody be told.
+        """
+        if self.step.command == CAUGHT_UP:
+            return Way.EVENTS
+        after = self.then.copy()
+        for event in self.step.events:
+            evolve(after, event)
+        ways = [Way.BEATS] if plays_beats(self.step) else [Way.COMMAND]
+        if ways == [Way.COMMAND] and sheets.has_sheets(self.step):
+            ways.append(Way.SHEETS)
+        reasons = []
+        for way in ways:
+            if not (reason := self._why_it_fails(way, after)):
+                return way
+            reasons.append(reason)
+        raise Refusal(
+            f"Step {self.number}, {quoted(self.step.gist)}, cannot be decided again: {reasons[0]} "
+            "A rule or the save has changed since it was played."
+        )
+
+    def _why_it_fails(self, way: Way, after: Fight) -> str:
+        """Try one way on the fight as it was, and say how it misses the outcome, if it does."""
+        dice = RecalledDice(rolls_in([self.step], self.number, self.then), _NoDice(), after.salt)
+        dice.turn_to(self.number)
+        draft = dice.draft_of(self.then)
+        draft.tags_on_offer = self.tags_given
+        try:
+            decide_with(draft, self.choices, self.decision(way, Table(after, dice)))
+        except NothingHappens:
+            pass
+        except Refusal as refusal:
+            return str(refusal)
+        return _difference(after, draft.fight)
+
+
+def decide_with(draft: Draft, choices: list[Event], decision: Decision) -> None:
+    """Decide a step, with what the GM had said about it besides its command."""
+    standing = [
+        choice for choice in choices if set(choice.concerns()) <= draft.fight.everyone.keys()
+    ]
+    for choice in standing:
+        draft.emit(choice)
+    decide(draft, decision)
+    for choice in standing:
+        if withdrawal := choice.withdrawal(draft.fight):
+            draft.emit(withdrawal)
+
+
+def revising(command: Callable[[Draft], None], step: Decision) -> Decision:
+    """Return the decision of a command that has a step decided again, as `resist` does."""
+
+    def decision(draft: Draft) -> None:
+        draft.step_to_revise = step
+        command(draft)
+
+    return decision
+
+
+class _NoDice:
+    """A source of dice for a trial, in which no roll may be new."""
+
+    def throw(self, request: Request) -> Throw:
+        raise Refusal(f"it now calls for {request}, which it did not.")
+
+
+def _difference(was: Fight, now: Fight) -> str:
+    """Say what two outcomes of one step differ in, or return an empty string if nothing matters."""
+    if (was.round, was.ended, was.lineup) != (now.round, now.ended, now.lineup):
+        return "it no longer leaves the same round and line-up."
+    for tag, one in was.everyone.items():
+        other = now.everyone.get(tag)
+        state = (one.sheet, one.status, one.conditions)
+        if other is None or state != (other.sheet, other.status, other.conditions):
+            return f"it no longer does the same to {one.name}."
+    return ""

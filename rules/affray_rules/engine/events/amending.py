@@ -1,0 +1,50 @@
+"""The events that only an amendment makes."""
+
+from typing import Literal
+
+from affray_rules.engine.event import CombatantEvent, Event
+from affray_rules.engine.fight import Fight, Names
+from affray_rules.text import Line, dim, line
+
+
+class Amended(Event):
+    """This step, or one next to it, was put right. Only a review shows it."""
+
+    kind: Literal["amended"] = "amended"
+    how: Literal["amended", "inserted", "omitted"]
+    was: str = ""  # The step as it stood before, in words.
+
+    @property
+    def is_a_choice(self) -> bool:
+        return True
+
+    @property
+    def words(self) -> str:
+        """What was done, as a review says it."""
+        if self.how == "inserted":
+            return "Inserted afterwards"
+        if self.how == "omitted":
+            return f"A step here was omitted. It was: {self.was}"
+        return f"Amended. It was: {self.was}"
+
+
+class TurnMissed(CombatantEvent):
+    """Someone's turn, or the rest of it, goes by, because the table never played it."""
+
+    kind: Literal["turn-missed"] = "turn-missed"
+    partly: bool = False
+    why: str = ""  # Given if the table did play it, but what they did can no longer happen.
+
+    def tell(self, names: Names) -> Line:
+        what = "the rest of the turn" if self.partly else "a turn"
+        return line(dim(f"{names(self.who)} misses {what}{': ' if self.why else ''}{self.why}"))
+
+
+class DiceShaken(Event):
+    """The app's dice fall differently from here on, so that none repeats a roll that was kept."""
+
+    kind: Literal["dice-shaken"] = "dice-shaken"
+    salt: int
+
+    def apply(self, fight: Fight) -> None:
+        fight.salt = self.salt

@@ -1,0 +1,130 @@
+"""Playing a past beat again, in a game in which everyone declares before anyone acts."""
+
+from affray_rules.engine.draft import Draft
+from affray_rules.engine.events.time import Confirmed, Ordered
+from affray_rules.engine.fight import DECLARE, C, Combatant, Fight, Order, S
+from affray_rules.engine.orders import (
+    PASS,
+    Intent,
+    armed_for,
+    confirmed_together,
+    declare,
+    intent_now,
+    lost_its_target,
+    must_declare,
+    rounds_of,
+)
+from affray_rules.engine.playing_again import PastBeat, PlayingAgain, why_gone
+from affray_rules.words import quote
+
+IDLE = PASS.replace(suggested=True)
+"""The order of someone whose target has fallen, in a round that the table has already played."""
+
+
+class DeclaringAgain(PlayingAgain[C, S]):
+    """Everyone declares what they declared before, unless the amendment changed their order."""
+
+    def play(self, draft: Draft[C, S], past: PastBeat) -> None:
+        turn = draft.fight.turn
+        if turn.phase == DECLARE:
+            _declare_again(draft, past)
+        elif turn.phase in self.opening_phases:
+            super().play(draft, past)
+        elif past.is_replaced and turn.who not in past.redirected:
+            self.pass_over(draft)
+        elif why := _why_aimless(draft.fight, past):
+            self.pass_over(draft, why)
+        else:
+            super().play(draft, past)
+
+    def is_owed(self, fight: Fight[C, S], one: C, past: PastBeat) -> bool:
+        """Say whether they acted in another's beat, as by striking back, or have a new order."""
+        then = past.before.everyone.get(one.tag)
+        if then is None:
+            return False
+        if _actions_taken(then) > _actions_taken(one):
+            return then.order is None or not _newly_lost_target(fight, then.order, past)
+        has_a_new_order = one.tag in past.redirected and one.order != then.order
+        return has_a_new_order and rounds_of(past.before).can_act(then)
+
+    def why_not_played(self, fight: Fight[C, S], past: PastBeat) -> str:
+        one = fight[past.before.turn.who]
+        if why := _why_aimless(fight, past):
+            return why
+        if one.done:
+            return f"{one.name} had already acted"
+        if one.order and rounds_of(fight).can_act(one):
+            return f"{one.name} was to {one.order.words(fight.names)}"
+        return f"{one.name} could not act"
+
+    def command_for(self, past: PastBeat) -> str:
+        fight = past.before
+        orders = [event for event in past.events if isinstance(event, Ordered)]
+        if fight.turn.phase == DECLARE and len(orders) == 1:
+            return self.command_giving(fight, fight[orders[0].who], orders[0].order)
+        one = fight.active
+        if fight.turn.phase in self.opening_phases or not (one and one.order):
+            return ""
+        return self.command_giving(fight, one, one.order)
+
+    def command_giving(self, fight: Fight, one: Combatant, order: Order) -> str:
+        """Return the command that gives someone this order, or an empty string if no one can."""
+        words = [order.verb, one.name]
+        if len(order.casts) > 1 or (order.casts and order.target):
+            return ""
+        for cast in order.casts:
+            words += [cast.spell, *map(fight.names, cast.targets), str(cast.power or "")]
+        if order.target:
+            words += [fight.names(order.target), order.detail]
+        return " ".join(quote(word) for word in words if word)
+
+
+def _actions_taken(one: Combatant) -> int:
+    return one.attacks_made + one.spells_cast
+
+
+def _newly_lost_target(fight: Fight, order: Order, past: PastBeat) -> str:
+    """Return the tag of an order's target if only the amendment has put them out of reach."""
+    if absent := [tag for tag in order.all_targets() if tag not in fight.everyone]:
+        return absent[0]
+    is_lost = lost_its_target(fight, order) and not lost_its_target(past.before, order)
+    return order.aimed_at if is_lost else ""
+
+
+def _why_aimless(fight: Fight, past: PastBeat) -> str:
+    """Say what has become of the target of a past beat, if they have fallen."""
+    one = past.before[past.before.turn.who]
+    if one.order is None or one.tag in past.redirected:
+        return ""
+    target = _newly_lost_target(fight, one.order, past)
+    return why_gone(fight, target, past.before) if target else ""
+
+
+def _declare_again(draft: Draft, past: PastBeat) -> None:
+    """Have those who declared in a past beat do so again. With no such beat, the rules say who."""
+    fight = draft.fight
+    declared = {e.who: e for e in past.events if isinstance(e, Ordered | Confirmed)}
+    tags = declared if past.events else [one.tag for one in confirmed_together(fight)]
+    for one in (fight[tag] for tag in tags if tag in fight.everyone):
+        if not must_declare(fight, one):
+            continue
+        then = past.before.everyone.get(one.tag)
+        event = declared.get(one.tag)
+        order = then.order if then and (event or then.declared) else None
+        if isinstance(event, Ordered) and not event.why:
+            if order and not order.suggested:  # The GM's order gave way here, and still does.
+                past.redirected.discard(one.tag)
+            order = event.order
+        declare(draft, one, _intent_again(fight, one, order, past))
+
+
+def _intent_again(fight: Fight, one: Combatant, order: Order | None, past: PastBeat) -> Intent:
+    """Return what they declare now, given the order that they declared before, if any."""
+    if order is None or one.tag in past.redirected:
+        return intent_now(fight, one)
+    if _newly_lost_target(fight, order, past):
+        return intent_now(fight, one) if one.tag in past.yet_to_act else Intent(IDLE, True)
+    rounds = rounds_of(fight)
+    if why := rounds.forbids(fight, armed_for(one, order), order, fight.round):
+        return intent_now(fight, one) if order.suggested else Intent(rounds.fallback, why=why)
+    return Intent(order, suggested=order != one.order)
