@@ -54,7 +54,7 @@ def demo(rules: str) -> Opening:
 
 def review() -> routes.Route:
     """Open the review of an example fight."""
-    return routes.Review(loading.load(EXAMPLES / "terrisi.toml"))
+    return routes.Review(loading.load(EXAMPLES / "terrisi.toml"), EXAMPLES / "terrisi.toml")
 
 
 def watch() -> routes.Route:

@@ -9,7 +9,7 @@ from affray_rules.errors import hint, quoted
 from affray_rules.games import game_named
 from affray_rules.language.command import Command
 from affray_saves.content.config import Config
-from affray_saves.play.commands import SESSION_COMMANDS
+from affray_saves.play.session import NOT_STEPS
 
 
 class Action(NamedTuple):
@@ -79,6 +79,7 @@ COMMAND_KEYS = {
     "undo": "u",
     "redo": "U",
     "reroll": "R",
+    "amend": "O",
     "end": "E",
     "log": "N",
     "roll": "x",
@@ -137,7 +138,7 @@ COMMAND_KEYS = {
 
 # A config may already use these actions' keys for something else, and then it wins.
 DEFAULTS_THAT_YIELD = {"palette", "suspend", "play_on", "keep", "prepare", "party"}
-DEFAULTS_THAT_YIELD |= {"test", "use", "regain", "serve"}
+DEFAULTS_THAT_YIELD |= {"test", "use", "regain", "serve", "amend"}
 # The user's keys are checked for clashes in these games. The others mix the commands of these, so
 # in them any default key yields to a chosen one.
 CHECKED_FOR_CLASHES = ("terrisi", "tnt", "freeform")
@@ -252,6 +253,7 @@ REVIEW = _actions(
     ("previous_match", "N", "The match before"),
     ("summary", "s", "Totals, luck and health over time"),
     ("fork", "f", "What if: play on from here in a new fight"),
+    ("amend", "O", "Fix a mistake in this step, such as a wrong target, and keep what came after"),
 )
 # The keys that a config may name, besides single characters.
 NAMED_KEYS = {
@@ -272,7 +274,7 @@ def live_actions(game: Game) -> list[Action]:
     """Return the actions of a live fight in this game, which include one for each command."""
     listed = {action.name for action in LIVE}
     commands = []
-    for command in (commands_of(game) | SESSION_COMMANDS).values():
+    for command in (commands_of(game) | NOT_STEPS).values():
         if command.name not in listed:
             keys = (COMMAND_KEYS[command.name],) if command.name in COMMAND_KEYS else ()
             commands.append(Action(command.name, keys, command.about, command.topic))

@@ -139,6 +139,7 @@ class Live(Route):
     session: "Session"
     warnings: tuple[str, ...] = ()
     origin: str = ""  # Where a new fight's party came from.
+    amending: int = 0  # The step to pick in the log at once, if any.
 
 
 class Review(Route):
@@ -146,7 +147,9 @@ class Review(Route):
 
     SCREEN = "review:ReviewScreen"
     saved: "SavedFight"
+    path: Path
     step: int = 0
+    amend: Callable[[int], None] | None = None  # Picks a step on the live screen, if that is open.
 
 
 class Summary(Route):

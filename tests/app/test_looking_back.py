@@ -23,7 +23,7 @@ pytestmark = pytest.mark.slow
 
 
 def review(path, size=(80, 24)):
-    return Screen(routes.Review(loading.load(path)), size)
+    return Screen(routes.Review(loading.load(path), path), size)
 
 
 @pytest.mark.parametrize("rules", ["terrisi", "tnt", "freeform"])

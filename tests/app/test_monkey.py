@@ -56,7 +56,7 @@ def opening(name):
     return {
         "home": routes.Home,
         "awkward": lambda: routes.Live(starting.new_fight(setup, Config())),
-        "review": lambda: routes.Review(loading.load(session.file.path)),
+        "review": lambda: routes.Review(loading.load(session.file.path), session.file.path),
         "watch": lambda: routes.Watch(Follower(session.file.path)),
     }[name]
 

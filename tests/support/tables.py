@@ -7,8 +7,8 @@ from affray_rules.games import TITLES, game_named
 from affray_rules.games.from_file.schema import game_file
 from affray_rules.language.shapes import shapes
 from affray_saves.files.toml_writer import format_value
-from affray_saves.play.commands import SESSION_COMMANDS
 from affray_saves.play.party_session import PARTY_COMMANDS
+from affray_saves.play.session import NOT_STEPS
 
 
 def table(heading, rows):
@@ -30,7 +30,7 @@ def _key_rows(actions, commands):
 
 def keys_and_commands():
     by_game = {
-        name: _key_rows(keys.live_actions(game), commands_of(game) | SESSION_COMMANDS)
+        name: _key_rows(keys.live_actions(game), commands_of(game) | NOT_STEPS)
         for name in TITLES
         for game in [game_named(name)]
     }

@@ -48,6 +48,7 @@ _HINTS_FOR_A_TURN = [
     *_BASICS,
     ("heal", "heal"),
     *_UPKEEP,
+    ("amend", "fix"),
     ("play_on", "to next player"),
     ("use", "use"),
     ("forecast", "forecast"),
@@ -59,6 +60,7 @@ _HINTS_FOR_OTHER_BEATS = [
     ("heal", "heal"),
     *_BASICS,
     *_UPKEEP,
+    ("amend", "fix"),
     ("play_on", "to next player"),
     ("delay", "delay"),
     ("mode", "dice"),
@@ -74,6 +76,7 @@ _HINTS_AFTER_THE_END = [
     ("repair", "repair"),
     ("palette", "find"),
     ("edit", "edit"),
+    ("amend", "fix"),
 ]
 
 

@@ -2,11 +2,14 @@
 
 from itertools import groupby
 
+from affray.panes.log import AMENDED
+from affray_rules.engine.events.amending import Amended
 from affray_rules.engine.history import Step
 from affray_rules.readers.summary import GRAVEST_FIRST, turning_point
 from affray_rules.text import Line, Span
 
 LEGEND = "† death  » flight  + dying  z out  ! fear  # armor  * changed"
+RANKS = (AMENDED, *GRAVEST_FIRST)
 GRAVE_SIGNS = "†+z"
 """The signs that have the tone `bad`. The others have `warn`."""
 
@@ -22,7 +25,9 @@ class Timeline:
         for number, step in enumerate(steps):
             if number > 0 and step.round != steps[number - 1].round:
                 self.rounds.append(number)
-            if sign := turning_point(step):
+            if any(isinstance(event, Amended) for event in step.events):
+                self.signs[number] = AMENDED
+            elif sign := turning_point(step):
                 self.signs[number] = sign
         self._tracks: dict[int, list[Span]] = {}  # Those drawn so far, by width.
 
@@ -44,7 +49,7 @@ class Timeline:
                 track[column : column + len(label)] = [Span(digit, "strong") for digit in label]
                 first_free = column + len(label) + 1
         # The gravest are drawn last, so that they cover any others in the same column.
-        for step in sorted(self.signs, key=lambda step: -GRAVEST_FIRST.index(self.signs[step])):
+        for step in sorted(self.signs, key=lambda step: -RANKS.index(self.signs[step])):
             sign = self.signs[step]
             column = self._column_of(step, width)
             while column > 0 and track[column].tone == "strong":

@@ -30,6 +30,9 @@ class FightView:
     before: Fight | None = None  # In review: what differs from this is marked.
     preview: Preview | None = None
     report: list[list[Line]] | None = None  # After the fight: what it changed.
+    shows_amendments: bool = False  # Whether the log says what amended steps were before.
+    picked: int = 0  # The step that is being put right, if any.
+    log_end: int = 0  # While one is, the last step that the log may show.
 
     @property
     def order(self) -> list[Combatant]:

@@ -6,16 +6,20 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from affray.prompts.prompt import Menu, Prompt, StillOpen, odds_of
+from affray.prompts.prompt import Menu, Prompt, Reader, StillOpen, odds_of
 from affray_rules.errors import Refusal
+from affray_rules.language.command import Call
 from affray_rules.language.slots import Option
 from affray_rules.text import Line, accent, dim, joined, line
 from affray_rules.words import quote, search, split
+from affray_saves.play.corrections import CORRECTIONS, step_meant
+from affray_saves.play.moment import Moment
 from affray_saves.play.session import Session
 
 Submit = Callable[[str], Prompt | None]
 """Runs a command, and returns a prompt if it has more to ask, such as for dice."""
 
+STEPS_OFFERED = 200
 _OTHER_LINE_ENDS = re.compile("\r\n?")  # Those of Windows, and of a terminal's paste.
 
 
@@ -28,7 +32,7 @@ class _Completion(NamedTuple):
     at: int
 
 
-def completions(session: Session, text: str) -> tuple[int, list[Option]]:
+def completions(session: Reader, text: str) -> tuple[int, list[Option]]:
     """Return where the last word of the text starts, and what it could be completed to."""
     words = split(text)
     if words and words[-1].end == len(text):
@@ -39,12 +43,14 @@ def completions(session: Session, text: str) -> tuple[int, list[Option]]:
     return start, [by_word[word] for word in search(typed, by_word)]
 
 
-def _next_words(session: Session, text: str) -> list[Option]:
+def _next_words(session: Reader, text: str) -> list[Option]:
     """Return every word that could follow the beginning of a command."""
     if not text.strip():
         return [Option(name, command.about) for name, command in session.commands.items()]
     with suppress(Refusal):
         call = session.parse(text)
+        if call.command.name in CORRECTIONS and isinstance(session, Session):
+            return _next_words_of_a_correction(session, call)
         if call.waiting:
             return call.waiting[0].options(call.scope)
         slots = call.command.slots
@@ -53,12 +59,22 @@ def _next_words(session: Session, text: str) -> list[Option]:
     return []
 
 
+def _next_words_of_a_correction(session: Session, call: Call) -> list[Option]:
+    """Return the latest steps, or after one, the words of a command as it was read just then."""
+    if not call.scope.values:
+        history = session.history
+        numbers = range(history.position, 0, -1)[:STEPS_OFFERED]
+        return [Option(str(number), history.steps[number].headline) for number in numbers]
+    if len(call.command.slots) == 1:
+        return []
+    moment = Moment(session, step_meant(session, call.scope.values[0]))
+    return _next_words(moment, call.scope.text[call.scope.places[0].stop :].lstrip())
+
+
 class CommandLine(Prompt):
     """A prompt for a whole command. Tab completes a word, and ↑ and ↓ recall earlier lines."""
 
-    def __init__(
-        self, session: Session, submit: Submit, history: list[str], text: str = ""
-    ) -> None:
+    def __init__(self, session: Reader, submit: Submit, history: list[str], text: str = "") -> None:
         super().__init__(line(accent(":")))
         self.editor.set(text)
         self._session = session
@@ -156,7 +172,19 @@ class CommandLine(Prompt):
             return []
         if odds := odds_of(self._session, self.editor.text):
             return [odds]
+        if step := self._step_to_put_right():
+            return [joined([step, dim(command.usage)])]
         return [joined([command.usage, dim(command.about)])]
+
+    def _step_to_put_right(self) -> str:
+        """Say which step is meant, if the line is a correction that has got that far."""
+        with suppress(Refusal):
+            call = self._session.parse(self.editor.text)
+            is_a_correction = call.command.name in CORRECTIONS and bool(call.scope.values)
+            if is_a_correction and isinstance(self._session, Session):
+                number = step_meant(self._session, call.scope.values[0])
+                return f"Step {number}: {self._session.history.steps[number].headline}"
+        return ""
 
     def menu(self) -> Menu | None:
         if self._completion:

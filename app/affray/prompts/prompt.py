@@ -1,17 +1,30 @@
-"""The base class of prompts, and the two simplest: one for any text, and one for a single key."""
+"""The base class of prompts, and the simplest: for any text, a single key, or a row of a menu."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from affray.draw.cells import width_of
 from affray.prompts.editor import Editor
+from affray_rules.engine.fight import Fight
 from affray_rules.engine.panes import Row
 from affray_rules.errors import Refusal
-from affray_rules.text import Line, accent, line
-from affray_saves.play.session import Session
+from affray_rules.language.command import Call, Command
+from affray_rules.text import Line, Span, accent, dim, line
 
 NARROWEST_ANSWER = 8
+
+
+class Reader(Protocol):
+    """What reads the commands that prompts put together: a session, or a past moment of one."""
+
+    @property
+    def fight(self) -> Fight: ...
+
+    @property
+    def commands(self) -> Mapping[str, Command]: ...
+
+    def parse(self, text: str) -> Call: ...
 
 
 class StillOpen(Refusal):
@@ -57,6 +70,13 @@ class Prompt:
             return self.accept()
         self.editor.press(key)
         return self
+
+    def followed_by(self, prompt: "Prompt | None") -> "Prompt | None":
+        """Hand what is to be done afterwards on to the next prompt, or with none, do it now."""
+        if prompt is None:
+            return self.afterwards()
+        prompt.afterwards = self.afterwards
+        return prompt
 
     @property
     def takes_text(self) -> bool:
@@ -133,7 +153,55 @@ class KeyChoice(Prompt):
         return [*choices, ("escape", "cancel")]
 
 
-def odds_of(session: Session, text: str) -> Line:
+class Way(NamedTuple):
+    """One of the things that a `WayMenu` offers."""
+
+    name: str
+    about: str
+    take: Callable[[], Prompt | None]
+
+
+class WayMenu(Prompt):
+    """A prompt whose menu lists some ways to go on. Each has a key, and can be clicked."""
+
+    def __init__(self, question: Line, title: str, ways: Mapping[str, Way]) -> None:
+        super().__init__(question)
+        self._title = title
+        self._ways = ways
+        self._at = 0
+
+    @property
+    def takes_text(self) -> bool:
+        return False
+
+    def press(self, key: str) -> Prompt | None:
+        if key in self._ways:
+            return self._ways[key].take()
+        if key in ("up", "down"):
+            self._at = (self._at + (1 if key == "down" else -1)) % len(self._ways)
+        return super().press(key) if key in ("enter", "escape") else self
+
+    def accept(self) -> Prompt | None:
+        return self.choose(self._at)
+
+    def choose(self, row: int) -> Prompt | None:
+        return list(self._ways.values())[row].take()
+
+    def asking(self, width: int) -> Line:
+        return self.question
+
+    def menu(self) -> Menu:
+        rows = [
+            (line(Span(key, "key")), line(way.name), line(dim(way.about)))
+            for key, way in self._ways.items()
+        ]
+        return Menu(self._title, len(rows), self._at, rows.__getitem__)
+
+    def hints(self) -> list[tuple[str, str]]:
+        return [("↑↓", "choose"), *super().hints()]
+
+
+def odds_of(session: Reader, text: str) -> Line:
     """Return the odds of a command, or nothing if it cannot be read, as when it is half typed."""
     with suppress(Refusal):
         return session.parse(text).odds()

@@ -5,15 +5,14 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from affray.prompts.command_line import Submit, option_row
-from affray.prompts.prompt import Menu, Prompt, StillOpen, odds_of
-from affray_rules.engine.fight import Combatant
+from affray.prompts.editor import Editor
+from affray.prompts.prompt import Menu, Prompt, Reader, StillOpen, odds_of
 from affray_rules.engine.model import named
 from affray_rules.errors import Refusal
 from affray_rules.language.command import Call
 from affray_rules.language.slots import Choice, Number, Option, Rest, Who
 from affray_rules.text import Line, accent, dim, line, listed, strong
-from affray_rules.words import folded, quote, search, squashed
-from affray_saves.play.session import Session
+from affray_rules.words import folded, matches, quote, search, split, squashed
 
 _SEVERAL_TAGS = re.compile(r"(?<= )@[a-z]+(,@[a-z]+)+")  # A word such as `@a,@c,@d`.
 
@@ -21,24 +20,39 @@ _SEVERAL_TAGS = re.compile(r"(?<= )@[a-z]+(,@[a-z]+)+")  # A word such as `@a,@c
 class PartialCommand(NamedTuple):
     """A command as far as it has been filled in."""
 
-    session: Session
+    session: Reader
     submit: Submit
     text: str
     ask_who: "Callable[[PartialCommand, Call, Who], Prompt]"  # `WhoPrompt`, which imports this.
     focus: str = ""  # The tag that Enter picks when a combatant is asked for.
     make_new: Callable[[str], None] | None = None  # Takes a name that no list has.
+    rest: str | None = None  # When just one slot is being changed, the words that follow it.
 
     def ask(self) -> Prompt | None:
         """Ask for the next slot, or with none left, run the command."""
+        if self.rest is not None:
+            return self.run()
         call = self.session.parse(self.text)
-        slot = next(iter(call.waiting), None)
-        if slot is None or not slot.is_asked(call.scope):
-            return self.submit(self.text)
+        if not call.waiting or not call.waiting[0].is_asked(call.scope):
+            return self.run()
+        return self.prompt_for_the_next_slot()
+
+    def prompt_for_the_next_slot(self) -> Prompt:
+        call = self.session.parse(self.text)
+        slot = call.waiting[0]
         if isinstance(slot, Who):
             return self.ask_who(self, call, slot)
         if isinstance(slot, Choice):
             return ChoicePrompt(self, call, slot)
         return ValuePrompt(self, call)
+
+    @property
+    def whole_text(self) -> str:
+        return self.text + (self.rest or "")
+
+    def run(self) -> Prompt | None:
+        """Run the command as it stands."""
+        return self.submit(self.whole_text)
 
     def with_names(self) -> str:
         """Return the command's text, with names in place of any list of tags."""
@@ -55,14 +69,7 @@ class PartialCommand(NamedTuple):
 
     def odds(self) -> Line:
         """Return the odds of the command as it stands, if it has any."""
-        return odds_of(self.session, self.text)
-
-
-def word_for(people: list[Combatant]) -> str:
-    """Return the word that stands for these combatants in a command: a name, or a list of tags."""
-    if len(people) == 1:
-        return quote(people[0].name)
-    return ",".join(f"@{one.tag}" for one in people)
+        return odds_of(self.session, self.whole_text)
 
 
 class ValuePrompt(Prompt):
@@ -77,7 +84,7 @@ class ValuePrompt(Prompt):
     def accept(self) -> Prompt | None:
         text = self.editor.text.strip()
         if not text:
-            return self.so_far.submit(self.so_far.text) if self.slot.optional else self
+            return self.so_far.run() if self.slot.optional else self
         takes_a_line = isinstance(self.slot, Number | Rest)
         filled = self.so_far.plus(text if takes_a_line else quote(text))
         try:
@@ -107,6 +114,14 @@ class ChoicePrompt(ValuePrompt):
         self._by_word = {option.word: option for option in slot.options(call.scope)}
         if not self._by_word and not slot.open:
             raise Refusal(f"There is no {slot.name} to choose for: {so_far.text}.")
+
+    def highlight(self, word: str) -> None:
+        """Begin on the option that a word means. If it means none, offer the word as it is."""
+        text = split(word)[0].text if len(split(word)) == 1 else word
+        if found := matches(text, self._by_word):
+            self._at = [option.word for option in self._matching_options()].index(found[0])
+        else:
+            self.editor = Editor(text, offered=True)
 
     def _matching_options(self) -> list[Option]:
         """Return the options that match the text. An open choice also offers the text itself."""
@@ -156,7 +171,7 @@ class ChoicePrompt(ValuePrompt):
             return self
         word = options[min(self._at, len(options) - 1)].word
         if self._is_several_slots(word):
-            return self.so_far.submit(self.so_far.plus(word).text)
+            return self.so_far.plus(word).run()
         if self.so_far.make_new and self._is_new(word):
             self.so_far.make_new(word)
             return None

@@ -2,14 +2,14 @@
 
 from affray.prompts.editor import typed_character
 from affray.prompts.prompt import Menu, Prompt
-from affray.prompts.slots import PartialCommand, ValuePrompt, word_for
+from affray.prompts.slots import PartialCommand, ValuePrompt
 from affray_rules.commands.roster import copies_of
 from affray_rules.engine.fight import Combatant
 from affray_rules.engine.panes import Row
 from affray_rules.engine.turns import turn_order
 from affray_rules.errors import Refusal
 from affray_rules.language.command import Call
-from affray_rules.language.slots import Who
+from affray_rules.language.slots import Who, word_for
 from affray_rules.text import Line, Span, accent, bad, dim, line
 from affray_rules.words import matches, search
 
@@ -68,7 +68,8 @@ class WhoPrompt(ValuePrompt):
 
     @property
     def _offers_a_second_spell(self) -> bool:
-        return self._is_aiming and self.call.command.instead is not None
+        is_a_new_command = self.so_far.rest is None
+        return self._is_aiming and self.call.command.instead is not None and is_a_new_command
 
     def give_shortcuts(self, in_view: list[Combatant]) -> None:
         """Give one key to each two-letter tag in view. Once given, the keys do not change."""
@@ -146,7 +147,8 @@ class WhoPrompt(ValuePrompt):
 
     def _can_begin_the_next_slot(self) -> bool:
         """Say whether someone has been picked, and there is another slot to type a number in."""
-        return bool(self.marked or self._tag_so_far) and len(self.call.waiting) > 1
+        has_another_slot = len(self.call.waiting) > 1 and self.so_far.rest is None
+        return bool(self.marked or self._tag_so_far) and has_another_slot
 
     def _type_letter(self, letter: str) -> Prompt | None:
         """Read a letter as a tag or a part of one. If it can be neither, start searching."""

@@ -1,9 +1,9 @@
 """What all screens share: a header, a body, some status lines and a footer."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from textual import events, on
 from textual.app import ComposeResult
@@ -27,6 +27,17 @@ LIST_MOVES = [(key, f"move({rows})") for key, rows in MOVES.items()]
 """Bindings for a list whose filter has the focus."""
 
 
+class Underway(NamedTuple):
+    """What a job says of itself between two of its pieces."""
+
+    words: str
+    if_stopped: str
+
+
+Job = Generator[Underway, None, None]
+"""Long work, which the app runs a piece at a time."""
+
+
 class AffrayScreen(Screen[None]):
     """The base of every screen. The action `name` of its keymap is done by the method `do_name`."""
 
@@ -39,7 +50,7 @@ class AffrayScreen(Screen[None]):
         super().__init__()
         self.keymap = keys.Keymap(actions, self.host.keys)
         self.message: list[Line] = []  # Shown until the next key.
-        self.job: Iterator[None] | None = None  # Long work, which the app runs a piece at a time.
+        self.job: Job | None = None
         self._header = Drawing(self._header_row, id="header")
         self._status = Drawing(lambda *_: self._status_rows(), id="status")
         self._footer = KeyBar(self.hints)
@@ -150,12 +161,16 @@ class AffrayScreen(Screen[None]):
         lines = [line(warn(warning)) for warning in warnings]
         self.say(*(warning for warning in lines if warning not in already_shown))
 
+    @property
+    def most_notice_rows(self) -> int:
+        return MOST_NOTICE_ROWS
+
     def notices(self, width: int) -> Picture:
         """Return the message wrapped to this width, and cut short if it is very long."""
         rows = wrap_all(self.message, width)
-        if len(rows) <= MOST_NOTICE_ROWS:
+        if len(rows) <= self.most_notice_rows:
             return rows
-        kept = rows[: MOST_NOTICE_ROWS - 1]
+        kept = rows[: self.most_notice_rows - 1]
         return [*kept, line(dim(f"and {len(rows) - len(kept)} more lines"))]
 
     @contextmanager

@@ -64,7 +64,7 @@ class FightScreen(AffrayScreen):
     # Drawing.
 
     def body(self) -> Iterable[Widget]:
-        self.board = Board(self.view(), self._click_combatant, self.redraw_status)
+        self.board = Board(self.view(), self._click_combatant, self.click_step, self.redraw_status)
         return self.board, self._popup
 
     def redraw(self) -> None:
@@ -181,6 +181,9 @@ class FightScreen(AffrayScreen):
             self._feed_prompt(lambda _: prompt.pick(tag))
         else:
             self.selected = tag
+
+    def click_step(self, number: int, is_a_right_click: bool) -> None:
+        """Hook: answer a click on a row of the log, which tells the step of this number."""
 
     def _click_menu_row(self, row: int) -> None:
         self._feed_prompt(lambda prompt: prompt.choose(row))

@@ -1,7 +1,7 @@
 """The live fight: each key is a short way to a command."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 
 from affray import routes
@@ -13,17 +13,19 @@ from affray.prompts.command_line import CommandLine
 from affray.prompts.dice import DicePrompt
 from affray.prompts.give import GivePrompt
 from affray.prompts.prompt import KeyChoice, Prompt
-from affray.prompts.slots import PartialCommand, word_for
+from affray.prompts.slots import PartialCommand
 from affray.prompts.who import WhoPrompt
-from affray.screens.session import SessionScreen
+from affray.screens.base import Job, Underway
+from affray.screens.mending import MendingScreen
 from affray_rules.dice.sources import DICE_MODES, Request
 from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.turns import anyone_left
 from affray_rules.errors import Refusal
+from affray_rules.language.slots import word_for
 from affray_rules.text import Line, bad, counted, joined, line
 
 
-class LiveScreen(SessionScreen):
+class LiveScreen(MendingScreen):
     """A fight that is being played. It has the actions that are more than a single command."""
 
     def __init__(self, route: routes.Live) -> None:
@@ -35,12 +37,14 @@ class LiveScreen(SessionScreen):
         self.warn([*route.session.saved.warnings, *route.warnings])
         if route.origin:
             self.say(line(route.origin))
+        if route.amending:
+            self._amend_from_review(route.amending)
 
     def view(self) -> FightView:
         history = self.session.history
         prompt = self.prompt
         picking = bool(prompt and prompt.picking)
-        return FightView(
+        view = FightView(
             history.now,
             history.steps,
             history.position,
@@ -51,9 +55,10 @@ class LiveScreen(SessionScreen):
             preview=status.preview(history.now),
             report=self._report.paragraphs(),
         )
+        return self.as_it_was_then(view)
 
     def header(self, width: int) -> tuple[Line, Line]:
-        half_done = isinstance(self.prompt, DicePrompt) and bool(self.prompt.wanted.so_far)
+        half_done = isinstance(self.prompt, DicePrompt) and bool(self.prompt.waiting.wanted.so_far)
         title, state = status.header(self.session, width, half_done)
         return title, joined([self._page_mark(), state])
 
@@ -77,7 +82,9 @@ class LiveScreen(SessionScreen):
 
     def _keep_the_page_informed(self) -> None:
         """Tell the players' page which roll is being asked for, and warn if its server died."""
-        asked = self.prompt.wanted.request if isinstance(self.prompt, DicePrompt) else None
+        waiting = self.prompt.waiting if isinstance(self.prompt, DicePrompt) else None
+        # A roll in the past might be one on the turn of someone hidden.
+        asked = waiting.wanted.request if waiting and not waiting.is_in_the_past else None
         if asked != self._asked_roll:
             self._asked_roll = asked
             self.session.tell_players_of(asked)
@@ -122,7 +129,7 @@ class LiveScreen(SessionScreen):
             fight = self.session.fight
             return condition(fight) and status.next_command(fight) != "end" and anyone_left(fight)
 
-        def beats() -> Iterator[None]:
+        def beats() -> Job:
             while True:
                 if dice_prompt := self.submit("next"):
                     dice_prompt.afterwards = carry_on
@@ -130,7 +137,7 @@ class LiveScreen(SessionScreen):
                     return
                 if not goes_on():
                     return
-                yield
+                yield Underway("Playing on.", "Stopped. Every beat so far is saved.")
 
         def carry_on() -> None:
             self.job = beats() if goes_on() else None
@@ -213,7 +220,15 @@ class LiveScreen(SessionScreen):
         )
 
     def do_review(self) -> None:
-        self.host.open(routes.Review(self.session.saved, self.session.history.position))
+        session = self.session
+        step = session.history.position
+        self.host.open(
+            routes.Review(session.saved, session.file.path, step, self._amend_from_review)
+        )
+
+    def _amend_from_review(self, step: int) -> None:
+        with self.reporting():
+            self.prompt = self.pick_a_step(step)
 
     def do_forecast(self) -> None:
         self.host.open(routes.ForecastOf(self.session.fight))

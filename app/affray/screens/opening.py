@@ -35,4 +35,4 @@ def start_fight(
 
 def open_review(fight: ListedFight) -> routes.Review:
     """Load a saved fight, and return the route to its review."""
-    return routes.Review(loading.load(fight.path))
+    return routes.Review(loading.load(fight.path), fight.path)

@@ -1,4 +1,4 @@
-"""Review: the five panes at any step. It holds no file, and so cannot write one."""
+"""Review: the five panes at any step. It holds no file: the live screen makes any amendment."""
 
 from bisect import bisect_left, bisect_right
 from functools import cache
@@ -9,6 +9,7 @@ from textual.timer import Timer
 from affray import routes
 from affray.draw.cells import spread_out
 from affray.keys import review_actions
+from affray.panes.log import AMENDED
 from affray.panes.timeline import LEGEND, Timeline
 from affray.panes.view import FightView
 from affray.prompts.prompt import Prompt, TextPrompt
@@ -18,6 +19,7 @@ from affray_rules.errors import Refusal, quoted
 from affray_rules.text import Line, accent, dim, joined, line, plain, strong
 from affray_rules.words import unaccented
 from affray_saves.play import starting
+from affray_saves.play.session import Session
 
 SECONDS_A_STEP = 0.7
 WIDTH_FOR_FULL_LEGEND = 110
@@ -29,6 +31,7 @@ class ReviewScreen(FightScreen):
 
     def __init__(self, route: routes.Review) -> None:
         super().__init__(review_actions())
+        self._route = route
         self._saved = route.saved
         self._history = route.saved.history
         self._timeline = Timeline(self._history.in_effect)
@@ -51,7 +54,12 @@ class ReviewScreen(FightScreen):
 
     def view(self) -> FightView:
         return FightView(
-            self.fight, self._history.steps, self.step, self.selected, before=self._before
+            self.fight,
+            self._history.steps,
+            self.step,
+            self.selected,
+            before=self._before,
+            shows_amendments=True,
         )
 
     def header(self, width: int) -> tuple[Line, Line]:
@@ -62,6 +70,8 @@ class ReviewScreen(FightScreen):
     def resting_status(self, width: int) -> tuple[Line, Line]:
         gist = line(self._history.steps[self.step].gist)
         legend = LEGEND if width >= WIDTH_FOR_FULL_LEGEND else SHORT_LEGEND
+        if AMENDED in self._timeline.signs.values():
+            legend = f"{AMENDED} amended  {legend}"
         upper = spread_out(gist, line(dim(f"  {legend}")), width)
         return upper, self._timeline.draw(self.step, width)
 
@@ -73,6 +83,7 @@ class ReviewScreen(FightScreen):
             ("next_turning_point", "turning point"),
             ("summary", "summary"),
             ("fork", "what if"),
+            ("amend", "fix"),
             ("search", "search"),
             ("first_step", "start"),
             ("last_step", "end"),
@@ -195,6 +206,17 @@ class ReviewScreen(FightScreen):
     def do_fork(self) -> None:
         notice = f"A new fight from step {self.step}. The original is as it was."
         self.host.open(routes.Live(starting.fork(self._saved, self.step), warnings=(notice,)))
+
+    def do_amend(self) -> None:
+        """Leave for the live screen, with this step picked in its log."""
+        if self.fight.is_party:
+            raise Refusal("A party's record is not amended: amend the fight that changed it.")
+        step = max(1, self.step)
+        if self._route.amend:
+            self.host.go_back()
+            self._route.amend(step)
+        else:
+            self.host.open(routes.Live(Session.open(self._route.path), amending=step), replacing=1)
 
     def do_help(self) -> None:
         self.host.open(routes.Help(self.keymap, self._history.game))

@@ -1,27 +1,31 @@
 """Turning keys, typed commands and filled-in forms into steps of a session."""
 
-from collections.abc import Callable
 from functools import partial
 
 from affray import routes
+from affray.draw.cells import wrap_all
 from affray.keys import key_label, live_actions
+from affray.panes.status import key_offer
 from affray.prompts.dice import DicePrompt
 from affray.prompts.prompt import KeyChoice, Prompt
-from affray.prompts.slots import PartialCommand, word_for
+from affray.prompts.slots import PartialCommand
 from affray.prompts.who import WhoPrompt
+from affray.screens.base import Job, Underway
 from affray.screens.fight import FightScreen
 from affray.sheet_draft import SheetDraft
+from affray_rules.amending.retelling import Progress
 from affray_rules.commands.overrule import rewrite
 from affray_rules.commands.roster import join
 from affray_rules.decide import Decision
 from affray_rules.dice.sources import DiceWanted
-from affray_rules.engine.fight import Combatant
+from affray_rules.engine.fight import Combatant, Turn
 from affray_rules.engine.model import Raw, Sheet
 from affray_rules.language.command import Command
-from affray_rules.language.slots import Who
-from affray_rules.text import Line, line
+from affray_rules.language.slots import Who, word_for
+from affray_rules.text import Line, accent, line, plain
 from affray_saves.play.commands import SESSION_COMMANDS
-from affray_saves.play.open_fight import Faces
+from affray_saves.play.corrections import CORRECTIONS
+from affray_saves.play.open_fight import Work, as_work
 from affray_saves.play.session import Session
 
 HORDE = 100
@@ -99,27 +103,72 @@ class SessionScreen(FightScreen):
             return self.act("quit")
         if command == "round" and len(self.session.fight.lineup) > HORDE:
             return self.act("round")  # As one step it could be neither watched nor stopped.
-        return self._try_step(text, partial(self.session.run, text), answers={})
+        name = command.split()[0] if command.strip() else ""
+        return self.carry_out(name, self.session.begin(text))
 
-    def _try_step(
-        self, text: str, step: Callable[[Faces], list[Line]], answers: Faces
-    ) -> Prompt | None:
-        """Take a step with the dice typed so far. If it needs more, return a prompt for them."""
+    def carry_out(self, name: str, work: Work) -> Prompt | None:
+        """Do the work of the command `name`. If it needs dice or time, return a prompt for that."""
         turn_before = self.session.fight.turn
         try:
-            replies = step(answers)
-        except DiceWanted as wanted:
-            undo = self.keymap.key("undo"), partial(self.submit, "undo")
-            retry = partial(self._try_step, text, step)
-            return DicePrompt(wanted, answers, retry, self.session.faces_to_offer(wanted), undo)
-        name = text.split()[0].casefold()
+            progress = next(work)
+        except StopIteration as done:
+            self._show_what_was_done(name, done.value, turn_before)
+            return None
+        except DiceWanted:
+            return self._ask_for_dice(name)
+        waiting = Prompt(line(accent("Amending")))
+        self.job = self._in_pieces(name, work, progress, waiting)
+        return waiting
+
+    def _in_pieces(self, name: str, work: Work, progress: Progress, waiting: Prompt) -> Job:
+        """Do the rest of an amendment as a job. The prompt `waiting` is open meanwhile."""
+        turn_before = self.session.fight.turn
+        try:
+            while True:
+                words = f"Deciding again: {progress.done:,} of {progress.total:,} steps."
+                yield Underway(words, "Stopped. Nothing is changed.")
+                progress = next(work)
+        except StopIteration as done:
+            self._show_what_was_done(name, done.value, turn_before)
+            next_prompt = None
+        except DiceWanted:
+            next_prompt = self._ask_for_dice(name)
+        finally:
+            self.prompt = None
+        self.prompt = waiting.followed_by(next_prompt)
+
+    def _ask_for_dice(self, name: str) -> Prompt:
+        """Return the prompt for the roll that the session is waiting for."""
+        session = self.session
+        assert session.waiting
+        undo = self.keymap.key("undo"), partial(self.submit, "undo")
+        offer = session.faces_to_offer(session.waiting.wanted)
+        return DicePrompt(
+            session.waiting, offer, lambda faces: self.carry_out(name, session.answer(faces)), undo
+        )
+
+    def _show_what_was_done(self, name: str, replies: list[Line], turn_before: Turn) -> None:
         self._abandoned = None
-        if name in SESSION_COMMANDS and name != "reroll":  # The log shows what the others did.
+        if name in CORRECTIONS:
+            self._report_an_amendment(replies)
+        elif name in SESSION_COMMANDS and name != "reroll":  # The log shows what the others did.
             self.say(*replies)
         if name in ("next", "round", "end") or self.session.fight.turn != turn_before:
             self.selected = ""
         self.board.follow()
-        return None
+
+    def _report_an_amendment(self, report: list[Line]) -> None:
+        """Show what an amendment changed: above the footer if it fits there, or else on its own."""
+        width, _ = self.app.size
+        if len(wrap_all(report, width - 2)) < self.most_notice_rows:
+            self.say(*report, key_offer(self.keymap, "undo", "takes the whole amendment back"))
+        else:
+            heading, *differences = map(plain, report)
+            self.host.open(routes.Report(heading, differences))
+
+    @property
+    def most_notice_rows(self) -> int:
+        return max(super().most_notice_rows, self.app.size.height * 2 // 3)
 
     def release(self) -> None:
         self._is_leaving = True
@@ -163,8 +212,7 @@ class SessionScreen(FightScreen):
 
     def _take_step(self, words: str, decision: Decision) -> None:
         """Take a step that is no typed command, and record it under these words."""
-        step = partial(self.session.perform, words, decision)
-        self.prompt = self._try_step(words, step, answers={})
+        self.prompt = self.carry_out(words, as_work(self.session.take_step, words, decision, {}))
 
     def _keep_abandoned(self, form: routes.SheetForm) -> None:
         """Keep a form that was left unsaved, so that redo can open it until the next step."""

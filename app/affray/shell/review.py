@@ -9,8 +9,9 @@ from affray.shell.common import fight_path, run_screens
 @click.command()
 @click.argument("fight")
 def review(fight: str) -> None:
-    """Replay a fight, read-only."""
+    """Replay a fight. Looking changes nothing."""
     from affray_saves.fights import loading
 
-    saved = loading.load(fight_path(fight))
-    run_screens(lambda _: routes.Review(saved))
+    path = fight_path(fight)
+    saved = loading.load(path)
+    run_screens(lambda _: routes.Review(saved, path))

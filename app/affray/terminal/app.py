@@ -271,17 +271,18 @@ class Affray(App[None], inherit_bindings=False):
             return
         typed_ahead: int | None = None  # How much input came before the job was seen.
         pause_at = monotonic() + SLICE_SECONDS
-        for _ in job:
+        for underway in job:
             if monotonic() < pause_at:
                 continue
-            screen.message = [line(warn("Playing on. Esc stops."))]
+            screen.message = [line(warn(f"{underway.words} Esc stops."))]
             screen.redraw()
             await asyncio.sleep(PAUSE_SECONDS)
             screen.message = []
             if typed_ahead is None:
                 typed_ahead = len(self._waiting)
             if self._take_stop_key(start=typed_ahead):
-                screen.message = [line(warn("Stopped. Every beat so far is saved."))]
+                job.close()
+                screen.message = [line(warn(underway.if_stopped))]
                 return
             pause_at = monotonic() + SLICE_SECONDS
 

@@ -1,5 +1,6 @@
 """A fight's five panes together. The stylesheet places them, and their rows set their heights."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 
 from textual.app import ComposeResult
@@ -44,19 +45,23 @@ class Board(Widget):
         self,
         view: FightView,
         clicked: Callable[[str], object],
+        step_clicked: Callable[[int, bool], None],
         moves_changed: Callable[[], None],
     ) -> None:
         """Show a view of a fight.
 
-        `clicked` is called with the tag of whoever is clicked in Turn order. `moves_changed` is
-        called when the table of moves has come into the Sheet pane, or gone from it.
+        `clicked` is called with the tag of whoever is clicked in Turn order, and `step_clicked`
+        with the number of a step in the log and whether it was by the right button. `moves_changed`
+        is called when the table of moves has come into the Sheet pane, or gone from it.
         """
         super().__init__()
         self.zoomed = ""  # The pane that the GM has made fill the board, if any.
         self.only = ""  # The log is filtered to this tag.
         self.shows_moves = False
         self._clicked = clicked
+        self._step_clicked = step_clicked
         self._moves_changed = moves_changed
+        self._step_of_row: list[int] = []  # For each row of the log, the step that it tells.
         self._panes: dict[str, Pane] = {}
         self._groups: dict[Widget, tuple[Pane, ...]] = {}  # The panes in each row or column.
         # What the widgets were last told, so that they are told only of changes.
@@ -70,7 +75,9 @@ class Board(Widget):
         sheet = Pane(self._sheet_content, "sheet")
         armor = Pane(lambda width, _: self._armor.content(self._view, width), "armor")
         nerve = Pane(lambda width, _: self._nerve.content(self._view, width), "nerve")
-        log = LogPane(self._log_rows, self._filter_note, "Roll log")
+        log = LogPane(
+            self._log_rows, self._filter_note, "Roll log", self._picked_row, self._click_log
+        )
         self._panes = dict(zip(PANES, (order, sheet, armor, nerve, log), strict=True))
         self._applied_single = ""
         self._applied_heights = {}
@@ -92,6 +99,8 @@ class Board(Widget):
 
     def show(self, view: FightView) -> None:
         """Arrange the panes for a new view of the fight, and redraw them."""
+        if view.picked != self._view.picked:
+            self._panes["log"].follow()
         self._set_view(view)
         self._arrange_panes()
         for pane in self._panes.values():
@@ -174,7 +183,17 @@ class Board(Widget):
         return content
 
     def _log_rows(self, width: int, most: int) -> Picture:
-        return log_rows(self._view, self.only, width, most)
+        rows = log_rows(self._view, self.only, width, most)
+        self._step_of_row = [row.step for row in rows]
+        return [row.words for row in rows]
+
+    def _picked_row(self) -> int | None:
+        """Return the row of the log to keep in view while a step is picked, which is its second."""
+        picked = self._view.picked
+        return bisect_left(self._step_of_row, picked) + 1 if picked else None
+
+    def _click_log(self, row: int, is_a_right_click: bool) -> None:
+        self._step_clicked(self._step_of_row[row], is_a_right_click)
 
     def _filter_note(self) -> Line:
         """Say whom the log is filtered to, if anyone."""

@@ -1,13 +1,17 @@
 """The roll log's pane, whose text can be selected and copied."""
 
 from collections.abc import Callable
+from functools import partial
 
+from textual import events
 from textual.selection import Selection
 from textual.strip import Strip
 
 from affray.draw.cells import Picture, harmless
 from affray.panes.content import PaneContent, content_from_rows
 from affray.panes.log import RECENT
+from affray.widgets.host import host
+from affray.widgets.lines import LEFT_BUTTON
 from affray.widgets.pane import Pane
 from affray_rules.text import Line, Span, line, plain
 
@@ -21,13 +25,23 @@ class LogPane(Pane):
     ALLOW_SELECT = True
 
     def __init__(
-        self, rows: Callable[[int, int], Picture], note: Callable[[], Line], title: str
+        self,
+        rows: Callable[[int, int], Picture],
+        note: Callable[[], Line],
+        title: str,
+        focus: Callable[[], int | None] = lambda: None,
+        row_clicked: Callable[[int, bool], None] = lambda row, is_a_right_click: None,
     ) -> None:
-        """Show a log. `rows` takes the width, and how many of the last rows are wanted."""
+        """Show a log. `rows` takes the width, and how many of the last rows are wanted.
+
+        `focus` gives a row to keep in view, in place of the last.
+        """
         super().__init__(self._log_content, id="log")
         self._last_rows = rows
         self._note = note
         self._title = title
+        self._focus = focus
+        self._row_clicked = row_clicked
         self._rows: Picture = []
         self._rows_wanted = FIRST_ROWS
 
@@ -36,7 +50,15 @@ class LogPane(Pane):
         if rows != self._rows and self.text_selection:
             self.screen.clear_selection()
         self._rows = rows
-        return content_from_rows(self._title, rows, focus=len(rows), note=self._note())
+        focus = self._focus()
+        return content_from_rows(
+            self._title, rows, len(rows) if focus is None else focus, self._note()
+        )
+
+    def on_click(self, event: events.Click) -> None:
+        inside = event.get_content_offset(self)
+        if inside is not None and (row := self.first_row + inside.y) < len(self._rows):
+            host(self).do_next(partial(self._row_clicked, row, event.button != LEFT_BUTTON))
 
     def follow(self) -> None:
         super().follow()
@@ -48,7 +70,7 @@ class LogPane(Pane):
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         super().watch_scroll_y(old_value, new_value)
-        may_have_earlier_rows = len(self._rows) == self._rows_wanted
+        may_have_earlier_rows = len(self._rows) >= self._rows_wanted
         if may_have_earlier_rows and new_value < self.room.height:
             self._lay_out_earlier_rows()
 

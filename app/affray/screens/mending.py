@@ -1,0 +1,71 @@
+"""Putting a past step right, from the live screen."""
+
+from dataclasses import replace
+
+from affray.panes.log import steps_told
+from affray.panes.view import FightView
+from affray.prompts.prompt import Prompt
+from affray.prompts.steps import StepPicker
+from affray.screens.session import SessionScreen
+from affray_rules.amending.retelling import Correction
+from affray_saves.play.session import Session
+
+
+class MendingScreen(SessionScreen):
+    """The part of the live screen in which a step is picked in the log, and amended.
+
+    While one is picked, the panes show the fight as it stood then.
+    """
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.picked = 0
+        self._picker: StepPicker | None = None  # It lasts through the prompts that follow it.
+
+    def do_amend(self) -> Prompt:
+        return self.pick_a_step(self.session.history.position)
+
+    def do_omit(self) -> Prompt:
+        return self.pick_a_step(self.session.history.position, on_enter="o")
+
+    def do_insert(self) -> Prompt:
+        return self.pick_a_step(self.session.history.position, on_enter="i")
+
+    def pick_a_step(self, first: int, on_enter: str = "") -> StepPicker:
+        """Return the prompt that picks a step, beginning at this one."""
+        self._picker = StepPicker(self, first, on_enter)
+        return self._picker
+
+    def steps_in_the_log(self) -> list[int]:
+        only = self.board.only if self.is_mounted else ""
+        return steps_told(self.session.history.in_effect, only)
+
+    def correct(self, correction: Correction) -> Prompt | None:
+        self._picker = None
+        return self.carry_out(correction.how, self.session.amend(correction, {}))
+
+    def click_step(self, number: int, is_a_right_click: bool) -> None:
+        picker = self._picker if self.prompt else None
+        if (
+            picker is None
+            and is_a_right_click
+            and not self.prompt
+            and "amend" in self.session.commands
+        ):
+            picker = self.pick_a_step(number)
+        if picker:
+            self.prompt = picker
+            self._feed_prompt(lambda _: picker.pick(number))
+
+    def as_it_was_then(self, view: FightView) -> FightView:
+        """Return a view of the step that is being put right, if one is, or else the same view."""
+        if not self.prompt:
+            self._picker = None
+        if self._picker is None:
+            return view
+        then = self._picker.moment.fight
+        view = replace(view, picked=self.picked, log_end=view.position, preview=None, report=None)
+        if self.prompt is not self._picker:
+            return replace(view, fight=then, position=self.picked - 1)
+        after = self.session.history.at(self.picked)
+        return replace(view, fight=after, position=self.picked, before=then)
