@@ -49,14 +49,18 @@ def decision_of(text: str, library: Library) -> Decision:
     return decision
 
 
-def decide(draft: Draft, decision: Decision) -> None:
-    """Run a decision and all that follows from it. Refuse it if nothing would happen."""
+def decide(draft: Draft, decision: Decision, leaves_the_turn: bool = False) -> None:
+    """Run a decision and all that follows from it. Refuse it if nothing would happen.
+
+    With `leaves_the_turn`, the turn stays wherever the decision has put it.
+    """
     try:
         with telling_what_waits(draft):
             decision(draft)
             if all(event.is_a_choice for event in draft.events):
                 raise NothingHappens("That would change nothing.")
-            update_turn(draft)
+            if not leaves_the_turn:
+                update_turn(draft)
     except ValidationError as error:
         # An event that would not load again is never written.
         raise Refusal(first_problem(error)) from None

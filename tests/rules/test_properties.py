@@ -37,11 +37,13 @@ def wild(request):
     random, session = Random(seed), starting.demo(rules)
     states = {0: session.history.at(0), 1: session.fight.copy()}
     for _ in range(150):
-        before = session.fight.copy()
+        before, steps = session.fight.copy(), list(session.history.steps)
         try:
             session.run(random_command(session, random))
         except Refusal:
             assert session.fight == before
+        if session.history.in_effect[:-1] != steps[: session.history.position]:
+            states.clear()  # An amendment has changed the past.
         states[session.history.position] = session.fight.copy()
     return session, states
 
@@ -62,7 +64,7 @@ def test_replay_reload_and_undo_all_give_the_live_state_and_no_turn_repeats(wild
             evolve(fight, event)
             if event.kind == "turn-ended":
                 turns[fight.round, event.who] += 1
-        assert fight == states[number] == reloaded.at(number)
+        assert fight == states.get(number, fight) == reloaded.at(number)
         assert not fight.running or fight.turn in pending(fight) or not pending(fight)
     assert set(turns.values()) <= {1}
 

@@ -3,6 +3,8 @@
 from affray_rules.errors import Refusal
 from affray_rules.language.slots import Number, Who
 from affray_rules.words import quote
+from affray_saves.play.corrections import CORRECTIONS
+from affray_saves.play.moment import Moment
 
 OFF_THE_TABLE = {"keep", "prepare", "party", "saveas", "dice", "mode", "roll", "end"}
 WORDS = ["0", "1", "2", "7", "-1", "true", "fled", "fighting", "x", "2 until", "until end @b"]
@@ -13,6 +15,26 @@ def random_command(session, random):
     if random.random() < 0.45:
         return "end" if random.random() < 0.01 else "next"
     command = random.choice([c for c in session.commands.values() if c.name not in OFF_THE_TABLE])
+    if command.name in CORRECTIONS:
+        return random_correction(session, random)
+    return _filled_in(session, command, random)
+
+
+def random_correction(session, random):
+    """Half of these kill or spare someone, which is what makes later steps hard to keep."""
+    step = random.randint(1, max(1, session.history.position))
+    how = random.choice(["amend", "amend", "insert", "insert", "omit"])
+    if how == "omit":
+        return f"omit {step}"
+    moment = Moment(session, step)
+    if random.random() < 0.5:
+        who = random.choice([*moment.fight.everyone, "a"])
+        return f"{how} {step} {random.choice(['hurt', 'heal'])} @{who} {random.choice([1, 9, 99])}"
+    command = random.choice([c for c in moment.commands.values() if c.name not in OFF_THE_TABLE])
+    return f"{how} {step} {_filled_in(moment, command, random)}"
+
+
+def _filled_in(session, command, random):
     text = command.name
     for slot in command.slots:
         if slot.optional and random.random() < 0.5:

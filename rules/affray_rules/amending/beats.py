@@ -83,6 +83,11 @@ class Table:
 
     def play(self, draft: Draft, step: Step, number: int, then: Fight, is_replaced: bool) -> None:
         """Play each beat of a step again. `then` is the fight as it was before that step."""
+        if step.command == CATCHING_UP:  # Nobody chose anything in it.
+            after = then.copy()
+            self.advance(after, step.events)
+            self.catch_up(draft, after, is_about_to_play=True, as_before=step.events)
+            return
         turns = list(_turns_in(step))
         if len(turns) > 1:
             then = then.copy()
@@ -153,13 +158,24 @@ class Table:
 
     # The beats that it did not.
 
-    def catch_up(self, draft: Draft, then: Fight, is_about_to_play: bool = False) -> None:
-        """Bring an amended fight to the round and the turn that the table had reached."""
+    def catch_up(
+        self,
+        draft: Draft,
+        then: Fight,
+        is_about_to_play: bool = False,
+        as_before: Iterable[Event] = (),
+    ) -> None:
+        """Bring an amended fight to the round and the turn that the table had reached.
+
+        `as_before` has the events with which an earlier amendment got there, if one did.
+        """
         fight = draft.fight
         while turn := self._overdue(fight, then):
             past = self._past_beat(self._round_ends.get(fight.round, then))
             is_an_action = turn != ROUND_END and turn.phase not in self._again.opening_phases
-            is_owed = is_an_action and self._is_owed(fight, turn, past)
+            is_owed = is_an_action and self._is_owed(
+                fight, turn, past._replace(events=tuple(as_before))
+            )
             has_begun = is_about_to_play or any(one.committed for one in past.before)
             if is_owed and not has_begun and fight.round == then.round:
                 return  # The table has not passed their place, so they are simply next.

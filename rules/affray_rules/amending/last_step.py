@@ -2,7 +2,7 @@
 
 from affray_rules.amending.beats import Table
 from affray_rules.amending.dice import OldRoll, RecalledDice, rolls_in
-from affray_rules.amending.retaking import Retake, Way, decide_with, revising
+from affray_rules.amending.retaking import Retake, Way, revising
 from affray_rules.decide import Decision
 from affray_rules.dice.sources import DiceSource
 from affray_rules.engine.draft import Draft
@@ -25,7 +25,7 @@ def rerolled(history: History, library: Library, fresh: DiceSource) -> Draft:
             roll.throw = None
     draft, decision = _draft_and_decision(retake, RecalledDice(rolls, fresh, history.now.salt))
     notes = [choice for choice in retake.choices if isinstance(choice, Amended)]
-    decide_with(draft, [*notes, Rerolled(salt=history.now.salt + 1)], decision)
+    retake.decide(draft, [*notes, Rerolled(salt=history.now.salt + 1)], decision)
     return draft
 
 
@@ -34,7 +34,7 @@ def revised(history: History, library: Library, fresh: DiceSource, command: Deci
     retake, rolls = _last_step(history, library)
     dice = RecalledDice(rolls, fresh, history.now.salt)
     draft, decision = _draft_and_decision(retake, dice)
-    decide_with(draft, retake.choices, revising(command, decision))
+    retake.decide(draft, retake.choices, revising(command, decision))
     dice.shake(draft)
     return draft
 

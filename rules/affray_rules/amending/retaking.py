@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import Enum
 
 from affray_rules.amending import commands, sheets
-from affray_rules.amending.beats import Table, plays_beats
+from affray_rules.amending.beats import CATCHING_UP, Table, plays_beats
 from affray_rules.amending.dice import RecalledDice, rolls_in
 from affray_rules.decide import Decision, NothingHappens, decide, decision_of
 from affray_rules.dice.faces import Throw
@@ -72,6 +72,10 @@ class Retake:
         }
         return decisions[way]
 
+    def decide(self, draft: Draft, choices: list[Event], decision: Decision) -> None:
+        """Decide the step in a draft, by a decision that takes it again."""
+        decide_with(draft, choices, decision, leaves_the_turn=self.command == CATCHING_UP)
+
     def way(self) -> Way:
         """Return the way that gives the step's own outcome when nothing is changed, or refuse.
 
@@ -79,6 +83,8 @@ class Retake:
         """
         if self.step.command == CAUGHT_UP:
             return Way.EVENTS
+        if self.step.command == CATCHING_UP:
+            return Way.BEATS
         after = self.then.copy()
         for event in self.step.events:
             evolve(after, event)
@@ -102,7 +108,7 @@ class Retake:
         draft = dice.draft_of(self.then)
         draft.tags_on_offer = self.tags_given
         try:
-            decide_with(draft, self.choices, self.decision(way, Table(after, dice)))
+            self.decide(draft, self.choices, self.decision(way, Table(after, dice)))
         except NothingHappens:
             pass
         except Refusal as refusal:
@@ -110,14 +116,16 @@ class Retake:
         return _difference(after, draft.fight)
 
 
-def decide_with(draft: Draft, choices: list[Event], decision: Decision) -> None:
+def decide_with(
+    draft: Draft, choices: list[Event], decision: Decision, leaves_the_turn: bool = False
+) -> None:
     """Decide a step, with what the GM had said about it besides its command."""
     standing = [
         choice for choice in choices if set(choice.concerns()) <= draft.fight.everyone.keys()
     ]
     for choice in standing:
         draft.emit(choice)
-    decide(draft, decision)
+    decide(draft, decision, leaves_the_turn)
     for choice in standing:
         if withdrawal := choice.withdrawal(draft.fight):
             draft.emit(withdrawal)

@@ -144,6 +144,11 @@ class _Retelling:
         """Refuse a step that only the rules call for, since they would just call for it again."""
         fight = self._then
         opens_a_round = fight.turn.phase in fight.game.playing_again.opening_phases
+        if retake.command == CATCHING_UP:
+            raise Refusal(
+                f"Step {retake.number} only follows from an amendment, so it cannot be {what}. "
+                "If someone did act then, insert that before it."
+            )
         starts = plays_beats(retake.step) and not fight.round
         if starts or (plays_one_beat(retake.step) and opens_a_round):
             raise Refusal(
@@ -162,7 +167,7 @@ class _Retelling:
         for roll in rolls:
             roll.throw = throws.get(roll.place, roll.throw)
         draft = self._draft(retake)
-        decide_with(draft, [*retake.choices, note], retake.decision(retake.way(), self._table))
+        retake.decide(draft, [*retake.choices, note], retake.decision(retake.way(), self._table))
         self._dice.overruling.clear()
         self._corrected = self._keep(retake.command, draft)
 
@@ -170,7 +175,7 @@ class _Retelling:
         if call.command.revises:
             draft = self._draft(retake)
             decision = revising(call.run, retake.decision(retake.way(), self._table))
-            decide_with(draft, [*retake.choices, note], decision)
+            retake.decide(draft, [*retake.choices, note], decision)
             self._corrected = self._keep(retake.command, draft)
         elif plays_beats(retake.step):
             self._replace_the_action(retake, call, note)
@@ -207,7 +212,8 @@ class _Retelling:
             self._repeat(retake)
         else:
             way = retake.way()
-            self._catch_up(is_about_to_play=way is Way.BEATS)
+            if step.command != CATCHING_UP:
+                self._catch_up(is_about_to_play=way is Way.BEATS)
             self._dice.turn_to(number)
             self._try(retake, retake.choices, retake.decision(way, self._table))
         if not plays_beats(step):
@@ -229,7 +235,7 @@ class _Retelling:
         uses = len(self._dice.uses)
         self._table.dropped.clear()
         try:
-            decide_with(draft, choices, decision)
+            retake.decide(draft, choices, decision)
         except (DiceWanted, WrongFaces):
             raise
         except Refusal as refusal:

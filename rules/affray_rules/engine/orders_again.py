@@ -1,7 +1,8 @@
 """Playing a past beat again, in a game in which everyone declares before anyone acts."""
 
 from affray_rules.engine.draft import Draft
-from affray_rules.engine.events.time import Confirmed, Ordered
+from affray_rules.engine.events.amending import TurnMissed
+from affray_rules.engine.events.time import Confirmed, Ordered, TurnEnded
 from affray_rules.engine.fight import DECLARE, C, Combatant, Fight, Order, S
 from affray_rules.engine.orders import (
     PASS,
@@ -42,7 +43,9 @@ class DeclaringAgain(PlayingAgain[C, S]):
         then = past.before.everyone.get(one.tag)
         if then is None:
             return False
-        if _actions_taken(then) > _actions_taken(one):
+        missed = {event.who for event in past.events if isinstance(event, TurnMissed)}
+        was_owed_before = TurnEnded(who=one.tag) in past.events and one.tag not in missed
+        if was_owed_before or _actions_taken(then) > _actions_taken(one):
             return then.order is None or not _newly_lost_target(fight, then.order, past)
         has_a_new_order = one.tag in past.redirected and one.order != then.order
         return has_a_new_order and rounds_of(past.before).can_act(then)

@@ -36,7 +36,7 @@ class FilePlayingAgain(PlayingAgain[Creature, FileSettings]):
             return  # That beat was only their upkeep.
         choice = None if past.is_replaced else _choice_in(past)
         if choice is None:
-            if not past.is_replaced and _could_not_act(fight, one, past.before[one.tag]):
+            if not past.is_replaced and _could_not_act(fight, one, past.before):
                 self.pass_over(draft)
             else:
                 rounds.take_turn(draft, one, None)
@@ -79,11 +79,14 @@ def _choice_in(past: PastBeat) -> Chose | None:
     return None
 
 
-def _could_not_act(fight: FileFight, one: Creature, then: Creature) -> bool:
-    """Say whether a turn in which they did nothing is one that they could now have used."""
+def _could_not_act(fight: FileFight, one: Creature, before: FileFight) -> bool:
+    """Say whether a turn in which they could do nothing is one that they could now have used."""
+    then = before[one.tag]
     if one.why_turn_is_lost or then.attacks_made or then.order == PASS:
         return False
-    return bool(then.why_turn_is_lost or rounds.coming_attack(fight, one))
+    if then.why_turn_is_lost:
+        return True
+    return bool(rounds.coming_attack(fight, one) and not rounds.coming_attack(before, then))
 
 
 def _why_not(fight: FileFight, one: Creature, choice: Chose, past: PastBeat) -> str:
