@@ -23,7 +23,7 @@ from support.monkey import random_command, random_correction
 
 pytestmark = pytest.mark.slow
 
-SEEDS = range(int(__import__("os").environ.get("N0",0)), int(__import__("os").environ.get("N",2)))
+SEEDS = range(int(__import__("os").environ.get("N0", 0)), int(__import__("os").environ.get("N", 2)))
 every_game = pytest.mark.parametrize("rules", TITLES)
 some_seeds = pytest.mark.parametrize("seed", SEEDS)
 

@@ -167,8 +167,8 @@ class RecalledDice:
     def _find(self, request: Request) -> OldRoll | None:
         """Return the unused old roll with this roller and purpose that is most like this one."""
         fight, roll = self._draft.fight, request.roll
-        again, roller = fight.game.playing_again, fight.everyone.get(request.who)
-        purpose = again.purpose_of(roller, roll.label)
+        again = fight.game.playing_again
+        purpose = again.purpose_of(fight, request.who, roll.label)
         own = [
             old
             for old in self._by_step[self._step, request.who]
@@ -184,7 +184,7 @@ class RecalledDice:
             for old in candidates
             if old not in self._used
             and old.event.sides == roll.pool.sides
-            and again.purpose_of(roller, old.event.label) == purpose
+            and again.purpose_of(fight, request.who, old.event.label) == purpose
         ]
         if not alike:
             return None

@@ -46,7 +46,7 @@ class DeclaringAgain(PlayingAgain[C, S]):
         missed = {event.who for event in past.events if isinstance(event, TurnMissed)}
         was_owed_before = TurnEnded(who=one.tag) in past.events and one.tag not in missed
         if was_owed_before or _actions_taken(then) > _actions_taken(one):
-            return then.order is None or not _newly_lost_target(fight, then.order, past)
+            return then.order is None or not _lost_target(fight, then.order)
         has_a_new_order = one.tag in past.redirected and one.order != then.order
         return has_a_new_order and rounds_of(past.before).can_act(then)
 
@@ -86,20 +86,19 @@ def _actions_taken(one: Combatant) -> int:
     return one.attacks_made + one.spells_cast
 
 
-def _newly_lost_target(fight: Fight, order: Order, past: PastBeat) -> str:
-    """Return the tag of an order's target if only the amendment has put them out of reach."""
+def _lost_target(fight: Fight, order: Order) -> str:
+    """Return the tag of an order's target if they have fallen, or are not in this fight at all."""
     if absent := [tag for tag in order.all_targets() if tag not in fight.everyone]:
         return absent[0]
-    is_lost = lost_its_target(fight, order) and not lost_its_target(past.before, order)
-    return order.aimed_at if is_lost else ""
+    return order.aimed_at if lost_its_target(fight, order) else ""
 
 
 def _why_aimless(fight: Fight, past: PastBeat) -> str:
     """Say what has become of the target of a past beat, if they have fallen."""
     one = past.before[past.before.turn.who]
-    if one.order is None or one.tag in past.redirected:
+    if one.order is None or one.tag in past.redirected or _lost_target(past.before, one.order):
         return ""
-    target = _newly_lost_target(fight, one.order, past)
+    target = _lost_target(fight, one.order)
     return why_gone(fight, target, past.before) if target else ""
 
 
@@ -125,7 +124,7 @@ def _intent_again(fight: Fight, one: Combatant, order: Order | None, past: PastB
     """Return what they declare now, given the order that they declared before, if any."""
     if order is None or one.tag in past.redirected:
         return intent_now(fight, one)
-    if _newly_lost_target(fight, order, past):
+    if _lost_target(fight, order):
         return intent_now(fight, one) if one.tag in past.yet_to_act else Intent(IDLE, True)
     rounds = rounds_of(fight)
     if why := rounds.forbids(fight, armed_for(one, order), order, fight.round):

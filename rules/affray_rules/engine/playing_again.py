@@ -46,7 +46,7 @@ class PlayingAgain(Generic[C, S]):
     purposes_of_a_round: Collection[str] = ("initiative",)
     """The rolls that belong to their round, and keep their faces in whichever step they fall."""
 
-    def purpose_of(self, roller: C | None, label: str) -> str:
+    def purpose_of(self, fight: Fight[C, S], who: str, label: str) -> str:
         """Return what a roll is for. Rolls with one purpose can share faces, whatever the label."""
         return DAMAGE if label.endswith(DAMAGE) else ASIDE.sub("", label)
 

@@ -6,11 +6,11 @@ from affray_rules.engine.events.amending import TurnMissed
 from affray_rules.engine.events.time import TurnEnded
 from affray_rules.engine.model import named
 from affray_rules.engine.orders import PASS
-from affray_rules.engine.playing_again import PastBeat, PlayingAgain, fate_of, why_gone
+from affray_rules.engine.playing_again import DAMAGE, PastBeat, PlayingAgain, fate_of, why_gone
 from affray_rules.words import quote
 
 from . import rounds
-from .creature import Creature, FileDraft, FileFight
+from .creature import Creature, FileDraft, FileFight, rules_of
 from .events import Aimed, Chose
 from .schema.sheet import FileSettings
 from .tactics import Plan, available_moves, plan_for
@@ -19,10 +19,13 @@ from .tactics import Plan, available_moves, plan_for
 class FilePlayingAgain(PlayingAgain[Creature, FileSettings]):
     """A turn's upkeep and checks follow the rules as things now stand. Its attack is as it was."""
 
-    def purpose_of(self, roller: Creature | None, label: str) -> str:
+    def purpose_of(self, fight: FileFight, who: str, label: str) -> str:
+        roller = fight.everyone.get(who)
         if roller and named(roller.sheet.attacks, label):
             return "to hit"
-        return super().purpose_of(roller, label)
+        if label in rules_of(fight).damage_types:  # Format 2 labelled damage by its type alone.
+            return DAMAGE
+        return super().purpose_of(fight, who, label)
 
     def play(self, draft: FileDraft, past: PastBeat) -> None:
         fight = draft.fight

@@ -62,10 +62,10 @@ class TerrisiPlayingAgain(DeclaringAgain[Fighter, HouseRules]):
     # An attack is rolled in another's beat if it strikes back.
     purposes_of_a_round = ("fear", "attack")
 
-    def purpose_of(self, roller: Fighter | None, label: str) -> str:
+    def purpose_of(self, fight: TerrisiFight, who: str, label: str) -> str:
         if label in MELEE:
             return "attack"
-        return "defence" if label in GUARDS else super().purpose_of(roller, label)
+        return "defence" if label in GUARDS else super().purpose_of(fight, who, label)
 
     def command_giving(self, fight: Fight, one: Combatant, order: Order) -> str:
         # `cast` would add a second spell to the one declared.
