@@ -18,7 +18,7 @@ from affray_rules.text import plain
 from affray_saves.fights import loading
 from affray_saves.fights.following import Follower
 from affray_saves.play import starting
-from support.fights import LONG, Play, attack, new
+from support.fights import Play, attack, new
 from support.monkey import random_command, random_correction
 
 pytestmark = pytest.mark.slow

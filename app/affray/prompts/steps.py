@@ -8,7 +8,7 @@ from affray.keys import Keymap
 from affray.prompts.command_line import CommandLine, Submit
 from affray.prompts.dice import FacesPrompt
 from affray.prompts.editor import Editor
-from affray.prompts.prompt import Prompt, Way, WayMenu
+from affray.prompts.prompt import Prompt, StillOpen, Way, WayMenu
 from affray.prompts.slots import ChoicePrompt, PartialCommand
 from affray.prompts.who import WhoPrompt
 from affray_rules.amending.offer import Detail, offer_for
@@ -16,6 +16,7 @@ from affray_rules.amending.retelling import Correction
 from affray_rules.dice.faces import read_faces
 from affray_rules.engine.events.action import Rolled
 from affray_rules.errors import Refusal
+from affray_rules.language.command import Command
 from affray_rules.text import Line, Span, accent, dim, joined, line, strong
 from affray_saves.play.moment import Moment
 from affray_saves.play.session import Session
@@ -94,6 +95,10 @@ class StepPicker(Prompt):
             return self._ways[key].take()
         elif key in ("enter", "escape"):
             return super().press(key)
+        elif len(key) == 1:
+            raise StillOpen(
+                f"Step {self._number} has nothing on that key. Enter lists what it has."
+            )
         return self
 
     def accept(self) -> Prompt | None:
@@ -166,13 +171,13 @@ class StepPicker(Prompt):
         keymap, commands = self._mender.keymap, self.moment.commands
         active = self.moment.fight.turn.who
         ways = {}
-        for name in sorted(commands, key=_place_among_insertions):
-            key = keymap.key(name)
-            if key and commands[name].slots:
+        for command in sorted(commands.values(), key=_place_among_insertions):
+            name = command.name
+            if (key := keymap.key(name)) and command.slots:
                 so_far = PartialCommand(
                     self.moment, self._submit("insert"), name, WhoPrompt, active
                 )
-                ways[key] = Way(name, commands[name].about, so_far.ask)
+                ways[key] = Way(name, command.about, so_far.ask)
         typed = Way("command", "Type any command", self._ask_for_a_command_before)
         return WayMenu(
             self._title("What came just before it?"),
@@ -211,7 +216,8 @@ class StepPicker(Prompt):
         ]
 
 
-def _place_among_insertions(name: str) -> int:
+def _place_among_insertions(command: Command) -> int:
     """Return a command's rank in the menu of insertions. Those most often forgotten lead."""
-    likeliest = ("condition", "clear", "hurt", "hit", "heal")
-    return likeliest.index(name) if name in likeliest else len(likeliest)
+    likeliest = ("condition", "clear", "hurt", "hit", "heal", "Orders", "Rolls", "Combatants")
+    ranks = (likeliest.index(word) for word in (command.name, command.topic) if word in likeliest)
+    return next(ranks, len(likeliest))

@@ -11,7 +11,7 @@ from affray_rules.engine.events.action import Attacked, SpellCast
 from affray_rules.engine.events.amending import TurnMissed
 from affray_rules.engine.events.time import RoundBegan, TurnPassed
 from affray_rules.engine.fight import Fight, Turn
-from affray_rules.engine.history import Step
+from affray_rules.engine.history import CATCHING_UP, Step
 from affray_rules.engine.playing_again import PastBeat, why_gone
 from affray_rules.engine.turns import (
     ROUND_END,
@@ -22,9 +22,6 @@ from affray_rules.engine.turns import (
     update_turn,
 )
 from affray_rules.words import folded
-
-CATCHING_UP = "catch up"
-"""The command of a step that an amendment adds, to get to the turn that the table had reached."""
 
 
 def plays_one_beat(step: Step) -> bool:

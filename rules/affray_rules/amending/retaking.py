@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import Enum
 
 from affray_rules.amending import commands, sheets
-from affray_rules.amending.beats import CATCHING_UP, Table, plays_beats
+from affray_rules.amending.beats import Table, plays_beats
 from affray_rules.amending.dice import RecalledDice, rolls_in
 from affray_rules.decide import Decision, NothingHappens, decide, decision_of
 from affray_rules.dice.faces import Throw
@@ -13,7 +13,7 @@ from affray_rules.engine.draft import Draft
 from affray_rules.engine.event import Event, evolve
 from affray_rules.engine.events.roster import Joined
 from affray_rules.engine.fight import Fight
-from affray_rules.engine.history import Step
+from affray_rules.engine.history import CATCHING_UP, Step
 from affray_rules.errors import Refusal, quoted
 from affray_rules.language.library import Library
 from affray_rules.party.plans import CAUGHT_UP

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Generator, Iterator, Mapping
+from dataclasses import replace
 from itertools import chain, count
 from typing import Literal, NamedTuple
 
 from affray_rules.amending import commands
-from affray_rules.amending.beats import CATCHING_UP, Table, plays_beats, plays_one_beat
+from affray_rules.amending.beats import Table, plays_beats, plays_one_beat
 from affray_rules.amending.dice import RecalledDice, rolls_in
 from affray_rules.amending.report import Dropped, Report, describe_step
 from affray_rules.amending.retaking import Retake, Way, decide_with, revising
@@ -18,8 +19,9 @@ from affray_rules.engine.event import Event
 from affray_rules.engine.events.amending import Amended
 from affray_rules.engine.events.time import Ordered
 from affray_rules.engine.fight import DECLARE
-from affray_rules.engine.history import History, Step
+from affray_rules.engine.history import CATCHING_UP, History, Step
 from affray_rules.engine.naming import tag_for
+from affray_rules.engine.playing_again import PastBeat
 from affray_rules.engine.turns import update_turn
 from affray_rules.errors import Refusal
 from affray_rules.language.command import Call
@@ -166,17 +168,13 @@ class _Retelling:
             self._dice.overruling = Counter(held)
         for roll in rolls:
             roll.throw = throws.get(roll.place, roll.throw)
-        draft = self._draft(retake)
-        retake.decide(draft, [*retake.choices, note], retake.decision(retake.way(), self._table))
+        self._take_again(retake, note, retake.decision(retake.way(), self._table))
         self._dice.overruling.clear()
-        self._corrected = self._keep(retake.command, draft)
 
     def _replace(self, retake: Retake, call: Call, note: Amended) -> None:
         if call.command.revises:
-            draft = self._draft(retake)
-            decision = revising(call.run, retake.decision(retake.way(), self._table))
-            retake.decide(draft, [*retake.choices, note], decision)
-            self._corrected = self._keep(retake.command, draft)
+            again = retake.decision(retake.way(), self._table)
+            self._take_again(retake, note, revising(call.run, again))
         elif plays_beats(retake.step):
             self._replace_the_action(retake, call, note)
         else:
@@ -184,23 +182,29 @@ class _Retelling:
 
     def _replace_the_action(self, retake: Retake, call: Call, note: Amended) -> None:
         """Give a command in place of what was done in a beat. The turn still passes as it did."""
+        step, again = retake.step, self._then.game.playing_again
         is_an_order = call.command.topic == "Orders"
-        if not (is_an_order and self._then.turn.phase == DECLARE):
+        if is_an_order and plays_one_beat(step):
+            past = PastBeat(self._then, step.events, set(), ())
+            if choice := again.choice_instead(past, decision_of(call.scope.text, self._library)):
+                retake.step = replace(step, events=(choice, *step.events))
+                self._take_again(retake, note, retake.decision(Way.BEATS, self._table))
+                return
+        is_declared = is_an_order and self._then.turn.phase == DECLARE
+        if not is_declared:
             self._check_it_was_chosen(retake, "replaced")
+            self._table.call_off(step, self._then)
         self._give(call, [*retake.choices, note], retake)
-        assert self._corrected
-        for event in self._corrected.events:
-            if isinstance(event, Ordered) and event.waits and event.who == self._then.turn.who:
-                raise Refusal(
-                    f"{self._now.names(event.who)} had begun to act before step {retake.number}. "
-                    "Amend the first step of their turn."
-                )
         self._table.redirected_for_a_round = True
-        if self._then.turn.who not in self._table.redirected:
-            self._table.call_off(retake.step, self._then)
         self._catch_up(is_about_to_play=True)
-        self._try(retake, [], retake.decision(Way.BEATS, self._table, is_replaced=True))
+        self._try(retake, [], retake.decision(Way.BEATS, self._table, not is_declared))
         self._dropped.clear()
+
+    def _take_again(self, retake: Retake, note: Amended, decision: Decision) -> None:
+        """Take the old step again, by a decision that changes it, as the corrected step."""
+        draft = self._draft(retake)
+        retake.decide(draft, [*retake.choices, note], decision)
+        self._corrected = self._keep(retake.command, draft)
 
     # The steps that came after it.
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile
+from itertools import chain, takewhile
 from math import ceil
 from typing import NamedTuple
 
 from affray_rules.engine.event import Event, evolve
-from affray_rules.engine.events.action import Rolled, Totalled
+from affray_rules.engine.events.action import Attacked, Rolled, SpellCast, Totalled
 from affray_rules.engine.events.time import Rerolled
 from affray_rules.engine.fight import Fight, Names
 from affray_rules.engine.game import Game
@@ -19,6 +19,8 @@ from affray_rules.text import Line, line, listed, plain
 STEPS_PER_CHECKPOINT = 32
 """A copy of the fight is kept this often, so that reaching any step replays only a few."""
 TAGS = re.compile(r"(?<= )@[a-z]+(,@[a-z]+)*(?= |$)")  # A word such as `@a,@c,@d`.
+CATCHING_UP = "catch up"
+"""The command of a step that an amendment adds, to get to the turn that the table had reached."""
 ONLY_DICE = (Rolled, Totalled, Rerolled)
 
 
@@ -51,13 +53,11 @@ class Step:
 
     @property
     def gist(self) -> str:
-        """A few words for the step: its command, or for a beat, its first line of the log.
+        """A few words for the step: its command, or for a beat, its headline.
 
         A beat's command is only `next` or `round`, which would not say what happened.
         """
-        if self.command in ("next", "round") and self.log_lines:
-            return plain(self.log_lines[0].words)
-        return self.command
+        return self.headline if self.command in ("next", "round", CATCHING_UP) else self.command
 
     @property
     def command_in_names(self) -> str:
@@ -75,9 +75,11 @@ class Step:
 
     @property
     def headline(self) -> str:
-        """What happened, in names: its first line of the log that is more than dice."""
-        lines = [told for told in self.log_lines if not isinstance(told.event, ONLY_DICE)]
-        return plain((lines or self.log_lines)[0].words) if self.log_lines else self.command
+        """What happened, in names: its first blow or spell, or else its first line but for dice."""
+        actions = (told for told in self.log_lines if isinstance(told.event, Attacked | SpellCast))
+        others = (told for told in self.log_lines if not isinstance(told.event, ONLY_DICE))
+        first = next(chain(actions, others, self.log_lines), None)
+        return plain(first.words) if first else self.command
 
     def round_taken_in(self, before: "Step | None") -> int:
         """Return the round in which it was taken, given the step before. The start's is 1."""

@@ -1,6 +1,10 @@
 """Playing a past beat again, in a game in which everyone declares before anyone acts."""
 
+from collections.abc import Callable
+
+from affray_rules.dice.sources import RandomDice
 from affray_rules.engine.draft import Draft
+from affray_rules.engine.event import Event
 from affray_rules.engine.events.amending import TurnMissed
 from affray_rules.engine.events.time import Confirmed, Ordered, TurnEnded
 from affray_rules.engine.fight import DECLARE, C, Combatant, Fight, Order, S
@@ -31,12 +35,28 @@ class DeclaringAgain(PlayingAgain[C, S]):
             _declare_again(draft, past)
         elif turn.phase in self.opening_phases:
             super().play(draft, past)
-        elif past.is_replaced and turn.who not in past.redirected:
+        elif past.is_replaced:
             self.pass_over(draft)
         elif why := _why_aimless(draft.fight, past):
             self.pass_over(draft, why)
         else:
-            super().play(draft, past)
+            _return_to_the_past_order(draft, past)
+            if rounds_of(draft.fight).is_due(draft.fight, turn):
+                super().play(draft, past)
+
+    def choice_instead(self, past: PastBeat, command: Callable[[Draft], None]) -> Event | None:
+        """Return the order that a command gives, for this beat alone, even in mid-turn."""
+        one = past.before.active
+        if not (one and one.order) or past.before.turn.phase in self.opening_phases:
+            return None
+        trial = Draft(past.before.copy(), RandomDice())
+        trial.fight[one.tag].committed = False
+        trial.fight[one.tag].order = one.order.replace(casts=())
+        command(trial)
+        match trial.events:
+            case [Ordered(who=one.tag, order=given)]:
+                return Ordered(who=one.tag, order=_with_next_action(one, one.order, given))
+        return None
 
     def is_owed(self, fight: Fight[C, S], one: C, past: PastBeat) -> bool:
         """Say whether they acted in another's beat, as by striking back, or have a new order."""
@@ -65,10 +85,11 @@ class DeclaringAgain(PlayingAgain[C, S]):
         orders = [event for event in past.events if isinstance(event, Ordered)]
         if fight.turn.phase == DECLARE and len(orders) == 1:
             return self.command_giving(fight, fight[orders[0].who], orders[0].order)
-        one = fight.active
-        if fight.turn.phase in self.opening_phases or not (one and one.order):
+        order = _order_followed(past)
+        if fight.turn.phase in self.opening_phases or order is None:
             return ""
-        return self.command_giving(fight, one, one.order)
+        one = fight[fight.turn.who]
+        return self.command_giving(fight, one, _next_action(one, order))
 
     def command_giving(self, fight: Fight, one: Combatant, order: Order) -> str:
         """Return the command that gives someone this order, or an empty string if no one can."""
@@ -93,13 +114,54 @@ def _lost_target(fight: Fight, order: Order) -> str:
     return order.aimed_at if lost_its_target(fight, order) else ""
 
 
+def _next_action(one: Combatant, order: Order) -> Order:
+    """Return the part of an order that their next beat carries out: one spell, or all else."""
+    if one.spells_cast < len(order.casts):
+        verb = "cast" if order.target else order.verb
+        return Order(verb=verb, casts=(order.casts[one.spells_cast],))
+    return Order(verb=order.verb, target=order.target, area=order.detail)
+
+
+def _with_next_action(one: Combatant, order: Order, action: Order) -> Order:
+    """Return their order with another action next. One spell takes the place of one spell."""
+    if not action.casts or action.target:
+        return action
+    cast_already, to_come = order.casts[: one.spells_cast], order.casts[one.spells_cast :]
+    base = order if to_come and order.target else action
+    return base.replace(casts=(*cast_already, *action.casts, *to_come[1:]))
+
+
+def _order_given_in(past: PastBeat) -> Order | None:
+    """Return the order that an amendment gave someone for just this beat of theirs, if one did."""
+    orders = (event for event in past.events if isinstance(event, Ordered) and not event.why)
+    return next((event.order for event in orders if event.who == past.before.turn.who), None)
+
+
+def _order_followed(past: PastBeat) -> Order | None:
+    """Return the order that was carried out in a past beat."""
+    one = past.before.active
+    return _order_given_in(past) or (one.order if one else None)
+
+
 def _why_aimless(fight: Fight, past: PastBeat) -> str:
     """Say what has become of the target of a past beat, if they have fallen."""
-    one = past.before[past.before.turn.who]
-    if one.order is None or one.tag in past.redirected or _lost_target(past.before, one.order):
+    order = _order_followed(past)
+    if order is None or past.before.turn.who in past.redirected or _lost_target(past.before, order):
         return ""
-    target = _lost_target(fight, one.order)
+    target = _lost_target(fight, order)
     return why_gone(fight, target, past.before) if target else ""
+
+
+def _return_to_the_past_order(draft: Draft, past: PastBeat) -> None:
+    """Give someone the order that they followed in a past beat, if they now have another."""
+    fight = draft.fight
+    one, order = fight[fight.turn.who], _order_followed(past)
+    if not (order and one.order) or one.tag in past.redirected or _lost_target(fight, order):
+        return
+    differs = _next_action(one, order) != _next_action(one, one.order)
+    is_allowed = not rounds_of(fight).forbids(fight, one, order, fight.round)
+    if (differs or _order_given_in(past)) and is_allowed and one.spells_cast <= len(order.casts):
+        draft.emit(Ordered(who=one.tag, order=order))
 
 
 def _declare_again(draft: Draft, past: PastBeat) -> None:

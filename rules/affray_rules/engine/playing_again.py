@@ -1,7 +1,7 @@
 """The part of a game that plays a past beat again, in a fight that an amendment has changed."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, Generic, NamedTuple
 
 from affray_rules.engine.draft import Draft
@@ -53,6 +53,13 @@ class PlayingAgain(Generic[C, S]):
     def play(self, draft: Draft[C, S], past: PastBeat) -> None:
         """Play the beat whose turn it is, with the choices that were made in the past one."""
         draft.fight.game.rounds.play(draft, draft.fight.turn)
+
+    def choice_instead(self, past: PastBeat, command: Callable[[Draft], None]) -> Event | None:
+        """Return the event that, put first in a past beat, has it do as a command says.
+
+        With none, the command is a step of its own, and the beat then only passes the turn.
+        """
+        return None
 
     def is_owed(self, fight: Fight[C, S], one: C, past: PastBeat) -> bool:
         """Say whether someone is to act, though the table played no beat for it."""
