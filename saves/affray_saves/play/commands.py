@@ -24,7 +24,7 @@ MODES = {
 }
 
 
-@command("undo", topic="Play", about="Take back the last step")
+@command("undo", topic="Play", about="Take back the last step, or the last amendment")
 def undo(session: OpenFight) -> list[Line]:
     return session.undo()
 
