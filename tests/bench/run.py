@@ -136,6 +136,39 @@ def review():
         report("Review, any step of 10,000 / one step of 32", *times, 3)
 
 
+def amending():
+    """The demo's line-up, with health enough to last. Each amendment changes every later state."""
+
+    def played(rules, steps):
+        with starting.demo(rules) as session:
+            session.save = lambda: None
+            session.run("set * max 99999")
+            session.run("hurt @a 1")
+            for _ in range(steps):
+                session.run("next")
+            Session.save(session)
+        return shutil.copy(session.file.path, f"{rules}-{steps}.toml")
+
+    def on_the_screen(path):
+        with Running(shutil.copy(path, "amended.toml")) as app:
+            app.key(":amend 3 hurt @b 1")
+            began, painted = time.perf_counter(), app.send("\r").read(30)
+            while b"Step 3 is now" not in painted:
+                painted += app.read(30)
+            return app.painted(quiet=0.02) - began
+
+    def in_a_session(path):
+        with Session.open(Path(shutil.copy(path, "amended.toml"))) as session:
+            return timed(lambda: session.run("amend 3 hurt @b 1"))()
+
+    for rules in ("terrisi", "tnt", "5e"):
+        near, far = played(rules, 100), played(rules, 1_000)
+        times = in_turns(9, partial(on_the_screen, near), floors_start)
+        report(f"Amending 100 steps back in {rules} / floor's start", *times, 0.5)
+        times = in_turns(5, partial(in_a_session, far), partial(in_a_session, near))
+        report("Amending 1,000 steps back / 100", *times, 12)
+
+
 def idle():
     path = long_fight(8, 1_000)
     with Running("demo") as live, Running("watch", path, ready=b"Order") as watch:
@@ -316,6 +349,7 @@ if __name__ == "__main__":
             opening,
             short_steps,
             review,
+            amending,
             idle,
             page,
             listing,

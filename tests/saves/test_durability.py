@@ -6,7 +6,7 @@ import signal
 import stat
 import subprocess
 import time
-from itertools import count
+from itertools import count, cycle
 from pathlib import Path
 from random import Random
 
@@ -72,6 +72,23 @@ def test_killed_many_times_the_file_opens_with_every_step_that_was_shown(either_
             path = closed(freeform())
         last_shown = int(killed_while(play, random)[-1])
         assert loading.load(path).history.position in (last_shown, last_shown + 1)
+
+
+@needs_posix("fork")
+def test_killed_in_an_amendment_the_fight_is_wholly_before_it_or_after():
+    random = Random(3)
+
+    def amend(report):
+        session = Session.open(path)
+        for name in cycle("CB"):
+            session.run(f"amend 2 hurt {name} 5")
+            report(name)
+
+    for _ in range(KILLS):
+        path = closed(freeform().do("hurt B 5", *["hurt B,C 1", "next"] * 4))
+        killed_while(amend, random)
+        history = loading.load(path).history
+        assert (history.position, sorted(one.health for one in history.now)) == (10, [1, 6, 10])
 
 
 @needs_posix("fork")

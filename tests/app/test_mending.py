@@ -1,0 +1,127 @@
+"""Putting a past step right on the screen, by keys and by mouse."""
+
+import pytest
+
+from affray import routes
+from affray_saves.fights import loading
+from support.fights import attack, freeform, lined_up, terrisi
+from support.screens import Screen, demo, live
+from support.shell import Terminal, affray, shown
+
+pytestmark = pytest.mark.slow
+
+
+def health(screen):
+    return [one.health for one in screen.session.fight]
+
+
+@pytest.fixture
+def screen():
+    return live(freeform().do("hurt B 7", "hurt A 2", "hurt A 1").session)
+
+
+def test_a_wrong_target_two_steps_back_takes_six_keys_and_one_undoes_it(screen):
+    screen.press("O<up><up>")
+    assert "Step 2: B loses 7" in screen.status and "w who B  a amount 7" in screen.status
+    assert " 10 AC" in screen.row("a ▶")  # The panes are as that step left them.
+    assert "hurt who › B" in screen.press("t").status
+    screen.press("c\n")
+    assert "Step 2 is now: hurt C 7" in screen and "B: health 3 → 10" in screen
+    assert health(screen) == [7, 10, 3]
+    assert "Undid: amend 2 hurt C 7" in screen.press("u") and health(screen) == [7, 3, 10]
+
+
+def test_an_amount_is_offered_as_it_was(screen):
+    assert "hurt B amount › 7" in screen.press("O<home><down>a").status
+    assert health(screen.press("4\n")) == [7, 6, 10]
+
+
+def test_a_step_is_omitted_retyped_or_has_another_put_before_it(screen):
+    assert health(screen.press("Oo")) == [8, 3, 10]
+    assert "was :hurt A 2" in screen.press("Oe").status
+    assert health(screen.press("<ctrl+u>heal B 2\n")) == [10, 5, 10]
+    screen.press("OiCb\nprone\n\n")
+    assert [step.command for step in screen.session.history.steps[3:]] == [
+        "condition B prone",
+        "heal B 2",
+    ]
+
+
+def test_escape_and_a_refusal_leave_all_as_it_was(screen):
+    saved = screen.session.file.path.read_bytes()
+    assert "has nothing on that key" in screen.press("Oz")
+    assert "Put which step right?" not in screen.press("<up>a\x1b") and "7/10" in screen.row("a ▶")
+    assert "starts the fight" in screen.press("O<home>o")
+    assert screen.session.file.path.read_bytes() == saved
+
+
+def test_the_mouse_does_it_all(screen):
+    screen.click("B loses 7", button=3).click("who")
+    screen.click("◇ C").click("accept")
+    assert health(screen) == [7, 10, 3]
+    screen.press("O").click("A loses 2").click("it never happened")
+    assert health(screen) == [9, 10, 3]
+
+
+@pytest.mark.parametrize("word", ["wrong", "fix", "mistake"])
+def test_the_palette_finds_it(screen, word):
+    screen.press(f";{word}").until("amend").press("\n").until("Put which step right?")
+
+
+def test_one_die_of_several_is_retyped_and_a_new_roll_is_asked_for():
+    play = lined_up("5e", A=attack(bonus=5) | {"initiative": 20}).do("start", "next", A="3")
+    screen = live(play.do("hurt A 1").session)
+    assert "A Axe 1d20+5 › 3" in screen.press("O<up>d").status
+    assert "calls for a roll that was never made" in screen.press("13\n")
+    assert health(screen) == [29, 30]
+    assert health(screen.press("6\n")) == [29, 22]
+    assert "Which roll was wrong?" in screen.press("O<up>d")
+    assert health(screen.press("21\n")) == [29, 27]
+
+
+def test_a_blow_in_terrisi_offers_its_target():
+    play = terrisi(C={}).do("attack A B", "next", A="664", B="333").do("hurt A 1")
+    screen = live(play.session).press("O<up>")
+    assert "t target B  d dice 2 rolls" in screen.status
+    assert health(screen.press("tc333\n")) == [19, 20, 12]
+
+
+def test_review_shows_what_a_step_was_and_leads_to_amending(screen):
+    screen.press("v<left><left>Otc\n")
+    assert health(screen) == [7, 10, 3] and "It was" not in screen.press("j")
+    assert "≠ Amended. It was: hurt B 7" in screen.press("vT") and "step 2 of 4" in screen
+
+
+def test_a_review_of_a_file_opens_the_fight_to_amend_it():
+    play = freeform().do("hurt B 7", "end")
+    play.session.close()
+    path = play.session.file.path
+    Screen(routes.Review(loading.load(path), path)).press("<right><right>Otc\n")
+    assert [one["health"] for one in shown(path)["combatants"]] == [10, 10, 3]
+
+
+def test_the_command_line_names_the_step_and_completes_as_things_then_stood(screen):
+    assert "4  A loses 1" in screen.press(":rename B Bob\n:amend ")
+    assert "Step 2: B loses 7" in screen.press("2 hur\t").status
+    assert screen.press("B\t").status.endswith(":amend 2 hurt B")
+    assert health(screen.press("1\n")) == [7, 9, 10]
+
+
+def test_pasted_lines_wait_for_an_amendment(screen):
+    screen.press(":").paste("amend 2 hurt C 7\nomit -1\nhurt B 1\n")
+    assert health(screen) == [8, 9, 3]
+
+
+def test_a_long_report_has_a_screen_of_its_own():
+    screen = demo("freeform").press(":add rat 30 hp 5\n:hurt rat* 1\n:amend -1 hurt rat* 2\n")
+    assert "Step 3 is now" in screen.rows[0] and "rat 1: health 4 → 3" in screen
+
+
+def test_in_a_terminal_a_long_amendment_shows_progress_and_escape_stops_it():
+    affray("new", "f.toml", "--rules", "freeform")
+    affray("do", "f.toml", "add goblin 300", "start", "hurt @a 1", *["next"] * 600)
+    with Terminal("f.toml") as terminal:
+        terminal.sees("Round 3").send(":amend 3 hurt @b 1\r").sees("Deciding again", "Esc stops")
+        terminal.send("\x1b").sees("Nothing is changed")
+        assert shown("f.toml")["Goblin 1"]["health"] < shown("f.toml")["Goblin 2"]["health"]
+        terminal.send("da2\rO").sees("Put which step right?").send("tc\r").sees("is now: hurt")
