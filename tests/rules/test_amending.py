@@ -105,7 +105,7 @@ def test_whoever_never_joined_takes_their_steps_with_them():
         "Orc: is no longer in the fight",
         "Dropped: step 3, hurt Orc 3 (Orc had not joined)",
     ]
-    assert play.do("add Rat hp 2").order[3:] == ["Imp", "Rat"] and play["Imp"].health == 3
+    assert play.do("add Rat hp 2")["Rat"].tag == "f" and play["Imp"].health == 3
 
 
 def test_a_free_roll_stands():

@@ -11,8 +11,8 @@ from affray.prompts.editor import Editor
 from affray.prompts.prompt import Prompt, StillOpen, Way, WayMenu
 from affray.prompts.slots import ChoicePrompt, PartialCommand
 from affray.prompts.who import WhoPrompt
+from affray_rules.amending.correction import Correction
 from affray_rules.amending.offer import Detail, offer_for
-from affray_rules.amending.retelling import Correction
 from affray_rules.dice.faces import read_faces
 from affray_rules.engine.events.action import Rolled
 from affray_rules.errors import Refusal

@@ -1,14 +1,17 @@
 """Putting a past step right, from the live screen."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from affray.panes.log import steps_told
 from affray.panes.view import FightView
 from affray.prompts.prompt import Prompt
-from affray.prompts.steps import StepPicker
 from affray.screens.session import SessionScreen
-from affray_rules.amending.retelling import Correction
+from affray_rules.amending.correction import Correction
 from affray_saves.play.session import Session
+
+if TYPE_CHECKING:
+    from affray.prompts.steps import StepPicker
 
 
 class MendingScreen(SessionScreen):
@@ -31,8 +34,10 @@ class MendingScreen(SessionScreen):
     def do_insert(self) -> Prompt:
         return self.pick_a_step(self.session.history.position, on_enter="i")
 
-    def pick_a_step(self, first: int, on_enter: str = "") -> StepPicker:
+    def pick_a_step(self, first: int, on_enter: str = "") -> "StepPicker":
         """Return the prompt that picks a step, beginning at this one."""
+        from affray.prompts.steps import StepPicker
+
         self._picker = StepPicker(self, first, on_enter)
         return self._picker
 

@@ -13,7 +13,7 @@ from affray.prompts.who import WhoPrompt
 from affray.screens.base import Job, Underway
 from affray.screens.fight import FightScreen
 from affray.sheet_draft import SheetDraft
-from affray_rules.amending.retelling import Progress
+from affray_rules.amending.correction import Progress
 from affray_rules.commands.overrule import rewrite
 from affray_rules.commands.roster import join
 from affray_rules.decide import Decision

@@ -11,6 +11,7 @@ from affray_rules.dice.faces import Throw
 from affray_rules.dice.sources import Request
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.event import Event, evolve
+from affray_rules.engine.events.action import Healed, Wounded
 from affray_rules.engine.events.roster import Joined
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.history import CATCHING_UP, Step
@@ -76,6 +77,13 @@ class Retake:
         """Decide the step in a draft, by a decision that takes it again."""
         decide_with(draft, choices, decision, leaves_the_turn=self.command == CATCHING_UP)
 
+    def does_the_same_as(self, other: Step) -> bool:
+        """Say whether another step has just the same events, but for how much health they leave."""
+        return len(self.step.events) == len(other.events) and all(
+            _without_what_is_left(one) == _without_what_is_left(another)
+            for one, another in zip(self.step.events, other.events, strict=True)
+        )
+
     def way(self) -> Way:
         """Return the way that gives the step's own outcome when nothing is changed, or refuse.
 
@@ -114,6 +122,10 @@ class Retake:
         except Refusal as refusal:
             return str(refusal)
         return _difference(after, draft.fight)
+
+
+def _without_what_is_left(event: Event) -> Event:
+    return event.replace(left=0) if isinstance(event, Wounded | Healed) else event
 
 
 def decide_with(

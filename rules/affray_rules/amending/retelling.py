@@ -1,18 +1,18 @@
 """Putting one step right, and deciding again all that came after it."""
 
 from collections import Counter
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Generator, Iterator
 from dataclasses import replace
 from itertools import chain, count
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from affray_rules.amending import commands
 from affray_rules.amending.beats import Table, plays_beats, plays_one_beat
+from affray_rules.amending.correction import Correction, Progress
 from affray_rules.amending.dice import RecalledDice, rolls_in
 from affray_rules.amending.report import Dropped, Report, describe_step
 from affray_rules.amending.retaking import Retake, Way, decide_with, revising
 from affray_rules.decide import Decision, NothingHappens, decision_of, telling_what_waits
-from affray_rules.dice.faces import Throw
 from affray_rules.dice.sources import DiceSource, DiceWanted, WrongFaces
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.event import Event
@@ -28,26 +28,6 @@ from affray_rules.language.command import Call
 from affray_rules.language.library import Library
 from affray_rules.text import listed
 from affray_rules.words import folded
-
-
-class Correction(NamedTuple):
-    """What the GM says really happened at one step."""
-
-    how: Literal["amend", "omit", "insert"]
-    step: int
-    command: str = ""  # An amendment without one keeps the step's own, and changes only its dice.
-    throws: Mapping[int, Throw | None] = {}  # By their rolls' places among the step's events.
-    held: Mapping[str, int] = {}  # How many throws are held for each roller.
-
-    def __str__(self) -> str:
-        return f"{self.how} {self.step} {self.command}".rstrip()
-
-
-class Progress(NamedTuple):
-    """How far an amendment has got."""
-
-    done: int
-    total: int
 
 
 class Amendment(NamedTuple):
@@ -214,12 +194,13 @@ class _Retelling:
         step = retake.step
         if self._now == self._then:
             self._repeat(retake)
+        elif plays_beats(step):
+            self._play_again(retake)
         else:
-            way = retake.way()
-            if step.command != CATCHING_UP:
-                self._catch_up(is_about_to_play=way is Way.BEATS)
+            decision = retake.decision(retake.way(), self._table)
+            self._catch_up()
             self._dice.turn_to(number)
-            self._try(retake, retake.choices, retake.decision(way, self._table))
+            self._try(retake, retake.choices, decision)
         if not plays_beats(step):
             self._table.redirected -= _ordered_in(step)
         self._move_on(step)
@@ -232,11 +213,25 @@ class _Retelling:
         self._as_they_were.add(retake.number)
         self._keep(retake.command, draft)
 
-    def _try(self, retake: Retake, choices: list[Event], decision: Decision) -> None:
-        """Keep the step that a decision makes, and note whatever of the old one drops out."""
+    def _play_again(self, retake: Retake) -> None:
+        """Play a step's beats again. Most do just what they did, and so need no trial."""
+        if retake.command != CATCHING_UP:
+            self._catch_up(is_about_to_play=True)
+        self._dice.turn_to(retake.number)
+        try:
+            step = self._try(retake, retake.choices, retake.decision(Way.BEATS, self._table))
+        except DiceWanted:
+            retake.way()
+            raise
+        if not (step and retake.does_the_same_as(step)):
+            retake.way()
+
+    def _try(self, retake: Retake, choices: list[Event], decision: Decision) -> Step | None:
+        """Keep the step that a decision makes, if any, and note whatever of the old one drops out."""
         step, number = retake.step, retake.number
         draft = self._draft(retake)
         uses = len(self._dice.uses)
+        kept = None
         self._table.dropped.clear()
         try:
             retake.decide(draft, choices, decision)
@@ -248,8 +243,9 @@ class _Retelling:
             if not (plays_beats(step) and isinstance(refusal, NothingHappens)):
                 self._dropped.append(Dropped(number, step, range(len(step.events)), str(refusal)))
         else:
-            self._keep(retake.command, draft)
+            kept = self._keep(retake.command, draft)
         self._dropped += [Dropped(number, step, *beat) for beat in self._table.dropped]
+        return kept
 
     def _catch_up(self, is_about_to_play: bool = False) -> None:
         """Add a step that reaches the turn that the table had reached, if one is needed."""

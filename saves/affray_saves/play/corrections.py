@@ -1,6 +1,6 @@
 """The commands that put a past step right. Each takes the session, and returns a `Correction`."""
 
-from affray_rules.amending.retelling import Correction
+from affray_rules.amending.correction import Correction
 from affray_rules.errors import Refusal, quoted
 from affray_rules.language.command import command
 from affray_rules.language.slots import Rest, Scope, Slot

@@ -6,8 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple, Self
 
 from affray_rules import limits
-from affray_rules.amending import last_step, retelling
-from affray_rules.amending.retelling import Correction, Progress
+from affray_rules.amending.correction import Correction, Progress
 from affray_rules.decide import Decision, decide
 from affray_rules.dice.sources import DiceMode, DiceWanted, Request, TableDice, WrongFaces
 from affray_rules.engine.draft import Draft
@@ -106,11 +105,15 @@ class OpenFight:
 
     def revise(self, command: Decision, answers: Faces) -> list[Line]:
         """Have a command decide the last step again, with the same dice, and take its place."""
+        from affray_rules.amending import last_step
+
         with self._rolling(answers, partial(as_work, self.revise, command)) as dice:
             return self._replace_last(last_step.revised(self.history, self.library, dice, command))
 
     def amend(self, correction: Correction, answers: Faces) -> Work:
         """Put a past step right, decide those after it again, and save them all as one entry."""
+        from affray_rules.amending import retelling
+
         correction = correction._replace(command=storable(correction.command).strip())
         history, command = self.history, str(correction)
         with self._rolling(answers, partial(self.amend, correction), in_the_past=True) as dice:
@@ -118,7 +121,7 @@ class OpenFight:
             kept, steps, report = yield from working
             lines = report.lines()
             entry = save_format.amendment_text(command, kept, history.steps[kept], steps)
-            self._check_room(entry, last_step=kept + len(steps))
+            self._check_room(entry, length=kept + len(steps))
             history.begin_amendment(command, kept, len(steps))
             for step in steps:
                 history.replay(step.command, step.events)
@@ -164,7 +167,7 @@ class OpenFight:
         kept = more.get("to", history.position)
         step = Step.of(command, draft.events, draft.fight)
         entry = save_format.step_text(step, kept + 1, history.steps[kept], **more)
-        self._check_room(entry, last_step=kept + 1)
+        self._check_room(entry, length=kept + 1)
         if kept != history.position:
             history.go_to(kept)
         step = history.add(command, draft.events, draft.fight)
@@ -175,9 +178,9 @@ class OpenFight:
         last = self.history.position
         return self._commit(self.history.steps[last].command, draft, to=last - 1)
 
-    def _check_room(self, entry: str, last_step: int) -> None:
+    def _check_room(self, entry: str, length: int) -> None:
         """Refuse an entry that would make the fight too long, or its save too large."""
-        if last_step > limits.STEPS:
+        if length > limits.STEPS:
             raise Refusal(
                 f"A fight holds {limits.STEPS:,} steps. Carry on with: affray new --after"
             )
@@ -260,6 +263,8 @@ class OpenFight:
 
     def reroll(self) -> list[Line]:
         """Take the last step again, with fresh dice from the app."""
+        from affray_rules.amending import last_step
+
         dice = TableDice(self.saved.header.seed, "app", {})
         return self._replace_last(last_step.rerolled(self.history, self.library, dice))
 
