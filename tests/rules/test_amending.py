@@ -11,6 +11,7 @@ from affray_saves.play.session import Session
 from support.fights import Play, attack, freeform, lined_up, terrisi, tnt
 
 AXE = attack("1d12+3", bonus=5)
+TWICE = AXE | {"multiattack": ["Axe", "Axe"]}
 DRAGON = {"counters": [{"name": "Legendary resistance", "uses": 3, "resists": True}], "hp": 90}
 
 
@@ -53,7 +54,7 @@ def test_the_report_says_who_differs_and_what_dropped_out():
         "A: health 21 → 30",
         "B: fighting → dead, health 7 → 0",
         "C: health 19 → 28",
-        "Dropped: step 3, attack B A (B was dead)",
+        "Dropped: step 3, attack B A; B Axe [10], B damage [6] (B was dead)",
     ]
     assert play.session.history.steps[-1].command == "hurt C 2"
 
@@ -66,8 +67,8 @@ def test_a_flight_drops_out_with_its_roll_and_one_newly_called_for_is_asked():
     assert report(play, "amend -2 hurt C 5", C="66666")[1:] == [
         "B: fled → fighting, health 5 → 10",
         "C: health 10 → 5",
-        "Rolls dropped: B morale 2 2 2 2 2",
-        "New rolls: C morale 6 6 6 6 6",
+        "Rolls dropped: B morale [2 2 2 2 2]",
+        "New rolls: C morale [6 6 6 6 6]",
     ]
 
 
@@ -97,6 +98,16 @@ def test_later_steps_mean_the_same_people_whatever_they_come_to_be_called():
 def test_a_group_is_those_whom_it_meant_then():
     play = freeform(B={"hp": 5}).do("hurt B 5", "hurt foes 2", "amend -2 hurt B 1")
     assert health(play) == [10, 4, 8]
+
+
+def test_a_group_takes_in_those_whom_the_amendment_adds_so_they_stay_hidden():
+    play = by_the_app(freeform()).do("add Orc 2 hp 9", "hide Orc*", "amend 2 add Orc 3 hp 9")
+    assert [one.name for one in play.fight if one.sheet.hidden] == ["Orc 1", "Orc 2", "Orc 3"]
+
+
+def test_a_copy_is_of_the_same_one_though_their_number_changes():
+    play = by_the_app(freeform()).do("add Orc 2 hp 9", "set Orc2 ac 30", "add Orc2")
+    assert play.do("insert 2 add Orc hp 9")["Orc 4"].sheet.ac == 30
 
 
 def test_whoever_never_joined_takes_their_steps_with_them():
@@ -141,6 +152,12 @@ def test_faces_held_for_someone_who_rolled_nothing_are_refused():
     play.refuses("amend -1", "held for C, who rolled nothing in step 2")
 
 
+def test_faces_that_an_amendment_has_no_use_for_are_said_to_be_still_held():
+    play = fifth(B=AXE).do("attack B A", B="2")
+    play.session.run("dice B 20")
+    assert "held for B were not used" in plain(play.session.run("amend -1 attack B C")[-1])
+
+
 # Dice.
 
 
@@ -152,9 +169,9 @@ def test_a_mistyped_die_is_replaced_and_the_next_roll_keeps_its_faces():
 
 
 def test_an_attack_that_now_hits_does_not_take_the_damage_of_the_next():
-    play = fifth(B=AXE | {"multiattack": ["Axe", "Axe"]}).do("attack B A", B="9 15 12")
+    play = fifth(B=TWICE).do("attack B A", B="9 15 12")
     lines = report(play, "insert -1 condition A exposed ac -1", B="1")
-    assert play["A"].health == 30 - 4 - 15 and lines[-1] == "New rolls: B damage 1"
+    assert play["A"].health == 30 - 4 - 15 and lines[-1] == "New rolls: B damage [1]"
 
 
 def test_another_weapon_keeps_the_roll_to_hit_but_not_dice_of_another_size():
@@ -167,7 +184,7 @@ def test_advantage_adds_a_die_to_the_one_that_was_rolled():
     play = fifth(B=AXE).do("attack B A", B="4")
     lines = report(play, "insert -1 condition A restrained", B="17 6")
     assert play["A"].health == 21
-    assert lines[-1] == "Rolls with more or fewer dice: B Axe 4 17 (was 4)"
+    assert lines[-1] == "Rolls with more or fewer dice: B Axe [4 17], which was [4]"
 
 
 def test_a_smaller_pool_keeps_the_first_faces_typed():
@@ -175,6 +192,8 @@ def test_a_smaller_pool_keeps_the_first_faces_typed():
     assert play["B"].health == 14
     play.do("insert -1 condition A tired ws -2")
     assert "A attack 1d6 at 4+: 6² = 2" in play.log and play["B"].health == 15
+    assert "(without the 6 1 also thrown)" in play.log
+    assert "A attack 3d6 at 4+: 6² 6² 1⁻ = 3" in reopened(play).do("omit -2").log
 
 
 def test_a_called_total_cannot_be_counted_again():
@@ -218,8 +237,39 @@ def test_the_turn_moves_on_only_if_its_owner_has_fallen():
 def test_an_attack_on_someone_now_fallen_is_not_turned_on_another():
     play = fifth(A=AXE, B={"hp": 20}).do("hurt C 20", "next", A="10 6")
     assert play["B"].health == 11
-    assert "Dropped: step 3, A attacks B with Axe (B was dead)" in report(play, "amend 2 hurt B 20")
+    dropped = "Dropped: step 3, A attacks B with Axe; A Axe [10], A damage [6] (B was dead)"
+    assert dropped in report(play, "amend 2 hurt B 20")
     assert (play["C"].health, play.active) == (30, "C")
+    play = reopened(play).do("insert 2 hurt A 1", "amend -1 attack A C")
+    assert (play["C"].health, play.active) == (21, "C") and "misses a turn" not in play.log
+
+
+def test_only_the_blow_at_someone_now_fallen_drops_out_of_a_multiattack():
+    play = fifth(A=TWICE, B={"hp": 5}).do("next", A="10 6 11 4")
+    assert "Dropped: part of step 2 (B was dead)" in report(play, "insert 2 hurt B 5")
+    assert play["C"].health == 23 and "A Axe 1d20+5: 11" in play.log
+    assert play.do("insert 2 hurt C 1")["C"].health == 22
+
+
+def test_a_blow_that_went_on_to_another_foe_stays_when_the_first_is_put_right():
+    play = fifth(A=TWICE, B={"hp": 5}, D={"hp": 5, "initiative": 1}).do("next", A="10 6 11 4")
+    assert health(play.do("amend 2 attack A D")) == [30, 5, 23, 0]
+
+
+def test_a_multiattack_that_was_finished_in_a_later_step_is_not_made_twice():
+    play = fifth(A=TWICE, B={"hp": 5}).do("attack A B", A="10 6").do("attack A C Axe", A="2")
+    assert play.do("insert 2 temp B 20").log.count("A attacks") == 2
+
+
+def test_each_target_keeps_the_die_that_was_rolled_against_them():
+    play = fifth(A=AXE).do("attack A B,C", A="20 6,6 2")
+    assert play.do("insert -1 hurt B 99")["C"].health == 30
+
+
+def test_an_attack_in_a_whole_round_replaces_only_that_turn():
+    play = fifth(A=AXE, B=AXE).do("round", A="10 6", B="11 1")
+    play.refuses("amend 2 hurt C 1", "whole round").do("amend 2 attack A C")
+    assert (health(play), play.fight.round) == ([26, 30, 21], 2)
 
 
 def test_a_turn_of_space_takes_another_target_and_later_turns_stay():
@@ -240,7 +290,7 @@ def test_turns_keep_their_order_when_initiative_is_put_right():
 def test_a_death_save_is_still_rolled_on_a_turn_that_was_not_played():
     play = fifth().do("next", "hurt A 99", "next", "next", "next")
     assert play["A"].status == "dead"
-    assert report(play, "amend 3 hurt A 30", A="12")[-1] == "New rolls: A death save 12"
+    assert report(play, "amend 3 hurt A 30", A="12")[-1] == "New rolls: A death save [12]"
     assert (play["A"].status, play.active) == ("dying", "C")
 
 
@@ -287,7 +337,7 @@ def test_an_exchange_that_never_happened_is_owed_to_neither():
 def test_a_delver_who_lives_after_all_rolls_initiative_but_does_not_act():
     play = tnt(C={"mr": 10}).do("hurt C 10", "attack A B", "round", A="3 99", B="4")
     lines = report(play, "amend -3 hurt C 1", C="1")
-    assert "New rolls: C initiative 1" in lines and play.fight.round == 2
+    assert "New rolls: C initiative [1]" in lines and play.fight.round == 2
 
 
 def test_a_fight_that_has_ended_can_be_amended():

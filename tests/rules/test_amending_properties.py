@@ -59,6 +59,24 @@ def test_amending_a_step_to_itself_changes_nothing(rules, seed):
 
 @every_game
 @some_seeds
+def test_a_change_that_no_rule_heeds_leaves_every_later_step_as_it_was(rules, seed):
+    """The two fights never become the same, so each later step is really decided again."""
+    random = Random(seed)
+    session = wild(rules, random)
+    for _ in range(3):
+        with suppress(Refusal):
+            session.run(random_correction(session, random))
+    history = session.history
+    turn, log = history.now.turn, log_of(history)
+    report = session.run("insert 1 set @a loot pebble")
+    assert all("loot" in plain(words) or "Nothing else" in plain(words) for words in report)
+    assert history.now.turn == turn
+    without_loot = [[row for row in rows if "loot" not in row] for rows in (log, log_of(history))]
+    assert without_loot[0] == without_loot[1]
+
+
+@every_game
+@some_seeds
 def test_any_amendment_is_whole_undoes_whole_and_reopens_the_same(rules, seed):
     random = Random(seed)
     session = wild(rules, random)
@@ -92,7 +110,7 @@ def test_any_amendment_is_whole_undoes_whole_and_reopens_the_same(rules, seed):
         turns[in_round, getattr(event, "who", "")] += event.kind == "turn-ended"
     assert max(turns.values()) <= 1
     for number, step in enumerate(history.in_effect[1:], 1):
-        assert Retake(step, number, history.at(number - 1), session.library).way()
+        assert Retake(step, number, history.at(number - 1), session.library).basis()
     while history.position:
         assert reopened.history.undo() == history.undo()
         assert story(reopened.history) == story(history)

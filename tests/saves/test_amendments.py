@@ -108,6 +108,17 @@ def test_an_ended_fight_reaches_its_party_and_so_does_the_undo():
     assert "no command" in affray("party", "Band", "omit 1", status=1).err
 
 
+def test_the_step_that_brings_a_plan_up_to_date_is_not_amended_away():
+    affray("party", "Crew", "--rules", "5e", "add knight")
+    affray("new", "plan", "--party", "Crew")
+    affray("party", "Crew", "hurt knight 10")
+    affray("do", "plan", "add ogre", "start")
+    assert "takes the members from their party" in affray("do", "plan", "omit 1", status=1).err
+    assert "after that step" in affray("do", "plan", "insert 1 hurt knight 7", status=1).err
+    affray("do", "plan", "insert 2 hurt knight 7")
+    assert shown("plan")["Knight"]["health"] == 35
+
+
 @pytest.mark.parametrize(
     "name", ["1/terrisi", "1/tnt", "2/terrisi", "2/tnt", "2/5e", "2/suggested"]
 )

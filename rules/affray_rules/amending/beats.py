@@ -9,7 +9,7 @@ from affray_rules.engine.draft import Draft
 from affray_rules.engine.event import Event, evolve
 from affray_rules.engine.events.action import Attacked, SpellCast
 from affray_rules.engine.events.amending import TurnMissed
-from affray_rules.engine.events.time import RoundBegan, TurnPassed
+from affray_rules.engine.events.time import Ordered, RoundBegan, TurnPassed
 from affray_rules.engine.fight import Fight, Turn
 from affray_rules.engine.history import CATCHING_UP, Step
 from affray_rules.engine.playing_again import PastBeat, why_gone
@@ -45,9 +45,11 @@ class Table:
 
     def __init__(self, latest: Fight, dice: RecalledDice) -> None:
         """`latest` is the fight as the table has it now."""
-        self.redirected: set[str] = set()  # Those whose orders the amendment has changed.
-        self.redirected_for_a_round = False
-        self.dropped: list[tuple[range, str]] = []  # The beats that could not be played, and why.
+        # Those whose orders the correction has changed, and who so follow their own and not the
+        # recorded ones. That lasts until they were next given one, or else for just a round.
+        self.redirected: set[str] = set()
+        self.redirects_for_a_round = False
+        self.dropped: list[tuple[range, str, bool]] = []  # Each beat's places, why, and if partly.
         self._latest = latest
         self._dice = dice
         self._again = latest.game.playing_again
@@ -78,7 +80,7 @@ class Table:
 
     # The beats that the table played.
 
-    def play(self, draft: Draft, step: Step, number: int, then: Fight, is_replaced: bool) -> None:
+    def play(self, draft: Draft, step: Step, number: int, then: Fight, replaced: str) -> None:
         """Play each beat of a step again. `then` is the fight as it was before that step."""
         if step.command == CATCHING_UP:  # Nobody chose anything in it.
             after = then.copy()
@@ -94,39 +96,68 @@ class Table:
             if not only_moves_the_turn:
                 self.catch_up(draft, then, is_about_to_play=True)
                 self._dice.turn_to(number, places)
-                past = self._past_beat(then, events, is_replaced)
-                if why := self._play_beat(draft, past, whole_turn=not plays_one_beat(step)):
-                    self.dropped.append((places, why))
+                self._release_those_who_chose_anew(then, events)
+                past = self._past_beat(then, events, bool(replaced) and then.turn.who == replaced)
+                self._play_beat(draft, past, places, whole_turn=not plays_one_beat(step))
             if places is not turns[-1]:
                 self.advance(then, events)
 
-    def _play_beat(self, draft: Draft, past: PastBeat, whole_turn: bool) -> str:
-        """Play a past beat again. If what was done in it cannot be, say why."""
+    def _release_those_who_chose_anew(self, then: Fight, events: Iterable[Event]) -> None:
+        """End the redirection of anyone whose given order gave way to a suggestion just here."""
+        for event in events:
+            if isinstance(event, Ordered) and event.order.suggested:
+                given = then[event.who].order
+                if given and not given.suggested:
+                    self.redirected.discard(event.who)
+
+    def _play_beat(self, draft: Draft, past: PastBeat, places: range, whole_turn: bool) -> None:
+        """Play a past beat again, and note it if what was done in it cannot be."""
         fight, then = draft.fight, past.before
         if not then.round:
             if not fight.round:
                 start.run(draft)
                 update_turn(draft)
-            return ""
+            return
         turn = self._counterpart(fight, then)
-        missed = _turn_missed_in(past.events)
-        if turn is None:
-            is_an_action = then.turn.who and then.turn.phase not in self._again.opening_phases
-            return self._why_not_played(fight, past) if is_an_action and not missed else ""
-        events_before = len(draft.events)
         if turn == ROUND_END:
             finish_beat(draft)
-        elif missed and not past.is_replaced:
-            self._again.pass_over(draft, missed.why)
+        elif turn:
+            events_before = len(draft.events)
+            self._play_the_action(draft, past, places)
+            if len(draft.events) > events_before:
+                finish_beat(draft)
+                while whole_turn and turn.who and (fight.round, fight.turn) == (then.round, turn):
+                    fight.game.rounds.play(draft, turn)
+                    finish_beat(draft)
+        elif then.turn.who and self._is_an_action(then.turn):
+            if past.is_replaced or past.wholly_missed:
+                return  # Nothing was done in it anyway.
+            self.dropped.append((places, self._why_not_played(fight, past), False))
+
+    def _is_an_action(self, turn: Turn) -> bool:
+        """Say whether someone acts in a beat, which then neither opens nor ends its round."""
+        return turn != ROUND_END and turn.phase not in self._again.opening_phases
+
+    def _play_the_action(self, draft: Draft, past: PastBeat, places: range) -> None:
+        """Play the beat whose turn it is. If its action drops out, keep that for another use."""
+        events_before = len(draft.events)
+        was_missed = None if past.is_replaced else past.wholly_missed
+        if was_missed:
+            self._again.pass_over(draft, was_missed.why)
         else:
             self._again.play(draft, past)
-        newly_missed = None if missed else _turn_missed_in(draft.events[events_before:])
-        if turn != ROUND_END and len(draft.events) > events_before:
-            finish_beat(draft)
-            while whole_turn and (fight.round, fight.turn) == (then.round, turn) and turn.who:
-                fight.game.rounds.play(draft, turn)
-                finish_beat(draft)
-        return newly_missed.why if newly_missed else ""
+        for place, event in enumerate(draft.events[events_before:], events_before):
+            if not (isinstance(event, TurnMissed) and event.why) or event == past.turn_missed:
+                continue
+            if was_missed:
+                draft.events[place] = was_missed
+                continue
+            actions = (e for e in draft.events[events_before:] if isinstance(e, Attacked))
+            in_part = any(actions)
+            self.dropped.append((places, event.why, in_part))
+            if not in_part:
+                command, rolls = self._again.command_for(past), self._dice.unused_here()
+                draft.events[place] = event.replace(command=command, rolls=rolls)
 
     def _counterpart(self, fight: Fight, then: Fight) -> Turn | None:
         """Return the beat to come that is the one that the table had reached, if there is one."""
@@ -139,7 +170,7 @@ class Table:
             # Others may have been in the same beat, so it goes on without its owner.
             in_its_phase = fight.turn if fight.turn.phase == phase else None
             return then.turn if then.turn in pending(fight) else in_its_phase
-        actions = (turn for turn in pending(fight) if turn.phase not in self._again.opening_phases)
+        actions = filter(self._is_an_action, pending(fight))
         return next(
             (turn for turn in actions if turn == then.turn or (who and turn.who == who)), None
         )
@@ -169,7 +200,7 @@ class Table:
         fight = draft.fight
         while turn := self._overdue(fight, then):
             past = self._past_beat(self._round_ends.get(fight.round, then))
-            is_an_action = turn != ROUND_END and turn.phase not in self._again.opening_phases
+            is_an_action = self._is_an_action(turn)
             is_owed = is_an_action and self._is_owed(
                 fight, turn, past._replace(events=tuple(as_before))
             )
@@ -213,7 +244,3 @@ class Table:
         """Return the place in a round of a beat's phase. All those of actions count as one."""
         phases = self._again.opening_phases
         return phases.index(turn.phase) if turn.phase in phases else len(phases)
-
-
-def _turn_missed_in(events: Iterable[Event]) -> TurnMissed | None:
-    return next((event for event in events if isinstance(event, TurnMissed)), None)

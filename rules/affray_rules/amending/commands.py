@@ -6,7 +6,7 @@ from affray_rules.engine.playing_again import why_gone
 from affray_rules.errors import Refusal
 from affray_rules.language.command import Call, Command, parse
 from affray_rules.language.library import Library
-from affray_rules.language.slots import Choice, Mention, word_for
+from affray_rules.language.slots import Choice, Mention, Who, find_group, word_for
 from affray_rules.words import folded
 
 DONE_TO_THE_LIVING = ("hurt", "hit", "heal", "flee", "condition")
@@ -24,7 +24,10 @@ def respelt(text: str, then: Fight, now: Fight, library: Library) -> str:
     Those who have fallen meanwhile are left out of it.
     """
     call = read(text, then, library)
-    meant = [_those_left(call.command, mention, then, now) for mention in call.scope.mentions]
+    meant = [
+        _those_left(call.command, mention, then, now) + _newcomers(text, mention, then, now)
+        for mention in call.scope.mentions
+    ]
     _check_nobody_is_lacking(call.scope.mentions, meant, then, now)
     if not _names_these(text, meant, now, library):
         for mention, people in reversed(list(zip(call.scope.mentions, meant, strict=True))):
@@ -37,6 +40,15 @@ def _those_left(command: Command, mention: Mention, then: Fight, now: Fight) -> 
     """Return those of the people named whom the command can still be given to, or aimed at."""
     here = (now[tag] for tag in mention.tags if tag in now.everyone)
     return [one for one in here if _is_in_play(command, one) >= _is_in_play(command, then[one.tag])]
+
+
+def _newcomers(text: str, mention: Mention, then: Fight, now: Fight) -> list[Combatant]:
+    """Return those whom only the amendment has brought in, and whom a word for a group takes in."""
+    word = folded(text[mention.place])
+    is_a_name = any(word == folded(then[tag].name) for tag in mention.tags)
+    if is_a_name or not (isinstance(mention.slot, Who) and mention.slot.many):
+        return []
+    return [one for one in find_group(word, list(now)) if one.tag not in then.everyone]
 
 
 def _is_in_play(command: Command, one: Combatant) -> bool:
@@ -73,5 +85,11 @@ def _check_the_choices(then: Call, now: Call) -> None:
     for slot, old, new in zip(
         then.command.slots, then.scope.values, now.scope.values, strict=False
     ):
-        if isinstance(slot, Choice) and isinstance(old, str) and folded(old) != folded(new):
+        names_someone = any(mention.slot is slot for mention in then.scope.mentions)
+        if (
+            isinstance(slot, Choice)
+            and not names_someone
+            and isinstance(old, str)
+            and folded(old) != folded(new)
+        ):
             raise Refusal(f"there was no {slot.name} {old}")

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from random import Random
 from typing import NamedTuple
 
@@ -10,9 +11,8 @@ from affray_rules.dice.faces import Throw
 from affray_rules.dice.pool import Pool, Roll
 from affray_rules.dice.sources import DiceSource, Request, WrongFaces
 from affray_rules.engine.draft import Draft
-from affray_rules.engine.event import Event
 from affray_rules.engine.events.action import Attacked, Rolled
-from affray_rules.engine.events.amending import DiceShaken
+from affray_rules.engine.events.amending import DiceShaken, TurnMissed
 from affray_rules.engine.events.time import InitiativeSet, RoundBegan
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.history import Step
@@ -33,6 +33,8 @@ class OldRoll:
     round: int
     nth: int  # How many rolls its roller had already made in that round.
     rollers: set[str]  # Its roller, and any who shared the initiative that it gave.
+    target: str = ""  # That of its attack.
+    is_set_aside: bool = False  # An earlier amendment dropped it, and kept it in case.
 
 
 class Use(NamedTuple):
@@ -49,30 +51,33 @@ class Use(NamedTuple):
         return self.old is None or self.old.throw is None
 
 
-def _begins_an_attack(event: Event) -> bool:
-    return isinstance(event, Attacked) and bool(event.how)
-
-
 def rolls_in(steps: Iterable[Step], first: int, before: Fight) -> list[OldRoll]:
     """List the rolls of some steps, given the number of the first and the fight before it."""
     rolls: list[OldRoll] = []
     in_round, made = before.round, Counter(before.rolls)
     for number, step in enumerate(steps, first):
-        attacks = 0
+        attacks, target = 0, ""
         for place, event in enumerate(step.events):
             if isinstance(event, Rolled) and event.dice:
-                who, attack = event.who, max(1, attacks)
-                rolls.append(
-                    OldRoll(event, event.throw, number, place, attack, in_round, made[who], {who})
-                )
+                who = event.who
+                where = (number, place, max(1, attacks), in_round, made[who])
+                rolls.append(OldRoll(event, event.throw, *where, {who}, target))
                 made[who] += 1
+            elif isinstance(event, TurnMissed):
+                rolls += [
+                    OldRoll(
+                        roll, roll.throw, number, place, attack, in_round, -1, {roll.who}, "", True
+                    )
+                    for attack, its_rolls in enumerate(event.rolls, 1)
+                    for roll in its_rolls
+                ]
             elif isinstance(event, RoundBegan):
                 in_round, made = event.round, Counter()
             elif isinstance(event, InitiativeSet) and rolls and rolls[-1].step == number:
                 if rolls[-1].event.label == "initiative":
                     rolls[-1].rollers.add(event.who)
-            elif _begins_an_attack(event):
-                attacks += 1
+            elif isinstance(event, Attacked) and event.how:
+                attacks, target = attacks + 1, event.target
     return rolls
 
 
@@ -102,20 +107,29 @@ class RecalledDice:
         """Return a draft of a copy of the fight, which rolls these dice."""
         self._draft: Draft = Draft(fight.copy(), self)
         self._events_seen = 0
-        self._attack_is_begun = False
         return self._draft
 
     def turn_to(self, step: int, places: range | None = None) -> None:
         """Look for old rolls in this step from now on, or just among some of its events."""
         self._step, self._places = step, places
-        self._attack: int | None = None  # The old attack that the present one has turned out to be.
+        self._attacked: Attacked | None = None  # How the attack in hand began, if there is one.
+        self._attack: int | None = None  # The old attack that it has turned out to be.
         self._attacks_past: set[int] = set()
-        self._attack_is_begun = False
 
     def take_back(self, count: int) -> None:
         """Forget all but the first `count` uses, since the step that made them has dropped out."""
         self._used.difference_update(use.old for use in self.uses[count:])
         del self.uses[count:]
+
+    def unused_here(self) -> tuple[tuple[Rolled, ...], ...]:
+        """Return the rolls of the beat in hand that nothing has called for, attack by attack."""
+        here = (roll for roll in self.rolls if roll.step == self._step and self._is_here(roll))
+        unused = (roll for roll in here if roll not in self._used and roll.target)
+        by_attack = groupby(unused, key=lambda roll: roll.attack)
+        return tuple(tuple(roll.event for roll in rolls) for _, rolls in by_attack)
+
+    def _is_here(self, roll: OldRoll) -> bool:
+        return self._places is None or roll.place in self._places
 
     def unused(self) -> list[OldRoll]:
         """Return the old rolls that nothing has called for."""
@@ -154,14 +168,10 @@ class RecalledDice:
         """Note whether another attack has begun since the last throw."""
         events = self._draft.events
         for event in events[self._events_seen :]:
-            if _begins_an_attack(event):
-                if self._attack_is_begun and self._attack is not None:
+            if isinstance(event, Attacked) and event.how:
+                if self._attacked and self._attack:
                     self._attacks_past.add(self._attack)
-                self._attack, self._attacker, self._attack_is_begun = (
-                    None,
-                    event.concerns()[0],
-                    True,
-                )
+                self._attacked, self._attack = event, None
         self._events_seen = len(events)
 
     def _find(self, request: Request) -> OldRoll | None:
@@ -169,11 +179,7 @@ class RecalledDice:
         fight, roll = self._draft.fight, request.roll
         again = fight.game.playing_again
         purpose = again.purpose_of(fight, request.who, roll.label)
-        own = [
-            old
-            for old in self._by_step[self._step, request.who]
-            if self._places is None or old.place in self._places
-        ]
+        own = list(filter(self._is_here, self._by_step[self._step, request.who]))
         if purpose in again.purposes_of_a_round:
             of_the_round = self._by_round[fight.round, request.who]
             candidates = [old for old in own if old.round == fight.round] + of_the_round
@@ -188,16 +194,22 @@ class RecalledDice:
         ]
         if not alike:
             return None
-        old = alike[0]
-        if old in own:
-            same_label = (each for each in alike if each in own and each.event.label == roll.label)
-            old = next(same_label, old)
-            if self._attack is None:
-                self._attack = old.attack
+        target = self._attacked.target if self._attacked else ""
+        old = min(
+            alike,
+            key=lambda old: (
+                old not in own,
+                self._attack not in (None, old.attack),
+                old.event.label != roll.label,
+                old.target != target,
+            ),
+        )
+        if old in own and self._attack is None:
+            self._attack = old.attack
         return old
 
     def _in_this_attack(self, rolls: list[OldRoll], who: str, purpose: str) -> Iterator[OldRoll]:
-        """Yield those of a step's rolls that could be this one, the likeliest first.
+        """Yield those of a step's rolls that could be this one.
 
         Of several attacks, one that now hits must not take the damage of the next.
         """
@@ -207,7 +219,7 @@ class RecalledDice:
         yield from (old for old in rolls if old.attack == self._attack)
         if purpose != DAMAGE:
             # A target may have rolled in an earlier attack, and the attacker after the last.
-            is_the_attacker = self._attack_is_begun and who == self._attacker
+            is_the_attacker = self._attacked and self._attacked.who == who
             yield from (old for old in rolls if old.attack < self._attack or is_the_attacker)
 
     # Making the throw.
@@ -221,18 +233,19 @@ class RecalledDice:
         can_be_resized = not (pool.explodes or pool.rerolls)
         if not (throw.faces and falls_alike and (was.dice == pool.dice or can_be_resized)):
             return None
-        faces = throw.faces
-        if pool.dice > was.dice:
-            faces += self._throw_more(request, pool.dice - was.dice)
-        elif pool.dice < was.dice and throw.typed:
-            faces = faces[: pool.dice]
-        elif (
-            pool.dice < was.dice
-        ):  # The app lists its highest first, and those must not be favoured.
+        if was.dice == pool.dice:
+            return throw._replace(result=pool.score(throw.faces))
+        faces = throw.faces + throw.spare
+        if pool.dice > len(faces):
+            faces += self._throw_more(request, pool.dice - len(faces))
+        elif pool.dice < was.dice and not throw.typed:
+            # The app lists its highest first, and those must not be favoured.
             chance = Random(f"{request.place}/{faces}")
-            picked = sorted(faces, key=lambda _: chance.random())[: pool.dice]
-            faces = tuple(sorted(picked, reverse=True))
-        return Throw(faces, pool.score(faces), throw.typed)
+            faces = (*sorted(throw.faces, key=lambda _: chance.random()), *throw.spare)
+        kept, spare = faces[: pool.dice], faces[pool.dice :]
+        if not throw.typed:
+            kept = tuple(sorted(kept, reverse=True))
+        return Throw(kept, pool.score(kept), throw.typed, spare)
 
     def _throw_more(self, request: Request, count: int) -> tuple[int, ...]:
         """Throw the dice that a roll has gained, and return their faces."""

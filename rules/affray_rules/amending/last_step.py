@@ -2,7 +2,7 @@
 
 from affray_rules.amending.beats import Table
 from affray_rules.amending.dice import OldRoll, RecalledDice, rolls_in
-from affray_rules.amending.retaking import Retake, Way, revising
+from affray_rules.amending.retaking import Basis, Retake, revising
 from affray_rules.decide import Decision
 from affray_rules.dice.sources import DiceSource
 from affray_rules.engine.draft import Draft
@@ -17,8 +17,10 @@ from affray_rules.words import folded
 def rerolled(history: History, library: Library, fresh: DiceSource) -> Draft:
     """Decide the last step again with fresh dice. Typed faces stay, unless all were typed."""
     retake, rolls = _last_step(history, library)
+    rolls = [roll for roll in rolls if not roll.is_set_aside]
     if not rolls:
         raise Refusal("The last step rolled no dice.")
+    retake.most_attacks = None  # Nothing has followed it yet that could have made the rest.
     all_were_typed = all(roll.event.typed for roll in rolls)
     for roll in rolls:
         if all_were_typed or not roll.event.typed:
@@ -49,8 +51,8 @@ def _last_step(history: History, library: Library) -> tuple[Retake, list[OldRoll
 
 def _draft_and_decision(retake: Retake, dice: RecalledDice) -> tuple[Draft, Decision]:
     # Nothing comes after it, so a whole round can go wherever its new dice lead.
-    way = Way.COMMAND if folded(retake.command) == "round" else retake.way()
+    basis = Basis.COMMAND if folded(retake.command) == "round" else retake.basis()
     dice.turn_to(retake.number)
     draft = dice.draft_of(retake.then)
     draft.tags_on_offer = retake.tags_given
-    return draft, retake.decision(way, Table(retake.then, dice))
+    return draft, retake.decision(basis, Table(retake.then, dice))

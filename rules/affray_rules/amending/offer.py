@@ -37,7 +37,13 @@ def offer_for(step: Step, then: Fight, library: Library) -> Offer:
     rolls = {place: event for place, event in events if isinstance(event, Rolled) and event.dice}
     text = "" if plays_beats(step) else step.command
     if plays_one_beat(step):
-        text = then.game.playing_again.command_for(PastBeat(then, step.events, set(), ()))
+        past = PastBeat(then, step.events)
+        missed = past.wholly_missed
+        text = (
+            missed.command
+            if missed and missed.command
+            else then.game.playing_again.command_for(past)
+        )
     try:
         call = commands.read(text, then, library)
     except Refusal:  # It is no command, as a step from the sheet form is not.

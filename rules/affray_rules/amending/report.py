@@ -2,101 +2,81 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import replace
 
 from affray_rules.amending.beats import plays_beats
-from affray_rules.amending.dice import OldRoll, Use
+from affray_rules.amending.correction import Correction
+from affray_rules.amending.dice import Use
+from affray_rules.amending.retelling import Dropped, Retelling
 from affray_rules.dice.faces import Throw
-from affray_rules.dice.pool import Pool
+from affray_rules.dice.pool import Roll
 from affray_rules.engine.events.action import Rolled
 from affray_rules.engine.events.amending import TurnMissed
-from affray_rules.engine.fight import Combatant, Fight, Names
-from affray_rules.engine.history import History, Step
-from affray_rules.language.editing import describe_differences
+from affray_rules.engine.fight import Combatant, Names
+from affray_rules.engine.history import Step
+from affray_rules.language.editing import describe_differences, format_value
 from affray_rules.text import Line, counted, dim, line, listed, strong, warn
 
 MOST_ROLLS_DESCRIBED = 3
 
 
-class Dropped(NamedTuple):
-    """A later step, or one turn in it, that can no longer happen."""
-
-    number: int
-    step: Step
-    places: range  # Among the step's events.
-    why: str
-
-    @property
-    def words(self) -> str:
-        if not plays_beats(self.step):
-            return self.step.command_in_names
-        events = self.step.events[self.places.start : self.places.stop]
-        return Step(self.step.command, events, self.step.names, 0, "").headline
-
-
-def describe_roll(name: str, label: str, pool: Pool, throw: Throw) -> str:
-    """Return a roll in a few words, as in "Orc morale 6 5 2"."""
-    return f"{name} {label} {pool.as_typed(throw.faces) or f'={throw.result}'}"
+def _describe_roll(name: str, roll: Roll, throw: Throw) -> str:
+    """Return a roll in a few words, as in "Orc morale [6 5 2]"."""
+    return f"{name} {roll.label} [{roll.pool.as_typed(throw.faces) or f'={throw.result}'}]"
 
 
 def describe_step(step: Step) -> str:
     """Return a step in a line: what was done, and its first few rolls."""
-    done = step.headline if plays_beats(step) else step.command_in_names
     rolls = [
-        describe_roll(step.names(event.who), event.label, event.pool, event.throw)
+        _describe_roll(step.names(event.who), event.roll, event.throw)
         for event in step.events
         if isinstance(event, Rolled) and event.dice
     ]
-    more = ["..."] if len(rolls) > MOST_ROLLS_DESCRIBED else []
-    return f"{done} ({'; '.join(rolls[:MOST_ROLLS_DESCRIBED] + more)})" if rolls else done
+    if len(rolls) > MOST_ROLLS_DESCRIBED:
+        rolls[MOST_ROLLS_DESCRIBED:] = [f"{len(rolls) - MOST_ROLLS_DESCRIBED} more"]
+    done = step.headline if plays_beats(step) else step.command_in_names
+    return f"{done}; {', '.join(rolls)}" if rolls else done
 
 
-@dataclass
 class Report:
-    """What an amendment did. It is made while `history` is still the one without it."""
+    """What an amendment does. It is read while the history is still the one without it."""
 
-    how: str
-    number: int
-    corrected: Step | None
-    history: History
-    kept: int
-    steps: list[Step]  # Those that follow step `kept`.
-    now: Fight
-    dropped: list[Dropped]
-    unused: list[OldRoll]
-    uses: list[Use]
+    def __init__(
+        self, correction: Correction, corrected: Step | None, retelling: Retelling
+    ) -> None:
+        self._correction = correction
+        self._corrected = corrected
+        self._retelling = retelling
+        self._was, self._now = retelling.history.now, retelling.now
+        self._names = Names(self._was.names | self._now.names)
 
     def lines(self) -> list[Line]:
         """Return a heading, and then a line for each thing that now differs."""
         differences = [
             *self._combatants(),
             *self._standing_of_the_fight(),
-            *self._steps_dropped(),
+            *map(_describe_dropped, self._retelling.dropped),
             *self._rolls(),
             *self._turns_missed(),
         ]
         return [self._heading(), *(differences or [line(dim("Nothing else differs."))])]
 
-    @property
-    def _names(self) -> Names:
-        return Names(self.history.now.names | self.now.names)
-
     def _heading(self) -> Line:
-        if self.corrected is None:
-            was = describe_step(self.history.steps[self.number])
-            return line(strong(f"Step {self.number} is omitted: "), was)
-        verb = "is inserted" if self.how == "insert" else "is now"
-        return line(strong(f"Step {self.number} {verb}: "), describe_step(self.corrected))
+        number = self._correction.step
+        if self._corrected is None:
+            was = describe_step(self._retelling.history.steps[number])
+            return line(strong(f"Step {number} is omitted: "), was)
+        verb = "is inserted" if self._correction.how == "insert" else "is now"
+        return line(strong(f"Step {number} {verb}: "), describe_step(self._corrected))
 
     def _combatants(self) -> Iterator[Line]:
-        before, after = self.history.now.everyone, self.now.everyone
+        before, after = self._was.everyone, self._now.everyone
         for tag in before | after:
             if change := _describe_change(before.get(tag), after.get(tag)):
                 yield line(strong(self._names(tag)), f": {change}")
 
     def _standing_of_the_fight(self) -> Iterator[Line]:
-        was, now = self.history.now, self.now
+        was, now = self._was, self._now
         if was.verdict != now.verdict:
             yield line(warn(now.verdict or "The fight is no longer decided"))
         if was.ended != now.ended:
@@ -105,27 +85,20 @@ class Report:
             turn = f", and {now.active.name}'s turn" if now.active else ""
             yield line(warn(f"It is now round {now.round}{turn}"))
 
-    def _steps_dropped(self) -> Iterator[Line]:
-        for dropped in self.dropped:
-            why = dropped.why.splitlines()[0].removesuffix(".")
-            yield line(
-                warn("Dropped: "), f"step {dropped.number}, {dropped.words}", dim(f" ({why})")
-            )
-
     def _rolls(self) -> Iterator[Line]:
         """List the rolls that dropped out, those that are new, and those with other dice."""
-        with_their_steps = {(each.number, place) for each in self.dropped for place in each.places}
+        whole_drops = (each for each in self._retelling.dropped if not each.partly)
+        told_already = {(each.number, place) for each in whole_drops for place in each.places}
         dropped = [
-            describe_roll(
-                self._names(roll.event.who), roll.event.label, roll.event.pool, roll.event.throw
-            )
-            for roll in self.unused
-            if (roll.step, roll.place) not in with_their_steps
+            _describe_roll(self._names(roll.event.who), roll.event.roll, roll.event.throw)
+            for roll in self._retelling.rolls_dropped()
+            if (roll.step, roll.place) not in told_already
         ]
-        new = [self._describe_use(use) for use in self.uses if use.is_new]
+        uses = self._retelling.dice.uses
+        new = [_describe_use(use) for use in uses if use.is_new]
         resized = [
-            f"{self._describe_use(use)} (was {use.old.event.as_typed()})"
-            for use in self.uses
+            f"{_describe_use(use)}, which was [{use.old.event.as_typed()}]"
+            for use in uses
             if use.old and not use.is_new and use.old.event.dice != use.request.roll.pool.dice
         ]
         headings = ("Rolls dropped", "New rolls", "Rolls with more or fewer dice")
@@ -133,17 +106,27 @@ class Report:
             if rolls:
                 yield line(warn(f"{heading}: "), "; ".join(rolls))
 
-    def _describe_use(self, use: Use) -> str:
-        roll = use.request.roll
-        return describe_roll(use.request.name, roll.label, roll.pool, use.throw)
-
     def _turns_missed(self) -> Iterator[Line]:
-        missed = _count_missed(self.steps) - _count_missed(self.history.in_effect[self.kept + 1 :])
+        retelling = self._retelling
+        before = retelling.history.in_effect[retelling.kept + 1 :]
+        missed = _count_missed(retelling.steps) - _count_missed(before)
         for tag in dict.fromkeys(tag for tag, _ in missed):
             whole, parts = missed[tag, False], missed[tag, True]
             what = [counted(whole, "turn")] if whole else []
-            what += [f"part of {counted(parts, 'turn')}"] if parts else []
+            if parts:
+                what.append(f"a further attack or spell in {counted(parts, 'turn')}")
             yield line(warn("Not played: "), f"{self._names(tag)} missed {listed(what)}")
+
+
+def _describe_use(use: Use) -> str:
+    return _describe_roll(use.request.name, use.request.roll, use.throw)
+
+
+def _describe_dropped(dropped: Dropped) -> Line:
+    number, step, places, why, partly = dropped
+    part = replace(step, events=step.events[places.start : places.stop])
+    what = f"part of step {number}" if partly else f"step {number}, {describe_step(part)}"
+    return line(warn("Dropped: "), what, dim(f" ({why.splitlines()[0].removesuffix('.')})"))
 
 
 def _count_missed(steps: Iterable[Step]) -> Counter[tuple[str, bool]]:
@@ -154,8 +137,12 @@ def _count_missed(steps: Iterable[Step]) -> Counter[tuple[str, bool]]:
 
 def _describe_change(before: Combatant | None, after: Combatant | None) -> str:
     """Say how someone stood before an amendment and after it, or nothing if it is the same."""
-    if before is None or after is None:
-        return "is no longer in the fight" if before else "is now in the fight"
+    if after is None:
+        return "is no longer in the fight"
+    if before is None:
+        return (
+            f"is now in the fight, {'hidden from' if after.sheet.hidden else 'seen by'} the players"
+        )
     changes = []
     if before.present != after.present:
         changes.append("is back in the fight" if after.present else "is out of the fight")
@@ -163,8 +150,9 @@ def _describe_change(before: Combatant | None, after: Combatant | None) -> str:
         changes.append(f"{before.status} → {after.status}")
     if before.sheet != after.sheet:
         changes.append(describe_differences(before.sheet, after.sheet))
-    if before.initiative != after.initiative and after.initiative is not None and before.standing:
-        changes.append(f"initiative {before.initiative} → {after.initiative}")
+    if before.standing and after.standing and before.initiative != after.initiative:
+        numbers = (format_value(one.initiative) for one in (before, after))
+        changes.append(f"initiative {' → '.join(numbers)}")
     had, has = ({c.name: c for c in one.conditions} for one in (before, after))
     changes += [f"no longer {name}" for name in had if name not in has]
     changes += [

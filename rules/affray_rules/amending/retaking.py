@@ -20,7 +20,7 @@ from affray_rules.language.library import Library
 from affray_rules.party.plans import CAUGHT_UP
 
 
-class Way(Enum):
+class Basis(Enum):
     """What a step is decided again from."""
 
     BEATS = "the beats that it played"
@@ -37,6 +37,7 @@ class Retake:
         self.number = number
         self.then = then
         self.command = step.command  # It is spelt anew if its words come to mean other people.
+        self.most_attacks = then.game.playing_again.most_attacks(step.events)
         self._library = library
 
     @property
@@ -49,13 +50,17 @@ class Retake:
         """The tags of those who joined in it."""
         return [event.who for event in self.step.events if isinstance(event, Joined)]
 
-    def decision(self, way: Way, table: Table, is_replaced: bool = False) -> Decision:
-        """Return the decision that takes the step again in one way."""
+    def decision(self, basis: Basis, table: Table, replaced: str = "") -> Decision:
+        """Return the decision that takes the step again from one basis.
+
+        `replaced` is the tag of anyone whose action in it a command has just taken the place of.
+        """
 
         def from_the_command(draft: Draft) -> None:
             self.command = commands.respelt(
                 self.step.command, self.then, draft.fight, self._library
             )
+            draft.most_attacks = self.most_attacks
             decision_of(self.command, self._library)(draft)
 
         def from_the_events(draft: Draft) -> None:
@@ -63,15 +68,15 @@ class Retake:
                 if not event.is_a_choice:
                     draft.emit(event)
 
-        decisions: dict[Way, Decision] = {
-            Way.BEATS: lambda draft: table.play(
-                draft, self.step, self.number, self.then, is_replaced
+        decisions: dict[Basis, Decision] = {
+            Basis.BEATS: lambda draft: table.play(
+                draft, self.step, self.number, self.then, replaced
             ),
-            Way.COMMAND: from_the_command,
-            Way.SHEETS: lambda draft: sheets.take_from_sheets(draft, self.step, self.then),
-            Way.EVENTS: from_the_events,
+            Basis.COMMAND: from_the_command,
+            Basis.SHEETS: lambda draft: sheets.take_from_sheets(draft, self.step, self.then),
+            Basis.EVENTS: from_the_events,
         }
-        return decisions[way]
+        return decisions[basis]
 
     def decide(self, draft: Draft, choices: list[Event], decision: Decision) -> None:
         """Decide the step in a draft, by a decision that takes it again."""
@@ -84,39 +89,39 @@ class Retake:
             for one, another in zip(self.step.events, other.events, strict=True)
         )
 
-    def way(self) -> Way:
-        """Return the way that gives the step's own outcome when nothing is changed, or refuse.
+    def basis(self) -> Basis:
+        """Return the basis that gives the step's own outcome when nothing is changed, or refuse.
 
         Without this trial, a rule corrected since would change the fight, and nobody be told.
         """
         if self.step.command == CAUGHT_UP:
-            return Way.EVENTS
+            return Basis.EVENTS
         if self.step.command == CATCHING_UP:
-            return Way.BEATS
+            return Basis.BEATS
         after = self.then.copy()
         for event in self.step.events:
             evolve(after, event)
-        ways = [Way.BEATS] if plays_beats(self.step) else [Way.COMMAND]
-        if ways == [Way.COMMAND] and sheets.has_sheets(self.step):
-            ways.append(Way.SHEETS)
+        bases = [Basis.BEATS] if plays_beats(self.step) else [Basis.COMMAND]
+        if bases == [Basis.COMMAND] and sheets.has_sheets(self.step):
+            bases.append(Basis.SHEETS)
         reasons = []
-        for way in ways:
-            if not (reason := self._why_it_fails(way, after)):
-                return way
+        for basis in bases:
+            if not (reason := self._why_it_fails(basis, after)):
+                return basis
             reasons.append(reason)
         raise Refusal(
             f"Step {self.number}, {quoted(self.step.gist)}, cannot be decided again: {reasons[0]} "
             "A rule or the save has changed since it was played."
         )
 
-    def _why_it_fails(self, way: Way, after: Fight) -> str:
-        """Try one way on the fight as it was, and say how it misses the outcome, if it does."""
+    def _why_it_fails(self, basis: Basis, after: Fight) -> str:
+        """Try one basis on the fight as it was, and say how it misses the outcome, if it does."""
         dice = RecalledDice(rolls_in([self.step], self.number, self.then), _NoDice(), after.salt)
         dice.turn_to(self.number)
         draft = dice.draft_of(self.then)
         draft.tags_on_offer = self.tags_given
         try:
-            self.decide(draft, self.choices, self.decision(way, Table(after, dice)))
+            self.decide(draft, self.choices, self.decision(basis, Table(after, dice)))
         except NothingHappens:
             pass
         except Refusal as refusal:

@@ -18,7 +18,7 @@ from affray_rules.language.editing import new_value, read_rolling_dice
 from affray_rules.language.library import Library
 from affray_rules.language.newcomers import read_fields, split_off_name
 from affray_rules.language.shapes import shapes
-from affray_rules.language.slots import Choice, Option, Rest, Scope, Who, among, on_shelf
+from affray_rules.language.slots import Choice, Mention, Option, Rest, Scope, Who, among, on_shelf
 from affray_rules.text import listed
 from affray_rules.words import folded, matches, split, squashed, whole_number
 
@@ -93,6 +93,18 @@ def _offer_templates(scope: Scope) -> list[Option]:
     return returning + copies + shelf
 
 
+class Template(Choice):
+    """Whom a newcomer is made from. A numbered copy is noted, since numbers can be amended."""
+
+    def take(self, scope: Scope, spare: int) -> str:
+        word = scope.words[0]
+        name = super().take(scope, spare)
+        copies = (one for one in scope.fight if one.name != kind_of(one.name))
+        if tags := [one.tag for one in copies if squashed(one.name) == squashed(word.text)]:
+            scope.mentions.append(Mention(slice(word.start, word.end), tags[:1], self))
+        return name
+
+
 def _sitting_out(fight: Fight) -> list[Combatant]:
     """Return the player characters who are out of this fight, but still in the party."""
     everyone = fight.everyone.values()
@@ -136,7 +148,7 @@ def _read_count(draft: Draft, words: list[str]) -> int | None:
 
 @command(
     "add",
-    Choice("template", _offer_templates, open=True, loose=True),
+    Template("template", _offer_templates, open=True, loose=True),
     Rest(
         "count and fields",
         optional=True,

@@ -22,6 +22,7 @@ class Throw(NamedTuple):
     faces: tuple[int, ...]
     result: int
     typed: bool = False  # It came from real dice, and not from the app.
+    spare: tuple[int, ...] = ()  # The faces of dice that an amendment has taken out of it.
 
 
 def read_faces(text: str, pool: Pool) -> Throw:

@@ -102,7 +102,7 @@ class TableDice:
         self._mode = mode
         self._held = held
         self.used: Counter[str] = Counter()  # How many of each roller's held throws are spent.
-        self.typed: dict[str, str] = {}  # The faces that were used, by each request's place.
+        self.typed: list[tuple[Request, str]] = []  # The faces that were used, and what for.
 
     def throw(self, request: Request) -> Throw:
         if request.is_unasked:
@@ -112,7 +112,7 @@ class TableDice:
                 throw = read_faces(faces, request.roll.pool)
             except Refusal as reason:
                 raise WrongFaces(request, reason) from None
-            self.typed[request.place] = faces
+            self.typed.append((request, faces))
             return throw
         return throw_at_random(request.roll.pool, Random(f"{self._seed}/{request.place}").random)
 

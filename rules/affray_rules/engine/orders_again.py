@@ -1,7 +1,5 @@
 """Playing a past beat again, in a game in which everyone declares before anyone acts."""
 
-from collections.abc import Callable
-
 from affray_rules.dice.sources import RandomDice
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.event import Event
@@ -19,7 +17,7 @@ from affray_rules.engine.orders import (
     must_declare,
     rounds_of,
 )
-from affray_rules.engine.playing_again import PastBeat, PlayingAgain, why_gone
+from affray_rules.engine.playing_again import Given, PastBeat, PlayingAgain, why_gone
 from affray_rules.words import quote
 
 IDLE = PASS.replace(suggested=True)
@@ -44,7 +42,7 @@ class DeclaringAgain(PlayingAgain[C, S]):
             if rounds_of(draft.fight).is_due(draft.fight, turn):
                 super().play(draft, past)
 
-    def choice_instead(self, past: PastBeat, command: Callable[[Draft], None]) -> Event | None:
+    def choice_instead(self, past: PastBeat, given: Given) -> Event | None:
         """Return the order that a command gives, for this beat alone, even in mid-turn."""
         one = past.before.active
         if not (one and one.order) or past.before.turn.phase in self.opening_phases:
@@ -52,10 +50,10 @@ class DeclaringAgain(PlayingAgain[C, S]):
         trial = Draft(past.before.copy(), RandomDice())
         trial.fight[one.tag].committed = False
         trial.fight[one.tag].order = one.order.replace(casts=())
-        command(trial)
+        given.run(trial)
         match trial.events:
-            case [Ordered(who=one.tag, order=given)]:
-                return Ordered(who=one.tag, order=_with_next_action(one, one.order, given))
+            case [Ordered(who=one.tag, order=action)]:
+                return Ordered(who=one.tag, order=_with_next_action(one, one.order, action))
         return None
 
     def is_owed(self, fight: Fight[C, S], one: C, past: PastBeat) -> bool:
@@ -64,7 +62,9 @@ class DeclaringAgain(PlayingAgain[C, S]):
         if then is None:
             return False
         missed = {event.who for event in past.events if isinstance(event, TurnMissed)}
-        was_owed_before = TurnEnded(who=one.tag) in past.events and one.tag not in missed
+        played = {event.who for event in past.events if isinstance(event, TurnEnded)}
+        played |= {event.who for event in past.events if isinstance(event, Ordered) and event.why}
+        was_owed_before = one.tag in played - missed
         if was_owed_before or _actions_taken(then) > _actions_taken(one):
             return then.order is None or not _lost_target(fight, then.order)
         has_a_new_order = one.tag in past.redirected and one.order != then.order
@@ -176,8 +176,6 @@ def _declare_again(draft: Draft, past: PastBeat) -> None:
         event = declared.get(one.tag)
         order = then.order if then and (event or then.declared) else None
         if isinstance(event, Ordered) and not event.why:
-            if order and not order.suggested:  # The GM's order gave way here, and still does.
-                past.redirected.discard(one.tag)
             order = event.order
         declare(draft, one, _intent_again(fight, one, order, past))
 

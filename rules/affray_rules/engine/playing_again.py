@@ -6,6 +6,7 @@ from typing import Any, Generic, NamedTuple
 
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.event import Event
+from affray_rules.engine.events.action import Attacked, SpellCast
 from affray_rules.engine.events.amending import TurnMissed
 from affray_rules.engine.fight import C, Combatant, Fight, S
 from affray_rules.engine.turns import end_turn
@@ -19,9 +20,29 @@ class PastBeat(NamedTuple):
 
     before: Fight[Any, Any]  # The fight just before it, without the amendment.
     events: Sequence[Event]
-    redirected: set[str]  # The tags of those whose orders the amendment itself has changed.
-    yet_to_act: Collection[str]  # Those for whom the table has still to play this round.
+    redirected: Collection[str] = ()  # Those whose orders the amendment itself has changed.
+    yet_to_act: Collection[str] = ()  # Those for whom the table has still to play this round.
     is_replaced: bool = False  # The amendment has just given a command in place of its action.
+
+    @property
+    def turn_missed(self) -> TurnMissed | None:
+        """What an earlier amendment noted, if it left this turn or a part of it unplayed."""
+        return next((event for event in self.events if isinstance(event, TurnMissed)), None)
+
+    @property
+    def wholly_missed(self) -> TurnMissed | None:
+        """The same, but only if nothing was done in the beat at all."""
+        if any(isinstance(e, Attacked | SpellCast) for e in self.events):
+            return None
+        return self.turn_missed
+
+
+class Given(NamedTuple):
+    """A command that the GM gives in place of a past beat, as it reads just before that beat."""
+
+    name: str
+    values: Sequence[Any]  # Those of its slots.
+    run: Callable[[Draft], None]
 
 
 def fate_of(one: Combatant) -> str:
@@ -50,11 +71,15 @@ class PlayingAgain(Generic[C, S]):
         """Return what a roll is for. Rolls with one purpose can share faces, whatever the label."""
         return DAMAGE if label.endswith(DAMAGE) else ASIDE.sub("", label)
 
+    def most_attacks(self, events: Sequence[Event]) -> int | None:
+        """Return how many attacks a past command may make, if the GM was left to give the rest."""
+        return None
+
     def play(self, draft: Draft[C, S], past: PastBeat) -> None:
         """Play the beat whose turn it is, with the choices that were made in the past one."""
         draft.fight.game.rounds.play(draft, draft.fight.turn)
 
-    def choice_instead(self, past: PastBeat, command: Callable[[Draft], None]) -> Event | None:
+    def choice_instead(self, past: PastBeat, given: Given) -> Event | None:
         """Return the event that, put first in a past beat, has it do as a command says.
 
         With none, the command is a step of its own, and the beat then only passes the turn.

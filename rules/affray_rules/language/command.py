@@ -37,6 +37,11 @@ class Command:
     revises: bool = False  # Running it decides the last step again, with the same dice.
 
     @property
+    def plain_about(self) -> str:
+        """Return what it does, without the marks by which the manual sets code apart."""
+        return self.about.replace("`", "")
+
+    @property
     def usage(self) -> str:
         """Return its name and its slots as help shows them, such as `hurt WHO AMOUNT`."""
         return " ".join((self.name, *map(str, self.slots)))

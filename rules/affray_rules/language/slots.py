@@ -46,7 +46,7 @@ class Mention(NamedTuple):
 
     place: slice
     tags: list[str]
-    slot: "Who"
+    slot: "Slot"
 
 
 @dataclass
@@ -151,7 +151,7 @@ class Who(Slot):
                 found = [one for part in parts for one in self.find(part, people)]
                 if found:
                     return _without_repeats(found)
-            if group := _find_group(text, people):
+            if group := find_group(text, people):
                 return group
             if f"@{text}" in tagged:
                 raise Refusal(f"No name begins with {quoted(text)}. For the tag, type @{text}.")
@@ -163,7 +163,7 @@ class Who(Slot):
         return [Option(one.name, f"@{one.tag} {one.side}") for one in self.candidates(scope.fight)]
 
 
-def _find_group(text: str, people: list[Combatant]) -> list[Combatant]:
+def find_group(text: str, people: list[Combatant]) -> list[Combatant]:
     """Return those on a side, or whose names begin as `Goblin*` does.
 
     Those who are gone from the fight are left out, unless everyone is.

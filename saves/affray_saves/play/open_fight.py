@@ -14,7 +14,7 @@ from affray_rules.engine.events.action import Rolled
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.history import Step
 from affray_rules.errors import Refusal
-from affray_rules.text import Line, dim, line
+from affray_rules.text import Line, dim, line, listed, warn
 from affray_saves.content.libraries import UserLibrary
 from affray_saves.fights import catalog, now_playing, save_format
 from affray_saves.fights.replaying import SavedFight
@@ -66,7 +66,7 @@ class OpenFight:
         self.library = UserLibrary(saved.history.game)
         self.mode: DiceMode = saved.mode  # Differs from the saved one under `do --dice`.
         self.held: dict[str, list[str]] = {}  # Faces typed ahead of their rolls, by tag.
-        self.typed_before: dict[str, str] = {}  # The faces typed for each roll, by its place.
+        self.typed_before: dict[tuple[str, str], str] = {}  # By each roll's place and purpose.
         self._last_without_a_step = ""  # The text of the last entry that was no step.
         self.waiting: Waiting | None = None
         self._registered_path = ""  # The file's real path, as the players' view knows it.
@@ -112,12 +112,12 @@ class OpenFight:
 
     def amend(self, correction: Correction, answers: Faces) -> Work:
         """Put a past step right, decide those after it again, and save them all as one entry."""
-        from affray_rules.amending import retelling
+        from affray_rules.amending import correcting
 
         correction = correction._replace(command=storable(correction.command).strip())
         history, command = self.history, str(correction)
         with self._rolling(answers, partial(self.amend, correction), in_the_past=True) as dice:
-            working = retelling.amend(history, correction, self.library, dice)
+            working = correcting.amend(history, correction, self.library, dice)
             kept, steps, report = yield from working
             lines = report.lines()
             entry = save_format.amendment_text(command, kept, history.steps[kept], steps)
@@ -126,7 +126,12 @@ class OpenFight:
             for step in steps:
                 history.replay(step.command, step.events)
             self.record(entry)
-            return lines
+        if self.held:
+            names = listed(map(self.fight.names, self.held))
+            lines.append(
+                line(warn(f"The faces held for {names} were not used, and are still held."))
+            )
+        return lines
 
     def answer(self, faces: str) -> Work:
         """Give the faces that are being waited for, and try the change again."""
@@ -156,7 +161,10 @@ class OpenFight:
             raise
         unused = {tag: held[dice.used[tag] :] for tag, held in self.held.items()}
         self.held = {tag: held for tag, held in unused.items() if held}
-        self.typed_before |= dice.typed
+        self.typed_before |= {
+            (request.place, self._purpose(request.who, request.roll.label)): faces
+            for request, faces in dice.typed
+        }
 
     def _commit(self, command: str, draft: Draft, **more: int) -> list[Line]:
         """Add a decided step to the history, save it, and return its lines.
@@ -271,8 +279,9 @@ class OpenFight:
     def faces_to_offer(self, wanted: DiceWanted) -> str:
         """Return the faces that were typed for this roll before it was undone, if any were."""
         request = wanted.request
-        if request.place in self.typed_before:
-            return self.typed_before[request.place]
+        purpose = self._purpose(request.who, request.roll.label)
+        if faces := self.typed_before.get((request.place, purpose)):
+            return faces
         # They may have been typed before the fight was reopened, and be in the step to redo.
         history = self.history
         if not history.can_redo or history.amendment_is_next_to_redo:
@@ -281,6 +290,12 @@ class OpenFight:
         rolls = [event for event in undone.events if isinstance(event, Rolled)]
         own_rolls = [roll for roll in rolls if roll.who == request.who and roll.dice]
         nth = request.nth - self.fight.rolls.get(request.who, 0)
-        if 0 <= nth < len(own_rolls) and own_rolls[nth].typed:
-            return own_rolls[nth].as_typed()
-        return ""
+        if not 0 <= nth < len(own_rolls):
+            return ""
+        roll = own_rolls[nth]
+        return (
+            roll.as_typed() if roll.typed and self._purpose(roll.who, roll.label) == purpose else ""
+        )
+
+    def _purpose(self, who: str, label: str) -> str:
+        return self.history.game.playing_again.purpose_of(self.fight, who, label)

@@ -57,6 +57,7 @@ class Rolled(CombatantEvent):
     keep: int = 0
     explodes: bool = False
     rerolls: Annotated[tuple[int, ...], Field(max_length=2)] = ()
+    spare: Annotated[str, Field(pattern=r"^[0-9 ]*$")] = ""
 
     @property
     def pool(self) -> Pool:
@@ -72,7 +73,8 @@ class Rolled(CombatantEvent):
 
     @property
     def throw(self) -> Throw:
-        return Throw(tuple(map(int, self.faces.split())), self.result, self.typed)
+        faces, spare = (tuple(map(int, text.split())) for text in (self.faces, self.spare))
+        return Throw(faces, self.result, self.typed, spare)
 
     def as_typed(self) -> str:
         """Return the throw as a GM would type it: the faces, or else `=` and the result."""
@@ -100,6 +102,8 @@ class Rolled(CombatantEvent):
             parts += [", needs", tied(f" {_format_need(self.need, self.low)}")]
         if len(self.why) > 1:
             parts.append(dim(f" ({format_working(self.why)})"))
+        if self.spare:
+            parts.append(dim(f" (without the {self.spare} also thrown)"))
         return line(*parts)
 
     def _format_faces_and_adds(self) -> Line:

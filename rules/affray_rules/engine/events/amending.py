@@ -3,6 +3,7 @@
 from typing import Literal
 
 from affray_rules.engine.event import CombatantEvent, Event
+from affray_rules.engine.events.action import Rolled
 from affray_rules.engine.fight import Fight, Names
 from affray_rules.text import Line, dim, line
 
@@ -34,9 +35,12 @@ class TurnMissed(CombatantEvent):
     kind: Literal["turn-missed"] = "turn-missed"
     partly: bool = False
     why: str = ""  # Given if the table did play it, but what they did can no longer happen.
+    # In that case it is kept, as a command and the rolls of each attack, to be aimed elsewhere.
+    command: str = ""
+    rolls: tuple[tuple[Rolled, ...], ...] = ()
 
     def tell(self, names: Names) -> Line:
-        what = "the rest of the turn" if self.partly else "a turn"
+        what = "a further attack or spell" if self.partly else "a turn"
         return line(dim(f"{names(self.who)} misses {what}{': ' if self.why else ''}{self.why}"))
 
 

@@ -22,6 +22,8 @@ from .schema.game_file import AttackRule
 from .trial import Outcome, Trial
 
 EDGES = {"advantage": 1, "disadvantage": -1, "flat": 0}
+FOR_ANOTHER_TARGET = "left, for another target"
+"""How the log ends its note of a multiattack that was cut short."""
 
 
 class Manner(NamedTuple):

@@ -21,7 +21,7 @@ from affray_rules.text import Line, counted, joined, percent
 from affray_rules.words import folded
 
 from . import checks
-from .attacks import Manner, make_attack
+from .attacks import FOR_ANOTHER_TARGET, Manner, make_attack
 from .counters import lower_stat, set_uses_left, spend, stat_left
 from .creature import Creature, FileDraft, FileFight
 from .damage import DamageSource, dice_by_type, roll_damage, strike
@@ -118,16 +118,19 @@ def _make_attacks(
     Those who are down are spared all but the first, unless all were down from the start.
     """
     were_standing = any(target.standing for target in targets)
+    blows = 0
     for made, attack in enumerate(attacks):
         if made and were_standing:
             targets = [target for target in targets if target.standing]
         else:
             targets = [target for target in targets if not target.gone]
-        if not targets:
+        was_the_last = draft.most_attacks is not None and blows >= draft.most_attacks
+        if not targets or was_the_last:
             left = counted(len(attacks) - made, "attack")
-            draft.remark(one, f"{one.name} has {left} left, for another target", "warn")
+            draft.remark(one, f"{one.name} has {left} {FOR_ANOTHER_TARGET}", "warn")
             break
         make_attack(draft, one, attack, targets, how)
+        blows += 1 if attack.save else len(targets)
 
 
 def _attack_command(edge: str = "") -> Command:

@@ -1,19 +1,29 @@
 """Playing a past turn again, with the attack that was made in it."""
 
-from affray_rules.engine.event import evolve
-from affray_rules.engine.events.action import Attacked
+from collections.abc import Sequence
+
+from affray_rules.engine.event import Event, evolve
+from affray_rules.engine.events.action import Attacked, Remarked
 from affray_rules.engine.events.amending import TurnMissed
 from affray_rules.engine.events.time import TurnEnded
 from affray_rules.engine.model import named
 from affray_rules.engine.orders import PASS
-from affray_rules.engine.playing_again import DAMAGE, PastBeat, PlayingAgain, fate_of, why_gone
+from affray_rules.engine.playing_again import (
+    DAMAGE,
+    Given,
+    PastBeat,
+    PlayingAgain,
+    fate_of,
+    why_gone,
+)
 from affray_rules.words import quote
 
 from . import rounds
+from .attacks import FOR_ANOTHER_TARGET, Manner
 from .creature import Creature, FileDraft, FileFight, rules_of
 from .events import Aimed, Chose
 from .schema.sheet import FileSettings
-from .tactics import Plan, available_moves, plan_for
+from .tactics import Move, Plan, available_moves, plan_for
 
 
 class FilePlayingAgain(PlayingAgain[Creature, FileSettings]):
@@ -27,6 +37,11 @@ class FilePlayingAgain(PlayingAgain[Creature, FileSettings]):
             return DAMAGE
         return super().purpose_of(fight, who, label)
 
+    def most_attacks(self, events: Sequence[Event]) -> int | None:
+        remarks = (event.text for event in events if isinstance(event, Remarked))
+        was_cut_short = any(text.endswith(FOR_ANOTHER_TARGET) for text in remarks)
+        return len(_targets_attacked(events)) if was_cut_short else None
+
     def play(self, draft: FileDraft, past: PastBeat) -> None:
         fight = draft.fight
         one = fight.active
@@ -35,7 +50,7 @@ class FilePlayingAgain(PlayingAgain[Creature, FileSettings]):
             return
         if one.has_upkeep:
             rounds.play_upkeep(draft, one)
-        if TurnEnded(who=one.tag) not in past.events and not one.why_turn_is_lost:
+        if not (_ends_the_turn(past) or one.why_turn_is_lost):
             return  # That beat was only their upkeep.
         choice = None if past.is_replaced else _choice_in(past)
         if choice is None:
@@ -46,7 +61,30 @@ class FilePlayingAgain(PlayingAgain[Creature, FileSettings]):
         elif why := _why_not(fight, one, choice, past):
             self.pass_over(draft, why)
         else:
-            rounds.take_turn(draft, one, _plan_of(fight, one, choice))
+            _attack_again(draft, one, choice, past)
+
+    def choice_instead(self, past: PastBeat, given: Given) -> Event | None:
+        """Return the choice of a plain attack. Blows that had gone on to other foes still do."""
+        if given.name != "attack" or not _ends_the_turn(past):
+            return None
+        one, targets, name, manner = given.values
+        moves = available_moves(one.sheet)
+        move = named(moves, name)
+        if move is None and not named(one.sheet.attacks, name):
+            move = next((each for each in moves if each.attacks == one.sheet.routine()), None)
+        is_their_turn = one.tag == past.before.turn.who and not rounds.has_attacked(one)
+        can_be_hit = all(target.standing and target is not one for target in targets)
+        if not (move and is_their_turn and can_be_hit and manner == Manner()):
+            return None
+        if len(targets) > 1 and len(move.attacks) > 1:
+            return None
+        choice, old = rounds.choice_of(one, Plan(move, targets)), _choice_in(past)
+        if old is None or old.move != move.name:
+            return choice.replace(blows=choice.targets[:1] * len(move.attacks))
+        blows = [
+            targets[0].tag if tag in ("", old.targets[0]) else tag for tag in _blows(old, past)
+        ]
+        return choice.replace(blows=tuple(blows))
 
     def pass_over(self, draft: FileDraft, why: str = "") -> None:
         one = draft.fight.active
@@ -55,7 +93,7 @@ class FilePlayingAgain(PlayingAgain[Creature, FileSettings]):
             return
         if one.has_upkeep:
             rounds.play_upkeep(draft, one)
-        if why or not (one.why_turn_is_lost or one.attacks_made):
+        if not one.attacks_made and (why or not one.why_turn_is_lost):
             draft.emit(TurnMissed(who=one.tag, why=why))
         rounds.finish_turn(draft, one)
 
@@ -66,6 +104,11 @@ class FilePlayingAgain(PlayingAgain[Creature, FileSettings]):
         first, *others = choice.targets
         targets = ",".join(f"@{tag}" for tag in choice.targets) if others else quote(names(first))
         return f"attack {quote(names(choice.who))} {targets} {quote(choice.move)}"
+
+
+def _ends_the_turn(past: PastBeat) -> bool:
+    actor = past.before.turn.who
+    return any(isinstance(event, TurnEnded) and event.who == actor for event in past.events)
 
 
 def _choice_in(past: PastBeat) -> Chose | None:
@@ -80,6 +123,15 @@ def _choice_in(past: PastBeat) -> Chose | None:
             plan = plan_for(fight, fight[event.who])
             return rounds.choice_of(fight[event.who], plan) if plan else None
     return None
+
+
+def _targets_attacked(events: Sequence[Event]) -> tuple[str, ...]:
+    return tuple(event.target for event in events if isinstance(event, Attacked))
+
+
+def _blows(choice: Chose, past: PastBeat) -> tuple[str, ...]:
+    """Return the target of each blow of a multiattack, as far as it went."""
+    return choice.blows or _targets_attacked(past.events)
 
 
 def _could_not_act(fight: FileFight, one: Creature, before: FileFight) -> bool:
@@ -102,17 +154,44 @@ def _why_not(fight: FileFight, one: Creature, choice: Chose, past: PastBeat) -> 
         return f"{one.name} had already attacked"
     if one.order == PASS:
         return f"{one.name} was to pass"
-    if not _targets_left(fight, choice):
+    if not _those_standing(fight, (*choice.targets, *_blows(choice, past))):
         return why_gone(fight, choice.targets[0], past.before)
     if not named(available_moves(one.sheet), choice.move):
         return f"{one.name} had no {choice.move} to use"
     return ""
 
 
-def _targets_left(fight: FileFight, choice: Chose) -> list[Creature]:
-    return [fight[tag] for tag in choice.targets if tag in fight.everyone and fight[tag].standing]
+def _those_standing(fight: FileFight, tags: Sequence[str]) -> list[Creature]:
+    return [fight[tag] for tag in tags if tag in fight.everyone and fight[tag].standing]
 
 
-def _plan_of(fight: FileFight, one: Creature, choice: Chose) -> Plan | None:
+def _attack_again(draft: FileDraft, one: Creature, choice: Chose, past: PastBeat) -> None:
+    """Make the attack that they chose, and end their turn.
+
+    A blow of a multiattack drops out if its target had fallen before the turn began.
+    """
+    fight = draft.fight
     move = named(available_moves(one.sheet), choice.move)
-    return Plan(move, _targets_left(fight, choice)) if move else None
+    assert move
+    if len(move.attacks) == 1:
+        targets = _those_standing(fight, choice.targets) or _those_standing(
+            fight, _blows(choice, past)
+        )
+        rounds.take_turn(draft, one, Plan(move, targets))
+        return
+    blows = _blows(choice, past)
+    standing = {target.tag for target in _those_standing(fight, blows)}
+    fallen = [tag for tag in blows if tag not in standing]
+    kept = tuple(tag if tag in standing else "" for tag in blows) if fallen else ()
+    draft.emit(choice.replace(blows=kept))
+    for attack, tag in zip(move.attacks, blows, strict=False):
+        if tag in standing:
+            rounds.carry_out(draft, one, Plan(Move(move.name, (attack,)), [fight[tag]]))
+    if newly_fallen := [tag for tag in fallen if tag]:
+        why = why_gone(fight, newly_fallen[0], past.before)
+        draft.emit(TurnMissed(who=one.tag, partly=True, why=why))
+    elif fallen and (as_before := past.turn_missed):
+        draft.emit(as_before)
+    elif len(blows) < len(move.attacks) and plan_for(fight, one):
+        draft.emit(TurnMissed(who=one.tag, partly=True))
+    rounds.finish_turn(draft, one)
