@@ -50,9 +50,37 @@ def test_a_step_is_omitted_retyped_or_has_another_put_before_it(screen):
 def test_escape_and_a_refusal_leave_all_as_it_was(screen):
     saved = screen.session.file.path.read_bytes()
     assert "has nothing on that key" in screen.press("Oz")
-    assert "Put which step right?" not in screen.press("<up>a\x1b") and "7/10" in screen.row("a ▶")
+    assert "Put which step right? Step 3" in screen.press("<up>a\x1b")
+    assert "no combatant" in screen.press("e<ctrl+u>hurt Zed 1\n") and "was :hurt Zed 1" in screen
+    assert "Put which step right?" not in screen.press("\x1b").press(
+        "\x1b"
+    ) and "7/10" in screen.row("a ▶")
     assert "starts the fight" in screen.press("O<home>o")
     assert screen.session.file.path.read_bytes() == saved
+
+
+def test_a_step_is_found_by_round_or_by_its_words_and_mere_turns_are_passed_over():
+    play = freeform().do("hurt B 7", *["next"] * 3, "hurt C 2", "next", "hurt A 1")
+    screen = live(play.session)
+    assert "Step 6: C loses 2" in screen.press("O<up>").status
+    assert "Step 5: Round 2" in screen.press("<left>").status
+    assert "Step 6" in screen.press("<end><pageup>").status
+    assert "Step 2: B loses 7" in screen.press("/b loses\n").status
+    assert "No earlier step" in screen.press("/\n") and "Step 6" in screen.press("<down>").status
+
+
+def test_an_attack_that_dropped_out_can_be_aimed_elsewhere_with_its_dice():
+    play = lined_up("5e", A=attack(bonus=5) | {"initiative": 20}, C={}).do("start", "hurt C 30")
+    screen = live(play.do("next", A="12 6").do("amend 2 hurt B 30").session).press("O")
+    assert "A misses a turn: B was dead" in screen.status and "t target B" in screen.status
+    assert health(screen.press("tc")) == [30, 0, 22]
+
+
+def test_faces_typed_before_an_undo_are_not_offered_for_another_kind_of_roll():
+    play = lined_up("5e", A=attack(bonus=5)).do("start", "attack A B", A="4").do("undo")
+    screen = live(play.session)
+    assert screen.press(":save A dex 10\n").status.endswith("DEX save 1d20 ›")
+    assert screen.press("\x1b").press(":attack A B\n").status.endswith("› 4")
 
 
 def test_the_mouse_does_it_all(screen):

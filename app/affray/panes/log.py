@@ -46,6 +46,12 @@ def steps_told(steps: list[Step], only_tag: str) -> list[int]:
     return [number for number, step in enumerate(steps) if number and _shown(step, only_tag)]
 
 
+def amendment_lines(step: Step) -> list[Line]:
+    """Return a line for each time that a step was put right, which says what it was before."""
+    notes = (event for event in step.events if isinstance(event, Amended))
+    return [line(accent(f"{AMENDED} {note.words}")) for note in notes]
+
+
 def _shown(step: Step, only_tag: str) -> list[LogLine]:
     return [
         told
@@ -62,8 +68,7 @@ def _rows_from_the_end(view: FightView, only_tag: str, width: int) -> Iterator[L
         step = view.steps[number]
         lines = [told.indented for told in _shown(step, only_tag)]
         if view.shows_amendments:
-            notes = (event for event in step.events if isinstance(event, Amended))
-            lines[:0] = [line(accent(f"{AMENDED} {note.words}")) for note in notes]
+            lines[:0] = amendment_lines(step)
         edge = RECENT if number == (view.picked or view.position) else OLDER
         for words in reversed(lines):
             for row in reversed(wrap(words, width - 1)):

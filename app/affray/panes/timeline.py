@@ -9,7 +9,6 @@ from affray_rules.readers.summary import GRAVEST_FIRST, turning_point
 from affray_rules.text import Line, Span
 
 LEGEND = "† death  » flight  + dying  z out  ! fear  # armor  * changed"
-RANKS = (AMENDED, *GRAVEST_FIRST)
 GRAVE_SIGNS = "†+z"
 """The signs that have the tone `bad`. The others have `warn`."""
 
@@ -22,14 +21,20 @@ class Timeline:
         self._last_step = max(1, len(steps) - 1)
         self.rounds: list[int] = []  # The numbers of the steps that begin a round.
         self.signs: dict[int, str] = {}  # The sign of each turning point, by its step's number.
+        self.amended: list[int] = []  # The numbers of the steps that have been put right.
         for number, step in enumerate(steps):
             if number > 0 and step.round != steps[number - 1].round:
                 self.rounds.append(number)
             if any(isinstance(event, Amended) for event in step.events):
-                self.signs[number] = AMENDED
-            elif sign := turning_point(step):
+                self.amended.append(number)
+            if sign := turning_point(step):
                 self.signs[number] = sign
         self._tracks: dict[int, list[Span]] = {}  # Those drawn so far, by width.
+
+    @property
+    def stops(self) -> list[int]:
+        """The numbers of the steps that are turning points, or have been put right."""
+        return sorted({*self.signs, *self.amended})
 
     def _column_of(self, step: int, width: int) -> int:
         return round(step * (width - 1) / self._last_step)
@@ -49,12 +54,17 @@ class Timeline:
                 track[column : column + len(label)] = [Span(digit, "strong") for digit in label]
                 first_free = column + len(label) + 1
         # The gravest are drawn last, so that they cover any others in the same column.
-        for step in sorted(self.signs, key=lambda step: -RANKS.index(self.signs[step])):
+        for step in sorted(self.signs, key=lambda step: -GRAVEST_FIRST.index(self.signs[step])):
             sign = self.signs[step]
             column = self._column_of(step, width)
             while column > 0 and track[column].tone == "strong":
                 column -= 1  # Beside the round's number, not over it.
             track[column] = Span(sign, "bad" if sign in GRAVE_SIGNS else "warn")
+        for step in self.amended:
+            column = self._column_of(step, width)
+            near = (n for n in (column, column + 1, column - 1) if 0 <= n < width)
+            place = next((n for n in near if track[n].text == "─"), column)
+            track[place] = Span(AMENDED, "accent")
         return track
 
     def draw(self, step: int, width: int) -> Line:

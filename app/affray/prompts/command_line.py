@@ -46,7 +46,7 @@ def completions(session: Reader, text: str) -> tuple[int, list[Option]]:
 def _next_words(session: Reader, text: str) -> list[Option]:
     """Return every word that could follow the beginning of a command."""
     if not text.strip():
-        return [Option(name, command.about) for name, command in session.commands.items()]
+        return [Option(name, command.plain_about) for name, command in session.commands.items()]
     with suppress(Refusal):
         call = session.parse(text)
         if call.command.name in CORRECTIONS and isinstance(session, Session):
@@ -174,7 +174,7 @@ class CommandLine(Prompt):
             return [odds]
         if step := self._step_to_put_right():
             return [joined([step, dim(command.usage)])]
-        return [joined([command.usage, dim(command.about)])]
+        return [joined([command.usage, dim(command.plain_about)])]
 
     def _step_to_put_right(self) -> str:
         """Say which step is meant, if the line is a correction that has got that far."""

@@ -117,12 +117,14 @@ class Prompt:
 class TextPrompt(Prompt):
     """A prompt that takes any text, and passes it to a function."""
 
-    def __init__(self, question: str, answer: Callable[[str], None], text: str = "") -> None:
+    def __init__(
+        self, question: str, answer: Callable[[str], Prompt | None], text: str = ""
+    ) -> None:
         super().__init__(line(accent(question)), text)
         self._answer = answer
 
-    def accept(self) -> None:
-        self._answer(self.editor.text)
+    def accept(self) -> Prompt | None:
+        return self._answer(self.editor.text)
 
 
 class KeyChoice(Prompt):

@@ -96,7 +96,7 @@ class ValuePrompt(Prompt):
     def context(self) -> list[Line]:
         if odds := self.so_far.plus(self.editor.text).odds():
             return [odds]
-        about = self.call.command.about
+        about = self.call.command.plain_about
         if isinstance(self.slot, Rest) and self.slot.example:
             about = f"Such as: {self.slot.example}"
         if self.slot.optional:
@@ -182,7 +182,7 @@ class ChoicePrompt(ValuePrompt):
         word = quote(options[self._at].word) if self._at < len(options) else ""
         if odds := self.so_far.plus(word).odds():
             return [odds]
-        return [line(dim(self.call.command.about))]
+        return [line(dim(self.call.command.plain_about))]
 
     def menu(self) -> Menu | None:
         options = self._matching_options()

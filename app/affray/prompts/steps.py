@@ -1,44 +1,20 @@
-"""Picking a past step in the log, and saying what was wrong with it."""
+"""Picking a past step in the log, to put it right."""
 
+from bisect import bisect_right
+from collections.abc import Callable
 from functools import partial
-from string import ascii_lowercase
-from typing import Protocol
 
-from affray.keys import Keymap
-from affray.prompts.command_line import CommandLine, Submit
-from affray.prompts.dice import FacesPrompt
-from affray.prompts.editor import Editor
-from affray.prompts.prompt import Prompt, StillOpen, Way, WayMenu
-from affray.prompts.slots import ChoicePrompt, PartialCommand
-from affray.prompts.who import WhoPrompt
-from affray_rules.amending.correction import Correction
-from affray_rules.amending.offer import Detail, offer_for
-from affray_rules.dice.faces import read_faces
-from affray_rules.engine.events.action import Rolled
-from affray_rules.errors import Refusal
-from affray_rules.language.command import Command
-from affray_rules.text import Line, Span, accent, dim, joined, line, strong
-from affray_saves.play.moment import Moment
-from affray_saves.play.session import Session
+from affray.prompts.prompt import Prompt, StillOpen, TextPrompt, WayMenu
+from affray.prompts.step_changes import Mender, StepChanges
+from affray_rules.engine.events.time import RoundBegan, TurnBegan
+from affray_rules.engine.history import Step
+from affray_rules.errors import Refusal, quoted
+from affray_rules.text import Line, Span, dim, joined, line, plain, strong
+from affray_rules.words import unaccented
 
-MOVES = {"up": -1, "k": -1, "left": -1, "down": 1, "j": 1, "right": 1}
-MOVES |= {"pageup": -10, "pagedown": 10, "home": -1_000_000, "end": 1_000_000}
-OWN_KEYS = "doie" + "".join(key for key in MOVES if len(key) == 1)
-"""No detail of a step is given one of these keys."""
-
-
-class Mender(Protocol):
-    """What the picking of a step needs of its screen."""
-
-    session: Session
-    keymap: Keymap
-    picked: int  # The number of the step that is being put right.
-
-    def correct(self, correction: Correction) -> Prompt | None:
-        """Make a correction, and return the prompt for anything that it needs."""
-
-    def steps_in_the_log(self) -> list[int]:
-        """Return the numbers of the steps that can be picked, in order."""
+BACK, ON = -1, 1
+ONLY_THE_TURN = (RoundBegan, TurnBegan)
+"""A step whose log has nothing but these is passed over by ↑ and ↓, though not by ← and →."""
 
 
 class StepPicker(Prompt):
@@ -49,36 +25,16 @@ class StepPicker(Prompt):
         super().__init__(())
         self._mender = mender
         self._on_enter = on_enter
+        self._history = mender.session.history
+        self._sought = ""  # The text that was last searched for.
         self._numbers = mender.steps_in_the_log()
         if not self._numbers:
             raise Refusal("The log has no step to put right yet.")
-        self._go_to(sum(number <= wanted for number in self._numbers) - 1)
+        self._go_to(bisect_right(self._numbers, wanted) - 1)
 
     def _go_to(self, place: int) -> None:
-        session = self._mender.session
         self._place = max(0, min(place, len(self._numbers) - 1))
-        self._number = self._mender.picked = self._numbers[self._place]
-        self._step = session.history.steps[self._number]
-        self.moment = Moment(session, self._number)
-        self._offer = offer_for(self._step, self.moment.fight, session.library)
-        self._ways = self._ways_to_change_it()
-
-    def _ways_to_change_it(self) -> dict[str, Way]:
-        ways: dict[str, Way] = {}
-        for detail in self._offer.details:
-            name = detail.slot.name
-            letters = (each for each in name + ascii_lowercase if each.isalpha())
-            key = next(each for each in letters if each not in ways and each not in OWN_KEYS)
-            ways[key] = Way(name, detail.words, partial(self._ask_for, detail))
-        if rolls := list(self._offer.rolls.values()):
-            faces = rolls[0].as_typed() if len(rolls) == 1 else f"{len(rolls)} rolls"
-            ways["d"] = Way("dice", faces, self._ask_which_roll)
-        omit = Correction("omit", self._number)
-        return ways | {
-            "o": Way("omit", "it never happened", partial(self._mender.correct, omit)),
-            "i": Way("insert", "something happened just before it", self._ask_what_came_before),
-            "e": Way("retype", self._offer.command, self._ask_for_the_command),
-        }
+        self.picked = StepChanges(self._mender, self._numbers[self._place])
 
     # Keys and mouse.
 
@@ -87,24 +43,76 @@ class StepPicker(Prompt):
         return False
 
     def press(self, key: str) -> Prompt | None:
-        if key == "t" and key not in self._ways:
+        if key == "t" and key not in self.picked.ways:
             key = "w"  # To the GM, whoever was hurt is the target.
-        if key in MOVES:
-            self._go_to(self._place + MOVES[key])
-        elif key in self._ways:
-            return self._ways[key].take()
+        if move := self._moves().get(key):
+            move()
+        elif key == "/":
+            return self._ask_what_to_find()
+        elif key in self.picked.ways:
+            return self.picked.ways[key].take()
         elif key in ("enter", "escape"):
             return super().press(key)
         elif len(key) == 1:
             raise StillOpen(
-                f"Step {self._number} has nothing on that key. Enter lists what it has."
+                f"Step {self.picked.number} has nothing on that key. Enter lists what it has."
             )
         return self
+
+    def _moves(self) -> dict[str, Callable[[], object]]:
+        return {
+            **dict.fromkeys(("up", "k"), partial(self._move, BACK, self._has_a_deed)),
+            **dict.fromkeys(("down", "j"), partial(self._move, ON, self._has_a_deed)),
+            "left": partial(self._go_to, self._place + BACK),
+            "right": partial(self._go_to, self._place + ON),
+            "pageup": partial(self._move, BACK, self._is_first_in_its_round),
+            "pagedown": partial(self._move, ON, self._is_first_in_its_round),
+            "home": partial(self._go_to, 0),
+            "end": partial(self._go_to, len(self._numbers)),
+        }
+
+    def _move(self, direction: int, is_wanted: Callable[[int], bool]) -> bool:
+        """Go to the nearest wanted place in one direction, and say whether there was one."""
+        end = len(self._numbers) if direction == ON else -1
+        place = next(filter(is_wanted, range(self._place + direction, end, direction)), None)
+        if place is not None:
+            self._go_to(place)
+        return place is not None
+
+    def _step_at(self, place: int) -> Step:
+        return self._history.steps[self._numbers[place]]
+
+    def _has_a_deed(self, place: int) -> bool:
+        return not all(
+            isinstance(told.event, ONLY_THE_TURN) for told in self._step_at(place).log_lines
+        )
+
+    def _is_first_in_its_round(self, place: int) -> bool:
+        def round_at(place: int) -> int:
+            number = self._numbers[place]
+            return self._history.steps[number].round_taken_in(self._history.steps[number - 1])
+
+        return place == 0 or round_at(place) != round_at(place - 1)
+
+    def _ask_what_to_find(self) -> Prompt:
+        def holds_it(place: int) -> bool:
+            lines = self._step_at(place).log_lines
+            return any(self._sought in unaccented(plain(told.words)) for told in lines)
+
+        def search(text: str) -> Prompt:
+            self._sought = unaccented(text)
+            if not self._move(BACK, holds_it):
+                raise StillOpen(f"No earlier step has {quoted(text)}.", self)
+            return self
+
+        return TextPrompt("Search back for › ", search, self._sought)
 
     def accept(self) -> Prompt | None:
         if self._on_enter:
             return self.press(self._on_enter)
-        return WayMenu(self._title("What was wrong?"), f"Step {self._number}", self._ways)
+        return WayMenu(
+            self.picked.title("What was wrong?"), f"Step {self.picked.number}", self.picked.ways
+        )
 
     def pick(self, number: int) -> Prompt | None:
         """Pick the step that was clicked in the log, and go on as Enter does."""
@@ -113,111 +121,26 @@ class StepPicker(Prompt):
         self._go_to(self._numbers.index(number))
         return self.accept()
 
-    # What was wrong.
-
-    def _submit(self, how: str) -> Submit:
-        """Return a function that takes a command, and amends the step to it or inserts it."""
-        correction = Correction("insert" if how == "insert" else "amend", self._number)
-        return lambda text: self._mender.correct(correction._replace(command=text))
-
-    def _ask_for(self, detail: Detail) -> Prompt:
-        """Ask for one slot of the command again, and offer what it was."""
-        text = self._offer.command
-        so_far = PartialCommand(
-            self.moment,
-            self._submit("amend"),
-            text[: detail.place.start].rstrip(),
-            WhoPrompt,
-            focus=detail.tags[0] if detail.tags else "",
-            rest=text[detail.place.stop :],
-        )
-        prompt = so_far.prompt_for_the_next_slot()
-        if isinstance(prompt, ChoicePrompt):
-            prompt.highlight(detail.words)
-        elif not isinstance(prompt, WhoPrompt):
-            prompt.editor = Editor(text[detail.place], offered=True)
-        return prompt
-
-    def _ask_for_the_command(self) -> Prompt:
-        prompt = CommandLine(self.moment, self._submit("amend"), [], self._offer.command)
-        prompt.question = line(accent(f"Step {self._number} was :"))
-        return prompt
-
-    def _ask_which_roll(self) -> Prompt:
-        rolls = self._offer.rolls
-        if len(rolls) == 1:
-            return self._ask_for_faces(*next(iter(rolls.items())))
-        ways = {
-            str(nth): Way(
-                f"{self._step.names(roll.who)} {roll.label} {roll.pool}",
-                roll.as_typed(),
-                partial(self._ask_for_faces, place, roll),
-            )
-            for nth, (place, roll) in enumerate(rolls.items(), 1)
-        }
-        return WayMenu(self._title("Which roll was wrong?"), "Rolls", ways)
-
-    def _ask_for_faces(self, place: int, roll: Rolled) -> Prompt:
-        def answer(faces: str) -> Prompt | None:
-            if faces == roll.as_typed():
-                return None
-            throw = read_faces(faces, roll.pool) if faces else None
-            return self._mender.correct(Correction("amend", self._number, throws={place: throw}))
-
-        return FacesPrompt(self._step.names(roll.who), roll.roll, roll.as_typed(), answer)
-
-    def _ask_what_came_before(self) -> Prompt:
-        """Offer the commands by the keys that they have in play."""
-        keymap, commands = self._mender.keymap, self.moment.commands
-        active = self.moment.fight.turn.who
-        ways = {}
-        for command in sorted(commands.values(), key=_place_among_insertions):
-            name = command.name
-            if (key := keymap.key(name)) and command.slots:
-                so_far = PartialCommand(
-                    self.moment, self._submit("insert"), name, WhoPrompt, active
-                )
-                ways[key] = Way(name, command.about, so_far.ask)
-        typed = Way("command", "Type any command", self._ask_for_a_command_before)
-        return WayMenu(
-            self._title("What came just before it?"),
-            "Insert",
-            ways | {keymap.key("command"): typed},
-        )
-
-    def _ask_for_a_command_before(self) -> Prompt:
-        prompt = CommandLine(self.moment, self._submit("insert"), [])
-        prompt.question = line(accent(f"Before step {self._number} :"))
-        return prompt
-
     # Drawing.
-
-    def _title(self, question: str) -> Line:
-        return line(accent(f"{question} "), dim(f"Step {self._number}: "), self._step.headline)
 
     def asking(self, width: int) -> Line:
         details = [
             line(Span(key, "key"), dim(f" {way.name} "), strong(way.about))
-            for key, way in self._ways.items()
+            for key, way in self.picked.ways.items()
             if key not in "oie"
         ]
         return joined(details, "  ") if details else line(dim("It has no details to change."))
 
     def context(self) -> list[Line]:
         question = {"o": "Omit which?", "i": "Insert before which?"}.get(self._on_enter)
-        return [self._title(question or "Put which step right?")]
+        return [self.picked.title(question or "Put which step right?")]
 
     def hints(self) -> list[tuple[str, str]]:
         return [
             ("↑↓", "step"),
-            *((key, self._ways[key].name) for key in "oie"),
-            ("enter", self._ways[self._on_enter].name if self._on_enter else "menu"),
+            ("/", "search"),
+            *((key, self.picked.ways[key].name) for key in "oie"),
+            ("pageup", "round"),
+            ("enter", self.picked.ways[self._on_enter].name if self._on_enter else "menu"),
             ("escape", "cancel"),
         ]
-
-
-def _place_among_insertions(command: Command) -> int:
-    """Return a command's rank in the menu of insertions. Those most often forgotten lead."""
-    likeliest = ("condition", "clear", "hurt", "hit", "heal", "Orders", "Rolls", "Combatants")
-    ranks = (likeliest.index(word) for word in (command.name, command.topic) if word in likeliest)
-    return next(ranks, len(likeliest))

@@ -222,7 +222,7 @@ class WhoPrompt(ValuePrompt):
         return line(self.question, names if self.marked else dim(names), f" {self._tag_so_far}")
 
     def context(self) -> list[Line]:
-        return [line(dim(self.call.command.about))]
+        return [line(dim(self.call.command.plain_about))]
 
     def menu(self) -> Menu | None:
         offered = self._offered

@@ -22,7 +22,6 @@ class MendingScreen(SessionScreen):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.picked = 0
         self._picker: StepPicker | None = None  # It lasts through the prompts that follow it.
 
     def do_amend(self) -> Prompt:
@@ -49,6 +48,12 @@ class MendingScreen(SessionScreen):
         self._picker = None
         return self.carry_out(correction.how, self.session.amend(correction, {}))
 
+    def press(self, key: str) -> bool:
+        if key == "escape" and self.prompt and self._picker not in (None, self.prompt):
+            self.prompt = self._picker  # One layer back is the picking of the step.
+            return True
+        return super().press(key)
+
     def click_step(self, number: int, is_a_right_click: bool) -> None:
         picker = self._picker if self.prompt else None
         if (
@@ -68,9 +73,9 @@ class MendingScreen(SessionScreen):
             self._picker = None
         if self._picker is None:
             return view
-        then = self._picker.moment.fight
-        view = replace(view, picked=self.picked, log_end=view.position, preview=None, report=None)
+        number, then = self._picker.picked.number, self._picker.picked.moment.fight
+        view = replace(view, picked=number, log_end=view.position, preview=None, report=None)
         if self.prompt is not self._picker:
-            return replace(view, fight=then, position=self.picked - 1)
-        after = self.session.history.at(self.picked)
-        return replace(view, fight=after, position=self.picked, before=then)
+            return replace(view, fight=then, position=number - 1)
+        after = self.session.history.at(number)
+        return replace(view, fight=after, position=number, before=then)

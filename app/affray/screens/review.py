@@ -9,7 +9,7 @@ from textual.timer import Timer
 from affray import routes
 from affray.draw.cells import spread_out
 from affray.keys import review_actions
-from affray.panes.log import AMENDED
+from affray.panes.log import AMENDED, amendment_lines
 from affray.panes.timeline import LEGEND, Timeline
 from affray.panes.view import FightView
 from affray.prompts.prompt import Prompt, TextPrompt
@@ -70,9 +70,11 @@ class ReviewScreen(FightScreen):
     def resting_status(self, width: int) -> tuple[Line, Line]:
         gist = line(self._history.steps[self.step].gist)
         legend = LEGEND if width >= WIDTH_FOR_FULL_LEGEND else SHORT_LEGEND
-        if AMENDED in self._timeline.signs.values():
+        if self._timeline.amended:
             legend = f"{AMENDED} amended  {legend}"
         upper = spread_out(gist, line(dim(f"  {legend}")), width)
+        if notes := amendment_lines(self._history.steps[self.step]):
+            upper = notes[-1]  # In the log, it may be above the rows in view.
         return upper, self._timeline.draw(self.step, width)
 
     def resting_hints(self) -> list[tuple[str, str]]:
@@ -163,10 +165,10 @@ class ReviewScreen(FightScreen):
         self._jump(self._timeline.rounds, "new round", forward=False)
 
     def do_next_turning_point(self) -> None:
-        self._jump(list(self._timeline.signs), "turning point", forward=True)
+        self._jump(self._timeline.stops, "turning point", forward=True)
 
     def do_previous_turning_point(self) -> None:
-        self._jump(list(self._timeline.signs), "turning point", forward=False)
+        self._jump(self._timeline.stops, "turning point", forward=False)
 
     def _find_in_log(self, sought: str) -> list[int]:
         """Return the numbers of the steps whose log holds this text."""
