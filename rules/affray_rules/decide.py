@@ -74,4 +74,5 @@ def telling_what_waits(draft: Draft) -> Iterator[None]:
     except DiceWanted as wanted:
         unfinished = Step.of("", draft.events, draft.fight)
         wanted.so_far = [told.indented for told in unfinished.log_lines]
+        wanted.round = draft.fight.round
         raise

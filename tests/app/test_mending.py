@@ -55,7 +55,9 @@ def test_escape_and_a_refusal_leave_all_as_it_was(screen):
     assert "Put which step right?" not in screen.press("\x1b").press(
         "\x1b"
     ) and "7/10" in screen.row("a ▶")
-    assert "starts the fight" in screen.press("O<home>o")
+    assert "starts the fight" in screen.press(
+        "O<home>o"
+    ) and "Put which step right?" in screen.press("j")
     assert screen.session.file.path.read_bytes() == saved
 
 
@@ -74,6 +76,14 @@ def test_an_attack_that_dropped_out_can_be_aimed_elsewhere_with_its_dice():
     screen = live(play.do("next", A="12 6").do("amend 2 hurt B 30").session).press("O")
     assert "A misses a turn: B was dead" in screen.status and "t target B" in screen.status
     assert health(screen.press("tc")) == [30, 0, 22]
+
+
+def test_so_can_one_that_was_given_by_its_key():
+    play = lined_up("5e", A=attack(bonus=5) | {"initiative": 20}, C={}).do("start", "hurt C 30")
+    play.do("attack A B", A="12 6").do("next", "amend 2 hurt B 30")
+    screen = live(play.session).press("O")
+    assert "≠ Dropped: attack A B" in screen and "r re-aim what was dropped at B" in screen.status
+    assert health(screen.press("rc")) == [30, 0, 22]
 
 
 def test_faces_typed_before_an_undo_are_not_offered_for_another_kind_of_roll():

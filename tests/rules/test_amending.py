@@ -55,6 +55,7 @@ def test_the_report_says_who_differs_and_what_dropped_out():
         "B: fighting → dead, health 7 → 0",
         "C: health 19 → 28",
         "Dropped: step 3, attack B A; B Axe [10], B damage [6] (B was dead)",
+        "Dropped: part of step 4 (B was dead)",
     ]
     assert play.session.history.steps[-1].command == "hurt C 2"
 
@@ -188,12 +189,21 @@ def test_advantage_adds_a_die_to_the_one_that_was_rolled():
 
 
 def test_a_smaller_pool_keeps_the_first_faces_typed():
-    play = terrisi().do("attack A B", "next", A="661", B="333")
+    play = terrisi().do("attack A B", "next", A="616", B="333")
     assert play["B"].health == 14
     play.do("insert -1 condition A tired ws -2")
     assert "A attack 1d6 at 4+: 6² = 2" in play.log and play["B"].health == 15
-    assert "(without the 6 1 also thrown)" in play.log
-    assert "A attack 3d6 at 4+: 6² 6² 1⁻ = 3" in reopened(play).do("omit -2").log
+    assert "(without the 1 6 also thrown)" in play.log
+    assert "A attack 3d6 at 4+: 6² 1⁻ 6² = 3" in reopened(play).do("omit -2").log
+
+
+def test_faces_that_were_typed_in_order_lose_some_at_random_and_not_their_worst():
+    kept = set()
+    for faces in ("654321", "664321", "655321", "654421", "654331", "654322"):
+        play = terrisi(A={"ws": 6}).do("attack A B", "next", A=faces, B="333")
+        play.do("insert -1 condition A tired for 2 rounds ws -5")
+        kept |= {e.faces for e in play.session.history.events_in_effect() if e.kind == "rolled"}
+    assert len(kept - {"3 3 3"}) > 1
 
 
 def test_a_called_total_cannot_be_counted_again():
@@ -344,6 +354,72 @@ def test_a_fight_that_has_ended_can_be_amended():
     play = fifth(B={"hp": 5}, C={"hp": 5}).do("hurt B,C 5", "end", "hurt A 3")
     assert "The fight is no longer decided" in report(play, "amend 2 hurt B 5")
     assert (play.fight.ended, play.fight.winner, health(play)) == (True, None, [27, 0, 5])
+
+
+def test_an_order_stays_changed_through_a_second_spell_that_builds_on_it():
+    play = terrisi(A={"spells": ["Ember"], "str": 20}, C={})
+    by_the_app(play).do("cast A Ember B", "cast A Ember C", "next", "next", "omit 3")
+    assert [row for row in play.log.splitlines() if "casts" in row] == ["A casts Ember on C"]
+
+
+def test_an_order_stays_changed_until_the_next_one_takes_effect():
+    play = terrisi(A={"attacks": 2}, C={}).do("attack A B")
+    by_the_app(play).do("next", "pass A", "next", "amend 3 attack A C")
+    assert (play.log.count("A attacks C"), play.log.count("A attacks B")) == (2, 0)
+
+
+def test_a_blow_put_right_outlasts_a_change_to_the_standing_order():
+    play = by_the_app(terrisi(B={"wounds": 99}, C={})).do(
+        "attack A B", "next", "next", "next", "next"
+    )
+    assert "A: will now thrust B" in " ".join(
+        report(play.do("amend -1 attack A C"), "amend 3 thrust A B")
+    )
+    assert "A thrusts at B" in play.log and "A attacks C" in play.log
+
+
+def test_an_order_for_the_defender_leaves_the_attack_as_it_was():
+    play = terrisi().do("attack A B", "attack B A", "next", A="554", B="663")
+    play.do("amend -1 block B", B="6644")
+    assert "A attack 3d6 at 4+: 5 5 4" in play.log and "B blocks" in play.log
+
+
+def test_an_attack_that_is_now_a_blow_struck_back_is_not_said_to_have_dropped_out():
+    play = terrisi().do("block A", "attack B A", "round", A="5544", B="663")
+    assert "Dropped" not in " ".join(report(play, "amend 3 attack A B", A="222"))
+
+
+# What one amendment drops, another can bring back.
+
+
+@pytest.mark.parametrize("attacking", [["next"], ["attack B A", "next"], ["round"]])
+def test_an_attack_comes_back_with_its_dice_when_its_maker_lives_after_all(attacking):
+    play = fifth(B=AXE | {"hp": 9}).do("hurt B 1", "next")
+    play.do(attacking[0], B="10 6")
+    for command in (*attacking[1:], "hurt B 2"):
+        play.do(command)
+    before = health(play), play.fight.round, play.active
+    assert play.do("amend 2 hurt B 9")["A"].health == 30
+    play = reopened(play).do("insert 2 hurt C 1", "omit 2")
+    lines = report(play, "amend 2 hurt B 1")
+    assert (health(play), play.fight.round, play.active) == before
+    assert sum(row.startswith("Back again") for row in lines) == 2 and "misses" not in play.log
+    assert play.do("amend 2 hurt B 9", "amend 2 hurt B 1")["A"].health == 21
+
+
+@pytest.mark.parametrize("fallen", ["A", "B"])
+def test_a_blow_in_terrisi_comes_back_whichever_of_the_two_had_fallen(fallen):
+    play = terrisi(C={"player": True}, D={}).do("hurt D 1", "attack A B")
+    play.do("round", A="664", B="333").do("round", A="554", B="222")
+    before = health(play)
+    assert "attacks" not in play.do(f"amend 3 hurt {fallen} 20").log
+    assert health(play.do("amend 3 hurt D 1")) == before and "misses" not in play.log
+
+
+def test_a_dropped_attack_that_was_aimed_elsewhere_does_not_also_come_back():
+    play = fifth(A=AXE).do("hurt C 1", "attack A B", A="10 6").do("next", "amend 2 hurt B 30")
+    assert health(play.do("insert 3 attack A C")) == [30, 0, 21]
+    assert health(play.do("amend 2 hurt B 1")) == [30, 29, 21]
 
 
 # Sheets.

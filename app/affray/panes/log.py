@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from affray.draw.cells import add_tone, fit, wrap
 from affray.panes.view import FightView
-from affray_rules.engine.events.amending import Amended
+from affray_rules.engine.events.amending import NOTES
 from affray_rules.engine.history import LogLine, Step
 from affray_rules.text import Line, Span, accent, line
 
@@ -43,12 +43,16 @@ def log_rows(view: FightView, only_tag: str, width: int, most: int) -> list[LogR
 
 def steps_told(steps: list[Step], only_tag: str) -> list[int]:
     """Return the numbers of those steps after the line-up that have any row in the log."""
-    return [number for number, step in enumerate(steps) if number and _shown(step, only_tag)]
+    return [
+        number
+        for number, step in enumerate(steps)
+        if number and (_shown(step, only_tag) or amendment_lines(step))
+    ]
 
 
 def amendment_lines(step: Step) -> list[Line]:
-    """Return a line for each time that a step was put right, which says what it was before."""
-    notes = (event for event in step.events if isinstance(event, Amended))
+    """Return a line for each time that a step was put right, and each that was dropped by it."""
+    notes = (event for event in step.events if isinstance(event, NOTES))
     return [line(accent(f"{AMENDED} {note.words}")) for note in notes]
 
 
@@ -67,7 +71,7 @@ def _rows_from_the_end(view: FightView, only_tag: str, width: int) -> Iterator[L
     for number in range(last, -1, -1):
         step = view.steps[number]
         lines = [told.indented for told in _shown(step, only_tag)]
-        if view.shows_amendments:
+        if view.shows_amendments or view.picked:
             lines[:0] = amendment_lines(step)
         edge = RECENT if number == (view.picked or view.position) else OLDER
         for words in reversed(lines):

@@ -124,5 +124,8 @@ class DicePrompt(FacesPrompt):
     def context(self) -> list[Line]:
         lines = [*self.waiting.wanted.so_far[-LINES_SO_FAR:], *super().context()]
         if self.waiting.is_in_the_past:
-            lines.insert(0, line(accent("The amendment calls for a roll that was never made:")))
+            when = (
+                f"In round {self.waiting.wanted.round}, the" if self.waiting.wanted.round else "The"
+            )
+            lines.insert(0, line(accent(f"{when} amendment calls for a roll that was never made:")))
         return lines

@@ -12,7 +12,7 @@ from affray.prompts.prompt import Prompt, StillOpen, Way, WayMenu
 from affray.prompts.slots import ChoicePrompt, PartialCommand
 from affray.prompts.who import WhoPrompt
 from affray_rules.amending.correction import Correction
-from affray_rules.amending.offer import Detail, offer_for
+from affray_rules.amending.offer import Detail, dropped_just_before, offer_for
 from affray_rules.dice.faces import read_faces
 from affray_rules.engine.events.action import Rolled
 from affray_rules.errors import Refusal
@@ -21,7 +21,7 @@ from affray_rules.text import Line, accent, dim, line
 from affray_saves.play.moment import Moment
 from affray_saves.play.session import Session
 
-OWN_KEYS = "doiejk"
+OWN_KEYS = "doierjk"
 """No detail of a step is given one of these keys."""
 
 
@@ -48,6 +48,7 @@ class StepChanges:
         self._mender = mender
         self._step = session.history.steps[number]
         self._offer = offer_for(self._step, self.moment.fight, session.library)
+        self._dropped = dropped_just_before(self._step, self.moment.fight, session.library)
         self.ways = self._ways_to_change_it()
 
     def title(self, question: str) -> Line:
@@ -59,7 +60,13 @@ class StepChanges:
             name = detail.slot.name
             letters = (each for each in name + ascii_lowercase if each.isalpha())
             key = next(each for each in letters if each not in ways and each not in OWN_KEYS)
-            ways[key] = Way(name, detail.words, partial(self._ask_for, detail))
+            ways[key] = Way(
+                name, detail.words, partial(self._ask_for, "amend", self._offer.command, detail)
+            )
+        if self._dropped:
+            _, target = self._dropped
+            ask = partial(self._ask_for, "insert", *self._dropped)
+            ways["r"] = Way("re-aim what was dropped at", target.words, ask)
         if rolls := list(self._offer.rolls.values()):
             faces = rolls[0].as_typed() if len(rolls) == 1 else f"{len(rolls)} rolls"
             ways["d"] = Way("dice", faces, self._ask_which_roll)
@@ -75,12 +82,11 @@ class StepChanges:
         correction = Correction("insert" if how == "insert" else "amend", self.number)
         return lambda text: self._mender.correct(correction._replace(command=text))
 
-    def _ask_for(self, detail: Detail) -> Prompt:
-        """Ask for one slot of the command again, and offer what it was."""
-        text = self._offer.command
+    def _ask_for(self, how: str, text: str, detail: Detail) -> Prompt:
+        """Ask for one slot of a command again, and offer what it was."""
         so_far = PartialCommand(
             self.moment,
-            self._submit("amend"),
+            self._submit(how),
             text[: detail.place.start].rstrip(),
             WhoPrompt,
             focus=detail.tags[0] if detail.tags else "",

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable
 from functools import partial
 
+from affray.panes.log import amendment_lines
 from affray.prompts.prompt import Prompt, StillOpen, TextPrompt, WayMenu
 from affray.prompts.step_changes import Mender, StepChanges
 from affray_rules.engine.events.time import RoundBegan, TurnBegan
@@ -83,9 +84,9 @@ class StepPicker(Prompt):
         return self._history.steps[self._numbers[place]]
 
     def _has_a_deed(self, place: int) -> bool:
-        return not all(
-            isinstance(told.event, ONLY_THE_TURN) for told in self._step_at(place).log_lines
-        )
+        step = self._step_at(place)
+        is_only_the_turn = all(isinstance(told.event, ONLY_THE_TURN) for told in step.log_lines)
+        return not is_only_the_turn or bool(amendment_lines(step))
 
     def _is_first_in_its_round(self, place: int) -> bool:
         def round_at(place: int) -> int:
@@ -96,8 +97,9 @@ class StepPicker(Prompt):
 
     def _ask_what_to_find(self) -> Prompt:
         def holds_it(place: int) -> bool:
-            lines = self._step_at(place).log_lines
-            return any(self._sought in unaccented(plain(told.words)) for told in lines)
+            step = self._step_at(place)
+            lines = [*amendment_lines(step), *(told.words for told in step.log_lines)]
+            return any(self._sought in unaccented(plain(words)) for words in lines)
 
         def search(text: str) -> Prompt:
             self._sought = unaccented(text)
@@ -129,7 +131,11 @@ class StepPicker(Prompt):
             for key, way in self.picked.ways.items()
             if key not in "oie"
         ]
-        return joined(details, "  ") if details else line(dim("It has no details to change."))
+        return (
+            joined(details, "  ")
+            if details
+            else line(dim("It has no details to change. To add something here, press i."))
+        )
 
     def context(self) -> list[Line]:
         question = {"o": "Omit which?", "i": "Insert before which?"}.get(self._on_enter)

@@ -210,7 +210,11 @@ class WhoPrompt(ValuePrompt):
         """Put those who were chosen in the command, and ask for its next slot."""
         if not self._takes_several:
             people = people[:1]
-        return self.so_far.plus(word_for(people)).ask()
+        so_far = self.so_far.plus(word_for(people))
+        if self.call.command.topic == "Orders" and not self.call.scope.values:
+            fight = so_far.session.fight
+            so_far = so_far._replace(focus=fight.game.rounds.aimed_at(fight, people[0]))
+        return so_far.ask()
 
     # Drawing.
 

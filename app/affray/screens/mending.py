@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 
 from affray.panes.log import steps_told
 from affray.panes.view import FightView
-from affray.prompts.prompt import Prompt
+from affray.prompts.prompt import Prompt, StillOpen
 from affray.screens.session import SessionScreen
 from affray_rules.amending.correction import Correction
+from affray_rules.errors import Refusal
 from affray_saves.play.session import Session
 
 if TYPE_CHECKING:
@@ -45,8 +46,12 @@ class MendingScreen(SessionScreen):
         return steps_told(self.session.history.in_effect, only)
 
     def correct(self, correction: Correction) -> Prompt | None:
+        try:
+            prompt = self.carry_out(correction.how, self.session.amend(correction, {}))
+        except Refusal as refusal:
+            raise StillOpen(str(refusal), self._picker) from None
         self._picker = None
-        return self.carry_out(correction.how, self.session.amend(correction, {}))
+        return prompt
 
     def press(self, key: str) -> bool:
         if key == "escape" and self.prompt and self._picker not in (None, self.prompt):

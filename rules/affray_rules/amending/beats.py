@@ -1,15 +1,19 @@
 """Keeping an amended fight to the rounds and turns that the table played."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
+from typing import NamedTuple
 
-from affray_rules.amending.dice import RecalledDice
+from affray_rules.amending.describing import describe_step
+from affray_rules.amending.dice import NO_STEP, RecalledDice
+from affray_rules.amending.redirections import Redirections
+from affray_rules.amending.set_aside import Shelf
 from affray_rules.commands.flow import start
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.event import Event, evolve
 from affray_rules.engine.events.action import Attacked, SpellCast
-from affray_rules.engine.events.amending import TurnMissed
-from affray_rules.engine.events.time import Ordered, RoundBegan, TurnPassed
+from affray_rules.engine.events.amending import SetAside
+from affray_rules.engine.events.time import RoundBegan, TurnPassed
 from affray_rules.engine.fight import Fight, Turn
 from affray_rules.engine.history import CATCHING_UP, Step
 from affray_rules.engine.playing_again import PastBeat, why_gone
@@ -21,35 +25,33 @@ from affray_rules.engine.turns import (
     pending,
     update_turn,
 )
-from affray_rules.words import folded
-
-
-def plays_one_beat(step: Step) -> bool:
-    return folded(step.command) in ("start", "next")
-
-
-def plays_beats(step: Step) -> bool:
-    return plays_one_beat(step) or folded(step.command) in ("round", CATCHING_UP)
 
 
 def _turns_in(step: Step) -> Iterator[range]:
     """Yield the places among a step's events of each turn, or the one beat, that it plays."""
     passes = [n + 1 for n, event in enumerate(step.events) if isinstance(event, TurnPassed)]
     # What follows the last only begins the next turn.
-    starts = [0] if plays_one_beat(step) else [0, *passes[:-1]]
+    starts = [0] if step.plays_one_beat else [0, *passes[:-1]]
     yield from map(range, starts, [*starts[1:], len(step.events)])
+
+
+class DroppedBeat(NamedTuple):
+    """A beat, or a part of one, that can no longer be played."""
+
+    places: range  # Among its step's events.
+    why: str
+    partly: bool = False
+    aside: SetAside | None = None
 
 
 class Table:
     """What the table played. It has an amended fight play the same beats, and no others."""
 
-    def __init__(self, latest: Fight, dice: RecalledDice) -> None:
+    def __init__(self, latest: Fight, dice: RecalledDice, shelf: Shelf | None = None) -> None:
         """`latest` is the fight as the table has it now."""
-        # Those whose orders the correction has changed, and who so follow their own and not the
-        # recorded ones. That lasts until they were next given one, or else for just a round.
-        self.redirected: set[str] = set()
-        self.redirects_for_a_round = False
-        self.dropped: list[tuple[range, str, bool]] = []  # Each beat's places, why, and if partly.
+        self.redirections = Redirections()
+        self.shelf = shelf or Shelf()
+        self.dropped: list[DroppedBeat] = []  # Those of the step in hand.
         self._latest = latest
         self._dice = dice
         self._again = latest.game.playing_again
@@ -61,6 +63,7 @@ class Table:
         for event in events:
             if isinstance(event, RoundBegan):
                 self._round_ends[then.round] = then.copy()
+                self.redirections.note_a_new_round()
             evolve(then, event)
 
     def call_off(self, step: Step, then: Fight) -> None:
@@ -76,7 +79,8 @@ class Table:
         if then.round == latest.round and latest.running:
             coming = {turn.who for turn in pending(latest)}
             yet_to_act = coming if latest.under_way else set(latest.lineup)
-        return PastBeat(then, tuple(events), self.redirected, yet_to_act, is_replaced)
+        redirected, set_aside = self.redirections.tags, self.shelf.choices_in(then.round)
+        return PastBeat(then, tuple(events), redirected, yet_to_act, is_replaced, set_aside)
 
     # The beats that the table played.
 
@@ -85,7 +89,8 @@ class Table:
         if step.command == CATCHING_UP:  # Nobody chose anything in it.
             after = then.copy()
             self.advance(after, step.events)
-            self.catch_up(draft, after, is_about_to_play=True, as_before=step.events)
+            while self.catch_up(draft, after, is_about_to_play=True, as_before=step.events):
+                self.resume(draft)
             return
         turns = list(_turns_in(step))
         if len(turns) > 1:
@@ -94,23 +99,16 @@ class Table:
             events = step.events[places.start : places.stop]
             only_moves_the_turn = any(isinstance(e, TurnPassed) and e.as_played for e in events)
             if not only_moves_the_turn:
-                self.catch_up(draft, then, is_about_to_play=True)
+                while self.catch_up(draft, then, is_about_to_play=True):
+                    self.resume(draft)
                 self._dice.turn_to(number, places)
-                self._release_those_who_chose_anew(then, events)
+                self.redirections.note_a_beat(then, events)
                 past = self._past_beat(then, events, bool(replaced) and then.turn.who == replaced)
-                self._play_beat(draft, past, places, whole_turn=not plays_one_beat(step))
+                self._play_beat(draft, past, step, places)
             if places is not turns[-1]:
                 self.advance(then, events)
 
-    def _release_those_who_chose_anew(self, then: Fight, events: Iterable[Event]) -> None:
-        """End the redirection of anyone whose given order gave way to a suggestion just here."""
-        for event in events:
-            if isinstance(event, Ordered) and event.order.suggested:
-                given = then[event.who].order
-                if given and not given.suggested:
-                    self.redirected.discard(event.who)
-
-    def _play_beat(self, draft: Draft, past: PastBeat, places: range, whole_turn: bool) -> None:
+    def _play_beat(self, draft: Draft, past: PastBeat, step: Step, places: range) -> None:
         """Play a past beat again, and note it if what was done in it cannot be."""
         fight, then = draft.fight, past.before
         if not then.round:
@@ -123,41 +121,56 @@ class Table:
             finish_beat(draft)
         elif turn:
             events_before = len(draft.events)
-            self._play_the_action(draft, past, places)
+            self._play_the_action(draft, past, step, places)
+            whole_turn = not step.plays_one_beat
             if len(draft.events) > events_before:
                 finish_beat(draft)
                 while whole_turn and turn.who and (fight.round, fight.turn) == (then.round, turn):
                     fight.game.rounds.play(draft, turn)
                     finish_beat(draft)
         elif then.turn.who and self._is_an_action(then.turn):
-            if past.is_replaced or past.wholly_missed:
-                return  # Nothing was done in it anyway.
-            self.dropped.append((places, self._why_not_played(fight, past), False))
+            # It may have had nothing in it, or its attack may now be made in another's beat.
+            is_no_loss = (
+                past.is_replaced or past.wholly_missed or self._dice.has_used(then.turn.who)
+            )
+            if not is_no_loss:
+                self._drop(past, step, places, self._why_not_played(fight, past))
+
+    def _drop(self, past: PastBeat, step: Step, places: range, why: str) -> None:
+        """Note that a beat has dropped out, and set aside any choice and rolls that it had."""
+        then = past.before
+        aside = SetAside(
+            was=describe_step(step, places),
+            why=why,
+            round=then.round,
+            turn=then.turn.who,
+            is_a_beat=True,
+            command=self._again.command_for(past),
+            choice=self._again.choice_to_keep(past),
+            rolls=self._dice.unused_here(then.round),
+        )
+        self.dropped.append(
+            DroppedBeat(places, why, aside=aside if aside.choice or aside.rolls else None)
+        )
 
     def _is_an_action(self, turn: Turn) -> bool:
         """Say whether someone acts in a beat, which then neither opens nor ends its round."""
         return turn != ROUND_END and turn.phase not in self._again.opening_phases
 
-    def _play_the_action(self, draft: Draft, past: PastBeat, places: range) -> None:
-        """Play the beat whose turn it is. If its action drops out, keep that for another use."""
+    def _play_the_action(self, draft: Draft, past: PastBeat, step: Step, places: range) -> None:
+        """Play the beat whose turn it is, and note whatever of its action drops out."""
+        if past.wholly_missed and not past.is_replaced:
+            self._resume_or_pass_over(draft, past.wholly_missed.why)
+            return
         events_before = len(draft.events)
-        was_missed = None if past.is_replaced else past.wholly_missed
-        if was_missed:
-            self._again.pass_over(draft, was_missed.why)
-        else:
-            self._again.play(draft, past)
-        for place, event in enumerate(draft.events[events_before:], events_before):
-            if not (isinstance(event, TurnMissed) and event.why) or event == past.turn_missed:
-                continue
-            if was_missed:
-                draft.events[place] = was_missed
-                continue
-            actions = (e for e in draft.events[events_before:] if isinstance(e, Attacked))
-            in_part = any(actions)
-            self.dropped.append((places, event.why, in_part))
-            if not in_part:
-                command, rolls = self._again.command_for(past), self._dice.unused_here()
-                draft.events[place] = event.replace(command=command, rolls=rolls)
+        self._again.play(draft, past)
+        played = PastBeat(draft.fight, draft.events[events_before:])
+        missed = played.turn_missed
+        if missed and missed.why and missed != past.turn_missed:
+            if played.wholly_missed:
+                self._drop(past, step, places, missed.why)
+            else:
+                self.dropped.append(DroppedBeat(places, missed.why, partly=True))
 
     def _counterpart(self, fight: Fight, then: Fight) -> Turn | None:
         """Return the beat to come that is the one that the table had reached, if there is one."""
@@ -191,25 +204,28 @@ class Table:
         draft: Draft,
         then: Fight,
         is_about_to_play: bool = False,
-        as_before: Iterable[Event] = (),
-    ) -> None:
+        as_before: Sequence[Event] = (),
+    ) -> bool:
         """Bring an amended fight to the round and the turn that the table had reached.
 
-        `as_before` has the events with which an earlier amendment got there, if one did.
+        `as_before` has the events with which an earlier amendment got there, if one did. It stops
+        early, and returns True, at a turn that is to be given to `resume`.
         """
         fight = draft.fight
         while turn := self._overdue(fight, then):
             past = self._past_beat(self._round_ends.get(fight.round, then))
             is_an_action = self._is_an_action(turn)
-            is_owed = is_an_action and self._is_owed(
-                fight, turn, past._replace(events=tuple(as_before))
-            )
+            is_owed = is_an_action and self._is_owed(fight, turn, past._replace(events=as_before))
             has_begun = is_about_to_play or any(one.committed for one in past.before)
             if is_owed and not has_begun and fight.round == then.round:
-                return  # The table has not passed their place, so they are simply next.
+                return False  # The table has not passed their place, so they are simply next.
             give_the_turn(draft, turn)
             if is_owed:
+                if not as_before:
+                    self._dice.turn_to(NO_STEP)
                 fight.game.rounds.play(draft, turn)
+            elif is_an_action and self.shelf.beats_of(turn.who, fight.round):
+                return True
             elif is_an_action:
                 self._again.pass_over(draft)
             elif turn != ROUND_END:
@@ -217,6 +233,25 @@ class Table:
             finish_beat(draft)
         if turn := self._counterpart(fight, then):
             give_the_turn(draft, turn)
+        return False
+
+    def resume(self, draft: Draft) -> None:
+        """Play the beat that an earlier amendment dropped from this turn, if it can now be."""
+        self._dice.turn_to(NO_STEP)
+        self._resume_or_pass_over(draft)
+        finish_beat(draft)
+
+    def _resume_or_pass_over(self, draft: Draft, why: str = "") -> None:
+        fight = draft.fight
+        asides = self.shelf.beats_of(fight.turn.who, fight.round)
+        upkeep = [aside for aside in asides if not aside.choice]
+        actions = [aside for aside in asides if aside.choice][:1]
+        self.shelf.take(*upkeep)
+        with self._dice.offering([*upkeep, *actions]):
+            if actions and self._again.resume(draft, actions[0].choice):
+                self.shelf.bring_back(actions[0])
+            else:
+                self._again.pass_over(draft, why)
 
     def _is_owed(self, fight: Fight, turn: Turn, past: PastBeat) -> bool:
         if not turn.who or (fight.round, turn.who) in self._called_off:

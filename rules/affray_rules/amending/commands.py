@@ -2,11 +2,12 @@
 
 from affray_rules.decide import commands_of
 from affray_rules.engine.fight import Combatant, Fight
-from affray_rules.engine.playing_again import why_gone
+from affray_rules.engine.playing_again import fate_of, why_gone
 from affray_rules.errors import Refusal
 from affray_rules.language.command import Call, Command, parse
 from affray_rules.language.library import Library
 from affray_rules.language.slots import Choice, Mention, Who, find_group, word_for
+from affray_rules.text import listed
 from affray_rules.words import folded
 
 DONE_TO_THE_LIVING = ("hurt", "hit", "heal", "flee", "condition")
@@ -18,10 +19,10 @@ def read(text: str, fight: Fight, library: Library) -> Call:
     return parse(text, commands_of(fight.game), fight, library)
 
 
-def respelt(text: str, then: Fight, now: Fight, library: Library) -> str:
+def respelt(text: str, then: Fight, now: Fight, library: Library) -> tuple[str, str]:
     """Return a command that means `now` what this one meant `then`, or refuse with the reason.
 
-    Those who have fallen meanwhile are left out of it.
+    Those who have fallen meanwhile are left out of it. If any are, it comes with the reason why.
     """
     call = read(text, then, library)
     meant = [
@@ -33,7 +34,25 @@ def respelt(text: str, then: Fight, now: Fight, library: Library) -> str:
         for mention, people in reversed(list(zip(call.scope.mentions, meant, strict=True))):
             text = text[: mention.place.start] + word_for(people) + text[mention.place.stop :]
     _check_the_choices(call, read(text, now, library))
+    left = {one.tag for people in meant for one in people}
+    named = dict.fromkeys(tag for mention in call.scope.mentions for tag in mention.tags)
+    return text, listed(why_gone(now, tag, then) for tag in named if tag not in left)
+
+
+def in_tags(text: str, fight: Fight, library: Library) -> str:
+    """Return a command with tags in place of all its names, so that its meaning cannot change."""
+    for mention in reversed(read(text, fight, library).scope.mentions):
+        tags = ",".join(f"@{tag}" for tag in mention.tags)
+        text = text[: mention.place.start] + tags + text[mention.place.stop :]
     return text
+
+
+def check_all_in_play(text: str, fight: Fight, library: Library) -> None:
+    """Refuse a command unless everyone whom it names is in a state to be named in it."""
+    call = read(text, fight, library)
+    for tag in (tag for mention in call.scope.mentions for tag in mention.tags):
+        if not _is_in_play(call.command, fight[tag]):
+            raise Refusal(fate_of(fight[tag]))
 
 
 def _those_left(command: Command, mention: Mention, then: Fight, now: Fight) -> list[Combatant]:

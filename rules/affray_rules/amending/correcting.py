@@ -1,20 +1,23 @@
 """Putting one step right. All that came after it is then decided again."""
 
 from collections import Counter
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
 from affray_rules.amending import commands
-from affray_rules.amending.beats import plays_beats, plays_one_beat
 from affray_rules.amending.correction import Correction, Progress
-from affray_rules.amending.report import Report, describe_step
+from affray_rules.amending.describing import describe_step
+from affray_rules.amending.redirections import orders_in
+from affray_rules.amending.report import Report
 from affray_rules.amending.retaking import Basis, decide_with, revising
-from affray_rules.amending.retelling import Retelling, ordered_in
+from affray_rules.amending.retelling import Retelling
+from affray_rules.amending.set_aside import set_aside_in
 from affray_rules.decide import Decision, decision_of
 from affray_rules.dice.sources import DiceSource
 from affray_rules.engine.event import Event
-from affray_rules.engine.events.amending import Amended, TurnMissed
+from affray_rules.engine.events.amending import Amended, SetAside, TurnMissed
 from affray_rules.engine.fight import DECLARE
 from affray_rules.engine.history import CATCHING_UP, History, Step
 from affray_rules.engine.playing_again import Given, PastBeat
@@ -76,22 +79,40 @@ class _Corrector:
         how, number, command, _, _ = self._correction
         step = self._retake.step
         if how == "insert":
-            return self._give(self._read(command), [Amended(how="inserted")])
+            call = self._read(command)
+            with self._taking_up_what_was_dropped(call):
+                return self._give(call, [Amended(how="inserted")])
         self._retelling.dice.turn_to(number)
-        if not plays_beats(step):
-            self._table.redirected |= ordered_in(step)
+        if not step.plays_beats:
+            self._table.redirections.begin(step.events)
         corrected = None
         if how == "omit":
             self._omit()
         elif not command or folded(command) == folded(step.command):
             corrected = self._change_the_dice()
         else:
-            corrected = self._replace(self._read(command))
+            call = self._read(command)
+            with self._taking_up_what_was_dropped(call):
+                corrected = self._replace(call)
         self._retelling.move_on(step)
         return corrected
 
     def _read(self, command: str) -> Call:
         return commands.read(command, self._retelling.now, self._library)
+
+    @contextmanager
+    def _taking_up_what_was_dropped(self, call: Call) -> Iterator[None]:
+        """Let an order have the dice of one that was dropped just here, and take its place."""
+        asides = set_aside_in(self._retake.step)
+        if call.command.topic != "Orders" or not call.scope.mentions:
+            asides = []
+        theirs = [a for a in asides if a.rolls and a.rolls[0][0].who == call.scope.subject.tag]
+        dice = self._retelling.dice
+        with dice.offering(theirs[:1]):
+            yield
+        self._retelling.shelf.take(
+            *(use.old.aside for use in dice.uses if use.old and use.old.aside)
+        )
 
     def _give(self, call: Call, choices: list[Event]) -> Step:
         """Take a command as the corrected step. Any newcomers have the tags of the old step's."""
@@ -102,7 +123,7 @@ class _Corrector:
         decide_with(draft, choices, decision_of(call.scope.text, self._library))
         step = self._retelling.keep(call.scope.text, draft)
         if call.command.topic == "Orders":
-            self._table.redirected |= ordered_in(step)
+            self._table.redirections.begin(step.events)
         return step
 
     def _take_again(self, decision: Decision) -> Step:
@@ -114,7 +135,8 @@ class _Corrector:
     def _omit(self) -> None:
         self._check_it_was_chosen("left out")
         self._table.call_off(self._retake.step, self._retake.then)
-        self._retelling.notes.append(Amended(how="omitted", was=self._was))
+        notes = [choice for choice in self._retake.choices if isinstance(choice, SetAside)]
+        self._retelling.notes += [*notes, Amended(how="omitted", was=self._was)]
 
     def _check_it_was_chosen(self, what: str) -> None:
         """Refuse a step that nobody chose to take, since it would just be called for again."""
@@ -124,9 +146,9 @@ class _Corrector:
             why, advice = "takes the members from their party", "Change them in a later step."
         elif step.command == CATCHING_UP:
             why, advice = "follows from an amendment", "If someone did act, insert that before it."
-        elif plays_beats(step) and not then.round:
+        elif step.plays_beats and not then.round:
             why = "starts the fight"
-        elif plays_one_beat(step) and then.turn.phase in then.game.playing_again.opening_phases:
+        elif step.plays_one_beat and then.turn.phase in then.game.playing_again.opening_phases:
             why = "opens its round"
         else:
             return
@@ -135,7 +157,7 @@ class _Corrector:
     def _change_the_dice(self) -> Step:
         _, number, command, throws, held = self._correction
         dice, retake = self._retelling.dice, self._retake
-        rolls = [roll for roll in dice.rolls if roll.step == number]
+        rolls = [roll for roll in dice.rolls if roll.step == number and not roll.aside]
         if not command:
             if idle := held.keys() - {roll.event.who for roll in rolls}:
                 names = listed(map(self._retelling.history.now.names, sorted(idle)))
@@ -153,7 +175,7 @@ class _Corrector:
             return self._take_again(
                 revising(call.run, retake.decision(retake.basis(), self._table))
             )
-        if not plays_beats(retake.step):
+        if not retake.step.plays_beats:
             self._check_it_was_chosen("replaced")
             return self._give(call, self._choices)
         if choice := self._choice_instead(call):
@@ -165,7 +187,7 @@ class _Corrector:
     def _choice_instead(self, call: Call) -> Event | None:
         """Return the event that has a single beat do as a command says, if one can."""
         step, then = self._retake.step, self._retake.then
-        if not (plays_one_beat(step) and then.running and call.command.topic == "Orders"):
+        if not (step.plays_one_beat and then.running and call.command.topic == "Orders"):
             return None
         run = decision_of(call.scope.text, self._library)
         given = Given(call.command.name, call.arguments(), run)
@@ -177,18 +199,21 @@ class _Corrector:
         is_an_order = call.command.topic == "Orders"
         if not (is_an_order and then.turn.phase == DECLARE):
             self._check_it_was_chosen("replaced")
-        if not (is_an_order or plays_one_beat(retake.step)):
+        if not (is_an_order or retake.step.plays_one_beat):
             raise Refusal(
                 f"Step {retake.number} is a whole round, so only an order or an attack can replace "
                 "a part of it. Insert this before it, or omit it."
             )
         step = self._give(call, self._choices)
-        self._table.redirects_for_a_round = True
-        if plays_one_beat(retake.step) and then.turn.phase != DECLARE:
+        ordered = orders_in(step.events)
+        if not retake.step.plays_one_beat:
+            # An order that is declared is simply followed when its turn comes.
+            replaced = "" if ordered or not call.scope.mentions else call.scope.subject.tag
+        elif then.turn.phase == DECLARE or (ordered and then.turn.who not in ordered):
+            replaced = ""  # It is another's answer to the beat, such as a block.
+        else:
             self._table.call_off(retake.step, then)
             replaced = then.turn.who
-        else:  # An order that is declared is simply followed when its turn comes.
-            replaced = "" if ordered_in(step) or not call.scope.mentions else call.scope.subject.tag
         self._retelling.catch_up(is_about_to_play=True)
         self._retelling.attempt(retake, [], retake.decision(Basis.BEATS, self._table, replaced))
         return step

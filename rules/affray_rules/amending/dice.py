@@ -1,7 +1,8 @@
 """The dice of steps that are decided again. A roll is known by its roller and its purpose."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import groupby
 from random import Random
@@ -12,13 +13,18 @@ from affray_rules.dice.pool import Pool, Roll
 from affray_rules.dice.sources import DiceSource, Request, WrongFaces
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.action import Attacked, Rolled
-from affray_rules.engine.events.amending import DiceShaken, TurnMissed
+from affray_rules.engine.events.amending import DiceShaken, SetAside
 from affray_rules.engine.events.time import InitiativeSet, RoundBegan
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.history import Step
 from affray_rules.engine.playing_again import DAMAGE
 from affray_rules.errors import Refusal
 from affray_rules.text import counted
+
+NO_STEP = -1
+"""The dice are turned to this when only the rolls of the round are to be used."""
+NOT_IN_EFFECT = -1
+"""The `nth` of a roll that is set aside."""
 
 
 @dataclass(eq=False)
@@ -34,7 +40,7 @@ class OldRoll:
     nth: int  # How many rolls its roller had already made in that round.
     rollers: set[str]  # Its roller, and any who shared the initiative that it gave.
     target: str = ""  # That of its attack.
-    is_set_aside: bool = False  # An earlier amendment dropped it, and kept it in case.
+    aside: SetAside | None = None  # What keeps it, if an earlier amendment dropped it.
 
 
 class Use(NamedTuple):
@@ -63,14 +69,8 @@ def rolls_in(steps: Iterable[Step], first: int, before: Fight) -> list[OldRoll]:
                 where = (number, place, max(1, attacks), in_round, made[who])
                 rolls.append(OldRoll(event, event.throw, *where, {who}, target))
                 made[who] += 1
-            elif isinstance(event, TurnMissed):
-                rolls += [
-                    OldRoll(
-                        roll, roll.throw, number, place, attack, in_round, -1, {roll.who}, "", True
-                    )
-                    for attack, its_rolls in enumerate(event.rolls, 1)
-                    for roll in its_rolls
-                ]
+            elif isinstance(event, SetAside):
+                rolls += _rolls_set_aside(event, number, place)
             elif isinstance(event, RoundBegan):
                 in_round, made = event.round, Counter()
             elif isinstance(event, InitiativeSet) and rolls and rolls[-1].step == number:
@@ -79,6 +79,17 @@ def rolls_in(steps: Iterable[Step], first: int, before: Fight) -> list[OldRoll]:
             elif isinstance(event, Attacked) and event.how:
                 attacks, target = attacks + 1, event.target
     return rolls
+
+
+def _is_sorted(faces: tuple[int, ...]) -> bool:
+    return list(faces) in (sorted(faces), sorted(faces, reverse=True))
+
+
+def _rolls_set_aside(aside: SetAside, step: int, place: int) -> Iterator[OldRoll]:
+    for attack, rolls in enumerate(aside.rolls, 1):
+        for roll in rolls:
+            where = (step, place, attack, aside.round, NOT_IN_EFFECT)
+            yield OldRoll(roll, roll.throw, *where, {roll.who}, aside=aside)
 
 
 class RecalledDice:
@@ -93,15 +104,20 @@ class RecalledDice:
         self.overruling: Counter[str] = Counter()  # How many held throws each has for old rolls.
         self._fresh = fresh
         self._salt = salt
+        self._of_step: dict[int, list[OldRoll]] = defaultdict(list)
         self._by_step: dict[tuple[int, str], list[OldRoll]] = defaultdict(list)
         self._by_round: dict[tuple[int, str], list[OldRoll]] = defaultdict(list)
         for roll in rolls:
+            self._of_step[roll.step].append(roll)
             for roller in roll.rollers:
-                self._by_step[roll.step, roller].append(roll)
+                if roll.aside is None:
+                    self._by_step[roll.step, roller].append(roll)
                 self._by_round[roll.round, roller].append(roll)
         self._used: set[OldRoll] = set()
+        self._set_aside = [roll for roll in rolls if roll.aside]
+        self._on_offer: list[OldRoll] = []  # Those of them that can be used just now.
         self._takes_an_old_place = False
-        self.turn_to(step=0)
+        self.turn_to(NO_STEP)
 
     def draft_of(self, fight: Fight) -> Draft:
         """Return a draft of a copy of the fight, which rolls these dice."""
@@ -116,15 +132,31 @@ class RecalledDice:
         self._attack: int | None = None  # The old attack that it has turned out to be.
         self._attacks_past: set[int] = set()
 
+    @contextmanager
+    def offering(self, asides: Sequence[SetAside]) -> Iterator[None]:
+        """Meanwhile, look for old rolls among those that these keep, too."""
+        before, ids = self._on_offer, set(map(id, asides))
+        self._on_offer = [*before, *(roll for roll in self._set_aside if id(roll.aside) in ids)]
+        self.turn_to(self._step, self._places)
+        try:
+            yield
+        finally:
+            self._on_offer = before
+
+    def has_used(self, roller: str) -> bool:
+        """Say whether any of someone's rolls in the beat in hand has been used elsewhere."""
+        rolls = filter(self._is_here, self._by_step[self._step, roller])
+        return any(roll in self._used and roll.target for roll in rolls)
+
     def take_back(self, count: int) -> None:
         """Forget all but the first `count` uses, since the step that made them has dropped out."""
         self._used.difference_update(use.old for use in self.uses[count:])
         del self.uses[count:]
 
-    def unused_here(self) -> tuple[tuple[Rolled, ...], ...]:
+    def unused_here(self, in_round: int) -> tuple[tuple[Rolled, ...], ...]:
         """Return the rolls of the beat in hand that nothing has called for, attack by attack."""
-        here = (roll for roll in self.rolls if roll.step == self._step and self._is_here(roll))
-        unused = (roll for roll in here if roll not in self._used and roll.target)
+        here = filter(self._is_here, self._of_step[self._step])
+        unused = (r for r in here if r not in self._used and r.round == in_round and not r.aside)
         by_attack = groupby(unused, key=lambda roll: roll.attack)
         return tuple(tuple(roll.event for roll in rolls) for _, rolls in by_attack)
 
@@ -180,6 +212,7 @@ class RecalledDice:
         again = fight.game.playing_again
         purpose = again.purpose_of(fight, request.who, roll.label)
         own = list(filter(self._is_here, self._by_step[self._step, request.who]))
+        own += [old for old in self._on_offer if request.who in old.rollers]
         if purpose in again.purposes_of_a_round:
             of_the_round = self._by_round[fight.round, request.who]
             candidates = [old for old in own if old.round == fight.round] + of_the_round
@@ -238,8 +271,8 @@ class RecalledDice:
         faces = throw.faces + throw.spare
         if pool.dice > len(faces):
             faces += self._throw_more(request, pool.dice - len(faces))
-        elif pool.dice < was.dice and not throw.typed:
-            # The app lists its highest first, and those must not be favoured.
+        elif pool.dice < was.dice and _is_sorted(throw.faces):
+            # To drop the last would be to drop the worst, or the best.
             chance = Random(f"{request.place}/{faces}")
             faces = (*sorted(throw.faces, key=lambda _: chance.random()), *throw.spare)
         kept, spare = faces[: pool.dice], faces[pool.dice :]

@@ -6,7 +6,7 @@ from affray_rules.amending.retaking import Basis, Retake, revising
 from affray_rules.decide import Decision
 from affray_rules.dice.sources import DiceSource
 from affray_rules.engine.draft import Draft
-from affray_rules.engine.events.amending import Amended
+from affray_rules.engine.events.amending import NOTES
 from affray_rules.engine.events.time import Rerolled
 from affray_rules.engine.history import History
 from affray_rules.errors import Refusal
@@ -17,7 +17,7 @@ from affray_rules.words import folded
 def rerolled(history: History, library: Library, fresh: DiceSource) -> Draft:
     """Decide the last step again with fresh dice. Typed faces stay, unless all were typed."""
     retake, rolls = _last_step(history, library)
-    rolls = [roll for roll in rolls if not roll.is_set_aside]
+    rolls = [roll for roll in rolls if not roll.aside]
     if not rolls:
         raise Refusal("The last step rolled no dice.")
     retake.most_attacks = None  # Nothing has followed it yet that could have made the rest.
@@ -26,7 +26,7 @@ def rerolled(history: History, library: Library, fresh: DiceSource) -> Draft:
         if all_were_typed or not roll.event.typed:
             roll.throw = None
     draft, decision = _draft_and_decision(retake, RecalledDice(rolls, fresh, history.now.salt))
-    notes = [choice for choice in retake.choices if isinstance(choice, Amended)]
+    notes = [choice for choice in retake.choices if isinstance(choice, NOTES)]
     retake.decide(draft, [*notes, Rerolled(salt=history.now.salt + 1)], decision)
     return draft
 

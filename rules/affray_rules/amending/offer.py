@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from affray_rules.amending import commands
-from affray_rules.amending.beats import plays_beats, plays_one_beat
+from affray_rules.amending.set_aside import set_aside_in
 from affray_rules.engine.events.action import Rolled
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.history import Step
@@ -35,23 +35,39 @@ def offer_for(step: Step, then: Fight, library: Library) -> Offer:
     """Return what can be changed about a step. `then` is the fight just before it."""
     events = enumerate(step.events)
     rolls = {place: event for place, event in events if isinstance(event, Rolled) and event.dice}
-    text = "" if plays_beats(step) else step.command
-    if plays_one_beat(step):
-        past = PastBeat(then, step.events)
-        missed = past.wholly_missed
-        text = (
-            missed.command
-            if missed and missed.command
-            else then.game.playing_again.command_for(past)
-        )
+    if not step.plays_beats:
+        return _offer(step.command, then, library)._replace(rolls=rolls)
+    command = _command_for_a_beat(step, then) if step.plays_one_beat else ""
+    text, details, _ = _offer(command, then, library)
+    return Offer(text, details[1:], rolls)  # Whose turn it was cannot be changed.
+
+
+def _command_for_a_beat(step: Step, then: Fight) -> str:
+    past = PastBeat(then, step.events)
+    for aside in set_aside_in(step) if past.wholly_missed else ():
+        if aside.is_a_beat and (aside.round, aside.turn) == (then.round, then.turn.who):
+            return aside.command
+    return then.game.playing_again.command_for(past)
+
+
+def dropped_just_before(step: Step, then: Fight, library: Library) -> tuple[str, Detail] | None:
+    """Return a command that was dropped just before a step, and its target, if there is one."""
+    for aside in set_aside_in(step):
+        if not (aside.is_a_beat or aside.follows):
+            text, details, _ = _offer(aside.command, then, library)
+            if target := next((each for each in details if each.slot.name == "target"), None):
+                return text, target
+    return None
+
+
+def _offer(text: str, then: Fight, library: Library) -> Offer:
     try:
         call = commands.read(text, then, library)
     except Refusal:  # It is no command, as a step from the sheet form is not.
-        return Offer("", [], rolls)
+        return Offer("", [], {})
     details = []
     for slot, place in zip(call.command.slots, call.scope.places, strict=False):
         tags = [tag for each in call.scope.mentions if each.slot is slot for tag in each.tags]
         if text[place]:
             details.append(Detail(slot, place, tags, listed(map(then.names, tags)) or text[place]))
-    # Whose turn it was cannot be changed, so a beat does not offer its first slot.
-    return Offer(text, details[1:] if plays_beats(step) else details, rolls)
+    return Offer(text, details, {})

@@ -2,40 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
-from affray_rules.amending.beats import plays_beats
 from affray_rules.amending.correction import Correction
+from affray_rules.amending.describing import describe_roll, describe_step
 from affray_rules.amending.dice import Use
 from affray_rules.amending.retelling import Dropped, Retelling
-from affray_rules.dice.faces import Throw
-from affray_rules.dice.pool import Roll
-from affray_rules.engine.events.action import Rolled
+from affray_rules.engine.events.action import Attacked, SpellCast
 from affray_rules.engine.events.amending import TurnMissed
 from affray_rules.engine.fight import Combatant, Names
-from affray_rules.engine.history import Step
+from affray_rules.engine.history import CATCHING_UP, Step
+from affray_rules.engine.orders import DeclaringRounds
 from affray_rules.language.editing import describe_differences, format_value
-from affray_rules.text import Line, counted, dim, line, listed, strong, warn
-
-MOST_ROLLS_DESCRIBED = 3
-
-
-def _describe_roll(name: str, roll: Roll, throw: Throw) -> str:
-    """Return a roll in a few words, as in "Orc morale [6 5 2]"."""
-    return f"{name} {roll.label} [{roll.pool.as_typed(throw.faces) or f'={throw.result}'}]"
-
-
-def describe_step(step: Step) -> str:
-    """Return a step in a line: what was done, and its first few rolls."""
-    rolls = [
-        _describe_roll(step.names(event.who), event.roll, event.throw)
-        for event in step.events
-        if isinstance(event, Rolled) and event.dice
-    ]
-    if len(rolls) > MOST_ROLLS_DESCRIBED:
-        rolls[MOST_ROLLS_DESCRIBED:] = [f"{len(rolls) - MOST_ROLLS_DESCRIBED} more"]
-    done = step.headline if plays_beats(step) else step.command_in_names
-    return f"{done}; {', '.join(rolls)}" if rolls else done
+from affray_rules.text import Line, counted, dim, line, listed, plain, strong, warn
 
 
 class Report:
@@ -48,6 +26,7 @@ class Report:
         self._corrected = corrected
         self._retelling = retelling
         self._was, self._now = retelling.history.now, retelling.now
+        self._steps_replaced = retelling.history.in_effect[retelling.kept + 1 :]
         self._names = Names(self._was.names | self._now.names)
 
     def lines(self) -> list[Line]:
@@ -56,6 +35,7 @@ class Report:
             *self._combatants(),
             *self._standing_of_the_fight(),
             *map(_describe_dropped, self._retelling.dropped),
+            *self._steps_gained(),
             *self._rolls(),
             *self._turns_missed(),
         ]
@@ -72,8 +52,19 @@ class Report:
     def _combatants(self) -> Iterator[Line]:
         before, after = self._was.everyone, self._now.everyone
         for tag in before | after:
-            if change := _describe_change(before.get(tag), after.get(tag)):
-                yield line(strong(self._names(tag)), f": {change}")
+            changes = [_describe_change(before.get(tag), after.get(tag)), self._new_order(tag)]
+            if any(changes):
+                yield line(strong(self._names(tag)), f": {', '.join(filter(None, changes))}")
+
+    def _new_order(self, tag: str) -> str:
+        """Say what someone will now do from round to round, if the GM's order for that differs."""
+        was, one = self._was.everyone.get(tag), self._now.everyone.get(tag)
+        declares = isinstance(self._now.game.rounds, DeclaringRounds)
+        if not (declares and self._now.running and was and one and one.standing):
+            return ""
+        order = one.standing_order
+        is_new = order and not order.suggested and order != was.standing_order
+        return f"will now {order.words(self._names)}" if order and is_new else ""
 
     def _standing_of_the_fight(self) -> Iterator[Line]:
         was, now = self._was, self._now
@@ -85,12 +76,18 @@ class Report:
             turn = f", and {now.active.name}'s turn" if now.active else ""
             yield line(warn(f"It is now round {now.round}{turn}"))
 
+    def _steps_gained(self) -> Iterator[Line]:
+        for aside in self._retelling.shelf.brought_back:
+            yield line(warn("Back again: "), aside.was)
+        for action in _count_moved(self._retelling.steps) - _count_moved(self._steps_replaced):
+            yield line(warn("Now a step of its own: "), action)
+
     def _rolls(self) -> Iterator[Line]:
         """List the rolls that dropped out, those that are new, and those with other dice."""
-        whole_drops = (each for each in self._retelling.dropped if not each.partly)
+        whole_drops = (each for each in self._retelling.dropped if each.was)
         told_already = {(each.number, place) for each in whole_drops for place in each.places}
         dropped = [
-            _describe_roll(self._names(roll.event.who), roll.event.roll, roll.event.throw)
+            describe_roll(self._names(roll.event.who), roll.event.roll, roll.event.throw)
             for roll in self._retelling.rolls_dropped()
             if (roll.step, roll.place) not in told_already
         ]
@@ -107,9 +104,7 @@ class Report:
                 yield line(warn(f"{heading}: "), "; ".join(rolls))
 
     def _turns_missed(self) -> Iterator[Line]:
-        retelling = self._retelling
-        before = retelling.history.in_effect[retelling.kept + 1 :]
-        missed = _count_missed(retelling.steps) - _count_missed(before)
+        missed = _count_missed(self._retelling.steps) - _count_missed(self._steps_replaced)
         for tag in dict.fromkeys(tag for tag, _ in missed):
             whole, parts = missed[tag, False], missed[tag, True]
             what = [counted(whole, "turn")] if whole else []
@@ -119,14 +114,20 @@ class Report:
 
 
 def _describe_use(use: Use) -> str:
-    return _describe_roll(use.request.name, use.request.roll, use.throw)
+    return describe_roll(use.request.name, use.request.roll, use.throw)
 
 
 def _describe_dropped(dropped: Dropped) -> Line:
-    number, step, places, why, partly = dropped
-    part = replace(step, events=step.events[places.start : places.stop])
-    what = f"part of step {number}" if partly else f"step {number}, {describe_step(part)}"
-    return line(warn("Dropped: "), what, dim(f" ({why.splitlines()[0].removesuffix('.')})"))
+    number, was, _, why = dropped
+    what = f"step {number}, {was}" if was else f"part of step {number}"
+    return line(warn("Dropped: "), what, dim(f" ({why})"))
+
+
+def _count_moved(steps: Iterable[Step]) -> Counter[str]:
+    """Count the blows and spells that are made in the steps that an amendment adds."""
+    added = (step for step in steps if step.command == CATCHING_UP)
+    lines = (told for step in added for told in step.log_lines)
+    return Counter(plain(t.words) for t in lines if isinstance(t.event, Attacked | SpellCast))
 
 
 def _count_missed(steps: Iterable[Step]) -> Counter[tuple[str, bool]]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import Enum
 
 from affray_rules.amending import commands, sheets
-from affray_rules.amending.beats import Table, plays_beats
+from affray_rules.amending.beats import Table
 from affray_rules.amending.dice import RecalledDice, rolls_in
 from affray_rules.decide import Decision, NothingHappens, decide, decision_of
 from affray_rules.dice.faces import Throw
@@ -37,6 +37,7 @@ class Retake:
         self.number = number
         self.then = then
         self.command = step.command  # It is spelt anew if its words come to mean other people.
+        self.left_out = ""  # Why its command now names fewer people, if it does.
         self.most_attacks = then.game.playing_again.most_attacks(step.events)
         self._library = library
 
@@ -57,7 +58,7 @@ class Retake:
         """
 
         def from_the_command(draft: Draft) -> None:
-            self.command = commands.respelt(
+            self.command, self.left_out = commands.respelt(
                 self.step.command, self.then, draft.fight, self._library
             )
             draft.most_attacks = self.most_attacks
@@ -101,7 +102,7 @@ class Retake:
         after = self.then.copy()
         for event in self.step.events:
             evolve(after, event)
-        bases = [Basis.BEATS] if plays_beats(self.step) else [Basis.COMMAND]
+        bases = [Basis.BEATS] if self.step.plays_beats else [Basis.COMMAND]
         if bases == [Basis.COMMAND] and sheets.has_sheets(self.step):
             bases.append(Basis.SHEETS)
         reasons = []

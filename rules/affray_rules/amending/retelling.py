@@ -1,19 +1,22 @@
 """Deciding again each step that came after a correction."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain, count
 from typing import NamedTuple
 
-from affray_rules.amending.beats import Table, plays_beats
-from affray_rules.amending.dice import OldRoll, RecalledDice, rolls_in
+from affray_rules.amending import commands
+from affray_rules.amending.beats import Table
+from affray_rules.amending.describing import describe_step
+from affray_rules.amending.dice import NO_STEP, OldRoll, RecalledDice, rolls_in
 from affray_rules.amending.retaking import Basis, Retake
-from affray_rules.decide import Decision, NothingHappens, telling_what_waits
+from affray_rules.amending.set_aside import Shelf, set_aside_in
+from affray_rules.decide import Decision, NothingHappens, decide, decision_of, telling_what_waits
 from affray_rules.dice.sources import DiceSource, DiceWanted, WrongFaces
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.event import Event
-from affray_rules.engine.events.amending import Amended
-from affray_rules.engine.events.time import Ordered
+from affray_rules.engine.events.amending import NOTES, SetAside
 from affray_rules.engine.history import CATCHING_UP, History, Step
 from affray_rules.engine.naming import tag_for
 from affray_rules.engine.turns import update_turn
@@ -27,10 +30,9 @@ class Dropped(NamedTuple):
     """A later step, or one turn in it, that can no longer happen."""
 
     number: int
-    step: Step
+    was: str  # In words. It is empty if only a part has dropped out.
     places: range  # Among the step's events.
     why: str
-    partly: bool = False
 
 
 class Retelling:
@@ -46,7 +48,8 @@ class Retelling:
         self.dropped: list[Dropped] = []
         rolls = rolls_in(history.in_effect[first:], first, self.then)
         self.dice = RecalledDice(rolls, fresh, history.now.salt)
-        self.table = Table(history.now, self.dice)
+        self.shelf = Shelf(history.in_effect[first:])
+        self.table = Table(history.now, self.dice, self.shelf)
         self._library = library
         self._repeated: set[int] = set()  # The numbers of the steps that needed no deciding.
 
@@ -54,14 +57,20 @@ class Retelling:
         """Decide one of the later steps again, or drop it if it can no longer happen."""
         retake = self.retake(number)
         step = retake.step
+        self._bring_back(aside for aside in set_aside_in(step) if not aside.follows)
         if self.now == self.then:
             self._repeat(retake)
-        elif plays_beats(step):
+        elif step.command == CATCHING_UP:
+            self.notes += retake.choices
+            self.dice.turn_to(number)
+            self.table.advance(self.then, step.events)
+            self.catch_up(is_about_to_play=True, as_before=step.events)
+            self._bring_back_what_followed(step)
+            return
+        elif step.plays_beats:
             self._play_again(retake)
         else:
             self._give_again(retake)
-        if not plays_beats(step):
-            self.table.redirected -= ordered_in(step)
         self.move_on(step)
 
     def _repeat(self, retake: Retake) -> None:
@@ -74,8 +83,7 @@ class Retelling:
 
     def _play_again(self, retake: Retake) -> None:
         """Play a step's beats again. Most do just what they did, and so need no trial."""
-        if retake.command != CATCHING_UP:
-            self.catch_up(is_about_to_play=True)
+        self.catch_up(is_about_to_play=True)
         self.dice.turn_to(retake.number)
         try:
             step = self.attempt(retake, retake.choices, retake.decision(Basis.BEATS, self.table))
@@ -91,53 +99,121 @@ class Retelling:
                 f"Step {retake.number} takes the members afresh from their party, which would "
                 "wipe out that change to them. Make it after that step."
             )
-        decision = retake.decision(retake.basis(), self.table)
+        basis = retake.basis()
         self.catch_up()
         self.dice.turn_to(retake.number)
-        self.attempt(retake, retake.choices, decision)
+        step = self.attempt(retake, retake.choices, retake.decision(basis, self.table))
+        self.table.redirections.note_a_command(retake.step.events, step.events if step else ())
+        if step and retake.left_out:
+            self.dropped.append(Dropped(retake.number, "", range(0), retake.left_out))
+        elif not step and basis is Basis.COMMAND:
+            self._set_aside(retake, self.dropped[-1])
+
+    def _set_aside(self, retake: Retake, dropped: Dropped) -> None:
+        then = retake.then
+        aside = SetAside(
+            was=dropped.was,
+            why=dropped.why,
+            round=then.round,
+            turn=then.turn.who,
+            command=commands.in_tags(retake.step.command, then, self._library),
+            most_attacks=retake.most_attacks,
+            rolls=self.dice.unused_here(then.round),
+        )
+        self.notes.append(aside)
 
     def attempt(self, retake: Retake, choices: list[Event], decision: Decision) -> Step | None:
         """Keep the step that a decision makes, if any, and note what drops out of the old one."""
         step, number = retake.step, retake.number
         draft = self.draft(retake)
-        uses = len(self.dice.uses)
-        kept = None
         self.table.dropped.clear()
+        refusal = self._refusal_of(lambda: retake.decide(draft, choices, decision))
+        asides = [beat.aside for beat in self.table.dropped if beat.aside]
+        self.dropped += [
+            Dropped(number, "" if partly else describe_step(step, places), places, why)
+            for places, why, partly, _ in self.table.dropped
+        ]
+        if refusal is None:
+            draft.events += asides
+            return self.keep(retake.command, draft)
+        self.notes += [*(choice for choice in choices if isinstance(choice, NOTES)), *asides]
+        if not (step.plays_beats and isinstance(refusal, NothingHappens)):
+            why = str(refusal).splitlines()[0].removesuffix(".")
+            self.dropped.append(Dropped(number, describe_step(step), range(len(step.events)), why))
+        return None
+
+    def _refusal_of(self, deciding: Callable[[], None]) -> Refusal | None:
+        """Decide something. If it cannot happen, return why, and free the rolls that it took."""
+        uses = len(self.dice.uses)
         try:
-            retake.decide(draft, choices, decision)
+            deciding()
         except (DiceWanted, WrongFaces):
             raise
         except Refusal as refusal:
             self.dice.take_back(uses)
-            self.notes += [choice for choice in choices if isinstance(choice, Amended)]
-            if not (plays_beats(step) and isinstance(refusal, NothingHappens)):
-                self.dropped.append(Dropped(number, step, range(len(step.events)), str(refusal)))
-        else:
-            kept = self.keep(retake.command, draft)
-        self.dropped += [Dropped(number, step, *beat) for beat in self.table.dropped]
-        return kept
+            return refusal
+        return None
 
-    def catch_up(self, is_about_to_play: bool = False) -> None:
-        """Add a step that reaches the turn that the table had reached, if one is needed."""
-        if (self.now.round, self.now.turn) == (self.then.round, self.then.turn):
-            return
-        draft = self.draft()
-        with telling_what_waits(draft):
-            self.table.catch_up(draft, self.then, is_about_to_play)
-        if draft.events:
-            self.keep(CATCHING_UP, draft)
+    def _bring_back(self, asides: Iterable[SetAside]) -> None:
+        """Give again those commands that an earlier amendment dropped, if they can now be given."""
+        for aside in asides:
+            if aside.is_a_beat or not self.shelf.has(aside) or self.now == self.then:
+                continue
+            if (aside.round, aside.turn) == (self.then.round, self.then.turn.who):
+                self.catch_up()
+            draft = self.draft()
+            draft.most_attacks = aside.most_attacks
+            self.dice.turn_to(NO_STEP)
+            with self.dice.offering([aside]):
+                refusal = self._refusal_of(partial(self._decide_command, draft, aside.command))
+            if refusal is None:
+                self.keep(aside.command, draft)
+                self.shelf.bring_back(aside)
+
+    def _decide_command(self, draft: Draft, text: str) -> None:
+        commands.check_all_in_play(text, draft.fight, self._library)
+        decide(draft, decision_of(text, self._library))
+
+    def _bring_back_what_followed(self, step: Step) -> None:
+        self._bring_back(aside for aside in set_aside_in(step) if aside.follows)
+
+    def catch_up(
+        self,
+        is_about_to_play: bool = False,
+        as_before: Sequence[Event] = (),
+        is_the_present: bool = False,
+    ) -> None:
+        """Add any steps that are needed to reach the turn that the table had reached.
+
+        In the present, the turn is left there only if the rules would keep it there.
+        """
+        while is_the_present or (self.now.round, self.now.turn) != (
+            self.then.round,
+            self.then.turn,
+        ):
+            draft = self.draft()
+            with telling_what_waits(draft):
+                has_stopped = self.table.catch_up(draft, self.then, is_about_to_play, as_before)
+                if is_the_present and not has_stopped:
+                    update_turn(draft)
+            if draft.events and draft.fight != self.now:
+                self.keep(CATCHING_UP, draft)
+            if not has_stopped:
+                return
+            draft = self.draft()
+            with telling_what_waits(draft):
+                self.table.resume(draft)
+            self.keep("next", draft)
 
     def move_on(self, step: Step) -> None:
         """Move the fight as it was played on, past one of its steps."""
-        in_round = self.then.round
         self.table.advance(self.then, step.events)
-        if self.table.redirects_for_a_round and self.then.round != in_round:
-            self.table.redirected.clear()
+        self._bring_back_what_followed(step)
 
     def finish(self) -> None:
         """Bring the corrected fight to the present turn, and leave it ready for play."""
         if self.now != self.then:
-            self._reach_the_present()
+            self.catch_up(is_the_present=True)
         if not self.steps and self.kept:  # The step before has to carry the note of an omission.
             self.steps.append(self.history.steps[self.kept])
             self.kept -= 1
@@ -145,22 +221,25 @@ class Retelling:
             draft = self.draft()
             self.dice.shake(draft)
             last = self.steps[-1]
-            self.steps[-1] = replace(last, events=(*last.events, *draft.events, *self.notes))
+            notes = self._notes_that_say(follows=True)
+            self.steps[-1] = replace(last, events=(*last.events, *draft.events, *notes))
             self.now = draft.fight
+        self.steps = list(map(self.shelf.without_those_taken, self.steps))
 
-    def _reach_the_present(self) -> None:
-        """Catch up with the table, but leave the turn only where the rules would keep it."""
-        draft = self.draft()
-        with telling_what_waits(draft):
-            self.table.catch_up(draft, self.then)
-            update_turn(draft)
-        if draft.fight != self.now:
-            self.keep(CATCHING_UP, draft)
+    def _notes_that_say(self, follows: bool) -> list[Event]:
+        """Return the waiting notes, to go before the step that keeps them or after it."""
+        return [
+            note.replace(follows=follows)
+            if isinstance(note, SetAside) and not note.is_a_beat and note.follows != follows
+            else note
+            for note in self.notes
+            if not isinstance(note, SetAside) or self.shelf.has(note)
+        ]
 
     def rolls_dropped(self) -> list[OldRoll]:
         """Return the rolls that were in effect, and that nothing now calls for."""
         unused = self.dice.unused()
-        return [roll for roll in unused if not (roll.step in self._repeated or roll.is_set_aside)]
+        return [roll for roll in unused if not (roll.step in self._repeated or roll.aside)]
 
     # Steps and drafts.
 
@@ -180,13 +259,8 @@ class Retelling:
 
     def keep(self, command: str, draft: Draft) -> Step:
         """Add a decided step to the corrected fight, and return it."""
-        step = Step.of(command, [*self.notes, *draft.events], draft.fight)
+        step = Step.of(command, [*self._notes_that_say(follows=False), *draft.events], draft.fight)
         self.notes = []
         self.steps.append(step)
         self.now = draft.fight
         return step
-
-
-def ordered_in(step: Step) -> set[str]:
-    """Return the tags of those who were given orders in a step."""
-    return {event.who for event in step.events if isinstance(event, Ordered)}

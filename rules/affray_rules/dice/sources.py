@@ -49,6 +49,7 @@ class DiceWanted(Refusal):
         super().__init__(f"Dice are needed for {request}: hold them first with `dice WHO FACES`.")
         self.request = request
         self.so_far: list[Line] = []  # What the step had logged before it stopped.
+        self.round = 0  # The round that it had got to.
 
 
 class WrongFaces(Refusal):

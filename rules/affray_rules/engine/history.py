@@ -15,6 +15,7 @@ from affray_rules.engine.fight import Fight, Names
 from affray_rules.engine.game import Game
 from affray_rules.errors import Refusal
 from affray_rules.text import Line, line, listed, plain
+from affray_rules.words import split
 
 STEPS_PER_CHECKPOINT = 32
 """A copy of the fight is kept this often, so that reaching any step replays only a few."""
@@ -52,6 +53,14 @@ class Step:
         return Step(command, tuple(events), after.names, after.rounds_fought, after.turn.who)
 
     @property
+    def plays_one_beat(self) -> bool:
+        return self.command.casefold() in ("start", "next")
+
+    @property
+    def plays_beats(self) -> bool:
+        return self.plays_one_beat or self.command.casefold() in ("round", CATCHING_UP)
+
+    @property
     def gist(self) -> str:
         """A few words for the step: its command, or for a beat, its headline.
 
@@ -61,7 +70,7 @@ class Step:
 
     @property
     def command_in_names(self) -> str:
-        """Its command, with names in place of any tags."""
+        """Its command, with names in place of any tags, and without quotes."""
 
         def in_names(found: re.Match[str]) -> str:
             tags = found[0].removeprefix("@").split(",@")
@@ -71,7 +80,7 @@ class Step:
                 else found[0]
             )
 
-        return TAGS.sub(in_names, self.command)
+        return " ".join(word.text for word in split(TAGS.sub(in_names, self.command)))
 
     @property
     def headline(self) -> str:

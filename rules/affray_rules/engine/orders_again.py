@@ -6,6 +6,7 @@ from affray_rules.engine.event import Event
 from affray_rules.engine.events.amending import TurnMissed
 from affray_rules.engine.events.time import Confirmed, Ordered, TurnEnded
 from affray_rules.engine.fight import DECLARE, C, Combatant, Fight, Order, S
+from affray_rules.engine.model import Raw
 from affray_rules.engine.orders import (
     PASS,
     Intent,
@@ -56,6 +57,19 @@ class DeclaringAgain(PlayingAgain[C, S]):
                 return Ordered(who=one.tag, order=_with_next_action(one, one.order, action))
         return None
 
+    def choice_to_keep(self, past: PastBeat) -> Raw:
+        order = _order_followed(past)
+        return order.to_short_dict() if order else {}
+
+    def resume(self, draft: Draft[C, S], choice: Raw) -> bool:
+        fight, order = draft.fight, Order.model_validate(choice)
+        one = fight[fight.turn.who]
+        is_their_order = one.order and _next_action(one, one.order) == _next_action(one, order)
+        if not is_their_order or _lost_target(fight, order):
+            return False
+        rounds_of(fight).play(draft, fight.turn)
+        return True
+
     def is_owed(self, fight: Fight[C, S], one: C, past: PastBeat) -> bool:
         """Say whether they acted in another's beat, as by striking back, or have a new order."""
         then = past.before.everyone.get(one.tag)
@@ -63,6 +77,7 @@ class DeclaringAgain(PlayingAgain[C, S]):
             return False
         missed = {event.who for event in past.events if isinstance(event, TurnMissed)}
         played = {event.who for event in past.events if isinstance(event, TurnEnded)}
+        # A beat can also be spent on finding that a rule forbids the order, which says why.
         played |= {event.who for event in past.events if isinstance(event, Ordered) and event.why}
         was_owed_before = one.tag in played - missed
         if was_owed_before or _actions_taken(then) > _actions_taken(one):
@@ -143,20 +158,25 @@ def _order_followed(past: PastBeat) -> Order | None:
     return _order_given_in(past) or (one.order if one else None)
 
 
+def _keeps_own_order(past: PastBeat) -> bool:
+    """Say whether the actor of a past beat is to follow the order that they now have."""
+    return past.before.turn.who in past.redirected and not _order_given_in(past)
+
+
 def _why_aimless(fight: Fight, past: PastBeat) -> str:
     """Say what has become of the target of a past beat, if they have fallen."""
     order = _order_followed(past)
-    if order is None or past.before.turn.who in past.redirected or _lost_target(past.before, order):
+    if order is None or _keeps_own_order(past) or _lost_target(past.before, order):
         return ""
     target = _lost_target(fight, order)
     return why_gone(fight, target, past.before) if target else ""
 
 
 def _return_to_the_past_order(draft: Draft, past: PastBeat) -> None:
-    """Give someone the order that they followed in a past beat, if they now have another."""
+    """Give someone the order that they followed in a past beat, unless it is not to stand."""
     fight = draft.fight
     one, order = fight[fight.turn.who], _order_followed(past)
-    if not (order and one.order) or one.tag in past.redirected or _lost_target(fight, order):
+    if not (order and one.order) or _keeps_own_order(past) or _lost_target(fight, order):
         return
     differs = _next_action(one, order) != _next_action(one, one.order)
     is_allowed = not rounds_of(fight).forbids(fight, one, order, fight.round)
@@ -177,6 +197,8 @@ def _declare_again(draft: Draft, past: PastBeat) -> None:
         order = then.order if then and (event or then.declared) else None
         if isinstance(event, Ordered) and not event.why:
             order = event.order
+        if order in (None, IDLE) and one.tag in past.set_aside:
+            order = Order.model_validate(past.set_aside[one.tag])
         declare(draft, one, _intent_again(fight, one, order, past))
 
 

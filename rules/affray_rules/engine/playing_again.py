@@ -1,7 +1,7 @@
 """The part of a game that plays a past beat again, in a fight that an amendment has changed."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, Generic, NamedTuple
 
 from affray_rules.engine.draft import Draft
@@ -9,6 +9,7 @@ from affray_rules.engine.event import Event
 from affray_rules.engine.events.action import Attacked, SpellCast
 from affray_rules.engine.events.amending import TurnMissed
 from affray_rules.engine.fight import C, Combatant, Fight, S
+from affray_rules.engine.model import Raw
 from affray_rules.engine.turns import end_turn
 
 ASIDE = re.compile(r" \(.*\)$")  # The end of a label such as `save (for 9)`.
@@ -23,6 +24,7 @@ class PastBeat(NamedTuple):
     redirected: Collection[str] = ()  # Those whose orders the amendment itself has changed.
     yet_to_act: Collection[str] = ()  # Those for whom the table has still to play this round.
     is_replaced: bool = False  # The amendment has just given a command in place of its action.
+    set_aside: Mapping[str, Raw] = {}  # The choices of this round that an amendment dropped.
 
     @property
     def turn_missed(self) -> TurnMissed | None:
@@ -85,6 +87,14 @@ class PlayingAgain(Generic[C, S]):
         With none, the command is a step of its own, and the beat then only passes the turn.
         """
         return None
+
+    def choice_to_keep(self, past: PastBeat) -> Raw:
+        """Return what was chosen in a beat that drops out, for `resume`. It may be nothing."""
+        return {}
+
+    def resume(self, draft: Draft[C, S], choice: Raw) -> bool:
+        """Play the beat whose turn it is with a choice that was kept, and say if that could be."""
+        return False
 
     def is_owed(self, fight: Fight[C, S], one: C, past: PastBeat) -> bool:
         """Say whether someone is to act, though the table played no beat for it."""

@@ -2,9 +2,12 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from affray_rules.engine.event import CombatantEvent, Event
 from affray_rules.engine.events.action import Rolled
 from affray_rules.engine.fight import Fight, Names
+from affray_rules.engine.model import Raw
 from affray_rules.text import Line, dim, line
 
 
@@ -29,15 +32,41 @@ class Amended(Event):
         return f"Amended. It was: {self.was}"
 
 
+class SetAside(Event):
+    """A step or a beat that dropped out. It is kept in case a later amendment makes it possible."""
+
+    kind: Literal["set-aside"] = "set-aside"
+    was: str  # In words.
+    why: str
+    round: int
+    turn: str = ""  # The tag of whoever had the turn.
+    is_a_beat: bool = False
+    command: str = ""  # For a beat, it is the one that gives its action.
+    choice: Raw = Field(default={})  # What was chosen in a beat, as its game keeps that.
+    most_attacks: int | None = None
+    rolls: tuple[tuple[Rolled, ...], ...] = ()  # Attack by attack.
+    follows: bool = False  # It came after the step that keeps it, and not before.
+
+    @property
+    def is_a_choice(self) -> bool:
+        return True
+
+    @property
+    def words(self) -> str:
+        """What dropped out, as a review says it."""
+        return f"Dropped: {self.was} ({self.why})"
+
+
+NOTES = (Amended, SetAside)
+"""The events that tell of other steps, and so move to the next one if their own is gone."""
+
+
 class TurnMissed(CombatantEvent):
     """Someone's turn, or the rest of it, goes by, because the table never played it."""
 
     kind: Literal["turn-missed"] = "turn-missed"
     partly: bool = False
     why: str = ""  # Given if the table did play it, but what they did can no longer happen.
-    # In that case it is kept, as a command and the rolls of each attack, to be aimed elsewhere.
-    command: str = ""
-    rolls: tuple[tuple[Rolled, ...], ...] = ()
 
     def tell(self, names: Names) -> Line:
         what = "a further attack or spell" if self.partly else "a turn"

@@ -6,7 +6,7 @@ from affray_rules.engine.event import Event, evolve
 from affray_rules.engine.events.action import Attacked, Remarked
 from affray_rules.engine.events.amending import TurnMissed
 from affray_rules.engine.events.time import TurnEnded
-from affray_rules.engine.model import named
+from affray_rules.engine.model import Raw, named
 from affray_rules.engine.orders import PASS
 from affray_rules.engine.playing_again import (
     DAMAGE,
@@ -85,6 +85,20 @@ class FilePlayingAgain(PlayingAgain[Creature, FileSettings]):
             targets[0].tag if tag in ("", old.targets[0]) else tag for tag in _blows(old, past)
         ]
         return choice.replace(blows=tuple(blows))
+
+    def choice_to_keep(self, past: PastBeat) -> Raw:
+        choice = _choice_in(past)
+        return choice.replace(blows=_blows(choice, past)).to_short_dict() if choice else {}
+
+    def resume(self, draft: FileDraft, choice: Raw) -> bool:
+        chosen = Chose.model_validate(choice)
+        one, past = draft.fight[chosen.who], PastBeat(draft.fight, ())
+        if one.has_upkeep:
+            rounds.play_upkeep(draft, one)
+        if _why_not(draft.fight, one, chosen, past):
+            return False
+        _attack_again(draft, one, chosen, past)
+        return True
 
     def pass_over(self, draft: FileDraft, why: str = "") -> None:
         one = draft.fight.active

@@ -1,0 +1,53 @@
+"""What earlier amendments dropped, which comes back if a later one makes it possible again."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+
+from affray_rules.engine.events.amending import SetAside
+from affray_rules.engine.history import Step
+from affray_rules.engine.model import Raw
+
+
+def set_aside_in(step: Step) -> list[SetAside]:
+    """Return the dropped steps and beats that a step keeps."""
+    return [event for event in step.events if isinstance(event, SetAside)]
+
+
+class Shelf:
+    """All that some steps keep set aside. Two of these can be equal, so each is known by its id."""
+
+    def __init__(self, steps: Iterable[Step] = ()) -> None:
+        self.brought_back: list[SetAside] = []
+        self._taken: set[int] = set()
+        self._beats: dict[int, list[SetAside]] = defaultdict(list)  # By round.
+        for step in steps:
+            for aside in set_aside_in(step):
+                if aside.is_a_beat:
+                    self._beats[aside.round].append(aside)
+
+    def beats_of(self, tag: str, in_round: int) -> list[SetAside]:
+        """Return those of someone's beats in a round that are still set aside."""
+        return [each for each in self._beats[in_round] if each.turn == tag and self.has(each)]
+
+    def choices_in(self, in_round: int) -> dict[str, Raw]:
+        """Return the first choice that is set aside for each combatant in a round."""
+        beats = reversed(self._beats[in_round])
+        return {each.turn: each.choice for each in beats if each.choice and self.has(each)}
+
+    def has(self, aside: SetAside) -> bool:
+        return id(aside) not in self._taken
+
+    def take(self, *asides: SetAside) -> None:
+        """Note that these are set aside no longer."""
+        self._taken.update(map(id, asides))
+
+    def bring_back(self, aside: SetAside) -> None:
+        """Note that a dropped step has happened after all."""
+        self.take(aside)
+        self.brought_back.append(aside)
+
+    def without_those_taken(self, step: Step) -> Step:
+        """Return a step that no longer keeps any that have been taken."""
+        events = tuple(event for event in step.events if id(event) not in self._taken)
+        return step if len(events) == len(step.events) else replace(step, events=events)
