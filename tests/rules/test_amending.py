@@ -407,6 +407,16 @@ def test_an_attack_comes_back_with_its_dice_when_its_maker_lives_after_all(attac
     assert play.do("amend 2 hurt B 9", "amend 2 hurt B 1")["A"].health == 21
 
 
+def test_both_sides_of_an_exchange_come_back_and_every_blow_of_a_turn():
+    sturdy = {"wounds": 99}
+    play = terrisi(A=sturdy | {"attacks": 2}, B=sturdy, C={"player": True}, D={})
+    by_the_app(play).do("attack A B", "attack B A", "round", "hurt D 1", "round")
+    before, log = health(play), play.log
+    assert by_the_app(play).do("amend 6 hurt A 99").log.count("strikes back") == 1
+    assert "New rolls" not in " ".join(report(play, "amend 6 hurt D 1"))
+    assert (health(play), play.log.count("attacks")) == (before, log.count("attacks"))
+
+
 @pytest.mark.parametrize("fallen", ["A", "B"])
 def test_a_blow_in_terrisi_comes_back_whichever_of_the_two_had_fallen(fallen):
     play = terrisi(C={"player": True}, D={}).do("hurt D 1", "attack A B")

@@ -139,12 +139,13 @@ class Table:
     def _drop(self, past: PastBeat, step: Step, places: range, why: str) -> None:
         """Note that a beat has dropped out, and set aside any choice and rolls that it had."""
         then = past.before
+        actions = [e for e in past.events if isinstance(e, Attacked | SpellCast) and e.how]
         aside = SetAside(
             was=describe_step(step, places),
             why=why,
             round=then.round,
             turn=then.turn.who,
-            is_a_beat=True,
+            beats=max(1, len(actions)),
             command=self._again.command_for(past),
             choice=self._again.choice_to_keep(past),
             rolls=self._dice.unused_here(then.round),

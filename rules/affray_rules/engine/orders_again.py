@@ -196,18 +196,20 @@ def _declare_again(draft: Draft, past: PastBeat) -> None:
         event = declared.get(one.tag)
         order = then.order if then and (event or then.declared) else None
         if isinstance(event, Ordered) and not event.why:
-            order = event.order
-        if order in (None, IDLE) and one.tag in past.set_aside:
+            order = event.instead_of or event.order
+        if order is None and one.tag in past.set_aside:
             order = Order.model_validate(past.set_aside[one.tag])
-        declare(draft, one, _intent_again(fight, one, order, past))
+        has_a_say = one.tag in past.redirected or one.tag in past.yet_to_act
+        if order and _lost_target(fight, order) and not has_a_say:
+            draft.emit(Ordered(who=one.tag, order=IDLE, instead_of=order))
+        else:
+            declare(draft, one, _intent_again(fight, one, order, past))
 
 
 def _intent_again(fight: Fight, one: Combatant, order: Order | None, past: PastBeat) -> Intent:
     """Return what they declare now, given the order that they declared before, if any."""
-    if order is None or one.tag in past.redirected:
+    if order is None or one.tag in past.redirected or _lost_target(fight, order):
         return intent_now(fight, one)
-    if _lost_target(fight, order):
-        return intent_now(fight, one) if one.tag in past.yet_to_act else Intent(IDLE, True)
     rounds = rounds_of(fight)
     if why := rounds.forbids(fight, armed_for(one, order), order, fight.round):
         return intent_now(fight, one) if order.suggested else Intent(rounds.fallback, why=why)

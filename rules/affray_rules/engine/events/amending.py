@@ -1,9 +1,10 @@
 """The events that only an amendment makes."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
+from affray_rules import limits
 from affray_rules.engine.event import CombatantEvent, Event
 from affray_rules.engine.events.action import Rolled
 from affray_rules.engine.fight import Fight, Names
@@ -40,7 +41,7 @@ class SetAside(Event):
     why: str
     round: int
     turn: str = ""  # The tag of whoever had the turn.
-    is_a_beat: bool = False
+    beats: Annotated[int, Field(ge=0, le=limits.DICE)] = 0  # With none, it was a typed command.
     command: str = ""  # For a beat, it is the one that gives its action.
     choice: Raw = Field(default={})  # What was chosen in a beat, as its game keeps that.
     most_attacks: int | None = None
@@ -50,6 +51,10 @@ class SetAside(Event):
     @property
     def is_a_choice(self) -> bool:
         return True
+
+    @property
+    def is_a_beat(self) -> bool:
+        return self.beats > 0
 
     @property
     def words(self) -> str:

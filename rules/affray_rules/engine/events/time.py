@@ -163,6 +163,7 @@ class Ordered(CombatantEvent):
     stands: bool = False  # It becomes their standing order, for later rounds too.
     waits: bool = False  # It takes effect only in the next round.
     why: str = ""
+    instead_of: Order | None = None  # Theirs, until an amendment felled its target.
 
     def keeps_the_beats(self, fight: Fight) -> bool:
         coming = fight.memo.beats[-1]

@@ -35,7 +35,7 @@ class Chose(CombatantEvent):
     kind: Literal["chose"] = "chose"
     move: str
     targets: Annotated[tuple[str, ...], Field(min_length=1)]
-    blows: tuple[str, ...] = ()  # The target of each blow, if an amendment has dropped any of them.
+    blows: tuple[str, ...] = ()  # The target of each blow, if an amendment has dropped any.
 
     def concerns(self) -> tuple[str, ...]:
         return self.who, *self.targets

@@ -81,9 +81,7 @@ class FilePlayingAgain(PlayingAgain[Creature, FileSettings]):
         choice, old = rounds.choice_of(one, Plan(move, targets)), _choice_in(past)
         if old is None or old.move != move.name:
             return choice.replace(blows=choice.targets[:1] * len(move.attacks))
-        blows = [
-            targets[0].tag if tag in ("", old.targets[0]) else tag for tag in _blows(old, past)
-        ]
+        blows = [targets[0].tag if tag == old.targets[0] else tag for tag in _blows(old, past)]
         return choice.replace(blows=tuple(blows))
 
     def choice_to_keep(self, past: PastBeat) -> Raw:
@@ -168,10 +166,12 @@ def _why_not(fight: FileFight, one: Creature, choice: Chose, past: PastBeat) -> 
         return f"{one.name} had already attacked"
     if one.order == PASS:
         return f"{one.name} was to pass"
-    if not _those_standing(fight, (*choice.targets, *_blows(choice, past))):
-        return why_gone(fight, choice.targets[0], past.before)
-    if not named(available_moves(one.sheet), choice.move):
+    move = named(available_moves(one.sheet), choice.move)
+    if move is None:
         return f"{one.name} had no {choice.move} to use"
+    targets = choice.targets if len(move.attacks) == 1 else _blows(choice, past)
+    if not _those_standing(fight, targets):
+        return why_gone(fight, choice.targets[0], past.before)
     return ""
 
 
@@ -180,32 +180,31 @@ def _those_standing(fight: FileFight, tags: Sequence[str]) -> list[Creature]:
 
 
 def _attack_again(draft: FileDraft, one: Creature, choice: Chose, past: PastBeat) -> None:
-    """Make the attack that they chose, and end their turn.
-
-    A blow of a multiattack drops out if its target had fallen before the turn began.
-    """
+    """Make the attack that they chose, and end their turn."""
     fight = draft.fight
     move = named(available_moves(one.sheet), choice.move)
     assert move
     if len(move.attacks) == 1:
-        targets = _those_standing(fight, choice.targets) or _those_standing(
-            fight, _blows(choice, past)
-        )
-        rounds.take_turn(draft, one, Plan(move, targets))
-        return
-    blows = _blows(choice, past)
+        draft.emit(choice.replace(blows=()))
+        rounds.carry_out(draft, one, Plan(move, _those_standing(fight, choice.targets)))
+    else:
+        _make_the_blows(draft, one, move, choice, past)
+    rounds.finish_turn(draft, one)
+
+
+def _make_the_blows(
+    draft: FileDraft, one: Creature, move: Move, choice: Chose, past: PastBeat
+) -> None:
+    """Make a multiattack again. A blow drops out if its target fell before the turn began."""
+    fight, blows = draft.fight, _blows(choice, past)
     standing = {target.tag for target in _those_standing(fight, blows)}
     fallen = [tag for tag in blows if tag not in standing]
-    kept = tuple(tag if tag in standing else "" for tag in blows) if fallen else ()
-    draft.emit(choice.replace(blows=kept))
+    draft.emit(choice.replace(blows=blows if fallen else ()))
     for attack, tag in zip(move.attacks, blows, strict=False):
         if tag in standing:
             rounds.carry_out(draft, one, Plan(Move(move.name, (attack,)), [fight[tag]]))
-    if newly_fallen := [tag for tag in fallen if tag]:
-        why = why_gone(fight, newly_fallen[0], past.before)
+    if fallen:
+        why = why_gone(fight, fallen[0], past.before)
         draft.emit(TurnMissed(who=one.tag, partly=True, why=why))
-    elif fallen and (as_before := past.turn_missed):
-        draft.emit(as_before)
     elif len(blows) < len(move.attacks) and plan_for(fight, one):
         draft.emit(TurnMissed(who=one.tag, partly=True))
-    rounds.finish_turn(draft, one)
