@@ -269,31 +269,34 @@ class Affray(App[None], inherit_bindings=False):
         screen.job = None
         if job is None:
             return
-        typed_ahead: int | None = None  # How much input came before the job was seen.
+        seen_at: float | None = None  # When it was first shown, by the clock of Textual's events.
         pause_at = monotonic() + SLICE_SECONDS
         for underway in job:
             if monotonic() < pause_at:
                 continue
             screen.message = [line(warn(f"{underway.words} Esc stops."))]
             screen.redraw()
+            seen_at = seen_at or events.Event().time
             await asyncio.sleep(PAUSE_SECONDS)
             screen.message = []
-            if typed_ahead is None:
-                typed_ahead = len(self._waiting)
-            if self._take_stop_key(start=typed_ahead):
+            if self._take_stop_key(since=seen_at):
                 job.close()
                 screen.message = [line(warn(underway.if_stopped))]
                 return
             pause_at = monotonic() + SLICE_SECONDS
 
-    def _take_stop_key(self, start: int) -> bool:
-        """Say whether a stop key waits at or after `start`, and if so take it from the queue.
+    def _take_stop_key(self, since: float) -> bool:
+        """Say whether a stop key was pressed since that time, and if so take it from the queue.
 
         All that is before it goes too, since it was meant for a moment that has not come.
         """
         waiting = list(self._waiting)
-        for place, pending in enumerate(waiting[start:], start):
-            if isinstance(pending, events.Key) and pending.key in STOP_KEYS:
+        for place, pending in enumerate(waiting):
+            if (
+                isinstance(pending, events.Key)
+                and pending.key in STOP_KEYS
+                and pending.time > since
+            ):
                 self._waiting = deque(waiting[place + 1 :])
                 return True
         return False
