@@ -5,6 +5,8 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
+from affray_saves.fights.savefile import SaveFile
+
 QUIET = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=60, derandomize=True, **QUIET)
 settings.register_profile("long", max_examples=5_000, **QUIET)
@@ -26,3 +28,18 @@ def home(tmp_path, monkeypatch):
         screen.close()
     log = folder / "errors.log"
     assert not log.exists(), log.read_text()
+
+
+@pytest.fixture(autouse=True)
+def saves_are_closed(home, monkeypatch):
+    """Tests leave their saves open, and a thousand locks would use up a process's files."""
+    opened, begin = [], SaveFile.__init__
+
+    def note(file, path):
+        begin(file, path)
+        opened.append(file)
+
+    monkeypatch.setattr(SaveFile, "__init__", note)
+    yield
+    for file in opened:
+        file.close()

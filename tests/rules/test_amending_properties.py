@@ -18,12 +18,12 @@ from affray_rules.text import plain
 from affray_saves.fights import loading
 from affray_saves.fights.following import Follower
 from affray_saves.play import starting
-from support.fights import Play, attack, new
+from support.fights import LONG, Play, attack, new
 from support.monkey import random_command, random_correction
 
 pytestmark = pytest.mark.slow
 
-SEEDS = range(int(__import__("os").environ.get("N0", 0)), int(__import__("os").environ.get("N", 2)))
+SEEDS = range(150 if LONG else 2)
 every_game = pytest.mark.parametrize("rules", TITLES)
 some_seeds = pytest.mark.parametrize("seed", SEEDS)
 
