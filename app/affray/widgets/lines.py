@@ -64,9 +64,9 @@ class Painted(Widget):
     _drawn_at = Size(0, 0)
 
     def redraw(self) -> None:
-        """Make the picture anew, unless the widget has no size yet."""
+        """Make the picture anew, now or, if the widget has no size just now, when it gets one."""
+        self._drawn_at = self.size
         if self.size.width:
-            self._drawn_at = self.size
             self.draw()
 
     def draw(self) -> None:
