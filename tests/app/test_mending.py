@@ -93,6 +93,25 @@ def test_faces_typed_before_an_undo_are_not_offered_for_another_kind_of_roll():
     assert screen.press("\x1b").press(":attack A B\n").status.endswith("› 4")
 
 
+def test_a_menu_of_the_same_size_as_the_last_is_not_the_last(screen):
+    assert "hurt A 1" in screen.press("O\n")
+    screen.press("\x1b").press("<up>")
+    assert "─ Step 3 ─" in screen.press("\n") and "retype  hurt A 2" in screen
+
+
+def test_a_turn_is_found_by_its_heading():
+    screen = live(freeform().do("hurt C 1", "next", "hurt A 2", "hurt A 3").session)
+    assert "Step 4: A loses 2" in screen.press("O/b's turn\n").status
+
+
+def test_a_blow_dropped_in_terrisi_can_be_aimed_elsewhere():
+    play = terrisi(C={}, D={}).do("attack A B", "hurt D 1", "round", A="333", B="333")
+    play.do("next", "next", "next", A="664", B="222").do("insert -3 hurt B 20")
+    screen = live(play.session).press("O/will pass\n")
+    assert "their target has fallen" in screen and "t target B" in screen.status
+    assert health(screen.press("tc333\n")) == [20, 0, 12, 19]
+
+
 def test_the_mouse_does_it_all(screen):
     screen.click("B loses 7", button=3).click("who")
     screen.click("◇ C").click("accept")

@@ -55,7 +55,7 @@ def test_the_report_says_who_differs_and_what_dropped_out():
         "B: fighting → dead, health 7 → 0",
         "C: health 19 → 28",
         "Dropped: step 3, attack B A; B Axe [10], B damage [6] (B was dead)",
-        "Dropped: part of step 4 (B was dead)",
+        "Dropped: part of step 4, hurt B,C 2 (B was dead)",
     ]
     assert play.session.history.steps[-1].command == "hurt C 2"
 
@@ -256,9 +256,19 @@ def test_an_attack_on_someone_now_fallen_is_not_turned_on_another():
 
 def test_only_the_blow_at_someone_now_fallen_drops_out_of_a_multiattack():
     play = fifth(A=TWICE, B={"hp": 5}).do("next", A="10 6 11 4")
-    assert "Dropped: part of step 2 (B was dead)" in report(play, "insert 2 hurt B 5")
+    dropped = "Dropped: part of step 2, A attacks B with Axe (B was dead)"
+    assert dropped in report(play, "insert 2 hurt B 5")
     assert play["C"].health == 23 and "A Axe 1d20+5: 11" in play.log
     assert play.do("insert 2 hurt C 1")["C"].health == 22
+
+
+@pytest.mark.parametrize(
+    ("correction", "left"), [("amend -1 attack A D", [30, 0, 23, 21]), ("omit 2", [30, 0, 23, 30])]
+)
+def test_that_blow_keeps_its_own_dice_if_it_is_made_after_all(correction, left):
+    play = fifth(A=TWICE, B={"hp": 5}, D={"initiative": 1}).do("next", A="10 6 11 4")
+    assert health(play.do("insert 2 hurt B 5", correction)) == left
+    assert "set-aside" not in {event.kind for event in play.session.history.events_in_effect()}
 
 
 def test_a_blow_that_went_on_to_another_foe_stays_when_the_first_is_put_right():
@@ -376,6 +386,12 @@ def test_a_blow_put_right_outlasts_a_change_to_the_standing_order():
         report(play.do("amend -1 attack A C"), "amend 3 thrust A B")
     )
     assert "A thrusts at B" in play.log and "A attacks C" in play.log
+
+
+def test_a_suggestion_that_followed_a_death_can_be_put_right():
+    play = terrisi(C={}, D={}).do("attack A B", "hurt B 20", "next")
+    play.do("next", A="6461", C="333").do("amend -2 attack A D", D="333")
+    assert health(play) == [20, 0, 20, 12]
 
 
 def test_an_order_for_the_defender_leaves_the_attack_as_it_was():

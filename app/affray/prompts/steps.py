@@ -98,7 +98,11 @@ class StepPicker(Prompt):
     def _ask_what_to_find(self) -> Prompt:
         def holds_it(place: int) -> bool:
             step = self._step_at(place)
-            lines = [*amendment_lines(step), *(told.words for told in step.log_lines)]
+            before = self._step_at(place - 1).log_lines if place else []
+            # A turn's heading ends one step, but is read as the start of the next.
+            lines = [told.words for told in before if isinstance(told.event, ONLY_THE_TURN)]
+            lines += [t.words for t in step.log_lines if not isinstance(t.event, ONLY_THE_TURN)]
+            lines += amendment_lines(step)
             return any(self._sought in unaccented(plain(words)) for words in lines)
 
         def search(text: str) -> Prompt:
@@ -144,9 +148,9 @@ class StepPicker(Prompt):
     def hints(self) -> list[tuple[str, str]]:
         return [
             ("↑↓", "step"),
+            ("pageup", "round"),
             ("/", "search"),
             *((key, self.picked.ways[key].name) for key in "oie"),
-            ("pageup", "round"),
             ("enter", self.picked.ways[self._on_enter].name if self._on_enter else "menu"),
             ("escape", "cancel"),
         ]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from affray_rules.amending.describing import describe_step
 from affray_rules.amending.dice import NO_STEP, RecalledDice
 from affray_rules.amending.redirections import Redirections
-from affray_rules.amending.set_aside import Shelf
+from affray_rules.amending.set_aside import Shelf, set_aside_in
 from affray_rules.commands.flow import start
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.event import Event, evolve
@@ -102,7 +102,7 @@ class Table:
                 while self.catch_up(draft, then, is_about_to_play=True):
                     self.resume(draft)
                 self._dice.turn_to(number, places)
-                self.redirections.note_a_beat(then, events)
+                self.redirections.note_a_beat(then, draft.fight, events)
                 past = self._past_beat(then, events, bool(replaced) and then.turn.who == replaced)
                 self._play_beat(draft, past, step, places)
             if places is not turns[-1]:
@@ -164,14 +164,24 @@ class Table:
             self._resume_or_pass_over(draft, past.wholly_missed.why)
             return
         events_before = len(draft.events)
-        self._again.play(draft, past)
+        blows = [each for each in set_aside_in(step) if not (each.is_a_beat or each.command)]
+        with self._dice.offering(blows):
+            self._again.play(draft, past)
         played = PastBeat(draft.fight, draft.events[events_before:])
         missed = played.turn_missed
         if missed and missed.why and missed != past.turn_missed:
             if played.wholly_missed:
                 self._drop(past, step, places, missed.why)
             else:
-                self.dropped.append(DroppedBeat(places, missed.why, partly=True))
+                self._drop_a_blow(past, places, missed.why)
+
+    def _drop_a_blow(self, past: PastBeat, places: range, why: str) -> None:
+        """Note that a part of a beat has dropped out, and set aside its rolls."""
+        then = past.before
+        was = f"a blow by {then.names(then.turn.who)}"
+        rolls = self._dice.unused_here(then.round)
+        aside = SetAside(was=was, why=why, round=then.round, turn=then.turn.who, rolls=rolls)
+        self.dropped.append(DroppedBeat(places, why, partly=True, aside=aside))
 
     def _counterpart(self, fight: Fight, then: Fight) -> Turn | None:
         """Return the beat to come that is the one that the table had reached, if there is one."""

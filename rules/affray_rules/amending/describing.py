@@ -15,7 +15,7 @@ def describe_roll(name: str, roll: Roll, throw: Throw) -> str:
     return f"{name} {roll.label} [{roll.pool.as_typed(throw.faces) or f'={throw.result}'}]"
 
 
-def describe_step(step: Step, places: range | None = None) -> str:
+def describe_step(step: Step, places: range | None = None, with_rolls: bool = True) -> str:
     """Return a step, or some of its events, in a line: what was done, and its first few rolls."""
     if places is not None:
         step = replace(step, events=step.events[places.start : places.stop])
@@ -27,4 +27,4 @@ def describe_step(step: Step, places: range | None = None) -> str:
     if len(rolls) > MOST_ROLLS_DESCRIBED:
         rolls[MOST_ROLLS_DESCRIBED:] = [f"{len(rolls) - MOST_ROLLS_DESCRIBED} more"]
     done = step.headline if step.plays_beats else step.command_in_names
-    return f"{done}; {', '.join(rolls)}" if rolls else done
+    return f"{done}; {', '.join(rolls)}" if rolls and with_rolls else done

@@ -35,7 +35,7 @@ class OldRoll:
     throw: Throw | None  # With none, it is to be thrown afresh.
     step: int
     place: int  # Among its step's events.
-    attack: int  # Which of its step's attacks it is part of, from 1.
+    attack: int  # Which of its step's attacks it is part of, from 1. If set aside, from -1.
     round: int
     nth: int  # How many rolls its roller had already made in that round.
     rollers: set[str]  # Its roller, and any who shared the initiative that it gave.
@@ -88,7 +88,7 @@ def _is_sorted(faces: tuple[int, ...]) -> bool:
 def _rolls_set_aside(aside: SetAside, step: int, place: int) -> Iterator[OldRoll]:
     for attack, rolls in enumerate(aside.rolls, 1):
         for roll in rolls:
-            where = (step, place, attack, aside.round, NOT_IN_EFFECT)
+            where = (step, place, -attack, aside.round, NOT_IN_EFFECT)
             yield OldRoll(roll, roll.throw, *where, {roll.who}, aside=aside)
 
 
@@ -163,6 +163,10 @@ class RecalledDice:
     def _is_here(self, roll: OldRoll) -> bool:
         return self._places is None or roll.place in self._places
 
+    def asides_used(self) -> list[SetAside]:
+        """Return those steps that were set aside, but whose rolls have now been used."""
+        return [use.old.aside for use in self.uses if use.old and use.old.aside]
+
     def unused(self) -> list[OldRoll]:
         """Return the old rolls that nothing has called for."""
         return [roll for roll in self.rolls if roll not in self._used]
@@ -235,6 +239,7 @@ class RecalledDice:
                 self._attack not in (None, old.attack),
                 old.event.label != roll.label,
                 old.target != target,
+                old.aside is None,  # One at another target is better taken from a dropped blow.
             ),
         )
         if old in own and self._attack is None:

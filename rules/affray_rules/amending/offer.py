@@ -5,6 +5,7 @@ from typing import NamedTuple
 from affray_rules.amending import commands
 from affray_rules.amending.set_aside import set_aside_in
 from affray_rules.engine.events.action import Rolled
+from affray_rules.engine.events.amending import SetAside
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.history import Step
 from affray_rules.engine.playing_again import PastBeat
@@ -53,11 +54,20 @@ def _command_for_a_beat(step: Step, then: Fight) -> str:
 def dropped_just_before(step: Step, then: Fight, library: Library) -> tuple[str, Detail] | None:
     """Return a command that was dropped just before a step, and its target, if there is one."""
     for aside in set_aside_in(step):
-        if not (aside.is_a_beat or aside.follows):
+        if _can_be_given_before(aside, then):
             text, details, _ = _offer(aside.command, then, library)
             if target := next((each for each in details if each.slot.name == "target"), None):
                 return text, target
     return None
+
+
+def _can_be_given_before(aside: SetAside, then: Fight) -> bool:
+    """Say whether what was dropped could be given again, just before the step that keeps it."""
+    if not aside.is_a_beat:
+        return not aside.follows
+    one = then.everyone.get(aside.turn)
+    is_still_to_act = one is not None and one.standing and not one.done and one is not then.active
+    return is_still_to_act and aside.round == then.round
 
 
 def _offer(text: str, then: Fight, library: Library) -> Offer:

@@ -37,14 +37,16 @@ class Redirections:
             else:
                 self.tags -= {tag}
 
-    def note_a_beat(self, then: Fight, events: Iterable[Event]) -> None:
-        """Take note of a beat that is about to be played again. `then` is the fight before it.
+    def note_a_beat(self, then: Fight, now: Fight, events: Iterable[Event]) -> None:
+        """Take note of a beat that is about to be played again. `then` is how it first began.
 
-        Where the GM's order had given way to a suggestion, it does so still.
+        Where the GM's order had given way to a suggestion, it does so still, unless the correction
+        has given another in its place.
         """
         for tag, declared in orders_in(events).items():
             given = then[tag].order
-            if declared.order.suggested and given and not given.suggested:
+            gave_way = declared.order.suggested and given and not given.suggested
+            if gave_way and tag in now.everyone and not (declared.instead_of or now[tag].declared):
                 self.tags -= {tag}
 
     def note_a_new_round(self) -> None:

@@ -84,7 +84,7 @@ class Report:
 
     def _rolls(self) -> Iterator[Line]:
         """List the rolls that dropped out, those that are new, and those with other dice."""
-        whole_drops = (each for each in self._retelling.dropped if each.was)
+        whole_drops = (each for each in self._retelling.dropped if not each.partly)
         told_already = {(each.number, place) for each in whole_drops for place in each.places}
         dropped = [
             describe_roll(self._names(roll.event.who), roll.event.roll, roll.event.throw)
@@ -118,8 +118,8 @@ def _describe_use(use: Use) -> str:
 
 
 def _describe_dropped(dropped: Dropped) -> Line:
-    number, was, _, why = dropped
-    what = f"step {number}, {was}" if was else f"part of step {number}"
+    number, was, _, why, partly = dropped
+    what = f"{'part of ' if partly else ''}step {number}, {was}"
     return line(warn("Dropped: "), what, dim(f" ({why})"))
 
 

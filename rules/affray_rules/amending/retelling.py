@@ -30,9 +30,10 @@ class Dropped(NamedTuple):
     """A later step, or one turn in it, that can no longer happen."""
 
     number: int
-    was: str  # In words. It is empty if only a part has dropped out.
+    was: str  # In words.
     places: range  # Among the step's events.
     why: str
+    partly: bool = False
 
 
 class Retelling:
@@ -105,7 +106,11 @@ class Retelling:
         step = self.attempt(retake, retake.choices, retake.decision(basis, self.table))
         self.table.redirections.note_a_command(retake.step.events, step.events if step else ())
         if step and retake.left_out:
-            self.dropped.append(Dropped(retake.number, "", range(0), retake.left_out))
+            self.dropped.append(
+                Dropped(
+                    retake.number, retake.step.command_in_names, range(0), retake.left_out, True
+                )
+            )
         elif not step and basis is Basis.COMMAND:
             self._set_aside(retake, self.dropped[-1])
 
@@ -130,7 +135,7 @@ class Retelling:
         refusal = self._refusal_of(lambda: retake.decide(draft, choices, decision))
         asides = [beat.aside for beat in self.table.dropped if beat.aside]
         self.dropped += [
-            Dropped(number, "" if partly else describe_step(step, places), places, why)
+            Dropped(number, describe_step(step, places, with_rolls=not partly), places, why, partly)
             for places, why, partly, _ in self.table.dropped
         ]
         if refusal is None:
@@ -157,7 +162,8 @@ class Retelling:
     def _bring_back(self, asides: Iterable[SetAside]) -> None:
         """Give again those commands that an earlier amendment dropped, if they can now be given."""
         for aside in asides:
-            if aside.is_a_beat or not self.shelf.has(aside) or self.now == self.then:
+            is_a_command = aside.command and not aside.is_a_beat
+            if not (is_a_command and self.shelf.has(aside)) or self.now == self.then:
                 continue
             if (aside.round, aside.turn) == (self.then.round, self.then.turn.who):
                 self.catch_up()
@@ -224,6 +230,7 @@ class Retelling:
             notes = self._notes_that_say(follows=True)
             self.steps[-1] = replace(last, events=(*last.events, *draft.events, *notes))
             self.now = draft.fight
+        self.shelf.take(*self.dice.asides_used())
         self.steps = list(map(self.shelf.without_those_taken, self.steps))
 
     def _notes_that_say(self, follows: bool) -> list[Event]:

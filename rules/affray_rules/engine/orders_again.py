@@ -99,7 +99,8 @@ class DeclaringAgain(PlayingAgain[C, S]):
         fight = past.before
         orders = [event for event in past.events if isinstance(event, Ordered)]
         if fight.turn.phase == DECLARE and len(orders) == 1:
-            return self.command_giving(fight, fight[orders[0].who], orders[0].order)
+            (given,) = orders
+            return self.command_giving(fight, fight[given.who], given.instead_of or given.order)
         order = _order_followed(past)
         if fight.turn.phase in self.opening_phases or order is None:
             return ""

@@ -41,7 +41,7 @@ class SetAside(Event):
     why: str
     round: int
     turn: str = ""  # The tag of whoever had the turn.
-    beats: Annotated[int, Field(ge=0, le=limits.DICE)] = 0  # With none, it was a typed command.
+    beats: Annotated[int, Field(ge=0, le=limits.DICE)] = 0  # None, for a command or a blow.
     command: str = ""  # For a beat, it is the one that gives its action.
     choice: Raw = Field(default={})  # What was chosen in a beat, as its game keeps that.
     most_attacks: int | None = None

@@ -188,7 +188,8 @@ class Ordered(CombatantEvent):
 
     def tell(self, names: Names) -> Line:
         words = f"{names(self.who)} will {self.order.words(names)}"
-        return line(dim(words), warn(f": {self.why}" if self.why else ""))
+        why = "their target has fallen" if self.instead_of else self.why
+        return line(dim(words), warn(f": {why}" if why else ""))
 
     def concerns(self) -> tuple[str, ...]:
         return self.who, *self.order.all_targets()
