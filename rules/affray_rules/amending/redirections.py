@@ -46,7 +46,11 @@ class Redirections:
         for tag, declared in orders_in(events).items():
             given = then[tag].order
             gave_way = declared.order.suggested and given and not given.suggested
-            if gave_way and tag in now.everyone and not (declared.instead_of or now[tag].declared):
+            if (
+                gave_way
+                and tag in now.everyone
+                and not (declared.order.instead_of or now[tag].declared)
+            ):
                 self.tags -= {tag}
 
     def note_a_new_round(self) -> None:

@@ -68,6 +68,7 @@ class Order(Model):
     finish: bool = False  # Given against someone who was already down.
     suggested: bool = False  # Affray chose it, and so chooses again each round.
     weapon: str = ""  # To be taken in hand first.
+    instead_of: "Order | None" = None  # Theirs, until an amendment felled its target.
 
     @property
     def aimed_at(self) -> str:

@@ -99,8 +99,8 @@ class DeclaringAgain(PlayingAgain[C, S]):
         fight = past.before
         orders = [event for event in past.events if isinstance(event, Ordered)]
         if fight.turn.phase == DECLARE and len(orders) == 1:
-            (given,) = orders
-            return self.command_giving(fight, fight[given.who], given.instead_of or given.order)
+            who, given = orders[0].who, orders[0].order
+            return self.command_giving(fight, fight[who], given.instead_of or given)
         order = _order_followed(past)
         if fight.turn.phase in self.opening_phases or order is None:
             return ""
@@ -197,12 +197,14 @@ def _declare_again(draft: Draft, past: PastBeat) -> None:
         event = declared.get(one.tag)
         order = then.order if then and (event or then.declared) else None
         if isinstance(event, Ordered) and not event.why:
-            order = event.instead_of or event.order
-        if order is None and one.tag in past.set_aside:
+            order = event.order
+        if order and order.instead_of:
+            order = order.instead_of
+        elif order is None and one.tag in past.set_aside:
             order = Order.model_validate(past.set_aside[one.tag])
         has_a_say = one.tag in past.redirected or one.tag in past.yet_to_act
         if order and _lost_target(fight, order) and not has_a_say:
-            draft.emit(Ordered(who=one.tag, order=IDLE, instead_of=order))
+            draft.emit(Ordered(who=one.tag, order=IDLE.replace(instead_of=order)))
         else:
             declare(draft, one, _intent_again(fight, one, order, past))
 

@@ -163,7 +163,6 @@ class Ordered(CombatantEvent):
     stands: bool = False  # It becomes their standing order, for later rounds too.
     waits: bool = False  # It takes effect only in the next round.
     why: str = ""
-    instead_of: Order | None = None  # Theirs, until an amendment felled its target.
 
     def keeps_the_beats(self, fight: Fight) -> bool:
         coming = fight.memo.beats[-1]
@@ -188,7 +187,7 @@ class Ordered(CombatantEvent):
 
     def tell(self, names: Names) -> Line:
         words = f"{names(self.who)} will {self.order.words(names)}"
-        why = "their target has fallen" if self.instead_of else self.why
+        why = "their target has fallen" if self.order.instead_of else self.why
         return line(dim(words), warn(f": {why}" if why else ""))
 
     def concerns(self) -> tuple[str, ...]:
