@@ -13,7 +13,6 @@ from affray_rules.errors import Refusal
 from affray_rules.games import TITLES
 from affray_rules.readers.players_state import players_state
 from affray_rules.readers.state import state_of
-from affray_rules.readers.summary import summarise
 from affray_rules.text import plain
 from affray_saves.fights import loading
 from affray_saves.fights.following import Follower
@@ -201,7 +200,10 @@ def played(rules, commands, beat_by_beat):
 
 def outcome(play):
     history = play.session.history
-    return state_of(history.now, 0), [one.sheet for one in history.now], summarise(history)
+    tallies = Counter()
+    for tag, name, amount in (each for e in history.events_in_effect() for each in e.tally()):
+        tallies[tag, name] += amount
+    return state_of(history.now, 0), [one.sheet for one in history.now], tallies
 
 
 @pytest.mark.parametrize("mistake", ["target", "amount", "never happened", "forgotten"])

@@ -163,6 +163,10 @@ class Table:
         if past.wholly_missed and not past.is_replaced:
             self._resume_or_pass_over(draft, past.wholly_missed.why)
             return
+        may_resume = self._is_an_action(draft.fight.turn) and self._beats_set_aside(draft.fight)
+        was_idle = may_resume and not (past.is_replaced or self._again.choice_to_keep(past))
+        if was_idle and self._bring_back_the_action(draft):
+            return
         events_before = len(draft.events)
         blows = [each for each in set_aside_in(step) if not (each.is_a_beat or each.command)]
         with self._dice.offering(blows):
@@ -235,7 +239,7 @@ class Table:
                 if not as_before:
                     self._dice.turn_to(NO_STEP)
                 fight.game.rounds.play(draft, turn)
-            elif is_an_action and self.shelf.beats_of(turn.who, fight.round):
+            elif is_an_action and self._beats_set_aside(fight):
                 return True
             elif is_an_action:
                 self._again.pass_over(draft)
@@ -253,16 +257,25 @@ class Table:
         finish_beat(draft)
 
     def _resume_or_pass_over(self, draft: Draft, why: str = "") -> None:
-        fight = draft.fight
-        asides = self.shelf.beats_of(fight.turn.who, fight.round)
-        upkeep = [aside for aside in asides if not aside.choice]
-        actions = [aside for aside in asides if aside.choice][:1]
+        upkeep = [aside for aside in self._beats_set_aside(draft.fight) if not aside.choice]
         self.shelf.take(*upkeep)
-        with self._dice.offering([*upkeep, *actions]):
-            if actions and self._again.resume(draft, actions[0].choice):
-                self.shelf.bring_back(actions[0])
-            else:
+        with self._dice.offering(upkeep):
+            if not self._bring_back_the_action(draft):
                 self._again.pass_over(draft, why)
+
+    def _bring_back_the_action(self, draft: Draft) -> bool:
+        """Play an action that was set aside from this turn, and say whether one could be."""
+        aside = next((each for each in self._beats_set_aside(draft.fight) if each.choice), None)
+        if aside is None:
+            return False
+        with self._dice.offering([aside]):
+            is_played = self._again.resume(draft, aside.choice)
+        if is_played:
+            self.shelf.bring_back(aside)
+        return is_played
+
+    def _beats_set_aside(self, fight: Fight) -> list[SetAside]:
+        return self.shelf.beats_of(fight.turn.who, fight.round)
 
     def _is_owed(self, fight: Fight, turn: Turn, past: PastBeat) -> bool:
         if not turn.who or (fight.round, turn.who) in self._called_off:
