@@ -442,6 +442,12 @@ def test_a_blow_in_terrisi_comes_back_whichever_of_the_two_had_fallen(fallen):
     assert health(play.do("amend 3 hurt D 1")) == before and "misses" not in play.log
 
 
+def test_a_beat_of_upkeep_is_not_taken_for_a_turn_left_idle():
+    breath = {"counters": [{"name": "Breath", "uses": 1, "spent": 1, "recharge": 6}]}
+    play = fifth(A=AXE | breath).do("next", A="1").do("next", A="10 6").do("insert 3 next", A="2")
+    assert play.do("insert 2 hurt C 1")["B"].health == 30
+
+
 def test_a_dropped_attack_that_was_aimed_elsewhere_does_not_also_come_back():
     play = fifth(A=AXE).do("hurt C 1", "attack A B", A="10 6").do("next", "amend 2 hurt B 30")
     assert health(play.do("insert 3 attack A C")) == [30, 0, 21]

@@ -163,7 +163,7 @@ class Table:
         if past.wholly_missed and not past.is_replaced:
             self._resume_or_pass_over(draft, past.wholly_missed.why)
             return
-        may_resume = self._is_an_action(draft.fight.turn) and self._beats_set_aside(draft.fight)
+        may_resume = past.ends_the_turn and self._beats_set_aside(draft.fight)
         was_idle = may_resume and not (past.is_replaced or self._again.choice_to_keep(past))
         if was_idle and self._bring_back_the_action(draft):
             return

@@ -8,6 +8,7 @@ from affray_rules.engine.draft import Draft
 from affray_rules.engine.event import Event
 from affray_rules.engine.events.action import Attacked, SpellCast
 from affray_rules.engine.events.amending import TurnMissed
+from affray_rules.engine.events.time import TurnEnded
 from affray_rules.engine.fight import C, Combatant, Fight, S
 from affray_rules.engine.model import Raw
 from affray_rules.engine.turns import end_turn
@@ -25,6 +26,11 @@ class PastBeat(NamedTuple):
     yet_to_act: Collection[str] = ()  # Those for whom the table has still to play this round.
     is_replaced: bool = False  # The amendment has just given a command in place of its action.
     set_aside: Mapping[str, Raw] = {}  # The choices of this round that an amendment dropped.
+
+    @property
+    def ends_the_turn(self) -> bool:
+        actor = self.before.turn.who
+        return any(isinstance(event, TurnEnded) and event.who == actor for event in self.events)
 
     @property
     def turn_missed(self) -> TurnMissed | None:

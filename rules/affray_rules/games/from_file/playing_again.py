@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from affray_rules.engine.event import Event, evolve
 from affray_rules.engine.events.action import Attacked, Remarked
 from affray_rules.engine.events.amending import TurnMissed
-from affray_rules.engine.events.time import TurnEnded
 from affray_rules.engine.model import Raw, named
 from affray_rules.engine.orders import PASS
 from affray_rules.engine.playing_again import (
@@ -50,7 +49,7 @@ class FilePlayingAgain(PlayingAgain[Creature, FileSettings]):
             return
         if one.has_upkeep:
             rounds.play_upkeep(draft, one)
-        if not (_ends_the_turn(past) or one.why_turn_is_lost):
+        if not (past.ends_the_turn or one.why_turn_is_lost):
             return  # That beat was only their upkeep.
         choice = None if past.is_replaced else _choice_in(past)
         if choice is None:
@@ -65,7 +64,7 @@ class FilePlayingAgain(PlayingAgain[Creature, FileSettings]):
 
     def choice_instead(self, past: PastBeat, given: Given) -> Event | None:
         """Return the choice of a plain attack. Blows that had gone on to other foes still do."""
-        if given.name != "attack" or not _ends_the_turn(past):
+        if given.name != "attack" or not past.ends_the_turn:
             return None
         one, targets, name, manner = given.values
         moves = available_moves(one.sheet)
@@ -116,11 +115,6 @@ class FilePlayingAgain(PlayingAgain[Creature, FileSettings]):
         first, *others = choice.targets
         targets = ",".join(f"@{tag}" for tag in choice.targets) if others else quote(names(first))
         return f"attack {quote(names(choice.who))} {targets} {quote(choice.move)}"
-
-
-def _ends_the_turn(past: PastBeat) -> bool:
-    actor = past.before.turn.who
-    return any(isinstance(event, TurnEnded) and event.who == actor for event in past.events)
 
 
 def _choice_in(past: PastBeat) -> Chose | None:
