@@ -35,7 +35,8 @@ class DeclaringAgain(PlayingAgain[C, S]):
         elif turn.phase in self.opening_phases:
             super().play(draft, past)
         elif past.is_replaced:
-            self.pass_over(draft)
+            if past.ends_the_turn:  # If not, their next blow follows in a step of its own.
+                self.pass_over(draft)
         elif why := _why_aimless(draft.fight, past):
             self.pass_over(draft, why)
         else:
