@@ -396,9 +396,9 @@ def test_a_suggestion_that_followed_a_death_can_be_put_right():
 
 def test_the_second_blow_of_a_turn_stands_when_the_first_was_something_else():
     play = terrisi(A={"attacks": 2}).do("attack A B", "next", A="222", B="333")
-    play.do("next", A="6262", B="333")
-    assert "Dropped" not in " ".join(report(play, "amend -2 hurt B 1"))
-    assert play.log.count("A attacks B") == 1 and play["B"].health < 19
+    play.do("next", A="6262")
+    assert "Dropped" not in " ".join(report(play, "amend -2 hurt B 1", B="333"))
+    assert play.log.count("A attacks B") == 1 and play["B"].health == 12
 
 
 def test_an_order_for_the_defender_leaves_the_attack_as_it_was():
