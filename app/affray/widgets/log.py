@@ -57,8 +57,13 @@ class LogPane(Pane):
 
     def on_click(self, event: events.Click) -> None:
         inside = event.get_content_offset(self)
-        if inside is not None and (row := self.first_row + inside.y) < len(self._rows):
-            host(self).do_next(partial(self._row_clicked, row, event.button != LEFT_BUTTON))
+        is_a_right_click = event.button != LEFT_BUTTON
+        # The left button selects text, except while some row is being picked.
+        if inside is None or not (is_a_right_click or self._focus() is not None):
+            return
+        row = self.first_row + inside.y
+        if row < len(self._rows):
+            host(self).do_next(partial(self._row_clicked, row, is_a_right_click))
 
     def follow(self) -> None:
         super().follow()
