@@ -285,11 +285,12 @@ def test_keys_first_offer_what_is_likely():
     assert screen.press("y\nlk\n1\n").last_command == "save Hrolf lk 1"
 
 
-def test_a_step_from_the_form_is_rerolled_or_says_why_not():
+def test_a_step_from_the_form_is_rerolled_after_a_restart_too():
     screen = live(Play(freeform().session, "app").session).press("PCato\nR")
     assert "Rerolled" in screen and screen.last_command == "create Cato"
     screen.session.file.close()
-    assert "cannot be rolled again" in live(Session.open(screen.session.file.path)).press("R")
+    reopened = live(Session.open(screen.session.file.path)).press("R")
+    assert (reopened.last_command, reopened.session.fight.salt) == ("create Cato", 2)
 
 
 def test_a_wearer_far_down_the_list_is_in_the_armor_pane():

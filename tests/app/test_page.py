@@ -131,7 +131,10 @@ def test_a_player_is_told_which_dice_to_roll_and_never_a_foes():
     screen.press(" ")
     while screen.top.prompt or len(asked) < 4:
         asked.append(
-            (screen.top.prompt and screen.top.prompt.wanted.request.name, told(feed)["asked"])
+            (
+                screen.top.prompt and screen.top.prompt.waiting.wanted.request.name,
+                told(feed)["asked"],
+            )
         )
         screen.press("\n" if screen.top.prompt else " ")
     assert ("B", None) in asked and told(feed)["asked"] is None

@@ -15,6 +15,7 @@ from affray_rules.readers.summary import summarise
 from affray_saves.content.config import Config
 from affray_saves.fights import loading
 from affray_saves.play import starting
+from affray_saves.play.corrections import CORRECTIONS
 from support.fights import (
     LONG,
     ODD_NAMES,
@@ -182,9 +183,13 @@ def test_the_players_get_no_secret_from_a_random_fight(rules, seed):
         session.run(f"rename @{tag} Zz{tag}")
     session.run("set @a notes Zznote")
     session.run("note @a Zzaside")
+    set_up = session.history.position
     for _ in range(120):
         with suppress(Refusal):
-            session.run(random_command(session, random))
+            name, *words = (command := random_command(session, random)).split()
+            if name in CORRECTIONS and int(words[0]) <= set_up:
+                continue  # It could unmake the secrets.
+            session.run(command)
             # A secret that the GM gives away is no longer one.
             everyone = session.fight.everyone.values()
             if any(one.name.startswith("Zz") and not one.sheet.hidden for one in everyone):
