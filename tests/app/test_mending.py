@@ -1,10 +1,12 @@
 """Putting a past step right on the screen, by keys and by mouse."""
 
+from random import Random
+
 import pytest
 
 from affray import routes
 from affray_saves.fights import loading
-from support.fights import attack, freeform, lined_up, terrisi
+from support.fights import LONG, attack, freeform, lined_up, terrisi
 from support.screens import Screen, demo, live
 from support.shell import Terminal, affray, shown
 
@@ -182,3 +184,18 @@ def test_in_a_terminal_a_long_amendment_shows_progress_and_escape_stops_it():
         terminal.send("\x1b").sees("Nothing is changed")
         assert shown("f.toml")["Goblin 1"]["health"] < shown("f.toml")["Goblin 2"]["health"]
         terminal.send("da2\rO").sees("Put which step right?").send("tc\r").sees("is now: hurt")
+
+
+@pytest.mark.parametrize("seed", range(20 if LONG else 1))
+@pytest.mark.parametrize("rules", ["terrisi", "tnt", "5e"])
+def test_any_keys_while_amending_leave_a_fight_that_reopens_the_same(rules, seed):
+    random, screen = Random(seed), demo(rules).press("r r")
+    keys = [*"twadoierscbCX123\n\n\n", "<up>", "<up>", "<left>", "<pageup>", "<escape>", "/a\n"]
+    for _ in range(12):
+        screen.press("O<up>")
+        for key in random.choices(keys, k=7):
+            if getattr(screen.top, "prompt", None):
+                screen.press(key)
+        for _ in range(3):
+            screen.press("<escape>")
+    assert loading.load(screen.session.file.path).history.now == screen.session.fight
