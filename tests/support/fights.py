@@ -54,12 +54,17 @@ class Play:
         *first, last = commands
         for command in first:
             self.session.run(command)
+        self.replies(last, **dice)
+        return self
+
+    def replies(self, command, **dice):
+        """Do one command as `do` does, and return the lines that it answers with."""
         for name, throws in dice.items():
             for faces in throws.split():
                 self.session.run(f"dice {name} {faces}")
-        self.session.run(last)
+        lines = self.session.run(command)
         assert not self.session.held
-        return self
+        return lines
 
     def refuses(self, command, reason):
         before = self.session.history.position, self.fight.copy()
