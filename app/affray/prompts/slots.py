@@ -11,7 +11,7 @@ from affray_rules.engine.model import named
 from affray_rules.errors import Refusal
 from affray_rules.language.command import Call
 from affray_rules.language.slots import Choice, Number, Option, Rest, Who
-from affray_rules.text import Line, accent, dim, line, listed, strong
+from affray_rules.text import Line, accent, dim, line, strong
 from affray_rules.words import folded, matches, quote, search, split, squashed
 
 _SEVERAL_TAGS = re.compile(r"(?<= )@[a-z]+(,@[a-z]+)+")  # A word such as `@a,@c,@d`.
@@ -56,12 +56,8 @@ class PartialCommand(NamedTuple):
 
     def with_names(self) -> str:
         """Return the command's text, with names in place of any list of tags."""
-
-        def names(found: re.Match[str]) -> str:
-            tags = found[0].removeprefix("@").split(",@")
-            return listed(map(self.session.fight.names, tags), most=4)
-
-        return _SEVERAL_TAGS.sub(names, self.text)
+        names = self.session.fight.names
+        return _SEVERAL_TAGS.sub(lambda found: names.in_place_of(found[0]), self.text)
 
     def plus(self, words: str) -> "PartialCommand":
         """Return the command with some more words on its end."""

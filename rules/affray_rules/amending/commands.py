@@ -2,6 +2,7 @@
 
 from affray_rules.decide import commands_of
 from affray_rules.engine.fight import Combatant, Fight
+from affray_rules.engine.naming import word_of_tags
 from affray_rules.engine.playing_again import fate_of, why_gone
 from affray_rules.errors import Refusal
 from affray_rules.language.command import Call, Command, parse
@@ -31,8 +32,7 @@ def respelt(text: str, then: Fight, now: Fight, library: Library) -> tuple[str, 
     ]
     _check_nobody_is_lacking(call.scope.mentions, meant, then, now)
     if not _names_these(text, meant, now, library):
-        for mention, people in reversed(list(zip(call.scope.mentions, meant, strict=True))):
-            text = text[: mention.place.start] + word_for(people) + text[mention.place.stop :]
+        text = _with_words(text, call.scope.mentions, [word_for(people) for people in meant])
     _check_the_choices(call, read(text, now, library))
     left = {one.tag for people in meant for one in people}
     named = dict.fromkeys(tag for mention in call.scope.mentions for tag in mention.tags)
@@ -41,9 +41,14 @@ def respelt(text: str, then: Fight, now: Fight, library: Library) -> tuple[str, 
 
 def in_tags(text: str, fight: Fight, library: Library) -> str:
     """Return a command with tags in place of all its names, so that its meaning cannot change."""
-    for mention in reversed(read(text, fight, library).scope.mentions):
-        tags = ",".join(f"@{tag}" for tag in mention.tags)
-        text = text[: mention.place.start] + tags + text[mention.place.stop :]
+    mentions = read(text, fight, library).scope.mentions
+    return _with_words(text, mentions, [word_of_tags(mention.tags) for mention in mentions])
+
+
+def _with_words(text: str, mentions: list[Mention], words: list[str]) -> str:
+    """Return a command with another word in the place of each of its mentions."""
+    for mention, word in reversed(list(zip(mentions, words, strict=True))):
+        text = text[: mention.place.start] + word + text[mention.place.stop :]
     return text
 
 

@@ -41,6 +41,11 @@ class Names(dict[str, Role]):
     def __missing__(self, tag: str) -> Role:
         return Role(GM)
 
+    def in_place_of(self, word: str) -> str:
+        """Return the names that a word such as `@a,@c` means, or the word if a tag is unknown."""
+        tags = word.removeprefix("@").split(",@")
+        return listed(map(self, tags), most=4) if self.keys() >= set(tags) else word
+
     def __call__(self, tag: str) -> str:
         return self[tag].name
 

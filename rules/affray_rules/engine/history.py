@@ -14,7 +14,7 @@ from affray_rules.engine.events.time import Rerolled
 from affray_rules.engine.fight import Fight, Names
 from affray_rules.engine.game import Game
 from affray_rules.errors import Refusal
-from affray_rules.text import Line, line, listed, plain
+from affray_rules.text import Line, line, plain
 from affray_rules.words import split
 
 STEPS_PER_CHECKPOINT = 32
@@ -71,16 +71,8 @@ class Step:
     @property
     def command_in_names(self) -> str:
         """Its command, with names in place of any tags, and without quotes."""
-
-        def in_names(found: re.Match[str]) -> str:
-            tags = found[0].removeprefix("@").split(",@")
-            return (
-                listed(map(self.names, tags), most=4)
-                if self.names.keys() >= set(tags)
-                else found[0]
-            )
-
-        return " ".join(word.text for word in split(TAGS.sub(in_names, self.command)))
+        text = TAGS.sub(lambda found: self.names.in_place_of(found[0]), self.command)
+        return " ".join(word.text for word in split(text))
 
     @property
     def headline(self) -> str:

@@ -1,6 +1,7 @@
 """The tags that combatants are known by, and the numbered names of copies, as in Goblin 2."""
 
 import re
+from collections.abc import Iterable
 from string import ascii_lowercase
 
 NUMBERED = re.compile(r"(.+) ([0-9]{1,6})", re.DOTALL)
@@ -12,6 +13,11 @@ def tag_for(number: int) -> str:
     laps, letter = divmod(number, len(ascii_lowercase))
     prefix = tag_for(laps - 1) if laps else ""
     return prefix + ascii_lowercase[letter]
+
+
+def word_of_tags(tags: Iterable[str]) -> str:
+    """Return the word by which a command names these tags, such as `@a,@c`."""
+    return ",".join(f"@{tag}" for tag in tags)
 
 
 def kind_of(name: str) -> str:

@@ -10,6 +10,7 @@ from affray_rules import limits
 from affray_rules.dice.expression import is_dice, parse_dice
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.fight import Combatant, Fight
+from affray_rules.engine.naming import word_of_tags
 from affray_rules.errors import Refusal, quoted
 from affray_rules.fields import Fields
 from affray_rules.language.library import Library
@@ -180,7 +181,7 @@ def word_for(people: list[Combatant]) -> str:
     """Return the word that stands for these combatants in a command: a name, or a list of tags."""
     if len(people) == 1:
         return quote(people[0].name)
-    return ",".join(f"@{one.tag}" for one in people)
+    return word_of_tags(one.tag for one in people)
 
 
 def _without_repeats(people: list[Combatant]) -> list[Combatant]:

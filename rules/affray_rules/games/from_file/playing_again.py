@@ -6,6 +6,7 @@ from affray_rules.engine.event import Event, evolve
 from affray_rules.engine.events.action import Attacked, Remarked
 from affray_rules.engine.events.amending import TurnMissed
 from affray_rules.engine.model import Raw, named
+from affray_rules.engine.naming import word_of_tags
 from affray_rules.engine.orders import PASS
 from affray_rules.engine.playing_again import (
     DAMAGE,
@@ -113,7 +114,7 @@ class FilePlayingAgain(PlayingAgain[Creature, FileSettings]):
             return ""
         names = past.before.names
         first, *others = choice.targets
-        targets = ",".join(f"@{tag}" for tag in choice.targets) if others else quote(names(first))
+        targets = word_of_tags(choice.targets) if others else quote(names(first))
         return f"attack {quote(names(choice.who))} {targets} {quote(choice.move)}"
 
 
