@@ -9,7 +9,7 @@ from affray_rules.errors import hint, quoted
 from affray_rules.games import game_named
 from affray_rules.language.command import Command
 from affray_saves.content.config import Config
-from affray_saves.play.session import NOT_STEPS
+from affray_saves.play.corrections import NOT_STEPS
 
 
 class Action(NamedTuple):

@@ -9,11 +9,12 @@ from pydantic import ValidationError
 from affray_rules.commands import coin, conditions, flow, health, overrule, roster
 from affray_rules.dice.sources import DiceWanted
 from affray_rules.engine.draft import Draft
+from affray_rules.engine.fight import Fight
 from affray_rules.engine.game import Game
 from affray_rules.engine.history import Step
 from affray_rules.engine.turns import update_turn
 from affray_rules.errors import Refusal
-from affray_rules.language.command import Command, parse
+from affray_rules.language.command import Call, Command, parse
 from affray_rules.language.library import Library
 from affray_rules.language.reading import first_problem
 
@@ -40,11 +41,16 @@ def commands_of(game: Game) -> dict[str, Command]:
     return {command.name: command for command in (*COMMON, *game.commands)}
 
 
+def read_step(text: str, fight: Fight, library: Library) -> Call:
+    """Read a line as one of the commands that make a step in this fight."""
+    return parse(text, commands_of(fight.game), fight, library)
+
+
 def decision_of(text: str, library: Library) -> Decision:
     """Return the decision that reads this line as a command, and runs it."""
 
     def decision(draft: Draft) -> None:
-        parse(text, commands_of(draft.fight.game), draft.fight, library).run(draft)
+        read_step(text, draft.fight, library).run(draft)
 
     return decision
 

@@ -7,8 +7,8 @@ from affray_rules.games import TITLES, game_named
 from affray_rules.games.from_file.schema import game_file
 from affray_rules.language.shapes import shapes
 from affray_saves.files.toml_writer import format_value
+from affray_saves.play.corrections import NOT_STEPS
 from affray_saves.play.party_session import PARTY_COMMANDS
-from affray_saves.play.session import NOT_STEPS
 
 
 def table(heading, rows):

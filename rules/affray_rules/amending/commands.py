@@ -1,11 +1,11 @@
 """Giving a past command again, to the same people, in a fight that may have changed."""
 
-from affray_rules.decide import commands_of
+from affray_rules.decide import read_step
 from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.naming import word_of_tags
 from affray_rules.engine.playing_again import fate_of, why_gone
 from affray_rules.errors import Refusal
-from affray_rules.language.command import Call, Command, parse
+from affray_rules.language.command import Call, Command
 from affray_rules.language.library import Library
 from affray_rules.language.slots import Choice, Mention, Who, find_group, word_for
 from affray_rules.text import listed
@@ -15,17 +15,12 @@ DONE_TO_THE_LIVING = ("hurt", "hit", "heal", "flee", "condition")
 """Besides orders and rolls, these commands cannot touch someone who has died or fled."""
 
 
-def read(text: str, fight: Fight, library: Library) -> Call:
-    """Read a line as a command that is a step."""
-    return parse(text, commands_of(fight.game), fight, library)
-
-
 def respelt(text: str, then: Fight, now: Fight, library: Library) -> tuple[str, str]:
     """Return a command that means `now` what this one meant `then`, or refuse with the reason.
 
     Those who have fallen meanwhile are left out of it. If any are, it comes with the reason why.
     """
-    call = read(text, then, library)
+    call = read_step(text, then, library)
     meant = [
         _those_left(call.command, mention, then, now) + _newcomers(text, mention, then, now)
         for mention in call.scope.mentions
@@ -33,7 +28,7 @@ def respelt(text: str, then: Fight, now: Fight, library: Library) -> tuple[str, 
     _check_nobody_is_lacking(call.scope.mentions, meant, then, now)
     if not _names_these(text, meant, now, library):
         text = _with_words(text, call.scope.mentions, [word_for(people) for people in meant])
-    _check_the_choices(call, read(text, now, library))
+    _check_the_choices(call, read_step(text, now, library))
     left = {one.tag for people in meant for one in people}
     named = dict.fromkeys(tag for mention in call.scope.mentions for tag in mention.tags)
     return text, listed(why_gone(now, tag, then) for tag in named if tag not in left)
@@ -41,7 +36,7 @@ def respelt(text: str, then: Fight, now: Fight, library: Library) -> tuple[str, 
 
 def in_tags(text: str, fight: Fight, library: Library) -> str:
     """Return a command with tags in place of all its names, so that its meaning cannot change."""
-    mentions = read(text, fight, library).scope.mentions
+    mentions = read_step(text, fight, library).scope.mentions
     return _with_words(text, mentions, [word_of_tags(mention.tags) for mention in mentions])
 
 
@@ -54,7 +49,7 @@ def _with_words(text: str, mentions: list[Mention], words: list[str]) -> str:
 
 def check_all_in_play(text: str, fight: Fight, library: Library) -> None:
     """Refuse a command unless everyone whom it names is in a state to be named in it."""
-    call = read(text, fight, library)
+    call = read_step(text, fight, library)
     for tag in (tag for mention in call.scope.mentions for tag in mention.tags):
         if not _is_in_play(call.command, fight[tag]):
             raise Refusal(fate_of(fight[tag]))
@@ -98,7 +93,7 @@ def _check_nobody_is_lacking(
 def _names_these(text: str, meant: list[list[Combatant]], fight: Fight, library: Library) -> bool:
     """Say whether a command, just as it is spelt, names these people and no others."""
     try:
-        mentions = read(text, fight, library).scope.mentions
+        mentions = read_step(text, fight, library).scope.mentions
     except Refusal:
         return False
     return [mention.tags for mention in mentions] == [[c.tag for c in people] for people in meant]

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
-from affray_rules.amending import commands
 from affray_rules.amending.correction import Correction, Progress
 from affray_rules.amending.describing import describe_step
 from affray_rules.amending.redirections import orders_in
@@ -14,10 +13,10 @@ from affray_rules.amending.report import Report
 from affray_rules.amending.retaking import Basis, decide_with, revising
 from affray_rules.amending.retelling import Retelling
 from affray_rules.amending.set_aside import set_aside_in
-from affray_rules.decide import Decision, decision_of
+from affray_rules.decide import Decision, decision_of, read_step
 from affray_rules.dice.sources import DiceSource
 from affray_rules.engine.event import Event
-from affray_rules.engine.events.amending import Amended, SetAside, TurnMissed
+from affray_rules.engine.events.amending import Amended, TurnMissed
 from affray_rules.engine.fight import DECLARE
 from affray_rules.engine.history import CATCHING_UP, History, Step
 from affray_rules.engine.playing_again import Given, PastBeat
@@ -56,7 +55,7 @@ def amend(
 def _as_meant(history: History, correction: Correction, library: Library) -> Correction:
     """Return the correction, but as an amendment of the step before if it inserts a `resist`."""
     if correction.how == "insert" and correction.step > 1:
-        call = commands.read(correction.command, history.at(correction.step - 1), library)
+        call = read_step(correction.command, history.at(correction.step - 1), library)
         if call.command.revises:
             return correction._replace(how="amend", step=correction.step - 1)
     return correction
@@ -98,7 +97,7 @@ class _Corrector:
         return corrected
 
     def _read(self, command: str) -> Call:
-        return commands.read(command, self._retelling.now, self._library)
+        return read_step(command, self._retelling.now, self._library)
 
     @contextmanager
     def _taking_up_what_was_dropped(self, call: Call) -> Iterator[None]:
@@ -133,7 +132,7 @@ class _Corrector:
     def _omit(self) -> None:
         self._check_it_was_chosen("left out")
         self._table.call_off(self._retake.step, self._retake.then)
-        notes = [choice for choice in self._retake.choices if isinstance(choice, SetAside)]
+        notes = set_aside_in(self._retake.step)
         self._retelling.notes += [*notes, Amended(how="omitted", was=self._was)]
 
     def _check_it_was_chosen(self, what: str) -> None:

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from affray_rules.amending import commands
 from affray_rules.amending.set_aside import set_aside_in
+from affray_rules.decide import read_step
 from affray_rules.engine.events.action import Rolled
 from affray_rules.engine.events.amending import SetAside
 from affray_rules.engine.fight import Fight
@@ -72,7 +72,7 @@ def _can_be_given_before(aside: SetAside, then: Fight) -> bool:
 
 def _offer(text: str, then: Fight, library: Library) -> Offer:
     try:
-        call = commands.read(text, then, library)
+        call = read_step(text, then, library)
     except Refusal:  # It is no command, as a step from the sheet form is not.
         return Offer("", [], {})
     details = []

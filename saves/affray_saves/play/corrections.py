@@ -37,7 +37,7 @@ def step_meant(session: OpenFight, given: int) -> int:
 def _a_step(text: str) -> str:
     """Return a command as it is, or refuse it if it is one that makes no step."""
     words = split(text)
-    if words and folded(words[0].text) in SESSION_COMMANDS | CORRECTIONS:
+    if words and folded(words[0].text) in NOT_STEPS:
         raise Refusal(f"{folded(words[0].text)} is not a step, so it has no place in the past.")
     return text
 
@@ -71,3 +71,5 @@ def insert(session: OpenFight, step: int, text: str) -> Correction:
 
 
 CORRECTIONS = {known.name: known for known in (amend, omit, insert)}
+NOT_STEPS = SESSION_COMMANDS | CORRECTIONS
+"""The commands that every fight has, besides those of its game."""

@@ -1,7 +1,7 @@
 """A session's fight as it stood just before one of its steps."""
 
-from affray_rules.decide import commands_of
-from affray_rules.language.command import Call, parse
+from affray_rules.decide import commands_of, read_step
+from affray_rules.language.command import Call
 from affray_saves.files.decoding import storable
 from affray_saves.play.open_fight import OpenFight
 
@@ -16,4 +16,4 @@ class Moment:
 
     def parse(self, text: str) -> Call:
         """Read as much of a command as there is, without doing it."""
-        return parse(storable(text), self.commands, self.fight, self.library)
+        return read_step(storable(text), self.fight, self.library)

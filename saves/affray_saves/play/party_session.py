@@ -12,12 +12,14 @@ from affray_saves.fights import now_playing
 from affray_saves.fights.savefile import SaveFile
 from affray_saves.party import parties, records
 from affray_saves.party.records import Party
+from affray_saves.play.corrections import CORRECTIONS
 from affray_saves.play.open_fight import Work
 from affray_saves.play.session import Session
 
 ONLY_IN_A_FIGHT = {
     *("start", "next", "round", "end", "init", "flee", "condition", "clear"),
-    *("party", "prepare", "saveas", "amend", "omit", "insert"),
+    *("party", "prepare", "saveas"),
+    *CORRECTIONS,
 }
 ORDERS_THAT_WORK_AT_ONCE = {"cast", "read", "aid"}
 """Other orders wait for a turn, which a party between fights never has."""

@@ -13,12 +13,8 @@ from affray_saves.fights.replaying import SavedFight
 from affray_saves.fights.savefile import SaveFile
 from affray_saves.files.decoding import storable
 from affray_saves.party.link import PartyLink
-from affray_saves.play.commands import SESSION_COMMANDS
-from affray_saves.play.corrections import CORRECTIONS
+from affray_saves.play.corrections import CORRECTIONS, NOT_STEPS
 from affray_saves.play.open_fight import OpenFight, Work, finish
-
-NOT_STEPS = SESSION_COMMANDS | CORRECTIONS
-"""The commands that every fight has, besides those of its game."""
 
 
 class Session(OpenFight):
