@@ -35,10 +35,10 @@ class PartialCommand(NamedTuple):
         call = self.session.parse(self.text)
         if not call.waiting or not call.waiting[0].is_asked(call.scope):
             return self.run()
-        return self.prompt_for_the_next_slot()
+        return self.prompt_for(call)
 
-    def prompt_for_the_next_slot(self) -> Prompt:
-        call = self.session.parse(self.text)
+    def prompt_for(self, call: Call) -> Prompt:
+        """Return the prompt for the next slot. `call` is the command's text, as it was read."""
         slot = call.waiting[0]
         if isinstance(slot, Who):
             return self.ask_who(self, call, slot)

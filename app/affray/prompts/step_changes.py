@@ -92,7 +92,7 @@ class StepChanges:
             focus=detail.tags[0] if detail.tags else "",
             rest=text[detail.place.stop :],
         )
-        prompt = so_far.prompt_for_the_next_slot()
+        prompt = so_far.prompt_for(self.moment.parse(so_far.text))
         if isinstance(prompt, ChoicePrompt):
             prompt.highlight(detail.words)
         elif not isinstance(prompt, WhoPrompt):

@@ -156,16 +156,21 @@ class History:
             yield from step.events
 
     def add(self, command: str, events: Iterable[Event], after: Fight) -> Step:
+        """Add the step that these events make, which leave the fight as `after`, and return it."""
+        step = Step.of(command, events, after)
+        self.append(step, after)
+        return step
+
+    def append(self, step: Step, after: Fight) -> None:
         """Add a step whose result is already known. What was undone can no longer be redone."""
         self.position += 1
         self._undone_amendments.clear()
         if self.position < len(self.steps):
             self._drop_from(self.position)
-        self.steps.append(Step.of(command, events, after))
+        self.steps.append(step)
         if self.position % STEPS_PER_CHECKPOINT == 0:
             self._checkpoints.append(after.copy())
         self.now = after
-        return self.steps[-1]
 
     def _drop_from(self, step: int) -> None:
         """Forget this step and all that follow it."""

@@ -166,25 +166,26 @@ class OpenFight:
             for request, faces in dice.typed
         }
 
-    def _commit(self, command: str, draft: Draft, **more: int) -> list[Line]:
+    def _commit(self, command: str, draft: Draft, replacing: bool = False) -> list[Line]:
         """Add a decided step to the history, save it, and return its lines.
 
-        It follows the last step, or the one that `more` says to go back `to`.
+        With `replacing`, it takes the place of the last step.
         """
         history = self.history
-        kept = more.get("to", history.position)
+        kept = history.position - 1 if replacing else history.position
+        back = {"to": kept} if replacing else {}
         step = Step.of(command, draft.events, draft.fight)
-        entry = save_format.step_text(step, kept + 1, history.steps[kept], **more)
+        entry = save_format.step_text(step, kept + 1, history.steps[kept], **back)
         self._check_room(entry, length=kept + 1)
-        if kept != history.position:
+        if replacing:
             history.go_to(kept)
-        step = history.add(command, draft.events, draft.fight)
+        history.append(step, draft.fight)
         self.record(entry)
         return [told.indented for told in step.log_lines]
 
     def _replace_last(self, draft: Draft) -> list[Line]:
-        last = self.history.position
-        return self._commit(self.history.steps[last].command, draft, to=last - 1)
+        last = self.history.steps[self.history.position]
+        return self._commit(last.command, draft, replacing=True)
 
     def _check_room(self, entry: str, length: int) -> None:
         """Refuse an entry that would make the fight too long, or its save too large."""
