@@ -78,9 +78,8 @@ class MendingScreen(SessionScreen):
             self._picker = None
         if self._picker is None:
             return view
-        number, then = self._picker.picked.number, self._picker.picked.moment.fight
+        number, moment = self._picker.picked.number, self._picker.picked.moment
         view = replace(view, picked=number, log_end=view.position, preview=None, report=None)
         if self.prompt is not self._picker:
-            return replace(view, fight=then, position=number - 1)
-        after = self.session.history.at(number)
-        return replace(view, fight=after, position=number, before=then)
+            return replace(view, fight=moment.fight, position=number - 1)
+        return replace(view, fight=moment.after, position=number, before=moment.fight)

@@ -107,15 +107,17 @@ class RecalledDice:
         self._of_step: dict[int, list[OldRoll]] = defaultdict(list)
         self._by_step: dict[tuple[int, str], list[OldRoll]] = defaultdict(list)
         self._by_round: dict[tuple[int, str], list[OldRoll]] = defaultdict(list)
+        self._set_aside: dict[int, list[OldRoll]] = defaultdict(list)  # By their keeper's id.
         for roll in rolls:
             self._of_step[roll.step].append(roll)
+            if roll.aside:
+                self._set_aside[id(roll.aside)].append(roll)
             for roller in roll.rollers:
                 if roll.aside is None:
                     self._by_step[roll.step, roller].append(roll)
                 self._by_round[roll.round, roller].append(roll)
         self._used: set[OldRoll] = set()
-        self._set_aside = [roll for roll in rolls if roll.aside]
-        self._on_offer: list[OldRoll] = []  # Those of them that can be used just now.
+        self._on_offer: list[OldRoll] = []  # Those set aside that can be used just now.
         self._takes_an_old_place = False
         self.turn_to(NO_STEP)
 
@@ -135,8 +137,8 @@ class RecalledDice:
     @contextmanager
     def offering(self, asides: Sequence[SetAside]) -> Iterator[None]:
         """Meanwhile, look for old rolls among those that these keep, too."""
-        before, ids = self._on_offer, set(map(id, asides))
-        self._on_offer = [*before, *(roll for roll in self._set_aside if id(roll.aside) in ids)]
+        before, ids = self._on_offer, dict.fromkeys(map(id, asides))
+        self._on_offer = [*before, *(roll for keeper in ids for roll in self._set_aside[keeper])]
         self.turn_to(self._step, self._places)
         try:
             yield
@@ -300,11 +302,12 @@ class RecalledDice:
         fight = self._draft.fight
         old_rolls = self._by_round[fight.round, request.who]
         is_taken = fight.salt == self._salt and any(old.nth >= request.nth for old in old_rolls)
-        if is_taken or fight.salt < self._salt:
+        could_repeat = is_taken or fight.salt < self._salt
+        if could_repeat:
             request = request._replace(place=f"{request.place}/{request.roll.label}/{self._salt}")
         throw = self._fresh.throw(request)
         if self.overruling[request.who]:
             self.overruling[request.who] -= 1
-        if not throw.typed and (is_taken or fight.salt < self._salt):
+        if could_repeat and not throw.typed:
             self._takes_an_old_place = True
         return throw

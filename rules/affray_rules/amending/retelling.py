@@ -47,9 +47,9 @@ class Retelling:
         self.steps: list[Step] = []  # Those that follow it in the corrected fight.
         self.notes: list[Event] = []  # Of steps that are gone. They wait for a step to go in.
         self.dropped: list[Dropped] = []
-        rolls = rolls_in(history.in_effect[first:], first, self.then)
-        self.dice = RecalledDice(rolls, fresh, history.now.salt)
-        self.shelf = Shelf(history.in_effect[first:])
+        old_steps = history.in_effect[first:]
+        self.dice = RecalledDice(rolls_in(old_steps, first, self.then), fresh, history.now.salt)
+        self.shelf = Shelf(old_steps)
         self.table = Table(history.now, self.dice, self.shelf)
         self._library = library
         self._repeated: set[int] = set()  # The numbers of the steps that needed no deciding.
