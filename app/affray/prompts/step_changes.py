@@ -11,7 +11,7 @@ from affray.prompts.editor import Editor
 from affray.prompts.prompt import Prompt, StillOpen, Way, WayMenu
 from affray.prompts.slots import ChoicePrompt, PartialCommand
 from affray.prompts.who import WhoPrompt
-from affray_rules.amending.correction import Correction
+from affray_rules.amending.correction import Correction, How
 from affray_rules.amending.offer import Detail, dropped_just_before, offer_for
 from affray_rules.dice.faces import read_faces
 from affray_rules.engine.events.action import Rolled
@@ -77,12 +77,12 @@ class StepChanges:
             "e": Way("retype", self._offer.command, self._ask_for_the_command),
         }
 
-    def _submit(self, how: str) -> Submit:
+    def _submit(self, how: How) -> Submit:
         """Return a function that takes a command, and amends the step to it or inserts it."""
-        correction = Correction("insert" if how == "insert" else "amend", self.number)
+        correction = Correction(how, self.number)
         return lambda text: self._mender.correct(correction._replace(command=text))
 
-    def _ask_for(self, how: str, text: str, detail: Detail) -> Prompt:
+    def _ask_for(self, how: How, text: str, detail: Detail) -> Prompt:
         """Ask for one slot of a command again, and offer what it was."""
         so_far = PartialCommand(
             self.moment,
@@ -102,7 +102,7 @@ class StepChanges:
     def _ask_for_the_command(self) -> Prompt:
         return self._command_line("amend", f"Step {self.number} was", self._offer.command)
 
-    def _command_line(self, how: str, question: str, text: str = "") -> Prompt:
+    def _command_line(self, how: How, question: str, text: str = "") -> Prompt:
         """Return a `:` line that stays open if what is typed cannot be read."""
 
         def submit(text: str) -> Prompt | None:

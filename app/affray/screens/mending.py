@@ -60,13 +60,11 @@ class MendingScreen(SessionScreen):
         return super().press(key)
 
     def click_step(self, number: int, is_a_right_click: bool) -> None:
-        picker = self._picker if self.prompt else None
-        if (
-            picker is None
-            and is_a_right_click
-            and not self.prompt
-            and "amend" in self.session.commands
-        ):
+        """Pick a step that was clicked in the log. Only the right button can begin the picking."""
+        picker = None
+        if self.prompt:
+            picker = self._picker
+        elif is_a_right_click and "amend" in self.session.commands:
             picker = self.pick_a_step(number)
         if picker:
             self.prompt = picker

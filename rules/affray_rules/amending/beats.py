@@ -7,7 +7,7 @@ from typing import NamedTuple
 from affray_rules.amending.describing import describe_step
 from affray_rules.amending.dice import NO_STEP, RecalledDice
 from affray_rules.amending.redirections import Redirections
-from affray_rules.amending.set_aside import Shelf, set_aside_in
+from affray_rules.amending.set_aside import Reserve, set_aside_in
 from affray_rules.commands.flow import start
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.event import Event, evolve
@@ -47,10 +47,10 @@ class DroppedBeat(NamedTuple):
 class Table:
     """What the table played. It has an amended fight play the same beats, and no others."""
 
-    def __init__(self, latest: Fight, dice: RecalledDice, shelf: Shelf | None = None) -> None:
+    def __init__(self, latest: Fight, dice: RecalledDice, reserve: Reserve | None = None) -> None:
         """`latest` is the fight as the table has it now."""
         self.redirections = Redirections()
-        self.shelf = shelf or Shelf()
+        self.reserve = reserve or Reserve()
         self.dropped: list[DroppedBeat] = []  # Those of the step in hand.
         self._latest = latest
         self._dice = dice
@@ -79,7 +79,7 @@ class Table:
         if then.round == latest.round and latest.running:
             coming = {turn.who for turn in pending(latest)}
             yet_to_act = coming if latest.under_way else set(latest.lineup)
-        redirected, set_aside = self.redirections.tags, self.shelf.choices_in(then.round)
+        redirected, set_aside = self.redirections.tags, self.reserve.choices_in(then.round)
         return PastBeat(then, tuple(events), redirected, yet_to_act, is_replaced, set_aside)
 
     # The beats that the table played.
@@ -258,7 +258,7 @@ class Table:
 
     def _resume_or_pass_over(self, draft: Draft, why: str = "") -> None:
         upkeep = [aside for aside in self._beats_set_aside(draft.fight) if not aside.choice]
-        self.shelf.take(*upkeep)
+        self.reserve.take(*upkeep)
         with self._dice.offering(upkeep):
             if not self._bring_back_the_action(draft):
                 self._again.pass_over(draft, why)
@@ -271,11 +271,11 @@ class Table:
         with self._dice.offering([aside]):
             is_played = self._again.resume(draft, aside.choice)
         if is_played:
-            self.shelf.bring_back(aside)
+            self.reserve.bring_back(aside)
         return is_played
 
     def _beats_set_aside(self, fight: Fight) -> list[SetAside]:
-        return self.shelf.beats_of(fight.turn.who, fight.round)
+        return self.reserve.beats_of(fight.turn.who, fight.round)
 
     def _is_owed(self, fight: Fight, turn: Turn, past: PastBeat) -> bool:
         if not turn.who or (fight.round, turn.who) in self._called_off:

@@ -109,7 +109,7 @@ class _Corrector:
         dice = self._retelling.dice
         with dice.offering(theirs[:1]):
             yield
-        self._retelling.shelf.take(*dice.asides_used())
+        self._retelling.reserve.take(*dice.asides_used())
 
     def _give(self, call: Call, choices: list[Event]) -> Step:
         """Take a command as the corrected step. Any newcomers have the tags of the old step's."""

@@ -5,11 +5,13 @@ from typing import Literal, NamedTuple
 
 from affray_rules.dice.faces import Throw
 
+How = Literal["amend", "omit", "insert"]
+
 
 class Correction(NamedTuple):
     """What the GM says really happened at one step."""
 
-    how: Literal["amend", "omit", "insert"]
+    how: How
     step: int
     command: str = ""  # An amendment without one keeps the step's own, and changes only its dice.
     throws: Mapping[int, Throw | None] = {}  # By their rolls' places among the step's events.

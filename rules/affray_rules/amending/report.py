@@ -77,7 +77,7 @@ class Report:
             yield line(warn(f"It is now round {now.round}{turn}"))
 
     def _steps_gained(self) -> Iterator[Line]:
-        for aside in self._retelling.shelf.brought_back:
+        for aside in self._retelling.reserve.brought_back:
             yield line(warn("Back again: "), aside.was)
         for action in _count_moved(self._retelling.steps) - _count_moved(self._steps_replaced):
             yield line(warn("Now a step of its own: "), action)

@@ -115,6 +115,10 @@ class Retake:
             "A rule or the save has changed since it was played."
         )
 
+    def check_it_can_be_decided(self) -> None:
+        """Refuse if the step, with nothing changed, would no longer have the same outcome."""
+        self.basis()
+
     def _why_it_fails(self, basis: Basis, after: Fight) -> str:
         """Try one basis on the fight as it was, and say how it misses the outcome, if it does."""
         dice = RecalledDice(rolls_in([self.step], self.number, self.then), _NoDice(), after.salt)

@@ -11,7 +11,7 @@ from affray_rules.amending.beats import Table
 from affray_rules.amending.describing import describe_step
 from affray_rules.amending.dice import NO_STEP, OldRoll, RecalledDice, rolls_in
 from affray_rules.amending.retaking import Basis, Retake
-from affray_rules.amending.set_aside import Shelf, set_aside_in
+from affray_rules.amending.set_aside import Reserve, set_aside_in
 from affray_rules.decide import Decision, NothingHappens, decide, decision_of, telling_what_waits
 from affray_rules.dice.sources import DiceSource, DiceWanted, WrongFaces
 from affray_rules.engine.draft import Draft
@@ -49,8 +49,8 @@ class Retelling:
         self.dropped: list[Dropped] = []
         old_steps = history.in_effect[first:]
         self.dice = RecalledDice(rolls_in(old_steps, first, self.then), fresh, history.now.salt)
-        self.shelf = Shelf(old_steps)
-        self.table = Table(history.now, self.dice, self.shelf)
+        self.reserve = Reserve(old_steps)
+        self.table = Table(history.now, self.dice, self.reserve)
         self._library = library
         self._repeated: set[int] = set()  # The numbers of the steps that needed no deciding.
 
@@ -89,10 +89,10 @@ class Retelling:
         try:
             step = self.attempt(retake, retake.choices, retake.decision(Basis.BEATS, self.table))
         except DiceWanted:
-            retake.basis()
+            retake.check_it_can_be_decided()
             raise
         if not (step and retake.does_the_same_as(step)):
-            retake.basis()
+            retake.check_it_can_be_decided()
 
     def _give_again(self, retake: Retake) -> None:
         if retake.command == CAUGHT_UP and members_of(self.now) != members_of(self.then):
@@ -163,7 +163,7 @@ class Retelling:
         """Give again those commands that an earlier amendment dropped, if they can now be given."""
         for aside in asides:
             is_a_command = aside.command and not aside.is_a_beat
-            if not (is_a_command and self.shelf.has(aside)) or self.now == self.then:
+            if not (is_a_command and self.reserve.has(aside)) or self.now == self.then:
                 continue
             if (aside.round, aside.turn) == (self.then.round, self.then.turn.who):
                 self.catch_up()
@@ -174,7 +174,7 @@ class Retelling:
                 refusal = self._refusal_of(partial(self._decide_command, draft, aside.command))
             if refusal is None:
                 self.keep(aside.command, draft)
-                self.shelf.bring_back(aside)
+                self.reserve.bring_back(aside)
 
     def _decide_command(self, draft: Draft, text: str) -> None:
         commands.check_all_in_play(text, draft.fight, self._library)
@@ -193,10 +193,7 @@ class Retelling:
 
         In the present, the turn is left there only if the rules would keep it there.
         """
-        while is_the_present or (self.now.round, self.now.turn) != (
-            self.then.round,
-            self.then.turn,
-        ):
+        while is_the_present or not self._is_at_the_same_turn():
             draft = self.draft()
             with telling_what_waits(draft):
                 has_stopped = self.table.catch_up(draft, self.then, is_about_to_play, as_before)
@@ -210,6 +207,9 @@ class Retelling:
             with telling_what_waits(draft):
                 self.table.resume(draft)
             self.keep("next", draft)
+
+    def _is_at_the_same_turn(self) -> bool:
+        return (self.now.round, self.now.turn) == (self.then.round, self.then.turn)
 
     def move_on(self, step: Step) -> None:
         """Move the fight as it was played on, past one of its steps."""
@@ -227,21 +227,26 @@ class Retelling:
             draft = self.draft()
             self.dice.shake(draft)
             last = self.steps[-1]
-            notes = self._notes_that_say(follows=True)
+            notes = self._notes_to_keep(follows=True)
             self.steps[-1] = replace(last, events=(*last.events, *draft.events, *notes))
             self.now = draft.fight
-        self.shelf.take(*self.dice.asides_used())
-        self.steps = list(map(self.shelf.without_those_taken, self.steps))
+        self.reserve.take(*self.dice.asides_used())
+        self.steps = list(map(self.reserve.without_those_taken, self.steps))
 
-    def _notes_that_say(self, follows: bool) -> list[Event]:
-        """Return the waiting notes, to go before the step that keeps them or after it."""
-        return [
-            note.replace(follows=follows)
-            if isinstance(note, SetAside) and not note.is_a_beat and note.follows != follows
-            else note
-            for note in self.notes
-            if not isinstance(note, SetAside) or self.shelf.has(note)
-        ]
+    def _notes_to_keep(self, follows: bool) -> list[Event]:
+        """Return the waiting notes that still hold, for a step to keep.
+
+        Each dropped command is marked with whether it `follows` that step, or came before it.
+        """
+        notes = []
+        for note in self.notes:
+            if isinstance(note, SetAside):
+                if not self.reserve.has(note):
+                    continue
+                if not note.is_a_beat and note.follows != follows:
+                    note = note.replace(follows=follows)
+            notes.append(note)
+        return notes
 
     def rolls_dropped(self) -> list[OldRoll]:
         """Return the rolls that were in effect, and that nothing now calls for."""
@@ -266,7 +271,7 @@ class Retelling:
 
     def keep(self, command: str, draft: Draft) -> Step:
         """Add a decided step to the corrected fight, and return it."""
-        step = Step.of(command, [*self._notes_that_say(follows=False), *draft.events], draft.fight)
+        step = Step.of(command, [*self._notes_to_keep(follows=False), *draft.events], draft.fight)
         self.notes = []
         self.steps.append(step)
         self.now = draft.fight

@@ -14,7 +14,7 @@ def set_aside_in(step: Step) -> list[SetAside]:
     return [event for event in step.events if isinstance(event, SetAside)]
 
 
-class Shelf:
+class Reserve:
     """All that some steps keep set aside. Two of these can be equal, so each is known by its id."""
 
     def __init__(self, steps: Iterable[Step] = ()) -> None:

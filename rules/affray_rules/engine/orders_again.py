@@ -199,13 +199,13 @@ def _declare_again(draft: Draft, past: PastBeat) -> None:
         order = then.order if then and (event or then.declared) else None
         if isinstance(event, Ordered) and not event.why:
             order = event.order
-        has_a_say = one.tag in past.redirected or one.tag in past.yet_to_act
+        can_choose_anew = one.tag in past.redirected or one.tag in past.yet_to_act
         if order and order.instead_of:
-            has_a_say = one.tag in past.redirected
+            can_choose_anew = one.tag in past.redirected
             order = order.instead_of
         elif order is None and one.tag in past.set_aside:
             order = Order.model_validate(past.set_aside[one.tag])
-        if order and _lost_target(fight, order) and not has_a_say:
+        if order and _lost_target(fight, order) and not can_choose_anew:
             draft.emit(Ordered(who=one.tag, order=IDLE.replace(instead_of=order)))
         else:
             declare(draft, one, _intent_again(fight, one, order, past))

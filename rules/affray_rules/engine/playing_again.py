@@ -13,7 +13,7 @@ from affray_rules.engine.fight import C, Combatant, Fight, S
 from affray_rules.engine.model import Raw
 from affray_rules.engine.turns import end_turn
 
-ASIDE = re.compile(r" \(.*\)$")  # The end of a label such as `save (for 9)`.
+IN_BRACKETS = re.compile(r" \(.*\)$")  # The end of a label such as `save (for 9)`.
 DAMAGE = "damage"
 
 
@@ -77,7 +77,7 @@ class PlayingAgain(Generic[C, S]):
 
     def purpose_of(self, fight: Fight[C, S], who: str, label: str) -> str:
         """Return what a roll is for. Rolls with one purpose can share faces, whatever the label."""
-        return DAMAGE if label.endswith(DAMAGE) else ASIDE.sub("", label)
+        return DAMAGE if label.endswith(DAMAGE) else IN_BRACKETS.sub("", label)
 
     def most_attacks(self, events: Sequence[Event]) -> int | None:
         """Return how many attacks a past command may make, if the GM was left to give the rest."""
