@@ -74,7 +74,7 @@ def decide(draft: Draft, decision: Decision, leaves_the_turn: bool = False) -> N
 
 @contextmanager
 def telling_what_waits(draft: Draft) -> Iterator[None]:
-    """Have any call for real dice from inside say what the draft had done by then."""
+    """If the block stops for real dice, add the draft's log so far to the request for them."""
     try:
         yield
     except DiceWanted as wanted:

@@ -51,7 +51,7 @@ def steps_told(steps: list[Step], only_tag: str) -> list[int]:
 
 
 def amendment_lines(step: Step) -> list[Line]:
-    """Return a line for each time that a step was put right, and each that was dropped by it."""
+    """Return the lines that say how a step was put right, and what was dropped beside it."""
     notes = (event for event in step.events if isinstance(event, NOTES))
     return [line(accent(f"{AMENDED} {note.words}")) for note in notes]
 

@@ -64,7 +64,7 @@ class Painted(Widget):
     _drawn_at = Size(0, 0)
 
     def redraw(self) -> None:
-        """Make the picture anew, now or, if the widget has no size just now, when it gets one."""
+        """Make the picture anew. A widget that has no size yet does so when it gets one."""
         self._drawn_at = self.size
         if self.size.width:
             self.draw()

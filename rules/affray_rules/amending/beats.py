@@ -45,7 +45,7 @@ class DroppedBeat(NamedTuple):
 
 
 class Table:
-    """What the table played. It has an amended fight play the same beats, and no others."""
+    """Has an amended fight play the beats that were played at the table, and no others."""
 
     def __init__(self, latest: Fight, dice: RecalledDice, reserve: Reserve | None = None) -> None:
         """`latest` is the fight as the table has it now."""
@@ -257,6 +257,7 @@ class Table:
         finish_beat(draft)
 
     def _resume_or_pass_over(self, draft: Draft, why: str = "") -> None:
+        """Play the action that was set aside from this turn, or else end the turn without one."""
         upkeep = [aside for aside in self._beats_set_aside(draft.fight) if not aside.choice]
         self.reserve.take(*upkeep)
         with self._dice.offering(upkeep):
@@ -278,6 +279,7 @@ class Table:
         return self.reserve.beats_of(fight.turn.who, fight.round)
 
     def _is_owed(self, fight: Fight, turn: Turn, past: PastBeat) -> bool:
+        """Say whether someone is to act in a turn for which the table played no beat."""
         if not turn.who or (fight.round, turn.who) in self._called_off:
             return False
         return self._again.is_owed(fight, fight[turn.who], past)

@@ -152,6 +152,7 @@ class _Corrector:
         raise Refusal(f"Step {self._retake.number} {why}, so it cannot be {what}. {advice}")
 
     def _change_the_dice(self) -> Step:
+        """Take the step again as it was, but with the faces that the correction gives."""
         _, number, command, throws, held = self._correction
         dice, retake = self._retelling.dice, self._retake
         rolls = [roll for roll in dice.rolls if roll.step == number and not roll.aside]
@@ -167,6 +168,7 @@ class _Corrector:
         return step
 
     def _replace(self, call: Call) -> Step:
+        """Take the correction's command in the place of the step, or of the action in it."""
         retake = self._retake
         if call.command.revises:
             return self._take_again(

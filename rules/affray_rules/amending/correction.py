@@ -1,4 +1,4 @@
-"""What is asked of an amendment. The rest of this package is imported only when one is made."""
+"""A request to put a step right, kept apart so that a fight opens without the amending code."""
 
 from collections.abc import Mapping
 from typing import Literal, NamedTuple

@@ -22,7 +22,7 @@ from affray_rules.errors import Refusal
 from affray_rules.text import counted
 
 NO_STEP = -1
-"""The dice are turned to this when only the rolls of the round are to be used."""
+"""A step's number that matches none, for when only the rolls of the round are to be used."""
 NOT_IN_EFFECT = -1
 """The `nth` of a roll that is set aside."""
 
@@ -105,6 +105,7 @@ class RecalledDice:
         self._fresh = fresh
         self._salt = salt
         self._of_step: dict[int, list[OldRoll]] = defaultdict(list)
+        # A horde's round has thousands of rolls, so they are also kept roller by roller.
         self._by_step: dict[tuple[int, str], list[OldRoll]] = defaultdict(list)
         self._by_round: dict[tuple[int, str], list[OldRoll]] = defaultdict(list)
         self._set_aside: dict[int, list[OldRoll]] = defaultdict(list)  # By their keeper's id.
@@ -136,7 +137,7 @@ class RecalledDice:
 
     @contextmanager
     def offering(self, asides: Sequence[SetAside]) -> Iterator[None]:
-        """Meanwhile, look for old rolls among those that these keep, too."""
+        """Inside the block, let the rolls of these dropped steps answer a call for dice, too."""
         before, ids = self._on_offer, dict.fromkeys(map(id, asides))
         self._on_offer = [*before, *(roll for keeper in ids for roll in self._set_aside[keeper])]
         self.turn_to(self._step, self._places)
@@ -146,7 +147,7 @@ class RecalledDice:
             self._on_offer = before
 
     def has_used(self, roller: str) -> bool:
-        """Say whether any of someone's rolls in the beat in hand has been used elsewhere."""
+        """Say whether a roll of someone's attack in the beat in hand has been used elsewhere."""
         rolls = filter(self._is_here, self._by_step[self._step, roller])
         return any(roll in self._used and roll.target for roll in rolls)
 
@@ -189,7 +190,11 @@ class RecalledDice:
         return throw
 
     def shake(self, draft: Draft) -> None:
-        """See that the app's next dice cannot fall as any did that have moved to another roll."""
+        """Change the app's coming dice, if they would otherwise repeat a roll that was kept.
+
+        The app's dice are keyed by how many rolls their roller has made in the round, and an
+        amendment can change that count.
+        """
         fight = draft.fight
         has_moved = any(
             use.old and not use.throw.typed and use.old.nth != use.request.nth

@@ -80,7 +80,7 @@ class Retake:
         return decisions[basis]
 
     def decide(self, draft: Draft, choices: list[Event], decision: Decision) -> None:
-        """Decide the step in a draft, by a decision that takes it again."""
+        """Decide the step again in a draft: first the GM's `choices`, and then the decision."""
         decide_with(draft, choices, decision, leaves_the_turn=self.command == CATCHING_UP)
 
     def does_the_same_as(self, other: Step) -> bool:

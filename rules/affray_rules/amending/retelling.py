@@ -83,7 +83,7 @@ class Retelling:
         self.keep(retake.command, draft)
 
     def _play_again(self, retake: Retake) -> None:
-        """Play a step's beats again. Most do just what they did, and so need no trial."""
+        """Play a step's beats again. If they go differently, check that no changed rule is why."""
         self.catch_up(is_about_to_play=True)
         self.dice.turn_to(retake.number)
         try:
@@ -95,6 +95,7 @@ class Retelling:
             retake.check_it_can_be_decided()
 
     def _give_again(self, retake: Retake) -> None:
+        """Give a later step's command again. If it is now refused, set it aside."""
         if retake.command == CAUGHT_UP and members_of(self.now) != members_of(self.then):
             raise Refusal(
                 f"Step {retake.number} takes the members afresh from their party, which would "
@@ -115,6 +116,7 @@ class Retelling:
             self._set_aside(retake, self.dropped[-1])
 
     def _set_aside(self, retake: Retake, dropped: Dropped) -> None:
+        """Keep a dropped command and its rolls, so that another amendment can bring it back."""
         then = retake.then
         aside = SetAside(
             was=dropped.was,

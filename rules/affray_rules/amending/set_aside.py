@@ -15,7 +15,10 @@ def set_aside_in(step: Step) -> list[SetAside]:
 
 
 class Reserve:
-    """All that some steps keep set aside. Two of these can be equal, so each is known by its id."""
+    """The steps and beats that earlier amendments dropped, until each is brought back.
+
+    Two of them can be equal, so each is known by its id.
+    """
 
     def __init__(self, steps: Iterable[Step] = ()) -> None:
         self.brought_back: list[SetAside] = []

@@ -39,7 +39,7 @@ class Draft(Generic[C_co, S_co]):
     tags_on_offer: Iterable[str] = ()
     """The tags for newcomers to take first. With these, an amendment leaves everyone their tag."""
     most_attacks: int | None = None
-    """The attacks that a command may make. It is set when the rest were made in a later step."""
+    """How many attacks a past command may make, if the GM gave its others in a later step."""
     is_unasked = False
     """Whether the app is to roll, whatever the dice mode, and never the same faces twice."""
 

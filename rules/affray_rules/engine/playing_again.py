@@ -34,12 +34,12 @@ class PastBeat(NamedTuple):
 
     @property
     def turn_missed(self) -> TurnMissed | None:
-        """What an earlier amendment noted, if it left this turn or a part of it unplayed."""
+        """The note by which an amendment left this turn, or a part of it, unplayed."""
         return next((event for event in self.events if isinstance(event, TurnMissed)), None)
 
     @property
     def wholly_missed(self) -> TurnMissed | None:
-        """The same, but only if nothing was done in the beat at all."""
+        """The note that this turn was missed, if no blow or spell was made in the beat at all."""
         if any(isinstance(e, Attacked | SpellCast) for e in self.events):
             return None
         return self.turn_missed
@@ -71,7 +71,7 @@ class PlayingAgain(Generic[C, S]):
     """How a game plays a past beat again: what people chose stands, and its rules do the rest."""
 
     opening_phases: Sequence[str] = ()
-    """The phases, in order, that open a round. Nobody chooses in them, so none is ever missed."""
+    """The phases, in order, that open a round. Nobody acts in them, so none is ever missed."""
     purposes_of_a_round: Collection[str] = ("initiative",)
     """The rolls that belong to their round, and keep their faces in whichever step they fall."""
 

@@ -34,7 +34,7 @@ class Command:
     instead: tuple[str, Callable[[Scope], str]] | None = None
     """Another command that the key offers, and its wording when the offer applies."""
     alias: str = ""  # Another word for it on the line, which has no key and is in no list.
-    revises: bool = False  # Running it decides the last step again, with the same dice.
+    revises: bool = False  # Running it decides an earlier step again, with the same dice.
 
     @property
     def plain_about(self) -> str:

@@ -198,7 +198,7 @@ def _format_keys(table: Raw) -> str:
 
 
 def with_notes(entry: str, ids: Iterable[str]) -> str:
-    """Add the ids of some notes to an entry's text, before all else, so that a cut loses both."""
+    """Add some notes' ids at the top of an entry, so that its steps never survive without them."""
     end_of_command = entry.index("\n", entry.index(ENTRY) + len(ENTRY)) + 1
     return entry[:end_of_command] + format_pairs({"notes": list(ids)}) + entry[end_of_command:]
 

@@ -13,7 +13,7 @@ from affray_rules.text import Line, dim, line
 
 
 class Amended(Event):
-    """This step, or one next to it, was put right. Only a review shows it."""
+    """This step, or one next to it, was put right. The live log does not tell of it."""
 
     kind: Literal["amended"] = "amended"
     how: Literal["amended", "inserted", "omitted"]
@@ -41,7 +41,7 @@ class SetAside(Event):
     why: str
     round: int
     turn: str = ""  # The tag of whoever had the turn.
-    beats: Annotated[int, Field(ge=0, le=limits.DICE)] = 0  # None, for a command or a blow.
+    beats: Annotated[int, Field(ge=0, le=limits.DICE)] = 0  # It is 0 for a command or a blow.
     command: str = ""  # For a beat, it is the one that gives its action.
     choice: Raw = Field(default={})  # What was chosen in a beat, as its game keeps that.
     most_attacks: int | None = None

@@ -225,7 +225,7 @@ def _save_command(rules: GameFile) -> Command:
 
 
 def _resist(draft: FileDraft, one: Creature) -> None:
-    """Decide the last step again, with the save that they failed in it turned into a pass."""
+    """Decide a step again, with the save that they failed in it turned into a pass."""
     fight = draft.fight
     if draft.step_to_revise and one.tag in fight.everyone and not fight[one.tag].resisting:
         draft.emit(Resisting(who=one.tag))
