@@ -151,6 +151,11 @@ def test_review_shows_what_a_step_was_and_leads_to_amending(screen):
     assert "≠ Amended. It was: hurt B 7" in screen.press("vT") and "step 2 of 4" in screen
 
 
+def test_a_search_in_review_finds_what_the_log_says_of_an_amendment(screen):
+    screen.press(":amend 2 hurt C 7\nv/amended\n")
+    assert "1 of 1" in screen and "step 2 of 4" in screen
+
+
 def test_a_review_of_a_file_opens_the_fight_to_amend_it():
     play = freeform().do("hurt B 7", "end")
     play.session.close()

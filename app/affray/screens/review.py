@@ -172,11 +172,12 @@ class ReviewScreen(FightScreen):
 
     def _find_in_log(self, sought: str) -> list[int]:
         """Return the numbers of the steps whose log holds this text."""
-        return [
-            number
-            for number, step in enumerate(self._history.in_effect)
-            if any(sought in unaccented(plain(entry.words)) for entry in step.log_lines)
-        ]
+        found = []
+        for number, step in enumerate(self._history.in_effect):
+            lines = [*amendment_lines(step), *(told.words for told in step.log_lines)]
+            if any(sought in unaccented(plain(words)) for words in lines):
+                found.append(number)
+        return found
 
     def do_search(self) -> Prompt:
         def search(text: str) -> None:
