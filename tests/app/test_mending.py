@@ -5,6 +5,8 @@ from random import Random
 import pytest
 
 from affray import routes
+from affray.panes.timeline import Timeline
+from affray_rules.text import plain
 from affray_saves.fights import loading
 from support.fights import LONG, attack, freeform, lined_up, terrisi
 from support.screens import Screen, demo, live
@@ -154,6 +156,12 @@ def test_review_shows_what_a_step_was_and_leads_to_amending(screen):
 def test_a_search_in_review_finds_what_the_log_says_of_an_amendment(screen):
     screen.press(":amend 2 hurt C 7\nv/amended\n")
     assert "1 of 1" in screen and "step 2 of 4" in screen
+
+
+def test_the_timeline_marks_the_last_step_of_a_round_before_the_number_of_the_next():
+    play = lined_up("5e", A={"initiative": 9}, B={"initiative": 5}).do("start", "next", "next")
+    play.do("hurt A 1", "amend 3 next", "next")
+    assert "≠2" in plain(Timeline(play.session.history.in_effect).draw(0, 40))
 
 
 def test_a_review_of_a_file_opens_the_fight_to_amend_it():

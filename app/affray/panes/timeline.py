@@ -62,7 +62,10 @@ class Timeline:
             track[column] = Span(sign, "bad" if sign in GRAVE_SIGNS else "warn")
         for step in self.amended:
             column = self._column_of(step, width)
-            near = (n for n in (column, column + 1, column - 1) if 0 <= n < width)
+            # Beside a round's number, it goes on the side of the round that it was taken in.
+            ahead = (self._column_of(first, width) for first in self.rounds if first >= step)
+            side = -1 if next(ahead, None) == column else 1
+            near = (n for n in (column, column + side, column - side) if 0 <= n < width)
             place = next((n for n in near if track[n].text == "─"), column)
             track[place] = Span(AMENDED, "accent")
         return track
