@@ -158,3 +158,9 @@ def test_the_built_in_library_is_valid_and_enough_for_an_evening(rules, least):
 
 def test_a_removed_copy_is_not_mistaken_for_another():
     terrisi().do("add goblin 2", "remove goblin2").refuses("attack A Goblin 2", "no combatant")
+
+
+def test_the_terms_of_a_condition_can_be_typed_as_its_hint_words_them():
+    play = terrisi().do("condition A dazed for 3 with WS -2", "condition B dazed 3 ws -2")
+    assert play["A"].conditions == play["B"].conditions
+    assert [each.modifiers for each in play["A"].conditions] == [{"ws": -2}]

@@ -74,8 +74,8 @@ def _read_terms(fight: Fight, library: Library, name: str, text: str, roll: Roll
             if rounds:
                 raise Refusal(f"The rounds are given twice: as {rounds}, and as {word}.")
             rounds = number
-        elif key in ("for", "round", "rounds") and key not in game.modifiers:
-            continue  # As in `for 3 rounds`.
+        elif key in ("for", "round", "rounds", "with") and key not in game.modifiers:
+            continue  # As in `for 3 rounds with ws -2`.
         elif key == "from":
             counted_from = _take_tag(scope, "whose turn the rounds count from: `2 from WHO`")
         elif key == "while" and game.sustaining:
