@@ -164,6 +164,14 @@ def test_the_timeline_marks_the_last_step_of_a_round_before_the_number_of_the_ne
     assert "≠2" in plain(Timeline(play.session.history.in_effect).draw(0, 40))
 
 
+def test_review_keeps_all_that_a_long_step_was_in_view():
+    twice = attack("1d12+3", bonus=5) | {"multiattack": ["Axe", "Axe"], "initiative": 20}
+    play = lined_up("5e", A=twice, B={"hp": 50, "initiative": 9}, C={"hp": 50, "initiative": 5})
+    play.do("start").do("attack A B", A="15 6 16 7").do("amend -1 attack A C")
+    screen = live(play.do("amend -1", A="17").session).press("v")
+    assert "≠ Amended. It was: attack A B" in screen and "≠ Amended. It was: attack A C" in screen
+
+
 def test_a_review_of_a_file_opens_the_fight_to_amend_it():
     play = freeform().do("hurt B 7", "end")
     play.session.close()

@@ -71,7 +71,9 @@ def _rows_from_the_end(view: FightView, only_tag: str, width: int) -> Iterator[L
     for number in range(last, -1, -1):
         step = view.steps[number]
         lines = [told.indented for told in _shown(step, only_tag)]
-        if view.shows_amendments or view.picked:
+        if view.shows_amendments and number == view.position:
+            lines += amendment_lines(step)  # The start of a long step is above the rows in view.
+        elif view.shows_amendments or view.picked:
             lines[:0] = amendment_lines(step)
         edge = RECENT if number == (view.picked or view.position) else OLDER
         for words in reversed(lines):

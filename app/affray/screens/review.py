@@ -73,8 +73,6 @@ class ReviewScreen(FightScreen):
         if self._timeline.amended:
             legend = f"{AMENDED} amended  {legend}"
         upper = spread_out(gist, line(dim(f"  {legend}")), width)
-        if notes := amendment_lines(self._history.steps[self.step]):
-            upper = notes[-1]  # In the log, it may be above the rows in view.
         return upper, self._timeline.draw(self.step, width)
 
     def resting_hints(self) -> list[tuple[str, str]]:
