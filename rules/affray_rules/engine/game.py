@@ -1,6 +1,7 @@
 """A game, as the engine sees it. Nothing outside a game's folder knows more of it than this."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
 from importlib.resources import files
@@ -27,7 +28,8 @@ class NamedCondition(NamedTuple):
     modifiers: dict[str, int]
 
 
-class UnparsedEntry(NamedTuple):
+@dataclass
+class UnparsedEntry:
     """A built-in entry as its line of TOML. Of hundreds of monsters, a fight needs only a few."""
 
     shelf: str

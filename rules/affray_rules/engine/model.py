@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from operator import not_
 from typing import Annotated, Any, ClassVar, Protocol, Self, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
@@ -38,6 +39,14 @@ Positive = Annotated[int, Field(ge=1, le=limits.NUMBER)]
 Signed = Annotated[int, Field(ge=-limits.DICE, le=limits.DICE)]
 Bonus = Annotated[Signed, IsBonus()]
 Amount = Annotated[int | str, AfterValidator(_check_number_or_dice)]
+
+
+def seldom(empty: object, description: str, title: str | None = None, key: str | None = None) -> Any:
+    """Define a field that few fill in. While it is empty, it is left out of whatever is written.
+
+    `key` is what people write for it, if that is not the field's name.
+    """
+    return Field(default=empty, description=description, title=title, alias=key, exclude_if=not_)
 
 
 class Model(BaseModel):

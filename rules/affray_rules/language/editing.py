@@ -138,13 +138,13 @@ def _changes_at_path(model: type[Model], raw: Raw, path: list[str], typed: str) 
             return _changes_to_what_is_left(key, spent_key, raw[key], left, shape, typed)
         return {field: new_value(key, shape, raw.get(field), typed)}
     if shape.kind == "table" and len(deeper) == 1:
-        table = raw[field]
+        table = raw.get(field, {})
         spellings = {folded(name): name for name in table}
         name = spellings.get(folded(deeper[0]), deeper[0])
         return {field: table | {name: new_value(name, shape.item, table.get(name, 0), typed)}}
     if shape.kind != "list" or shape.item.kind != "model" or len(deeper) < 2:
         raise Refusal(f"{quoted('.'.join(path))} is no field. Try a path like armor.Mail.hp.")
-    items = list(raw[field])
+    items = list(raw.get(field, ()))
     item_model = shape.item.model
     place = _place_of_item(items, deeper[0], noun=field.removesuffix("s"))
     changes = _changes_at_path(item_model, items[place], deeper[1:], typed)

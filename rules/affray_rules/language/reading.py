@@ -27,7 +27,8 @@ FLAGS = {
     **dict.fromkeys(("true", "yes", "y", "on", "x", "1"), True),
     **dict.fromkeys(("false", "no", "n", "off", "0"), False),
 }
-NAME_AND_NUMBER = re.compile(r"(.+?)(?:\s*[=:]\s*|\s+)([-+−]?[0-9.]+\s*%?)")  # `climb: 30%`
+# `climb: 30%`, or `attack +1d4`
+NAME_AND_NUMBER = re.compile(r"(.+?)(?:\s*[=:]\s*|\s+)([-+−]?(?:[0-9.]+\s*%?|[0-9]*d[0-9]+))")
 FAR_TOO_LARGE = 10**15
 UNREADABLE: Any = object()
 """This stands in for a value whose problem has been noted, so that the reading can go on."""

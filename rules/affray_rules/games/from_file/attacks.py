@@ -16,7 +16,7 @@ from .creature import Creature, FileDraft
 from .damage import DamageSource, dice_by_type, roll_damage, strike
 from .events import Aimed
 from .saving_throws import deal_damage_after_save, make_save
-from .schema.attack import Attack
+from .schema.abilities import Attack
 from .schema.formula import with_edge
 from .schema.game_file import AttackRule
 from .trial import Outcome, Trial

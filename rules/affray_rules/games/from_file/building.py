@@ -10,9 +10,13 @@ from affray_rules.language.library import Library, written_entries
 from affray_rules.language.reading import Problem, Problems
 
 from .game import FileGame
-from .schema.attack import Attack, faults_of_attack
+from .schema.abilities import Effects
+from .schema.ability_faults import faults_of
 from .schema.game_file import LONGEST_QUOTED_NAME, GameFile
-from .schema.reading import MORE_MAY_FOLLOW, examine, read_rules
+from .schema.reading import MORE_MAY_FOLLOW, SHELVES, examine, read_rules
+
+UNREAD = ("attacks.", "spells.", "traits.", "counters")
+"""How the faults begin that keep a combatant's abilities from being checked."""
 
 
 def build_game(name: str, document: Raw, source: str) -> Game:
@@ -48,18 +52,18 @@ def _sheet_problems(game: Game, rules: GameFile, own_library: Raw) -> Iterator[P
             yield Problem(place, message)
         yield MORE_MAY_FOLLOW
         return
-    for shelf, key in (("attack", "weapon"), ("combatant", "combatant")):
+    for key, shelf in reversed(SHELVES.items()):
         names = [entry.name for entry in entries if entry.shelf == shelf]
         for index, name in enumerate(names):
             try:
                 found = library.entry(shelf, name)
                 faults = []
-                if isinstance(found, Attack):
-                    faults = list(faults_of_attack(found, rules, counters=()))
+                if isinstance(found, Effects):
+                    faults = list(map(str, faults_of(found, rules, counters=())))
             except Refusal as refusal:
                 faults = str(refusal).splitlines()
                 # An attack that cannot be read has not yet been checked against the game's rules.
-                if shelf == "attack" or any(f.startswith(("attacks.", "counters")) for f in faults):
+                if shelf != "combatant" or any(fault.startswith(UNREAD) for fault in faults):
                     yield MORE_MAY_FOLLOW
             for fault in faults:
                 yield Problem((key, index), f"{name[:LONGEST_QUOTED_NAME]}: {fault}")

@@ -29,7 +29,7 @@ from .events import Resisting
 from .preview import odds_against
 from .rounds import finish_turn
 from .saving_throws import deal_damage_after_save, make_save, save_chance
-from .schema.attack import Attack
+from .schema.abilities import Attack
 from .schema.formula import names_in
 from .schema.game_file import GameFile
 from .slots import (

@@ -5,7 +5,7 @@ from affray_rules.errors import Refusal
 
 from .creature import Creature, FileDraft
 from .events import CounterChanged, StatChanged
-from .schema.attack import Counter
+from .schema.counter import Counter
 from .schema.sheet import short_name
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from pkgutil import resolve_name
@@ -10,6 +11,7 @@ from affray_rules.engine.events import events_defined_in
 from affray_rules.engine.game import Game, NamedCondition, UnparsedEntry
 from affray_rules.engine.model import Raw
 from affray_rules.errors import Refusal
+from affray_rules.language.shapes import shapes
 
 from . import events
 from .commands import commands_for
@@ -18,13 +20,33 @@ from .panes import FilePanes
 from .parts import FileForecasting, FileHealth, FileReports, FileRoster, FileRounds
 from .playing_again import FilePlayingAgain
 from .reference import describe_effects, write_reference
-from .schema.attack import Attack, Counter
+from .schema.abilities import Attack, Rider, Spell, Trait
+from .schema.counter import Counter
 from .schema.formula import names_in
 from .schema.game_file import GameFile
-from .schema.game_models import make_settings_model, make_sheet_model, own_stats
-from .schema.sheet import FileSettings
+from .schema.game_models import KEYS_OF_ABILITIES, key_of, make_settings_model, make_sheet_model
+from .schema.sheet import FileSettings, FileSheet
 
-MONSTER_LINE = re.compile(r'^  (\{ name = "([^"]+)",.*\}),$', re.MULTILINE)
+SHELF_LINES = re.compile(r"^(\w+) = \[\n(.*?)^\]", re.MULTILINE | re.DOTALL)
+ENTRY_LINE = re.compile(r'^  (\{ name = "([^"]+)".*\}),$', re.MULTILINE)
+
+
+@dataclass
+class BorrowedEntry(UnparsedEntry):
+    """An entry of a shipped library, in a user's game whose sheets may have other keys."""
+
+    sheet: type[FileSheet]
+
+    @property
+    def raw(self) -> Raw:
+        """Return the entry. A monster keeps only the figures that this game has a place for."""
+        table = super().raw
+        if self.shelf != self.sheet.SHELF:
+            return table
+        for field, usual_key in KEYS_OF_ABILITIES.items():
+            if usual_key in table:
+                table[key_of(field, self.sheet.RULES)] = table.pop(usual_key)
+        return {key: value for key, value in table.items() if key in shapes(self.sheet)}
 
 
 class FileGame(Game[Creature, FileSettings]):
@@ -51,7 +73,7 @@ class FileGame(Game[Creature, FileSettings]):
         self.sheet = sheet
         self.settings = settings
         self.commands = commands_for(rules)
-        self.gear = (Attack, Counter) if rules.has_attacks else (Counter,)
+        self.gear = (Attack, Spell, Trait, Rider, Counter) if rules.has_attacks else (Counter,)
         self.forecasting = FileForecasting(rules)
         self.reports = FileReports(rules)
         self.sustaining = rules.sustaining_condition
@@ -59,7 +81,7 @@ class FileGame(Game[Creature, FileSettings]):
             condition: NamedCondition(describe_effects(rule), rule.modifiers)
             for condition, rule in rules.condition.items()
         }
-        self.modifiers = _modifiable_figures(rules)
+        self.modifiers = rules.modifiable
 
     def __reduce__(self) -> tuple[object, tuple[str, ...]]:
         return _unpickle, (self.name, self.source)
@@ -79,20 +101,17 @@ class FileGame(Game[Creature, FileSettings]):
         return [{"counter": counters}, self._own_library]
 
     def built_in_unparsed(self) -> Sequence[UnparsedEntry]:
-        return _shipped_library(self.rules.library) if self.rules.library else ()
+        if not self.rules.library:
+            return ()
+        entries = _shipped_library(self.rules.library)
+        if not self.source:
+            return entries
+        return [
+            BorrowedEntry(*entry, self.sheet) for entry in entries if entry.shelf in self.shelves
+        ]
 
     def reference(self) -> str:
         return write_reference(self.rules)
-
-
-def _modifiable_figures(rules: GameFile) -> list[str]:
-    """Return the names of the figures that a condition can add to or take from."""
-    names = [name for name in own_stats(rules) if isinstance(rules.stats[name].default, int)]
-    if rules.has_attacks:
-        if "bonus" in names_in(rules.attack.roll, rules.attack.need):
-            names.append("attack")
-        names.append("damage")
-    return list(dict.fromkeys(names))
 
 
 def _read_shipped_file(game: str, file: str) -> str:
@@ -101,9 +120,12 @@ def _read_shipped_file(game: str, file: str) -> str:
 
 @cache
 def _shipped_library(game: str) -> list[UnparsedEntry]:
-    """Return the monsters of a shipped game file's library, which has one to a line."""
-    lines = MONSTER_LINE.findall(_read_shipped_file(game, "library.toml"))
-    return [UnparsedEntry("combatant", name, table) for table, name in lines]
+    """Return the entries of a shipped game file's library, which has one to a line."""
+    return [
+        UnparsedEntry(shelf, name, table)
+        for shelf, lines in SHELF_LINES.findall(_read_shipped_file(game, "library.toml"))
+        for table, name in ENTRY_LINE.findall(lines)
+    ]
 
 
 def _unpickle(name: str, source: str) -> object:

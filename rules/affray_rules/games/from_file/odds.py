@@ -16,7 +16,7 @@ from .counters import stat_left
 from .creature import Creature
 from .damage import Defence, armor_of, dice_by_type, stopped_by_armor
 from .saving_throws import save_chance
-from .schema.attack import Attack
+from .schema.abilities import Attack
 from .schema.formula import names_in
 from .schema.game_file import AttackRule
 from .trial import Trial, outcome_chances

@@ -26,7 +26,7 @@ from . import checks
 from .counters import stat_left
 from .creature import Creature, FileFight
 from .preview import preview
-from .schema.attack import Counter
+from .schema.counter import Counter
 from .schema.formula import names_in
 from .schema.game_file import Check
 from .schema.game_models import defensive_stats, own_stats

@@ -16,7 +16,7 @@ from affray_rules.words import plain_key
 from . import checks, damage, initiative, rounds, tactics
 from .counters import lower_stat, refill, set_uses_left
 from .creature import Creature, FileDraft, FileFight
-from .schema.attack import Counter
+from .schema.counter import Counter
 from .schema.game_file import GameFile
 from .schema.game_models import BUILT_IN_STATS
 from .schema.sheet import FileSettings, FileSheet, short_name

@@ -22,7 +22,7 @@ from .rounds import (
     turn_start_checks,
     with_off_turn_uses,
 )
-from .schema.attack import Attack
+from .schema.abilities import Attack
 from .tactics import Plan, available_moves
 
 MOST_TARGETS_SHOWN = 3

@@ -8,7 +8,7 @@ from .counters import spend
 from .creature import Creature, FileDraft
 from .damage import Amounts, DamageSource, strike
 from .events import CheckDecided, Resisting
-from .schema.attack import Counter
+from .schema.counter import Counter
 from .trial import Trial
 
 

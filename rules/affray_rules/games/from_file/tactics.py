@@ -15,7 +15,7 @@ from affray_rules.text import listed
 from .attacks import Manner
 from .creature import Creature, FileFight
 from .odds import AttackOdds, damage_odds, damage_to_fell, odds_of_attacks
-from .schema.attack import Attack
+from .schema.abilities import Attack
 from .schema.sheet import FileSheet
 
 TACTICS = (

@@ -9,9 +9,11 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
-from affray_rules.engine.model import Amount, Bonus, Count, Model, Name, Positive, Raw, Signed
+from affray_rules.engine.model import Amount, IsBonus, Model, Name, Positive, Raw, Signed
 from affray_rules.words import folded, plain_key
 
+from .formula import Figure, names_in
+from .influence import ROLLED_EACH_TIME, Influence
 from .vocabulary import TYPED_DAMAGE, formula, one_of
 
 STATUSES = ("dead", "dying", "unconscious", "fled", "frozen")  # The gravest first.
@@ -20,18 +22,23 @@ LONGEST_QUOTED_NAME = 60  # A message about a problem cuts a longer name short.
 
 Formula = Annotated[Name, formula()]
 NumberStat = Annotated[Name, one_of("stat that is a plain number", lambda words: words.numbers)]
-Ability = Annotated[Name, one_of("ability that saves", lambda words: words.abilities)]
+SavingStat = Annotated[Name, one_of("ability that saves", lambda words: words.abilities)]
 KnownCondition = Annotated[Name, one_of("condition of this game", lambda words: words.conditions)]
 StatusOrCondition = Annotated[
     Name, one_of("status or condition", lambda words: [*STATUSES, *words.conditions])
 ]
 AttackFormula = Annotated[Name, formula("bonus", "target.")]
 SaveFormula = Annotated[Name, formula("dc", "score", "bonus")]
+Modified = Annotated[
+    Name,
+    one_of("stat that is a plain number", lambda words: [*words.numbers, *ROLLED_EACH_TIME]),
+]
 CheckFormula = Annotated[Name, formula("damage", "rolls", "failures", "save.")]
+
+NumberOrFormula = Annotated[int | str, formula()]
 
 Rollers = Literal["each", "group", "side"]
 AtZero = Literal["dead", "dying", "unconscious", "fled"]
-Edge = Literal["advantage", "disadvantage"]
 Refill = Literal["sleep", "rest", "round", "turn start", "never"]
 Trigger = Literal[
     "damaged", "half health", "spilled", "dying", "turn start", "turn end",
@@ -51,6 +58,8 @@ class Stat(Model):
         default=None, description="The lowest allowed: 0, unless the default is 0 or less"
     )
     most: Positive = Field(default=1_000, description="The highest allowed")
+    restored: bool = Field(default=True, description="Sleep gives back what play has taken off it")
+    shown: bool = Field(default=True, description="The Sheet pane shows it")
 
     @model_validator(mode="after")
     def _in_range(self) -> Self:
@@ -136,13 +145,13 @@ class AttackRule(RollRule):
     at_most: AttackFormula | None = Field(
         default=None, description="Or what it has to stay at or under"
     )
-    always_hits: Signed | None = Field(
+    always_hits: NumberOrFormula | None = Field(
         default=None, description="A natural roll this good hits anyway"
     )
-    always_misses: Signed | None = Field(
+    always_misses: NumberOrFormula | None = Field(
         default=None, description="A natural roll this bad misses anyway"
     )
-    critical: Signed | None = Field(
+    critical: NumberOrFormula | None = Field(
         default=None, description="A hit with a natural roll this good is critical"
     )
     critical_damage: Literal["double dice", "double", "highest"] = Field(
@@ -152,7 +161,16 @@ class AttackRule(RollRule):
     adds: Annotated[Name, formula("margin", "target.")] | None = Field(
         default=None, description="Added to the damage. It can name `margin`, by which the roll hit"
     )
-    least_damage: Count = Field(default=0, description="What a hit deals at least, before armor")
+    least_damage: NumberOrFormula = Field(
+        default=0, description="What a hit deals at least, before armor"
+    )
+    reactions: bool = Field(
+        default=False, description="An attack out of turn takes their one reaction of the round"
+    )
+
+    @property
+    def uses_bonus(self) -> bool:
+        return "bonus" in names_in(self.roll, self.need)
 
 
 class ArmorRule(Model):
@@ -188,6 +206,18 @@ class ZeroRule(Model):
     killed_by: Formula | None = Field(
         default=None, description="So much damage past 0 kills outright"
     )
+    counts_as: KnownCondition | None = Field(
+        default=None, description="The condition whose effects the dying and the unconscious have"
+    )
+
+
+class SleepRule(Model):
+    """The `[sleep]` table: what a night's sleep does, besides healing."""
+
+    ends_temp_hp: bool = Field(default=False, description="Temporary HP are lost")
+    ends: tuple[KnownCondition, ...] = Field(default=(), description="Conditions that it ends")
+    wakes: bool = Field(default=False, description="The unconscious get up, if they have health")
+    helps_the_dying: bool = Field(default=True, description="If false, they get nothing from it")
 
 
 class SaveRule(RollRule):
@@ -205,6 +235,9 @@ class SaveRule(RollRule):
     )
     bonus: Annotated[Name, formula("score")] = Field(
         default="score", description="The bonus of an ability's `score`, where a sheet gives none"
+    )
+    escape: Formula | None = Field(
+        default=None, description="What is rolled to reach the DC for escaping a condition"
     )
 
 
@@ -244,15 +277,21 @@ class Check(RollRule):
         default=None, description="A condition that passing ends"
     )
     successes: Positive = Field(default=1, description="How many passes that takes")
-    revives_on: Signed | None = Field(
+    revives_on: NumberOrFormula | None = Field(
         default=None, description="A natural roll this good heals 1 HP"
     )
-    fails_twice_on: Signed | None = Field(
+    fails_twice_on: NumberOrFormula | None = Field(
         default=None, description="A natural roll this bad is two failures"
     )
     damage_fails: bool = Field(
         default=False, description="Damage at 0 HP is a failure, and a critical hit two"
     )
+
+    @property
+    def saves_with(self) -> str:
+        """The ability whose save its roll names, which makes it a save, or an empty string."""
+        saves = (name for name in names_in(self.roll) if name.startswith("save."))
+        return next(saves, "").removeprefix("save.")
 
 
 class CounterRule(Model):
@@ -269,7 +308,7 @@ class CounterRule(Model):
     resists: bool = Field(default=False, description="A use can turn a failed save into a pass")
 
 
-class ConditionRule(Model):
+class ConditionRule(Influence):
     """One `[condition.NAME]` table: what a condition does to whoever has it."""
 
     SHORTHAND = "about"
@@ -277,20 +316,25 @@ class ConditionRule(Model):
     about: Name | None = Field(
         default=None, description="A reminder, shown in the list of conditions"
     )
-    modifiers: dict[NumberStat, Bonus] = Field(default={}, description="What it adds to stats")
-    attacks: Edge | None = Field(default=None, description="Their attacks roll the first die twice")
-    attacked: Edge | None = Field(default=None, description="So do attacks against them")
-    loses_turn: bool = Field(default=False, description="They do nothing on their turn")
-    fails_saves: tuple[Ability, ...] = Field(
+    modifiers: dict[Modified, Annotated[Figure, IsBonus()]] = Field(
+        default={}, description="What it adds to stats, or to `attack`, `damage` and `save` rolls"
+    )
+    fails_saves: tuple[SavingStat, ...] = Field(
         default=(), description="Saves that they fail unrolled"
     )
     damage: Annotated[Name, TYPED_DAMAGE] | None = Field(
         default=None, description="Dealt as each turn of theirs begins, past armor"
     )
-    heals: Amount | None = Field(default=None, description="Healed as each turn of theirs begins")
+    heals: NumberOrFormula | None = Field(default=None, description="Healed as each turn of theirs begins")
     sustains: bool = Field(
         default=False,
         description="What is given `while` someone has it ends with it. It ends if they fall",
+    )
+    one_at_a_time: bool = Field(
+        default=False, description="Keeping up something else with it ends what it kept up before"
+    )
+    spares_giver: bool = Field(
+        default=False, description="Space does not have them attack whoever gave it"
     )
 
 
@@ -305,6 +349,8 @@ class GameFile(Model):
         "conditions": "condition",
         "combatants": "combatant",
         "weapons": "weapon",
+        "spells": "spell",
+        "traits": "trait",
         "saves": "save",
         "attacks": "attack",
     }
@@ -321,6 +367,12 @@ class GameFile(Model):
         default=(), description="With these, sheets have `resist`, `immune` and `vulnerable`"
     )
     sleep_heals: Formula = Field(default="hp", description="What a night's sleep heals")
+    usual_kinds: tuple[Name, ...] = Field(
+        default=(), description="What someone is taken to be, if their sheet has no `kinds`"
+    )
+    one_slot_a_turn: bool = Field(
+        default=False, description="A spell as a bonus action leaves only a cantrip for the action"
+    )
     stats: dict[Name, Stat] = Field(
         default={}, description="What a sheet holds. `hp` is always there"
     )
@@ -328,6 +380,7 @@ class GameFile(Model):
     attack: AttackRule
     armor: ArmorRule | None = None
     zero: ZeroRule
+    sleep: SleepRule
     save: SaveRule | None = None
     check: tuple[Check, ...] = ()
     counter: dict[Name, CounterRule] = Field(default={})
@@ -336,7 +389,7 @@ class GameFile(Model):
     @classmethod
     def completed(cls, raw: Raw) -> Raw:
         """Fold the case of names, and add any missing table that every game needs."""
-        needed_tables: Raw = {"initiative": {}, "attack": {}, "zero": {}}
+        needed_tables: Raw = {"initiative": {}, "attack": {}, "zero": {}, "sleep": {}}
         folded_names = {
             "stats": {plain_key(name): stat for name, stat in raw.get("stats", {}).items()},
             "condition": {folded(name): rule for name, rule in raw.get("condition", {}).items()},
@@ -366,3 +419,23 @@ class GameFile(Model):
     def abilities(self) -> tuple[str, ...]:
         """The stats that a save can be made with."""
         return self.save.abilities if self.save else ()
+
+    @cached_property
+    def modifiable(self) -> list[str]:
+        """The names of the stats and the rolls that a condition can add to or take from."""
+        names = [
+            name
+            for name, stat in self.stats.items()
+            if isinstance(stat.default, int) and name not in ("hp", "initiative")
+        ]
+        return names + self.modifiable_rolls
+
+    @cached_property
+    def modifiable_rolls(self) -> list[str]:
+        """The rolls that a condition can add to. A stat of the same name takes a roll's place."""
+        is_rolled = {
+            "attack": self.has_attacks and self.attack.uses_bonus,
+            "damage": self.has_attacks,
+            "save": self.save is not None,
+        }
+        return [name for name in ROLLED_EACH_TIME if is_rolled[name] and name not in self.stats]

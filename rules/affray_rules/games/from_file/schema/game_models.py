@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from typing import Annotated, Any, ClassVar, Literal, TypeVar, cast
 
 from pydantic import Field, create_model
+from pydantic.fields import FieldInfo
 
-from affray_rules.engine.model import PURSE, Amount, Bonus, Count, IsBonus, Model, Name
+from affray_rules.engine.model import PURSE, Amount, Bonus, Count, IsBonus, Model, Name, Positive, seldom
 from affray_rules.errors import quoted
 from affray_rules.language.reading import Problem
 
-from .attack import Attack
+from .abilities import Attack, Spell, Trait
+from .counter import HIGHEST_SLOT
 from .formula import NAME, SAMPLE_NUMBER, fill_in, names_in
 from .game_file import LONGEST_QUOTED_NAME, AtZero, GameFile, Rollers, Stat
 from .sheet import FileSettings, FileSheet, HitPoints, short_name
@@ -23,7 +25,20 @@ BUILT_IN_STATS = ("hp", "initiative")
 """The fields that every sheet has, whose defaults a file can give among its stats."""
 FEATURES = ("attacks", "multiattack", "saves", "resist", "immune", "vulnerable", "lair")
 """The fields that a sheet has only if its game has a use for them."""
+KEYS_OF_ABILITIES = {
+    "list_of_traits": "traits",
+    "list_of_spells": "spells",
+    "list_of_kinds": "kinds",
+    "dc_of_spells": "spell_dc",
+    "bonus_of_spells": "spell_bonus",
+    "modifier_of_spells": "spell_modifier",
+    "level_as_caster": "caster_level",
+    "slots_by_level": "slots",
+}
+"""What people write for each of these fields, unless their game has a stat of that name."""
 RESERVED = {
+    *KEYS_OF_ABILITIES,
+    "condition_immunities",
     *FEATURES,
     *("health", "max", "min", "status", "from", "count", "until", "while", "target"),
     *("bonus", "damage", "margin", "dc", "score", "rolls", "failures"),
@@ -76,6 +91,12 @@ def defensive_stats(rules: GameFile) -> list[str]:
     ]
 
 
+def key_of(field: str, rules: GameFile) -> str:
+    """Return what people write for a field of this game's sheets."""
+    key = KEYS_OF_ABILITIES.get(field, field)
+    return field if key in rules.stats else key
+
+
 def make_sheet_model(rules: GameFile) -> type[FileSheet]:
     """Make the class of this game's sheets."""
     fields = {"hp": _hp_field(rules)}
@@ -83,10 +104,13 @@ def make_sheet_model(rules: GameFile) -> type[FileSheet]:
         fields[name] = _stat_field(name, rules)
     fields["initiative"] = _initiative_field(rules)
     fields |= _feature_fields(rules)
+    ability_fields = _ability_fields(rules)
+    if rules.has_attacks:
+        fields |= ability_fields
     for name in rules.lowerable_stats:
         fields[f"{name}_lost"] = Count, Field(default=0, title=f"{short_name(name)} lost")
 
-    keys = {*fields, *FileSheet.model_fields}
+    keys = {key_of(name, rules) for name in (*fields, *FileSheet.model_fields)}
     constants: dict[str, object] = {
         "RULES": rules,
         "GROUPS": _form_groups(rules, keys),
@@ -101,6 +125,8 @@ def make_sheet_model(rules: GameFile) -> type[FileSheet]:
     for key in FEATURES:
         if key not in fields:
             constants[key] = {} if key == "saves" else ()
+    for name in ability_fields.keys() - fields.keys():
+        constants[name] = cast("FieldInfo", ability_fields[name][1]).default
     return _make_model(FileSheet, fields, constants)
 
 
@@ -208,6 +234,26 @@ def _feature_fields(rules: GameFile) -> Fields:
     return fields
 
 
+def _ability_fields(rules: GameFile) -> Fields:
+    """Define the fields for traits and spells, and for what abilities can ask of a target."""
+    slots = Annotated[tuple[Count, ...], Field(max_length=HIGHEST_SLOT)]
+    rows: dict[str, tuple[object, object, str, str]] = {
+        "list_of_traits": (tuple[Trait, ...], (), "Traits", "What is always so, or just happens"),
+        "list_of_spells": (tuple[Spell, ...], (), "Spells", "What they can cast"),
+        "dc_of_spells": (Positive | None, None, "Spell DC", "What a save has to reach. If empty, 10"),
+        "bonus_of_spells": (Bonus, 0, "Spell bonus", "To hit with a spell"),
+        "modifier_of_spells": (Bonus, 0, "Spell modifier", "Added to healing and the like"),
+        "level_as_caster": (Count, 0, "Caster level", "It makes cantrips grow. If empty, 1"),
+        "slots_by_level": (slots, (), "Slots", "By level, as in: 4, 3, 2. They become counters"),
+        "list_of_kinds": (tuple[Name, ...], (), "Kinds", "What they are, as in: large, undead"),
+        "condition_immunities": (tuple[Name, ...], (), "Never", "Conditions that they cannot get"),
+    }
+    return {
+        name: (kind, seldom(empty, about, title, key_of(name, rules)))
+        for name, (kind, empty, title, about) in rows.items()
+    }
+
+
 def _form_groups(rules: GameFile, keys: set[str]) -> dict[str, str]:
     """Return the headings of the sheet's form, each with those of `keys` that go under it."""
     defensive = defensive_stats(rules)
@@ -216,13 +262,17 @@ def _form_groups(rules: GameFile, keys: set[str]) -> dict[str, str]:
         "Health and armor": " ".join(["hp", *defensive, "temp_hp", "hurt"]),
         "Stats": " ".join(name for name in own_stats(rules) if name not in defensive),
         "Attacks": "attacks multiattack",
-        "Defences…": "saves resist immune vulnerable",
+        "Spells…": "dc_of_spells bonus_of_spells modifier_of_spells level_as_caster "
+        "slots_by_level list_of_spells",
+        "Traits…": "list_of_kinds list_of_traits",
+        "Defences…": "saves resist immune vulnerable condition_immunities",
         "At the table": "player hidden side notes",
         "Counters…": "counters",
         **PURSE,
     }
     groups = {}
     for heading, members in all_groups.items():
-        if present := [key for key in members.split() if key in keys]:
+        written = (key_of(name, rules) for name in members.split())
+        if present := [key for key in written if key in keys]:
             groups[heading] = " ".join(present)
     return groups

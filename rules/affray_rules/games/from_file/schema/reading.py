@@ -26,10 +26,10 @@ STANDALONE_KEYS = {
     *("critical_damage", "adds", "least_damage", "uses", "refill", "who", "off_turn", "resists"),
 }
 """The keys without which the rest of a file can still be checked."""
-TABLES_THAT_SHEETS_DO_WITHOUT = {"check", "condition", "zero", "armor", "initiative"}
+TABLES_THAT_SHEETS_DO_WITHOUT = {"check", "condition", "zero", "armor", "initiative", "sleep"}
 TABLES_OF_SEPARATE_ENTRIES = {"check", "condition"}
 """The tables in which a fault in one entry has no bearing on the others."""
-SHELVES = {"combatant": "combatant", "weapon": "attack"}
+SHELVES = {"combatant": "combatant", "weapon": "attack", "spell": "spell", "trait": "trait"}
 """The library's shelf for each key of a file. Attacks go by `weapon`, as `attack` is the roll."""
 
 
@@ -66,9 +66,10 @@ def examine(name: str, document: Raw, libraries: Sequence[str]) -> Findings:
     for problem in contradictions(rules, vocabulary, spoilt_tables):
         if problem.place[0] not in passed_over:
             problems.append(problem)
-    if "attack" in own_library and not rules.has_attacks:
-        problems.append(Problem(("weapon",), "does nothing while has_attacks is false."))
-        del own_library["attack"]
+    for key, shelf in SHELVES.items():
+        if shelf in own_library and shelf != "combatant" and not rules.has_attacks:
+            problems.append(Problem((key,), "does nothing while has_attacks is false."))
+            del own_library[shelf]
 
     cannot_make_sheets = (
         bool(spoilt_tables - TABLES_THAT_SHEETS_DO_WITHOUT)

@@ -5,7 +5,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, Self
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, Field, ValidationError, ValidationInfo, field_validator
 
@@ -18,15 +18,21 @@ from affray_rules.engine.model import (
     Sheet,
     Text,
     named,
+    seldom,
 )
 from affray_rules.engine.stored import has_field_of_shape
 from affray_rules.errors import hint, quoted
+from affray_rules.language.reading import Problem
 from affray_rules.text import counted
 from affray_rules.words import folded
 
-from .attack import Attack, Counter, faults_of_attack, save_meant_by
+from .abilities import Ability, Attack, Effects, Spell, Trait
+from .ability_faults import faults_of, save_meant_by, slips_for_conditions
+from .counter import HIGHEST_SLOT, Counter, slots_of_level
 from .defences import NONMAGICAL, defences_in
 from .game_file import LONGEST_QUOTED_NAME, AtZero, GameFile, Rollers
+
+E = TypeVar("E", bound=Effects)
 
 SUMMARY_ATTACKS = 3  # The most that a sheet's summary names.
 LONGEST_ABBREVIATION = 3  # A stat whose name is no longer than this is shown in capitals.
@@ -86,6 +92,15 @@ class FileSheet(MadeFromFile, Sheet):
         immune: tuple[str, ...] = ()
         vulnerable: tuple[str, ...] = ()
         lair: bool = False
+        # People write these by shorter keys, which some games have for stats of their own.
+        list_of_traits: tuple[Trait, ...] = ()
+        list_of_spells: tuple[Spell, ...] = ()
+        list_of_kinds: tuple[str, ...] = ()
+        dc_of_spells: int | None = None
+        bonus_of_spells: int = 0
+        modifier_of_spells: int = 0
+        level_as_caster: int = 0
+        condition_immunities: tuple[str, ...] = ()
 
     temp_hp: Count = Field(default=0, title="Temporary HP", description="Lost before the rest")
     counters: tuple[Counter, ...] = Field(
@@ -99,6 +114,7 @@ class FileSheet(MadeFromFile, Sheet):
     set_aside: dict[str, str] = Field(
         default={}, description="What the game's file has stopped using"
     )
+    tally_while_dying: dict[str, int] = seldom({}, "Their passes and failures so far")
 
     @property
     def health_field(self) -> str:
@@ -110,7 +126,7 @@ class FileSheet(MadeFromFile, Sheet):
 
     def fully_rested(self) -> Self:
         counters = tuple(counter.replace(spent=0) for counter in self.counters)
-        return super().fully_rested().replace(temp_hp=0, counters=counters)
+        return super().fully_rested().replace(temp_hp=0, counters=counters, tally_while_dying={})
 
     def as_template(self) -> Self:
         if self.rolled and self.hit_dice:
@@ -127,21 +143,21 @@ class FileSheet(MadeFromFile, Sheet):
             parts.append(f"initiative {self.initiative}")
         return ", ".join(parts)
 
-    def counter_of(self, attack: Attack) -> Counter | None:
+    def counter_of(self, attack: Ability) -> Counter | None:
         """Return the counter that this attack spends, if there is one."""
         return named(self.counters, attack.spends or attack.name) if self.counters else None
 
-    def can_make(self, attack: Attack) -> bool:
+    def can_make(self, attack: Ability) -> bool:
         """Say whether they have enough uses left to pay for this attack."""
         counter = self.counter_of(attack)
         return counter is None or counter.left >= attack.cost
 
-    def is_off_turn(self, attack: Attack) -> bool:
+    def is_off_turn(self, attack: Ability) -> bool:
         """Say whether this attack is made on the turns of others, as a legendary action is."""
         counter = self.counter_of(attack)
         return counter is not None and counter.off_turn
 
-    def summary_of(self, attack: Attack) -> str:
+    def summary_of(self, attack: Ability) -> str:
         """Return an attack's summary, with what it costs them."""
         if not (counter := self.counter_of(attack)):
             return attack.summary()
@@ -171,13 +187,15 @@ class FileSheet(MadeFromFile, Sheet):
 
     @classmethod
     def completed(cls, raw: Raw) -> Raw:
-        """Read defences that are in a stat block's words.
+        """Read defences that are in a stat block's words, and make counters of any spell slots.
 
         What is not understood is kept as it is, for validation to refuse.
         """
         for key in {"resist", "immune", "vulnerable"} & raw.keys():
             found, unread = defences_in(", ".join(map(str, raw[key])), cls.RULES.damage_types)
             raw[key] = found + unread
+        if "slots_by_level" in cls.model_fields:
+            _make_slot_counters(raw, cls.model_fields["slots_by_level"].alias or "slots_by_level")
         return raw
 
     @classmethod
@@ -213,22 +231,27 @@ class FileSheet(MadeFromFile, Sheet):
         _raise_faults(_unknown_types(given, cls.RULES))
         return given
 
-    @field_validator("attacks", check_fields=False)
+    @field_validator("attacks", "list_of_spells", "list_of_traits", check_fields=False)
     @classmethod
-    def _check_attacks(
-        cls, attacks: tuple[Attack, ...], info: ValidationInfo
-    ) -> tuple[Attack, ...]:
-        """Refuse attacks that this game cannot play, and give each save its proper name."""
+    def _check_abilities(cls, abilities: tuple[E, ...], info: ValidationInfo) -> tuple[E, ...]:
+        """Refuse abilities that this game cannot play, and give each save its proper name."""
         counters = info.data.get("counters")
-        _raise_faults(
-            f"{attack.name[:LONGEST_QUOTED_NAME]}: {fault}"
-            for attack in attacks
-            for fault in faults_of_attack(attack, cls.RULES, counters)
-        )
-        return tuple(
-            attack.replace(save=save_meant_by(attack.save, cls.RULES)) if attack.save else attack
-            for attack in attacks
-        )
+        faults = [
+            Problem(
+                (index, *fault.place) if fault.place else (),
+                f"{ability.name[:LONGEST_QUOTED_NAME]}: {fault.message}",
+            )
+            for index, ability in enumerate(abilities)
+            for fault in faults_of(ability, cls.RULES, counters)
+        ]
+        _raise_problems(faults)
+        return tuple(with_proper_saves(ability, cls.RULES) for ability in abilities)
+
+    @field_validator("condition_immunities", check_fields=False)
+    @classmethod
+    def _check_conditions(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        _raise_faults(slips_for_conditions("names", names, cls.RULES))
+        return tuple(map(folded, names))
 
     @field_validator("multiattack", check_fields=False)
     @classmethod
@@ -245,12 +268,45 @@ class FileSheet(MadeFromFile, Sheet):
         return names
 
 
+def with_proper_saves(ability: E, rules: GameFile) -> E:
+    """Return an ability with the game's own name for its save, and for those inside it."""
+    if not (ability.save or ability.then or ability.grants):
+        return ability
+    return ability.replace(
+        save=save_meant_by(ability.save, rules) if ability.save else None,
+        then=tuple(with_proper_saves(rider, rules) for rider in ability.then),
+        grants=tuple(with_proper_saves(trait, rules) for trait in ability.grants),
+    )
+
+
+def _make_slot_counters(raw: Raw, key: str) -> None:
+    """Turn the numbers of spell slots under a key into counters, in place of any from before."""
+    numbers = raw.get(key, ())
+    if len(numbers) > HIGHEST_SLOT or not all(isinstance(n, int) and n >= 0 for n in numbers):
+        return  # Validation says what is wrong with them.
+    counters = list(raw.get("counters", ()))
+    for level, uses in enumerate(raw.pop(key, ()), 1):
+        name = slots_of_level(level)
+        counters = [c for c in counters if not isinstance(c, dict) or c.get("name") != name]
+        if uses:
+            counters.append({"name": name, "uses": uses})
+    if numbers:
+        raw["counters"] = counters
+
+
 def _raise_faults(faults: Iterable[str]) -> None:
+    _raise_problems([Problem((), fault) for fault in faults])
+
+
+def _raise_problems(problems: list[Problem]) -> None:
     """Raise any faults of one field together, each as a problem of its own."""
-    if found := list(faults):
+    if problems:
         raise ValidationError.from_exception_data(
             "sheet",
-            [{"type": "value_error", "input": None, "ctx": {"error": fault}} for fault in found],
+            [
+                {"type": "value_error", "loc": place, "input": None, "ctx": {"error": message}}
+                for place, message in problems
+            ],
         )
 
 

@@ -11,11 +11,15 @@ from affray_rules.errors import Refusal, hint, quoted
 from affray_rules.language.reading import items_in
 from affray_rules.words import folded, plain_key
 
-from .formula import SAMPLE_NUMBER, fill_in, names_in
+from .formula import SAMPLE_NUMBER, fill_in, names_in, work_out
 
 UNTYPED = "untyped"
 HEALTH_NAMES = ("hp", "health")
 """What a formula in any game calls someone's full health, and the health that they have left."""
+CASTING_NAMES = ("slot", "caster_level", "spell_modifier")
+"""What an ability's formulas call the level of the slot, and the figures of its caster."""
+DAMAGE_DEALT = "damage"
+"""What they call the damage that has just been dealt, or that has set a trait off."""
 
 
 class Vocabulary(NamedTuple):
@@ -68,7 +72,9 @@ def _holds_dice(stat: object) -> bool:
 def _validator(check: Callable[[str, Vocabulary], str]) -> AfterValidator:
     """Make a pydantic validator of a function that needs the vocabulary, and may refuse."""
 
-    def validate(text: str, info: ValidationInfo) -> str:
+    def validate(text: int | str, info: ValidationInfo) -> int | str:
+        if isinstance(text, int):
+            return text
         assert isinstance(info.context, Vocabulary)
         try:
             return check(text, info.context)
@@ -124,4 +130,10 @@ def check_damage_types(damage: str, types: Sequence[str]) -> str:
     return damage
 
 
-TYPED_DAMAGE = _validator(lambda text, names: check_damage_types(text, names.damage_types))
+def _check_typed_damage(text: str, vocabulary: Vocabulary) -> str:
+    dice = work_out(text, dict.fromkeys(vocabulary.stats, SAMPLE_NUMBER))
+    check_damage_types(str(dice), vocabulary.damage_types)
+    return text
+
+
+TYPED_DAMAGE = _validator(_check_typed_damage)

@@ -1,0 +1,45 @@
+"""A counter on a sheet, such as a level of spell slots, a breath's recharge or arrows."""
+
+from collections.abc import Mapping
+from typing import Annotated, ClassVar
+
+from pydantic import Field
+
+from affray_rules.engine.model import Count, LibraryEntry, Positive
+
+from .game_file import Refill
+
+HIGHEST_SLOT = 9
+
+
+def slots_of_level(level: int) -> str:
+    """Return the name of the counter that holds someone's spell slots of one level."""
+    return f"Slots {level}"
+
+
+class Counter(LibraryEntry):
+    """Something on a sheet that is used up and refills, such as spell slots or arrows."""
+
+    SHELF = "counter"
+    SPENT: ClassVar[Mapping[str, str]] = {"uses": "spent"}
+    LASTING = frozenset({"uses"})
+    PERSONAL = frozenset({"uses", "spent"})
+    GROUPS: ClassVar[Mapping[str, str]] = {"Counter": "name uses refill", "More…": ""}
+
+    uses: Positive = Field(default=1, description="How many there are when it is full")
+    spent: Count = Field(default=0, description="How many are gone")
+    refill: Refill = Field(default="sleep", description="When it is full again")
+    recharge: Annotated[int, Field(ge=0, le=6)] = Field(
+        default=0, description="It also refills on a d6 of this or more, as their turn begins"
+    )
+    off_turn: bool = Field(default=False, description="It is spent on the turns of others")
+    resists: bool = Field(default=False, description="A use can turn a failed save into a pass")
+
+    @property
+    def left(self) -> int:
+        return max(0, self.uses - self.spent)
+
+    def summary(self) -> str:
+        if self.recharge:
+            return f"recharge {self.recharge}-6" if self.recharge < 6 else "recharge 6"
+        return f"{self.uses}, refill: {self.refill}"
