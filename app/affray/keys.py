@@ -129,6 +129,7 @@ COMMAND_KEYS = {
     "disadvantage": "<",
     "test": "Y",
     "resist": "!",
+    "escape": "b",
     "use": "s",
     "regain": "S",
     "keep": "*",

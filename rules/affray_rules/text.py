@@ -122,6 +122,15 @@ def format_working(working: Mapping[str, int]) -> str:
     )
 
 
+def format_modifiers(modifiers: Mapping[str, int | str]) -> str:
+    """Write modifiers as in "ac +2, attack -1d4"."""
+    signed = (
+        f"{stat} {amount}" if str(amount)[0] in "+-" else f"{stat} +{amount}"
+        for stat, amount in modifiers.items()
+    )
+    return ", ".join(signed)
+
+
 def working(*terms: tuple[str, int]) -> dict[str, int]:
     """Gather a sum's amounts by reason. The first always stays; other zeros are left out."""
     amounts = dict(terms[:1])

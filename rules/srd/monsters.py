@@ -106,7 +106,10 @@ class Monster:
             if imported.get("spends") == "Legendary actions" and original in made:
                 attack = made[original] | {key: imported.get(key, False) for key in OF_A_COPY}
             else:
-                attack = imported | {"note": False, "reach": reaches.get(bare_name(imported), False)}
+                attack = imported | {
+                    "note": False,
+                    "reach": reaches.get(bare_name(imported), False),
+                }
             originals.append((figures, name))
             if changes.get(name) is not False:
                 made[name] = attack | changes.get(name, {})

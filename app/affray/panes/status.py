@@ -9,7 +9,7 @@ from affray_rules.engine.history import History, Step
 from affray_rules.engine.memo import cached_until_event
 from affray_rules.engine.orders import DeclaringRounds
 from affray_rules.engine.panes import Preview, Row
-from affray_rules.engine.turns import ROUND_END, anyone_left, can_still_be_saved
+from affray_rules.engine.turns import ROUND_END, anyone_left, is_decided
 from affray_rules.errors import Refusal
 from affray_rules.readers.changes import what_changed
 from affray_rules.text import Gauge, Line, Span, bad, counted, dim, good, joined, line, strong, warn
@@ -83,12 +83,11 @@ _HINTS_AFTER_THE_END = [
 def next_command(fight: Fight) -> str:
     """Return the command that Space runs.
 
-    A won fight goes on while one of the winners can still be saved.
+    A won fight goes on while a winner can still be saved, or a loser may still rise.
     """
     if not fight.round:
         return "start"
-    is_decided = fight.winner is not None and not can_still_be_saved(fight)
-    return "end" if is_decided and not fight.ended else "next"
+    return "end" if is_decided(fight) and not fight.ended else "next"
 
 
 @cached_until_event

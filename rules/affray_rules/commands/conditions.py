@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from affray_rules import limits
 from affray_rules.commands.health import MOST_PREVIEWED
-from affray_rules.dice.expression import is_dice
-from affray_rules.engine.conditions import has_acted, impose, last_round_of, resulting_condition
+from affray_rules.dice.expression import is_dice, parse_dice
+from affray_rules.engine.conditions import has_acted, last_round_of, resulting_condition
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.time import ConditionEnded
 from affray_rules.engine.fight import Combatant, Condition, Fight
@@ -19,7 +19,7 @@ from affray_rules.language.library import Library
 from affray_rules.language.shapes import key_for
 from affray_rules.language.slots import Choice, Number, Option, Rest, Scope, ToRoll, Who
 from affray_rules.text import Line, joined
-from affray_rules.words import folded, split, whole_number
+from affray_rules.words import folded, plain_key, plain_signs, split, whole_number
 
 WORDS_BEFORE_A_NAME = ("from", "while", "start", "end")
 
@@ -68,7 +68,7 @@ def _read_terms(fight: Fight, library: Library, name: str, text: str, roll: Roll
     counted_from = ""
     while scope.words:
         word = scope.words.pop(0).text
-        key = key_for(game.sheet, word)
+        key = plain_key(word) if plain_key(word) in game.modifiers else key_for(game.sheet, word)
         if whole_number(word) is not None or is_dice(word):
             number = _read_rounds(word, roll)
             if rounds:
@@ -83,6 +83,9 @@ def _read_terms(fight: Fight, library: Library, name: str, text: str, roll: Roll
         elif key == "until":
             edge, tag = _take_turn(scope)
             condition = condition.replace(edge=edge, of=tag)
+        elif key in game.rolled_modifiers and (dice := _take_dice(scope)):
+            numbers = {stat: n for stat, n in condition.modifiers.items() if stat != key}
+            condition = condition.replace(modifiers=numbers, dice=condition.dice | {key: dice})
         elif key in game.modifiers:
             amount = _take_modifier(scope, word, roll)
             condition = condition.replace(modifiers=condition.modifiers | {key: amount})
@@ -122,6 +125,15 @@ def _take_turn(scope: Scope) -> tuple[str, str]:
     if edge not in ("start", "end"):
         raise Refusal(f"Say {usage}.")
     return edge, _take_tag(scope, usage)
+
+
+def _take_dice(scope: Scope) -> str:
+    """Take the next word and return it, if it is dice. Otherwise return an empty string."""
+    text = plain_signs(scope.words[0].text) if scope.words else ""
+    if not (is_dice(text) and parse_dice(text).whole.terms):
+        return ""
+    del scope.words[0]
+    return str(parse_dice(text).whole)
 
 
 def _take_modifier(scope: Scope, stat: str, roll: Roller) -> int:
@@ -180,13 +192,8 @@ def condition(
     draft: Draft, library: Library, people: list[Combatant], name: str, text: str
 ) -> None:
     terms = _read_terms(draft.fight, library, name, text, lambda dice: dice.rolled(draft))
-    if tag := terms.condition.held_by:
-        holder = draft.fight[tag]
-        sustaining = draft.fight.game.sustaining
-        if not holder.has(sustaining):
-            impose(draft, holder, Condition(name=sustaining))
-    for one in people:
-        impose(draft, one, terms.condition_for(draft.fight, one))
+    given = [terms.condition_for(draft.fight, one) for one in people]
+    draft.fight.game.health.give_conditions(draft, people, given)
 
 
 def _offer_their_conditions(scope: Scope) -> list[Option]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from itertools import chain, count
-from typing import Generic, NamedTuple, ParamSpec
+from typing import Any, Generic, NamedTuple, ParamSpec
 
 from affray_rules import limits
 from affray_rules.dice.expression import parse_dice
@@ -48,6 +48,7 @@ class Draft(Generic[C_co, S_co]):
         self.source = source
         self.events: list[Event] = []
         self._events_taken = 0
+        self.unanswered: list[Any] = []  # What a game's rules have yet to react to.
         # For a command that has a step decided again. The draft is then of the fight before it.
         self.step_to_revise: Callable[[Draft], None] | None = None
 

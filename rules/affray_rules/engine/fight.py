@@ -11,9 +11,9 @@ from pydantic import Field
 from typing_extensions import TypeVar
 
 from affray_rules.engine.memo import Memo
-from affray_rules.engine.model import Bonus, Model, Sheet, named
+from affray_rules.engine.model import Bonus, Model, Raw, Sheet, named
 from affray_rules.engine.naming import kind_of, names_for_players, number_of
-from affray_rules.text import listed
+from affray_rules.text import format_modifiers, listed
 
 if TYPE_CHECKING:
     from affray_rules.engine.game import Game
@@ -107,18 +107,23 @@ class Condition(Model):
     edge: Literal["start", "end"] | None = None  # The edge of a turn at which it ends, if any.
     of: str = ""  # Whose turn's edge ends it: their next, or with `last_round`, that round's.
     held_by: str = ""  # It also ends when they stop keeping it up.
+    dice: dict[str, str] = Field(default={})  # Modifiers that are rolled each time.
+    terms: str = ""  # How it ends, if its game has put that in words.
+    carries: Raw = Field(default={})  # Whatever else its game keeps with it.
 
     def effects(self) -> str:
         """Return its modifiers in words, as in "ws -2, str +1"."""
-        return ", ".join(f"{stat} {amount:+}" for stat, amount in self.modifiers.items())
+        return format_modifiers(self.modifiers | self.dice)
 
     def ending(self, names: Names) -> str:
         """Return when it ends in words, as in "to the end of round 3"."""
         if self.held_by:
             words = f"while {names(self.held_by)} keeps it up"
-            if self.edge or self.last_round:
+            if self.edge or self.last_round or self.terms:
                 words += f", {self.replace(held_by='').ending(names)}"
             return words
+        if self.terms:
+            return self.terms
         if self.edge:
             in_round = f" in round {self.last_round}" if self.last_round else ""
             return f"until the {self.edge} of {names(self.of)}'s turn{in_round}"

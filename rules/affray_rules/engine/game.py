@@ -65,6 +65,8 @@ class Game(Generic[C, S]):
     """Its own commands, besides those that every game has."""
     modifiers: Sequence[str] = ()
     """The stats that a condition can add to."""
+    rolled_modifiers: Sequence[str] = ()
+    """Those of them that add to a roll, so that any dice given for them are rolled each time."""
     conditions: Mapping[str, NamedCondition] = {}
     """The conditions that it has rules for, by name."""
     sustaining = ""

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from operator import not_
+from functools import partial
+from operator import eq
 from typing import Annotated, Any, ClassVar, Protocol, Self, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
@@ -41,12 +42,15 @@ Bonus = Annotated[Signed, IsBonus()]
 Amount = Annotated[int | str, AfterValidator(_check_number_or_dice)]
 
 
-def seldom(empty: object, description: str, title: str | None = None, key: str | None = None) -> Any:
+def seldom(
+    empty: object, description: str, title: str | None = None, key: str | None = None
+) -> Any:
     """Define a field that few fill in. While it is empty, it is left out of whatever is written.
 
     `key` is what people write for it, if that is not the field's name.
     """
-    return Field(default=empty, description=description, title=title, alias=key, exclude_if=not_)
+    is_empty = partial(eq, empty)
+    return Field(empty, description=description, title=title, alias=key, exclude_if=is_empty)
 
 
 class Model(BaseModel):

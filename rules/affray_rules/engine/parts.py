@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from typing import Any, Generic
 
 from affray_rules.engine.columns import DEALT, TAKEN, Column
+from affray_rules.engine.conditions import impose
 from affray_rules.engine.draft import Draft
-from affray_rules.engine.fight import C, Fight, S, Status, Turn
+from affray_rules.engine.fight import C, Condition, Fight, S, Status, Turn
 from affray_rules.engine.harm import restore
 from affray_rules.engine.model import Raw, Sheet
 from affray_rules.text import Line
@@ -60,6 +61,10 @@ class Rounds(ABC, Generic[C, S]):
         """Return the tag of whoever this combatant would attack next, or an empty string."""
         return ""
 
+    def may_rise(self, fight: Fight[C, S]) -> list[C]:
+        """Return those who are down, but will get up by themselves unless they are finished off."""
+        return []
+
     def stalemate(self, fight: Fight[C, S]) -> str:
         """Say why the fight can never end as it stands, or return an empty string if it can."""
         return ""
@@ -83,6 +88,11 @@ class Health(ABC, Generic[C, S]):
     def heal(self, draft: Draft[C, S], one: C, amount: int) -> None:
         """Give back this much health, and apply all that follows from it."""
         restore(draft, one, amount)
+
+    def give_conditions(self, draft: Draft[C, S], people: list[C], given: list[Condition]) -> None:
+        """Give each of these people their condition, and apply all that follows from it."""
+        for one, condition in zip(people, given, strict=True):
+            impose(draft, one, condition)
 
     @abstractmethod
     def felled_status(self, fight: Fight[C, S], sheet: Any) -> Status | None:

@@ -19,6 +19,7 @@ from affray_rules.engine.events.time import (
 from affray_rules.engine.fight import DECLARE, OPENING, C, Combatant, Condition, Fight, S, Turn
 from affray_rules.engine.memo import cached_until_event
 from affray_rules.errors import Refusal
+from affray_rules.text import listed
 
 ROUND_END = Turn("end")
 """The turn when a round has no beats left, and the next has not been opened."""
@@ -89,11 +90,22 @@ def can_still_be_saved(fight: Fight) -> bool:
     return any(one.side == fight.winner for one in census(fight).dying())
 
 
+def _losers_who_may_rise(fight: Fight, winner: str | None) -> list[Combatant]:
+    return [one for one in fight.game.rounds.may_rise(fight) if one.side != winner]
+
+
+def is_decided(fight: Fight) -> bool:
+    """Say whether a fight is won, with no winner left to save and no loser to finish off."""
+    if fight.winner is None:
+        return False
+    return not (can_still_be_saved(fight) or _losers_who_may_rise(fight, fight.winner))
+
+
 def open_round(draft: Draft) -> None:
     """Begin the next round, and let the game do its start-of-round upkeep."""
-    draft.emit_routine(
-        RoundBegan, round=draft.fight.round + 1, decided=draft.fight.winner is not None
-    )
+    winner = draft.fight.winner
+    is_won = winner is not None and not _losers_who_may_rise(draft.fight, winner)
+    draft.emit_routine(RoundBegan, round=draft.fight.round + 1, decided=is_won)
     draft.fight.game.rounds.open_round(draft)
 
 
@@ -263,7 +275,8 @@ def _verdict(fight: Fight, may_be_stuck: bool) -> tuple[str, str | None]:
             return "", None  # One of the fallen has a last blow still to come.
         if not sides:
             return "Nobody is left standing", ""
-        return f"Victory: {sides[0]}", sides[0]
+        rising = listed(one.name for one in _losers_who_may_rise(fight, sides[0]))
+        return f"Victory: {sides[0]}" + (rising and f", unless {rising} can rise"), sides[0]
     if not may_be_stuck or len(sides) < 2 or fight.round <= 1:
         return "", None
     # Orders given one by one can look like a stalemate, so one is only found as a round opens.

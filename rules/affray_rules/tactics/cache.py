@@ -1,6 +1,7 @@
 """Working a suggestion out once for all who are alike, since a forecast asks thousands of times."""
 
 from collections.abc import Callable, Hashable
+from functools import wraps
 from itertools import count
 from operator import itemgetter
 from typing import TypeVar, TypeVarTuple
@@ -9,6 +10,7 @@ from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.memo import cached_until_lineup_changes
 from affray_rules.engine.model import Sheet
 
+K = TypeVar("K")
 T = TypeVar("T")
 Given = TypeVarTuple("Given")
 MOST_KEPT = 20_000
@@ -37,11 +39,13 @@ def _number_for(parts: tuple[object, ...]) -> int:
     return number
 
 
-def likeness_of(sheet: type[Sheet], left_out: str) -> Callable[[Combatant], int]:
+def likeness_of(
+    sheet: type[Sheet], left_out: str, with_conditions: bool = True
+) -> Callable[[Combatant], int]:
     """Make a function that gives one number to all who have the same conditions and sheet.
 
     Names and health are passed over, and so are the fields that `left_out` names, with spaces
-    between them.
+    between them. So are conditions, for a caller who tells those apart by itself.
     """
     ignored = {*Sheet.model_fields, *left_out.split()} - {"player"}
     get_parts = itemgetter(*(name for name in sheet.model_fields if name not in ignored))
@@ -53,7 +57,8 @@ def likeness_of(sheet: type[Sheet], left_out: str) -> Callable[[Combatant], int]
             last_sheet, last_conditions, number = known
             if last_sheet is one.sheet and last_conditions is one.conditions:
                 return number
-        number = _number_for((game, one.conditions, *get_parts(one.sheet.__dict__)))
+        conditions = one.conditions if with_conditions else ()
+        number = _number_for((game, conditions, *get_parts(one.sheet.__dict__)))
         last[one.tag] = one.sheet, one.conditions, number
         return number
 
@@ -75,3 +80,20 @@ def cached(key: Hashable, fight: Fight, work_out: Callable[[*Given], T], *given:
             _answers.clear()
         answer = _answers[key] = work_out(*given)
     return answer  # type: ignore[return-value]
+
+
+def cached_by_identity(work_out: Callable[[K, *Given], T]) -> Callable[[K, *Given], T]:
+    """Keep a function's answers, for a first argument that never changes but cannot be hashed."""
+    answers: dict[tuple[object, ...], tuple[K, T]] = {}
+
+    @wraps(work_out)
+    def ask(thing: K, *others: *Given) -> T:
+        key = (id(thing), *others)
+        if key not in answers:
+            if len(answers) > MOST_KEPT:
+                answers.clear()
+            # While the thing is kept, nothing else can take its identity.
+            answers[key] = thing, work_out(thing, *others)
+        return answers[key][1]
+
+    return ask

@@ -218,7 +218,7 @@ class ConditionBegan(CombatantEvent):
 
     def tell(self, names: Names) -> Line:
         condition = self.condition
-        effects = f" ({condition.effects()})" if condition.modifiers else ""
+        effects = f" ({condition.effects()})" if condition.modifiers or condition.dice else ""
         ending = condition.ending(names)
         return line(f"{names(self.who)}: ", warn(condition.name), f"{effects}, {ending}")
 

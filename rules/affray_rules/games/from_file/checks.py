@@ -4,18 +4,17 @@ from collections.abc import Sequence
 from typing import cast
 
 from affray_rules.dice.terms import Sum
-from affray_rules.engine.conditions import impose
 from affray_rules.engine.draft import Total
 from affray_rules.engine.events.action import StatusChanged
-from affray_rules.engine.events.time import ConditionEnded
-from affray_rules.engine.fight import Condition, Status
+from affray_rules.engine.fight import Status
 from affray_rules.engine.harm import become, restore
-from affray_rules.engine.model import named
-from affray_rules.words import folded
 
+from .conditions import end_condition, give_condition
 from .counters import lower_stat
 from .creature import Creature, FileDraft, FileFight, rules_of
-from .events import CheckDecided, Marked
+from .events import CheckDecided, Marked, tally_keys
+from .saving_throws import Save, as_a_save, offer_resistance, resist_if_told
+from .schema.formula import is_as_bad, is_as_good
 from .schema.game_file import SIDE_TRIGGERS, STATUSES, Check
 from .trial import Outcome, Trial
 
@@ -29,9 +28,16 @@ def title_of(check: Check) -> str:
     return f"{check.name} check"
 
 
+def tally_of(one: Creature, check: Check) -> tuple[int, int]:
+    """Return their passes and failures of a check, with any brought from the last fight."""
+    title = title_of(check)
+    passes, failures = (one.sheet.tally_while_dying.get(key, 0) for key in tally_keys(title))
+    return (passes, failures) if passes or failures else one.tallies.get(title, (0, 0))
+
+
 def _formula_values(one: Creature, check: Check, damage: int) -> dict[str, int]:
     """Return the values of the names, other than stats, that a check's formulas can use."""
-    passes, failures = one.tallies.get(title_of(check), (0, 0))
+    passes, failures = tally_of(one, check)
     return {"damage": damage, "rolls": passes + failures, "failures": failures}
 
 
@@ -40,7 +46,8 @@ def trial_of(one: Creature, check: Check, damage: int = 0) -> Trial:
     values = _formula_values(one, check, damage)
     roll = one.work_out(check.roll, None, **values)
     need = one.work_out(check.need, None, **values)
-    return Trial(roll, need, check.low)
+    trial = Trial(roll, need, check.low)
+    return as_a_save(trial, one, Save(check.saves_with)) if check.saves_with else trial
 
 
 def applies_to(one: Creature, check: Check) -> bool:
@@ -101,17 +108,22 @@ def _apply_roll(
     draft: FileDraft, one: Creature, check: Check, outcome: Outcome, damage: int, why: str = ""
 ) -> None:
     """Count a roll as a pass or a failure, unless its natural roll has a rule of its own."""
-    if check.is_as_good(outcome.natural, check.revives_on) and one.health <= 0:
+    if is_as_good(outcome.natural, one.number(check.revives_on), check.low) and one.health <= 0:
         why = f"a natural {outcome.natural}"
         draft.emit(CheckDecided(who=one.tag, check=title_of(check), passed=True, why=why))
         restore(draft, one, 1 - one.health)
         become(draft, one, "fighting")
-    elif check.is_as_bad(outcome.natural, check.fails_twice_on):
+    elif is_as_bad(outcome.natural, one.number(check.fails_twice_on), check.low):
         why = f"a natural {outcome.natural} counts twice"
         count_result(draft, one, check, new_failures=2, why=why, damage=damage)
+    elif outcome.margin >= 0:
+        count_result(draft, one, check, 0, why, damage)
+    elif check.saves_with and (resistance := resist_if_told(draft, one)):
+        count_result(draft, one, check, 0, resistance, damage)
     else:
-        new_failures = 1 if outcome.margin < 0 else 0
-        count_result(draft, one, check, new_failures, why, damage)
+        count_result(draft, one, check, 1, why, damage)
+        if check.saves_with:
+            offer_resistance(draft, one)
 
 
 def count_result(
@@ -119,7 +131,7 @@ def count_result(
 ) -> None:
     """Add so many failures to their tally, or with none a pass, and apply what that comes to."""
     values = _formula_values(one, check, damage)  # As they were before this result.
-    passes, failures = one.tallies.get(title_of(check), (0, 0))
+    passes, failures = tally_of(one, check)
     if new_failures:
         failures += new_failures
     else:
@@ -139,7 +151,7 @@ def count_result(
         _apply_failure(draft, one, check, failures, values)
         return
     if passes % check.successes == 0:  # Each time, because the condition may have come back.
-        _end_condition(draft, one, check.success_ends)
+        end_condition(draft, one, check.success_ends)
     if passes >= check.successes:
         _give_fate(draft, one, check.success)
 
@@ -154,7 +166,7 @@ def _apply_failure(
         lower_stat(draft, one, stat, max(0, lost))
     draft.fight.game.roster.after_edit(draft, one, before)
     if failures >= check.failures:
-        _end_condition(draft, one, check.ends)
+        end_condition(draft, one, check.ends)
         # What they lost may have felled them, and a milder fate does not undo that.
         if one.status == before.status or not _is_milder(check.fail, one.status):
             _give_fate(draft, one, check.fail)
@@ -168,11 +180,6 @@ def _is_milder(fate: str | None, status: Status) -> bool:
     return status in graver
 
 
-def _end_condition(draft: FileDraft, one: Creature, name: str | None) -> None:
-    if name and (condition := named(one.conditions, name)):
-        draft.emit(ConditionEnded(who=one.tag, name=condition.name))
-
-
 def _give_fate(draft: FileDraft, one: Creature, fate: str | None) -> None:
     """Give them the status or the condition, if any, that passing or failing a check brings."""
     if fate in STATUSES:
@@ -180,12 +187,6 @@ def _give_fate(draft: FileDraft, one: Creature, fate: str | None) -> None:
         become(draft, one, cast("Status", fate), "stable" if is_stable else "")
     elif fate:
         give_condition(draft, one, fate)
-
-
-def give_condition(draft: FileDraft, one: Creature, name: str) -> None:
-    """Give them a condition, with any modifiers that the game's file gives it."""
-    rule = one.rules.condition.get(folded(name))
-    impose(draft, one, Condition(name=name, modifiers=rule.modifiers if rule else {}))
 
 
 # The checks that a side's losses call for.

@@ -21,30 +21,19 @@ from affray_rules.text import Line, counted, joined, percent
 from affray_rules.words import folded
 
 from . import checks
-from .attacks import FOR_ANOTHER_TARGET, Manner, make_attack
+from .abilities.triggers import answer_happenings
+from .ability_commands import apart, attack_command, cast, escape
 from .counters import lower_stat, set_uses_left, spend, stat_left
 from .creature import Creature, FileDraft, FileFight
-from .damage import DamageSource, dice_by_type, roll_damage, strike
+from .damage import DamageSource, after_a_save, dice_by_type, roll_damage, strike
 from .events import Resisting
-from .preview import odds_against
 from .rounds import finish_turn
-from .saving_throws import deal_damage_after_save, make_save, save_chance
-from .schema.abilities import Attack
+from .saving_throws import Save, make_save, save_chance
 from .schema.formula import names_in
 from .schema.game_file import GameFile
-from .slots import (
-    MULTIATTACK,
-    AttackManner,
-    DamageAmount,
-    DamageWords,
-    Targets,
-    WhichAttack,
-    attack_options,
-    counter_options,
-    damage_words_slot,
-)
+from .schema.influence import MAGIC
+from .slots import DamageAfterSave, DamageAmount, DamageWords, counter_options, damage_words_slot
 
-ACTIVE = Who("who", by_key="active")
 COUNTER = Choice("counter", counter_options)
 HOW_MANY = Number("uses", 1, optional=True)
 ABILITY_SYNONYMS = {
@@ -92,77 +81,6 @@ def pass_turn(draft: FileDraft, people: list[Creature]) -> None:
         finish_beat(draft)
 
 
-def _chosen_attacks(one: Creature, name: str) -> Sequence[Attack]:
-    """Return their attack of this name, or else their whole routine."""
-    if not one.sheet.attacks:
-        raise Refusal(f"{one.name} has no attacks on their sheet. Use `hit` for what they deal.")
-    if attack := named(one.sheet.attacks, name):
-        return [attack]
-    return one.sheet.routine()
-
-
-def _check_can_attack(one: Creature, attack: Attack, targets: list[Creature]) -> None:
-    if not one.standing:
-        raise Refusal(f"{one.name} is {one.status}, and cannot attack.")
-    for target in targets:
-        if target.gone or (target is one and not attack.save):
-            whom = "themselves" if target is one else f"{target.name}, who is {target.status}"
-            raise Refusal(f"{one.name} cannot attack {whom}.")
-
-
-def _make_attacks(
-    draft: FileDraft, one: Creature, attacks: Sequence[Attack], targets: list[Creature], how: Manner
-) -> None:
-    """Make these attacks in turn, for as long as any of the targets is left.
-
-    Those who are down are spared all but the first, unless all were down from the start.
-    """
-    were_standing = any(target.standing for target in targets)
-    blows = 0
-    for made, attack in enumerate(attacks):
-        if made and were_standing:
-            targets = [target for target in targets if target.standing]
-        else:
-            targets = [target for target in targets if not target.gone]
-        was_the_last = draft.most_attacks is not None and blows >= draft.most_attacks
-        if not targets or was_the_last:
-            left = counted(len(attacks) - made, "attack")
-            draft.remark(one, f"{one.name} has {left} {FOR_ANOTHER_TARGET}", "warn")
-            break
-        make_attack(draft, one, attack, targets, how)
-        blows += 1 if attack.save else len(targets)
-
-
-def _attack_command(edge: str = "") -> Command:
-    """Make the command `attack`, or with an edge the command `advantage` or `disadvantage`."""
-
-    def with_default_edge(manner: Manner) -> Manner:
-        return manner._replace(edge=manner.edge or edge)
-
-    def run(
-        draft: FileDraft, one: Creature, targets: list[Creature], name: str, manner: Manner
-    ) -> None:
-        attacks = _chosen_attacks(one, name)
-        _check_can_attack(one, attacks[0], targets)
-        _make_attacks(draft, one, attacks, targets, with_default_edge(manner))
-
-    def odds(
-        fight: FileFight, one: Creature, targets: list[Creature], name: str, manner: Manner
-    ) -> Line:
-        return odds_against(one, _chosen_attacks(one, name), targets, with_default_edge(manner))
-
-    slots = (
-        ACTIVE,
-        Targets("target", many=True),
-        WhichAttack("attack", attack_options, optional=True, default=MULTIATTACK),
-        AttackManner("how", optional=True, default=Manner()),
-    )
-    if edge:
-        return Command(edge, slots, run, f"Attack with {edge}", "Orders", odds)
-    about = "Attack at once: with no attack named, their whole routine"
-    return Command("attack", slots, run, about, "Orders", odds)
-
-
 @command(
     "hit",
     PEOPLE,
@@ -175,6 +93,7 @@ def hit(draft: FileDraft, people: list[Creature], damage: Expression, words: Dam
     amounts = roll_damage(draft, None, dice_by_type(words.apply_to(damage)))
     for one in people:
         strike(draft, one, amounts, DamageSource(magic=words.magic, critical=words.critical))
+    answer_happenings(draft)
 
 
 def _format_chances(people: list[Creature], chance_of: Callable[[Creature], Fraction]) -> Line:
@@ -194,33 +113,35 @@ def _save_command(rules: GameFile) -> Command:
     if has_a_dc:
         slots.append(Number("dc", 0, 9999))
     slots += [
-        DamageAmount("amount", optional=True, asked=True),
+        DamageAfterSave("amount", optional=True, asked=True),
         damage_words_slot(follows_a_save=True),
         Choice("half", lambda scope: PASS_OPTIONS, optional=True, asked=True),
     ]
 
-    def ability_and_dc(values: Sequence[Any]) -> tuple[str, int]:
+    def read_save(values: Sequence[Any]) -> Save:
         remaining = iter(values)
         ability = next(remaining) if rules.abilities else ""
         dc = next(remaining) if has_a_dc else 0
-        return ability, dc
+        damage, words, _ = remaining
+        against = list(dice_by_type(words.apply_to(damage))) if damage else []
+        return Save(ability, dc, (*against, MAGIC) if words.magic else tuple(against), words.edge)
 
     def run(draft: FileDraft, people: list[Creature], *values: Any) -> None:
-        ability, dc = ability_and_dc(values)
+        save = read_save(values)
         *_, damage, words, on_a_pass = values
         amounts = roll_damage(draft, None, dice_by_type(words.apply_to(damage))) if damage else {}
-        source = DamageSource(magic=words.magic)
         for one in people:
             if one.gone:
                 raise Refusal(f"{one.name} is {one.status}, and makes no saves.")
-            passed = make_save(draft, one, ability, dc)
-            deal_damage_after_save(draft, one, passed, amounts, on_a_pass == "half", source)
+            passed = make_save(draft, one, save).passed
+            if left := after_a_save(draft, one, amounts, save.ability, passed, on_a_pass == "half"):
+                strike(draft, one, left, DamageSource(magic=words.magic, is_attack=False))
+        answer_happenings(draft)
 
     def odds(fight: FileFight, people: list[Creature], *values: object) -> Line:
-        ability, dc = ability_and_dc(values)
-        return _format_chances(people, lambda one: save_chance(one, ability, dc))
+        return _format_chances(people, lambda one: save_chance(one, read_save(values)))
 
-    about = "A save for each, and any damage that follows"
+    about = "A save for each, with any `adv` or `dis`, and any damage that follows"
     return Command("save", tuple(slots), run, about, "Rolls", odds)
 
 
@@ -346,15 +267,17 @@ def commands_for(rules: GameFile) -> tuple[Command, ...]:
     """Return the commands that this game has a use for."""
     commands = []
     if rules.has_attacks:
-        commands += [_attack_command(), pass_turn]
+        commands += [attack_command(), cast, pass_turn, apart]
         if rules.attack.roll:
-            commands += [_attack_command("advantage"), _attack_command("disadvantage")]
+            commands += [attack_command("advantage"), attack_command("disadvantage")]
     else:
         commands.append(do_nothing)
     if rules.armor or rules.damage_types:
         commands.append(hit)
     if rules.save:
         commands.append(_save_command(rules))
+        if rules.save.escape:
+            commands.append(escape)
         if any(counter.resists for counter in rules.counter.values()):
             commands.append(resist)
     if rules.check:

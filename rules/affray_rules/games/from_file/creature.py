@@ -2,15 +2,30 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from affray_rules.dice.expression import parse_dice
 from affray_rules.dice.terms import Sum
 from affray_rules.engine.draft import Draft
-from affray_rules.engine.fight import Combatant, Fight, Status
+from affray_rules.engine.fight import Combatant, Condition, Fight, Status
+from affray_rules.errors import Refusal, quoted
+from affray_rules.text import listed
 from affray_rules.words import folded
 
-from .schema.formula import Value, fill_in
+from .bearing import NOTHING_BEARS, Bearing, bearing_of
+from .schema.abilities import USUAL_DC, Trait
+from .schema.formula import Value, fill_in, names_in
 from .schema.game_file import ConditionRule, GameFile
 from .schema.sheet import FileSettings, FileSheet
+
+
+class _KnownBearing(NamedTuple):
+    """Someone's bearing, after the things that it was gathered from."""
+
+    traits: tuple[Trait, ...]
+    conditions: tuple[Condition, ...]
+    status: Status
+    bearing: Bearing
 
 
 @dataclass(slots=True)
@@ -22,14 +37,62 @@ class Creature(Combatant):
     tallies: dict[str, tuple[int, int]] = field(default_factory=dict)
     has_upkeep: bool = False  # Their turn has begun, and what happens then is still to be rolled.
     resisting: bool = False  # The GM has said that their next failed save passes.
+    keeps_away: bool = False  # They are not next to the foe whom they are set on.
+    # What they have used since their turn began: a bonus action, a reaction, a slot, some traits.
+    spent: frozenset[str] = frozenset()
+    stopped: frozenset[str] = frozenset()  # Their traits that will fail as their next turn starts.
+    safe_from: frozenset[str] = frozenset()  # Abilities that they have shrugged off for good.
+    _known: _KnownBearing | None = field(default=None, compare=False, repr=False)
 
     def become(self, status: Status, in_round: int) -> None:
         Combatant.become(self, status, in_round)
         self.tallies = {}
+        if self.sheet.tally_while_dying and status != "dying":
+            self.sheet = self.sheet.replace(tally_while_dying={})
 
     @property
     def rules(self) -> GameFile:
         return self.sheet.RULES
+
+    @property
+    def bearing(self) -> Bearing:
+        """All that their traits, conditions and status do to them. Every roll asks for it."""
+        traits, conditions, status = self.sheet.list_of_traits, self.conditions, self.status
+        if not (traits or conditions) and status == "fighting":
+            return NOTHING_BEARS
+        known = self._known
+        if not (
+            known
+            and known.traits is traits
+            and known.conditions is conditions
+            and known.status == status
+        ):
+            bearing = bearing_of(self.sheet, conditions, status)
+            known = self._known = _KnownBearing(traits, conditions, status, bearing)
+        return known.bearing
+
+    @property
+    def kinds(self) -> list[str]:
+        """What they are, such as large and undead."""
+        return [folded(kind) for kind in self.sheet.list_of_kinds or self.rules.usual_kinds]
+
+    def modifier(self, stat: str) -> int:
+        """Return what their conditions and traits together add to a stat, apart from any dice."""
+        total = Combatant.modifier(self, stat)
+        for name, amount in self.bearing.modifiers:
+            if name == stat and isinstance(amount, int):
+                total += amount
+        return total
+
+    def added_to_roll(self, roll: str) -> Sum:
+        """Return the numbers and dice that they add to an "attack", a "damage" or a "save"."""
+        if self.bearing is NOTHING_BEARS:
+            return Sum()
+        dice = [condition.dice[roll] for condition in self.conditions if roll in condition.dice]
+        for name, amount in self.bearing.modifiers:
+            if name == roll and isinstance(amount, str):
+                dice.append(amount)
+        return Sum.of([*(parse_dice(each).whole for each in dice), Sum((), self.modifier(roll))])
 
     def stat(self, name: str) -> Value:
         """Return a stat as it now stands, after what play has taken off and conditions add."""
@@ -44,8 +107,19 @@ class Creature(Combatant):
             value = max(0, value - getattr(self.sheet, loss_field))
         return value + self.modifier(name)
 
+    def figures(self, slot: int = 0) -> dict[str, Value]:
+        """Return the value of each name that the formulas of their abilities can use."""
+        casting = {
+            "slot": slot,
+            "caster_level": max(1, self.sheet.level_as_caster),
+            "spell_modifier": self.sheet.modifier_of_spells,
+            "spell_dc": self.sheet.dc_of_spells or USUAL_DC,
+        }
+        stats = (name for name in ("hp", "health", *self.rules.stats) if name != "initiative")
+        return casting | {name: self.stat(name) for name in stats}
+
     def work_out(self, formula: str, target: "Creature | None" = None, **given: Value) -> Sum:
-        """Return the dice and numbers that a formula comes to for them.
+        """Return the dice and numbers that one of the game's formulas comes to for them.
 
         A name is one of their stats, unless it is among those `given`, or is such as `target.ac` or
         `save.con`.
@@ -59,7 +133,24 @@ class Creature(Combatant):
                 return target.stat(member)
             return given[name] if name in given else self.stat(name)
 
-        return fill_in(formula, value_of)
+        def whose(name: str) -> str:
+            if target and name.startswith("target."):
+                return f"{target.name}'s {name.removeprefix('target.')}"
+            return name if name in given else f"{self.name}'s {name}"
+
+        try:
+            return fill_in(formula, value_of)
+        except Refusal as refusal:
+            figures = listed(f"{whose(name)} is {value_of(name)}" for name in names_in(formula))
+            reason = str(refusal).rpartition("): ")[2]
+            raise Refusal(
+                f"The game's {self.rules.key_of(formula)}, {quoted(formula)}, cannot be worked out "
+                f"when {figures}: {reason}"
+            ) from None
+
+    def number(self, formula: Value | None) -> int | None:
+        """Return one of the game's numbers as it is for them. It may be a formula."""
+        return self.work_out(formula).bonus if isinstance(formula, str) else formula
 
     def save_bonus(self, ability: str) -> Value:
         """Return their bonus to a save: the one on their sheet, or else the one for their score."""
@@ -71,16 +162,31 @@ class Creature(Combatant):
 
     def condition_rules(self) -> Iterator[tuple[str, ConditionRule]]:
         """Yield the name and the rule of each of their conditions that the game has a rule for."""
-        for condition in self.conditions:
-            if rule := self.rules.condition.get(folded(condition.name)):
-                yield condition.name, rule
+        for name, influence in self.bearing.influences:
+            if isinstance(influence, ConditionRule):
+                yield name, influence
+
+    def is_immune_to(self, condition: str) -> bool:
+        name = folded(condition)
+        return name in self.sheet.condition_immunities or bool(
+            self.bearing.first_with("immune", name)
+        )
 
     @property
     def why_turn_is_lost(self) -> str:
         """The status or the condition that costs them their turn, or an empty string."""
-        if self.status != "fighting":
-            return self.status
-        return next((name for name, rule in self.condition_rules() if rule.loses_turn), "")
+        return self.bearing.loses_turn_to if self.status == "fighting" else self.status
+
+    @property
+    def lingering_trait(self) -> Trait | None:
+        """The trait, such as a troll's, by which they may rise from 0 HP."""
+        return next((trait for trait in self.bearing.traits if trait.lingers), None)
+
+    @property
+    def may_rise(self) -> bool:
+        """Whether they are down at 0 HP, and a trait has yet to raise them or to fail."""
+        is_down = self.status == "unconscious" and self.present and self.health <= 0
+        return is_down and self.lingering_trait is not None
 
     def is_among(self, who: str) -> bool:
         """Say whether a rule that is for "everyone", "players" or "foes" is for them."""

@@ -1,6 +1,6 @@
 """What resistances, armor and temporary HP do to damage, and what happens at 0 HP."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from affray_rules.dice.expression import Expression
@@ -8,17 +8,23 @@ from affray_rules.dice.terms import Sum
 from affray_rules.engine.events.action import Struck
 from affray_rules.engine.fight import GM, Status
 from affray_rules.engine.harm import become, restore, wound
-from affray_rules.text import working
+from affray_rules.text import listed, working
 from affray_rules.words import folded
 
 from . import checks
-from .counters import lower_stat, stat_left
+from .conditions import break_conditions, end_with_its_trait
+from .counters import lower_stat, spend, stat_left
 from .creature import Creature, FileDraft
-from .events import StatChanged
+from .events import StatChanged, TraitStopped
+from .happenings import Happening, note
+from .saving_throws import Save, make_save
+from .schema.abilities import USUAL_DC, Trait
+from .schema.ability_faults import CRITICAL
 from .schema.defences import NONMAGICAL
+from .schema.formula import work_out
 from .schema.game_file import ArmorRule
-from .schema.sheet import FileSheet
-from .schema.vocabulary import UNTYPED
+from .schema.influence import ALL, FULL_HEALTH
+from .schema.vocabulary import DAMAGE_DEALT, UNTYPED
 
 Amounts = Mapping[str, int]
 """Amounts of damage by type. Damage that has no type is under the empty string."""
@@ -32,23 +38,30 @@ class DamageSource(NamedTuple):
     critical: bool = False
     aimed: bool = False  # It came from an attack roll, or a blow that always lands.
     meets_armor: bool = True
+    is_attack: bool = True  # If not, a defence against nonmagical attacks does nothing to it.
 
 
 class Defence(NamedTuple):
-    """What someone's sheet does to one type of damage."""
+    """What someone's sheet, traits and conditions do to one type of damage."""
 
     immune: bool = False
     resists: bool = False
     vulnerable: bool = False
 
     @staticmethod
-    def against(kind: str, sheet: FileSheet, magic: bool) -> "Defence":
-        """Return a sheet's defence against this type of damage, from a magic source or not."""
-
-        def covers(types: tuple[str, ...]) -> bool:
-            return kind in types or (not magic and f"{NONMAGICAL} {kind}" in types)
-
-        return Defence(covers(sheet.immune), covers(sheet.resist), covers(sheet.vulnerable))
+    def against(kind: str, one: Creature, is_mundane: bool) -> "Defence":
+        """Return someone's defence against this type of damage, from a nonmagical attack or not."""
+        sheet, bearing = one.sheet, one.bearing
+        words = (kind, f"{NONMAGICAL} {kind}") if is_mundane else (kind,)
+        immune, resists, vulnerable = (
+            any(word in types for word in words)
+            for types in (sheet.immune, sheet.resist, sheet.vulnerable)
+        )
+        if bearing.influences:
+            absorbs = bearing.first_with("absorbs", kind)
+            immune = immune or bool(absorbs or bearing.first_with("immune", ALL, *words))
+            resists = resists or bool(bearing.first_with("resist", ALL, *words))
+        return Defence(immune, resists, vulnerable)
 
     def apply_to(self, amount: int) -> int:
         """Return what this much damage comes to, after the defence."""
@@ -112,19 +125,44 @@ def stopped_by_armor(amount: int, armor: int, soak_left: int | None) -> int:
     return max(0, min(amount, armor))
 
 
-def strike(draft: FileDraft, one: Creature, amounts: Amounts, source: DamageSource) -> None:
-    """Deal damage through their defences and then their armor, and log the arithmetic."""
+def divisor_after_save(one: Creature, ability: str, passed: bool, half_on_a_pass: bool) -> int:
+    """Return what their save leaves some damage to be divided by, or 0 if it leaves none."""
+    if not half_on_a_pass:
+        return 0 if passed else 1
+    if one.bearing.first_with("evades", ability) and not one.why_turn_is_lost:
+        return 0 if passed else 2
+    return 2 if passed else 1
+
+
+def after_a_save(
+    draft: FileDraft, one: Creature, amounts: Amounts, ability: str, passed: bool, half: bool
+) -> Amounts:
+    """Return what their save leaves of some damage: all of it, half of each type, or nothing."""
+    divisor = divisor_after_save(one, ability, passed, half)
+    if amounts and half and divisor != (2 if passed else 1):
+        share = "half" if divisor else "none"
+        evasion = one.bearing.first_with("evades", ability)
+        draft.remark(one, f"{evasion}: {one.name} takes {share}", depth=1)
+    return {kind: amount // divisor for kind, amount in amounts.items()} if divisor else {}
+
+
+def strike(draft: FileDraft, one: Creature, amounts: Amounts, source: DamageSource) -> int:
+    """Deal damage through their defences and armor, log the arithmetic, and return the rest."""
     sheet = one.sheet
+    is_mundane = source.is_attack and not source.magic
     terms: list[tuple[str, int]] = []
     total = 0
+    types_taken = []
     for kind, amount in amounts.items():
-        defence = Defence.against(kind, sheet, source.magic)
+        defence = Defence.against(kind, one, is_mundane)
         reason = str(defence)
-        if defence != Defence.against(kind, sheet, magic=True):
+        if reason and defence != Defence.against(kind, one, is_mundane=False):
             reason += " (not magic)"
         defended = defence.apply_to(amount)
         terms += [(kind or "damage", amount), (reason, defended - amount)]
         total += defended
+        if defended:
+            types_taken.append(kind)
 
     armor_dice, soak_left = armor_of(one) if source.meets_armor and total else (Sum(), None)
     stopped = stopped_by_armor(total, draft.total(one, "armor", armor_dice).amount, soak_left)
@@ -145,7 +183,22 @@ def strike(draft: FileDraft, one: Creature, amounts: Amounts, source: DamageSour
     armor = one.rules.armor
     if armor and armor.wearing_stat and armor_dice != Sum():
         lower_stat(draft, one, armor.wearing_stat, _wear_from_blow(one, armor, stopped, wounds))
-    take_damage(draft, one, wounds, source)
+    take_damage(draft, one, wounds, source, types_taken)
+    if one.bearing.traits and not one.gone:
+        _note_what_struck(draft, one, amounts, source, wounds)
+    return wounds
+
+
+def _note_what_struck(
+    draft: FileDraft, one: Creature, amounts: Amounts, source: DamageSource, wounds: int
+) -> None:
+    """Have them absorb any damage that heals them, and note any that they were immune to."""
+    for kind, amount in amounts.items():
+        if amount and (trait := one.bearing.first_with("absorbs", kind)):
+            draft.remark(one, f"{one.name}'s {trait}", depth=1)
+            heal(draft, one, amount)
+    if not wounds and any(amounts.values()):
+        note(draft, Happening("damaged", one, source.by, 0, tuple(amounts)))
 
 
 def _wear_from_blow(one: Creature, armor: ArmorRule, stopped: int, wounds: int) -> int:
@@ -159,20 +212,22 @@ def _wear_from_blow(one: Creature, armor: ArmorRule, stopped: int, wounds: int) 
     return 1 if armor.wears == "when pierced" else stat_left(one, armor.wearing_stat)
 
 
-def take_damage(draft: FileDraft, one: Creature, amount: int, source: DamageSource) -> None:
+def take_damage(
+    draft: FileDraft, one: Creature, amount: int, source: DamageSource, types: Sequence[str] = ()
+) -> None:
     """Take damage that nothing more reduces off their temporary HP, and then off their health."""
     before = one.copy()
     temp_hp = one.sheet.temp_hp
     absorbed = min(amount, temp_hp)
     if absorbed:
-        left = temp_hp - absorbed
-        draft.emit(
-            StatChanged(
-                who=one.tag, stat="temp_hp", old=temp_hp, new=left, field="temp_hp", value=left
-            )
-        )
+        _set_temp_hp(draft, one, temp_hp - absorbed)
     lost = min(amount - absorbed, max(0, one.health))
     past_zero = amount - absorbed - lost
+    if amount and one.bearing.traits:
+        harms = {*types, CRITICAL} if source.critical else set(types)
+        _stop_traits(draft, one, harms)
+        if 0 < lost == one.health and _survives(draft, one, amount, harms):
+            lost, past_zero = lost - 1, 0
 
     # Damage that the GM deals is credited to whoever has the turn, but never to a friend.
     credited = source.by
@@ -184,6 +239,14 @@ def take_damage(draft: FileDraft, one: Creature, amount: int, source: DamageSour
 
     if one.status != "dead":
         _apply_zero_rules(draft, one, before, past_zero, source.critical)
+    if amount and one.conditions:
+        break_conditions(draft, one, "damage")
+    if amount and not one.gone:
+        note(draft, Happening("damaged", one, source.by, amount, tuple(types)))
+    if before.standing and not one.standing and source.by:
+        note(draft, Happening("kills", source.by, one))
+    if one.status == "dead" and before.status != "dead":
+        note(draft, Happening("dies", one, source.by))
     if amount and one.standing:
         triggers = ["damaged"]
         if one.at_half and not before.at_half:
@@ -193,6 +256,58 @@ def take_damage(draft: FileDraft, one: Creature, amount: int, source: DamageSour
         checks.roll_triggered(draft, one, *triggers, damage=amount)
 
 
+def _set_temp_hp(draft: FileDraft, one: Creature, new: int) -> None:
+    old = one.sheet.temp_hp
+    draft.emit(
+        StatChanged(who=one.tag, stat="temp_hp", old=old, new=new, field="temp_hp", value=new)
+    )
+
+
+def give_temp_hp(draft: FileDraft, one: Creature, amount: int) -> None:
+    """Give temporary HP, unless they have as many already."""
+    if amount > one.sheet.temp_hp:
+        _set_temp_hp(draft, one, amount)
+    else:
+        draft.remark(one, f"{one.name} keeps their {one.sheet.temp_hp} temp HP", "dim", depth=1)
+
+
+def lose_temp_hp(draft: FileDraft, one: Creature) -> None:
+    if one.sheet.temp_hp:
+        _set_temp_hp(draft, one, 0)
+
+
+def _stop_traits(draft: FileDraft, one: Creature, harms: set[str]) -> None:
+    """Note which of their traits these harms will keep from working as their turn starts."""
+    for trait in one.bearing.traits_for("turn start"):
+        if not harms.isdisjoint(trait.stopped_by) and trait.name not in one.stopped:
+            draft.emit(TraitStopped(who=one.tag, trait=trait.name))
+
+
+def traits_to_survive_by(one: Creature) -> list[Trait]:
+    """Return their traits that could keep them at 1 HP."""
+    return [t for t in one.bearing.traits_for("drops") if t.survives and one.sheet.can_make(t)]
+
+
+def _survives(draft: FileDraft, one: Creature, damage: int, harms: set[str]) -> bool:
+    """Play any trait that can keep them at 1 HP against this blow, and say whether one has."""
+    for trait in traits_to_survive_by(one):
+        if trait.most_damage and damage > trait.most_damage:
+            continue
+        if stoppers := harms.intersection(trait.stopped_by):
+            draft.remark(one, f"No {trait.name}: {listed(sorted(stoppers))}", "dim", depth=1)
+            continue
+        if trait.save:
+            dc = int(work_out(trait.dc or USUAL_DC, one.figures() | {DAMAGE_DEALT: damage}))
+            if not make_save(draft, one, Save(trait.save, dc), "dropping").passed:
+                continue
+        draft.remark(one, f"{trait.name}: {one.name} keeps 1 HP", "warn", depth=1)
+        if counter := one.sheet.counter_of(trait):
+            spend(draft, one, counter, trait.cost)
+        end_with_its_trait(draft, one, trait)
+        return True
+    return False
+
+
 def _apply_zero_rules(
     draft: FileDraft, one: Creature, before: Creature, past_zero: int, is_critical: bool
 ) -> None:
@@ -200,6 +315,9 @@ def _apply_zero_rules(
     zero = one.rules.zero
     if zero.spills_into:
         lower_stat(draft, one, zero.spills_into, past_zero)
+    if one.lingering_trait:
+        match_status_to_health(draft, one, before)
+        return
     is_deadly = False
     if zero.killed_by and past_zero:
         deadly_amount, _ = one.work_out(zero.killed_by).bounds()
@@ -238,7 +356,10 @@ def is_at_zero(one: Creature) -> bool:
 def match_status_to_health(draft: FileDraft, one: Creature, before: Creature) -> None:
     """Fell them if their health has just run out, or get them up if it has just come back."""
     if is_at_zero(one) and not is_at_zero(before) and one.status != "dead":
-        become(draft, one, status_at_zero(draft, one))
+        if trait := one.lingering_trait:
+            become(draft, one, "unconscious", _format_lingering(one, trait))
+        else:
+            become(draft, one, status_at_zero(draft, one))
     elif (
         before.health <= 0 < one.health
         and one.status in ("dying", "unconscious")
@@ -247,8 +368,36 @@ def match_status_to_health(draft: FileDraft, one: Creature, before: Creature) ->
         become(draft, one, "fighting")
 
 
+def _format_lingering(one: Creature, trait: Trait) -> str:
+    if trait.name in one.stopped:
+        return "it dies as its turn starts"
+    unless = f", unless it takes {listed(trait.stopped_by, 'or')}" if trait.stopped_by else ""
+    return f"it rises as its turn starts{unless}"
+
+
+def damage_to_fell(one: Creature) -> int:
+    """Return how much damage would put them down."""
+    amount = one.sheet.temp_hp + max(0, one.health)
+    if stat := one.rules.zero.spills_into:
+        amount += stat_left(one, stat)
+    return amount
+
+
+def healable(one: Creature) -> int:
+    """Return how much health they could be given back."""
+    if one.bearing.first_with("no_healing"):
+        return 0
+    return max(0, one.sheet.hurt + min(0, one.modifier(FULL_HEALTH)))
+
+
 def heal(draft: FileDraft, one: Creature, amount: int) -> None:
-    """Give back this much health, which gets them up if they were down at 0 HP."""
+    """Give back this much health, counted from 0, which gets them up if they were down there."""
     before = one.copy()
+    if amount > 0 and one.sheet.hurt and one.status != "dead":
+        amount = min(amount + max(0, -one.health), healable(one))
+        if not amount:
+            why = one.bearing.first_with("no_healing") or "their full HP is lowered"
+            draft.remark(one, f"{one.name} cannot be healed: {why}", "warn", depth=1)
+            return
     restore(draft, one, amount)
     match_status_to_health(draft, one, before)

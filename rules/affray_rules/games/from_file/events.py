@@ -6,7 +6,7 @@ from pydantic import Field
 
 from affray_rules.engine.event import CombatantEvent, Event, Tally
 from affray_rules.engine.fight import Fight, Names, Order
-from affray_rules.text import Line, bad, dim, good, line, strong
+from affray_rules.text import Line, bad, dim, good, line, listed, strong, warn
 
 from .creature import FileFight
 
@@ -17,6 +17,7 @@ class Aimed(CombatantEvent):
     CHANGES = "standing"
     kind: Literal["aimed"] = "aimed"
     target: str
+    from_afar: bool = False
 
     def keeps_the_beats(self, fight: Fight) -> bool:
         return True
@@ -24,6 +25,7 @@ class Aimed(CombatantEvent):
     def apply(self, fight: FileFight) -> None:
         one = fight[self.who]
         one.order = one.standing_order = Order(verb="attack", target=self.target)
+        one.keeps_away = self.from_afar
 
     def concerns(self) -> tuple[str, ...]:
         return self.who, self.target
@@ -52,6 +54,9 @@ class TurnOpened(CombatantEvent):
         one = fight[self.who]
         one.attacks_made = 0
         one.has_upkeep = self.upkeep
+        one.spent = frozenset()
+        if not self.upkeep:
+            one.stopped = frozenset()
 
 
 class UpkeepDone(CombatantEvent):
@@ -63,7 +68,64 @@ class UpkeepDone(CombatantEvent):
     def apply(self, fight: FileFight) -> None:
         one = fight[self.who]
         one.has_upkeep = False
+        one.stopped = frozenset()
         one.committed = True
+
+
+class Spent(CombatantEvent):
+    """Someone has used something that comes back with their turn, such as their bonus action."""
+
+    CHANGES = "figures"
+    kind: Literal["spent-this-turn"] = "spent-this-turn"
+    what: str
+    attacks_made: int | None = None  # What their count becomes, by which their action is known.
+
+    def apply(self, fight: FileFight) -> None:
+        one = fight[self.who]
+        one.spent |= {self.what}
+        if self.attacks_made is not None:
+            one.attacks_made = self.attacks_made
+
+
+class TraitWorked(CombatantEvent):
+    """One of someone's traits was set off. What it did is told by later events."""
+
+    kind: Literal["trait-worked"] = "trait-worked"
+    trait: str
+    on: tuple[str, ...] = ()  # The tags of its targets, other than its owner.
+
+    def tell(self, names: Names) -> Line:
+        whom = f", on {listed(map(names, self.on))}" if self.on else ""
+        return line(strong(f"{names(self.who)}'s {self.trait}{whom}"))
+
+    def concerns(self) -> tuple[str, ...]:
+        return self.who, *self.on
+
+
+class TraitStopped(CombatantEvent):
+    """Some damage will keep one of someone's traits from working as their next turn starts."""
+
+    DEPTH = 1
+    CHANGES = "figures"
+    kind: Literal["trait-stopped"] = "trait-stopped"
+    trait: str
+
+    def apply(self, fight: FileFight) -> None:
+        fight[self.who].stopped |= {self.trait}
+
+    def tell(self, names: Names) -> Line:
+        return line(warn(f"That stops {names(self.who)}'s next {self.trait}"))
+
+
+class ShruggedOff(CombatantEvent):
+    """Someone has passed the save of an ability that can never work on them again."""
+
+    CHANGES = "figures"
+    kind: Literal["shrugged-off"] = "shrugged-off"
+    ability: str  # Its owner's tag, a slash, and its name.
+
+    def apply(self, fight: FileFight) -> None:
+        fight[self.who].safe_from |= {self.ability}
 
 
 class LairActed(CombatantEvent):
@@ -154,6 +216,11 @@ class Resisting(CombatantEvent):
         fight[self.who].resisting = not self.used
 
 
+def tally_keys(check: str) -> tuple[str, str]:
+    """Return the keys under which a sheet keeps the passes and the failures of a check."""
+    return f"{check}s passed", f"{check}s failed"
+
+
 class CheckDecided(CombatantEvent):
     """Someone has passed or failed a save or a check. `so_far` is their passes and failures."""
 
@@ -171,6 +238,9 @@ class CheckDecided(CombatantEvent):
         if self.so_far:
             one = fight[self.who]
             one.tallies = one.tallies | {self.check: self.so_far}
+            if self.counts and one.status == "dying":  # The sheet takes it to their next fight.
+                tally = dict(zip(tally_keys(self.check), self.so_far, strict=True))
+                one.sheet = one.sheet.replace(tally_while_dying=one.sheet.tally_while_dying | tally)
 
     def tell(self, names: Names) -> Line:
         details = []

@@ -16,13 +16,13 @@ from affray_rules.language.shapes import shapes
 from . import events
 from .commands import commands_for
 from .creature import Creature
+from .forecasting import FileForecasting
 from .panes import FilePanes
-from .parts import FileForecasting, FileHealth, FileReports, FileRoster, FileRounds
+from .parts import FileHealth, FileReports, FileRoster, FileRounds
 from .playing_again import FilePlayingAgain
 from .reference import describe_effects, write_reference
 from .schema.abilities import Attack, Rider, Spell, Trait
 from .schema.counter import Counter
-from .schema.formula import names_in
 from .schema.game_file import GameFile
 from .schema.game_models import KEYS_OF_ABILITIES, key_of, make_settings_model, make_sheet_model
 from .schema.sheet import FileSettings, FileSheet
@@ -52,6 +52,7 @@ class BorrowedEntry(UnparsedEntry):
 class FileGame(Game[Creature, FileSettings]):
     """A game whose rules, sheet, settings and commands all come from a game file."""
 
+    sheet: type[FileSheet]
     combatant = Creature
     rounds = FileRounds()
     playing_again = FilePlayingAgain()
@@ -78,10 +79,11 @@ class FileGame(Game[Creature, FileSettings]):
         self.reports = FileReports(rules)
         self.sustaining = rules.sustaining_condition
         self.conditions = {
-            condition: NamedCondition(describe_effects(rule), rule.modifiers)
+            condition: NamedCondition(describe_effects(rule), _plain_numbers(rule.modifiers))
             for condition, rule in rules.condition.items()
         }
         self.modifiers = rules.modifiable
+        self.rolled_modifiers = rules.modifiable_rolls
 
     def __reduce__(self) -> tuple[object, tuple[str, ...]]:
         return _unpickle, (self.name, self.source)
@@ -107,11 +109,17 @@ class FileGame(Game[Creature, FileSettings]):
         if not self.source:
             return entries
         return [
-            BorrowedEntry(*entry, self.sheet) for entry in entries if entry.shelf in self.shelves
+            BorrowedEntry(entry.shelf, entry.name, entry.line, self.sheet)
+            for entry in entries
+            if entry.shelf in self.shelves
         ]
 
     def reference(self) -> str:
         return write_reference(self.rules)
+
+
+def _plain_numbers(modifiers: dict[str, int | str]) -> dict[str, int]:
+    return {stat: amount for stat, amount in modifiers.items() if isinstance(amount, int)}
 
 
 def _read_shipped_file(game: str, file: str) -> str:

@@ -23,6 +23,8 @@ from affray_rules.text import (
 )
 
 from . import checks
+from .abilities.costs import slots_on
+from .abilities.use import as_used_by
 from .counters import stat_left
 from .creature import Creature, FileFight
 from .preview import preview
@@ -31,6 +33,7 @@ from .schema.formula import names_in
 from .schema.game_file import Check
 from .schema.game_models import defensive_stats, own_stats
 from .schema.sheet import FileSettings, short_name
+from .spell_slots import describe_spell
 
 MOST_STAT_BLOCK_LINES = 200
 LONGEST_HEADING = 48  # In a stat block, with the mark and the space that end it.
@@ -54,7 +57,7 @@ class FilePanes(Panes[Creature, FileSettings]):
         sheet = one.sheet
         routine = sheet.routine()
         attacks = [
-            [format_gear(attack.name, sheet.summary_of(attack), attack in routine)]
+            [format_gear(attack.name, sheet.summary_of(as_used_by(one, attack)), attack in routine)]
             for attack in sheet.attacks
         ]
         saves = [f"{name.upper()} {bonus:+}" for name, bonus in sheet.saves.items()]
@@ -63,13 +66,20 @@ class FilePanes(Panes[Creature, FileSettings]):
             _format_list("Resist", sheet.resist),
             _format_list("Immune", sheet.immune),
             _format_list("Vulnerable", sheet.vulnerable),
+            _format_list("Never", sheet.condition_immunities),
+        ]
+        traits = [
+            [format_gear(trait.name, sheet.summary_of(as_used_by(one, trait)))]
+            for trait in sheet.list_of_traits
         ]
         set_aside = [f"{key} {value}" for key, value in sheet.set_aside.items()]
         return [
             _format_figures(one),
             [_format_list("Multiattack", sheet.multiattack)],
             *attacks,
-            [_format_counter(counter) for counter in sheet.counters],
+            *traits,
+            [_format_counter(c) for c in sheet.counters if c not in slots_on(sheet).values()],
+            *_format_spells(one),
             defences,
             format_purse(sheet),
             [_format_list("Set aside", set_aside)],
@@ -100,6 +110,7 @@ class FilePanes(Panes[Creature, FileSettings]):
             for counter in one.sheet.counters
             if counter.off_turn or counter.recharge or counter.spent
         ]
+        conditions += [line(warn(f"no {trait}")) for trait in sorted(one.stopped)]
         coming_checks = [_format_check(one, check) for check in one.rules.check]
         return joined(conditions + counters + coming_checks)
 
@@ -131,7 +142,7 @@ def _format_figures(one: Creature) -> list[Line]:
         hp = format_stat("HP", one.health, sheet.health_max)
     else:
         hp = _format_list("HP", [sheet.hp])
-    stats = [_format_stat(one, name) for name in own_stats(one.rules)]
+    stats = [_format_stat(one, n) for n in own_stats(one.rules) if one.rules.stats[n].shown]
     initiative = [] if sheet.initiative is None else [str(sheet.initiative)]
     return [hp, *stats, _format_list("Initiative", initiative), _format_temp_hp(one)]
 
@@ -148,7 +159,9 @@ def _format_defences(one: Creature) -> Line:
 
 def _format_condition(fight: FileFight, condition: Condition) -> Line:
     """Return a condition's name, and how long it lasts."""
-    if condition.edge:
+    if condition.terms and condition.last_round > fight.round + 1:
+        lasts = f" {counted(condition.last_round - max(1, fight.round), 'round')}"
+    elif condition.edge:
         lasts = f" to {fight.names(condition.of)}'s {condition.edge}"
         if condition.last_round:
             lasts += f" in round {condition.last_round}"
@@ -164,6 +177,19 @@ def _format_counter(counter: Counter) -> Line:
         return line(f"{counter.name} ", good("ready") if counter.left else dim(counter.summary()))
     left = strong(str(counter.left)) if counter.left else dim("0")
     return line(f"{counter.name} ", left, dim(f"/{counter.uses}"))
+
+
+def _format_spells(one: Creature) -> list[list[Line]]:
+    """Return their slots, and then a paragraph for each spell, with the strongest first."""
+    slots = [
+        line(dim(f"L{level} "), strong(str(counter.left)), dim(f"/{counter.uses}"))
+        for level, counter in slots_on(one.sheet).items()
+    ]
+    paragraphs = [[line("Slots"), *slots]] if slots else []
+    for spell in sorted(one.sheet.list_of_spells, key=lambda s: (not s.has_effects, -s.level)):
+        level = "at will" if spell.at_will or not spell.level else f"L{spell.level}"
+        paragraphs.append([format_gear(spell.name, f"{level}: {describe_spell(one, spell)}")])
+    return paragraphs
 
 
 def _format_stat_block(text: str) -> list[list[Line]]:
@@ -188,7 +214,7 @@ def _format_check(one: Creature, check: Check) -> Line:
     could_roll = one.status == "dying" if is_for_the_dying else one.standing
     if not (checks.applies_to(one, check) and could_roll):
         return ()
-    passes, failures = one.tallies.get(checks.title_of(check), (0, 0))
+    passes, failures = checks.tally_of(one, check)
     if not (check.when or passes or failures):
         return ()  # Nothing calls for it but the GM, who may never use it.
     name = bad(check.name) if is_for_the_dying else dim(check.name)

@@ -6,14 +6,16 @@ from affray_rules.engine.columns import DEALT, TAKEN
 from affray_rules.engine.events.action import Struck
 from affray_rules.engine.events.time import InitiativeSet
 from affray_rules.engine.fight import Status
+from affray_rules.engine.harm import become
 from affray_rules.engine.model import Raw, Sheet, named
-from affray_rules.engine.parts import Forecasting, Health, Reports, Roster, Rounds
-from affray_rules.engine.turns import get_under_way, update_turn
+from affray_rules.engine.parts import Health, Reports, Roster, Rounds
+from affray_rules.engine.turns import get_under_way
 from affray_rules.games.shared.columns import HITS, MISSES, NERVE, STOPPED
 from affray_rules.text import Line, joined, percent
 from affray_rules.words import plain_key
 
-from . import checks, damage, initiative, rounds, tactics
+from . import checks, conditions, damage, initiative, rounds, tactics
+from .abilities.triggers import answer_happenings
 from .counters import lower_stat, refill, set_uses_left
 from .creature import Creature, FileDraft, FileFight
 from .schema.counter import Counter
@@ -32,6 +34,7 @@ class FileRounds(Rounds[Creature, FileSettings]):
     is_due = staticmethod(rounds.is_due)
     play = staticmethod(rounds.play)
     turn_began = staticmethod(rounds.open_turn)
+    may_rise = staticmethod(tactics.those_who_may_rise)
 
     def takes_turns(self, one: Creature) -> bool:
         return not one.gone
@@ -44,8 +47,9 @@ class FileRounds(Rounds[Creature, FileSettings]):
         get_under_way(draft)
 
     def after_change(self, draft: FileDraft) -> None:
+        answer_happenings(draft)
         checks.face_losses(draft)
-        rounds.end_unsustained_conditions(draft)
+        conditions.end_loose_conditions(draft)
 
     def aimed_at(self, fight: FileFight, one: Creature) -> str:
         return next((foe.tag for foe in census(fight).foes_of(one)), "")
@@ -66,11 +70,14 @@ class FileRounds(Rounds[Creature, FileSettings]):
 class FileHealth(Health[Creature, FileSettings]):
     """What harm, healing and rest do in a game from a file."""
 
+    give_conditions = staticmethod(conditions.give_by_the_gm)
+
     def hurt(self, draft: FileDraft, one: Creature, amount: int) -> None:
         # Log the damage itself where the hit points that they lose will differ from it.
         if amount > max(0, one.health) or (amount and one.sheet.temp_hp):
             draft.emit(Struck(who=one.tag, working={"damage": amount}, wounds=amount))
         damage.take_damage(draft, one, amount, damage.DamageSource())
+        answer_happenings(draft)
 
     def hurt_odds(self, fight: FileFight, one: Creature, amount: int, armor: bool) -> Line:
         if not 0 < amount < one.health + one.sheet.temp_hp:
@@ -91,10 +98,19 @@ class FileHealth(Health[Creature, FileSettings]):
                 set_uses_left(draft, one, counter, counter.uses)
 
     def sleep(self, draft: FileDraft, one: Creature) -> None:
+        rules = one.rules
+        if one.status == "dying" and not rules.sleep.helps_the_dying:
+            remark = f"{one.name} is dying, and gets nothing from it. Heal or steady them first"
+            draft.remark(one, remark, "warn", depth=1)
+            return
         self.rest(draft, one, 1)
         refill(draft, one, "sleep")
-        for stat in one.rules.lowerable_stats:
-            if stat != one.rules.wearing_stat:
+        for name in rules.sleep.ends:
+            conditions.end_condition(draft, one, name)
+        if rules.sleep.ends_temp_hp:
+            damage.lose_temp_hp(draft, one)
+        for stat in rules.lowerable_stats:
+            if stat != rules.wearing_stat and rules.stats[stat].restored:
                 lower_stat(draft, one, stat, -getattr(one.sheet, stat))
         if one.sheet.hurt:
             dice = one.work_out(one.rules.sleep_heals)
@@ -102,6 +118,8 @@ class FileHealth(Health[Creature, FileSettings]):
                 self.heal(draft, one, one.sheet.hurt)
             else:
                 self.heal(draft, one, draft.total(one, "healing", dice).amount)
+        if rules.sleep.wakes and one.status == "unconscious" and one.health > 0:
+            become(draft, one, "fighting")
 
 
 def _hit_dice_to_roll(sheet: FileSheet, settings: FileSettings) -> int | str | None:
@@ -152,31 +170,6 @@ class FileRoster(Roster[Creature, FileSettings]):
             # Their number came from the old sheet, so it is rolled again.
             draft.emit(InitiativeSet(who=one.tag, number=None, round=draft.fight.round))
             self.welcome(draft, one)
-
-
-class FileForecasting(Forecasting[Creature, FileSettings]):
-    """What a forecast needs to know about a game from a file."""
-
-    why_not = staticmethod(tactics.why_no_forecast)
-    left_out = staticmethod(tactics.left_out)
-
-    def __init__(self, rules: GameFile) -> None:
-        self.tactics = tactics.TACTICS if rules.has_attacks else ()
-
-    def prepare(self, draft: FileDraft) -> None:
-        """Roll the foes' hit points afresh, if this is an encounter and not yet a fight."""
-        if not draft.fight.is_supposed:
-            return
-        for one in draft.fight:
-            if one.sheet.rolled and one.sheet.hit_dice and not one.sheet.player:
-                hp = max(1 + one.sheet.hurt, draft.amount(None, "HP", one.sheet.hit_dice))
-                one.sheet = one.sheet.replace(hp=hp)
-
-    def play_unasked(self, draft: FileDraft) -> None:
-        for one in rounds.with_off_turn_uses(draft.fight):
-            if plan := tactics.plan_for(draft.fight, one, off_turn=True):
-                rounds.carry_out(draft, one, plan)
-                update_turn(draft)
 
 
 class FileReports(Reports[Creature, FileSettings]):

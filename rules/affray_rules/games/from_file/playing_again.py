@@ -19,11 +19,12 @@ from affray_rules.engine.playing_again import (
 from affray_rules.words import quote
 
 from . import rounds
-from .attacks import FOR_ANOTHER_TARGET, Manner
+from .abilities.use import Manner, lacks_what_it_needs
 from .creature import Creature, FileDraft, FileFight, rules_of
 from .events import Aimed, Chose
+from .moves import FOR_ANOTHER_TARGET, Move, Plan, available_moves, can_be_aimed_at
 from .schema.sheet import FileSettings
-from .tactics import Move, Plan, available_moves, plan_for
+from .tactics import most_harmful_plan, plan_for
 
 
 class FilePlayingAgain(PlayingAgain[Creature, FileSettings]):
@@ -31,7 +32,7 @@ class FilePlayingAgain(PlayingAgain[Creature, FileSettings]):
 
     def purpose_of(self, fight: FileFight, who: str, label: str) -> str:
         roller = fight.everyone.get(who)
-        if roller and named(roller.sheet.attacks, label):
+        if roller and named((*roller.sheet.attacks, *roller.sheet.list_of_spells), label):
             return "to hit"
         if label in rules_of(fight).damage_types:  # Format 2 labelled damage by its type alone.
             return DAMAGE
@@ -50,9 +51,11 @@ class FilePlayingAgain(PlayingAgain[Creature, FileSettings]):
             return
         if one.has_upkeep:
             rounds.play_upkeep(draft, one)
-        if not (past.ends_the_turn or one.why_turn_is_lost):
-            return  # That beat was only their upkeep.
         choice = None if past.is_replaced else _choice_in(past)
+        if not past.ends_the_turn and (choice or not one.why_turn_is_lost):
+            if choice:  # That beat was a bonus action. If not, it was only their upkeep.
+                _take_the_extra_again(draft, one, choice, past)
+            return
         if choice is None:
             if not past.is_replaced and _could_not_act(fight, one, past.before):
                 self.pass_over(draft)
@@ -68,24 +71,25 @@ class FilePlayingAgain(PlayingAgain[Creature, FileSettings]):
         if given.name != "attack" or not past.ends_the_turn:
             return None
         one, targets, name, manner = given.values
-        moves = available_moves(one.sheet)
+        moves = available_moves(one)
         move = named(moves, name)
         if move is None and not named(one.sheet.attacks, name):
-            move = next((each for each in moves if each.attacks == one.sheet.routine()), None)
+            move = next((each for each in moves if each.actions == one.sheet.routine()), None)
         is_their_turn = one.tag == past.before.turn.who and not rounds.has_attacked(one)
         can_be_hit = all(target.standing and target is not one for target in targets)
-        if not (move and is_their_turn and can_be_hit and manner == Manner()):
+        is_an_action = move and move.takes == "action" and move.aim == "foes"
+        if not (move and is_an_action and is_their_turn and can_be_hit and manner == Manner()):
             return None
-        if len(targets) > 1 and len(move.attacks) > 1:
+        if len(targets) > 1 and len(move.actions) > 1:
             return None
         choice, old = rounds.choice_of(one, Plan(move, targets)), _choice_in(past)
         if old is None or old.move != move.name:
-            return choice.replace(blows=choice.targets[:1] * len(move.attacks))
+            return choice.replace(blows=choice.targets[:1] * len(move.actions))
         blows = [targets[0].tag if tag == old.targets[0] else tag for tag in _blows(old, past)]
         return choice.replace(blows=tuple(blows))
 
     def choice_to_keep(self, past: PastBeat) -> Raw:
-        choice = _choice_in(past)
+        choice = _choice_in(past) if past.ends_the_turn else None
         return choice.replace(blows=_blows(choice, past)).to_short_dict() if choice else {}
 
     def resume(self, draft: FileDraft, choice: Raw) -> bool:
@@ -115,6 +119,8 @@ class FilePlayingAgain(PlayingAgain[Creature, FileSettings]):
         names = past.before.names
         first, *others = choice.targets
         targets = word_of_tags(choice.targets) if others else quote(names(first))
+        if named(past.before[choice.who].sheet.list_of_spells, choice.move):
+            return f"cast {quote(names(choice.who))} {quote(choice.move)} {targets}"
         return f"attack {quote(names(choice.who))} {targets} {quote(choice.move)}"
 
 
@@ -127,7 +133,7 @@ def _choice_in(past: PastBeat) -> Chose | None:
             fight = past.before.copy()
             for earlier in past.events[:place]:
                 evolve(fight, earlier)
-            plan = plan_for(fight, fight[event.who])
+            plan = most_harmful_plan(fight, fight[event.who])
             return rounds.choice_of(fight[event.who], plan) if plan else None
     return None
 
@@ -148,7 +154,7 @@ def _could_not_act(fight: FileFight, one: Creature, before: FileFight) -> bool:
         return False
     if then.why_turn_is_lost:
         return True
-    return bool(rounds.coming_attack(fight, one) and not rounds.coming_attack(before, then))
+    return bool(rounds.coming_plan(fight, one) and not rounds.coming_plan(before, then))
 
 
 def _why_not(fight: FileFight, one: Creature, choice: Chose, past: PastBeat) -> str:
@@ -157,31 +163,42 @@ def _why_not(fight: FileFight, one: Creature, choice: Chose, past: PastBeat) -> 
         return fate_of(one)
     if one.why_turn_is_lost:
         return f"{one.name} was {one.why_turn_is_lost}"
-    if rounds.has_attacked(one):
+    move = named(available_moves(one), choice.move)
+    if rounds.has_attacked(one) and (move is None or move.takes == "action"):
         return f"{one.name} had already attacked"
     if one.order == PASS:
         return f"{one.name} was to pass"
-    move = named(available_moves(one.sheet), choice.move)
     if move is None:
         return f"{one.name} had no {choice.move} to use"
-    targets = choice.targets if len(move.attacks) == 1 else _blows(choice, past)
-    if not _those_standing(fight, targets):
+    targets = choice.targets if len(move.actions) == 1 else _blows(choice, past)
+    if not _those_in_reach(fight, move, targets):
         return why_gone(fight, choice.targets[0], past.before)
     return ""
 
 
-def _those_standing(fight: FileFight, tags: Sequence[str]) -> list[Creature]:
-    return [fight[tag] for tag in tags if tag in fight.everyone and fight[tag].standing]
+def _those_in_reach(fight: FileFight, move: Move, tags: Sequence[str]) -> list[Creature]:
+    people = (fight[tag] for tag in tags if tag in fight.everyone)
+    return [one for one in people if can_be_aimed_at(move, one)]
+
+
+def _take_the_extra_again(draft: FileDraft, one: Creature, choice: Chose, past: PastBeat) -> None:
+    """Take a bonus action or the like again, if it can be, and leave them their turn."""
+    draft.emit(choice)
+    move = named(available_moves(one), choice.move)
+    if why := _why_not(draft.fight, one, choice, past):
+        draft.emit(TurnMissed(who=one.tag, partly=True, why=why))
+    elif move:
+        rounds.carry_out(draft, one, Plan(move, _those_in_reach(draft.fight, move, choice.targets)))
 
 
 def _attack_again(draft: FileDraft, one: Creature, choice: Chose, past: PastBeat) -> None:
     """Make the attack that they chose, and end their turn."""
     fight = draft.fight
-    move = named(available_moves(one.sheet), choice.move)
+    move = named(available_moves(one), choice.move)
     assert move
-    if len(move.attacks) == 1:
+    if len(move.actions) == 1:
         draft.emit(choice.replace(blows=()))
-        rounds.carry_out(draft, one, Plan(move, _those_standing(fight, choice.targets)))
+        rounds.carry_out(draft, one, Plan(move, _those_in_reach(fight, move, choice.targets)))
     else:
         _make_the_blows(draft, one, move, choice, past)
     rounds.finish_turn(draft, one)
@@ -192,14 +209,18 @@ def _make_the_blows(
 ) -> None:
     """Make a multiattack again. A blow drops out if its target fell before the turn began."""
     fight, blows = draft.fight, _blows(choice, past)
-    standing = {target.tag for target in _those_standing(fight, blows)}
+    standing = {target.tag for target in _those_in_reach(fight, move, blows)}
     fallen = [tag for tag in blows if tag not in standing]
     draft.emit(choice.replace(blows=blows if fallen else ()))
-    for attack, tag in zip(move.attacks, blows, strict=False):
-        if tag in standing:
-            rounds.carry_out(draft, one, Plan(Move(move.name, (attack,)), [fight[tag]]))
+    coming = list(blows)
+    for attack in move.actions:
+        target = fight.everyone.get(coming[0]) if coming else None
+        if not coming or (target and lacks_what_it_needs(attack, target)):
+            continue
+        if coming.pop(0) in standing and target:
+            rounds.carry_out(draft, one, Plan(Move(move.name, (attack,)), [target]))
     if fallen:
         why = why_gone(fight, fallen[0], past.before)
         draft.emit(TurnMissed(who=one.tag, partly=True, why=why))
-    elif len(blows) < len(move.attacks) and plan_for(fight, one):
+    elif len(blows) < sum(not each.needs for each in move.actions) and plan_for(fight, one):
         draft.emit(TurnMissed(who=one.tag, partly=True))

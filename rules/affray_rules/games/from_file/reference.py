@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from affray_rules.text import counted, listed
+from affray_rules.text import counted, format_modifiers, listed
 
 from .checks import title_of
 from .schema.game_file import STATUSES, Check, ConditionRule, GameFile, RollRule
@@ -50,6 +50,7 @@ def write_reference(rules: GameFile) -> str:
         "The round": list(_describe_round(rules)),
         "Attacks": list(_describe_attacks(rules)),
         "Damage": list(_describe_damage(rules)),
+        "Spells and traits": list(_describe_abilities(rules)),
         "Checks": [" ".join(_describe_check(check)) for check in rules.check],
         "Counters": list(_describe_counters(rules)),
         "Conditions": list(_describe_conditions(rules)),
@@ -111,6 +112,22 @@ def _describe_attacks(rules: GameFile) -> Iterator[str]:
         yield f"A hit deals at least {rule.least_damage}."
 
 
+def _describe_abilities(rules: GameFile) -> Iterator[str]:
+    if not rules.has_attacks:
+        return
+    yield "After a hit come the target's save, then any further damage, then any condition."
+    yield "A save that ends a condition is rolled as its bearer's turn ends."
+    if rules.save and rules.save.escape:
+        yield f"escape rolls {rules.save.escape} against a grapple's DC, as their action."
+    yield "cast spends the lowest slot that serves, unless you give a level."
+    yield "A spell that is still going is cast again for no slot."
+    if rules.one_slot_a_turn:
+        yield "After a spell as a bonus action, Space casts only a cantrip."
+    yield "Traits work by themselves. What is not played is a reminder in the log."
+    yield "Two are next to each other if either's last attack was at the other, and not ranged."
+    yield "apart says that they are not, and flat takes away an advantage."
+
+
 def _describe_damage(rules: GameFile) -> Iterator[str]:
     if rules.damage_types:
         yield "For each type, immunity makes it 0, resistance halves it, vulnerability doubles it."
@@ -128,12 +145,18 @@ def _describe_damage(rules: GameFile) -> Iterator[str]:
         yield f"At 0 HP {fates}."
     if zero.killed_by:
         yield f"Damage past 0 that comes to {zero.killed_by} kills outright."
+    if zero.counts_as:
+        yield f"The dying and the unconscious have the effects of the condition {zero.counts_as}."
     if rules.save:
         text = f"A save is {_describe_roll(rules.save)}."
         if rules.abilities:
             text += f" The bonus is {rules.save.bonus}, unless their sheet gives one."
         yield text
     yield f"Sleep heals {'everything' if rules.sleep_heals == 'hp' else rules.sleep_heals}."
+    if ended := ["temporary HP"] * rules.sleep.ends_temp_hp + list(rules.sleep.ends):
+        yield f"It ends {listed(ended)}."
+    if not rules.sleep.helps_the_dying:
+        yield "The dying get nothing from it."
 
 
 def _describe_check(check: Check) -> Iterator[str]:
@@ -192,16 +215,9 @@ def describe_effects(rule: ConditionRule) -> str:
     effects = []
     if rule.about:
         effects.append(rule.about)
-    effects += [f"{stat} {amount:+}" for stat, amount in rule.modifiers.items()]
-    if rule.attacks:
-        effects.append(f"attacks at {rule.attacks}")
-    if rule.attacked:
-        effects.append(f"attacked at {rule.attacked}")
-    if rule.loses_turn:
-        effects.append("loses the turn")
-    if rule.fails_saves:
-        abilities = listed(ability.upper() for ability in rule.fails_saves)
-        effects.append(f"fails {abilities} saves")
+    if rule.modifiers:
+        effects.append(format_modifiers(rule.modifiers))
+    effects += rule.describe_influence()
     if rule.damage:
         effects.append(f"takes {rule.damage} a turn")
     if rule.heals:

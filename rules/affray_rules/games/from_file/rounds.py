@@ -4,21 +4,23 @@ from itertools import islice
 
 from affray_rules.dice.expression import parse_dice
 from affray_rules.engine.census import census
-from affray_rules.engine.events.time import ConditionEnded
 from affray_rules.engine.fight import Turn
 from affray_rules.engine.memo import cached_until_lineup_changes
-from affray_rules.engine.model import named
 from affray_rules.engine.orders import PASS
 from affray_rules.engine.turns import end_turn, turn_order
 
 from . import checks
-from .attacks import Manner, make_attack
+from .abilities import lasting, triggers
+from .abilities.acting import act
+from .abilities.use import Manner, lacks_what_it_needs
 from .counters import counters_to_recharge, refill, roll_recharges
 from .creature import Creature, FileDraft, FileFight, rules_of
 from .damage import DamageSource, dice_by_type, heal, roll_damage, strike
 from .events import Chose, LairActed, Marked, TurnOpened, UpkeepDone
+from .moves import Plan, available_moves, can_be_aimed_at
+from .schema.formula import work_out
 from .schema.game_file import Check
-from .tactics import Plan, available_moves, plan_for
+from .tactics import plan_for
 
 LAIR = Turn("lair")
 
@@ -87,23 +89,31 @@ def open_turn(draft: FileDraft, one: Creature) -> None:
     Upkeep needs dice, so it waits for a beat of its own, where the GM sees it coming.
     """
     refill(draft, one, "turn start")
-    upkeep = bool(counters_to_recharge(one) or lingering_conditions(one) or turn_start_checks(one))
-    if upkeep or one.attacks_made or one.has_upkeep:
+    upkeep = bool(
+        counters_to_recharge(one)
+        or lingering_conditions(one)
+        or turn_start_checks(one)
+        or triggers.firings_as_turn_starts(draft.fight, one)
+    )
+    if upkeep or one.attacks_made or one.has_upkeep or one.spent or one.stopped:
         draft.emit(TurnOpened(who=one.tag, upkeep=upkeep))
 
 
 def play_upkeep(draft: FileDraft, one: Creature) -> None:
-    """Play what happens as their turn begins: lingering conditions, checks, and recharges."""
+    """Play what happens as their turn begins: conditions, traits, checks, and recharges."""
+    stopped = one.stopped
     draft.emit(UpkeepDone(who=one.tag))
     due = turn_start_checks(one)
     status = one.status
     for name, rule in list(one.condition_rules()):
         if rule.damage and not one.gone:
             draft.remark(one, f"{one.name} is {name}")
-            amounts = roll_damage(draft, None, dice_by_type(parse_dice(rule.damage)))
+            damage = work_out(rule.damage, one.figures())
+            amounts = roll_damage(draft, None, dice_by_type(parse_dice(str(damage))))
             strike(draft, one, amounts, DamageSource(magic=True, meets_armor=False))
         if rule.heals and one.sheet.hurt and not one.gone:
-            heal(draft, one, draft.amount(None, name, rule.heals))
+            heal(draft, one, draft.amount(None, name, work_out(rule.heals, one.figures())))
+    triggers.start_turn(draft, one, stopped)
     for check in due:
         if one.status == status:
             checks.roll_check(draft, check, [one])
@@ -116,38 +126,47 @@ def has_attacked(one: Creature) -> bool:
     return bool(one.attacks_made) and one.began
 
 
-def coming_attack(fight: FileFight, one: Creature) -> Plan | None:
-    """Return the attack that Space would make for them.
-
-    There is none for someone who has attacked on this turn, means not to, or cannot.
-    """
-    if has_attacked(one) or one.order == PASS or not one.sheet.attacks or one.why_turn_is_lost:
+def coming_plan(fight: FileFight, one: Creature) -> Plan | None:
+    """Return what Space would have them do. It is nothing if they are to pass, or cannot act."""
+    sheet = one.sheet
+    if one.order == PASS or not (sheet.attacks or sheet.list_of_spells) or one.why_turn_is_lost:
         return None
-    return plan_for(fight, one)
+    return plan_for(fight, one, has_attacked(one))
+
+
+def leaves_their_action(one: Creature, plan: Plan | None) -> bool:
+    """Say whether a plan is only a bonus action or the like, with their action still to come."""
+    return plan is not None and plan.move.takes != "action" and not has_attacked(one)
 
 
 def carry_out(draft: FileDraft, one: Creature, plan: Plan) -> None:
     """Make a plan's attacks. If the target falls, the rest of them go to the next foe."""
-    targets = plan.targets
-    for attack in plan.move.attacks:
-        if not targets[0].standing:
+    move, targets = plan
+    for made, action in enumerate(move.actions):
+        if not (targets[0].standing if made else can_be_aimed_at(move, targets[0])):
             targets = list(islice(census(draft.fight).foes_of(one), 1))
-        if not targets or not one.sheet.can_make(attack):
+        if not (targets and one.standing):
             break
-        make_attack(draft, one, attack, targets, Manner())
+        can_be_made = not lacks_what_it_needs(action, targets[0]) or len(move.actions) == 1
+        if can_be_made and (move.spell or one.sheet.can_make(action)):
+            act(draft, one, action, targets, Manner())
 
 
 def finish_turn(draft: FileDraft, one: Creature) -> None:
-    """End their turn, after any upkeep that is still owed, and the checks for a turn's end."""
+    """End their turn, after any upkeep that is still owed, and all that happens as a turn ends."""
     if one.has_upkeep:
         play_upkeep(draft, one)
+    if one.bearing.traits and not one.gone:
+        triggers.end_turn(draft, one)
+    if one.conditions and not one.gone:
+        lasting.shake_off(draft, one)
     if one.standing:
         checks.roll_triggered(draft, one, "turn end")
     end_turn(draft, one)
 
 
 def play(draft: FileDraft, turn: Turn) -> None:
-    """Play one beat: the lairs' turn, someone's upkeep, or their attack and their turn's end."""
+    """Play one beat: the lairs' turn, or someone's upkeep, bonus action or action."""
     fight = draft.fight
     if turn == LAIR:
         pass_the_lairs(draft)
@@ -159,7 +178,11 @@ def play(draft: FileDraft, turn: Turn) -> None:
         play_upkeep(draft, one)
         if not one.why_turn_is_lost:
             return  # Their attack is the next beat.
-    take_turn(draft, one, coming_attack(fight, one))
+    plan = coming_plan(fight, one)
+    if plan and leaves_their_action(one, plan):
+        play_plan(draft, one, plan)
+    else:
+        take_turn(draft, one, plan)
 
 
 def choice_of(one: Creature, plan: Plan) -> Chose:
@@ -167,19 +190,22 @@ def choice_of(one: Creature, plan: Plan) -> Chose:
     return Chose(who=one.tag, move=plan.move.name, targets=tuple(foe.tag for foe in plan.targets))
 
 
+def play_plan(draft: FileDraft, one: Creature, plan: Plan) -> None:
+    """Carry out a plan that Space has chosen, and keep the choice."""
+    if draft.STOPS_FOR_THE_GM:  # Nobody amends a forecast.
+        draft.emit(choice_of(one, plan))
+    carry_out(draft, one, plan)
+
+
 def take_turn(draft: FileDraft, one: Creature, plan: Plan | None) -> None:
     """Carry out their plan, or say why they have none, and end their turn."""
     if plan:
-        if draft.STOPS_FOR_THE_GM:  # Nobody amends a forecast.
-            draft.emit(choice_of(one, plan))
-        carry_out(draft, one, plan)
+        play_plan(draft, one, plan)
     elif one.standing and one.why_turn_is_lost and one.rules.has_attacks:
         draft.remark(
             one, f"{one.name} is {one.why_turn_is_lost}, and loses the turn", "warn", depth=1
         )
-    elif (
-        one.standing and one.sheet.attacks and not (one.attacks_made or available_moves(one.sheet))
-    ):
+    elif one.standing and one.sheet.attacks and not (one.attacks_made or available_moves(one)):
         draft.remark(one, f"{one.name} has nothing left to attack with", "warn", depth=1)
     finish_turn(draft, one)
 
@@ -198,19 +224,3 @@ def with_off_turn_uses(fight: FileFight) -> list[Creature]:
         and one is not fight.active
         and not (one.why_turn_is_lost or one.late)
     ]
-
-
-def end_unsustained_conditions(draft: FileDraft) -> None:
-    """End the concentration, or the like, of anyone who cannot act, and all that it kept up."""
-    fight = draft.fight
-    if not (sustaining := rules_of(fight).sustaining_condition):
-        return
-    with_conditions = census(fight).with_conditions()
-    for one in with_conditions:
-        keeping_up = named(one.conditions, sustaining)
-        if keeping_up and (one.gone or one.why_turn_is_lost):
-            draft.emit(ConditionEnded(who=one.tag, name=keeping_up.name))
-    for one in with_conditions:
-        for condition in one.conditions:
-            if condition.held_by and not fight[condition.held_by].has(sustaining):
-                draft.emit(ConditionEnded(who=one.tag, name=condition.name))

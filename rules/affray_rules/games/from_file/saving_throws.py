@@ -1,38 +1,99 @@
-"""Saving throws, and the damage that follows them."""
+"""Saving throws: what helps or hinders them, their chances, and turning a failure into a pass."""
 
 from fractions import Fraction
+from typing import NamedTuple
 
+from affray_rules.dice.terms import Sum
+from affray_rules.errors import Refusal
 from affray_rules.words import quote
 
 from .counters import spend
 from .creature import Creature, FileDraft
-from .damage import Amounts, DamageSource, strike
 from .events import CheckDecided, Resisting
 from .schema.counter import Counter
-from .trial import Trial
+from .schema.influence import ALL
+from .trial import Edging, Trial
 
 
-def condition_that_fails(one: Creature, ability: str) -> str:
+class Save(NamedTuple):
+    """A save that someone is called on to make."""
+
+    ability: str
+    dc: int = 0
+    against: tuple[str, ...] = ()  # Any of "magic", types of damage and conditions.
+    edge: str = ""  # The GM's word, which overrules what conditions and traits give.
+
+
+class SaveResult(NamedTuple):
+    """How a save came out."""
+
+    passed: bool
+    failed_by: float = 0  # It has no end, for a save that was failed unrolled.
+
+
+def why_it_fails_unrolled(one: Creature, ability: str) -> str:
     """Return the condition that makes them fail this save unrolled, or an empty string."""
-    return next((name for name, rule in one.condition_rules() if ability in rule.fails_saves), "")
+    return one.bearing.first_with("fails_saves", ability)
 
 
-def save_trial(one: Creature, ability: str, dc: int) -> Trial:
+def edge_of_save(one: Creature, save: Save) -> Edging:
+    """Return any advantage or disadvantage that they have on a save."""
+    if save.edge:
+        return Edging.as_said(save.edge)
+    words = (ALL, save.ability, *save.against)
+    causes = [
+        (edge, one.bearing.first_with(f"save_{edge}", *words))
+        for edge in ("advantage", "disadvantage")
+    ]
+    return Edging.of([(edge, why) for edge, why in causes if why])
+
+
+def as_a_save(trial: Trial, one: Creature, save: Save) -> Trial:
+    """Return a roll with all that their conditions and traits do to a save."""
+    if not (one.bearing.influences or one.conditions or save.edge):
+        return trial
+    trial = trial.with_edge(edge_of_save(one, save).edge)
+    if "save" not in one.rules.modifiable_rolls:
+        return trial
+    added = one.added_to_roll("save")
+    return trial._replace(roll=Sum.of([trial.roll, -added if trial.low else added]))
+
+
+def save_trial(one: Creature, save: Save) -> Trial:
     """Return this save as they would roll it now."""
     rule = one.rules.save
-    assert rule
-    score = one.stat(ability) if rule.abilities else 0
-    bonus = one.save_bonus(ability) if rule.abilities else 0
-    roll = one.work_out(rule.roll, dc=dc, score=score, bonus=bonus)
-    need = one.work_out(rule.need, dc=dc, score=score, bonus=bonus)
-    return Trial(roll, need, rule.low)
+    if rule is None:
+        raise Refusal(f"{one.name} is to make a save, and this game has none.")
+    score = one.stat(save.ability) if rule.abilities else 0
+    bonus = one.save_bonus(save.ability) if rule.abilities else 0
+    roll = one.work_out(rule.roll, dc=save.dc, score=score, bonus=bonus)
+    need = one.work_out(rule.need, dc=save.dc, score=score, bonus=bonus)
+    return as_a_save(Trial(roll, need, rule.low), one, save)
 
 
-def save_chance(one: Creature, ability: str, dc: int) -> Fraction:
-    """Return their chance of passing this save."""
-    return (
-        Fraction() if condition_that_fails(one, ability) else save_trial(one, ability, dc).chance()
-    )
+def save_chance(one: Creature, save: Save, failing_by: int = 1) -> Fraction:
+    """Return their chance of passing this save, or of failing it by less than `failing_by`."""
+    if why_it_fails_unrolled(one, save.ability):
+        return Fraction()
+    return save_trial(one, save).chance(least_margin=1 - failing_by)
+
+
+def make_save(draft: FileDraft, one: Creature, save: Save, purpose: str = "") -> SaveResult:
+    """Roll a save, and return how it came out. `purpose` is what the log says it is against."""
+    label = f"{save.ability.upper()} save" if one.rules.abilities else "save"
+    why = why_it_fails_unrolled(one, save.ability)
+    failed_by = float("inf")
+    if not why:
+        failed_by = -save_trial(one, save).throw(draft, one, label).margin
+        why = edge_of_save(one, save).why
+    passed = failed_by <= 0
+    if not passed and (resistance := resist_if_told(draft, one)):
+        passed, why = True, resistance
+    check = f"{label} against {purpose}" if purpose else label
+    draft.emit(CheckDecided(who=one.tag, check=check, passed=passed, why=why))
+    if not passed:
+        offer_resistance(draft, one)
+    return SaveResult(passed, 0 if passed else failed_by)
 
 
 def _resisting_counter(one: Creature) -> Counter | None:
@@ -42,42 +103,23 @@ def _resisting_counter(one: Creature) -> Counter | None:
     )
 
 
-def make_save(draft: FileDraft, one: Creature, ability: str, dc: int) -> bool:
-    """Roll a save, and say whether they pass.
+def resist_if_told(draft: FileDraft, one: Creature) -> str:
+    """Spend a use to pass a failed save, if `resist` has said so. Return its name, or nothing."""
+    counter = _resisting_counter(one) if one.resisting else None
+    if counter is None:
+        return ""
+    draft.emit(Resisting(who=one.tag, used=True))
+    spend(draft, one, counter, 1)
+    return counter.name
 
-    If a counter could turn their failure into a pass, the log offers that. The `resist` command
-    then has the step decided again, with `resisting` set.
+
+def offer_resistance(draft: FileDraft, one: Creature) -> None:
+    """Say in the log if a counter could turn their failed save into a pass.
+
+    The `resist` command then has the step decided again, with `resisting` set.
     """
-    label = f"{ability.upper()} save" if one.rules.abilities else "save"
-    why = condition_that_fails(one, ability)
-    passed = False
-    if not why:
-        passed = save_trial(one, ability, dc).throw(draft, one, label).margin >= 0
-    counter = None if passed else _resisting_counter(one)
-    if counter and one.resisting:
-        draft.emit(Resisting(who=one.tag, used=True))
-        spend(draft, one, counter, 1)
-        passed = True
-        why = counter.name
-    draft.emit(CheckDecided(who=one.tag, check=label, passed=passed, why=why))
-    if counter and not passed:
+    if counter := _resisting_counter(one):
         offer = (
             f"{counter.name} ({counter.left} left) can make that a pass: resist {quote(one.name)}"
         )
         draft.remark(one, offer, "warn", depth=1)
-    return passed
-
-
-def deal_damage_after_save(
-    draft: FileDraft,
-    one: Creature,
-    passed: bool,
-    amounts: Amounts,
-    half_on_a_pass: bool,
-    source: DamageSource,
-) -> None:
-    """Deal all the damage to someone who failed, and half or none to someone who passed."""
-    if amounts and not passed:
-        strike(draft, one, amounts, source)
-    elif amounts and half_on_a_pass:
-        strike(draft, one, {kind: amount // 2 for kind, amount in amounts.items()}, source)

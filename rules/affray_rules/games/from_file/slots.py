@@ -6,24 +6,32 @@ from typing import NamedTuple
 from affray_rules.dice.expression import Expression, is_dice, parse_dice
 from affray_rules.errors import Refusal, hint, quoted
 from affray_rules.language.slots import Choice, Option, Scope, Slot, Who
-from affray_rules.words import folded, matches, pick, whole_number
+from affray_rules.words import Word, folded, matches, pick, whole_number
 
-from .attacks import EDGES, Manner
+from .abilities.use import Manner, as_used_by
 from .creature import Creature, rules_of
+from .moves import MULTIATTACK
+from .schema.ability_faults import CRITICAL
+from .schema.influence import MAGIC
 from .schema.vocabulary import UNTYPED
+from .trial import EDGES
 
-MULTIATTACK = "Multiattack"
-MAGIC = "magic"
-CRITICAL = "critical"
-MANNER_WORDS = (*EDGES, MAGIC)
+REACHES = ("melee", "ranged")
+MANNER_WORDS = (*EDGES, MAGIC, CRITICAL, *REACHES)
 SCALES = ("half", "quarter", "double", "triple")
 ON_A_PASS = ("half", "none")
-SYNONYMS = {"adv": "advantage", "dis": "disadvantage", "magical": MAGIC, "crit": CRITICAL}
+SYNONYMS = {"adv": "advantage", "dis": "disadvantage", "crit": CRITICAL}
+SYNONYMS |= {"m": MAGIC, "magical": MAGIC}
 
 
 def _full_word(text: str) -> str:
     """Return a word with its case folded, and in full if it is short for one, as "adv" is."""
     return SYNONYMS.get(folded(text), folded(text))
+
+
+def is_a_manner(text: str) -> bool:
+    """Say whether a word is one of those that can end an attack, such as `adv`."""
+    return _full_word(text) in MANNER_WORDS
 
 
 class Targets(Who):
@@ -34,31 +42,36 @@ class Targets(Who):
 
     def asks_for_several(self, scope: Scope) -> bool:
         one: Creature = scope.subject
-        return any(attack.save and one.sheet.can_make(attack) for attack in one.sheet.attacks)
+        return any(
+            (attack.save or attack.targets != 1) and one.sheet.can_make(attack)
+            for attack in one.sheet.attacks
+        )
 
 
 def attack_options(scope: Scope) -> list[Option]:
     """Return the attacker's attacks, with the likeliest first.
 
-    That is one with a save against several targets, an off-turn one on another's turn, and
-    otherwise their multiattack.
+    That is one that helps for a friend, one with a save against several targets, an off-turn one
+    or else a single swing on another's turn, and otherwise their multiattack.
     """
     one: Creature = scope.subject
     sheet = one.sheet
     targets = scope.values[1]
     is_off_turn = scope.fight.running and one is not scope.fight.active
-    attacks = list(sheet.attacks)
+    attacks = sorted(sheet.attacks, key=lambda attack: attack.aimed_at != "foes")
     multiattack_leads = False
-    if len(targets) > 1:
+    if targets[0].side == one.side and attacks and attacks[-1].aimed_at != "foes":
+        attacks.sort(key=lambda attack: (attack.aimed_at == "foes", not attack.has_effects))
+    elif len(targets) > 1:
         attacks.sort(key=lambda attack: (not attack.save, not attack.damage))
     elif is_off_turn and any(map(sheet.is_off_turn, attacks)):
         attacks.sort(key=lambda attack: not sheet.is_off_turn(attack))
     else:
-        multiattack_leads = True
+        multiattack_leads = not (is_off_turn and one.rules.attack.reactions)
 
     options = []
     for attack in attacks:
-        about = sheet.summary_of(attack)
+        about = sheet.summary_of(as_used_by(one, attack))
         if not sheet.can_make(attack):
             about += " (spent)"
         options.append(Option(attack.name, about))
@@ -79,27 +92,36 @@ class WhichAttack(Choice):
         first = scope.words[0]
         # A word such as `magic` is left for the next slot, unless it starts "Magic Missile".
         prefix = folded(first.text) + " "
-        starts_a_name = any(
-            folded(option.word).startswith(prefix) for option in self.options(scope)
-        )
-        if not (first.quoted or starts_a_name) and _full_word(first.text) in MANNER_WORDS:
+        names = [folded(option.word) for option in self.options(scope)]
+        starts_a_name = any(name.startswith(prefix) for name in names)
+        is_a_name = folded(first.text) in (CRITICAL, *REACHES) and folded(first.text) in names
+        if not (first.quoted or starts_a_name or is_a_name) and is_a_manner(first.text):
             return ""
         return super().take(scope, spare)
 
 
 class AttackManner(Slot):
-    """The words that end an attack command, which give it an edge or make it magic."""
+    """The words that end an attack command, such as those that give it an edge."""
 
     def take(self, scope: Scope, spare: int) -> Manner:
         words = {pick(_full_word(word.text), MANNER_WORDS, "way to attack") for word in scope.words}
         scope.words.clear()
-        edges = words - {MAGIC}
+        edges, reaches = words.intersection(EDGES), words.intersection(REACHES)
         if len(edges) > 1:
             raise Refusal("Say only one of adv, dis and flat.")
-        return Manner(edge=edges.pop() if edges else "", magic=MAGIC in words)
+        if len(reaches) > 1:
+            raise Refusal("Say only one of melee and ranged.")
+        return Manner("".join(edges), MAGIC in words, CRITICAL in words, "".join(reaches))
 
     def __str__(self) -> str:
-        return "[adv|dis|flat] [magic]"
+        return "[adv|dis|flat] [magic] [critical] [melee|ranged]"
+
+
+def _take_edge_words(scope: Scope) -> list[Word]:
+    """Take any words such as `adv` off the line, wherever they stand, and return them."""
+    found = [word for word in scope.words if _full_word(word.text) in EDGES]
+    scope.words[:] = [word for word in scope.words if word not in found]
+    return found
 
 
 class DamageAmount(Slot):
@@ -128,6 +150,16 @@ class DamageAmount(Slot):
         return dice._replace(parts=tuple(parts))
 
 
+class DamageAfterSave(DamageAmount):
+    """The damage that follows a save, if any. A word such as `adv` is left for the next slot."""
+
+    def take(self, scope: Scope, spare: int) -> Expression | None:  # type: ignore[override]
+        edges = _take_edge_words(scope)
+        damage = super().take(scope, spare) if scope.words else None
+        scope.words += edges
+        return damage
+
+
 class DamageWords(NamedTuple):
     """What the words after an amount of damage say about it."""
 
@@ -135,6 +167,7 @@ class DamageWords(NamedTuple):
     magic: bool = False
     critical: bool = False
     scale: str = ""
+    edge: str = ""  # That of the save which it follows.
 
     def apply_to(self, damage: Expression) -> Expression:
         """Return the damage with this scale, and with this type on its last part."""
@@ -171,7 +204,10 @@ class WhichDamageWords(Choice):
 
     def take(self, scope: Scope, spare: int) -> DamageWords:  # type: ignore[override]
         types = [option.word for option in self.options(scope)]
-        found = DamageWords()
+        edges = _take_edge_words(scope) if self.follows_a_save else []
+        if len(edges) > 1:
+            raise Refusal("Say only one of adv, dis and flat.")
+        found = DamageWords(edge=_full_word(edges[0].text) if edges else "")
         while scope.words and not self._is_for_next_slot(scope, types):
             word = _full_word(scope.take_name(types, len(scope.words)).text)
             if word == MAGIC:

@@ -1,199 +1,303 @@
-"""Choosing what Space does on someone's turn: the attack that takes the most off their foe."""
+"""Choosing what Space does on someone's turn: whatever is worth the most to their side."""
 
-import re
-from collections import Counter
-from collections.abc import Callable
-from functools import cache, lru_cache
+from collections.abc import Callable, Hashable, Iterator
+from functools import cache
 from typing import NamedTuple
 
+from affray_rules.dice.expression import parse_dice
 from affray_rules.engine.census import CHOOSING_A_FOE, census
-from affray_rules.engine.naming import kind_of
-from affray_rules.errors import Refusal
-from affray_rules.tactics.cache import cached, likeness_of
-from affray_rules.text import listed
+from affray_rules.engine.memo import cached_until_lineup_changes
+from affray_rules.tactics.cache import cached, cached_by_identity, likeness_of
+from affray_rules.words import folded
 
-from .attacks import Manner
+from .abilities.costs import A_SLOT
+from .abilities.nearness import NO_SITUATION, Situation, situation_of
+from .abilities.use import Use, as_used_by, names_used_by
+from .abilities.worth import WORTH_OF_A_LIFE, Price, price, worth_of_help
+from .binding import binding_of
 from .creature import Creature, FileFight
-from .odds import AttackOdds, damage_odds, damage_to_fell, odds_of_attacks
-from .schema.abilities import Attack
+from .damage import dice_by_type
+from .moves import MULTIATTACK, Move, Plan, available_moves
+from .schema.abilities import Action
 from .schema.sheet import FileSheet
 
 TACTICS = (
     CHOOSING_A_FOE,
-    "Each makes the attack that is expected to take the most health, and spends counters freely.",
-    "An attack with a save catches as many as its sheet says. Legendary attacks are all made.",
-    "Left out: spells, healing, movement, reactions, lairs, legendary resistance, and any text.",
+    "Each uses the attack or spell that is worth most, and spends slots and counters freely.",
+    "Healers heal friends who are at half health. An area catches as many as its sheet says.",
+    "Traits and legendary attacks are all played. A fallen troll or the like is finished off.",
+    "Left out: movement, escapes, reactions, lairs, legendary resistance, and any reminder.",
 )
-GREAT_POWERS = re.compile(
-    r"Spellcasting|Regenerat(?:ion|es)|Pack Tactics|Swallow|Engulf|Petrifying \w+|Possession"
-)
-"""Words in a stat block for what is not played, and can decide a fight."""
+WORTH_OF_LASTING = 2.0
+"""A spell that can act again for nothing counts as this many uses of it."""
+MOST_FRIENDS_WEIGHED = 8
+SOON = ("round", "turn start")
+"""The refills that come within a fight."""
 
-MOST_NAMES_LISTED = 6
+
+class Choice(NamedTuple):
+    """A plan, and what it is worth."""
+
+    plan: Plan
+    worth: float
+
+
+class Repertoire(NamedTuple):
+    """The moves that Space may pick for someone, sorted by when they can be made."""
+
+    actions: tuple[Move, ...]
+    extras: tuple[Move, ...]  # Bonus actions, and what goes with attacks.
+    heeds_health: bool  # The price of some of them depends on just how much health anyone has.
 
 
 @cache
 def _likeness_function(sheet_model: type[FileSheet]) -> Callable[[Creature], int]:
-    return likeness_of(sheet_model, left_out="counters text")
+    return likeness_of(sheet_model, "counters text tally_while_dying", with_conditions=False)
 
 
-def _likeness(one: Creature) -> int:
-    """Return a number that is the same for all who attack alike, and are attacked alike."""
-    return _likeness_function(type(one.sheet))(one)
+def _likeness(one: Creature) -> Hashable:
+    """Return a key that is the same for all who attack alike, and are attacked alike."""
+    return _likeness_function(type(one.sheet))(one), one.bearing.key
 
 
-class Move(NamedTuple):
-    """What someone can do with one turn: a single attack, or their multiattack."""
-
-    name: str
-    attacks: tuple[Attack, ...]
-
-
-class Plan(NamedTuple):
-    """A move, and whom it is aimed at."""
-
-    move: Move
-    targets: list[Creature]
+@cached_by_identity
+def _heeds_health(action: Action) -> bool:
+    parts = list(action.parts())
+    is_by_health = any(part.fate or part.most_hp is not None for part in parts)
+    return is_by_health or bool(action.pool) or "health" in names_used_by(action)
 
 
-def available_moves(sheet: FileSheet, off_turn: bool = False) -> list[Move]:
-    """Return the moves that they have the counters for, on their own turn or else off it."""
+def _gather_repertoire(one: Creature, off_turn: bool) -> Repertoire:
     moves = [
-        Move(attack.name, (attack,))
-        for attack in sheet.attacks
-        if sheet.is_off_turn(attack) == off_turn
+        move
+        for move in available_moves(one, off_turn)
+        if move.name == MULTIATTACK
+        or (move.actions[0].has_effects and not move.actions[0].only_when)
     ]
-    if sheet.multiattack and not off_turn:
-        moves.insert(0, Move("Multiattack", sheet.routine()))
-    affordable = (move._replace(attacks=_affordable_attacks(sheet, move.attacks)) for move in moves)
-    return [move for move in affordable if move.attacks]
+    actions = tuple(move for move in moves if move.takes == "action")
+    extras = tuple(move for move in moves if move.takes in ("bonus action", "with attacks"))
+    heeds = any(_heeds_health(action) for move in moves for action in move.actions)
+    return Repertoire(actions, extras, heeds or one.rules.names_health)
 
 
-def _affordable_attacks(sheet: FileSheet, attacks: tuple[Attack, ...]) -> tuple[Attack, ...]:
-    """Return as many of these attacks, one after another, as their counters will pay for."""
-    spent = Counter[str]()
-    affordable = []
-    for attack in attacks:
-        if counter := sheet.counter_of(attack):
-            if spent[counter.name] + attack.cost > counter.left:
-                continue
-            spent[counter.name] += attack.cost
-        affordable.append(attack)
-    return tuple(affordable)
+class Chooser:
+    """Weighs the moves of one creature, as the fight now stands."""
 
+    def __init__(self, fight: FileFight, one: Creature, off_turn: bool = False) -> None:
+        self._fight = fight
+        self._one = one
+        self._off_turn = off_turn
+        counters = [(c.name, c.left, c.off_turn) for c in one.sheet.counters]
+        likeness = _likeness(one)
+        key = likeness, off_turn, *counters
+        self.repertoire = cached(key, fight, _gather_repertoire, one, off_turn)
+        # A trait with a counter of its own adds to a blow only while that lasts.
+        paid_for = [
+            one.sheet.can_make(trait) for trait in one.bearing.traits if trait.when == "hits"
+        ]
+        health = one.health if self.repertoire.heeds_health else one.at_half
+        self._key = likeness, health, *paid_for
+        self._keys_of_targets: dict[str, tuple[Hashable, Situation]] = {}
 
-@lru_cache(maxsize=8192)
-def _mean_health_taken(attacks: tuple[AttackOdds, ...], most: int) -> float:
-    """Return the mean damage of these attacks, where damage beyond `most` counts for nothing."""
-    return float(damage_odds(attacks).mean(lambda amount: min(amount, most)))
+    def _price(self, move: Move, target: Creature) -> Price:
+        one = self._one
+        if target.tag not in self._keys_of_targets:
+            is_a_foe = target.side != one.side
+            situation = situation_of(self._fight, one, target) if is_a_foe else NO_SITUATION
+            health = target.health if self.repertoire.heeds_health else bool(target.sheet.hurt)
+            safe_from = target.safe_from and (one.tag, target.safe_from)
+            key: Hashable = (
+                self._key,
+                _likeness(target),
+                health,
+                safe_from,
+                is_a_foe,
+                target is one,
+                situation,
+            )
+            self._keys_of_targets[target.tag] = key, situation
+        key, situation = self._keys_of_targets[target.tag]
+        names = [action.name for action in move.actions]
+        return cached((key, move.slot, *names), self._fight, _price, one, move, target, situation)
 
+    def _catches(self, move: Move) -> int:
+        """Return how many a move is likely to catch."""
+        action = move.actions[0]
+        if len(move.actions) > 1 or action.targets == 1:
+            return 1
+        return as_used_by(self._one, action, move.slot).catches
 
-def _worth_against(one: Creature, move: Move, target: Creature) -> float:
-    try:
-        return _mean_health_taken(
-            odds_of_attacks(one, move.attacks, target, Manner()), damage_to_fell(target)
-        )
-    except Refusal:  # The dice are too many to have odds, so they are surely worth rolling.
-        return damage_to_fell(target)
+    def _scale(self, move: Move) -> float:
+        """Return by how much a move's plain worth is to be multiplied."""
+        if self._off_turn:  # Off-turn uses are few, so what counts is the worth of each.
+            return 1 / move.actions[0].cost
+        spell = move.spell
+        if spell is None or move.is_repeat:
+            return 1.0
+        if spell.concentration and self._one.has(self._one.rules.sustaining_condition):
+            return 0.0
+        return WORTH_OF_LASTING if spell.again else 1.0
 
+    def _at_foe(self, move: Move, foe: Creature, harm_only: bool = False) -> Choice:
+        """Aim a move at this foe, and at as many further foes as it can catch."""
+        targets = {foe.tag: foe}
+        catches = self._catches(move)
+        for other in self.foes() if catches > 1 else ():
+            targets[other.tag] = other
+            if len(targets) == catches:
+                break
+        worth_of = Price.harm_to if harm_only else Price.against
+        worth = sum(worth_of(self._price(move, target), target) for target in targets.values())
+        return Choice(Plan(move, list(targets.values())), worth * self._scale(move))
 
-def _worth(fight: FileFight, one: Creature, plan: Plan) -> float:
-    """Return the health that a plan is expected to take from all its targets together."""
-    total = 0.0
-    attacker_key = _likeness(one), one.health, *[attack.name for attack in plan.move.attacks]
-    for target in plan.targets:
-        key = attacker_key, _likeness(target), target.health
-        total += cached(key, fight, _worth_against, one, plan.move, target)
-    return total
+    def _for_friends(self, move: Move) -> Choice:
+        """Aim a move at themselves, or at those of their side who would gain the most by it."""
+        one, action = self._one, move.actions[0]
+        friends = [one] if move.aim == "self" else self._friends()
+        worths = dict.fromkeys((friend.tag for friend in friends), 0.0)
+        if action.condition or action.then:
+            standing = (friend for friend in friends if friend.standing)
+            worths |= {friend.tag: self._price(move, friend).besides for friend in standing}
+        if action.heal or action.cures or action.fate:
+            for friend in (c for c in friends if c.at_half or c.conditions):
+                worths[friend.tag] += worth_of_help(move.uses_by(one)[0], friend)
+        best_first = sorted(worths, key=worths.__getitem__, reverse=True)[: self._catches(move)]
+        chosen = [tag for tag in best_first if worths[tag] > 0]
+        worth = sum(worths[tag] for tag in chosen) * self._scale(move)
+        return Choice(Plan(move, [self._fight[tag] for tag in chosen]), worth)
 
+    def _friends(self) -> list[Creature]:
+        """Return the dying of their side, and then those who stand, with the worst hurt first."""
+        index, one = census(self._fight), self._one
+        dying = [friend for friend in index.dying() if friend.side == one.side]
+        standing = sorted(index.friends_of(one), key=lambda c: (not c.at_half, c is not one))
+        return [*dying, *standing][:MOST_FRIENDS_WEIGHED]
 
-def _choose_targets(fight: FileFight, one: Creature, move: Move, foe: Creature) -> Plan:
-    """Aim a move at this foe, and at as many further foes as it can catch."""
-    if len(move.attacks) != 1 or move.attacks[0].targets <= 1:
-        return Plan(move, [foe])
-    targets = {foe.tag: foe}
-    for other in census(fight).foes_of(one):
-        if len(targets) == move.attacks[0].targets:
-            break
-        targets[other.tag] = other
-    return Plan(move, list(targets.values()))
+    def foes(self) -> Iterator[Creature]:
+        """Yield their foes in the order that they take them on, but for any who charmed them."""
+        one = self._one
+        rules = one.rules.condition
+        spared = [
+            binding_of(condition).giver
+            for condition in one.conditions
+            if (rule := rules.get(folded(condition.name))) and rule.spares_giver
+        ]
+        foes = census(self._fight).foes_of(one)
+        return (foe for foe in foes if foe.tag not in spared) if spared else foes
 
-
-def _best_plan(fight: FileFight, one: Creature, moves: list[Move], off_turn: bool) -> Plan | None:
-    """Return the best of these moves against the first foe who is worth attacking, if any is."""
-    harmful = [move for move in moves if any(attack.damage for attack in move.attacks)]
-    if not harmful:
+    def best_attack(self, moves: list[Move], harm_only: bool = False) -> Choice | None:
+        """Return the best of these moves against the first foe who is worth attacking."""
+        for foe in self.foes() if moves else ():
+            choices = [self._at_foe(move, foe, harm_only) for move in moves]
+            best = max(choices, key=lambda choice: choice.worth)
+            if best.worth > 0 or (_has_armor_to_wear_down(foe) and _deals_damage(best.plan.move)):
+                return best
         return None
-    for foe in census(fight).foes_of(one):
-        plans = [_choose_targets(fight, one, move, foe) for move in harmful]
-        # Off-turn uses are few, so the best off-turn move is the one that does most for each use.
-        costs = [plan.move.attacks[0].cost if off_turn else 1 for plan in plans]
-        worths = [_worth(fight, one, plan) / cost for plan, cost in zip(plans, costs, strict=True)]
-        if max(worths) > 0 or _has_armor_to_wear_down(foe):
-            return plans[worths.index(max(worths))]
-    return None
+
+    def best(self, moves: tuple[Move, ...] | list[Move]) -> Choice | None:
+        """Return the best use of any of these moves, or None if none is of any use."""
+        hostile = [move for move in moves if move.aim == "foes"]
+        choices = [self.best_attack(hostile), self._finishing_blow(hostile)]
+        if len(hostile) < len(moves) and self._fight.winner is None:
+            helps = (self._for_friends(move) for move in moves if move.aim != "foes")
+            choices += [choice for choice in helps if choice.worth > 0]
+        return max(filter(None, choices), key=lambda choice: choice.worth, default=None)
+
+    def _finishing_blow(self, moves: list[Move]) -> Choice | None:
+        """Return the cheapest move that would keep a fallen foe, such as a troll, from rising."""
+        for foe in those_who_may_rise(self._fight):
+            trait = foe.lingering_trait
+            if trait and foe.side != self._one.side and trait.name not in foe.stopped:
+                for move in sorted(moves, key=lambda move: not move.is_free):
+                    if not _damage_types(move.uses_by(self._one)).isdisjoint(trait.stopped_by):
+                        return Choice(Plan(move, [foe]), WORTH_OF_A_LIFE)
+        return None
 
 
-def plan_for(fight: FileFight, one: Creature, off_turn: bool = False) -> Plan | None:
-    """Return the attack that they would choose, or None if there is nobody whom they can harm.
+def _price(one: Creature, move: Move, target: Creature, situation: Situation) -> Price:
+    return price(move.uses_by(one), target, situation)
 
-    They pass over a foe whom they cannot harm.
+
+def _deals_damage(move: Move) -> bool:
+    return any(action.damage is not None for action in move.actions)
+
+
+def _damage_types(uses: list[Use]) -> set[str]:
+    damages = (use.effects.damage for use in uses if use.effects.damage is not None)
+    return {kind for damage in damages for kind in dice_by_type(parse_dice(str(damage)))}
+
+
+@cached_until_lineup_changes
+def _those_who_linger(fight: FileFight) -> list[Creature]:
+    return [one for one in fight if any(trait.lingers for trait in one.sheet.list_of_traits)]
+
+
+def those_who_may_rise(fight: FileFight) -> list[Creature]:
+    """Return those who are down at 0 HP, but whose trait may yet raise them."""
+    return [one for one in _those_who_linger(fight) if one.may_rise]
+
+
+def plan_for(fight: FileFight, one: Creature, has_acted: bool = False) -> Plan | None:
+    """Return what they would do next on their turn, or None if nothing is of any use.
+
+    Any bonus action comes before their action. Once they have acted, only a free one is left.
     """
-    return _best_plan(fight, one, available_moves(one.sheet, off_turn), off_turn)
+    chooser = Chooser(fight, one)
+    actions, extras, _ = chooser.repertoire
+    extras = tuple(move for move in extras if move.takes not in one.spent)
+    if has_acted:
+        choice = chooser.best([move for move in extras if move.is_repeat])
+        return choice.plan if choice else None
+    lesser_actions = [move for move in actions if not move.is_a_new_spell] if extras else []
+    if A_SLOT in one.spent and "bonus action" in one.spent:
+        actions = tuple(move for move in actions if not move.is_a_new_spell)
+    action = chooser.best(actions)
+    if one.sheet.multiattack and not (action and action.plan.move.name == MULTIATTACK):
+        extras = tuple(m for m in extras if m.takes != "with attacks" or m.is_repeat)
+    extra = chooser.best(extras) if extras else None
+    if extra and action and extra.plan.move.is_a_new_spell and one.rules.one_slot_a_turn:
+        lesser = chooser.best(lesser_actions)
+        if extra.worth + (lesser.worth if lesser else 0) <= action.worth:
+            extra = chooser.best([move for move in extras if not move.is_a_new_spell])
+    choice = extra or action
+    return choice.plan if choice else None
+
+
+def plan_off_turn(fight: FileFight, one: Creature) -> Plan | None:
+    """Return what they would do after another's turn, as with a legendary action."""
+    chooser = Chooser(fight, one, off_turn=True)
+    choice = chooser.best(chooser.repertoire.actions)
+    return choice.plan if choice else None
+
+
+def most_harmful_plan(fight: FileFight, one: Creature) -> Plan | None:
+    """Return the attack that takes the most health, which is what Space made in format 2."""
+    chooser = Chooser(fight, one)
+    harmful = list(filter(_deals_damage, chooser.repertoire.actions))
+    choice = chooser.best_attack(harmful, harm_only=True)
+    return choice.plan if choice else None
 
 
 def may_harm(fight: FileFight, one: Creature) -> bool:
     """Say whether they can harm any foe, now or once a counter has come back."""
-    sheet = one.sheet
-
-    def can_make_in_time(attack: Attack) -> bool:
-        counter = sheet.counter_of(attack)
-        if counter and (counter.recharge or counter.refill in ("round", "turn start")):
+    if any(trait.when and trait.has_effects for trait in one.bearing.traits):
+        return True
+    refilled = tuple(
+        counter.replace(spent=0) if counter.recharge or counter.refill in SOON else counter
+        for counter in one.sheet.counters
+    )
+    if refilled != one.sheet.counters:
+        one = one.copy()
+        one.sheet = one.sheet.replace(counters=refilled)
+    for off_turn in (False, True):
+        chooser = Chooser(fight, one, off_turn)
+        actions, extras, _ = chooser.repertoire
+        if chooser.best_attack([move for move in (*actions, *extras) if move.aim == "foes"]):
             return True
-        return sheet.can_make(attack)
-
-    moves = [Move(attack.name, (attack,)) for attack in sheet.attacks if can_make_in_time(attack)]
-    return _best_plan(fight, one, moves, off_turn=False) is not None
+    return False
 
 
 def _has_armor_to_wear_down(foe: Creature) -> bool:
     """Say whether even a blow that does them no harm would wear their armor."""
     armor = foe.rules.armor
     return bool(armor and armor.wears in ("every hit", "soaks") and foe.stat(armor.wearing_stat))
-
-
-def why_no_forecast(fight: FileFight) -> str:
-    """Say who is on a side that has no damaging attack, or return an empty string if nobody is."""
-    standing = [one for one in fight if one.standing]
-    armed = {one.side for one in standing if any(attack.damage for attack in one.sheet.attacks)}
-    unarmed = dict.fromkeys(kind_of(one.name) for one in standing if one.side not in armed)
-    names = listed(unarmed, most=MOST_NAMES_LISTED)
-    if not names:
-        return ""
-    return f"A forecast needs an attack on each side, but these have none on their sheets: {names}."
-
-
-def left_out(fight: FileFight) -> list[str]:
-    """Return warnings about those who are stronger than a forecast shows, or do nothing in it."""
-    standing = [one for one in fight if one.standing]
-    warnings = []
-    if stronger := _kinds_with_great_powers(standing):
-        warnings.append(
-            "These have powers that are not played, so are stronger than this shows: "
-            f"{listed(stronger, most=MOST_NAMES_LISTED)}."
-        )
-    if idle := [one.name for one in standing if not one.sheet.attacks]:
-        names = listed(idle, most=MOST_NAMES_LISTED)
-        warnings.append(f"With no attack on their sheets, these do nothing: {names}.")
-    return warnings
-
-
-def _kinds_with_great_powers(people: list[Creature]) -> list[str]:
-    """Name each kind among these that has great powers, as in "Troll (Regeneration)"."""
-    stat_blocks = dict.fromkeys((kind_of(one.name), one.sheet.text) for one in people)
-    powers: dict[str, list[str]] = {}
-    for kind, text in stat_blocks:
-        powers.setdefault(kind, []).extend(GREAT_POWERS.findall(text))
-    return [
-        f"{kind} ({', '.join(dict.fromkeys(found))})" for kind, found in powers.items() if found
-    ]

@@ -18,10 +18,10 @@ from affray_rules.engine.model import (
     Text,
     seldom,
 )
-from affray_rules.text import counted, listed
+from affray_rules.text import counted, format_modifiers, listed
 
 from .counter import HIGHEST_SLOT
-from .formula import Figure, format_modifiers, with_values
+from .formula import Figure, with_values
 from .influence import Influence
 
 Aim = Literal["foes", "friends", "self"]
@@ -47,6 +47,7 @@ WHEN_IN_WORDS: dict[When, str] = {
     "dies": "as it dies",
     "kills": "when it fells someone",
 }
+USUAL_DC = 10
 LASTING_FIELDS = "rounds until save_ends escape also modifiers"
 
 
@@ -70,7 +71,7 @@ class Effects(LibraryEntry):
     dc: Figure | None = Field(
         default=None,
         title="DC",
-        description="What the save has to reach. If empty: the caster's, or that of what it follows",
+        description="What the save has to reach. If empty, the caster's or the last one",
     )
     half: bool = Field(default=False, description="A pass takes half the damage")
     heal: Figure | None = seldom(None, "The health that it gives back")
@@ -205,7 +206,9 @@ class Rider(Effects):
         "More…": "",
     }
 
-    name: Name = Field(default="What follows", description="Such as Poison")
+    UNNAMED: ClassVar[str] = "What follows"
+
+    name: Name = Field(default=UNNAMED, description="Such as Poison")
     failed_by: Positive | None = seldom(None, "It follows only a save that failed by this much")
 
     def summary(self) -> str:
@@ -277,7 +280,7 @@ class Attack(Action):
         "More…": "",
     }
 
-    dc: Figure = Field(default=10, title="DC", description="What the save has to reach")
+    dc: Figure = Field(default=USUAL_DC, title="DC", description="What the save has to reach")
 
 
 class Spell(Action):

@@ -8,13 +8,21 @@ from affray_rules.dice.terms import Sum
 from affray_rules.errors import Refusal, quoted
 from affray_rules.language.reading import Place, Problem
 
-from .formula import SAMPLE_NUMBER, Value, fill_in, names_in, with_edge
-from .game_file import SIDE_TRIGGERS, GameFile, RollRule
+from .ability_faults import faults_of_influence
+from .formula import (
+    SAMPLE_NUMBER,
+    Value,
+    fill_in,
+    is_as_bad,
+    is_as_good,
+    names_in,
+    with_edge,
+    work_out,
+)
+from .game_file import SIDE_TRIGGERS, WHOLE_NUMBER_KEYS, GameFile, RollRule
 from .game_models import BUILT_IN_STATS
-from .vocabulary import Vocabulary
+from .vocabulary import HEALTH_NAMES, Vocabulary
 
-TABLES_WITH_FORMULAS = ("initiative", "attack", "armor", "zero", "save")
-FORMULA_KEYS = ("roll", "at_least", "at_most", "adds", "subtracts", "killed_by", "bonus")
 NAMES_THAT_START_AT_ZERO = ("rolls", "failures", "margin")
 GOOD_NATURAL_KEYS = ("always_hits", "critical", "revives_on")
 BAD_NATURAL_KEYS = ("always_misses", "fails_twice_on")
@@ -32,10 +40,9 @@ def contradictions(
     yield from _limits_on_dice(rules)
     yield from _attack_contradictions(rules)
     yield from _armor_contradictions(rules, vocabulary)
-    if rules.zero.killed_by and _has_dice(rules.zero.killed_by, rules):
-        yield Problem(("zero", "killed_by"), "cannot have dice in it.")
     yield from _save_contradictions(rules)
     yield from _check_contradictions(rules, spoilt_tables)
+    yield from _condition_contradictions(rules)
     if sum(condition.sustains for condition in rules.condition.values()) > 1:
         yield Problem(("condition",), "only one condition can sustain others.")
 
@@ -64,40 +71,28 @@ def _has_dice(formula: str, rules: GameFile) -> bool:
     return False
 
 
-def _formulas(rules: GameFile) -> Iterator[tuple[Place, str]]:
-    """Yield every formula in the file, each after its place."""
-    yield ("sleep_heals",), rules.sleep_heals
-    tables: dict[Place, object] = {(key,): getattr(rules, key) for key in TABLES_WITH_FORMULAS}
-    for index, check in enumerate(rules.check):
-        tables["check", index] = check
-    for place, table in tables.items():
-        for key in FORMULA_KEYS:
-            if formula := getattr(table, key, None):
-                yield (*place, key), formula
-        for formula in getattr(table, "loses", {}).values():
-            yield (*place, "loses"), formula
-
-
 def _unworkable_formulas(rules: GameFile) -> Iterator[Problem]:
     """Find the formulas that would be refused in the middle of a fight."""
-    for place, formula in _formulas(rules):
+    for place, formula in rules.formulas():
         try:
             _try_out(formula, rules)
         except Refusal as refusal:
             yield Problem(place, f"cannot be worked out with the defaults. {refusal}")
+        if place[-1] in WHOLE_NUMBER_KEYS and _has_dice(formula, rules):
+            yield Problem(place, "cannot have dice in it.")
 
 
 def _edges_with_no_die(rules: GameFile) -> Iterator[Problem]:
     """Find conditions that give advantage or disadvantage to a roll that cannot have either."""
     try:
-        roll = _try_out(rules.attack.roll or "1d20", rules, SAMPLE_NUMBER)
+        roll = _try_out(rules.attack.roll or "0", rules, SAMPLE_NUMBER)
         if with_edge(roll, 1) != roll:
             return
     except Refusal:
         return
     reason = "needs an attack roll with a single die to roll twice. Use modifiers."
     for name, condition in rules.condition.items():
-        for key in ("attacks", "attacked"):
+        for key in ("attacks", "attacked", "attacked_in_melee", "attacked_at_range"):
             if getattr(condition, key):
                 yield Problem(("condition", name, key), reason)
 
@@ -115,12 +110,13 @@ def _naturals_on_every_roll(rule: RollRule, place: Place, rules: GameFile) -> It
         return
     good, bad = ("low", "high") if rule.low else ("high", "low")
     reason = f"takes in every roll, since {good} rolls are good here and {bad} ones bad."
-    for key in GOOD_NATURAL_KEYS:
-        if all(rule.is_as_good(natural, getattr(rule, key, None)) for natural in extremes):
-            yield Problem((*place, key), reason)
-    for key in BAD_NATURAL_KEYS:
-        if all(rule.is_as_bad(natural, getattr(rule, key, None)) for natural in extremes):
-            yield Problem((*place, key), reason)
+    for keys, takes_in in ((GOOD_NATURAL_KEYS, is_as_good), (BAD_NATURAL_KEYS, is_as_bad)):
+        for key in keys:
+            threshold = getattr(rule, key, None)
+            if isinstance(threshold, int) and all(
+                takes_in(n, threshold, rule.low) for n in extremes
+            ):
+                yield Problem((*place, key), reason)
 
 
 def _limits_on_dice(rules: GameFile) -> Iterator[Problem]:
@@ -156,6 +152,23 @@ def _save_contradictions(rules: GameFile) -> Iterator[Problem]:
         names = names_in(rules.save.roll, rules.save.need)
         if "score" in names or "bonus" in names:
             yield Problem(("save", "abilities"), "is missing, and score and bonus come from it.")
+
+
+def _condition_contradictions(rules: GameFile) -> Iterator[Problem]:
+    figures = dict.fromkeys((*rules.stats, *HEALTH_NAMES), SAMPLE_NUMBER)
+    for name, condition in rules.condition.items():
+        for fault in faults_of_influence(condition, rules):
+            yield Problem(("condition", name), fault)
+        for stat, amount in condition.modifiers.items():
+            place = ("condition", name, "modifiers", stat)
+            if stat not in rules.modifiable:
+                yield Problem(
+                    place, f"does nothing, since no {stat} roll of this game can take it."
+                )
+            try:
+                work_out(amount, figures)
+            except Refusal as refusal:
+                yield Problem(place, str(refusal))
 
 
 def _check_contradictions(rules: GameFile, spoilt_tables: Collection[object]) -> Iterator[Problem]:

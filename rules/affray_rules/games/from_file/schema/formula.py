@@ -64,6 +64,18 @@ def with_edge(roll: Sum, edge: int) -> Sum:
     return Expression((LabelledDice(roll),)).with_edge(edge, lambda pool: True).whole
 
 
+def is_as_good(natural: int | None, threshold: int | None, low: bool) -> bool:
+    """Say whether there is a natural roll and a threshold, and the roll is as good or better."""
+    if natural is None or threshold is None:
+        return False
+    return natural <= threshold if low else natural >= threshold
+
+
+def is_as_bad(natural: int | None, threshold: int | None, low: bool) -> bool:
+    """Say whether there is a natural roll and a threshold, and the roll is as bad or worse."""
+    return is_as_good(natural, threshold, not low)
+
+
 # The figures of abilities. They are formulas too, but can have labels: `1d6 + str fire`.
 
 WHOLE_FIGURES = ("bonus", "dc", "escape", "targets", "times", "most_hp")
@@ -122,15 +134,6 @@ def with_values(ability: M, values: Mapping[str, Value]) -> M:
     for key in ("then", "grants"):
         changes[key] = tuple(with_values(inner, values) for inner in fields[key])
     return ability.replace(**changes)
-
-
-def format_modifiers(modifiers: Mapping[str, Value]) -> str:
-    """Write modifiers as in "ac +2, attack -1d4"."""
-    signed = (
-        f"{stat} {amount}" if str(amount)[0] in "+-" else f"{stat} +{amount}"
-        for stat, amount in modifiers.items()
-    )
-    return ", ".join(signed)
 
 
 def _check_figure(figure: Value) -> Value:

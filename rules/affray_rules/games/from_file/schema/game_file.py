@@ -3,13 +3,14 @@
 Each description here is a line of the manual's reference.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
 from affray_rules.engine.model import Amount, IsBonus, Model, Name, Positive, Raw, Signed
+from affray_rules.language.reading import Place
 from affray_rules.words import folded, plain_key
 
 from .formula import Figure, names_in
@@ -18,6 +19,12 @@ from .vocabulary import TYPED_DAMAGE, formula, one_of
 
 STATUSES = ("dead", "dying", "unconscious", "fled", "frozen")  # The gravest first.
 SIDE_TRIGGERS = {"first death", "half down", "ally down"}  # These befall a whole side at once.
+TABLES_WITH_FORMULAS = ("initiative", "attack", "armor", "zero", "save")
+WHOLE_NUMBER_KEYS = (
+    "always_hits", "always_misses", "critical", "least_damage", "revives_on", "fails_twice_on",
+    "killed_by",
+)  # fmt: skip
+FORMULA_KEYS = ("roll", "at_least", "at_most", "adds", "subtracts", "bonus", "escape", "heals")
 LONGEST_QUOTED_NAME = 60  # A message about a problem cuts a longer name short.
 
 Formula = Annotated[Name, formula()]
@@ -118,18 +125,6 @@ class RollRule(Model):
     def low(self) -> bool:
         """Whether low rolls are the good ones."""
         return bool(self.at_most)
-
-    def is_as_good(self, natural: int, threshold: int | None) -> bool:
-        """Say whether a natural roll is as good as the threshold or better, if there is one."""
-        if threshold is None:
-            return False
-        return natural <= threshold if self.at_most else natural >= threshold
-
-    def is_as_bad(self, natural: int, threshold: int | None) -> bool:
-        """Say whether a natural roll is as bad as the threshold or worse, if there is one."""
-        if threshold is None:
-            return False
-        return natural >= threshold if self.at_most else natural <= threshold
 
 
 class AttackRule(RollRule):
@@ -325,7 +320,9 @@ class ConditionRule(Influence):
     damage: Annotated[Name, TYPED_DAMAGE] | None = Field(
         default=None, description="Dealt as each turn of theirs begins, past armor"
     )
-    heals: NumberOrFormula | None = Field(default=None, description="Healed as each turn of theirs begins")
+    heals: NumberOrFormula | None = Field(
+        default=None, description="Healed as each turn of theirs begins"
+    )
     sustains: bool = Field(
         default=False,
         description="What is given `while` someone has it ends with it. It ends if they fall",
@@ -336,6 +333,13 @@ class ConditionRule(Influence):
     spares_giver: bool = Field(
         default=False, description="Space does not have them attack whoever gave it"
     )
+
+    @property
+    def eases_attacks(self) -> bool:
+        """Whether it changes the odds of an attack on whoever has it."""
+        edges = (self.attacked, self.attacked_in_melee, self.attacked_at_range)
+        saves = (self.fails_saves, self.save_advantage, self.save_disadvantage)
+        return any((*edges, *saves, self.modifiers, self.critical_in_melee, self.resist))
 
 
 class GameFile(Model):
@@ -439,3 +443,27 @@ class GameFile(Model):
             "save": self.save is not None,
         }
         return [name for name in ROLLED_EACH_TIME if is_rolled[name] and name not in self.stats]
+
+    def formulas(self) -> Iterator[tuple[Place, str]]:
+        """Yield every formula of the game's rules, each after its place."""
+        yield ("sleep_heals",), self.sleep_heals
+        tables: dict[Place, object] = {(key,): getattr(self, key) for key in TABLES_WITH_FORMULAS}
+        tables |= {("check", index): check for index, check in enumerate(self.check)}
+        tables |= {("condition", name): rule for name, rule in self.condition.items()}
+        for place, table in tables.items():
+            for key in (*FORMULA_KEYS, *WHOLE_NUMBER_KEYS):
+                if isinstance(formula := getattr(table, key, None), str):
+                    yield (*place, key), formula
+            for formula in getattr(table, "loses", {}).values():
+                yield (*place, "loses"), formula
+
+    def key_of(self, formula: str) -> str:
+        """Return where in the file a formula stands, as in "attack.at_least"."""
+        places = (place for place, text in self.formulas() if text == formula)
+        return ".".join(part for part in next(places, ("formula",)) if isinstance(part, str))
+
+    @cached_property
+    def names_health(self) -> bool:
+        """Whether any of its formulas depends on how much health someone has left."""
+        names = names_in(*(formula for _, formula in self.formulas()))
+        return "health" in names or "target.health" in names

@@ -1,13 +1,25 @@
 """Making the pydantic models for one game's sheet and settings, from its file."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Annotated, Any, ClassVar, Literal, TypeVar, cast
 
 from pydantic import Field, create_model
 from pydantic.fields import FieldInfo
 
-from affray_rules.engine.model import PURSE, Amount, Bonus, Count, IsBonus, Model, Name, Positive, seldom
-from affray_rules.errors import quoted
+from affray_rules.dice.terms import Sum
+from affray_rules.engine.model import (
+    PURSE,
+    Amount,
+    Bonus,
+    Count,
+    IsBonus,
+    Model,
+    Name,
+    Positive,
+    seldom,
+)
+from affray_rules.errors import Refusal, quoted
 from affray_rules.language.reading import Problem
 
 from .abilities import Attack, Spell, Trait
@@ -197,9 +209,8 @@ def _initiative_field(rules: GameFile) -> FieldDefinition:
 
     That needs a roll whose dice are the same for everyone, whatever their stats.
     """
-    roll = rules.initiative.dice or "0"
-    dice = fill_in(roll, lambda name: 0)._replace(bonus=0)
-    if dice.terms and dice == fill_in(roll, lambda name: SAMPLE_NUMBER)._replace(bonus=0):
+    dice = _dice_of_initiative(rules.initiative.dice or "0")
+    if dice.terms:
         added_to = str(dice)
         about = f"Dice, +2 for {dice} plus 2, or a fixed number"
     else:
@@ -209,6 +220,15 @@ def _initiative_field(rules: GameFile) -> FieldDefinition:
     if stat := rules.stats.get("initiative"):
         return kind, Field(default=stat.default, description=about)
     return kind | None, Field(default=None, description=f"{about}. If empty, as the game says")
+
+
+def _dice_of_initiative(roll: str) -> Sum:
+    """Return a roll's dice without its bonus, or no dice if they depend on a stat."""
+    tries = set()
+    for number in (0, SAMPLE_NUMBER, SAMPLE_NUMBER + 1):
+        with suppress(Refusal):  # It may divide by a stat.
+            tries.add(fill_in(roll, dict.fromkeys(names_in(roll), number).__getitem__).terms)
+    return Sum(tries.pop()) if len(tries) == 1 else Sum()
 
 
 def _feature_fields(rules: GameFile) -> Fields:
@@ -240,7 +260,12 @@ def _ability_fields(rules: GameFile) -> Fields:
     rows: dict[str, tuple[object, object, str, str]] = {
         "list_of_traits": (tuple[Trait, ...], (), "Traits", "What is always so, or just happens"),
         "list_of_spells": (tuple[Spell, ...], (), "Spells", "What they can cast"),
-        "dc_of_spells": (Positive | None, None, "Spell DC", "What a save has to reach. If empty, 10"),
+        "dc_of_spells": (
+            Positive | None,
+            None,
+            "Spell DC",
+            "What a save has to reach. If empty, 10",
+        ),
         "bonus_of_spells": (Bonus, 0, "Spell bonus", "To hit with a spell"),
         "modifier_of_spells": (Bonus, 0, "Spell modifier", "Added to healing and the like"),
         "level_as_caster": (Count, 0, "Caster level", "It makes cantrips grow. If empty, 1"),

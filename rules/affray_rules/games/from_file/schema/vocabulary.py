@@ -16,7 +16,7 @@ from .formula import SAMPLE_NUMBER, fill_in, names_in, work_out
 UNTYPED = "untyped"
 HEALTH_NAMES = ("hp", "health")
 """What a formula in any game calls someone's full health, and the health that they have left."""
-CASTING_NAMES = ("slot", "caster_level", "spell_modifier")
+CASTING_NAMES = ("slot", "caster_level", "spell_modifier", "spell_dc")
 """What an ability's formulas call the level of the slot, and the figures of its caster."""
 DAMAGE_DEALT = "damage"
 """What they call the damage that has just been dealt, or that has set a trait off."""

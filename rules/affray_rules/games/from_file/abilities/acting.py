@@ -1,0 +1,100 @@
+"""Using an attack or casting a spell: paying for it, announcing it, and having it resolved."""
+
+from collections.abc import Sequence
+
+from affray_rules.engine.events.action import Attacked, SpellCast
+from affray_rules.text import listed
+from affray_rules.words import quote
+
+from ..conditions import break_conditions, make_room_to_sustain
+from ..counters import spend
+from ..creature import Creature, FileDraft
+from ..events import Aimed, Spent
+from ..schema.abilities import Action, Spell
+from .costs import A_SLOT, Cost, cost_of
+from .lasting import keep_the_spell_going
+from .resolving import resolve
+from .triggers import answer_happenings
+from .use import Manner, Use
+
+
+def act(
+    draft: FileDraft,
+    one: Creature,
+    action: Action,
+    targets: Sequence[Creature],
+    manner: Manner,
+    level: int = 0,
+) -> None:
+    """Use an attack or a spell on these targets, and pay its cost, if it has one, just once."""
+    cost = cost_of(one, action, level)
+    use = Use.of(one, action, manner, cost.slot)
+    attacks_before = one.attacks_made
+    if action.aimed_at == "self":
+        targets = [one]
+    _set_on(draft, use, targets[0])
+    if isinstance(action, Spell):
+        _cast(draft, use, targets, cost)
+    else:
+        if not action.rolls_to_hit:
+            how = f"uses {action.name}{_on_whom(one, targets)}"
+            draft.emit(Attacked(who=one.tag, target=targets[0].tag, verb="use", how=how))
+        resolve(draft, use, targets)
+    if cost.counter:
+        # What it set off may have changed the counter.
+        counter = next(each for each in one.sheet.counters if each.name == cost.counter.name)
+        spend(draft, one, counter, min(cost.uses, counter.left))
+    _spend_the_time(draft, one, cost, attacks_before)
+    answer_happenings(draft)
+
+
+def _on_whom(one: Creature, targets: Sequence[Creature]) -> str:
+    if len(targets) == 1 and targets[0] is one:
+        return ""
+    return f" on {listed(target.name for target in targets)}"
+
+
+def _set_on(draft: FileDraft, use: Use, target: Creature) -> None:
+    """Note that someone is now set on a foe, and whether from afar."""
+    one = use.user
+    is_an_attack = use.effects.rolls_to_hit and not isinstance(use.effects, Spell)
+    from_afar = use.reach == "ranged" if is_an_attack else use.reach != "melee"
+    is_the_same_foe = one.standing_order is not None and one.standing_order.target == target.tag
+    # A breath or a spell does not take them away from the foe whom they are next to.
+    has_moved = one.keeps_away != from_afar and (is_an_attack or not from_afar)
+    if target.side != one.side and (has_moved or not is_the_same_foe):
+        draft.emit(Aimed(who=one.tag, target=target.tag, from_afar=from_afar))
+
+
+def _cast(draft: FileDraft, use: Use, targets: Sequence[Creature], cost: Cost) -> None:
+    """Cast a spell, or have one act again that is still going."""
+    one, spell = use.user, use.effects
+    assert isinstance(spell, Spell)
+    verb = "works" if cost.is_repeat else "casts"
+    aside = " again" if cost.is_repeat else f" at level {cost.slot}" * (cost.slot > spell.level)
+    how = f"{verb} {spell.name}{aside}{_on_whom(one, targets)}"
+    tags = tuple(target.tag for target in targets)
+    draft.emit(SpellCast(who=one.tag, spell=spell.name, how=how, targets=tags))
+    if cost.is_uncounted:
+        remark = f"{one.name}'s sheet has no slots, so none is spent"
+        draft.remark(one, remark, "dim", depth=1)
+    if spell.save and spell.dc is None and one.sheet.dc_of_spells is None:
+        remark = f"The DC is taken as {use.dc}. To give one: set {quote(one.name)} spell_dc 13"
+        draft.remark(one, remark, "warn", depth=1)
+    if use.is_kept_up and not cost.is_repeat:
+        make_room_to_sustain(draft, one)
+    if not spell.rolls_to_hit:  # The roll to hit still has what this breaks, such as invisibility.
+        break_conditions(draft, one, "attacking")
+    resolve(draft, use, targets)
+    if not cost.is_repeat:
+        keep_the_spell_going(draft, use)
+
+
+def _spend_the_time(draft: FileDraft, one: Creature, cost: Cost, attacks_before: int) -> None:
+    """Note which part of their turn something took. Only an action uses the turn up."""
+    if cost.takes != "action":
+        draft.emit(Spent(who=one.tag, what=cost.takes, attacks_made=attacks_before))
+    elif not one.attacks_made:
+        draft.emit(Spent(who=one.tag, what=cost.takes, attacks_made=1))
+    if cost.is_a_new_spell and one.rules.one_slot_a_turn:
+        draft.emit(Spent(who=one.tag, what=A_SLOT))

@@ -1,0 +1,74 @@
+"""What an attack or a spell costs: uses of a counter or a slot, and a part of the turn."""
+
+from typing import NamedTuple
+
+from affray_rules.engine.model import named
+from affray_rules.errors import Refusal
+
+from ..binding import binding_of
+from ..counters import check_enough
+from ..creature import Creature
+from ..schema.abilities import Action, Spell, Takes
+from ..schema.counter import HIGHEST_SLOT, Counter, slots_of_level
+from ..schema.sheet import FileSheet
+
+A_SLOT = "a slot"
+"""Among what someone has spent in a turn, this stands for a spell that took a slot."""
+
+
+class Cost(NamedTuple):
+    """What one use of an attack or a spell would cost just now."""
+
+    takes: Takes
+    counter: Counter | None = None
+    uses: int = 0
+    slot: int = 0  # The level that a spell is cast at.
+    is_repeat: bool = False  # The spell is still going, and only acts again.
+    is_uncounted: bool = False  # It should take a slot, but their sheet has none at all.
+
+    @property
+    def is_a_new_spell(self) -> bool:
+        """Whether it is for casting a spell that is more than a cantrip."""
+        return self.slot > 0 and not self.is_repeat
+
+
+def slots_on(sheet: FileSheet) -> dict[int, Counter]:
+    """Return their counters of spell slots, by level."""
+    found = {n: named(sheet.counters, slots_of_level(n)) for n in range(1, HIGHEST_SLOT + 1)}
+    return {level: counter for level, counter in found.items() if counter}
+
+
+def cost_of(one: Creature, action: Action, level: int = 0) -> Cost:
+    """Return what an attack costs them, or a spell at this level or else the lowest that serves.
+
+    Refuse if they cannot pay it.
+    """
+    takes = action.takes or "action"
+    counter = one.sheet.counter_of(action)
+    if not isinstance(action, Spell):
+        if counter:
+            check_enough(one, counter, action.cost)
+        return Cost(takes, counter, action.cost)
+    if level and not action.level:
+        raise Refusal(f"{action.name} is a cantrip, and takes no slot.")
+    if level and level < action.level:
+        raise Refusal(f"{action.name} takes a slot of level {action.level} or more.")
+    if action.again and not level and (going := named(one.conditions, action.name)):
+        return Cost(action.again, slot=binding_of(going).slot or action.level, is_repeat=True)
+    if counter:
+        check_enough(one, counter, action.cost)
+    if counter or action.at_will or not action.level:
+        return Cost(takes, counter, action.cost, level or action.level)
+    return _cost_in_slots(one, action, takes, level)
+
+
+def _cost_in_slots(one: Creature, spell: Spell, takes: Takes, level: int) -> Cost:
+    slots = slots_on(one.sheet)
+    if not slots:
+        return Cost(takes, slot=level or spell.level, is_uncounted=True)
+    for each, counter in slots.items():
+        serves = each == level if level else each >= spell.level
+        if serves and counter.left:
+            return Cost(takes, counter, 1, each)
+    which = f"level {level}" if level else f"level {spell.level} or more"
+    raise Refusal(f"{one.name} has no slot of {which} left. `regain` gives one back.")

@@ -1,0 +1,280 @@
+"""Taking an ability through its gate, to its effects and its riders."""
+
+from collections.abc import Sequence
+from itertools import cycle, islice
+
+from affray_rules.dice.expression import parse_dice
+from affray_rules.dice.terms import Sum
+from affray_rules.engine.events.action import Attacked, Missed
+from affray_rules.engine.harm import become, restore
+
+from ..conditions import break_conditions, end_condition, end_with_its_trait
+from ..counters import spend
+from ..creature import Creature, FileDraft
+from ..damage import (
+    Amounts,
+    DamageSource,
+    after_a_save,
+    damage_to_fell,
+    dice_by_type,
+    give_temp_hp,
+    heal,
+    roll_damage,
+    strike,
+    take_damage,
+)
+from ..events import ShruggedOff, Spent
+from ..happenings import Happening, note
+from ..saving_throws import SaveResult, make_save
+from ..schema.abilities import Action, Rider, Trait
+from ..schema.formula import Value
+from ..trial import Outcome
+from . import hitting
+from .lasting import give_its_condition
+from .nearness import situation_of
+from .use import Use, lacks_what_it_needs, why_unaffected
+
+
+def resolve(draft: FileDraft, use: Use, targets: Sequence[Creature]) -> None:
+    """Play one use of an attack, a spell or a trait on its targets. Its cost is not paid here."""
+    effects = use.effects
+    if isinstance(effects, Action) and effects.times:
+        targets = list(islice(cycle(targets), max(len(targets), use.number(effects.times))))
+    if effects.rolls_to_hit:
+        for target in targets:
+            if not target.gone:
+                _roll_to_hit(draft, use, target)
+        return
+    if isinstance(effects, Action) and effects.pool:
+        targets = _those_in_the_pool(draft, use, targets, effects.pool)
+    if affected := [target for target in targets if _can_affect(draft, use, target)]:
+        _affect_all(draft, use, affected)
+
+
+def _can_affect(draft: FileDraft, use: Use, target: Creature) -> bool:
+    """Say whether some effects can work on a target. If not, the log says why."""
+    if why := why_unaffected(use, target):
+        remark = f"{use.effects.name} does nothing: {target.name} {why}"
+        draft.remark(target, remark, "dim", depth=1)
+    return not why
+
+
+def _those_in_the_pool(
+    draft: FileDraft, use: Use, targets: Sequence[Creature], pool: Value
+) -> list[Creature]:
+    """Roll a pool of health, and return those whom it covers, from the weakest up."""
+    left = draft.amount(use.user, "HP in all", use.amount(pool))
+    condition = use.effects.condition or ""
+    covered = []
+    for target in sorted(targets, key=lambda one: one.health):
+        if not _can_affect(draft, use, target) or not target.standing or target.has(condition):
+            continue
+        if target.health <= left:
+            left -= target.health
+            covered.append(target)
+        else:
+            remark = f"{target.name} has {target.health} HP, and only {left} are left"
+            draft.remark(target, remark, "dim", depth=1)
+    return covered
+
+
+def damage_dice(use: Use) -> dict[str, Sum]:
+    """Return the dice of some effects' own damage, for each of its types."""
+    damage = use.effects.damage
+    return {} if damage is None else dice_by_type(parse_dice(str(damage)))
+
+
+def meets_armor(use: Use) -> bool:
+    """Say whether armor stops any of it. It does not stop a rider, or harm from within."""
+    return not isinstance(use.effects, Rider) and use.effects.aimed_at != "self"
+
+
+def _source(use: Use) -> DamageSource:
+    """Return the source of damage that does not come of an attack roll."""
+    by = None if use.effects.aimed_at == "self" else use.user
+    return DamageSource(by, use.is_magic, meets_armor=meets_armor(use), is_attack=False)
+
+
+def _roll_healing(draft: FileDraft, use: Use) -> tuple[int, int]:
+    """Roll the healing and the temporary HP that some effects give."""
+    effects = use.effects
+    if not (effects.heal or effects.temp_hp):
+        return 0, 0
+    healing = draft.amount(use.user, "healing", use.amount(effects.heal or 0))
+    return healing, draft.amount(use.user, "temporary HP", use.amount(effects.temp_hp or 0))
+
+
+def _affect_all(draft: FileDraft, use: Use, targets: Sequence[Creature]) -> None:
+    """Roll any damage and healing once for all, and then any save for each."""
+    amounts = roll_damage(draft, use.user, damage_dice(use))
+    healing = _roll_healing(draft, use)
+    for target in targets:
+        if target.gone and use.effects.fate != "revived":
+            continue
+        result = _roll_save(draft, use, target)
+        dealt = _deal_after_save(draft, use, target, amounts, result.passed)
+        if not result.passed:
+            _land(draft, use._replace(damage=dealt), target, healing)
+            _ride(draft, use, target, dealt, failed_by=result.failed_by)
+
+
+def _roll_save(draft: FileDraft, use: Use, target: Creature) -> SaveResult:
+    """Have a target make the save of some effects. With none, it is as if they had failed."""
+    effects = use.effects
+    if not effects.save:
+        return SaveResult(passed=False)
+    purpose = "" if isinstance(effects, Action) or effects.name == Rider.UNNAMED else effects.name
+    result = make_save(draft, target, use.save, purpose)
+    if result.passed and effects.once:
+        draft.emit(ShruggedOff(who=target.tag, ability=use.mark))
+    return result
+
+
+def _deal_after_save(
+    draft: FileDraft, use: Use, target: Creature, amounts: Amounts, passed: bool
+) -> int:
+    """Deal what a save has left of some damage, and return what got through."""
+    effects = use.effects
+    left = after_a_save(draft, target, amounts, effects.save or "", passed, effects.half)
+    return strike(draft, target, left, _source(use)) if left else 0
+
+
+def _roll_to_hit(draft: FileDraft, use: Use, target: Creature) -> None:
+    """Roll to hit one target, if the game has such a roll, and apply the hit or the miss."""
+    one, name = use.user, use.effects.name
+    situation = situation_of(draft.fight, one, target)
+    edging = hitting.edge_of(use, target, situation)
+    roll = hitting.attack_roll(use, target, edging.edge)
+    asides = [edging.why if roll.trial else "", hitting.why_any_hit_is_critical(use, target)]
+    how = f"attacks {target.name} with {name}"
+    if any(asides):
+        how += f" ({'; '.join(filter(None, asides))})"
+    draft.emit(Attacked(who=one.tag, target=target.tag, verb="attack", how=how))
+    if not use.reach and not use.manner.edge:
+        _remind_of_reach(draft, target)
+
+    outcome = roll.trial.throw(draft, one, name, target) if roll.trial else Outcome(0, None)
+    hit = roll.judge(outcome)
+    traits = hitting.traits_of_a_hit(use, target, situation, edging.edge) if hit else []
+    break_conditions(draft, one, "attacking")
+    break_conditions(draft, target, "being attacked")
+    if hit is None:
+        why = f": a natural {outcome.natural}" if outcome.margin >= 0 else ""
+        draft.emit(Missed(who=one.tag, target=target.tag, why=f"{one.name} misses{why}"))
+    elif _can_affect(draft, use, target):
+        _apply_hit(draft, use, target, hit, traits)
+
+
+def _remind_of_reach(draft: FileDraft, target: Creature) -> None:
+    """Warn if it matters whether an attack is melee, since its sheet does not say."""
+    bearing = target.bearing
+    if why := bearing.first_with("critical_in_melee") or bearing.first_with("attacked_in_melee"):
+        remark = f"{target.name} is {why}, so reach matters: end the attack with melee or ranged"
+        draft.remark(target, remark, "warn", depth=1)
+
+
+def _apply_hit(
+    draft: FileDraft, use: Use, target: Creature, hit: hitting.Hit, traits: list[tuple[Trait, str]]
+) -> None:
+    """Deal a hit's damage, with what the attacker's traits add, and apply all that follows."""
+    one = use.user
+    for trait, why in traits:
+        _spend_trait(draft, one, trait)
+        if hitting.adds_to_the_blow(trait) and use.effects.damage is not None:
+            draft.remark(one, f"{why}: {trait.damage} more", depth=1)
+    amounts = {"": 0}
+    if dice := hitting.dice_of_a_hit(use, target, hit, [trait for trait, _ in traits]):
+        amounts = dict(roll_damage(draft, one, dice))
+        first_type = next(iter(amounts))
+        amounts[first_type] = max(
+            amounts[first_type], one.number(one.rules.attack.least_damage) or 0
+        )
+    note(draft, Happening("is hit", target, one, is_melee=use.reach != "ranged"))
+    dealt = strike(
+        draft, target, amounts, DamageSource(one, use.is_magic, hit.critical, aimed=True)
+    )
+    _land(draft, use._replace(damage=dealt), target, _roll_healing(draft, use))
+    _ride(draft, use, target, dealt, is_critical=hit.critical)
+    for trait, _ in traits:
+        _follow(draft, hitting.use_after_the_blow(use, trait, dealt), target, hit.critical)
+
+
+def _spend_trait(draft: FileDraft, one: Creature, trait: Trait) -> None:
+    """Pay for a trait that a hit has set off."""
+    if counter := one.sheet.counter_of(trait):
+        spend(draft, one, counter, trait.cost)
+    if trait.once_a_turn and draft.fight.active is one:
+        draft.emit(Spent(who=one.tag, what=trait.name))
+    end_with_its_trait(draft, one, trait)
+
+
+def _ride(
+    draft: FileDraft,
+    use: Use,
+    target: Creature,
+    dealt: int,
+    failed_by: float = 0,
+    is_critical: bool = False,
+) -> None:
+    """Play the riders of some effects that have landed."""
+    for rider in use.effects.then:
+        if failed_by >= (rider.failed_by or 0) and not lacks_what_it_needs(rider, target):
+            _follow(draft, use.followed_by(rider, dealt), target, is_critical)
+
+
+def _follow(draft: FileDraft, use: Use, target: Creature, is_critical: bool) -> None:
+    """Play what follows a hit or a failed save: any save, then any damage, and then the rest."""
+    effects = use.effects
+    if effects.aim == "self":
+        target = use.user
+    if target.gone or not _can_affect(draft, use, target):
+        return
+    result = _roll_save(draft, use, target)
+    dealt = use.damage
+    is_critical = is_critical and not effects.save
+    if (dice := damage_dice(use)) and (effects.half or not result.passed):
+        if is_critical:
+            dice = hitting.as_critical(dice, use.user.rules.attack.critical_damage)
+        amounts = roll_damage(draft, use.user, dice)
+        dealt = _deal_after_save(draft, use, target, amounts, result.passed)
+    if not result.passed:
+        _land(draft, use._replace(damage=dealt), target, _roll_healing(draft, use))
+        _ride(draft, use, target, dealt, result.failed_by, is_critical)
+
+
+def _land(draft: FileDraft, use: Use, target: Creature, healing: tuple[int, int]) -> None:
+    """Apply all of some effects but their damage and their riders."""
+    effects = use.effects
+    if effects.fate:
+        _meet_fate(draft, use, target)
+    if target.gone:
+        return
+    health, temp_hp = healing
+    if effects.heal:
+        heal(draft, target, health)
+    if temp_hp:
+        give_temp_hp(draft, target, temp_hp)
+    for name in effects.cures:
+        end_condition(draft, target, name)
+    give_its_condition(draft, use, target)
+    if effects.note:
+        draft.remark(target, effects.note, "warn", depth=1)
+
+
+def _meet_fate(draft: FileDraft, use: Use, target: Creature) -> None:
+    """Kill, fell, steady or raise a target outright."""
+    match use.effects.fate, target.status:
+        case "dead", _:
+            become(draft, target, "dead", use.source)
+            note(draft, Happening("dies", target, use.user))
+        case "at zero", _:
+            take_damage(draft, target, damage_to_fell(target), _source(use))
+        case "stable", "dying":
+            become(draft, target, "unconscious", "stable")
+        case "revived", "dead":
+            become(draft, target, "fighting", use.source)
+            if target.health < 1:
+                restore(draft, target, 1 - target.health)
+        case fate, _:
+            needed = "dying" if fate == "stable" else "dead"
+            draft.remark(target, f"{target.name} is not {needed}", "dim", depth=1)
