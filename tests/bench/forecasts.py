@@ -62,6 +62,28 @@ def forecast_cost():
         report(f"A forecast fight of the {rules} demo / the yardstick", *times, limit)
 
 
+def casters():
+    """A round of a forecast, with mages and priests against one with knights and veterans."""
+
+    def cpu_of_a_round(kinds):
+        session = starting.new_fight(starting.FightSetup("5e"), Config())
+        for side in ("player", ""):
+            for kind in kinds:
+                session.run(f"add {kind} 2 {side}")
+        fight, batches = session.fight, count(12)
+        play_batch(fight, 1, range(300))
+
+        def measure():
+            first, began = 25 * next(batches), time.process_time()
+            rounds = play_batch(fight, 1, range(first, first + 25)).rounds
+            return (time.process_time() - began) / sum(n * times for n, times in rounds.items())
+
+        return measure
+
+    sides = map(cpu_of_a_round, (("mage", "priest"), ("knight", "veteran")))
+    report("A forecast round with casters on both sides / without", *in_turns(21, *sides), 2)
+
+
 def two_cores():
     fight = starting.demo("terrisi").fight
     runs = (timed(lambda n=n: list(runner.run(fight, 1_000, 1, Workers(n)))) for n in (2, 1))
@@ -134,4 +156,4 @@ def deafness():
         report(f"Longest silence in {rules} ({slowest!r}) / 200 ms", waits[slowest], 0.2, 1)
 
 
-MEASURES = (forecast_cost, two_cores, first_answer, scaling, stalemate, deafness)
+MEASURES = (forecast_cost, casters, two_cores, first_answer, scaling, stalemate, deafness)

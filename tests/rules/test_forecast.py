@@ -271,8 +271,9 @@ def test_powers_that_are_not_played_are_named_beside_the_verdict():
     hero = {"from": "Knight", "player": True}
     write(places.encounters() / "tower.toml", {"rules": "5e", "combatant": [hero, "Archmage"]})
     said = affray("forecast", "tower", "--fights", 10).out.split("\n\n")[0]
-    assert "stronger than this shows" in said and "Archmage (Spellcasting)" in " ".join(
-        said.split()
+    assert (
+        "stronger than this shows" in said
+        and "Archmage (Mirror Image, Counterspell" in " ".join(said.split())
     )
     screen = Screen(routes.OneEncounter(places.encounters() / "tower.toml"))
-    assert "stronger than this shows" in screen.until("from 400 fights").until("(Spellcasting)")
+    assert "stronger than this shows" in screen.until("from 400 fights").until("(Parry)")

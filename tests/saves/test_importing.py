@@ -253,7 +253,7 @@ attack: 2 × claw (1d4), 1 × bite (1d8 + rot) or 1 × spit (2d6)"""
         7,
         ("Claw", "Claw", "Bite"),
     )
-    assert [it.summary() for it in cat.attacks] == ["+3 1d4", "+3 1d8", "+3 2d6"]
+    assert [it.summary() for it in cat.attacks] == ["+3 1d4", "+3 1d8; rot", "+3 2d6"]
     assert "7 or see below" in cat.text and "ascending" in said and "d8s" in said
 
 

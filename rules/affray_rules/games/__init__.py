@@ -86,11 +86,11 @@ def game_from_text(name: str, text: str) -> Game:
 
 
 @cache
-def check_game_text(name: str, text: str) -> None:
+def check_game_text(name: str, text: str, is_strict: bool = False) -> None:
     """Raise all the problems of a user's game together. The text has to be TOML."""
     from affray_rules.games.from_file.building import check_game
 
-    check_game(name, tomli.loads(text), text, FROM_FILES)
+    check_game(name, tomli.loads(text), text, FROM_FILES, is_strict)
 
 
 def _build(name: str, document: Raw, source: str) -> Game:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from affray_rules.engine.game import Game
+from affray_rules.engine.model import Raw
 from affray_rules.errors import Refusal
 from affray_rules.language.library import Library, WrittenEntry, written_entries
 from affray_rules.language.shapes import plain_key
@@ -18,8 +19,9 @@ from affray_saves.fights import game_files, loading
 from affray_saves.files import places, toml_reader
 from affray_saves.files.disk import FileProblem
 
-LIBRARY_KEYS = {"weapon", "armor", "armour", "spell", "attack", "counter"}
+LIBRARY_KEYS = {"weapon", "armor", "armour", "spell", "trait", "attack", "counter"}
 GAME_KEYS = {"stats", "initiative", "zero", "check", "checks", "damage_types", "has_attacks"}
+GAME_KEYS |= {"condition", "conditions", "save", "sleep", "sleep_heals"}
 """A file's kind is told by which of these keys it has at its top."""
 
 
@@ -30,15 +32,26 @@ def check(path: Path, game: Game | None, encoding: str = "") -> tuple[str, list[
             return "a sound save.", loading.load(path).warnings
         document = toml_reader.read_document(path)
         keys = set(map(plain_key, document))
-        if "rules" not in keys and (keys & GAME_KEYS or game_files.is_game_file(path)):
-            return f"a sound game file, for {game_files.load(path).title}.", []
         is_shelved = path.resolve().is_relative_to(places.library().resolve())
+        has_rules_in_it = keys & GAME_KEYS or (_has_a_nameless_table(document) and not is_shelved)
+        if "rules" not in keys and (has_rules_in_it or game_files.is_game_file(path)):
+            return f"a sound game file, for {game_files.load(path, is_strict=True).title}.", []
         singular_keys = {key.removesuffix("s") for key in keys}
         if is_shelved or singular_keys & LIBRARY_KEYS:
             return _check_library(path, game), []
     encounter = encounters.load(path, game, encoding)
     many = counted(sum(count for _, count in encounter.combatants), "combatant")
     return f"sound, with {many} for {encounter.game.title}.", encounter.warnings
+
+
+def _has_a_nameless_table(document: Raw) -> bool:
+    """Say whether such as `[attack]` is a rule of a game. An entry of a library has a name."""
+    return any(
+        plain_key(key).removesuffix("s") in LIBRARY_KEYS
+        and isinstance(table, dict)
+        and "name" not in map(plain_key, table)
+        for key, table in document.items()
+    )
 
 
 def _check_library(path: Path, game: Game | None) -> str:

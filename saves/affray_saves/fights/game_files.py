@@ -16,7 +16,8 @@ from affray_saves.files.disk import FileProblem
 
 MOST_BYTES = 256 * 1024
 GAME_TABLE = re.compile(
-    r"""(?im)^\s*(\[{1,2}\s*["']?(stats|initiative|zero|checks?)["']?\s*[\].]|stats\s*=\s*\{)"""
+    r"""(?im)^\s*(\[{1,2}\s*["']?(stats|initiative|zero|checks?|conditions?)["']?\s*[\].]"""
+    r"|\[\s*counters?\s*\.|stats\s*=\s*\{)"
 )
 """The start of a table that only a game file has, such as `[stats]` or `[[check]]`."""
 RULES_LINE = re.compile(r"""(?im)^\s*["']?rules["']?\s*=""")
@@ -104,7 +105,7 @@ def _key_pattern(key: str) -> re.Pattern[str]:
     return re.compile(before + any_spelling + after)
 
 
-def load(path: Path) -> Game:
+def load(path: Path, is_strict: bool = False) -> Game:
     """Return the game that a file defines, or refuse it with every problem that it has."""
     text = decoding.decode(path, disk.read(path, MOST_BYTES))
     if not toml_reader.parse_written(path, text):
@@ -115,7 +116,7 @@ def load(path: Path) -> Game:
     if not _may_be_a_file(name):
         raise FileProblem(path, f"has the name of the built-in game {name}. Rename the file.")
     try:
-        games.check_game_text(name, text)
+        games.check_game_text(name, text, is_strict)
         return games.game_from_text(name, text)
     except Problems as found:
         raise FileProblem(path, *_with_line_numbers(text, found.problems)) from None

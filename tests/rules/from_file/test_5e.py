@@ -113,7 +113,7 @@ def test_death_saves(faces, status):
 
 
 def test_damage_at_0():
-    assert dying().do("hurt A 1").do("attack B A", B="20 1,1")["A"].status == "dead"
+    assert dying().do("hurt A 1").do("attack B A", B="20,1 1,1")["A"].status == "dead"
     assert dying().do("set A status unconscious", "hurt A 1")["A"].status == "dying"
     assert (
         dying().do("hurt A 1", "hurt A 1", "heal A 1", "hurt A 1", "hurt A 1")["A"].status
@@ -235,8 +235,8 @@ def test_an_attack_says_what_it_costs():
     play = fifth(B={"from": "Adult Red Dragon"}).do("attack B A Tail Attack", B="1")
     assert play.stats("B")["legendary_actions"] == 2
     shown = [plain(it) for row in play.fight.game.panes.sheet(play.fight, play["B"]) for it in row]
-    assert "Tail Attack +14 2d8+8 bludgeoning, costs 1 of Legendary actions" in shown
-    assert "Tail +14 2d8+8 bludgeoning" in shown
+    assert "Tail Attack +14 2d8+8 bludgeoning; reach 15 ft, costs 1 of Legendary actions" in shown
+    assert "Tail +14 2d8+8 bludgeoning; reach 15 ft" in shown
 
 
 def test_damage_to_ones_own_side_earns_no_credit():
@@ -261,5 +261,6 @@ def test_a_power_that_only_one_of_a_kind_has_is_named_as_not_played(texts):
 def test_a_library_read_a_line_at_a_time_has_all_that_its_file_has(rules):
     text = (ROOT / f"rules/affray_rules/games/{rules}/library.toml").read_text(encoding="utf-8")
     entries = game_named(rules).built_in_unparsed()
-    assert tomllib.loads(text) == {"combatant": [entry.raw for entry in entries]}
+    in_the_file = [(shelf, raw) for shelf, raws in tomllib.loads(text).items() for raw in raws]
+    assert in_the_file == [(entry.shelf, entry.raw) for entry in entries]
     assert [entry.name for entry in entries] == [entry.raw["name"] for entry in entries]

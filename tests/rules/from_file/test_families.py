@@ -6,8 +6,11 @@ import pytest
 
 from affray_rules.dice.sources import RandomDice
 from affray_rules.engine.draft import Draft
-from affray_rules.games.from_file.attacks import Manner, make_attack
-from affray_rules.games.from_file.odds import damage_odds, damage_to_fell, odds_of_attacks
+from affray_rules.games.from_file.abilities.acting import act
+from affray_rules.games.from_file.abilities.nearness import Situation
+from affray_rules.games.from_file.abilities.odds import damage_of_uses
+from affray_rules.games.from_file.abilities.use import Manner, Use
+from affray_rules.games.from_file.damage import damage_to_fell
 from affray_rules.games.from_file.preview import odds_against
 from affray_rules.tactics.forecast import play_batch
 from affray_rules.text import plain
@@ -144,12 +147,12 @@ def test_the_odds_are_those_of_the_rolls(name):
     sheets["A"] = attack("1d8 acid + 1d6 fire", bonus=4) if name == "5e" else sheets["A"]
     play = game(name, B={"hp": 999}) if name in GAMES else lined_up(name, **sheets)
     one, source = play["A"], RandomDice(1)
-    odds = damage_odds(odds_of_attacks(one, one.sheet.attacks, play["B"], Manner()))
+    odds = damage_of_uses([Use.of(one, one.sheet.attacks[0], Manner())], play["B"], Situation())
     assert abs(1 - Fraction(sum(odds.ways), odds.total)) < 1e-9
     lost = []
     for _ in range(1_200):
         draft = Draft(play.fight.copy(), source)
-        make_attack(draft, draft.fight["a"], one.sheet.attacks[0], [draft.fight["b"]], Manner())
+        act(draft, draft.fight["a"], one.sheet.attacks[0], [draft.fight["b"]], Manner())
         lost.append(draft.fight["b"].sheet.hurt)
     assert sum(lost) / len(lost) == pytest.approx(float(odds.mean()), abs=0.25)
     assert lost.count(0) / len(lost) == pytest.approx(float(odds.chance(lambda n: not n)), abs=0.04)
@@ -228,7 +231,8 @@ def test_the_armor_that_wears_is_shown_first():
 def test_odds_say_about_where_one_blow_can_change_the_next(routine, plate, is_rough):
     attacks = [{"name": "Net", "condition": "netted"}, {"name": "Axe", "damage": "1d8"}]
     play = skirmish(A={"attacks": attacks, "multiattack": routine}, B={"plate": plate})
-    odds = odds_against(play["A"], play["A"].sheet.routine(), [play["B"]], Manner())
+    uses = [Use.of(play["A"], each, Manner()) for each in play["A"].sheet.routine()]
+    odds = odds_against(play.fight, uses, [play["B"]])
     assert ("damage about " in plain(odds)) == is_rough
 
 

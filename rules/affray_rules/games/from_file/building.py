@@ -12,6 +12,7 @@ from affray_rules.language.reading import Problem, Problems
 from .game import FileGame
 from .schema.abilities import Effects
 from .schema.ability_faults import faults_of
+from .schema.contradictions import edges_with_no_die
 from .schema.game_file import LONGEST_QUOTED_NAME, GameFile
 from .schema.reading import MORE_MAY_FOLLOW, SHELVES, examine, read_rules
 
@@ -28,11 +29,19 @@ def build_game(name: str, document: Raw, source: str) -> Game:
     return cast("Game", FileGame(name, rules, source, own_library))
 
 
-def check_game(name: str, document: Raw, source: str, libraries: Sequence[str]) -> None:
-    """Raise all of a file's problems. `libraries` are the games whose monsters it may use."""
+def check_game(
+    name: str, document: Raw, source: str, libraries: Sequence[str], is_strict: bool
+) -> None:
+    """Raise all of a file's problems. `libraries` are the games whose monsters it may use.
+
+    Only a strict check refuses a rule that does no harm by doing nothing, so that a file which has
+    been played with one goes on opening.
+    """
     findings = examine(name, document, libraries)
     game = cast("Game", FileGame(name, findings.rules, source, findings.own_library))
     problems = [*findings.problems, *_sheet_problems(game, findings.rules, findings.own_library)]
+    if is_strict:
+        problems += edges_with_no_die(findings.rules)
     if not problems:
         return
     if findings.is_incomplete:

@@ -178,7 +178,7 @@ def odds_against(fight: FileFight, uses: Sequence[Use], targets: Sequence[Creatu
     if has_damage:
         parts += [line(dim("damage "), damage), line(dim("fells "), fells)]
     parts += _format_conditions(fight, uses, target)
-    if effects.rolls_to_hit:
+    if effects.rolls_to_hit and target.rules.attack.roll:
         situation = situation_of(fight, uses[0].user, target)
         parts.append(line(warn(edge_of(uses[0], target, situation).why)))
     return joined(parts)

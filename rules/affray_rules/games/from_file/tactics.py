@@ -157,14 +157,21 @@ class Chooser:
         worths = dict.fromkeys((friend.tag for friend in friends), 0.0)
         if action.condition or action.then:
             standing = (friend for friend in friends if friend.standing)
-            worths |= {friend.tag: self._price(move, friend).besides for friend in standing}
+            worths |= {c.tag: self._price(move, c).besides * self._time_in_hand() for c in standing}
         if action.heal or action.cures or action.fate:
             for friend in (c for c in friends if c.at_half or c.conditions):
-                worths[friend.tag] += worth_of_help(move.uses_by(one)[0], friend)
+                worth = worth_of_help(move.uses_by(one)[0], friend)
+                worths[friend.tag] += worth * self._time_in_hand() if friend is one else worth
         best_first = sorted(worths, key=worths.__getitem__, reverse=True)[: self._catches(move)]
         chosen = [tag for tag in best_first if worths[tag] > 0]
         worth = sum(worths[tag] for tag in chosen) * self._scale(move)
         return Choice(Plan(move, [self._fight[tag] for tag in chosen]), worth)
+
+    def _time_in_hand(self) -> float:
+        """Return the share of a slow gain that they can hope to see. It is less if outnumbered."""
+        standing = census(self._fight).standing
+        friends = len(standing[self._one.side])
+        return min(1.0, friends / max(1, sum(map(len, standing.values())) - friends))
 
     def _friends(self) -> list[Creature]:
         """Return the dying of their side, and then those who stand, with the worst hurt first."""
@@ -207,7 +214,7 @@ class Chooser:
         """Return the cheapest move that would keep a fallen foe, such as a troll, from rising."""
         for foe in those_who_may_rise(self._fight):
             trait = foe.lingering_trait
-            if trait and foe.side != self._one.side and trait.name not in foe.stopped:
+            if trait and foe.side != self._one.side:
                 for move in sorted(moves, key=lambda move: not move.is_free):
                     if not _damage_types(move.uses_by(self._one)).isdisjoint(trait.stopped_by):
                         return Choice(Plan(move, [foe]), WORTH_OF_A_LIFE)
@@ -233,8 +240,8 @@ def _those_who_linger(fight: FileFight) -> list[Creature]:
 
 
 def those_who_may_rise(fight: FileFight) -> list[Creature]:
-    """Return those who are down at 0 HP, but whose trait may yet raise them."""
-    return [one for one in _those_who_linger(fight) if one.may_rise]
+    """Return those who are down at 0 HP, and whose trait will raise them if nothing stops it."""
+    return [one for one in _those_who_linger(fight) if one.may_rise and not one.stopped]
 
 
 def plan_for(fight: FileFight, one: Creature, has_acted: bool = False) -> Plan | None:

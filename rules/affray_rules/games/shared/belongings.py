@@ -71,11 +71,11 @@ def _things_owned(one: Combatant) -> dict[str, Thing]:
 
 
 def _things_in_library(library: Library) -> dict[str, Thing]:
-    """Return the library's gear by word, and its spells too if this game's sheets list spells."""
+    """Return the library's gear by word, and its spells too in a game where they are found."""
     model = library.game.sheet
     fields = shapes(model)
     keys = list(model.GEAR)
-    if SPELLS in fields:
+    if SPELLS in model.model_fields and fields[SPELLS].kind == "list":
         keys.append(SPELLS)
     things = []
     for key in keys:

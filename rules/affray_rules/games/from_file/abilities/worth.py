@@ -182,8 +182,8 @@ def worth_of_help(use: Use, friend: Creature) -> float:
         worth += WORTH_OF_HEALING * min(room, _mean(effects.heal))
         if not friend.standing:
             worth += WORTH_OF_A_LIFE
-        elif 3 * friend.health <= friend.sheet.health_max:  # One more blow would fell them.
-            worth += threat_of(friend) * ROUNDS_THAT_MATTER
+        elif 3 * friend.health <= friend.sheet.health_max and friend is not use.user:
+            worth += WORTH_OF_A_LIFE / 2  # One more blow would fell them.
     elif effects.fate == "stable" and friend.status == "dying":
         worth += threat_of(friend)
     return worth

@@ -35,7 +35,8 @@ def contradictions(
     """Yield every contradiction in these rules. `spoilt_tables` have had faulty parts taken out."""
     if "stats" not in spoilt_tables:
         yield from _unworkable_formulas(rules)
-    yield from _edges_with_no_die(rules)
+    if rules.attack.roll:
+        yield from edges_with_no_die(rules)
     yield from _naturals_on_every_roll(rules.attack, ("attack",), rules)
     yield from _limits_on_dice(rules)
     yield from _attack_contradictions(rules)
@@ -82,7 +83,7 @@ def _unworkable_formulas(rules: GameFile) -> Iterator[Problem]:
             yield Problem(place, "cannot have dice in it.")
 
 
-def _edges_with_no_die(rules: GameFile) -> Iterator[Problem]:
+def edges_with_no_die(rules: GameFile) -> Iterator[Problem]:
     """Find conditions that give advantage or disadvantage to a roll that cannot have either."""
     try:
         roll = _try_out(rules.attack.roll or "0", rules, SAMPLE_NUMBER)
