@@ -27,8 +27,7 @@ from .schema.game_file import GameFile
 from .schema.game_models import KEYS_OF_ABILITIES, key_of, make_settings_model, make_sheet_model
 from .schema.sheet import FileSettings, FileSheet
 
-SHELF_LINES = re.compile(r"^(\w+) = \[\n(.*?)^\]", re.MULTILINE | re.DOTALL)
-ENTRY_LINE = re.compile(r'^  (\{ name = "([^"]+)".*\}),$', re.MULTILINE)
+ENTRY_NAME = re.compile(r'  \{ name = "([^"]+)"')
 
 
 @dataclass
@@ -129,11 +128,14 @@ def _read_shipped_file(game: str, file: str) -> str:
 @cache
 def _shipped_library(game: str) -> list[UnparsedEntry]:
     """Return the entries of a shipped game file's library, which has one to a line."""
-    return [
-        UnparsedEntry(shelf, name, table)
-        for shelf, lines in SHELF_LINES.findall(_read_shipped_file(game, "library.toml"))
-        for table, name in ENTRY_LINE.findall(lines)
-    ]
+    entries = []
+    shelf = ""
+    for line in _read_shipped_file(game, "library.toml").split("\n"):
+        if found := ENTRY_NAME.match(line):
+            entries.append(UnparsedEntry(shelf, found[1], line.removesuffix(",")))
+        elif line.endswith(" = ["):
+            shelf = line.partition(" ")[0]
+    return entries
 
 
 def _unpickle(name: str, source: str) -> object:
