@@ -100,6 +100,7 @@ def main() -> None:
         sys.exit(bool(faults))
     text = HEADER
     for shelf, entries in ({"combatant": combatants} | shelves).items():
+        spells.name_long_lengths(entries)
         rows = "".join(f"  {format_value(entry)},\n" for entry in entries)
         text += f"{shelf} = [\n{rows}]\n"
     LIBRARY.write_text(text, encoding="utf-8")

@@ -74,6 +74,7 @@ class Monster:
             as_text(self.block.values.get(key))
             for key in ("size", "type", "challenge_rating", "speed")
         )
+        size = self.reading.get("kinds", [size])[0].capitalize()  # A form can have its own.
         return f"{size} {kind}, CR {FRACTIONS.get(rating, rating)}, {speed}"
 
     def _traits(self) -> Raw:

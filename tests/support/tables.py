@@ -4,7 +4,7 @@ from affray import keys
 from affray_rules.decide import commands_of
 from affray_rules.engine.events import COMMON
 from affray_rules.games import TITLES, game_named
-from affray_rules.games.from_file.schema import game_file
+from affray_rules.games.from_file.schema import abilities, game_file
 from affray_rules.language.shapes import shapes
 from affray_saves.files.toml_writer import format_value
 from affray_saves.play.corrections import NOT_STEPS
@@ -65,7 +65,7 @@ def _holds(shape):
     return {"flag": "true or false", "amount": "number or dice"}.get(shape.kind, shape.kind)
 
 
-def _fields(model, plain_only=False):
+def _fields(model, plain_only=False, without=()):
     def default(info):
         if info.is_required():
             return "needed"
@@ -76,6 +76,7 @@ def _fields(model, plain_only=False):
         (f"`{key}`", _holds(shape), default(info), shape.about)
         for (key, shape), info in fields
         if not plain_only or "model" not in (shape.kind, shape.item and shape.item.kind)
+        if key not in (*model.BOOKKEEPING, *without)
     ]
     return table(("Field", "Holds", "Default", "Note"), rows)
 
@@ -86,7 +87,24 @@ def game_fields(name):
     stats = ", ".join(f"`{stat}`" for stat in game.modifiers)
     intro = f"With no default shown, a field is 0, false or empty. Conditions can change {stats}."
     parts.append(f"## Sheet\n\n{intro}\n\n{_fields(game.sheet)}")
-    return "\n\n".join(parts + [f"### {m.SHELF.title()}\n\n{_fields(m)}" for m in game.gear])
+    gear = [model for model in game.gear if not issubclass(model, abilities.Effects)]
+    return "\n\n".join(parts + [f"### {m.SHELF.title()}\n\n{_fields(m)}" for m in gear])
+
+
+def ability_fields():
+    """Each kind of ability, with only the fields that it adds to those before it."""
+    effects, ability, action = abilities.Effects, abilities.Ability, abilities.Action
+    kinds = {
+        "Every attack, spell, trait and rider": (effects, ()),
+        "A rider also has": (abilities.Rider, shapes(effects)),
+        "An attack, a spell or a trait also has": (ability, shapes(effects)),
+        "An attack or a spell also has": (action, shapes(ability)),
+        "A spell also has": (abilities.Spell, shapes(action)),
+        "A trait also has": (abilities.Trait, shapes(ability)),
+    }
+    return "\n\n".join(
+        f"### {title}\n\n{_fields(model, without=shown)}" for title, (model, shown) in kinds.items()
+    )
 
 
 def menu():
@@ -98,6 +116,7 @@ def menu():
         "[attack]": game_file.AttackRule,
         "[armor]": game_file.ArmorRule,
         "[zero]": game_file.ZeroRule,
+        "[sleep]": game_file.SleepRule,
         "[save]": game_file.SaveRule,
         "[[check]]": game_file.Check,
         "[counter.NAME]": game_file.CounterRule,
@@ -121,6 +140,9 @@ def events():
 
 
 def generated(name):
-    return {"keys": keys_and_commands, "events": events, "menu": menu}.get(
-        name, lambda: game_fields(name)
-    )()
+    return {
+        "keys": keys_and_commands,
+        "events": events,
+        "menu": menu,
+        "abilities": ability_fields,
+    }.get(name, lambda: game_fields(name))()

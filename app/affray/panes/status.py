@@ -196,7 +196,9 @@ def hints(session: Session) -> list[ActionHint]:
     elif fight.turn.phase == DECLARE:
         first = _hints_for_declaring(session)
     elif fight.game.forecasting.tactics and not isinstance(fight.game.rounds, DeclaringRounds):
-        first = _HINTS_FOR_A_TURN
+        first = list(_HINTS_FOR_A_TURN)
+        if fight.active and fight.game.panes.casts_spells(fight.active):
+            first.insert(1, ("cast", "cast"))
     else:
         first = _HINTS_FOR_OTHER_BEATS
     return [*first, ("help", "help"), ("quit", "quit")]

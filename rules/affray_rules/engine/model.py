@@ -75,6 +75,8 @@ class Model(BaseModel):
 
     For the others, `set` changes only how much is left.
     """
+    BOOKKEEPING: ClassVar[frozenset[str]] = frozenset()
+    """The fields that only Affray fills in, which neither the form nor the manual shows."""
     SHORTHAND: ClassVar[str] = ""
     """The key that is meant when a bare value stands for the whole table."""
 

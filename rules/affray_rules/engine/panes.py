@@ -62,6 +62,10 @@ class Panes(ABC, Generic[C, S]):
     def preview(self, fight: Fight[C, S]) -> Preview:
         """Say what the next press of Space will do, with its odds."""
 
+    def casts_spells(self, one: C) -> bool:
+        """Say whether the footer should offer `cast` on their turn, in a game of single turns."""
+        return False
+
     def printed(self, fight: Fight[C, S], one: C) -> list[Panel]:
         """Return the parts of a printed sheet that only the rules can work out."""
         return []

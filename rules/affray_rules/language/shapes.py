@@ -66,7 +66,8 @@ def groups(model: type[Model], raw: Raw) -> list[Group]:
         Group(title.removesuffix("…"), tuple(keys.split()), folded=title.endswith("…"))
         for title, keys in given.items()
     ]
-    ungrouped = tuple(key for key in shapes(model) if not any(key in group.keys for group in found))
+    placed = model.BOOKKEEPING.union(*(group.keys for group in found))
+    ungrouped = tuple(key for key in shapes(model) if key not in placed)
     # A last group with no keys of its own is there to take the others.
     catch_all = Group("More", (), folded=True) if found[-1].keys else found.pop()
     if ungrouped:

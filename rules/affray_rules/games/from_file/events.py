@@ -9,6 +9,7 @@ from affray_rules.engine.fight import Fight, Names, Order
 from affray_rules.text import Line, bad, dim, good, line, listed, strong, warn
 
 from .creature import FileFight
+from .schema.counter import label_of
 
 
 class Aimed(CombatantEvent):
@@ -194,7 +195,8 @@ class CounterChanged(CombatantEvent):
 
     def tell(self, names: Names) -> Line:
         return line(
-            f"{names(self.who)}: {self.counter} {self.old} → {self.new}", dim(f" of {self.uses}")
+            f"{names(self.who)}: {label_of(self.counter)} {self.old} → {self.new}",
+            dim(f" of {self.uses}"),
         )
 
 

@@ -25,10 +25,11 @@ from affray_rules.text import (
 from . import checks
 from .abilities.costs import slots_on
 from .abilities.use import as_used_by
+from .binding import binding_of
 from .counters import stat_left
 from .creature import Creature, FileFight
 from .preview import preview
-from .schema.counter import Counter
+from .schema.counter import Counter, label_of
 from .schema.formula import names_in
 from .schema.game_file import Check
 from .schema.game_models import defensive_stats, own_stats
@@ -36,6 +37,7 @@ from .schema.sheet import FileSettings, short_name
 from .spell_slots import describe_spell
 
 MOST_STAT_BLOCK_LINES = 200
+MOST_ROUNDS_COUNTED = 20  # An ability's condition that has longer to run will outlast the fight.
 LONGEST_HEADING = 48  # In a stat block, with the mark and the space that end it.
 
 
@@ -68,9 +70,10 @@ class FilePanes(Panes[Creature, FileSettings]):
             _format_list("Vulnerable", sheet.vulnerable),
             _format_list("Never", sheet.condition_immunities),
         ]
+        granted = (trait for each in one.conditions for trait in binding_of(each).grants)
         traits = [
             [format_gear(trait.name, sheet.summary_of(as_used_by(one, trait)))]
-            for trait in sheet.list_of_traits
+            for trait in (*sheet.list_of_traits, *granted)
         ]
         set_aside = [f"{key} {value}" for key, value in sheet.set_aside.items()]
         return [
@@ -113,6 +116,9 @@ class FilePanes(Panes[Creature, FileSettings]):
         conditions += [line(warn(f"no {trait}")) for trait in sorted(one.stopped)]
         coming_checks = [_format_check(one, check) for check in one.rules.check]
         return joined(conditions + counters + coming_checks)
+
+    def casts_spells(self, one: Creature) -> bool:
+        return bool(one.sheet.list_of_spells)
 
     def preview(self, fight: FileFight) -> Preview:
         return preview(fight)
@@ -160,7 +166,8 @@ def _format_defences(one: Creature) -> Line:
 def _format_condition(fight: FileFight, condition: Condition) -> Line:
     """Return a condition's name, and how long it lasts."""
     if condition.terms and condition.last_round > fight.round + 1:
-        lasts = f" {counted(condition.last_round - max(1, fight.round), 'round')}"
+        left = condition.last_round - max(1, fight.round)
+        lasts = f" {counted(left, 'round')}" if left <= MOST_ROUNDS_COUNTED else ""
     elif condition.edge:
         lasts = f" to {fight.names(condition.of)}'s {condition.edge}"
         if condition.last_round:
@@ -176,7 +183,7 @@ def _format_counter(counter: Counter) -> Line:
     if counter.recharge:
         return line(f"{counter.name} ", good("ready") if counter.left else dim(counter.summary()))
     left = strong(str(counter.left)) if counter.left else dim("0")
-    return line(f"{counter.name} ", left, dim(f"/{counter.uses}"))
+    return line(f"{label_of(counter.name)} ", left, dim(f"/{counter.uses}"))
 
 
 def _format_spells(one: Creature) -> list[list[Line]]:

@@ -16,7 +16,7 @@ from .abilities import odds, triggers
 from .abilities.hitting import edge_of
 from .abilities.lasting import saves_to_end
 from .abilities.nearness import situation_of
-from .abilities.use import Manner, Use, lacks_what_it_needs
+from .abilities.use import Manner, Use, lacks_what_it_needs, with_dc
 from .counters import counters_to_recharge, recharge_roll, stat_left
 from .creature import Creature, FileFight
 from .damage import damage_to_fell, healable, traits_to_survive_by
@@ -202,7 +202,7 @@ def _format_sure_effects(use: Use, targets: Sequence[Creature]) -> Line:
     """Return what some effects with no gate and no damage will do."""
     effects = use.effects
     if not effects.heal or len(targets) > 1:
-        return line(dim(", ".join(effects.describe_effects()) or effects.note))
+        return line(dim(", ".join(with_dc(effects, use.dc).describe_effects()) or effects.note))
     room = healable(targets[0])
     amounts = parse_dice(str(use.amount(effects.heal))).distribution()
     return line(dim("heals "), f"{float(amounts.mean(lambda n: max(0, min(n, room)))):.1f}")

@@ -14,7 +14,7 @@ from affray_rules.language.slots import Choice, Option, Scope, Who, on_shelf
 from affray_rules.words import matches, pick, whole_number
 
 from .abilities.costs import cost_of, slots_on
-from .abilities.use import as_used_by, names_used_by
+from .abilities.use import as_used_by, names_used_by, with_dc
 from .creature import Creature
 from .schema.abilities import Action, Spell
 from .schema.counter import HIGHEST_SLOT
@@ -36,9 +36,7 @@ def _spell_in(scope: Scope) -> Spell:
 
 def describe_spell(one: Creature, spell: Spell, slot: int = 0) -> str:
     """Return what a spell does when they cast it, at its own level or from this slot."""
-    ready = as_used_by(one, spell, slot or spell.level)
-    if ready.save and ready.dc is None:
-        ready = ready.replace(dc=one.figures()["spell_dc"])
+    ready = with_dc(as_used_by(one, spell, slot or spell.level), one.figures()["spell_dc"])
     if ready.rolls_to_hit and isinstance(ready.bonus, int):
         ready = ready.replace(bonus=ready.bonus + one.sheet.bonus_of_spells)
     return Action.summary(ready)

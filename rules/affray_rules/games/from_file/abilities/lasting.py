@@ -3,7 +3,6 @@
 from affray_rules.engine.conditions import impose, last_round_of
 from affray_rules.engine.fight import Condition
 from affray_rules.engine.model import named
-from affray_rules.text import counted
 
 from ..binding import Binding, binding_of
 from ..conditions import (
@@ -19,9 +18,6 @@ from ..saving_throws import Save, make_save
 from ..schema.abilities import Effects, Spell, Trait
 from ..schema.influence import MAGIC
 from .use import Use, mark_of
-
-MOST_ROUNDS_COUNTED = 100
-"""The log gives a longer condition's length, and not the round in which it ends."""
 
 
 def give_its_condition(draft: FileDraft, use: Use, target: Creature) -> None:
@@ -60,10 +56,7 @@ def _timed(fight: FileFight, use: Use, bearer: Creature, name: str) -> Condition
     elif effects.rounds:
         last_round = last_round_of(fight, effects.rounds + 1)
         condition = condition.replace(edge="start", of=user.tag, last_round=last_round)
-        is_long = effects.rounds > MOST_ROUNDS_COUNTED
-        terms.append(
-            f"for {counted(effects.rounds, 'round')}" if is_long else f"to round {last_round}"
-        )
+        terms.append(f"for {effects.length}" if effects.length else f"to round {last_round}")
     binding = _bind(use)
     if binding.worsens and fight.active is bearer:
         binding = binding.replace(first_round=fight.round + 1)
@@ -125,9 +118,9 @@ def keep_the_spell_going(draft: FileDraft, use: Use) -> None:
     assert isinstance(spell, Spell)
     gives_conditions = any(part.condition for part in spell.parts())
     lasts = spell.concentration or (spell.rounds and not spell.has_effects)
-    length = use._replace(effects=Effects.model_construct(name=spell.name, rounds=spell.rounds))
+    time = Effects.model_construct(name=spell.name, rounds=spell.rounds, length=spell.length)
     if (spell.again or (lasts and not gives_conditions)) and not caster.has(spell.name):
-        impose(draft, caster, _timed(fight, length, caster, spell.name))
+        impose(draft, caster, _timed(fight, use._replace(effects=time), caster, spell.name))
     if use.is_kept_up and kept_up_by(fight, caster):
         binding = Binding(giver=caster.tag, source=spell.name).to_short_dict()
         sustaining = caster.rules.sustaining_condition

@@ -149,3 +149,13 @@ def lacks_what_it_needs(effects: Effects, target: Creature) -> bool:
         return False
     borne = [folded(name) for name, _ in target.condition_rules()]
     return not any(target.has(name) or folded(name) in borne for name in effects.needs)
+
+
+def with_dc(effects: E, dc: Value) -> E:
+    """Return some effects with the DC that each of their saves takes written in, to be shown."""
+    dc = effects.dc or dc
+    return effects.replace(
+        dc=dc,
+        then=tuple(with_dc(rider, dc) for rider in effects.then),
+        grants=tuple(with_dc(trait, dc) for trait in effects.grants),
+    )

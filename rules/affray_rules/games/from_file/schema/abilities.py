@@ -81,6 +81,7 @@ class Effects(LibraryEntry):
 
     condition: Name | None = Field(default=None, description="Given by a hit, or a failed save")
     rounds: Positive | None = seldom(None, "How long it lasts. If empty, until cleared")
+    length: Name | None = seldom(None, "What to call so many rounds, as in: 8 hours")
     until: Until | None = seldom(None, "Or the next turn at which the condition ends")
     save_ends: bool = seldom(False, "The save is rolled again as each of their turns ends")
     worsens: Name | None = seldom(None, "What the condition becomes if that save fails")
@@ -171,12 +172,15 @@ class Effects(LibraryEntry):
             yield format_modifiers(self.modifiers)
         yield from filter(None, (trait.summary() for trait in self.grants))
 
+    def describe_rounds(self) -> str:
+        return self.length or counted(self.rounds or 0, "round")
+
     def describe_ending(self) -> Iterator[str]:
         """Yield each of the ways in which its condition ends."""
         if self.until:
             yield f"until {self.until.replace('my', 'its')}"
         elif self.rounds:
-            yield counted(self.rounds, "round")
+            yield self.describe_rounds()
         if self.save_ends:
             yield f"a save ends it, or else {self.worsens}" if self.worsens else "a save ends it"
         if self.escape:
@@ -315,7 +319,7 @@ class Spell(Action):
         if self.concentration:
             yield "concentration"
         if self.rounds and (self.until or not self.condition):
-            yield f"lasts {counted(self.rounds, 'round')}"
+            yield f"lasts {self.describe_rounds()}"
         if self.again:
             yield f"again as {'an' if self.again == 'action' else 'a'} {self.again}"
 

@@ -1,5 +1,6 @@
 """A counter on a sheet, such as a level of spell slots, a breath's recharge or arrows."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated, ClassVar
 
@@ -15,6 +16,11 @@ HIGHEST_SLOT = 9
 def slots_of_level(level: int) -> str:
     """Return the name of the counter that holds someone's spell slots of one level."""
     return f"Slots {level}"
+
+
+def label_of(name: str) -> str:
+    """Return a counter's name as it is shown, so that a level is not taken for a number of uses."""
+    return re.sub(r"^Slots (\d)$", r"level \1 slots", name)
 
 
 class Counter(LibraryEntry):

@@ -28,7 +28,7 @@ from affray_rules.words import folded
 
 from .abilities import Ability, Attack, Effects, Spell, Trait
 from .ability_faults import faults_of, save_meant_by, slips_for_conditions
-from .counter import HIGHEST_SLOT, Counter, slots_of_level
+from .counter import HIGHEST_SLOT, Counter, label_of, slots_of_level
 from .defences import NONMAGICAL, defences_in
 from .game_file import LONGEST_QUOTED_NAME, AtZero, GameFile, Rollers
 
@@ -81,6 +81,7 @@ class FileSheet(MadeFromFile, Sheet):
     """The part of a sheet that is the same in every game from a file."""
 
     ROLE = "sheet"
+    BOOKKEEPING = frozenset({"rolled", "set_aside", "tally_while_dying"})
 
     if TYPE_CHECKING:  # Where a game has no use for one of these, it is an empty constant.
         hp: int | str = 10
@@ -162,7 +163,11 @@ class FileSheet(MadeFromFile, Sheet):
         if not (counter := self.counter_of(attack)):
             return attack.summary()
         is_its_own = folded(counter.name) == folded(attack.name)
-        cost = counted(attack.cost, "use") if is_its_own else f"{attack.cost} of {counter.name}"
+        cost = (
+            counted(attack.cost, "use")
+            if is_its_own
+            else f"{attack.cost} of {label_of(counter.name)}"
+        )
         summary = attack.summary()
         return f"{summary}, costs {cost}" if summary else f"costs {cost}"
 
