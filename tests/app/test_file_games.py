@@ -27,6 +27,27 @@ def test_a_fireball_on_six_kobolds_takes_no_more_than_16_keys():
     assert screen.last_command == "save @c,@d,@e,@f,@g,@h dex 15 8d6 fire half"
 
 
+def test_a_monsters_fireball_on_three_takes_no_more_than_12_keys():
+    mage, player = {"from": "Mage", "initiative": 20}, {"player": True}
+    screen = fifth("start", B=mage, C=player, D=player)
+    assert "c cast" in screen and "B casts Cone of Cold" in screen.status
+    keys = "cfi\nacd\n\n"
+    assert len(keys) <= 12 and screen.press(keys).last_command == "cast B Fireball @a,@c,@d 3"
+    assert "L3 2/3" in screen
+
+
+def test_a_spell_asks_only_for_what_it_needs():
+    screen = fifth("start", B={"from": "Mage", "initiative": 20})
+    assert screen.press("cmisty\n").last_command == 'cast B "Misty Step"'
+    assert screen.press("cbolt\na").last_command == 'cast B "Fire Bolt" A'
+    assert screen.press("cfireba\na4\n").last_command == "cast B Fireball A 4"
+
+
+def test_an_attack_out_of_turn_offers_one_swing_first():
+    screen = fifth("start", B={"from": "Troll", "initiative": 1})
+    assert screen.press("gbaa\n").last_command == "attack B A Bite"
+
+
 def test_space_shows_its_attack_and_one_key_ends_the_turn_without_it():
     screen = fifth("start", B=attack(bonus=4) | {"initiative": 20})
     assert "B attacks A: Axe" in screen.status and "hits 50%" in screen.status
@@ -49,6 +70,13 @@ def test_a_character_needs_only_a_name_hp_and_ac():
 def test_in_a_real_terminal():
     with Terminal("demo", "5e") as terminal:
         terminal.sees("Roll log", "attacks").send(" " * 60).sees("next fight")
+
+
+def test_a_spell_in_a_real_terminal():
+    play = lined_up("5e", B={"from": "Mage", "initiative": 20}).do("start")
+    play.session.close()
+    with Terminal(play.session.file.path) as terminal:
+        terminal.sees("casts Cone of Cold").send("cmissile\ra\r\r").sees("level 1 slots 4 → 3")
 
 
 def test_the_very_first_cell_of_a_pane_takes_a_click():

@@ -18,9 +18,8 @@ ROOMY = (120, 50)
 def test_every_field_has_a_label_in_words_help_and_one_place(rules):
     for model in game_named(rules).shelves.values():
         assert all(shape.about and "_" not in shape.label for shape in shapes(model).values())
-        assert sorted(key for group in groups(model, {}) for key in group.keys) == sorted(
-            shapes(model)
-        )
+        placed = [key for group in groups(model, {}) for key in group.keys]
+        assert sorted(placed) == sorted(shapes(model).keys() - model.BOOKKEEPING)
 
 
 def test_it_reads_as_a_sheet_with_the_rare_fields_folded():

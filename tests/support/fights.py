@@ -100,6 +100,12 @@ class Play:
         return "\n".join(plain(told.indented) for step in steps for told in step.log_lines)
 
 
+def coming(play):
+    """What Space will do, and its odds."""
+    preview = play.fight.game.panes.preview(play.fight)
+    return f"{plain(preview.what)} | {plain(preview.odds)}"
+
+
 def started(rules, sheets, settings=None):
     """In round 1, with everyone passing until told otherwise."""
     sheets = {"A": {}, "B": {}} | sheets

@@ -9,7 +9,7 @@ from affray_rules.games.from_file.preview import preview
 from affray_rules.tactics.forecast import check_playable, play_batch
 from affray_rules.text import plain
 from affray_saves.fights import loading
-from support.fights import ROOT, attack, lined_up
+from support.fights import ROOT, attack, coming, lined_up
 
 fifth = partial(lined_up, "5e")
 AXE = attack("1d12+3 slashing", bonus=5)
@@ -30,11 +30,6 @@ DRAGON = {
         {"name": "Tail", "bonus": 5, "damage": 3, "spends": "Legendary actions", "cost": 2},
     ],
 }
-
-
-def coming(play):
-    preview = play.fight.game.panes.preview(play.fight)
-    return f"{plain(preview.what)} | {plain(preview.odds)}"
 
 
 @pytest.mark.parametrize(

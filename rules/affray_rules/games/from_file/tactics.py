@@ -19,6 +19,7 @@ from .creature import Creature, FileFight
 from .damage import dice_by_type
 from .moves import MULTIATTACK, Move, Plan, available_moves
 from .schema.abilities import Action
+from .schema.influence import ALL
 from .schema.sheet import FileSheet
 
 TACTICS = (
@@ -189,8 +190,13 @@ class Chooser:
             for condition in one.conditions
             if (rule := rules.get(folded(condition.name))) and rule.spares_giver
         ]
-        foes = census(self._fight).foes_of(one)
-        return (foe for foe in foes if foe.tag not in spared) if spared else foes
+        statues = []  # The petrified, or the like, are no threat and are hard to hurt.
+        for foe in census(self._fight).foes_of(one):
+            if foe.bearing.loses_turn_to and foe.bearing.first_with("resist", ALL):
+                statues.append(foe)
+            elif foe.tag not in spared:
+                yield foe
+        yield from statues
 
     def best_attack(self, moves: list[Move], harm_only: bool = False) -> Choice | None:
         """Return the best of these moves against the first foe who is worth attacking."""

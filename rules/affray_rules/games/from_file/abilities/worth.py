@@ -105,7 +105,10 @@ def _gain_from_condition(use: Use, bearer: Creature) -> float:
     if bearer.why_turn_is_lost:
         share = 0.0  # They have nothing more to lose.
     each_round = share * threat_of(bearer) + sum(map(_gain_from_trigger, effects.grants))
-    return each_round * _rounds_it_lasts(use, bearer)
+    rounds = _rounds_it_lasts(use, bearer)
+    if bearer is use.user and rounds > 1:
+        rounds -= 1  # This round has gone in getting it.
+    return each_round * rounds
 
 
 def _share_of_influence(influence: Influence) -> float:

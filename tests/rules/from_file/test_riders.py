@@ -1,0 +1,128 @@
+"""What follows a hit: saves, poison, conditions with their lengths, grapples."""
+
+from functools import partial
+
+import pytest
+
+from support.fights import attack, coming, lined_up
+
+fifth = partial(lined_up, "5e")
+
+
+def monster(name, **sheet):
+    """The library's monster as B, who acts after A."""
+    return {"from": name, "initiative": 5, "ac": 15} | sheet
+
+
+def conditions(one):
+    return [condition.name for condition in one.conditions]
+
+
+@pytest.mark.parametrize(("save", "left"), [("10", ["prone"]), ("11", [])])
+def test_a_bite_and_then_a_save(save, left):
+    play = fifth(B=monster("Wolf")).do("attack B A", B="15 23", A=save)
+    assert (play["A"].health, conditions(play["A"])) == (23, left)
+
+
+def test_the_prone_get_up_as_their_turn_starts():
+    assert conditions(fifth(B=monster("Wolf")).do("attack B A", B="15 23", A="2").do("start")["A"]) == []
+
+
+def test_a_critical_hit_doubles_the_bite_and_not_its_poison():
+    play = fifth(B=monster("Giant Spider")).do("attack B A Bite", B="20 44 56", A="12")
+    assert play["A"].health == 30 - 11 - 5
+
+
+def test_a_critical_hit_does_not_double_dice_that_subtract():
+    play = fifth(B=attack("1d8-1d4")).do("attack B A critical", B="15 66 3")
+    assert play["A"].health == 21
+
+
+def test_no_damage_is_rolled_for_a_rider_that_a_save_stops():
+    sting = attack(1, then=[{"save": "con", "dc": 10, "damage": "2d6 poison"}])
+    assert fifth(B=sting).do("attack B A", B="15", A="10")["A"].health == 29
+
+
+def test_paralysis_costs_turns_until_a_save_ends_it():
+    play = fifth(B=monster("Ghoul")).do("attack B A Claws", B="15 11", A="3").do("start")
+    assert coming(play) == "End A's turn (paralyzed) | shakes off paralyzed 55%"
+    assert conditions(play.do("next", A="9")["A"]) == ["paralyzed"]
+    assert conditions(play.do("pass B").do("next", A="10")["A"]) == []
+
+
+def test_a_length_counts_from_the_turn_of_whoever_gave_it():
+    play = fifth(B=attack(0, condition="poisoned", rounds=2) | {"initiative": 5}).do("start", "next")
+    play.do("next", B="15").do("next", "pass B")
+    assert (play.fight.round, conditions(play["A"])) == (3, ["poisoned"])
+    assert conditions(play.do("next")["A"]) == []
+
+
+def test_until_the_end_of_their_next_turn_is_not_this_one():
+    daze = attack(0, condition="blinded", until="my turn ends") | {"initiative": 20}
+    play = fifth(B=daze).do("start").do("next", B="15").do("next")
+    assert conditions(play["A"]) == ["blinded"] and conditions(play.do("pass B")["A"]) == []
+
+
+@pytest.mark.parametrize(("face", "left"), [("9", ["poisoned"]), ("8", ["poisoned", "unconscious"])])
+def test_a_rider_can_need_a_save_failed_by_five(face, left):
+    play = fifth(B=monster("Drow")).do("attack B A Hand Crossbow", B="15 1", A=face)
+    assert conditions(play["A"]) == left
+
+
+def test_a_condition_can_worsen():
+    play = fifth(B=monster("Cockatrice")).do("attack B A", B="15 1", A="2").do("start")
+    assert conditions(play.do("next", A="2")["A"]) == ["petrified"]
+    assert play.do("hit A 9 fire")["A"].health == 28 - 4
+
+
+def grappled():
+    return fifth(A={"str": 14}, B=monster("Crocodile")).do("attack B A", B="15 1")
+
+
+def test_a_grapple_ends_by_an_escape_and_takes_its_restraint_along():
+    play = grappled().do("start")
+    assert conditions(play["A"]) == ["grappled", "restrained"] and "escape DC 12" in coming(play)
+    assert conditions(play.do("escape A", A="9")["A"]) == ["grappled", "restrained"]
+    assert conditions(play.do("escape A 5", A="7")["A"]) == []
+    play.refuses("escape A", "nothing that has a DC")
+
+
+@pytest.mark.parametrize("command", ["hurt B 99", "condition B stunned", "remove B"])
+def test_a_grapple_ends_when_the_grappler_cannot_act(command):
+    assert conditions(grappled().do(command)["A"]) == []
+
+
+@pytest.mark.parametrize(
+    ("sheet", "said"),
+    [({"condition_immunities": "paralyzed"}, "cannot be paralyzed"), ({"kinds": "undead"}, "is undead")],
+)
+def test_some_are_spared(sheet, said):
+    dice = {"A": "2"} if "cannot" in said else {}
+    play = fifth(A=sheet, B=monster("Ghoul")).do("attack B A Claws", B="15 11", **dice)
+    assert conditions(play["A"]) == [] and said in play.log
+
+
+def test_the_gm_can_give_what_they_are_immune_to():
+    play = fifth(B=monster("Ghoul")).do("condition B poisoned")
+    assert play["B"].has("poisoned") and "By their sheet B cannot be poisoned" in play.log
+
+
+def test_drained_health_cannot_be_healed_until_sleep():
+    play = fifth(B=monster("Wight")).do("hurt A 3").do("attack B A Life Drain", B="15 4", A="2")
+    assert play.do("heal A 20")["A"].health == 24
+    assert play.do("sleep")["A"].health == 30
+
+
+def test_whoever_shrugs_off_a_fright_is_safe_from_it():
+    play = fifth(B=monster("Adult Red Dragon")).do("attack B A Frightful", A="19")
+    assert "has shrugged it off before" in play.do("attack B A Frightful").log
+
+
+def test_a_swarm_weakens_and_cannot_be_healed():
+    play = fifth(B=monster("Swarm of Rats", hp=24)).do("hurt B 12", "heal B 5")
+    assert play.do("attack B A", B="15 6")["A"].health == 24 and play["B"].health == 12
+
+
+def test_a_charge_is_offered_and_never_assumed():
+    play = fifth(B=monster("Boar", initiative=20)).do("start")
+    assert coming(play).startswith("B attacks A: Tusk") and "or Charge" in coming(play)

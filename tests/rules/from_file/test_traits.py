@@ -1,0 +1,104 @@
+"""Traits that change rolls, and traits that happen by themselves."""
+
+from functools import partial
+
+import pytest
+
+from affray_rules.engine.turns import is_decided
+from support.fights import attack, coming, lined_up
+
+fifth = partial(lined_up, "5e")
+TROLL = {"from": "Troll", "hp": 84, "initiative": 5}
+SWORD = attack("1d8 slashing", "Sword", reach="melee")
+
+
+def test_a_troll_mends_but_not_after_fire():
+    play = fifth(B=TROLL).do("start", "hit B 30 slashing", "next")
+    assert coming(play) == "B: Regeneration | heals 10.0"
+    assert play.do("next", "pass B")["B"].health == 64
+    assert "Regeneration fails" in coming(play.do("hit B 4 fire", "next"))
+    assert play.do("pass B")["B"].health == 60 and play.do("next", "pass B")["B"].health == 70
+
+
+def test_a_troll_at_0_rises_and_the_fight_is_not_over():
+    play = fifth(B=TROLL).do("start", "hurt B 500")
+    assert play.fight.verdict == "Victory: party, unless B can rise" and not is_decided(play.fight)
+    assert (play.do("next", "next")["B"].health, play.fight.verdict) == (10, "")
+
+
+def test_space_burns_a_fallen_troll_and_it_dies():
+    torch = {"attacks": [*SWORD["attacks"], {"name": "Torch", "damage": "1 fire", "sure": True}]}
+    play = fifth(A=torch, B=TROLL).do("start", "hurt B 84")
+    assert coming(play).startswith("A attacks B: Torch")
+    assert is_decided(play.do("next").fight) and play.do("next")["B"].status == "dead"
+
+
+@pytest.mark.parametrize(
+    ("blow", "dice", "left"),
+    [("12", {"B": "14"}, 1), ("12", {"B": "13"}, 0), ("12 radiant", {}, 0), ("12 critical", {}, 0)],
+)
+def test_undead_fortitude(blow, dice, left):
+    assert fifth(B={"from": "Zombie", "hp": 9}).do(f"hit B {blow}", **dice)["B"].health == left
+
+
+def test_relentless_works_once_against_a_small_blow():
+    play = fifth(B={"from": "Boar", "hp": 5}, C={"from": "Boar", "hp": 5})
+    assert [play.do(f"hurt {blow}")[blow[0]].health for blow in ("B 7", "B 1", "C 8")] == [1, 0, 0]
+
+
+def test_magic_resistance_helps_against_magic_alone():
+    play = fifth(B={"traits": "Magic Resistance"}).do("save B dex 10 4", B="9")
+    play.do("save B dex 10 4 magic", B="9,10").do("cast A Fireball B", A="11111111", B="9,10")
+    assert play["B"].health == 22 and "advantage: Magic Resistance" in play.log
+
+
+def test_pack_tactics_needs_an_ally_on_the_same_foe():
+    kobold = {"from": "Kobold"}
+    play = fifth(B=kobold, C=kobold).do("attack B A", B="2").do("attack C A", C="2,3")
+    assert "advantage: Pack Tactics, with B" in play.log
+    play.do("attack C A flat", C="2").do("condition B stunned", "attack C A", C="2")
+
+
+def test_sneak_attack_adds_to_one_hit_in_a_turn():
+    rogue = SWORD | {"multiattack": "Sword, Sword", "traits": "Sneak Attack", "initiative": 20}
+    play = fifth(A=rogue, C=SWORD | {"player": True}).do("attack C B", C="2").do("start")
+    assert play.do("next", A="15 1 33 15 1")["B"].health == 22
+    assert "Sneak Attack, with C: 2d6 more" in play.log
+
+
+def test_an_aura_reaches_those_next_to_it_and_a_word_overrules_that():
+    play = fifth(A=SWORD, B={"from": "Ghast", "initiative": 20}).do("attack A B", A="2")
+    assert coming(play.do("start", "pass B")) == "A: B's Stench | fails the save 45% · poisoned 45%"
+    assert play.do("next", A="2")["A"].has("poisoned") and "apart A" in play.log
+    assert not play.do("undo", "apart A", "next")["A"].has("poisoned")
+
+
+@pytest.mark.parametrize(("words", "dice", "left"), [("", {"B": "7"}, 23), ("ranged", {}, 30)])
+def test_a_hot_body_burns_those_who_hit_it_in_melee(words, dice, left):
+    play = fifth(A=SWORD, B={"traits": "Heated Body"}).do(f"attack A B {words}", A="15 1", **dice)
+    assert play["A"].health == left
+
+
+def test_a_death_burst_catches_whoever_is_next_to_it():
+    play = fifth(A=SWORD, B={"from": "Magmin", "hp": 1, "resist": []}, C={"player": True})
+    play.do("attack A B magic", A="15 4 2", B="33")
+    assert [play[name].health for name in "ABC"] == [24, 0, 30]
+
+
+def test_absorption_and_evasion():
+    play = fifth(B={"traits": "Fire Absorption, Evasion"}).do("hurt B 10", "hit B 4 fire")
+    assert play.do("save B dex 10 9 cold half", B="10")["B"].health == 24
+    assert play.do("save B dex 10 9 cold half", B="9")["B"].health == 20
+
+
+def test_traits_that_feed_each_other_end_with_a_word():
+    thorns = {"traits": [{"name": "Thorns", "when": "damaged", "damage": 1}]}
+    play = fifth(A=attack(1) | thorns, B=thorns).do("attack A B", A="15")
+    assert [play[name].health for name in "AB"] == [29, 28]
+    assert "B's Thorns would be set off again and again, so it stops here" in play.log
+
+
+def test_a_reminder_comes_at_its_moment():
+    play = fifth(A=SWORD, B={"from": "Knight"}).do("attack A B", A="2")
+    assert "Parry" not in play.log and "+2 AC" in play.do("attack A B", A="15 1").log
+    assert "Nimble Escape" in coming(fifth(B={"from": "Goblin", "initiative": 20}).do("start"))
