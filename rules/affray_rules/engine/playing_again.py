@@ -42,7 +42,9 @@ class PastBeat(NamedTuple):
         """The note that this turn was missed, if no blow or spell was made in the beat at all."""
         if any(isinstance(e, Attacked | SpellCast) for e in self.events):
             return None
-        return self.turn_missed
+        missed = self.turn_missed
+        is_only_an_extra = missed and missed.partly and not self.ends_the_turn  # A bonus action.
+        return None if is_only_an_extra else missed
 
 
 class Given(NamedTuple):

@@ -7,7 +7,7 @@ still what happened.
 from collections.abc import Callable
 from functools import cache
 from types import NoneType, UnionType
-from typing import Annotated, Literal, NamedTuple, TypeVar, Union, cast, get_args, get_origin
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar, Union, cast, get_args, get_origin
 
 from affray_rules.engine.model import Model, Raw
 
@@ -83,6 +83,8 @@ def _reader(annotation: object) -> Reader:
     if origin is tuple:
         read_item = _reader(args[0])
         return lambda value: tuple(map(read_item, _check_type(value, list)))
+    if annotation is Any:
+        return lambda value: value
     if origin is dict:
         read_item = _reader(args[1])
         return lambda value: {

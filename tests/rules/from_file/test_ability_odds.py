@@ -54,3 +54,12 @@ def test_the_preview_of_a_rider_has_its_damage_and_its_condition():
 def test_felling_is_only_a_bound_where_a_trait_may_save_them():
     play = lined_up("5e", A=attack(9) | {"initiative": 20}, B={"from": "Zombie", "hp": 5})
     assert "fells up to 30%" in coming(play.do("start"))
+
+
+@pytest.mark.parametrize(
+    ("rider", "said"),
+    [({"needs": "prone"}, "damage 12.0"), ({"save": "con", "dc": "100 / damage"}, "about 12.0")],
+)
+def test_a_rider_is_priced_after_what_it_follows(rider, said):
+    trip = attack(2, sure=True, condition="prone", then=[rider | {"damage": 10}])
+    assert said in coming(lined_up("5e", B=trip | {"initiative": 20}).do("start"))

@@ -40,7 +40,9 @@ def test_a_save_takes_an_edge_anywhere_after_its_dc(words):
 
 def test_the_restrained_save_at_disadvantage_unless_overruled():
     play = fifth().do("condition A restrained").do("save A dex 15 4", A="3,15")
-    assert play.do("save A dex 15 4 flat", A="15").do("save A dex 15 adv", A="1,1")["A"].health == 26
+    assert (
+        play.do("save A dex 15 4 flat", A="15").do("save A dex 15 adv", A="1,1")["A"].health == 26
+    )
 
 
 def test_concentration_and_morale_are_saves():
@@ -62,7 +64,9 @@ def test_resistance_to_nonmagical_attacks_does_nothing_against_a_save():
 
 
 def test_a_long_rest():
-    play = fifth(B={"player": True}, C={"player": True}).do("hurt A,B 30", "set B status unconscious")
+    play = fifth(B={"player": True}, C={"player": True}).do(
+        "hurt A,B 30", "set B status unconscious"
+    )
     play.do("temp C 5", "condition C concentrating", "sleep")
     assert [play[name].status for name in "AB"] == ["dying", "fighting"]
     assert "A is dying, and gets nothing" in play.log and play["A"].health == 0
@@ -83,7 +87,9 @@ def test_healing_counts_from_0():
 
 
 def test_what_the_rules_forbid_goes_through_with_a_warning():
-    tail = attack(1, "Tail", spends="Legendary actions") | LEGEND | {"initiative": 20, "hidden": True}
+    tail = (
+        attack(1, "Tail", spends="Legendary actions") | LEGEND | {"initiative": 20, "hidden": True}
+    )
     play = fifth(A=SWORD, B=tail).do("start").do("attack B A", B="2")
     assert "meant for the turns of others" in play.log and "reveal B" in play.log
     assert "reaction" not in play.do("attack A B", A="2").log

@@ -25,8 +25,12 @@ def checked(text, status=0):
 def test_a_formula_goes_wherever_a_number_does():
     game = """
         stats = { hp = 30, skill = 50, db = "1d4" }
-        attack = { roll = "d%", at_most = "skill", critical = "skill / 5", least_damage = "skill / 10" }
         condition.bleeding = { damage = "skill / 25", modifiers = { skill = "0 - skill / 2" } }
+        [attack]
+        roll = "d%"
+        at_most = "skill"
+        critical = "skill / 5"
+        least_damage = "skill / 10"
     """
     play = own(game, A=attack("1d6 + db")).do("attack A B", A="10 11 44")
     assert play.do("attack A B", A="11 1 1")["B"].health == 30 - 10 - 5
@@ -39,7 +43,10 @@ def test_a_bracket_counts_dice():
 
 
 def test_a_condition_in_a_file_adds_to_attacks_and_damage():
-    game = D20.replace("1d20", "1d20 + bonus") + "condition.keen.modifiers = { attack = 1, damage = '1d4' }"
+    game = (
+        D20.replace("1d20", "1d20 + bonus")
+        + "condition.keen.modifiers = { attack = 1, damage = '1d4' }"
+    )
     assert own(game, A=attack(3)).do("condition A keen").do("attack A B", A="9 2")["B"].health == 5
 
 
@@ -104,7 +111,10 @@ def test_spells_and_traits_are_open_to_any_game():
 @pytest.mark.parametrize(
     ("sheet", "said"),
     [
-        (attack(then=[{"damage": "1d6 posion"}]), r'attacks.1.then.1: Axe: .*Did you mean "poison"'),
+        (
+            attack(then=[{"damage": "1d6 posion"}]),
+            r'attacks.1.then.1: Axe: .*Did you mean "poison"',
+        ),
         (attack(then=[{"conditon": "prone"}]), r'attacks.1.then.1.conditon: .*mean "condition"'),
         (attack("1d6 + dxe"), r'"dxe" is no stat. Did you mean "dex"'),
         (attack(condition="prone", until="my turn end"), 'Did you mean "my turn ends"'),

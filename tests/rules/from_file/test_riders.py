@@ -25,7 +25,10 @@ def test_a_bite_and_then_a_save(save, left):
 
 
 def test_the_prone_get_up_as_their_turn_starts():
-    assert conditions(fifth(B=monster("Wolf")).do("attack B A", B="15 23", A="2").do("start")["A"]) == []
+    assert (
+        conditions(fifth(B=monster("Wolf")).do("attack B A", B="15 23", A="2").do("start")["A"])
+        == []
+    )
 
 
 def test_a_critical_hit_doubles_the_bite_and_not_its_poison():
@@ -51,7 +54,9 @@ def test_paralysis_costs_turns_until_a_save_ends_it():
 
 
 def test_a_length_counts_from_the_turn_of_whoever_gave_it():
-    play = fifth(B=attack(0, condition="poisoned", rounds=2) | {"initiative": 5}).do("start", "next")
+    play = fifth(B=attack(0, condition="poisoned", rounds=2) | {"initiative": 5}).do(
+        "start", "next"
+    )
     play.do("next", B="15").do("next", "pass B")
     assert (play.fight.round, conditions(play["A"])) == (3, ["poisoned"])
     assert conditions(play.do("next")["A"]) == []
@@ -63,7 +68,9 @@ def test_until_the_end_of_their_next_turn_is_not_this_one():
     assert conditions(play["A"]) == ["blinded"] and conditions(play.do("pass B")["A"]) == []
 
 
-@pytest.mark.parametrize(("face", "left"), [("9", ["poisoned"]), ("8", ["poisoned", "unconscious"])])
+@pytest.mark.parametrize(
+    ("face", "left"), [("9", ["poisoned"]), ("8", ["poisoned", "unconscious"])]
+)
 def test_a_rider_can_need_a_save_failed_by_five(face, left):
     play = fifth(B=monster("Drow")).do("attack B A Hand Crossbow", B="15 1", A=face)
     assert conditions(play["A"]) == left
@@ -94,7 +101,10 @@ def test_a_grapple_ends_when_the_grappler_cannot_act(command):
 
 @pytest.mark.parametrize(
     ("sheet", "said"),
-    [({"condition_immunities": "paralyzed"}, "cannot be paralyzed"), ({"kinds": "undead"}, "is undead")],
+    [
+        ({"condition_immunities": "paralyzed"}, "cannot be paralyzed"),
+        ({"kinds": "undead"}, "is undead"),
+    ],
 )
 def test_some_are_spared(sheet, said):
     dice = {"A": "2"} if "cannot" in said else {}
@@ -126,3 +136,10 @@ def test_a_swarm_weakens_and_cannot_be_healed():
 def test_a_charge_is_offered_and_never_assumed():
     play = fifth(B=monster("Boar", initiative=20)).do("start")
     assert coming(play).startswith("B attacks A: Tusk") and "or Charge" in coming(play)
+
+
+def test_a_second_grapple_does_not_undo_the_first():
+    play = fifth(B=monster("Giant Crab"), C=monster("Crocodile")).do("attack B A", B="15 1")
+    assert conditions(play.do("attack C A", C="15 1")["A"]) == ["grappled", "restrained"]
+    assert conditions(play.do("hurt C 99")["A"]) == ["grappled"]
+    assert conditions(play.do("undo", "hurt B 99", "hurt C 99")["A"]) == []

@@ -116,3 +116,10 @@ def test_a_spell_can_be_aimed_elsewhere_afterwards():
     play = fifth(B=MAGE, C=FRIEND).do("cast B Fire Bolt A", B="9 5,5").do("hurt A 1")
     play.do("amend 1 cast B Fire Bolt C")
     assert [play[name].health for name in "AC"] == [29, 20]
+
+
+def test_a_bonus_action_that_an_amendment_dropped_comes_back_with_its_dice():
+    play = fifth(B=PRIEST | {"spells": "Spiritual Weapon, Sacred Flame"}, C=FRIEND).do("start")
+    play.do("next", B="10 4").do("next", B="33", A="2").do("insert 2 hurt A 99", "insert 2 log x")
+    assert (slots(play), play.active) == ([4, 3, 2], "C")
+    assert play.do("omit 3")["A"].health == 30 - 7 - 6 and slots(play) == [4, 2, 2]

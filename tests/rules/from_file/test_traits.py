@@ -102,3 +102,27 @@ def test_a_reminder_comes_at_its_moment():
     play = fifth(A=SWORD, B={"from": "Knight"}).do("attack A B", A="2")
     assert "Parry" not in play.log and "+2 AC" in play.do("attack A B", A="15 1").log
     assert "Nimble Escape" in coming(fifth(B={"from": "Goblin", "initiative": 20}).do("start"))
+
+
+def test_a_trait_adds_its_damage_to_a_blow_that_has_none():
+    net = attack(None, "Net") | {"traits": [{"name": "Flame", "when": "hits", "damage": "10 fire"}]}
+    del net["attacks"][0]["damage"]
+    assert fifth(A=net).do("attack A B", A="15")["B"].health == 20
+
+
+def test_a_traits_modifier_can_be_a_formula():
+    ward = {"caster_level": 4, "traits": [{"name": "Ward", "modifiers": {"ac": "caster_level"}}]}
+    assert fifth(B=ward).stats("B")["ac"] == 19
+
+
+def test_a_price_follows_the_health_that_a_trait_asks_about():
+    reap = {"name": "Reap", "when": "hits", "fate": "dead", "most_hp": 100}
+    attacks = [{"name": "Scythe", "damage": 1}, {"name": "Breath", "sure": True, "damage": 20}]
+    play = fifth(A={"traits": [reap], "attacks": attacks}, B={"hp": 150}).do("hurt B 1", "start")
+    assert "Breath" in coming(play) and "Scythe" in coming(play.do("hurt B 50"))
+
+
+def test_the_players_are_not_told_the_name_of_a_hidden_monsters_trait():
+    play = fifth(B={"from": "Magmin", "hidden": True}).do("attack B A", B="2")
+    events = play.do("hurt B 99", B="11", A="2").session.history.in_effect[-1].events
+    assert not any("Burst" in event.tell_players(play.fight.names) for event in events)

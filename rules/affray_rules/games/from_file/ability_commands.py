@@ -14,7 +14,7 @@ from affray_rules.words import quote
 
 from .abilities.acting import act
 from .abilities.costs import cost_of
-from .abilities.nearness import is_next_to
+from .abilities.nearness import aim_of, is_next_to
 from .abilities.use import Manner, Use, lacks_what_it_needs
 from .binding import binding_of
 from .conditions import end_condition
@@ -251,7 +251,7 @@ def apart(draft: FileDraft, one: Creature) -> None:
     if not near:
         raise Refusal(f"Nobody is taken to be next to {one.name}.")
     for each in (one, *near):
-        aim = each.standing_order.target if each.standing_order else ""
+        aim = aim_of(each)
         if aim and (each is one or aim == one.tag):
             draft.emit(Aimed(who=each.tag, target=aim, from_afar=True))
     draft.remark(one, f"No foe is next to {one.name}", "dim")

@@ -24,6 +24,7 @@ class Binding(Model):
     escape: int = 0
     holds: bool = False
     tied_to: str = ""  # Another condition of its bearer's, with which it ends.
+    beneath: tuple[Condition, ...] = ()  # Another's hold, which comes back when this one ends.
     grants: tuple[Trait, ...] = ()
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from affray_rules.engine.census import census
 from affray_rules.engine.conditions import impose
-from affray_rules.engine.events.time import ConditionEnded
+from affray_rules.engine.events.time import ConditionBegan, ConditionEnded
 from affray_rules.engine.fight import Condition
 from affray_rules.engine.model import named
 from affray_rules.words import folded
@@ -89,6 +89,16 @@ def end_condition(draft: FileDraft, one: Creature, name: str | None) -> None:
     """End their condition of this name, if they have one."""
     if name and (condition := named(one.conditions, name)):
         draft.emit(ConditionEnded(who=one.tag, name=condition.name))
+        if beneath := binding_of(condition).beneath:
+            for tied in conditions_tied_to(one, condition):
+                draft.emit(ConditionEnded(who=one.tag, name=tied.name))
+            for older in beneath:
+                draft.emit(ConditionBegan(who=one.tag, condition=older))
+
+
+def conditions_tied_to(one: Creature, condition: Condition) -> list[Condition]:
+    """Return those of their conditions that end with this one."""
+    return [c for c in one.conditions if folded(binding_of(c).tied_to) == folded(condition.name)]
 
 
 def break_conditions(draft: FileDraft, one: Creature, breaker: Breaker) -> None:
@@ -115,7 +125,8 @@ def end_loose_conditions(draft: FileDraft) -> None:
         if _is_loose(fight, one, condition)
     ]:
         for one, condition in loose:
-            draft.emit(ConditionEnded(who=one.tag, name=condition.name))
+            if condition in one.conditions:
+                end_condition(draft, one, condition.name)
 
 
 def _is_loose(fight: FileFight, one: Creature, condition: Condition) -> bool:

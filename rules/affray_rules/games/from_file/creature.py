@@ -12,8 +12,8 @@ from affray_rules.errors import Refusal, quoted
 from affray_rules.text import listed
 from affray_rules.words import folded
 
-from .bearing import NOTHING_BEARS, Bearing, bearing_of
-from .schema.abilities import USUAL_DC, Trait
+from .bearing import NOTHING_BEARS, Bearing, bearing_of, casting_figures
+from .schema.abilities import Trait
 from .schema.formula import Value, fill_in, names_in
 from .schema.game_file import ConditionRule, GameFile
 from .schema.sheet import FileSettings, FileSheet
@@ -109,14 +109,8 @@ class Creature(Combatant):
 
     def figures(self, slot: int = 0) -> dict[str, Value]:
         """Return the value of each name that the formulas of their abilities can use."""
-        casting = {
-            "slot": slot,
-            "caster_level": max(1, self.sheet.level_as_caster),
-            "spell_modifier": self.sheet.modifier_of_spells,
-            "spell_dc": self.sheet.dc_of_spells or USUAL_DC,
-        }
         stats = (name for name in ("hp", "health", *self.rules.stats) if name != "initiative")
-        return casting | {name: self.stat(name) for name in stats}
+        return casting_figures(self.sheet, slot) | {name: self.stat(name) for name in stats}
 
     def work_out(self, formula: str, target: "Creature | None" = None, **given: Value) -> Sum:
         """Return the dice and numbers that one of the game's formulas comes to for them.

@@ -230,6 +230,7 @@ class CheckDecided(CombatantEvent):
     CHANGES = "figures"
     kind: Literal["checked"] = "checked"
     check: str
+    against: str = ""  # What a save was against. The players are not told, as it may be hidden.
     passed: bool
     why: str = ""
     so_far: tuple[int, int] | None = None
@@ -252,8 +253,9 @@ class CheckDecided(CombatantEvent):
             passes, failures = self.so_far
             details.append(f"{passes} passed, {failures} failed")
         aside = f" ({'; '.join(details)})" if details else ""
+        against = f" against {self.against}" if self.against else ""
         verdict = good("passes") if self.passed else bad("fails")
-        return line(f"{names(self.who)} ", verdict, f" the {self.check}", dim(aside))
+        return line(f"{names(self.who)} ", verdict, f" the {self.check}{against}", dim(aside))
 
     def tell_players(self, names: Names) -> str:
         verdict = "passes" if self.passed else "fails"

@@ -52,11 +52,11 @@ class FilePlayingAgain(PlayingAgain[Creature, FileSettings]):
         if one.has_upkeep:
             rounds.play_upkeep(draft, one)
         choice = None if past.is_replaced else _choice_in(past)
-        if not past.ends_the_turn and (choice or not one.why_turn_is_lost):
-            if choice:  # That beat was a bonus action. If not, it was only their upkeep.
-                _take_the_extra_again(draft, one, choice, past)
-            return
-        if choice is None:
+        if choice and not past.ends_the_turn:
+            _take_the_extra_again(draft, one, choice, past)
+        elif not (past.ends_the_turn or one.why_turn_is_lost):
+            return  # That beat was only their upkeep.
+        elif choice is None:
             if not past.is_replaced and _could_not_act(fight, one, past.before):
                 self.pass_over(draft)
             else:
@@ -212,12 +212,15 @@ def _make_the_blows(
     standing = {target.tag for target in _those_in_reach(fight, move, blows)}
     fallen = [tag for tag in blows if tag not in standing]
     draft.emit(choice.replace(blows=blows if fallen else ()))
-    coming = list(blows)
+    tags_to_come = list(blows)
     for attack in move.actions:
-        target = fight.everyone.get(coming[0]) if coming else None
-        if not coming or (target and lacks_what_it_needs(attack, target)):
-            continue
-        if coming.pop(0) in standing and target:
+        if not tags_to_come:
+            break
+        target = fight[tags_to_come[0]] if tags_to_come[0] in standing else None
+        if target and lacks_what_it_needs(attack, target):
+            continue  # It is not made, and so has no blow.
+        del tags_to_come[0]
+        if target:
             rounds.carry_out(draft, one, Plan(Move(move.name, (attack,)), [target]))
     if fallen:
         why = why_gone(fight, fallen[0], past.before)

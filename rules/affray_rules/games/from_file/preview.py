@@ -221,6 +221,7 @@ def _format_conditions(fight: FileFight, uses: Sequence[Use], target: Creature) 
 def _format_odds(fight: FileFight, uses: Sequence[Use], target: Creature) -> OddsText:
     situation = situation_of(fight, uses[0].user, target)
     can_change = _can_change_midway(uses, target)
+    is_rough = can_change or any(odds.is_only_rough(use.effects, target.rules) for use in uses)
     if len(uses) > 1:
         uses = [use for use in uses if not lacks_what_it_needs(use.effects, target)]
     damage = odds.damage_of_uses(uses, target, situation)
@@ -229,10 +230,10 @@ def _format_odds(fight: FileFight, uses: Sequence[Use], target: Creature) -> Odd
     lands = "/".join(dict.fromkeys(map(percent, chances)))
     mean = f"{float(damage.mean()):.1f}"
     felling = damage.chance(lambda amount: amount >= enough)
-    about = "about " if can_change else ""
+    about = "about " if is_rough else ""
     may_survive = felling and traits_to_survive_by(target)
     fells = ("up to " if may_survive else about) + percent(felling)
-    return OddsText(about + lands, about + mean, fells)
+    return OddsText(about + lands if can_change else lands, about + mean, fells)
 
 
 def _can_change_midway(uses: Sequence[Use], target: Creature) -> bool:

@@ -89,8 +89,7 @@ def make_save(draft: FileDraft, one: Creature, save: Save, purpose: str = "") ->
     passed = failed_by <= 0
     if not passed and (resistance := resist_if_told(draft, one)):
         passed, why = True, resistance
-    check = f"{label} against {purpose}" if purpose else label
-    draft.emit(CheckDecided(who=one.tag, check=check, passed=passed, why=why))
+    draft.emit(CheckDecided(who=one.tag, check=label, against=purpose, passed=passed, why=why))
     if not passed:
         offer_resistance(draft, one)
     return SaveResult(passed, 0 if passed else failed_by)

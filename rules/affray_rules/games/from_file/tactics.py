@@ -1,6 +1,6 @@
 """Choosing what Space does on someone's turn: whatever is worth the most to their side."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ from .binding import binding_of
 from .creature import Creature, FileFight
 from .damage import dice_by_type
 from .moves import MULTIATTACK, Move, Plan, available_moves
-from .schema.abilities import Action
+from .schema.abilities import Action, Effects
 from .schema.influence import ALL
 from .schema.sheet import FileSheet
 
@@ -43,6 +43,13 @@ class Choice(NamedTuple):
     worth: float
 
 
+class Meeting(NamedTuple):
+    """How someone stands to one target."""
+
+    key: Hashable  # It is the same wherever their moves have the same prices.
+    situation: Situation
+
+
 class Repertoire(NamedTuple):
     """The moves that Space may pick for someone, sorted by when they can be made."""
 
@@ -62,10 +69,10 @@ def _likeness(one: Creature) -> Hashable:
 
 
 @cached_by_identity
-def _heeds_health(action: Action) -> bool:
-    parts = list(action.parts())
-    is_by_health = any(part.fate or part.most_hp is not None for part in parts)
-    return is_by_health or bool(action.pool) or "health" in names_used_by(action)
+def _heeds_health(ability: Effects) -> bool:
+    is_by_health = any(part.fate or part.most_hp is not None for part in ability.parts())
+    has_a_pool = isinstance(ability, Action) and ability.pool is not None
+    return is_by_health or has_a_pool or "health" in names_used_by(ability)
 
 
 def _gather_repertoire(one: Creature, off_turn: bool) -> Repertoire:
@@ -77,7 +84,8 @@ def _gather_repertoire(one: Creature, off_turn: bool) -> Repertoire:
     ]
     actions = tuple(move for move in moves if move.takes == "action")
     extras = tuple(move for move in moves if move.takes in ("bonus action", "with attacks"))
-    heeds = any(_heeds_health(action) for move in moves for action in move.actions)
+    abilities = (*(each for move in moves for each in move.actions), *one.bearing.traits)
+    heeds = any(map(_heeds_health, abilities))
     return Repertoire(actions, extras, heeds or one.rules.names_health)
 
 
@@ -88,38 +96,33 @@ class Chooser:
         self._fight = fight
         self._one = one
         self._off_turn = off_turn
-        counters = [(c.name, c.left, c.off_turn) for c in one.sheet.counters]
-        likeness = _likeness(one)
-        key = likeness, off_turn, *counters
+        counters = [(each.name, each.left, each.off_turn) for each in one.sheet.counters]
+        key = _likeness(one), off_turn, *counters
         self.repertoire = cached(key, fight, _gather_repertoire, one, off_turn)
-        # A trait with a counter of its own adds to a blow only while that lasts.
-        paid_for = [
-            one.sheet.can_make(trait) for trait in one.bearing.traits if trait.when == "hits"
-        ]
-        health = one.health if self.repertoire.heeds_health else one.at_half
-        self._key = likeness, health, *paid_for
-        self._keys_of_targets: dict[str, tuple[Hashable, Situation]] = {}
+        self._own_key = self._key_of(one), *map(one.sheet.can_make, one.bearing.traits_for("hits"))
+        self._meetings: dict[str, Meeting] = {}  # By the target's tag.
 
-    def _price(self, move: Move, target: Creature) -> Price:
+    def _key_of(self, one: Creature) -> Hashable:
+        """Return all about an attacker or a target that a price can depend on."""
+        if self.repertoire.heeds_health:
+            return _likeness(one), one.health
+        return _likeness(one), one.at_half, bool(one.sheet.hurt)
+
+    def _meeting_with(self, target: Creature) -> Meeting:
         one = self._one
-        if target.tag not in self._keys_of_targets:
+        if target.tag not in self._meetings:
             is_a_foe = target.side != one.side
             situation = situation_of(self._fight, one, target) if is_a_foe else NO_SITUATION
-            health = target.health if self.repertoire.heeds_health else bool(target.sheet.hurt)
             safe_from = target.safe_from and (one.tag, target.safe_from)
-            key: Hashable = (
-                self._key,
-                _likeness(target),
-                health,
-                safe_from,
-                is_a_foe,
-                target is one,
-                situation,
-            )
-            self._keys_of_targets[target.tag] = key, situation
-        key, situation = self._keys_of_targets[target.tag]
-        names = [action.name for action in move.actions]
-        return cached((key, move.slot, *names), self._fight, _price, one, move, target, situation)
+            relation = is_a_foe, target is one, safe_from, situation
+            key = self._own_key, self._key_of(target), relation
+            self._meetings[target.tag] = Meeting(key, situation)
+        return self._meetings[target.tag]
+
+    def _price(self, move: Move, target: Creature) -> Price:
+        meeting = self._meeting_with(target)
+        key = meeting.key, move.slot, move.spell is None, *[each.name for each in move.actions]
+        return cached(key, self._fight, _price, self._one, move, target, meeting.situation)
 
     def _catches(self, move: Move) -> int:
         """Return how many a move is likely to catch."""
@@ -207,7 +210,7 @@ class Chooser:
                 return best
         return None
 
-    def best(self, moves: tuple[Move, ...] | list[Move]) -> Choice | None:
+    def best(self, moves: Sequence[Move]) -> Choice | None:
         """Return the best use of any of these moves, or None if none is of any use."""
         hostile = [move for move in moves if move.aim == "foes"]
         choices = [self.best_attack(hostile), self._finishing_blow(hostile)]
@@ -256,24 +259,34 @@ def plan_for(fight: FileFight, one: Creature, has_acted: bool = False) -> Plan |
     Any bonus action comes before their action. Once they have acted, only a free one is left.
     """
     chooser = Chooser(fight, one)
-    actions, extras, _ = chooser.repertoire
-    extras = tuple(move for move in extras if move.takes not in one.spent)
+    extras = [move for move in chooser.repertoire.extras if move.takes not in one.spent]
     if has_acted:
         choice = chooser.best([move for move in extras if move.is_repeat])
-        return choice.plan if choice else None
-    lesser_actions = [move for move in actions if not move.is_a_new_spell] if extras else []
-    if A_SLOT in one.spent and "bonus action" in one.spent:
-        actions = tuple(move for move in actions if not move.is_a_new_spell)
-    action = chooser.best(actions)
-    if one.sheet.multiattack and not (action and action.plan.move.name == MULTIATTACK):
-        extras = tuple(m for m in extras if m.takes != "with attacks" or m.is_repeat)
-    extra = chooser.best(extras) if extras else None
-    if extra and action and extra.plan.move.is_a_new_spell and one.rules.one_slot_a_turn:
-        lesser = chooser.best(lesser_actions)
-        if extra.worth + (lesser.worth if lesser else 0) <= action.worth:
-            extra = chooser.best([move for move in extras if not move.is_a_new_spell])
-    choice = extra or action
+    else:
+        actions = chooser.repertoire.actions
+        has_cast_quickly = one.spent >= {A_SLOT, "bonus action"}
+        action = chooser.best(_without_new_spells(actions) if has_cast_quickly else actions)
+        choice = (_best_extra(chooser, one, extras, action) if extras else None) or action
     return choice.plan if choice else None
+
+
+def _without_new_spells(moves: Sequence[Move]) -> list[Move]:
+    return [move for move in moves if not move.is_a_new_spell]
+
+
+def _best_extra(
+    chooser: Chooser, one: Creature, extras: list[Move], action: Choice | None
+) -> Choice | None:
+    """Return the best bonus action or the like, to go before the action that they have in mind."""
+    makes_attacks = not one.sheet.multiattack or (action and action.plan.move.name == MULTIATTACK)
+    allowed = [m for m in extras if makes_attacks or m.takes != "with attacks" or m.is_repeat]
+    extra = chooser.best(allowed)
+    if extra and action and extra.plan.move.is_a_new_spell and one.rules.one_slot_a_turn:
+        # That spell would leave them only a lesser action, so the two have to beat the greater.
+        lesser = chooser.best(_without_new_spells(chooser.repertoire.actions))
+        if extra.worth + (lesser.worth if lesser else 0) <= action.worth:
+            return chooser.best(_without_new_spells(allowed))
+    return extra
 
 
 def plan_off_turn(fight: FileFight, one: Creature) -> Plan | None:

@@ -13,6 +13,7 @@ from ..events import Aimed, Spent
 from ..schema.abilities import Action, Spell
 from .costs import A_SLOT, Cost, cost_of
 from .lasting import keep_the_spell_going
+from .nearness import aim_of
 from .resolving import resolve
 from .triggers import answer_happenings
 from .use import Manner, Use
@@ -57,12 +58,14 @@ def _on_whom(one: Creature, targets: Sequence[Creature]) -> str:
 def _set_on(draft: FileDraft, use: Use, target: Creature) -> None:
     """Note that someone is now set on a foe, and whether from afar."""
     one = use.user
-    is_an_attack = use.effects.rolls_to_hit and not isinstance(use.effects, Spell)
-    from_afar = use.reach == "ranged" if is_an_attack else use.reach != "melee"
-    is_the_same_foe = one.standing_order is not None and one.standing_order.target == target.tag
-    # A breath or a spell does not take them away from the foe whom they are next to.
-    has_moved = one.keeps_away != from_afar and (is_an_attack or not from_afar)
-    if target.side != one.side and (has_moved or not is_the_same_foe):
+    if use.effects.rolls_to_hit and not isinstance(use.effects, Spell):
+        from_afar = use.reach == "ranged"  # A weapon is melee, unless its sheet says not.
+    elif aim_of(one) == target.tag and not one.keeps_away:
+        from_afar = False  # A breath or a spell does not take them away from that foe.
+    else:
+        from_afar = use.reach != "melee"
+    is_as_before = aim_of(one) == target.tag and one.keeps_away == from_afar
+    if target.side != one.side and not is_as_before:
         draft.emit(Aimed(who=one.tag, target=target.tag, from_afar=from_afar))
 
 
@@ -91,7 +94,10 @@ def _cast(draft: FileDraft, use: Use, targets: Sequence[Creature], cost: Cost) -
 
 
 def _spend_the_time(draft: FileDraft, one: Creature, cost: Cost, attacks_before: int) -> None:
-    """Note which part of their turn something took. Only an action uses the turn up."""
+    """Note which part of their turn something took. Only an action uses the turn up.
+
+    A turn counts as used once they have made an attack, so any in a bonus action are not counted.
+    """
     if cost.takes != "action":
         draft.emit(Spent(who=one.tag, what=cost.takes, attacks_made=attacks_before))
     elif not one.attacks_made:

@@ -161,17 +161,15 @@ def use_after_the_blow(use: Use, trait: Trait, dealt: int = 0) -> Use:
 def dice_of_a_hit(use: Use, target: Creature, hit: Hit, traits: list[Trait]) -> dict[str, Sum]:
     """Return the dice that a hit rolls for each type of damage, with all that adds to them."""
     one, rule = use.user, use.user.rules.attack
-    if use.effects.damage is None:
-        return {}
-    damage = parse_dice(str(use.effects.damage))
-    if rule.adds:
-        damage = damage.plus(one.work_out(rule.adds, target, margin=hit.margin))
-    if (added := one.added_to_roll("damage")) != Sum():
-        damage = damage.plus(added)
-    dice = dice_by_type(damage)
+    dice: dict[str, Sum] = {}
+    if use.effects.damage is not None:
+        damage = parse_dice(str(use.effects.damage))
+        if rule.adds:
+            damage = damage.plus(one.work_out(rule.adds, target, margin=hit.margin))
+        dice = dice_by_type(damage.plus(one.added_to_roll("damage")))
     for trait in filter(adds_to_the_blow, traits):
         for kind, more in dice_by_type(parse_dice(str(trait.damage))).items():
-            kind = kind or next(iter(dice))
+            kind = kind or next(iter(dice), "")
             dice[kind] = Sum.of([dice.get(kind, Sum()), more])
     return as_critical(dice, rule.critical_damage) if hit.critical else dice
 

@@ -6,6 +6,7 @@ from affray_rules.engine.model import named
 
 from ..binding import Binding, binding_of
 from ..conditions import (
+    conditions_tied_to,
     end_condition,
     give_condition,
     kept_up_by,
@@ -58,6 +59,11 @@ def _timed(fight: FileFight, use: Use, bearer: Creature, name: str) -> Condition
         condition = condition.replace(edge="start", of=user.tag, last_round=last_round)
         terms.append(f"for {effects.length}" if effects.length else f"to round {last_round}")
     binding = _bind(use)
+    had = named(bearer.conditions, name)
+    if had and effects.holds and binding_of(had).holds:
+        is_anothers = binding_of(had).giver != user.tag
+        held = (had, *conditions_tied_to(bearer, had)) if is_anothers else binding_of(had).beneath
+        binding = binding.replace(beneath=held)
     if binding.worsens and fight.active is bearer:
         binding = binding.replace(first_round=fight.round + 1)
     terms += _other_endings(binding, user.name)

@@ -18,14 +18,15 @@ class Situation(NamedTuple):
 NO_SITUATION = Situation()
 
 
-def _aim_of(one: Creature) -> str:
+def aim_of(one: Creature) -> str:
+    """Return the tag of the foe whom they last attacked, or an empty string."""
     return one.standing_order.target if one.standing_order else ""
 
 
 def is_next_to(one: Creature, other: Creature) -> bool:
     """Say whether the last attack of either was at the other, and not from afar."""
-    closes_in = _aim_of(one) == other.tag and not one.keeps_away
-    return closes_in or (_aim_of(other) == one.tag and not other.keeps_away)
+    closes_in = aim_of(one) == other.tag and not one.keeps_away
+    return closes_in or (aim_of(other) == one.tag and not other.keeps_away)
 
 
 def situation_of(fight: FileFight, one: Creature, target: Creature) -> Situation:
@@ -36,7 +37,7 @@ def situation_of(fight: FileFight, one: Creature, target: Creature) -> Situation
     allies = (
         ally.name
         for ally in census(fight).friends_of(one)
-        if _aim_of(ally) == target.tag and ally is not one and not ally.why_turn_is_lost
+        if aim_of(ally) == target.tag and ally is not one and not ally.why_turn_is_lost
     )
     return Situation(
         ally_near=next(allies, ""),

@@ -9,12 +9,14 @@ from typing import NamedTuple
 from affray_rules.dice.distribution import NOTHING, Distribution
 from affray_rules.dice.expression import odds_of, parse_dice
 from affray_rules.dice.terms import Sum
+from affray_rules.words import folded
 
 from ..creature import Creature
 from ..damage import Defence, armor_of, damage_to_fell, divisor_after_save, stopped_by_armor
 from ..saving_throws import save_chance
-from ..schema.abilities import Action, Trait
+from ..schema.abilities import Action, Effects, Trait
 from ..schema.formula import names_in
+from ..schema.game_file import GameFile
 from . import hitting
 from .nearness import Situation
 from .resolving import damage_dice, meets_armor
@@ -79,7 +81,7 @@ def _odds_of_attack_roll(use: Use, target: Creature, situation: Situation) -> Od
         harm = _harm(use, target, hitting.dice_of_a_hit(use, target, hit, traits), is_attack=True)
         least = one.number(rule.least_damage) or 0
         then = _odds_once_landed(use, target, hit.critical) + tuple(
-            _odds_of_rider(hitting.use_after_the_blow(use, trait), target, hit.critical)
+            _odds_of_rider(hitting.use_after_the_blow(use, trait, dealt=1), target, hit.critical)
             for trait in traits
         )
         branches.append(Branch(chance, harm._replace(least=least), then))
@@ -117,7 +119,34 @@ def _odds_without_attack_roll(use: Use, target: Creature, is_critical: bool) -> 
     return Odds(tuple(branches))
 
 
-def chance_of_following(use: Use, failed_by: int | None, target: Creature) -> Fraction:
+def riders_to_expect(use: Use, target: Creature) -> Iterator[tuple[Use, Fraction]]:
+    """Yield the use of each rider that can follow some effects once they land, and its chance.
+
+    A formula that names the damage is given the mean of their dice.
+    """
+    effects = use.effects
+    given = {folded(name) for name in (effects.condition, *effects.also) if name}
+    for rider in effects.then:
+        if not lacks_what_it_needs(rider, target) or given.intersection(map(folded, rider.needs)):
+            damage = round(parse_dice(str(effects.damage)).mean()) if effects.damage else use.damage
+            following = use.followed_by(rider, max(1, damage))
+            yield following, _chance_of_following(use, rider.failed_by, target)
+
+
+def is_only_rough(effects: Effects, rules: GameFile) -> bool:
+    """Say whether a rider's odds depend on what comes before it in a way that is not priced."""
+    for part in effects.parts():
+        rule = rules.condition.get(folded(part.condition or ""))
+        changes_the_target = part.modifiers or part.grants or (rule and rule.eases_attacks)
+        for rider in part.then:
+            if rider.most_hp is not None or (rider.save and changes_the_target):
+                return True
+            if isinstance(rider.dc, str):
+                return True
+    return False
+
+
+def _chance_of_following(use: Use, failed_by: int | None, target: Creature) -> Fraction:
     """Return the chance that a save which was failed at all was failed by this much."""
     if not failed_by:
         return CERTAIN
@@ -131,11 +160,9 @@ def _odds_once_landed(use: Use, target: Creature, is_critical: bool) -> tuple[Od
     if use.effects.fate in ("dead", "at zero"):
         everything = (Sum((), damage_to_fell(target)), Defence())
         found.append(Odds((Branch(CERTAIN, Harm((everything,))),)))
-    for rider in use.effects.then:
-        if not lacks_what_it_needs(rider, target):
-            odds = _odds_of_rider(use.followed_by(rider), target, is_critical)
-            chance = chance_of_following(use, rider.failed_by, target)
-            found.append(odds if chance == 1 else Odds((Branch(chance, then=(odds,)),)))
+    for following, chance in riders_to_expect(use, target):
+        odds = _odds_of_rider(following, target, is_critical)
+        found.append(odds if chance == 1 else Odds((Branch(chance, then=(odds,)),)))
     return tuple(found)
 
 
@@ -150,12 +177,10 @@ def conditions_once_landed(use: Use, target: Creature) -> Iterator[tuple[str, Fr
     name = use.effects.condition
     if name and not (target.has(name) or target.is_immune_to(name)):
         yield name, CERTAIN
-    for rider in use.effects.then:
-        if rider.aim != "self" and not lacks_what_it_needs(rider, target):
-            following = use.followed_by(rider)
-            chance = chance_of_following(use, rider.failed_by, target)
-            chance *= chance_to_take_hold(following, target)
-            for name, further in conditions_once_landed(following, target) if chance else ():
+    for following, chance in riders_to_expect(use, target):
+        chance *= chance_to_take_hold(following, target)
+        if chance and following.effects.aim != "self":
+            for name, further in conditions_once_landed(following, target):
                 yield name, chance * further
 
 

@@ -48,7 +48,7 @@ def resolve(draft: FileDraft, use: Use, targets: Sequence[Creature]) -> None:
     if isinstance(effects, Action) and effects.pool:
         targets = _those_in_the_pool(draft, use, targets, effects.pool)
     if affected := [target for target in targets if _can_affect(draft, use, target)]:
-        _affect_all(draft, use, affected)
+        _work_on_all(draft, use, affected)
 
 
 def _can_affect(draft: FileDraft, use: Use, target: Creature) -> bool:
@@ -104,7 +104,7 @@ def _roll_healing(draft: FileDraft, use: Use) -> tuple[int, int]:
     return healing, draft.amount(use.user, "temporary HP", use.amount(effects.temp_hp or 0))
 
 
-def _affect_all(draft: FileDraft, use: Use, targets: Sequence[Creature]) -> None:
+def _work_on_all(draft: FileDraft, use: Use, targets: Sequence[Creature]) -> None:
     """Roll any damage and healing once for all, and then any save for each."""
     amounts = roll_damage(draft, use.user, damage_dice(use))
     healing = _roll_healing(draft, use)
@@ -114,8 +114,8 @@ def _affect_all(draft: FileDraft, use: Use, targets: Sequence[Creature]) -> None
         result = _roll_save(draft, use, target)
         dealt = _deal_after_save(draft, use, target, amounts, result.passed)
         if not result.passed:
-            _land(draft, use._replace(damage=dealt), target, healing)
-            _ride(draft, use, target, dealt, failed_by=result.failed_by)
+            _apply_effects(draft, use._replace(damage=dealt), target, healing)
+            _play_riders(draft, use, target, dealt, failed_by=result.failed_by)
 
 
 def _roll_save(draft: FileDraft, use: Use, target: Creature) -> SaveResult:
@@ -180,7 +180,7 @@ def _apply_hit(
     one = use.user
     for trait, why in traits:
         _spend_trait(draft, one, trait)
-        if hitting.adds_to_the_blow(trait) and use.effects.damage is not None:
+        if hitting.adds_to_the_blow(trait):
             draft.remark(one, f"{why}: {trait.damage} more", depth=1)
     amounts = {"": 0}
     if dice := hitting.dice_of_a_hit(use, target, hit, [trait for trait, _ in traits]):
@@ -193,10 +193,10 @@ def _apply_hit(
     dealt = strike(
         draft, target, amounts, DamageSource(one, use.is_magic, hit.critical, aimed=True)
     )
-    _land(draft, use._replace(damage=dealt), target, _roll_healing(draft, use))
-    _ride(draft, use, target, dealt, is_critical=hit.critical)
+    _apply_effects(draft, use._replace(damage=dealt), target, _roll_healing(draft, use))
+    _play_riders(draft, use, target, dealt, is_critical=hit.critical)
     for trait, _ in traits:
-        _follow(draft, hitting.use_after_the_blow(use, trait, dealt), target, hit.critical)
+        _play_rider(draft, hitting.use_after_the_blow(use, trait, dealt), target, hit.critical)
 
 
 def _spend_trait(draft: FileDraft, one: Creature, trait: Trait) -> None:
@@ -208,7 +208,7 @@ def _spend_trait(draft: FileDraft, one: Creature, trait: Trait) -> None:
     end_with_its_trait(draft, one, trait)
 
 
-def _ride(
+def _play_riders(
     draft: FileDraft,
     use: Use,
     target: Creature,
@@ -219,10 +219,10 @@ def _ride(
     """Play the riders of some effects that have landed."""
     for rider in use.effects.then:
         if failed_by >= (rider.failed_by or 0) and not lacks_what_it_needs(rider, target):
-            _follow(draft, use.followed_by(rider, dealt), target, is_critical)
+            _play_rider(draft, use.followed_by(rider, dealt), target, is_critical)
 
 
-def _follow(draft: FileDraft, use: Use, target: Creature, is_critical: bool) -> None:
+def _play_rider(draft: FileDraft, use: Use, target: Creature, is_critical: bool) -> None:
     """Play what follows a hit or a failed save: any save, then any damage, and then the rest."""
     effects = use.effects
     if effects.aim == "self":
@@ -238,11 +238,11 @@ def _follow(draft: FileDraft, use: Use, target: Creature, is_critical: bool) -> 
         amounts = roll_damage(draft, use.user, dice)
         dealt = _deal_after_save(draft, use, target, amounts, result.passed)
     if not result.passed:
-        _land(draft, use._replace(damage=dealt), target, _roll_healing(draft, use))
-        _ride(draft, use, target, dealt, result.failed_by, is_critical)
+        _apply_effects(draft, use._replace(damage=dealt), target, _roll_healing(draft, use))
+        _play_riders(draft, use, target, dealt, result.failed_by, is_critical)
 
 
-def _land(draft: FileDraft, use: Use, target: Creature, healing: tuple[int, int]) -> None:
+def _apply_effects(draft: FileDraft, use: Use, target: Creature, healing: tuple[int, int]) -> None:
     """Apply all of some effects but their damage and their riders."""
     effects = use.effects
     if effects.fate:

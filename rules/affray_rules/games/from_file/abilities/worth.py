@@ -21,7 +21,7 @@ from ..schema.formula import Value
 from ..schema.game_models import defensive_stats
 from ..schema.influence import Influence
 from .nearness import Situation
-from .odds import chance_of_following, chance_to_take_hold, damage_of_uses, odds_of_use
+from .odds import chance_to_take_hold, damage_of_uses, odds_of_use, riders_to_expect
 from .use import Use, as_used_by, lacks_what_it_needs, why_unaffected
 
 USUAL_CHANCE = 0.6
@@ -81,12 +81,9 @@ def _worth_once_landed(use: Use, target: Creature) -> float:
     worth = _gain_from_condition(use, bearer)
     if bearer.side != use.user.side:
         worth = -worth
-    for rider in effects.then:
-        if not lacks_what_it_needs(rider, target):
-            following = use.followed_by(rider)
-            chance = chance_of_following(use, rider.failed_by, target)
-            chance *= chance_to_take_hold(following, target)
-            worth += float(chance) * _worth_once_landed(following, target)
+    for following, chance in riders_to_expect(use, target):
+        chance *= chance_to_take_hold(following, target)
+        worth += float(chance) * _worth_once_landed(following, target)
     return worth
 
 

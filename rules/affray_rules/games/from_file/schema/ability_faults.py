@@ -10,7 +10,7 @@ from affray_rules.text import listed
 from affray_rules.words import folded
 
 from .abilities import Ability, Action, Effects, Rider, Spell, Trait
-from .counter import Counter
+from .counter import HIGHEST_SLOT, Counter, slots_of_level
 from .formula import FIGURES, SAMPLE_NUMBER, WHOLE_FIGURES, names_in_figure, work_out
 from .game_file import GameFile
 from .influence import ALL, FULL_HEALTH, MAGIC, Influence
@@ -51,7 +51,8 @@ def faults_of(
         faults.append("has a bonus, which this game's attack roll does not use.")
     if isinstance(ability, Ability) and ability.spends and counters is not None:
         known = [counter.name for counter in counters] + list(rules.counter)
-        if folded(ability.spends) not in map(folded, known):
+        slots = map(slots_of_level, range(1, HIGHEST_SLOT + 1))
+        if folded(ability.spends) not in map(folded, (*known, *slots)):
             near = hint(ability.spends, known)
             faults.append(f"spends {quoted(ability.spends)}, which is no counter. {near}")
     if isinstance(ability, Trait):
@@ -73,6 +74,9 @@ def _faults_of_figures(ability: Effects, rules: GameFile) -> Iterator[str]:
         if not isinstance(figure, str):
             continue
         known = names if key in FIGURES_BEFORE_DAMAGE else [*names, DAMAGE_DEALT]
+        is_standing = isinstance(ability, Trait) and not ability.condition and key not in FIGURES
+        if is_standing:  # It is worked out once, so it can name nothing that changes by the blow.
+            known = [name for name in names if name != "health"]
         try:
             result = work_out(figure, dict.fromkeys(known, SAMPLE_NUMBER))
         except Refusal as refusal:
@@ -80,7 +84,8 @@ def _faults_of_figures(ability: Effects, rules: GameFile) -> Iterator[str]:
             reasons = (f"{quoted(name)} is no stat. {hint(name, known)}" for name in unknown)
             yield f"{key}: {' '.join(reasons) or refusal}"
             continue
-        if key in WHOLE_FIGURES and not isinstance(result, int):
+        adds_to_a_stat = is_standing and key.split()[-1] not in rules.modifiable_rolls
+        if (key in WHOLE_FIGURES or adds_to_a_stat) and not isinstance(result, int):
             yield f"{key} should be a number, or a formula with no dice."
         elif key.startswith("damage"):
             try:

@@ -160,16 +160,17 @@ def _condition_contradictions(rules: GameFile) -> Iterator[Problem]:
     for name, condition in rules.condition.items():
         for fault in faults_of_influence(condition, rules):
             yield Problem(("condition", name), fault)
+        amounts: dict[Place, Value] = {("heals",): condition.heals or 0}
         for stat, amount in condition.modifiers.items():
-            place = ("condition", name, "modifiers", stat)
+            amounts["modifiers", stat] = amount
             if stat not in rules.modifiable:
-                yield Problem(
-                    place, f"does nothing, since no {stat} roll of this game can take it."
-                )
+                reason = f"does nothing, since no {stat} roll of this game can take it."
+                yield Problem(("condition", name, "modifiers", stat), reason)
+        for place, amount in amounts.items():
             try:
                 work_out(amount, figures)
             except Refusal as refusal:
-                yield Problem(place, str(refusal))
+                yield Problem(("condition", name, *place), str(refusal))
 
 
 def _check_contradictions(rules: GameFile, spoilt_tables: Collection[object]) -> Iterator[Problem]:

@@ -24,7 +24,7 @@ WHOLE_NUMBER_KEYS = (
     "always_hits", "always_misses", "critical", "least_damage", "revives_on", "fails_twice_on",
     "killed_by",
 )  # fmt: skip
-FORMULA_KEYS = ("roll", "at_least", "at_most", "adds", "subtracts", "bonus", "escape", "heals")
+FORMULA_KEYS = ("roll", "at_least", "at_most", "adds", "subtracts", "bonus", "escape")
 LONGEST_QUOTED_NAME = 60  # A message about a problem cuts a longer name short.
 
 Formula = Annotated[Name, formula()]
@@ -320,9 +320,7 @@ class ConditionRule(Influence):
     damage: Annotated[Name, TYPED_DAMAGE] | None = Field(
         default=None, description="Dealt as each turn of theirs begins, past armor"
     )
-    heals: NumberOrFormula | None = Field(
-        default=None, description="Healed as each turn of theirs begins"
-    )
+    heals: Figure | None = Field(default=None, description="Healed as each turn of theirs begins")
     sustains: bool = Field(
         default=False,
         description="What is given `while` someone has it ends with it. It ends if they fall",
@@ -449,7 +447,6 @@ class GameFile(Model):
         yield ("sleep_heals",), self.sleep_heals
         tables: dict[Place, object] = {(key,): getattr(self, key) for key in TABLES_WITH_FORMULAS}
         tables |= {("check", index): check for index, check in enumerate(self.check)}
-        tables |= {("condition", name): rule for name, rule in self.condition.items()}
         for place, table in tables.items():
             for key in (*FORMULA_KEYS, *WHOLE_NUMBER_KEYS):
                 if isinstance(formula := getattr(table, key, None), str):
