@@ -185,7 +185,7 @@ def test_a_saves_copy_opens_though_today_it_would_be_found_wanting(monkeypatch):
     keep(GAME.replace("hp = 9", "hp = { default = 9, most = 20 }"))
     assert "does nothing" in affray("new", "one", "--rules", "pike", status=1).err
     with monkeypatch.context() as patched:
-        patched.setattr(game_files.games, "check_game_text", lambda name, text: None)
+        patched.setattr(game_files.games, "check_game_text", lambda *given: None)
         affray("new", "one", "--rules", "pike")
     assert "Reiter joins" in affray("do", "one", "add Reiter").out
 

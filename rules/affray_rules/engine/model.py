@@ -97,6 +97,11 @@ class Model(BaseModel):
         return raw
 
     @classmethod
+    def derived(cls, base: Raw, changes: Raw) -> Raw:
+        """Return an entry that is written as `from` another, with these changes."""
+        return cls.overlay(base, changes)
+
+    @classmethod
     def overlay(cls, base: Raw, changes: Raw) -> Raw:
         """Return the fields of `base`, with those in `changes` laid over them."""
         return base | changes

@@ -195,7 +195,7 @@ class _Reader:
         if not issubclass(model, LibraryEntry):
             return table
         if "from" in table:
-            return model.overlay(self.lookup(model, read_text(table.pop("from"))), table)
+            return model.derived(self.lookup(model, read_text(table.pop("from"))), table)
         only_personal_keys = table.keys() <= {"name", *model.PERSONAL}
         if model.PERSONAL and "name" in table and only_personal_keys:
             try:

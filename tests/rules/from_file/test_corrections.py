@@ -107,3 +107,8 @@ def test_dice_taken_off_damage_are_rolled_at_each_blow():
     play = fifth(B=attack(10)).do("condition B weak 10 damage -1d8")
     assert play.do("attack B A", B="15 8").do("attack B A", B="15 1")["A"].health == 19
     assert "damage 1.6" in coming(play.do("init B 20", "start"))
+
+
+def test_first_aid():
+    play = fifth().refuses("stabilise A", "not dying").do("hurt A 30", "stabilise A")
+    assert (play["A"].status, play["A"].health) == ("unconscious", 0)

@@ -143,3 +143,52 @@ def test_a_second_grapple_does_not_undo_the_first():
     assert conditions(play.do("attack C A", C="15 1")["A"]) == ["grappled", "restrained"]
     assert conditions(play.do("hurt C 99")["A"]) == ["grappled"]
     assert conditions(play.do("undo", "hurt B 99", "hurt C 99")["A"]) == []
+
+
+def test_a_wound_deepens_with_each_hit_and_no_further_save():
+    play = fifth(A={"hp": 60}, B=monster("Bearded Devil")).do("attack B A Glaive", B="15 1", A="2")
+    play.do("attack B A Glaive", B="15 1").do("start").do("next", A="4 5")
+    assert play["A"].health == 60 - 4 - 4 - 9
+
+
+def test_whoever_is_drained_to_nothing_dies():
+    drain = attack(15, sure=True, condition="drained", modifiers={"hp": "-damage"}, stacks=True)
+    play = fifth(B=drain).do("attack B A")
+    assert play["A"].status == "fighting" and play.do("attack B A")["A"].status == "dead"
+
+
+def test_a_gaze_turns_to_stone_on_the_second_failure():
+    play = fifth(A=attack(0, sure=True, reach="melee"), B=monster("Basilisk"))
+    play.do("attack A B", "start").do("next", A="2").do("pass A", "pass B")
+    assert conditions(play["A"]) == ["restrained"]
+    assert conditions(play.do("pass A", A="2")["A"]) == ["petrified"]
+
+
+def test_the_swallowed_stay_restrained_and_are_left_alone():
+    play = fifth(B=monster("Giant Toad", initiative=20), C={"player": True})
+    play.do("attack B A Bite", B="15 1 1").do("attack B A Swallow", B="15,15 1 1")
+    assert conditions(play["A"]) == ["swallowed", "blinded", "restrained"]
+    assert coming(play.do("start")).startswith("B attacks C")
+
+
+def test_the_slowed_make_one_attack():
+    twice = attack(5, magic=True) | {"multiattack": "Axe, Axe"}
+    play = fifth(A=twice, B=monster("Stone Golem")).do("attack B A Slow", A="2").do("start")
+    assert coming(play).startswith("A attacks B: Axe |")
+    assert "only one attack" in play.do("attack A B", A="2 2").log
+
+
+def test_a_grab_is_priced_with_the_bite_that_it_allows():
+    play = fifth(B=monster("Vampire, Vampire Form", initiative=20), A={"kinds": "undead"})
+    assert coming(play.do("start")).startswith("B attacks A: Grab, Bite")
+    assert "B hits A\n" in play.do("attack B A Grab", B="15").log
+
+
+@pytest.mark.parametrize(("face", "left"), [("13", ["charmed"]), ("14", [])])
+def test_damage_gives_the_charmed_another_save(face, left):
+    play = fifth(B=monster("Dryad")).do("attack B A Fey Charm", A="2").do("hit A 1", A=face)
+    assert conditions(play["A"]) == left
+
+
+def test_a_monster_whose_attacks_are_replaced_loses_them_from_its_routine():
+    assert fifth(B=monster("Mummy") | attack(3))["B"].sheet.multiattack == ()

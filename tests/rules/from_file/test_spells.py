@@ -123,3 +123,34 @@ def test_a_bonus_action_that_an_amendment_dropped_comes_back_with_its_dice():
     play.do("next", B="10 4").do("next", B="33", A="2").do("insert 2 hurt A 99", "insert 2 log x")
     assert (slots(play), play.active) == ([4, 3, 2], "C")
     assert play.do("omit 3")["A"].health == 30 - 7 - 6 and slots(play) == [4, 2, 2]
+
+
+@pytest.mark.parametrize(("face", "is_offered"), [("12", True), ("16", True), ("17", False)])
+def test_shield_is_offered_when_it_would_turn_the_hit(face, is_offered):
+    play = fifth(A=attack(5), B=MAGE | {"ac": 12}).do("attack A B", A=face)
+    assert ("insert -1 cast B Shield" in play.log) == is_offered
+    play.do("insert -1 cast B Shield")
+    assert (play["B"].sheet.hurt, slots(play)[0]) == (0 if is_offered else 5, 3)
+
+
+def test_counterspell_is_offered_while_there_is_a_slot_and_a_reaction():
+    play = fifth(B=MAGE).do("start").do("cast A Light")
+    assert play.log.count("undo, and cast B Counterspell A") == 1
+    play.do("undo", "cast B Counterspell A", "cast A Light")
+    assert "could stop it" not in play.log and slots(play)[2] == 2
+
+
+def test_a_rebuke_is_offered_after_damage():
+    play = fifth(A={"spells": "Hellish Rebuke"}, B=attack(5)).do("attack B A", B="2")
+    assert "Rebuke" not in play.log
+    assert 'cast A "Hellish Rebuke" B' in play.do("attack B A", B="15").log
+
+
+def test_the_revived_have_1_hp_however_they_died():
+    play = fifth().do("cast B Power Word Kill A", "cast B Revivify A")
+    assert (play["A"].status, play["A"].health) == ("fighting", 1)
+
+
+def test_a_word_stuns_with_no_first_save():
+    play = fifth(B={"spell_dc": 15}).do("cast B Power Word Stun A", "start").do("next", A="14")
+    assert play["A"].has("stunned") and not play.do("next").do("next", A="15")["A"].has("stunned")

@@ -126,3 +126,14 @@ def test_the_players_are_not_told_the_name_of_a_hidden_monsters_trait():
     play = fifth(B={"from": "Magmin", "hidden": True}).do("attack B A", B="2")
     events = play.do("hurt B 99", B="11", A="2").session.history.in_effect[-1].events
     assert not any("Burst" in event.tell_players(play.fight.names) for event in events)
+
+
+def test_a_reminder_comes_as_someone_drops():
+    play = fifth(A={"traits": [{"name": "Curse", "when": "drops", "note": "the lamp goes out"}]})
+    assert "lamp" not in play.do("hurt A 29").log and "lamp" in play.do("hurt A 1").log
+
+
+def test_a_granted_trait_is_told_the_damage_that_sets_it_off():
+    mend = {"name": "Mend", "when": "damaged", "heal": "damage / 2"}
+    ward = {"name": "Ward", "aim": "self", "condition": "warded", "grants": [mend]}
+    assert fifth(A={"spells": [ward]}).do("cast A Ward", "hurt A 10")["A"].health == 25

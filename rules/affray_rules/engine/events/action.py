@@ -193,6 +193,8 @@ class Struck(CombatantEvent):
     def tell(self, names: Names) -> Line:
         who = names(self.who)
         head = f"{who} is hit" if self.by == GM or self.spell else self.tell_players(names)
+        if not (self.working or self.wounds):
+            return line(head)
         if list(self.working.values()) == [self.wounds]:
             return line(f"{head} for ", strong(str(self.wounds)))
         total = strong(str(self.wounds)) if self.wounds else dim("no harm")

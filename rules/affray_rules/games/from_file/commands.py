@@ -9,6 +9,7 @@ from affray_rules.commands.health import PEOPLE
 from affray_rules.commands.overrule import SELECTED, change_fields, set_field
 from affray_rules.dice.expression import Expression
 from affray_rules.engine.events.time import Ordered
+from affray_rules.engine.harm import become
 from affray_rules.engine.model import named
 from affray_rules.engine.orders import PASS
 from affray_rules.engine.turns import finish_beat
@@ -263,6 +264,13 @@ def repair(draft: FileDraft, people: list[Creature]) -> None:
         lower_stat(draft, one, stat, -getattr(one.sheet, stat))
 
 
+@command("stabilise", SELECTED, topic="Combatants", about="Make the dying stable, as by first aid")
+def stabilise(draft: FileDraft, one: Creature) -> None:
+    if one.status != "dying":
+        raise Refusal(f"{one.name} is {one.status}, and not dying.")
+    become(draft, one, "unconscious", "stable")
+
+
 def commands_for(rules: GameFile) -> tuple[Command, ...]:
     """Return the commands that this game has a use for."""
     commands = []
@@ -282,6 +290,8 @@ def commands_for(rules: GameFile) -> tuple[Command, ...]:
             commands.append(resist)
     if rules.check:
         commands.append(_test_command(rules))
+    if any(check.success == "unconscious" for check in rules.check):
+        commands.append(stabilise)
     if rules.wearing_stat:
         commands.append(repair)
     return (*commands, temp, use, regain, give_counter, *INITIATIVE, *BELONGINGS)

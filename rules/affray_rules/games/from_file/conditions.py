@@ -110,9 +110,13 @@ def break_conditions(draft: FileDraft, one: Creature, breaker: Breaker) -> None:
 
 def end_with_its_trait(draft: FileDraft, one: Creature, trait: Trait) -> None:
     """End the condition that grants a trait, if the trait is good for only one use."""
-    for condition in one.conditions if trait.ends_itself else ():
-        if named(binding_of(condition).grants, trait.name):
-            end_condition(draft, one, condition.name)
+    if trait.ends_itself and (condition := condition_granting(one, trait.name)):
+        end_condition(draft, one, condition.name)
+
+
+def condition_granting(one: Creature, trait: str) -> Condition | None:
+    """Return the condition from which they have the trait of this name, if there is one."""
+    return next((each for each in one.conditions if named(binding_of(each).grants, trait)), None)
 
 
 def end_loose_conditions(draft: FileDraft) -> None:

@@ -243,8 +243,10 @@ def take_damage(
         break_conditions(draft, one, "damage")
     if amount and not one.gone:
         note(draft, Happening("damaged", one, source.by, amount, tuple(types)))
-    if before.standing and not one.standing and source.by:
-        note(draft, Happening("kills", source.by, one))
+    if before.standing and not one.standing:
+        note(draft, Happening("drops", one, source.by))
+        if source.by:
+            note(draft, Happening("kills", source.by, one))
     if one.status == "dead" and before.status != "dead":
         note(draft, Happening("dies", one, source.by))
     if amount and one.standing:

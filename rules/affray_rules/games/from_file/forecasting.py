@@ -48,7 +48,7 @@ class FileForecasting(Forecasting[Creature, FileSettings]):
         warnings = []
         if stronger:
             warnings.append(
-                "These have powers that are not played, so are stronger than this shows: "
+                "These have powers that are not played, so may be stronger than this shows: "
                 f"{listed(stronger, most=MOST_NAMES_LISTED)}."
             )
         if idle := [one.name for one in standing if not _actions_of(one.sheet)]:

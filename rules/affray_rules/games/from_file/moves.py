@@ -61,7 +61,8 @@ def available_moves(one: Creature, off_turn: bool = False) -> list[Move]:
     """Return the moves that they can pay for, on their own turn or else off it."""
     sheet = one.sheet
     moves = []
-    if sheet.multiattack and not off_turn and (routine := tuple(_affordable(sheet))):
+    has_a_routine = sheet.multiattack and not (off_turn or one.bearing.first_with("one_attack"))
+    if has_a_routine and (routine := tuple(_affordable(sheet))):
         moves.append(Move(MULTIATTACK, routine))
     for action in (*sheet.attacks, *sheet.list_of_spells):
         if sheet.is_off_turn(action) == off_turn:

@@ -185,10 +185,10 @@ class Chooser:
         return [*dying, *standing][:MOST_FRIENDS_WEIGHED]
 
     def foes(self) -> Iterator[Creature]:
-        """Yield their foes in the order that they take them on, but for any who charmed them."""
+        """Yield the foes whom they can attack, in the order that they take them on."""
         one = self._one
         rules = one.rules.condition
-        spared = [
+        charmers = [
             binding_of(condition).giver
             for condition in one.conditions
             if (rule := rules.get(folded(condition.name))) and rule.spares_giver
@@ -197,7 +197,7 @@ class Chooser:
         for foe in census(self._fight).foes_of(one):
             if foe.bearing.loses_turn_to and foe.bearing.first_with("resist", ALL):
                 statues.append(foe)
-            elif foe.tag not in spared:
+            elif not (foe.tag in charmers or foe.bearing.first_with("out_of_reach")):
                 yield foe
         yield from statues
 

@@ -14,6 +14,7 @@ from ..schema.abilities import Action, Spell
 from .costs import A_SLOT, Cost, cost_of
 from .lasting import keep_the_spell_going
 from .nearness import aim_of
+from .reactions import offer_to_counter, offer_to_strike_back
 from .resolving import resolve
 from .triggers import answer_happenings
 from .use import Manner, Use
@@ -34,6 +35,7 @@ def act(
     if action.aimed_at == "self":
         targets = [one]
     _set_on(draft, use, targets[0])
+    health_before = [target.health for target in targets]
     if isinstance(action, Spell):
         _cast(draft, use, targets, cost)
     else:
@@ -47,6 +49,9 @@ def act(
         spend(draft, one, counter, min(cost.uses, counter.left))
     _spend_the_time(draft, one, cost, attacks_before)
     answer_happenings(draft)
+    for target, before in zip(targets, health_before, strict=True):
+        if target.health < before and target.side != one.side:
+            offer_to_strike_back(draft, target, one)
 
 
 def _on_whom(one: Creature, targets: Sequence[Creature]) -> str:
@@ -91,6 +96,7 @@ def _cast(draft: FileDraft, use: Use, targets: Sequence[Creature], cost: Cost) -
     resolve(draft, use, targets)
     if not cost.is_repeat:
         keep_the_spell_going(draft, use)
+        offer_to_counter(draft, one)
 
 
 def _spend_the_time(draft: FileDraft, one: Creature, cost: Cost, attacks_before: int) -> None:

@@ -2,10 +2,12 @@
 
 from affray_rules.engine.conditions import impose, last_round_of
 from affray_rules.engine.fight import Condition
+from affray_rules.engine.harm import become
 from affray_rules.engine.model import named
 
 from ..binding import Binding, binding_of
 from ..conditions import (
+    condition_granting,
     conditions_tied_to,
     end_condition,
     give_condition,
@@ -17,7 +19,8 @@ from ..creature import Creature, FileDraft, FileFight
 from ..events import ShruggedOff
 from ..saving_throws import Save, make_save
 from ..schema.abilities import Effects, Spell, Trait
-from ..schema.influence import MAGIC
+from ..schema.formula import work_out
+from ..schema.influence import FULL_HEALTH, MAGIC
 from .use import Use, mark_of
 
 
@@ -27,10 +30,14 @@ def give_its_condition(draft: FileDraft, use: Use, target: Creature) -> None:
     name = effects.condition
     if not name or shrugs_off(draft, target, name):
         return
+    had = named(target.conditions, name) if effects.stacks else None
+    if had:
+        grants = tuple(_stacked(trait, binding_of(had)) for trait in effects.grants)
+        use = use._replace(effects=effects.replace(grants=grants))
     condition = _timed(draft.fight, use, target, name)
     amounts = {stat: use.amount(figure) for stat, figure in effects.modifiers.items()}
     condition = with_modifiers(draft, target, condition, amounts)
-    if effects.stacks and (had := named(target.conditions, name)):
+    if had:
         sums = {stat: n + had.modifiers.get(stat, 0) for stat, n in condition.modifiers.items()}
         condition = condition.replace(modifiers=had.modifiers | sums)
     impose(draft, target, condition)
@@ -39,6 +46,17 @@ def give_its_condition(draft: FileDraft, use: Use, target: Creature) -> None:
             binding = Binding(giver=use.user.tag, source=use.source, tied_to=name)
             tied = Condition(name=other, terms=f"while {name}", carries=binding.to_short_dict())
             impose(draft, target, with_modifiers(draft, target, tied, {}))
+
+    if FULL_HEALTH in amounts and target.sheet.health_max + target.modifier(FULL_HEALTH) <= 0:
+        become(draft, target, "dead", "their full HP is down to 0")
+
+
+def _stacked(trait: Trait, had: Binding) -> Trait:
+    """Return a granted trait, with the damage that it already does added to its own."""
+    before = named(had.grants, trait.name)
+    if not (before and before.damage and trait.damage):
+        return trait
+    return trait.replace(damage=work_out(f"{before.damage} + {trait.damage}", {}))
 
 
 def _timed(fight: FileFight, use: Use, bearer: Creature, name: str) -> Condition:
@@ -142,6 +160,17 @@ def saves_to_end(fight: FileFight, one: Creature) -> list[tuple[Condition, Save]
             against = (condition.name, MAGIC) if binding.magic else (condition.name,)
             found.append((condition, Save(binding.save, binding.dc, against)))
     return found
+
+
+def try_to_get_free(draft: FileDraft, use: Use) -> None:
+    """Roll the save of a trait that frees its bearer from the condition that grants it."""
+    one = use.user
+    if condition := condition_granting(one, use.source):
+        save = use.save._replace(against=(condition.name, *use.save.against))
+        if make_save(draft, one, save, condition.name).passed:
+            end_condition(draft, one, condition.name)
+        if use.effects.note:
+            draft.remark(one, use.effects.note, "warn", depth=1)
 
 
 def shake_off(draft: FileDraft, one: Creature) -> None:

@@ -5,10 +5,10 @@ from itertools import cycle, islice
 
 from affray_rules.dice.expression import parse_dice
 from affray_rules.dice.terms import Sum
-from affray_rules.engine.events.action import Attacked, Missed
-from affray_rules.engine.harm import become, restore
+from affray_rules.engine.events.action import Attacked, Missed, Struck
+from affray_rules.engine.harm import become, restore, wound
 
-from ..conditions import break_conditions, end_condition, end_with_its_trait
+from ..conditions import break_conditions, end_condition, end_loose_conditions, end_with_its_trait
 from ..counters import spend
 from ..creature import Creature, FileDraft
 from ..damage import (
@@ -32,6 +32,7 @@ from ..trial import Outcome
 from . import hitting
 from .lasting import give_its_condition
 from .nearness import situation_of
+from .reactions import offer_to_turn_a_hit
 from .use import Use, lacks_what_it_needs, why_unaffected
 
 
@@ -162,6 +163,8 @@ def _roll_to_hit(draft: FileDraft, use: Use, target: Creature) -> None:
         why = f": a natural {outcome.natural}" if outcome.margin >= 0 else ""
         draft.emit(Missed(who=one.tag, target=target.tag, why=f"{one.name} misses{why}"))
     elif _can_affect(draft, use, target):
+        if roll.trial and not hit.critical:
+            offer_to_turn_a_hit(draft, target, hit.margin)
         _apply_hit(draft, use, target, hit, traits)
 
 
@@ -182,17 +185,17 @@ def _apply_hit(
         _spend_trait(draft, one, trait)
         if hitting.adds_to_the_blow(trait):
             draft.remark(one, f"{why}: {trait.damage} more", depth=1)
-    amounts = {"": 0}
+    note(draft, Happening("is hit", target, one, is_melee=use.reach != "ranged"))
+    dealt = 0
     if dice := hitting.dice_of_a_hit(use, target, hit, [trait for trait, _ in traits]):
         amounts = dict(roll_damage(draft, one, dice))
         first_type = next(iter(amounts))
-        amounts[first_type] = max(
-            amounts[first_type], one.number(one.rules.attack.least_damage) or 0
-        )
-    note(draft, Happening("is hit", target, one, is_melee=use.reach != "ranged"))
-    dealt = strike(
-        draft, target, amounts, DamageSource(one, use.is_magic, hit.critical, aimed=True)
-    )
+        least = one.number(one.rules.attack.least_damage) or 0
+        amounts[first_type] = max(amounts[first_type], least)
+        source = DamageSource(one, use.is_magic, hit.critical, aimed=True)
+        dealt = strike(draft, target, amounts, source)
+    else:
+        draft.emit(Struck(who=target.tag, by=one.tag, working={}, wounds=0))
     _apply_effects(draft, use._replace(damage=dealt), target, _roll_healing(draft, use))
     _play_riders(draft, use, target, dealt, is_critical=hit.critical)
     for trait, _ in traits:
@@ -256,6 +259,8 @@ def _apply_effects(draft: FileDraft, use: Use, target: Creature, healing: tuple[
         give_temp_hp(draft, target, temp_hp)
     for name in effects.cures:
         end_condition(draft, target, name)
+    if effects.cures and effects.also:
+        end_loose_conditions(draft)  # So that what was tied to the old can be tied to the new.
     give_its_condition(draft, use, target)
     if effects.note:
         draft.remark(target, effects.note, "warn", depth=1)
@@ -272,6 +277,8 @@ def _meet_fate(draft: FileDraft, use: Use, target: Creature) -> None:
         case "stable", "dying":
             become(draft, target, "unconscious", "stable")
         case "revived", "dead":
+            if target.health > 1:  # They died outright, with health to spare.
+                wound(draft, target, target.health - 1, by=None)
             become(draft, target, "fighting", use.source)
             if target.health < 1:
                 restore(draft, target, 1 - target.health)

@@ -14,6 +14,7 @@ from ..creature import Creature, FileDraft, FileFight
 from ..events import TraitWorked
 from ..happenings import Happening
 from ..schema.abilities import Trait, When
+from .lasting import try_to_get_free
 from .nearness import is_next_to
 from .resolving import resolve
 from .use import Manner, Use, lacks_what_it_needs, why_unaffected
@@ -70,6 +71,9 @@ def fire(draft: FileDraft, firing: Firing, damage: int = 0) -> None:
     if not trait.has_effects:
         draft.remark(owner, f"{owner.name}'s {trait.name}: {trait.note}", "warn", depth=1)
         return
+    if trait.frees:
+        try_to_get_free(draft, Use.of(owner, trait, Manner()))
+        return
     others = [one for one in targets if one is not owner]
     draft.emit(TraitWorked(who=owner.tag, trait=trait.name, on=tuple(one.tag for one in others)))
     if others and trait.reach == "melee" and trait.when != "is hit":
@@ -117,7 +121,7 @@ def _firings_for(fight: FileFight, happening: Happening) -> list[Firing]:
         answers_one = when in ("is hit", "damaged")
         if answers_one and other is None and trait.has_effects and trait.aimed_at != "self":
             continue
-        if trait.has_effects or trait.note:
+        if (trait.has_effects or trait.note) and not trait.survives:  # That is part of the blow.
             firings.append(_firing(fight, owner, trait, other if answers_one else None))
     return list(filter(None, firings))
 

@@ -8,6 +8,7 @@ from affray_rules.tactics.cache import cached_by_identity
 from affray_rules.text import listed
 from affray_rules.words import folded
 
+from ..binding import binding_of
 from ..creature import Creature
 from ..damage import dice_by_type
 from ..saving_throws import Save
@@ -134,8 +135,12 @@ def why_unaffected(use: Use, target: Creature) -> str:
     if effects.only and set(map(folded, effects.only)).isdisjoint(target.kinds):
         return f"is not {listed(effects.only, 'or')}"
     for kind in effects.spares:
-        if folded(kind) in target.kinds:
+        if folded(kind) in target.kinds or target.has(kind):
             return f"is {kind}"
+    if effects.worsens:
+        for condition in target.conditions:  # A fresh dose would only put the worse off.
+            if effects.worsens in (condition.name, binding_of(condition).worsens):
+                return f"is already {condition.name}"
     if effects.most_hp is not None and target.health > use.number(effects.most_hp):
         return f"has more than {effects.most_hp} HP"
     if effects.once and use.mark in target.safe_from:

@@ -21,7 +21,13 @@ from ..schema.formula import Value
 from ..schema.game_models import defensive_stats
 from ..schema.influence import Influence
 from .nearness import Situation
-from .odds import chance_to_take_hold, damage_of_uses, odds_of_use, riders_to_expect
+from .odds import (
+    chance_to_take_hold,
+    conditions_once_landed,
+    damage_of_uses,
+    odds_of_use,
+    riders_to_expect,
+)
 from .use import Use, as_used_by, lacks_what_it_needs, why_unaffected
 
 USUAL_CHANCE = 0.6
@@ -55,6 +61,7 @@ class Price(NamedTuple):
 
 def price(uses: Sequence[Use], target: Creature, situation: Situation) -> Price:
     """Price some uses, made one after another, against a target."""
+    waiting = [use for use in uses if lacks_what_it_needs(use.effects, target)]
     uses = [use for use in uses if not lacks_what_it_needs(use.effects, target)]
     try:
         taken = _means_up_to_each(damage_of_uses(uses, target, situation))
@@ -64,6 +71,10 @@ def price(uses: Sequence[Use], target: Creature, situation: Situation) -> Price:
     for use in {use.source: use for use in uses}.values():
         chance = float(odds_of_use(use, target, situation).chance_to_land)
         besides += chance * _worth_once_landed(use, target)
+        for name, once_landed in conditions_once_landed(use, target) if waiting else ():
+            opened = [each for each in waiting if folded(name) in each.effects.needs]
+            harm = float(damage_of_uses(opened, target, situation).mean())
+            besides += chance * float(once_landed) * harm / DOUBT  # As a bite follows a grab.
     return Price(taken, DOUBT * besides)
 
 
@@ -96,7 +107,7 @@ def _gain_from_condition(use: Use, bearer: Creature) -> float:
         return 0.0
     names = [folded(name) for name in (effects.condition, *effects.also)]
     rules = [bearer.rules.condition[name] for name in names if name in bearer.rules.condition]
-    share = sum(map(_share_of_influence, (*rules, *effects.grants)))
+    share = sum(_share_of_influence(each, bearer) for each in (*rules, *effects.grants))
     share += _share_of_modifiers(effects.modifiers, bearer)
     share -= SHARE_OF_AN_EDGE["advantage"] * any(rule.spares_giver for rule in rules)
     if bearer.why_turn_is_lost:
@@ -108,12 +119,14 @@ def _gain_from_condition(use: Use, bearer: Creature) -> float:
     return each_round * rounds
 
 
-def _share_of_influence(influence: Influence) -> float:
+def _share_of_influence(influence: Influence, bearer: Creature) -> float:
     if influence.loses_turn:
         return -1.0
     if isinstance(influence, Trait) and (influence.during or influence.needs):
         return 0.0
     share = SHARE_OF_AN_EDGE[influence.attacks] - SHARE_OF_AN_EDGE[influence.attacked]
+    if influence.one_attack and len(bearer.sheet.multiattack) > 1:
+        share -= 1 - 1 / len(bearer.sheet.multiattack)
     return share + SHARE_OF_A_RESISTANCE * len(influence.resist)
 
 

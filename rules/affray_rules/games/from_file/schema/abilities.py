@@ -28,6 +28,7 @@ Aim = Literal["foes", "friends", "self"]
 Reach = Literal["melee", "ranged"]
 Takes = Literal["action", "bonus action", "reaction", "with attacks"]
 Until = Literal["my turn starts", "my turn ends", "their turn starts", "their turn ends"]
+Occasion = Literal["a hit", "damage", "a spell"]
 Breaker = Literal["damage", "attacking", "being attacked"]
 Fate = Literal["dead", "at zero", "stable", "revived"]
 When = Literal[
@@ -92,13 +93,13 @@ class Effects(LibraryEntry):
     modifiers: dict[Name, Annotated[Figure, IsBonus()]] = seldom(
         {}, "What the condition adds, as in: ac 2, attack 1d4"
     )
-    stacks: bool = seldom(False, "Given again, its modifiers add up")
+    stacks: bool = seldom(False, "Given again, its modifiers and its damage each turn add up")
     grants: tuple["Trait", ...] = seldom((), "Traits that they have while the condition lasts")
 
     aim: Aim | None = seldom(None, "Whom it is for. If empty: foes, or friends if it heals")
     needs: tuple[Name, ...] = seldom((), "The target has to have one of these conditions")
     only: tuple[Name, ...] = seldom((), "It works on these kinds alone, as in: humanoid")
-    spares: tuple[Name, ...] = seldom((), "It does nothing to these kinds, as in: undead, huge")
+    spares: tuple[Name, ...] = seldom((), "Kinds or conditions that it spares, as in: undead, huge")
     most_hp: Figure | None = seldom(None, "It does nothing to those with more", title="Most HP")
     once: bool = seldom(False, "Whoever passes its save is safe from it for the fight")
     magic: bool = Field(default=False, description="It counts as magical")
@@ -245,6 +246,7 @@ class Action(Ability):
     pool: Figure | None = seldom(None, "It takes the weakest first, for this much health in all")
     damage_at_half: Figure | None = seldom(None, "Its damage once they are at half health")
     takes: Takes | None = seldom(None, "If empty, their action. With attacks is free beside them")
+    answers: Occasion | None = seldom(None, "What a reaction is for. The log offers it then")
     only_when: Text = seldom("", "What you alone can judge, such as a run-up. Space never picks it")
 
     @property
@@ -346,15 +348,16 @@ class Trait(Influence, Ability):
     most_damage: Positive | None = seldom(None, "It does not answer a greater blow")
     lingers: bool = seldom(False, "At 0 HP they are down, and die only if it then fails to heal")
     ends_itself: bool = seldom(False, "Once it has worked, the condition that grants it ends")
+    frees: bool = seldom(False, "Passing its save ends the condition that grants it")
 
     @property
     def aimed_at(self) -> Aim:
         aim = super().aimed_at
-        return "self" if aim == "friends" and not self.aim else aim
+        return "self" if self.frees or (aim == "friends" and not self.aim) else aim
 
     @property
     def has_effects(self) -> bool:
-        return super().has_effects or self.survives
+        return super().has_effects or self.survives or self.frees
 
     @property
     def standing_modifiers(self) -> Mapping[str, int | str]:
@@ -376,6 +379,8 @@ class Trait(Influence, Ability):
         yield from super().describe_effects()
         if self.survives:
             yield "keeps 1 HP"
+        if self.frees:
+            yield "ends it"
 
     def describe_limits(self) -> Iterator[str]:
         if self.provided:

@@ -49,6 +49,8 @@ def faults_of(
     ]
     if isinstance(ability, Action) and ability.bonus and not rules.attack.uses_bonus:
         faults.append("has a bonus, which this game's attack roll does not use.")
+    if isinstance(ability, Action) and ability.answers and ability.takes != "reaction":
+        faults.append('answers needs takes = "reaction".')
     if isinstance(ability, Ability) and ability.spends and counters is not None:
         known = [counter.name for counter in counters] + list(rules.counter)
         slots = map(slots_of_level, range(1, HIGHEST_SLOT + 1))
@@ -145,6 +147,8 @@ def _faults_of_trigger(trait: Trait, rules: GameFile) -> Iterator[str]:
         yield "needs a when, to set off its effects."
     if trait.survives != (trait.when == "drops") and trait.has_effects:
         yield 'survives goes with when = "drops", and no other effect does.'
+    if trait.frees and not trait.save:
+        yield "frees does nothing without a save."
     if trait.lingers and not (trait.when == "turn start" and trait.heal):
         yield 'lingers needs a heal, and when = "turn start".'
     if trait.during:

@@ -26,6 +26,8 @@ class Influence(Model):
     attacked_at_range: Edge | None = seldom(None, "So do ranged attacks against them")
     critical_in_melee: bool = seldom(False, "A melee hit on them is critical")
     loses_turn: bool = seldom(False, "They do nothing on their turn")
+    one_attack: bool = seldom(False, "They make no multiattack")
+    out_of_reach: bool = seldom(False, "Space aims nothing at them, as when they are swallowed")
     fails_saves: tuple[Name, ...] = seldom((), "Saves that they fail unrolled")
     save_advantage: tuple[Name, ...] = seldom(
         (), "On saves: abilities, conditions, types of damage, magic or all"
@@ -51,6 +53,8 @@ class Influence(Model):
         flags = {
             "a melee hit is critical": self.critical_in_melee,
             "loses the turn": self.loses_turn,
+            "one attack a turn": self.one_attack,
+            "out of reach": self.out_of_reach,
             "cannot be healed": self.no_healing,
         }
         yield from (what for what, is_so in flags.items() if is_so)

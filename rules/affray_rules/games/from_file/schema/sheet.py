@@ -183,6 +183,17 @@ class FileSheet(MadeFromFile, Sheet):
     # Reading.
 
     @classmethod
+    def derived(cls, base: Raw, changes: Raw) -> Raw:
+        """Start from another sheet. Attacks that are not kept drop out of its multiattack."""
+        raw = cls.overlay(base, changes)
+        attacks = changes.get("attacks")
+        if isinstance(attacks, list) and "multiattack" in base and "multiattack" not in changes:
+            names = (a.get("name", a.get("from")) if isinstance(a, dict) else a for a in attacks)
+            kept = {folded(str(name)) for name in names}
+            raw["multiattack"] = [name for name in base["multiattack"] if folded(name) in kept]
+        return raw
+
+    @classmethod
     def overlay(cls, base: Raw, changes: Raw) -> Raw:
         """Lay changes over a sheet. Hit points that are given outright are no longer rolled."""
         is_given = changes.get("hp", base.get("hp")) != base.get("hp")
