@@ -100,6 +100,11 @@ class SheetDraft(Generic[E]):
             return keep_what_is_left(self._before, self.last_valid)
         return self.last_valid
 
+    def summary_of(self, item: LibraryEntry) -> str:
+        """Return the summary of a weapon, a spell or the like, as it would be on this sheet."""
+        sheet = self.last_valid
+        return sheet.summary_of_item(item) if isinstance(sheet, Sheet) else item.summary()
+
     def implied_value(self, key: str) -> object:
         """Return the sheet's value for a field, or None if the GM has changed that field.
 

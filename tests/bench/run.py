@@ -101,6 +101,17 @@ def keys():
         report("Memory, demo / floor", small.megabytes(), bare.megabytes(), 2, "MB")
 
 
+def casters_step():
+    session = starting.new_fight(starting.FightSetup(rules="5e", seed=1), Config())
+    for kind in ("Mage", "Priest", "Ghoul", "Troll"):
+        session.run(f"add {kind} hp 9999")
+        session.run(f"add {kind} hp 9999 side party")
+    session.close()
+    with floor() as bare, Running(session.file.path) as app:
+        steps = in_turns(40, lambda: app.key(" "), lambda: bare.key(" "))
+        report("A step in 5e, with casters on both sides / floor's key", *steps, 8)
+
+
 def opening():
     short, long = long_fight(8, 1_000), long_fight(8, 10_000)
     parse = f"import tomllib; tomllib.load(open({str(long)!r}, 'rb'))"
@@ -346,6 +357,7 @@ if __name__ == "__main__":
             adding,
             form,
             keys,
+            casters_step,
             opening,
             short_steps,
             review,

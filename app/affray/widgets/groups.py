@@ -127,7 +127,7 @@ class ItemRow(Widget):
     def update(self) -> None:
         """Show the item's name, followed by its summary or by what is wrong with it."""
         try:
-            about = dim(self._draft.library.read(self._model, self._raw).summary())
+            about = dim(self._draft.summary_of(self._draft.library.read(self._model, self._raw)))
         except Refusal:
             about = bad(f"✗ {self._draft.problem(self.place)}")
         title = host(self).colours.content(strong(str(self._raw.get("name", ""))), " ", about)
@@ -151,7 +151,7 @@ class Adder(Widget):
 
     def __init__(self, draft: SheetDraft, shelf: str, add: Callable[[str], object]) -> None:
         super().__init__()
-        self._library = draft.library
+        self._draft = draft
         self._shelf = shelf
         self._add = add
         self._input = Input(
@@ -179,13 +179,12 @@ class Adder(Widget):
 
     def _offer_matches(self) -> None:
         """List the entries whose names contain what is typed, and then a new one of that name."""
-        library, shelf = self._library, self._shelf
+        library, shelf = self._draft.library, self._shelf
         typed = self._input.value.strip()
         best_first = search(typed, library.names(shelf))
         found = [name for name in best_first if squashed(typed) in squashed(name)][:MOST_OFFERED]
-        rows = [
-            (line(strong(name)), line(dim(library.entry(shelf, name).summary()))) for name in found
-        ]
+        summaries = (self._draft.summary_of(library.entry(shelf, name)) for name in found)
+        rows = [(line(strong(n)), line(dim(s))) for n, s in zip(found, summaries, strict=True)]
         if typed and folded(typed) not in map(folded, found):
             found.append(typed)
             rows.append((line(strong(typed)), line(dim(f"new: make your own {shelf}"))))

@@ -169,6 +169,10 @@ class Sheet(LibraryEntry):
     coin: Count = Field(default=0, description="The money that they carry")
     loot: tuple[Name, ...] = Field(default=(), description="Things with no rules: rope, ruby")
 
+    def summary_of_item(self, item: LibraryEntry) -> str:
+        """Return the summary of a weapon, a spell or the like, as it is for them."""
+        return item.summary()
+
     @property
     def health_field(self) -> str:
         """The name of the field that holds their full health."""

@@ -7,7 +7,7 @@ from affray_rules.engine.fight import Condition, Status
 from affray_rules.words import folded
 
 from .binding import binding_of
-from .schema.abilities import USUAL_DC, Trait, When
+from .schema.abilities import Trait, When
 from .schema.formula import Value, work_out
 from .schema.influence import Influence
 from .schema.sheet import FileSheet
@@ -69,22 +69,8 @@ def _key_of(condition: Condition) -> Hashable:
     )
 
 
-def casting_figures(sheet: FileSheet, slot: int = 0) -> dict[str, Value]:
-    """Return the value of each name that a formula can use for spells."""
-    return {
-        "slot": slot,
-        "caster_level": max(1, sheet.level_as_caster),
-        "spell_modifier": sheet.modifier_of_spells,
-        "spell_dc": sheet.dc_of_spells or USUAL_DC,
-    }
-
-
 def _modifiers(sheet: FileSheet, traits: tuple[Trait, ...]) -> Iterator[tuple[str, Value]]:
     """Yield what these traits add. A formula takes the sheet's own stats, so cannot feed itself."""
     for trait in traits:
         for stat, amount in trait.standing_modifiers.items():
-            written = {name: getattr(sheet, name) for name in sheet.RULES.stats}
-            yield (
-                stat,
-                work_out(amount, casting_figures(sheet) | written | {"hp": sheet.health_max}),
-            )
+            yield stat, work_out(amount, sheet.figures())

@@ -12,7 +12,7 @@ from affray_rules.errors import Refusal, quoted
 from affray_rules.text import listed
 from affray_rules.words import folded
 
-from .bearing import NOTHING_BEARS, Bearing, bearing_of, casting_figures
+from .bearing import NOTHING_BEARS, Bearing, bearing_of
 from .schema.abilities import Trait
 from .schema.formula import Value, fill_in, names_in
 from .schema.game_file import ConditionRule, GameFile
@@ -110,7 +110,7 @@ class Creature(Combatant):
     def figures(self, slot: int = 0) -> dict[str, Value]:
         """Return the value of each name that the formulas of their abilities can use."""
         stats = (name for name in ("hp", "health", *self.rules.stats) if name != "initiative")
-        return casting_figures(self.sheet, slot) | {name: self.stat(name) for name in stats}
+        return self.sheet.figures() | {"slot": slot} | {name: self.stat(name) for name in stats}
 
     def work_out(self, formula: str, target: "Creature | None" = None, **given: Value) -> Sum:
         """Return the dice and numbers that one of the game's formulas comes to for them.

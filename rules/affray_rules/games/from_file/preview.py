@@ -168,8 +168,7 @@ def odds_against(fight: FileFight, uses: Sequence[Use], targets: Sequence[Creatu
     if not (effects.save or effects.rolls_to_hit or (has_damage and not effects.grants)):
         return _format_sure_effects(uses[0], targets)
     if len(targets) > 1:
-        shown = targets[:MOST_TARGETS_SHOWN]
-        return joined(_odds_in_brief(fight, uses, len(targets), *each) for each in enumerate(shown))
+        return _odds_in_brief(fight, uses, targets)
     [target] = targets
     lands, damage, fells = _format_odds(fight, uses, target)
     parts = []
@@ -184,18 +183,22 @@ def odds_against(fight: FileFight, uses: Sequence[Use], targets: Sequence[Creatu
     return joined(parts)
 
 
-def _odds_in_brief(
-    fight: FileFight, uses: Sequence[Use], among: int, place: int, target: Creature
-) -> Line:
-    """Return the odds against one of several targets, who gets only their share of any rays."""
+def _odds_in_brief(fight: FileFight, uses: Sequence[Use], targets: Sequence[Creature]) -> Line:
+    """Return the odds against the first few of several targets, who share any rays."""
     effects = uses[0].effects
-    if times := getattr(effects, "times", None):
-        share = max(1, len(range(place, uses[0].number(times), among)))
-        uses = [uses[0]._replace(effects=effects.replace(times=share))]
-    lands, damage, _ = _format_odds(fight, uses, target)
-    verb = dim("fails the save " if effects.save else "is hit ")
-    takes = line(dim(", takes "), damage) if effects.damage is not None else ()
-    return line(f"{target.name} ", verb, lands, takes)
+    times = uses[0].number(getattr(effects, "times", None) or 0)
+    chances, damages = [], []
+    for place, target in enumerate(targets[:MOST_TARGETS_SHOWN]):
+        if times:
+            share = max(1, len(range(place, times, len(targets))))
+            uses = [uses[0]._replace(effects=effects.replace(times=share))]
+        lands, damage, _ = _format_odds(fight, uses, target)
+        chances.append(f"{target.name} {lands}")
+        damages.append(damage)
+    gate = line(dim("fails the save: " if effects.save else "hits "), ", ".join(chances))
+    if effects.damage is None:
+        return gate
+    return joined([gate, line(dim("damage "), ", ".join(damages))])
 
 
 def _format_sure_effects(use: Use, targets: Sequence[Creature]) -> Line:

@@ -13,6 +13,7 @@ from affray_rules.dice.expression import parse_dice
 from affray_rules.engine.model import (
     Amount,
     Count,
+    LibraryEntry,
     Model,
     Raw,
     Sheet,
@@ -26,10 +27,11 @@ from affray_rules.language.reading import Problem
 from affray_rules.text import counted
 from affray_rules.words import folded
 
-from .abilities import Ability, Attack, Effects, Spell, Trait
+from .abilities import USUAL_DC, Ability, Attack, Effects, Spell, Trait
 from .ability_faults import faults_of, save_meant_by, slips_for_conditions
 from .counter import HIGHEST_SLOT, Counter, label_of, slots_of_level
 from .defences import NONMAGICAL, defences_in
+from .formula import Value, with_values
 from .game_file import LONGEST_QUOTED_NAME, AtZero, GameFile, Rollers
 
 E = TypeVar("E", bound=Effects)
@@ -143,6 +145,22 @@ class FileSheet(MadeFromFile, Sheet):
         elif self.initiative is not None:
             parts.append(f"initiative {self.initiative}")
         return ", ".join(parts)
+
+    def figures(self) -> dict[str, Value]:
+        """Return what each name in an ability's formulas comes to, by this sheet alone."""
+        stats = {name: getattr(self, name) for name in self.RULES.stats if name != "initiative"}
+        return stats | {
+            "hp": self.health_max,
+            "slot": 0,
+            "caster_level": max(1, self.level_as_caster),
+            "spell_modifier": self.modifier_of_spells,
+            "spell_dc": self.dc_of_spells or USUAL_DC,
+        }
+
+    def summary_of_item(self, item: LibraryEntry) -> str:
+        if isinstance(item, Effects):
+            item = with_values(item, self.figures() | {"slot": getattr(item, "level", 0)})
+        return item.summary()
 
     def counter_of(self, attack: Ability) -> Counter | None:
         """Return the counter that this attack spends, if there is one."""
