@@ -82,3 +82,15 @@ def test_a_spell_in_a_real_terminal():
 def test_the_very_first_cell_of_a_pane_takes_a_click():
     screen = demo("5e").press(" " * 6)
     assert "Sheet: Kobold 2" not in screen and "Sheet: Kobold 2" in screen.click("f ✓ 19")
+
+
+def test_a_monster_with_a_poisoned_bite_and_a_spell_is_made_in_the_form():
+    play = lined_up("5e")
+    screen = live(play.session, (120, 70)).press("+Fen witch\n")
+    screen.click("+ add attack").press("Bite\n").click("Damage  ").press("4 piercing")
+    screen.click("+ add rider").press("pois\n")
+    screen.click("Spells").click("Caster level").press("5").click("+ add spell").press("fire b")
+    assert "cantrip: 2d10 fire" in screen  # As it is for her, and not as a formula.
+    screen.press("\n").click("Save")
+    play.do("attack Fen A Bite", Fen="15 3,3", A="2").do("cast Fen Fire Bolt A", Fen="15 2,2")
+    assert play["A"].health == 30 - 4 - 6 - 4

@@ -149,14 +149,14 @@ class ItemRow(Widget):
 class Adder(Widget):
     """An input that searches the library for an item to add, and offers to make a new one."""
 
-    def __init__(self, draft: SheetDraft, shelf: str, add: Callable[[str], object]) -> None:
+    def __init__(
+        self, draft: SheetDraft, model: type[LibraryEntry], add: Callable[[str], object]
+    ) -> None:
         super().__init__()
         self._draft = draft
-        self._shelf = shelf
+        self._shelf = model.SHELF
         self._add = add
-        self._input = Input(
-            placeholder=f"+ add {shelf}: type a name, or Enter to browse", compact=True
-        )
+        self._input = Input(placeholder=f"+ add {model.SHELF}: {model.INVITATION}", compact=True)
         self._list = LineList()
         self._list.can_focus = False
         self._names: list[str] = []  # The name on each row of the list.
@@ -242,7 +242,7 @@ class ItemList(Widget):
         self._draft = draft
         self._model = shape.item.model
         self._place: Within = lambda: (*within(), key)
-        self.adder = Adder(draft, self._model.SHELF, self._add_item)
+        self.adder = Adder(draft, self._model, self._add_item)
 
     def compose(self) -> ComposeResult:
         if items := self._draft.value(self._place()):

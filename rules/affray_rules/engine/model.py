@@ -137,6 +137,9 @@ class LibraryEntry(Model):
     PERSONAL: ClassVar[frozenset[str]] = frozenset()
     """Fields that belong to one owner's copy. Giving only these still uses the library's entry."""
 
+    INVITATION: ClassVar[str] = "type a name, or Enter to browse"
+    """What a form says on the line that adds one."""
+
     name: Name = Field(description="As the log will show it")
 
     def summary(self) -> str:

@@ -205,6 +205,7 @@ class Rider(Effects):
     """Something that follows a hit or a failed save, such as the poison after a bite."""
 
     SHELF = "rider"
+    INVITATION = "what follows a hit, such as poison. Enter to browse"
     GROUPS: ClassVar[Mapping[str, str]] = {
         "Rider": "name save dc damage half condition",
         "How the condition lasts…": LASTING_FIELDS,
