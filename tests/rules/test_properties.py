@@ -23,18 +23,19 @@ from affray_saves.content.config import Config
 from affray_saves.fights import loading
 from affray_saves.play import starting
 from support.fights import LONG, Play, new
-from support.monkey import WORDS, random_command
+from support.monkey import LINE_UPS, WORDS, fight_of, random_command
 
 pytestmark = pytest.mark.slow
 
 SEEDS = range(400 if LONG else 3)
 
 
-@pytest.fixture(params=[(rules, seed) for rules in TITLES for seed in SEEDS], ids=str)
+@pytest.fixture(params=[(rules, seed) for rules in LINE_UPS for seed in SEEDS], ids=str)
 def wild(request):
     """A fight of random commands, and the live state after each step in effect."""
     rules, seed = request.param
-    random, session = Random(seed), starting.demo(rules)
+    random = Random(seed)
+    session = fight_of(rules, random)
     states = {0: session.history.at(0), 1: session.fight.copy()}
     for _ in range(150):
         before, steps = session.fight.copy(), list(session.history.steps)

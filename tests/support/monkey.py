@@ -1,14 +1,31 @@
 """Random commands, shaped by each command's own slots so that most of them are accepted."""
 
 from affray_rules.errors import Refusal
+from affray_rules.games import TITLES
 from affray_rules.language.slots import Number, Who
 from affray_rules.words import quote
+from affray_saves.play import starting
 from affray_saves.play.corrections import CORRECTIONS
 from affray_saves.play.moment import Moment
+from support.fights import new
 
 OFF_THE_TABLE = {"keep", "prepare", "party", "saveas", "dice", "mode", "roll", "end"}
 WORDS = ["0", "1", "2", "7", "-1", "true", "fled", "fighting", "x", "2 until", "until end @b"]
 WORDS += ["until start @a", "1 ws -9", "2 ac 1", "Fists", "Mail", '"', "龍", "2d6", "999"]
+
+LINE_UPS = (*TITLES, "monsters")
+MONSTERS = "Mage Priest Ghoul Troll Wight Zombie Behir Lich Dryad Basilisk Magmin Crocodile Spy"
+
+
+def fight_of(line_up, random):
+    """A game's demo, or a fight in fifth edition with spells, riders and traits on both sides."""
+    if line_up in TITLES:
+        return starting.demo(line_up)
+    kinds = random.sample(MONSTERS.split(), 6)
+    sheets = {kind: {"from": kind, "player": place < 3} for place, kind in enumerate(kinds)}
+    session = new("5e", sheets)
+    session.run("start")
+    return session
 
 
 def random_command(session, random):

@@ -128,6 +128,12 @@ def finish_beat(draft: Draft) -> None:
     update_turn(draft)
 
 
+def take_stock(draft: Draft) -> None:
+    """Do what comes between two beats of one turn, and leave the turn where it is."""
+    draft.fight.game.rounds.after_change(draft)
+    _announce(draft)
+
+
 def update_turn(draft: Draft) -> None:
     """Announce any result, and see that the turn is with someone who has one.
 

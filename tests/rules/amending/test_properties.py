@@ -18,17 +18,18 @@ from affray_saves.fights import loading
 from affray_saves.fights.following import Follower
 from affray_saves.play import starting
 from support.fights import LONG, Play, attack, new
-from support.monkey import random_command, random_correction
+from support.monkey import LINE_UPS, fight_of, random_command, random_correction
 
 pytestmark = pytest.mark.slow
 
 SEEDS = range(150 if LONG else 2)
 every_game = pytest.mark.parametrize("rules", TITLES)
+every_line_up = pytest.mark.parametrize("rules", LINE_UPS)
 some_seeds = pytest.mark.parametrize("seed", SEEDS)
 
 
 def wild(rules, random, commands=70):
-    session = starting.demo(rules)
+    session = fight_of(rules, random)
     session.saved.header = session.saved.header.replace(seed=random.randrange(10**6))
     for _ in range(commands):
         with suppress(Refusal):
@@ -44,7 +45,7 @@ def story(history):
     return history.now.copy(), history.position, [step.events for step in history.in_effect]
 
 
-@every_game
+@every_line_up
 @some_seeds
 def test_amending_a_step_to_itself_changes_nothing(rules, seed):
     session = wild(rules, Random(seed), commands=45)
@@ -56,7 +57,7 @@ def test_amending_a_step_to_itself_changes_nothing(rules, seed):
         assert history.now == fight and log_of(history) == log
 
 
-@every_game
+@every_line_up
 @some_seeds
 def test_a_change_that_no_rule_heeds_leaves_every_later_step_as_it_was(rules, seed):
     """The two fights never become the same, so each later step is really decided again."""
@@ -74,7 +75,7 @@ def test_a_change_that_no_rule_heeds_leaves_every_later_step_as_it_was(rules, se
     assert without_loot[0] == without_loot[1]
 
 
-@every_game
+@every_line_up
 @some_seeds
 def test_any_amendment_is_whole_undoes_whole_and_reopens_the_same(rules, seed):
     random = Random(seed)

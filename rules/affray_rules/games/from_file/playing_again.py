@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from affray_rules.engine.event import Event, evolve
-from affray_rules.engine.events.action import Attacked, Remarked
+from affray_rules.engine.events.action import Attacked, Remarked, SpellCast
 from affray_rules.engine.events.amending import TurnMissed
 from affray_rules.engine.model import Raw, named
 from affray_rules.engine.naming import word_of_tags
@@ -16,6 +16,7 @@ from affray_rules.engine.playing_again import (
     fate_of,
     why_gone,
 )
+from affray_rules.engine.turns import take_stock
 from affray_rules.words import quote
 
 from . import rounds
@@ -51,6 +52,13 @@ class FilePlayingAgain(PlayingAgain[Creature, FileSettings]):
             return
         if one.has_upkeep:
             rounds.play_upkeep(draft, one)
+            if not one.why_turn_is_lost:
+                take_stock(draft)
+        *extras, past = _beats_in(past)
+        for extra in extras:
+            if choice := _choice_in(extra):
+                _take_the_extra_again(draft, one, choice, extra)
+                take_stock(draft)
         choice = None if past.is_replaced else _choice_in(past)
         if choice and not past.ends_the_turn:
             _take_the_extra_again(draft, one, choice, past)
@@ -89,6 +97,7 @@ class FilePlayingAgain(PlayingAgain[Creature, FileSettings]):
         return choice.replace(blows=tuple(blows))
 
     def choice_to_keep(self, past: PastBeat) -> Raw:
+        past = _beats_in(past)[-1]
         choice = _choice_in(past) if past.ends_the_turn else None
         return choice.replace(blows=_blows(choice, past)).to_short_dict() if choice else {}
 
@@ -114,7 +123,7 @@ class FilePlayingAgain(PlayingAgain[Creature, FileSettings]):
         rounds.finish_turn(draft, one)
 
     def command_for(self, past: PastBeat) -> str:
-        if not (choice := _choice_in(past)):
+        if not (choice := _choice_in(_beats_in(past)[-1])):
             return ""
         names = past.before.names
         first, *others = choice.targets
@@ -122,6 +131,19 @@ class FilePlayingAgain(PlayingAgain[Creature, FileSettings]):
         if named(past.before[choice.who].sheet.list_of_spells, choice.move):
             return f"cast {quote(names(choice.who))} {quote(choice.move)} {targets}"
         return f"attack {quote(names(choice.who))} {targets} {quote(choice.move)}"
+
+
+def _beats_in(past: PastBeat) -> list[PastBeat]:
+    """Split a turn that was played in one go into any bonus actions, and then all the rest."""
+    starts, has_acted = [0], False
+    for place, event in enumerate(past.events):
+        if isinstance(event, Chose) and has_acted:
+            starts.append(place)
+        has_acted = not isinstance(event, Chose) and (
+            has_acted or isinstance(event, Attacked | SpellCast | TurnMissed)
+        )
+    ends = [*starts[1:], len(past.events)]
+    return [past._replace(events=past.events[a:b]) for a, b in zip(starts, ends, strict=True)]
 
 
 def _choice_in(past: PastBeat) -> Chose | None:
