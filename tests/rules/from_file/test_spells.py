@@ -133,11 +133,26 @@ def test_shield_is_offered_when_it_would_turn_the_hit(face, is_offered):
     assert (play["B"].sheet.hurt, slots(play)[0]) == (0 if is_offered else 5, 3)
 
 
-def test_counterspell_is_offered_while_there_is_a_slot_and_a_reaction():
-    play = fifth(B=MAGE).do("start").do("cast A Light")
-    assert play.log.count("undo, and cast B Counterspell A") == 1
-    play.do("undo", "cast B Counterspell A", "cast A Light")
-    assert "could stop it" not in play.log and slots(play)[2] == 2
+def test_counterspell_is_offered_and_stops_a_spell_that_still_costs_its_slot():
+    play = fifth(A={"slots": [0, 0, 0, 2]}, B=MAGE).do("start", "cast A Light")
+    assert "could stop" not in play.log
+    play.do("cast A Fireball B", A="111111111", B="2")
+    assert "insert -1 cast B Counterspell A 4" in play.log
+    play.do("insert -1 cast B Counterspell A 4")
+    assert (play["B"].sheet.hurt, slots(play, "A"), play["A"].has("countered")) == (0, [1], False)
+    assert slots(play) == [4, 3, 3, 2, 1] and "could stop" not in play.do("cast A Bless A").log
+
+
+@pytest.mark.parametrize(("face", "is_stopped"), [("11", False), ("12", True)])
+def test_a_higher_spell_is_countered_by_a_check(face, is_stopped):
+    play = fifth(B=MAGE).do("cast B Counterspell A").do("cast A Haste A 5", B=face)
+    assert play["A"].has("concentrating") != is_stopped
+
+
+def test_shield_stops_magic_missile():
+    play = fifth(B=MAGE).do("cast A Magic Missile B", A="4")
+    assert play.log.count("insert -1 cast B Shield") == 1
+    assert play.do("insert -1 cast B Shield")["B"].sheet.hurt == 0
 
 
 def test_a_rebuke_is_offered_after_damage():
@@ -154,3 +169,10 @@ def test_the_revived_have_1_hp_however_they_died():
 def test_a_word_stuns_with_no_first_save():
     play = fifth(B={"spell_dc": 15}).do("cast B Power Word Stun A", "start").do("next", A="14")
     assert play["A"].has("stunned") and not play.do("next").do("next", A="15")["A"].has("stunned")
+
+
+def test_a_round_with_a_bonus_action_and_an_action_is_amended_whole():
+    play = fifth(A={"hp": 99}, B=PRIEST | {"spells": "Spiritual Weapon, Sacred Flame"})
+    play.session.mode = "app"
+    log = play.do("start", "round").log
+    assert "Sacred Flame" in log and play.do("amend -1").log == log

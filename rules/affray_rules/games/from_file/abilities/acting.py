@@ -14,7 +14,7 @@ from ..schema.abilities import Action, Spell
 from .costs import A_SLOT, Cost, cost_of
 from .lasting import keep_the_spell_going
 from .nearness import aim_of
-from .reactions import offer_to_counter, offer_to_strike_back
+from .reactions import is_countered, offer_to_counter, offer_to_strike_back
 from .resolving import resolve
 from .triggers import answer_happenings
 from .use import Manner, Use
@@ -34,7 +34,8 @@ def act(
     attacks_before = one.attacks_made
     if action.aimed_at == "self":
         targets = [one]
-    _set_on(draft, use, targets[0])
+    if cost.takes != "reaction":
+        _set_on(draft, use, targets[0])
     health_before = [target.health for target in targets]
     if isinstance(action, Spell):
         _cast(draft, use, targets, cost)
@@ -91,12 +92,15 @@ def _cast(draft: FileDraft, use: Use, targets: Sequence[Creature], cost: Cost) -
         draft.remark(one, remark, "warn", depth=1)
     if use.is_kept_up and not cost.is_repeat:
         make_room_to_sustain(draft, one)
+    if not cost.is_repeat and is_countered(draft, one, cost.slot):
+        return
     if not spell.rolls_to_hit:  # The roll to hit still has what this breaks, such as invisibility.
         break_conditions(draft, one, "attacking")
     resolve(draft, use, targets)
     if not cost.is_repeat:
         keep_the_spell_going(draft, use)
-        offer_to_counter(draft, one)
+    if cost.is_a_new_spell:
+        offer_to_counter(draft, one, cost.slot)
 
 
 def _spend_the_time(draft: FileDraft, one: Creature, cost: Cost, attacks_before: int) -> None:

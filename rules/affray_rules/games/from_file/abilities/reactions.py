@@ -1,15 +1,18 @@
-"""Reminding the GM of a spell or an attack that someone could use as a reaction."""
+"""Spells and attacks that are reactions: offering them to the GM, and countering a spell."""
 
 from collections.abc import Iterator
 
+from affray_rules.dice.expression import parse_dice
 from affray_rules.engine.memo import cached_until_lineup_changes
 from affray_rules.errors import Refusal
 from affray_rules.words import quote
 
+from ..binding import binding_of
+from ..conditions import condition_granting, end_with_its_trait
 from ..creature import Creature, FileDraft, FileFight
-from ..schema.abilities import Action, Occasion, Spell
+from ..schema.abilities import Action, Effects, Occasion, Spell
 from ..schema.game_models import defensive_stats
-from .costs import cost_of
+from .costs import cost_of, slots_on
 from .use import as_used_by
 
 
@@ -53,6 +56,14 @@ def offer_to_turn_a_hit(draft: FileDraft, target: Creature, margin: int) -> None
             draft.remark(target, f"{action.name} could turn this hit: {command}", "warn", depth=1)
 
 
+def offer_to_ward_off(draft: FileDraft, target: Creature, effects: Effects) -> None:
+    """Offer the target's reactions to a hit that would have some effects spare them."""
+    for action in _ready_for(draft, target, "a hit") if effects.spares else ():
+        if action.condition in effects.spares:
+            command = f"insert -1 {_command_for(target, action, target)}"
+            draft.remark(target, f"{action.name} could stop this: {command}", "warn", depth=1)
+
+
 def offer_to_strike_back(draft: FileDraft, one: Creature, foe: Creature) -> None:
     """Offer someone's reactions to the damage that a foe has just dealt them."""
     for action in _ready_for(draft, one, "damage"):
@@ -60,10 +71,32 @@ def offer_to_strike_back(draft: FileDraft, one: Creature, foe: Creature) -> None
         draft.remark(one, f"{one.name} could answer: {command}", "warn", depth=1)
 
 
-def offer_to_counter(draft: FileDraft, caster: Creature) -> None:
-    """Offer the first reaction that any foe of a caster's has to a spell."""
+def offer_to_counter(draft: FileDraft, caster: Creature, level: int) -> None:
+    """Offer the first reaction that any foe of a caster's has to a spell, from a slot as high."""
     for foe in _those_with_answers(draft.fight):
         for action in _ready_for(draft, foe, "a spell") if foe.side != caster.side else ():
-            command = f"undo, and {_command_for(foe, action, caster)}"
-            draft.remark(foe, f"{foe.name} could stop it: {command}", "warn", depth=1)
+            command = f"insert -1 {_command_for(foe, action, caster)}"
+            slots = (n for n, counter in slots_on(foe.sheet).items() if counter.left and n >= level)
+            if cost_of(foe, action).slot < level and (slot := next(slots, None)):
+                command += f" {slot}"
+            draft.remark(foe, f"{action.name} could stop this: {command}", "warn", depth=1)
             return
+
+
+def is_countered(draft: FileDraft, caster: Creature, level: int) -> bool:
+    """Play any trait that can stop their spell of this level, and say whether one has."""
+    for trait in caster.bearing.traits:
+        if trait.stops_spell is None:
+            continue
+        dice = parse_dice(str(as_used_by(caster, trait).stops_spell)).whole
+        highest, _ = dice.bounds()
+        if highest < level:  # Only now can the dice matter.
+            condition = condition_granting(caster, trait.name)
+            roller = draft.fight[binding_of(condition).giver] if condition else caster
+            highest = draft.total(roller, f"level that {trait.name} stops", dice).amount
+        verb = "stops" if level <= highest else "fails to stop"
+        draft.remark(caster, f"{trait.name} {verb} it", "warn", depth=1)
+        end_with_its_trait(draft, caster, trait)
+        if level <= highest:
+            return True
+    return False

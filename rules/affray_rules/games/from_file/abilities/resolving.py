@@ -32,7 +32,7 @@ from ..trial import Outcome
 from . import hitting
 from .lasting import give_its_condition
 from .nearness import situation_of
-from .reactions import offer_to_turn_a_hit
+from .reactions import offer_to_turn_a_hit, offer_to_ward_off
 from .use import Use, lacks_what_it_needs, why_unaffected
 
 
@@ -48,8 +48,12 @@ def resolve(draft: FileDraft, use: Use, targets: Sequence[Creature]) -> None:
         return
     if isinstance(effects, Action) and effects.pool:
         targets = _those_in_the_pool(draft, use, targets, effects.pool)
-    if affected := [target for target in targets if _can_affect(draft, use, target)]:
-        _work_on_all(draft, use, affected)
+    each_once = {target.tag: target for target in targets}  # Darts can name a target twice.
+    reached = [tag for tag, target in each_once.items() if _can_affect(draft, use, target)]
+    for tag in reached:
+        offer_to_ward_off(draft, each_once[tag], effects)
+    if reached:
+        _work_on_all(draft, use, [target for target in targets if target.tag in reached])
 
 
 def _can_affect(draft: FileDraft, use: Use, target: Creature) -> bool:

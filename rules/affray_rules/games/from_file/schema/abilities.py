@@ -349,6 +349,7 @@ class Trait(Influence, Ability):
     most_damage: Positive | None = seldom(None, "It does not answer a greater blow")
     lingers: bool = seldom(False, "At 0 HP they are down, and die only if it then fails to heal")
     ends_itself: bool = seldom(False, "Once it has worked, the condition that grants it ends")
+    stops_spell: Figure | None = seldom(None, "Their next spell fails, if its level is no higher")
     frees: bool = seldom(False, "Passing its save ends the condition that grants it")
 
     @property
@@ -382,6 +383,8 @@ class Trait(Influence, Ability):
             yield "keeps 1 HP"
         if self.frees:
             yield "ends it"
+        if self.stops_spell:
+            yield f"stops a spell of up to level {self.stops_spell}"
 
     def describe_limits(self) -> Iterator[str]:
         if self.provided:

@@ -17,7 +17,16 @@ from .influence import ALL, FULL_HEALTH, MAGIC, Influence
 from .vocabulary import CASTING_NAMES, DAMAGE_DEALT, HEALTH_NAMES, check_damage_types
 
 NEED_A_CONDITION = ("until", "save_ends", "broken_by", "escape", "holds", "also", "grants")
-FIGURES_BEFORE_DAMAGE = ("damage", "damage_at_half", "bonus", "targets", "times", "pool", "most_hp")
+FIGURES_BEFORE_DAMAGE = (
+    "damage",
+    "damage_at_half",
+    "bonus",
+    "targets",
+    "times",
+    "pool",
+    "most_hp",
+    "stops_spell",
+)
 """These are needed before any damage is known, so their formulas cannot name it."""
 CRITICAL = "critical"
 
