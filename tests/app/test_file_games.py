@@ -94,3 +94,7 @@ def test_a_monster_with_a_poisoned_bite_and_a_spell_is_made_in_the_form():
     screen.press("\n").click("Save")
     play.do("attack Fen A Bite", Fen="15 3,3", A="2").do("cast Fen Fire Bolt A", Fen="15 2,2")
     assert play["A"].health == 30 - 4 - 6 - 4
+
+
+def test_the_librarys_spells_are_offered_with_the_casters_figures():
+    assert "cantrip: DEX save 2d6 acid" in fifth("start", A={"caster_level": 5}).press("c")

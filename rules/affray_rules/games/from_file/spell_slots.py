@@ -10,7 +10,7 @@ from affray_rules.engine.fight import Combatant
 from affray_rules.engine.model import named
 from affray_rules.errors import Refusal
 from affray_rules.language.library import Library
-from affray_rules.language.slots import Choice, Option, Scope, Who, on_shelf
+from affray_rules.language.slots import Choice, Option, Scope, Who
 from affray_rules.words import matches, pick, whole_number
 
 from .abilities.costs import cost_of, slots_on
@@ -56,6 +56,13 @@ def _describe_with_cost(one: Creature, spell: Spell) -> str:
     return f"{price}: {describe_spell(one, spell, cost.slot)}"
 
 
+def _describe_librarys(one: Creature, scope: Scope, name: str) -> str:
+    try:
+        return one.sheet.summary_of_item(scope.library.entry("spell", name))
+    except Refusal as refusal:
+        return str(refusal).splitlines()[0]
+
+
 def _can_pay_for(one: Creature, spell: Spell) -> bool:
     with suppress(Refusal):
         return bool(cost_of(one, spell))
@@ -66,7 +73,8 @@ def spell_options(scope: Scope) -> list[Option]:
     """Return their spells with the likeliest first, or the library's if they have none."""
     one: Creature = scope.subject
     if not one.sheet.list_of_spells:
-        return on_shelf("spell")(scope)
+        names = scope.library.names("spell")
+        return [Option(name, partial(_describe_librarys, one, scope, name)) for name in names]
     plan = plan_for(scope.fight, one) if one.standing else None
     spells = sorted(
         one.sheet.list_of_spells,

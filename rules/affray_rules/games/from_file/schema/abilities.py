@@ -323,7 +323,9 @@ class Spell(Action):
             yield "concentration"
         if self.rounds and (self.until or not self.condition):
             yield f"lasts {self.describe_rounds()}"
-        if self.again:
+        if self.again == "with attacks":
+            yield "again each turn, for free"
+        elif self.again:
             yield f"again as {'an' if self.again == 'action' else 'a'} {self.again}"
 
 
