@@ -150,8 +150,13 @@ class Chooser:
             targets[other.tag] = other
             if len(targets) == catches:
                 break
-        worth_of = Price.harm_to if harm_only else Price.against
-        worth = sum(worth_of(self._price(move, target), target) for target in targets.values())
+        worth = 0.0
+        for target in targets.values():
+            priced = self._price(move, target)
+            worth += priced.harm_to(target)
+            if priced.besides and not harm_only:
+                outlasting = max(1.0, self._one.health / max(1, target.health))
+                worth += priced.besides * min(1.0, self._time_in_hand() * outlasting)
         return Choice(Plan(move, list(targets.values())), worth * self._scale(move))
 
     def _for_friends(self, move: Move) -> Choice:

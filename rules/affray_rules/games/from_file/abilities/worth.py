@@ -52,9 +52,6 @@ class Price(NamedTuple):
     health_taken: tuple[float, ...] = (0.0,)  # The mean, from someone who has each amount left.
     besides: float = 0.0  # The worth of the conditions that they give.
 
-    def against(self, target: Creature) -> float:
-        return self.harm_to(target) + self.besides
-
     def harm_to(self, target: Creature) -> float:
         return self.health_taken[min(damage_to_fell(target), len(self.health_taken) - 1)]
 
