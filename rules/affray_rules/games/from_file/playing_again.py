@@ -50,10 +50,7 @@ class FilePlayingAgain(PlayingAgain[Creature, FileSettings]):
         if one is None:
             super().play(draft, past)
             return
-        if one.has_upkeep:
-            rounds.play_upkeep(draft, one)
-            if not one.why_turn_is_lost:
-                take_stock(draft)
+        _play_any_upkeep(draft, one)
         *extras, past = _beats_in(past)
         for extra in extras:
             if choice := _choice_in(extra):
@@ -104,8 +101,7 @@ class FilePlayingAgain(PlayingAgain[Creature, FileSettings]):
     def resume(self, draft: FileDraft, choice: Raw) -> bool:
         chosen = Chose.model_validate(choice)
         one, past = draft.fight[chosen.who], PastBeat(draft.fight, ())
-        if one.has_upkeep:
-            rounds.play_upkeep(draft, one)
+        _play_any_upkeep(draft, one)
         if _why_not(draft.fight, one, chosen, past):
             return False
         _attack_again(draft, one, chosen, past)
@@ -116,8 +112,7 @@ class FilePlayingAgain(PlayingAgain[Creature, FileSettings]):
         if one is None:
             rounds.pass_the_lairs(draft)
             return
-        if one.has_upkeep:
-            rounds.play_upkeep(draft, one)
+        _play_any_upkeep(draft, one)
         if not one.attacks_made and (why or not one.why_turn_is_lost):
             draft.emit(TurnMissed(who=one.tag, why=why))
         rounds.finish_turn(draft, one)
@@ -131,6 +126,13 @@ class FilePlayingAgain(PlayingAgain[Creature, FileSettings]):
         if named(past.before[choice.who].sheet.list_of_spells, choice.move):
             return f"cast {quote(names(choice.who))} {quote(choice.move)} {targets}"
         return f"attack {quote(names(choice.who))} {targets} {quote(choice.move)}"
+
+
+def _play_any_upkeep(draft: FileDraft, one: Creature) -> None:
+    if one.has_upkeep:
+        rounds.play_upkeep(draft, one)
+        if not one.why_turn_is_lost:  # At the table, it was a beat of its own.
+            take_stock(draft)
 
 
 def _beats_in(past: PastBeat) -> list[PastBeat]:
