@@ -65,13 +65,16 @@ class Pane(Painted, ScrollView, can_focus=False):
             self.place_at(self.first_row)
 
     def _set_length(self, size: Size) -> None:
-        """Resize the scrollbar. The screen is laid out again only if it comes or goes."""
-        needs_scrollbar = size.height > self.room.height
-        if needs_scrollbar == self.show_vertical_scrollbar:
+        """Resize the scrollbar, and have the screen laid out again only when it first comes.
+
+        From then on it stays, and is blank while there is nothing to scroll.
+        """
+        if size.height > self.room.height and not self.show_vertical_scrollbar:
+            self.styles.overflow_y = "scroll"
+            self.virtual_size = size
+        else:
             self.set_reactive(ScrollView.virtual_size, size)
             self.vertical_scrollbar.window_virtual_size = size.height
-        else:
-            self.virtual_size = size
 
     def place_at(self, top: int) -> None:
         """Scroll so that this row is at the top, or as near as it can be."""
