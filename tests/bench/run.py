@@ -101,15 +101,17 @@ def keys():
         report("Memory, demo / floor", small.megabytes(), bare.megabytes(), 2, "MB")
 
 
-def casters_step():
+def fifth_edition():
     session = starting.new_fight(starting.FightSetup(rules="5e", seed=1), Config())
     for kind in ("Mage", "Priest", "Ghoul", "Troll"):
         session.run(f"add {kind} hp 9999")
         session.run(f"add {kind} hp 9999 side party")
     session.close()
-    with floor() as bare, Running(session.file.path) as app:
-        steps = in_turns(40, lambda: app.key(" "), lambda: bare.key(" "))
-        report("A step in 5e, with casters on both sides / floor's key", *steps, 8)
+    with floor() as bare, Running("demo", "5e") as demo, Running(session.file.path) as casters:
+        demo.key(":set * max 9999\r")
+        steps = in_turns(40, *(lambda r=r: r.key(" ") for r in (demo, casters, bare)))
+        report("A step in the 5e demo / floor's key", steps[0], steps[2], 8)
+        report("The same, with casters on both sides", steps[1], steps[2], 8)
 
 
 def opening():
@@ -357,7 +359,7 @@ if __name__ == "__main__":
             adding,
             form,
             keys,
-            casters_step,
+            fifth_edition,
             opening,
             short_steps,
             review,
