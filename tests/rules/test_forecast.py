@@ -273,7 +273,7 @@ def test_powers_that_are_not_played_are_named_beside_the_verdict():
     said = affray("forecast", "tower", "--fights", 10).out.split("\n\n")[0]
     assert (
         "stronger than this shows" in said
-        and "Archmage (Mirror Image, Counterspell" in " ".join(said.split())
+        and "Archmage (Mirror Image, Wall of Force" in " ".join(said.split())
     )
     screen = Screen(routes.OneEncounter(places.encounters() / "tower.toml"))
     assert "stronger than this shows" in screen.until("from 400 fights").until("(Parry)")
