@@ -10,6 +10,7 @@ from affray_rules import limits
 from affray_rules.dice.expression import is_dice, parse_dice
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.fight import Combatant, Fight
+from affray_rules.engine.model import LibraryEntry
 from affray_rules.engine.naming import word_of_tags
 from affray_rules.errors import Refusal, quoted
 from affray_rules.fields import Fields
@@ -301,13 +302,15 @@ def among(*words: str) -> Callable[[Scope], list[Option]]:
     return lambda scope: [Option(word) for word in words]
 
 
-def on_shelf(shelf: str) -> Callable[[Scope], list[Option]]:
+def on_shelf(
+    shelf: str, summarise: Callable[[LibraryEntry], str] = lambda entry: entry.summary()
+) -> Callable[[Scope], list[Option]]:
     """Return an `offer` for a `Choice` of what is on one shelf of the library."""
 
     def offer(scope: Scope) -> list[Option]:
         def describe(name: str) -> str:
             try:
-                return scope.library.entry(shelf, name).summary()
+                return summarise(scope.library.entry(shelf, name))
             except Refusal as refusal:
                 return str(refusal).splitlines()[0]
 

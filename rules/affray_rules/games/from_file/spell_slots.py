@@ -1,7 +1,6 @@
 """The typed gaps of the command `cast`: which spell, on whom, and at what level."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 from typing import cast
 
@@ -10,10 +9,10 @@ from affray_rules.engine.fight import Combatant
 from affray_rules.engine.model import named
 from affray_rules.errors import Refusal
 from affray_rules.language.library import Library
-from affray_rules.language.slots import Choice, Option, Scope, Who
+from affray_rules.language.slots import Choice, Option, Scope, Who, on_shelf
 from affray_rules.words import matches, pick, whole_number
 
-from .abilities.costs import cost_of, slots_on
+from .abilities.costs import can_pay_for, cost_of, slots_on
 from .abilities.use import as_used_by, names_used_by, with_dc
 from .creature import Creature
 from .schema.abilities import Action, Spell
@@ -56,31 +55,17 @@ def _describe_with_cost(one: Creature, spell: Spell) -> str:
     return f"{price}: {describe_spell(one, spell, cost.slot)}"
 
 
-def _describe_librarys(one: Creature, scope: Scope, name: str) -> str:
-    try:
-        return one.sheet.summary_of_item(scope.library.entry("spell", name))
-    except Refusal as refusal:
-        return str(refusal).splitlines()[0]
-
-
-def _can_pay_for(one: Creature, spell: Spell) -> bool:
-    with suppress(Refusal):
-        return bool(cost_of(one, spell))
-    return False
-
-
 def spell_options(scope: Scope) -> list[Option]:
     """Return their spells with the likeliest first, or the library's if they have none."""
     one: Creature = scope.subject
     if not one.sheet.list_of_spells:
-        names = scope.library.names("spell")
-        return [Option(name, partial(_describe_librarys, one, scope, name)) for name in names]
+        return on_shelf("spell", one.sheet.summary_of_item)(scope)
     plan = plan_for(scope.fight, one) if one.standing else None
     spells = sorted(
         one.sheet.list_of_spells,
         key=lambda spell: (
             not (plan and plan.move.name == spell.name),
-            not _can_pay_for(one, spell),
+            not can_pay_for(one, spell),
             not spell.has_effects,
             -spell.level,
         ),

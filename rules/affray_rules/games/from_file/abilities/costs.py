@@ -62,6 +62,15 @@ def cost_of(one: Creature, action: Action, level: int = 0) -> Cost:
     return _cost_in_slots(one, action, takes, level)
 
 
+def can_pay_for(one: Creature, action: Action) -> bool:
+    """Say whether they have the slot or the uses that an attack or a spell costs."""
+    try:
+        cost_of(one, action)
+    except Refusal:
+        return False
+    return True
+
+
 def _cost_in_slots(one: Creature, spell: Spell, takes: Takes, level: int) -> Cost:
     slots = slots_on(one.sheet)
     if not slots:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from affray_rules.dice.expression import parse_dice
 from affray_rules.engine.memo import cached_until_lineup_changes
-from affray_rules.errors import Refusal
 from affray_rules.words import quote
 
 from ..binding import binding_of
@@ -12,7 +11,7 @@ from ..conditions import condition_granting, end_with_its_trait
 from ..creature import Creature, FileDraft, FileFight
 from ..schema.abilities import Action, Effects, Occasion, Spell
 from ..schema.game_models import defensive_stats
-from .costs import cost_of, slots_on
+from .costs import can_pay_for, cost_of, slots_on
 from .use import as_used_by
 
 
@@ -30,11 +29,7 @@ def _ready_for(draft: FileDraft, one: Creature, occasion: Occasion) -> Iterator[
     if not draft.STOPS_FOR_THE_GM or one.why_turn_is_lost or "reaction" in one.spent:
         return
     for action in _answers_of(one):
-        try:
-            cost_of(one, action)
-        except Refusal:
-            continue
-        if action.answers == occasion:
+        if action.answers == occasion and can_pay_for(one, action):
             yield action
 
 
