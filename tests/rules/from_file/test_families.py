@@ -10,7 +10,7 @@ from affray_rules.games.from_file.abilities.acting import act
 from affray_rules.games.from_file.abilities.nearness import Situation
 from affray_rules.games.from_file.abilities.odds import damage_of_uses
 from affray_rules.games.from_file.abilities.use import Manner, Use
-from affray_rules.games.from_file.damage import damage_to_fell
+from affray_rules.games.from_file.health import damage_to_fell
 from affray_rules.games.from_file.preview import odds_against
 from affray_rules.tactics.forecast import play_batch
 from affray_rules.text import plain

@@ -14,7 +14,7 @@ from affray_rules.games.shared.columns import HITS, MISSES, NERVE, STOPPED
 from affray_rules.text import Line, joined, percent
 from affray_rules.words import plain_key
 
-from . import checks, conditions, damage, initiative, rounds, tactics
+from . import checks, conditions, damage, health, initiative, rounds, tactics
 from .abilities.triggers import answer_happenings
 from .counters import lower_stat, refill, set_uses_left
 from .creature import Creature, FileDraft, FileFight
@@ -87,10 +87,10 @@ class FileHealth(Health[Creature, FileSettings]):
         return joined(f"{one.name}: {name} {percent(chance)}" for name, chance in chances)
 
     def heal(self, draft: FileDraft, one: Creature, amount: int) -> None:
-        damage.heal(draft, one, amount)
+        health.heal(draft, one, amount)
 
     def felled_status(self, fight: FileFight, sheet: FileSheet) -> Status | None:
-        return fight.settings.players_at_zero if damage.is_at_zero(Creature("", sheet)) else None
+        return fight.settings.players_at_zero if health.is_at_zero(Creature("", sheet)) else None
 
     def rest(self, draft: FileDraft, one: Creature, turns: int) -> None:
         for counter in one.sheet.counters:
@@ -156,7 +156,7 @@ class FileRoster(Roster[Creature, FileSettings]):
     def after_edit(self, draft: FileDraft, one: Creature, before: Creature) -> None:
         if isinstance(one.sheet.hp, str):
             rewrite(draft, one, self.on_arrival(draft, one.sheet))
-        damage.match_status_to_health(draft, one, before)
+        health.match_status_to_health(draft, one, before)
         self.after_party_update(draft, one, before)
 
     def after_merging(self, sheet: FileSheet, before: FileSheet) -> FileSheet:

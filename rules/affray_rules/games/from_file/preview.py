@@ -19,7 +19,8 @@ from .abilities.nearness import situation_of
 from .abilities.use import Manner, Use, lacks_what_it_needs, with_dc
 from .counters import counters_to_recharge, recharge_roll, stat_left
 from .creature import Creature, FileFight
-from .damage import damage_to_fell, healable, traits_to_survive_by
+from .damage import traits_to_survive_by
+from .health import damage_to_fell, healable
 from .moves import Move, Plan, available_moves
 from .saving_throws import save_chance
 

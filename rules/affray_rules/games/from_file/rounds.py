@@ -15,8 +15,9 @@ from .abilities.acting import act
 from .abilities.use import Manner, lacks_what_it_needs
 from .counters import counters_to_recharge, refill, roll_recharges
 from .creature import Creature, FileDraft, FileFight, rules_of
-from .damage import DamageSource, dice_by_type, heal, roll_damage, strike
+from .damage import DamageSource, dice_by_type, roll_damage, strike
 from .events import Chose, LairActed, Marked, TurnOpened, UpkeepDone
+from .health import heal
 from .moves import Plan, available_moves, can_be_aimed_at
 from .schema.formula import work_out
 from .schema.game_file import Check

@@ -12,7 +12,8 @@ from affray_rules.dice.terms import Sum
 from affray_rules.words import folded
 
 from ..creature import Creature
-from ..damage import Defence, armor_of, damage_to_fell, divisor_after_save, stopped_by_armor
+from ..damage import Defence, armor_of, divisor_after_save, stopped_by_armor
+from ..health import damage_to_fell
 from ..saving_throws import save_chance
 from ..schema.abilities import Action, Effects, Trait
 from ..schema.formula import names_in

@@ -15,16 +15,15 @@ from ..damage import (
     Amounts,
     DamageSource,
     after_a_save,
-    damage_to_fell,
     dice_by_type,
     give_temp_hp,
-    heal,
     roll_damage,
     strike,
     take_damage,
 )
 from ..events import ShruggedOff, Spent
 from ..happenings import Happening, note
+from ..health import damage_to_fell, heal
 from ..saving_throws import SaveResult, make_save
 from ..schema.abilities import Action, Rider, Trait
 from ..schema.formula import Value

@@ -14,7 +14,7 @@ from affray_rules.errors import Refusal
 from affray_rules.words import folded
 
 from ..creature import Creature
-from ..damage import damage_to_fell, healable
+from ..health import damage_to_fell, healable
 from ..saving_throws import save_chance
 from ..schema.abilities import Action, Effects, Trait
 from ..schema.formula import Value
