@@ -129,7 +129,7 @@ def finish_beat(draft: Draft) -> None:
 
 
 def take_stock(draft: Draft) -> None:
-    """Do what comes between two beats of one turn, and leave the turn where it is."""
+    """Apply what follows from the last change, and announce any result, but pass no turn."""
     draft.fight.game.rounds.after_change(draft)
     _announce(draft)
 

@@ -45,7 +45,7 @@ def likeness_of(
     """Make a function that gives one number to all who have the same conditions and sheet.
 
     Names and health are passed over, and so are the fields that `left_out` names, with spaces
-    between them. So are conditions, for a caller who tells those apart by itself.
+    between them. If `with_conditions` is false, conditions are passed over too.
     """
     ignored = {*Sheet.model_fields, *left_out.split()} - {"player"}
     get_parts = itemgetter(*(name for name in sheet.model_fields if name not in ignored))

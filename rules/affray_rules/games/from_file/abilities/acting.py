@@ -106,7 +106,8 @@ def _cast(draft: FileDraft, use: Use, targets: Sequence[Creature], cost: Cost) -
 def _spend_the_time(draft: FileDraft, one: Creature, cost: Cost, attacks_before: int) -> None:
     """Note which part of their turn something took. Only an action uses the turn up.
 
-    A turn counts as used once they have made an attack, so any in a bonus action are not counted.
+    The engine knows a used action by `attacks_made`. So that count is put back after a bonus
+    action's attacks, and is raised to 1 after an action that made none.
     """
     if cost.takes != "action":
         draft.emit(Spent(who=one.tag, what=cost.takes, attacks_made=attacks_before))

@@ -25,7 +25,7 @@ def _those_with_answers(fight: FileFight) -> list[Creature]:
 
 
 def _ready_for(draft: FileDraft, one: Creature, occasion: Occasion) -> Iterator[Action]:
-    """Yield the reactions that they could pay for just now. A forecast has nobody to remind."""
+    """Yield their reactions to this occasion that they can use now. A forecast gets none."""
     if not draft.STOPS_FOR_THE_GM or one.why_turn_is_lost or "reaction" in one.spent:
         return
     for action in _answers_of(one):
@@ -52,7 +52,7 @@ def offer_to_turn_a_hit(draft: FileDraft, target: Creature, margin: int) -> None
 
 
 def offer_to_ward_off(draft: FileDraft, target: Creature, effects: Effects) -> None:
-    """Offer the target's reactions to a hit that would have some effects spare them."""
+    """Offer a reaction whose condition these effects spare, as Magic Missile does a Shield."""
     for action in _ready_for(draft, target, "a hit") if effects.spares else ():
         if action.condition in effects.spares:
             command = f"insert -1 {_command_for(target, action, target)}"
@@ -67,7 +67,7 @@ def offer_to_strike_back(draft: FileDraft, one: Creature, foe: Creature) -> None
 
 
 def offer_to_counter(draft: FileDraft, caster: Creature, level: int) -> None:
-    """Offer the first reaction that any foe of a caster's has to a spell, from a slot as high."""
+    """Offer one foe's counterspell, with the lowest slot that is sure to stop this level."""
     for foe in _those_with_answers(draft.fight):
         for action in _ready_for(draft, foe, "a spell") if foe.side != caster.side else ():
             command = f"insert -1 {_command_for(foe, action, caster)}"

@@ -50,7 +50,7 @@ class Price(NamedTuple):
     """What some uses are worth against one target, whatever health the target has left."""
 
     health_taken: tuple[float, ...] = (0.0,)  # The mean, from someone who has each amount left.
-    besides: float = 0.0  # The worth of the conditions that they give.
+    besides: float = 0.0  # The worth of the conditions that they give, and of what those allow.
 
     def harm_to(self, target: Creature) -> float:
         return self.health_taken[min(damage_to_fell(target), len(self.health_taken) - 1)]
@@ -64,15 +64,22 @@ def price(uses: Sequence[Use], target: Creature, situation: Situation) -> Price:
         taken = _means_up_to_each(damage_of_uses(uses, target, situation))
     except Refusal:  # The dice are too many to have odds, so they are surely worth rolling.
         return Price((0.0, WORTH_OF_A_LIFE))
-    besides = 0.0
+    conditions = opened_harm = 0.0
     for use in {use.source: use for use in uses}.values():
         chance = float(odds_of_use(use, target, situation).chance_to_land)
-        besides += chance * _worth_once_landed(use, target)
-        for name, once_landed in conditions_once_landed(use, target) if waiting else ():
-            opened = [each for each in waiting if folded(name) in each.effects.needs]
-            harm = float(damage_of_uses(opened, target, situation).mean())
-            besides += chance * float(once_landed) * harm / DOUBT  # As a bite follows a grab.
-    return Price(taken, DOUBT * besides)
+        conditions += chance * _worth_once_landed(use, target)
+        if waiting:
+            opened_harm += chance * _harm_opened_by(use, waiting, target, situation)
+    return Price(taken, DOUBT * conditions + opened_harm)
+
+
+def _harm_opened_by(use: Use, waiting: list[Use], target: Creature, situation: Situation) -> float:
+    """Return the mean damage of attacks that need a condition from this one once it has landed."""
+    harm = 0.0
+    for name, chance in conditions_once_landed(use, target):
+        opened = [each for each in waiting if folded(name) in each.effects.needs]
+        harm += float(chance * damage_of_uses(opened, target, situation).mean())
+    return harm
 
 
 def _means_up_to_each(damage: Distribution) -> tuple[float, ...]:
