@@ -137,3 +137,9 @@ def test_a_granted_trait_is_told_the_damage_that_sets_it_off():
     mend = {"name": "Mend", "when": "damaged", "heal": "damage / 2"}
     ward = {"name": "Ward", "aim": "self", "condition": "warded", "grants": [mend]}
     assert fifth(A={"spells": [ward]}).do("cast A Ward", "hurt A 10")["A"].health == 25
+
+
+@pytest.mark.parametrize(("kind", "status"), [("fire", "dead"), ("cold", "unconscious")])
+def test_a_burnt_troll_does_not_outlive_the_fight(kind, status):
+    play = fifth(B={"from": "Troll", "initiative": 1}).do("start", f"hit B 99 {kind}", "end")
+    assert play["B"].status == status

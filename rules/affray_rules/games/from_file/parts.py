@@ -15,7 +15,7 @@ from affray_rules.text import Line, joined, percent
 from affray_rules.words import plain_key
 
 from . import checks, conditions, damage, health, initiative, rounds, tactics
-from .abilities.triggers import answer_happenings
+from .abilities.triggers import answer_happenings, let_the_doomed_die
 from .counters import lower_stat, refill, set_uses_left
 from .creature import Creature, FileDraft, FileFight
 from .schema.counter import Counter
@@ -48,6 +48,8 @@ class FileRounds(Rounds[Creature, FileSettings]):
 
     def after_change(self, draft: FileDraft) -> None:
         answer_happenings(draft)
+        if draft.fight.ended:
+            let_the_doomed_die(draft)
         checks.face_losses(draft)
         conditions.end_loose_conditions(draft)
 

@@ -196,3 +196,11 @@ def end_turn(draft: FileDraft, one: Creature) -> None:
         if not one.gone:
             fire(draft, firing)
     answer_happenings(draft)
+
+
+def let_the_doomed_die(draft: FileDraft) -> None:
+    """Kill those who would have died as their next turn started, in a fight that has ended."""
+    for one in draft.fight:
+        trait = one.lingering_trait
+        if trait and one.may_rise and trait.name in one.stopped:
+            become(draft, one, "dead", f"no {trait.name} at 0 HP")
