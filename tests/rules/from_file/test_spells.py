@@ -176,3 +176,9 @@ def test_a_round_with_a_bonus_action_and_an_action_is_amended_whole():
     play.session.mode = "app"
     log = play.do("start", "round").log
     assert "Sacred Flame" in log and play.do("amend -1").log == log
+
+
+def test_reactions_are_offered_last_even_to_someone_whom_the_spell_kills():
+    play = fifth(B=MAGE | {"hp": 9}).do("cast A Magic Missile B", A="4")
+    *_, shield, counterspell = play.log.splitlines()
+    assert play["B"].status == "dead" and "Shield" in shield and "Counterspell" in counterspell

@@ -14,7 +14,7 @@ from ..schema.abilities import Action, Spell
 from .costs import A_SLOT, Cost, cost_of
 from .lasting import keep_the_spell_going
 from .nearness import aim_of
-from .reactions import is_countered, offer_to_counter, offer_to_strike_back
+from .reactions import is_countered, offers_to_counter, offers_to_strike_back, remind_of
 from .resolving import resolve
 from .triggers import answer_happenings
 from .use import Manner, Use
@@ -52,7 +52,7 @@ def act(
     answer_happenings(draft)
     for target, before in zip(targets, health_before, strict=True):
         if target.health < before and target.side != one.side:
-            offer_to_strike_back(draft, target, one)
+            remind_of(draft, offers_to_strike_back(draft, target, one))
 
 
 def _on_whom(one: Creature, targets: Sequence[Creature]) -> str:
@@ -94,13 +94,13 @@ def _cast(draft: FileDraft, use: Use, targets: Sequence[Creature], cost: Cost) -
         make_room_to_sustain(draft, one)
     if not cost.is_repeat and is_countered(draft, one, cost.slot):
         return
+    offers = offers_to_counter(draft, one, cost.slot) if cost.is_a_new_spell else []
     if not spell.rolls_to_hit:  # The roll to hit still has what this breaks, such as invisibility.
         break_conditions(draft, one, "attacking")
     resolve(draft, use, targets)
     if not cost.is_repeat:
         keep_the_spell_going(draft, use)
-    if cost.is_a_new_spell:
-        offer_to_counter(draft, one, cost.slot)
+    remind_of(draft, offers)
 
 
 def _spend_the_time(draft: FileDraft, one: Creature, cost: Cost, attacks_before: int) -> None:

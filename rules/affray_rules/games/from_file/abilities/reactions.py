@@ -1,6 +1,7 @@
 """Spells and attacks that are reactions: offering them to the GM, and countering a spell."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from affray_rules.dice.expression import parse_dice
 from affray_rules.engine.memo import cached_until_lineup_changes
@@ -13,6 +14,16 @@ from ..schema.abilities import Action, Effects, Occasion, Spell
 from ..schema.game_models import defensive_stats
 from .costs import can_pay_for, cost_of, slots_on
 from .use import as_used_by
+
+
+class Offer(NamedTuple):
+    """A reaction that someone could use, in words that end with the command for it.
+
+    It is found before the blow that may fell them, and told after it, where it stays in view.
+    """
+
+    owner: Creature
+    words: str
 
 
 def _answers_of(one: Creature) -> list[Action]:
@@ -40,42 +51,52 @@ def _command_for(one: Creature, action: Action, target: Creature) -> str:
     return f"cast {who} {what}" if target is one else f"cast {who} {what} {whom}"
 
 
-def offer_to_turn_a_hit(draft: FileDraft, target: Creature, margin: int) -> None:
-    """Offer the target's reactions to a hit, but for any whose bonus would be too small."""
+def remind_of(draft: FileDraft, offers: Iterable[Offer]) -> None:
+    for offer in offers:
+        draft.remark(offer.owner, offer.words, "warn", depth=1)
+
+
+def offers_to_turn_a_hit(draft: FileDraft, target: Creature, margin: int) -> list[Offer]:
+    """Return the target's reactions to a hit, but for any whose bonus would be too small."""
+    offers = []
     for action in _ready_for(draft, target, "a hit"):
         modifiers = as_used_by(target, action).modifiers
         bonuses = [modifiers.get(stat) for stat in defensive_stats(target.rules)]
         bonus = sum(each for each in bonuses if isinstance(each, int))
         if not bonus or bonus > margin:
             command = f"insert -1 {_command_for(target, action, target)}"
-            draft.remark(target, f"{action.name} could turn this hit: {command}", "warn", depth=1)
+            offers.append(Offer(target, f"{action.name} could turn this hit: {command}"))
+    return offers
 
 
-def offer_to_ward_off(draft: FileDraft, target: Creature, effects: Effects) -> None:
-    """Offer a reaction whose condition these effects spare, as Magic Missile does a Shield."""
+def offers_to_ward_off(draft: FileDraft, target: Creature, effects: Effects) -> list[Offer]:
+    """Return any reaction whose condition these effects spare, as Magic Missile does a Shield."""
+    offers = []
     for action in _ready_for(draft, target, "a hit") if effects.spares else ():
         if action.condition in effects.spares:
             command = f"insert -1 {_command_for(target, action, target)}"
-            draft.remark(target, f"{action.name} could stop this: {command}", "warn", depth=1)
+            offers.append(Offer(target, f"{action.name} could stop this: {command}"))
+    return offers
 
 
-def offer_to_strike_back(draft: FileDraft, one: Creature, foe: Creature) -> None:
-    """Offer someone's reactions to the damage that a foe has just dealt them."""
-    for action in _ready_for(draft, one, "damage"):
-        command = _command_for(one, action, foe)
-        draft.remark(one, f"{one.name} could answer: {command}", "warn", depth=1)
+def offers_to_strike_back(draft: FileDraft, one: Creature, foe: Creature) -> list[Offer]:
+    """Return someone's reactions to the damage that a foe has just dealt them."""
+    return [
+        Offer(one, f"{one.name} could answer: {_command_for(one, action, foe)}")
+        for action in _ready_for(draft, one, "damage")
+    ]
 
 
-def offer_to_counter(draft: FileDraft, caster: Creature, level: int) -> None:
-    """Offer one foe's counterspell, with the lowest slot that is sure to stop this level."""
+def offers_to_counter(draft: FileDraft, caster: Creature, level: int) -> list[Offer]:
+    """Return one foe's counterspell, with the lowest slot that is sure to stop this level."""
     for foe in _those_with_answers(draft.fight):
         for action in _ready_for(draft, foe, "a spell") if foe.side != caster.side else ():
             command = f"insert -1 {_command_for(foe, action, caster)}"
             slots = (n for n, counter in slots_on(foe.sheet).items() if counter.left and n >= level)
             if cost_of(foe, action).slot < level and (slot := next(slots, None)):
                 command += f" {slot}"
-            draft.remark(foe, f"{action.name} could stop this: {command}", "warn", depth=1)
-            return
+            return [Offer(foe, f"{action.name} could stop this: {command}")]
+    return []
 
 
 def is_countered(draft: FileDraft, caster: Creature, level: int) -> bool:

@@ -31,7 +31,7 @@ from ..trial import Outcome
 from . import hitting
 from .lasting import give_its_condition
 from .nearness import situation_of
-from .reactions import offer_to_turn_a_hit, offer_to_ward_off
+from .reactions import offers_to_turn_a_hit, offers_to_ward_off, remind_of
 from .use import Use, lacks_what_it_needs, why_unaffected
 
 
@@ -49,10 +49,10 @@ def resolve(draft: FileDraft, use: Use, targets: Sequence[Creature]) -> None:
         targets = _those_in_the_pool(draft, use, targets, effects.pool)
     each_once = {target.tag: target for target in targets}  # Darts can name a target twice.
     reached = [tag for tag, target in each_once.items() if _can_affect(draft, use, target)]
-    for tag in reached:
-        offer_to_ward_off(draft, each_once[tag], effects)
+    offers = [o for tag in reached for o in offers_to_ward_off(draft, each_once[tag], effects)]
     if reached:
         _work_on_all(draft, use, [target for target in targets if target.tag in reached])
+    remind_of(draft, offers)
 
 
 def _can_affect(draft: FileDraft, use: Use, target: Creature) -> bool:
@@ -166,9 +166,10 @@ def _roll_to_hit(draft: FileDraft, use: Use, target: Creature) -> None:
         why = f": a natural {outcome.natural}" if outcome.margin >= 0 else ""
         draft.emit(Missed(who=one.tag, target=target.tag, why=f"{one.name} misses{why}"))
     elif _can_affect(draft, use, target):
-        if roll.trial and not hit.critical:
-            offer_to_turn_a_hit(draft, target, hit.margin)
+        can_be_turned = roll.trial and not hit.critical
+        offers = offers_to_turn_a_hit(draft, target, hit.margin) if can_be_turned else []
         _apply_hit(draft, use, target, hit, traits)
+        remind_of(draft, offers)
 
 
 def _remind_of_reach(draft: FileDraft, target: Creature) -> None:
