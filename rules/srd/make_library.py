@@ -51,8 +51,7 @@ def make_gear(spell_file: Path, equipment_file: Path, faults: list[str]) -> dict
     readings = read_toml("spells/*.toml")
     shelves = read_toml("shared.toml")
     del shelves["colour"]
-    shelves["attack"] = list(weapons.make_weapons(read_json(equipment_file)))
-    shelves["spell"] = []
+    shelves["attack"] = [*weapons.make_weapons(read_json(equipment_file)), *shelves["attack"]]
     for record in read_json(spell_file):
         reading = readings.get(record["name"], {})
         entry = spells.make_spell(record, reading)

@@ -9,7 +9,6 @@ from affray_rules.language.library import Library
 from affray_saves.importing.block import Block, as_text
 
 SECTIONS = ("special_abilities", "actions", "reactions", "legendary_actions")
-FRACTIONS = {"0.125": "1/8", "0.25": "1/4", "0.5": "1/2"}
 IN_BRACKETS = re.compile(r" \(.*\)$")
 REACH = re.compile(r"(Melee|Ranged)(?: or Ranged)? (?:Weapon|Spell) Attack")
 SCORES = {"int": "intelligence", "wis": "wisdom", "cha": "charisma"}
@@ -51,7 +50,8 @@ class Monster:
         counters = {c["name"]: c for c in (*self.imported.get("counters", ()), *spell_counters)}
         for name, changes in self.reading.get("counters", {}).items():
             counters[name] = changes and counters.get(name, {"name": name}) | changes
-        entry = self.imported | casting
+        # Its XP follows from its rating, and the data has slips in four.
+        entry = {key: value for key, value in self.imported.items() if key != "xp"} | casting
         entry |= {
             "text": "\n".join([self._describe_kind(), *colour]),
             "proficiency": self.record["proficiency_bonus"],
@@ -69,13 +69,10 @@ class Monster:
         return {key: value for key, value in entry.items() if value != []}
 
     def _describe_kind(self) -> str:
-        """Return a line with its size, type, challenge rating and speed."""
-        size, kind, rating, speed = (
-            as_text(self.block.values.get(key))
-            for key in ("size", "type", "challenge_rating", "speed")
-        )
+        """Return a line with its size, type and speed."""
+        size, kind, speed = (as_text(self.block.values.get(k)) for k in ("size", "type", "speed"))
         size = self.reading.get("kinds", [size])[0].capitalize()  # A form can have its own.
-        return f"{size} {kind}, CR {FRACTIONS.get(rating, rating)}, {speed}"
+        return f"{size} {kind}, {speed}"
 
     def _traits(self) -> Raw:
         """Return its traits by name: a table, an empty one for the library's own, or words."""

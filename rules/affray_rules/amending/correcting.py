@@ -10,7 +10,7 @@ from affray_rules.amending.correction import Correction, Progress
 from affray_rules.amending.describing import describe_step
 from affray_rules.amending.redirections import orders_in
 from affray_rules.amending.report import Report
-from affray_rules.amending.retaking import Basis, decide_with, revising
+from affray_rules.amending.retaking import Basis, decide_with
 from affray_rules.amending.retelling import Retelling
 from affray_rules.amending.set_aside import set_aside_in
 from affray_rules.decide import Decision, decision_of, read_step
@@ -172,7 +172,7 @@ class _Corrector:
         retake = self._retake
         if call.command.revises:
             return self._take_again(
-                revising(call.run, retake.decision(retake.basis(), self._table))
+                retake.revised_by(call.run, retake.decision(retake.basis(), self._table))
             )
         if not retake.step.plays_beats:
             self._check_it_was_chosen("replaced")

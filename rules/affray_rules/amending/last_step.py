@@ -1,8 +1,8 @@
-"""Deciding the last step again, so that it can take its own place: `reroll` and `resist`."""
+"""Deciding the last step again, to take its own place: `reroll`, `resist`, `react`."""
 
 from affray_rules.amending.beats import Table
 from affray_rules.amending.dice import OldRoll, RecalledDice, rolls_in
-from affray_rules.amending.retaking import Basis, Retake, revising
+from affray_rules.amending.retaking import Basis, Retake
 from affray_rules.decide import Decision
 from affray_rules.dice.sources import DiceSource
 from affray_rules.engine.draft import Draft
@@ -36,7 +36,7 @@ def revised(history: History, library: Library, fresh: DiceSource, command: Deci
     retake, rolls = _last_step(history, library)
     dice = RecalledDice(rolls, fresh, history.now.salt)
     draft, decision = _draft_and_decision(retake, dice)
-    retake.decide(draft, retake.choices, revising(command, decision))
+    retake.decide(draft, retake.choices, retake.revised_by(command, decision))
     dice.shake(draft)
     return draft
 

@@ -1,6 +1,5 @@
 """The one way to decide a past step again, in any fight and with any dice."""
 
-from collections.abc import Callable
 from enum import Enum
 
 from affray_rules.amending import commands, sheets
@@ -9,7 +8,7 @@ from affray_rules.amending.dice import RecalledDice, rolls_in
 from affray_rules.decide import Decision, NothingHappens, decide, decision_of
 from affray_rules.dice.faces import Throw
 from affray_rules.dice.sources import Request
-from affray_rules.engine.draft import Draft
+from affray_rules.engine.draft import Draft, StepToRevise
 from affray_rules.engine.event import Event, evolve
 from affray_rules.engine.events.action import Healed, Wounded
 from affray_rules.engine.events.roster import Joined
@@ -78,6 +77,15 @@ class Retake:
             Basis.EVENTS: from_the_events,
         }
         return decisions[basis]
+
+    def revised_by(self, command: Decision, step: Decision) -> Decision:
+        """Return the decision of a command that has this step decided again, as `react` does."""
+
+        def decision(draft: Draft) -> None:
+            draft.step_to_revise = StepToRevise(self.step.events, step)
+            command(draft)
+
+        return decision
 
     def decide(self, draft: Draft, choices: list[Event], decision: Decision) -> None:
         """Decide the step again in a draft: first the GM's `choices`, and then the decision."""
@@ -151,16 +159,6 @@ def decide_with(
     for choice in standing:
         if withdrawal := choice.withdrawal(draft.fight):
             draft.emit(withdrawal)
-
-
-def revising(command: Callable[[Draft], None], step: Decision) -> Decision:
-    """Return the decision of a command that has a step decided again, as `resist` does."""
-
-    def decision(draft: Draft) -> None:
-        draft.step_to_revise = step
-        command(draft)
-
-    return decision
 
 
 class _NoDice:

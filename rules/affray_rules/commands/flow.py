@@ -7,7 +7,7 @@ from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.action import FreelyRolled
 from affray_rules.engine.events.roster import Configured, Noted
 from affray_rules.engine.events.time import Delayed, Ended, InitiativeSet, TimePassed
-from affray_rules.engine.fight import DECLARE, Combatant, Fight
+from affray_rules.engine.fight import DECLARE, C, Combatant, Fight, S
 from affray_rules.engine.model import Model
 from affray_rules.errors import Refusal
 from affray_rules.language.command import command
@@ -67,10 +67,10 @@ def refuse_during_fight(fight: Fight, what: str) -> None:
         raise Refusal(f"There is no time {what} in a fight: end it first.")
 
 
-def _pass_time(draft: Draft, turns: int = 0) -> list[Combatant]:
-    """Let some turns pass, or with none a night, and return those who rest in that time."""
+def pass_time(draft: Draft[C, S], time: TimePassed) -> list[C]:
+    """Let some time pass, and return those who rest in it."""
     refuse_during_fight(draft.fight, "to rest")
-    draft.emit(TimePassed(turns=turns))
+    draft.emit(time)
     expire(draft, lambda condition: bool(condition.last_round or condition.edge))
     return [one for one in draft.fight.everyone.values() if _gets_rest(one)]
 
@@ -85,13 +85,13 @@ def _gets_rest(one: Combatant) -> bool:
 
 @command("sleep", topic="Afterwards", about="A night's sleep, for everyone")
 def sleep(draft: Draft) -> None:
-    for one in _pass_time(draft):
+    for one in pass_time(draft, TimePassed()):
         draft.fight.game.health.sleep(draft, one)
 
 
 @command("rest", Number("turns", low=1), topic="Afterwards", about="Let some turns pass")
 def rest(draft: Draft, count: int) -> None:
-    for one in _pass_time(draft, count):
+    for one in pass_time(draft, TimePassed(turns=count)):
         draft.fight.game.health.rest(draft, one, count)
 
 

@@ -1,6 +1,6 @@
 """A step while it is being decided."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, count
 from typing import Any, Generic, NamedTuple, ParamSpec
 
@@ -24,6 +24,13 @@ class Total(NamedTuple):
 
     amount: int
     natural: int  # What the first dice came to by themselves.
+
+
+class StepToRevise(NamedTuple):
+    """A past step, as a command such as `react` is given it to have decided again."""
+
+    events: Sequence[Event]  # As it was.
+    decide: "Callable[[Draft], None]"
 
 
 class Draft(Generic[C_co, S_co]):
@@ -50,7 +57,7 @@ class Draft(Generic[C_co, S_co]):
         self._events_taken = 0
         self.unanswered: list[Any] = []  # What a game's rules have yet to react to.
         # For a command that has a step decided again. The draft is then of the fight before it.
-        self.step_to_revise: Callable[[Draft], None] | None = None
+        self.step_to_revise: StepToRevise | None = None
 
     def emit(self, event: Event) -> None:
         """Add an event to the step, and apply it to the fight."""

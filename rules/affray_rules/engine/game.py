@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from importlib import import_module
 from importlib.resources import files
@@ -26,6 +27,17 @@ class NamedCondition(NamedTuple):
 
     about: str
     modifiers: dict[str, int]
+
+
+class Rating(NamedTuple):
+    """How a game rates a foe, and what type of creature it is."""
+
+    challenge: str = ""
+    value: Fraction | None = None  # The challenge as a number, to sort by.
+    type: str = ""
+
+
+UNRATED = Rating()
 
 
 @dataclass
@@ -75,6 +87,8 @@ class Game(Generic[C, S]):
     """The fields, beyond the sheet's defaults, of someone who is added by name alone."""
     new_foe: Mapping[str, object] = {}
     """The fields that the sheet form starts a new foe with."""
+    has_ratings = False
+    """Whether its foes have challenge ratings and types, for lists to show."""
     source = ""
     """The text of a user's game file, of which each save keeps a copy."""
 
@@ -107,6 +121,10 @@ class Game(Generic[C, S]):
     def built_in_unparsed(self) -> Sequence[UnparsedEntry]:
         """Return any further entries of its own library. Those of `built_in` win over them."""
         return ()
+
+    def rating_in(self, fields: Raw) -> Rating:
+        """Return the rating in a combatant's fields, which are as written and may be faulty."""
+        return UNRATED
 
     def reference(self) -> str:
         """Return the game's rules in short, as Markdown, for the help screen."""

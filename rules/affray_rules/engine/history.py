@@ -9,7 +9,7 @@ from math import ceil
 from typing import NamedTuple
 
 from affray_rules.engine.event import Event, evolve
-from affray_rules.engine.events.action import Attacked, Rolled, SpellCast, Totalled
+from affray_rules.engine.events.action import Attacked, Offered, Rolled, SpellCast, Totalled
 from affray_rules.engine.events.time import Rerolled
 from affray_rules.engine.fight import Fight, Names
 from affray_rules.engine.game import Game
@@ -81,6 +81,12 @@ class Step:
         others = (told for told in self.log_lines if not isinstance(told.event, ONLY_DICE))
         first = next(chain(actions, others, self.log_lines), None)
         return plain(first.words) if first else self.command
+
+    @cached_property
+    def offers(self) -> list[Offered]:
+        """The reactions that could change the step, with the likeliest first."""
+        offers = (event for event in self.events if isinstance(event, Offered))
+        return sorted(offers, key=lambda offer: -offer.worth)
 
     def round_taken_in(self, before: "Step | None") -> int:
         """Return the round in which it was taken, given the step before. The start's is 1."""

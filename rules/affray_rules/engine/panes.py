@@ -66,6 +66,10 @@ class Panes(ABC, Generic[C, S]):
         """Say whether the footer should offer `cast` on their turn, in a game of single turns."""
         return False
 
+    def owed(self, fight: Fight[C, S]) -> dict[str, Line]:
+        """Return what the party has coming, such as a level, by the command that gives it."""
+        return {}
+
     def printed(self, fight: Fight[C, S], one: C) -> list[Panel]:
         """Return the parts of a printed sheet that only the rules can work out."""
         return []

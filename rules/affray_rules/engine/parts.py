@@ -5,7 +5,7 @@ A method with an empty body is an optional hook. The remaining part, `Panes`, is
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, Generic
+from typing import Any, Generic, NamedTuple
 
 from affray_rules.engine.columns import DEALT, TAKEN, Column
 from affray_rules.engine.conditions import impose
@@ -116,6 +116,11 @@ class Roster(ABC, Generic[C, S]):
         """Return the sheet that one new copy joins with, after rolling anything such as its HP."""
         return sheet
 
+    def with_what_follows(self, sheet: Any, before: Any) -> Sheet:
+        """Return an edited sheet with any further figures that the edit moves, as a level does."""
+        edited: Sheet = sheet
+        return edited
+
     def welcome(self, draft: Draft[C, S], one: C) -> None:
         """Hook: fit someone who has just joined into the round, as by rolling their initiative."""
 
@@ -132,6 +137,13 @@ class Roster(ABC, Generic[C, S]):
         """Hook: react to a member's sheet being replaced by their party's. Judge no rule again."""
 
 
+class Power(NamedTuple):
+    """An ability that could change a fight, and that a forecast does not play."""
+
+    name: str
+    is_main_threat: bool = False  # It is what makes its owner dangerous.
+
+
 class Forecasting(Generic[C, S]):
     """What a forecast needs to know about a game, beyond its rules."""
 
@@ -139,14 +151,28 @@ class Forecasting(Generic[C, S]):
     """Sentences that say how the suggested orders play. A game with none cannot be forecast."""
     aids_the_dying = False
     """Whether suggested orders aid the dying, so that a forecast should play on after a victory."""
+    holding_back = ""
+    """The setting, if it has one, with which the party saves its strength for later fights."""
 
     def why_not(self, fight: Fight[C, S]) -> str:
         """Say why a forecast of this fight would mean nothing, or return an empty string."""
         return ""
 
-    def left_out(self, fight: Fight[C, S]) -> list[str]:
-        """Name what a forecast of this fight leaves out that could change its verdict."""
+    def powers_left_out(self, one: C) -> list[Power]:
+        """Return what a forecast does not play of someone's sheet, that could change a fight."""
         return []
+
+    def cautions(self, fight: Fight[C, S]) -> list[str]:
+        """Return a sentence for anything else that a verdict on this fight should come with."""
+        return []
+
+    def xp_of(self, fight: Fight[C, S]) -> int | None:
+        """Return what all the foes are worth, in a game that has a figure for that."""
+        return None
+
+    def by_the_book(self, fight: Fight[C, S]) -> Line:
+        """Say how hard the game's own book would call this fight, if it has a way to."""
+        return ()
 
     def prepare(self, draft: Draft[C, S]) -> None:
         """Hook: adjust one of a forecast's copies of the fight. It needs no event to do so."""

@@ -35,6 +35,7 @@ class Command:
     """Another command that the key offers, and its wording when the offer applies."""
     alias: str = ""  # Another word for it on the line, which has no key and is in no list.
     revises: bool = False  # Running it decides an earlier step again, with the same dice.
+    hint: str = ""  # What goes beside its key on the screen, if that is not its name.
 
     @property
     def plain_about(self) -> str:
@@ -56,9 +57,12 @@ def command(
     uses_library: bool = False,
     instead: tuple[str, Callable[[Scope], str]] | None = None,
     alias: str = "",
+    hint: str = "",
 ) -> Callable[[Callable[..., object]], Command]:
     """Return a decorator that makes a `Command` of a function."""
-    return lambda run: Command(name, slots, run, about, topic, odds, uses_library, instead, alias)
+    return lambda run: Command(
+        name, slots, run, about, topic, odds, uses_library, instead, alias, hint=hint
+    )
 
 
 class Call(NamedTuple):

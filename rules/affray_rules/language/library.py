@@ -87,6 +87,24 @@ class Library:
         circle = " → ".join(entry.name for entry in (*self._being_read, stack[-1]))
         raise Refusal(f"Templates name each other in a circle: {circle}.")
 
+    def fields_of(self, shelf: str, name: str) -> Raw:
+        """Return an entry's fields as written, with those of any that it is `from`, unchecked.
+
+        This is far quicker than reading it, for a list that has to look at every entry.
+        """
+        model, fields = self.game.shelves[shelf], Raw()
+        met: list[Entry] = []
+        while len(met) < limits.NESTING:
+            stack = self._shelves[shelf].get(squashed(name), [])
+            entry = next((e for e in reversed(stack) if not any(e is m for m in met)), None)
+            if entry is None:
+                break
+            met.append(entry)
+            own = {key_for(model, key): value for key, value in entry.raw.items()}
+            name = str(own.pop("from", ""))
+            fields = own | fields
+        return fields
+
     def check(self, entry: Entry) -> LibraryEntry:
         """Read an entry as written and keep the result, or refuse with what is wrong with it."""
         if id(entry) not in self._entries_by_id:

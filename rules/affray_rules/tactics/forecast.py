@@ -5,20 +5,26 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from math import sqrt
-from typing import Any
+from random import Random
+from typing import Any, NamedTuple
 
 from affray_rules.dice.pool import Roll
 from affray_rules.dice.sources import RandomDice
 from affray_rules.engine import turns
 from affray_rules.engine.draft import Draft, P
 from affray_rules.engine.event import Event
+from affray_rules.engine.events.action import StatusChanged
 from affray_rules.engine.fight import Combatant, Fight, Order
+from affray_rules.engine.game import Game
 from affray_rules.errors import Refusal
 from affray_rules.tactics.weighing import suggested_order
 
 Z_FOR_95_PERCENT = 1.96
 FEW_FACES = 240
 """A pool with no more faces than this, on all its dice, gives a result with no throw logged."""
+FELLED = ("dead", "dying", "unconscious")
+LEAST_RISK = 0.01
+"""A fate that is rarer than this puts nobody at risk."""
 MOST_ROUNDS = 100
 """A fight is cut off once the forecast has played this many rounds of it."""
 
@@ -36,7 +42,8 @@ class Forecast:
     with_a_death: int = 0  # Of a player character.
     wins: Counter[str] = field(default_factory=Counter)  # By side; "" when nobody is left.
     rounds: Counter[int] = field(default_factory=Counter)  # How many fights lasted so long.
-    # By tag and fate, such as "dead". Under "health", "hurt" and "armor" are sums of those figures.
+    # By tag and fate, such as "dead", or "felled" for being down at any time.
+    # Under "health", "hurt" and "armor" are sums of those figures.
     fates: Counter[tuple[str, str]] = field(default_factory=Counter)
 
     def __add__(self, other: "Forecast") -> "Forecast":
@@ -67,6 +74,25 @@ def players_side(fight: Fight) -> str:
     return min(fight, key=lambda one: not one.sheet.player).side
 
 
+class Risk(NamedTuple):
+    """A character, the worst that befalls them, and its chance."""
+
+    name: str
+    fate: str  # Either "dead" or "felled".
+    chance: float
+
+
+def most_at_risk(fight: Fight, forecast: Forecast) -> Risk | None:
+    """Return the player character who dies most often, or if none dies, who falls most often."""
+    players = [one for one in fight if one.sheet.player and one.status != "dead"]
+    for fate in ("dead", "felled") if len(players) > 1 else ():
+        counts = {one.name: forecast.fates[one.tag, fate] for one in players}
+        name = max(counts, key=counts.__getitem__)
+        if forecast.share(counts[name]) >= LEAST_RISK:
+            return Risk(name, fate, forecast.share(counts[name]))
+    return None
+
+
 def check_playable(fight: Fight) -> None:
     """Refuse, with the reason, a fight that cannot be forecast."""
     if not fight.game.forecasting.tactics:
@@ -79,6 +105,20 @@ def check_playable(fight: Fight) -> None:
         raise Refusal("A forecast needs someone standing on each of two sides.")
     if reason := fight.game.forecasting.why_not(fight):
         raise Refusal(reason)
+
+
+def setting_to_hold_back(game: Game) -> str:
+    """Return the setting with which a party saves its strength, or refuse if there is none."""
+    if not (game.forecasting.tactics and game.forecasting.holding_back):
+        raise Refusal(f"In {game.title}, a party has no slots or daily uses to hold back.")
+    return game.forecasting.holding_back
+
+
+def holding_back(fight: Fight) -> Fight:
+    """Return a copy of a fight in which the party saves its strength for later ones."""
+    fight = fight.copy()
+    fight.settings = fight.settings.replace(**{setting_to_hold_back(fight.game): True})
+    return fight
 
 
 @lru_cache(maxsize=8192)
@@ -123,7 +163,15 @@ def play_out(start: Fight, seed: str) -> Fight:
 
     Orders declared for this round are kept. From there on, everyone does as suggested.
     """
+    return _play(start, seed).fight
+
+
+def _play(start: Fight, seed: str) -> ForecastDraft:
     fight = start.copy()
+    if not fight.round:
+        # Nobody knows yet who will meet whom, and the order of the list would always decide it.
+        chance = Random(f"{seed}/line-up").random
+        fight.lineup = tuple(sorted(fight.lineup, key=lambda _: chance()))
     for one in fight:
         one.standing_order = _as_a_suggestion(one.standing_order)
         one.next_order = None
@@ -139,7 +187,7 @@ def play_out(start: Fight, seed: str) -> Fight:
         fight.game.forecasting.play_unasked(draft)
         if goes_on(fight):
             turns.play_beat(draft)
-    return fight
+    return draft
 
 
 def _fate(fight: Fight, one: Combatant) -> str:
@@ -157,7 +205,11 @@ def play_batch(start: Fight, seed: int, numbers: range) -> Forecast:
     forecast = Forecast(fights=len(numbers))
     living_players = [one.tag for one in start if one.sheet.player and one.status != "dead"]
     for number in numbers:
-        fight = play_out(start, f"{seed}/{number}")
+        draft = _play(start, f"{seed}/{number}")
+        fight = draft.fight
+        changes = (event for event in draft.events if type(event) is StatusChanged)
+        felled = {event.who for event in changes if event.status in FELLED}
+        forecast.fates.update((tag, "felled") for tag in felled)
         if fight.winner is None:
             forecast.cut_off += 1
             if fight.verdict:

@@ -83,6 +83,18 @@ def set_party(path: Path, party: str) -> list[str]:
     return _change(path, words, lambda document: with_key(document, "party", name or None))
 
 
+def set_setting(path: Path, setting: str, value: bool) -> list[str]:
+    """Turn one of the encounter's house rules on or off."""
+
+    def edit(document: Raw) -> Raw:
+        key = next(
+            (k for k in document if key_for(encounters.TopLevel, k) == "settings"), "settings"
+        )
+        return document | {key: with_key(document.get(key, {}), setting, value)}
+
+    return _change(path, f"set {setting} in", edit)
+
+
 def rename(path: Path, title: str) -> tuple[Path, list[str]]:
     """Change the title, and the file's name to match. A link keeps its name, to stay a link."""
     title = file_names.checked_title(title)

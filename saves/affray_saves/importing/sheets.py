@@ -10,7 +10,7 @@ from affray_rules.language.library import Library
 from affray_rules.language.reading import Problem, Problems
 from affray_rules.language.shapes import key_for, shapes
 from affray_rules.text import listed
-from affray_rules.words import whole_number
+from affray_rules.words import folded, whole_number
 from affray_saves.files import toml_reader
 from affray_saves.importing import actions, attack_cells, figures, short_attacks
 from affray_saves.importing.block import ABILITIES, Block, Passage, as_text, strip_markup
@@ -92,6 +92,7 @@ class SheetFitter:
         self._require_name_and_hit_points()
         self._add_missing_hit_dice_bonus()
         self._convert_descending_ac()
+        self._take_kinds()
         self._take_actions()
         self._mention_defaults()
         while True:
@@ -176,6 +177,9 @@ class SheetFitter:
         if key in ("resist", "immune", "vulnerable"):
             types = figures.read_defences(text, self._damage_types, self._guesses)
             return {key: types}, ", ".join(types) == text.lower().replace(";", ",")
+        if key == "cr" and self._fields[key].kind == "text":
+            rating = text.split()[0]  # Its XP may follow.
+            return {key: rating}, rating == text
         if key == "lair" and text.lower() == "lair":
             return {key: True}, True
         if key == "name" and is_stat_block:
@@ -228,6 +232,13 @@ class SheetFitter:
             self._raw["ac"] = figures.DESCENDING_BASE - ac
             taken_as = "descending, so 5 becomes 14"
         self._guesses.append(f"Its AC is below 10, and is taken as {taken_as}.")
+
+    def _take_kinds(self) -> None:
+        """Give a monster its size and its type as its kinds, in a game that rates its foes."""
+        kept = {folded(label): text for label, text in self.kept.items()}
+        if self._library.game.has_ratings and "kinds" in self._fields and "type" in kept:
+            words = (re.findall(r"[a-z]+", folded(kept.get(key, ""))) for key in ("size", "type"))
+            self._raw.setdefault("kinds", [found[0] for found in words if found])
 
     def _take_actions(self) -> None:
         """Add the attacks, multiattack and counters that the block's prose describes."""

@@ -181,7 +181,10 @@ class OpenFight:
             history.go_to(kept)
         history.append(step, draft.fight)
         self.record(entry)
-        return [told.indented for told in step.log_lines]
+        offers = (
+            line(dim(f"{offer.ability} {offer.effect}: {offer.command}")) for offer in step.offers
+        )
+        return [*(told.indented for told in step.log_lines), *offers]
 
     def _replace_last(self, draft: Draft) -> list[Line]:
         last = self.history.steps[self.history.position]

@@ -17,7 +17,7 @@ from affray_saves.play.open_fight import Work
 from affray_saves.play.session import Session
 
 ONLY_IN_A_FIGHT = {
-    *("start", "next", "round", "end", "init", "flee", "condition", "clear"),
+    *("start", "next", "round", "end", "init", "flee", "react", "condition", "clear"),
     *("party", "prepare", "saveas"),
     *CORRECTIONS,
 }

@@ -384,3 +384,14 @@ class FreelyRolled(Event):
         if self.passed is None:
             return line(result)
         return line(result, good(": passes") if self.passed else bad(": fails"))
+
+
+class Offered(CombatantEvent):
+    """Someone could have reacted here. It is in no log, and is shown while its step is the last."""
+
+    kind: Literal["offered"] = "offered"
+    ability: str
+    effect: str  # What it would do, in words that follow its name.
+    command: str  # That which takes it up.
+    blow: int = 0  # How many attacks its step had had by then.
+    worth: int = 1  # The higher, the more likely it is to be wanted.

@@ -276,8 +276,11 @@ class TimePassed(Event):
 
     kind: Literal["time-passed"] = "time-passed"
     turns: int = 0
+    called: str = ""  # The game's own name for so long, such as "a short rest".
 
     def tell(self, names: Names) -> Line:
+        if self.called:
+            return line(strong(f"Everyone takes {self.called}"))
         rest = f"Everyone rests for {counted(self.turns, 'turn')}"
         return line(strong(rest if self.turns else "A night passes"))
 

@@ -20,7 +20,7 @@ from .binding import binding_of
 from .conditions import end_condition
 from .creature import Creature, FileDraft, FileFight
 from .events import Aimed, CheckDecided, Spent
-from .moves import FOR_ANOTHER_TARGET, MULTIATTACK
+from .moves import FOR_ANOTHER_TARGET, MULTIATTACK, swings_of
 from .preview import odds_against
 from .schema.abilities import Action, Attack
 from .slots import AttackManner, Targets, WhichAttack, attack_options
@@ -40,10 +40,10 @@ MOST_BONUS = 100
 
 def _chosen_attacks(one: Creature, name: str) -> Sequence[Attack]:
     """Return their attack of this name, or else their whole routine."""
-    if not one.sheet.attacks:
+    if not one.sheet.routine():
         raise Refusal(f"{one.name} has no attacks on their sheet. Use `hit` for what they deal.")
     if attack := named(one.sheet.attacks, name):
-        return [attack]
+        return swings_of(one.sheet, attack)
     return one.sheet.routine()
 
 

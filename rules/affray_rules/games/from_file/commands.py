@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, get_args
 
 from affray_rules.commands.flow import INITIATIVE
 from affray_rules.commands.health import PEOPLE
@@ -21,17 +21,20 @@ from affray_rules.language.slots import Choice, Number, Option, Rest, Slot, Who,
 from affray_rules.text import Line, counted, joined, percent
 from affray_rules.words import folded
 
-from . import checks
+from . import checks, resting
 from .abilities.triggers import answer_happenings
 from .ability_commands import apart, attack_command, cast, escape
+from .character_commands import award, generate, level_up
+from .classes import has_ready_classes
 from .counters import lower_stat, set_uses_left, spend, stat_left
 from .creature import Creature, FileDraft, FileFight
 from .damage import DamageSource, after_a_save, dice_by_type, roll_damage, strike
 from .events import Resisting
+from .react_command import react
 from .rounds import finish_turn
 from .saving_throws import Save, make_save, save_chance
 from .schema.formula import names_in
-from .schema.game_file import GameFile
+from .schema.game_file import GameFile, Refill
 from .schema.influence import MAGIC
 from .slots import DamageAfterSave, DamageAmount, DamageWords, counter_options, damage_words_slot
 
@@ -151,7 +154,7 @@ def _resist(draft: FileDraft, one: Creature) -> None:
     fight = draft.fight
     if draft.step_to_revise and one.tag in fight.everyone and not fight[one.tag].resisting:
         draft.emit(Resisting(who=one.tag))
-        draft.step_to_revise(draft)
+        draft.step_to_revise.decide(draft)
         if not fight[one.tag].resisting:
             return
     raise Refusal(f"In that step, {one.name} failed no save that they could turn into a pass.")
@@ -225,9 +228,7 @@ def regain(draft: FileDraft, one: Creature, name: str, amount: int | None) -> No
     SELECTED,
     Choice("name", on_shelf("counter"), open=True),
     Number("uses", 0),
-    Choice(
-        "refill", among("sleep", "rest", "round", "turn start", "never"), optional=True, asked=True
-    ),
+    Choice("refill", among(*get_args(Refill)), optional=True, asked=True),
     topic="Combatants",
     about="Give a counter, such as spell slots or arrows. With 0 uses, take it away",
     uses_library=True,
@@ -275,7 +276,7 @@ def commands_for(rules: GameFile) -> tuple[Command, ...]:
     """Return the commands that this game has a use for."""
     commands = []
     if rules.has_attacks:
-        commands += [attack_command(), cast, pass_turn, apart]
+        commands += [attack_command(), cast, react, pass_turn, apart]
         if rules.attack.roll:
             commands += [attack_command("advantage"), attack_command("disadvantage")]
     else:
@@ -294,4 +295,11 @@ def commands_for(rules: GameFile) -> tuple[Command, ...]:
         commands.append(stabilise)
     if rules.wearing_stat:
         commands.append(repair)
+    commands.append(resting.rest)
+    if any(counter.heals for counter in rules.counter.values()):
+        commands.append(resting.hit_dice)
+    if rules.experience:
+        commands += [award, level_up]
+    if has_ready_classes(rules):
+        commands.append(generate)
     return (*commands, temp, use, regain, give_counter, *INITIATIVE, *BELONGINGS)

@@ -13,7 +13,7 @@ from affray_rules.text import listed
 from affray_rules.words import folded
 
 from .bearing import NOTHING_BEARS, Bearing, bearing_of
-from .schema.abilities import Trait
+from .schema.abilities import Action, Trait
 from .schema.formula import Value, fill_in, names_in
 from .schema.game_file import ConditionRule, GameFile
 from .schema.sheet import FileSettings, FileSheet
@@ -28,6 +28,15 @@ class _KnownBearing(NamedTuple):
     bearing: Bearing
 
 
+class Told(NamedTuple):
+    """A reaction that the GM has said someone takes, in the step that is being decided."""
+
+    ability: str
+    level: int
+    blow: int  # Which of the step's attacks it answers, or 0 for the first that it can.
+    borrowed: Action | None  # The library's, if it is not on their sheet.
+
+
 @dataclass(slots=True)
 class Creature(Combatant):
     """A combatant in a game from a file."""
@@ -37,6 +46,7 @@ class Creature(Combatant):
     tallies: dict[str, tuple[int, int]] = field(default_factory=dict)
     has_upkeep: bool = False  # Their turn has begun, and what happens then is still to be rolled.
     resisting: bool = False  # The GM has said that their next failed save passes.
+    told: tuple[Told, ...] = ()
     keeps_away: bool = False  # They are not next to the foe whom they are set on.
     # What they have used since their turn began: a bonus action, a reaction, a slot, some traits.
     spent: frozenset[str] = frozenset()

@@ -147,6 +147,12 @@ def after_a_save(
     return {kind: amount // divisor for kind, amount in amounts.items()} if divisor else {}
 
 
+def after_defences(one: Creature, amounts: Amounts, source: DamageSource) -> int:
+    """Return what some damage would come to against their defences, before any armor."""
+    is_mundane = source.is_attack and not source.magic
+    return sum(Defence.against(kind, one, is_mundane).apply_to(n) for kind, n in amounts.items())
+
+
 def strike(draft: FileDraft, one: Creature, amounts: Amounts, source: DamageSource) -> int:
     """Deal damage through their defences and armor, log the arithmetic, and return the rest."""
     sheet = one.sheet

@@ -6,9 +6,12 @@ from pydantic import Field
 
 from affray_rules.engine.event import CombatantEvent, Event, Tally
 from affray_rules.engine.fight import Fight, Names, Order
+from affray_rules.engine.model import Raw
+from affray_rules.engine.stored import from_save
 from affray_rules.text import Line, bad, dim, good, line, listed, strong, warn
 
-from .creature import FileFight
+from .creature import FileFight, Told
+from .schema.abilities import Action, Attack, Spell
 from .schema.counter import label_of
 
 
@@ -218,6 +221,62 @@ class Resisting(CombatantEvent):
         fight[self.who].resisting = not self.used
 
 
+class Reacting(CombatantEvent):
+    """Someone is to take a reaction in this step, or, with `used`, is no longer to."""
+
+    CHANGES = "figures"
+    kind: Literal["reacting"] = "reacting"
+    ability: str
+    level: int = 0
+    blow: int = 0
+    spell: Raw = Field(default={})  # One of these two holds it, if it is the library's.
+    attack: Raw = Field(default={})
+    used: bool = False
+
+    @property
+    def is_a_choice(self) -> bool:
+        return not self.used
+
+    def _place_among(self, told: tuple[Told, ...]) -> int | None:
+        wanted = self.ability, self.blow
+        return next((n for n, each in enumerate(told) if (each.ability, each.blow) == wanted), None)
+
+    def withdrawal(self, fight: FileFight) -> Event | None:
+        if self._place_among(fight[self.who].told) is None:
+            return None
+        return Reacting(who=self.who, ability=self.ability, blow=self.blow, used=True)
+
+    def apply(self, fight: FileFight) -> None:
+        one = fight[self.who]
+        if not self.used:
+            borrowed: Action | None = None
+            if self.spell or self.attack:
+                borrowed = from_save(Spell if self.spell else Attack, self.spell or self.attack)
+            one.told += (Told(self.ability, self.level, self.blow, borrowed),)
+        elif (place := self._place_among(one.told)) is not None:
+            one.told = one.told[:place] + one.told[place + 1 :]
+
+
+class Reacted(CombatantEvent):
+    """Someone took a reaction, or added something to their own hit. Later events tell the rest."""
+
+    DEPTH = 1
+    kind: Literal["reacted"] = "reacted"
+    ability: str
+    level: int = 0  # That of the slot, if it was higher than it had to be.
+    is_a_reaction: bool = True
+
+    def tell(self, names: Names) -> Line:
+        verb = "reacts with" if self.is_a_reaction else "adds"
+        level = f" at level {self.level}" if self.level else ""
+        return line(strong(f"{names(self.who)} {verb} {self.ability}{level}"))
+
+    def tell_players(self, names: Names) -> str:
+        if names[self.who].player:
+            return f"{names(self.who)} uses {self.ability}"
+        return f"{names(self.who)} reacts" if self.is_a_reaction else ""
+
+
 def tally_keys(check: str) -> tuple[str, str]:
     """Return the keys under which a sheet keeps the passes and the failures of a check."""
     return f"{check}s passed", f"{check}s failed"
@@ -263,3 +322,27 @@ class CheckDecided(CombatantEvent):
 
     def tally(self) -> Tally:
         return ((self.who, "held" if self.passed else "broke", int(self.nerve)),)
+
+
+class Earned(CombatantEvent):
+    """Someone has earned experience, and now has `total`."""
+
+    CHANGES = "figures"
+    kind: Literal["xp-earned"] = "xp-earned"
+    xp: int
+    total: int
+    level_due: int = 0  # The level that the total reaches, if it is above their own.
+
+    def apply(self, fight: FileFight) -> None:
+        one = fight[self.who]
+        one.sheet = one.sheet.replace(xp=self.total)
+
+    def tell(self, names: Names) -> Line:
+        due = good(f": level {self.level_due} is due" if self.level_due else "")
+        return line(f"{names(self.who)} earns {self.xp:,} XP", dim(f", for {self.total:,}"), due)
+
+    def tell_players(self, names: Names) -> str:
+        return f"{names(self.who)} earns {self.xp:,} XP" if names[self.who].player else ""
+
+    def tally(self) -> Tally:
+        return ((self.who, "experience", self.xp),)

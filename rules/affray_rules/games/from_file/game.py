@@ -8,10 +8,12 @@ from importlib.resources import files
 from pkgutil import resolve_name
 
 from affray_rules.engine.events import events_defined_in
-from affray_rules.engine.game import Game, NamedCondition, UnparsedEntry
+from affray_rules.engine.game import Game, NamedCondition, Rating, UnparsedEntry
 from affray_rules.engine.model import Raw
 from affray_rules.errors import Refusal
+from affray_rules.language.reading import items_in
 from affray_rules.language.shapes import shapes
+from affray_rules.words import folded
 
 from . import events
 from .commands import commands_for
@@ -23,11 +25,13 @@ from .playing_again import FilePlayingAgain
 from .reference import describe_effects, write_reference
 from .schema.abilities import Attack, Rider, Spell, Trait
 from .schema.counter import Counter
+from .schema.experience import rating_as_a_number, rating_in_text
 from .schema.game_file import GameFile
 from .schema.game_models import KEYS_OF_ABILITIES, key_of, make_settings_model, make_sheet_model
 from .schema.sheet import FileSettings, FileSheet
 
 ENTRY_NAME = re.compile(r'  \{ name = "([^"]+)"')
+TYPE_IN_TEXT = re.compile(r"^Type: (\w+)", re.MULTILINE)
 
 
 @dataclass
@@ -81,6 +85,7 @@ class FileGame(Game[Creature, FileSettings]):
             condition: NamedCondition(describe_effects(rule), _plain_numbers(rule.modifiers))
             for condition, rule in rules.condition.items()
         }
+        self.has_ratings = bool(rules.experience and rules.experience.ratings)
         self.modifiers = rules.modifiable
         self.rolled_modifiers = rules.modifiable_rolls
 
@@ -96,7 +101,7 @@ class FileGame(Game[Creature, FileSettings]):
 
     def built_in(self) -> list[Raw]:
         counters = [
-            {"name": name} | rule.model_dump(exclude={"who"})
+            {"name": name} | rule.model_dump(exclude={"who"}, exclude_none=True)
             for name, rule in self.rules.counter.items()
         ]
         return [{"counter": counters}, self._own_library]
@@ -112,6 +117,18 @@ class FileGame(Game[Creature, FileSettings]):
             for entry in entries
             if entry.shelf in self.shelves
         ]
+
+    def rating_in(self, fields: Raw) -> Rating:
+        """Return their rating and their type, which is the last of their kinds."""
+        text = str(fields.get("text", ""))
+        challenge = str(fields.get("cr", rating_in_text(text)))
+        if self.rules.experience:
+            challenge = self.rules.experience.rating_meant_by(challenge) or challenge
+        kinds = fields.get(key_of("list_of_kinds", self.rules), "")
+        words = items_in(",".join(map(str, kinds)) if isinstance(kinds, list) else str(kinds))
+        in_text = TYPE_IN_TEXT.search(text)
+        kind = words[-1] if words else in_text[1] if in_text else ""
+        return Rating(challenge, rating_as_a_number(challenge), folded(kind))
 
     def reference(self) -> str:
         return write_reference(self.rules)

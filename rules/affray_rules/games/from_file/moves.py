@@ -54,7 +54,19 @@ class Plan(NamedTuple):
 def single_move(one: Creature, action: Action, level: int = 0) -> Move:
     """Return the move that is just this attack or spell, or refuse if they cannot pay for it."""
     cost = cost_of(one, action, level)
-    return Move(action.name, (action,), cost.takes, cost.slot, cost.is_repeat, not cost.counter)
+    actions = swings_of(one.sheet, action) if isinstance(action, Attack) else (action,)
+    return Move(action.name, actions, cost.takes, cost.slot, cost.is_repeat, not cost.counter)
+
+
+def swings_of(sheet: FileSheet, attack: Attack) -> tuple[Attack, ...]:
+    """Return the attack alone, or if it repeats their routine, that routine at its cost."""
+    routine = [each for each in sheet.routine() if not each.repeats_attacks]
+    if not (attack.repeats_attacks and routine):
+        return (attack,)
+    first, *rest = (each.replace(takes=attack.takes) for each in routine)
+    if counter := sheet.counter_of(attack):
+        first = first.replace(spends=counter.name, cost=attack.cost)
+    return first, *rest
 
 
 def available_moves(one: Creature, off_turn: bool = False) -> list[Move]:
@@ -65,7 +77,7 @@ def available_moves(one: Creature, off_turn: bool = False) -> list[Move]:
     if has_a_routine and (routine := tuple(_affordable(sheet))):
         moves.append(Move(MULTIATTACK, routine))
     for action in (*sheet.attacks, *sheet.list_of_spells):
-        if sheet.is_off_turn(action) == off_turn:
+        if sheet.is_off_turn(action) == off_turn and not action.needs_a_hit:
             with suppress(Refusal):
                 moves.append(single_move(one, action))
     return moves

@@ -24,16 +24,19 @@ from affray_rules.text import (
 
 from . import checks
 from .abilities.costs import slots_on
+from .abilities.reactions import REACTION
 from .abilities.use import as_used_by
 from .binding import binding_of
+from .character_commands import what_is_owed
 from .counters import stat_left
 from .creature import Creature, FileFight
+from .experience import level_due, level_of, xp_of
 from .preview import preview
 from .schema.counter import Counter, label_of
 from .schema.formula import names_in
 from .schema.game_file import Check
 from .schema.game_models import defensive_stats, own_stats
-from .schema.sheet import FileSettings, short_name
+from .schema.sheet import FileSettings, FileSheet, short_name
 from .spell_slots import describe_spell
 
 MOST_STAT_BLOCK_LINES = 200
@@ -78,6 +81,7 @@ class FilePanes(Panes[Creature, FileSettings]):
         set_aside = [f"{key} {value}" for key, value in sheet.set_aside.items()]
         return [
             _format_figures(one),
+            _format_experience(one.sheet),
             [_format_list("Multiattack", sheet.multiattack)],
             *attacks,
             *traits,
@@ -114,11 +118,16 @@ class FilePanes(Panes[Creature, FileSettings]):
             if counter.off_turn or counter.recharge or counter.spent
         ]
         conditions += [line(warn(f"no {trait}")) for trait in sorted(one.stopped)]
+        if REACTION in one.spent and one.standing:
+            conditions.append(line(dim("reaction spent")))
         coming_checks = [_format_check(one, check) for check in one.rules.check]
         return joined(conditions + counters + coming_checks)
 
     def casts_spells(self, one: Creature) -> bool:
         return bool(one.sheet.list_of_spells)
+
+    def owed(self, fight: FileFight) -> dict[str, Line]:
+        return what_is_owed(fight)
 
     def preview(self, fight: FileFight) -> Preview:
         return preview(fight)
@@ -151,6 +160,23 @@ def _format_figures(one: Creature) -> list[Line]:
     stats = [_format_stat(one, n) for n in own_stats(one.rules) if one.rules.stats[n].shown]
     initiative = [] if sheet.initiative is None else [str(sheet.initiative)]
     return [hp, *stats, _format_list("Initiative", initiative), _format_temp_hp(one)]
+
+
+def _format_experience(sheet: FileSheet) -> list[Line]:
+    """Return a character's class, level and XP, or a foe's challenge rating and worth."""
+    rule, level, xp = sheet.RULES.experience, level_of(sheet), xp_of(sheet)
+    if rule is None:
+        return []
+    items = (
+        [line(strong(f"{(sheet.name_of_class or 'level').capitalize()} {level}"))] if level else []
+    )
+    if not sheet.player:
+        rating = [sheet.rating_as_a_foe] if sheet.rating_as_a_foe else []
+        return [*items, _format_list("CR", rating), _format_list("XP", [f"{xp:,}"] if xp else [])]
+    needed = rule.xp_for(level + 1) if level else None
+    if xp or needed:
+        items.append(line(dim("XP "), f"{xp:,}", dim(f"/{needed:,}" if needed else "")))
+    return [*items, line(good("a level is due" if level_due(sheet) else ""))]
 
 
 def _format_defences(one: Creature) -> Line:

@@ -6,19 +6,30 @@ from affray_rules.engine.columns import DEALT, TAKEN
 from affray_rules.engine.events.action import Struck
 from affray_rules.engine.events.time import InitiativeSet
 from affray_rules.engine.fight import Status
-from affray_rules.engine.harm import become
 from affray_rules.engine.model import Raw, Sheet, named
 from affray_rules.engine.parts import Health, Reports, Roster, Rounds
 from affray_rules.engine.turns import get_under_way
-from affray_rules.games.shared.columns import HITS, MISSES, NERVE, STOPPED
+from affray_rules.games.shared.columns import EXPERIENCE, HITS, MISSES, NERVE, STOPPED
 from affray_rules.text import Line, joined, percent
 from affray_rules.words import plain_key
 
-from . import checks, conditions, damage, health, initiative, rounds, tactics
+from . import (
+    advancing,
+    checks,
+    conditions,
+    damage,
+    experience,
+    health,
+    initiative,
+    resting,
+    rounds,
+    tactics,
+)
 from .abilities.triggers import answer_happenings, let_the_doomed_die
-from .counters import lower_stat, refill, set_uses_left
+from .counters import refill
 from .creature import Creature, FileDraft, FileFight
 from .schema.counter import Counter
+from .schema.experience import XP
 from .schema.game_file import GameFile
 from .schema.game_models import BUILT_IN_STATS
 from .schema.sheet import FileSettings, FileSheet, short_name
@@ -50,6 +61,7 @@ class FileRounds(Rounds[Creature, FileSettings]):
         answer_happenings(draft)
         if draft.fight.ended:
             let_the_doomed_die(draft)
+            experience.total_up(draft)
         checks.face_losses(draft)
         conditions.end_loose_conditions(draft)
 
@@ -73,6 +85,7 @@ class FileHealth(Health[Creature, FileSettings]):
     """What harm, healing and rest do in a game from a file."""
 
     give_conditions = staticmethod(conditions.give_by_the_gm)
+    sleep = staticmethod(resting.sleep)
 
     def hurt(self, draft: FileDraft, one: Creature, amount: int) -> None:
         # Log the damage itself where the hit points that they lose will differ from it.
@@ -95,33 +108,7 @@ class FileHealth(Health[Creature, FileSettings]):
         return fight.settings.players_at_zero if health.is_at_zero(Creature("", sheet)) else None
 
     def rest(self, draft: FileDraft, one: Creature, turns: int) -> None:
-        for counter in one.sheet.counters:
-            if counter.recharge or counter.refill not in ("sleep", "never"):
-                set_uses_left(draft, one, counter, counter.uses)
-
-    def sleep(self, draft: FileDraft, one: Creature) -> None:
-        rules = one.rules
-        if one.status == "dying" and not rules.sleep.helps_the_dying:
-            remark = f"{one.name} is dying, and gets nothing from it. Heal or steady them first"
-            draft.remark(one, remark, "warn", depth=1)
-            return
-        self.rest(draft, one, 1)
-        refill(draft, one, "sleep")
-        for name in rules.sleep.ends:
-            conditions.end_condition(draft, one, name)
-        if rules.sleep.ends_temp_hp:
-            damage.lose_temp_hp(draft, one)
-        for stat in rules.lowerable_stats:
-            if stat != rules.wearing_stat and rules.stats[stat].restored:
-                lower_stat(draft, one, stat, -getattr(one.sheet, stat))
-        if one.sheet.hurt:
-            dice = one.work_out(one.rules.sleep_heals)
-            if one.rules.sleep_heals == "hp":
-                self.heal(draft, one, one.sheet.hurt)
-            else:
-                self.heal(draft, one, draft.total(one, "healing", dice).amount)
-        if rules.sleep.wakes and one.status == "unconscious" and one.health > 0:
-            become(draft, one, "fighting")
+        resting.take_a_rest(draft, one)
 
 
 def _hit_dice_to_roll(sheet: FileSheet, settings: FileSettings) -> int | str | None:
@@ -151,6 +138,9 @@ class FileRoster(Roster[Creature, FileSettings]):
             return sheet
         hp = max(1, draft.amount(None, f"HP of {sheet.name}", dice))
         return sheet.replace(hp=hp, hit_dice=dice, rolled=True)
+
+    def with_what_follows(self, sheet: FileSheet, before: FileSheet) -> FileSheet:
+        return advancing.with_what_follows(sheet, before)
 
     def welcome(self, draft: FileDraft, one: Creature) -> None:
         initiative.welcome(draft, one)
@@ -185,10 +175,14 @@ class FileReports(Reports[Creature, FileSettings]):
             columns += [HITS, MISSES]
         if any(check.when and check.fail in ("fled", "frozen") for check in rules.check):
             columns.append(NERVE)
+        if rules.experience:
+            columns.append(EXPERIENCE)
         self.summary_columns = columns
 
     def facts(self, fight: FileFight, one: Creature) -> Raw:
         stats = {name: one.stat(name) for name in one.rules.stats if name not in BUILT_IN_STATS}
+        if one.rules.experience:
+            stats[XP] = experience.xp_of(one.sheet)
         counters = {plain_key(counter.name): counter.left for counter in one.sheet.counters}
         wearing = one.rules.wearing_stat
         own = {"hp": one.health} | stats | {"temp_hp": one.sheet.temp_hp}

@@ -163,7 +163,9 @@ def _choice_in(past: PastBeat) -> Chose | None:
 
 
 def _targets_attacked(events: Sequence[Event]) -> tuple[str, ...]:
-    return tuple(event.target for event in events if isinstance(event, Attacked))
+    """Return the target of each attack of the first attacker's. Any other's was a reaction."""
+    attacks = [event for event in events if isinstance(event, Attacked)]
+    return tuple(attack.target for attack in attacks if attack.who == attacks[0].who)
 
 
 def _blows(choice: Chose, past: PastBeat) -> tuple[str, ...]:

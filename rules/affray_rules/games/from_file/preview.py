@@ -21,7 +21,7 @@ from .counters import counters_to_recharge, recharge_roll, stat_left
 from .creature import Creature, FileFight
 from .damage import traits_to_survive_by
 from .health import damage_to_fell, healable
-from .moves import Move, Plan, available_moves
+from .moves import MULTIATTACK, Move, Plan, available_moves
 from .saving_throws import save_chance
 
 MOST_TARGETS_SHOWN = 3
@@ -97,6 +97,8 @@ def _preview_plan(fight: FileFight, one: Creature, plan: Plan) -> Preview:
         what += on_whom
     elif move.aim == "foes":
         what = f" attacks {whom}: {', '.join(action.name for action in move.actions)}"
+        if move.name not in (MULTIATTACK, move.actions[0].name):
+            what += f" by {move.name}"
     else:
         what = f" uses {move.name}{on_whom}"
     if rounds.leaves_their_action(one, plan):

@@ -11,7 +11,7 @@ from .counters import spend
 from .creature import Creature, FileDraft
 from .events import CheckDecided, Resisting
 from .schema.counter import Counter
-from .schema.influence import ALL
+from .schema.influence import ALL, MAGIC
 from .trial import Edging, Trial
 
 
@@ -87,7 +87,9 @@ def make_save(draft: FileDraft, one: Creature, save: Save, purpose: str = "") ->
         failed_by = -save_trial(one, save).throw(draft, one, label).margin
         why = edge_of_save(one, save).why
     passed = failed_by <= 0
-    if not passed and (resistance := resist_if_told(draft, one)):
+    if not passed and (
+        resistance := resist_if_told(draft, one, _is_worth_resisting(draft, one, save))
+    ):
         passed, why = True, resistance
     draft.emit(CheckDecided(who=one.tag, check=label, against=purpose, passed=passed, why=why))
     if not passed:
@@ -102,9 +104,16 @@ def _resisting_counter(one: Creature) -> Counter | None:
     )
 
 
-def resist_if_told(draft: FileDraft, one: Creature) -> str:
+def _is_worth_resisting(draft: FileDraft, one: Creature, save: Save) -> bool:
+    """Say whether a forecast spends a use on this save, as it does on any against a condition."""
+    if draft.STOPS_FOR_THE_GM or not one.sheet.counters:
+        return False
+    return any(word not in (MAGIC, "", *one.rules.damage_types) for word in save.against)
+
+
+def resist_if_told(draft: FileDraft, one: Creature, unasked: bool = False) -> str:
     """Spend a use to pass a failed save, if `resist` has said so. Return its name, or nothing."""
-    counter = _resisting_counter(one) if one.resisting else None
+    counter = _resisting_counter(one) if one.resisting or unasked else None
     if counter is None:
         return ""
     draft.emit(Resisting(who=one.tag, used=True))

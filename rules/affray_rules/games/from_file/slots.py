@@ -45,6 +45,7 @@ class Targets(Who):
         return any(
             (attack.save or attack.targets != 1) and one.sheet.can_make(attack)
             for attack in one.sheet.attacks
+            if not attack.needs_a_hit
         )
 
 
@@ -58,7 +59,8 @@ def attack_options(scope: Scope) -> list[Option]:
     sheet = one.sheet
     targets = scope.values[1]
     is_off_turn = scope.fight.running and one is not scope.fight.active
-    attacks = sorted(sheet.attacks, key=lambda attack: attack.aimed_at != "foes")
+    attacks = [attack for attack in sheet.attacks if not attack.needs_a_hit]
+    attacks.sort(key=lambda attack: attack.aimed_at != "foes")
     multiattack_leads = False
     if targets[0].side == one.side and attacks and attacks[-1].aimed_at != "foes":
         attacks.sort(key=lambda attack: (attack.aimed_at == "foes", not attack.has_effects))

@@ -1,6 +1,5 @@
 """The typed gaps of the command `cast`: which spell, on whom, and at what level."""
 
-from collections.abc import Iterator
 from functools import partial
 from typing import cast
 
@@ -12,7 +11,7 @@ from affray_rules.language.library import Library
 from affray_rules.language.slots import Choice, Option, Scope, Who, on_shelf
 from affray_rules.words import matches, pick, whole_number
 
-from .abilities.costs import can_pay_for, cost_of, slots_on
+from .abilities.costs import can_pay_for, cost_of, levels_that_serve
 from .abilities.use import as_used_by, names_used_by, with_dc
 from .creature import Creature
 from .schema.abilities import Action, Spell
@@ -129,19 +128,11 @@ def _likely_targets(scope: Scope) -> list[Combatant]:
     return sorted(friends, key=lambda friend: friend.health / friend.sheet.health_max)
 
 
-def _levels_that_serve(one: Creature, spell: Spell) -> Iterator[tuple[int, int]]:
-    """Yield each level at which they can cast a spell, with how many such slots are left."""
-    if spell.level and not (spell.at_will or one.sheet.counter_of(spell)):
-        for level, counter in slots_on(one.sheet).items():
-            if level >= spell.level and counter.left:
-                yield level, counter.left
-
-
 def level_options(scope: Scope) -> list[Option]:
     one, spell = scope.subject, _spell_in(scope)
     return [
         Option(str(level), f"{left} left: {describe_spell(one, spell, level)}")
-        for level, left in _levels_that_serve(one, spell)
+        for level, left in levels_that_serve(one, spell)
     ]
 
 
@@ -150,7 +141,7 @@ def _has_levels_to_choose(scope: Scope) -> bool:
     one, spell = scope.subject, _spell_in(scope)
     is_going = bool(spell.again) and one.has(spell.name)
     grows = "slot" in names_used_by(spell)
-    return grows and not is_going and len(list(_levels_that_serve(one, spell))) > 1
+    return grows and not is_going and len(list(levels_that_serve(one, spell))) > 1
 
 
 class SpellLevel(Choice):

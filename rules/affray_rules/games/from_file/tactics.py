@@ -10,7 +10,7 @@ from affray_rules.engine.memo import cached_until_lineup_changes
 from affray_rules.tactics.cache import cached, cached_by_identity, likeness_of
 from affray_rules.words import folded
 
-from .abilities.costs import A_SLOT
+from .abilities.costs import A_SLOT, cost_of, is_held_back
 from .abilities.nearness import NO_SITUATION, Situation, situation_of
 from .abilities.use import Use, as_used_by, names_used_by
 from .abilities.worth import WORTH_OF_A_LIFE, Price, price, worth_of_help
@@ -24,10 +24,10 @@ from .schema.sheet import FileSheet
 
 TACTICS = (
     CHOOSING_A_FOE,
-    "Each uses the attack or spell that is worth most, and spends slots and counters freely.",
-    "Healers heal friends who are at half health. An area catches as many as its sheet says.",
-    "Traits and legendary attacks are all played. A fallen troll or the like is finished off.",
-    "Left out: movement, escapes, reactions, lairs, legendary resistance, and any reminder.",
+    "Each uses the attack or spell that is worth most, spending slots and uses unless held back.",
+    "Healers heal the dying, and friends at half health. An area catches its usual number.",
+    "Traits, reactions and legendary powers are played. A fallen troll is finished off.",
+    "Left out: movement, escapes, lairs, and any reminder.",
 )
 WORTH_OF_LASTING = 2.0
 """A spell that can act again for nothing counts as this many uses of it."""
@@ -75,13 +75,21 @@ def _heeds_health(ability: Effects) -> bool:
     return is_by_health or has_a_pool or "health" in names_used_by(ability)
 
 
-def _gather_repertoire(one: Creature, off_turn: bool) -> Repertoire:
+def _is_held_back(fight: FileFight, one: Creature, move: Move) -> bool:
+    """Say whether a move's cost is being kept for later fights."""
+    if move.is_free or not fight.settings.hold_back:
+        return False
+    return is_held_back(fight, one, cost_of(one, move.actions[0]))
+
+
+def _gather_repertoire(fight: FileFight, one: Creature, off_turn: bool) -> Repertoire:
     moves = [
         move
         for move in available_moves(one, off_turn)
         if move.name == MULTIATTACK
         or (move.actions[0].has_effects and not move.actions[0].only_when)
     ]
+    moves = [move for move in moves if move.actions[0].heal or not _is_held_back(fight, one, move)]
     actions = tuple(move for move in moves if move.takes == "action")
     extras = tuple(move for move in moves if move.takes in ("bonus action", "with attacks"))
     abilities = (*(each for move in moves for each in move.actions), *one.bearing.traits)
@@ -96,9 +104,12 @@ class Chooser:
         self._fight = fight
         self._one = one
         self._off_turn = off_turn
-        counters = [(each.name, each.left, each.off_turn) for each in one.sheet.counters]
+        counters = [
+            (each.name, each.left, each.uses, each.refill, each.off_turn)
+            for each in one.sheet.counters
+        ]
         key = _likeness(one), off_turn, *counters
-        self.repertoire = cached(key, fight, _gather_repertoire, one, off_turn)
+        self.repertoire = cached(key, fight, _gather_repertoire, fight, one, off_turn)
         self._own_key = self._key_of(one), *map(one.sheet.can_make, one.bearing.traits_for("hits"))
         self._meetings: dict[str, Meeting] = {}  # By the target's tag.
 
@@ -163,6 +174,10 @@ class Chooser:
         """Aim a move at themselves, or at those of their side who would gain the most by it."""
         one, action = self._one, move.actions[0]
         friends = [one] if move.aim == "self" else self._friends()
+        if _is_held_back(self._fight, one, move):
+            friends = [
+                friend for friend in friends if not friend.standing
+            ]  # Nothing is kept from them.
         worths = dict.fromkeys((friend.tag for friend in friends), 0.0)
         if action.condition or action.then:
             standing = (friend for friend in friends if friend.standing)

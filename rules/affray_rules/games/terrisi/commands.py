@@ -272,6 +272,7 @@ def _item_options(scope: Scope) -> list[Option]:
     topic="Afterwards",
     about="A Dalthwin spends a day cutting a rune into someone's item",
     odds=_rune_odds,
+    hint="runecraft",
     uses_library=True,
 )
 def rune(

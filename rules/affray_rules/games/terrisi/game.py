@@ -10,7 +10,7 @@ from affray_rules.engine.harm import become
 from affray_rules.engine.model import Raw
 from affray_rules.engine.orders import DeclaringRounds
 from affray_rules.engine.orders_again import DeclaringAgain
-from affray_rules.engine.parts import Forecasting, Health, Reports, Roster
+from affray_rules.engine.parts import Forecasting, Health, Power, Reports, Roster
 from affray_rules.games.shared.arms import FISTS
 from affray_rules.games.shared.belongings import BELONGINGS
 from affray_rules.games.shared.columns import EXPERIENCE, HITS, MAGIC, MISSES, NERVE, STOPPED
@@ -126,6 +126,13 @@ class TerrisiForecasting(Forecasting[Fighter, HouseRules]):
 
     tactics = TACTICS
     aids_the_dying = True
+
+    def powers_left_out(self, one: Fighter) -> list[Power]:
+        """Return the spells that neither hurt nor heal. They are all that the unarmed have."""
+        sheet = one.sheet
+        is_unarmed = not (sheet.weapons or any(spell.damage for spell in sheet.spells))
+        idle = (spell for spell in sheet.spells if not (spell.damage or spell.heal))
+        return [Power(spell.name, is_unarmed) for spell in idle]
 
     def prepare(self, draft: TerrisiDraft) -> None:
         """Leave experience out, as the forecast's list of tactics says."""

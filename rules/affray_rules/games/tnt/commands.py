@@ -132,6 +132,7 @@ def _raise_options(scope: Scope) -> list[Option]:
     Choice("raise", _raise_options, synonyms=DelverSheet.SYNONYMS),
     topic="Afterwards",
     about="Choose what a new level raises",
+    hint="level up",
 )
 def levelup(draft: TntDraft, one: Delver, choice: str) -> None:
     experience.choose_raise(draft, one, choice)
@@ -143,6 +144,7 @@ def levelup(draft: TntDraft, one: Delver, choice: str) -> None:
     Number("xp", 1),
     topic="Afterwards",
     about="Give experience",
+    hint="award xp",
 )
 def award(draft: TntDraft, people: list[Delver], xp: int) -> None:
     for one in people:
@@ -156,6 +158,7 @@ def award(draft: TntDraft, people: list[Delver], xp: int) -> None:
     Choice("kindred", among(*generation.KINDREDS), optional=True, asked=True, default="human"),
     topic="Combatants",
     about="Roll up a new player character",
+    hint="roll up",
 )
 def generate(draft: TntDraft, name: str, calling: str, kindred: str) -> None:
     rolled = generation.roll_up(draft, calling, kindred)

@@ -11,7 +11,7 @@ from affray_rules.engine.harm import become
 from affray_rules.engine.model import Raw
 from affray_rules.engine.orders import PASS, DeclaringRounds, lost_its_target
 from affray_rules.engine.orders_again import DeclaringAgain
-from affray_rules.engine.parts import Forecasting, Health, Reports, Roster
+from affray_rules.engine.parts import Forecasting, Health, Power, Reports, Roster
 from affray_rules.games.shared.arms import FISTS
 from affray_rules.games.shared.belongings import BELONGINGS
 from affray_rules.games.shared.columns import EXPERIENCE, HITS, MAGIC, MISSES, NERVE, STOPPED
@@ -118,6 +118,15 @@ class TntForecasting(Forecasting[Delver, HouseRules]):
     """What a forecast needs to know about Tunnels & Trolls."""
 
     tactics = TACTICS
+
+    def powers_left_out(self, one: Delver) -> list[Power]:
+        """Return the spells that do not hurt, heal or rout. They are all that the unarmed have."""
+        sheet = one.sheet
+        spells = (*sheet.spells, *(spell for scroll in sheet.scrolls for spell in scroll.spells))
+        harmful = [s for s in spells if s.damage or s.damage_from or s.blast or s.routs]
+        is_unarmed = not (sheet.mr or sheet.weapons or harmful)
+        idle = (spell for spell in spells if spell not in harmful and not spell.heals)
+        return [Power(spell.name, is_unarmed) for spell in idle]
 
 
 class TntReports(Reports[Delver, HouseRules]):

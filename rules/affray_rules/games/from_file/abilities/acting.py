@@ -1,23 +1,32 @@
 """Using an attack or casting a spell: paying for it, announcing it, and having it resolved."""
 
 from collections.abc import Sequence
+from functools import partial
 
+from affray_rules.dice.expression import parse_dice
 from affray_rules.engine.events.action import Attacked, SpellCast
 from affray_rules.text import listed
 from affray_rules.words import quote
 
-from ..conditions import break_conditions, make_room_to_sustain
+from ..binding import binding_of
+from ..conditions import (
+    break_conditions,
+    condition_granting,
+    end_with_its_trait,
+    make_room_to_sustain,
+)
 from ..counters import spend
 from ..creature import Creature, FileDraft
 from ..events import Aimed, Spent
 from ..schema.abilities import Action, Spell
+from . import prospects
 from .costs import A_SLOT, Cost, cost_of
 from .lasting import keep_the_spell_going
 from .nearness import aim_of
-from .reactions import is_countered, offers_to_counter, offers_to_strike_back, remind_of
-from .resolving import resolve
+from .reactions import may_react, react_if_due, those_with_reactions
+from .resolving import play_reaction, resolve
 from .triggers import answer_happenings
-from .use import Manner, Use
+from .use import Manner, Use, as_used_by
 
 
 def act(
@@ -36,7 +45,7 @@ def act(
         targets = [one]
     if cost.takes != "reaction":
         _set_on(draft, use, targets[0])
-    health_before = [target.health for target in targets]
+    health_before = list(map(_health_of, targets))
     if isinstance(action, Spell):
         _cast(draft, use, targets, cost)
     else:
@@ -51,8 +60,15 @@ def act(
     _spend_the_time(draft, one, cost, attacks_before)
     answer_happenings(draft)
     for target, before in zip(targets, health_before, strict=True):
-        if target.health < before and target.side != one.side:
-            remind_of(draft, offers_to_strike_back(draft, target, one))
+        if _health_of(target) < before and target.side != one.side and may_react(draft, target):
+            judge = partial(prospects.of_striking_back, one)
+            if reaction := react_if_due(draft, target, "damage", judge):
+                play_reaction(draft, reaction, one)
+                answer_happenings(draft)
+
+
+def _health_of(one: Creature) -> int:
+    return one.health + one.sheet.temp_hp
 
 
 def _on_whom(one: Creature, targets: Sequence[Creature]) -> str:
@@ -92,15 +108,49 @@ def _cast(draft: FileDraft, use: Use, targets: Sequence[Creature], cost: Cost) -
         draft.remark(one, remark, "warn", depth=1)
     if use.is_kept_up and not cost.is_repeat:
         make_room_to_sustain(draft, one)
-    if not cost.is_repeat and is_countered(draft, one, cost.slot):
-        return
-    offers = offers_to_counter(draft, one, cost.slot) if cost.is_a_new_spell else []
+    if not cost.is_repeat:
+        _let_a_foe_answer(draft, use)
+        if _is_countered(draft, one, cost.slot) or not one.standing:
+            return
     if not spell.rolls_to_hit:  # The roll to hit still has what this breaks, such as invisibility.
         break_conditions(draft, one, "attacking")
     resolve(draft, use, targets)
     if not cost.is_repeat:
         keep_the_spell_going(draft, use)
-    remind_of(draft, offers)
+
+
+def _let_a_foe_answer(draft: FileDraft, spell: Use) -> None:
+    """Play the first reaction that any foe takes to a spell, before the spell works."""
+    judge = partial(prospects.of_countering, spell)
+    fight = draft.fight
+    # A forecast of a horde cannot look at everyone, and in it nobody is told to react.
+    people = (
+        fight if draft.STOPS_FOR_THE_GM else map(fight.__getitem__, those_with_reactions(fight))
+    )
+    for foe in people:
+        is_able = foe.side != spell.user.side and may_react(draft, foe)
+        if is_able and (reaction := react_if_due(draft, foe, "a spell", judge)):
+            play_reaction(draft, reaction, spell.user)
+            return
+
+
+def _is_countered(draft: FileDraft, caster: Creature, level: int) -> bool:
+    """Play any trait that can stop their spell of this level, and say whether one has."""
+    for trait in caster.bearing.traits:
+        if trait.stops_spell is None:
+            continue
+        dice = parse_dice(str(as_used_by(caster, trait).stops_spell)).whole
+        highest, _ = dice.bounds()
+        if highest < level:  # Only now can the dice matter.
+            condition = condition_granting(caster, trait.name)
+            roller = draft.fight[binding_of(condition).giver] if condition else caster
+            highest = draft.total(roller, f"level that {trait.name} stops", dice).amount
+        verb = "stops" if level <= highest else "fails to stop"
+        draft.remark(caster, f"{trait.name} {verb} it", "warn", depth=1)
+        end_with_its_trait(draft, caster, trait)
+        if level <= highest:
+            return True
+    return False
 
 
 def _spend_the_time(draft: FileDraft, one: Creature, cost: Cost, attacks_before: int) -> None:

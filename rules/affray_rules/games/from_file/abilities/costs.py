@@ -1,5 +1,6 @@
 """What an attack or a spell costs: uses of a counter or a slot, and a part of the turn."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from affray_rules.engine.model import named
@@ -7,9 +8,9 @@ from affray_rules.errors import Refusal
 
 from ..binding import binding_of
 from ..counters import check_enough
-from ..creature import Creature
+from ..creature import Creature, FileFight
 from ..schema.abilities import Action, Spell, Takes
-from ..schema.counter import HIGHEST_SLOT, Counter, slots_of_level
+from ..schema.counter import BEFORE_NIGHT, HIGHEST_SLOT, Counter, slots_of_level
 from ..schema.sheet import FileSheet
 
 A_SLOT = "a slot"
@@ -69,6 +70,23 @@ def can_pay_for(one: Creature, action: Action) -> bool:
     except Refusal:
         return False
     return True
+
+
+def levels_that_serve(one: Creature, spell: Spell) -> Iterator[tuple[int, int]]:
+    """Yield each level at which they can cast a spell, with how many such slots are left."""
+    if spell.level and not (spell.at_will or one.sheet.counter_of(spell)):
+        for level, counter in slots_on(one.sheet).items():
+            if level >= spell.level and counter.left:
+                yield level, counter.left
+
+
+def is_held_back(fight: FileFight, one: Creature, cost: Cost) -> bool:
+    """Say whether a cost would take a party that is holding back below half of a day's uses."""
+    counter = cost.counter
+    if not (fight.settings.hold_back and one.sheet.player and counter):
+        return False
+    comes_back_today = counter.recharge or counter.refill in BEFORE_NIGHT
+    return not comes_back_today and 2 * (counter.left - cost.uses) < counter.uses
 
 
 def _cost_in_slots(one: Creature, spell: Spell, takes: Takes, level: int) -> Cost:

@@ -84,7 +84,7 @@ def _timed(fight: FileFight, use: Use, bearer: Creature, name: str) -> Condition
         binding = binding.replace(beneath=held)
     if binding.worsens and fight.active is bearer:
         binding = binding.replace(first_round=fight.round + 1)
-    terms += _other_endings(binding, user.name)
+    terms += _other_endings(binding, "" if user is bearer else user.name)
     if use.is_kept_up:
         condition = condition.replace(held_by=user.tag)
     if not (terms or binding.grants or use.slot):
@@ -123,7 +123,7 @@ def _bind(use: Use) -> Binding:
 def _other_endings(binding: Binding, giver: str) -> list[str]:
     """Put in words the ways in which a condition can end before its time."""
     words = []
-    if binding.holds:
+    if binding.holds and giver:
         words.append(f"held by {giver}")
     if binding.escape:
         words.append(f"escape DC {binding.escape}")

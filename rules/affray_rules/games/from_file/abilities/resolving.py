@@ -1,6 +1,7 @@
 """Taking an ability through its gate, to its effects and its riders."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import cycle, islice
 
 from affray_rules.dice.expression import parse_dice
@@ -8,13 +9,20 @@ from affray_rules.dice.terms import Sum
 from affray_rules.engine.events.action import Attacked, Missed, Struck
 from affray_rules.engine.harm import become, restore, wound
 
-from ..conditions import break_conditions, end_condition, end_loose_conditions, end_with_its_trait
+from ..conditions import (
+    break_conditions,
+    end_condition,
+    end_loose_conditions,
+    end_with_its_trait,
+    make_room_to_sustain,
+)
 from ..counters import spend
 from ..creature import Creature, FileDraft
 from ..damage import (
     Amounts,
     DamageSource,
     after_a_save,
+    after_defences,
     dice_by_type,
     give_temp_hp,
     roll_damage,
@@ -25,13 +33,13 @@ from ..events import ShruggedOff, Spent
 from ..happenings import Happening, note
 from ..health import damage_to_fell, heal
 from ..saving_throws import SaveResult, make_save
-from ..schema.abilities import Action, Rider, Trait
+from ..schema.abilities import Action, Rider, Spell, Trait
 from ..schema.formula import Value
 from ..trial import Outcome
-from . import hitting
-from .lasting import give_its_condition
+from . import hitting, prospects
+from .lasting import give_its_condition, keep_the_spell_going
 from .nearness import situation_of
-from .reactions import offers_to_turn_a_hit, offers_to_ward_off, remind_of
+from .reactions import may_react, react_if_due
 from .use import Use, lacks_what_it_needs, why_unaffected
 
 
@@ -48,11 +56,25 @@ def resolve(draft: FileDraft, use: Use, targets: Sequence[Creature]) -> None:
     if isinstance(effects, Action) and effects.pool:
         targets = _those_in_the_pool(draft, use, targets, effects.pool)
     each_once = {target.tag: target for target in targets}  # Darts can name a target twice.
+    for target in each_once.values() if effects.spares else ():
+        judge = partial(prospects.of_being_spared, effects)
+        if may_react(draft, target) and (reaction := react_if_due(draft, target, "a hit", judge)):
+            play_reaction(draft, reaction, use.user)
     reached = [tag for tag, target in each_once.items() if _can_affect(draft, use, target)]
-    offers = [o for tag in reached for o in offers_to_ward_off(draft, each_once[tag], effects)]
     if reached:
         _work_on_all(draft, use, [target for target in targets if target.tag in reached])
-    remind_of(draft, offers)
+
+
+def play_reaction(draft: FileDraft, reaction: Use, foe: Creature) -> None:
+    """Play the effects of a reaction that has been paid for, on its user or else on this foe."""
+    effects, one = reaction.effects, reaction.user
+    if not (effects.has_effects or effects.note):
+        return
+    if reaction.is_kept_up:
+        make_room_to_sustain(draft, one)
+    resolve(draft, reaction, [foe if effects.aimed_at == "foes" else one])
+    if isinstance(effects, Spell):
+        keep_the_spell_going(draft, reaction)
 
 
 def _can_affect(draft: FileDraft, use: Use, target: Creature) -> bool:
@@ -166,10 +188,28 @@ def _roll_to_hit(draft: FileDraft, use: Use, target: Creature) -> None:
         why = f": a natural {outcome.natural}" if outcome.margin >= 0 else ""
         draft.emit(Missed(who=one.tag, target=target.tag, why=f"{one.name} misses{why}"))
     elif _can_affect(draft, use, target):
-        can_be_turned = roll.trial and not hit.critical
-        offers = offers_to_turn_a_hit(draft, target, hit.margin) if can_be_turned else []
-        _apply_hit(draft, use, target, hit, traits)
-        remind_of(draft, offers)
+        if may_react(draft, target):
+            hit = _hit_after_warding(draft, use, target, roll, outcome)
+        if hit and not target.gone:
+            _apply_hit(draft, use, target, hit, traits)
+
+
+def _hit_after_warding(
+    draft: FileDraft, use: Use, target: Creature, roll: hitting.AttackRoll, outcome: Outcome
+) -> hitting.Hit | None:
+    """Play any reaction of the target's to being hit, and return the hit if it still is one."""
+    judge = partial(prospects.of_warding, use, roll, outcome)
+    reaction = react_if_due(draft, target, "a hit", judge)
+    if reaction is None:
+        return roll.judge(outcome)
+    play_reaction(draft, reaction, use.user)
+    hit = roll.judge(prospects.outcome_after(reaction, outcome))
+    if hit is None:
+        why = f"{use.user.name} misses, because of {reaction.source}"
+        draft.emit(Missed(who=use.user.tag, target=target.tag, why=why))
+    else:
+        draft.remark(target, "It still hits", "warn", depth=1)
+    return hit
 
 
 def _remind_of_reach(draft: FileDraft, target: Creature) -> None:
@@ -190,13 +230,17 @@ def _apply_hit(
         if hitting.adds_to_the_blow(trait):
             draft.remark(one, f"{why}: {trait.damage} more", depth=1)
     note(draft, Happening("is hit", target, one, is_melee=use.reach != "ranged"))
-    dealt = 0
+    dealt, added = 0, None
     if dice := hitting.dice_of_a_hit(use, target, hit, [trait for trait, _ in traits]):
         amounts = dict(roll_damage(draft, one, dice))
         first_type = next(iter(amounts))
         least = one.number(one.rules.attack.least_damage) or 0
         amounts[first_type] = max(amounts[first_type], least)
         source = DamageSource(one, use.is_magic, hit.critical, aimed=True)
+        if may_react(draft, one):
+            added = _add_to_the_hit(draft, use, target, amounts, source)
+        if may_react(draft, target):
+            _soften_the_hit(draft, use, target, amounts)
         dealt = strike(draft, target, amounts, source)
     else:
         draft.emit(Struck(who=target.tag, by=one.tag, working={}, wounds=0))
@@ -204,6 +248,51 @@ def _apply_hit(
     _play_riders(draft, use, target, dealt, is_critical=hit.critical)
     for trait, _ in traits:
         _play_rider(draft, hitting.use_after_the_blow(use, trait, dealt), target, hit.critical)
+    if added:
+        _play_rider(draft, added, target, hit.critical)
+
+
+def _add_to_the_hit(
+    draft: FileDraft, use: Use, target: Creature, amounts: dict[str, int], source: DamageSource
+) -> Use | None:
+    """Roll whatever the attacker adds to their hit into its amounts, and return the rest of it."""
+    fells = after_defences(target, amounts, source) >= damage_to_fell(target)
+    judge = partial(prospects.of_adding, use, target, source.critical, fells)
+    added = react_if_due(draft, use.user, "their own hit", judge)
+    if added is None or added.effects.save:
+        return added
+    # A rider that is only more damage, as against the undead, is a part of the same blow.
+    more = [added.followed_by(rider) for rider in added.effects.then if _is_only_damage(rider)]
+    for part in (added, *(each for each in more if not why_unaffected(each, target))):
+        dice = damage_dice(part)
+        if source.critical:
+            dice = hitting.as_critical(dice, use.user.rules.attack.critical_damage)
+        for kind, amount in roll_damage(draft, use.user, dice).items():
+            kind = kind or next(iter(amounts))
+            amounts[kind] = amounts.get(kind, 0) + amount
+    later = tuple(rider for rider in added.effects.then if not _is_only_damage(rider))
+    return added._replace(effects=added.effects.replace(damage=None, then=later))
+
+
+def _is_only_damage(rider: Rider) -> bool:
+    has_more = rider.replace(damage=None).has_effects or rider.save or rider.needs or rider.aim
+    return not has_more
+
+
+def _soften_the_hit(draft: FileDraft, use: Use, target: Creature, amounts: dict[str, int]) -> None:
+    """Take off the amounts of a hit whatever a reaction of its target's stops."""
+    reaction = react_if_due(draft, target, "a hit", partial(prospects.of_softening, use, amounts))
+    if reaction is None:
+        return
+    assert isinstance(reaction.effects, Action)
+    before = sum(amounts.values())
+    blocked = max(0, draft.amount(target, "block", reaction.amount(reaction.effects.blocks or 0)))
+    for kind, amount in amounts.items():
+        left = max(0, amount - blocked)
+        blocked -= amount - left
+        amounts[kind] = left // 2 if reaction.effects.halves else left
+    draft.remark(target, f"The {before} becomes {sum(amounts.values())}", depth=1)
+    play_reaction(draft, reaction, use.user)
 
 
 def _spend_trait(draft: FileDraft, one: Creature, trait: Trait) -> None:

@@ -137,6 +137,8 @@ def why_unaffected(use: Use, target: Creature) -> str:
     for kind in effects.spares:
         if folded(kind) in target.kinds or target.has(kind):
             return f"is {kind}"
+    if "self" in effects.spares and target is use.user:
+        return "is its user"
     if effects.worsens:
         for condition in target.conditions:  # A fresh dose would only put the worse off.
             if effects.worsens in (condition.name, binding_of(condition).worsens):

@@ -28,7 +28,7 @@ Aim = Literal["foes", "friends", "self"]
 Reach = Literal["melee", "ranged"]
 Takes = Literal["action", "bonus action", "reaction", "with attacks"]
 Until = Literal["my turn starts", "my turn ends", "their turn starts", "their turn ends"]
-Occasion = Literal["a hit", "damage", "a spell"]
+Occasion = Literal["a hit", "their own hit", "damage", "a spell"]
 Breaker = Literal["damage", "attacking", "being attacked"]
 Fate = Literal["dead", "at zero", "stable", "revived"]
 When = Literal[
@@ -99,7 +99,7 @@ class Effects(LibraryEntry):
     aim: Aim | None = seldom(None, "Whom it is for. If empty: foes, or friends if it heals")
     needs: tuple[Name, ...] = seldom((), "The target has to have one of these conditions")
     only: tuple[Name, ...] = seldom((), "It works on these kinds alone, as in: humanoid")
-    spares: tuple[Name, ...] = seldom((), "Kinds or conditions that it spares, as in: undead, huge")
+    spares: tuple[Name, ...] = seldom((), "Kinds or conditions that it spares, as in: undead, self")
     most_hp: Figure | None = seldom(None, "It does nothing to those with more", title="Most HP")
     once: bool = seldom(False, "Whoever passes its save is safe from it for the fight")
     magic: bool = Field(default=False, description="It counts as magical")
@@ -107,6 +107,7 @@ class Effects(LibraryEntry):
     then: tuple["Rider", ...] = seldom((), "What follows a hit or a failed save")
     note: Text = Field(default="", description="A reminder, shown in the log when it lands")
     unplayed: bool = seldom(False, "What the note says would change a forecast")
+    main_threat: bool = seldom(False, "It is unplayed, and is what makes its owner dangerous")
     about: Text = seldom("", "Shown on the sheet alone, such as its range")
 
     @property
@@ -247,12 +248,30 @@ class Action(Ability):
     pool: Figure | None = seldom(None, "It takes the weakest first, for this much health in all")
     damage_at_half: Figure | None = seldom(None, "Its damage once they are at half health")
     takes: Takes | None = seldom(None, "If empty, their action. With attacks is free beside them")
-    answers: Occasion | None = seldom(None, "What a reaction is for. The log offers it then")
+    answers: Occasion | None = seldom(None, "What it is a reaction to. It is offered then")
+    parries: Figure | None = seldom(None, "The hit that it answers needs this much more")
+    halves: bool = seldom(False, "It halves the damage of the hit that it answers")
+    blocks: Figure | None = seldom(None, "It takes this much off the damage of that hit")
     only_when: Text = seldom("", "What you alone can judge, such as a run-up. Space never picks it")
 
     @property
     def rolls_to_hit(self) -> bool:
-        return not (self.save or self.sure) and self.aimed_at == "foes"
+        is_part_of_a_hit = self.answers == "their own hit"
+        return not (self.save or self.sure or is_part_of_a_hit) and self.aimed_at == "foes"
+
+    @property
+    def aimed_at(self) -> Aim:
+        return "self" if self.guards and not self.aim else super().aimed_at
+
+    @property
+    def guards(self) -> bool:
+        """Whether it takes something off one hit."""
+        return self.halves or self.parries is not None or self.blocks is not None
+
+    @property
+    def needs_a_hit(self) -> bool:
+        """Whether it means nothing except in answer to a hit."""
+        return self.guards or self.answers == "their own hit"
 
     def describe_gate(self) -> str:
         if not (self.rolls_to_hit and self.bonus):
@@ -263,6 +282,13 @@ class Action(Ability):
         if self.pool:
             yield f"{self.pool} HP of targets"
         yield from super().describe_effects()
+        blow = f"a {self.reach} hit" if self.reach else "a hit"
+        if self.parries is not None:
+            yield f"{blow} on them needs {self.parries} more"
+        if self.halves:
+            yield f"halves the damage of {blow}"
+        if self.blocks is not None:
+            yield f"takes {self.blocks} off {blow}"
         if self.times:
             yield f"×{self.times}"
         if self.damage_at_half:
@@ -272,7 +298,9 @@ class Action(Ability):
         if self.only_when:
             yield self.only_when
         yield from super().describe_limits()
-        if self.takes and self.takes != "action":
+        if self.answers == "their own hit":
+            yield "added to a hit"
+        elif self.takes and self.takes != "action":
             yield self.takes
 
 
@@ -288,6 +316,12 @@ class Attack(Action):
     }
 
     dc: Figure = Field(default=USUAL_DC, title="DC", description="What the save has to reach")
+    repeats_attacks: bool = seldom(False, "It is their whole multiattack, or first attack, again")
+
+    def describe_effects(self) -> Iterator[str]:
+        if self.repeats_attacks:
+            yield "all their attacks again"
+        yield from super().describe_effects()
 
 
 class Spell(Action):

@@ -26,6 +26,8 @@ FIGURES_BEFORE_DAMAGE = (
     "pool",
     "most_hp",
     "stops_spell",
+    "parries",
+    "blocks",
 )
 """These are needed before any damage is known, so their formulas cannot name it."""
 CRITICAL = "critical"
@@ -58,8 +60,8 @@ def faults_of(
     ]
     if isinstance(ability, Action) and ability.bonus and not rules.attack.uses_bonus:
         faults.append("has a bonus, which this game's attack roll does not use.")
-    if isinstance(ability, Action) and ability.answers and ability.takes != "reaction":
-        faults.append('answers needs takes = "reaction".')
+    if isinstance(ability, Action):
+        faults += _faults_of_reaction(ability)
     if isinstance(ability, Ability) and ability.spends and counters is not None:
         known = [counter.name for counter in counters] + list(rules.counter)
         slots = map(slots_of_level, range(1, HIGHEST_SLOT + 1))
@@ -146,8 +148,19 @@ def _idle_fields(ability: Effects) -> Iterator[str]:
     for key in ("save_ends", "once"):
         if getattr(ability, key) and not ability.save:
             yield f"{key} does nothing without a save."
+    if ability.main_threat and not ability.unplayed:
+        yield "main_threat does nothing without unplayed."
     if ability.worsens and not ability.save_ends:
         yield "worsens does nothing without save_ends."
+
+
+def _faults_of_reaction(action: Action) -> Iterator[str]:
+    if action.answers not in (None, "their own hit") and action.takes != "reaction":
+        yield 'answers needs takes = "reaction".'
+    if action.guards and action.answers != "a hit":
+        yield 'parries, halves and blocks need answers = "a hit".'
+    if action.parries is not None and (action.halves or action.blocks is not None):
+        yield "parries cannot go with halves or blocks. Make two reactions of it."
 
 
 def _faults_of_trigger(trait: Trait, rules: GameFile) -> Iterator[str]:

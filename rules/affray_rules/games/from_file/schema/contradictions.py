@@ -9,6 +9,7 @@ from affray_rules.errors import Refusal, quoted
 from affray_rules.language.reading import Place, Problem
 
 from .ability_faults import faults_of_influence
+from .experience import LEVEL, XP
 from .formula import (
     SAMPLE_NUMBER,
     Value,
@@ -44,6 +45,8 @@ def contradictions(
     yield from _save_contradictions(rules)
     yield from _check_contradictions(rules, spoilt_tables)
     yield from _condition_contradictions(rules)
+    if rules.experience and not {LEVEL, XP} <= set(vocabulary.numbers):
+        yield Problem(("experience",), f"needs the stats {LEVEL} and {XP}, as plain numbers.")
     if sum(condition.sustains for condition in rules.condition.values()) > 1:
         yield Problem(("condition",), "only one condition can sustain others.")
 

@@ -6,11 +6,14 @@ from typing import Annotated, ClassVar
 
 from pydantic import Field
 
-from affray_rules.engine.model import Count, LibraryEntry, Positive
+from affray_rules.engine.model import Count, LibraryEntry, Positive, seldom
 
+from .formula import Figure
 from .game_file import Refill
 
 HIGHEST_SLOT = 9
+BEFORE_NIGHT = ("rest", "round", "turn start")
+"""The refills that need no sleep."""
 
 
 def slots_of_level(level: int) -> str:
@@ -40,6 +43,7 @@ class Counter(LibraryEntry):
     )
     off_turn: bool = Field(default=False, description="It is spent on the turns of others")
     resists: bool = Field(default=False, description="A use can turn a failed save into a pass")
+    heals: Figure | None = seldom(None, "What each use heals, as a hit die")
 
     @property
     def left(self) -> int:

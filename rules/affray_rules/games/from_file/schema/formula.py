@@ -78,8 +78,9 @@ def is_as_bad(natural: int | None, threshold: int | None, low: bool) -> bool:
 
 # The figures of abilities. They are formulas too, but can have labels: `1d6 + str fire`.
 
-WHOLE_FIGURES = ("bonus", "dc", "escape", "targets", "times", "most_hp")
-FIGURES = (*WHOLE_FIGURES, "damage", "damage_at_half", "heal", "temp_hp", "pool", "stops_spell")
+WHOLE_FIGURES = ("bonus", "dc", "escape", "targets", "times", "most_hp", "parries")
+FIGURES_WITH_DICE = ("damage", "damage_at_half", "heal", "temp_hp", "pool", "stops_spell", "blocks")
+FIGURES = (*WHOLE_FIGURES, *FIGURES_WITH_DICE)
 """The fields of an ability that can hold a formula. Only those that are not whole can have dice."""
 NAME_IN_A_FIGURE = re.compile(rf"(?i)(?:^|(?<=[-+*/(,]))\s*{NAME.pattern}")
 """A name stands where a number could. A word that follows dice is a label."""

@@ -13,6 +13,7 @@ from affray_rules.engine.model import Amount, IsBonus, Model, Name, Positive, Ra
 from affray_rules.language.reading import Place
 from affray_rules.words import folded, plain_key
 
+from .experience import LEVEL, XP, ExperienceRule
 from .formula import Figure, names_in
 from .influence import ROLLED_EACH_TIME, Influence
 from .vocabulary import TYPED_DAMAGE, formula, one_of
@@ -46,7 +47,7 @@ NumberOrFormula = Annotated[int | str, formula()]
 
 Rollers = Literal["each", "group", "side"]
 AtZero = Literal["dead", "dying", "unconscious", "fled"]
-Refill = Literal["sleep", "rest", "round", "turn start", "never"]
+Refill = Literal["sleep", "half by sleep", "rest", "round", "turn start", "never"]
 Trigger = Literal[
     "damaged", "half health", "spilled", "dying", "turn start", "turn end",
     "first death", "half down", "ally down",
@@ -301,6 +302,7 @@ class CounterRule(Model):
     )
     off_turn: bool = Field(default=False, description="It is spent on the turns of others")
     resists: bool = Field(default=False, description="A use can turn a failed save into a pass")
+    heals: Figure | None = Field(default=None, description="What each use heals, as a hit die")
 
 
 class ConditionRule(Influence):
@@ -384,6 +386,7 @@ class GameFile(Model):
     zero: ZeroRule
     sleep: SleepRule
     save: SaveRule | None = None
+    experience: ExperienceRule | None = None
     check: tuple[Check, ...] = ()
     counter: dict[Name, CounterRule] = Field(default={})
     condition: dict[Name, ConditionRule] = Field(default={})
@@ -425,10 +428,11 @@ class GameFile(Model):
     @cached_property
     def modifiable(self) -> list[str]:
         """The names of the stats and the rolls that a condition can add to or take from."""
+        fixed = ("hp", "initiative", *((LEVEL, XP) if self.experience else ()))
         names = [
             name
             for name, stat in self.stats.items()
-            if isinstance(stat.default, int) and name not in ("hp", "initiative")
+            if isinstance(stat.default, int) and name not in fixed
         ]
         return names + self.modifiable_rolls
 

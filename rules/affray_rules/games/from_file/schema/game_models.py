@@ -24,6 +24,7 @@ from affray_rules.language.reading import Problem
 
 from .abilities import Attack, Spell, Trait
 from .counter import HIGHEST_SLOT
+from .experience import LEVEL, XP
 from .formula import NAME, SAMPLE_NUMBER, fill_in, names_in
 from .game_file import LONGEST_QUOTED_NAME, AtZero, GameFile, Rollers, Stat
 from .sheet import FileSettings, FileSheet, HitPoints, short_name
@@ -46,6 +47,8 @@ KEYS_OF_ABILITIES = {
     "modifier_of_spells": "spell_modifier",
     "level_as_caster": "caster_level",
     "slots_by_level": "slots",
+    "name_of_class": "class",
+    "rating_as_a_foe": "cr",
 }
 """What people write for each of these fields, unless their game has a stat of that name."""
 RESERVED = {
@@ -58,6 +61,8 @@ RESERVED = {
 """The words that no stat can be called, because a sheet, a command or a formula uses them."""
 SYNONYMS = {
     "init": "initiative",
+    "challenge": "cr",
+    "challenge_rating": "cr",
     "hit_points": "hp",
     "armor_class": "ac",
     "temp": "temp_hp",
@@ -119,6 +124,9 @@ def make_sheet_model(rules: GameFile) -> type[FileSheet]:
     ability_fields = _ability_fields(rules)
     if rules.has_attacks:
         fields |= ability_fields
+    experience_fields = _experience_fields(rules)
+    if rules.experience:
+        fields |= experience_fields
     for name in rules.lowerable_stats:
         fields[f"{name}_lost"] = Count, Field(default=0, title=f"{short_name(name)} lost")
 
@@ -137,8 +145,9 @@ def make_sheet_model(rules: GameFile) -> type[FileSheet]:
     for key in FEATURES:
         if key not in fields:
             constants[key] = {} if key == "saves" else ()
-    for name in ability_fields.keys() - fields.keys():
-        constants[name] = cast("FieldInfo", ability_fields[name][1]).default
+    for name, (_, field) in (ability_fields | experience_fields).items():
+        if name not in fields:
+            constants[name] = cast("FieldInfo", field).default
     return _make_model(FileSheet, fields, constants)
 
 
@@ -173,6 +182,10 @@ def make_settings_model(rules: GameFile) -> type[FileSettings]:
             ),
         ),
     }
+    if not rules.has_attacks:
+        return _make_model(FileSettings, fields, {"RULES": rules, "hold_back": False})
+    about = "More fights are to come, so suggestions leave the party half of each day's uses"
+    fields["hold_back"] = bool, Field(default=False, description=about)
     return _make_model(FileSettings, fields, {"RULES": rules})
 
 
@@ -279,18 +292,33 @@ def _ability_fields(rules: GameFile) -> Fields:
     }
 
 
+def _experience_fields(rules: GameFile) -> Fields:
+    """Define the fields for a character's class and a foe's challenge rating."""
+    rows = {
+        "name_of_class": ("Class", "With a level, a ready class fills in what follows from it"),
+        "rating_as_a_foe": ("Challenge rating", "Such as 3 or 1/4. It gives a foe's XP"),
+    }
+    return {
+        name: (Name | None, seldom(None, about, title, key_of(name, rules)))
+        for name, (title, about) in rows.items()
+    }
+
+
 def _form_groups(rules: GameFile, keys: set[str]) -> dict[str, str]:
     """Return the headings of the sheet's form, each with those of `keys` that go under it."""
     defensive = defensive_stats(rules)
+    of_experience = ("name_of_class", LEVEL, XP, "rating_as_a_foe") if rules.experience else ()
+    others = (name for name in own_stats(rules) if name not in (*defensive, *of_experience))
     all_groups = {
         "Who": "name initiative",
         "Health and armor": " ".join(["hp", *defensive, "temp_hp", "hurt"]),
-        "Stats": " ".join(name for name in own_stats(rules) if name not in defensive),
+        "Stats": " ".join(others),
         "Attacks": "attacks multiattack",
         "Spells…": "dc_of_spells bonus_of_spells modifier_of_spells level_as_caster "
         "slots_by_level list_of_spells",
         "Traits…": "list_of_kinds list_of_traits",
         "Defences…": "saves resist immune vulnerable condition_immunities",
+        "Class, level and XP…": " ".join(of_experience),
         "At the table": "player hidden side notes",
         "Counters…": "counters",
         **PURSE,

@@ -74,7 +74,7 @@ def examine(name: str, document: Raw, libraries: Sequence[str]) -> Findings:
     cannot_make_sheets = (
         bool(spoilt_tables - TABLES_THAT_SHEETS_DO_WITHOUT)
         or ("initiative", "lair") in faulty_places
-        or any(problem.place == ("armor", "wears") for problem in problems)
+        or any(problem.place in (("armor", "wears"), ("experience",)) for problem in problems)
     )
     if cannot_make_sheets:
         raise Problems([*problems, MORE_MAY_FOLLOW])

@@ -5,6 +5,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, Field, ValidationError, ValidationInfo, field_validator
@@ -31,6 +32,7 @@ from .abilities import USUAL_DC, Ability, Attack, Effects, Spell, Trait
 from .ability_faults import faults_of, save_meant_by, slips_for_conditions
 from .counter import HIGHEST_SLOT, Counter, label_of, slots_of_level
 from .defences import NONMAGICAL, defences_in
+from .experience import LEVEL, rating_in_text
 from .formula import Value, with_values
 from .game_file import LONGEST_QUOTED_NAME, AtZero, GameFile, Rollers
 
@@ -77,6 +79,7 @@ class FileSettings(MadeFromFile):
         initiative_rolled: Literal["once", "every round"]
         hit_points: Literal["as written", "rolled"]
         players_at_zero: AtZero
+        hold_back: bool
 
 
 class FileSheet(MadeFromFile, Sheet):
@@ -104,6 +107,8 @@ class FileSheet(MadeFromFile, Sheet):
         modifier_of_spells: int = 0
         level_as_caster: int = 0
         condition_immunities: tuple[str, ...] = ()
+        name_of_class: str | None = None
+        rating_as_a_foe: str | None = None
 
     temp_hp: Count = Field(default=0, title="Temporary HP", description="Lost before the rest")
     counters: tuple[Counter, ...] = Field(
@@ -138,6 +143,8 @@ class FileSheet(MadeFromFile, Sheet):
 
     def summary(self) -> str:
         parts = [f"{self.hp} HP"]
+        if self.name_of_class and (level := getattr(self, LEVEL)):
+            parts.insert(0, f"{self.name_of_class} {level}")
         if stats := [name for name in self.RULES.stats if name not in ("hp", "initiative")]:
             parts.append(f"{short_name(stats[0])} {getattr(self, stats[0])}")
         if self.attacks:
@@ -192,7 +199,8 @@ class FileSheet(MadeFromFile, Sheet):
     def routine(self) -> tuple[Attack, ...]:
         """Return the attacks of their multiattack, or else their first attack alone."""
         found = (named(self.attacks, name) for name in self.multiattack)
-        return tuple(filter(None, found)) or self.attacks[:1]
+        swings = (attack for attack in self.attacks if not attack.needs_a_hit)
+        return tuple(filter(None, found)) or tuple(islice(swings, 1))
 
     def without_missing_gear(self) -> Self:
         kept = tuple(name for name in self.multiattack if named(self.attacks, name))
@@ -221,7 +229,7 @@ class FileSheet(MadeFromFile, Sheet):
 
     @classmethod
     def completed(cls, raw: Raw) -> Raw:
-        """Read defences that are in a stat block's words, and make counters of any spell slots.
+        """Read defences and a rating that are in a stat block's words, and make counters of slots.
 
         What is not understood is kept as it is, for validation to refuse.
         """
@@ -230,6 +238,8 @@ class FileSheet(MadeFromFile, Sheet):
             raw[key] = found + unread
         if "slots_by_level" in cls.model_fields:
             _make_slot_counters(raw, cls.model_fields["slots_by_level"].alias or "slots_by_level")
+        if (rule := cls.RULES.experience) and "cr" not in (*raw, *cls.RULES.stats):
+            raw["cr"] = rule.rating_meant_by(rating_in_text(raw.get("text", ""))) or None
         return raw
 
     @classmethod
@@ -286,6 +296,26 @@ class FileSheet(MadeFromFile, Sheet):
     def _check_conditions(cls, names: tuple[str, ...]) -> tuple[str, ...]:
         _raise_faults(slips_for_conditions("names", names, cls.RULES))
         return tuple(map(folded, names))
+
+    @field_validator("rating_as_a_foe", check_fields=False)
+    @classmethod
+    def _check_rating(cls, given: str | None) -> str | None:
+        rule = cls.RULES.experience
+        if given is None or rule is None:
+            return given
+        if rating := rule.rating_meant_by(given):
+            return rating
+        raise ValueError(f"{quoted(given)} is no challenge rating. {hint(given, rule.ratings)}")
+
+    @field_validator("counters")
+    @classmethod
+    def _check_counters(cls, counters: tuple[Counter, ...]) -> tuple[Counter, ...]:
+        """Refuse healing whose formula names what is no stat."""
+        for counter in (counter for counter in counters if counter.heals):
+            as_an_ability = Effects.model_construct(name=counter.name, heal=counter.heals)
+            faults = faults_of(as_an_ability, cls.RULES, counters=None)
+            _raise_faults(f"{counter.name}: {fault.message}" for fault in faults)
+        return counters
 
     @field_validator("multiattack", check_fields=False)
     @classmethod

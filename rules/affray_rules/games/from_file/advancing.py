@@ -1,0 +1,163 @@
+"""Moving what follows from a character's class, level and scores, and keeping what is their own.
+
+Four sheets are compared: theirs before and after an edit, and the ready one for each of those.
+"""
+
+from functools import cache
+from typing import Any, NamedTuple, cast
+
+from affray_rules.engine.game import Game
+from affray_rules.engine.model import Raw
+from affray_rules.engine.stored import from_save
+from affray_rules.language.library import Library
+from affray_rules.words import folded
+
+from .classes import classes_of, ready_sheet, usual_scores
+from .experience import level_of
+from .schema.experience import LEVEL, XP
+from .schema.game_models import key_of
+from .schema.sheet import FileSheet
+
+NOT_FROM_THE_CLASS = ("name", "player", LEVEL, XP, "name_of_class", "multiattack")
+
+
+class Versions(NamedTuple):
+    """One value on each of the four sheets. None stands for one that is missing."""
+
+    before: Any
+    edited: Any
+    old: Any  # On the ready sheet for `before`.
+    new: Any  # On the ready sheet for `edited`.
+
+    def at(self, key: str) -> "Versions":
+        return Versions(*((table or {}).get(key) for table in self))
+
+
+@cache
+def _built_in_library(game: Game) -> Library:
+    """Return a library without the user's entries, which could change between two levels."""
+    return Library(game)
+
+
+def _ready_class_of(sheet: FileSheet) -> str:
+    """Return their class, if it is a ready one and they have a level, or else an empty string."""
+    name, rule = folded(sheet.name_of_class or ""), sheet.RULES.experience
+    has_a_level = rule and rule.xp_for(level_of(sheet)) is not None
+    return name if name and has_a_level and name in classes_of(sheet.RULES) else ""
+
+
+def _scores_of(sheet: FileSheet) -> dict[str, int]:
+    return {score: getattr(sheet, score) for score in sheet.RULES.abilities}
+
+
+def _ready_for(sheet: FileSheet) -> Raw:
+    """Return the fields of the ready sheet for their class, level and scores, or of a blank one."""
+    if not (name := _ready_class_of(sheet)):
+        return type(sheet).model_construct(name=sheet.name).to_dict() | _scores_of(sheet)
+    library = _built_in_library(cast("Game", sheet.GAME))
+    return ready_sheet(library, name, level_of(sheet), _scores_of(sheet)).to_dict()
+
+
+def _usual_scores_of(sheet: FileSheet) -> dict[str, int]:
+    if name := _ready_class_of(sheet):
+        return usual_scores(sheet.RULES, name, level_of(sheet))
+    return _scores_of(type(sheet).model_construct(name=sheet.name))
+
+
+def scores_left_to_the_player(sheet: FileSheet, before: FileSheet) -> list[str]:
+    """Return the scores that a new level would have raised, had the player not chosen their own."""
+    if not _ready_class_of(before):
+        return []
+    old, new = _usual_scores_of(before), _usual_scores_of(sheet)
+    return [name for name, own in _scores_of(before).items() if own != old[name] != new[name]]
+
+
+def with_what_follows(sheet: FileSheet, before: FileSheet) -> FileSheet:
+    """Return an edited sheet with all that follows from any new class, level or scores."""
+    rule, level = sheet.RULES.experience, level_of(sheet)
+    if rule is None:
+        return sheet
+    is_a_new_level = level != level_of(before)
+    if is_a_new_level and sheet.player and getattr(sheet, XP) == getattr(before, XP):
+        needed = rule.xp_for(level) or 0
+        is_a_correction = level < level_of(before) and getattr(sheet, XP) in rule.levels
+        sheet = sheet.replace(
+            **{XP: needed if is_a_correction else max(needed, getattr(sheet, XP))}
+        )
+    name = _ready_class_of(sheet)
+    is_same_class = name == _ready_class_of(before)
+    is_as_before = is_same_class and not is_a_new_level and _scores_of(sheet) == _scores_of(before)
+    if not name or is_as_before:
+        return sheet
+
+    scores = Versions(*map(_scores_of, (before, sheet)), *map(_usual_scores_of, (before, sheet)))
+    sheet = sheet.replace(**_follow(scores, numbers_move=False))
+    sheets = Versions(before.to_dict(), sheet.to_dict(), _ready_for(before), _ready_for(sheet))
+    raw = _follow(sheets, numbers_move=is_same_class and is_a_new_level)
+    for key in (*(key_of(field, sheet.RULES) for field in NOT_FROM_THE_CLASS), *scores.edited):
+        raw[key] = sheets.edited[key]
+    raw["multiattack"] = _follow_the_routine(sheets.at("multiattack"), raw["attacks"])
+    raw["hp"] = max(1, raw["hp"]) if isinstance(raw["hp"], int) else raw["hp"]
+    followed = from_save(type(sheet), raw).without_missing_gear()
+    if sheet.hurt >= sheet.health_max:  # More hit points do not get them up.
+        return followed.replace(hurt=followed.health_max)
+    return followed
+
+
+def _follow(value: Versions, numbers_move: bool) -> Any:
+    """Return an edited value, changed as the ready sheet's has changed.
+
+    What the player has made their own is kept. But with `numbers_move`, a number of their own
+    still moves by as much as the ready one does.
+    """
+    before, edited, old, new = value
+    if old == new:
+        return edited
+    kinds = {type(each) for each in value if each is not None}
+    if kinds == {list} and all(isinstance(item, dict) for each in value for item in each or ()):
+        return _follow_the_list(value, numbers_move)
+    if kinds == {dict}:
+        keys = (edited or {}) | (new or {})
+        followed = {key: _follow(value.at(key), numbers_move) for key in keys}
+        return {key: item for key, item in followed.items() if item is not None}
+    if edited != before:  # The edit itself has said what it is to be.
+        return edited
+    if before == old:
+        return new
+    if numbers_move and kinds == {int} and None not in value:
+        return before + new - old
+    return edited
+
+
+def _follow_the_list(value: Versions, numbers_move: bool) -> list[Raw]:
+    """Return a list of attacks, spells or the like. One that the player has dropped stays out."""
+    by_name = Versions(*({item["name"]: item for item in each or ()} for each in value))
+    items = []
+    for item in value.edited or ():
+        versions = by_name.at(item["name"])._replace(edited=item)
+        if versions.old and versions.new:
+            followed = _follow(versions, numbers_move)
+            items.append(
+                followed | {"uses": max(1, followed["uses"])} if "uses" in item else followed
+            )
+        elif versions.new or not versions.old or _unspent(item) != versions.old:
+            items.append(item)
+    has_had = by_name.edited | by_name.old
+    return items + [item for name, item in by_name.new.items() if name not in has_had]
+
+
+def _unspent(item: Raw) -> Raw:
+    return item | {"spent": 0} if "spent" in item else item
+
+
+def _follow_the_routine(routine: Versions, attacks: list[Raw]) -> list[str]:
+    """Return their multiattack, with as many swings of their own weapon as the class now has."""
+    before, edited, old, new = (list(each or ()) for each in routine)
+    names = [attack["name"] for attack in attacks]
+    has_the_usual_count = max(1, len(before)) == max(1, len(old))
+    if edited != before or not has_the_usual_count or not names:
+        return edited
+    if before == old and set(new) <= set(names):
+        return new
+    swings = before or names[:1]
+    return (swings + swings[:1] * len(new))[: len(new)] if len(new) != len(old) else edited

@@ -1,0 +1,193 @@
+"""The commands that make a ready character, give experience, and gain a level."""
+
+from affray_rules.commands.overrule import rewrite
+from affray_rules.commands.roster import join
+from affray_rules.engine.fight import Combatant
+from affray_rules.engine.model import named
+from affray_rules.errors import Refusal, quoted
+from affray_rules.language.command import command
+from affray_rules.language.editing import describe_differences
+from affray_rules.language.library import Library
+from affray_rules.language.slots import Choice, Number, Option, Scope, Slot, Who
+from affray_rules.text import Line, dim, joined, line, listed
+from affray_rules.words import quote
+
+from . import advancing, experience
+from .classes import classes_of, ready_sheet
+from .creature import Creature, FileDraft, FileFight, rules_of
+from .experience import level_due, level_of, spoils_of
+from .schema.counter import label_of
+from .schema.experience import LEVEL, XP
+from .schema.sheet import FileSheet
+
+LISTS = ("attacks", "list_of_traits", "list_of_spells", "counters")
+
+
+def _class_options(scope: Scope) -> list[Option]:
+    return [
+        Option(name, table["about"]) for name, table in classes_of(rules_of(scope.fight)).items()
+    ]
+
+
+def _make_sheet(
+    library: Library, name: str, calling: str, level: int, hp: int | None, ac: int | None
+) -> FileSheet:
+    """Return a ready character's sheet, with their own name and any figures of their own."""
+    rule = library.game.sheet.RULES.experience  # type: ignore[attr-defined]
+    if level > rule.highest_level:
+        raise Refusal(f"LEVEL should be from 1 to {rule.highest_level}, not {level}.")
+    ready = ready_sheet(library, calling, level)
+    own = {key: figure for key, figure in (("hp", hp), ("ac", ac)) if figure is not None}
+    return library.read(type(ready), ready.to_dict() | own | {"name": name})
+
+
+def _preview_sheet(
+    fight: FileFight,
+    library: Library,
+    name: str,
+    calling: str,
+    level: int,
+    hp: int | None,
+    ac: int | None,
+) -> Line:
+    summary = _make_sheet(library, name, calling, level, hp, ac).summary()
+    return joined([summary, dim("" if ac else "Enter alone keeps the usual HP or AC")])
+
+
+class OwnFigure(Number):
+    """A figure of the player's own, or the word `usual`, which a key types for an empty answer."""
+
+    def take(self, scope: Scope, spare: int) -> int | None:
+        if scope.words[0].text.casefold() == self.when_skipped:
+            del scope.words[0]
+            return None
+        figure: int = super().take(scope, spare)
+        return figure
+
+
+@command(
+    "generate",
+    Slot("name"),
+    Choice("class", _class_options),
+    Number("level", 1),
+    OwnFigure("hp", 1, optional=True, asked=True, when_skipped="usual"),
+    OwnFigure("ac", 1, optional=True, asked=True),
+    topic="Combatants",
+    about="Make a ready player character of a class and a level, with any HP and AC of their own",
+    odds=_preview_sheet,
+    uses_library=True,
+    hint="ready character",
+)
+def generate(
+    draft: FileDraft,
+    library: Library,
+    name: str,
+    calling: str,
+    level: int,
+    hp: int | None,
+    ac: int | None,
+) -> None:
+    if here := named(draft.fight, name):
+        raise Refusal(
+            f"{quoted(name)} is here already. To give them a class, "
+            f"edit their sheet or type: set {quote(here.name)} class {calling}"
+        )
+    sheet = _make_sheet(library, name, calling, level, hp, ac)
+    join(draft, sheet)
+    draft.remark(None, sheet.summary(), "dim", depth=1)
+
+
+class Earners(Who):
+    """Those who are given experience. A key does not ask while a fight's own is to be shared."""
+
+    def is_asked(self, scope: Scope) -> bool:
+        return not (scope.fight.ended and spoils_of(scope.fight).total)
+
+
+@command(
+    "award",
+    Earners("who", many=True, optional=True),
+    Number("xp", 1, optional=True, asked=True),
+    topic="Afterwards",
+    about="Give each so much experience. Alone, it shares out that of the beaten foes",
+    hint="award xp",
+)
+def award(draft: FileDraft, people: list[Creature] | None, amount: int | None) -> None:
+    if people and amount:
+        for one in people:
+            experience.earn(draft, one, amount)
+        return
+    spoils = spoils_of(draft.fight)
+    if people:
+        spoils = spoils._replace(sharers=people)
+    if not spoils.total:
+        raise Refusal("No beaten foe has XP left to share. To give some: award WHO XP.")
+    experience.share_out(draft, spoils)
+
+
+def _those_who_are_due(scope: Scope) -> list[Combatant]:
+    players = [one for one in scope.fight if one.sheet.player and one.status != "dead"]
+    return sorted(players, key=lambda one: not level_due(one.sheet))
+
+
+def _describe_gains(before: FileSheet, after: FileSheet) -> str:
+    """List the figures that a level has moved, and then all that it has brought."""
+    kept, gained, changed = {}, [], []
+    for field in LISTS:
+        kept[field] = getattr(before, field)
+        for item in getattr(after, field):
+            old = named(kept[field], item.name)
+            if old is None:
+                gained.append(label_of(item.name))
+            elif field == "counters" and old.uses != item.uses:
+                changed.append(f"{label_of(item.name)} {old.uses} → {item.uses}")
+    if len(after.routine()) > len(before.routine()):
+        gained.append("another attack")
+    figures = after.replace(multiattack=before.multiattack, **kept, **{XP: getattr(before, XP)})
+    changes = ", ".join([describe_differences(before, figures), *changed])
+    return f"{changes}; gains {listed(dict.fromkeys(gained), most=12)}" if gained else changes
+
+
+def _gain_a_level(draft: FileDraft, one: Creature) -> None:
+    before, level, rule = one.sheet, level_of(one.sheet), one.rules.experience
+    assert rule
+    if not level:
+        raise Refusal(f"{one.name} has no level yet. To give one: set {quote(one.name)} level 1")
+    if level >= rule.highest_level:
+        raise Refusal(f"{one.name} is at the highest level.")
+    after = advancing.with_what_follows(before.replace(**{LEVEL: level + 1}), before)
+    rewrite(draft, one, after, _describe_gains(before, after))
+    remarks = []
+    if not level_due(before):
+        remarks.append(f"That is ahead of their XP, which is raised to {getattr(after, XP):,}")
+    if (before.name_of_class or "").casefold() not in classes_of(one.rules):
+        remarks.append("They have no ready class, so the rest of their sheet is yours to change")
+    if scores := advancing.scores_left_to_the_player(after, before):
+        which = listed(score.upper() for score in scores)
+        remarks.append(f"Their {which} is their own, so this level's increase is theirs to choose")
+    if level_due(after):
+        remarks.append("Another level is due")
+    for remark in remarks:
+        draft.remark(one, remark, "warn", depth=1)
+
+
+@command(
+    "levelup",
+    Who("who", many=True, likely=_those_who_are_due),
+    topic="Afterwards",
+    about="Gain a level, and all that follows from it. What the player has changed is kept",
+    hint="level up",
+)
+def level_up(draft: FileDraft, people: list[Creature]) -> None:
+    for one in people:
+        _gain_a_level(draft, one)
+
+
+def what_is_owed(fight: FileFight) -> dict[str, Line]:
+    """Return, by the command that settles it, any XP to be shared and any level that is due."""
+    owed = {}
+    if fight.ended and (spoils := spoils_of(fight)).total:
+        owed[award.name] = line(f"shares {spoils.total:,} XP, {spoils.each:,} each")
+    if due := [one.name for one in fight if level_due(one.sheet) and one.status != "dead"]:
+        owed[level_up.name] = line(f"a level is due: {', '.join(due)}")
+    return owed

@@ -1,0 +1,99 @@
+"""Finding, from a sheet's own data, the powers on it that a forecast does not play."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import cast
+
+from affray_rules.dice.expression import parse_dice
+from affray_rules.engine.game import Game
+from affray_rules.engine.model import named
+from affray_rules.engine.parts import Power
+from affray_rules.language.library import Library
+from affray_rules.words import folded
+
+from .abilities.worth import USUAL_CHANCE, threat_of
+from .creature import Creature
+from .schema.abilities import Ability, Action, Attack
+from .schema.sheet import FileSheet
+
+PASSAGE = re.compile(r"^(?P<name>[^.:()\n]{1,48})(?:\([^)\n]*\))?\. (?P<words>.+)$", re.MULTILINE)
+"""A trait or an action as a stat block has it. A line whose name ends in a colon is only colour."""
+DC = re.compile(r"\bDC ?\d{1,3}\b")
+DICE = re.compile(r"\b[1-9]\d?d[1-9]\d?\b")
+SPELLS_OF_A_CASTER = 3
+"""A passage that names this many of the library's spells is taken for a caster's list."""
+
+
+def actions_of(sheet: FileSheet) -> tuple[Action, ...]:
+    return *sheet.attacks, *sheet.list_of_spells
+
+
+def can_deal_damage(sheet: FileSheet) -> bool:
+    parts = (part for action in actions_of(sheet) for part in action.parts())
+    return any(part.damage is not None for part in parts)
+
+
+def powers_left_out(one: Creature) -> list[Power]:
+    """Return each power of theirs that could change a fight, and that a forecast does not play.
+
+    If they are left with no way to deal damage, every one of them is a main threat.
+    """
+    sheet = one.sheet
+    powers = [*_abilities_left_out(sheet), *_passages_left_out(one)]
+    if sheet.lair:
+        powers.append(Power("lair actions"))
+    if can_deal_damage(sheet):
+        return powers
+    if not (sheet.player or actions_of(sheet) or powers or sheet.rating_as_a_foe == "0"):
+        powers = [Power("any attack")]
+    return [power._replace(is_main_threat=True) for power in powers]
+
+
+def _abilities_left_out(sheet: FileSheet) -> Iterator[Power]:
+    """Yield the abilities that are marked as unplayed, and attacks that wait for the GM's word."""
+    for ability in (*actions_of(sheet), *sheet.list_of_traits):
+        parts = list(ability.parts())
+        waits = isinstance(ability, Attack) and ability.only_when and ability.has_effects
+        if waits or any(part.unplayed for part in parts):
+            yield Power(ability.name, any(part.main_threat for part in parts))
+
+
+@cache
+def _names_in_the_library(game: Game, shelf: str) -> frozenset[str]:
+    return frozenset(map(folded, Library(game).names(shelf)))
+
+
+def _passages_left_out(one: Creature) -> Iterator[Power]:
+    """Yield the passages of their stat block that have rules in them, which nothing plays.
+
+    A passage has rules if it has dice, a DC, a condition or spells, or is a trait of the library.
+    """
+    sheet, game = one.sheet, cast("Game", one.sheet.GAME)
+    abilities: tuple[Ability, ...] = (*actions_of(sheet), *sheet.list_of_traits)
+    for found in PASSAGE.finditer(sheet.text):
+        name, words = found["name"].strip(), found["words"]
+        played = [each for each in abilities if folded(each.name).startswith(folded(name))]
+        if played or named(sheet.counters, name):
+            has_a_gate = any(part.save or part.escape for a in played for part in a.parts())
+            if DC.search(words) and not has_a_gate:
+                yield Power(name, _outweighs_the_rest(words, one))
+            continue
+        phrases = {folded(phrase).strip(" *") for phrase in re.split(r"[,:.;()]", words)}
+        spells = phrases & _names_in_the_library(game, "spell")
+        if len(spells) >= SPELLS_OF_A_CASTER:
+            if not sheet.list_of_spells:
+                yield Power(name, is_main_threat=True)
+        elif (
+            DC.search(words)
+            or DICE.search(words)
+            or folded(name) in _names_in_the_library(game, "trait")
+            or not one.rules.condition.keys().isdisjoint(re.findall(r"\w+", folded(words)))
+        ):
+            yield Power(name, _outweighs_the_rest(words, one))
+
+
+def _outweighs_the_rest(words: str, one: Creature) -> bool:
+    """Say whether a passage has dice that come to more than all their played attacks do."""
+    most = max((parse_dice(dice).mean() for dice in DICE.findall(words)), default=0)
+    return USUAL_CHANCE * most > threat_of(one)
