@@ -129,6 +129,8 @@ COMMAND_KEYS = {
     "disadvantage": "<",
     "test": "Y",
     "resist": "!",
+    "react": "w",
+    "hitdice": "K",
     "escape": "b",
     "use": "s",
     "regain": "S",
@@ -139,7 +141,7 @@ COMMAND_KEYS = {
 
 # A config may already use these actions' keys for something else, and then it wins.
 DEFAULTS_THAT_YIELD = {"palette", "suspend", "play_on", "keep", "prepare", "party"}
-DEFAULTS_THAT_YIELD |= {"test", "use", "regain", "serve", "amend"}
+DEFAULTS_THAT_YIELD |= {"test", "use", "regain", "serve", "amend", "react", "hitdice"}
 # The user's keys are checked for clashes in these games. The others mix the commands of these, so
 # in them any default key yields to a chosen one.
 CHECKED_FOR_CLASHES = ("terrisi", "tnt", "freeform")
@@ -203,7 +205,8 @@ ENCOUNTER = (
         "Encounter",
         ("more", "enter right", "One more of these"),
         ("fewer", "left", "One fewer of these"),
-        ("balance", "ctrl+b", "As many of these as leave the party the chance that you want"),
+        ("balance", "ctrl+b", "As many of these as keep to your chance of winning, or of a death"),
+        ("sort", "ctrl+o", "List the library by name, challenge rating or type, in turn"),
         ("party", "tab", "Choose the party that it is for"),
         ("start", "ctrl+s", "Start a fight from it"),
     ),
@@ -211,6 +214,7 @@ ENCOUNTER = (
         FILING,
         ("hide", "ctrl+k", "Keep these from the players at first, or show them"),
         ("note", "ctrl+t", "Write a note on these"),
+        ("hold_back", "ctrl+g", "Have the party keep half of its slots and uses for later, or not"),
         ("new_foe", "ctrl+n", "Make a foe for your library, and add it"),
     ),
     *_filing("undo"),
@@ -297,6 +301,15 @@ def party_actions(game: Game, commands: Mapping[str, Command]) -> list[Action]:
     usable -= PARTY_KEYS.keys()
     as_in_a_fight = [action for action in live_actions(game) if action.name in usable]
     return [*PARTY, *own, *as_in_a_fight]
+
+
+def encounter_actions(game: Game) -> list[Action]:
+    """Return those of the encounter builder's actions that this game has a use for."""
+    has_a_use = {
+        "sort": game.has_ratings,
+        "hold_back": bool(game.forecasting.tactics and game.forecasting.holding_back),
+    }
+    return [action for action in ENCOUNTER if has_a_use.get(action.name, True)]
 
 
 def review_actions() -> list[Action]:

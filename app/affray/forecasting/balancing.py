@@ -1,5 +1,6 @@
 """Finding how many copies of a foe make a fight as hard as the GM wants."""
 
+import re
 from collections.abc import Callable, Generator
 from contextlib import suppress
 from itertools import chain
@@ -21,6 +22,8 @@ COMBATANTS_A_COUNT = 30_000
 CLEAR_MARGINS = 1.5
 """A chance that is this many margins of error from the wanted one is not too close to call."""
 
+AIM = re.compile(r"(win|w|death|d)?\s*([0-9][0-9.]*)\s*%?")
+
 
 class CountTried(NamedTuple):
     """How the players' side does against so many copies."""
@@ -30,13 +33,47 @@ class CountTried(NamedTuple):
     margin: float
     fights: int
     death: float = 0  # The chance that a player character dies.
+    death_margin: float = 0
+
+
+class Aim(NamedTuple):
+    """How hard the GM wants a fight: the least chance to win, the most of a death, or both."""
+
+    win: float | None = None
+    death: float | None = None
+
+    def _room(self, trial: CountTried) -> list[tuple[float, float]]:
+        """Return by how much a trial meets each chance that is given, with its margin of error."""
+        room = []
+        if self.win is not None:
+            room.append((trial.wins - self.win, trial.margin))
+        if self.death is not None:
+            room.append((self.death - trial.death, trial.death_margin))
+        return room
+
+    def is_met_by(self, trial: CountTried) -> bool:
+        return all(room >= 0 for room, _ in self._room(trial))
+
+    def is_clear_in(self, trial: CountTried) -> bool:
+        """Say whether more fights could hardly change whether a trial meets it."""
+        clearances = [room / margin for room, margin in self._room(trial)]
+        return abs(min(clearances)) > CLEAR_MARGINS
+
+    def __str__(self) -> str:
+        """Say what too many foes would do."""
+        faults = []
+        if self.win is not None:
+            faults.append(f"the party's chance below {self.win:.0%}")
+        if self.death is not None:
+            faults.append(f"the chance of a death above {100 * self.death:g}%")
+        return ", or ".join(faults)
 
 
 class _Trials:
     """Tries one count of copies after another, and keeps the fights already played for each."""
 
     def __init__(
-        self, line_up: Callable[[int], Fight], wanted: float, seed: int, workers: Workers
+        self, line_up: Callable[[int], Fight], wanted: Aim, seed: int, workers: Workers
     ) -> None:
         self._line_up = line_up
         self._wanted = wanted
@@ -45,7 +82,7 @@ class _Trials:
         self._played: dict[int, Forecast] = {}
 
     def try_count(self, copies: int, in_full: bool = False) -> Generator[CountTried, None, bool]:
-        """Yield a count's trial as it goes, and return whether it leaves the wanted chance.
+        """Yield a count's trial as it goes, and return whether it meets the aim.
 
         Unless `in_full`, it stops early once the answer is clear.
         """
@@ -67,17 +104,18 @@ class _Trials:
                     margin=total.margin(total.wins[side]),
                     fights=total.fights,
                     death=total.share(total.with_a_death),
+                    death_margin=total.margin(total.with_a_death),
                 )
                 yield trial
-            if not in_full and abs(trial.wins - self._wanted) > CLEAR_MARGINS * trial.margin:
+            if not in_full and self._wanted.is_clear_in(trial):
                 break
-        return trial.wins >= self._wanted
+        return self._wanted.is_met_by(trial)
 
 
 def balance(
-    line_up: Callable[[int], Fight], most: int, wanted: float, seed: int
+    line_up: Callable[[int], Fight], most: int, wanted: Aim, seed: int
 ) -> Generator[CountTried]:
-    """Search for the most copies that leave the party the `wanted` chance, yielding each trial.
+    """Search for the most copies that meet the `wanted` aim, yielding each trial.
 
     `line_up` makes the fight with so many copies. The last trial is the answer, which may be 0.
     """
@@ -102,21 +140,32 @@ def balance(
             fair -= 1
 
 
-def read_chance(text: str) -> float:
-    """Return a percentage from 1 to 100 as a fraction, or refuse it."""
+def read_chance(text: str, least: int = 1) -> float:
+    """Return a percentage from `least` to 100 as a fraction, or refuse it."""
     with suppress(ValueError):
         percentage = float(text.strip().removesuffix("%"))
-        if 1 <= percentage <= 100:
+        if percentage == least or 1 <= percentage <= 100:  # 0.1 is likely to mean 10%.
             return percentage / 100
-    raise Refusal(f"{quoted(text)} is not a chance. Give a percentage from 1 to 100, such as 80.")
+    raise Refusal(f"{quoted(text)} is not a chance. Give a percentage from {least} to 100.")
 
 
-def describe_result(trial: CountTried, name: str, wanted: float, most: int) -> str:
+def read_aim(text: str) -> Aim:
+    """Read words such as `80`, `death 10` or `win 80 death 10`. A bare number is for winning."""
+    chances = {}
+    for word, figure in AIM.findall(text.casefold()):
+        key = "death" if word.startswith("d") else "win"
+        chances[key] = None if key in chances else read_chance(figure, least=int(key == "win"))
+    if not chances or None in chances.values() or AIM.sub("", text.casefold()).strip(" ,"):
+        raise Refusal("Give percentages from 1 to 100, as in: win 80, or: death 10, or both.")
+    return Aim(**chances)
+
+
+def describe_result(trial: CountTried, name: str, wanted: Aim, most: int) -> str:
     """Put the last trial of a balancing into a sentence."""
     chance = f"the party wins {trial.wins:.0%} ±{trial.margin:.0%}"
+    death = f"a character dies in {percent(trial.death)} of {counted(trial.fights, 'fight')}"
     if trial.copies:
         limit = " A fight holds no more." if trial.copies == most else ""
-        death = f"a character dies in {percent(trial.death)} of {counted(trial.fights, 'fight')}"
         return f"{trial.copies} × {name}: {chance}, and {death}.{limit}"
-    without = f" With none, {chance}." if trial.fights else ""
-    return f"Even one {name} brings the party's chance below {wanted:.0%}.{without}"
+    without = f" With none, {chance}, and {death}." if trial.fights else ""
+    return f"Even one {name} brings {wanted}.{without}"

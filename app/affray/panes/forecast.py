@@ -9,7 +9,8 @@ from affray.panes.view import side_sign
 from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.model import Raw
 from affray_rules.engine.naming import kind_of
-from affray_rules.tactics.forecast import MOST_ROUNDS, Forecast, players_side
+from affray_rules.tactics.forecast import MOST_ROUNDS, Forecast, most_at_risk, players_side
+from affray_rules.tactics.left_out import cautions_for, unplayed_in
 from affray_rules.text import Gauge, Line, Span, accent, dim, joined, line, percent, strong, warn
 
 VERDICTS = {
@@ -22,6 +23,10 @@ VERDICTS = {
 }
 """The words and tone of each verdict, by the least chance of winning that earns it."""
 
+LIKELIER_TO_WIN = 0.6
+DEATHS = {0.5: "A death is likely", 0.2: "A death is a real risk"}
+"""How a verdict begins, by the least chance of a character's death that earns it."""
+
 FATE_HEADINGS = ("", "dies", "down", "flees", "wounds", "left", "armor")
 """The headings of the table of what becomes of each combatant."""
 
@@ -33,16 +38,39 @@ _NARROWEST_BAR = 6  # With its label, and the gap beside it.
 
 
 def verdict(fight: Fight, forecast: Forecast) -> Span:
-    """Say in a sentence how the players' side will fare, or that most fights never ended."""
+    """Say in a sentence how the players' side will fare, leading with any likely death.
+
+    If a foe's main threat is not played, it gives no word on winning.
+    """
+    death = forecast.share(forecast.with_a_death)
+    lead = next((words for least, words in DEATHS.items() if death >= least), "")
+    if any(each.is_main_threat for each in unplayed_in(fight)):
+        return _after_any_death(lead, "it is at least this hard", "warn", is_bad_news=True)
     if 2 * forecast.cut_off > forecast.fights:
         if 2 * forecast.stalemates > forecast.cut_off:
-            return Span("It is a stalemate: neither side can hurt the other.", "warn strong")
-        return Span(f"It is not over in {MOST_ROUNDS} rounds.", "warn strong")
+            words = "it is a stalemate: neither side can hurt the other"
+        else:
+            words = f"it is not over in {MOST_ROUNDS} rounds"
+        return _after_any_death(lead, words, "warn", is_bad_news=True)
     side = players_side(fight)
     chance = forecast.share(forecast.wins[side])
     words, tone = next(VERDICTS[least] for least in VERDICTS if chance >= least)
-    subject = "The party" if side == "party" else f"The side {side}"
-    return Span(f"{subject} {words}.", f"{tone} strong")
+    subject = "the party" if side == "party" else f"the side {side}"
+    return _after_any_death(lead, f"{subject} {words}", tone, is_bad_news=chance < LIKELIER_TO_WIN)
+
+
+def _after_any_death(lead: str, words: str, tone: str, is_bad_news: bool) -> Span:
+    if not lead:
+        return Span(f"{words[0].upper()}{words[1:]}.", f"{tone} strong")
+    return Span(f"{lead}, {'and' if is_bad_news else 'though'} {words}.", "bad strong")
+
+
+def _who_is_at_risk(fight: Fight, forecast: Forecast) -> Line:
+    """Name the character who is most at risk, and give their chance of the worst."""
+    if not (risk := most_at_risk(fight, forecast)):
+        return ()
+    fate = "dies" if risk.fate == "dead" else "falls"
+    return line("Most at risk: ", strong(risk.name), f", who {fate} in {percent(risk.chance)}.")
 
 
 def headline(fight: Fight, forecast: Forecast) -> Line:
@@ -55,12 +83,19 @@ def headline(fight: Fight, forecast: Forecast) -> Line:
     return line(verdict(fight, forecast), death)
 
 
+def heading(fight: Fight, forecast: Forecast) -> list[Line]:
+    """Return the headline, who is most at risk, what the book says, and any cautions."""
+    at_risk = _who_is_at_risk(fight, forecast)
+    lines = [headline(fight, forecast), at_risk, fight.game.forecasting.by_the_book(fight)]
+    return [*filter(None, lines), *cautions(fight)]
+
+
 def cautions(fight: Fight) -> list[Line]:
     """Return a warning for each thing that a forecast of this fight leaves out.
 
     They go beside the verdict, since they can overturn it.
     """
-    return [line(warn(caution)) for caution in fight.game.forecasting.left_out(fight)]
+    return [line(warn(caution)) for caution in cautions_for(fight)]
 
 
 def _sides(fight: Fight) -> list[str]:
@@ -87,6 +122,7 @@ def _mean_fate(forecast: Forecast, group: list[Combatant]) -> Raw:
 
 
 def as_json(fight: Fight, forecast: Forecast, seed: int) -> Raw:
+    risk = most_at_risk(fight, forecast)
     return {
         "fights": forecast.fights,
         "seed": seed,
@@ -100,7 +136,10 @@ def as_json(fight: Fight, forecast: Forecast, seed: int) -> Raw:
         "rounds": forecast.mean_rounds,
         "round_counts": {str(n): count for n, count in sorted(forecast.rounds.items())},
         "combatants": [_mean_fate(forecast, [one]) for one in fight],
-        "tactics": [*fight.game.forecasting.left_out(fight), *fight.game.forecasting.tactics],
+        "tactics": [*cautions_for(fight), *fight.game.forecasting.tactics],
+        "unplayed": [{"name": each.name, "what": each.what} for each in unplayed_in(fight)],
+        "xp": fight.game.forecasting.xp_of(fight),
+        "most_at_risk": risk.name if risk else None,
     }
 
 
@@ -126,7 +165,10 @@ def win_chances(fight: Fight, forecast: Forecast, width: int) -> Picture:
 
 
 def difficulty(fight: Fight, forecast: Forecast) -> Picture:
-    """Say how the fight goes for the players' side, in two lines and any cautions."""
+    """Say how the fight goes for the players' side, what the book says, and any cautions."""
+    notes = [*filter(None, [fight.game.forecasting.by_the_book(fight)]), *cautions(fight)]
+    if not forecast.fights:
+        return [headline(fight, forecast), (), *notes]
     wins = forecast.wins[players_side(fight)]
     margin = dim(f" ±{forecast.margin(wins):.0%}")
     figures = joined(
@@ -137,7 +179,11 @@ def difficulty(fight: Fight, forecast: Forecast) -> Picture:
             dim(f"from {forecast.fights:,} fights"),
         ]
     )
-    return [line(verdict(fight, forecast)), figures, *cautions(fight)]
+    return [
+        joined([verdict(fight, forecast), _who_is_at_risk(fight, forecast)], " "),
+        figures,
+        *notes,
+    ]
 
 
 def round_counts(forecast: Forecast, most_rows: int) -> dict[str, int]:

@@ -12,7 +12,20 @@ from affray_rules.engine.panes import Preview, Row
 from affray_rules.engine.turns import ROUND_END, anyone_left, is_decided
 from affray_rules.errors import Refusal
 from affray_rules.readers.changes import what_changed
-from affray_rules.text import Gauge, Line, Span, bad, counted, dim, good, joined, line, strong, warn
+from affray_rules.text import (
+    Gauge,
+    Line,
+    Span,
+    bad,
+    counted,
+    dim,
+    good,
+    joined,
+    line,
+    plain,
+    strong,
+    warn,
+)
 from affray_saves.play.session import Session
 
 ActionHint = tuple[str, str]
@@ -150,6 +163,31 @@ def _moves_in_a_line(choices: Sequence[Row]) -> Line:
     return line(heading[MAIN_COLUMN], dim(": "), joined(moves, "  "))
 
 
+def what_is_owed(fight: Fight, keymap: Keymap) -> Line:
+    """Return what the party has coming, such as a level, each after the key that gives it."""
+    owed = fight.game.panes.owed(fight).items()
+    return joined((key_offer(keymap, name, plain(words)) or words for name, words in owed), "  ")
+
+
+def offer_to_generate(session: Session, keymap: Keymap) -> Line:
+    """Return the key that makes a character quickly, in a game that has one, with words for it."""
+    command = session.commands.get("generate")
+    return key_offer(keymap, "generate", command.hint) if command else ()
+
+
+def _offer_reactions(history: History, keymap: Keymap) -> Line:
+    """Return the reactions that could change the last step. One alone is told in full."""
+    step = history.steps[history.position]
+    if not step.offers:
+        return ()
+    best = step.offers[0]
+    each_once = dict.fromkeys(f"{step.names(o.who)}'s {o.ability}" for o in step.offers)
+    words = ", ".join(each_once)
+    if len(each_once) == 1:
+        words += f" {best.effect}"
+    return line(Span(key_label(keymap.key("react")) or ":react", "key"), warn(f" {words}"))
+
+
 def status_lines(session: Session, keymap: Keymap, moves_in_view: bool) -> tuple[Line, Line]:
     """Return the two lines above the footer: in play, the odds and what Space will do."""
     fight = session.fight
@@ -157,16 +195,19 @@ def status_lines(session: Session, keymap: Keymap, moves_in_view: bool) -> tuple
         offers = [
             key_offer(keymap, action, word) for action, word in _hints_for_afterwards(session)
         ]
-        verdict = fight.verdict or "The fight is over"
-        return line(Span(verdict, "heading")), joined(offers, "  ")
+        verdict = Span(fight.verdict or "The fight is over", "heading")
+        return joined([verdict, what_is_owed(fight, keymap)], "  "), joined(offers, "  ")
     if not fight.lineup:
         offers = [
             key_offer(keymap, "add", "adds from the library"),
             key_offer(keymap, "create", "makes a character"),
+            offer_to_generate(session, keymap),
         ]
         return (), joined(offers)
     coming = preview(fight)
     next_beat = line(Span(key_label(keymap.key("next")), "key"), " ", coming.what)
+    if reactions := _offer_reactions(session.history, keymap):
+        return joined([reactions, coming.odds]), next_beat
     if fight.verdict and fight.winner is None:
         return line(warn(fight.verdict)), next_beat
     if coming.choices and not (moves_in_view or coming.odds_first):
@@ -181,9 +222,14 @@ def _commands_on(session: Session, topic: str) -> list[str]:
 
 def _hints_for_afterwards(session: Session) -> list[ActionHint]:
     """Return what can be done once the fight has ended, such as awarding experience."""
-    words = {"levelup": "level up", "rune": "runecraft", "award": "award xp"}
-    offers = [(name, words.get(name, name)) for name in _commands_on(session, "Afterwards")]
+    names = _commands_on(session, "Afterwards")
+    offers = [(name, session.commands[name].hint or name) for name in names]
     return [*offers, ("next_fight", "next fight")]
+
+
+def _word_for(session: Session, action: str, usual: str) -> str:
+    command = session.commands.get(action)
+    return command.hint if command and command.hint else usual
 
 
 def hints(session: Session) -> list[ActionHint]:
@@ -192,7 +238,7 @@ def hints(session: Session) -> list[ActionHint]:
     if fight.ended:
         first = _HINTS_AFTER_THE_END
     elif not fight.round:
-        first = _HINTS_BEFORE_THE_START
+        first = [(name, _word_for(session, name, word)) for name, word in _HINTS_BEFORE_THE_START]
     elif fight.turn.phase == DECLARE:
         first = _hints_for_declaring(session)
     elif fight.game.forecasting.tactics and not isinstance(fight.game.rounds, DeclaringRounds):

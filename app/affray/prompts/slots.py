@@ -78,7 +78,7 @@ class ValuePrompt(Prompt):
         super().__init__(line(strong(so_far.with_names()), accent(f" {self.slot.name} › ")))
 
     def accept(self) -> Prompt | None:
-        text = self.editor.text.strip()
+        text = self.editor.text.strip() or self.slot.when_skipped
         if not text:
             return self.so_far.run() if self.slot.optional else self
         takes_a_line = isinstance(self.slot, Number | Rest)

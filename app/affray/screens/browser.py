@@ -13,6 +13,7 @@ from affray.draw.cells import wrap_all
 from affray.panes.content import PaneContent, content_from_rows
 from affray.routes import Outcome, Question
 from affray.screens.base import EVERYWHERE, LIST_MOVES, AffrayScreen
+from affray.screens.ratings import join_ratings
 from affray.widgets.lines import Hint, KeyBar
 from affray.widgets.pane import Pane
 from affray.widgets.tables import LineTable
@@ -80,6 +81,10 @@ class Browser(AffrayScreen, Generic[T]):
     def search_text(self, item: T) -> str:
         """Return the text of this item that a search looks through."""
         raise NotImplementedError
+
+    def also_fits(self, item: T, word: str) -> bool:
+        """Say whether a word of the search fits this item, though it is not in the item's text."""
+        return False
 
     def row(self, item: T) -> dict[str, Line]:
         """Return this item's cells, by their headings."""
@@ -155,14 +160,14 @@ class Browser(AffrayScreen, Generic[T]):
 
     def _matching_items(self) -> list[T]:
         """Return the items that hold every word typed. Those that begin with the first lead."""
-        typed = unaccented(self.search.value).split()
+        typed = join_ratings(unaccented(self.search.value)).split()
         if not typed:
             return self.everything
         if not self._search_texts:
             self._search_texts = [unaccented(self.search_text(item)) for item in self.everything]
         leading, others = [], []
         for text, item in zip(self._search_texts, self.everything, strict=True):
-            if not all(word in text for word in typed):
+            if not all(word in text or self.also_fits(item, word) for word in typed):
                 continue
             if text.startswith(typed[0]):
                 leading.append(item)

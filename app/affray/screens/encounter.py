@@ -17,11 +17,14 @@ from affray.panes.entry import entry_rows
 from affray.panes.forecast import difficulty
 from affray.screens.browser import LONGEST_NAME, WIDTH_FOR_SUMMARIES, Browser
 from affray.screens.encounters import start_encounter, which_party
+from affray.screens.ratings import BY_RATING, BY_TYPE, Ratings, sort_key
 from affray.sheet_draft import SheetDraft
 from affray.widgets.lines import Drawing
 from affray_rules.engine.fight import Fight
+from affray_rules.engine.game import Rating
 from affray_rules.engine.model import LibraryEntry, Sheet
 from affray_rules.errors import Refusal
+from affray_rules.tactics.forecast import Forecast, setting_to_hold_back
 from affray_rules.text import Line, accent, bad, dim, joined, line, strong, warn
 from affray_rules.words import folded
 from affray_saves.content import encounters
@@ -32,7 +35,9 @@ from affray_saves.fights.game_files import game_named
 from affray_saves.play.starting import FightSetup, line_up_for_forecast, vary_one_row
 
 FORECAST_FIGHTS = 400
-POLL_SECONDS = 0.25
+POLL_SECONDS = 0.1
+BY_NAME = "name"
+ORDERS = (BY_NAME, BY_RATING, BY_TYPE)
 
 
 class Foe(NamedTuple):
@@ -45,10 +50,10 @@ class Foe(NamedTuple):
 
 
 class Balancing(NamedTuple):
-    """A search, under way, for how many of a foe leave the party the chance that is wanted."""
+    """A search, under way, for how many of a foe make the fight as hard as is wanted."""
 
     foe: Foe
-    wanted: float  # The party's chance to win.
+    wanted: balancing.Aim
     most: int  # The most copies that may be tried.
     work: Background[balancing.CountTried]
 
@@ -56,6 +61,7 @@ class Balancing(NamedTuple):
 def _forecast_difficulty(path: Path, config: Config) -> Generator[Picture]:
     """Forecast an encounter, and yield the lines that say how hard it is as fights come in."""
     fight = line_up_for_forecast(FightSetup(encounter=path), config).history.now
+    yield difficulty(fight, Forecast())
     with closing(runner.run(fight, FORECAST_FIGHTS, seed=0)) as totals:
         yield from (difficulty(fight, total) for total in totals if total.fights)
 
@@ -77,16 +83,21 @@ class EncounterScreen(Browser[Foe]):
         described = encounters.describe(route.path)
         if not described.rules:
             raise Refusal(described.problem or "A spreadsheet is edited in its own program.")
-        super().__init__(described.title, keys.ENCOUNTER)
+        game = encounters.rules_of(route.path) or game_named(described.rules)
+        super().__init__(described.title, keys.encounter_actions(game))
         self.add_class("-beside")
         self._path = route.path
-        self._game = encounters.rules_of(route.path) or game_named(described.rules)
+        self._game = game
         self._library = UserLibrary(self._game)
+        self._ratings = Ratings(self._library)
+        self._order = BY_NAME  # That of the library's part of the list.
         self._encounter = encounters.load(self._path, library=self._library)
         self._blank_fight = Fight(self._game, self._game.settings())
         self._difficulty = Drawing(self._draw_difficulty, "difficulty")
         self._difficulty.border_title = "Difficulty"
         self.search.placeholder = "Type to search the library"
+        if self._ratings:
+            self.search.placeholder += ", as in: ogre, undead, cr 2 or cr 1-3"
         self.forecast: Background[Picture] | None = None
         self._balancing: Balancing | None = None
         # Closing the question reloads the list, which stops all work, so `load` calls this.
@@ -114,10 +125,14 @@ class EncounterScreen(Browser[Foe]):
             Foe(sheet.name, place, sheet, count)
             for place, (sheet, count) in enumerate(self._encounter.combatants)
         ]
-        self.table.border_title = f"{sum(row.number for row in rows)} in it, then the library"
+        title = f"{sum(row.number for row in rows)} in it, then the library"
         # Beside a hidden row, its kind is offered again, so that some can be seen and some not.
         taken = {row.name for row in rows if row.sheet and not row.sheet.hidden}
         names = sorted(self._library.names("combatant"), key=folded)
+        if self._order != BY_NAME:
+            title += f" by {'CR' if self._order == BY_RATING else self._order}"
+            names.sort(key=lambda name: sort_key(self._ratings.of(name), self._order))
+        self.table.border_title = title
         return [*rows, *(Foe(name) for name in names if name not in taken)]
 
     def identity(self, item: Foe) -> object:
@@ -125,6 +140,18 @@ class EncounterScreen(Browser[Foe]):
 
     def search_text(self, item: Foe) -> str:
         return item.name
+
+    def _rating(self, item: Foe) -> Rating:
+        return self._ratings.of(item.sheet or item.name)
+
+    def also_fits(self, item: Foe, word: str) -> bool:
+        return self._ratings.fits(self._rating(item), word)
+
+    def do_sort(self) -> None:
+        """List the library in the next of its orders."""
+        self._order = ORDERS[(ORDERS.index(self._order) + 1) % len(ORDERS)]
+        self.reload()
+        self.table.move_cursor(row=0)
 
     def _sheet(self, item: Foe) -> LibraryEntry:
         return item.sheet or self._library.entry("combatant", item.name)
@@ -134,6 +161,7 @@ class EncounterScreen(Browser[Foe]):
         row = {
             "": line(accent(f"{item.number} ×") if item.number else ""),
             "name": line(strong(name) if item.number else name),
+            **self._ratings.cells(self._rating(item)),
             " ": _marks(item.sheet) if item.sheet else (),
         }
         if self.app.size.width >= WIDTH_FOR_SUMMARIES:
@@ -178,7 +206,9 @@ class EncounterScreen(Browser[Foe]):
         forecast = self.forecast
         if self._balancing:
             trial = self._balancing.work.latest
-            trying = f" Trying {trial.copies}: win {trial.wins:.0%}" if trial else ""
+            trying = ""
+            if trial:
+                trying = f" Trying {trial.copies}: win {trial.wins:.0%}, a death {trial.death:.0%}"
             return [line(dim(f"Finding how many. Esc stops.{trying}"))]
         if why_not := self._why_no_forecast():
             return [line(dim(why_not))]
@@ -204,7 +234,7 @@ class EncounterScreen(Browser[Foe]):
         return super().press(key)
 
     def do_balance(self) -> None:
-        """Ask what chance the party should have, then find the count of this foe that gives it."""
+        """Ask how hard the fight should be, then find the count of this foe that makes it so."""
         if not self._game.forecasting.tactics:
             raise Refusal(self._why_no_forecast())
         foe = self.chosen
@@ -218,12 +248,14 @@ class EncounterScreen(Browser[Foe]):
         )
 
         def begin(text: str) -> None:
-            wanted = balancing.read_chance(text)
+            wanted = balancing.read_aim(text)
             work = partial(balancing.balance, line_up, most, wanted, seed=0)
             self._start_balancing = lambda: Balancing(foe, wanted, most, Background(work))
 
         self.ask_for_text(
-            f"How many of {foe.name}? Give the party's chance to win, in %", "80", begin
+            f"How many of {foe.name}? Give a chance in %, as in: win 80, or: death 10",
+            "win 80",
+            begin,
         )
 
     def _apply_balancing(self, done: Balancing) -> None:
@@ -305,11 +337,18 @@ class EncounterScreen(Browser[Foe]):
 
         self.go_to(which_party(self._game.name, set_party))
 
+    def do_hold_back(self) -> None:
+        setting = setting_to_hold_back(self._game)
+        holds_back = not self._encounter.settings.get(setting)
+        self.warn(encounter_edits.set_setting(self._path, setting, holds_back))
+        self.reload()
+
     def do_new_foe(self) -> None:
         def save(sheet: Sheet, count: int) -> None:
             done, *_ = library_edits.save(self._game, sheet)
             self.report(done)
             self._library = UserLibrary(self._game)
+            self._ratings = Ratings(self._library)
             self.wanted = len(self._encounter.combatants)
             with self.reporting():  # The form closes either way, since the foe is saved.
                 self.warn(encounter_edits.add(self._path, sheet.name))

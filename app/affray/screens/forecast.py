@@ -40,7 +40,6 @@ class ForecastScreen(ReadingScreen):
         super().__init__()
         self._fight = route.fight.copy()
         self._forecast = Forecast()
-        self._cautions = forecast_panes.cautions(self._fight)
         self._progress = ProgressBar(FIGHTS, show_eta=False, show_percentage=False)
         self._chances = Drawing(self._draw_chances, "chances")
         self._lengths = Drawing(self._draw_lengths, "lengths")
@@ -119,9 +118,7 @@ class ForecastScreen(ReadingScreen):
         self._fates.show(headings, rows, numbers=range(1, len(forecast_panes.FATE_HEADINGS)))
 
     def _draw_chances(self, width: int, height: int) -> Picture:
-        headline = wrap_all(
-            [forecast_panes.headline(self._fight, self._forecast), *self._cautions], width
-        )
+        headline = wrap_all(forecast_panes.heading(self._fight, self._forecast), width)
         return [*headline, *forecast_panes.win_chances(self._fight, self._forecast, width)]
 
     def _draw_lengths(self, width: int, height: int) -> Picture:

@@ -9,8 +9,10 @@ from affray.panes.content import PaneContent, content_from_rows
 from affray.panes.entry import entry_rows
 from affray.routes import Answer, Question
 from affray.screens.browser import LONGEST_NAME, WIDTH_FOR_SUMMARIES, Browser
+from affray.screens.ratings import BY_RATING, BY_TYPE, Ratings, sort_key
 from affray.sheet_draft import SheetDraft
 from affray_rules.engine.fight import Fight
+from affray_rules.engine.game import UNRATED, Rating
 from affray_rules.engine.model import LibraryEntry, Sheet
 from affray_rules.errors import Refusal
 from affray_rules.language.shapes import shapes
@@ -44,8 +46,9 @@ class LibraryScreen(Browser[Listing]):
         self.add_class("-beside")
         self._game = game_named(catalog.usual_rules())
         self._library = UserLibrary(self._game)
+        self._ratings = Ratings(self._library.as_written)
         self._shelf = ""  # The only kind of entry that is listed, if it is not empty.
-        self._order = YOURS_FIRST  # Or BY_NAME, BY_HEALTH, or the key of a field that is a number.
+        self._order = YOURS_FIRST  # Or another of the orders above, or the key of a number.
 
     def header(self, width: int) -> tuple[Line, Line]:
         _, count = super().header(width)
@@ -53,6 +56,7 @@ class LibraryScreen(Browser[Listing]):
 
     def load(self) -> list[Listing]:
         self._library = UserLibrary(self._game)
+        self._ratings = Ratings(self._library.as_written)
         found = [item for item in listing(self._library) if self._shelf in ("", item.shelf)]
         self.warn(self._library.warnings)
         order = self._order if self._order == YOURS_FIRST else f"by {self._order}"
@@ -61,6 +65,8 @@ class LibraryScreen(Browser[Listing]):
         found.sort(key=lambda item: folded(item.name))
         if self._order == YOURS_FIRST:
             found.sort(key=lambda item: (not item.path, shelves.index(item.shelf)))
+        elif self._order in (BY_RATING, BY_TYPE):
+            found.sort(key=lambda item: sort_key(self._rating(item), self._order))
         elif self._order != BY_NAME:
             found.sort(key=lambda item: -(self._sort_figure(item) or 0))
         return found
@@ -74,6 +80,12 @@ class LibraryScreen(Browser[Listing]):
 
     def _entry(self, item: Listing) -> LibraryEntry:
         return self._library.as_written.entry(item.shelf, item.name)
+
+    def _rating(self, item: Listing) -> Rating:
+        return self._ratings.of(item.name) if item.shelf == "combatant" else UNRATED
+
+    def also_fits(self, item: Listing, word: str) -> bool:
+        return self._ratings.fits(self._rating(item), word)
 
     def _sort_figure(self, item: Listing) -> int | None:
         """Return this entry's value of the number that the list is sorted by, if it has one."""
@@ -93,7 +105,9 @@ class LibraryScreen(Browser[Listing]):
 
     def row(self, item: Listing) -> dict[str, Line]:
         row = {"name": line(strong(item.name[:LONGEST_NAME]))}
-        if self._order not in (YOURS_FIRST, BY_NAME):
+        if self._shelf in ("", "combatant"):
+            row |= self._ratings.cells(self._rating(item))
+        if self._order not in (YOURS_FIRST, BY_NAME, BY_RATING, BY_TYPE):
             figure = self._sort_figure(item)
             row[self._order] = line("" if figure is None else str(figure))
         if not self._shelf:
@@ -156,6 +170,11 @@ class LibraryScreen(Browser[Listing]):
         answers = [
             Answer(order, "", partial(sort, self._shelf, order)) for order in (YOURS_FIRST, BY_NAME)
         ]
+        if self._ratings and self._shelf in ("", "combatant"):
+            answers += [
+                Answer(order, "combatant", partial(sort, "combatant", order))
+                for order in (BY_RATING, BY_TYPE)
+            ]
         answers += [
             Answer(figure, f"{shelf}, the highest first", partial(sort, shelf, figure))
             for shelf, figure in self._sortable_figures()

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from functools import partial
+from string import ascii_lowercase, digits
 
 from affray import routes
 from affray.draw.cells import Picture
@@ -12,17 +13,20 @@ from affray.panes.view import FightView
 from affray.prompts.command_line import CommandLine
 from affray.prompts.dice import DicePrompt
 from affray.prompts.give import GivePrompt
-from affray.prompts.prompt import KeyChoice, Prompt
+from affray.prompts.prompt import KeyChoice, Prompt, Way, WayMenu
 from affray.prompts.slots import PartialCommand
 from affray.prompts.who import WhoPrompt
 from affray.screens.base import Job, Underway
 from affray.screens.mending import MendingScreen
 from affray_rules.dice.sources import DICE_MODES, Request
+from affray_rules.engine.events.action import Offered
 from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.turns import anyone_left
 from affray_rules.errors import Refusal
 from affray_rules.language.slots import word_for
-from affray_rules.text import Line, bad, counted, joined, line
+from affray_rules.text import Line, accent, bad, counted, joined, line
+
+MENU_KEYS = digits[1:] + ascii_lowercase
 
 
 class LiveScreen(MendingScreen):
@@ -108,7 +112,8 @@ class LiveScreen(MendingScreen):
         this_round = max(1, self.session.fight.round)
 
         def goes_on(fight: Fight) -> bool:
-            if fight.active and fight.active.sheet.player:
+            may_react = any(fight[offer.who].sheet.player for offer in self._reactions_on_offer())
+            if may_react or (fight.active and fight.active.sheet.player):
                 return False
             takes_turns = fight.game.rounds.takes_turns
             a_player_stands = any(one.sheet.player and takes_turns(one) for one in fight)
@@ -157,6 +162,30 @@ class LiveScreen(MendingScreen):
                 orders_by_key[self.keymap.key(command.name)] = command
         so_far = PartialCommand(self.session, self.submit, "", WhoPrompt, self.in_focus().tag)
         return GivePrompt(so_far, orders_by_key, self.begin)
+
+    def _reactions_on_offer(self) -> list[Offered]:
+        history = self.session.history
+        return history.steps[history.position].offers
+
+    def do_react(self) -> Prompt | None:
+        """Take the one reaction that is on offer, or ask which. With none, ask who and what."""
+        offers = self._reactions_on_offer()
+        if not offers:
+            return self.begin(self.session.commands["react"], [])
+        if len(offers) == 1:
+            return self.submit(offers[0].command)
+        names = self.session.fight.names
+        ways = {
+            key: Way(
+                f"{names(offer.who)}'s {offer.ability}",
+                offer.effect,
+                partial(self.submit, offer.command),
+            )
+            for key, offer in zip(MENU_KEYS, offers, strict=False)
+        }
+        other = partial(self.begin, self.session.commands["react"], [])
+        ways["0"] = Way("Another", "anyone else's", other)
+        return WayMenu(line(accent("Which reaction?")), "Reaction", ways)
 
     def do_mode(self) -> Prompt | None:
         following = DICE_MODES[(DICE_MODES.index(self.session.mode) + 1) % len(DICE_MODES)]

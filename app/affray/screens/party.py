@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from affray import keys, routes
-from affray.panes.status import key_offer
+from affray.panes.status import key_offer, offer_to_generate, what_is_owed
 from affray.panes.view import FightView
 from affray.prompts.prompt import Prompt
 from affray.screens.fight import FightScreen
@@ -47,9 +47,9 @@ class PartyScreen(LiveScreen):
             said = f"{steps[0][0].title} also changed {changes}"
             return line(warn(said)), self._offers(accept="takes that too", decline="drops it")
         if not fight.lineup and not benched:
-            return line(dim("Nobody is in the party yet.")), self._offers(
-                create="makes a character", generate="rolls one up", add="adds from the library"
-            )
+            others = self._offers(create="makes a character", add="adds from the library")
+            ways = joined([offer_to_generate(self.session, self.keymap), others], "  ")
+            return line(dim("Nobody is in the party yet.")), ways
         bench = line(
             warn(f"Benched: {', '.join(benched)}"),
             "  ",
@@ -58,6 +58,7 @@ class PartyScreen(LiveScreen):
         above = self._offers(
             sleep="sleep",
             rest="rest",
+            hitdice="hit dice",
             levelup="level up",
             repair="repair",
             rune="runes",
@@ -74,13 +75,21 @@ class PartyScreen(LiveScreen):
             hand="hand over",
             drop="drop",
         )
-        return joined([bench if benched else (), above], "  "), below
+        return joined(
+            [bench if benched else (), what_is_owed(fight, self.keymap), above], "  "
+        ), below
 
     def resting_hints(self) -> list[tuple[str, str]]:
         return [
-            *[("create", "new"), ("edit", "edit"), ("undo", "undo"), ("print", "print")],
+            *[
+                ("create", "new"),
+                ("generate", "generate"),
+                ("edit", "edit"),
+                ("undo", "undo"),
+                ("print", "print"),
+            ],
             *[("fights", "fights"), ("next_fight", "fight"), ("palette", "find")],
-            *[("generate", "roll up"), ("heal", "heal"), ("help", "help"), ("quit", "back")],
+            *[("heal", "heal"), ("help", "help"), ("quit", "back")],
         ]
 
     def palette_entries(self) -> list[tuple[keys.Action, Callable[[], None]]]:

@@ -4,7 +4,13 @@ import click
 
 from affray.shell import output
 from affray.shell.common import read_config, resume_collecting_garbage
-from affray.shell.options import encoding_option, party_option, roster_rules_option, seed_option
+from affray.shell.options import (
+    encoding_option,
+    hold_back_option,
+    party_option,
+    roster_rules_option,
+    seed_option,
+)
 from affray_saves.files import file_names, places
 
 
@@ -12,7 +18,9 @@ from affray_saves.files import file_names, places
 @click.argument("encounter")
 @party_option
 @click.option("--vary", required=True, metavar="MONSTER", help="In the encounter or the library.")
-@click.option("--win", required=True, metavar="PERCENT", help="The party's chance, such as 80.")
+@click.option("--win", metavar="PERCENT", help="The party's least chance to win, such as 80.")
+@click.option("--death", metavar="PERCENT", help="The most chance of a death, such as 10.")
+@hold_back_option
 @seed_option
 @click.option("--json", "as_json", is_flag=True)
 @roster_rules_option
@@ -21,20 +29,30 @@ def balance(
     encounter: str,
     party: str,
     vary: str,
-    win: str,
+    win: str | None,
+    death: str | None,
+    hold_back: bool,
     seed: int,
     as_json: bool,
     rules: str,
     encoding: str,
 ) -> None:
-    """Find the most copies of a monster that leave the party at least that chance to win."""
+    """Find the most copies of a monster that keep to a chance of winning, of a death, or both."""
     from affray.forecasting import balancing
+    from affray_rules.engine.fight import Fight
+    from affray_rules.tactics.forecast import holding_back
+    from affray_rules.tactics.left_out import cautions_for
     from affray_saves.content import encounters
     from affray_saves.fights.game_files import game_named
     from affray_saves.party import parties
     from affray_saves.play import starting
 
-    wanted = balancing.read_chance(win)
+    if win is None and death is None:
+        raise click.UsageError("Give --win, --death or both.")
+    wanted = balancing.Aim(
+        win=None if win is None else balancing.read_chance(win),
+        death=None if death is None else balancing.read_chance(death, least=0),
+    )
     path = file_names.locate(encounter, places.encounters())
     game = None
     if rules:
@@ -45,7 +63,11 @@ def balance(
     output.complain(*loaded.warnings)
     rows, place = encounters.with_a_row_for(loaded, vary)
     setup = starting.FightSetup(rules, encounter=path, party=party, encoding=encoding)
-    line_up, most = starting.vary_one_row(setup, read_config(), rows, place)
+    with_copies, most = starting.vary_one_row(setup, read_config(), rows, place)
+
+    def line_up(copies: int) -> Fight:
+        return holding_back(with_copies(copies)) if hold_back else with_copies(copies)
+
     resume_collecting_garbage()
     for trial in balancing.balance(line_up, most, wanted, seed):
         output.progress(f"Trying {trial.copies}: {trial.wins:.0%}")
@@ -65,4 +87,4 @@ def balance(
         monster = rows[place][0]
         output.say(balancing.describe_result(trial, monster.name, wanted, most))
         fight = line_up(max(1, trial.copies))
-        output.say(*fight.game.forecasting.left_out(fight))
+        output.say(*cautions_for(fight))

@@ -4,7 +4,13 @@ import click
 
 from affray.shell import output
 from affray.shell.common import read_fight_or_encounter, resume_collecting_garbage
-from affray.shell.options import encoding_option, party_option, roster_rules_option, seed_option
+from affray.shell.options import (
+    encoding_option,
+    hold_back_option,
+    party_option,
+    roster_rules_option,
+    seed_option,
+)
 from affray_rules.text import counted, line, plain
 
 
@@ -12,19 +18,30 @@ from affray_rules.text import counted, line, plain
 @click.argument("file")
 @party_option
 @click.option("--fights", type=click.IntRange(1, 1_000_000), default=2_000, show_default=True)
+@hold_back_option
 @seed_option
 @click.option("--json", "as_json", is_flag=True)
 @roster_rules_option
 @encoding_option
 def forecast(
-    file: str, party: str, fights: int, seed: int, as_json: bool, rules: str, encoding: str
+    file: str,
+    party: str,
+    fights: int,
+    hold_back: bool,
+    seed: int,
+    as_json: bool,
+    rules: str,
+    encoding: str,
 ) -> None:
     """Play an encounter, or the rest of a fight, many times."""
     from affray.draw.columns import columns
     from affray.forecasting import runner
     from affray.panes import forecast as forecast_pane
+    from affray_rules.tactics.forecast import holding_back
 
     fight = read_fight_or_encounter(file, rules, encoding, party).history.now
+    if hold_back:
+        fight = holding_back(fight)
     resume_collecting_garbage()
     for total in runner.run(fight, fights, seed):
         output.progress(
@@ -48,6 +65,6 @@ def forecast(
         ),
         "Tactics assumed": [line(f"- {tactic}") for tactic in fight.game.forecasting.tactics],
     }
-    output.show([forecast_pane.headline(fight, total), *forecast_pane.cautions(fight)])
+    output.show(forecast_pane.heading(fight, total))
     for title, rows in sections.items():
         output.show([(), line(title), *rows])

@@ -36,3 +36,6 @@ roster_rules_option = click.option("--rules", default="", help="Needed for a CSV
 
 TAKES_A_MINUS = {"ignore_unknown_options": True}
 """The settings for a command whose arguments can begin with a minus, as in `3d6 -2`."""
+hold_back_option = click.option(
+    "--hold-back", is_flag=True, help="The party keeps half of its slots and uses for later fights."
+)
