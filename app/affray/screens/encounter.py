@@ -19,7 +19,7 @@ from affray.screens.browser import LONGEST_NAME, WIDTH_FOR_SUMMARIES, Browser
 from affray.screens.encounters import start_encounter, which_party
 from affray.screens.ratings import BY_RATING, BY_TYPE, Ratings, sort_key
 from affray.sheet_draft import SheetDraft
-from affray.widgets.lines import Drawing
+from affray.widgets.lines import Drawing, Hint
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.game import Rating
 from affray_rules.engine.model import LibraryEntry, Sheet
@@ -98,6 +98,7 @@ class EncounterScreen(Browser[Foe]):
         self.search.placeholder = "Type to search the library"
         if self._ratings:
             self.search.placeholder += ", as in: ogre, undead, cr 2 or cr 1-3"
+            self.table.border_subtitle = f"{self.keymap.key('sort')} sorts"
         self.forecast: Background[Picture] | None = None
         self._balancing: Balancing | None = None
         # Closing the question reloads the list, which stops all work, so `load` calls this.
@@ -111,6 +112,10 @@ class EncounterScreen(Browser[Foe]):
         party = f"for {self._encounter.party}" if self._encounter.party else ""
         _, count = super().header(width)
         return joined([strong(self.heading), self._game.title, party]), count
+
+    def hints(self) -> list[Hint]:
+        # The list's own border offers this key, and the footer has no room for it.
+        return [hint for hint in super().hints() if hint[0] != self.keymap.key("sort")]
 
     def load(self) -> list[Foe]:
         """Read the file again, stop any work on it as it was, and start any balancing asked for."""
@@ -161,8 +166,8 @@ class EncounterScreen(Browser[Foe]):
         row = {
             "": line(accent(f"{item.number} ×") if item.number else ""),
             "name": line(strong(name) if item.number else name),
-            **self._ratings.cells(self._rating(item)),
             " ": _marks(item.sheet) if item.sheet else (),
+            **self._ratings.cells(self._rating(item)),
         }
         if self.app.size.width >= WIDTH_FOR_SUMMARIES:
             row["in short"] = line(dim(self._sheet(item).summary()))

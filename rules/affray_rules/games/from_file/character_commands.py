@@ -73,7 +73,7 @@ class OwnFigure(Number):
     OwnFigure("hp", 1, optional=True, asked=True, when_skipped="usual"),
     OwnFigure("ac", 1, optional=True, asked=True),
     topic="Combatants",
-    about="Make a ready player character of a class and a level, with any HP and AC of their own",
+    about="Make a ready character of a class and a level, with their own HP and AC",
     odds=_preview_sheet,
     uses_library=True,
     hint="ready character",

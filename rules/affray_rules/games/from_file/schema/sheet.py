@@ -143,11 +143,11 @@ class FileSheet(MadeFromFile, Sheet):
 
     def summary(self) -> str:
         parts = [f"{self.hp} HP"]
-        if self.name_of_class and (level := getattr(self, LEVEL)):
-            parts.insert(0, f"{self.name_of_class} {level}")
         if stats := [name for name in self.RULES.stats if name not in ("hp", "initiative")]:
             parts.append(f"{short_name(stats[0])} {getattr(self, stats[0])}")
-        if self.attacks:
+        if self.name_of_class and (level := getattr(self, LEVEL)):
+            parts.insert(0, f"{self.name_of_class} {level}")
+        elif self.attacks:
             parts += [attack.name for attack in self.attacks[:SUMMARY_ATTACKS]]
         elif self.initiative is not None:
             parts.append(f"initiative {self.initiative}")
