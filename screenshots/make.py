@@ -92,6 +92,10 @@ SCREENS: dict[str, tuple[Opening, str]] = {
     "dragon": (demo("5e"), ":add adult red dragon\n:init adult 30\nr"),
     "fireball": (demo("5e"), "yE\nd\n15\n8d6\nf"),
     "cast": (demo("5e"), "u:add mage\n:init mage 30\n:start\nc"),
+    "reaction": (
+        demo("5e"),
+        "u:generate Pax paladin 5\n:init Pax 30\n:start\n:dice Pax 17\nad\n\nw",
+    ),
     "hero": (demo("5e"), "PPip\t"),
     "old-school": (demo("old-school"), " " * 6),
     "filerules": (demo("5e"), "?\t\t"),
@@ -123,6 +127,7 @@ KEPT = [
     Shot("tnt", "120x40"),
     Shot("5e", "120x40"),
     Shot("cast", "120x40"),
+    Shot("reaction", "120x40"),
     Shot("review", "120x40"),
     Shot("fix", "120x40"),
     Shot("fixed", "120x40"),

@@ -2,8 +2,11 @@
 
 import pytest
 
+from affray import routes
+from affray_rules.games import game_named
+from affray_saves.play.party_session import PartySession
 from support.fights import attack, lined_up
-from support.screens import demo, live
+from support.screens import Screen, demo, live
 from support.shell import Terminal
 
 pytestmark = pytest.mark.slow
@@ -98,3 +101,47 @@ def test_a_monster_with_a_poisoned_bite_and_a_spell_is_made_in_the_form():
 
 def test_the_librarys_spells_are_offered_with_the_casters_figures():
     assert "cantrip: DEX save 2d6 acid" in fifth("start", A={"caster_level": 5}).press("c")
+
+
+def test_a_party_of_four_with_their_own_figures_takes_under_150_keys():
+    session = PartySession.of("Lanterns", game_named("5e"))
+    screen = Screen(routes.OneParty(session))
+    assert "G ready character" in screen
+    keys = "GBrakka\npal\n5\n44\n19\nGWisp\nrog\n5\n33\n15\n"
+    keys += "GElowen\nwiz\n5\n27\n12\nGTor\ncle\n5\n\n17\n"
+    screen.press(keys)
+    figures = [(one.name, one.health, one.sheet.ac) for one in session.fight]
+    assert figures == [("Brakka", 44, 19), ("Wisp", 33, 15), ("Elowen", 27, 12), ("Tor", 43, 17)]
+    assert len(keys) < 150
+    assert "a level is due: Wisp" in screen.press("ab7500\n").status
+    assert (
+        session.fight["b"].sheet.level == 5 and screen.press("L\n").last_command == "levelup Wisp"
+    )
+    assert "is due" not in screen.status
+
+
+def test_a_reaction_is_on_the_status_line_and_takes_one_key():
+    screen = fifth(
+        "start", "dice A 10", "attack A B", A=attack(5, bonus=5), B={"from": "Mage", "ac": 12}
+    )
+    assert "w B's Shield makes A's Axe miss" in screen.status
+    assert screen.press("w").session.fight["b"].sheet.hurt == 0
+    assert "reaction spent" in screen.resize(120, 40) and "Shield makes" not in screen
+
+
+def test_a_smite_is_picked_from_a_menu_and_a_shield_from_the_library():
+    screen = fifth("generate Pax paladin 5", "start", "dice Pax 15", "attack Pax B Longsword")
+    assert "at level 2 adds 3d8 radiant" in screen.press("w")
+    assert "Pax adds Divine Smite at level 2" in screen.press("2")
+    screen = fifth("start", "dice B 16", "attack B A", B=attack(5)).press("washi\n")
+    assert "A reacts with Shield" in screen and screen.session.fight["a"].sheet.hurt == 0
+
+
+def test_in_a_terminal_a_fight_is_paid_for_rested_from_and_brings_a_level():
+    play = lined_up("5e", B={"from": "Ogre"}).do("remove A", "generate Wren fighter 1")
+    play.session.mode = "app"
+    play.do("start", "hurt Wren 8", "hurt B 99", "end").session.close()
+    with Terminal(play.session.file.path) as terminal:
+        terminal.sees("A shares 450 XP, 450 each").send("A").sees("L a level is due: Wren")
+        terminal.send("T\r").sees("a short rest").send("K\r\r").sees("Hit dice 1 → 0")
+        terminal.send("L\r").sees("Wren: level 2; HP 12 → 20", "Surge")

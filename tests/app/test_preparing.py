@@ -259,6 +259,34 @@ def test_one_key_sets_a_count_for_the_chance_that_is_wanted(monkeypatch):
     assert "Finding how many" not in screen.press("\x1b") and "Difficulty" in screen
 
 
+def test_the_builder_searches_and_sorts_by_rating_and_gives_the_books_budget():
+    affray("party", "Crows", "--rules", "5e", "generate Ada wizard 3", "generate Bo fighter 3")
+    path = write(places.encounters() / "den.toml", 'rules = "5e"\nparty = "Crows"\n')
+    screen = Screen(routes.OneEncounter(path)).press("<ctrl+o>")
+    assert re.search(r"Baboon +0 +beast", screen.text)
+    screen.press("undead cr 1")
+    assert "Ghoul" in screen and "Specter" in screen and "Skeleton" not in screen
+    screen.press("\n").until("200 XP: low by the book (low 300, moderate 450, high 800)")
+    assert "Zombie" in screen.press("cr 1/4-1/2 und") and "Specter" not in screen
+    screen.press("<ctrl+g>").until("The party holds back")
+    assert encounters.load(path).settings == {"hold_back": True}
+
+
+def test_the_library_shows_sorts_and_searches_ratings_of_yours_too():
+    entries = [
+        {"name": "Bog ogre", "from": "Ogre"},
+        {"name": "Eel", "text": "Cr: 0.5\nType: beast"},
+    ]
+    write(places.library() / "5e/mine.toml", {"combatant": entries})
+    affray("new", "f", "--rules", "5e")
+    screen = home("l")
+    assert re.search(r"Bog ogre +2 +giant", screen.text) and re.search(
+        r"Eel +1/2 +beast", screen.text
+    )
+    assert "Tarrasque" in screen.press("cr 30") and "1 of" in screen
+    assert "Aboleth" not in screen.press("\x1b<ctrl+o>chall\n") and "Baboon" in screen
+
+
 DEN = 'rules = "terrisi"\n\n[[combatant]]\nfrom = "Goblin"\n'
 
 

@@ -3,8 +3,11 @@
 import gc
 import re
 import time
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from itertools import count
+from statistics import fmean, median
 
 from affray.forecasting import runner
 from affray.forecasting.workers import Workers
@@ -12,13 +15,19 @@ from affray_rules.commands.flow import whole_round
 from affray_rules.decide import decide
 from affray_rules.dice.sources import RandomDice
 from affray_rules.engine.draft import Draft
+from affray_rules.games import game_named
 from affray_rules.tactics.forecast import play_batch
 from affray_saves.content.config import Config
+from affray_saves.files import places
 from affray_saves.play import starting
+from affray_saves.play.party_session import PartySession
 from measuring import Running, floors_start, in_turns, report, timed
-from support.fights import new
+from support import book
+from support.fights import new, write
 
 COST_LIMITS = {"terrisi": 1.25, "tnt": 0.95, "5e": 2.1}
+ROWS_BELOW = (b"Priest", b"Mage", b"Ghoul", b"Giant Spider", b"Aboleth", b"Acolyte")
+BOOK_LEVELS, BOOK_ENCOUNTERS, BOOK_FIGHTS = (1, 3, 5, 9, 13, 17), 60, 20
 HORDES = {"tnt": "goblin", "terrisi": "goblin", "5e": "goblin"}
 
 
@@ -104,6 +113,51 @@ def first_answer():
     )
 
 
+def builder():
+    """A ready party against six foes. The first answer is timed from the key that opens it."""
+    with PartySession.of("Ready", game_named("5e")) as party:
+        for name in ("fighter", "rogue", "wizard", "cleric"):
+            party.run(f"generate {name} {name} 5")
+    foes = ["Cult Fanatic", "Priest", "Mage", {"from": "Ghoul", "count": 2}, "Giant Spider"]
+    write(places.encounters() / "cult.toml", {"rules": "5e", "party": "Ready", "combatant": foes})
+    waits = []
+
+    def answered():
+        with Running(ready=b"Encounters") as app:
+            app.key("e")
+            began, painted = time.perf_counter(), b""
+            app.send("\r")
+            while b"a death" not in painted:
+                painted += app.read(30)
+            taken = time.perf_counter() - began
+            waits.append(max(app.wait_for_paint("\x1b[B", name) for name in ROWS_BELOW))
+            return taken
+
+    report("The builder's first answer / floor's start", *in_turns(7, answered, floors_start), 4)
+    report("The slowest key while it works / 200 ms", median(waits), 0.2, 1)
+
+
+def against_the_book():
+    """Print the manual's table of how ready parties fare at the book's budgets."""
+    print("| Level | Budget | HP lost | A death | Lost the fight | Deadliest tenth |")
+    outliers = []
+    for level in BOOK_LEVELS:
+        for name in book.BUDGETS:
+            with ProcessPoolExecutor() as pool:
+                one = partial(book.trial, level, name, fights=BOOK_FIGHTS)
+                trials = sorted(pool.map(one, range(BOOK_ENCOUNTERS)), key=lambda t: -t.death)
+            means = [
+                fmean(t.harm for t in trials),
+                fmean(t.death for t in trials),
+                1 - fmean(t.win for t in trials),
+                fmean(t.death for t in trials[: BOOK_ENCOUNTERS // 10]),
+            ]
+            print(f"| {level} | {name} |", *(f"{mean:.0%} |" for mean in means), flush=True)
+            outliers += [(level, name, trials[0]), (level, name, min(trials, key=lambda t: t.harm))]
+    for level, name, (foes, harm, death, _) in outliers:
+        print(level, name, dict(Counter(foes)), f"HP lost {harm:.0%}, a death {death:.0%}")
+
+
 def horde(rules, size):
     """Half are player characters, who declare one by one."""
     session = starting.new_fight(starting.FightSetup(rules), Config())
@@ -156,4 +210,14 @@ def deafness():
         report(f"Longest silence in {rules} ({slowest!r}) / 200 ms", waits[slowest], 0.2, 1)
 
 
-MEASURES = (forecast_cost, casters, two_cores, first_answer, scaling, stalemate, deafness)
+MEASURES = (
+    forecast_cost,
+    casters,
+    two_cores,
+    first_answer,
+    builder,
+    against_the_book,
+    scaling,
+    stalemate,
+    deafness,
+)

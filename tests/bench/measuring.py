@@ -31,6 +31,14 @@ class Running(Terminal):
         assert self.send(key).read(10), f"{key!r} painted nothing"
         return self.painted() - began
 
+    def wait_for_paint(self, key, words):
+        """While other things are being painted too, the time until a key has shown these words."""
+        began, painted = time.perf_counter(), b""
+        self.send(key)
+        while words not in painted:
+            painted += self.read(10)
+        return time.perf_counter() - began
+
     def longest_silence(self, keys):
         """Until it has been idle for a while, or has shown progress for two seconds."""
         last, longest = time.perf_counter(), 0

@@ -141,7 +141,7 @@ TOUGH = {"toughness": 60}
 )
 def test_a_foe_who_can_be_hurt_is_found(foes, soft):
     fight = new("terrisi", {"A": TOUGH} | foes | {"Soft": {"wounds": 1, "ws": 1} | soft}).fight
-    assert not list(play_out(fight, "1"))[-1].standing
+    assert not play_out(fight, "1")[fight.lineup[-1]].standing
 
 
 def test_a_ward_that_will_end_is_no_stalemate():
@@ -207,7 +207,7 @@ def test_an_encounter_is_forecast_against_the_party_as_it_stands(den):
     weak = answer("forecast", "den", "--fights", 100)
     assert weak["wins"]["party"] < fresh["wins"]["party"] - 0.1 and weak["death"] > fresh["death"]
     first = affray("forecast", "den", "--party", "Crows", "--fights", 100).out.splitlines()[0]
-    assert re.fullmatch(r"The party .*\. A character dies in \d+% of fights\.", first)
+    assert re.fullmatch(r".*[Tt]he party .*\. A character dies in \d+% of fights\.", first)
 
 
 def test_balance_finds_the_most_that_leave_the_chance(den):
@@ -219,6 +219,31 @@ def test_balance_finds_the_most_that_leave_the_chance(den):
     assert found["wins"] == shares[0] >= 0.7 > shares[1] and found["margin"] < 0.09
     said = affray("balance", "den", "--party", "Crows", "--vary", "gob", "--win", 70).out
     assert 0 < found["death"] < 1 and "a character dies in" in said
+
+
+@pytest.mark.parametrize(
+    ("text", "aim"),
+    [("80", (0.8, None)), ("death 0", (None, 0)), ("D 10%, win 70", (0.7, 0.1))],
+)
+def test_an_aim_is_read_as_it_is_typed(text, aim):
+    assert balancing.read_aim(text) == aim
+
+
+@pytest.mark.parametrize("text", ["", "hard", "80 10", "death 0.1", "win 0", "lose 20"])
+def test_an_aim_that_is_unclear_is_refused(text):
+    with pytest.raises(Refusal, match="percentage"):
+        balancing.read_aim(text)
+
+
+def test_balance_keeps_to_a_chance_of_a_death(den):
+    found = answer("balance", "den", "--vary", "gob", "--death", 30, "--win", 1)
+    write(
+        den, {"rules": "old-school", "combatant": [{"from": "Goblin", "count": found["count"] + 1}]}
+    )
+    one_more = answer("forecast", "den", "--fights", found["fights"])
+    assert found["count"] and found["death"] <= 0.3 < one_more["death"]
+    assert (one_more["xp"], one_more["unplayed"]) == (None, [])
+    assert "--win, --death or both" in affray("balance", "den", "--vary", "gob", status=2).err
 
 
 def test_balance_says_when_even_one_is_too_many_and_names_bad_input(den):
@@ -268,7 +293,7 @@ def test_from_any_step_a_forecast_plays_just_as_space_would(rules):
 
 
 def test_powers_that_are_not_played_are_named_beside_the_verdict():
-    hero = {"from": "Knight", "player": True}
+    hero = {"from": "Boar", "player": True}
     write(places.encounters() / "tower.toml", {"rules": "5e", "combatant": [hero, "Archmage"]})
     said = affray("forecast", "tower", "--fights", 10).out.split("\n\n")[0]
     assert (
@@ -276,4 +301,4 @@ def test_powers_that_are_not_played_are_named_beside_the_verdict():
         and "Archmage (Mirror Image, Wall of Force" in " ".join(said.split())
     )
     screen = Screen(routes.OneEncounter(places.encounters() / "tower.toml"))
-    assert "stronger than this shows" in screen.until("from 400 fights").until("(Parry)")
+    assert "stronger than this shows" in screen.until("from 400 fights").until("(Charge)")

@@ -258,11 +258,11 @@ attack: 2 × claw (1d4), 1 × bite (1d8 + rot) or 1 × spit (2d6)"""
 
 
 def test_a_spreadsheet_keeps_the_columns_that_a_fight_refuses():
-    rows = """name,cr,ac,hp,init,lair?
-Moss ox,1/4,12(15 with bark),135 (18d10 + 36),2,lair
-Slow eel,2,varies,9,-1,
-Broken,1,10,lots,0,
-Total,,,,,"""
+    rows = """name,cr,home,ac,hp,init,lair?
+Moss ox,0.25 (50 XP),fen,12(15 with bark),135 (18d10 + 36),2,lair
+Slow eel,2,,varies,9,-1,
+Broken,1,,10,lots,0,
+Total,,,,,,"""
     said = imported("m.csv", rows)
     ox, eel = sheet("Moss ox"), sheet("Slow eel")
     assert (ox.ac, ox.hp, ox.hit_dice, ox.initiative, ox.lair) == (
@@ -272,10 +272,11 @@ Total,,,,,"""
         "1d20+2",
         True,
     )
-    assert "Cr: 1/4" in ox.text and "varies" in eel.text and eel.initiative == "1d20-1"
-    assert "Kept as text: cr" in said and "line 4 (Broken)" in said and "line 5" in said
+    assert (ox.rating_as_a_foe, eel.rating_as_a_foe) == ("1/4", "2")
+    assert "Home: fen" in ox.text and "varies" in eel.text and eel.initiative == "1d20-1"
+    assert "Kept as text: cr, home" in said and "line 4 (Broken)" in said and "line 5" in said
     assert (
-        '"cr" is not a known'
+        '"home" is not a known'
         in affray("new", "f", "--from", "m.csv", "--rules", "5e", status=1).err
     )
 
@@ -291,7 +292,7 @@ def test_a_large_import_is_split_and_wins_over_the_last(monkeypatch):
 
 
 def test_unknown_keys_in_an_encounter_are_still_refused():
-    text = 'rules = "5e"\n[[combatant]]\nname = "Hen"\ncr = 1\n'
+    text = 'rules = "5e"\n[[combatant]]\nname = "Hen"\nhome = 1\n'
     assert "is not a known key" in imported("e.toml", text, status=1)
 
 

@@ -14,21 +14,29 @@ WORDS = ["0", "1", "2", "7", "-1", "true", "fled", "fighting", "x", "2 until", "
 WORDS += ["until start @a", "1 ws -9", "2 ac 1", "Fists", "Mail", '"', "龍", "2d6", "999"]
 
 LINE_UPS = (*TITLES, "monsters")
-MONSTERS = "Mage Priest Ghoul Troll Wight Zombie Behir Lich Dryad Basilisk Magmin Crocodile Spy"
+CLASSES = "paladin rogue wizard monk warlock fighter barbarian bard"
+MONSTERS = (
+    "Mage Priest Ghoul Troll Wight Zombie Behir Lich Dryad Basilisk Magmin Crocodile Spy Knight"
+)
 
 
 def fight_of(line_up, random):
     """A game's demo, or a fight in fifth edition with spells, riders and traits on both sides."""
     if line_up in TITLES:
         return starting.demo(line_up)
-    kinds = random.sample(MONSTERS.split(), 6)
-    sheets = {kind: {"from": kind, "player": place < 3} for place, kind in enumerate(kinds)}
+    kinds = random.sample(MONSTERS.split(), 4)
+    sheets = {kind: {"from": kind, "player": place < 1} for place, kind in enumerate(kinds)}
     session = new("5e", sheets)
+    for name in random.sample(CLASSES.split(), 2):
+        session.run(f"generate {name.title()} {name} 6")
     session.run("start")
     return session
 
 
 def random_command(session, random):
+    offers = session.history.in_effect[-1].offers
+    if offers and random.random() < 0.6:
+        return random.choice(offers).command
     if random.random() < 0.45:
         return "end" if random.random() < 0.01 else "next"
     command = random.choice([c for c in session.commands.values() if c.name not in OFF_THE_TABLE])

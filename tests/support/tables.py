@@ -99,6 +99,7 @@ def ability_fields():
         "A rider also has": (abilities.Rider, shapes(effects)),
         "An attack, a spell or a trait also has": (ability, shapes(effects)),
         "An attack or a spell also has": (action, shapes(ability)),
+        "An attack also has": (abilities.Attack, shapes(action)),
         "A spell also has": (abilities.Spell, shapes(action)),
         "A trait also has": (abilities.Trait, shapes(ability)),
     }
@@ -118,6 +119,7 @@ def menu():
         "[zero]": game_file.ZeroRule,
         "[sleep]": game_file.SleepRule,
         "[save]": game_file.SaveRule,
+        "[experience]": game_file.ExperienceRule,
         "[[check]]": game_file.Check,
         "[counter.NAME]": game_file.CounterRule,
         "[condition.NAME]": game_file.ConditionRule,

@@ -97,6 +97,8 @@ class EncounterScreen(Browser[Foe]):
         self._difficulty.border_title = "Difficulty"
         self.search.placeholder = "Type to search the library"
         if self._ratings:
+            self.add_class("-rated")
+            self.table.gap = 1
             self.search.placeholder += ", as in: ogre, undead, cr 2 or cr 1-3"
             self.table.border_subtitle = f"{self.keymap.key('sort')} sorts"
         self.forecast: Background[Picture] | None = None

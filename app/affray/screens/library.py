@@ -57,6 +57,8 @@ class LibraryScreen(Browser[Listing]):
     def load(self) -> list[Listing]:
         self._library = UserLibrary(self._game)
         self._ratings = Ratings(self._library.as_written)
+        self.set_class(bool(self._ratings), "-rated")
+        self.table.gap = 1 if self._ratings else 2
         found = [item for item in listing(self._library) if self._shelf in ("", item.shelf)]
         self.warn(self._library.warnings)
         order = self._order if self._order == YOURS_FIRST else f"by {self._order}"
@@ -105,12 +107,14 @@ class LibraryScreen(Browser[Listing]):
 
     def row(self, item: Listing) -> dict[str, Line]:
         row = {"name": line(strong(item.name[:LONGEST_NAME]))}
-        if self._shelf in ("", "combatant"):
-            row |= self._ratings.cells(self._rating(item))
         if self._order not in (YOURS_FIRST, BY_NAME, BY_RATING, BY_TYPE):
             figure = self._sort_figure(item)
             row[self._order] = line("" if figure is None else str(figure))
-        if not self._shelf:
+        if self._ratings and self._shelf in ("", "combatant"):
+            # A combatant's type, and the shelf of anything else, share a column.
+            rating = self._rating(item)
+            row |= self._ratings.cells(rating._replace(type=rating.type or item.shelf))
+        elif not self._shelf:
             row["kind"] = line(dim(item.shelf))
         row[""] = line(accent(_origin_label(item)))
         if self.app.size.width >= WIDTH_FOR_SUMMARIES:

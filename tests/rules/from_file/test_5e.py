@@ -7,6 +7,7 @@ from affray_rules.errors import Refusal
 from affray_rules.games import FROM_FILES, game_named
 from affray_rules.games.from_file.preview import preview
 from affray_rules.tactics.forecast import check_playable, play_batch
+from affray_rules.tactics.left_out import cautions_for
 from affray_rules.text import plain
 from affray_saves.fights import loading
 from support.fights import ROOT, attack, coming, lined_up
@@ -249,7 +250,7 @@ def test_a_turn_with_no_useful_attack_says_why():
 def test_a_power_that_only_one_of_a_kind_has_is_named_as_not_played(texts):
     cultists = {f"Cultist {n}": attack(2) | {"text": text} for n, text in enumerate(texts, 1)}
     fight = lined_up("5e", **cultists).fight
-    assert "Cultist (Spellcasting)" in fight.game.forecasting.left_out(fight)[0]
+    assert "Cultist (Spellcasting)" in cautions_for(fight)[0]
 
 
 @pytest.mark.parametrize("rules", FROM_FILES)

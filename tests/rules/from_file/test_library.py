@@ -5,7 +5,8 @@ from statistics import median
 import pytest
 
 from affray_rules.games import game_named
-from affray_rules.games.from_file.forecasting import unplayed
+from affray_rules.games.from_file.creature import Creature
+from affray_rules.games.from_file.unplayed import powers_left_out
 from affray_rules.language.library import Library
 from affray_rules.tactics.forecast import play_batch
 from affray_rules.text import plain
@@ -58,8 +59,13 @@ def test_no_ability_is_a_bare_name_and_few_are_left_unplayed():
         abilities = (*sheet.attacks, *sheet.list_of_traits, *sheet.list_of_spells)
         assert all(ability.summary() for ability in abilities), sheet.name
         assert all(": " in line for line in sheet.text.splitlines()[1:]), sheet.name
-    assert (len(sheets), len(SPELLS)) == (334, 319)
-    assert sum(any(unplayed(sheet)) for sheet in sheets) <= 50
+        assert sheet.rating_as_a_foe, sheet.name
+        # No line of colour is taken for a power.
+        names = {ability.name for ability in abilities}
+        assert {power.name for power in powers_left_out(Creature("", sheet))} <= names, sheet.name
+    assert (len(sheets), len(SPELLS)) == (334, 320)
+    lists = [(*sheet.attacks, *sheet.list_of_traits, *sheet.list_of_spells) for sheet in sheets]
+    assert sum(any(p.unplayed for a in each for p in a.parts()) for each in lists) <= 45
 
 
 @pytest.mark.parametrize(
@@ -90,7 +96,7 @@ def test_few_monsters_do_far_less_harm_than_others_of_their_rating():
     hero |= attack("1d8+4 slashing", bonus=7, magic=True) | {"multiattack": "Axe, Axe"}
     harms = {str(rating): [] for rating in range(2, 13)}
     for name in MONSTERS:
-        rating = LIBRARY.entry("combatant", name).text.partition("CR ")[2].partition(",")[0]
+        rating = LIBRARY.entry("combatant", name).rating_as_a_foe
         if rating in harms:
             fight = lined_up("5e", **dict.fromkeys("ABCD", hero)).do(f"add {quote(name)}").fight
             fates = play_batch(fight, 1, range(100)).fates

@@ -125,40 +125,10 @@ def test_a_bonus_action_that_an_amendment_dropped_comes_back_with_its_dice():
     assert play.do("omit 3")["A"].health == 30 - 7 - 6 and slots(play) == [4, 2, 2]
 
 
-@pytest.mark.parametrize(("face", "is_offered"), [("12", True), ("16", True), ("17", False)])
-def test_shield_is_offered_when_it_would_turn_the_hit(face, is_offered):
-    play = fifth(A=attack(5), B=MAGE | {"ac": 12}).do("attack A B", A=face)
-    assert ("insert -1 cast B Shield" in play.log) == is_offered
-    play.do("insert -1 cast B Shield")
-    assert (play["B"].sheet.hurt, slots(play)[0]) == (0 if is_offered else 5, 3)
-
-
-def test_counterspell_is_offered_and_stops_a_spell_that_still_costs_its_slot():
-    play = fifth(A={"slots": [0, 0, 0, 2]}, B=MAGE).do("start", "cast A Light")
-    assert "could stop" not in play.log
-    play.do("cast A Fireball B", A="111111111", B="2")
-    assert "insert -1 cast B Counterspell A 4" in play.log
-    play.do("insert -1 cast B Counterspell A 4")
-    assert (play["B"].sheet.hurt, slots(play, "A"), play["A"].has("countered")) == (0, [1], False)
-    assert slots(play) == [4, 3, 3, 2, 1] and "could stop" not in play.do("cast A Bless A").log
-
-
 @pytest.mark.parametrize(("face", "is_stopped"), [("11", False), ("12", True)])
 def test_a_higher_spell_is_countered_by_a_check(face, is_stopped):
     play = fifth(B=MAGE).do("cast B Counterspell A").do("cast A Haste A 5", B=face)
     assert play["A"].has("concentrating") != is_stopped
-
-
-def test_shield_stops_magic_missile():
-    play = fifth(B=MAGE).do("cast A Magic Missile B", A="4")
-    assert play.log.count("insert -1 cast B Shield") == 1
-    assert play.do("insert -1 cast B Shield")["B"].sheet.hurt == 0
-
-
-def test_a_rebuke_is_offered_after_damage():
-    play = fifth(A={"spells": "Hellish Rebuke"}, B=attack(5)).do("attack B A", B="2")
-    assert "Rebuke" not in play.log
-    assert 'cast A "Hellish Rebuke" B' in play.do("attack B A", B="15").log
 
 
 def test_the_revived_have_1_hp_however_they_died():
@@ -176,9 +146,3 @@ def test_a_round_with_a_bonus_action_and_an_action_is_amended_whole():
     play.session.mode = "app"
     log = play.do("start", "round").log
     assert "Sacred Flame" in log and play.do("amend -1").log == log
-
-
-def test_reactions_are_offered_last_even_to_someone_whom_the_spell_kills():
-    play = fifth(B=MAGE | {"hp": 9}).do("cast A Magic Missile B", A="4")
-    *_, shield, counterspell = play.log.splitlines()
-    assert play["B"].status == "dead" and "Shield" in shield and "Counterspell" in counterspell

@@ -99,8 +99,8 @@ def test_traits_that_feed_each_other_end_with_a_word():
 
 
 def test_a_reminder_comes_at_its_moment():
-    play = fifth(A=SWORD, B={"from": "Knight"}).do("attack A B", A="2")
-    assert "Parry" not in play.log and "+2 AC" in play.do("attack A B", A="15 1").log
+    play = fifth(A=SWORD, B={"from": "Rust Monster"}).do("attack A B", A="2")
+    assert "Rust" not in play.log and "metal rusts" in play.do("attack A B", A="15 1").log
     assert "Nimble Escape" in coming(fifth(B={"from": "Goblin", "initiative": 20}).do("start"))
 
 

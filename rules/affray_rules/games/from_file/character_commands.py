@@ -143,9 +143,11 @@ def _describe_gains(before: FileSheet, after: FileSheet) -> str:
                 changed.append(f"{label_of(item.name)} {old.uses} → {item.uses}")
     if len(after.routine()) > len(before.routine()):
         gained.append("another attack")
-    figures = after.replace(multiattack=before.multiattack, **kept, **{XP: getattr(before, XP)})
-    changes = ", ".join([describe_differences(before, figures), *changed])
-    return f"{changes}; gains {listed(dict.fromkeys(gained), most=12)}" if gained else changes
+    kept |= {key: getattr(before, key) for key in ("multiattack", "hp", "hurt", LEVEL, XP)}
+    hp = f"HP {before.hp} → {after.hp}" if before.hp != after.hp else ""
+    changes = filter(None, [hp, describe_differences(before, after.replace(**kept)), *changed])
+    gains = f"gains {listed(dict.fromkeys(gained), most=12)}" if gained else ""
+    return "; ".join(filter(None, [f"level {level_of(after)}", ", ".join(changes), gains]))
 
 
 def _gain_a_level(draft: FileDraft, one: Creature) -> None:

@@ -79,15 +79,17 @@ class FilePanes(Panes[Creature, FileSettings]):
             for trait in (*sheet.list_of_traits, *granted)
         ]
         set_aside = [f"{key} {value}" for key, value in sheet.set_aside.items()]
+        experience = _format_experience(sheet)
         return [
             _format_figures(one),
-            _format_experience(one.sheet),
+            [] if fight.running else experience,
             [_format_list("Multiattack", sheet.multiattack)],
             *attacks,
             *traits,
             [_format_counter(c) for c in sheet.counters if c not in slots_on(sheet).values()],
             *_format_spells(one),
             defences,
+            experience if fight.running else [],  # In a fight, what they can do comes first.
             format_purse(sheet),
             [_format_list("Set aside", set_aside)],
             *_format_stat_block(sheet.text),
@@ -115,7 +117,7 @@ class FilePanes(Panes[Creature, FileSettings]):
         counters = [
             _format_counter(counter)
             for counter in one.sheet.counters
-            if counter.off_turn or counter.recharge or counter.spent
+            if counter.off_turn or counter.recharge or (counter.spent and not counter.heals)
         ]
         conditions += [line(warn(f"no {trait}")) for trait in sorted(one.stopped)]
         if REACTION in one.spent and one.standing:

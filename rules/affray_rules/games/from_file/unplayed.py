@@ -7,7 +7,6 @@ from typing import cast
 
 from affray_rules.dice.expression import parse_dice
 from affray_rules.engine.game import Game
-from affray_rules.engine.model import named
 from affray_rules.engine.parts import Power
 from affray_rules.language.library import Library
 from affray_rules.words import folded
@@ -17,12 +16,11 @@ from .creature import Creature
 from .schema.abilities import Ability, Action, Attack
 from .schema.sheet import FileSheet
 
-PASSAGE = re.compile(r"^(?P<name>[^.:()\n]{1,48})(?:\([^)\n]*\))?\. (?P<words>.+)$", re.MULTILINE)
-"""A trait or an action as a stat block has it. A line whose name ends in a colon is only colour."""
+PASSAGE = re.compile(r"^([^.:()\n]{1,48})(?:\([^)\n]*\))?([.:])(?: (.*))?$", re.MULTILINE)
+"""A line of a stat block: its name, the mark that ends the name, and the rest."""
+LIST_OF_SPELLS = re.compile(r"(?i)\bspell(?:s|casting)\b")
 DC = re.compile(r"\bDC ?\d{1,3}\b")
 DICE = re.compile(r"\b[1-9]\d?d[1-9]\d?\b")
-SPELLS_OF_A_CASTER = 3
-"""A passage that names this many of the library's spells is taken for a caster's list."""
 
 
 def actions_of(sheet: FileSheet) -> tuple[Action, ...]:
@@ -60,37 +58,37 @@ def _abilities_left_out(sheet: FileSheet) -> Iterator[Power]:
 
 
 @cache
-def _names_in_the_library(game: Game, shelf: str) -> frozenset[str]:
-    return frozenset(map(folded, Library(game).names(shelf)))
+def _traits_in_the_library(game: Game) -> frozenset[str]:
+    return frozenset(map(folded, Library(game).names("trait")))
 
 
 def _passages_left_out(one: Creature) -> Iterator[Power]:
-    """Yield the passages of their stat block that have rules in them, which nothing plays.
-
-    A passage has rules if it has dice, a DC, a condition or spells, or is a trait of the library.
-    """
-    sheet, game = one.sheet, cast("Game", one.sheet.GAME)
+    """Yield the passages of their stat block that have rules in them, which nothing plays."""
+    sheet = one.sheet
     abilities: tuple[Ability, ...] = (*actions_of(sheet), *sheet.list_of_traits)
-    for found in PASSAGE.finditer(sheet.text):
-        name, words = found["name"].strip(), found["words"]
+    for name, mark, words in PASSAGE.findall(sheet.text):
+        name = name.strip()
         played = [each for each in abilities if folded(each.name).startswith(folded(name))]
-        if played or named(sheet.counters, name):
-            has_a_gate = any(part.save or part.escape for a in played for part in a.parts())
-            if DC.search(words) and not has_a_gate:
-                yield Power(name, _outweighs_the_rest(words, one))
-            continue
-        phrases = {folded(phrase).strip(" *") for phrase in re.split(r"[,:.;()]", words)}
-        spells = phrases & _names_in_the_library(game, "spell")
-        if len(spells) >= SPELLS_OF_A_CASTER:
+        # After a colon comes a figure such as their speed, or a line of colour.
+        rules = words if mark == "." else ""
+        if played:
+            has_a_gate = any(part.save or part.escape for each in played for part in each.parts())
+            is_left_out = bool(DC.search(rules)) and not has_a_gate
+        elif LIST_OF_SPELLS.search(name):
             if not sheet.list_of_spells:
                 yield Power(name, is_main_threat=True)
-        elif (
-            DC.search(words)
-            or DICE.search(words)
-            or folded(name) in _names_in_the_library(game, "trait")
-            or not one.rules.condition.keys().isdisjoint(re.findall(r"\w+", folded(words)))
-        ):
-            yield Power(name, _outweighs_the_rest(words, one))
+            continue
+        else:
+            is_a_trait = folded(name) in _traits_in_the_library(cast("Game", sheet.GAME))
+            is_left_out = is_a_trait or _has_rules(rules, one)
+        if is_left_out:
+            yield Power(name, _outweighs_the_rest(rules, one))
+
+
+def _has_rules(words: str, one: Creature) -> bool:
+    """Say whether some words have dice, a DC, or one of the game's conditions in them."""
+    names_a_condition = not one.rules.condition.keys().isdisjoint(re.findall(r"\w+", folded(words)))
+    return names_a_condition or bool(DC.search(words) or DICE.search(words))
 
 
 def _outweighs_the_rest(words: str, one: Creature) -> bool:
