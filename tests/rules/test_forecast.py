@@ -125,7 +125,7 @@ def test_a_stalemate_is_seen_at_once_and_named(rules, sheet):
     fight = new(rules, {"A": sheet, "B": sheet}).fight
     forecast = play_batch(fight, 1, range(3))
     assert (forecast.stalemates, forecast.cut_off, forecast.wins) == (3, 3, {})
-    assert play_out(fight, "1").round == 2 and "stalemate" in verdict(fight, forecast).text
+    assert play_out(fight, "1").fight.round == 2 and "stalemate" in verdict(fight, forecast).text
 
 
 TOUGH = {"toughness": 60}
@@ -141,7 +141,7 @@ TOUGH = {"toughness": 60}
 )
 def test_a_foe_who_can_be_hurt_is_found(foes, soft):
     fight = new("terrisi", {"A": TOUGH} | foes | {"Soft": {"wounds": 1, "ws": 1} | soft}).fight
-    assert not play_out(fight, "1")[fight.lineup[-1]].standing
+    assert not play_out(fight, "1").fight[fight.lineup[-1]].standing
 
 
 def test_a_ward_that_will_end_is_no_stalemate():
@@ -286,7 +286,7 @@ def test_from_any_step_a_forecast_plays_just_as_space_would(rules):
         draft = Watched(session.fight.copy(), seed := str(session.history.position))
         while goes_on(draft.fight):
             decide(draft, next_beat.run)
-        ends = (draft.fight, play_out(session.fight, seed))
+        ends = (draft.fight, play_out(session.fight, seed).fight)
         by_space, forecast = ([(one.health, one.status) for one in fight] for fight in ends)
         assert forecast == by_space
         session.run("next")

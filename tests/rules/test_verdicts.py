@@ -108,7 +108,7 @@ def test_a_party_that_holds_back_keeps_half_but_heals_the_dying():
     play = lined_up("5e", B={"hp": 400} | attack(0)).do("generate Wen wizard 5", "remove A")
 
     def slots_left(fight):
-        return [counter.left for counter in play_out(fight, "1")["c"].sheet.counters[1:]]
+        return [counter.left for counter in play_out(fight, "1").fight["c"].sheet.counters[1:]]
 
     assert slots_left(play.fight) == [0, 0, 0] and slots_left(holding_back(play.fight)) == [2, 2, 1]
     play = lined_up("5e", {"hold_back": True}).do("generate Oda cleric 1", "use Oda slots_1")
@@ -120,7 +120,7 @@ def test_legendary_resistance_is_spent_against_conditions():
     hold = {"attacks": [{"name": "Hold", "save": "wis", "dc": 99, "condition": "paralyzed"}]}
     hold["attacks"] += attack(1)["attacks"]
     fight = lined_up("5e", A=hold, B={"counters": "Legendary resistance"} | attack(9)).fight
-    assert play_out(fight, "1")["b"].sheet.counters[0].left == 0
+    assert play_out(fight, "1").fight["b"].sheet.counters[0].left == 0
 
 
 def test_one_bandit_fewer_is_no_deadlier():

@@ -144,9 +144,10 @@ def read_chance(text: str, least: int = 1) -> float:
     """Return a percentage from `least` to 100 as a fraction, or refuse it."""
     with suppress(ValueError):
         percentage = float(text.strip().removesuffix("%"))
-        if percentage == least or 1 <= percentage <= 100:  # 0.1 is likely to mean 10%.
+        if percentage == least or 1 <= percentage <= 100:  # 0.1 may well be meant for 10%.
             return percentage / 100
-    raise Refusal(f"{quoted(text)} is not a chance. Give a percentage from {least} to 100.")
+    or_none = "" if least else ", or 0"
+    raise Refusal(f"{quoted(text)} is not a chance. Give a percentage from 1 to 100{or_none}.")
 
 
 def read_aim(text: str) -> Aim:

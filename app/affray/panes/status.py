@@ -59,6 +59,7 @@ _HINTS_FOR_A_TURN = [
     ("hit", "hit"),
     ("save", "save"),
     *_BASICS,
+    ("react", "react"),
     ("heal", "heal"),
     *_UPKEEP,
     ("amend", "fix"),

@@ -19,7 +19,7 @@ from affray.prompts.who import WhoPrompt
 from affray.screens.base import Job, Underway
 from affray.screens.mending import MendingScreen
 from affray_rules.dice.sources import DICE_MODES, Request
-from affray_rules.engine.events.action import Offered
+from affray_rules.engine.events.action import Offered, Struck
 from affray_rules.engine.fight import Combatant, Fight
 from affray_rules.engine.turns import anyone_left
 from affray_rules.errors import Refusal
@@ -171,14 +171,21 @@ class LiveScreen(MendingScreen):
         """Take the one reaction that is on offer, or ask which. With none, ask who and what."""
         offers = self._reactions_on_offer()
         if not offers:
+            history = self.session.history
+            struck = [
+                e.who for e in history.steps[history.position].events if isinstance(e, Struck)
+            ]
+            if struck:  # Enter then picks them.
+                self.selected = struck[-1]
             return self.begin(self.session.commands["react"], [])
         if len(offers) == 1:
             return self.submit(offers[0].command)
         names = self.session.fight.names
+        has_several_blows = len({offer.blow for offer in offers}) > 1
         ways = {
             key: Way(
                 f"{names(offer.who)}'s {offer.ability}",
-                offer.effect,
+                f"attack {offer.blow}: {offer.effect}" if has_several_blows else offer.effect,
                 partial(self.submit, offer.command),
             )
             for key, offer in zip(MENU_KEYS, offers, strict=False)

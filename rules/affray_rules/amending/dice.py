@@ -85,6 +85,15 @@ def _is_sorted(faces: tuple[int, ...]) -> bool:
     return list(faces) in (sorted(faces), sorted(faces, reverse=True))
 
 
+def _without(faces: tuple[int, ...], some: tuple[int, ...]) -> tuple[int, ...]:
+    """Return the faces with one of each of these taken out, from the end."""
+    left = list(reversed(faces))
+    for face in some:
+        if face in left:
+            left.remove(face)
+    return tuple(reversed(left))
+
+
 def _rolls_set_aside(aside: SetAside, step: int, place: int) -> Iterator[OldRoll]:
     for attack, rolls in enumerate(aside.rolls, 1):
         for roll in rolls:
@@ -280,17 +289,19 @@ class RecalledDice:
             return None
         if was.dice == pool.dice:
             return throw._replace(result=pool.score(throw.faces))
-        faces = throw.faces + throw.spare
+        first = _without(throw.faces, throw.added)
+        if pool.dice < len(first) and _is_sorted(first):
+            # To drop the last would be to drop the worst, or the best.
+            chance = Random(f"{request.place}/{throw.faces + throw.spare}")
+            first = tuple(sorted(first, key=lambda _: chance.random()))
+        faces = first + throw.added + throw.spare
         if pool.dice > len(faces):
             faces += self._throw_more(request, pool.dice - len(faces))
-        elif pool.dice < was.dice and _is_sorted(throw.faces):
-            # To drop the last would be to drop the worst, or the best.
-            chance = Random(f"{request.place}/{faces}")
-            faces = (*sorted(throw.faces, key=lambda _: chance.random()), *throw.spare)
         kept, spare = faces[: pool.dice], faces[pool.dice :]
+        added = kept[len(first) :]
         if not throw.typed:
             kept = tuple(sorted(kept, reverse=True))
-        return Throw(kept, pool.score(kept), throw.typed, spare)
+        return Throw(kept, pool.score(kept), throw.typed, spare, added)
 
     def _throw_more(self, request: Request, count: int) -> tuple[int, ...]:
         """Throw the dice that a roll has gained, and return their faces."""

@@ -20,7 +20,6 @@ def rerolled(history: History, library: Library, fresh: DiceSource) -> Draft:
     rolls = [roll for roll in rolls if not roll.aside]
     if not rolls:
         raise Refusal("The last step rolled no dice.")
-    retake.most_attacks = None  # Nothing has followed it yet that could have made the rest.
     all_were_typed = all(roll.event.typed for roll in rolls)
     for roll in rolls:
         if all_were_typed or not roll.event.typed:
@@ -46,7 +45,9 @@ def _last_step(history: History, library: Library) -> tuple[Retake, list[OldRoll
     if not number:
         raise Refusal("There is no step to take again.")
     step, then = history.steps[number], history.at(number - 1)
-    return Retake(step, number, then, library), rolls_in([step], number, then)
+    retake = Retake(step, number, then, library)
+    retake.most_attacks = None  # Nothing has followed it yet that could have made the rest.
+    return retake, rolls_in([step], number, then)
 
 
 def _draft_and_decision(retake: Retake, dice: RecalledDice) -> tuple[Draft, Decision]:

@@ -1,5 +1,7 @@
 """Moving the fight on, and the time after it."""
 
+from math import inf
+
 from affray_rules.dice.expression import parse_dice
 from affray_rules.engine import turns
 from affray_rules.engine.conditions import expire
@@ -67,11 +69,15 @@ def refuse_during_fight(fight: Fight, what: str) -> None:
         raise Refusal(f"There is no time {what} in a fight: end it first.")
 
 
-def pass_time(draft: Draft[C, S], time: TimePassed) -> list[C]:
-    """Let some time pass, and return those who rest in it."""
+def pass_time(draft: Draft[C, S], time: TimePassed, rounds: float = inf) -> list[C]:
+    """Let some time pass, and return those who rest in it.
+
+    It ends each timed condition that has no more than so many rounds left.
+    """
     refuse_during_fight(draft.fight, "to rest")
     draft.emit(time)
-    expire(draft, lambda condition: bool(condition.last_round or condition.edge))
+    last_round = draft.fight.round + rounds
+    expire(draft, lambda each: bool(each.last_round or each.edge) and each.last_round <= last_round)
     return [one for one in draft.fight.everyone.values() if _gets_rest(one)]
 
 

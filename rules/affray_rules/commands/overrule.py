@@ -29,7 +29,6 @@ def rewrite(draft: Draft, one: Combatant, sheet: Sheet, change: str = "") -> Non
             if other is not one and folded(other.name) == new_name:
                 raise Refusal(f"This fight already has someone called {quoted(sheet.name)}.")
     before = one.copy()
-    sheet = draft.fight.game.roster.with_what_follows(sheet, one.sheet)
     sheet = editing.keep_what_is_left(one.sheet, sheet)
     if not change:
         change = editing.describe_differences(one.sheet, sheet)

@@ -23,6 +23,7 @@ class Throw(NamedTuple):
     result: int
     typed: bool = False  # It came from real dice, and not from the app.
     spare: tuple[int, ...] = ()  # The faces of dice that an amendment has taken out of it.
+    added: tuple[int, ...] = ()  # Those among its faces that an amendment has put into it.
 
 
 def read_faces(text: str, pool: Pool) -> Throw:

@@ -116,6 +116,7 @@ class Draft(Generic[C_co, S_co]):
                 low=roll.low,
                 why=dict(roll.why),
                 spare=" ".join(map(str, throw.spare)),
+                added=" ".join(map(str, throw.added)),
                 typed=throw.typed,
                 adds=roll.adds,
                 keep=pool.keep,

@@ -116,11 +116,6 @@ class Roster(ABC, Generic[C, S]):
         """Return the sheet that one new copy joins with, after rolling anything such as its HP."""
         return sheet
 
-    def with_what_follows(self, sheet: Any, before: Any) -> Sheet:
-        """Return an edited sheet with any further figures that the edit moves, as a level does."""
-        edited: Sheet = sheet
-        return edited
-
     def welcome(self, draft: Draft[C, S], one: C) -> None:
         """Hook: fit someone who has just joined into the round, as by rolling their initiative."""
 

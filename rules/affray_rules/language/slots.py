@@ -90,9 +90,7 @@ class Slot(Fields):
     optional: bool = False
     asked: bool = False  # Though optional, a key asks for it.
     default: Any = None
-    when_skipped: str = (
-        ""  # The word for an empty answer, after which a key asks for the next slot.
-    )
+    when_skipped: str = ""  # A key types this for an empty answer, and asks for the next slot.
     repeats: bool = False  # As the last slot, it goes on taking words.
 
     def take(self, scope: Scope, spare: int) -> Any:

@@ -158,15 +158,11 @@ def _as_a_suggestion(order: Order | None) -> Order | None:
     return suggested_order(order.verb, order.target) if order and order.target else None
 
 
-def play_out(start: Fight, seed: str) -> Fight:
-    """Play a copy of the fight to its end, and return it.
+def play_out(start: Fight, seed: str) -> Draft:
+    """Play a copy of the fight to its end, and return the draft that holds it.
 
     Orders declared for this round are kept. From there on, everyone does as suggested.
     """
-    return _play(start, seed).fight
-
-
-def _play(start: Fight, seed: str) -> ForecastDraft:
     fight = start.copy()
     if not fight.round:
         # Nobody knows yet who will meet whom, and the order of the list would always decide it.
@@ -205,7 +201,7 @@ def play_batch(start: Fight, seed: int, numbers: range) -> Forecast:
     forecast = Forecast(fights=len(numbers))
     living_players = [one.tag for one in start if one.sheet.player and one.status != "dead"]
     for number in numbers:
-        draft = _play(start, f"{seed}/{number}")
+        draft = play_out(start, f"{seed}/{number}")
         fight = draft.fight
         changes = (event for event in draft.events if type(event) is StatusChanged)
         felled = {event.who for event in changes if event.status in FELLED}

@@ -4,11 +4,13 @@ from functools import partial
 
 import pytest
 
+from affray_rules.commands.overrule import rewrite
 from affray_rules.games import game_named
 from affray_rules.games.from_file.advancing import with_what_follows
 from affray_rules.games.from_file.classes import classes_of, ready_sheet
 from affray_rules.language.library import Library
 from affray_rules.tactics.forecast import play_batch
+from affray_rules.text import plain
 from support.fights import LONG, attack, coming, lined_up
 from support.shell import affray
 
@@ -79,6 +81,7 @@ def test_rage_adds_and_resists_and_sneak_attack_grows():
         play["B"].sheet.hurt == 1 + 5 + 3
         and play.do("attack B Grog", B="19")["Grog"].sheet.hurt == 4
     )
+    assert play.stats("Grog")["rage"] == 3
     play.do("generate Wisp rogue 7").do("attack Wisp B Rapier", Wisp="15 1 1111")
     assert play["B"].sheet.hurt == 9 + 9
 
@@ -98,6 +101,8 @@ def test_a_new_score_moves_only_the_figures_that_are_still_the_usual_ones():
     play = fifth().do("generate Oda cleric 5 40", "set Oda wis 20", "set Oda con 18")
     sheet = play["Oda"].sheet
     assert (sheet.dc_of_spells, sheet.saves["wis"], sheet.hp) == (16, 8, 40)
+    assert "Their HP is their own, and stays. By the class it moves +5" in play.log
+    assert play.do("generate Rue rogue 3", "set Rue dex 20")["Rue"].sheet.ac == 17
 
 
 def test_extra_attack_is_with_the_weapon_that_they_now_have():
@@ -116,6 +121,14 @@ def test_a_level_is_amended_like_any_step():
     play = fifth().do("generate Fay fighter 4", "hurt B 1", "levelup Fay", "set Fay level 6")
     before = play["Fay"].sheet
     assert play.do("omit 2")["Fay"].sheet == before
+
+
+def test_a_level_from_the_form_is_worked_out_again_after_an_amendment():
+    play = fifth().do("generate Fay fighter 3")
+    sheet = play["Fay"].sheet.replace(level=5)
+    play.session.take_step("edit Fay", lambda draft: rewrite(draft, draft.fight["c"], sheet), {})
+    assert play["Fay"].sheet.hp == 49
+    assert play.do("amend 1 generate Fay fighter 3 60")["Fay"].sheet.hp == 81
 
 
 def test_a_short_rest_refills_its_own_and_lets_hit_dice_be_spent():
@@ -151,3 +164,23 @@ def test_xp_and_levels_reach_the_party():
     affray("new", "f", "--party", "Crows")
     affray("do", "f", "add troll", "start", "set Troll status dead", "end", "award", "levelup Ada")
     assert "wizard 3, 20 HP" in affray("party", "Crows").out
+
+
+def test_lay_on_hands_spends_what_is_needed_and_no_more_than_is_left():
+    play = fifth().do("generate Pax paladin 5", "hurt A 7", "attack Pax A Lay on Hands")
+    assert (play["A"].sheet.hurt, play.stats("Pax")["lay_on_hands"]) == (0, 18)
+    play.do("hurt A 29", "attack Pax A Lay on Hands")
+    assert (play["A"].health, play.stats("Pax")["lay_on_hands"]) == (19, 0)
+
+
+def test_a_drain_of_hours_outlasts_a_short_rest():
+    play = fifth(B={"from": "Wight"}).do("attack B A Life Drain", B="19 4", A="1")
+    play.do("condition A blessed 10", "rest short", "heal A 9")
+    assert names(play["A"].conditions) == ["drained"] and play["A"].health == 24
+    assert "(at most 24)" in plain(play.fight.game.panes.sheet(play.fight, play["A"])[0][0])
+    assert play.do("rest long")["A"].health == 30
+
+
+def test_space_leaves_the_sleeping_for_last():
+    play = fifth(A=attack(5) | {"initiative": 20}, B={"hp": 1}, C={}).do("start")
+    assert "attacks C" in coming(play.do("cast A Sleep B", A="11111").do("next", "next", "next"))

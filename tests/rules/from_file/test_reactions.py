@@ -87,7 +87,9 @@ def test_each_hit_can_be_a_smite_and_a_critical_one_doubles_it():
 
 def test_a_smite_is_one_blow_with_its_hit_and_is_worse_for_the_undead():
     ghoul = {"kinds": "undead", "hp": 99}
-    play = fifth(A=PALADIN, B=ghoul).do("attack A B Axe", A="15 1").do("react A div", A="22 5")
+    play = fifth(A=PALADIN, B=ghoul).do("attack A B Axe", A="15 1")
+    assert "2d8 radiant + 1d8 radiant" in play.session.history.in_effect[-1].offers[0].effect
+    play.do("react A div", A="22 5")
     assert play["B"].sheet.hurt == 10 and play.log.count("B loses") == 1
 
 
@@ -98,6 +100,19 @@ def test_no_smite_is_offered_for_a_blow_that_fells_anyway():
 def test_a_stunning_strike_follows_the_hit_with_a_save():
     play = fifth().do("generate Mo monk 5").do("attack Mo B Quarterstaff", Mo="15 1")
     assert play.do("react Mo Stunning", B="13")["B"].has("stunned") and play.stats("Mo")["ki"] == 4
+
+
+@pytest.mark.parametrize("second_die", ["3", "16", "19"])
+def test_a_die_that_a_reaction_adds_is_the_one_that_goes_with_it(second_die):
+    play = fifth(B={"hp": 99, "counters": "Legendary resistance"}).do("generate Mo monk 5")
+    play.do("attack Mo B", Mo="19 4 17 4").do("react Mo Stunning", B="1", Mo=second_die)
+    assert f"17 +7 = 24, needs 15 (without the {second_die}" in play.do("resist B").log
+
+
+def test_a_blow_that_a_smite_cut_off_comes_back_if_the_foe_parries():
+    play = fifth(A=PALADIN, B={"from": "Knight", "ac": 15, "hp": 9}, C={})
+    play.do("attack A B", A="15 1 19 2").do("react A smite blow 1", A="88")
+    assert play.do("react B Parry", A="19 2")["B"].health == 7
 
 
 def test_a_countered_spell_still_costs_its_slot():

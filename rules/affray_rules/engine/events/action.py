@@ -58,6 +58,7 @@ class Rolled(CombatantEvent):
     explodes: bool = False
     rerolls: Annotated[tuple[int, ...], Field(max_length=2)] = ()
     spare: Annotated[str, Field(pattern=r"^[0-9 ]*$")] = ""
+    added: Annotated[str, Field(pattern=r"^[0-9 ]*$")] = ""
 
     @property
     def pool(self) -> Pool:
@@ -73,8 +74,9 @@ class Rolled(CombatantEvent):
 
     @property
     def throw(self) -> Throw:
-        faces, spare = (tuple(map(int, text.split())) for text in (self.faces, self.spare))
-        return Throw(faces, self.result, self.typed, spare)
+        texts = self.faces, self.spare, self.added
+        faces, spare, added = (tuple(map(int, text.split())) for text in texts)
+        return Throw(faces, self.result, self.typed, spare, added)
 
     def as_typed(self) -> str:
         """Return the throw as a GM would type it: the faces, or else `=` and the result."""

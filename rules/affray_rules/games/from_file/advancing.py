@@ -26,8 +26,8 @@ class Versions(NamedTuple):
 
     before: Any
     edited: Any
-    old: Any  # On the ready sheet for `before`.
-    new: Any  # On the ready sheet for `edited`.
+    ready_before: Any
+    ready_after: Any
 
     def at(self, key: str) -> "Versions":
         return Versions(*((table or {}).get(key) for table in self))
@@ -50,12 +50,24 @@ def _scores_of(sheet: FileSheet) -> dict[str, int]:
     return {score: getattr(sheet, score) for score in sheet.RULES.abilities}
 
 
-def _ready_for(sheet: FileSheet) -> Raw:
+def _ready_for(sheet: FileSheet, gear_level: int) -> Raw:
     """Return the fields of the ready sheet for their class, level and scores, or of a blank one."""
     if not (name := _ready_class_of(sheet)):
         return type(sheet).model_construct(name=sheet.name).to_dict() | _scores_of(sheet)
     library = _built_in_library(cast("Game", sheet.GAME))
-    return ready_sheet(library, name, level_of(sheet), _scores_of(sheet)).to_dict()
+    return ready_sheet(library, name, level_of(sheet), _scores_of(sheet), gear_level).to_dict()
+
+
+def _four_sheets(sheet: FileSheet, before: FileSheet) -> Versions:
+    """Return the sheets to compare. The ready ones have bought gear if theirs seems to have."""
+    own = before.to_dict()
+    with_each_gear = {level: _ready_for(before, level) for level in (0, level_of(before))}
+
+    def figures_alike(gear_level: int) -> int:
+        return sum(own.get(key) == value for key, value in with_each_gear[gear_level].items())
+
+    gear_level = max(with_each_gear, key=figures_alike)
+    return Versions(own, sheet.to_dict(), with_each_gear[gear_level], _ready_for(sheet, gear_level))
 
 
 def _usual_scores_of(sheet: FileSheet) -> dict[str, int]:
@@ -72,8 +84,27 @@ def scores_left_to_the_player(sheet: FileSheet, before: FileSheet) -> list[str]:
     return [name for name, own in _scores_of(before).items() if own != old[name] != new[name]]
 
 
+def figures_left_behind(sheet: FileSheet, before: FileSheet) -> dict[str, int]:
+    """Return by how much new scores would have moved each figure that the player had set."""
+    name = _ready_class_of(sheet)
+    if not name or (name, level_of(sheet)) != (_ready_class_of(before), level_of(before)):
+        return {}
+    sheets = _four_sheets(sheet, before)
+    figures = {key: sheets.at(key) for key in sheets.edited if key not in _scores_of(sheet)}
+    return {
+        key: ready_after - ready_before
+        for key, (own, edited, ready_before, ready_after) in figures.items()
+        if {type(own), type(ready_before), type(ready_after)} == {int}
+        and own == edited
+        and own != ready_before != ready_after
+    }
+
+
 def with_what_follows(sheet: FileSheet, before: FileSheet) -> FileSheet:
-    """Return an edited sheet with all that follows from any new class, level or scores."""
+    """Return an edited sheet with all that follows from any new class, level or scores.
+
+    If nothing can follow, it is the very same object.
+    """
     rule, level = sheet.RULES.experience, level_of(sheet)
     if rule is None:
         return sheet
@@ -92,7 +123,7 @@ def with_what_follows(sheet: FileSheet, before: FileSheet) -> FileSheet:
 
     scores = Versions(*map(_scores_of, (before, sheet)), *map(_usual_scores_of, (before, sheet)))
     sheet = sheet.replace(**_follow(scores, numbers_move=False))
-    sheets = Versions(before.to_dict(), sheet.to_dict(), _ready_for(before), _ready_for(sheet))
+    sheets = _four_sheets(sheet, before)
     raw = _follow(sheets, numbers_move=is_same_class and is_a_new_level)
     for key in (*(key_of(field, sheet.RULES) for field in NOT_FROM_THE_CLASS), *scores.edited):
         raw[key] = sheets.edited[key]
@@ -110,22 +141,22 @@ def _follow(value: Versions, numbers_move: bool) -> Any:
     What the player has made their own is kept. But with `numbers_move`, a number of their own
     still moves by as much as the ready one does.
     """
-    before, edited, old, new = value
-    if old == new:
+    before, edited, ready_before, ready_after = value
+    if ready_before == ready_after:
         return edited
     kinds = {type(each) for each in value if each is not None}
     if kinds == {list} and all(isinstance(item, dict) for each in value for item in each or ()):
         return _follow_the_list(value, numbers_move)
     if kinds == {dict}:
-        keys = (edited or {}) | (new or {})
+        keys = (edited or {}) | (ready_after or {})
         followed = {key: _follow(value.at(key), numbers_move) for key in keys}
         return {key: item for key, item in followed.items() if item is not None}
     if edited != before:  # The edit itself has said what it is to be.
         return edited
-    if before == old:
-        return new
+    if before == ready_before:
+        return ready_after
     if numbers_move and kinds == {int} and None not in value:
-        return before + new - old
+        return before + ready_after - ready_before
     return edited
 
 
@@ -135,15 +166,14 @@ def _follow_the_list(value: Versions, numbers_move: bool) -> list[Raw]:
     items = []
     for item in value.edited or ():
         versions = by_name.at(item["name"])._replace(edited=item)
-        if versions.old and versions.new:
-            followed = _follow(versions, numbers_move)
-            items.append(
-                followed | {"uses": max(1, followed["uses"])} if "uses" in item else followed
-            )
-        elif versions.new or not versions.old or _unspent(item) != versions.old:
-            items.append(item)
-    has_had = by_name.edited | by_name.old
-    return items + [item for name, item in by_name.new.items() if name not in has_had]
+        was_usual, is_usual = versions.ready_before, versions.ready_after
+        is_outgrown = was_usual and not is_usual and _unspent(item) == was_usual
+        if was_usual and is_usual:
+            item = _follow(versions, numbers_move)
+        if not is_outgrown:
+            items.append(item | {"uses": max(1, item["uses"])} if "uses" in item else item)
+    has_had = by_name.edited | by_name.ready_before
+    return items + [item for name, item in by_name.ready_after.items() if name not in has_had]
 
 
 def _unspent(item: Raw) -> Raw:

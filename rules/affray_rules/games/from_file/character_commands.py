@@ -6,21 +6,17 @@ from affray_rules.engine.fight import Combatant
 from affray_rules.engine.model import named
 from affray_rules.errors import Refusal, quoted
 from affray_rules.language.command import command
-from affray_rules.language.editing import describe_differences
 from affray_rules.language.library import Library
 from affray_rules.language.slots import Choice, Number, Option, Scope, Slot, Who
-from affray_rules.text import Line, dim, joined, line, listed
+from affray_rules.text import Line, dim, joined, line
 from affray_rules.words import quote
 
-from . import advancing, experience
+from . import experience
 from .classes import classes_of, ready_sheet
 from .creature import Creature, FileDraft, FileFight, rules_of
 from .experience import level_due, level_of, spoils_of
-from .schema.counter import label_of
-from .schema.experience import LEVEL, XP
+from .schema.experience import LEVEL
 from .schema.sheet import FileSheet
-
-LISTS = ("attacks", "list_of_traits", "list_of_spells", "counters")
 
 
 def _class_options(scope: Scope) -> list[Option]:
@@ -130,26 +126,6 @@ def _those_who_are_due(scope: Scope) -> list[Combatant]:
     return sorted(players, key=lambda one: not level_due(one.sheet))
 
 
-def _describe_gains(before: FileSheet, after: FileSheet) -> str:
-    """List the figures that a level has moved, and then all that it has brought."""
-    kept, gained, changed = {}, [], []
-    for field in LISTS:
-        kept[field] = getattr(before, field)
-        for item in getattr(after, field):
-            old = named(kept[field], item.name)
-            if old is None:
-                gained.append(label_of(item.name))
-            elif field == "counters" and old.uses != item.uses:
-                changed.append(f"{label_of(item.name)} {old.uses} → {item.uses}")
-    if len(after.routine()) > len(before.routine()):
-        gained.append("another attack")
-    kept |= {key: getattr(before, key) for key in ("multiattack", "hp", "hurt", LEVEL, XP)}
-    hp = f"HP {before.hp} → {after.hp}" if before.hp != after.hp else ""
-    changes = filter(None, [hp, describe_differences(before, after.replace(**kept)), *changed])
-    gains = f"gains {listed(dict.fromkeys(gained), most=12)}" if gained else ""
-    return "; ".join(filter(None, [f"level {level_of(after)}", ", ".join(changes), gains]))
-
-
 def _gain_a_level(draft: FileDraft, one: Creature) -> None:
     before, level, rule = one.sheet, level_of(one.sheet), one.rules.experience
     assert rule
@@ -157,20 +133,12 @@ def _gain_a_level(draft: FileDraft, one: Creature) -> None:
         raise Refusal(f"{one.name} has no level yet. To give one: set {quote(one.name)} level 1")
     if level >= rule.highest_level:
         raise Refusal(f"{one.name} is at the highest level.")
-    after = advancing.with_what_follows(before.replace(**{LEVEL: level + 1}), before)
-    rewrite(draft, one, after, _describe_gains(before, after))
-    remarks = []
-    if not level_due(before):
-        remarks.append(f"That is ahead of their XP, which is raised to {getattr(after, XP):,}")
+    rewrite(draft, one, before.replace(**{LEVEL: level + 1}), f"level {level} → {level + 1}")
     if (before.name_of_class or "").casefold() not in classes_of(one.rules):
-        remarks.append("They have no ready class, so the rest of their sheet is yours to change")
-    if scores := advancing.scores_left_to_the_player(after, before):
-        which = listed(score.upper() for score in scores)
-        remarks.append(f"Their {which} is their own, so this level's increase is theirs to choose")
-    if level_due(after):
-        remarks.append("Another level is due")
-    for remark in remarks:
+        remark = "They have no ready class, so the rest of their sheet is yours to change"
         draft.remark(one, remark, "warn", depth=1)
+    if level_due(one.sheet):
+        draft.remark(one, "Another level is due", "warn", depth=1)
 
 
 @command(

@@ -13,7 +13,7 @@ from .conditions import end_condition, give_condition
 from .counters import lower_stat
 from .creature import Creature, FileDraft, FileFight, rules_of
 from .events import CheckDecided, Marked, tally_keys
-from .saving_throws import Save, as_a_save, offer_resistance, resist_if_told
+from .saving_throws import Save, as_a_save, offer_resistance, spend_resistance
 from .schema.formula import is_as_bad, is_as_good
 from .schema.game_file import SIDE_TRIGGERS, STATUSES, Check
 from .trial import Outcome, Trial
@@ -118,7 +118,7 @@ def _apply_roll(
         count_result(draft, one, check, new_failures=2, why=why, damage=damage)
     elif outcome.margin >= 0:
         count_result(draft, one, check, 0, why, damage)
-    elif check.saves_with and (resistance := resist_if_told(draft, one)):
+    elif check.saves_with and (resistance := spend_resistance(draft, one)):
         count_result(draft, one, check, 0, resistance, damage)
     else:
         count_result(draft, one, check, 1, why, damage)

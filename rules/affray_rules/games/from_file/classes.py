@@ -59,15 +59,17 @@ def _lay_over(sheet: Raw, changes: Raw) -> None:
             sheet[key] = value
 
 
-def _written_sheet(rules: GameFile, name: str, level: int, with_gear: bool) -> Raw:
-    """Return all that a class brings up to a level, as it is written."""
+def _written_sheet(rules: GameFile, name: str, level: int, gear_level: int = 0) -> Raw:
+    """Return all that a class brings up to a level, with the gear of another, as it is written."""
     assert rules.library
     table = classes_of(rules)[folded(name)]
     shared = [_read_classes(rules.library)["shared"][each] for each in table["shares"]]
     sheet: Raw = {}
-    for reached in map(str, range(1, level + 1)):
-        for source in (*shared, table, table.get("gear", {}) if with_gear else {}):
-            _lay_over(sheet, source.get(reached, {}))
+    for reached in range(1, level + 1):
+        for source in (*shared, table):
+            _lay_over(sheet, source.get(str(reached), {}))
+    for reached in range(1, gear_level + 1):
+        _lay_over(sheet, table.get("gear", {}).get(str(reached), {}))
     return sheet
 
 
@@ -93,21 +95,25 @@ def _worked_out(value: Any, sheet: Raw, rules: GameFile) -> Any:
 
 def usual_scores(rules: GameFile, name: str, level: int) -> dict[str, int]:
     """Return the ability scores that a class has at a level."""
-    written = _written_sheet(rules, name, level, with_gear=False)
+    written = _written_sheet(rules, name, level)
     return {score: written.get(score, rules.stats[score].default) for score in rules.abilities}
 
 
 def ready_sheet(
-    library: Library, name: str, level: int, scores: Mapping[str, int] | None = None
+    library: Library,
+    name: str,
+    level: int,
+    scores: Mapping[str, int] | None = None,
+    gear_level: int | None = None,
 ) -> FileSheet:
-    """Return the sheet of a class at a level, with the gear that is usual by then.
+    """Return the sheet of a class at a level.
 
-    Given someone's own scores, it is what follows from those, and has no gear that is bought.
+    It has the usual scores and the gear that is usual by then, unless others are given.
     """
     model = cast("type[FileSheet]", library.game.sheet)
     rules = model.RULES
     assert rules.experience
-    written = _written_sheet(rules, name, level, with_gear=scores is None)
+    written = _written_sheet(rules, name, level, level if gear_level is None else gear_level)
     written |= {"name": name, "player": True, "class": folded(name), **(scores or {})}
     written |= {LEVEL: level, XP: rules.experience.xp_for(level)}
     raw = _worked_out(written, written, rules)

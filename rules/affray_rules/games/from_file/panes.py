@@ -36,6 +36,7 @@ from .schema.counter import Counter, label_of
 from .schema.formula import names_in
 from .schema.game_file import Check
 from .schema.game_models import defensive_stats, own_stats
+from .schema.influence import FULL_HEALTH
 from .schema.sheet import FileSettings, FileSheet, short_name
 from .spell_slots import describe_spell
 
@@ -66,6 +67,8 @@ class FilePanes(Panes[Creature, FileSettings]):
             for attack in sheet.attacks
         ]
         saves = [f"{name.upper()} {bonus:+}" for name, bonus in sheet.saves.items()]
+        if "save" in one.rules.modifiable_rolls and (on_all := one.modifier("save")):
+            saves.append(f"and {on_all:+} on all")
         defences = [
             _format_list("Saves", saves),
             _format_list("Resist", sheet.resist),
@@ -161,6 +164,8 @@ def _format_figures(one: Creature) -> list[Line]:
         hp = _format_list("HP", [sheet.hp])
     stats = [_format_stat(one, n) for n in own_stats(one.rules) if one.rules.stats[n].shown]
     initiative = [] if sheet.initiative is None else [str(sheet.initiative)]
+    if (drained := one.modifier(FULL_HEALTH)) < 0:
+        hp = line(hp, warn(f" (at most {sheet.health_max + drained})"))
     return [hp, *stats, _format_list("Initiative", initiative), _format_temp_hp(one)]
 
 

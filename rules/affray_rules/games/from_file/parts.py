@@ -14,13 +14,13 @@ from affray_rules.text import Line, joined, percent
 from affray_rules.words import plain_key
 
 from . import (
-    advancing,
     checks,
     conditions,
     damage,
     experience,
     health,
     initiative,
+    levels,
     resting,
     rounds,
     tactics,
@@ -139,15 +139,13 @@ class FileRoster(Roster[Creature, FileSettings]):
         hp = max(1, draft.amount(None, f"HP of {sheet.name}", dice))
         return sheet.replace(hp=hp, hit_dice=dice, rolled=True)
 
-    def with_what_follows(self, sheet: FileSheet, before: FileSheet) -> FileSheet:
-        return advancing.with_what_follows(sheet, before)
-
     def welcome(self, draft: FileDraft, one: Creature) -> None:
         initiative.welcome(draft, one)
 
     def after_edit(self, draft: FileDraft, one: Creature, before: Creature) -> None:
         if isinstance(one.sheet.hp, str):
             rewrite(draft, one, self.on_arrival(draft, one.sheet))
+        levels.apply_what_follows(draft, one, before.sheet)
         health.match_status_to_health(draft, one, before)
         self.after_party_update(draft, one, before)
 

@@ -12,7 +12,7 @@ from affray_rules.language.library import Library
 from affray_rules.language.slots import Choice, Option, Scope, Slot, Who
 from affray_rules.words import folded, matches, pick, whole_number
 
-from .abilities.reactions import BLOW, REACTION, action_told, cost_of_reacting, reactions_of
+from .abilities.reactions import BLOW, cost_of_reacting, is_promised_elsewhere, reactions_of
 from .abilities.use import as_used_by
 from .creature import Creature, FileDraft
 from .events import Reacting
@@ -52,12 +52,21 @@ class WhichReaction(Choice):
 
     def take(self, scope: Scope, spare: int) -> str:
         own = [action.name for action in reactions_of(scope.subject)]
+        first = scope.words[0].text
         names = own
-        if not matches(scope.words[0].text, own):
+        if not (matches(first, own) or _by_a_later_word(first, own)):
             names = list(dict.fromkeys([*own, *(a.name for a in _reactions_in(scope.library))]))
         if not names:
             raise Refusal(f"{scope.subject.name} has no reactions. The sheet form gives some.")
-        return pick(scope.take_name(names, spare).text, names, "reaction")
+        text = scope.take_name(names, spare).text
+        if not matches(text, names) and len(found := _by_a_later_word(text, names)) == 1:
+            return found[0]
+        return pick(text, names, "reaction")
+
+
+def _by_a_later_word(text: str, names: list[str]) -> list[str]:
+    """Return the names in which this is a word, as "smite" is in Divine Smite."""
+    return [name for name in names if folded(text) in folded(name).split()]
 
 
 class Particulars(NamedTuple):
@@ -105,8 +114,7 @@ def _react(
     action = own or named(_reactions_in(library), name)
     if action is None:
         raise Refusal(f"{one.name} had no reaction {quoted(name)} before that step.")
-    earlier = (action_told(one, told) for told in one.told)
-    if action.takes == REACTION and any(each and each.takes == REACTION for each in earlier):
+    if is_promised_elsewhere(one, action):
         raise Refusal(f"{one.name} has already used their reaction in that step.")
     choice = Reacting(
         who=one.tag,
@@ -122,7 +130,7 @@ def _react(
     if choice.withdrawal(draft.fight):
         cost_of_reacting(before, action, particulars.level)  # It may refuse, with the reason.
         raise Refusal(
-            f"{name} needs {OCCASIONS[action.answers or 'a hit']}, and that step has none. "
+            f"{name} needs {OCCASIONS[action.answers or 'a hit']}, and that step has none left. "
             "For an earlier step, amend it with this command."
         )
     if not own:

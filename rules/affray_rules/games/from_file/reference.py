@@ -53,6 +53,7 @@ def write_reference(rules: GameFile) -> str:
         "Spells and traits": list(_describe_abilities(rules)),
         "Checks": [" ".join(_describe_check(check)) for check in rules.check],
         "Counters": list(_describe_counters(rules)),
+        "Rests and experience": list(_describe_afterwards(rules)),
         "Conditions": list(_describe_conditions(rules)),
     }
     lines = []
@@ -124,6 +125,7 @@ def _describe_abilities(rules: GameFile) -> Iterator[str]:
     if rules.one_slot_a_turn:
         yield "After a spell as a bonus action, Space casts only a cantrip."
     yield "Traits work by themselves. What is not played is a reminder in the log."
+    yield "react takes the last step again, with the same dice and a reaction in it."
     yield "Two are next to each other if either's last attack was at the other, and not ranged."
     yield "apart says that they are not, and flat takes away an advantage."
 
@@ -202,6 +204,15 @@ def _describe_counters(rules: GameFile) -> Iterator[str]:
     for name, rule in rules.counter.items():
         yield f"{name}: {rule.uses}, for {WHO[rule.who]}. Refill: {rule.refill}."
     yield "counter gives someone one, use spends it, and regain refills it."
+
+
+def _describe_afterwards(rules: GameFile) -> Iterator[str]:
+    yield "rest short refills the counters that a rest does, and rest long is a night's sleep."
+    if any(rule.heals for rule in rules.counter.values()):
+        yield "hitdice spends hit dice to heal, once the fight has ended."
+    if rules.experience:
+        yield "award alone shares out the XP of the beaten foes, and levelup gains a level."
+        yield f"Levels need this much XP: {', '.join(map(str, rules.experience.levels))}."
 
 
 def _describe_conditions(rules: GameFile) -> Iterator[str]:

@@ -23,6 +23,7 @@ LENGTHS = [
     Option("long", "a night's sleep"),
 ]
 TURNS = Number("turns", low=1)
+ROUNDS_IN_AN_HOUR = 600
 MOST_PREVIEWED = 4
 
 
@@ -88,7 +89,9 @@ def rest(draft: FileDraft, length: str | int) -> None:
     if length == "long":
         flow.sleep.run(draft)
     elif length == "short":
-        resting = flow.pass_time(draft, TimePassed(turns=1, called="a short rest"))
+        resting = flow.pass_time(
+            draft, TimePassed(turns=1, called="a short rest"), ROUNDS_IN_AN_HOUR
+        )
         for one in resting:
             take_a_rest(draft, one)
         if hurt := list(filter(_could_use_hit_dice, resting)):

@@ -3,7 +3,6 @@
 from itertools import islice
 
 from affray_rules.dice.expression import parse_dice
-from affray_rules.engine.census import census
 from affray_rules.engine.fight import Turn
 from affray_rules.engine.memo import cached_until_lineup_changes
 from affray_rules.engine.orders import PASS
@@ -21,7 +20,7 @@ from .health import heal
 from .moves import Plan, available_moves, can_be_aimed_at
 from .schema.formula import work_out
 from .schema.game_file import Check
-from .tactics import plan_for
+from .tactics import foes_to_attack, plan_for
 
 LAIR = Turn("lair")
 
@@ -145,7 +144,7 @@ def carry_out(draft: FileDraft, one: Creature, plan: Plan) -> None:
     move, targets = plan
     for made, action in enumerate(move.actions):
         if not (targets[0].standing if made else can_be_aimed_at(move, targets[0])):
-            targets = list(islice(census(draft.fight).foes_of(one), 1))
+            targets = list(islice(foes_to_attack(draft.fight, one), 1))
         if not (targets and one.standing):
             break
         can_be_made = not lacks_what_it_needs(action, targets[0]) or len(move.actions) == 1

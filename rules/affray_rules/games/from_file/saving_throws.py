@@ -88,7 +88,7 @@ def make_save(draft: FileDraft, one: Creature, save: Save, purpose: str = "") ->
         why = edge_of_save(one, save).why
     passed = failed_by <= 0
     if not passed and (
-        resistance := resist_if_told(draft, one, _is_worth_resisting(draft, one, save))
+        resistance := spend_resistance(draft, one, _is_worth_resisting(draft, one, save))
     ):
         passed, why = True, resistance
     draft.emit(CheckDecided(who=one.tag, check=label, against=purpose, passed=passed, why=why))
@@ -111,8 +111,11 @@ def _is_worth_resisting(draft: FileDraft, one: Creature, save: Save) -> bool:
     return any(word not in (MAGIC, "", *one.rules.damage_types) for word in save.against)
 
 
-def resist_if_told(draft: FileDraft, one: Creature, unasked: bool = False) -> str:
-    """Spend a use to pass a failed save, if `resist` has said so. Return its name, or nothing."""
+def spend_resistance(draft: FileDraft, one: Creature, unasked: bool = False) -> str:
+    """Spend a use to pass a failed save, `unasked` or if `resist` said so, and return its name.
+
+    If none is spent, return an empty string.
+    """
     counter = _resisting_counter(one) if one.resisting or unasked else None
     if counter is None:
         return ""

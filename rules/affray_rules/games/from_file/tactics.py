@@ -157,7 +157,7 @@ class Chooser:
         """Aim a move at this foe, and at as many further foes as it can catch."""
         targets = {foe.tag: foe}
         catches = self._catches(move)
-        for other in self.foes() if catches > 1 else ():
+        for other in foes_to_attack(self._fight, self._one) if catches > 1 else ():
             targets[other.tag] = other
             if len(targets) == catches:
                 break
@@ -175,9 +175,8 @@ class Chooser:
         one, action = self._one, move.actions[0]
         friends = [one] if move.aim == "self" else self._friends()
         if _is_held_back(self._fight, one, move):
-            friends = [
-                friend for friend in friends if not friend.standing
-            ]  # Nothing is kept from them.
+            # Nothing is kept back from those who are down.
+            friends = [friend for friend in friends if not friend.standing]
         worths = dict.fromkeys((friend.tag for friend in friends), 0.0)
         if action.condition or action.then:
             standing = (friend for friend in friends if friend.standing)
@@ -204,26 +203,9 @@ class Chooser:
         standing = sorted(index.friends_of(one), key=lambda c: (not c.at_half, c is not one))
         return [*dying, *standing][:MOST_FRIENDS_WEIGHED]
 
-    def foes(self) -> Iterator[Creature]:
-        """Yield the foes whom they can attack, in the order that they take them on."""
-        one = self._one
-        rules = one.rules.condition
-        charmers = [
-            binding_of(condition).giver
-            for condition in one.conditions
-            if (rule := rules.get(folded(condition.name))) and rule.spares_giver
-        ]
-        statues = []  # The petrified, or the like, are no threat and are hard to hurt.
-        for foe in census(self._fight).foes_of(one):
-            if foe.bearing.loses_turn_to and foe.bearing.first_with("resist", ALL):
-                statues.append(foe)
-            elif not (foe.tag in charmers or foe.bearing.first_with("out_of_reach")):
-                yield foe
-        yield from statues
-
     def best_attack(self, moves: list[Move], harm_only: bool = False) -> Choice | None:
         """Return the best of these moves against the first foe who is worth attacking."""
-        for foe in self.foes() if moves else ():
+        for foe in foes_to_attack(self._fight, self._one) if moves else ():
             choices = [self._at_foe(move, foe, harm_only) for move in moves]
             best = max(choices, key=lambda choice: choice.worth)
             if best.worth > 0 or (_has_armor_to_wear_down(foe) and _deals_damage(best.plan.move)):
@@ -248,6 +230,32 @@ class Chooser:
                     if not _damage_types(move.uses_by(self._one)).isdisjoint(trait.stopped_by):
                         return Choice(Plan(move, [foe]), WORTH_OF_A_LIFE)
         return None
+
+
+def foes_to_attack(fight: FileFight, one: Creature) -> Iterator[Creature]:
+    """Yield the foes whom they can attack, in the order that they take them on."""
+    rules = one.rules.condition
+    charmers = [
+        binding_of(condition).giver
+        for condition in one.conditions
+        if (rule := rules.get(folded(condition.name))) and rule.spares_giver
+    ]
+    left_for_last = []
+    for foe in census(fight).foes_of(one):
+        if foe.bearing.loses_turn_to and _is_best_left_alone(foe):
+            left_for_last.append(foe)
+        elif not (foe.tag in charmers or foe.bearing.first_with("out_of_reach")):
+            yield foe
+    yield from left_for_last
+
+
+def _is_best_left_alone(helpless: Creature) -> bool:
+    """Say whether a blow would wake them, or would hardly hurt them, as if they were stone."""
+    would_wake = any("damage" in binding_of(each).broken_by for each in helpless.conditions)
+    bearing = helpless.bearing
+    return would_wake or bool(
+        bearing.first_with("resist", ALL) or bearing.first_with("immune", ALL)
+    )
 
 
 def _price(one: Creature, move: Move, target: Creature, situation: Situation) -> Price:

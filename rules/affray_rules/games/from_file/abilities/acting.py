@@ -18,7 +18,7 @@ from ..conditions import (
 from ..counters import spend
 from ..creature import Creature, FileDraft
 from ..events import Aimed, Spent
-from ..schema.abilities import Action, Spell
+from ..schema.abilities import Action, Attack, Spell
 from . import prospects
 from .costs import A_SLOT, Cost, cost_of
 from .lasting import keep_the_spell_going
@@ -53,6 +53,8 @@ def act(
             how = f"uses {action.name}{_on_whom(one, targets)}"
             draft.emit(Attacked(who=one.tag, target=targets[0].tag, verb="use", how=how))
         resolve(draft, use, targets)
+    if isinstance(action, Attack) and action.by_the_point:
+        cost = cost._replace(uses=max(0, sum(map(_health_of, targets)) - sum(health_before)))
     if cost.counter:
         # What it set off may have changed the counter.
         counter = next(each for each in one.sheet.counters if each.name == cost.counter.name)

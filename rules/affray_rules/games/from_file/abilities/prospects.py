@@ -79,7 +79,10 @@ def of_adding(
         return Prospect()
     hit = "the critical hit" if is_critical else "the hit"
     if effects.damage:
-        return Prospect(f"adds {effects.damage} to {hit} on {target.name}", 1 + is_critical)
+        more = (reaction.followed_by(rider) for rider in effects.then if not rider.save)
+        parts = [reaction, *(each for each in more if not why_unaffected(each, target))]
+        damage = " + ".join(str(part.effects.damage) for part in parts if part.effects.damage)
+        return Prospect(f"adds {damage} to {hit} on {target.name}", 1 + is_critical)
     return Prospect(f"may leave {target.name} {condition}")
 
 

@@ -90,14 +90,20 @@ def react_if_due(draft: FileDraft, one: Creature, occasion: Occasion, judge: Jud
     return None
 
 
-def action_told(one: Creature, told: Told) -> Action | None:
+def _action_told(one: Creature, told: Told) -> Action | None:
     return named(reactions_of(one), told.ability) or told.borrowed
+
+
+def is_promised_elsewhere(one: Creature, action: Action) -> bool:
+    """Say whether something needs their reaction, which they are to use on another in this step."""
+    to_come = (_action_told(one, told) for told in one.told)
+    return action.takes == REACTION and any(each and each.takes == REACTION for each in to_come)
 
 
 def _take_as_told(
     draft: FileDraft, one: Creature, told: Told, occasion: Occasion, judge: Judge
 ) -> Use | None:
-    action = action_told(one, told)
+    action = _action_told(one, told)
     if not action or action.answers != occasion or told.blow not in (0, _blow_in_hand(draft)):
         return None
     found = _affordable(one, action, told.level)
@@ -136,9 +142,8 @@ def _levels_to_offer(one: Creature, action: Action) -> Iterator[int]:
 
 
 def _offer(draft: FileDraft, one: Creature, action: Action, judge: Judge) -> None:
-    """Note each way in which a reaction could change this moment, unless one is still to come."""
-    to_come = (action_told(one, told) for told in one.told)
-    if action.takes == REACTION and any(other and other.takes == REACTION for other in to_come):
+    """Note each way in which a reaction could change this moment."""
+    if is_promised_elsewhere(one, action):
         return
     blow = _blow_in_hand(draft)
     offered = set()

@@ -12,7 +12,7 @@ from ..binding import binding_of
 from ..creature import Creature
 from ..damage import dice_by_type
 from ..saving_throws import Save
-from ..schema.abilities import USUAL_DC, Action, Effects, Spell
+from ..schema.abilities import USUAL_DC, Action, Attack, Effects, Spell
 from ..schema.formula import FIGURES, Value, names_in_figure, with_values, work_out
 from ..schema.influence import MAGIC
 from ..schema.vocabulary import DAMAGE_DEALT
@@ -121,6 +121,10 @@ def as_used_by(user: Creature, ability: E, slot: int = 0) -> E:
     if names := names_used_by(ability):
         figures = user.figures(slot)
         ability = _with_figures(ability, tuple((n, figures[n]) for n in names if n in figures))
+    if isinstance(ability, Attack) and ability.by_the_point and isinstance(ability.heal, int):
+        counter = user.sheet.counter_of(ability)
+        if counter and 0 < counter.left < ability.heal:
+            ability = ability.replace(heal=counter.left)
     return ability
 
 

@@ -39,6 +39,8 @@ DOUBT = 0.7
 FOES_IN_AN_AURA = 2
 WORTH_OF_HEALING = 2.0
 """A point healed counts as this many dealt, for a friend who is at half health or less."""
+SHARE_WORTH_HEALING = 1 / 6
+"""Healing of less than this share of their health does little to keep someone standing."""
 WORTH_OF_A_LIFE = 100.0
 SHARE_OF_AN_EDGE = {"advantage": 0.3, "disadvantage": -0.3, None: 0.0}
 SHARE_OF_A_POINT = {"attack": 0.06, "damage": 0.06, "save": 0.02}
@@ -200,7 +202,9 @@ def worth_of_help(use: Use, friend: Creature) -> float:
         if not friend.standing:
             worth += WORTH_OF_A_LIFE
         elif 3 * friend.health <= friend.sheet.health_max and friend is not use.user:
-            worth += WORTH_OF_A_LIFE / 2  # One more blow would fell them.
+            # One more blow would fell them, and a scrap of healing would not change that.
+            enough = min(1.0, _mean(effects.heal) / (SHARE_WORTH_HEALING * friend.sheet.health_max))
+            worth += enough**2 * WORTH_OF_A_LIFE / 2
     elif effects.fate == "stable" and friend.status == "dying":
         worth += threat_of(friend)
     return worth

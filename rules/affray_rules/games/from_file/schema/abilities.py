@@ -317,11 +317,14 @@ class Attack(Action):
 
     dc: Figure = Field(default=USUAL_DC, title="DC", description="What the save has to reach")
     repeats_attacks: bool = seldom(False, "It is their whole multiattack, or first attack, again")
+    by_the_point: bool = seldom(False, "Its healing spends one use for each point that is needed")
 
     def describe_effects(self) -> Iterator[str]:
         if self.repeats_attacks:
             yield "all their attacks again"
         yield from super().describe_effects()
+        if self.by_the_point:
+            yield "or as many as are needed"
 
 
 class Spell(Action):

@@ -9,7 +9,7 @@ from affray_rules.language.reading import Place, Problem
 from affray_rules.text import listed
 from affray_rules.words import folded
 
-from .abilities import Ability, Action, Effects, Rider, Spell, Trait
+from .abilities import Ability, Action, Attack, Effects, Rider, Spell, Trait
 from .counter import HIGHEST_SLOT, Counter, slots_of_level
 from .formula import FIGURES, SAMPLE_NUMBER, WHOLE_FIGURES, names_in_figure, work_out
 from .game_file import GameFile
@@ -148,6 +148,8 @@ def _idle_fields(ability: Effects) -> Iterator[str]:
     for key in ("save_ends", "once"):
         if getattr(ability, key) and not ability.save:
             yield f"{key} does nothing without a save."
+    if isinstance(ability, Attack) and ability.by_the_point and not ability.heal:
+        yield "by_the_point does nothing without heal."
     if ability.main_threat and not ability.unplayed:
         yield "main_threat does nothing without unplayed."
     if ability.worsens and not ability.save_ends:

@@ -185,7 +185,8 @@ class FileSheet(MadeFromFile, Sheet):
 
     def summary_of(self, attack: Ability) -> str:
         """Return an attack's summary, with what it costs them."""
-        if not (counter := self.counter_of(attack)):
+        counter = self.counter_of(attack)
+        if not counter or (isinstance(attack, Attack) and attack.by_the_point):
             return attack.summary()
         is_its_own = folded(counter.name) == folded(attack.name)
         cost = (
