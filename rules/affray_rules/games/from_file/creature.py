@@ -1,6 +1,6 @@
 """A combatant in a game from a file, and what the names in a formula come to for them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -117,10 +117,16 @@ class Creature(Combatant):
             value = max(0, value - getattr(self.sheet, loss_field))
         return value + self.modifier(name)
 
-    def figures(self, slot: int = 0) -> dict[str, Value]:
-        """Return the value of each name that the formulas of their abilities can use."""
-        stats = (name for name in ("hp", "health", *self.rules.stats) if name != "initiative")
-        return self.sheet.figures() | {"slot": slot} | {name: self.stat(name) for name in stats}
+    def figures(self, slot: int = 0, names: Iterable[str] | None = None) -> dict[str, Value]:
+        """Return the value of each name that their formulas can use, or of just these."""
+        of_casting = self.sheet.figures_for_casting() | {"slot": slot}
+        stats = self.rules.names_of_figures
+        wanted = (*of_casting, *stats) if names is None else names
+        return {
+            name: self.stat(name) if name in stats else of_casting[name]
+            for name in wanted
+            if name in stats or name in of_casting
+        }
 
     def work_out(self, formula: str, target: "Creature | None" = None, **given: Value) -> Sum:
         """Return the dice and numbers that one of the game's formulas comes to for them.

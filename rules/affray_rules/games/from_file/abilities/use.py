@@ -119,8 +119,7 @@ def as_used_by(user: Creature, ability: E, slot: int = 0) -> E:
     if isinstance(ability, Action) and ability.damage_at_half and user.at_half:
         ability = ability.replace(damage=ability.damage_at_half, damage_at_half=None)
     if names := names_used_by(ability):
-        figures = user.figures(slot)
-        ability = _with_figures(ability, tuple((n, figures[n]) for n in names if n in figures))
+        ability = _with_figures(ability, tuple(user.figures(slot, names).items()))
     if isinstance(ability, Attack) and ability.by_the_point and isinstance(ability.heal, int):
         counter = user.sheet.counter_of(ability)
         if counter and 0 < counter.left < ability.heal:

@@ -416,6 +416,11 @@ class GameFile(Model):
         return [stat for stat in dict.fromkeys(stats) if stat]
 
     @cached_property
+    def names_of_figures(self) -> frozenset[str]:
+        """The names in a formula that stand for someone's health and stats."""
+        return frozenset(("hp", "health", *self.stats)) - {"initiative"}
+
+    @cached_property
     def sustaining_condition(self) -> str:
         """The condition that keeps others going, such as concentration, or an empty string."""
         return next((name for name, rule in self.condition.items() if rule.sustains), "")

@@ -156,9 +156,10 @@ class FileSheet(MadeFromFile, Sheet):
     def figures(self) -> dict[str, Value]:
         """Return what each name in an ability's formulas comes to, by this sheet alone."""
         stats = {name: getattr(self, name) for name in self.RULES.stats if name != "initiative"}
-        return stats | {
-            "hp": self.health_max,
-            "slot": 0,
+        return stats | {"hp": self.health_max, "slot": 0} | self.figures_for_casting()
+
+    def figures_for_casting(self) -> dict[str, Value]:
+        return {
             "caster_level": max(1, self.level_as_caster),
             "spell_modifier": self.modifier_of_spells,
             "spell_dc": self.dc_of_spells or USUAL_DC,
