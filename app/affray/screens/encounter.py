@@ -12,6 +12,7 @@ from affray import keys, routes
 from affray.draw.cells import Picture, wrap_all
 from affray.forecasting import balancing, runner
 from affray.forecasting.background import Background
+from affray.forecasting.workers import Workers
 from affray.panes.content import PaneContent, content_from_rows
 from affray.panes.entry import entry_rows
 from affray.panes.forecast import difficulty
@@ -35,6 +36,7 @@ from affray_saves.fights.game_files import game_named
 from affray_saves.play.starting import FightSetup, line_up_for_forecast, vary_one_row
 
 FORECAST_FIGHTS = 400
+FEWEST_SHOWN = 5
 POLL_SECONDS = 0.1
 BY_NAME = "name"
 ORDERS = (BY_NAME, BY_RATING, BY_TYPE)
@@ -60,10 +62,11 @@ class Balancing(NamedTuple):
 
 def _forecast_difficulty(path: Path, config: Config) -> Generator[Picture]:
     """Forecast an encounter, and yield the lines that say how hard it is as fights come in."""
+    workers = Workers()  # They get ready while the fight is lined up.
     fight = line_up_for_forecast(FightSetup(encounter=path), config).history.now
     yield difficulty(fight, Forecast())
-    with closing(runner.run(fight, FORECAST_FIGHTS, seed=0)) as totals:
-        yield from (difficulty(fight, total) for total in totals if total.fights)
+    with closing(runner.run(fight, FORECAST_FIGHTS, 0, workers, in_a_hurry=True)) as totals:
+        yield from (difficulty(fight, total) for total in totals if total.fights >= FEWEST_SHOWN)
 
 
 def _marks(sheet: Sheet) -> Line:
