@@ -3,7 +3,6 @@
 import gc
 import re
 import time
-from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from itertools import count
@@ -27,7 +26,7 @@ from support.fights import new, write
 
 COST_LIMITS = {"terrisi": 1.25, "tnt": 0.95, "5e": 2.1}
 ROWS_BELOW = (b"Priest", b"Mage", b"Ghoul", b"Giant Spider", b"Aboleth", b"Acolyte")
-BOOK_LEVELS, BOOK_ENCOUNTERS, BOOK_FIGHTS = (1, 3, 5, 9, 13, 17), 60, 20
+BOOK_LEVELS, BOOK_ENCOUNTERS, BOOK_FIGHTS = (1, 3, 5, 9, 13, 17), 60, 10
 HORDES = {"tnt": "goblin", "terrisi": "goblin", "5e": "goblin"}
 
 
@@ -138,24 +137,26 @@ def builder():
 
 
 def against_the_book():
-    """Print the manual's table of how ready parties fare at the book's budgets."""
-    print("| Level | Budget | HP lost | A death | Lost the fight | Deadliest tenth |")
-    outliers = []
-    for level in BOOK_LEVELS:
-        for name in book.BUDGETS:
-            with ProcessPoolExecutor() as pool:
+    """Print the manual's tables of how ready parties fare at the book's budgets."""
+
+    def means(trials):
+        figures = zip(*((t.harm, t.death, 1 - t.win) for t in trials), strict=True)
+        return " | ".join(f"{fmean(each):.0%}" for each in figures)
+
+    by_budget = {name: [] for name in book.BUDGETS}
+    with ProcessPoolExecutor() as pool:
+        for level in BOOK_LEVELS:
+            for name in book.BUDGETS:
                 one = partial(book.trial, level, name, fights=BOOK_FIGHTS)
-                trials = sorted(pool.map(one, range(BOOK_ENCOUNTERS)), key=lambda t: -t.death)
-            means = [
-                fmean(t.harm for t in trials),
-                fmean(t.death for t in trials),
-                1 - fmean(t.win for t in trials),
-                fmean(t.death for t in trials[: BOOK_ENCOUNTERS // 10]),
-            ]
-            print(f"| {level} | {name} |", *(f"{mean:.0%} |" for mean in means), flush=True)
-            outliers += [(level, name, trials[0]), (level, name, min(trials, key=lambda t: t.harm))]
-    for level, name, (foes, harm, death, _) in outliers:
-        print(level, name, dict(Counter(foes)), f"HP lost {harm:.0%}, a death {death:.0%}")
+                trials = list(pool.map(one, range(BOOK_ENCOUNTERS)))
+                by_budget[name] += trials
+                print(f"| {level} | {name} | {means(trials)} |", flush=True)
+    for name, trials in by_budget.items():
+        for sizes in ((1, 2), (3, 4), (5, 6, 7, 8)):
+            of_that_size = [trial for trial in trials if len(trial.foes) in sizes]
+            print(name, f"{sizes} foes, {len(of_that_size)} encounters:", means(of_that_size))
+        safe, deadly = (sum(t.death == share for t in trials) for share in (0, 1))
+        print(name, f"of {len(trials)}: {safe} never had a death, and {deadly} always")
 
 
 def horde(rules, size):

@@ -23,6 +23,8 @@ VERDICTS = {
 }
 """The words and tone of each verdict, by the least chance of winning that earns it."""
 
+FIGHTS_FOR_A_VERDICT = 50
+"""With fewer than this, the builder marks its verdict as only an early one."""
 LIKELIER_TO_WIN = 0.6
 DEATHS = {0.5: "A death is likely", 0.2: "A death is a real risk"}
 """How a verdict begins, by the least chance of a character's death that earns it."""
@@ -179,8 +181,10 @@ def difficulty(fight: Fight, forecast: Forecast) -> Picture:
             dim(f"from {forecast.fights:,} fights"),
         ]
     )
+    words = joined([verdict(fight, forecast), _who_is_at_risk(fight, forecast)], " ")
+    is_early = forecast.fights < FIGHTS_FOR_A_VERDICT
     return [
-        joined([verdict(fight, forecast), _who_is_at_risk(fight, forecast)], " "),
+        line(dim(f"So far: {verdict(fight, forecast).text}")) if is_early else words,
         figures,
         *notes,
     ]

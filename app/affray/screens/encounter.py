@@ -36,7 +36,7 @@ from affray_saves.fights.game_files import game_named
 from affray_saves.play.starting import FightSetup, line_up_for_forecast, vary_one_row
 
 FORECAST_FIGHTS = 400
-FEWEST_SHOWN = 5
+FEWEST_SHOWN = 3
 POLL_SECONDS = 0.1
 BY_NAME = "name"
 ORDERS = (BY_NAME, BY_RATING, BY_TYPE)

@@ -184,3 +184,8 @@ def test_a_drain_of_hours_outlasts_a_short_rest():
 def test_space_leaves_the_sleeping_for_last():
     play = fifth(A=attack(5) | {"initiative": 20}, B={"hp": 1}, C={}).do("start")
     assert "attacks C" in coming(play.do("cast A Sleep B", A="11111").do("next", "next", "next"))
+
+
+def test_a_rogue_joins_a_friend_so_as_to_sneak_attack():
+    play = fifth(A=attack(1), C={}).do("generate Wisp rogue 1", "init Wisp 30", "start")
+    assert "Wisp attacks C" in coming(play.do("attack A C", A="2"))

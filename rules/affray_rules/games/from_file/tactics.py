@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from affray_rules.dice.expression import parse_dice
@@ -11,7 +12,7 @@ from affray_rules.tactics.cache import cached, cached_by_identity, likeness_of
 from affray_rules.words import folded
 
 from .abilities.costs import A_SLOT, cost_of, is_held_back
-from .abilities.nearness import NO_SITUATION, Situation, situation_of
+from .abilities.nearness import NO_SITUATION, Situation, aim_of, situation_of
 from .abilities.use import Use, as_used_by, names_used_by
 from .abilities.worth import WORTH_OF_A_LIFE, Price, price, worth_of_help
 from .binding import binding_of
@@ -241,12 +242,23 @@ def foes_to_attack(fight: FileFight, one: Creature) -> Iterator[Creature]:
         if (rule := rules.get(folded(condition.name))) and rule.spares_giver
     ]
     left_for_last = []
-    for foe in census(fight).foes_of(one):
+    for foe in chain(_foes_to_gang_up_on(fight, one), census(fight).foes_of(one)):
         if foe.bearing.loses_turn_to and _is_best_left_alone(foe):
             left_for_last.append(foe)
         elif not (foe.tag in charmers or foe.bearing.first_with("out_of_reach")):
             yield foe
     yield from left_for_last
+
+
+def _foes_to_gang_up_on(fight: FileFight, one: Creature) -> list[Creature]:
+    """Return the foes that a character's friends are on, if their traits need an ally near."""
+    provisos = (trait.provided or "" for trait in one.sheet.list_of_traits)
+    if not (one.sheet.player and any("ally near" in proviso for proviso in provisos)):
+        return []
+    aims = (aim_of(friend) for friend in census(fight).friends_of(one) if friend is not one)
+    foes = (fight[tag] for tag in aims if tag)
+    standing = [foe for foe in foes if foe.standing and foe.side != one.side]
+    return sorted(standing, key=lambda foe: (foe.tag != aim_of(one), foe.health))
 
 
 def _is_best_left_alone(helpless: Creature) -> bool:
