@@ -220,7 +220,9 @@ class Rider(Effects):
 
     def summary(self) -> str:
         proviso = f"if failed by {self.failed_by}, " if self.failed_by else ""
-        return proviso + super().summary()
+        if self.only:  # At the end, it would seem to limit all that came before.
+            proviso += f"if {listed(self.only, 'or')}, "
+        return proviso + Effects.summary(self.replace(only=()))
 
 
 class Ability(Effects):
@@ -324,7 +326,7 @@ class Attack(Action):
             yield "all their attacks again"
         yield from super().describe_effects()
         if self.by_the_point:
-            yield "or as many as are needed"
+            yield "or less if that is enough"
 
 
 class Spell(Action):
