@@ -11,7 +11,8 @@ from affray_rules.games.from_file.classes import classes_of, ready_sheet
 from affray_rules.language.library import Library
 from affray_rules.tactics.forecast import play_batch
 from affray_rules.text import plain
-from support.fights import LONG, attack, coming, lined_up
+from affray_saves.files import places
+from support.fights import LONG, attack, coming, lined_up, write
 from support.shell import affray
 
 fifth = partial(lined_up, "5e")
@@ -189,3 +190,17 @@ def test_space_leaves_the_sleeping_for_last():
 def test_a_rogue_joins_a_friend_so_as_to_sneak_attack():
     play = fifth(A=attack(1), C={}).do("generate Wisp rogue 1", "init Wisp 30", "start")
     assert "Wisp attacks C" in coming(play.do("attack A C", A="2"))
+
+
+def test_a_class_and_a_level_in_a_file_fill_in_the_sheet():
+    play = fifth(A={"class": "Wizard", "level": 5, "int": 20})
+    sheet = play["A"].sheet
+    assert (sheet.hp, sheet.ac, sheet.xp, sheet.dc_of_spells) == (30, 15, 6500, 16)
+    assert "Fireball" in names(sheet.list_of_spells) and play.stats("A")["slots_3"] == 2
+
+
+def test_a_copy_of_the_game_with_fewer_ratings_still_has_every_monster():
+    text = affray("games", "5e").out.replace("\n30 = 155000", "")
+    write(places.games() / "mine.toml", text)
+    play = lined_up("mine").do("add Tarrasque", "add Orc", "generate Wen wizard 3")
+    assert [play.stats(name)["xp"] for name in ("Tarrasque", "Orc", "Wen")] == [0, 100, 900]

@@ -100,6 +100,16 @@ def figures_left_behind(sheet: FileSheet, before: FileSheet) -> dict[str, int]:
     }
 
 
+def filled_in(sheet: FileSheet) -> FileSheet:
+    """Return a newcomer's sheet with all that its class gives, if it has only named the class.
+
+    A sheet that has had it is known by its hit dice.
+    """
+    if not _ready_class_of(sheet) or any(counter.heals for counter in sheet.counters):
+        return sheet
+    return with_what_follows(sheet, sheet.replace(name_of_class=None, **{LEVEL: 0}))
+
+
 def with_what_follows(sheet: FileSheet, before: FileSheet) -> FileSheet:
     """Return an edited sheet with all that follows from any new class, level or scores.
 

@@ -46,6 +46,9 @@ class BorrowedEntry(UnparsedEntry):
         table = super().raw
         if self.shelf != self.sheet.SHELF:
             return table
+        experience = self.sheet.RULES.experience
+        if experience and not experience.rating_meant_by(table.get("cr", "")):
+            table.pop("cr", None)
         for field, usual_key in KEYS_OF_ABILITIES.items():
             if usual_key in table:
                 table[key_of(field, self.sheet.RULES)] = table.pop(usual_key)

@@ -14,6 +14,7 @@ from affray_rules.text import Line, joined, percent
 from affray_rules.words import plain_key
 
 from . import (
+    advancing,
     checks,
     conditions,
     damage,
@@ -124,8 +125,9 @@ class FileRoster(Roster[Creature, FileSettings]):
     """What follows in a game from a file when someone joins, or a sheet is changed."""
 
     def on_arrival(self, draft: FileDraft, sheet: Sheet) -> Sheet:
-        """Give the sheet the counters that its game gives everyone, and roll any hit points."""
+        """Give the sheet what its class and its game give everyone, and roll any hit points."""
         assert isinstance(sheet, FileSheet)
+        sheet = advancing.filled_in(sheet)
         among = ("everyone", "players" if sheet.player else "foes")
         usual = (
             Counter(name=name, **rule.model_dump(exclude={"who"}))
