@@ -24,7 +24,7 @@ VERDICTS = {
 """The words and tone of each verdict, by the least chance of winning that earns it."""
 
 FIGHTS_FOR_A_VERDICT = 50
-"""With fewer than this, the builder marks its verdict as only an early one."""
+"""With fewer than this, a forecast that goes on marks its verdict as only an early one."""
 LIKELIER_TO_WIN = 0.6
 DEATHS = {0.5: "A death is likely", 0.2: "A death is a real risk"}
 """How a verdict begins, by the least chance of a character's death that earns it."""
@@ -71,7 +71,7 @@ def _who_is_at_risk(fight: Fight, forecast: Forecast) -> Line:
     """Name the character who is most at risk, and give their chance of the worst."""
     if not (risk := most_at_risk(fight, forecast)):
         return ()
-    fate = "dies" if risk.fate == "dead" else "falls"
+    fate = "dies" if risk.fate == "dead" else "is down at some time"
     return line("Most at risk: ", strong(risk.name), f", who {fate} in {percent(risk.chance)}.")
 
 
@@ -85,10 +85,17 @@ def headline(fight: Fight, forecast: Forecast) -> Line:
     return line(verdict(fight, forecast), death)
 
 
-def heading(fight: Fight, forecast: Forecast) -> list[Line]:
+def _early_verdict(fight: Fight, forecast: Forecast) -> Line:
+    """Return the verdict marked as early, or nothing if there are no fights or enough of them."""
+    is_early = 0 < forecast.fights < FIGHTS_FOR_A_VERDICT
+    return line(dim(f"So far: {verdict(fight, forecast).text}")) if is_early else ()
+
+
+def heading(fight: Fight, forecast: Forecast, goes_on: bool = False) -> list[Line]:
     """Return the headline, who is most at risk, what the book says, and any cautions."""
-    at_risk = _who_is_at_risk(fight, forecast)
-    lines = [headline(fight, forecast), at_risk, fight.game.forecasting.by_the_book(fight)]
+    early = _early_verdict(fight, forecast) if goes_on else ()
+    lines = [early] if early else [headline(fight, forecast), _who_is_at_risk(fight, forecast)]
+    lines.append(fight.game.forecasting.by_the_book(fight))
     return [*filter(None, lines), *cautions(fight)]
 
 
@@ -182,9 +189,8 @@ def difficulty(fight: Fight, forecast: Forecast) -> Picture:
         ]
     )
     words = joined([verdict(fight, forecast), _who_is_at_risk(fight, forecast)], " ")
-    is_early = forecast.fights < FIGHTS_FOR_A_VERDICT
     return [
-        line(dim(f"So far: {verdict(fight, forecast).text}")) if is_early else words,
+        _early_verdict(fight, forecast) or words,
         figures,
         *notes,
     ]

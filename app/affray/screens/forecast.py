@@ -118,7 +118,9 @@ class ForecastScreen(ReadingScreen):
         self._fates.show(headings, rows, numbers=range(1, len(forecast_panes.FATE_HEADINGS)))
 
     def _draw_chances(self, width: int, height: int) -> Picture:
-        headline = wrap_all(forecast_panes.heading(self._fight, self._forecast), width)
+        headline = wrap_all(
+            forecast_panes.heading(self._fight, self._forecast, goes_on=True), width
+        )
         return [*headline, *forecast_panes.win_chances(self._fight, self._forecast, width)]
 
     def _draw_lengths(self, width: int, height: int) -> Picture:

@@ -177,6 +177,7 @@ class LiveScreen(MendingScreen):
             ]
             if struck:  # Enter then picks them.
                 self.selected = struck[-1]
+            self.warn(["No reaction on anyone's sheet would change the last step."])
             return self.begin(self.session.commands["react"], [])
         if len(offers) == 1:
             return self.submit(offers[0].command)

@@ -106,6 +106,18 @@ def test_a_new_score_moves_only_the_figures_that_are_still_the_usual_ones():
     assert play.do("generate Rue rogue 3", "set Rue dex 20")["Rue"].sheet.ac == 17
 
 
+def test_a_figure_given_outright_stays_though_it_is_the_usual_one():
+    play = fifth().do("generate Nim rogue 3 usual 15", "set Nim dex 18")
+    assert play["Nim"].sheet.ac == 15 and "Their AC is their own" in play.log
+
+
+def test_an_increase_is_taken_whole_and_said_or_is_left_whole_to_the_player():
+    play = fifth().do("generate Nim rogue 3", "generate Sera paladin 3", "set Nim dex 18")
+    play.do("levelup Nim,Sera")
+    assert play["Nim"].sheet.con == 15 and "Nim's scores are their own" in play.log
+    assert play["Sera"].sheet.str == 18 and "is taken as STR +1 and CHA +1" in play.log
+
+
 def test_extra_attack_is_with_the_weapon_that_they_now_have():
     play = fifth().do("generate Fay fighter 4", "set Fay attacks Maul", "levelup Fay")
     assert play["Fay"].sheet.multiattack == ("Maul", "Maul")

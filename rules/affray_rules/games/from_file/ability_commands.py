@@ -70,6 +70,11 @@ def _warn_of_irregular(
         warnings.append(f"{action.name} is meant for the turns of others")
     if _takes_a_reaction(fight, one, action) and "reaction" in one.spent:
         warnings.append(f"{one.name} has already used their reaction")
+    if action.answers == "a hit":
+        react = f"react {quote(one.name)} {quote(action.name)}"
+        warnings.append(
+            f"This leaves the last hit as it was. To answer that, undo and type: {react}"
+        )
     if len(actions) > 1 and (why := one.bearing.first_with("one_attack")):
         warnings.append(f"{one.name} has only one attack a turn: {why}")
     if len(actions) == 1 and any(lacks_what_it_needs(action, target) for target in targets):

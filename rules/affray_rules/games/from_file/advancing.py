@@ -76,12 +76,19 @@ def _usual_scores_of(sheet: FileSheet) -> dict[str, int]:
     return _scores_of(type(sheet).model_construct(name=sheet.name))
 
 
-def scores_left_to_the_player(sheet: FileSheet, before: FileSheet) -> list[str]:
-    """Return the scores that a new level would have raised, had the player not chosen their own."""
-    if not _ready_class_of(before):
-        return []
+def usual_increase(sheet: FileSheet, before: FileSheet) -> dict[str, int]:
+    """Return by how much their class usually moves each score, between their two levels."""
+    name = _ready_class_of(sheet)
+    if not name or name != _ready_class_of(before):
+        return {}
     old, new = _usual_scores_of(before), _usual_scores_of(sheet)
-    return [name for name, own in _scores_of(before).items() if own != old[name] != new[name]]
+    return {score: new[score] - old[score] for score in old if new[score] != old[score]}
+
+
+def is_increase_their_own(sheet: FileSheet, before: FileSheet) -> bool:
+    """Say whether the player has changed any score that the usual increase would move."""
+    usual = _usual_scores_of(before)
+    return any(getattr(before, score) != usual[score] for score in usual_increase(sheet, before))
 
 
 def figures_left_behind(sheet: FileSheet, before: FileSheet) -> dict[str, int]:
@@ -96,7 +103,8 @@ def figures_left_behind(sheet: FileSheet, before: FileSheet) -> dict[str, int]:
         for key, (own, edited, ready_before, ready_after) in figures.items()
         if {type(own), type(ready_before), type(ready_after)} == {int}
         and own == edited
-        and own != ready_before != ready_after
+        and ready_before != ready_after
+        and (own != ready_before or key in sheet.figures_of_their_own)
     }
 
 
@@ -132,9 +140,13 @@ def with_what_follows(sheet: FileSheet, before: FileSheet) -> FileSheet:
         return sheet
 
     scores = Versions(*map(_scores_of, (before, sheet)), *map(_usual_scores_of, (before, sheet)))
-    sheet = sheet.replace(**_follow(scores, numbers_move=False))
+    if not is_increase_their_own(sheet, before):
+        sheet = sheet.replace(**_follow(scores, numbers_move=False))
     sheets = _four_sheets(sheet, before)
-    raw = _follow(sheets, numbers_move=is_same_class and is_a_new_level)
+    numbers_move = is_same_class and is_a_new_level
+    raw = _follow(sheets, numbers_move)
+    if not numbers_move:
+        raw |= {key: sheets.edited[key] for key in sheet.figures_of_their_own if key in raw}
     for key in (*(key_of(field, sheet.RULES) for field in NOT_FROM_THE_CLASS), *scores.edited):
         raw[key] = sheets.edited[key]
     raw["multiattack"] = _follow_the_routine(sheets.at("multiattack"), raw["attacks"])

@@ -34,7 +34,9 @@ def _make_sheet(
         raise Refusal(f"LEVEL should be from 1 to {rule.highest_level}, not {level}.")
     ready = ready_sheet(library, calling, level)
     own = {key: figure for key, figure in (("hp", hp), ("ac", ac)) if figure is not None}
-    return library.read(type(ready), ready.to_dict() | own | {"name": name})
+    return library.read(
+        type(ready), ready.to_dict() | own | {"name": name, "figures_of_their_own": list(own)}
+    )
 
 
 def _preview_sheet(

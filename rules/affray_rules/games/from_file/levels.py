@@ -26,9 +26,14 @@ def apply_what_follows(draft: FileDraft, one: Creature, before: FileSheet) -> No
     followed = keep_what_is_left(edited, followed)
     if followed != edited:
         draft.emit(Edited.of(draft.fight, one, followed, "; ".join(_describe(edited, followed))))
-    if scores := advancing.scores_left_to_the_player(followed, before):
-        which = listed(map(short_name, scores))
-        remark = f"Their {which} is their own, so this level's increase is theirs to choose"
+    increase = advancing.usual_increase(followed, before)
+    if any(amount > 0 for amount in increase.values()):
+        remark = (
+            f"{one.name}'s scores are their own, so the increase is theirs to choose: edit them"
+        )
+        if not advancing.is_increase_their_own(followed, before):
+            taken = listed(f"{short_name(score)} {amount:+}" for score, amount in increase.items())
+            remark = f"{one.name}'s increase is taken as {taken}. To choose another, edit them"
         draft.remark(one, remark, "warn", depth=1)
     for key, change in advancing.figures_left_behind(followed, before).items():
         remark = (

@@ -86,7 +86,7 @@ class FileSheet(MadeFromFile, Sheet):
     """The part of a sheet that is the same in every game from a file."""
 
     ROLE = "sheet"
-    BOOKKEEPING = frozenset({"rolled", "set_aside", "tally_while_dying"})
+    BOOKKEEPING = frozenset({"rolled", "set_aside", "tally_while_dying", "figures_of_their_own"})
 
     if TYPE_CHECKING:  # Where a game has no use for one of these, it is an empty constant.
         hp: int | str = 10
@@ -123,6 +123,9 @@ class FileSheet(MadeFromFile, Sheet):
         default={}, description="What the game's file has stopped using"
     )
     tally_while_dying: dict[str, int] = seldom({}, "Their passes and failures so far")
+    figures_of_their_own: tuple[str, ...] = seldom(
+        (), "Given outright, even if as the class has them"
+    )
 
     @property
     def health_field(self) -> str:
