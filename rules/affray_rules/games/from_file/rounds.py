@@ -20,7 +20,8 @@ from .health import heal
 from .moves import Plan, available_moves, can_be_aimed_at
 from .schema.formula import work_out
 from .schema.game_file import Check
-from .tactics import foes_to_attack, plan_for
+from .tactics import plan_for
+from .targeting import foes_to_attack
 
 LAIR = Turn("lair")
 

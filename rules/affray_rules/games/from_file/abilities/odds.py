@@ -20,8 +20,8 @@ from ..schema.formula import names_in
 from ..schema.game_file import GameFile
 from . import hitting
 from .nearness import Situation
-from .resolving import damage_dice, meets_armor
-from .use import Use, lacks_what_it_needs, why_unaffected
+from .resolving import meets_armor
+from .use import Use, damage_dice, lacks_what_it_needs, why_unaffected
 
 CERTAIN = Fraction(1)
 

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import cycle, islice
 
-from affray_rules.dice.expression import parse_dice
-from affray_rules.dice.terms import Sum
 from affray_rules.engine.events.action import Attacked, Missed, Struck
 from affray_rules.engine.harm import become, restore, wound
 
@@ -22,8 +20,6 @@ from ..damage import (
     Amounts,
     DamageSource,
     after_a_save,
-    after_defences,
-    dice_by_type,
     give_temp_hp,
     roll_damage,
     strike,
@@ -37,10 +33,11 @@ from ..schema.abilities import Action, Rider, Spell, Trait
 from ..schema.formula import Value
 from ..trial import Outcome
 from . import hitting, prospects
+from .changing_hits import add_to_the_hit, soften_the_hit
 from .lasting import give_its_condition, keep_the_spell_going
 from .nearness import situation_of
 from .reactions import may_react, react_if_due
-from .use import Use, lacks_what_it_needs, why_unaffected
+from .use import Use, damage_dice, lacks_what_it_needs, why_unaffected
 
 
 def resolve(draft: FileDraft, use: Use, targets: Sequence[Creature]) -> None:
@@ -102,12 +99,6 @@ def _those_in_the_pool(
             remark = f"{target.name} has {target.health} HP, and only {left} are left"
             draft.remark(target, remark, "dim", depth=1)
     return covered
-
-
-def damage_dice(use: Use) -> dict[str, Sum]:
-    """Return the dice of some effects' own damage, for each of its types."""
-    damage = use.effects.damage
-    return {} if damage is None else dice_by_type(parse_dice(str(damage)))
 
 
 def meets_armor(use: Use) -> bool:
@@ -238,9 +229,9 @@ def _apply_hit(
         amounts[first_type] = max(amounts[first_type], least)
         source = DamageSource(one, use.is_magic, hit.critical, aimed=True)
         if may_react(draft, one):
-            added = _add_to_the_hit(draft, use, target, amounts, source)
-        if may_react(draft, target):
-            _soften_the_hit(draft, use, target, amounts)
+            added = add_to_the_hit(draft, use, target, amounts, source)
+        if may_react(draft, target) and (reaction := soften_the_hit(draft, use, target, amounts)):
+            play_reaction(draft, reaction, one)
         dealt = strike(draft, target, amounts, source)
     else:
         draft.emit(Struck(who=target.tag, by=one.tag, working={}, wounds=0))
@@ -250,49 +241,6 @@ def _apply_hit(
         _play_rider(draft, hitting.use_after_the_blow(use, trait, dealt), target, hit.critical)
     if added:
         _play_rider(draft, added, target, hit.critical)
-
-
-def _add_to_the_hit(
-    draft: FileDraft, use: Use, target: Creature, amounts: dict[str, int], source: DamageSource
-) -> Use | None:
-    """Roll whatever the attacker adds to their hit into its amounts, and return the rest of it."""
-    fells = after_defences(target, amounts, source) >= damage_to_fell(target)
-    judge = partial(prospects.of_adding, use, target, source.critical, fells)
-    added = react_if_due(draft, use.user, "their own hit", judge)
-    if added is None or added.effects.save:
-        return added
-    # A rider that is only more damage, as against the undead, is a part of the same blow.
-    more = [added.followed_by(rider) for rider in added.effects.then if _is_only_damage(rider)]
-    for part in (added, *(each for each in more if not why_unaffected(each, target))):
-        dice = damage_dice(part)
-        if source.critical:
-            dice = hitting.as_critical(dice, use.user.rules.attack.critical_damage)
-        for kind, amount in roll_damage(draft, use.user, dice).items():
-            kind = kind or next(iter(amounts))
-            amounts[kind] = amounts.get(kind, 0) + amount
-    later = tuple(rider for rider in added.effects.then if not _is_only_damage(rider))
-    return added._replace(effects=added.effects.replace(damage=None, then=later))
-
-
-def _is_only_damage(rider: Rider) -> bool:
-    has_more = rider.replace(damage=None).has_effects or rider.save or rider.needs or rider.aim
-    return not has_more
-
-
-def _soften_the_hit(draft: FileDraft, use: Use, target: Creature, amounts: dict[str, int]) -> None:
-    """Take off the amounts of a hit whatever a reaction of its target's stops."""
-    reaction = react_if_due(draft, target, "a hit", partial(prospects.of_softening, use, amounts))
-    if reaction is None:
-        return
-    assert isinstance(reaction.effects, Action)
-    before = sum(amounts.values())
-    blocked = max(0, draft.amount(target, "block", reaction.amount(reaction.effects.blocks or 0)))
-    for kind, amount in amounts.items():
-        left = max(0, amount - blocked)
-        blocked -= amount - left
-        amounts[kind] = left // 2 if reaction.effects.halves else left
-    draft.remark(target, f"The {before} becomes {sum(amounts.values())}", depth=1)
-    play_reaction(draft, reaction, use.user)
 
 
 def _spend_trait(draft: FileDraft, one: Creature, trait: Trait) -> None:

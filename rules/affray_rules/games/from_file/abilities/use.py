@@ -3,6 +3,7 @@
 from typing import NamedTuple, TypeVar
 
 from affray_rules.dice.expression import parse_dice
+from affray_rules.dice.terms import Sum
 from affray_rules.errors import Refusal
 from affray_rules.tactics.cache import cached_by_identity
 from affray_rules.text import listed
@@ -130,6 +131,12 @@ def as_used_by(user: Creature, ability: E, slot: int = 0) -> E:
 @cached_by_identity
 def _with_figures(ability: E, figures: tuple[tuple[str, Value], ...]) -> E:
     return with_values(ability, dict(figures))
+
+
+def damage_dice(use: Use) -> dict[str, Sum]:
+    """Return the dice of some effects' own damage, for each of its types."""
+    damage = use.effects.damage
+    return {} if damage is None else dice_by_type(parse_dice(str(damage)))
 
 
 def why_unaffected(use: Use, target: Creature) -> str:

@@ -1,0 +1,56 @@
+"""The reactions that change a hit's damage: a smite that adds to it, or a dodge that lessens it."""
+
+from functools import partial
+
+from ..creature import Creature, FileDraft
+from ..damage import DamageSource, after_defences, roll_damage
+from ..health import damage_to_fell
+from ..schema.abilities import Action, Rider
+from . import hitting, prospects
+from .reactions import react_if_due
+from .use import Use, damage_dice, why_unaffected
+
+
+def add_to_the_hit(
+    draft: FileDraft, use: Use, target: Creature, amounts: dict[str, int], source: DamageSource
+) -> Use | None:
+    """Roll whatever the attacker adds to their hit into its amounts, and return the rest of it."""
+    fells = after_defences(target, amounts, source) >= damage_to_fell(target)
+    judge = partial(prospects.of_adding, use, target, source.critical, fells)
+    added = react_if_due(draft, use.user, "their own hit", judge)
+    if added is None or added.effects.save:
+        return added
+    # A rider that is only more damage, as against the undead, is a part of the same blow.
+    more = [added.followed_by(rider) for rider in added.effects.then if _is_only_damage(rider)]
+    for part in (added, *(each for each in more if not why_unaffected(each, target))):
+        dice = damage_dice(part)
+        if source.critical:
+            dice = hitting.as_critical(dice, use.user.rules.attack.critical_damage)
+        for kind, amount in roll_damage(draft, use.user, dice).items():
+            kind = kind or next(iter(amounts))
+            amounts[kind] = amounts.get(kind, 0) + amount
+    later = tuple(rider for rider in added.effects.then if not _is_only_damage(rider))
+    return added._replace(effects=added.effects.replace(damage=None, then=later))
+
+
+def _is_only_damage(rider: Rider) -> bool:
+    has_more = rider.replace(damage=None).has_effects or rider.save or rider.needs or rider.aim
+    return not has_more
+
+
+def soften_the_hit(
+    draft: FileDraft, use: Use, target: Creature, amounts: dict[str, int]
+) -> Use | None:
+    """Take off the amounts of a hit whatever its target's reaction stops, and return that."""
+    reaction = react_if_due(draft, target, "a hit", partial(prospects.of_softening, use, amounts))
+    if reaction is None:
+        return None
+    assert isinstance(reaction.effects, Action)
+    before = sum(amounts.values())
+    blocked = max(0, draft.amount(target, "block", reaction.amount(reaction.effects.blocks or 0)))
+    for kind, amount in amounts.items():
+        left = max(0, amount - blocked)
+        blocked -= amount - left
+        amounts[kind] = left // 2 if reaction.effects.halves else left
+    draft.remark(target, f"The {before} becomes {sum(amounts.values())}", depth=1)
+    return reaction
