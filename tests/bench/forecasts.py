@@ -217,7 +217,6 @@ MEASURES = (
     two_cores,
     first_answer,
     builder,
-    against_the_book,
     scaling,
     stalemate,
     deafness,

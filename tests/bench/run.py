@@ -372,3 +372,5 @@ if __name__ == "__main__":
         for measure in (*screens, odds, pool_odds, *forecasts.MEASURES):
             if measure.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 measure()
+        if "against_the_book" in sys.argv[1:]:  # It is no measure of speed, and is slow.
+            forecasts.against_the_book()
