@@ -36,7 +36,7 @@ def wild(request):
     rules, seed = request.param
     random = Random(seed)
     session = fight_of(rules, random)
-    states = {0: session.history.at(0), 1: session.fight.copy()}
+    states = {0: session.history.at(0), session.history.position: session.fight.copy()}
     for _ in range(150):
         before, steps = session.fight.copy(), list(session.history.steps)
         try:
