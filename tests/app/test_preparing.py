@@ -266,7 +266,7 @@ def test_the_builder_searches_and_sorts_by_rating_and_gives_the_books_budget():
     assert re.search(r"Baboon +0 +beast", screen.text)
     screen.press("undead cr 1")
     assert "Ghoul" in screen and "Specter" in screen and "Skeleton" not in screen
-    screen.press("\n").until("200 XP: low by the book (low to 300, moderate to 450, high to 800)")
+    screen.press("\n").until("200 XP: low by the book (low ≤300, moderate ≤450, high ≤800)")
     assert "Zombie" in screen.press("cr 1/4-1/2 und") and "Specter" not in screen
     screen.press("<ctrl+g>").until("The party holds back")
     assert encounters.load(path).settings == {"hold_back": True}

@@ -71,7 +71,7 @@ def _who_is_at_risk(fight: Fight, forecast: Forecast) -> Line:
     """Name the character who is most at risk, and give their chance of the worst."""
     if not (risk := most_at_risk(fight, forecast)):
         return ()
-    fate = "dies" if risk.fate == "dead" else "is down at some time"
+    fate = "dies" if risk.fate == "dead" else "drops for a time"
     return line("Most at risk: ", strong(risk.name), f", who {fate} in {percent(risk.chance)}.")
 
 

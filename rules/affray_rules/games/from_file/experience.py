@@ -146,7 +146,7 @@ def by_the_book(fight: FileFight) -> Line:
     if budgets:
         within = next((name for name, budget in budgets.items() if total <= budget), "")
         band = strong(within) if within else warn(f"over {list(budgets)[-1]}")
-        figures = ", ".join(f"{name} to {budget:,}" for name, budget in budgets.items())
+        figures = ", ".join(f"{name} ≤{budget:,}" for name, budget in budgets.items())
         words = line(words, ": ", band, " by the book ", dim(f"({figures})"))
     players = (one for one in fight if one.sheet.player and not one.gone)
     no_level = listed((c.name for c in players if not level_of(c.sheet)), most=MOST_NAMES_LISTED)
