@@ -126,6 +126,7 @@ def test_a_reaction_is_on_the_status_line_and_takes_one_key():
     )
     assert "w B's Shield makes A's Axe miss" in screen.status
     assert screen.press("w").session.fight["b"].sheet.hurt == 0
+    assert "A misses, because of Shield" in "".join(screen.rows[-4:-2]).replace("  ", " ")
     assert "reaction spent" in screen.resize(120, 40) and "Shield makes" not in screen
 
 

@@ -1,11 +1,12 @@
 """What the live screen says around its panes: the header, the status lines and the key hints."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from affray.draw.cells import wrap
 from affray.keys import Keymap, key_label
 from affray_rules.engine.fight import DECLARE, Combatant, Fight
-from affray_rules.engine.history import History, Step
+from affray_rules.engine.history import ONLY_DICE, History, Step
 from affray_rules.engine.memo import cached_until_event
 from affray_rules.engine.orders import DeclaringRounds
 from affray_rules.engine.panes import Preview, Row
@@ -33,6 +34,8 @@ ActionHint = tuple[str, str]
 
 ROOM_FOR_DICE_MODE = 50
 """A header narrower than this leaves out the dice mode."""
+MOST_NEWS = 4
+"""So many of the log's new lines are repeated after a reaction."""
 MAIN_COLUMN = 2
 """The column of the table of moves, gauges apart, that stands for it when it does not fit."""
 
@@ -187,6 +190,17 @@ def _offer_reactions(history: History, keymap: Keymap) -> Line:
     if len(each_once) == 1:
         words += f" {best.effect}"
     return line(Span(key_label(keymap.key("react")) or ":react", "key"), warn(f" {words}"))
+
+
+def what_a_reaction_did(before: Step, history: History, keymap: Keymap) -> list[Line]:
+    """Return what is new in the last step's log, dice apart, and any reactions still on offer."""
+    old = Counter(told.words for told in before.log_lines)
+    new = []
+    for told in history.steps[history.position].log_lines:
+        old[told.words] -= 1
+        if old[told.words] < 0 and not isinstance(told.event, ONLY_DICE):
+            new.append(plain(told.words))
+    return list(filter(None, [joined(new[:MOST_NEWS]), _offer_reactions(history, keymap)]))
 
 
 def status_lines(session: Session, keymap: Keymap, moves_in_view: bool) -> tuple[Line, Line]:

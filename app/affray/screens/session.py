@@ -5,7 +5,7 @@ from functools import partial
 from affray import routes
 from affray.draw.cells import wrap_all
 from affray.keys import key_label, live_actions
-from affray.panes.status import key_offer
+from affray.panes.status import key_offer, what_a_reaction_did
 from affray.prompts.dice import DicePrompt
 from affray.prompts.prompt import KeyChoice, Prompt
 from affray.prompts.slots import PartialCommand
@@ -108,11 +108,14 @@ class SessionScreen(FightScreen):
 
     def carry_out(self, name: str, work: Work) -> Prompt | None:
         """Do the work of the command `name`. If it needs dice or time, return a prompt for that."""
-        turn_before = self.session.fight.turn
+        turn_before, history = self.session.fight.turn, self.session.history
+        step_before = history.steps[history.position]
         try:
             progress = next(work)
         except StopIteration as done:
             self._show_what_was_done(name, done.value, turn_before)
+            if name == "react":  # Its part of a long step may be out of the log's view.
+                self.say(*what_a_reaction_did(step_before, history, self.keymap))
             return None
         except DiceWanted:
             return self._ask_for_dice(name)

@@ -216,3 +216,12 @@ def test_a_copy_of_the_game_with_fewer_ratings_still_has_every_monster():
     write(places.games() / "mine.toml", text)
     play = lined_up("mine").do("add Tarrasque", "add Orc", "generate Wen wizard 3")
     assert [play.stats(name)["xp"] for name in ("Tarrasque", "Orc", "Wen")] == [0, 100, 900]
+
+
+def test_once_the_fight_is_won_space_sees_to_the_dying_and_to_nobody_else():
+    play = fifth(C={"player": True}).do("generate Oda cleric 1", "init Oda 30", "start")
+    assert "End Oda's turn" in coming(play.do("hurt C 20", "hurt B 30"))
+    assert "Cure Wounds on A" in coming(play.do("hurt A 30"))
+    assert play.do("next", Oda="4")["A"].standing
+    play = fifth(C={"player": True, "initiative": 20}).do("start", "hurt A,B 30")
+    assert "stabilise A" in coming(play)

@@ -125,6 +125,11 @@ def test_a_countered_spell_still_costs_its_slot():
     assert slots(play) == [4, 3, 3, 2, 1] and not offers(play.do("cast A Bless A"))
 
 
+def test_a_counterspell_below_the_spells_level_needs_a_check():
+    play = fifth(B=MAGE).do("cast A Haste A 5").do("react B Counterspell", B="11")
+    assert play["A"].has("hasted") and "fails: it reaches level 4, not 5" in play.log
+
+
 def test_a_rebuke_answers_damage():
     play = fifth(A={"spells": "Hellish Rebuke"}, B=attack(5)).do("attack B A", B="2")
     assert not offers(play)

@@ -291,7 +291,7 @@ def commands_for(rules: GameFile) -> tuple[Command, ...]:
             commands.append(resist)
     if rules.check:
         commands.append(_test_command(rules))
-    if any(check.success == "unconscious" for check in rules.check):
+    if rules.has_first_aid:
         commands.append(stabilise)
     if rules.wearing_stat:
         commands.append(repair)

@@ -9,7 +9,7 @@ from affray_rules.engine.census import census
 from affray_rules.engine.orders import PASS
 from affray_rules.engine.panes import Preview, Row
 from affray_rules.text import Line, dim, joined, line, listed, percent, strong, warn
-from affray_rules.words import folded
+from affray_rules.words import folded, quote
 
 from . import checks, rounds
 from .abilities import odds, triggers
@@ -153,6 +153,9 @@ def _reminders(fight: FileFight, one: Creature) -> Iterator[Line]:
             yield line(warn(f"{trait.name}: "), dim(trait.note))
     if rounds.has_attacked(one):
         return
+    if fight.winner == one.side and one.rules.has_first_aid:
+        for friend in census(fight).dying()[:1]:
+            yield line(warn(f"or give first aid, with the command: stabilise {quote(friend.name)}"))
     for condition in one.conditions:
         if "escape" in condition.carries:
             yield line(warn(f"or escape DC {condition.carries['escape']}"))

@@ -172,8 +172,8 @@ class Chooser:
         """Aim a move at themselves, or at those of their side who would gain the most by it."""
         one, action = self._one, move.actions[0]
         friends = [one] if move.aim == "self" else self._friends()
-        if _is_held_back(self._fight, one, move):
-            # Nothing is kept back from those who are down.
+        if self._fight.winner is not None or _is_held_back(self._fight, one, move):
+            # Only those who are down are worth it then.
             friends = [friend for friend in friends if not friend.standing]
         worths = dict.fromkeys((friend.tag for friend in friends), 0.0)
         if action.condition or action.then:
@@ -214,7 +214,7 @@ class Chooser:
         """Return the best use of any of these moves, or None if none is of any use."""
         hostile = [move for move in moves if move.aim == "foes"]
         choices = [self.best_attack(hostile), self._finishing_blow(hostile)]
-        if len(hostile) < len(moves) and self._fight.winner is None:
+        if len(hostile) < len(moves):
             helps = (self._for_friends(move) for move in moves if move.aim != "foes")
             choices += [choice for choice in helps if choice.worth > 0]
         return max(filter(None, choices), key=lambda choice: choice.worth, default=None)

@@ -18,7 +18,7 @@ from ..conditions import (
 from ..counters import spend
 from ..creature import Creature, FileDraft
 from ..events import Aimed, Spent
-from ..schema.abilities import Action, Attack, Spell
+from ..schema.abilities import Action, Attack, Spell, Trait
 from . import prospects
 from .costs import A_SLOT, Cost, cost_of
 from .lasting import keep_the_spell_going
@@ -110,10 +110,8 @@ def _cast(draft: FileDraft, use: Use, targets: Sequence[Creature], cost: Cost) -
         draft.remark(one, remark, "warn", depth=1)
     if use.is_kept_up and not cost.is_repeat:
         make_room_to_sustain(draft, one)
-    if not cost.is_repeat:
-        _let_a_foe_answer(draft, use)
-        if _is_countered(draft, one, cost.slot) or not one.standing:
-            return
+    if not cost.is_repeat and (_is_countered(draft, one, cost.slot) or _is_answered(draft, use)):
+        return
     if not spell.rolls_to_hit:  # The roll to hit still has what this breaks, such as invisibility.
         break_conditions(draft, one, "attacking")
     resolve(draft, use, targets)
@@ -121,8 +119,8 @@ def _cast(draft: FileDraft, use: Use, targets: Sequence[Creature], cost: Cost) -
         keep_the_spell_going(draft, use)
 
 
-def _let_a_foe_answer(draft: FileDraft, spell: Use) -> None:
-    """Play the first reaction that any foe takes to a spell, before the spell works."""
+def _is_answered(draft: FileDraft, spell: Use) -> bool:
+    """Play the first reaction that any foe takes to a spell, and say whether that stops it."""
     judge = partial(prospects.of_countering, spell)
     fight = draft.fight
     # A forecast of a horde cannot look at everyone, and in it nobody is told to react.
@@ -132,8 +130,23 @@ def _let_a_foe_answer(draft: FileDraft, spell: Use) -> None:
     for foe in people:
         is_able = foe.side != spell.user.side and may_react(draft, foe)
         if is_able and (reaction := react_if_due(draft, foe, "a spell", judge)):
+            for trait in reaction.effects.grants:
+                if trait.stops_spell is not None:  # There is no need to wait for the next spell.
+                    return _stops(draft, foe, trait, spell.slot)
             play_reaction(draft, reaction, spell.user)
-            return
+            return not spell.user.standing
+    return False
+
+
+def _stops(draft: FileDraft, roller: Creature, trait: Trait, level: int) -> bool:
+    """Roll for a trait that stops spells, if it has to be, and say whether it stops this level."""
+    dice = parse_dice(str(trait.stops_spell)).whole
+    highest, _ = dice.bounds()
+    if highest < level:  # Only now can the dice matter.
+        highest = draft.total(roller, f"level that {trait.name} stops", dice).amount
+    verdict = "stops it" if level <= highest else f"fails: it reaches level {highest}, not {level}"
+    draft.remark(roller, f"{trait.name} {verdict}", "warn", depth=1)
+    return level <= highest
 
 
 def _is_countered(draft: FileDraft, caster: Creature, level: int) -> bool:
@@ -141,16 +154,11 @@ def _is_countered(draft: FileDraft, caster: Creature, level: int) -> bool:
     for trait in caster.bearing.traits:
         if trait.stops_spell is None:
             continue
-        dice = parse_dice(str(as_used_by(caster, trait).stops_spell)).whole
-        highest, _ = dice.bounds()
-        if highest < level:  # Only now can the dice matter.
-            condition = condition_granting(caster, trait.name)
-            roller = draft.fight[binding_of(condition).giver] if condition else caster
-            highest = draft.total(roller, f"level that {trait.name} stops", dice).amount
-        verb = "stops" if level <= highest else "fails to stop"
-        draft.remark(caster, f"{trait.name} {verb} it", "warn", depth=1)
+        condition = condition_granting(caster, trait.name)
+        roller = draft.fight[binding_of(condition).giver] if condition else caster
+        is_stopped = _stops(draft, roller, as_used_by(caster, trait), level)
         end_with_its_trait(draft, caster, trait)
-        if level <= highest:
+        if is_stopped:
             return True
     return False
 

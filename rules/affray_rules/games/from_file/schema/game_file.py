@@ -415,6 +415,11 @@ class GameFile(Model):
             stats.extend(check.loses)
         return [stat for stat in dict.fromkeys(stats) if stat]
 
+    @property
+    def has_first_aid(self) -> bool:
+        """Whether the dying can become stable."""
+        return any(check.success == "unconscious" for check in self.check)
+
     @cached_property
     def names_of_figures(self) -> frozenset[str]:
         """The names in a formula that stand for someone's health and stats."""
