@@ -87,9 +87,7 @@ def set_setting(path: Path, setting: str, value: bool) -> list[str]:
     """Turn one of the encounter's house rules on or off."""
 
     def edit(document: Raw) -> Raw:
-        key = next(
-            (k for k in document if key_for(encounters.TopLevel, k) == "settings"), "settings"
-        )
+        key = spelling_of(document, "settings", TopLevel)
         return document | {key: with_key(document.get(key, {}), setting, value)}
 
     return _change(path, f"set {setting} in", edit)
