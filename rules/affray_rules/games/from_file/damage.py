@@ -41,6 +41,11 @@ class DamageSource(NamedTuple):
     meets_armor: bool = True
     is_attack: bool = True  # If not, a defence against nonmagical attacks does nothing to it.
 
+    @property
+    def is_mundane(self) -> bool:
+        """Whether a defence against nonmagical attacks works against it."""
+        return self.is_attack and not self.magic
+
 
 class Defence(NamedTuple):
     """What someone's sheet, traits and conditions do to one type of damage."""
@@ -149,19 +154,19 @@ def after_a_save(
 
 def after_defences(one: Creature, amounts: Amounts, source: DamageSource) -> int:
     """Return what some damage would come to against their defences, before any armor."""
-    is_mundane = source.is_attack and not source.magic
-    return sum(Defence.against(kind, one, is_mundane).apply_to(n) for kind, n in amounts.items())
+    return sum(
+        Defence.against(kind, one, source.is_mundane).apply_to(n) for kind, n in amounts.items()
+    )
 
 
 def strike(draft: FileDraft, one: Creature, amounts: Amounts, source: DamageSource) -> int:
     """Deal damage through their defences and armor, log the arithmetic, and return the rest."""
     sheet = one.sheet
-    is_mundane = source.is_attack and not source.magic
     terms: list[tuple[str, int]] = []
     total = 0
     types_taken = []
     for kind, amount in amounts.items():
-        defence = Defence.against(kind, one, is_mundane)
+        defence = Defence.against(kind, one, source.is_mundane)
         reason = str(defence)
         if reason and defence != Defence.against(kind, one, is_mundane=False):
             reason += " (not magic)"
