@@ -60,8 +60,10 @@ def single_move(one: Creature, action: Action, level: int = 0) -> Move:
 
 def swings_of(sheet: FileSheet, attack: Attack) -> tuple[Attack, ...]:
     """Return the attack alone, or if it repeats their routine, that routine at its cost."""
+    if not attack.repeats_attacks:
+        return (attack,)
     routine = [each for each in sheet.routine() if not each.repeats_attacks]
-    if not (attack.repeats_attacks and routine):
+    if not routine:
         return (attack,)
     first, *rest = (each.replace(takes=attack.takes) for each in routine)
     if counter := sheet.counter_of(attack):
