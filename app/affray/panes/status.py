@@ -238,11 +238,12 @@ def _commands_on(session: Session, topic: str) -> list[str]:
 def _hints_for_afterwards(session: Session) -> list[ActionHint]:
     """Return what can be done once the fight has ended, such as awarding experience."""
     names = _commands_on(session, "Afterwards")
-    offers = [(name, session.commands[name].hint or name) for name in names]
+    offers = [(name, _word_for(session, name, name)) for name in names]
     return [*offers, ("next_fight", "next fight")]
 
 
 def _word_for(session: Session, action: str, usual: str) -> str:
+    """Return the words beside an action's key: its command's own hint, or else the usual ones."""
     command = session.commands.get(action)
     return command.hint if command and command.hint else usual
 
