@@ -181,7 +181,7 @@ def offer_to_generate(session: Session, keymap: Keymap) -> Line:
 
 def _offer_reactions(history: History, keymap: Keymap) -> Line:
     """Return the reactions that could change the last step. One alone is told in full."""
-    step = history.steps[history.position]
+    step = history.latest
     if not step.offers:
         return ()
     best = step.offers[0]
@@ -196,7 +196,7 @@ def what_a_reaction_did(before: Step, history: History, keymap: Keymap) -> list[
     """Return what is new in the last step's log, dice apart, and any reactions still on offer."""
     old = Counter(told.words for told in before.log_lines)
     new = []
-    for told in history.steps[history.position].log_lines:
+    for told in history.latest.log_lines:
         old[told.words] -= 1
         if old[told.words] < 0 and not isinstance(told.event, ONLY_DICE):
             new.append(plain(told.words))
@@ -294,7 +294,7 @@ class ChangeReport:
         history = self._history
         if not history.now.ended:
             return None
-        latest = history.steps[history.position]
+        latest = history.latest
         if self._as_of is not latest:
             self._as_of = latest
             self._paragraphs = [

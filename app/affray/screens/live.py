@@ -164,17 +164,14 @@ class LiveScreen(MendingScreen):
         return GivePrompt(so_far, orders_by_key, self.begin)
 
     def _reactions_on_offer(self) -> list[Offered]:
-        history = self.session.history
-        return history.steps[history.position].offers
+        return self.session.history.latest.offers
 
     def do_react(self) -> Prompt | None:
         """Take the one reaction that is on offer, or ask which. With none, ask who and what."""
         offers = self._reactions_on_offer()
         if not offers:
             history = self.session.history
-            struck = [
-                e.who for e in history.steps[history.position].events if isinstance(e, Struck)
-            ]
+            struck = [e.who for e in history.latest.events if isinstance(e, Struck)]
             if struck:  # Enter then picks them.
                 self.selected = struck[-1]
             self.warn(["No reaction on anyone's sheet would change the last step."])

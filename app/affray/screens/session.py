@@ -109,7 +109,7 @@ class SessionScreen(FightScreen):
     def carry_out(self, name: str, work: Work) -> Prompt | None:
         """Do the work of the command `name`. If it needs dice or time, return a prompt for that."""
         turn_before, history = self.session.fight.turn, self.session.history
-        step_before = history.steps[history.position]
+        step_before = history.latest
         try:
             progress = next(work)
         except StopIteration as done:

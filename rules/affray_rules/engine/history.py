@@ -143,6 +143,11 @@ class History:
         return self.steps[: self.position + 1]
 
     @property
+    def latest(self) -> Step:
+        """The last step that has not been undone."""
+        return self.steps[self.position]
+
+    @property
     def can_redo(self) -> bool:
         return self.position < len(self.steps) - 1 or self.amendment_is_next_to_redo
 
@@ -227,7 +232,7 @@ class History:
         if not self.can_redo:
             raise Refusal("There is nothing to redo.")
         self.go_to(self.position + 1)
-        return self.steps[self.position].gist
+        return self.latest.gist
 
     def _change_version(self, coming: list[Version], left: list[Version]) -> str:
         """Go to the last of the `coming` versions, and keep the present one among those `left`."""

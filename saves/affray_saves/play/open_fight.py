@@ -187,7 +187,7 @@ class OpenFight:
         return [*(told.indented for told in step.log_lines), *offers]
 
     def _replace_last(self, draft: Draft) -> list[Line]:
-        last = self.history.steps[self.history.position]
+        last = self.history.latest
         return self._commit(last.command, draft, replacing=True)
 
     def _check_room(self, entry: str, length: int) -> None:
