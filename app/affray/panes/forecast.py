@@ -62,6 +62,7 @@ def verdict(fight: Fight, forecast: Forecast) -> Span:
 
 
 def _after_any_death(lead: str, words: str, tone: str, is_bad_news: bool) -> Span:
+    """Return a verdict as a sentence, which opens with the warning of a death if there is one."""
     if not lead:
         return Span(f"{words[0].upper()}{words[1:]}.", f"{tone} strong")
     return Span(f"{lead}, {'and' if is_bad_news else 'though'} {words}.", "bad strong")

@@ -27,10 +27,10 @@ class Total(NamedTuple):
 
 
 class StepToRevise(NamedTuple):
-    """A past step, as a command such as `react` is given it to have decided again."""
+    """A step that has been played, and that a command such as `react` is about to play again."""
 
-    events: Sequence[Event]  # As it was.
-    decide: "Callable[[Draft], None]"
+    events: Sequence[Event]  # What happened the first time.
+    decide: "Callable[[Draft], None]"  # Plays the step's command on a draft.
 
 
 class Draft(Generic[C_co, S_co]):

@@ -394,6 +394,6 @@ class Offered(CombatantEvent):
     kind: Literal["offered"] = "offered"
     ability: str
     effect: str  # What it would do, in words that follow its name.
-    command: str  # That which takes it up.
+    command: str  # The command line that uses the reaction.
     blow: int = 0  # How many attacks its step had had by then.
     worth: int = 1  # The higher, the more likely it is to be wanted.

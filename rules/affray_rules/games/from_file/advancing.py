@@ -30,6 +30,7 @@ class Versions(NamedTuple):
     ready_after: Any
 
     def at(self, key: str) -> "Versions":
+        """Return what each of the four versions of a table holds under one key."""
         return Versions(*((table or {}).get(key) for table in self))
 
 
@@ -109,9 +110,9 @@ def figures_left_behind(sheet: FileSheet, before: FileSheet) -> dict[str, int]:
 
 
 def filled_in(sheet: FileSheet) -> FileSheet:
-    """Return a newcomer's sheet with all that its class gives, if it has only named the class.
+    """Add a class's abilities to a sheet that names a class and a level, but lacks them.
 
-    A sheet that has had it is known by its hit dice.
+    A sheet with hit dice is taken to have them already, and is returned as it is.
     """
     if not _ready_class_of(sheet) or any(counter.heals for counter in sheet.counters):
         return sheet

@@ -60,7 +60,7 @@ def _lay_over(sheet: Raw, changes: Raw) -> None:
 
 
 def _written_sheet(rules: GameFile, name: str, level: int, gear_level: int = 0) -> Raw:
-    """Return all that a class brings up to a level, with the gear of another, as it is written."""
+    """Return the unchecked fields of a class's sheet at a level, with the gear of `gear_level`."""
     assert rules.library
     table = classes_of(rules)[folded(name)]
     shared = [_read_classes(rules.library)["shared"][each] for each in table["shares"]]

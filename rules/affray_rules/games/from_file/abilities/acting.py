@@ -70,6 +70,7 @@ def act(
 
 
 def _health_of(one: Creature) -> int:
+    """Return their hit points with their temporary ones, so that any damage shows as a drop."""
     return one.health + one.sheet.temp_hp
 
 

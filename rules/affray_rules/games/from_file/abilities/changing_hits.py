@@ -14,7 +14,10 @@ from .use import Use, damage_dice, why_unaffected
 def add_to_the_hit(
     draft: FileDraft, use: Use, target: Creature, amounts: dict[str, int], source: DamageSource
 ) -> Use | None:
-    """Roll whatever the attacker adds to their hit into its amounts, and return the rest of it."""
+    """Let an attacker add to their hit, as with a smite, putting the extra damage into `amounts`.
+
+    Return what is still to be played of that ability once the hit has landed, if they used one.
+    """
     fells = after_defences(target, amounts, source) >= damage_to_fell(target)
     judge = partial(prospects.of_adding, use, target, source.critical, fells)
     added = react_if_due(draft, use.user, "their own hit", judge)
@@ -41,7 +44,7 @@ def _is_only_damage(rider: Rider) -> bool:
 def soften_the_hit(
     draft: FileDraft, use: Use, target: Creature, amounts: dict[str, int]
 ) -> Use | None:
-    """Take off the amounts of a hit whatever its target's reaction stops, and return that."""
+    """Let a hit's target lessen its damage in `amounts`, and return the reaction they used."""
     reaction = react_if_due(draft, target, "a hit", partial(prospects.of_softening, use, amounts))
     if reaction is None:
         return None
