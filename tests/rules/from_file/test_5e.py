@@ -6,6 +6,7 @@ import pytest
 from affray_rules.errors import Refusal
 from affray_rules.games import FROM_FILES, game_named
 from affray_rules.games.from_file.preview import preview
+from affray_rules.games.from_file.tactics import plan_off_turn
 from affray_rules.tactics.forecast import check_playable, play_batch
 from affray_rules.tactics.left_out import cautions_for
 from affray_rules.text import plain
@@ -260,3 +261,13 @@ def test_a_library_read_a_line_at_a_time_has_all_that_its_file_has(rules):
     in_the_file = [(shelf, raw) for shelf, raws in tomllib.loads(text).items() for raw in raws]
     assert in_the_file == [(entry.shelf, entry.raw) for entry in entries]
     assert [entry.name for entry in entries] == [entry.raw["name"] for entry in entries]
+
+
+def test_what_is_used_once_a_round_comes_back_with_their_turn():
+    roar = {"name": "Roar", "sure": True, "damage": 5, "spends": "Legendary actions"}
+    lion = {"attacks": [roar | {"once_a_round": True}], "counters": ["Legendary actions"]}
+    play = fifth(A={"initiative": 20}, B=lion).do("start", "attack B A Roar")
+    assert plan_off_turn(play.fight, play["B"]) is None
+    play.refuses("attack B A Roar", "again until their next turn starts").do("pass A", "pass B")
+    assert plan_off_turn(play.fight, play["B"]).move.name == "Roar"
+    assert play.do("attack B A Roar")["A"].health == 20

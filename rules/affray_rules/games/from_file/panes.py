@@ -88,6 +88,7 @@ class FilePanes(Panes[Creature, FileSettings]):
         return [
             _format_figures(one),
             [] if fight.running else _format_experience(sheet),
+            [_format_what_is_not_played(sheet)],
             [_format_list("Multiattack", sheet.multiattack)],
             *attacks,
             *traits,
@@ -99,6 +100,7 @@ class FilePanes(Panes[Creature, FileSettings]):
     def brief_sheet(self, fight: FileFight, one: Creature) -> list[list[Line]]:
         traits = _format_list("Traits", [trait.name for trait in _traits_of(one)])
         abilities = [*format_actions(one), _format_counters(one), [traits]]
+        abilities.append([_format_what_is_not_played(one.sheet)])
         if fight.running:  # Turn order has their HP and AC, so what they can do comes first.
             return [[], *abilities, _format_figures(one), *_format_the_rest(fight, one)]
         opening = [_format_figures(one), _format_experience(one.sheet)]
@@ -166,6 +168,13 @@ def _traits_of(one: Creature) -> list[Trait]:
     """Return the traits on their sheet, and then those that their conditions give them."""
     granted = (trait for each in one.conditions for trait in binding_of(each).grants)
     return [*one.sheet.list_of_traits, *granted]
+
+
+def _format_what_is_not_played(sheet: FileSheet) -> Line:
+    """Return the names of the attacks and traits that leave something to the GM, if any do."""
+    abilities = (*sheet.attacks, *sheet.list_of_traits)
+    names = dict.fromkeys(each.name for each in abilities if not each.is_played_in_full)
+    return line(warn("Not all played "), ", ".join(names)) if names else ()
 
 
 def _format_counters(one: Creature) -> list[Line]:

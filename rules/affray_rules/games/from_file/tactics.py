@@ -9,7 +9,7 @@ from affray_rules.engine.census import CHOOSING_A_FOE, census
 from affray_rules.engine.memo import cached_until_lineup_changes
 from affray_rules.tactics.cache import cached, cached_by_identity, likeness_of
 
-from .abilities.costs import A_SLOT, cost_of, is_held_back
+from .abilities.costs import A_SLOT, PARTS_OF_A_TURN, cost_of, is_held_back
 from .abilities.nearness import NO_SITUATION, Situation, situation_of
 from .abilities.use import Use, as_used_by, names_used_by
 from .abilities.worth import WORTH_OF_A_LIFE, Price, price, worth_of_help
@@ -122,7 +122,7 @@ class Chooser:
             (each.name, each.left, each.uses, each.refill, each.off_turn)
             for each in one.sheet.counters
         ]
-        key = _likeness(one), off_turn, *counters
+        key = _likeness(one), off_turn, one.spent - PARTS_OF_A_TURN, *counters
         self.repertoire = cached(key, fight, _gather_repertoire, fight, one, off_turn)
         if spends_nothing:
             self.repertoire = _without_costs(one, self.repertoire)

@@ -53,7 +53,7 @@ def _abilities_left_out(sheet: FileSheet) -> Iterator[Power]:
     for ability in (*actions_of(sheet), *sheet.list_of_traits):
         parts = list(ability.parts())
         waits = isinstance(ability, Attack) and ability.only_when and ability.has_effects
-        if waits or any(part.unplayed for part in parts):
+        if waits or not ability.is_played_in_full:
             yield Power(ability.name, any(part.main_threat for part in parts))
 
 
@@ -73,7 +73,8 @@ def _passages_left_out(one: Creature) -> Iterator[Power]:
         rules = words if mark == "." else ""
         if played:
             has_a_gate = any(part.save or part.escape for each in played for part in each.parts())
-            is_left_out = bool(DC.search(rules)) and not has_a_gate
+            is_marked = not all(each.is_played_in_full for each in played)
+            is_left_out = bool(DC.search(rules)) and not (has_a_gate or is_marked)
         elif LIST_OF_SPELLS.search(name):
             if not sheet.list_of_spells:
                 yield Power(name, is_main_threat=True)

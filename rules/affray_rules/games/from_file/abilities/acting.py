@@ -180,6 +180,8 @@ def _spend_the_time(
         draft.emit(Spent(who=one.tag, what=cost.takes))
     if cost.is_a_new_spell and one.rules.one_slot_a_turn:
         draft.emit(Spent(who=one.tag, what=A_SLOT))
+    if action.once_a_round:
+        draft.emit(Spent(who=one.tag, what=action.name))
 
 
 def _is_a_swing(one: Creature, action: Action) -> bool:

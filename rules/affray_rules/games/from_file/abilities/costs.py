@@ -1,7 +1,7 @@
 """What an attack or a spell costs: uses of a counter or a slot, and a part of the turn."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from affray_rules.engine.model import named
 from affray_rules.errors import Refusal
@@ -15,6 +15,8 @@ from ..schema.sheet import FileSheet
 
 A_SLOT = "a slot"
 """Among what someone has spent in a turn, this stands for a spell that took a slot."""
+PARTS_OF_A_TURN = frozenset({*get_args(Takes), A_SLOT})
+"""Whatever else someone has spent in a turn is the name of an ability."""
 
 
 class Cost(NamedTuple):
@@ -44,6 +46,8 @@ def cost_of(one: Creature, action: Action, level: int = 0) -> Cost:
 
     Refuse if they cannot pay it.
     """
+    if action.once_a_round and action.name in one.spent:
+        raise Refusal(f"{one.name} cannot use {action.name} again until their next turn starts.")
     takes = action.takes or "action"
     counter = one.sheet.counter_of(action)
     if not isinstance(action, Spell):

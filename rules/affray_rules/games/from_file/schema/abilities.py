@@ -128,6 +128,11 @@ class Effects(LibraryEntry):
         played = (self.heal, self.temp_hp, self.cures, self.fate, self.condition, self.then)
         return self.damage is not None or any(played)
 
+    @property
+    def is_played_in_full(self) -> bool:
+        """Whether no part of it is marked as left to the GM."""
+        return not any(part.unplayed for part in self.parts())
+
     def parts(self) -> Iterator["Effects"]:
         """Yield it, and all the riders and traits inside it."""
         yield self
@@ -139,7 +144,8 @@ class Effects(LibraryEntry):
         head = " ".join(filter(None, (self.describe_gate(), effects)))
         riders = (f"then {rider.summary()}" for rider in self.then)
         limits = ", ".join(self.describe_limits())
-        return "; ".join(filter(None, (head, *riders, limits, self.note, self.about)))
+        note = f"not played: {self.note}" if self.unplayed and self.note else self.note
+        return "; ".join(filter(None, (head, *riders, limits, note, self.about)))
 
     def describe_gate(self) -> str:
         """Return the roll that stands before its effects, or an empty string."""
@@ -254,6 +260,7 @@ class Action(Ability):
     parries: Figure | None = seldom(None, "The hit that it answers needs this much more")
     halves: bool = seldom(False, "It halves the damage of the hit that it answers")
     blocks: Figure | None = seldom(None, "It takes this much off the damage of that hit")
+    once_a_round: bool = seldom(False, "It cannot be used again until their next turn starts")
     only_when: Text = seldom("", "What you alone can judge, such as a run-up. Space never picks it")
 
     @property
@@ -299,6 +306,8 @@ class Action(Ability):
     def describe_limits(self) -> Iterator[str]:
         if self.only_when:
             yield self.only_when
+        if self.once_a_round:
+            yield "once a round"
         yield from super().describe_limits()
         if self.answers == "their own hit":
             yield "added to a hit"
