@@ -12,6 +12,7 @@ if TYPE_CHECKING:  # The shell makes routes before it knows whether it will need
     from affray.sheet_draft import SheetDraft
     from affray_rules.engine.fight import Fight
     from affray_rules.engine.game import Game
+    from affray_rules.engine.model import Sheet
     from affray_saves.fights.following import Follower
     from affray_saves.fights.replaying import SavedFight
     from affray_saves.party.records import Party
@@ -195,6 +196,18 @@ class Report(Route):
     SCREEN = "report:ReportScreen"
     title: str
     lines: Sequence[str]
+    details: Sequence[str] = ()  # What `d` shows in their place, if there is more to say.
+
+
+class Pasted(Route):
+    """Opens the sheets that were read from pasted text, to be kept or dropped."""
+
+    SCREEN = "pasted:PastedScreen"
+    text: str
+    game: "Game"
+    use: Callable[["Sequence[Sheet]", int], None]  # Takes them once kept, and how many of each.
+    verb: str = "keep"  # The footer's word for Enter.
+    asks_how_many: bool = False
 
 
 class SheetForm(Route):

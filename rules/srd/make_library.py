@@ -16,8 +16,9 @@ from affray_rules.errors import Refusal
 from affray_rules.games import game_named
 from affray_rules.language.library import Library, written_entries
 from affray_saves.files.toml_writer import format_value
-from affray_saves.importing.block import ImportReport
-from affray_saves.importing.run import read_sheets
+from affray_saves.importing.formats.finder import BlockFinder
+from affray_saves.importing.report import ImportReport
+from affray_saves.importing.sheets import SheetFitter
 
 HERE = Path(__file__).parent
 LIBRARY = HERE.parent / "affray_rules/games/5e/library.toml"
@@ -71,15 +72,17 @@ def make_monsters(source: Path, second: Path, library: Library, faults: list[str
     faults += [f"{name}: is no monster." for name in readings.keys() - records.keys()]
     report = ImportReport()
     entries = []
-    for block, sheet in read_sheets(source, library, encoding="", report=report):
+    for _, block in BlockFinder(GAME.sheet, "", report).in_path(source):
+        sheet = SheetFitter(block, library).make_monster().sheet
         record, reading = records[sheet.name], readings.get(sheet.name, {})
-        monster = monsters.Monster(record, block, sheet.to_short_dict(), reading, library, colour)
+        imported = monsters.plain_part(sheet.to_short_dict())
+        monster = monsters.Monster(record, block, imported, reading, library, colour)
         try:
             entries.append(monster.make_entry())
             faults += checks.of_monster(monster, entries[-1], others)
         except Refusal as refusal:
             faults += [f"{sheet.name}: {fault}" for fault in str(refusal).splitlines()]
-    faults += report.skipped
+    faults += [f"{place}: {reason}" for place, reason in report.skipped]
     return entries
 
 

@@ -16,6 +16,57 @@ NOT_ON_THE_SHEET = ("attacks", "traits", "spells", "counters", "covers", "left_o
 """The keys of a reading that are not simply laid over the sheet."""
 OF_A_COPY = ("name", "spends", "cost")
 """The fields in which a legendary action differs from the attack that it makes."""
+PLAIN = (
+    "name",
+    "damage",
+    "save",
+    "dc",
+    "half",
+    "condition",
+    "magic",
+    "targets",
+    "spends",
+    "cost",
+    "bonus",
+)
+"""The fields of an imported attack that the library takes. The readings give all the others."""
+READ_AFRESH = (
+    "xp",
+    "traits",
+    "spells",
+    "spell_dc",
+    "spell_bonus",
+    "spell_modifier",
+    "caster_level",
+)
+"""The keys of an imported sheet that the library does not take. The data has slips in XP."""
+
+
+def plain_part(imported: Raw) -> Raw:
+    """Return an imported sheet with just its figures, its counters and its plain attacks.
+
+    The importer's reminders quote the SRD, whose sentences the library does not ship.
+    """
+    spells = {spell["name"] for spell in imported.get("spells", ())}
+    attacks = [
+        {key: value for key, value in attack.items() if key in PLAIN}
+        | ({"condition": False} if "damage" in attack else {})
+        for attack in imported.get("attacks", ())
+        if attack.keys() & {"bonus", "save", "damage"} and not _is_a_variant(attack)
+    ]
+    counters = [
+        counter
+        for counter in imported.get("counters", ())
+        if counter["name"] not in spells and not re.match("Slots|Spells|Innate", counter["name"])
+    ]
+    counters.sort(key=lambda counter: not counter.get("resists"))
+    sheet = {key: value for key, value in imported.items() if key not in READ_AFRESH}
+    return sheet | {"attacks": attacks, "counters": counters}
+
+
+def _is_a_variant(attack: Raw) -> bool:
+    """Say whether an attack waits for the GM's word, or is made of another, as a swallow is."""
+    return "only_when" in attack or (attack["name"] == "Swallow" and "bonus" in attack)
 
 
 def bare_name(passage: Raw) -> str:
@@ -33,7 +84,7 @@ class Monster:
 
     record: Raw  # As the data has it.
     block: Block
-    imported: Raw  # The sheet that the importer makes of it.
+    imported: Raw  # The plain part of the sheet that the importer makes of it.
     reading: Raw
     library: Library
     colour: dict[str, str]  # The words for each common trait that changes no fight.
@@ -50,8 +101,7 @@ class Monster:
         counters = {c["name"]: c for c in (*self.imported.get("counters", ()), *spell_counters)}
         for name, changes in self.reading.get("counters", {}).items():
             counters[name] = changes and counters.get(name, {"name": name}) | changes
-        # Its XP follows from its rating, and the data has slips in four.
-        entry = {key: value for key, value in self.imported.items() if key != "xp"} | casting
+        entry = self.imported | casting
         entry |= {
             "text": "\n".join([self._describe_kind(), *colour]),
             "proficiency": self.record["proficiency_bonus"],

@@ -16,6 +16,7 @@ from affray_rules.language.command import Call
 from affray_rules.language.slots import Choice, Number, Option, Rest, Who
 from affray_rules.text import Line, accent, dim, line, strong
 from affray_rules.words import folded, matches, quote, search, split, squashed
+from affray_saves.importing.spotting import takes_stat_blocks
 
 T = TypeVar("T")
 
@@ -254,6 +255,8 @@ class ChoicePrompt(ValuePrompt):
         word = quote(options[self._at].word) if 0 <= self._at < len(options) else ""
         if odds := self.so_far.plus(word).odds():
             return [odds]
+        if self.so_far.make_new and takes_stat_blocks(self.call.scope.fight.game):
+            return [line(dim("Add a monster from the library, a new name, or paste a stat block"))]
         return [line(dim(self.call.command.plain_about))]
 
     def menu(self) -> Menu | None:

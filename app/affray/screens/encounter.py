@@ -1,6 +1,6 @@
 """Building one encounter from the library, with its difficulty shown as it changes."""
 
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -34,6 +34,7 @@ from affray_saves.content.config import Config
 from affray_saves.content.libraries import UserLibrary
 from affray_saves.edits import encounter_edits, library_edits, undoable
 from affray_saves.fights.game_files import game_named
+from affray_saves.importing.spotting import is_a_stat_block, takes_stat_blocks
 from affray_saves.play.starting import FightSetup, line_up_for_forecast, vary_one_row
 
 FORECAST_FIGHTS = 400
@@ -110,8 +111,10 @@ class EncounterScreen(Browser[Foe]):
         if self._ratings:
             self.add_class("-rated")
             self.table.gap = 1
-            self.search.placeholder += ", as in: ogre, undead, cr 2 or cr 1-3"
+            self.search.placeholder = "Type to search, as in: ogre, undead, cr 2 or cr 1-3"
             self.table.border_subtitle = f"{self.keymap.key('sort')} sorts"
+        if takes_stat_blocks(game):
+            self.search.placeholder += ". Or paste a stat block"
         self.forecast: Background[Picture] | None = None
         self._balancing: Balancing | None = None
         # Closing the question reloads the list, which stops all work, so `load` calls this.
@@ -391,15 +394,26 @@ class EncounterScreen(Browser[Foe]):
         self.warn(encounter_edits.set_setting(self._path, setting, holds_back))
         self.reload()
 
+    def _add_from_the_library(self, sheets: Sequence[Sheet], count: int) -> None:
+        """Add a row for each of these, which have just been put in the library."""
+        self._library = UserLibrary(self._game)
+        self._ratings = Ratings(self._library)
+        self.wanted = len(self._encounter.combatants)
+        with self.reporting():  # The screen before closes either way, since they are saved.
+            for sheet in sheets:
+                self.warn(encounter_edits.add(self._path, sheet.name, count))
+
+    def paste(self, text: str) -> bool:
+        if is_a_stat_block(text):
+            add = self._add_from_the_library
+            self.host.open(routes.Pasted(text, self._game, add, "add", asks_how_many=True))
+        return is_a_stat_block(text)
+
     def do_new_foe(self) -> None:
         def save(sheet: Sheet, count: int) -> None:
             done, *_ = library_edits.save(self._game, sheet)
             self.report(done)
-            self._library = UserLibrary(self._game)
-            self._ratings = Ratings(self._library)
-            self.wanted = len(self._encounter.combatants)
-            with self.reporting():  # The form closes either way, since the foe is saved.
-                self.warn(encounter_edits.add(self._path, sheet.name))
+            self._add_from_the_library([sheet], count=1)
 
         fields = dict(self._game.new_foe)
         if self.search.value:

@@ -1,5 +1,6 @@
 """The library: the built-in entries and the user's own, with the sheet beside the list."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import cast
 
@@ -16,13 +17,14 @@ from affray_rules.engine.game import UNRATED, Rating
 from affray_rules.engine.model import LibraryEntry, Sheet
 from affray_rules.errors import Refusal
 from affray_rules.language.shapes import shapes
-from affray_rules.text import Line, accent, bad, dim, joined, line, strong
+from affray_rules.text import Line, accent, bad, dim, joined, line, listed, strong
 from affray_rules.words import folded
 from affray_saves.content import encounters
 from affray_saves.content.libraries import Listing, UserLibrary, listing
 from affray_saves.edits import library_edits
 from affray_saves.fights import catalog, game_files
 from affray_saves.fights.game_files import game_named
+from affray_saves.importing.spotting import is_a_stat_block, takes_stat_blocks
 
 USUAL_SHELVES = ("combatant", "weapon", "armor", "spell", "attack", "counter")
 YOURS_FIRST, BY_NAME, BY_HEALTH = "yours first", "name", "health"
@@ -57,6 +59,8 @@ class LibraryScreen(Browser[Listing]):
     def load(self) -> list[Listing]:
         self._library = UserLibrary(self._game)
         self._ratings = Ratings(self._library.as_written)
+        invitation = ", or paste a stat block" if takes_stat_blocks(self._game) else ""
+        self.search.placeholder = f"Type to search{invitation}"
         self.set_class(bool(self._ratings), "-rated")
         self.table.gap = 1 if self._ratings else 2
         found = [item for item in listing(self._library) if self._shelf in ("", item.shelf)]
@@ -270,24 +274,33 @@ class LibraryScreen(Browser[Listing]):
         self.ask_for_text("What is it called?", item.name, rename)
 
     def do_import(self) -> None:
-        from affray_saves.importing.run import (
-            import_combatants,
-            locate_source,  # YAML is slow to import.
-        )
+        from affray_saves.importing import run  # It is slow to import.
 
         def import_from(typed: str) -> routes.Report:
             given = typed.strip("'\"")  # A file that is dropped on a terminal arrives in quotes.
             if not given:
                 raise Refusal("Type the path of a file or a folder.")
-            path = locate_source(given)
+            path = run.locate_source(given)
             game = encounters.rules_of(path) or self._game
-            imported = import_combatants(path, game, undoable=True)
+            imported = run.keep(run.read_path(path, game))
             self._game = game
             self._list_everything()
             self.report(f"Imported {path.name}. {self.keymap.key('undo')} takes it back.")
-            return routes.Report("Imported", [*imported.lines, *imported.warnings])
+            lines = imported.report.for_one_screen(imported.opening, "d shows every detail.")
+            details = imported.in_full() if lines != imported.in_full() else []
+            return routes.Report("Imported", [*lines, *imported.warnings], details)
 
         self.ask_for_text(f"Import which file or folder, for {self._game.title}?", "", import_from)
+
+    def paste(self, text: str) -> bool:
+        def show_kept(sheets: Sequence[Sheet], count: int) -> None:
+            names = listed((sheet.name for sheet in sheets), most=3)
+            done = f"Kept {names}. {self.keymap.key('undo')} takes it back."
+            self._report_change([done], "combatant", sheets[0].name)
+
+        if is_a_stat_block(text):
+            self.host.open(routes.Pasted(text, self._game, show_kept))
+        return is_a_stat_block(text)
 
     def do_delete(self) -> None:
         item = self.chosen

@@ -10,7 +10,7 @@ from affray.panes.status import key_offer, what_a_reaction_did
 from affray.prompts.command_line import Submit
 from affray.prompts.dice import DicePrompt
 from affray.prompts.prompt import KeyChoice, Prompt
-from affray.prompts.slots import PartialCommand
+from affray.prompts.slots import ChoicePrompt, PartialCommand
 from affray.prompts.who import WhoPrompt
 from affray.screens.base import Job, Underway
 from affray.screens.fight import FightScreen
@@ -19,12 +19,15 @@ from affray_rules.amending.correction import Progress
 from affray_rules.commands.overrule import rewrite
 from affray_rules.decide import Decision
 from affray_rules.dice.sources import DiceWanted
+from affray_rules.engine.draft import Draft
 from affray_rules.engine.fight import Combatant, Turn
 from affray_rules.engine.joining import join
 from affray_rules.engine.model import Raw, Sheet
 from affray_rules.language.command import Command
 from affray_rules.language.slots import Who, word_for
-from affray_rules.text import Line, accent, line, plain
+from affray_rules.text import Line, accent, line, listed, plain
+from affray_saves.content.libraries import UserLibrary
+from affray_saves.importing.spotting import is_a_stat_block, takes_stat_blocks
 from affray_saves.play.commands import SESSION_COMMANDS
 from affray_saves.play.corrections import CORRECTIONS
 from affray_saves.play.open_fight import Work, as_work
@@ -224,6 +227,27 @@ class SessionScreen(FightScreen):
             title, draft, self.session.fight, save, self._keep_abandoned, asks_how_many=is_a_foe
         )
         self.host.open(form)
+
+    def paste(self, text: str) -> bool:
+        """Open a stat block that is pasted at `+`, or while nothing is being asked."""
+        prompt = self.prompt
+        is_at_add = isinstance(prompt, ChoicePrompt) and prompt.so_far.make_new is not None
+        game = self.session.history.game
+        if not (is_at_add or (prompt is None and takes_stat_blocks(game))) or not is_a_stat_block(
+            text
+        ):
+            return super().paste(text)
+        self.host.open(routes.Pasted(text, game, self._add_pasted, "add", asks_how_many=True))
+        self.prompt = None
+        return True
+
+    def _add_pasted(self, sheets: Sequence[Sheet], count: int) -> None:
+        def join_all(draft: Draft) -> None:
+            for sheet in sheets:
+                join(draft, sheet, count)
+
+        self.session.library = UserLibrary(self.session.history.game)
+        self._take_step(f"create {listed(sheet.name for sheet in sheets)}", join_all)
 
     def _take_step(self, words: str, decision: Decision) -> None:
         """Take a step that is no typed command, and record it under these words."""

@@ -34,6 +34,10 @@ class Input(io.TextIOBase):
             raise Refusal(f"Line {number} of standard input is not readable text. Send UTF-8.")
         return text
 
+    def read_bytes(self, most: int) -> bytes:
+        """Return all of it undecoded, but no more than this many bytes."""
+        return bytes(self._stream.buffer.read(most)) if self._stream else b""
+
     def _decode_lines(self) -> Iterator[str]:
         """Yield each line as text, in the encoding that the first two bytes suggest."""
         source = self._stream.buffer

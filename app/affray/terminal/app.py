@@ -255,10 +255,11 @@ class Affray(App[None], inherit_bindings=False):
         elif isinstance(pending, str):
             return screen is not None and screen.press(pending)
         elif isinstance(pending, events.Paste):
-            if screen is None or not screen.IS_IMMEDIATE:
-                # Textual's inputs would keep only the first line, with its control characters.
-                pending.text = harmless(" ".join(pending.text.splitlines()))
-            return screen is not None and screen.paste(pending.text)
+            if screen is not None and screen.paste(pending.text):
+                return True
+            # Textual's inputs would keep only the first line, with its control characters.
+            pending.text = harmless(" ".join(pending.text.splitlines()))
+            return False
         elif callable(pending):
             pending()
         return True

@@ -76,6 +76,10 @@ class Library:
         """Return the names of all that is on a shelf, without reading any of it."""
         return [stack[-1].name for stack in self._shelves.get(shelf, {}).values()]
 
+    def has(self, shelf: str, name: str) -> bool:
+        """Say whether there is an entry of this name, without reading it."""
+        return squashed(name) in self._shelves.get(shelf, {})
+
     def entry(self, shelf: str, name: str) -> LibraryEntry:
         """Return the entry of this name, or refuse. One that names itself gets the one below it."""
         stack = self._shelves.get(shelf, {}).get(squashed(name), [])

@@ -60,12 +60,25 @@ def _known_columns(model: type[Sheet]) -> list[str]:
     return [*shapes(model), "from", "count", ARRIVES]
 
 
+def find_header(rows: Rows, model: type[Sheet]) -> tuple[int, int]:
+    """Return the place of the row that names the most known columns, and how many it names.
+
+    A header has to have a column of names. With none, the count is 0.
+    """
+    known = set(_known_columns(model))
+    best = 0, 0
+    for place, (_, row) in enumerate(rows[:ROWS_SEARCHED_FOR_A_HEADER]):
+        keys = {key_for(model, cell) for cell in row[:MOST_COLUMNS]}
+        if keys & {"name", "from"} and len(keys & known) > best[1]:
+            best = place, len(keys & known)
+    return best
+
+
 def from_the_header_on(path: Path, text: str, model: type[Sheet]) -> Rows:
     """Return a spreadsheet's header row and all the rows after it.
 
     The header and the delimiter are those that give the most known columns.
     """
-    known = set(_known_columns(model))
     best_rows: Rows = []
     best_delimiter = ""
     most_known = 0
@@ -74,12 +87,11 @@ def from_the_header_on(path: Path, text: str, model: type[Sheet]) -> Rows:
             rows = _split_rows(text, delimiter)
         except csv.Error as error:
             raise FileProblem(path, f"cannot be read as a spreadsheet: {error}.") from None
-        for place, (_, row) in enumerate(rows[:ROWS_SEARCHED_FOR_A_HEADER]):
-            keys = {key_for(model, cell) for cell in row[:MOST_COLUMNS]}
-            if keys & {"name", "from"} and len(keys & known) > most_known:
-                best_rows = rows[place:]
-                best_delimiter = delimiter
-                most_known = len(keys & known)
+        place, known = find_header(rows, model)
+        if known > most_known:
+            best_rows = rows[place:]
+            best_delimiter = delimiter
+            most_known = known
     if not best_rows:
         raise FileProblem(path, 'has no header row with a "name" or a "from" column.')
     _check_quotes(path, text, best_delimiter)

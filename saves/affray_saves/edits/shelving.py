@@ -4,11 +4,9 @@ import os
 from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
 
 from affray_rules.engine.game import Game
 from affray_rules.engine.model import LibraryEntry
-from affray_rules.language.library import Library
 from affray_rules.words import squashed
 from affray_saves.content.libraries import UserLibrary, layer_of, library_files
 from affray_saves.edits import undoable
@@ -17,13 +15,6 @@ from affray_saves.files.toml_writer import format_document
 
 EntryKey = tuple[str, str]
 """An entry's shelf and its squashed name. Of two entries with one key, only one is used."""
-
-
-class Shelved(NamedTuple):
-    """The new files, and a sentence for each entry that they take the place of."""
-
-    paths: list[Path]
-    replaced: list[str]
 
 
 def _split_into_files(game: Game, entries: Sequence[LibraryEntry]) -> list[bytes]:
@@ -41,55 +32,55 @@ def _split_into_files(game: Game, entries: Sequence[LibraryEntry]) -> list[bytes
     return list(map(bytes, files))
 
 
-def shelve(game: Game, entries: Sequence[LibraryEntry], title: str, change: str = "") -> Shelved:
+def shelve(
+    library: UserLibrary, entries: Sequence[LibraryEntry], title: str, change: str = ""
+) -> list[Path]:
     """Write new files, whose entries win over all that the library has by those names.
 
     With `change`, such as "import swamp", it is one that the library's undo takes back.
     """
-    sources = {
-        (written_entry.shelf, squashed(written_entry.name)): path
-        for path, found in UserLibrary(game).good_files.items()
-        for written_entry in found
-    }
-    replaced = _describe_replacements(game, entries, sources)
+    game, sources = library.game, _sources(library)
     if any(_key_of(entry) in sources for entry in entries):
         paths = _paths_in_new_layers(game, title)
     else:
         paths = file_names.names_in(places.library() / game.name, title)
     contents = _split_into_files(game, entries)
-    if change:
-        free = (path for path in paths if not os.path.lexists(path))
-        files = {next(free): data for data in contents}
-        undoable.make("library", change, files)
-        return Shelved(list(files), replaced)
-    return Shelved([disk.create_first_free(paths, data) for data in contents], replaced)
+    if not change:
+        return [disk.create_first_free(paths, data) for data in contents]
+    free = (path for path in paths if not os.path.lexists(path))
+    files = {next(free): data for data in contents}
+    undoable.make("library", change, files)
+    return list(files)
+
+
+def _sources(library: UserLibrary) -> dict[EntryKey, Path]:
+    """Return the file of each entry that the user already has."""
+    return {
+        (written_entry.shelf, squashed(written_entry.name)): path
+        for path, found in library.good_files.items()
+        for written_entry in found
+    }
 
 
 def _key_of(entry: LibraryEntry) -> EntryKey:
     return entry.SHELF, squashed(entry.name)
 
 
-def _describe_replacements(
-    game: Game, entries: Sequence[LibraryEntry], sources: dict[EntryKey, Path]
-) -> list[str]:
-    """Return a sentence for each entry that takes the place of another.
-
-    `sources` gives the file of each entry that the user already has.
-    """
-    library = Library(game)
-    built_in = {(shelf, squashed(name)) for shelf in game.shelves for name in library.names(shelf)}
+def describe_replacements(library: UserLibrary, entries: Sequence[LibraryEntry]) -> dict[str, str]:
+    """Return a sentence for each entry that would take the place of another, by its name."""
+    sources = _sources(library)
     seen = set()
-    sentences = []
+    sentences = {}
     for entry in entries:
         key = _key_of(entry)
         if key in seen:
-            sentences.append(f"{entry.name} is given more than once, and the last is used.")
+            sentences[entry.name] = f"{entry.name} is given more than once, and the last is used."
         elif key in sources:
-            sentences.append(f"{entry.name} replaces the one in {sources[key]}.")
-        elif key in built_in:
-            sentences.append(f"{entry.name} replaces the built-in one.")
+            sentences[entry.name] = f"{entry.name} replaces the one in {sources[key]}."
+        elif library.has(entry.SHELF, entry.name):
+            sentences[entry.name] = f"{entry.name} replaces the built-in one."
         seen.add(key)
-    return list(dict.fromkeys(sentences))
+    return sentences
 
 
 def _paths_in_new_layers(game: Game, title: str) -> Iterator[Path]:

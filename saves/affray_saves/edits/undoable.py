@@ -73,6 +73,12 @@ def has_a_change(kind: Kind) -> bool:
     return bool(_folders(kind))
 
 
+def last_change(kind: Kind) -> str:
+    """Return the words that name the change which undo would take back, if there is one."""
+    folders = _folders(kind)
+    return _read_note(folders[-1]).words if folders else ""
+
+
 def undo(kind: Kind, within: Path | None = None) -> str:
     """Take back the last change of this kind, and say so. Later work is never written over.
 

@@ -31,14 +31,14 @@ def storable(text: str) -> str:
     return re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 
-def _with_plain_line_ends(text: str) -> str:
+def with_plain_line_ends(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def decode(path: Path, data: bytes) -> str:
     """Return the text of a Unicode file, or refuse it with the line that is not text."""
     try:
-        return _with_plain_line_ends(data.decode(json.detect_encoding(data)))
+        return with_plain_line_ends(data.decode(json.detect_encoding(data)))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise BadLine(path, line, "is not readable text. Save the file as UTF-8.") from None
@@ -46,7 +46,7 @@ def decode(path: Path, data: bytes) -> str:
 
 def decode_loosely(data: bytes) -> str:
     """Return the text of a Unicode file, with a replacement character for whatever is not text."""
-    return _with_plain_line_ends(data.decode(json.detect_encoding(data), "replace"))
+    return with_plain_line_ends(data.decode(json.detect_encoding(data), "replace"))
 
 
 def check_encoding_name(encoding: str) -> None:
@@ -79,7 +79,7 @@ def decode_foreign(path: Path, data: bytes, asked: str, warnings: list[str]) -> 
 
 def _decode_as(path: Path, data: bytes, encoding: str) -> str:
     try:
-        return storable(_with_plain_line_ends(data.decode(encoding)))
+        return storable(with_plain_line_ends(data.decode(encoding)))
     except ValueError as error:
         line = len(data[: getattr(error, "start", 0) + 1].splitlines())
         raise BadLine(path, line, f"is not {encoding} text. Try another --encoding.") from None

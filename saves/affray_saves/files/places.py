@@ -89,6 +89,11 @@ def checked_libraries() -> Path:
     return home() / ".checked"
 
 
+def import_report() -> Path:
+    """Return the file that keeps the whole report of the last import."""
+    return home() / ".import-report"
+
+
 def theme() -> Path:
     """Return the file that keeps the theme that was chosen on the screen."""
     return home() / ".theme"

@@ -5,9 +5,10 @@ have a column of its own, and those are joined into such a line.
 """
 
 import re
+from typing import NamedTuple
 
 from affray_rules.words import is_signed, whole_number
-from affray_saves.importing.block import Passage, strip_markup
+from affray_saves.importing.block import strip_markup
 from affray_saves.importing.figures import BOTH_SYSTEMS, DESCENDING_BASE, read_number
 from affray_saves.importing.short_damage import drop_averages
 
@@ -15,6 +16,7 @@ from affray_saves.importing.short_damage import drop_averages
 PART_BY_KEY = {
     "attacks": "attacks",
     "actions": "actions",
+    "ab": "bonus",
     "to_hit": "bonus",
     "attack_bonus": "bonus",
     "hit_bonus": "bonus",
@@ -25,10 +27,12 @@ PART_BY_KEY = {
     "damage_type": "damage_type",
 }
 SIGN_OF_PROSE = re.compile(r"(?i)\bhit ?:|saving throw")
-# A new line that does not go on with "Hit", or the gap before a sentence such as "Bow. Ranged".
-BETWEEN_ACTIONS = re.compile(r"\n+(?!Hit)|(?<=\.) (?=[A-Z][^.:]{0,40}[.:] (?:Melee|Ranged)\b)")
-# An action's name runs to a full stop, a colon or its bonus.
-ACTION_NAME = re.compile(r"(?!Melee|Ranged)(?P<name>[^.:+]{1,60})(?:[.:]|(?=\+))")
+NO_ATTACK = re.compile(r"(?i)none|nil|no|n/a|0|[-—]*")
+BONUS = re.compile(r"[-+]\d{1,2}(?: to hit)?[ ,]*\(|\([-+]\d{1,2}[, ]")
+BETWEEN_ITEMS = re.compile(r" ?(/|,|\+(?= ?(?:\d{1,2} )?[a-z])| and | or ) ?")
+COUNT_AND_NAME = re.compile(r"(?P<count>\d{1,2})?(?: ?[x×] | |$)?(?P<name>.*)", re.DOTALL)
+HIT_DICE = re.compile(r"(?P<count>\d{1,2})(?:d8)?(?P<more>\+\d)?")
+HIGHEST_BONUS = 9
 MORE_THAN_A_NAME = re.compile(r"[(,;/\n]")
 
 
@@ -37,15 +41,18 @@ def is_prose(text: str) -> bool:
     return bool(SIGN_OF_PROSE.search(text))
 
 
-def split_prose(text: str) -> list[Passage]:
-    """Split a cell of prose into its actions."""
-    actions = []
-    for prose in BETWEEN_ACTIONS.split(strip_markup(text)):
-        if found := ACTION_NAME.match(prose):
-            actions.append(Passage(found["name"].strip(" ,"), prose[found.end() :].strip()))
-        else:
-            actions.append(Passage("", prose))
-    return actions
+def has_a_bonus(line: str) -> bool:
+    """Say whether a line of short attacks gives a bonus to hit beside some damage."""
+    return bool(BONUS.search(line))
+
+
+def bonus_from_hit_dice(hit_dice: str, guesses: list[str]) -> int | None:
+    """Return the attack bonus of an old-school monster that gives only its hit dice."""
+    found = HIT_DICE.match(hit_dice.replace(" ", ""))
+    if not found or "/" in hit_dice:
+        return None
+    guesses.append("It has no THAC0, so its attack bonus is taken from its hit dice.")
+    return min(HIGHEST_BONUS, max(0, int(found["count"]) - 1 + bool(found["more"])))
 
 
 def _bonus_from_thac0(thac0: str, guesses: list[str]) -> int | None:
@@ -58,6 +65,56 @@ def _bonus_from_thac0(thac0: str, guesses: list[str]) -> int | None:
     return DESCENDING_BASE - int(thac0)
 
 
+class _Blows(NamedTuple):
+    """One item of a list such as `2 claws/1 bite`."""
+
+    link: str  # What joins it to the item before.
+    how_many: int
+    name: str
+
+
+def _list_blows(names: str) -> list[_Blows]:
+    """Cut up a list of attacks. One that follows "or", or a bare "+", is not made every turn."""
+    pieces = ["", *BETWEEN_ITEMS.split(strip_markup(names))]
+    blows = []
+    for link, words in zip(pieces[::2], pieces[1::2], strict=True):
+        item = COUNT_AND_NAME.fullmatch(words)
+        assert item  # It matches any line.
+        is_optional = "or" in link or (link == "+" and not item["count"])
+        link = " or " if is_optional else ", " * bool(link)
+        blows.append(_Blows(link, int(item["count"] or 1), item["name"] or "attack"))
+    return blows
+
+
+def _pair_up(names: str, damage: str) -> str:
+    """Join lists such as `2 claws/1 bite` and `1d6/1d6/1d10`, or return nothing if they differ.
+
+    The damage is given once for all, once for each kind of attack, or once for each blow.
+    """
+    blows = _list_blows(names)
+    if len(blows) == 1 and "/" not in damage:
+        return ""
+    amounts = re.split("/" if "/" in damage else r",| or (?=\d)", strip_markup(damage))
+    if len(amounts) == 1 and "+" in names:  # As in "1 bite + poison".
+        names, _, effect = names.partition("+")
+        blows, amounts = _list_blows(names), [f"{amounts[0]} +{effect}"]
+    if len(amounts) == 1:
+        amounts *= len(blows)
+    elif len(amounts) != len(blows) and "/" in damage:
+        blows = [
+            _Blows(", " if repeat else each.link, 1, each.name)
+            for each in blows
+            for repeat in range(each.how_many)
+        ]
+    if len(amounts) != len(blows):
+        return ""
+    line = ""
+    for (link, how_many, name), amount in zip(blows, amounts, strict=True):
+        amount = re.sub(rf"[()]| (?:all|each|{re.escape(name.removesuffix('s'))}s?)\b", "", amount)
+        line += f"{link}{how_many} × {name} ({amount.strip()})"
+    return line
+
+
 def join_cells(
     line: str, cells: dict[str, str], is_old_school: bool, guesses: list[str]
 ) -> tuple[str, int | None]:
@@ -68,7 +125,9 @@ def join_cells(
     bonus = whole_number(read_number("bonus to hit", cells.get("bonus", ""), guesses))
     if bonus is None and is_old_school:
         bonus = _bonus_from_thac0(cells.get("thac0", ""), guesses)
-    if "damage" not in cells or MORE_THAN_A_NAME.search(line):
+    if "damage" in cells and "(" not in line and (paired := _pair_up(line, cells["damage"])):
+        return paired, bonus
+    if "damage" not in cells or MORE_THAN_A_NAME.search(line) or "/" in cells["damage"]:
         return line, bonus
 
     number = whole_number(line)

@@ -1,13 +1,14 @@
-"""The one shape that every entry is put in, the report of an import, and tidying of their text."""
+"""The one shape that every entry is put in, and the tidying of its text."""
 
+import html
 import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
+from unicodedata import normalize
 
 from affray_rules import limits
 from affray_rules.engine.model import Raw
 from affray_rules.errors import Refusal
-from affray_rules.text import listed
 from affray_saves.files import decoding, toml_reader
 
 ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
@@ -16,13 +17,48 @@ DICE = r"\d{1,4} ?d ?\d{1,4}(?: ?[-+] ?\d{1,4}(?: ?d ?\d{1,4})?){0,5}"
 MOST_VALUES = 20_000
 MOST_CHARACTERS = 1_000_000
 MOST_PROSE = 4000  # Patterns read no further than this into a passage.
-MOST_HEADINGS_NAMED = 100
-NAMES_BEFORE_THE_COUNT = 5
 
-PLAIN_PUNCTUATION = toml_reader.STRAIGHT | str.maketrans("−–\xa0", "-- ")
+# The titles of the sections that are played.
+TRAITS = "Traits"
+ACTIONS = "Actions"
+BONUS_ACTIONS = "Bonus actions"
+REACTIONS = "Reactions"
+LEGENDARY_ACTIONS = "Legendary actions"
+SECTION_TITLES = {
+    "traits": TRAITS,
+    "special_abilities": TRAITS,
+    "special_traits": TRAITS,
+    "features": TRAITS,
+    "abilities": TRAITS,
+    "actions": ACTIONS,
+    "attacks": ACTIONS,
+    "bonus_actions": BONUS_ACTIONS,
+    "reactions": REACTIONS,
+    "legendary_actions": LEGENDARY_ACTIONS,
+    "mythic_actions": "Mythic actions",
+    "villain_actions": "Villain actions",
+    "lair_actions": "Lair actions",
+    "regional_effects": "Regional effects",
+}
+
+PLAIN_PUNCTUATION = {
+    **toml_reader.STRAIGHT,
+    **str.maketrans("−–‑‐\xa0\u2009\u202f", "----   ", "\xad\u200b"),
+    **{ord(ligature): normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄ"},
+}
+# A dash or a quote that some program read in the wrong encoding before it saved the file.
+GARBLED_PUNCTUATION = re.compile("â(?:€[“”™˜œ]|ˆ’)")
 WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]")  # [[words]] or [[page|words]]
 MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")  # [words](address)
-EMPHASIS_OR_TAG = re.compile(r"[*_`]|</?[a-z]{1,6}>")
+# 5etools' links, as other programs leave them: "Cover|XPHB|Total Cover".
+HALF_CONVERTED_LINK = re.compile(r"\b(?:Short Rest|\w{1,20}(?: \[Area of Effect\])?)\|XPHB\|")
+HTML_BREAK = re.compile(r"(?i)<(?:br ?/?|/p|/li|/div|/tr|/h[1-6])>")
+HTML_BOLD = re.compile(r"(?i)</?(?:b|strong)>")
+HTML_TAG = re.compile(
+    r"(?i)</?(?:p|i|em|u|a|ul|ol|li|div|span|table|tbody|thead|t[rdh]|h[1-6r]|statblock-[a-z-]+)"
+    r"(?: [^<>]{0,300})?>"
+)
+EMPHASIS = re.compile(r"[*_`]")
 
 
 class Passage(NamedTuple):
@@ -31,7 +67,6 @@ class Passage(NamedTuple):
     name: str
     text: str
     figures: str = ""  # What the source gives as data, put in a stat block's usual words.
-    parts: tuple[tuple[str, int], ...] = ()  # A multiattack's attacks and their counts, if listed.
 
 
 @dataclass
@@ -42,33 +77,9 @@ class Block:
     sections: dict[str, list[Passage]] = field(default_factory=dict)  # By title, such as "Traits".
     is_row: bool = False  # A row may be in Affray's own terms, such as `from`.
     guesses: list[str] = field(default_factory=list)
-
-
-@dataclass
-class ImportReport:
-    """What the user should be told about an import, gathered as it goes on."""
-
-    skipped: list[str] = field(default_factory=list)  # Each entry that was left out, and why.
-    remarks: list[str] = field(default_factory=list)
-    kept: dict[str, None] = field(default_factory=dict)  # The headings kept as text, in order.
-    guesses: dict[str, list[str]] = field(default_factory=dict)  # Each with whom it is about.
-
-    def lines(self) -> list[str]:
-        """Return the whole report as sentences."""
-        lines = list(self.remarks)
-        lines += [f"Skipped {entry}" for entry in self.skipped]
-        if self.kept:
-            lines.append(f"Kept as text: {listed(self.kept, most=MOST_HEADINGS_NAMED)}.")
-        lines += [f"{list_first_few(names)}: {guess}" for guess, names in self.guesses.items()]
-        return lines
-
-
-def list_first_few(names: list[str]) -> str:
-    """List these names, or if there are many, list the first few and count the rest."""
-    left_over = len(names) - NAMES_BEFORE_THE_COUNT
-    if left_over <= 1:
-        return listed(names)
-    return f"{', '.join(names[:NAMES_BEFORE_THE_COUNT])} and {left_over:,} more"
+    base: str = ""  # The name of the monster that it starts from, if it gives only changes.
+    added_to: set[str] = field(default_factory=set)  # The sections that add to that one's.
+    removed: list[str] = field(default_factory=list)  # The abilities of that one which it lacks.
 
 
 def refuse_if_too_large(value: object) -> None:
@@ -103,11 +114,27 @@ def as_text(value: object) -> str:
     return decoding.storable(text).strip()
 
 
+def as_markdown(text: str) -> str:
+    """Return text with plain punctuation and no links. Of any HTML, only breaks and bold stay."""
+    if not text.isascii():
+        text = GARBLED_PUNCTUATION.sub(lambda found: found[0].encode("cp1252").decode(), text)
+    if "<" in text:
+        text = HTML_TAG.sub("", HTML_BOLD.sub("**", HTML_BREAK.sub("\n", text)))
+    if "&" in text:
+        text = html.unescape(text)
+    if "|X" in text:
+        text = HALF_CONVERTED_LINK.sub("", text)
+    if "[" in text:
+        text = MARKDOWN_LINK.sub(r"\1", WIKI_LINK.sub(r"\1", text))
+    return text if text.isascii() else text.translate(PLAIN_PUNCTUATION)
+
+
+def without_markup(text: str) -> str:
+    """Return text without Markdown, HTML or typography."""
+    text = EMPHASIS.sub("", as_markdown(text))
+    return re.sub(r"[ \t]{2,}|\t", " ", text).strip()
+
+
 def strip_markup(text: str) -> str:
-    """Return the start of some prose without Markdown, HTML or typography, for patterns to read."""
-    text = text[:MOST_PROSE].translate(PLAIN_PUNCTUATION)
-    text = WIKI_LINK.sub(r"\1", text)
-    text = text.replace("<br>", "\n")
-    text = MARKDOWN_LINK.sub(r"\1", text)
-    text = EMPHASIS_OR_TAG.sub("", text)
-    return re.sub(r"[ \t]+", " ", text).strip()
+    """Return the start of some prose without its markup, for patterns to read."""
+    return without_markup(text[:MOST_PROSE])

@@ -8,6 +8,7 @@ from affray_rules.errors import Refusal, quoted
 from affray_rules.games.from_file.schema.defences import NONMAGICAL, PHYSICAL, defences_in
 from affray_rules.language.reading import items_in
 from affray_saves.importing.block import ABILITIES, DICE, strip_markup
+from affray_saves.importing.prose.words import CONDITION, pattern
 
 # A number with a remark after it, such as `15 (natural armor)` or `7 or see below`, but not dice.
 NUMBER_AND_REMARK = re.compile(
@@ -24,16 +25,25 @@ USUAL_SIDES = (4, 6, 8, 10, 12, 20, 100)
 AVERAGE_THEN_DICE = re.compile(rf"(?P<hp>\d+) ?\((?P<dice>{DICE})\)")
 DICE_THEN_AVERAGE = re.compile(rf"(?P<dice>{DICE}) ?\((?P<hp>\d+)\)")
 ONLY_NUMBERS_AND_DICE = re.compile(r"[-+\dd ]+")
-AVERAGE_HP = re.compile(r"\((?P<hp>\d+) ?hp\)")  # (14hp)
+AVERAGE_HP = re.compile(r"(?i)\((?:hp )?(?P<hp>\d+)(?: ?hp)?\)")  # (14hp)
 DICE_WITH_NO_SIDES = re.compile(r"(?P<count>\d{1,2})(?P<bonus>(?:[-+]\d{1,2})?)")  # 3, or 3+1
 SAVE_BONUS = re.compile(r"(?P<ability>[a-z]+)[ :=]*(?P<bonus>[-+]?\d{1,3})")  # dex +5
 # In "nonmagical piercing, slashing", the first word may or may not cover the second type.
 UNCLEAR_NONMAGICAL = re.compile(rf"{NONMAGICAL} \w+, (?:{'|'.join(PHYSICAL)})")
+IMMUNITY = pattern(
+    rf"(?:\b(?:and|the) )?\b(?P<name>{CONDITION}|exhaustion)(?P<remark> ?\(+[^()]*\)+)?(?:, ?)?"
+)
+OLD_SCHOOL_SAVES = 5
 
 
 def ability_modifier(score: int) -> int:
     """Return what an ability score adds to a roll in fifth edition."""
     return (score - 10) // 2
+
+
+def proficiency_at(rating: int) -> int:
+    """Return the proficiency bonus of a fifth edition monster of this challenge rating."""
+    return 2 + max(0, rating - 1) // 4
 
 
 def read_number(key: str, text: str, guesses: list[str]) -> str:
@@ -75,8 +85,8 @@ def read_hit_points(text: str, guesses: list[str]) -> Raw:
         if not dice:
             raise Refusal(f"hp: {quoted(text)} is a range that no dice give.")
         return {"hp": dice}
-    for pattern in (AVERAGE_THEN_DICE, DICE_THEN_AVERAGE):
-        if found := pattern.fullmatch(text):
+    for wording in (AVERAGE_THEN_DICE, DICE_THEN_AVERAGE):
+        if found := wording.fullmatch(text):
             return {"hp": found["hp"], "hit_dice": found["dice"].replace(" ", "")}
     if ONLY_NUMBERS_AND_DICE.fullmatch(text):
         return {"hp": text}
@@ -119,6 +129,26 @@ def read_saves(text: str, abilities: Collection[str]) -> tuple[Raw, bool]:
             if ability in abilities:
                 bonuses[ability] = found["bonus"]
     return bonuses, len(bonuses) == len(items)
+
+
+def middle_save(text: str, guesses: list[str]) -> int | None:
+    """Return the middle one of five old-school saves, or None if the text does not have five."""
+    before_brackets, _, _ = text.partition("(")
+    saves = sorted(map(int, re.findall(r"\d{1,2}", before_brackets)))
+    if len(saves) != OLD_SCHOOL_SAVES:
+        return None
+    guesses.append("Of its five saving throws, it took the middle figure.")
+    return saves[OLD_SCHOOL_SAVES // 2]
+
+
+def take_conditions(text: str, guesses: list[str]) -> tuple[list[str], str]:
+    """Return the conditions in a list of immunities, and the rest of the list."""
+    text = strip_markup(text)
+    found = list(IMMUNITY.finditer(text))
+    if any(each["remark"] for each in found):
+        guesses.append("An immunity with a remark is taken to hold always.")
+    conditions = [each["name"].lower().replace("lysed", "lyzed") for each in found]
+    return conditions, IMMUNITY.sub("", text).strip(" ,;") if found else text
 
 
 def read_defences(text: str, types: Collection[str], guesses: list[str]) -> list[str]:

@@ -1,31 +1,49 @@
 """Running an import from start to finish: read the sheets, add them to the library, and report."""
 
-from collections.abc import Iterator
+from collections import deque
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from affray_rules.engine.game import Game
-from affray_rules.engine.model import Sheet
-from affray_rules.errors import Refusal
+from affray_rules.errors import Refusal, quoted
 from affray_rules.games import TITLES
 from affray_rules.language.library import Library
 from affray_rules.text import counted, listed
+from affray_rules.words import squashed
 from affray_saves.content import encounters, libraries
-from affray_saves.edits import shelving
-from affray_saves.files import decoding, file_names, places
+from affray_saves.edits import shelving, undoable
+from affray_saves.files import decoding, disk, file_names, places
 from affray_saves.files.disk import FileProblem
-from affray_saves.importing import sources
-from affray_saves.importing.block import Block, ImportReport
-from affray_saves.importing.sheets import SheetFitter
+from affray_saves.importing import overlaying
+from affray_saves.importing.block import Block
+from affray_saves.importing.formats import finder, unread
+from affray_saves.importing.report import ImportReport
+from affray_saves.importing.sheets import Monster, SheetFitter
 
-MOST_NAMED = 20
+CHANGE = "import"
+"""The first word of an import's name, among the changes that can be undone."""
+
+
+class Haul(NamedTuple):
+    """What has been read, and is not in the library yet."""
+
+    library: libraries.UserLibrary
+    monsters: list[Monster]
+    report: ImportReport
+    title: str  # What its file is to be named after.
+    warnings: list[str]  # About the library as it is, or about an encounter that was read.
 
 
 class Imported(NamedTuple):
     """What to tell the user once an import is done."""
 
-    lines: list[str]
-    warnings: list[str]  # About the library as it was, or about an encounter that was imported.
+    opening: list[str]  # How many can fight, and where they are.
+    report: ImportReport
+    warnings: list[str]
+
+    def in_full(self) -> list[str]:
+        return [*self.opening, *self.report.in_full()]
 
 
 def locate_source(given: str) -> Path:
@@ -36,68 +54,178 @@ def locate_source(given: str) -> Path:
     return path
 
 
-def read_sheets(
-    path: Path, library: Library, encoding: str, report: ImportReport
-) -> Iterator[tuple[Block, Sheet]]:
-    """Yield each block of a file or folder with its sheet. The report names those that fail."""
-    respell_side = encounters.side_speller()
-    finder = sources.BlockFinder(library.game.sheet, encoding, report)
-    for place, block in finder.find_blocks(path):
-        fitter = SheetFitter(block, library)
-        try:
-            sheet = fitter.make_sheet()
-        except Refusal as refusal:
-            entry = f"{place} ({fitter.name})" if fitter.name else place
-            report.skipped.append(f"{entry}: {refusal}")
-            continue
-        report.kept |= dict.fromkeys([*fitter.kept, *map(str.lower, block.sections)])
-        for guess in dict.fromkeys(block.guesses):
-            report.guesses.setdefault(guess, []).append(fitter.name)
-        yield block, respell_side(sheet)
-
-
-def _add_to_library(
-    game: Game, sheets: list[Sheet], source: Path, undoable: bool
-) -> shelving.Shelved:
-    """Write the sheets to new library files, which are named after their source."""
-    title = decoding.storable(source.resolve().name if source.is_dir() else source.stem)
-    change = f"import {title}" if undoable else ""
-    return shelving.shelve(game, sheets, title, change)
-
-
-def _shorten_replaced(sentences: list[str]) -> list[str]:
-    """Return the first few sentences about entries that were replaced, and count the rest."""
-    left_over = len(sentences) - MOST_NAMED
-    if left_over <= 1:
-        return sentences
-    return [*sentences[:MOST_NAMED], f"{left_over:,} more replace others likewise."]
-
-
-def import_combatants(
-    path: Path, game: Game | None, encoding: str = "", undoable: bool = False
-) -> Imported:
-    """Put the combatants of a file or a folder in the library, or refuse if there are none."""
+def read_path(path: Path, game: Game | None, encoding: str = "") -> Haul:
+    """Read the combatants of a file or a folder, or refuse if there are none."""
     report = ImportReport()
-    is_an_encounter = path.suffix.lower() not in sources.SUFFIXES and not path.is_dir()
-    if is_an_encounter:
+    title = decoding.storable(path.resolve().name if path.is_dir() else path.stem)
+    is_foreign = path.suffix.lower() in (*finder.SUFFIXES, *unread.ADVICE_BY_SUFFIX)
+    if not (is_foreign or path.is_dir()):
         encounter = encounters.load(path, game, encoding)
-        game = encounter.game
-        sheets = [row.sheet for row in encounter.combatants]
-        warnings = encounter.warnings
-    elif game is None:
-        raise FileProblem(path, f"does not name its game, so give --rules: {listed(TITLES, 'or')}.")
-    else:
-        library = libraries.UserLibrary(game)
-        sheets = [sheet for _, sheet in read_sheets(path, library, encoding, report)]
-        warnings = library.warnings
-    if not sheets:
-        reasons = [*report.lines()[:MOST_NAMED], *warnings]
-        raise Refusal("\n".join([f"{path}: has no combatants that can be read.", *reasons]))
+        library = libraries.UserLibrary(encounter.game)
+        monsters = [Monster(row.sheet) for row in encounter.combatants]
+        return _checked(Haul(library, monsters, report, title, encounter.warnings), str(path))
+    library = libraries.UserLibrary(game_or_refusal(game, str(path)))
+    blocks = finder.BlockFinder(library.game.sheet, encoding, report).in_path(path)
+    monsters = make_monsters(blocks, library, report)
+    return _checked(Haul(library, monsters, report, title, library.warnings), str(path))
 
-    shelved = _add_to_library(game, sheets, path, undoable)
-    first_file, *further_files = shelved.paths
-    lines = [f"{counted(len(sheets), 'combatant')} now in your library: {first_file}"]
-    lines += [f"They go on in {file}" for file in further_files]
-    lines += report.lines()
-    lines += _shorten_replaced(shelved.replaced)
-    return Imported(lines, warnings)
+
+def read_bytes(data: bytes, game: Game, encoding: str, source: str) -> Haul:
+    """Read the combatants in some bytes of text, or refuse if there are none."""
+    if len(data) > finder.MOST_BYTES:
+        raise FileProblem(source, f"is too large; the limit is {finder.MOST_BYTES >> 20} MB.")
+    remarks: list[str] = []
+    haul = read_text(decoding.decode_foreign(Path(source), data, encoding, remarks), game, source)
+    haul.report.remarks[:0] = remarks
+    return haul
+
+
+def read_text(text: str, game: Game, source: str) -> Haul:
+    """Read the combatants in some text, or refuse if there are none. `source` says whose it is."""
+    report = ImportReport()
+    library = libraries.UserLibrary(game)
+    text = decoding.with_plain_line_ends(decoding.storable(text))
+    blocks = finder.BlockFinder(game.sheet, "", report).in_text(text, source)
+    monsters = make_monsters(blocks, library, report)
+    title = monsters[0].sheet.name if len(monsters) == 1 else "pasted"
+    return _checked(Haul(library, monsters, report, title, library.warnings), source)
+
+
+def game_or_refusal(game: Game | None, source: str) -> Game:
+    """Return the game that the user chose, or refuse if they chose none."""
+    if game is None:
+        raise FileProblem(
+            source, f"does not name its game, so give --rules: {listed(TITLES, 'or')}."
+        )
+    return game
+
+
+def _checked(haul: Haul, source: str) -> Haul:
+    """Refuse a haul with nobody in it, and otherwise note in its report whom it would replace."""
+    report = haul.report
+    if not haul.monsters:
+        opening = f"{source}: has no combatants that can be read."
+        if report.pointers:
+            opening = f"{source}: has nothing that the library lacks."
+        lines = report.for_one_screen([opening], closing="Nothing is imported.")
+        raise Refusal("\n".join([*lines, *haul.warnings]))
+    sheets = [monster.sheet for monster in haul.monsters]
+    report.replaced = shelving.describe_replacements(haul.library, sheets)
+    for sheet in sheets:
+        if haul.library.has("combatant", sheet.name):
+            old = haul.library.entry("combatant", sheet.name)
+            if lost := overlaying.no_longer_played(old, sheet):
+                report.losses[sheet.name] = lost
+    return haul
+
+
+def make_monsters(
+    blocks: list[tuple[str, Block]], library: Library, report: ImportReport
+) -> list[Monster]:
+    """Fit each block to the game. One that starts from another here waits until that is made."""
+    respell_side = encounters.side_speller()
+    made: dict[str, Monster] = {}
+    monsters = []
+    names = {
+        squashed(str(block.values.get("name"))) for _, block in blocks if not _is_a_pointer(block)
+    }
+    waiting: dict[str, list[tuple[str, Block]]] = {}  # By the name of the one that they start from.
+    ready: deque[tuple[str, Block]] = deque()
+    for place, block in blocks:
+        base, own_name = squashed(block.base), squashed(str(block.values.get("name")))
+        if base in names and (base != own_name or _is_a_pointer(block)):
+            waiting.setdefault(base, []).append((place, block))
+        else:
+            ready.append((place, block))
+    while ready or waiting:
+        if not ready:  # What they wait for was skipped, so the library's has to do.
+            ready += waiting.pop(next(iter(waiting)))
+        place, block = ready.popleft()
+        base_here = made.get(squashed(block.base))
+        if block.base and not (base_here or library.has("combatant", block.base)):
+            reason = (
+                f"starts from {quoted(block.base)}, which is not in the library. Import it first."
+            )
+            report.skip(place, reason)
+        elif _is_a_pointer(block):
+            report.pointers.append(block.base)
+        elif monster := _fit(SheetFitter(block, library, base_here), place, report):
+            monsters.append(monster._replace(sheet=respell_side(monster.sheet)))
+            made[squashed(monster.sheet.name)] = monster
+            ready += waiting.pop(squashed(monster.sheet.name), ())
+    return monsters
+
+
+def _is_a_pointer(block: Block) -> bool:
+    """Say whether a block only names another monster, and changes nothing."""
+    is_named_alike = squashed(str(block.values.get("name"))) == squashed(block.base)
+    has_changes = block.sections or block.removed or block.values.keys() - {"name", "source"}
+    return bool(block.base) and is_named_alike and not has_changes
+
+
+def _fit(fitter: SheetFitter, place: str, report: ImportReport) -> Monster | None:
+    """Return a block's monster and add to the report, or else report why there is none."""
+    try:
+        monster = fitter.make_monster()
+    except Refusal as refusal:
+        report.skip(f"{place} ({fitter.name})" if fitter.name else place, str(refusal))
+        return None
+    name = fitter.name
+    report.kept |= dict.fromkeys(map(str.lower, fitter.kept))
+    for guess in monster.guesses:
+        report.guesses.setdefault(guess, []).append(name)
+    if monster.unplayed:
+        report.unplayed[name] = list(monster.unplayed)
+    if monster.is_laid_over:
+        report.laid_over.append(name)
+    if monster.can_fight is False:
+        report.with_no_attack.append(name)
+    return monster
+
+
+def keep(haul: Haul) -> Imported:
+    """Put a haul in the library, as one change that can be undone."""
+    sheets = [monster.sheet for monster in haul.monsters]
+    paths = shelving.shelve(haul.library, sheets, haul.title, f"{CHANGE} {haul.title}")
+    first_file, *further_files = paths
+    count = f"{counted(len(sheets), 'combatant')} now in your library"
+    if haul.monsters[0].can_fight is None:
+        opening = [f"{count}: {first_file}"]
+    else:
+        opening = [f"{count}: {_count_fighters(haul)}", f"The file is {first_file}"]
+    if further_files:
+        opening.append(f"They go on in {listed((path.name for path in further_files), most=3)}")
+    imported = Imported(opening, haul.report, haul.warnings)
+    with suppress(OSError):  # The import stands, even if its details cannot be kept.
+        details = decoding.storable("\n".join(imported.in_full()))
+        places.import_report().write_text(details, encoding="utf-8")
+    return imported
+
+
+def _count_fighters(haul: Haul) -> str:
+    unarmed = len(haul.report.with_no_attack)
+    fighters = f"{len(haul.monsters) - unarmed:,} can fight"
+    if unarmed:
+        return f"{fighters}, and {counted(unarmed, 'has', 'have')} no attack."
+    return f"{fighters}."
+
+
+def details_of_the_last() -> list[str]:
+    """Return the whole report of the last import."""
+    path = places.import_report()
+    if not places.is_file(path):
+        raise Refusal("Nothing has been imported yet.")
+    return decoding.decode_loosely(disk.read(path, finder.MOST_BYTES)).split("\n")
+
+
+def undo_the_last() -> str:
+    """Take back the last import, if nothing else in the library has been changed since."""
+    words = undoable.last_change("library")
+    if not words:
+        raise Refusal("There is no import to undo.")
+    if not words.startswith(f"{CHANGE} "):
+        raise Refusal(
+            f"The library's last change was no import, but: {words}. "
+            "On the Library screen, ctrl+u takes back one change after another."
+        )
+    return undoable.undo("library")

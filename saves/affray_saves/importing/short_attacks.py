@@ -16,6 +16,10 @@ BETWEEN_ATTACKS = re.compile(r"[,;\n\[\]](?! ?[-+]\d)|^ ?(?:or|and|\+) |\b(?:or|
 COUNT = re.compile(
     r"^(?P<before>\d{1,3}(?:[-d]\d{1,3})?)(?: ?×| ?x\b| )|(?:×|\bx) ?(?P<after>\d{1,3})\b"
 )
+DISTANCE = re.compile(r"(?i) ?\((?:close|near|far)(?:/\w+)?\)")  # Shadowdark's, before the bonus.
+HARMLESS_NOTE = re.compile(
+    r"(?i)(?:or )?(?:by |as )?weapon|[\d'\"/ -]*(?:ft\.?|range|reach)?[\d'\"/ -]*(?:ft\.?)?"
+)
 BONUS_AT_THE_END = re.compile(r"(?:^|(?<=[ ,:]))(?P<bonus>[-+]\d{1,3})(?: to hit)?$")
 
 
@@ -77,8 +81,6 @@ def _read_fields(
 ) -> Raw | None:
     """Return an attack's fields but for its name, or None if it has no damage."""
     damage, note = read_damage(written.in_brackets, types, guesses)
-    if not damage or written.follows_other_words:
-        guesses.append("An attack with no dice is only text.")
     if not damage:
         return None
     bonus = written.bonus
@@ -86,16 +88,9 @@ def _read_fields(
         bonus = 0
         lacks = "THAC0" if is_old_school else "bonus to hit"
         guesses.append(f"Its attack bonus is taken as +0, as it has no {lacks}.")
-    return {"bonus": bonus, "damage": damage, "note": note}
-
-
-def _read_count(count: str, guesses: list[str]) -> int:
-    """Return how many times an attack is made, which is once unless a fixed number is given."""
-    if count.isdigit():
-        return int(count)
-    if count:
-        guesses.append(f"Its number of attacks varies, and {count} is taken as 1.")
-    return 1
+    return {"bonus": bonus, "damage": damage, "note": note} | (
+        {} if HARMLESS_NOTE.fullmatch(note) else {"unplayed": True}
+    )
 
 
 def _distinct_name(name: str, fields: Raw, attacks: dict[str, Raw]) -> str:
@@ -106,6 +101,11 @@ def _distinct_name(name: str, fields: Raw, attacks: dict[str, Raw]) -> str:
     return distinct
 
 
+def reminder_of(line: str) -> Raw:
+    """Return a trait that reminds the GM of a line of attacks, since not all of it is played."""
+    return {"name": "Attacks", "when": "turn start", "note": line, "unplayed": True}
+
+
 def read_attacks(
     text: str,
     usual_bonus: int | None,
@@ -113,12 +113,13 @@ def read_attacks(
     is_old_school: bool,
     guesses: list[str],
 ) -> Raw:
-    """Return the sheet's `attacks` and any `multiattack`, or nothing if no attack can be read.
+    """Return the sheet's `attacks`, `multiattack` and `traits`, or nothing if no attack is read.
 
     `usual_bonus` is for the attacks that have none of their own. Several attacks are all made
     each turn if the game is old-school or any has a count, and are otherwise a choice.
     """
-    text = strip_markup(text)
+    text = DISTANCE.sub("", strip_markup(text))
+    is_all_read = True
     attacks: dict[str, Raw] = {}
     routine: list[str] = []  # The attacks before the first "or", each as often as it is made.
     has_alternatives = False
@@ -128,11 +129,13 @@ def read_attacks(
         if written.follows_or:
             has_alternatives = True
         fields = _read_fields(written, types, is_old_school, guesses)
+        if not fields or written.follows_other_words or written.how_many.strip("0123456789"):
+            is_all_read = False
         if not fields:
             continue
         name = _distinct_name(written.name, fields, attacks)
         attacks[name] = fields
-        times = _read_count(written.how_many, guesses)
+        times = int(written.how_many) if written.how_many.isdigit() else 1
         if not has_alternatives:
             routine += [name] * times
         if written.how_many:
@@ -141,12 +144,12 @@ def read_attacks(
         return {}
 
     _, _, after_the_last = text.rpartition(")")
-    if _has_words(after_the_last):
-        guesses.append("What follows its last attack is only text.")
     has_several = len(routine) > 1
     if has_alternatives or (has_several and not makes_them_all):
         guesses.append("It has a choice of attacks, and the first is its usual one.")
     found: Raw = {"attacks": [{"name": name} | fields for name, fields in attacks.items()]}
     if has_several and makes_them_all:
         found["multiattack"] = routine
+    if _has_words(after_the_last) or not is_all_read:
+        found["traits"] = [reminder_of(text)]
     return found

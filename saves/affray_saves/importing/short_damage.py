@@ -6,7 +6,7 @@ from collections.abc import Collection
 from affray_rules.games.from_file.schema.vocabulary import UNTYPED
 from affray_saves.importing.block import DICE
 from affray_saves.importing.figures import RANGE, range_as_dice
-from affray_saves.importing.prose import PARTLY_A_NOTE, PARTLY_UNTYPED
+from affray_saves.importing.prose.reading import PARTLY_UNTYPED
 
 AVERAGE_AND_DICE = re.compile(rf"\d+ ?\((?P<dice>{DICE})\)")
 # What follows a number that is a distance, a chance or a time, and so is not damage.
@@ -71,7 +71,4 @@ def read_damage(text: str, types: Collection[str], guesses: list[str]) -> tuple[
 
     before = text[: found.start()].strip(" +,")
     after = text[found.end() :].strip(" +,/")
-    other_words = f"{before} {after}".strip()
-    if re.search(DICE, other_words):
-        guesses.append(PARTLY_A_NOTE)
-    return damage, other_words
+    return damage, f"{before} {after}".strip()

@@ -11,7 +11,7 @@ from affray_rules.language.slots import Choice, Option, Rest, Who
 from affray_rules.text import Line, line
 from affray_saves.content import encounters
 from affray_saves.content.libraries import UserLibrary
-from affray_saves.edits.shelving import shelve
+from affray_saves.edits.shelving import describe_replacements, shelve
 from affray_saves.fights import catalog
 from affray_saves.files import disk, file_names, places
 from affray_saves.party import parties
@@ -76,7 +76,9 @@ def mode(session: OpenFight, chosen: DiceMode) -> list[Line]:
 )
 def keep(session: OpenFight, one: Combatant) -> list[Line]:
     sheet = one.sheet.as_template().replace(name=kind_of(one.name))
-    paths, replaced = shelve(session.history.game, [sheet], sheet.name)
+    library = UserLibrary(session.history.game)
+    replaced = describe_replacements(library, [sheet]).values()
+    paths = shelve(library, [sheet], sheet.name)
     session.library = UserLibrary(session.history.game)
     return [line(f"{sheet.name} is in your library: {paths[0]}"), *map(line, replaced)]
 

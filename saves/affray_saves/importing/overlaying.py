@@ -1,0 +1,84 @@
+"""Laying what a source gives over an entry that there already is, and telling what is lost."""
+
+from affray_rules.engine.model import LibraryEntry, Raw
+from affray_rules.words import folded
+from affray_saves.importing.block import (
+    ACTIONS,
+    BONUS_ACTIONS,
+    LEGENDARY_ACTIONS,
+    REACTIONS,
+    TRAITS,
+)
+
+LISTS = ("attacks", "traits", "spells", "counters")
+SECTION_BY_TAKES = {"bonus action": BONUS_ACTIONS, "reaction": REACTIONS}
+
+
+def _section_of(key: str, ability: Raw) -> str:
+    """Return the section of a stat block that an item of one of the sheet's lists comes from."""
+    if key == "attacks" and ability.get("spends") == LEGENDARY_ACTIONS:
+        return LEGENDARY_ACTIONS
+    if key == "attacks":
+        return SECTION_BY_TAKES.get(ability.get("takes", ""), ACTIONS)
+    return TRAITS if key == "traits" else ""
+
+
+def what_stays(base: Raw, replaced: set[str], removed: list[str]) -> Raw:
+    """Return a sheet's fields without the abilities of these sections, or of these names."""
+    gone = set(map(folded, removed))
+    staying = dict(base)
+    for key in LISTS & base.keys():
+        staying[key] = [
+            each
+            for each in base[key]
+            if _section_of(key, each) not in replaced and folded(each["name"]) not in gone
+        ]
+    if "multiattack" in base:
+        names = {attack["name"] for attack in staying.get("attacks", ())}
+        is_kept = ACTIONS not in replaced and "multiattack" not in gone
+        staying["multiattack"] = [name for name in base["multiattack"] if name in names and is_kept]
+    return staying
+
+
+def joined_lists(base: Raw, changes: Raw) -> Raw:
+    """Return each list that both have, with the base's items first but for those given anew."""
+    lists = {}
+    for key in LISTS & base.keys() & changes.keys():
+        if isinstance(changes[key], list):
+            new = {folded(each["name"]) for each in changes[key]}
+            lists[key] = [each for each in base[key] if folded(each["name"]) not in new]
+            lists[key] += changes[key]
+    return lists
+
+
+def joined_text(base: str, new: str) -> str:
+    """Return new text after those lines of the old that it does not give again."""
+
+    def label(line: str) -> str:
+        return line.replace(".", ":").partition(":")[0]
+
+    labels = set(map(label, new.splitlines()))
+    staying = [line for line in base.splitlines() if label(line) not in labels]
+    return "\n".join([*staying, new]).strip()
+
+
+def no_longer_played(old: LibraryEntry, new: LibraryEntry) -> list[str]:
+    """Return the names of what an entry played in full, and the one in its place does not."""
+    played = {folded(name).partition(" (")[0].removesuffix("s") for name in _played_on(new)}
+    return [
+        name
+        for name in _played_on(old)
+        if folded(name).partition(" (")[0].removesuffix("s") not in played
+    ]
+
+
+def _played_on(sheet: LibraryEntry) -> list[str]:
+    """Return the names of a sheet's multiattack and abilities, if they need nothing of the GM."""
+    lists = ("attacks", "list_of_traits", "list_of_spells")
+    abilities = [each for key in lists for each in getattr(sheet, key, ())]
+    names = [each.name for each in abilities if each.is_played_in_full and not _only_reminds(each)]
+    return ["Multiattack", *names] if getattr(sheet, "multiattack", ()) else names
+
+
+def _only_reminds(ability: object) -> bool:
+    return bool(getattr(ability, "note", "")) and not getattr(ability, "has_effects", False)

@@ -1,0 +1,392 @@
+"""The clauses about conditions: giving one, how it ends, and what it does while it lasts."""
+
+import re
+from typing import NamedTuple
+
+from affray_rules.engine.model import Raw
+from affray_rules.text import counted
+from affray_saves.importing.prose.damage import EACH_TURN, amount_in
+from affray_saves.importing.prose.reading import END_OF_A_CLAUSE, Outcome, Reading, clause, lead
+from affray_saves.importing.prose.targets import read_description
+from affray_saves.importing.prose.words import (
+    ABILITY,
+    ANY_ABILITY,
+    CONDITION,
+    HIT_POINTS,
+    NUMBER,
+    OWNER,
+    SAVING_THROW,
+    conditions_in,
+    figures_in,
+    list_of,
+    number_in,
+    pattern,
+)
+
+ROUNDS_IN = {"round": 1, "minute": 10, "hour": 600, "day": 14_400}
+MOST_ROUNDS_COUNTED = 10
+HOLDS = ("grappled", "swallowed", "engulfed", "attached")
+HINDERED = "hindered"
+"""The name of a condition that the stat block describes, but does not name."""
+BURNING = {"name": "Flames", "when": "turn start", "aim": "self", "damage": "1d4 fire"}
+
+ROLL_OR_AC = "AC|attack rolls|damage rolls"
+LENGTH = rf"(?P<count>{NUMBER}|an?) (?P<unit>{'|'.join(ROUNDS_IN)})s?\b"
+CONDITIONS = (
+    rf"{CONDITION}(?:(?:,? and |, )(?:knocked )?{CONDITION}(?! (?:target|creature))){{0,5}}"
+    "(?: conditions?)?"
+)
+# Each of these can follow the name of a condition.
+TERM = pattern(
+    r",? ?(?:or )?(?:"
+    r"\(?escape(?: DC|:)? ?(?P<escape>\d{1,3})\)?"
+    rf"|for (?:up to )?{LENGTH}"
+    r"|(?P<again>until the end of its next turn, (?:at which point|when) it repeats the save)"
+    r"|(?:until|before) (?:the )?(?P<edge>start|beginning|end) of "
+    r"(?P<whose>its|their|the [\w -]{1,30}'s?) (?:next )?turn"
+    r"|(?P<hurt>(?:until|which ends early if) (?:it|the target) takes (?:any )?damage)"
+    r"|(?P<tied>until (?:the|this) (?:grapple|poison) ends|while \w+(?: in this way)?(?=$|,))"
+    r"|(?P<same>for the same duration)"
+    r"|(?P<save_ends>\(save ends\))"
+    r"|from (?:one of|both|all) [\w' ]{1,40}?(?=$|,| and )"
+    r"|(?:by|with) (?:the )?[a-z'-]+(?: (?!and|until|for)[a-z]+)?(?=$|[,;]| \(| and | until | for )"
+    r"|if (?:it|the target) is (?P<described>[\w -]{1,60}?)(?=$|,)"
+    r"|(?P<other>(?:until|for \d+d\d+|if the [\w ]{1,30} isn't already|a creature within)\b"
+    r".*?(?=$|,? and (?:repeats|the target is))))"
+)
+ENDS_HERE = pattern(END_OF_A_CLAUSE)
+
+
+class Terms(NamedTuple):
+    """What follows the name of a condition."""
+
+    fields: Raw
+    limits: Raw  # Whom it can be given to.
+    is_tied: bool  # It lasts as long as the condition before it.
+    awaits_a_second_save: bool
+    unread: list[str]
+    end: int  # The place in the sentence at which they end.
+
+
+def _length(found: re.Match[str]) -> Raw:
+    count, unit = number_in(found["count"]), found["unit"].lower()
+    rounds = count * ROUNDS_IN[unit]
+    if rounds <= MOST_ROUNDS_COUNTED:
+        return {"rounds": rounds}
+    return {"rounds": rounds, "length": counted(count, unit)}
+
+
+def _until(found: re.Match[str]) -> str:
+    is_theirs = re.fullmatch("its|their|the (target|creature)'s", found["whose"].lower())
+    edge = "ends" if found["edge"].lower() == "end" else "starts"
+    return f"{'their' if is_theirs else 'my'} turn {edge}"
+
+
+def read_terms(reading: Reading, sentence: str, start: int) -> Terms | None:
+    """Read the terms of a condition, or return None if words that qualify it are left over."""
+    terms = Terms({}, {}, is_tied=False, awaits_a_second_save=False, unread=[], end=start)
+    while found := TERM.match(sentence, terms.end):
+        terms = terms._replace(end=found.end())
+        if found["escape"]:
+            terms.fields["escape"] = int(found["escape"])
+        elif found["unit"]:
+            terms.fields.update(_length(found))
+        elif found["edge"]:
+            terms.fields["until"] = _until(found)
+        elif found["hurt"]:
+            terms.fields["broken_by"] = ["damage"]
+        elif found["save_ends"] or found["again"]:
+            terms.fields["save_ends"] = True
+            terms = terms._replace(awaits_a_second_save=bool(found["again"]))
+        elif found["tied"]:
+            terms = terms._replace(is_tied=True)
+        elif found["same"] and reading.lasting:
+            timing = reading.lasting.keys() & {"rounds", "length", "until"}
+            terms.fields.update({key: reading.lasting[key] for key in timing})
+        elif found["described"]:
+            limits = read_description(found["described"])
+            if limits is None:
+                return None
+            terms.limits.update(limits)
+        elif found["other"]:
+            terms.unread.append(found["other"])
+    return terms if ENDS_HERE.match(sentence, terms.end) else None
+
+
+def _give(reading: Reading, names: list[str], fields: Raw) -> Raw:
+    """Add a condition, with any others that end with it, and return the part that has it."""
+    part = reading.part()
+    if "condition" in part:
+        part = reading.add_rider({})
+    part["condition"], *also = names
+    if also:
+        part["also"] = also
+    if part["condition"] in HOLDS:
+        part["holds"] = True
+    if part["condition"] == "prone" and not fields:
+        part["until"] = "their turn starts"  # They get up.
+    else:
+        reading.lasting = part
+    part.update(fields)
+    return part
+
+
+def _worsen(reading: Reading, name: str, found: re.Match[str]) -> bool:
+    """Have the last condition become this one on a second failure, and leave the rest."""
+    if not (reading.lasting and reading.lasting.get("save_ends")):
+        return False
+    reading.lasting["worsens"] = name
+    reading.has_lost_the_thread = True
+    rest = re.sub(r"(?i)^,? instead of the \w+ condition", "", found.string[found.end() :])
+    if rest := rest.strip(", "):
+        reading.leave(f"once {name}: {rest}")
+    reading.outcome = Outcome.UNCLEAR
+    reading.is_skipping = True
+    return True
+
+
+def _tie(reading: Reading, lasting: Raw, names: list[str], fields: Raw) -> None:
+    """Add conditions that last as long as another. If they can end sooner, that is left."""
+    lasting["also"] = list(dict.fromkeys([*lasting.get("also", ()), *names]))
+    if "broken_by" in fields:
+        reading.leave(f"damage ends {names[0]}")
+
+
+@clause(
+    r"(?:(?:is|are|be|becomes?|becoming|falls?|gets?|has|have|gains?) )?"
+    rf"(?:(?:also|magically|knocked) ){{0,3}}(?:the )?(?P<names>{CONDITIONS})",
+    ending="",
+)
+def condition(reading: Reading, found: re.Match[str]) -> bool:
+    """Read "is poisoned for 1 minute", or "has the Grappled condition (escape DC 13)"."""
+    names = conditions_in(found["names"])
+    if reading.outcome is Outcome.WORSENS:
+        return len(names) == 1 and _worsen(reading, names[0], found)
+    terms = read_terms(reading, found.string, found.end())
+    if not terms:
+        return False
+    if reading.during or terms.is_tied:
+        is_simple = terms.fields.keys() <= {"broken_by"} and not (reading.limits or terms.limits)
+        if not (reading.lasting and is_simple and reading.outcome is not Outcome.PASSES):
+            return False
+        _tie(reading, reading.lasting, names, terms.fields)
+    elif not reading.takes_effects:
+        return False
+    else:
+        reading.limits |= terms.limits
+        part = reading.current_part
+        is_behind_its_save = "save" in part and "condition" not in part and not reading.limits
+        if terms.fields.get("save_ends") and not is_behind_its_save:
+            return False
+        terms.fields.update(reading.ending)
+        if others := [name for name in names if name != "prone"]:
+            _give(reading, others, terms.fields)
+        if "prone" in names:
+            _give(reading, ["prone"], {} if others else terms.fields)
+        reading.awaits_a_second_save = terms.awaits_a_second_save
+    for words in terms.unread:
+        reading.leave(f"{names[0]} {words}")
+    reading.resume_at = terms.end
+    return True
+
+
+@clause(
+    rf"(?P<swallowed>{OWNER} swallows the target)|(?P<burning>starts burning)"
+    rf"|(?P<attached>{OWNER} attaches to (?:it|the target))"
+    r"|(?P<exhaustion>gains? (?:1|one|a) (?:exhaustion level|level of exhaustion))"
+    r"|(?P<wounded>receives an? (?:\w+ )?wound(?: if it doesn't have one)?)"
+)
+def condition_in_other_words(reading: Reading, found: re.Match[str]) -> bool:
+    """Read the conditions that are given by a verb, as in "it starts burning"."""
+    if not reading.takes_effects or not found.lastgroup:
+        return False
+    fields = {"grants": [BURNING]} if found["burning"] else {}
+    _give(reading, [found.lastgroup], fields)
+    return True
+
+
+@clause(
+    rf"instead of dealing damage, {OWNER} can grapple the target \(escape DC (?P<dc>\d{{1,3}})\)"
+    rf"|{OWNER} can give it the grappled condition \(escape DC (?P<other_dc>\d{{1,3}})\) instead"
+    " of dealing damage"
+)
+def grapple_instead(reading: Reading, found: re.Match[str]) -> bool:
+    """Read a grapple that the monster may choose in place of its damage."""
+    if not reading.takes_effects or "save" in reading.gate:
+        return False
+    if reading.is_granted("to grapple instead of damage"):
+        reading.gate.pop("damage", None)
+        _give(reading, ["grappled"], {"escape": int(found["dc"] or found["other_dc"])})
+    else:
+        reading.is_skipping = reading.is_done = True  # The rest is about that grapple.
+    return True
+
+
+@clause(r"(?:which )?(?:is )?no longer grappled|isn't grappled|the grapple(?:d condition)? ends")
+def release(reading: Reading, found: re.Match[str]) -> bool:
+    """Read the end of the grapple of someone who is swallowed."""
+    if not (reading.lasting and reading.lasting["condition"] == "swallowed"):
+        return False
+    reading.lasting["cures"] = ["grappled", "restrained"]
+    return True
+
+
+@clause(
+    rf"(?:(?:can|must|may) )?(?:repeats?|retry|retries) (?:(?:the|this|its) )?{SAVING_THROW}"
+    rf"(?P<timing> {EACH_TURN}| at the end of its (?P<next>next) turn| (?:on )?each "
+    r"(?:of its )?turns?)?"
+    r"(?: if it is still \w+)?(?:,? ending [\w ]{1,40}? on a success)?|(?P<short>save ends)"
+)
+def repeated_save(reading: Reading, found: re.Match[str]) -> bool:
+    """Read "repeats the save at the end of each of its turns, ending the effect on a success"."""
+    lasting = reading.lasting
+    timing = (found["timing"] or found["short"] or reading.timing).lower()
+    if not (lasting and "save" in lasting and timing) or re.search("start|beginning|'s", timing):
+        return False
+    if reading.has_lost_the_thread:
+        return False
+    lasting["save_ends"] = True
+    reading.awaits_a_second_save = bool(found["next"])
+    return True
+
+
+@clause(rf"after {LENGTH}, it succeeds automatically")
+def longest_length(reading: Reading, found: re.Match[str]) -> bool:
+    """Read "After 1 minute, it succeeds automatically"."""
+    if not reading.lasting or reading.has_lost_the_thread:
+        return False
+    reading.lasting.update(_length(found))
+    return True
+
+
+@clause(r"(?:this|the|these) effects? lasts?(?= (?:until|for) )", ending="")
+def length_afterwards(reading: Reading, found: re.Match[str]) -> bool:
+    """Read "This effect lasts until the end of its next turn"."""
+    terms = read_terms(reading, found.string, found.end())
+    if not (terms and reading.lasting) or terms.unread or reading.has_lost_the_thread:
+        return False
+    reading.lasting.update(terms.fields)
+    reading.resume_at = terms.end
+    return True
+
+
+@clause(r"(?:this|the) effect ends (?:for \w+ \w+ )?if (?:it|the \w+) takes (?:any )?damage")
+def broken_by_damage(reading: Reading, found: re.Match[str]) -> bool:
+    """Read "This effect ends if the creature takes damage"."""
+    if not reading.lasting or reading.has_lost_the_thread:
+        return False
+    reading.lasting["broken_by"] = ["damage"]
+    return True
+
+
+@clause(
+    r"(?:as an action, .{1,120}|.{0,80}\baction\b.{0,80}?)DC (?P<dc>\d{1,3}) (?:strength|dexterity)"
+    r"(?: \(\w+\))? check.{0,80}",
+    ending="$",
+)
+def escape_by_a_check(reading: Reading, found: re.Match[str]) -> bool:
+    """Read "As an action, the target can make a DC 12 Strength check" as its DC to escape."""
+    lasting, dc = reading.lasting, int(found["dc"])
+    if not (lasting and lasting["condition"] in (*HOLDS, "restrained")):
+        return False
+    if len(figures_in(found[0])) > 1 or lasting.get("escape", dc) != dc:
+        return False
+    lasting["escape"] = dc
+    return True
+
+
+@clause(
+    r"(?P<no_healing>can't regain hit points)"
+    r"|has (?P<out_of_reach>total cover against attacks and other effects outside [\w -]{1,30}?)"
+    r"|ha(?:s|ve) disadvantage on (?:(?:ability checks and )?(?P<attacks>attack rolls)"
+    r"(?: and ability checks)?|(?P<next>the next attack roll it makes)"
+    rf"|(?:\w+ checks and )?(?P<saves>{list_of(ABILITY)} )?{SAVING_THROW})"
+    r"|(?P<other>can't (?:take|use) reactions|ha(?:s|ve) disadvantage on \w+-based "
+    r"(?:D20 tests?|attack rolls(?:, \w+ checks, and \w+ saving throws)?))"
+    rf"|takes an? -(?P<penalty>\d) penalty to (?:its )?(?P<stat>{ROLL_OR_AC})"
+    rf"|subtracts (?P<amount>{HIT_POINTS}) from its (?P<roll>{ROLL_OR_AC})"
+    rf"|rolls (?P<die>{HIT_POINTS}) whenever it makes an ability check or attack roll and subtracts"
+    r" the number rolled from the \w+ test",
+    ending="(?=$|[,;]| (?:and|until|before|for) )",
+)
+def hindrance(reading: Reading, found: re.Match[str]) -> bool:
+    """Read what a condition does, as in "can't regain hit points until its next turn ends"."""
+    terms = read_terms(reading, found.string, found.end())
+    if not terms or terms.unread or terms.limits or terms.fields.get("save_ends"):
+        return False
+    fields = terms.fields or reading.ending
+    lasting = reading.lasting
+    is_hindered_already = lasting is reading.current_part and lasting["condition"] == HINDERED
+    if (reading.during or terms.is_tied) and lasting and not fields:
+        bearer = lasting
+    elif not reading.takes_effects:
+        return False
+    elif is_hindered_already and not fields:
+        bearer = reading.current_part
+    elif fields or ("save" in reading.gate and "condition" not in reading.gate):
+        bearer = _give(reading, [HINDERED], fields)
+    else:
+        return False
+    if amount := found["penalty"] or found["amount"] or found["die"]:
+        stat = (found["stat"] or found["roll"] or "attack").split()[0].lower()
+        bearer.setdefault("modifiers", {})[stat] = f"-{amount_in(amount, reading.guesses)}"
+    else:
+        bearer.setdefault("grants", []).append(_trait_of(found))
+    if found["next"]:
+        bearer["broken_by"] = ["attacking"]
+    reading.resume_at = terms.end
+    return True
+
+
+@lead(r"(?=until the (?:start|end) of [\w' ]{1,40} turn,)")
+def ending_first(reading: Reading, found: re.Match[str]) -> bool:
+    """Read "Until the end of its next turn,", ahead of what lasts so long."""
+    term = TERM.match(found.string, found.end())
+    if not (term and term["edge"] and reading.takes_effects):
+        return False
+    reading.ending = {"until": _until(term)}
+    reading.resume_at = term.end()
+    return True
+
+
+@clause(
+    rf"(?:its|the target's) (?P<ability>{ABILITY}) score (?:is reduced|decreases) by "
+    rf"(?P<amount>{HIT_POINTS})"
+)
+def sapping(reading: Reading, found: re.Match[str]) -> bool:
+    """Read "the target's Strength score decreases by 1d4"."""
+    if not reading.takes_effects:
+        return False
+    loss = {found["ability"][:3].lower(): f"-{amount_in(found['amount'], reading.guesses)}"}
+    _give(reading, ["sapped"], {"modifiers": loss, "stacks": True})
+    return True
+
+
+def _trait_of(hindrance: re.Match[str]) -> Raw:
+    """Return the trait that a match of the `hindrance` clause grants."""
+    if words := hindrance["other"]:
+        return {"name": "Hindrance", "when": "turn start", "note": words, "unplayed": True}
+    if hindrance["no_healing"]:
+        return {"name": "No healing", "no_healing": True}
+    if hindrance["out_of_reach"]:
+        return {"name": "Total cover", "out_of_reach": True}
+    if hindrance["attacks"] or hindrance["next"]:
+        return {"name": "Poor aim", "attacks": "disadvantage"}
+    saves = [name[:3].lower() for name in ANY_ABILITY.findall(hindrance["saves"] or "")]
+    return {"name": "Poor saves", "save_disadvantage": saves or ["all"]}
+
+
+CONDITION_CLAUSES = (
+    condition,
+    repeated_save,
+    longest_length,
+    condition_in_other_words,
+    release,
+    broken_by_damage,
+    hindrance,
+    ending_first,
+    length_afterwards,
+    sapping,
+    grapple_instead,
+    escape_by_a_check,
+)

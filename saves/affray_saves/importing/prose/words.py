@@ -1,0 +1,119 @@
+"""The words that stat blocks are made of, and telling which of them could change a fight."""
+
+import re
+
+from affray_saves.importing.block import ABILITIES, DICE
+
+
+def pattern(text: str) -> re.Pattern[str]:
+    """Compile a pattern that ignores case, as all that read prose do."""
+    return re.compile(text, re.IGNORECASE)
+
+
+def list_of(item: str) -> str:
+    """Return a pattern for `a`, `a and b` or `a, b, or c`."""
+    return rf"{item}(?:(?:,? (?:and|or) |, ){item}){{0,8}}"
+
+
+NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+OTHER_NUMBER_WORDS = {"a": 1, "an": 1, "once": 1, "twice": 2, "thrice": 3}
+NUMBER = rf"(?:{'|'.join(NUMBER_WORDS)}|[1-9]\d?)\b"
+ABILITY = rf"(?:{'|'.join(f'{name[:3]}(?:{name[3:]})?' for name in ABILITIES)})\b"
+CONDITION = (
+    "(?:blinded|charmed|deafened|frightened|grappled|incapacitated|invisible|paraly[sz]ed"
+    r"|petrified|poisoned|prone|restrained|stunned|unconscious|cursed|diseased|swallowed|engulfed"
+    r"|possessed)\b"
+)
+DAMAGE_TYPE = (
+    "(?:acid|bludgeoning|cold|fire|force|lightning|necrotic|piercing|poison|psychic|radiant"
+    r"|slashing|thunder)\b"
+)
+# Whoever has the stat block: "it", "the ogre", "the ogre chief" or "Grum".
+OWNER = r"(?:the )?(?!the |targets?\b|creatures?\b|an? )[\w'-]+(?: [\w'-]+){0,2}?"
+FEET = r"(?:feet|foot|ft\b\.?)"
+SAVING_THROW = r"sav(?:ing throws?|es?)\b"
+
+# "7 (2d6) fire damage", "2d6 fire" or "1 damage"
+_AMOUNT = rf"(?:\d{{1,4}} ?\( ?{DICE} ?\)|{DICE}(?: ?\(\d{{1,4}}\))?)"
+_KIND = rf"(?: points? of)?(?: magical)? (?:{DAMAGE_TYPE}(?: or {DAMAGE_TYPE})?|\w+(?= damage))"
+_WORD_DAMAGE = r" (?:damage|dmg)\b"
+DAMAGE = (
+    rf"(?:{_AMOUNT}(?:{_KIND})?(?:{_WORD_DAMAGE})?"
+    rf"|\d{{1,4}}(?:{_KIND}(?:{_WORD_DAMAGE})?|{_WORD_DAMAGE}))"
+)
+DAMAGES = rf"{DAMAGE}(?:,? (?:plus|and|\+) {DAMAGE}){{0,4}}"
+HIT_POINTS = rf"(?:{_AMOUNT}|\d{{1,4}})"
+
+# "DC 13 Dexterity saving throw", "Dexterity Saving Throw: DC 13" or "Dex save (DC 13)"
+SAVE = (
+    rf"(?:\bDC:? ?\d{{1,3}} {ABILITY}(?: or {ABILITY})?"
+    r"(?! (?:\(\w[\w ]{3,20}\) )?check| or \w+ (?:\(|check))"
+    rf"(?: {SAVING_THROW})?"
+    rf"|\b{ABILITY}(?: {SAVING_THROW})?[:,]? (?:\(DC:? ?\d{{1,3}}\)|DC:? ?\d{{1,3}}\b))"
+)
+
+ANY_DICE = pattern(DICE)
+ANY_DC = pattern(r"\bDC:? ?(\d{1,3})")
+ANY_SAVE = pattern(SAVE)
+ANY_CONDITION = pattern(rf"\b{CONDITION}")
+ANY_ABILITY = pattern(rf"\b{ABILITY}")
+HALF_DAMAGE = pattern(r"\bhal(?:f|ve[sd])\b(?! (?:its|his|her|their|of its|cover)\b|-)")
+SENTENCE_END = re.compile(r"(?<!\b[Ff]t)\.(?:\s+|$)|(?<=\b[Ff]t)\.(?:\s+(?=[A-Z])|$)|\s*\n\s*")
+DIE_WITH_NO_COUNT = pattern(r"(?<![\w-])(?<!\d )d(?=(?:4|6|8|10|12|100)\b)")
+
+# Affray has no map, no clock and no ability checks, so these words leave nothing unplayed.
+HARMLESS = pattern(
+    r"(?:up to )?\d{1,4}\+?[ -]?"
+    rf"(?:{FEET}|inch(?:es)?|miles?|minutes?|hours?|days?|years?|pounds?)"
+    r"|half (?:its|his|her|their) (?:\w+ )?speed|speed (?:is|becomes) (?:halved|0)"
+    r"|opportunity attacks?|(?:dis)?advantage on (?:\w+ \(\w+\)|ability)"
+    r"(?: and \w+ \(\w+\))? checks"
+    r"|double damage to objects|to (?:cast|use) (?:its )?spells|after a ranged attack"
+    r"|\d{1,4}'|\d(?:st|nd|rd|th)[ -]level"
+)
+RULE_WORD = pattern(
+    rf"\d|\b(?:{CONDITION}|{'|'.join(NUMBER_WORDS[1:])}|twice|hal(?:f|ve[sd])|recharges?|dc"
+    r"|(?:dis)?advantage|damage[sd]?|hit points?|hp|sav(?:es?|ing)|attack(?:s|ed)?|(?:re)?actions?"
+    r"|dies?|ac|immun(?:e|ity)|resistan\w+|vulnerab\w+|bonus|penalty|exhaustion|casts?|criticals?"
+    r"|heals?|regains?|regenerates?|paralysis|poison|initiative|concentration|rounds?|summons?)\b"
+)
+# In what is left of an attack, these too show that it does more or less than is played.
+QUALIFYING_WORD = pattern(r"\b(?:if|only|unless|instead|extra|double[sd]?|again|turns?|minutes?)\b")
+
+
+def number_in(word: str) -> int:
+    """Return the number that a word such as `three`, `twice` or `3` stands for."""
+    word = word.lower()
+    if word in NUMBER_WORDS:
+        return NUMBER_WORDS.index(word) + 1
+    return OTHER_NUMBER_WORDS.get(word) or int(word)
+
+
+def tidy(text: str) -> str:
+    """Spell out each `d6` as `1d6`, and close up the gap in `+ 4 to hit`."""
+    text = DIE_WITH_NO_COUNT.sub("1d", text)
+    return re.sub(r"(?<=[-+]) (?=\d{1,2} to hit)", "", text).strip()
+
+
+def sentences_in(text: str) -> list[str]:
+    """Return the sentences of some prose, without their full stops or any bullets."""
+    return [bare for sentence in SENTENCE_END.split(text) if (bare := sentence.strip(" -•"))]
+
+
+def conditions_in(text: str) -> list[str]:
+    return [name.lower().replace("lysed", "lyzed") for name in ANY_CONDITION.findall(text)]
+
+
+def dice_in(text: str) -> list[str]:
+    """Return each group of dice in some text, as a sheet writes it."""
+    return [dice.replace(" ", "").lower() for dice in ANY_DICE.findall(text)]
+
+
+def figures_in(text: str) -> set[str]:
+    """Return the dice and the DCs in some text, such as `2d6+1` and `DC 13`."""
+    return {*dice_in(text), *(f"DC {dc}" for dc in ANY_DC.findall(text))}
+
+
+def has_rules(text: str) -> bool:
+    """Say whether some words could change a fight, and are more than colour or movement."""
+    return bool(ANY_DICE.search(text) or RULE_WORD.search(HARMLESS.sub("", text)))

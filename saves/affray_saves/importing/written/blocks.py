@@ -1,0 +1,130 @@
+"""Finding where each stat block in some text starts and ends, and making a `Block` of it."""
+
+import re
+from collections.abc import Iterator
+from string import capwords
+
+from affray_saves.importing.block import Block
+from affray_saves.importing.written import passages, scores
+from affray_saves.importing.written.header import Header, size_and_type
+from affray_saves.importing.written.labels import split_at_labels
+from affray_saves.importing.written.lines import Line, lines_of
+
+LINES_BETWEEN_AC_AND_HP = 12
+LINES_BACK_TO_A_NAME = 8
+LONGEST_NAME = 60
+MOST_WORDS_IN_A_NAME = 8
+MENTIONS_A_FIGURE = re.compile(
+    r"(?i)\b(?:ac|armou?r class|hp|hit (?:points|dice)|hd|health)(?![a-z])"
+)
+# A web or a tentacle can have an AC and hit points too.
+OF_AN_OBJECT = re.compile(r"(?i)(?:immunity|vulnerability|resistance) to\b|\d hit points[,;)]")
+ONLY_SAYS_WHAT_FOLLOWS = re.compile(r"(?i)stat ?block|stat(?:istic)?s")
+COUNT_IN_A_NAME = re.compile(r"^\d+ ?[x×]? (?=\D)| ?\((?:\d+|\d+d\d+|\d+-\d+)\)")
+
+
+def find_blocks(text: str, usual_name: str) -> Iterator[tuple[int, Block]]:
+    """Yield each stat block in some text, after the number of the line that it starts on.
+
+    A block is known by its *anchor*, which is its first line of AC or hit points. `usual_name` is
+    for one that has no name of its own.
+    """
+    if not MENTIONS_A_FIGURE.search(text):
+        return
+    lines = lines_of(text)
+    anchors = _find_anchors(lines)
+    starts = [
+        _find_start(lines, anchor, floor=earlier + 1)
+        for earlier, anchor in zip([-1, *anchors], anchors, strict=False)
+    ]
+    for start, anchor, end in zip(starts, anchors, [*starts[1:], len(lines)], strict=False):
+        own_lines = _up_to_the_next_heading(lines[start:end], anchor - start)
+        yield lines[start].number, _read_block(own_lines, anchor - start, usual_name)
+
+
+def _figures_on(line: Line) -> set[str]:
+    """Return which of AC, HP and HD a line gives, if it gives them as a stat block's own."""
+    if not MENTIONS_A_FIGURE.search(line.text):
+        return set()
+    lead, pairs = split_at_labels(line.text)
+    found = {heading for heading, _ in pairs} & {"AC", "HP", "HD"}
+    if "HD" in found:
+        return found if not lead or "AC" in found else set()
+    if OF_AN_OBJECT.search(line.text):
+        return set()
+    is_after_a_name = _could_be_a_name(lead.rstrip(":,-—. ")) and not lead.endswith("(")
+    return found if not lead or (is_after_a_name and len(found) > 1) else set()
+
+
+def _find_anchors(lines: list[Line]) -> list[int]:
+    """Return the place of each stat block's anchor. It has to have both AC and hit points."""
+    anchors: list[int] = []
+    first = 0
+    seen: set[str] = set()
+    for place, line in enumerate(lines):
+        figures = _figures_on(line)
+        if not figures:
+            continue
+        if not seen or figures & seen or place - first > LINES_BETWEEN_AC_AND_HP:
+            first, seen = place, set()
+        seen |= figures
+        if "AC" in seen and len(seen) > 1 and first not in anchors[-1:]:
+            anchors.append(first)
+    return anchors
+
+
+def _could_be_a_name(text: str) -> bool:
+    is_a_sentence = text.endswith((".", ",")) or ". " in text[4:]  # But "St. Ives" is a name.
+    is_short = len(text) <= LONGEST_NAME and len(text.split()) <= MOST_WORDS_IN_A_NAME
+    return bool(text) and is_short and not is_a_sentence
+
+
+def _find_start(lines: list[Line], anchor: int, floor: int) -> int:
+    """Return the place of a block's name, looking back from its anchor as far as `floor`."""
+    lead, _ = split_at_labels(lines[anchor].text)
+    if lead and not size_and_type(lead):
+        return anchor
+    first_figure = anchor
+    candidates = []
+    for place in range(anchor - 1, max(floor, anchor - LINES_BACK_TO_A_NAME) - 1, -1):
+        line = lines[place]
+        lead, pairs = split_at_labels(line.text)
+        if passages.section_of(line):
+            break
+        follows_a_name = place > floor and _could_be_a_name(lines[place - 1].text)
+        if follows_a_name and size_and_type(line.text) and line.level != 1:
+            return place - 1
+        is_a_heading = line.level and not ONLY_SAYS_WHAT_FOLLOWS.fullmatch(line.text)
+        if is_a_heading or (pairs and pairs[0][0] == "Name"):
+            return place
+        if (pairs and not lead) or scores.is_only_scores(line.text):
+            if first_figure == place + 1:
+                first_figure = place
+        elif _could_be_a_name(lead) and not line.level:
+            candidates.append(place)
+    # The wrapped end of a description can look like a name, but for its lack of a capital.
+    capitalised = [place for place in candidates if not lines[place].text[0].islower()]
+    return next(iter(capitalised or candidates), first_figure)
+
+
+def _up_to_the_next_heading(lines: list[Line], anchor: int) -> list[Line]:
+    """Drop whatever follows a stat block under a heading that is none of its own."""
+    for place, line in enumerate(lines):
+        is_as_high = line.level and line.level <= (lines[0].level or line.level)
+        if place > anchor and is_as_high and not passages.section_of(line):
+            return lines[:place]
+    return lines
+
+
+def _read_block(lines: list[Line], anchor: int, usual_name: str) -> Block:
+    header = Header(lines, anchor)
+    block = Block({})
+    values = header.values(block.guesses)
+    name = COUNT_IN_A_NAME.sub("", values.pop("Name", "")).strip(" :,.(-—")
+    if not name:
+        name = usual_name
+        block.guesses.append(f"It has no name, so it is called {name}.")
+    block.values = {"name": capwords(name) if name.isupper() or name.islower() else name} | values
+    block.sections = passages.read_sections(header.prose)
+    passages.sort_out_actions(block.sections)
+    return block

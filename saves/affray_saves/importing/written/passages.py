@@ -1,0 +1,106 @@
+"""Cutting a stat block's prose into its sections, and each of those into named passages."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from affray_saves.importing.block import ACTIONS, MOST_PROSE, SECTION_TITLES, TRAITS, Passage
+from affray_saves.importing.prose import spells
+from affray_saves.importing.prose.gates import TO_HIT
+from affray_saves.importing.prose.words import ANY_SAVE, pattern
+from affray_saves.importing.written import names
+from affray_saves.importing.written.lines import Line, lines_of, unwrapped
+
+LONGEST_TITLE = 40
+# Where the next action starts, in a line that has lost its breaks: ". Bow. Ranged"
+BETWEEN_ACTIONS = re.compile(r"(?<=\.) (?=[A-Z][^.:]{0,40}[.:] (?:Melee|Ranged)\b)")
+PAGE_NUMBER = pattern(r"\d{1,3}|(?:\d{1,3} )?system reference document [\d. ]+")
+NAME_OF_AN_ACTION = pattern(r"multi-?attack|recharge|breath\b(?<!hold breath)")
+HAPPENS_BY_ITSELF = pattern(r"\b(?:starts?|dies|hits|reduces|moves|touches|spell ?cast\w*)\b")
+
+
+class _Unjoined(NamedTuple):
+    """A passage whose lines are still being gathered."""
+
+    section: str
+    name: str
+    pieces: list[str]
+    is_bulleted: bool  # If so, the next bullet starts another passage and is no item of this one.
+
+
+def section_of(line: Line) -> str:
+    """Return the title of the section that a line begins, or an empty string."""
+    words, bracket, aside = line.text.partition("(")
+    ends_a_sentence = line.text[0].islower() and line.text.endswith(".")
+    if len(line.text) > LONGEST_TITLE or ends_a_sentence or (bracket and not aside.endswith(")")):
+        return ""
+    key = words.lower().strip(" :.").replace(" ", "_")
+    return SECTION_TITLES.get(key) or SECTION_TITLES.get(f"{key}s", "")
+
+
+def read_sections(lines: list[Line], title: str = TRAITS) -> dict[str, list[Passage]]:
+    """Return the passages of each section. Those before any heading are under `title`."""
+    lines = list(_with_lost_breaks(lines))
+    is_wrapped = any(map(_breaks_a_sentence, lines))
+    has_bold_names = sum(bool(line.bold) for line in lines) > 1
+    found: list[_Unjoined] = []
+    before = ""  # The line before, unless a section starts here.
+    for line in lines:
+        if heading := section_of(line):
+            title, before = heading, ""
+            continue
+        could_be_wrapped = is_wrapped and not (line.follows_a_gap or line.is_bulleted)
+        start = names.start_of_a_passage(line, before if could_be_wrapped else "")
+        if before and not TO_HIT.search(line.text):
+            is_an_item = line.is_bulleted and not found[-1].is_bulleted
+            if is_an_item or (has_bold_names and not (line.bold or line.level)):
+                start = None
+        if start or not before:
+            name, text, _ = start or Passage("", line.text)
+            found.append(_Unjoined(title, name[:1].upper() + name[1:], [text], line.is_bulleted))
+        else:
+            runs_on = could_be_wrapped or (names.is_unfinished(before) and not line.is_bulleted)
+            is_a_paragraph = not runs_on or spells.HEADING.match(line.text)
+            found[-1].pieces.append(f"\n{line.text}" if is_a_paragraph else line.text)
+        before = line.text
+    sections: dict[str, list[Passage]] = {}
+    for passage in found:
+        joined = Passage(passage.name, unwrapped(passage.pieces))
+        sections.setdefault(passage.section, []).append(joined)
+    return sections
+
+
+def _breaks_a_sentence(line: Line) -> bool:
+    """Say whether a line starts or ends in mid-sentence, as in text that is copied from a PDF."""
+    if names.is_unfinished(line.text):
+        return True
+    if line.follows_a_gap or line.is_bulleted or not line.text[0].islower():
+        return False
+    has_a_name = names.NAME_AND_STOP.match(line.text) and ":" in line.text[:30]
+    return not (has_a_name or names.starts_an_attack(line.text))
+
+
+def _with_lost_breaks(lines: list[Line]) -> Iterator[Line]:
+    """Yield the lines without any page numbers, and with each attack on a line of its own."""
+    for line in lines:
+        if not PAGE_NUMBER.fullmatch(line.text):
+            first, *others = BETWEEN_ACTIONS.split(line.text)
+            yield line._replace(text=first)
+            yield from (Line(line.number, text) for text in others)
+
+
+def passages_in_a_cell(text: str, title: str) -> dict[str, list[Passage]]:
+    """Return the passages in one cell of a spreadsheet, which may be HTML."""
+    return read_sections(lines_of(text), title)
+
+
+def sort_out_actions(sections: dict[str, list[Passage]]) -> None:
+    """Move what are plainly actions out of the traits, if no heading has set any apart."""
+    if ACTIONS in sections:
+        return
+    for passage in sections.pop(TRAITS, []):
+        text = passage.text[:MOST_PROSE]
+        is_an_attack = TO_HIT.search(text) and not spells.HEADING.search(text)
+        forces_a_save = ANY_SAVE.search(text) and not HAPPENS_BY_ITSELF.search(text)
+        is_an_action = is_an_attack or forces_a_save or NAME_OF_AN_ACTION.search(passage.name)
+        sections.setdefault(ACTIONS if is_an_action else TRAITS, []).append(passage)
