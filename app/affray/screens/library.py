@@ -24,7 +24,7 @@ from affray_saves.content.libraries import Listing, UserLibrary, listing
 from affray_saves.edits import library_edits
 from affray_saves.fights import catalog, game_files
 from affray_saves.fights.game_files import game_named
-from affray_saves.importing.spotting import is_a_stat_block, takes_stat_blocks
+from affray_saves.importing.spotting import is_a_stat_block, likeliest_game
 
 USUAL_SHELVES = ("combatant", "weapon", "armor", "spell", "attack", "counter")
 YOURS_FIRST, BY_NAME, BY_HEALTH = "yours first", "name", "health"
@@ -46,6 +46,7 @@ class LibraryScreen(Browser[Listing]):
     def __init__(self, route: routes.Library) -> None:
         super().__init__("Library", keys.LIBRARY)
         self.add_class("-beside")
+        self.search.placeholder += ", or paste a stat block"
         self._game = game_named(catalog.usual_rules())
         self._library = UserLibrary(self._game)
         self._ratings = Ratings(self._library.as_written)
@@ -59,8 +60,6 @@ class LibraryScreen(Browser[Listing]):
     def load(self) -> list[Listing]:
         self._library = UserLibrary(self._game)
         self._ratings = Ratings(self._library.as_written)
-        invitation = ", or paste a stat block" if takes_stat_blocks(self._game) else ""
-        self.search.placeholder = f"Type to search{invitation}"
         self.set_class(bool(self._ratings), "-rated")
         self.table.gap = 1 if self._ratings else 2
         found = [item for item in listing(self._library) if self._shelf in ("", item.shelf)]
@@ -293,14 +292,21 @@ class LibraryScreen(Browser[Listing]):
         self.ask_for_text(f"Import which file or folder, for {self._game.title}?", "", import_from)
 
     def paste(self, text: str) -> bool:
+        """Open a pasted stat block. If this game has no hit points, it is read for one that has."""
+        if not is_a_stat_block(text):
+            return False
+        has_hit_points = "hp" in shapes(self._game.sheet)
+        game = self._game if has_hit_points else game_named(likeliest_game(text))
+
         def show_kept(sheets: Sequence[Sheet], count: int) -> None:
+            self._game = game
+            self._list_everything()
             names = listed((sheet.name for sheet in sheets), most=3)
             done = f"Kept {names}. {self.keymap.key('undo')} takes it back."
             self._report_change([done], "combatant", sheets[0].name)
 
-        if is_a_stat_block(text):
-            self.host.open(routes.Pasted(text, self._game, show_kept))
-        return is_a_stat_block(text)
+        self.host.open(routes.Pasted(text, game, show_kept))
+        return True
 
     def do_delete(self) -> None:
         item = self.chosen

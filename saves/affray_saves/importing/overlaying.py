@@ -1,6 +1,7 @@
 """Laying what a source gives over an entry that there already is, and telling what is lost."""
 
 from affray_rules.engine.model import LibraryEntry, Raw
+from affray_rules.games.from_file.schema.sheet import FileSheet
 from affray_rules.words import folded
 from affray_saves.importing.block import (
     ACTIONS,
@@ -64,21 +65,22 @@ def joined_text(base: str, new: str) -> str:
 
 def no_longer_played(old: LibraryEntry, new: LibraryEntry) -> list[str]:
     """Return the names of what an entry played in full, and the one in its place does not."""
-    played = {folded(name).partition(" (")[0].removesuffix("s") for name in _played_on(new)}
-    return [
-        name
-        for name in _played_on(old)
-        if folded(name).partition(" (")[0].removesuffix("s") not in played
-    ]
+
+    def stem(name: str) -> str:
+        return folded(name).partition(" (")[0].removesuffix("s")
+
+    if not (isinstance(old, FileSheet) and isinstance(new, FileSheet)):
+        return []
+    played = set(map(stem, _played_on(new)))
+    return [name for name in _played_on(old) if stem(name) not in played]
 
 
-def _played_on(sheet: LibraryEntry) -> list[str]:
+def _played_on(sheet: FileSheet) -> list[str]:
     """Return the names of a sheet's multiattack and abilities, if they need nothing of the GM."""
-    lists = ("attacks", "list_of_traits", "list_of_spells")
-    abilities = [each for key in lists for each in getattr(sheet, key, ())]
-    names = [each.name for each in abilities if each.is_played_in_full and not _only_reminds(each)]
-    return ["Multiattack", *names] if getattr(sheet, "multiattack", ()) else names
-
-
-def _only_reminds(ability: object) -> bool:
-    return bool(getattr(ability, "note", "")) and not getattr(ability, "has_effects", False)
+    abilities = (*sheet.attacks, *sheet.list_of_traits, *sheet.list_of_spells)
+    names = [
+        each.name
+        for each in abilities
+        if each.is_played_in_full and (each.has_effects or not each.note)
+    ]
+    return ["Multiattack", *names] if sheet.multiattack else names

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from affray_rules import limits
 from affray_rules.engine.model import Raw, Sheet
 from affray_rules.errors import Refusal
+from affray_rules.games.from_file.schema.sheet import FileSheet
 from affray_rules.language.library import Library
 from affray_rules.language.reading import Problem, Problems
 from affray_rules.language.shapes import shapes
@@ -39,11 +40,10 @@ class Monster(NamedTuple):
     @property
     def can_fight(self) -> bool | None:
         """Whether it has an attack or a spell that is rolled, if its game has lists of those."""
-        if "multiattack" not in shapes(type(self.sheet)):
+        sheet = self.sheet
+        if not (isinstance(sheet, FileSheet) and sheet.RULES.has_attacks):
             return None
-        actions = (
-            each for key in ("attacks", "list_of_spells") for each in getattr(self.sheet, key)
-        )
+        actions = (*sheet.attacks, *sheet.list_of_spells)
         return any(each.has_effects and each.aimed_at == "foes" for each in actions)
 
 

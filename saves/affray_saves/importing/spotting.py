@@ -7,6 +7,7 @@ from affray_rules.engine.game import Game
 FIGURE = re.compile(r"(?i)(?<![a-z])(?:ac|armou?r[ _]class|hp|hit[ _]?(?:points|dice)|hd)(?![a-z])")
 # On one line, "Wren hp 30 ac 13" is the rest of an `add` command.
 ONLY_IN_A_STAT_BLOCK = re.compile(r"\bHD\b|\bATK\b|\bto hit\b|\(\d*d\d|^\s*[\[{]")
+ONLY_IN_OLD_SCHOOL = re.compile(r"(?i:\bthac[0o]\b|\bmorale\b)|\b(?:HD|ML|ATK)\b")
 
 
 def takes_stat_blocks(game: Game) -> bool:
@@ -20,3 +21,8 @@ def is_a_stat_block(text: str) -> bool:
     if has_several_lines:
         return bool(FIGURE.search(text) or re.search("statblock|to hit|Attack Roll", text))
     return bool(FIGURE.search(text) and ONLY_IN_A_STAT_BLOCK.search(text))
+
+
+def likeliest_game(text: str) -> str:
+    """Return the name of the built-in game that a stat block seems to be for."""
+    return "old-school" if ONLY_IN_OLD_SCHOOL.search(text) else "5e"

@@ -14,13 +14,13 @@ from affray_saves.importing.block import (
     REACTIONS,
     TRAITS,
     Block,
-    Passage,
     as_text,
     strip_markup,
 )
 from affray_saves.importing.prose import borrowing, spells, traits
 from affray_saves.importing.prose.gates import TO_HIT, has_effects, read_action
 from affray_saves.importing.prose.multiattack import read_multiattack
+from affray_saves.importing.prose.options import with_options_apart
 from affray_saves.importing.prose.usage import Usable, read_usage
 from affray_saves.importing.prose.words import (
     ANY_DC,
@@ -39,12 +39,6 @@ FIELDS_BY_SECTION: dict[str, Raw] = {
     LEGENDARY_ACTIONS: {"spends": LEGENDARY_ACTIONS},
 }
 LEGENDARY_USES = pattern(rf"\b({NUMBER}) legendary actions|legendary action uses:? (\d)")
-A_CHOICE = pattern(r"\bone of the following\b(?! spells)")
-# The name that starts each option of an action that has several, such as "Fire Breath. "
-OPTION_NAME = re.compile(
-    r"(?m)(?:^|(?<=[.:] ))(?:- )?(?!Failure|Success|Hit|\w+ Saving Throw)"
-    r"([A-Z][\w'-]{1,20}(?: [A-Z][\w'-]{1,20}){0,3})[.:] "
-)
 ONLY_MOVES = pattern(
     r"\b(?:teleports?|moves|jumps|flies|swims|dash|disengage|hide|check|shape-shifts|polymorphs)\b"
 )
@@ -55,7 +49,7 @@ MAGIC_WEAPONS = pattern(r"weapon attacks are magical")
 def as_a_reminder(name: str, text: str) -> Raw:
     """Return an action that is not rolled. Using it spends its cost, and says what it does."""
     is_movement = ONLY_MOVES.search(text) and not has_rules(MOVING_ACTIONS.sub("", text))
-    note = text or "its stat block does not say what it does"
+    note = text.rstrip(".") or "its stat block does not say what it does"
     return {"name": name, "aim": "self", "note": note, "unplayed": not is_movement}
 
 
@@ -82,29 +76,29 @@ class AbilityReader:
         sections = {title: self._usable(title) for title in self._block.sections}
         done = set(map(folded, passing_over))
         sections[ACTIONS] = [
-            each for each in sections.get(ACTIONS, ()) if folded(each[0].name) not in done
+            each for each in sections.get(ACTIONS, ()) if folded(each.name) not in done
         ]
         multiattack = None
         later: list[tuple[Usable, Raw, int]] = []  # Each with its place among the attacks.
         for title, section_fields in FIELDS_BY_SECTION.items():
-            for usable, data in self._with_options_apart(sections.get(title, [])):
+            for usable in with_options_apart(sections.get(title, []), self._guesses):
                 if re.match(r"(?i)multi-?attack", usable.name) and not multiattack:
                     multiattack = usable
                 elif title == LEGENDARY_ACTIONS and self._is_introduction(usable):
                     continue
                 elif not (usable.name or has_rules(usable.text)):
                     continue  # It is only a word about the section.
-                elif not self._read_action(usable, section_fields, data):
+                elif not self._read_action(usable, section_fields):
                     later.append((usable, section_fields, len(self.attacks)))
         for already_put, (usable, section_fields, place) in enumerate(later):
             self._read_made_of_others(usable, section_fields)
             self.attacks.insert(place + already_put, self.attacks.pop())
-        for usable, _ in sections.get(TRAITS, ()):
+        for usable in sections.get(TRAITS, ()):
             self._read_trait(usable)
         for title, passages in sections.items():
             if title not in (TRAITS, *FIELDS_BY_SECTION):
-                self._remind_of_section(title, [usable for usable, _ in passages])
-        trait_prose = " ".join(usable.text for usable, _ in sections.get(TRAITS, ()))
+                self._remind_of_section(title, passages)
+        trait_prose = " ".join(usable.text for usable in sections.get(TRAITS, ()))
         if multiattack:
             self._read_multiattack(multiattack, trait_prose)
         if sections.get(LEGENDARY_ACTIONS):
@@ -114,62 +108,26 @@ class AbilityReader:
                 each | {"magic": True} if "bonus" in each else each for each in self.attacks
             ]
 
-    def _usable(self, title: str) -> list[tuple[Usable, str]]:
-        """Return each passage of a section, with any figures that its source gives as data."""
+    def _usable(self, title: str) -> list[Usable]:
+        """Return each passage of a section, with its limits taken out."""
         passages = self._block.sections[title]
         if len(passages) > limits.LIST:
             self._guesses.append(f"Only the first {limits.LIST} of its {title.lower()} are read.")
-        return [(read_usage(each, self._guesses), each.figures) for each in passages[: limits.LIST]]
+        return [read_usage(each, self._guesses) for each in passages[: limits.LIST]]
 
     def _is_introduction(self, usable: Usable) -> bool:
         return bool(LEGENDARY_USES.search(f"{usable.name} {usable.text}")) or (
             not usable.name and "legendary action" in usable.text.lower()
         )
 
-    def _with_options_apart(self, passages: list[tuple[Usable, str]]) -> list[tuple[Usable, str]]:
-        """Replace a choice, as of breaths, by its options, which share its limits.
-
-        They are inside its prose, or else are the passages after it that have no roll to hit.
-        """
-        result = []
-        choice: Usable | None = None
-        for place, (usable, data) in enumerate(passages):
-            if choice and _can_be_an_option(usable):
-                result.append((self._as_an_option(usable, choice), data))
-                continue
-            choice = None
-            offer = A_CHOICE.search(usable.text)
-            if not offer:
-                result.append((usable, data))
-                continue
-            introduction, *names_and_prose = OPTION_NAME.split(usable.text[offer.start() :])
-            following = [each for each, _ in passages[place + 1 : place + 2]]
-            if has_rules(usable.text[: offer.start()] + introduction):
-                result.append((usable, data))
-            elif names_and_prose:
-                for name, prose in zip(names_and_prose[::2], names_and_prose[1::2], strict=True):
-                    option = read_usage(Passage(name, prose), self._guesses)
-                    result.append((self._as_an_option(option, usable), ""))
-            elif following and _can_be_an_option(following[0]):
-                choice = usable
-            else:
-                result.append((usable, data))
-        return result
-
-    def _as_an_option(self, option: Usable, choice: Usable) -> Usable:
-        return option._replace(
-            counter=choice.counter or option.counter,
-            fields=choice.fields | option.fields,
-            unread=choice.unread or option.unread,
-        )
-
     # Actions.
 
-    def _read_action(self, usable: Usable, section_fields: Raw, data: str) -> bool:
+    def _read_action(self, usable: Usable, section_fields: Raw) -> bool:
         """Add an action that has its own roll or casts spells, and say whether it is one."""
         if self._read_spells(usable, section_fields):
             return True
         actions = read_action(usable.text, self._guesses)
+        data = usable.figures
         from_data = read_action(data, guesses=[]) if data and not actions else []
         if from_data and not ANY_DC.search(usable.text):
             left = {"note": usable.text, "unplayed": True} if has_rules(usable.text) else {}
@@ -365,8 +323,3 @@ class AbilityReader:
         """Add one reminder for a whole section that is not played, such as lair actions."""
         if "action" in title or any(has_rules(each.text) for each in passages):
             self._add_trait({"note": "they are in its stat block", "unplayed": True}, title, "")
-
-
-def _can_be_an_option(usable: Usable) -> bool:
-    is_its_own_kind = re.match("(?i)multi-?attack|change shape|spellcasting", usable.name)
-    return not (usable.counter or is_its_own_kind or TO_HIT.search(usable.text))

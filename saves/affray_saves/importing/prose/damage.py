@@ -37,7 +37,7 @@ TYPE_OF_A_GROUP = pattern(
 )
 AVERAGE = re.compile(r"(\d+) ?\(")
 MORE_THAN_A_PROVISO = pattern(
-    rf"\b(?:{SAVING_THROW}|(?:start|end) of|and (?:is|has|must|takes|be))\b"
+    rf"\b(?:{SAVING_THROW}|half|recharges?|times|(?:start|end) of|and (?:is|has|must|takes|be))\b"
 )
 
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from affray_rules.engine.model import Raw
-from affray_saves.importing.prose.damage import amount_in, damage_before_its_save
+from affray_saves.importing.prose.damage import damage_before_its_save
+from affray_saves.importing.prose.helps import read_help
 from affray_saves.importing.prose.reading import Reading, reopened
 from affray_saves.importing.prose.sentences import read_sentences
 from affray_saves.importing.prose.targets import DISTANCE, SO_MANY, read_area, read_limits
@@ -14,7 +15,6 @@ from affray_saves.importing.prose.words import (
     DAMAGE,
     FEET,
     HALF_DAMAGE,
-    HIT_POINTS,
     OWNER,
     SENTENCE_END,
     figures_in,
@@ -65,18 +65,6 @@ LABEL_BY_PROVISO = {
     "instead of damage": "grapple",
 }
 BEGINS_A_LABEL = pattern(r"failure|success")
-HEALING = pattern(
-    rf"(?:{OWNER} touches [a-z ]{{1,30}}\. )?(?:(?P<target>the target)|{OWNER}) (?:magically )?"
-    rf"(?:regains|heals) (?P<amount>{HIT_POINTS}) (?:hit points|hp)\b"
-)
-PARRY = pattern(
-    r"(?:trigger: [\w ]{1,40} is hit by an? (?:(?P<trigger>melee|ranged) )?attack(?: roll)?"
-    r"(?: while holding a weapon)?\. response: )?"
-    rf"(?:{OWNER} )?adds \+?(?P<bonus>\d{{1,2}}) to \w+ AC against (?:one|an?|that|the) "
-    r"(?:(?P<reach>melee|ranged) )?(?:weapon )?attack"
-    r"(?: that would hit \w+|, possibly causing (?:it|the attack) to miss)?"
-    r"(?:\. to do so, [\w ]{1,40} must see the attacker[\w ]{0,40})?"
-)
 
 
 def read_action(text: str, guesses: list[str]) -> list[Raw]:
@@ -134,7 +122,9 @@ def is_accounted_for(text: str, abilities: list[Raw]) -> bool:
     """
     held: set[str] = set()
     for part in (part for ability in abilities for part in parts_of(ability)):
-        played = [part.get(key, "") for key in ("damage", "damage_at_half", "heal")]
+        played = [
+            part.get(key, "") for key in ("damage", "damage_at_half", "heal", "temp_hp", "blocks")
+        ]
         groups = [group for each in played for group in str(each).split(" + ")]
         left = [part.get(key, "") for key in ("note", "only_when")] if part.get("unplayed") else []
         held |= figures_in(
@@ -165,33 +155,14 @@ def _read(text: str, guesses: list[str], granted: str) -> Reading | None:
     to_hit, save = TO_HIT.search(text), ANY_SAVE.search(text)
     if to_hit and not (save and save.start() < to_hit.start()):
         rest = _read_roll_to_hit(reading, text, to_hit)
-    elif found := PARRY.match(text):
-        rest = _read_parry(reading, found)
-    elif found := HEALING.match(text):
-        reading.ability["heal"] = amount_in(found["amount"], guesses)
-        reading.ability["aim"] = "friends" if found["target"] else "self"
-        _leave_all(reading, text[found.end() :])
+    elif read_help(reading, text):
         return reading
     elif save:
         rest = _read_forced_save(reading, text, save)
     else:
         return None
     read_sentences(reading, rest)
-    return reading if reading.ability.keys() & {"bonus", "save", "parries"} else None
-
-
-def _leave_all(reading: Reading, text: str) -> None:
-    for sentence in sentences_in(text):
-        if words := re.sub(r"^[, ]*(?:and )?", "", sentence):
-            reading.leave(words)
-
-
-def _read_parry(reading: Reading, found: re.Match[str]) -> str:
-    reading.ability |= {"takes": "reaction", "answers": "a hit", "parries": int(found["bonus"])}
-    if reach := found["trigger"] or found["reach"]:
-        reading.ability["reach"] = reach.lower()
-    _leave_all(reading, found.string[found.end() :])
-    return ""
+    return reading if reading.ability.keys() & {"bonus", "save"} else None
 
 
 def _read_roll_to_hit(reading: Reading, text: str, to_hit: re.Match[str]) -> str:
@@ -234,7 +205,7 @@ def _read_forced_save(reading: Reading, text: str, save: re.Match[str]) -> str:
         end = label.start() if label else save.end()
         end -= len("first ") * text[:end].lower().endswith("first ")
         whom_after, *asides = sentences_in(text[save.end() : end]) or [""]
-        _leave_all(reading, ". ".join(asides))
+        reading.leave_all(". ".join(asides))
         rest = f"{save[0]}. {text[end:]}"
     before = re.sub(r"(?i)\b(?:takes?|deals?|dealing|taking|suffers?) $", "", text[:start])
     whom = f"{before} {whom_after}"

@@ -13,6 +13,7 @@ from affray_saves.importing.prose.words import (
     QUALIFYING_WORD,
     has_rules,
     pattern,
+    sentences_in,
 )
 
 PARTLY_UNTYPED = "Part of its damage has no type, and no resistance applies to that part."
@@ -120,6 +121,12 @@ class Reading:
             part = self.current_part if self.outcome is Outcome.LANDS else self.ability
             part["unplayed"] = True
         return matters
+
+    def leave_all(self, text: str) -> None:
+        """Leave each sentence of some prose, which may start in the middle of one."""
+        for sentence in sentences_in(text):
+            if words := re.sub(r"^[, ]*(?:and )?", "", sentence):
+                self.leave(words)
 
     def finished(self) -> Raw:
         """Return the ability as a sheet holds it."""

@@ -29,7 +29,11 @@ CASTING_ABILITY = pattern(
     rf"\bability is ({ABILITY})|\b({ABILITY}) as (?:the|its|his|her) spell ?casting"
 )
 TO_HIT = pattern(r"([-+]\d{1,2}) to hit|spell attacks?:? ([-+]\d{1,2})")
-ABOUT_CASTING = pattern(r"spell ?cast|components|following [\w ]{0,20}spells|spell save|^DC \d+")
+# What the lead into any list of spells may say, and leave nothing unplayed.
+ABOUT_CASTING = pattern(
+    r"(?:spell )?(?:save )?DC:? ?\d{1,3}|[-+]\d{1,2} to hit(?: with spell attacks)?"
+    r"|spell attacks?:? [-+]\d{1,2}|\d{1,2}(?:st|nd|rd|th)[ -]level|\bcasts?\b"
+)
 BETWEEN_SPELLS = pattern(r"(?:,? or |[,;] ?)(?![^()]*\))")
 VERSION = pattern(r"level (\d)|(\d)\w\w[ -]level")
 CASTS = pattern(
@@ -112,8 +116,7 @@ def _read_figures(text: str) -> Casting:
     unread = [
         sentence.strip(" ,")
         for sentence in sentences_in(text)
-        if figures_in(sentence) - read
-        or (has_rules(sentence) and not ABOUT_CASTING.search(sentence))
+        if figures_in(sentence) - read or has_rules(ABOUT_CASTING.sub("", sentence))
     ]
     return Casting([], [], {}, figures, unread)
 
@@ -136,7 +139,8 @@ def _read_names(words: str, library: Library, level: int) -> list[Raw]:
     spells = []
     for item in BETWEEN_SPELLS.split(words):
         name, _, aside = item.partition("(")
-        name, aside = name.strip(" .*"), aside.strip(" .*)")
+        aside, _, after = aside.partition(")")
+        name = name.strip(" .*")
         if not name:
             continue
         spell = _look_up(name, library, level)
@@ -146,6 +150,8 @@ def _read_names(words: str, library: Library, level: int) -> list[Raw]:
             spell |= {"note": aside, "unplayed": True}
         elif aside:
             spell["about"] = aside
+        if after := after.strip(" .*"):
+            spell |= {"note": after, "unplayed": True}
         spells.append(spell)
     return spells
 

@@ -90,9 +90,14 @@ always(
     rf"attack rolls against {OWNER} (?:are made with|have) disadvantage{IS_ABLE}",
     attacked="disadvantage",
 )
+always(
+    rf"{OWNER} (?:is invisible|has the invisible condition)",
+    attacks="advantage",
+    attacked="disadvantage",
+)
 always(rf"{IT}can't regain hit points(?: or gain temporary hit points)?", no_healing=True)
 always(
-    r"if .{1,60} dexterity saving throw to take only half damage, .{1,40} no damage if it succeeds"
+    r"if .{1,90} dexterity saving throw to take only half damage, .{1,40} no damage if it succeeds"
     r".{1,30} only half damage if it fails",
     evades=["dex"],
 )
@@ -178,6 +183,16 @@ def _relentless(found: re.Match[str], guesses: list[str]) -> Raw:
 )
 def _absorption(found: re.Match[str], guesses: list[str]) -> Raw:
     return {"absorbs": [found["type"].lower()]}
+
+
+@wording(
+    rf"if {OWNER} takes (?P<type>{DAMAGE_TYPE}) damage, it has disadvantage on attack rolls"
+    r"(?: and ability checks)? until the end of its next turn"
+)
+def _aversion(found: re.Match[str], guesses: list[str]) -> Raw:
+    flinching = {"name": "Poor aim", "attacks": "disadvantage"}
+    fields = {"when": "damaged", "set_off_by": [found["type"].lower()], "aim": "self"}
+    return fields | {"condition": "flinching", "until": "my turn ends", "grants": [flinching]}
 
 
 @wording(

@@ -32,6 +32,7 @@ class Usable(NamedTuple):
     counter: Raw | None
     fields: Raw  # Those of an attack, such as `cost`.
     unread: str  # What seems to be a limit, and could not be read.
+    figures: str = ""  # As a passage has them.
 
 
 def read_usage(passage: Passage, guesses: list[str]) -> Usable:
@@ -43,7 +44,7 @@ def read_usage(passage: Passage, guesses: list[str]) -> Usable:
         limits = limits[1:]  # It is called "Reaction", or the like.
     elif limits:
         name = LIMIT_IN_A_NAME.sub("", name)
-        text = LIMIT_IN_PROSE.sub("", text).strip()
+        text = LIMIT_IN_PROSE.sub(lambda limit: "." * limit[0].endswith(")."), text).strip(" .")
     asides = [words for aside in BRACKETS.findall(name) if (words := aside.strip(" ,;"))]
     name = " ".join(BRACKETS.sub("", name).split()).strip(" .:,-")[:LONGEST_NAME]
     unread = [aside for aside in asides if has_rules(aside) and not NO_LIMIT.search(aside)]
@@ -69,7 +70,7 @@ def read_usage(passage: Passage, guesses: list[str]) -> Usable:
             unread.append(found[0].strip("(). "))
         else:
             counter = _counter_for(found, name, guesses)
-    return Usable(name, text, counter, fields, ", ".join(unread))
+    return Usable(name, text, counter, fields, ", ".join(unread), passage.figures)
 
 
 def _counter_for(limit: re.Match[str], name: str, guesses: list[str]) -> Raw:

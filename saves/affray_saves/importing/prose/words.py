@@ -72,7 +72,7 @@ HARMLESS = pattern(
     r"|\d{1,4}'|\d(?:st|nd|rd|th)[ -]level"
 )
 RULE_WORD = pattern(
-    rf"\d|\b(?:{CONDITION}|{'|'.join(NUMBER_WORDS[1:])}|twice|hal(?:f|ve[sd])|recharges?|dc"
+    rf"\d|\b(?:{CONDITION}|{'|'.join(NUMBER_WORDS[1:])}|twice|half(?!-)|halve[sd]|recharges?|dc"
     r"|(?:dis)?advantage|damage[sd]?|hit points?|hp|sav(?:es?|ing)|attack(?:s|ed)?|(?:re)?actions?"
     r"|dies?|ac|immun(?:e|ity)|resistan\w+|vulnerab\w+|bonus|penalty|exhaustion|casts?|criticals?"
     r"|heals?|regains?|regenerates?|paralysis|poison|initiative|concentration|rounds?|summons?)\b"

@@ -19,6 +19,7 @@ MENTIONS_A_FIGURE = re.compile(
 )
 # A web or a tentacle can have an AC and hit points too.
 OF_AN_OBJECT = re.compile(r"(?i)(?:immunity|vulnerability|resistance) to\b|\d hit points[,;)]")
+IN_A_SENTENCE = re.compile(r"(?i)(?:\(|\b(?:has|have|with|is))$")
 ONLY_SAYS_WHAT_FOLLOWS = re.compile(r"(?i)stat ?block|stat(?:istic)?s")
 COUNT_IN_A_NAME = re.compile(r"^\d+ ?[x×]? (?=\D)| ?\((?:\d+|\d+d\d+|\d+-\d+)\)")
 
@@ -47,12 +48,13 @@ def _figures_on(line: Line) -> set[str]:
     if not MENTIONS_A_FIGURE.search(line.text):
         return set()
     lead, pairs = split_at_labels(line.text)
-    found = {heading for heading, _ in pairs} & {"AC", "HP", "HD"}
+    is_a_label = line.text[0].isupper() and not line.text.endswith(".")
+    found = {heading for heading, value in pairs if value or is_a_label} & {"AC", "HP", "HD"}
     if "HD" in found:
         return found if not lead or "AC" in found else set()
     if OF_AN_OBJECT.search(line.text):
         return set()
-    is_after_a_name = _could_be_a_name(lead.rstrip(":,-—. ")) and not lead.endswith("(")
+    is_after_a_name = _could_be_a_name(lead.rstrip(":,-—. ")) and not IN_A_SENTENCE.search(lead)
     return found if not lead or (is_after_a_name and len(found) > 1) else set()
 
 

@@ -20,6 +20,7 @@ BEFORE_AN_ATTACK = re.compile(
 )
 UNFINISHED_FIGURE = re.compile(r"(?i)(?:[,;]|\b(?:and|or|passive|from|nonmagical|that))$|^$")
 LIST_OF_SAVES = re.compile(rf"(?i)(?:{scores.ABILITY}):? ?[-+]|\d")
+SCORE = re.compile(r"(?<![-+\d])\d")  # A number with no sign.
 LATE_FIGURES = ("CR", "XP", "HP", "AC", "Speed", "Morale", "Initiative")
 """People who type their own may put these among the actions, or after them."""
 LONGEST_LATE_FIGURE = 24
@@ -82,7 +83,7 @@ class Header:
         lead, pairs = split_at_labels(line.text)
         if self._last == [""] and line.text[0].isdigit():
             self._last[0] = lead  # Its label was alone on the line before.
-        elif _is_of_scores(line, pairs):
+        elif self._is_of_scores(line, pairs):
             self._score_lines.append(scores.with_whole_names(line.text))
             self._last = []
             return
@@ -101,6 +102,17 @@ class Header:
             pieces = self._figures.setdefault(heading, [])
             self._add_to(pieces, f"; {value}" if pieces else value)
 
+    def _is_of_scores(self, line: Line, pairs: list[Labelled]) -> bool:
+        """Say whether a line has only scores on it, and is not of the saves or another figure."""
+        if pairs and pairs[0][0] == "Saving throws" and LIST_OF_SAVES.match(pairs[0][1]):
+            return False
+        text = scores.with_whole_names(line.text)
+        if not scores.is_only_scores(text):
+            return False
+        could_be_wrapped = self._last is self._figures.get("Saving throws") and "+" in text
+        is_a_wrapped_figure = self._last and not text[0].isalpha()
+        return not (is_a_wrapped_figure or (could_be_wrapped and not SCORE.search(text)))
+
     def _add_to(self, pieces: list[str], text: str) -> None:
         pieces.append(text)
         self._last = pieces
@@ -118,12 +130,17 @@ class Header:
 
     def _begins_the_prose(self, line: Line, lead: str) -> bool:
         """Say whether a line is the first that is not about the figures."""
-        if passages.section_of(line) and line.text != "attacks":  # That ends a wrapped resistance.
-            return True
+        is_unfinished = self._last and UNFINISHED_FIGURE.search(self._last[-1][-12:])
+        if passages.section_of(line):  # But "attacks" may end a wrapped resistance.
+            return not (is_unfinished and line.text.lower() == "attacks")
         start = names.start_of_a_passage(line)
         if not lead:
-            return start is not None and _has_a_label_in_its_name(line, start.name)
-        if self._last and UNFINISHED_FIGURE.search(self._last[-1][-12:]):
+            return (
+                not is_unfinished
+                and start is not None
+                and _has_a_label_in_its_name(line, start.name)
+            )
+        if is_unfinished:
             return False
         if line.text[0].islower():
             return bool(start and re.search("[-+:]", line.text))
@@ -141,18 +158,12 @@ class Header:
         return heading in LATE_FIGURES and heading not in self._figures and bool(value)
 
 
-def _is_of_scores(line: Line, pairs: list[Labelled]) -> bool:
-    """Say whether a line has only scores on it. "Saves Dex +4" has not, but a table's row has."""
-    if pairs and pairs[0][0] == "Saving throws" and LIST_OF_SAVES.match(pairs[0][1]):
-        return False
-    return scores.is_only_scores(scores.with_whole_names(line.text))
-
-
 def _is_a_wrapped_word(line: Line, pairs: list[Labelled]) -> bool:
     """Say whether a line that starts with a label's word only goes on with the figure before."""
     heading, value = pairs[0]
-    is_plain = line.text[0].islower() and not re.search(r"[:\d]", line.text)
-    return is_plain and (not value or heading == "Attacks")
+    if heading == "Attacks":  # As in "from nonmagical attacks that aren't silvered".
+        return not re.search(r"[:\d]", line.text)
+    return line.text[0].islower() and not value
 
 
 def _has_a_label_in_its_name(line: Line, name: str) -> bool:

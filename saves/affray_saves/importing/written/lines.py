@@ -12,7 +12,7 @@ MARGIN = re.compile(r"[>\s]*(?:\[![\w-]+\][-+]?)?\s*")  # Of a quote, or of Obsi
 # A rule, the dashes of a table, a fence, or Homebrewery's frames and breaks.
 DECORATION = re.compile(r"[-_*=:|\s]*|\\(?:page|column)|```\w*")
 HEADING = re.compile(r"(#{1,6}) ")
-BULLET = re.compile(r"(?:[-*+]\s|[•●▪■▶]\s?)\s*")
+BULLET = re.compile(r"(?:\*\s|[-+]\s(?!\d+(?:\)|d\d| to hit| [a-z]))|[•●▪■▶]\s?)\s*")
 BOLD_START = re.compile(r"[*_]{2,3}([^*_]{1,100})[*_]{2,3}")
 BETWEEN_CELLS = re.compile(r"\||::|\t")
 # An asterisk after hit dice marks a special ability, and means nothing here either.

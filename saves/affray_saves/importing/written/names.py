@@ -3,7 +3,6 @@
 import re
 
 from affray_saves.importing.block import Passage
-from affray_saves.importing.prose import spells
 from affray_saves.importing.prose.words import SAVE
 from affray_saves.importing.written.lines import Line
 
@@ -18,25 +17,33 @@ STARTS_A_SENTENCE = re.compile(
     r"|otherwise|one|half|no|to|with|for|of|by|plus|reach|range|target|make|take|must)s?\b"
 )
 WORD = r"[^\W\d_][\w'/-]{0,24}"
-LIMIT = r"(?: ?\([^()]{1,70}\)){0,2}"
+LIMIT = r"(?:\.? ?\([^()]{1,70}\)){0,2}"
 NAME = rf"(?P<name>{WORD}(?:,? {WORD}){{0,5}}?{LIMIT})"
 NAME_AND_STOP = re.compile(rf"{NAME}(?:[.:!](?: |$)| [-—] )")
 NAME_AND_ATTACK = re.compile(
-    rf"{NAME}[.:,]? (?:[-—] )?(?=(?i:(?:melee|ranged)(?: or ranged)?(?: weapon| spell)?[ :,]"
+    rf"{NAME}[.:,]{{0,2}} (?:[-—] )?(?=(?i:(?:melee|ranged)(?: or ranged)?(?: weapon| spell)?[ :,]"
     r"(?:attack|[-+ ]+\d)|\(?[-+]\d{1,2}(?: to hit|,? \(?\d*d\d|,? \d+ \()))"
 )
 NAME_AND_SAVE = re.compile(rf"{NAME}[.:,]? (?:[-—] )?(?=(?i:{SAVE}))")
+NAME_AND_USES = re.compile(
+    rf"(?P<name>{WORD}(?: {WORD}){{0,3}} \((?i:recharge|\d/)[^()]{{1,40}}\)) "
+)
 MULTIATTACK = re.compile(rf"(?i)(?P<name>multi-?attack{LIMIT})(?:[.:,]? (?:- )?|\.?$)")
 SMALL_WORDS = ("of", "the", "and", "or", "to", "in", "a", "an", "with", "from", "on", "for", "by")
 ENDS_A_SENTENCE = re.compile(r"""[.!]["')]?$""")
-ENDS_IN_THE_MIDDLE = re.compile(rf"(?i)(?:[,(+-]|\b(?:{'|'.join(SMALL_WORDS)}|its|plus|be|is))$")
+ENDS_IN_THE_MIDDLE = re.compile(
+    rf"(?i)(?:[,(+-]|\b(?:{'|'.join(SMALL_WORDS)}|its|plus|be|is|melee|ranged|weapon|spell))$"
+)
 MOST_WORDS_IN_LOWER_CASE = 3
-MOST_WORDS_IN_A_SPELL = 5
 
 
 def is_unfinished(text: str) -> bool:
     """Say whether a line ends with a word or a sign that cannot end a sentence."""
     return bool(ENDS_IN_THE_MIDDLE.search(text[-8:]))
+
+
+def ends_a_sentence(text: str) -> bool:
+    return bool(ENDS_A_SENTENCE.search(text[-2:]))
 
 
 def starts_an_attack(text: str) -> re.Match[str] | None:
@@ -45,10 +52,13 @@ def starts_an_attack(text: str) -> re.Match[str] | None:
     return found if found and not _is_a_sentence(found["name"]) else None
 
 
-def start_of_a_passage(line: Line, before: str = "") -> Passage | None:
+def start_of_a_passage(
+    line: Line, before: str = "", is_after_spells: bool = False
+) -> Passage | None:
     """Return the name that a line starts with and the rest of it, if a passage starts here.
 
-    `before` is the line before, if this one could be the wrapped end of it.
+    `before` is the line before, if this one could be the wrapped end of it. A list of spells ends
+    with no full stop, so a name `is_after_spells` needs none before it.
     """
     text = line.text
     if NOT_A_NAME.match(text):
@@ -57,17 +67,17 @@ def start_of_a_passage(line: Line, before: str = "") -> Passage | None:
         return Passage(text, "")
     if line.bold:
         return _split_after_bold(line)
-    is_after_a_stop = not before or bool(ENDS_A_SENTENCE.search(before[-2:]))
+    is_after_a_stop = not before or ends_a_sentence(before)
     if not is_after_a_stop and (is_unfinished(before) or text[0].islower()):
         return None
     if found := starts_an_attack(text):
         return Passage(found["name"], text[found.end() :])
-    found = NAME_AND_STOP.match(text) or NAME_AND_SAVE.match(text)
+    found = NAME_AND_STOP.match(text) or NAME_AND_SAVE.match(text) or NAME_AND_USES.match(text)
     if not found or _is_a_sentence(found["name"]):
         return None
     name, rest = found["name"], text[found.end() :]
     if _is_in_title_case(name):
-        is_a_name = is_after_a_stop or bool(rest and _is_a_list_of_spells(before))
+        is_a_name = is_after_a_stop or (is_after_spells and bool(rest))
     else:
         is_a_name = is_after_a_stop and bool(rest)
     return Passage(name, rest) if is_a_name else None
@@ -79,12 +89,6 @@ def _split_after_bold(line: Line) -> Passage:
     limit = re.match(LIMIT, rest)
     assert limit  # It can match nothing.
     return Passage(f"{line.bold.rstrip('.:')}{limit[0]}", rest[limit.end() :].lstrip(".:- "))
-
-
-def _is_a_list_of_spells(text: str) -> bool:
-    """Say whether a line is of a list of spells, which ends with no full stop."""
-    has_short_items = all(len(item.split()) <= MOST_WORDS_IN_A_SPELL for item in text.split(","))
-    return bool(spells.HEADING.search(text)) or (has_short_items and "." not in text)
 
 
 def _is_in_title_case(name: str) -> bool:

@@ -1,7 +1,6 @@
 """Cutting a stat block's prose into its sections, and each of those into named passages."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from affray_saves.importing.block import ACTIONS, MOST_PROSE, SECTION_TITLES, TRAITS, Passage
@@ -12,6 +11,11 @@ from affray_saves.importing.written import names
 from affray_saves.importing.written.lines import Line, lines_of, unwrapped
 
 LONGEST_TITLE = 40
+WIDEST_PAGE = 130
+FULL_LINE = 0.6
+"""A line that is wrapped is at least this share of the longest, since letters differ in width."""
+LONGEST_MENDED_LINE = 300
+WORDS_OF_A_BOOK = re.compile(r"(?:Weapon|Spell) Attack:|Attack Roll:|Saving Throw:")
 # Where the next action starts, in a line that has lost its breaks: ". Bow. Ranged"
 BETWEEN_ACTIONS = re.compile(r"(?<=\.) (?=[A-Z][^.:]{0,40}[.:] (?:Melee|Ranged)\b)")
 PAGE_NUMBER = pattern(r"\d{1,3}|(?:\d{1,3} )?system reference document [\d. ]+")
@@ -40,8 +44,10 @@ def section_of(line: Line) -> str:
 
 def read_sections(lines: list[Line], title: str = TRAITS) -> dict[str, list[Passage]]:
     """Return the passages of each section. Those before any heading are under `title`."""
-    lines = list(_with_lost_breaks(lines))
-    is_wrapped = any(map(_breaks_a_sentence, lines))
+    width = max((len(line.text) for line in lines), default=0)
+    lines = _with_breaks_mended(lines)
+    is_from_a_book = any(WORDS_OF_A_BOOK.search(line.text) for line in lines)
+    is_wrapped = is_from_a_book or any(map(_breaks_a_sentence, lines))
     has_bold_names = sum(bool(line.bold) for line in lines) > 1
     found: list[_Unjoined] = []
     before = ""  # The line before, unless a section starts here.
@@ -49,8 +55,9 @@ def read_sections(lines: list[Line], title: str = TRAITS) -> dict[str, list[Pass
         if heading := section_of(line):
             title, before = heading, ""
             continue
-        could_be_wrapped = is_wrapped and not (line.follows_a_gap or line.is_bulleted)
-        start = names.start_of_a_passage(line, before if could_be_wrapped else "")
+        could_be_wrapped = is_wrapped and _could_be_wrapped(before, line, width)
+        is_after_spells = bool(before) and any(map(spells.HEADING.search, found[-1].pieces[-4:]))
+        start = names.start_of_a_passage(line, before if could_be_wrapped else "", is_after_spells)
         if before and not TO_HIT.search(line.text):
             is_an_item = line.is_bulleted and not found[-1].is_bulleted
             if is_an_item or (has_bold_names and not (line.bold or line.level)):
@@ -59,8 +66,13 @@ def read_sections(lines: list[Line], title: str = TRAITS) -> dict[str, list[Pass
             name, text, _ = start or Passage("", line.text)
             found.append(_Unjoined(title, name[:1].upper() + name[1:], [text], line.is_bulleted))
         else:
-            runs_on = could_be_wrapped or (names.is_unfinished(before) and not line.is_bulleted)
-            is_a_paragraph = not runs_on or spells.HEADING.match(line.text)
+            is_apart = line.is_bulleted or (line.follows_a_gap and not names.is_unfinished(before))
+            is_a_footnote = (
+                is_after_spells
+                and names.STARTS_A_SENTENCE.match(line.text)
+                and line.text[0].isupper()
+            )
+            is_a_paragraph = is_apart or is_a_footnote or spells.HEADING.match(line.text)
             found[-1].pieces.append(f"\n{line.text}" if is_a_paragraph else line.text)
         before = line.text
     sections: dict[str, list[Passage]] = {}
@@ -68,6 +80,15 @@ def read_sections(lines: list[Line], title: str = TRAITS) -> dict[str, list[Pass
         joined = Passage(passage.name, unwrapped(passage.pieces))
         sections.setdefault(passage.section, []).append(joined)
     return sections
+
+
+def _could_be_wrapped(before: str, line: Line, width: int) -> bool:
+    """Say whether a line may have been broken off the one before, in text that is this wide."""
+    if line.follows_a_gap or line.is_bulleted:
+        return False
+    first_word, _, _ = line.text.partition(" ")
+    was_full = width <= WIDEST_PAGE and len(before) + len(first_word) > FULL_LINE * width
+    return was_full or names.is_unfinished(before) or first_word.islower()
 
 
 def _breaks_a_sentence(line: Line) -> bool:
@@ -80,13 +101,22 @@ def _breaks_a_sentence(line: Line) -> bool:
     return not (has_a_name or names.starts_an_attack(line.text))
 
 
-def _with_lost_breaks(lines: list[Line]) -> Iterator[Line]:
-    """Yield the lines without any page numbers, and with each attack on a line of its own."""
+def _with_breaks_mended(lines: list[Line]) -> list[Line]:
+    """Return the lines with each attack on one of its own, and none broken inside brackets.
+
+    Page numbers are dropped.
+    """
+    mended: list[Line] = []
     for line in lines:
-        if not PAGE_NUMBER.fullmatch(line.text):
-            first, *others = BETWEEN_ACTIONS.split(line.text)
-            yield line._replace(text=first)
-            yield from (Line(line.number, text) for text in others)
+        before = mended[-1].text if mended else ""
+        if PAGE_NUMBER.fullmatch(line.text) and (not before or names.ends_a_sentence(before)):
+            continue
+        is_in_brackets = "(" in before.rpartition(")")[2] and len(before) < LONGEST_MENDED_LINE
+        if is_in_brackets and ")" in line.text.partition("(")[0]:
+            line = mended.pop()._replace(text=unwrapped([before, line.text]))
+        first, *others = BETWEEN_ACTIONS.split(line.text)
+        mended += [line._replace(text=first), *(Line(line.number, text) for text in others)]
+    return mended
 
 
 def passages_in_a_cell(text: str, title: str) -> dict[str, list[Passage]]:

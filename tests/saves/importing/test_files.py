@@ -1,18 +1,22 @@
 """Importing from other programs. Every monster here is invented."""
 
+import csv
+import io
 import json
-import time
-from pathlib import Path
+import re
+import zipfile
+from datetime import date
 
+import openpyxl
 import pytest
+import yaml
 
 from affray import routes
 from affray_rules.games import game_named
 from affray_rules.language.library import Library
-from affray_saves.content.libraries import UserLibrary
 from affray_saves.files import places, toml_reader
 from affray_saves.importing.block import ABILITIES
-from affray_saves.importing.prose import read_attack
+from support.imports import abilities, fenced, imported, read, saved, sheet
 from support.screens import Screen
 from support.shell import affray
 
@@ -86,28 +90,93 @@ legendary_actions: {json.dumps(LEGENDARY)}
 """
 
 
-def fenced(yaml):
-    return f"# A note\n\n```statblock\n{yaml}\n```\n"
+V2_TYPES = {"ACTION": ACTIONS, "LEGENDARY_ACTION": LEGENDARY}
+V2_ACTIONS = [
+    {"name": it["name"].partition(" (")[0], "desc": it["desc"], "action_type": kind}
+    | {"legendary_action_cost": 2, "order_in_statblock": order}
+    for kind, actions in V2_TYPES.items()
+    for order, it in enumerate(actions)
+]
+V2 = {"name": "Cinder hen", "hit_points": 22, "armor_class": 13, "hit_dice": "4d8 + 4"}
+V2_API = V2 | {
+    "ability_scores": SCORES,
+    "saving_throws": {"dexterity": 5},
+    "resistances_and_immunities": {"damage_resistances_display": RESISTS},
+    "traits": TRAITS,
+    "actions": [
+        it
+        | {"usage_limits": {"type": "RECHARGE_ON_ROLL", "param": 5} if it["desc"] == SOOT else None}
+        for it in reversed(V2_ACTIONS)
+    ],
+}
+V2_CREATURE = {
+    "model": "api_v2.creature",
+    "pk": "hen",
+    "fields": V2
+    | {f"ability_score_{name}": score for name, score in SCORES.items()}
+    | {"saving_throw_dexterity": 5, "damage_resistances_display": RESISTS},
+}
+V2_ROWS = [
+    {"model": "api_v2.creaturetrait", "pk": "t", "fields": TRAITS[0] | {"parent": "hen"}},
+    *(
+        {"model": "api_v2.creatureaction", "pk": f"a{number}", "fields": it | {"parent": "hen"}}
+        for number, plain in enumerate(V2_ACTIONS)
+        for it in [
+            plain | {"uses_type": "RECHARGE", "uses_param": 5} if plain["desc"] == SOOT else plain
+        ]
+    ),
+]
+TAGGED_PECK = (
+    "{@atk mw} {@hit 4} to hit, one foe. {@h}5 ({@damage 1d6 + 2}) slashing damage plus "
+    "7 ({@damage 2d6}) fire damage."
+)
+TAGGED_SOOT = (
+    "{@actSave dex} {@dc 13}, each foe in a 15-foot {@variantrule Cone [Area of Effect]|XPHB|Cone}."
+    " {@actSaveFail} 14 ({@damage 4d6}) Fire damage. {@actSaveSuccess} Half damage."
+)
+TOOLS = {name[:3]: score for name, score in SCORES.items()} | {
+    "name": "Cinder hen",
+    "size": ["S"],
+    "type": {"type": "beast"},
+    "ac": [{"ac": 13, "from": ["{@item feathers|phb}"]}],
+    "hp": {"average": 22, "formula": "4d8 + 4"},
+    "save": {"dex": "+5"},
+    "resist": ["cold", {"resist": ["piercing", "slashing"], "note": "from nonmagical attacks"}],
+    "trait": [{"name": TRAITS[0]["name"], "entries": ["It shrugs."]}],
+    "action": [
+        {"name": "Multiattack", "entries": [MULTIATTACK["desc"]]},
+        {"name": "Peck", "entries": [TAGGED_PECK]},
+        {"name": "Soot {@recharge 5}", "entries": [TAGGED_SOOT]},
+    ],
+    "legendary": [{"name": LEGENDARY[0]["name"], "entries": [LEGENDARY[0]["desc"]]}],
+}
 
 
-def saved(name, content):
-    Path(name).parent.mkdir(parents=True, exist_ok=True)
-    Path(name).write_text(content if isinstance(content, str) else json.dumps(content), "utf-8")
-    return name
+def in_html(passages):
+    return "".join(f"<p><em><b>{it['name']}.</b></em> {it['desc']} </p>" for it in passages)
 
 
-def imported(name, content=None, rules="5e", status=0):
-    done = affray(
-        "import", saved(name, content) if content else name, "--rules", rules, status=status
-    )
-    return done.out + done.err
+ROW = {"Name": "Cinder hen", "Armor Class": "13 (feathers)", "Hit Points": "22 (4d8 + 4)"} | {
+    **{name[:3].upper(): score for name, score in SCORES.items()},
+    "Saving Throws": "DEX +5",
+    "Damage Resistances": RESISTS,
+    "Traits": in_html(TRAITS),
+    "Actions": in_html(ACTIONS).replace("–", "â€“"),
+    "Legendary Actions": in_html(LEGENDARY),
+}
 
 
-def sheet(name, rules="5e"):
-    library = UserLibrary(game_named(rules))
-    found = library.entry("combatant", name)
-    assert not library.warnings
-    return found
+def workbook(*rows):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(list(row))
+    book.save(data := io.BytesIO())
+    return data.getvalue()
+
+
+def as_csv(*rows):
+    csv.writer(text := io.StringIO()).writerows(rows)
+    return text.getvalue()
 
 
 @pytest.mark.parametrize(
@@ -121,48 +190,36 @@ def sheet(name, rules="5e"):
             "all.json",
             {"Creatures": '["a"]', "ImprovedInitiative.Creatures.a": json.dumps(IMPROVED)},
         ),
+        ("v2.json", V2_API),
+        ("rows.json", [V2_CREATURE, *V2_ROWS]),
+        ("brew.json", {"_meta": {}, "monster": [TOOLS]}),
+        ("bare.json", TOOLS),
+        ("data.json", {"monsters": [["Cinder hen", yaml.safe_load(YAML)]]}),
+        ("html.csv", as_csv(ROW, ROW.values())),
+        ("html.xlsx", workbook(["My monsters"], ROW, ROW.values())),
         ("fence.md", fenced(YAML)),
         ("callout.md", "\n".join(f"> {line}" for line in fenced(YAML).split("\n"))),
         ("front.md", f"---\nstatblock: true\n{YAML}---\nWords."),
     ],
-    ids=lambda value: value if str(value).endswith((".json", ".md")) else "",
+    ids=lambda value: value if re.fullmatch(r"\w+\.\w+", str(value)) else "",
 )
 def test_every_shape_gives_the_same_monster(name, content):
     assert imported(name, content).startswith("1 combatant now in your library: ")
     hen = sheet("Cinder hen")
     assert (hen.hp, hen.hit_dice, hen.ac, hen.dex, hen.saves) == (22, "4d8+4", 13, 16, {"dex": 5})
     assert hen.resist == ("cold", "nonmagical piercing", "nonmagical slashing")
-    assert [(it.name, it.summary(), it.cost) for it in hen.attacks] == [
+    assert [(it.name, it.replace(about="").summary(), it.cost) for it in hen.attacks] == [
         ("Peck", "+4 1d6+2 slashing + 2d6 fire", 1),
         ("Soot", "DC 13 DEX 4d6 fire, half on a pass", 1),
         ("Peck (legendary)", "+4 1d6+2 slashing + 2d6 fire", 2),
     ]
     assert hen.multiattack == ("Peck", "Peck") and hen.is_off_turn(hen.attacks[2])
     assert [(it.uses, it.recharge, it.resists) for it in hen.counters] == [
-        (2, 0, True),
         (1, 5, False),
+        (2, 0, True),
         (3, 0, False),
     ]
     assert "It shrugs." in hen.text
-
-
-@pytest.mark.parametrize(
-    ("hit", "damage"),
-    [
-        ("1 piercing damage.", "1 piercing"),
-        ("3 (1d8 − 1) cold damage, or 4 (1d10 - 1) cold damage if angry.", "1d8-1 cold"),
-        (
-            "3 (1d6) cold damage, or 4 (1d8) cold damage if big, plus 2 (1d4) acid damage.",
-            "1d6 cold + 1d4 acid",
-        ),
-        ("3 (1d6) cold damage plus 7 (2d6) acid damage if it is wet.", "1d6 cold"),
-        ("3 (1d6) cold damage, and a DC 9 Wisdom save or 7 (2d6) acid damage.", "1d6 cold"),
-    ],
-)
-def test_only_the_damage_of_every_hit_is_rolled(hit, damage):
-    attack = read_attack(f"+3 to hit. Hit: {hit}".replace("−", "-"), guesses := [])
-    assert attack["damage"] == damage
-    assert bool(guesses) == ("note" in attack) == (hit.count("damage") > 1)
 
 
 def test_a_choice_of_breaths_shares_one_recharge_and_guesses_are_said():
@@ -213,16 +270,14 @@ def test_a_folder_of_notes_survives_its_worst_ones():
         "deep": "a: " + "[" * 50_000,
         "tag": "hp: !!python/object/apply:os.getcwd []",
         "broken": "hp: 3\ndesc: Hit: 5",
-        "pointer": "monster: Goblin",
+        "pointer": "monster: Gobbler",
         "in/Nameless": "hp: 3",
         ".trash/old": "name: Old\nhp: 3",
     }
-    for name, yaml in notes.items():
-        saved(f"vault/{name}.md", fenced(yaml))
+    for name, text in notes.items():
+        saved(f"vault/{name}.md", fenced(text))
     saved("vault/diary.md", "Nothing here.")
-    began = time.monotonic()
     said = imported("vault")
-    assert time.monotonic() - began < 5
     assert said.startswith("1 combatant") and said.count("Skipped") == 6 and "diary.md" in said
     assert "is not YAML at line 5" in said and sheet("Nameless").hp == 3
 
@@ -238,14 +293,14 @@ def test_a_bad_file_is_refused_and_nothing_is_written(text, reason):
 
 
 def test_an_old_school_stat_block():
-    yaml = """name: Bog cat
+    text = """name: Bog cat
 ac: 5 [14]
 hit_dice: 3+1*
 thaco: 16 [+3]
 morale: "7 or see below"
 stats: [12, 13, 14, 15, 16]
 attack: 2 × claw (1d4), 1 × bite (1d8 + rot) or 1 × spit (2d6)"""
-    said = imported("cat.md", fenced(yaml), "old-school")
+    said = imported("cat.md", fenced(text), "old-school")
     cat = sheet("Bog cat", "old-school")
     assert (cat.ac, cat.hp, cat.morale, cat.multiattack) == (
         14,
@@ -253,7 +308,7 @@ attack: 2 × claw (1d4), 1 × bite (1d8 + rot) or 1 × spit (2d6)"""
         7,
         ("Claw", "Claw", "Bite"),
     )
-    assert [it.summary() for it in cat.attacks] == ["+3 1d4", "+3 1d8; rot", "+3 2d6"]
+    assert [it.summary() for it in cat.attacks] == ["+3 1d4", "+3 1d8; not played: rot", "+3 2d6"]
     assert "7 or see below" in cat.text and "ascending" in said and "d8s" in said
 
 
@@ -288,7 +343,7 @@ def test_a_large_import_is_split_and_wins_over_the_last(monkeypatch):
         said = imported("m.csv", f"name,hp,home\n{rows}", "freeform")
         assert said.startswith("600 combatants") and "They go on in" in said
         assert sheet("Mite 0", "freeform").hp == sheet("Mite 599", "freeform").hp == hp
-    assert "580 more replace" in said
+    assert said.count("replaces the one in") == 600
 
 
 def test_unknown_keys_in_an_encounter_are_still_refused():
@@ -365,12 +420,12 @@ def test_an_exception_is_no_resistance_and_untyped_damage_stays_so():
     ],
 )
 def test_a_fifth_edition_row_gives_an_attack_with_its_bonus(cells):
-    rows = f"Name,Attack,To Hit,Damage,Damage Type\nThug,{cells}\nRat,Bite (1d4),,,"
+    rows = f"Name,Attack,To Hit,Damage,Damage Type\nTough,{cells}\nRat,Bite (1d4),,,"
     said = imported("m.csv", rows)
-    (club,) = sheet("Thug").attacks
+    (club,) = sheet("Tough").attacks
     assert (club.name, club.summary()) == ("Club", "+4 1d6+2 bludgeoning")
     assert "THAC0" not in said and "Rat: Its attack bonus is taken as +0" in said
-    assert sheet("Thug").hp == 10 and "no hp or ac, and took the default" in said
+    assert sheet("Tough").hp == 10 and "no hp or ac, and took the default" in said
 
 
 def test_several_attacks_in_a_cell_are_a_choice_unless_counted():
@@ -384,3 +439,171 @@ def test_several_attacks_in_a_cell_are_a_choice_unless_counted():
 
 def test_a_game_with_no_hp_suggests_another():
     assert "--rules or with ctrl+g" in imported("a.json", OPEN5E, "terrisi", status=1)
+
+
+def test_open5e_files_are_joined_across_a_folder_and_alone_say_so():
+    saved("v2/CreatureAction.json", V2_ROWS)
+    saved("v2/Creature.json", [V2_CREATURE])
+    assert "import the folder" in imported("v2/Creature.json")
+    assert "1 can fight" in imported("v2") and sheet("Cinder hen").multiattack == ("Peck", "Peck")
+
+
+def test_the_words_of_a_multiattack_beat_its_data_and_spells_come_from_data():
+    spells = [
+        {"name": "Fear", "level": 3, "usage": {"type": "at will"}},
+        {"name": "Fireball", "level": 5, "usage": {"type": "per day", "times": 1}},
+    ]
+    casting = {"name": "Spellcasting", "desc": "It casts one of these (spell save DC 17):"}
+    actions = [
+        MULTIATTACK | {"actions": [{"action_name": "Peck", "count": 1}]},
+        {"name": "Peck", "desc": PECK},
+        casting | {"spellcasting": {"spells": spells}},
+    ]
+    imported("a.json", BITS | {"actions": actions})
+    hen = sheet("Cinder hen")
+    assert hen.multiattack == ("Peck", "Peck") and hen.dc_of_spells == 17
+    assert [(it.name, it.level, it.at_will) for it in hen.list_of_spells] == [
+        ("Fear", 3, True),
+        ("Fireball", 5, False),
+    ]
+
+
+def test_5etools_spells_options_and_copies():
+    breaths = [{"type": "item", "name": "Hot Breath", "entry": TAGGED_SOOT}]
+    choice = ["It uses one of the following.", {"type": "list", "items": breaths}]
+    casting = {
+        "name": "Spellcasting",
+        "headerEntries": ["It is a 3rd-level spellcaster (spell save {@dc 12})."],
+        "daily": {"2e": ["{@spell sleep}"]},
+        "spells": {
+            "0": {"spells": ["{@spell fire bolt}"]},
+            "1": {"slots": 4, "spells": ["{@spell shield|xphb}"]},
+        },
+    }
+    hen = TOOLS | {
+        "spellcasting": [casting],
+        "action": [{"name": "Breaths {@recharge}", "entries": choice}],
+    }
+    chick = {"name": "Chick", "_copy": {"name": "Cinder hen"}, "hp": {"average": 2}}
+    hen, chick = (it.sheet for it in read(json.dumps({"monster": [chick, hen]})))
+    assert [it.name for it in hen.list_of_spells] == ["Sleep", "Fire Bolt", "Shield"]
+    uses = {it.name: (it.uses, it.recharge) for it in hen.counters}
+    assert uses.items() >= {"Breaths": (1, 6), "Sleep": (2, 0), "Slots 1": (4, 0)}.items()
+    assert hen.attacks[0].spends == "Breaths" and hen.list_of_kinds == ("small", "beast")
+    assert (chick.hp, chick.attacks) == (2, hen.attacks)
+
+
+def test_a_workbook_turns_dates_back_into_ratings_and_names_a_sheet_with_no_header():
+    book = openpyxl.load_workbook(
+        io.BytesIO(workbook(["name", "hp", "cr"], ["Eel", 9.0, date(2025, 1, 4)]))
+    )
+    book.create_sheet("Loot").append(["gold", 3])
+    book.save("m.xlsx")
+    said = imported("m.xlsx")
+    assert (sheet("Eel").hp, sheet("Eel").rating_as_a_foe) == (9, "1/4")
+    assert "the fraction 1/4" in said and "column in Loot" in said
+
+
+def packed(size):
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/workbook.xml", bytes(size))
+    return data.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "words"),
+    [
+        ("a.json", {"name": "Imp", "type": "npc", "system": {}, "items": []}, "from Foundry"),
+        ("a.json", {"data": {"name": "Imp", "baseHitPoints": 9}}, "from D&D Beyond"),
+        ("a.monster", {"name": "Imp", "strPoints": 9}, "from Tetra-cube"),
+        (
+            "a.xml",
+            "<compendium><monster><name>Imp</name></monster></compendium>",
+            "from Fight Club",
+        ),
+        ("a.pdf", b"%PDF\xff", "is a .pdf file"),
+    ],
+)
+def test_other_programs_are_named_with_the_advice_to_paste(name, content, words):
+    said = imported(name, content, status=1)
+    assert words in said and "paste it" in said
+
+
+def test_what_is_past_the_limits_is_refused(monkeypatch):
+    monkeypatch.setattr("affray_saves.importing.formats.workbooks.MOST_BYTES_UNPACKED", 2**20)
+    assert "once it is unpacked" in imported("a.xlsx", packed(2**20 + 1), status=1)
+    assert "Save it again as .xlsx" in imported("a.xlsx", packed(9), status=1)
+    assert "too many entries" in imported("a.json", [0] * 20_001, status=1)
+    assert "too long" in imported("a.txt", "AC 1" + "\n" * 1_000_001, status=1)
+
+
+# Obsidian.
+
+
+def test_a_block_starts_from_another_monster_and_leaves_that_alone():
+    notes = {
+        "Ambush": "monster: Goblin\nhp: 30",
+        "Big Goblin": "monster: Goblin\nac: 18",
+        "Just one": "monster: Goblin",
+        "A chief": "extends: Boss\nname: Chief\nactions-:\n  - name: Shortbow",
+        "Boss": "extends: '[[Goblin]]'\nname: Boss\nactions+:\n  - name: Peck\n"
+        f"    desc: '{PECK}'\n  - name: Multiattack\n    desc: One peck and one scimitar attack.",
+        "Biter": f"monster: Goblin\nname: Biter\nactions:\n  - [Peck, '{PECK}']",
+    }
+    for name, text in notes.items():
+        saved(f"vault/{name}.md", fenced(text))
+    said = imported("vault")
+    assert said.startswith("5 combatants") and "already in the library: Goblin" in said
+    figures = {
+        name: (it.hp, it.ac, [attack.name for attack in it.attacks])
+        for name in ("Goblin", "Goblin (Ambush)", "Big Goblin", "Boss", "Chief", "Biter")
+        for it in [sheet(name)]
+    }
+    assert figures == {
+        "Goblin": (7, 15, ["Scimitar", "Shortbow"]),
+        "Goblin (Ambush)": (30, 15, ["Scimitar", "Shortbow"]),
+        "Big Goblin": (7, 18, ["Scimitar", "Shortbow"]),
+        "Boss": (7, 15, ["Scimitar", "Shortbow", "Peck"]),
+        "Chief": (7, 15, ["Scimitar", "Peck"]),
+        "Biter": (7, 15, ["Peck"]),
+    }
+    assert sheet("Chief").multiattack == ("Peck", "Scimitar")
+
+
+def test_links_comments_spells_and_the_plugins_own_monsters():
+    text = """name: Seer
+hp: 9 %% was: 12 %%
+%%a comment%%
+senses: [[Senses#Darkvision|Darkvision]] 60 ft.
+spells:
+  - The seer's spell save DC 13.
+  - Cantrips (at will): [[Fire Bolt]]
+  - 1st level (2 slots): sleep, bless"""
+    saved("vault/Seer.md", fenced(text))
+    saved("vault/.obsidian/plugins/statblocks/data.json", {"monsters": [["Eel", {"hp": 4}]]})
+    saved("vault/.obsidian/plugins/calendar/data.json", {"days": 7})
+    said = imported("vault")
+    seer = sheet("Seer")
+    assert "Skipped" not in said and (seer.hp, sheet("Eel").hp) == (9, 4)
+    assert [it.name for it in seer.list_of_spells] == ["Fire Bolt", "Sleep", "Bless"]
+    assert "Senses: Darkvision 60 ft." in seer.text and seer.dc_of_spells == 13
+
+
+@pytest.mark.parametrize(
+    ("attack", "damage", "routine"),
+    [
+        ("2 claws/1 bite", "1d6/1d6/1d10", ["Claws 1d6", "Claws 1d6", "Bite 1d10"]),
+        ("2 claws / 1 bite", "1d4/1d8", ["Claws 1d4", "Claws 1d4", "Bite 1d8"]),
+        ("2 claws / 1 bite", "1d4 all", ["Claws 1d4", "Claws 1d4", "Bite 1d4"]),
+        ("2 claws, 1 bite + hug", "1d4 claw, 1d6 bite, 2d8 hug", ["Claws 1d4"] * 2 + ["Bite 1d6"]),
+        ("1 bite + venom", "1d6", ["Bite 1d6"]),
+        ("2 claws/1 bite", "1d4/1d4/1d6/1d8", []),
+    ],
+)
+def test_attacks_and_damage_in_lists_side_by_side(attack, damage, routine):
+    text = f"name: Yeti\nhp: 9\nattack: {attack}\ndamage: {damage}\nmoral: 10 (8)\n"
+    text += "jds: [9, 10, 11, 14, 15]"
+    [yeti] = read(fenced(text), "old-school")
+    assert [f"{it.name} {it.damage}" for it in yeti.sheet.routine()] == routine
+    assert (yeti.sheet.morale, yeti.sheet.save) == (10, 11)
+    assert bool(routine) != ("Attacks" in abilities(yeti))

@@ -1,0 +1,184 @@
+"""Stat blocks as text: copied from a book, in Markdown, or typed. Every monster is invented."""
+
+import textwrap
+
+import pytest
+
+from support.imports import abilities, imported, read, sheet
+from support.shell import affray
+
+PROSE = [
+    ("Damage Transfer", "Half of its damage goes to whoever it holds."),
+    ("Actions", ""),
+    ("Multiattack", "The newt makes two Tongue attacks."),
+    (
+        "Tongue",
+        "Melee Weapon Attack: +5 to hit, reach 5 ft., one target. Hit: 7 (1d8 + 3) "
+        "bludgeoning damage.",
+    ),
+    (
+        "Web",
+        "Dexterity Saving Throw: DC 12, one creature. Failure: The target has the "
+        "Restrained condition"
+        " until the web is destroyed (AC 10; HP 5; Vulnerability to Fire damage).",
+    ),
+    (
+        "Steam (Recharge 5–6)",
+        "Constitution Saving Throw: DC 13, each creature in a 15-foot Cone. Failure: 14 (4d6) Fire "
+        "damage. Success: Half damage.",
+    ),
+]
+RESISTS = "cold; bludgeoning, piercing, and slashing from nonmagical attacks"
+OLDER = f"""Kiln Newt
+Medium monstrosity, unaligned
+Armor Class 14 (natural armor)
+Hit Points 45 (7d8 + 14)
+Speed 30 ft., swim 30 ft.
+STR DEX CON INT WIS CHA
+16 (+3) 12 (+1) 14 (+2) 3 (−4) 10 (+0) 7 (−2)
+Saving Throws Dex +3, Con +4, Wis +2, Cha +0
+Damage Resistances {RESISTS}
+Damage Immunities fire
+Condition Immunities prone
+Challenge 3 (700 XP)
+"""
+NEWER = f"""KILN NEWT
+Medium Monstrosity, Unaligned
+AC 14 Initiative +1 (11)
+HP 45 (7d8 + 14)
+MOD SAVE MOD SAVE MOD SAVE
+S tr 16 +3 +3 Dex 12 +1 +3 Con 14 +2 +4
+Int 3 −4 −4 Wis 10 +0 +2 Cha 7 −2 +0
+Resistances {RESISTS}
+Immunities Fire; Prone
+CR 3 (XP 700; PB +2)
+"""
+WEB_PAGE = OLDER.replace("Class ", "Class\n").replace(
+    "STR DEX CON INT WIS CHA\n16 (+3) 12 (+1) 14 (+2) 3 (−4) 10 (+0) 7 (−2)",
+    "STR\n16 (+3)\nDEX\n12 (+1)\nCON\n14 (+2)\nINT\n3 (-4)\nWIS\n10 (+0)\nCHA\n7 (-2)",
+)
+MARKDOWN = f"""## Kiln Newt
+*Medium monstrosity, unaligned*
+___
+- **Armor Class** :: 14
+- **Hit Points** :: 45 (7d8 + 14)
+
+|STR|DEX|CON|INT|WIS|CHA|
+|:-:|:-:|:-:|:-:|:-:|:-:|
+|16 (+3)|12 (+1)|14 (+2)|3 (-4)|10 (+0)|7 (-2)|
+
+- **Saving Throws** Dex +3, Con +4, Wis +2, Cha +0
+- **Resistances:** {RESISTS}
+- **Immunities**: [[Fire]]; Prone %% ask Sam %%
+- **Challenge** 3 (700 XP)
+""" + "".join(f"\n***{name}.*** {text}\n" if text else f"\n### {name}\n" for name, text in PROSE)
+PLAIN = "\n".join(f"{name}. {text}" if text else name for name, text in PROSE)
+
+
+def wrapped(text, width):
+    return "\n".join(row for line in text.split("\n") for row in textwrap.wrap(line, width))
+
+
+def is_the_newt(newt):
+    assert (newt.name, newt.hp, newt.hit_dice, newt.ac) == ("Kiln Newt", 45, "7d8+14", 14)
+    assert (newt.str, newt.int, newt.cha, newt.rating_as_a_foe) == (16, 3, 7, "3")
+    assert newt.saves == {"dex": 3, "con": 4, "wis": 2, "cha": 0}
+    assert (len(newt.resist), newt.immune, newt.condition_immunities) == (4, ("fire",), ("prone",))
+    assert newt.multiattack == ("Tongue", "Tongue") and newt.list_of_kinds == (
+        "medium",
+        "monstrosity",
+    )
+    assert [each.name for each in (*newt.attacks, *newt.list_of_traits)] == [
+        "Tongue",
+        "Web",
+        "Steam",
+        "Damage Transfer",
+    ]
+    tongue, web, steam = newt.attacks
+    assert (tongue.summary(), web.condition) == ("+5 1d8+3 bludgeoning", "restrained")
+    assert steam.summary() == "DC 13 CON 4d6 fire, half on a pass; 15-foot cone"
+    return newt.counter_of(steam).recharge == 5
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        OLDER + PLAIN,
+        NEWER + PLAIN,
+        WEB_PAGE + PLAIN,
+        (OLDER + PLAIN).replace("bludgeoning damage", "blud-\ngeoning damage").replace("fi", "ﬁ"),
+        MARKDOWN,
+        f"---\ntags: monster\n---\n# Newts\nThey live in kilns.\n{MARKDOWN}\n## Loot\n3d6 coins",
+        "{{monster,frame\n" + MARKDOWN.replace("\n\n", "\n:\n") + "}}",
+        textwrap.indent(MARKDOWN, "> ", lambda line: True),
+    ],
+    ids=["2014", "2024", "web", "hyphens", "markdown", "note", "homebrewery", "quoted"],
+)
+def test_every_layout_gives_the_same_monster(text):
+    [newt] = read(text)
+    assert is_the_newt(newt.sheet) and newt.unplayed == ("Web", "Damage Transfer")
+
+
+@pytest.mark.parametrize("top", [OLDER, NEWER], ids=["2014", "2024"])
+def test_a_page_of_any_width_gives_the_same_monsters(top):
+    for width in range(36, 72):
+        newts = read(wrapped(f"{top}{PLAIN}\n12\n{top}{PLAIN}", width))
+        assert [is_the_newt(newt.sheet) for newt in newts] == [True, True], width
+
+
+@pytest.mark.parametrize(
+    ("encoding", "line_end"),
+    [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-8", "\r"), ("cp1252", "\r\n")],
+)
+def test_any_encoding_and_line_end_gives_the_same_monster(encoding, line_end):
+    text = (OLDER + PLAIN).replace("−", "-").replace("Half of its", "Half of the newt’s")
+    data = text.replace("\n", line_end).encode(encoding)
+    imported("newt.txt", data)
+    from_a_file = sheet("Kiln Newt")
+    assert "1 can fight" in affray("import", "-", "--rules", "5e", stdin=data).out
+    assert is_the_newt(from_a_file) and sheet("Kiln Newt") == from_a_file
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "bog imp\nac 13\nhp 9\nclaw +4 1d4+2 slashing\nmultiattack 2 claws",
+        "Bog Imp\nHP: 9, AC: 13\nMultiattack: two claws\nClaw: +4 to hit, 1d4+2 slashing\nCR 1",
+        "Bog Imp: AC 13, HP 9, Speed 30, Multiattack 2 claws, Claw +4 (1d4+2 slashing)",
+        "Name: Bog Imp\nAC 13 HP 9\nAttacks: 2 × Claw +4 (1d4+2 slashing)",
+    ],
+)
+def test_a_block_as_a_gm_types_it(text):
+    [imp] = read(text)
+    assert (imp.sheet.name, imp.sheet.ac, imp.sheet.hp) == ("Bog Imp", 13, 9)
+    assert abilities(imp) == {"Claw": "+4 1d4+2 slashing"} and len(imp.sheet.multiattack) == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Fen Cat\nIt hunts at dusk.\n\n| Armor Class | 5 [14] |\n|--|--|\n| Hit "
+        "Dice | 3 (13hp) |\n"
+        "| Attacks | 2 × claw (1d4) |\n| THAC0 | 17 [+2] |\n| Morale | 9 |",
+        "Fen Cat: AC 5 [14], HD 3 (13hp), Att 2 × claw (1d4), THAC0 17 [+2], MV 120' (40'), ML 9",
+        "3 Fen Cat (AC 5; HD 3; hp 13; #AT 2; D 1-4/1-4; Save F2; ML 9)",
+        "FEN CAT\nIt hunts at dusk.\nAC 14, HP 13, ATK 2 claw (near) +2\n(1d4), MV "
+        "near, S +2, D +1,\n"
+        "C +0, I -2, W +1, Ch -2, ML 9, LV 3",
+    ],
+    ids=["table", "line", "module", "shadowdark"],
+)
+def test_old_school_forms(text):
+    [cat] = (each.sheet for each in read(text, "old-school"))
+    assert (cat.name, cat.ac, cat.hp, cat.morale) == ("Fen Cat", 14, 13, 9)
+    assert [each.summary() for each in cat.routine()] == ["+2 1d4"] * 2
+
+
+def test_an_ac_under_ten_counts_up_where_each_attack_has_its_bonus():
+    [slug] = read("Slug\nAC 8, HP 9, ATK 1 lick +1 (1d4) or 1 gaze +2", "old-school")
+    assert slug.sheet.ac == 8 and slug.unplayed == ("Attacks",)
+
+
+def test_text_with_no_stat_block_says_what_one_needs():
+    said = affray("import", "-", "--rules", "5e", stdin="Newt\nHP 9", status=1).err
+    assert "needs its AC, and its hit points" in said
