@@ -21,6 +21,7 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 import icepool
 
 import forecasts
+import importable
 from affray_rules.dice import pool
 from affray_rules.dice.expression import parse_dice
 from affray_rules.games.terrisi.counting import COMBAT
@@ -326,6 +327,21 @@ def odds():
         )
 
 
+def importing():
+    for suffix, write in importable.WRITERS.items():
+        small, large = (write(Path(f"{count}{suffix}"), count) for count in (500, 5_000))
+
+        def imported(path):
+            shutil.rmtree(places.library(), ignore_errors=True)
+            return command(*AFFRAY, "import", path, "--rules", "5e")()
+
+        few, many, bare = in_turns(
+            3, partial(imported, small), partial(imported, large), floors_start
+        )
+        report(f"Importing 5,000 monsters, {suffix} / floor's start", many, bare, 20)
+        report("The same / 500", many, few, 12)
+
+
 def pool_odds():
     others = {
         "4d6kh3": lambda: icepool.d(6).highest(4, 3),
@@ -368,6 +384,7 @@ if __name__ == "__main__":
             page,
             listing,
             preparing,
+            importing,
         )
         for measure in (*screens, odds, pool_odds, *forecasts.MEASURES):
             if measure.__name__ in sys.argv[1:] or not sys.argv[1:]:

@@ -1,6 +1,8 @@
 """`affray import` copies monsters into the library."""
 
 import sys
+from collections.abc import Callable, Iterator
+from typing import TypeVar
 
 import click
 
@@ -8,7 +10,26 @@ from affray.shell import output
 from affray.shell.options import encoding_option
 from affray.shell.streams import Input
 
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
 MORE = "For every detail: affray import --details. To take it back: affray import --undo"
+STANDARD_INPUT = "Standard input"
+
+
+def _read_input(most_bytes: int) -> bytes:
+    assert isinstance(sys.stdin, Input)
+    if sys.stdin.isatty():
+        output.complain("Paste the stat blocks, and then press Enter and ctrl+d.")
+    return sys.stdin.read_bytes(most_bytes)
+
+
+def _share_out(work: Callable[[Task], Result], tasks: list[Task]) -> Iterator[list[Result]]:
+    """Have a process on each core do some work, and yield the results as they come."""
+    from affray.forecasting.workers import Workers  # Only a large import needs them.
+
+    with Workers() as workers:
+        yield from workers.share_out(work, tasks)
 
 
 @click.command(name="import")
@@ -39,15 +60,11 @@ def import_file(file: str | None, rules: str, encoding: str, details: bool, undo
         return
     game = game_named(rules) if rules else None
     if file == "-":
-        assert isinstance(sys.stdin, Input)
-        game = run.game_or_refusal(game, "Standard input")
-        if sys.stdin.isatty():
-            output.complain("Paste the stat blocks, and then press Enter and ctrl+d.")
-        haul = run.read_bytes(
-            sys.stdin.read_bytes(MOST_BYTES + 1), game, encoding, "Standard input"
-        )
+        game = run.game_or_refusal(game, STANDARD_INPUT)
+        data = _read_input(MOST_BYTES + 1)
+        haul = run.read_bytes(data, game, encoding, STANDARD_INPUT, _share_out)
     else:
-        haul = run.read_path(run.locate_source(file), game, encoding)
+        haul = run.read_path(run.locate_source(file), game, encoding, _share_out)
     imported = run.keep(haul)
     output.complain(*imported.warnings)
     if details:

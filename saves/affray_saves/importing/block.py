@@ -58,6 +58,7 @@ HTML_TAG = re.compile(
     r"(?i)</?(?:p|i|em|u|a|ul|ol|li|div|span|table|tbody|thead|t[rdh]|h[1-6r]|statblock-[a-z-]+)"
     r"(?: [^<>]{0,300})?>"
 )
+BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
 EMPHASIS = re.compile(r"[*_`]")
 
 
@@ -80,6 +81,16 @@ class Block:
     base: str = ""  # The name of the monster that it starts from, if it gives only changes.
     added_to: set[str] = field(default_factory=set)  # The sections that add to that one's.
     removed: list[str] = field(default_factory=list)  # The abilities of that one which it lacks.
+
+    @property
+    def name(self) -> str:
+        return as_text(self.values.get("name"))
+
+    @property
+    def is_a_pointer(self) -> bool:
+        """Whether it only names the monster that it starts from, and changes nothing."""
+        has_changes = self.sections or self.removed or self.values.keys() - {"name", "source"}
+        return bool(self.base) and self.name in ("", self.base) and not has_changes
 
 
 def refuse_if_too_large(value: object) -> None:
@@ -126,13 +137,13 @@ def as_markdown(text: str) -> str:
         text = HALF_CONVERTED_LINK.sub("", text)
     if "[" in text:
         text = MARKDOWN_LINK.sub(r"\1", WIKI_LINK.sub(r"\1", text))
-    return text if text.isascii() else text.translate(PLAIN_PUNCTUATION)
+    return BEYOND_ASCII.sub(lambda found: found[0].translate(PLAIN_PUNCTUATION), text)
 
 
 def without_markup(text: str) -> str:
     """Return text without Markdown, HTML or typography."""
     text = EMPHASIS.sub("", as_markdown(text))
-    return re.sub(r"[ \t]{2,}|\t", " ", text).strip()
+    return re.sub("  +", " ", text.replace("\t", " ")).strip()
 
 
 def strip_markup(text: str) -> str:

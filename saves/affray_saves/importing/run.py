@@ -1,25 +1,22 @@
 """Running an import from start to finish: read the sheets, add them to the library, and report."""
 
-from collections import deque
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from affray_rules.engine.game import Game
-from affray_rules.errors import Refusal, quoted
+from affray_rules.errors import Refusal
 from affray_rules.games import TITLES
-from affray_rules.language.library import Library
 from affray_rules.text import counted, listed
-from affray_rules.words import squashed
 from affray_saves.content import encounters, libraries
 from affray_saves.edits import shelving, undoable
 from affray_saves.files import decoding, disk, file_names, places
 from affray_saves.files.disk import FileProblem
 from affray_saves.importing import overlaying
-from affray_saves.importing.block import Block
+from affray_saves.importing.fitting import Share, make_monsters
 from affray_saves.importing.formats import finder, unread
 from affray_saves.importing.report import ImportReport
-from affray_saves.importing.sheets import Monster, SheetFitter
+from affray_saves.importing.sheets import Monster
 
 CHANGE = "import"
 """The first word of an import's name, among the changes that can be undone."""
@@ -54,7 +51,9 @@ def locate_source(given: str) -> Path:
     return path
 
 
-def read_path(path: Path, game: Game | None, encoding: str = "") -> Haul:
+def read_path(
+    path: Path, game: Game | None, encoding: str = "", share: Share | None = None
+) -> Haul:
     """Read the combatants of a file or a folder, or refuse if there are none."""
     report = ImportReport()
     title = decoding.storable(path.resolve().name if path.is_dir() else path.stem)
@@ -66,27 +65,29 @@ def read_path(path: Path, game: Game | None, encoding: str = "") -> Haul:
         return _checked(Haul(library, monsters, report, title, encounter.warnings), str(path))
     library = libraries.UserLibrary(game_or_refusal(game, str(path)))
     blocks = finder.BlockFinder(library.game.sheet, encoding, report).in_path(path)
-    monsters = make_monsters(blocks, library, report)
+    monsters = make_monsters(blocks, library, report, share)
     return _checked(Haul(library, monsters, report, title, library.warnings), str(path))
 
 
-def read_bytes(data: bytes, game: Game, encoding: str, source: str) -> Haul:
+def read_bytes(data: bytes, game: Game, encoding: str, source: str, share: Share) -> Haul:
     """Read the combatants in some bytes of text, or refuse if there are none."""
     if len(data) > finder.MOST_BYTES:
         raise FileProblem(source, f"is too large; the limit is {finder.MOST_BYTES >> 20} MB.")
     remarks: list[str] = []
-    haul = read_text(decoding.decode_foreign(Path(source), data, encoding, remarks), game, source)
+    haul = read_text(
+        decoding.decode_foreign(Path(source), data, encoding, remarks), game, source, share
+    )
     haul.report.remarks[:0] = remarks
     return haul
 
 
-def read_text(text: str, game: Game, source: str) -> Haul:
+def read_text(text: str, game: Game, source: str, share: Share | None = None) -> Haul:
     """Read the combatants in some text, or refuse if there are none. `source` says whose it is."""
     report = ImportReport()
     library = libraries.UserLibrary(game)
     text = decoding.with_plain_line_ends(decoding.storable(text))
     blocks = finder.BlockFinder(game.sheet, "", report).in_text(text, source)
-    monsters = make_monsters(blocks, library, report)
+    monsters = make_monsters(blocks, library, report, share)
     title = monsters[0].sheet.name if len(monsters) == 1 else "pasted"
     return _checked(Haul(library, monsters, report, title, library.warnings), source)
 
@@ -117,70 +118,6 @@ def _checked(haul: Haul, source: str) -> Haul:
             if lost := overlaying.no_longer_played(old, sheet):
                 report.losses[sheet.name] = lost
     return haul
-
-
-def make_monsters(
-    blocks: list[tuple[str, Block]], library: Library, report: ImportReport
-) -> list[Monster]:
-    """Fit each block to the game. One that starts from another here waits until that is made."""
-    respell_side = encounters.side_speller()
-    made: dict[str, Monster] = {}
-    monsters = []
-    names = {
-        squashed(str(block.values.get("name"))) for _, block in blocks if not _is_a_pointer(block)
-    }
-    waiting: dict[str, list[tuple[str, Block]]] = {}  # By the name of the one that they start from.
-    ready: deque[tuple[str, Block]] = deque()
-    for place, block in blocks:
-        base, own_name = squashed(block.base), squashed(str(block.values.get("name")))
-        if base in names and (base != own_name or _is_a_pointer(block)):
-            waiting.setdefault(base, []).append((place, block))
-        else:
-            ready.append((place, block))
-    while ready or waiting:
-        if not ready:  # What they wait for was skipped, so the library's has to do.
-            ready += waiting.pop(next(iter(waiting)))
-        place, block = ready.popleft()
-        base_here = made.get(squashed(block.base))
-        if block.base and not (base_here or library.has("combatant", block.base)):
-            reason = (
-                f"starts from {quoted(block.base)}, which is not in the library. Import it first."
-            )
-            report.skip(place, reason)
-        elif _is_a_pointer(block):
-            report.pointers.append(block.base)
-        elif monster := _fit(SheetFitter(block, library, base_here), place, report):
-            monsters.append(monster._replace(sheet=respell_side(monster.sheet)))
-            made[squashed(monster.sheet.name)] = monster
-            ready += waiting.pop(squashed(monster.sheet.name), ())
-    return monsters
-
-
-def _is_a_pointer(block: Block) -> bool:
-    """Say whether a block only names another monster, and changes nothing."""
-    is_named_alike = squashed(str(block.values.get("name"))) == squashed(block.base)
-    has_changes = block.sections or block.removed or block.values.keys() - {"name", "source"}
-    return bool(block.base) and is_named_alike and not has_changes
-
-
-def _fit(fitter: SheetFitter, place: str, report: ImportReport) -> Monster | None:
-    """Return a block's monster and add to the report, or else report why there is none."""
-    try:
-        monster = fitter.make_monster()
-    except Refusal as refusal:
-        report.skip(f"{place} ({fitter.name})" if fitter.name else place, str(refusal))
-        return None
-    name = fitter.name
-    report.kept |= dict.fromkeys(map(str.lower, fitter.kept))
-    for guess in monster.guesses:
-        report.guesses.setdefault(guess, []).append(name)
-    if monster.unplayed:
-        report.unplayed[name] = list(monster.unplayed)
-    if monster.is_laid_over:
-        report.laid_over.append(name)
-    if monster.can_fight is False:
-        report.with_no_attack.append(name)
-    return monster
 
 
 def keep(haul: Haul) -> Imported:

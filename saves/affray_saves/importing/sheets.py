@@ -36,6 +36,7 @@ class Monster(NamedTuple):
     guesses: tuple[str, ...] = ()
     unplayed: tuple[str, ...] = ()  # The names of the abilities that leave something to the GM.
     is_laid_over: bool = False  # It is the entry of its name, with some figures changed.
+    kept: tuple[str, ...] = ()  # The headings of the figures that are kept only as text.
 
     @property
     def can_fight(self) -> bool | None:
@@ -76,7 +77,7 @@ class SheetFitter:
         self._raw = self._fields.raw  # The sheet so far.
         self._base = base.sheet.to_short_dict() if base else {}
         self._prose_of: dict[str, str] = {}  # What each ability was read from, by its name.
-        self.kept = self._fields.kept
+        self._kept = self._fields.kept
 
     @property
     def name(self) -> str:
@@ -103,7 +104,7 @@ class SheetFitter:
                 self._do_without(problems.problems[0])
             else:
                 guesses = tuple(dict.fromkeys(self._guesses))
-                return Monster(sheet, guesses, self._list_unplayed(), is_laid_over)
+                return Monster(sheet, guesses, self._list_unplayed(), is_laid_over, (*self._kept,))
 
     def _own(self, key: str) -> list[Raw]:
         """Return one of the lists of abilities that were read, and not merely named in a cell."""
@@ -247,8 +248,10 @@ class SheetFitter:
     def _list_paragraphs(self) -> list[str]:
         """Return a paragraph of the values kept as text, one for each section, and the guesses."""
         paragraphs = []
-        if self.kept:
-            lines = [f"{label[:1].upper()}{label[1:]}: {text}" for label, text in self.kept.items()]
+        if self._kept:
+            lines = [
+                f"{label[:1].upper()}{label[1:]}: {text}" for label, text in self._kept.items()
+            ]
             paragraphs.append("\n".join(lines))
         for title, passages in self._block.sections.items():
             paragraphs.append("\n".join([f"{title}:", *map(_format_passage, passages)]))

@@ -485,7 +485,7 @@ def test_5etools_spells_options_and_copies():
         "action": [{"name": "Breaths {@recharge}", "entries": choice}],
     }
     chick = {"name": "Chick", "_copy": {"name": "Cinder hen"}, "hp": {"average": 2}}
-    hen, chick = (it.sheet for it in read(json.dumps({"monster": [chick, hen]})))
+    chick, hen = (it.sheet for it in read(json.dumps({"monster": [chick, hen]})))
     assert [it.name for it in hen.list_of_spells] == ["Sleep", "Fire Bolt", "Shield"]
     uses = {it.name: (it.uses, it.recharge) for it in hen.counters}
     assert uses.items() >= {"Breaths": (1, 6), "Sleep": (2, 0), "Slots 1": (4, 0)}.items()

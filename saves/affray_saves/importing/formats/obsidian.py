@@ -153,7 +153,7 @@ def read(entry: object, note_name: str) -> Block:
         if TRAITS not in block.sections:
             block.added_to.add(TRAITS)
         block.sections.setdefault(TRAITS, []).append(_spellcasting(spells))
-    if not as_text(block.values.get("name")):
+    if not (block.name or block.is_a_pointer):
         _name_after_its_note(block, note_name)
     return block
 
@@ -179,10 +179,6 @@ def _spellcasting(spells: object) -> Passage:
 
 def _name_after_its_note(block: Block, note_name: str) -> None:
     """Name a block that has no name, so that it does not take the place of one that it changes."""
-    has_changes = block.sections or block.removed or block.values.keys() - {"name", "source"}
-    if block.base and not has_changes:
-        block.values["name"] = block.base
-        return
     is_apt = block.base.lower() in note_name.lower()
     block.values["name"] = note_name if is_apt else f"{block.base} ({note_name})"
     block.guesses.append("It has no name, so it is named after its note.")

@@ -242,8 +242,6 @@ class AbilityReader:
 
     def _read_spells(self, usable: Usable, section_fields: Raw) -> bool:
         """Add the spells of a passage that lists or casts some, and say whether it does."""
-        if TO_HIT.search(usable.text) and not re.search("(?i)spell ?(?:cast|save)", usable.text):
-            return False
         if casting := spells.read_cast(usable.text, self._library):
             shared = {"spends": usable.counter["name"]} if usable.counter else {"at_will": True}
             found = [
@@ -254,6 +252,8 @@ class AbilityReader:
             if usable.counter or usable.unread:
                 casting.unread.append("Its own limit on casting is yours to count")
         else:
+            return False
+        if TO_HIT.search(usable.text) and not re.search("(?i)spell ?(?:cast|save)", usable.text):
             return False
         for spell in found:
             dc = casting.figures.get("spell_dc")

@@ -11,13 +11,13 @@ from affray_saves.importing.prose.sentences import read_sentences
 from affray_saves.importing.prose.targets import DISTANCE, SO_MANY, read_area, read_limits
 from affray_saves.importing.prose.words import (
     ANY_CONDITION,
-    ANY_SAVE,
     DAMAGE,
     FEET,
     HALF_DAMAGE,
     OWNER,
     SENTENCE_END,
     figures_in,
+    find_save,
     has_rules,
     number_in,
     pattern,
@@ -152,7 +152,7 @@ def _label_for(proviso: str) -> str:
 def _read(text: str, guesses: list[str], granted: str) -> Reading | None:
     """Read an action from its first roll on, or return None if it has none."""
     reading = Reading({}, guesses, granted)
-    to_hit, save = TO_HIT.search(text), ANY_SAVE.search(text)
+    to_hit, save = TO_HIT.search(text), find_save(text)
     if to_hit and not (save and save.start() < to_hit.start()):
         rest = _read_roll_to_hit(reading, text, to_hit)
     elif read_help(reading, text):

@@ -64,23 +64,18 @@ def mark_names(text: str, names: list[str]) -> str:
         numbers.setdefault(_stem(name), number)
     for number, name in enumerate(names):
         numbers.setdefault(_stem(name).rpartition(" ")[2], number)
-    words = re.findall(r"[\w'-]+|[^\w'-]", re.sub("[<>]", "", text).replace("--", "—"))
-    marked = []
-    at = 0
-    while at < len(words):
-        # A name has up to four words, with the spaces between them.
-        for end in range(min(at + 7, len(words)), at, -1):
-            phrase = "".join(words[at:end]).lower()
-            found = numbers.get(phrase.removesuffix("s"), numbers.get(phrase.removesuffix("es")))
-            is_its_owner = "".join(words[max(0, at - 2) : at]).lower() == "the " and at <= 2
-            if found is not None and phrase.strip("s") and phrase != "attack" and not is_its_owner:
-                marked.append(f"<{found}>")
-                at = end
-                break
-        else:
-            marked.append(words[at])
-            at += 1
-    return "".join(marked)
+    text = re.sub("[<>]", "", text).replace("--", "—")
+    lowered = text.lower()
+    stems = [stem for stem in numbers if stem not in ("", "attack") and stem in lowered]
+    if not stems:
+        return text
+    any_stem = "|".join(map(re.escape, sorted(stems, key=len, reverse=True)))
+
+    def mark(found: re.Match[str]) -> str:
+        is_its_owner = lowered[: found.start()] == "the "
+        return found[0] if is_its_owner else f"<{numbers.get(found[1].lower(), 0)}>"
+
+    return re.sub(rf"(?i)(?<![\w'-])({any_stem})(?:e?s)?(?![\w'-])", mark, text)
 
 
 def read_multiattack(

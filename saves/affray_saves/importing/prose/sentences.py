@@ -7,7 +7,6 @@ from affray_saves.importing.prose.damage import DAMAGE_CLAUSES, EACH_TURN
 from affray_saves.importing.prose.reading import Clause, Outcome, Reading, clause, lead
 from affray_saves.importing.prose.targets import read_description
 from affray_saves.importing.prose.words import (
-    ANY_SAVE,
     CONDITION,
     FEET,
     OWNER,
@@ -15,6 +14,7 @@ from affray_saves.importing.prose.words import (
     SAVING_THROW,
     conditions_in,
     figures_in,
+    find_save,
     pattern,
     sentences_in,
 )
@@ -323,7 +323,7 @@ def _leave_the_rest(reading: Reading, sentence: str, start: int) -> None:
     if start and reading.outcome is Outcome.PASSES:
         rest = f"on a pass: {rest}"
     matters = reading.leave(rest)
-    if ANY_SAVE.search(rest) or SPEAKS_OF_ANOTHER_ROLL.search(rest):
+    if find_save(rest) or SPEAKS_OF_ANOTHER_ROLL.search(rest):
         reading.has_lost_the_thread = True
         reading.has_passed_a_labelled_save |= bool(LABELLED_SAVE.search(rest))
     is_of_this_outcome = reading.during or (start and not figures_in(rest))

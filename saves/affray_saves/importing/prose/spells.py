@@ -24,6 +24,7 @@ HEADING = pattern(
     r"|level (?P<plain_level>[1-9]))"
     r"(?: \((?P<slots>\d{1,2})(?: [1-9]\w\w-level)?(?: slots?)?\))?) ?:"
 )
+MAY_BE_A_LIST = re.compile(r":(?<!Hit:)(?<!Attack:)(?<!Roll:)")  # Far quicker to look for.
 CASTER_LEVEL = pattern(r"\b(\d{1,2})(?:st|nd|rd|th)[ -]level spellcaster")
 CASTING_ABILITY = pattern(
     rf"\bability is ({ABILITY})|\b({ABILITY}) as (?:the|its|his|her) spell ?casting"
@@ -58,7 +59,7 @@ class Casting(NamedTuple):
 
 def read_list(text: str, library: Library, guesses: list[str]) -> Casting | None:
     """Read a passage that lists spells under headings, or return None if it has no such list."""
-    headings = list(HEADING.finditer(text))
+    headings = list(HEADING.finditer(text)) if MAY_BE_A_LIST.search(text) else []
     if not headings:
         return None
     casting = _read_figures(text[: headings[0].start()])
@@ -87,7 +88,7 @@ def read_list(text: str, library: Library, guesses: list[str]) -> Casting | None
 
 def read_cast(text: str, library: Library) -> Casting | None:
     """Read an action such as "The mage casts Misty Step", or return None if it is another kind."""
-    found = CASTS.match(text)
+    found = "cast" in text and CASTS.match(text)
     if not found:
         return None
     spells = _read_names(found["spells"], library, level=1)

@@ -8,7 +8,6 @@ from affray_saves.importing.prose.damage import amount_in, groups_in
 from affray_saves.importing.prose.gates import has_effects, is_accounted_for, read_action
 from affray_saves.importing.prose.words import (
     ANY_ABILITY,
-    ANY_SAVE,
     DAMAGE,
     DAMAGE_TYPE,
     FEET,
@@ -16,6 +15,7 @@ from affray_saves.importing.prose.words import (
     OWNER,
     SAVING_THROW,
     conditions_in,
+    find_save,
     has_rules,
     list_of,
     pattern,
@@ -254,7 +254,7 @@ MOMENTS = {
 
 def read_trait(text: str, guesses: list[str]) -> list[Raw]:
     """Return the fields of each trait in a passage. One of them is a reminder if any is needed."""
-    if ANY_SAVE.search(text) and (triggered := _read_triggered_save(text, guesses)):
+    if find_save(text) and (triggered := _read_triggered_save(text, guesses)):
         return [triggered]
     traits: list[Raw] = []
     unread = []

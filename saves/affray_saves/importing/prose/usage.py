@@ -20,6 +20,7 @@ LIMIT = (
 )
 LIMIT_IN_A_NAME = pattern(rf"\b(?:{LIMIT})(?![\w-])")
 LIMIT_IN_PROSE = pattern(rf"(?:^|\(|(?<=\. ))(?:usable )?(?:{LIMIT})(?:\)\.?|[.,:;]|$)")
+MAY_BE_A_LIMIT = re.compile("recharge|day|rest|turn|round|encounter|fight|action")  # Far quicker.
 BRACKETS = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]")
 NO_LIMIT = pattern(r"\bform\b|^requires\b|^at will$")
 
@@ -39,7 +40,8 @@ def read_usage(passage: Passage, guesses: list[str]) -> Usable:
     """Take the limits out of a passage."""
     name = strip_markup(passage.name)
     text = tidy(strip_markup(passage.text))
-    limits = [*LIMIT_IN_A_NAME.finditer(name), *LIMIT_IN_PROSE.finditer(text)]
+    limits_in_prose = LIMIT_IN_PROSE.finditer(text) if MAY_BE_A_LIMIT.search(text.lower()) else ()
+    limits = [*LIMIT_IN_A_NAME.finditer(name), *limits_in_prose]
     if any(BRACKETS.sub("", name).strip(" .:") == found[0] for found in limits):
         limits = limits[1:]  # It is called "Reaction", or the like.
     elif limits:

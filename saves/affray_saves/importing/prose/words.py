@@ -19,11 +19,12 @@ NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", 
 OTHER_NUMBER_WORDS = {"a": 1, "an": 1, "once": 1, "twice": 2, "thrice": 3}
 NUMBER = rf"(?:{'|'.join(NUMBER_WORDS)}|[1-9]\d?)\b"
 ABILITY = rf"(?:{'|'.join(f'{name[:3]}(?:{name[3:]})?' for name in ABILITIES)})\b"
-CONDITION = (
-    "(?:blinded|charmed|deafened|frightened|grappled|incapacitated|invisible|paraly[sz]ed"
-    r"|petrified|poisoned|prone|restrained|stunned|unconscious|cursed|diseased|swallowed|engulfed"
-    r"|possessed)\b"
+CONDITION_NAMES = (
+    *("blinded", "charmed", "deafened", "frightened", "grappled", "incapacitated", "invisible"),
+    *("paralyzed", "paralysed", "petrified", "poisoned", "prone", "restrained", "stunned"),
+    *("unconscious", "cursed", "diseased", "swallowed", "engulfed", "possessed"),
 )
+CONDITION = rf"(?:{'|'.join(CONDITION_NAMES)})\b"
 DAMAGE_TYPE = (
     "(?:acid|bludgeoning|cold|fire|force|lightning|necrotic|piercing|poison|psychic|radiant"
     r"|slashing|thunder)\b"
@@ -71,12 +72,16 @@ HARMLESS = pattern(
     r"|double damage to objects|to (?:cast|use) (?:its )?spells|after a ranged attack"
     r"|\d{1,4}'|\d(?:st|nd|rd|th)[ -]level"
 )
-RULE_WORD = pattern(
-    rf"\d|\b(?:{CONDITION}|{'|'.join(NUMBER_WORDS[1:])}|twice|half(?!-)|halve[sd]|recharges?|dc"
-    r"|(?:dis)?advantage|damage[sd]?|hit points?|hp|sav(?:es?|ing)|attack(?:s|ed)?|(?:re)?actions?"
-    r"|dies?|ac|immun(?:e|ity)|resistan\w+|vulnerab\w+|bonus|penalty|exhaustion|casts?|criticals?"
-    r"|heals?|regains?|regenerates?|paralysis|poison|initiative|concentration|rounds?|summons?)\b"
-)
+RULE_WORDS = {
+    *("half", "halve", "halves", "halved", "recharge", "recharges", "dc", "twice", "hit", "hp"),
+    *("advantage", "disadvantage", "damage", "damages", "damaged", "save", "saves", "saving"),
+    *("attack", "attacks", "attacked", "action", "actions", "reaction", "reactions", "die", "dies"),
+    *("ac", "immune", "immunity", "resistant", "resistance", "vulnerable", "vulnerability"),
+    *("bonus", "penalty", "exhaustion", "cast", "casts", "critical", "heal", "heals", "regain"),
+    *("regains", "regenerate", "regenerates", "paralysis", "poison", "initiative", "round"),
+    *("rounds", "concentration", "summon", "summons", *NUMBER_WORDS[1:], *CONDITION_NAMES),
+}
+WORD_OR_DIGIT = re.compile(r"half-|[a-z]+|\d")
 # In what is left of an attack, these too show that it does more or less than is played.
 QUALIFYING_WORD = pattern(r"\b(?:if|only|unless|instead|extra|double[sd]?|again|turns?|minutes?)\b")
 
@@ -116,4 +121,16 @@ def figures_in(text: str) -> set[str]:
 
 def has_rules(text: str) -> bool:
     """Say whether some words could change a fight, and are more than colour or movement."""
-    return bool(ANY_DICE.search(text) or RULE_WORD.search(HARMLESS.sub("", text)))
+    # Most colour has no such word at all, and that is far quicker to see.
+    return _has_a_rule_word(text) and (
+        bool(ANY_DICE.search(text)) or _has_a_rule_word(HARMLESS.sub("", text))
+    )
+
+
+def _has_a_rule_word(text: str) -> bool:
+    return any(word in RULE_WORDS or word.isdigit() for word in WORD_OR_DIGIT.findall(text.lower()))
+
+
+def find_save(text: str) -> re.Match[str] | None:
+    """Find the first saving throw in some prose."""
+    return ANY_SAVE.search(text) if "dc" in text.lower() else None

@@ -12,10 +12,11 @@ from affray_saves.importing.written.lines import Line, lines_of
 
 LINES_BETWEEN_AC_AND_HP = 12
 LINES_BACK_TO_A_NAME = 8
+LONGEST_WAY_TO_A_FIGURE = 300
 LONGEST_NAME = 60
 MOST_WORDS_IN_A_NAME = 8
 MENTIONS_A_FIGURE = re.compile(
-    r"(?i)\b(?:ac|armou?r class|hp|hit (?:points|dice)|hd|health)(?![a-z])"
+    r"(?i)\b(?=[ah])(?:ac|armou?r class|hp|hit (?:points|dice)|hd|health)(?![a-z])"
 )
 # A web or a tentacle can have an AC and hit points too.
 OF_AN_OBJECT = re.compile(r"(?i)(?:immunity|vulnerability|resistance) to\b|\d hit points[,;)]")
@@ -45,7 +46,7 @@ def find_blocks(text: str, usual_name: str) -> Iterator[tuple[int, Block]]:
 
 def _figures_on(line: Line) -> set[str]:
     """Return which of AC, HP and HD a line gives, if it gives them as a stat block's own."""
-    if not MENTIONS_A_FIGURE.search(line.text):
+    if not MENTIONS_A_FIGURE.search(line.text, 0, LONGEST_WAY_TO_A_FIGURE):
         return set()
     lead, pairs = split_at_labels(line.text)
     is_a_label = line.text[0].isupper() and not line.text.endswith(".")

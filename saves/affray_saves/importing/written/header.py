@@ -96,8 +96,8 @@ class Header:
         elif lead:
             self._take_opening_words(lead, is_first)
         if lead.endswith("(") and pairs:  # As in "Goblins (AC 6, HD 1)".
-            heading, value = pairs.pop()
-            pairs.append((heading, value.rstrip(".").removesuffix(")")))
+            *others, (heading, value) = pairs
+            pairs = [*others, (heading, value.rstrip(".").removesuffix(")"))]
         for heading, value in pairs:
             pieces = self._figures.setdefault(heading, [])
             self._add_to(pieces, f"; {value}" if pieces else value)

@@ -1,6 +1,7 @@
 """Reading the labelled figures at the top of a stat block, on a line each or all on one."""
 
 import re
+from functools import lru_cache
 
 from affray_saves.importing.written.scores import with_whole_names
 
@@ -43,7 +44,7 @@ OF_NUMBERS = {
 }
 HEADINGS = [*OF_WORDS, *OF_NUMBERS, "Scores"]
 LABEL = re.compile(
-    r"(?i)(?<![\w#'-])(?:"
+    r"(?i)(?<![\w#'-])(?=[a-z#])(?:"
     + "|".join(rf"({words})(?:\s*[:=]\s*|\s+|$)" for words in OF_WORDS.values())
     + "|"
     + "|".join(
@@ -62,6 +63,7 @@ def heading_of(label: re.Match[str]) -> str:
     return HEADINGS[(label.lastindex or 1) - 1]
 
 
+@lru_cache(maxsize=64)  # Each line of a header is looked at several times.
 def split_at_labels(text: str) -> tuple[str, list[Labelled]]:
     """Return the words before a line's first label, and then each label's heading and value."""
     text = with_whole_names(text)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from affray_saves.importing.block import ACTIONS, MOST_PROSE, SECTION_TITLES, TRAITS, Passage
 from affray_saves.importing.prose import spells
 from affray_saves.importing.prose.gates import TO_HIT
-from affray_saves.importing.prose.words import ANY_SAVE, pattern
+from affray_saves.importing.prose.words import find_save, pattern
 from affray_saves.importing.written import names
 from affray_saves.importing.written.lines import Line, lines_of, unwrapped
 
@@ -17,7 +17,7 @@ FULL_LINE = 0.6
 LONGEST_MENDED_LINE = 300
 WORDS_OF_A_BOOK = re.compile(r"(?:Weapon|Spell) Attack:|Attack Roll:|Saving Throw:")
 # Where the next action starts, in a line that has lost its breaks: ". Bow. Ranged"
-BETWEEN_ACTIONS = re.compile(r"(?<=\.) (?=[A-Z][^.:]{0,40}[.:] (?:Melee|Ranged)\b)")
+BETWEEN_ACTIONS = re.compile(r" (?<=\. )(?=[A-Z][^.:]{0,40}[.:] (?:Melee|Ranged)\b)")
 PAGE_NUMBER = pattern(r"\d{1,3}|(?:\d{1,3} )?system reference document [\d. ]+")
 NAME_OF_AN_ACTION = pattern(r"multi-?attack|recharge|breath\b(?<!hold breath)")
 HAPPENS_BY_ITSELF = pattern(r"\b(?:starts?|dies|hits|reduces|moves|touches|spell ?cast\w*)\b")
@@ -115,7 +115,8 @@ def _with_breaks_mended(lines: list[Line]) -> list[Line]:
         if is_in_brackets and ")" in line.text.partition("(")[0]:
             line = mended.pop()._replace(text=unwrapped([before, line.text]))
         first, *others = BETWEEN_ACTIONS.split(line.text)
-        mended += [line._replace(text=first), *(Line(line.number, text) for text in others)]
+        mended.append(line._replace(text=first) if others else line)
+        mended += [Line(line.number, text) for text in others]
     return mended
 
 
@@ -131,6 +132,6 @@ def sort_out_actions(sections: dict[str, list[Passage]]) -> None:
     for passage in sections.pop(TRAITS, []):
         text = passage.text[:MOST_PROSE]
         is_an_attack = TO_HIT.search(text) and not spells.HEADING.search(text)
-        forces_a_save = ANY_SAVE.search(text) and not HAPPENS_BY_ITSELF.search(text)
+        forces_a_save = find_save(text) and not HAPPENS_BY_ITSELF.search(text)
         is_an_action = is_an_attack or forces_a_save or NAME_OF_AN_ACTION.search(passage.name)
         sections.setdefault(ACTIONS if is_an_action else TRAITS, []).append(passage)

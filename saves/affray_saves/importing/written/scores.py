@@ -20,16 +20,18 @@ INITIALS = re.compile(
 
 def with_whole_names(text: str) -> str:
     """Spell out the abilities in a line that gives only their initials, or has them broken."""
-    if found := INITIALS.search(text):
+    if found := " Ch " in text and INITIALS.search(text):
         modifiers = (f"{int(modifier):+}" for modifier in found.groups())
         spelt = " ".join(f"{name} {each}" for name, each in zip(NAMES, modifiers, strict=True))
         return f"{text[: found.start()]}Scores {spelt}{text[found.end() :]}"
-    return BROKEN_NAME.sub(lambda name: name[0].replace(" ", ""), text)
+    has_saves = text.count("+") + text.count("-") > 1
+    return BROKEN_NAME.sub(lambda name: name[0].replace(" ", ""), text) if has_saves else text
 
 
 def is_only_scores(text: str) -> bool:
     """Say whether a line has nothing on it but abilities, their figures and their headings."""
-    return not TOKEN.sub("", text).strip(" (),;:/.=")
+    starts_so = not text[:1].isalpha() or TOKEN.match(text)
+    return bool(starts_so) and not TOKEN.sub("", text).strip(" (),;:/.=")
 
 
 def read_scores(text: str, guesses: list[str]) -> Raw:

@@ -1,0 +1,129 @@
+"""Making the monsters of many blocks, some of which may start from others."""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+from functools import cache, partial
+
+from affray_rules.engine.game import Game
+from affray_rules.errors import Refusal, quoted
+from affray_rules.language.library import Library
+from affray_rules.words import squashed
+from affray_saves.content import encounters
+from affray_saves.content.libraries import UserLibrary
+from affray_saves.importing.block import Block
+from affray_saves.importing.report import ImportReport
+from affray_saves.importing.sheets import Monster, SheetFitter
+
+FEWEST_TO_SHARE = 800
+"""With fewer blocks than this, starting other processes would cost more than it saves."""
+BLOCKS_IN_A_BATCH = 100
+
+Batch = dict[int, Block]
+"""Some blocks, by their places in the whole list."""
+Fitted = Monster | tuple[str, str]
+"""A monster, or else the name of a block and why it has none."""
+Share = Callable[
+    [Callable[[Batch], dict[int, Fitted]], list[Batch]], Iterable[list[dict[int, Fitted]]]
+]
+"""Has other processes do some work on each batch, and yields their results in any order."""
+
+
+def make_monsters(
+    blocks: list[tuple[str, Block]], library: Library, report: ImportReport, share: Share | None
+) -> list[Monster]:
+    """Fit each block to the game, and add to the report. Each block comes after its place."""
+    plain = {number: block for number, (_, block) in enumerate(blocks) if not block.base}
+    if share and len(plain) >= FEWEST_TO_SHARE:
+        fitted = _fit_elsewhere(plain, library.game, share)
+    else:
+        fitted = {number: _fit(block, library) for number, block in plain.items()}
+    based = {number: block for number, (_, block) in enumerate(blocks) if block.base}
+    _fit_those_with_a_base(based, fitted, library)
+
+    respell_side = encounters.side_speller()
+    monsters = []
+    for number, (place, block) in enumerate(blocks):
+        result = fitted.get(number)
+        if result is None:
+            report.pointers.append(block.base)
+        elif isinstance(result, Monster):
+            monsters.append(result._replace(sheet=respell_side(result.sheet)))
+            _add_to_the_report(result, report)
+        else:
+            name, reason = result
+            report.skip(f"{place} ({name})" if name else place, reason)
+    return monsters
+
+
+def _fit(block: Block, library: Library, base: Monster | None = None) -> Fitted:
+    fitter = SheetFitter(block, library, base)
+    try:
+        return fitter.make_monster()
+    except Refusal as refusal:
+        return fitter.name, str(refusal)
+
+
+def _fit_elsewhere(blocks: Batch, game: Game, share: Share) -> dict[int, Fitted]:
+    items = list(blocks.items())
+    starts = range(0, len(items), BLOCKS_IN_A_BATCH)
+    batches = [dict(items[start : start + BLOCKS_IN_A_BATCH]) for start in starts]
+    fitted: dict[int, Fitted] = {}
+    for results in share(partial(_fit_a_batch, game), batches):
+        for result in results:
+            fitted |= result
+    return fitted
+
+
+@cache
+def _library_of_a_worker(game: Game) -> Library:
+    return UserLibrary(game)
+
+
+def _fit_a_batch(game: Game, batch: Batch) -> dict[int, Fitted]:
+    return {number: _fit(block, _library_of_a_worker(game)) for number, block in batch.items()}
+
+
+def _fit_those_with_a_base(blocks: Batch, fitted: dict[int, Fitted], library: Library) -> None:
+    """Add each of these to `fitted`, unless it only names a monster that there is.
+
+    One that starts from another of them waits until that one is made.
+    """
+    made = {
+        squashed(each.sheet.name): each for each in fitted.values() if isinstance(each, Monster)
+    }
+    to_come = {squashed(block.name) for block in blocks.values() if not block.is_a_pointer}
+    waiting: dict[str, list[int]] = {}  # By the name of the one that they start from.
+    ready: deque[int] = deque()
+    for number, block in blocks.items():
+        base = squashed(block.base)
+        if base in to_come and (base != squashed(block.name) or block.is_a_pointer):
+            waiting.setdefault(base, []).append(number)
+        else:
+            ready.append(number)
+    while ready or waiting:
+        if not ready:  # What they wait for was skipped, so the library's has to do.
+            ready += waiting.pop(next(iter(waiting)))
+        number = ready.popleft()
+        block = blocks[number]
+        base_here = made.get(squashed(block.base))
+        if not (base_here or library.has("combatant", block.base)):
+            lacking = f"starts from {quoted(block.base)}, which is not in the library."
+            fitted[number] = "", f"{lacking} Import that one first."
+        elif not block.is_a_pointer:
+            fitted[number] = result = _fit(block, library, base_here)
+            if isinstance(result, Monster):
+                made[squashed(result.sheet.name)] = result
+                ready += waiting.pop(squashed(result.sheet.name), ())
+
+
+def _add_to_the_report(monster: Monster, report: ImportReport) -> None:
+    name = monster.sheet.name
+    report.kept |= dict.fromkeys(map(str.lower, monster.kept))
+    for guess in monster.guesses:
+        report.guesses.setdefault(guess, []).append(name)
+    if monster.unplayed:
+        report.unplayed[name] = list(monster.unplayed)
+    if monster.is_laid_over:
+        report.laid_over.append(name)
+    if monster.can_fight is False:
+        report.with_no_attack.append(name)
