@@ -22,6 +22,7 @@ import page
 from affray import routes
 from affray.page.address import Listening
 from affray_saves.content.config import Config
+from affray_rules.games import game_named
 from affray_saves.fights import loading
 from affray_saves.fights.following import Follower
 from affray_saves.files import places
@@ -30,6 +31,23 @@ from support import campaign
 from support.screens import Screen
 
 EXAMPLES = HERE.parent / "saves" / "examples"
+STAT_BLOCK = """Kiln Newt
+Medium Monstrosity, Unaligned
+AC 14
+HP 45 (7d8 + 14)
+Str 16 Dex 12 Con 14 Int 3 Wis 10 Cha 7
+Immunities Fire
+CR 3
+Traits
+Hot Clay. When the newt dies, 1d4 efts hatch from its shell.
+Actions
+Multiattack. The newt makes two Tongue attacks.
+Tongue. Melee Attack Roll: +5, reach 10 ft. Hit: 7 (1d8 + 3)
+Bludgeoning damage, and the target is grappled (escape DC 13).
+Steam (Recharge 5-6). Constitution Saving Throw: DC 13, each
+creature in a 15-foot Cone. Failure: 14 (4d6) Fire damage.
+Success: Half damage.
+"""
 Opening = Callable[[], routes.Route]
 
 
@@ -55,6 +73,11 @@ def demo(rules: str) -> Opening:
 def review() -> routes.Route:
     """Open the review of an example fight."""
     return routes.Review(loading.load(EXAMPLES / "terrisi.toml"), EXAMPLES / "terrisi.toml")
+
+
+def pasted() -> routes.Route:
+    """Open the sheet that is read from a pasted stat block."""
+    return routes.Pasted(STAT_BLOCK, game_named("5e"), lambda *_: None, "add", asks_how_many=True)
 
 
 def watch() -> routes.Route:
@@ -113,6 +136,7 @@ SCREENS: dict[str, tuple[Opening, str]] = {
     "chronicle": (routes.Home, "p\t"),
     "print": (routes.Home, "p\np"),
     "library": (routes.Home, "l<down><down>"),
+    "pasted": (pasted, ""),
     "weapon": (routes.Home, "l<ctrl+n>wea\nPike"),
     "encounters": (routes.Home, "e"),
     "encounter": (routes.Home, "e\n"),
@@ -139,6 +163,7 @@ KEPT = [
     Shot("party", "120x40"),
     Shot("library", "120x40"),
     Shot("encounter", "120x40"),
+    Shot("pasted", "80x24"),
     Shot("totals", "80x24"),
     Shot("freeform", "80x24"),
     Shot("palette", "80x24"),

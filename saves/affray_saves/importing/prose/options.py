@@ -38,7 +38,8 @@ def with_options_apart(actions: list[Usable], guesses: list[str]) -> list[Usable
             options = list(takewhile(_can_be_an_option, reversed(waiting)))
             del waiting[len(waiting) - len(options) :]
         choice = action._replace(text=action.text[: offer.start()] + opening)
-        if has_rules(choice.text) or not options:
+        is_a_free_choice = "one of the following" in choice.text and not has_rules(choice.text)
+        if not (is_a_free_choice and options):
             result.append(choice)
             choice = choice._replace(unread=f"as {choice.name} says")
         result += [_with_the_limits_of(choice, option) for option in options]

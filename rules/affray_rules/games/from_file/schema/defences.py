@@ -5,6 +5,7 @@ They are written in such words as "cold; piercing and slashing from nonmagical a
 
 import re
 from collections.abc import Collection
+from functools import cache
 
 from affray_rules.words import folded
 
@@ -24,7 +25,7 @@ FROM_NONMAGICAL = re.compile(rf" (?:from|by) {NONMAGICAL}(?: attacks| weapons)?"
 
 def defences_in(text: str, types: Collection[str]) -> tuple[list[str], list[str]]:
     """Return the defences as a sheet lists them, and any words that say more than a sheet can."""
-    phrase = _phrase_pattern(types)
+    phrase = _phrase_pattern(tuple(types))
     found: list[str] = []
     unread: list[str] = []
     for raw_clause in CLAUSE_END.split(text):
@@ -53,7 +54,8 @@ def _any_of(types: Collection[str]) -> str:
     return rf"(?:{alternatives})(?![\w-])"
 
 
-def _phrase_pattern(types: Collection[str]) -> re.Pattern[str]:
+@cache
+def _phrase_pattern(types: tuple[str, ...]) -> re.Pattern[str]:
     """Return a pattern for one phrase of a clause, which is a run of types or else other words.
 
     A run lists types that are all physical, or all not. The four groups are a "nonmagical" before

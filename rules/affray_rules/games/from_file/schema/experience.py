@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 from itertools import pairwise
 from typing import Self
 
@@ -23,6 +24,7 @@ def rating_in_text(text: str) -> str:
     return found[1] if found else ""
 
 
+@lru_cache(maxsize=256)  # Each sheet's rating is compared with the whole table.
 def rating_as_a_number(text: str) -> Fraction | None:
     """Return the value of a rating such as `1/4` or `0.25`, or None if it is no number."""
     text = text.translate(FRACTION_SIGNS)

@@ -175,13 +175,14 @@ class FileSheet(MadeFromFile, Sheet):
         if not counter or (isinstance(attack, Attack) and attack.by_the_point):
             return attack.summary()
         is_its_own = folded(counter.name) == folded(attack.name)
-        cost = (
-            counted(attack.cost, "use")
-            if is_its_own
-            else f"{attack.cost} of {label_of(counter.name)}"
-        )
-        summary = attack.summary()
-        return f"{summary}, costs {cost}" if summary else f"costs {cost}"
+        if not is_its_own:
+            cost = f"costs {attack.cost} of {label_of(counter.name)}"
+            cost += f" ({counter.summary()})" if counter.recharge else ""
+        elif counter.recharge and counter.uses == 1:
+            cost = counter.summary()
+        else:
+            cost = f"costs {counted(attack.cost, 'use')}"
+        return ", ".join(filter(None, (attack.summary(), cost)))
 
     def routine(self) -> tuple[Attack, ...]:
         """Return the attacks of their multiattack, or else their first attack alone."""
