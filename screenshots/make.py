@@ -21,8 +21,8 @@ sys.path.insert(0, str(HERE.parent / "tests"))
 import page
 from affray import routes
 from affray.page.address import Listening
-from affray_saves.content.config import Config
 from affray_rules.games import game_named
+from affray_saves.content.config import Config
 from affray_saves.fights import loading
 from affray_saves.fights.following import Follower
 from affray_saves.files import places
