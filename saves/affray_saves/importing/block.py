@@ -128,6 +128,7 @@ def as_text(value: object) -> str:
 def as_markdown(text: str) -> str:
     """Return text with plain punctuation and no links. Of any HTML, only breaks and bold stay."""
     if not text.isascii():
+        text = normalize("NFC", text)
         text = GARBLED_PUNCTUATION.sub(lambda found: found[0].encode("cp1252").decode(), text)
     if "<" in text:
         text = HTML_TAG.sub("", HTML_BOLD.sub("**", HTML_BREAK.sub("\n", text)))

@@ -212,8 +212,9 @@ class FieldReader:
             return {key: rating}, rating == text
         if key == "lair" and text.lower() == "lair":
             return {key: True}, True
-        if key == "name" and is_stat_block:
-            return {key: " ".join(text.translate(toml_reader.STRAIGHT).split())}, True
+        if key == "name":
+            name = text.translate(toml_reader.STRAIGHT) if is_stat_block else text
+            return {key: " ".join(name.split())}, True
         if key != "from" and self._fields[key].kind == "number":
             number = figures.read_number(key, text, self._guesses)
             return {key: number}, number == text
