@@ -11,7 +11,7 @@ from affray_rules.tactics.cache import cached, cached_by_identity, likeness_of
 
 from .abilities.costs import A_SLOT, PARTS_OF_A_TURN, cost_of, is_held_back
 from .abilities.nearness import NO_SITUATION, Situation, situation_of
-from .abilities.use import Use, as_used_by, names_used_by
+from .abilities.use import Use, as_used_by, lacks_what_it_needs, names_used_by
 from .abilities.worth import WORTH_OF_A_LIFE, Price, price, worth_of_help
 from .creature import Creature, FileFight
 from .damage import dice_by_type
@@ -174,7 +174,8 @@ class Chooser:
         targets = {foe.tag: foe}
         catches = self._catches(move)
         for other in foes_to_attack(self._fight, self._one) if catches > 1 else ():
-            targets[other.tag] = other
+            if not lacks_what_it_needs(move.actions[0], other):
+                targets[other.tag] = other
             if len(targets) == catches:
                 break
         worth = 0.0
