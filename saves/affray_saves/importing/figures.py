@@ -8,7 +8,7 @@ from affray_rules.errors import Refusal, quoted
 from affray_rules.games.from_file.schema.defences import NONMAGICAL, PHYSICAL, defences_in
 from affray_rules.language.reading import items_in
 from affray_saves.importing.block import ABILITIES, DICE, strip_markup
-from affray_saves.importing.prose.words import CONDITION, pattern
+from affray_saves.importing.prose.words import CONDITION, condition_named, pattern
 
 # A number with a remark after it, such as `15 (natural armor)` or `7 or see below`, but not dice.
 NUMBER_AND_REMARK = re.compile(
@@ -85,6 +85,9 @@ def read_hit_points(text: str, guesses: list[str]) -> Raw:
         if not dice:
             raise Refusal(f"hp: {quoted(text)} is a range that no dice give.")
         return {"hp": dice}
+    if found := re.fullmatch(r"\d+ ?/ ?(\d+)", text):
+        guesses.append("Of hit points such as 30/45, it took the second figure.")
+        return {"hp": found[1]}
     for wording in (AVERAGE_THEN_DICE, DICE_THEN_AVERAGE):
         if found := wording.fullmatch(text):
             return {"hp": found["hp"], "hit_dice": found["dice"].replace(" ", "")}
@@ -147,7 +150,7 @@ def take_conditions(text: str, guesses: list[str]) -> tuple[list[str], str]:
     found = list(IMMUNITY.finditer(text))
     if any(each["remark"] for each in found):
         guesses.append("An immunity with a remark is taken to hold always.")
-    conditions = [each["name"].lower().replace("lysed", "lyzed") for each in found]
+    conditions = [condition_named(each["name"]) for each in found]
     return conditions, IMMUNITY.sub("", text).strip(" ,;") if found else text
 
 
@@ -156,7 +159,7 @@ def read_defences(text: str, types: Collection[str], guesses: list[str]) -> list
     found, unread = defences_in(strip_markup(text), types)
     for words in unread:
         if NONMAGICAL in words and re.search("silver|adamantine|iron", words):
-            guesses.append("Silver and adamantine are not told apart from magic: say `magic`.")
+            guesses.append("For a blow from silver or adamantine, say `magic` after its damage.")
         else:
             guesses.append("A resistance or the like is no plain type of damage, and is only text.")
     if UNCLEAR_NONMAGICAL.search(", ".join(found)):

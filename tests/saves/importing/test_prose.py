@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from affray_rules.games.from_file.tactics import most_harmful_plan
 from support.fights import LONG, lined_up
 from support.imports import abilities, with_passages
 
@@ -29,6 +30,17 @@ def action(prose, name="Bite"):
         ("Melee Weapon Attack +4 to hit, reach 5 ft. Hit 5 (1d6 + 2) piercing damage.", BITE),
         ("+4 to hit, d6+2 piercing", BITE),
         ("+4 (1d6+2 piercing)", BITE),
+        (f"{HIT} with its fangs.", BITE),
+        (f"{HIT} if the target is a creature.", BITE),
+        (
+            f"{BLAST} and being blinded on a failed save, or half as much damage on a success.",
+            "DC 13 DEX 4d6 fire, half on a pass, blinded",
+        ),
+        (
+            f"{HIT}, and the target ignites. Until a creature takes an action to douse the fire, "
+            "the target takes 3 (1d6) fire damage at the end of each of its turns.",
+            f"{BITE}, ablaze (as its turn ends: 1d6 fire)",
+        ),
         ("Grum gains 7 (2d6) temporary hit points.", "2d6 temp HP"),
         (
             "Grum touches a friend. The target regains 2d8 hit points and is freed "
@@ -131,6 +143,14 @@ def test_a_wording_is_played_in_full(prose, summary):
         ),
         (f"{BLAST}, which a cloak halves.", "", "which a cloak halves"),
         ("It calls 2d4 rats.", "", "2d4 rats"),
+        ("It calls a d6 of rats.", "", "calls 1d6 of rats"),
+        (f"{HIT}, and Grum can't bite another target.", BITE, "can't bite another"),
+        ("The ogre must succeed on a DC 13 Wisdom save or take 1d6 psychic damage.", "", "DC 13"),
+        (
+            f"{LABELLED}. Success: The target takes no damage but is poisoned.",
+            "DC 13 DEX 4d6 fire",
+            "but is poisoned",
+        ),
     ],
 )
 def test_what_is_not_understood_is_left_as_a_named_reminder(prose, played, left):
@@ -170,6 +190,7 @@ def test_damage_that_only_the_gm_can_judge_is_an_attack_of_its_own(more, name, s
         ("Soot", f"(Recharge 4-6) {BLAST}", "recharge 4-6"),
         ("Soot", f"{BLAST}. Recharges on a 5 or 6.", "recharge 5-6"),
         ("Soot (2/Day)", BLAST, "2, refill: sleep"),
+        ("Soot (Once per combat)", BLAST, "1, refill: rest"),
         ("Soot (once per short rest)", BLAST, "1, refill: rest"),
         ("Soot (Recharges after a Short or Long Rest)", BLAST, "1, refill: rest"),
     ],
@@ -186,6 +207,15 @@ def test_a_limit_is_a_counter(name, prose, counter):
     [
         ("Soot (Recharges at dusk)", BLAST),
         ("Soot (3 charges)", BLAST),
+        ("Soot (Daily)", BLAST),
+        ("Soot (Bloodied only)", BLAST),
+        ("Soot (While Enlarged)", BLAST),
+        ("Soot (Recharge 1 minute)", BLAST),
+        ("Soot (Recharge 5-6, 2/day)", BLAST),
+        ("Soot", BLAST.replace("One foe", "Each sleeping creature")),
+        ("Soot", BLAST.replace("One foe", "All humanoids within 10 feet")),
+        ("Soot", BLAST.replace("One foe", "Each non-goblin")),
+        ("Soot", BLAST.replace("One foe", "Each creature wearing metal armor")),
         ("Soot", f"While it is flying, {BLAST}"),
         ("Soot", "Wisdom Saving Throw: DC 9, one foe that has 0 Hit Points. Failure: 1d6 damage."),
     ],
@@ -218,6 +248,10 @@ def test_options_that_follow_their_heading_share_its_recharge():
         ("2 claws and a bite", "Claw Claw Bite", True),
         ("claw x2", "Claw Claw", True),
         ("It attacks twice with its claws.", "Claw Claw", True),
+        ("It makes a pair of Claw attacks.", "Claw Claw", True),
+        ("It makes two Claw attacks. It can't make two Bite attacks.", "Claw Claw", False),
+        ("It makes two Claw attacks. Enraged, it makes three Bite attacks.", "Claw Claw", False),
+        ("It makes two Claw attacks and a sting attack.", "Claw Claw", False),
         ("It makes 1d4 Claw attacks.", "", False),
         ("It makes two Claw attacks and two Horn attacks.", "Claw Claw", False),
         ("It makes two Claw attacks. If both hit, it bites.", "Claw Claw", False),
@@ -299,6 +333,52 @@ def test_other_sections_and_actions_made_of_others():
 )
 def test_a_trait_is_known_by_what_it_says(prose, summary):
     assert abilities(with_passages(traits={"Gift": prose})).get("Gift") == summary
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "Nearby enemies have advantage on saving throws against poison.",
+        "Each ally regains 5 hit points at the start of its turn.",
+        "In water it regains 5 hit points at the start of its turn.",
+        "Grum's mount has advantage on saving throws against poison.",
+        "It deals 1d6 more and regains 1d4 hit points (included in the attack).",
+    ],
+)
+def test_a_trait_that_is_not_plainly_its_own_is_only_a_reminder(prose):
+    [trait] = with_passages(traits={"Odd": prose}).sheet.list_of_traits
+    assert trait.unplayed and not (trait.heal or trait.save_advantage)
+
+
+@pytest.mark.parametrize(
+    ("name", "prose"),
+    [
+        ("Odd", "It regains 5 hit points at the start of its turn. This only works in darkness."),
+        ("Legendary Resistance", "If it fails a save, it can succeed instead, and loses 20 HP."),
+    ],
+)
+def test_a_catch_in_a_trait_that_is_played_is_named(name, prose):
+    [unplayed] = with_passages(traits={name: prose}).unplayed
+    assert unplayed.startswith(name)
+
+
+def test_a_legendary_action_that_speaks_of_them_is_no_introduction():
+    monster = with_passages(legendary_actions={"Rest": "It regains 2 legendary actions."})
+    assert monster.unplayed == ("Rest",) and monster.sheet.counters[0].uses == 3
+
+
+def test_how_many_it_can_hold_is_not_how_many_it_swallows():
+    [gulp] = action(LABELLED.replace("foe", "foe (it can hold up to two creatures)")).sheet.attacks
+    assert gulp.targets == 1
+
+
+def test_space_aims_at_no_second_target_who_lacks_what_it_needs():
+    crush = BLAST.replace("One foe", "Each creature grappled by Grum")
+    play = lined_up("5e", B=action(crush).sheet.to_short_dict() | {"name": "B"})
+    play.do("add Rook hp 30 side party")
+    play.do("condition A grappled")
+    plan = most_harmful_plan(play.fight, play["B"])
+    assert [one.name for one in plan.targets] == ["A"]
 
 
 def test_lists_of_spells():

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import TypeVar
 
 from affray_rules import limits
 from affray_rules.engine.model import Raw
@@ -14,6 +15,7 @@ from affray_saves.importing.block import (
     REACTIONS,
     TRAITS,
     Block,
+    Passage,
     as_text,
     strip_markup,
 )
@@ -30,6 +32,8 @@ from affray_saves.importing.prose.words import (
     pattern,
 )
 
+Item = TypeVar("Item")
+
 LEGENDARY_RESISTANCE = "Legendary resistance"
 USUAL_LEGENDARY_USES = 3
 FIELDS_BY_SECTION: dict[str, Raw] = {
@@ -43,6 +47,8 @@ ONLY_MOVES = pattern(
     r"\b(?:teleports?|moves|jumps|flies|swims|dash|disengage|hide|check|shape-shifts|polymorphs)\b"
 )
 MOVING_ACTIONS = pattern(r"\b(?:dash|disengage|hide) actions?|\bif it dies")
+RESISTS = pattern(r"^[^.]{0,60}? fails? a sav[\w ]*, [\w ]*? succeed(?: instead)?")
+OF_THE_2024_RULES = re.compile("Attack Roll:|Saving Throw:")
 MAGIC_WEAPONS = pattern(r"weapon attacks are magical")
 
 
@@ -51,6 +57,13 @@ def as_a_reminder(name: str, text: str) -> Raw:
     is_movement = ONLY_MOVES.search(text) and not has_rules(MOVING_ACTIONS.sub("", text))
     note = text.rstrip(".") or "its stat block does not say what it does"
     return {"name": name, "aim": "self", "note": note, "unplayed": not is_movement}
+
+
+def _is_an_introduction(passage: Usable | Passage) -> bool:
+    """Say whether a passage among the legendary actions only says how they are taken."""
+    if passage.name and "legendary action" not in passage.name.lower():
+        return bool(re.search(rf"(?i)can take {NUMBER} legendary actions", passage.text))
+    return "legendary action" in f"{passage.name} {passage.text}".lower()
 
 
 class AbilityReader:
@@ -81,10 +94,11 @@ class AbilityReader:
         multiattack = None
         later: list[tuple[Usable, Raw, int]] = []  # Each with its place among the attacks.
         for title, section_fields in FIELDS_BY_SECTION.items():
-            for usable in with_options_apart(sections.get(title, []), self._guesses):
+            actions = with_options_apart(sections.get(title, []), self._guesses)
+            for usable in self._within_the_limit(title, actions):
                 if re.match(r"(?i)multi-?attack", usable.name) and not multiattack:
                     multiattack = usable
-                elif title == LEGENDARY_ACTIONS and self._is_introduction(usable):
+                elif title == LEGENDARY_ACTIONS and _is_an_introduction(usable):
                     continue
                 elif not (usable.name or has_rules(usable.text)):
                     continue  # It is only a word about the section.
@@ -103,6 +117,8 @@ class AbilityReader:
             self._read_multiattack(multiattack, trait_prose)
         if sections.get(LEGENDARY_ACTIONS):
             self._count_legendary_actions()
+        if self.spells and any(map(OF_THE_2024_RULES.search, self.prose_of.values())):
+            self._guesses.append("Its spells are the library's, and the 2024 ones may differ.")
         if MAGIC_WEAPONS.search(trait_prose):
             self.attacks = [
                 each | {"magic": True} if "bonus" in each else each for each in self.attacks
@@ -110,15 +126,13 @@ class AbilityReader:
 
     def _usable(self, title: str) -> list[Usable]:
         """Return each passage of a section, with its limits taken out."""
-        passages = self._block.sections[title]
+        passages = self._within_the_limit(title, self._block.sections[title])
+        return [read_usage(each, self._guesses) for each in passages]
+
+    def _within_the_limit(self, title: str, passages: list[Item]) -> list[Item]:
         if len(passages) > limits.LIST:
             self._guesses.append(f"Only the first {limits.LIST} of its {title.lower()} are read.")
-        return [read_usage(each, self._guesses) for each in passages[: limits.LIST]]
-
-    def _is_introduction(self, usable: Usable) -> bool:
-        return bool(LEGENDARY_USES.search(f"{usable.name} {usable.text}")) or (
-            not usable.name and "legendary action" in usable.text.lower()
-        )
+        return passages[: limits.LIST]
 
     # Actions.
 
@@ -149,7 +163,7 @@ class AbilityReader:
             if each.get("spends") != LEGENDARY_ACTIONS and has_effects(each)
         ]
         copy = borrowing.read_copy(usable.text, others, self._guesses)
-        if copy and "takes" in section_fields and section_fields["takes"] == "reaction":
+        if copy and section_fields.get("takes") == "reaction":
             copy = None
         if copy and copy.get("spends") in self.counters and "spends" in section_fields:
             copy = None  # It would have to spend two counters.
@@ -228,9 +242,9 @@ class AbilityReader:
         values = self._block.values
         about = [as_text(value) for key, value in values.items() if "legendary" in key.lower()]
         first = self._block.sections[LEGENDARY_ACTIONS][0]
-        if stated := LEGENDARY_USES.search(
-            strip_markup(" ".join([*about, first.name, first.text]))
-        ):
+        if _is_an_introduction(first):
+            about += [first.name, first.text]
+        if stated := LEGENDARY_USES.search(strip_markup(" ".join(about))):
             uses = number_in(stated[1] or stated[2])
         else:
             uses = USUAL_LEGENDARY_USES
@@ -247,7 +261,7 @@ class AbilityReader:
             found = [
                 self._limited(shared | each, usable, section_fields) for each in casting.spells
             ]
-        elif casting := spells.read_list(f"{usable.text}", self._library, self._guesses):
+        elif casting := spells.read_list(usable.text, self._library, self._guesses):
             found = [spell | section_fields for spell in casting.spells]
             if usable.counter or usable.unread:
                 casting.unread.append("Its own limit on casting is yours to count")
@@ -315,8 +329,7 @@ class AbilityReader:
             "name": LEGENDARY_RESISTANCE,
             "resists": True,
         }
-        _, _, further = usable.text.partition(". ")
-        if has_rules(further):
+        if has_rules(further := RESISTS.sub("", usable.text).strip(" .,")):
             self._add_trait({"note": further, "unplayed": True}, usable.name, usable.text)
 
     def _remind_of_section(self, title: str, passages: list[Usable]) -> None:

@@ -46,7 +46,7 @@ TERM = pattern(
     r"(?P<whose>its|their|the [\w -]{1,30}'s?) (?:next )?turn"
     r"|(?P<hurt>(?:until|which ends early if) (?:it|the target) takes (?:any )?damage)"
     r"|(?P<tied>until (?:the|this) (?:grapple|poison) ends|while \w+(?: in this way)?(?=$|,))"
-    r"|(?P<same>for the same duration)"
+    r"|(?P<same>for the same duration)|(?P<failed>on a failed save)"
     r"|(?P<save_ends>\(save ends\))"
     r"|from (?:one of|both|all) [\w' ]{1,40}?(?=$|,| and )"
     r"|(?:by|with) (?:the )?[a-z'-]+(?: (?!and|until|for)[a-z]+)?(?=$|[,;]| \(| and | until | for )"
@@ -103,6 +103,8 @@ def read_terms(reading: Reading, sentence: str, start: int) -> Terms | None:
         elif found["same"] and reading.lasting:
             timing = reading.lasting.keys() & {"rounds", "length", "until"}
             terms.fields.update({key: reading.lasting[key] for key in timing})
+        elif found["failed"] and "save" not in reading.gate:
+            return None
         elif found["described"]:
             limits = read_description(found["described"])
             if limits is None:
@@ -153,7 +155,7 @@ def _tie(reading: Reading, lasting: Raw, names: list[str], fields: Raw) -> None:
 
 
 @clause(
-    r"(?:(?:is|are|be|becomes?|becoming|falls?|gets?|has|have|gains?) )?"
+    r"(?:(?:is|are|be|being|becomes?|becoming|falls?|gets?|has|have|gains?) )?"
     rf"(?:(?:also|magically|knocked) ){{0,3}}(?:the )?(?P<names>{CONDITIONS})",
     ending="",
 )
@@ -192,6 +194,7 @@ def condition(reading: Reading, found: re.Match[str]) -> bool:
 
 @clause(
     rf"(?P<swallowed>{OWNER} swallows the target)|(?P<burning>starts burning)"
+    r"|(?P<ablaze>ignites|catches fire)"
     rf"|(?P<attached>{OWNER} attaches to (?:it|the target))"
     r"|(?P<exhaustion>gains? (?:1|one|a) (?:exhaustion level|level of exhaustion))"
     r"|(?P<wounded>receives an? (?:\w+ )?wound(?: if it doesn't have one)?)"
@@ -220,6 +223,14 @@ def grapple_instead(reading: Reading, found: re.Match[str]) -> bool:
     else:
         reading.is_skipping = reading.is_done = True  # The rest is about that grapple.
     return True
+
+
+@clause(r"grapples?,? \(?(?:escape )?DC:? ?(?P<dc>\d{1,3})\)?")
+def grapple_in_short(reading: Reading, found: re.Match[str]) -> bool:
+    """Read "grapple DC 13"."""
+    if reading.takes_effects:
+        _give(reading, ["grappled"], {"escape": int(found["dc"])})
+    return reading.takes_effects
 
 
 @clause(r"(?:which )?(?:is )?no longer grappled|isn't grappled|the grapple(?:d condition)? ends")
@@ -388,5 +399,6 @@ CONDITION_CLAUSES = (
     length_afterwards,
     sapping,
     grapple_instead,
+    grapple_in_short,
     escape_by_a_check,
 )

@@ -73,6 +73,7 @@ def _type_of(group: str) -> str:
 
 @clause(
     rf"{TAKES}(?P<damage>{DAMAGE})(?P<chosen> of the type chosen[\w ]*)?"
+    r"(?: with its [a-z]+| if the target is a creature$)?"
     rf"(?: in melee| on a hit| to the target| \([\w' ]+ choice\)| {FAILURE})?"
     rf"(?!,? \(?(?:{SAVE}|save)\)?,? \(?(?:for half|halves|half|negates))"
 )

@@ -8,7 +8,13 @@ from affray_saves.importing.prose.damage import damage_before_its_save
 from affray_saves.importing.prose.helps import read_help
 from affray_saves.importing.prose.reading import Reading, reopened
 from affray_saves.importing.prose.sentences import read_sentences
-from affray_saves.importing.prose.targets import DISTANCE, SO_MANY, read_area, read_limits
+from affray_saves.importing.prose.targets import (
+    DISTANCE,
+    ONLY_SOME,
+    SO_MANY,
+    read_area,
+    read_limits,
+)
 from affray_saves.importing.prose.words import (
     ANY_CONDITION,
     DAMAGE,
@@ -64,7 +70,10 @@ LABEL_BY_PROVISO = {
     "at range": "at range",
     "instead of damage": "grapple",
 }
-BEGINS_A_LABEL = pattern(r"failure|success")
+BEGINS_A_LABEL = pattern(r"(?:first )?failure|success")
+ITS_OWN_SAVE = pattern(
+    rf"(?:^it|(?:^|[.,] )(?=the ){OWNER}) (?:must (?:succeed on|make)|makes) an? $"
+)
 
 
 def read_action(text: str, guesses: list[str]) -> list[Raw]:
@@ -157,7 +166,7 @@ def _read(text: str, guesses: list[str], granted: str) -> Reading | None:
         rest = _read_roll_to_hit(reading, text, to_hit)
     elif read_help(reading, text):
         return reading
-    elif save:
+    elif save and not ITS_OWN_SAVE.search(text[: save.start()]):
         rest = _read_forced_save(reading, text, save)
     else:
         return None
@@ -203,13 +212,12 @@ def _read_forced_save(reading: Reading, text: str, save: re.Match[str]) -> str:
         # After "Dexterity Saving Throw: DC 13" come its targets, up to the first label.
         label = BEGINS_A_LABEL.search(text, save.end())
         end = label.start() if label else save.end()
-        end -= len("first ") * text[:end].lower().endswith("first ")
         whom_after, *asides = sentences_in(text[save.end() : end]) or [""]
         reading.leave_all(". ".join(asides))
         rest = f"{save[0]}. {text[end:]}"
     before = re.sub(r"(?i)\b(?:takes?|deals?|dealing|taking|suffers?) $", "", text[:start])
     whom = f"{before} {whom_after}"
-    reading.ability |= read_area(whom, reading.guesses)
+    reading.ability |= read_area(ASIDE.sub("", whom), reading.guesses)
     if re.search(
         r"(?i)\b(?:magical|magically|this magic)\b", f"{before} {SENTENCE_END.split(rest)[0]}"
     ):
@@ -228,7 +236,7 @@ def _read_whom(reading: Reading, words: str, is_a_weapon: bool) -> None:
         rest = DISTANCE.sub("", SO_MANY.sub("", rest))
         if is_a_weapon:
             rest = KIND_OF_ATTACK.sub("", rest)
-        if PROVISO.search(rest) or ANY_CONDITION.search(rest):
+        if PROVISO.search(rest) or ANY_CONDITION.search(rest) or ONLY_SOME.search(rest):
             terms = re.sub(
                 r"(?i)^[\s,:.]*|[\s,]*(?:must )?(?:succeed on|make) an?\s*$", "", sentence
             )

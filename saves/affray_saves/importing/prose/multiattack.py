@@ -42,7 +42,12 @@ ANOTHER_CHOICE = pattern(
     r"^(?:or|alternatively|in \w+ form)\b|\b(?:replace|in place of|instead of)\b"
 )
 CONDITIONAL = pattern(r"\b(?:if|when|while|unless)\b(?! available| it can)")
-LEFT_OVER_COUNT = pattern(rf"(?<![\w<])(?:{NUMBER}|twice|thrice)")
+DENIAL = pattern(r"\b(?:can't|cannot|doesn't|never|not)\b")
+FOLLOWS_ON = pattern(r"\b(?:then|also)\b")
+# A count, or an attack that the monster does not have.
+LEFT_OVER_COUNT = pattern(
+    rf"(?<![\w<])(?:{NUMBER}|twice|thrice|an? (?:[a-z]+ ){{1,2}}attack\b|and +an? [a-z])"
+)
 
 
 class Multiattack(NamedTuple):
@@ -64,7 +69,7 @@ def mark_names(text: str, names: list[str]) -> str:
         numbers.setdefault(_stem(name), number)
     for number, name in enumerate(names):
         numbers.setdefault(_stem(name).rpartition(" ")[2], number)
-    text = re.sub("[<>]", "", text).replace("--", "—")
+    text = re.sub("[<>]", "", text).replace("--", "—").replace("a pair of", "two")
     lowered = text.lower()
     stems = [stem for stem in numbers if stem not in ("", "attack") and stem in lowered]
     if not stems:
@@ -97,10 +102,13 @@ def read_multiattack(
             has_choices = True
             continue
         choice, *others = ALTERNATIVE.split(EITHER_NAME.sub(r"\g<first>", marked), maxsplit=1)
-        if CONDITIONAL.search(choice) or figures_in(sentence):
+        if CONDITIONAL.search(choice) or DENIAL.search(choice) or figures_in(sentence):
             found.unread.append(sentence)
             continue
         routine, is_sure = _read_routine(choice, names, _free_weapons(marked, names, weapons))
+        if routine and found.routine and not FOLLOWS_ON.search(sentence):
+            found.unread.append(sentence)  # It may add to the first routine, or be another.
+            continue
         if "different weapon" in sentence and len(set(routine)) == 1:
             routine = weapons[: len(routine)]
         extras = _read_extras(marked, names, routine)

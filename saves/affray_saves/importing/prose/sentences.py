@@ -19,7 +19,12 @@ from affray_saves.importing.prose.words import (
     sentences_in,
 )
 
-CONDITION_BY_NOUN = {"grapple": "grappled", "poison": "poisoned", "curse": "cursed"}
+CONDITION_BY_NOUN = {
+    "grapple": "grappled",
+    "poison": "poisoned",
+    "curse": "cursed",
+    "fire": "ablaze",
+}
 TARGET = r"(?:(?:the|an?|each|that|any) )?(?:[a-z]+ed )?(?:target|creature|victim)s?\b(?!')"
 JOINER = pattern(r"(?:[\s,;:()+—]|\b(?:and|but|plus|then|in addition|additionally)\b)*")
 SUBJECT = pattern(rf"(?:(?P<target>{TARGET})|it|they) (?:(?:also|then|magically) )?")
@@ -125,6 +130,7 @@ def otherwise(reading: Reading, found: re.Match[str]) -> bool:
     rf"while (?:it has the |{OWNER} is )?(?P<condition>{CONDITION}|wounded|attached)"
     r"(?: condition| in this way)?,"
     r"|until (?:this|the) (?P<noun>grapple|poison|curse|effect) ends,"
+    r"|until (?:a \w+|someone) takes an action to douse the (?P<flames>fire),"
     r"|(?:an?|the) (?P<victim>swallowed|engulfed|cursed) (?:creature|target)"
     r"(?= (?:is|has|can't|takes) )"
 )
@@ -133,7 +139,7 @@ def while_it_lasts(reading: Reading, found: re.Match[str]) -> bool:
     if not reading.lasting or reading.has_lost_the_thread or reading.limits:
         return False
     lasting = reading.lasting["condition"]
-    word = (found["condition"] or found["noun"] or found["victim"]).lower()
+    word = (found["condition"] or found["noun"] or found["flames"] or found["victim"]).lower()
     meant = CONDITION_BY_NOUN.get(word) or next(iter(conditions_in(word)), word)
     if meant not in (lasting, "effect"):
         return False
@@ -141,7 +147,7 @@ def while_it_lasts(reading: Reading, found: re.Match[str]) -> bool:
     return True
 
 
-@lead(rf"(?P<timing>{EACH_TURN}),")
+@lead(rf"(?:instead, )?(?P<timing>{EACH_TURN}),")
 def on_each_turn(reading: Reading, found: re.Match[str]) -> bool:
     """Read "At the start of each of its turns,"."""
     reading.timing = found["timing"]
@@ -152,7 +158,7 @@ def on_each_turn(reading: Reading, found: re.Match[str]) -> bool:
     r"(?:(?:must|has to|is forced to) (?:then |also )?)?"
     r"(?:(?:succeeds?(?: on| at)?|makes?(?: on)?|pass(?:es)?|rolls?) )?(?:an? )?"
     rf"(?P<save>{SAVE})(?: against [a-z ]{{1,30}}?)?",
-    ending=r"(?:,? or(?: else)? |(?=$|[,;:]| taking | and | for half| \())"
+    ending=r"(?:,? or(?: else)? |(?=$|[,;:]| taking | and | for half| \(| \d+d\d))"
     r"(?!,? ?(?:if|unless|with) )",
 )
 def save(reading: Reading, found: re.Match[str]) -> bool:
@@ -181,7 +187,8 @@ def immunity(reading: Reading, found: re.Match[str]) -> bool:
 
 
 @clause(
-    r"(?:isn't|is not|aren't|(?:takes?|suffers?) no|no|the effect ends)\b[a-z ]{0,40}?"
+    r"(?:isn't|is not|aren't|(?:takes?|suffers?) no|no|the effect ends)\b"
+    r"(?:(?!\b(?:but|except|unless|if)\b)[a-z ]){0,40}?"
     r"(?=$|,| and )"
 )
 def nothing_on_a_pass(reading: Reading, found: re.Match[str]) -> bool:

@@ -14,31 +14,43 @@ from affray_saves.importing.prose.words import (
 
 AREA_CATCHES = 2
 SIZES = ("tiny", "small", "medium", "large", "huge", "gargantuan")
-KIND = (
+KIND_NAME = (
     "(?:aberration|beast|celestial|construct|dragon|elemental|fey|fiend|giant|humanoid"
-    r"|monstrosity|ooze|plant|undead|elf)\b"
+    "|monstrosity|ooze|plant|undead|elf)"
 )
+KIND = rf"{KIND_NAME}\b"
 ANY_KIND = pattern(rf"\b{KIND}")
 KINDS = list_of(rf"(?:an? )?{KIND}")
-CONDITIONS = list_of(rf"{CONDITION}(?: by the \w+(?=,))?")
+CONDITION_LIST = list_of(rf"{CONDITION}(?: by the \w+(?=,))?")
 
 NO_LARGER = pattern(rf"\b(?P<size>{'|'.join(SIZES)}) or smaller\b")
 NOT_OF_A_KIND = pattern(rf"\bnon-?{KIND}|\b(?:isn't|is not|other than) {KINDS}")
 WITHOUT_A_CONDITION = pattern(rf"\b(?:not|that isn't|that is not) {CONDITION}(?: by the \w+)?")
 LIVING = pattern(r"\bliving(?= creature| target)")
 OF_A_KIND = pattern(
-    rf"(?:^|\b(?:one|each|any|every|an?) ){KINDS}(?=$|,| (?:that|within|in|the|it|she|he|must)\b)"
+    rf"(?:^|\b(?:one|each|any|every|all|an?) ){KINDS}"
+    r"(?=$|,| (?:that|within|in|the|it|she|he|must)\b)"
 )
 WITH_A_CONDITION = pattern(
-    rf"^{CONDITIONS}$|(?:^|\b(?:one|each|any|an?) ){CONDITIONS}(?= (?:creature|target))"
+    rf"^{CONDITION_LIST}$|(?:^|\b(?:one|each|any|an?) ){CONDITION_LIST}(?= (?:creature|target))"
     rf"|(?:(?<=creature)|(?<=creatures)|(?<=target)|(?<=feet)|(?<=ft)|(?<=ft\.)|(?<=see)) "
     r"(?:(?:that|who|which) is willing or )?"
-    rf"(?:(?:that|who|which) (?:is|are|has the) )?{CONDITIONS}"
+    rf"(?:(?:that|who|which) (?:is|are|has the) )?{CONDITION_LIST}"
     rf"(?: condition)?(?: by {OWNER}\b)?"
 )
 HELD = pattern(r"\b(?:that )?(?:it|he|she|the \w+) is grappling\b")
 WILLING = pattern(r"\b(?:one|a) willing creature,? or\b|\bor a willing creature")
 FILLER = pattern(r"\b(?:an?|creature|target|that|and|or a flammable object[\w' ]*)\b|[ ,]")
+
+# Whatever else picks out some creatures from the rest, as in "each sleeping creature".
+ONLY_SOME = pattern(
+    r"\b(?:one|each|any|every|all) "
+    r"(?!(?:or more|other|hostile|enemy|nearby|living|adjacent|additional|target|creature)\b)"
+    r"[a-z-]+ (?:creature|target)|\bnon-?(?!magical)[a-z]{3}"
+    rf"|\b{KIND_NAME}s\b|\b(?:creature|target)s? (?:that (?:is|are) )?"
+    r"(?:wearing|holding|carrying|wielding|flying|swimming|asleep|made of"
+    r"|with(?! the)|without|on the)\b"
+)
 
 SO_MANY = pattern(rf"\b(?:up to )?(?P<count>{NUMBER}) (?:creatures|targets|enemies|foes)\b")
 AN_AREA = pattern(

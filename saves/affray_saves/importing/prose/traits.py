@@ -13,8 +13,10 @@ from affray_saves.importing.prose.words import (
     FEET,
     HIT_POINTS,
     OWNER,
+    QUALIFYING_WORD,
     SAVING_THROW,
     conditions_in,
+    figures_in,
     find_save,
     has_rules,
     list_of,
@@ -35,7 +37,9 @@ ALLY_NEAR = (
 )
 BESIDE_AN_ALLY = rf"is within 5 {FEET} of an ally of [\w ]{{1,30}}?{IS_ABLE}"
 EXTRA_DAMAGE = rf"(?:once per turn, )?{IT}(?:can )?deals? an extra (?P<damage>{DAMAGE})"
-EACH_TURN = r"at the (?P<edge>start|end) of (?:each of )?(?:its|his|her|the [\w ]{1,30}'s) turns?"
+ON_ITS_TURNS = (
+    r"at the (?P<edge>start|end) of (?:each of )?(?:its|his|her|the [\w ]{1,30}'s) turns?"
+)
 SIGHT = r"(?:,? (?:and|as well as on) \w+ \(perception\) checks[\w ]{0,30})?"
 SAVED_AGAINST = list_of(r"(?:being |knocked )*[a-z]+(?: magical effects| effects)?")
 THROWS_IN_A_LIST = pattern(r",? (?:and|or) |, ")
@@ -102,8 +106,12 @@ always(
     evades=["dex"],
 )
 always(rf"{IT}can't use this trait if it has the incapacitated condition")
-always(r".{1,160}\(included in the attacks?\)")
 always(rf"{OWNER}'s weapon attacks are magical")  # Its attacks are marked as such.
+
+
+@wording(r".{1,160}\(included in the attacks?\)")
+def _included(found: re.Match[str], guesses: list[str]) -> Raw | None:
+    return {} if len(figures_in(found[0])) <= 1 and "DC" not in found[0] else None
 
 
 @wording(rf"{HAS}advantage on (?:all )?{SAVING_THROW} against (?P<threats>{SAVED_AGAINST})")
@@ -135,12 +143,21 @@ def _advantage_on_some_saves(found: re.Match[str], guesses: list[str]) -> Raw | 
 
 @wording(
     rf"{IT}(?:regains|regenerates|heals) (?P<amount>{HIT_POINTS}) (?:hit points?|hp) "
-    rf"(?:{EACH_TURN}|(?:each|per|every) (?:turn|round))(?: if \w+ has at least 1 hit point)?"
+    rf"(?:{ON_ITS_TURNS}|(?:each|per|every) (?:turn|round))(?: if \w+ has at least 1 hit point)?"
 )
 def _regeneration(found: re.Match[str], guesses: list[str]) -> Raw:
     return {"when": f"turn {(found['edge'] or 'start').lower()}"} | {
         "heal": amount_in(found["amount"], guesses)
     }
+
+
+@wording(
+    rf"regen(?:erates?|eration)?:? (?P<amount>{HIT_POINTS})(?: ?hp)? ?(?:/|per )(?:rd|round|turn)"
+    rf"(?:,? (?:unless|except|stopped by) (?P<types>{list_of(DAMAGE_TYPE)}))?"
+)
+def _regeneration_in_short(found: re.Match[str], guesses: list[str]) -> Raw:
+    fields = {"when": "turn start", "heal": amount_in(found["amount"], guesses)}
+    return fields | {"stopped_by": ANY_TYPE.findall((found["types"] or "").lower())}
 
 
 @wording(
@@ -204,7 +221,8 @@ def _thorns(found: re.Match[str], guesses: list[str]) -> Raw:
 
 
 @wording(
-    rf"{EACH_TURN}, each creature (?:of [\w' ]{{1,30}} choice )?(?:within|in a) (?:5|10)[ -]{FEET} "
+    rf"{ON_ITS_TURNS}, each creature (?:of [\w' ]{{1,30}} choice )?"
+    rf"(?:within|in a) (?:5|10)[ -]{FEET} "
     rf"(?:of|emanation originating from) {OWNER} takes (?P<damage>{DAMAGE}){IS_ABLE}"
     r"(?:, and flammable objects [\w' ]{1,70})?"
 )
@@ -266,7 +284,9 @@ def read_trait(text: str, guesses: list[str]) -> list[Raw]:
             traits[-1] |= fields
         elif fields:
             traits.append(fields)
-    if left := [sentence for sentence in unread if has_rules(sentence)]:
+    # After what is played, even "only in darkness" changes a fight.
+    left = [each for each in unread if has_rules(each) or (traits and QUALIFYING_WORD.search(each))]
+    if left:
         traits.append(reminder(". ".join(unread if not traits else left)))
     return traits
 
@@ -274,8 +294,11 @@ def read_trait(text: str, guesses: list[str]) -> list[Raw]:
 def reminder(text: str) -> Raw:
     """Return a trait that only says some words, at any moment that they seem to be about."""
     fields: Raw = {"note": text, "unplayed": True}
-    when = next((when for when, words in MOMENTS.items() if words.search(text)), None)
-    return fields | {"when": when} if when else fields
+    for sentence in sentences_in(text):
+        for when, words in MOMENTS.items():
+            if words.search(sentence):
+                return fields | {"when": when}
+    return fields
 
 
 def _only_qualifies(fields: Raw) -> bool:

@@ -11,17 +11,22 @@ LONGEST_NAME = 60
 REST = r"(?:(?:short|long)(?:,| or|/) ?)?(?:short |long )?rest"
 # Each of these can stand in an ability's name, or at the start or the end of its prose.
 LIMIT = (
-    r"recharges?:? (?:on (?:an? )?)?(?P<lowest>[1-6])(?:(?: ?(?:-|—|to|or|/|,) ?[2-6])+|\+)?"
+    r"rech(?:arges?|\.)?:? (?:on (?:an? )?)?(?P<lowest>[1-6])(?! (?:min|hour|day|round|turn))"
+    r"(?:(?: ?(?:-|—|to|or|/|,) ?[2-6](?! ?/ ?[a-z]))+|\+)?"
     rf"|recharges? (?:after|on|with) (?:an? )?(?P<rest>{REST})"
     rf"|(?P<uses>{NUMBER}|once|twice)(?: times| uses|x)? ?(?:/|per |an? ) ?"
-    rf"(?P<period>day|{REST}|turn|round|encounter|fight)(?: each)?"
+    rf"(?P<period>day|{REST}|turn|round|encounter|fight|combat|battle)(?: each)?"
     r"(?P<lair>,? or \d ?/ ?day in (?:its )?lair)?"
     r"|(?:costs? )?(?P<cost>[1-9]) (?:legendary )?actions?|(?P<takes>bonus action|reaction)"
 )
 LIMIT_IN_A_NAME = pattern(rf"\b(?:{LIMIT})(?![\w-])")
 LIMIT_IN_PROSE = pattern(rf"(?:^|\(|(?<=\. ))(?:usable )?(?:{LIMIT})(?:\)\.?|[.,:;]|$)")
-MAY_BE_A_LIMIT = re.compile("recharge|day|rest|turn|round|encounter|fight|action")  # Far quicker.
+# Looking for these first is far quicker.
+MAY_BE_A_LIMIT = re.compile("rech|day|rest|turn|round|encounter|fight|combat|battle|action")
 BRACKETS = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]")
+SEEMS_A_LIMIT = pattern(
+    r"\b(?:only|once|while|when|if|after|during|in|per|daily|encounter|limited|uses?|bloodied|raging)\b"
+)
 NO_LIMIT = pattern(r"\bform\b|^requires\b|^at will$")
 
 
@@ -49,7 +54,7 @@ def read_usage(passage: Passage, guesses: list[str]) -> Usable:
         text = LIMIT_IN_PROSE.sub(lambda limit: "." * limit[0].endswith(")."), text).strip(" .")
     asides = [words for aside in BRACKETS.findall(name) if (words := aside.strip(" ,;"))]
     name = " ".join(BRACKETS.sub("", name).split()).strip(" .:,-")[:LONGEST_NAME]
-    unread = [aside for aside in asides if has_rules(aside) and not NO_LIMIT.search(aside)]
+    unread = [aside for aside in asides if _is_a_limit(aside)]
     if re.search(r"(?i)recharge|\d ?/", name):
         unread.append(name)
     if len(passage.text) > MOST_PROSE:
@@ -73,6 +78,11 @@ def read_usage(passage: Passage, guesses: list[str]) -> Usable:
         else:
             counter = _counter_for(found, name, guesses)
     return Usable(name, text, counter, fields, ", ".join(unread), passage.figures)
+
+
+def _is_a_limit(aside: str) -> bool:
+    """Say whether the words in brackets after a name could limit when it is used."""
+    return bool(has_rules(aside) or SEEMS_A_LIMIT.search(aside)) and not NO_LIMIT.search(aside)
 
 
 def _counter_for(limit: re.Match[str], name: str, guesses: list[str]) -> Raw:

@@ -18,7 +18,8 @@ def list_of(item: str) -> str:
 NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 OTHER_NUMBER_WORDS = {"a": 1, "an": 1, "once": 1, "twice": 2, "thrice": 3}
 NUMBER = rf"(?:{'|'.join(NUMBER_WORDS)}|[1-9]\d?)\b"
-ABILITY = rf"(?:{'|'.join(f'{name[:3]}(?:{name[3:]})?' for name in ABILITIES)})\b"
+ABILITY_NAMES = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in ABILITIES)
+ABILITY = rf"(?:{ABILITY_NAMES})\b"
 CONDITION_NAMES = (
     *("blinded", "charmed", "deafened", "frightened", "grappled", "incapacitated", "invisible"),
     *("paralyzed", "paralysed", "petrified", "poisoned", "prone", "restrained", "stunned"),
@@ -29,8 +30,14 @@ DAMAGE_TYPE = (
     "(?:acid|bludgeoning|cold|fire|force|lightning|necrotic|piercing|poison|psychic|radiant"
     r"|slashing|thunder)\b"
 )
+_NOT_OF_A_NAME = (
+    "the|an?|each|every|all|any|no|its|their|other|nearby|in|at|on|with|during|if|when|while|unless"
+    "|only|never|not|(?:target|creature|victim|attacker|character|foe|friend|other)s?"
+    "|all(?:y|ies)|enem(?:y|ies)"
+)
+_WORD_OF_A_NAME = rf"(?!(?:{_NOT_OF_A_NAME})\b)[\w-]+(?:'(?![st]\b)\w+)?"
 # Whoever has the stat block: "it", "the ogre", "the ogre chief" or "Grum".
-OWNER = r"(?:the )?(?!the |targets?\b|creatures?\b|an? )[\w'-]+(?: [\w'-]+){0,2}?"
+OWNER = rf"(?:the )?{_WORD_OF_A_NAME}(?: (?!(?:it|s?he|they)\b){_WORD_OF_A_NAME}){{0,2}}?"
 FEET = r"(?:feet|foot|ft\b\.?)"
 SAVING_THROW = r"sav(?:ing throws?|es?)\b"
 
@@ -60,7 +67,7 @@ ANY_CONDITION = pattern(rf"\b{CONDITION}")
 ANY_ABILITY = pattern(rf"\b{ABILITY}")
 HALF_DAMAGE = pattern(r"\bhal(?:f|ve[sd])\b(?! (?:its|his|her|their|of its|cover)\b|-)")
 SENTENCE_END = re.compile(r"(?<!\b[Ff]t)\.(?:\s+|$)|(?<=\b[Ff]t)\.(?:\s+(?=[A-Z])|$)|\s*\n\s*")
-DIE_WITH_NO_COUNT = pattern(r"(?<![\w-])(?<!\d )d(?=(?:4|6|8|10|12|100)\b)")
+DIE_WITH_NO_COUNT = pattern(r"(?:\ba )?(?<![\w-])(?<!\d )d(?=(?:4|6|8|10|12|100)\b)")
 
 # Affray has no map, no clock and no ability checks, so these words leave nothing unplayed.
 HARMLESS = pattern(
@@ -73,22 +80,36 @@ HARMLESS = pattern(
     r"|\d{1,4}'|\d(?:st|nd|rd|th)[ -]level"
 )
 RULE_WORDS = {
-    *("half", "halve", "halves", "halved", "recharge", "recharges", "dc", "twice", "hit", "hp"),
+    *("half", "halve", "halves", "halved", "recharge", "recharges", "dc", "twice", "hp"),
     *("advantage", "disadvantage", "damage", "damages", "damaged", "save", "saves", "saving"),
     *("attack", "attacks", "attacked", "action", "actions", "reaction", "reactions", "die", "dies"),
     *("ac", "immune", "immunity", "resistant", "resistance", "vulnerable", "vulnerability"),
-    *("bonus", "penalty", "exhaustion", "cast", "casts", "critical", "heal", "heals", "regain"),
+    *(
+        "hit",
+        "bonus",
+        "penalty",
+        "exhaustion",
+        "cast",
+        "casts",
+        "critical",
+        "heal",
+        "heals",
+        "regain",
+    ),
     *("regains", "regenerate", "regenerates", "paralysis", "poison", "initiative", "round"),
     *("rounds", "concentration", "summon", "summons", *NUMBER_WORDS[1:], *CONDITION_NAMES),
 }
 WORD_OR_DIGIT = re.compile(r"half-|[a-z]+|\d")
 # In what is left of an attack, these too show that it does more or less than is played.
-QUALIFYING_WORD = pattern(r"\b(?:if|only|unless|instead|extra|double[sd]?|again|turns?|minutes?)\b")
+QUALIFYING_WORD = pattern(
+    r"\b(?:if|only|unless|instead|except|extra|double[sd]?|again|turns?|minutes?|can't|cannot|must"
+    r"|doesn't|once|until|while|when)\b"
+)
 
 
 def number_in(word: str) -> int:
     """Return the number that a word such as `three`, `twice` or `3` stands for."""
-    word = word.lower()
+    word = word.casefold().replace("ı", "i").replace("\u0307", "")  # As patterns ignore case.
     if word in NUMBER_WORDS:
         return NUMBER_WORDS.index(word) + 1
     return OTHER_NUMBER_WORDS.get(word) or int(word)
@@ -105,8 +126,13 @@ def sentences_in(text: str) -> list[str]:
     return [bare for sentence in SENTENCE_END.split(text) if (bare := sentence.strip(" -•"))]
 
 
+def condition_named(word: str) -> str:
+    """Return a condition's name as the sheets spell it."""
+    return word.lower().replace("lysed", "lyzed")
+
+
 def conditions_in(text: str) -> list[str]:
-    return [name.lower().replace("lysed", "lyzed") for name in ANY_CONDITION.findall(text)]
+    return list(map(condition_named, ANY_CONDITION.findall(text)))
 
 
 def dice_in(text: str) -> list[str]:
