@@ -58,6 +58,8 @@ HTML_TAG = re.compile(
     r"(?i)</?(?:p|i|em|u|a|ul|ol|li|div|span|table|tbody|thead|t[rdh]|h[1-6r]|statblock-[a-z-]+)"
     r"(?: [^<>]{0,300})?>"
 )
+HTML_ENTITY = re.compile(r"&#?\w{1,32};")
+DICE_ROLLER = re.compile(r"`dice(?:-mod)?: ?([^`|]{1,40})(?:\|[^`]{0,80})?`")  # An Obsidian plugin.
 BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
 EMPHASIS = re.compile(r"[*_`]")
 
@@ -133,7 +135,9 @@ def as_markdown(text: str) -> str:
     if "<" in text:
         text = HTML_TAG.sub("", HTML_BOLD.sub("**", HTML_BREAK.sub("\n", text)))
     if "&" in text:
-        text = html.unescape(text)
+        text = HTML_ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    if "`dice" in text:
+        text = DICE_ROLLER.sub(r"\1", text)
     if "|X" in text:
         text = HALF_CONVERTED_LINK.sub("", text)
     if "[" in text:

@@ -1,5 +1,6 @@
 """Fitting a block to a game's sheet. What does not fit is kept as text, or as a reminder."""
 
+import re
 from typing import NamedTuple
 
 from affray_rules import limits
@@ -27,6 +28,8 @@ ABILITY_LISTS = ("attacks", "traits", "spells")
 EXPECTED_OF_A_ROW = ("hp", "ac")
 EXPECTED_OF_A_STAT_BLOCK = ("hp", "ac", "str", "dex", "con", "int", "wis", "cha", "morale", "save")
 BASE_OF_A_SPELL_DC = 8
+SPECIAL = re.compile(r"(?i)special(?: attacks?| defen[cs]es?)?|sa|sd")
+NOTHING_SPECIAL = re.compile(r"(?i)(?:nil|none|no|n/a|[-—;., ])*")
 
 
 class Monster(NamedTuple):
@@ -94,6 +97,7 @@ class SheetFitter:
         replaced = self._replaced_sections()
         self._base = overlaying.what_stays(self._base, replaced, self._block.removed)
         self._take_abilities()
+        self._remind_of_specials()
         is_laid_over = self._take_namesake_as_base()
         self._require_hit_points()
         self._mention_defaults()
@@ -138,6 +142,14 @@ class SheetFitter:
             found |= self._figures_for_casting(reader.casting)
         self._raw |= {key: value for key, value in found.items() if value and key in self._shapes}
 
+    def _remind_of_specials(self) -> None:
+        """Give a reminder of an old-school block's special attacks and defences."""
+        if "multiattack" not in self._shapes or isinstance(self._raw.get("traits"), str):
+            return
+        for label, text in self._kept.items():
+            if SPECIAL.fullmatch(label) and not NOTHING_SPECIAL.fullmatch(text):
+                self._add_reminder(label.capitalize(), text)
+
     def _figures_for_casting(self, given: Raw) -> Raw:
         """Return a caster's DC, bonus and modifier. Each that is not given follows from another."""
         figures = dict(given)
@@ -153,8 +165,8 @@ class SheetFitter:
         elif "spell_dc" in self._base:
             return figures
         else:
-            modifier = 0
-            self._guesses.append(f"It gives no DC for its spells, and took {8 + proficiency}.")
+            modifier, dc = 0, BASE_OF_A_SPELL_DC + proficiency
+            self._guesses.append(f"It gives no DC for its spells, and took {dc}.")
         usual_dc = BASE_OF_A_SPELL_DC + figures.get("spell_bonus", modifier + proficiency)
         figures.setdefault("spell_dc", usual_dc)
         figures.setdefault("spell_bonus", figures["spell_dc"] - BASE_OF_A_SPELL_DC)

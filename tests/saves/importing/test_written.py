@@ -122,8 +122,10 @@ def test_every_layout_gives_the_same_monster(text):
 @pytest.mark.parametrize("top", [OLDER, NEWER], ids=["2014", "2024"])
 def test_a_page_of_any_width_gives_the_same_monsters(top):
     for width in range(36, 72):
-        newts = read(wrapped(f"{top}{PLAIN}\n12\n{top}{PLAIN}", width))
-        assert [is_the_newt(newt.sheet) for newt in newts] == [True, True], width
+        other = top.replace("Kiln", "Oven").replace("KILN", "OVEN")
+        page = f"{other}{PLAIN}\n12\nCHAPTER 3 | NEWTS\n{top}{PLAIN}"
+        newts = [newt.sheet.replace(name="Kiln Newt") for newt in read(wrapped(page, width))]
+        assert list(map(is_the_newt, newts)) == [True, True], width
 
 
 @pytest.mark.parametrize(
@@ -146,6 +148,12 @@ def test_any_encoding_and_line_end_gives_the_same_monster(encoding, line_end):
         "Bog Imp\nHP: 9, AC: 13\nMultiattack: two claws\nClaw: +4 to hit, 1d4+2 slashing\nCR 1",
         "Bog Imp: AC 13, HP 9, Speed 30, Multiattack 2 claws, Claw +4 (1d4+2 slashing)",
         "Name: Bog Imp\nAC 13 HP 9\nAttacks: 2 × Claw +4 (1d4+2 slashing)",
+        "Bog Imp\nAC 13, HP 9\nClaw x2: +4 to hit, 1d4+2 slashing",
+        "Bog Imp\nAC 13, HP 4/9\nClaw (x2). +4 to hit, `dice: 1d4+2` slashing",
+        "Bog Imp AC 13 HP 9, claw x2 +4 (1d4+2 slashing)",
+        "Bog Imp\nAC 13\nHP 9\n2 attacks\nclaw +4 1d4+2 slashing",
+        "name: Bog Imp\nac: 13\nhp: 9\nactions:\n  - name: Multiattack\n    desc: Two claws.\n"
+        "  - name: Claw\n    desc: +4 to hit, 1d4+2 slashing",
     ],
 )
 def test_a_block_as_a_gm_types_it(text):
@@ -182,3 +190,55 @@ def test_an_ac_under_ten_counts_up_where_each_attack_has_its_bonus():
 def test_text_with_no_stat_block_says_what_one_needs():
     said = affray("import", "-", "--rules", "5e", stdin="Newt\nHP 9", status=1).err
     assert "needs its AC, and its hit points" in said
+
+
+def test_shorthand_in_lower_case():
+    [toad] = read(
+        "Toad\nAC13 HP 45 spd 20 init +1\nSTR +2 DEX +1 CON +2 INT -4 WIS 0 CHA -2\n"
+        "2 attacks: bite +5 2d6+3 & tongue +5 1d4+3, grapple DC13\n"
+        "spit (rech 5-6) DC 12 dex 3d6 acid, half on save\nregen 5/rd unless fire\n"
+        "res poison, vuln cold"
+    )
+    assert abilities(toad) == {
+        "Bite": "+5 2d6+3",
+        "Tongue": "+5 1d4+3, grappled (escape DC 13)",
+        "Spit": "DC 12 DEX 3d6 acid, half on a pass, recharge 5-6",
+        "Regeneration": "as its turn starts: heals 5; stopped by fire",
+    }
+    figures = toad.sheet.to_short_dict()
+    assert (figures["multiattack"], figures["cha"]) == (["Bite", "Tongue"], 6)
+    assert (figures["resist"], figures["vulnerable"]) == (["poison"], ["cold"])
+    assert toad.sheet.wis == 10 and figures["initiative"] == "1d20+1"
+
+
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ("Ranged Volley. +3 to hit, 1d6", "Ranged Volley"),
+        ("Ranged Attack. +3 to hit, 1d6", "Ranged Attack"),
+        ("Ranged: +3 to hit, 1d6", "Ranged"),
+        ("2 Claws +3 to hit, 1d6", "Claws"),
+        ("## Sting\n+3 to hit, 1d6\n## Lore\nIt is shy.", "Sting"),
+    ],
+)
+def test_a_second_attack_is_not_lost_in_the_first(line, name):
+    [imp] = read(f"## Imp\nAC 12\nHP 9\nBite. +4 to hit, 1d4.\n{line}")
+    assert abilities(imp) == {"Bite": "+4 1d4", name: "+3 1d6"}
+
+
+def test_figures_under_another_heading_are_said_to_be_left():
+    [imp] = read("## Imp\nAC 12\nHP 9\n## Pit\nDC 13 Dex or 2d6.\n## Actions\nBite. +4 to hit, 1d4")
+    assert list(abilities(imp)) == ["Bite"]
+    assert 'What is under "Pit" is not taken as part of it.' in imp.guesses
+
+
+def test_rules_among_the_figures_are_played_or_named():
+    [troll] = read("Grum\nAC 12\nHP 30\nRegenerates 5 hp/round\nSpeed 30\nBite +4 to hit, 1d4")
+    assert abilities(troll)["Regeneration"] == "as its turn starts: heals 5"
+    [wight] = read("Grum: AC 5, HD 3, Att 1 × touch (1d4), SA level drain, ML 9", "old-school")
+    assert abilities(wight)["Special"] == "not played: level drain"
+
+
+def test_a_sentence_of_a_diary_is_no_stat_block():
+    [imp] = read("Maren is at HP 12, AC 18\n\nImp\nAC 12\nHP 9")
+    assert imp.sheet.name == "Imp"

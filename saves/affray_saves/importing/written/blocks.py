@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from string import capwords
 
-from affray_saves.importing.block import Block
+from affray_rules.errors import quoted
+from affray_saves.importing.block import MOST_PROSE, Block
+from affray_saves.importing.prose.words import figures_in
 from affray_saves.importing.written import passages, scores
 from affray_saves.importing.written.header import Header, size_and_type
 from affray_saves.importing.written.labels import split_at_labels
@@ -20,7 +22,7 @@ MENTIONS_A_FIGURE = re.compile(
 )
 # A web or a tentacle can have an AC and hit points too.
 OF_AN_OBJECT = re.compile(r"(?i)(?:immunity|vulnerability|resistance) to\b|\d hit points[,;)]")
-IN_A_SENTENCE = re.compile(r"(?i)(?:\(|\b(?:has|have|with|is))$")
+IN_A_SENTENCE = re.compile(r"(?i:\(|\b(?:with|at|to|on))$|\b(?:has|have|had|is|are|was|were)\b")
 ONLY_SAYS_WHAT_FOLLOWS = re.compile(r"(?i)stat ?block|stat(?:istic)?s")
 COUNT_IN_A_NAME = re.compile(r"^\d+ ?[x×]? (?=\D)| ?\((?:\d+|\d+d\d+|\d+-\d+)\)")
 
@@ -40,8 +42,18 @@ def find_blocks(text: str, usual_name: str) -> Iterator[tuple[int, Block]]:
         for earlier, anchor in zip([-1, *anchors], anchors, strict=False)
     ]
     for start, anchor, end in zip(starts, anchors, [*starts[1:], len(lines)], strict=False):
-        own_lines = _up_to_the_next_heading(lines[start:end], anchor - start)
-        yield lines[start].number, _read_block(own_lines, anchor - start, usual_name)
+        guesses: list[str] = []
+        own_lines = _without_other_topics(lines[start:end], anchor - start, guesses)
+        yield lines[start].number, _read_block(own_lines, anchor - start, usual_name, guesses)
+
+
+def what_it_lacks(text: str) -> str:
+    """Say what text with no stat block lacks, if it has a line of AC or of hit points."""
+    lines = lines_of(text) if MENTIONS_A_FIGURE.search(text) else []
+    figures = {figure for line in lines for figure in _figures_on(line)}
+    if figures == {"AC"}:
+        return "hit points or hit dice"
+    return "AC" if figures and "AC" not in figures else ""
 
 
 def _figures_on(line: Line) -> set[str]:
@@ -110,18 +122,39 @@ def _find_start(lines: list[Line], anchor: int, floor: int) -> int:
     return next(iter(capitalised or candidates), first_figure)
 
 
-def _up_to_the_next_heading(lines: list[Line], anchor: int) -> list[Line]:
-    """Drop whatever follows a stat block under a heading that is none of its own."""
-    for place, line in enumerate(lines):
-        is_as_high = line.level and line.level <= (lines[0].level or line.level)
-        if place > anchor and is_as_high and not passages.section_of(line):
-            return lines[:place]
-    return lines
+def _without_other_topics(lines: list[Line], anchor: int, guesses: list[str]) -> list[Line]:
+    """Drop what follows a stat block under headings that are none of its own.
+
+    Its own are those of the sections that it lacks so far, and those of attacks that follow on.
+    """
+    top = lines[0].level
+    starts = [
+        place
+        for place, line in enumerate(lines)
+        if place > anchor and line.level and line.level <= (top or line.level)
+    ]
+    own = lines[: starts[0]] if starts else lines
+    titles = set(map(passages.section_of, own))
+    follows_on = True
+    for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
+        part = lines[start:end]
+        text = " ".join(line.text for line in part)[:MOST_PROSE]
+        title = passages.section_of(part[0])
+        if title:
+            follows_on = follows_on or title not in titles
+        else:
+            follows_on = follows_on and passages.is_an_ability(part[0].text, text)
+        if follows_on:
+            own += part
+            titles.add(title)
+        elif figures_in(text):
+            guesses.append(f"What is under {quoted(part[0].text)} is not taken as part of it.")
+    return own
 
 
-def _read_block(lines: list[Line], anchor: int, usual_name: str) -> Block:
+def _read_block(lines: list[Line], anchor: int, usual_name: str, guesses: list[str]) -> Block:
     header = Header(lines, anchor)
-    block = Block({})
+    block = Block({}, guesses=guesses)
     values = header.values(block.guesses)
     name = COUNT_IN_A_NAME.sub("", values.pop("Name", "")).strip(" :,.(-—")
     if not name:

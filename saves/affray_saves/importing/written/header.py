@@ -3,27 +3,34 @@
 import re
 
 from affray_rules.engine.model import Raw
-from affray_saves.importing.written import names, passages, scores
+from affray_saves.importing.prose.targets import KIND_NAME, SIZES
+from affray_saves.importing.prose.words import ABILITY_NAMES
+from affray_saves.importing.written import names, passages, scores, shorthand
 from affray_saves.importing.written.labels import OF_NUMBERS, Labelled, split_at_labels
 from affray_saves.importing.written.lines import Line, unwrapped
 
-SIZE = "(?:tiny|small|medium|large|huge|gargantuan)"
+SIZE = f"(?:{'|'.join(SIZES)})"
 SIZE_AND_TYPE = re.compile(
-    rf"(?i)(?P<size>{SIZE}(?: or {SIZE})?) (?P<type>(?:aberration|beast|celestial|construct|dragon"
-    r"|elemental|fey|fiend|giant|humanoid|monstrosity|ooze|plant|undead|swarm of|\w+(?=,| \())"
+    rf"(?i)(?P<size>{SIZE}(?: or {SIZE})?) (?P<type>(?:{KIND_NAME}|swarm of|\w+(?=,| \())"
     r"[^,(]{0,60}(?:\([^()]*\))?)(?:, ?(?P<alignment>.*))?"
 )
 AFTER_A_NAME = re.compile(rf"[.:] |, (?=(?i:{SIZE}) [a-z])| [-—] ")
 LABEL_AFTER_A_COMMA = re.compile(r"[,;] (?:MV|SV|ML|AL|XP|LV|THAC0|HD|HP|Att|ATK)\b")
 BEFORE_AN_ATTACK = re.compile(
-    r"(?i)[,;.] (?=multi-?attack|[a-z][a-z' ]{1,30}:? [-+]\d{1,2}(?: to hit|,? \(?\d*d\d))"
+    r"(?i)[,;.] (?=multi-?attack|(?:\d )?[a-z][a-z' ]{1,30}(?:\(?[x×] ?\d\)?)?:? "
+    r"[-+]\d{1,2}(?: to hit|,? \(?\d*d\d))"
 )
 UNFINISHED_FIGURE = re.compile(r"(?i)(?:[,;]|\b(?:and|or|passive|from|nonmagical|that))$|^$")
-LIST_OF_SAVES = re.compile(rf"(?i)(?:{scores.ABILITY}):? ?[-+]|\d")
+LIST_OF_SAVES = re.compile(rf"(?i)(?:{ABILITY_NAMES}):? ?[-+]|\d")
 SCORE = re.compile(r"(?<![-+\d])\d")  # A number with no sign.
-LATE_FIGURES = ("CR", "XP", "HP", "AC", "Speed", "Morale", "Initiative")
+LATE_FIGURES = (
+    *("CR", "XP", "HP", "AC", "Speed", "Morale", "Initiative", "Habitat", "Treasure"),
+    *("Damage resistances", "Damage immunities", "Damage vulnerabilities", "Condition immunities"),
+)
 """People who type their own may put these among the actions, or after them."""
-LONGEST_LATE_FIGURE = 24
+LONGEST_LATE_FIGURE = 60
+# A rule that someone has typed among the figures, such as "Regenerates 5 hp/round".
+STRAY_RULE = re.compile(r"(?i:regen)|[A-Z][a-z]+\b.*(?:\dd\d|\bDC ?\d)")
 FEWEST_WORDS_OF_PROSE = 6
 
 
@@ -62,12 +69,14 @@ class Header:
         self._figures: dict[str, list[str]] = {}  # The lines of each, by its heading.
         self._score_lines: list[str] = []
         self._last: list[str] = []  # The figure that a wrapped line would go on with.
-        lines = [*lines[:anchor], *_with_figures_on_one_line(lines[anchor:])]
+        self._strays: list[Line] = []
+        lines = [*lines[:anchor], *shorthand.spelt_out(_with_figures_on_one_line(lines[anchor:]))]
         for place, line in enumerate(lines):
             if self.prose and not self._is_a_late_figure(line):
                 self.prose.append(line)
             else:
                 self._take(line, is_first=not place, is_past_the_anchor=place > anchor)
+        self.prose[:0] = self._strays
 
     def values(self, guesses: list[str]) -> Raw:
         """Return each figure by its heading, with the size, the type and the scores."""
@@ -89,6 +98,9 @@ class Header:
             return
         elif is_past_the_anchor and not self.prose and self._begins_the_prose(line, lead):
             self.prose.append(line)
+            return
+        elif is_past_the_anchor and STRAY_RULE.match(lead) and not self._is_unfinished():
+            self._strays.append(line._replace(follows_a_gap=True))
             return
         elif is_past_the_anchor and (lead or _is_a_wrapped_word(line, pairs)):
             self._add_to(self._last or self._figures.setdefault("Description", []), line.text)
@@ -128,9 +140,13 @@ class Header:
             heading = "Kind" if is_of_its_kind else "Description"
             self._add_to(self._figures.setdefault(heading, []), words)
 
+    def _is_unfinished(self) -> bool:
+        """Say whether the last figure has to go on in the next line."""
+        return bool(self._last and UNFINISHED_FIGURE.search(self._last[-1][-12:]))
+
     def _begins_the_prose(self, line: Line, lead: str) -> bool:
         """Say whether a line is the first that is not about the figures."""
-        is_unfinished = self._last and UNFINISHED_FIGURE.search(self._last[-1][-12:])
+        is_unfinished = self._is_unfinished()
         if passages.section_of(line):  # But "attacks" may end a wrapped resistance.
             return not (is_unfinished and line.text.lower() == "attacks")
         start = names.start_of_a_passage(line)
@@ -155,7 +171,10 @@ class Header:
         if lead:
             return False
         heading, value = pairs[0]
-        return heading in LATE_FIGURES and heading not in self._figures and bool(value)
+        is_a_figure = value and (heading in OF_NUMBERS or not names.ends_a_sentence(line.text))
+        is_wrapped = line.text[0].islower() and len(self.prose[-1].text) > LONGEST_LATE_FIGURE
+        is_new = heading in LATE_FIGURES and heading not in self._figures
+        return bool(is_new and is_a_figure and not (is_wrapped or ". " in value))
 
 
 def _is_a_wrapped_word(line: Line, pairs: list[Labelled]) -> bool:

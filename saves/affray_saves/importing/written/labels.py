@@ -8,13 +8,13 @@ from affray_saves.importing.written.scores import with_whole_names
 # The ways to write each label, by the heading that a block gives it. The first that fits is taken.
 OF_WORDS = {
     "Condition immunities": "condition immunit(?:ies|y)",
-    "Damage immunities": "(?:damage )?immunit(?:ies|y)|immune(?: to)?",
-    "Damage resistances": "(?:damage )?resistances?|resists?|resistant(?: to)?",
-    "Damage vulnerabilities": "(?:damage )?vulnerabilit(?:ies|y)|vulnerable(?: to)?",
+    "Damage immunities": "(?:damage )?immunit(?:ies|y)|immune(?: to)?|imm",
+    "Damage resistances": "(?:damage )?resistances?|resists?|resistant(?: to)?|res",
+    "Damage vulnerabilities": "(?:damage )?vulnerabilit(?:ies|y)|vulnerable(?: to)?|vuln",
     "Saving throws": "saving throws?|save as|saves?|sv",
-    "Special": "special (?:attacks|defen[cs]es)|sa|sd",
+    "Special": "special (?:attacks|defen[cs]es)|special(?=:)|sa|sd",
     "Attacks": r"(?:(?:no\.|number) of )?attacks?(?! bonus)|#? ?(?:att|atk)s?|# ?at",
-    "Speed": "speed|movement|move|mv",
+    "Speed": "speed|spd|movement|move|mv",
     "Skills": "skills?",
     "Senses": "senses",
     "Languages": "languages?",
@@ -99,5 +99,7 @@ def _starts_a_figure(label: re.Match[str], earlier: list[re.Match[str]]) -> bool
     if heading == "Scores":
         return heading_of(earlier[-1]) not in ("Saving throws", "Skills")
     if heading in OF_NUMBERS:
-        return is_set_off or is_capital or heading in ("AC", "HP")
+        return is_set_off or is_capital or heading in ("AC", "HP", "Initiative")
+    if label[0].startswith(("spd", "vuln ", "vuln:", "res ", "res:", "imm ", "imm:")):
+        return True  # These are no words of any figure.
     return is_capital and (is_set_off or not before.rstrip()[-1:].isalpha() or before[-3:] == "ft ")

@@ -9,7 +9,8 @@ from affray_saves.importing.written.lines import Line
 # What starts a line as a name would, but goes on with the passage before.
 NOT_A_NAME = re.compile(
     r"(?i)(?:(?:first |second |subsequent )?failures?|success|hit|miss|trigger|response"
-    r"|(?:melee|ranged)(?![.:] [a-z])|\w+ saving throw|(?:weapon|spell) attack|attack roll"
+    r"|(?:melee|ranged)(?![.:] [a-z])(?! (?!or|weapon|spell|attack(?![.]))(?-i:[A-Z]))"
+    r"|\w+ saving throw|(?:weapon|spell) attack|attack roll"
     r"|saving throws?|dc|to hit|cantrips|at will|\d\w*)(?![\w-])(?! and run| spray)"
 )
 STARTS_A_SENTENCE = re.compile(
@@ -25,10 +26,9 @@ NAME_AND_ATTACK = re.compile(
     r"(?:attack|[-+ ]+\d)|\(?[-+]\d{1,2}(?: to hit|,? \(?\d*d\d|,? \d+ \()))"
 )
 NAME_AND_SAVE = re.compile(rf"{NAME}[.:,]? (?:[-—] )?(?=(?i:{SAVE}))")
-NAME_AND_USES = re.compile(
-    rf"(?P<name>{WORD}(?: {WORD}){{0,3}} \((?i:recharge|\d/)[^()]{{1,40}}\)) "
-)
+NAME_AND_USES = re.compile(rf"(?P<name>{WORD}(?: {WORD}){{0,3}} \((?i:rech|\d/)[^()]{{1,40}}\)) ")
 MULTIATTACK = re.compile(rf"(?i)(?P<name>multi-?attack{LIMIT})(?:[.:,]? (?:- )?|\.?$)")
+REGENERATION = re.compile(r"(?i)regen(?:erates?|eration)? \d+(?: ?hp)? ?(?:/|per )")
 SMALL_WORDS = ("of", "the", "and", "or", "to", "in", "a", "an", "with", "from", "on", "for", "by")
 ENDS_A_SENTENCE = re.compile(r"""[.!]["')]?$""")
 ENDS_IN_THE_MIDDLE = re.compile(
@@ -63,6 +63,8 @@ def start_of_a_passage(
     text = line.text
     if NOT_A_NAME.match(text):
         return None
+    if REGENERATION.match(text) and not is_unfinished(before):
+        return Passage("Regeneration", text)
     if line.level:
         return Passage(text, "")
     if line.bold:

@@ -19,7 +19,8 @@ WORDS_OF_A_BOOK = re.compile(r"(?:Weapon|Spell) Attack:|Attack Roll:|Saving Thro
 # Where the next action starts, in a line that has lost its breaks: ". Bow. Ranged"
 BETWEEN_ACTIONS = re.compile(r" (?<=\. )(?=[A-Z][^.:]{0,40}[.:] (?:Melee|Ranged)\b)")
 PAGE_NUMBER = pattern(r"\d{1,3}|(?:\d{1,3} )?system reference document [\d. ]+")
-NAME_OF_AN_ACTION = pattern(r"multi-?attack|recharge|breath\b(?<!hold breath)")
+FOOTER = re.compile(r"(?:\d{1,3} )?(?:CHAPTER|APPENDIX) \w{1,3}\b[^a-z]*")
+NAME_OF_AN_ACTION = pattern(r"multi-?attack|\brech|breath\b(?<!hold breath)")
 HAPPENS_BY_ITSELF = pattern(r"\b(?:starts?|dies|hits|reduces|moves|touches|spell ?cast\w*)\b")
 
 
@@ -47,7 +48,11 @@ def read_sections(lines: list[Line], title: str = TRAITS) -> dict[str, list[Pass
     width = max((len(line.text) for line in lines), default=0)
     lines = _with_breaks_mended(lines)
     is_from_a_book = any(WORDS_OF_A_BOOK.search(line.text) for line in lines)
-    is_wrapped = is_from_a_book or any(map(_breaks_a_sentence, lines))
+    has_sentences = any(names.ends_a_sentence(line.text) or ". " in line.text for line in lines)
+    is_wrapped = is_from_a_book or any(
+        _breaks_a_sentence(line) if has_sentences else names.is_unfinished(line.text)
+        for line in lines
+    )
     has_bold_names = sum(bool(line.bold) for line in lines) > 1
     found: list[_Unjoined] = []
     before = ""  # The line before, unless a section starts here.
@@ -62,17 +67,13 @@ def read_sections(lines: list[Line], title: str = TRAITS) -> dict[str, list[Pass
             is_an_item = line.is_bulleted and not found[-1].is_bulleted
             if is_an_item or (has_bold_names and not (line.bold or line.level)):
                 start = None
+        if before and not start and TO_HIT.search(found[-1].pieces[0]):
+            start = _another_attack(line.text)
         if start or not before:
             name, text, _ = start or Passage("", line.text)
             found.append(_Unjoined(title, name[:1].upper() + name[1:], [text], line.is_bulleted))
         else:
-            is_apart = line.is_bulleted or (line.follows_a_gap and not names.is_unfinished(before))
-            is_a_footnote = (
-                is_after_spells
-                and names.STARTS_A_SENTENCE.match(line.text)
-                and line.text[0].isupper()
-            )
-            is_a_paragraph = is_apart or is_a_footnote or spells.HEADING.match(line.text)
+            is_a_paragraph = _starts_a_paragraph(line, before, is_after_spells)
             found[-1].pieces.append(f"\n{line.text}" if is_a_paragraph else line.text)
         before = line.text
     sections: dict[str, list[Passage]] = {}
@@ -80,6 +81,20 @@ def read_sections(lines: list[Line], title: str = TRAITS) -> dict[str, list[Pass
         joined = Passage(passage.name, unwrapped(passage.pieces))
         sections.setdefault(passage.section, []).append(joined)
     return sections
+
+
+def _another_attack(text: str) -> Passage | None:
+    """Return the passage of a line such as "Ranged: +3 to hit", which is named for its kind."""
+    kind = re.match(r"(?i)(melee|ranged)(?: attack)?[:,]? [-+]\d", text)
+    return Passage(kind[1], text) if kind else None
+
+
+def _starts_a_paragraph(line: Line, before: str, is_after_spells: bool) -> bool:
+    """Say whether a line that goes on with a passage is apart from the one before."""
+    is_apart = line.is_bulleted or (line.follows_a_gap and not names.is_unfinished(before))
+    starts_a_sentence = line.text[0].isupper() and names.STARTS_A_SENTENCE.match(line.text)
+    is_a_footnote = is_after_spells and starts_a_sentence
+    return bool(is_apart or is_a_footnote or spells.HEADING.match(line.text))
 
 
 def _could_be_wrapped(before: str, line: Line, width: int) -> bool:
@@ -104,12 +119,15 @@ def _breaks_a_sentence(line: Line) -> bool:
 def _with_breaks_mended(lines: list[Line]) -> list[Line]:
     """Return the lines with each attack on one of its own, and none broken inside brackets.
 
-    Page numbers are dropped.
+    Page numbers and footers are dropped.
     """
     mended: list[Line] = []
     for line in lines:
         before = mended[-1].text if mended else ""
-        if PAGE_NUMBER.fullmatch(line.text) and (not before or names.ends_a_sentence(before)):
+        is_between_sentences = not before or names.ends_a_sentence(before)
+        if FOOTER.fullmatch(line.text) or (
+            is_between_sentences and PAGE_NUMBER.fullmatch(line.text)
+        ):
             continue
         is_in_brackets = "(" in before.rpartition(")")[2] and len(before) < LONGEST_MENDED_LINE
         if is_in_brackets and ")" in line.text.partition("(")[0]:
@@ -123,6 +141,13 @@ def _with_breaks_mended(lines: list[Line]) -> list[Line]:
 def passages_in_a_cell(text: str, title: str) -> dict[str, list[Passage]]:
     """Return the passages in one cell of a spreadsheet, which may be HTML."""
     return read_sections(lines_of(text), title)
+
+
+def is_an_ability(name: str, text: str) -> bool:
+    """Say whether some prose under a heading is plainly an attack, a breath or a list of spells."""
+    return bool(
+        NAME_OF_AN_ACTION.search(name) or TO_HIT.search(text) or spells.HEADING.search(text)
+    )
 
 
 def sort_out_actions(sections: dict[str, list[Passage]]) -> None:

@@ -4,12 +4,12 @@ import re
 
 from affray_rules.engine.model import Raw
 from affray_saves.importing.block import ABILITIES
+from affray_saves.importing.prose.words import ABILITY_NAMES
 
 NAMES = [name[:3] for name in ABILITIES]
-ABILITY = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in ABILITIES)
 TOKEN = re.compile(
-    rf"(?i)\b(?P<name>{ABILITY})(?![a-z])|\b(?P<word>mod(?:ifier)?|save|score|stat|ability)s?\b"
-    r"|(?P<signed>[-+] ?\d{1,2}|(?<=\()0)|(?P<score>\b\d{1,2}\b)"
+    rf"(?i)\b(?P<name>{ABILITY_NAMES})(?![a-z])|\b(?P<word>mod(?:ifier)?|save|score|stat|ability)s?\b"
+    r"|(?P<signed>[-+] ?\d{1,2}|\b0\b(?! ?\())|(?P<score>\b\d{1,2}\b)"
 )
 BROKEN_NAME = re.compile(r"(?i)\b(?:s tr|d ex|c on|i nt|w is|c ha)\b")  # Small capitals, in a PDF.
 # Shadowdark's modifiers: S +2, D +1, C +0, I -1, W +0, Ch -2
