@@ -607,3 +607,21 @@ def test_attacks_and_damage_in_lists_side_by_side(attack, damage, routine):
     assert [f"{it.name} {it.damage}" for it in yeti.sheet.routine()] == routine
     assert (yeti.sheet.morale, yeti.sheet.save) == (10, 11)
     assert bool(routine) != ("Attacks" in abilities(yeti))
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.md", fenced("name: Eel\ncreature: beast\nhp: 9\nac: 12")),
+        ("a.md", fenced("name: Eel\nmonster: true\nhp: 9\nac: 12")),
+        ("a.md", fenced("name: Eel\nsize: 50%% fat\nhp: 9\nac: 12\ntype: 50%% eel")),
+        ("a.md", "---\nname: Eel\nhp: 9\nac: 12\n---\nElver\nAC 10\nHP 1"),
+        ("a.md", "---\nname: Eel\nhp: 1\n---\nEel\nAC 12\nHP 9"),
+        ("a.json", {"name": "Eel", "hp": 9, "ac": 12, "ability_scores": "fair"}),
+        ("a.json", {"name": "Eel", "hp": 9, "ac": 12, "system": "5e", "items": []}),
+        ("a.json", {"name": "Eel", "hp": 9, "ac": 12, "desc": f"&#{'9' * 5000};"}),
+    ],
+)
+def test_a_whole_block_is_read_though_it_looks_like_something_else(name, content):
+    imported(name, content)
+    assert (sheet("Eel").hp, sheet("Eel").ac) == (9, 12)

@@ -10,6 +10,7 @@ from pathlib import Path
 from affray_rules.engine.model import Raw, Sheet
 from affray_rules.errors import Refusal
 from affray_rules.text import counted
+from affray_rules.words import folded
 from affray_saves.content import encounters, rosters
 from affray_saves.files import decoding, disk
 from affray_saves.files.disk import FileProblem
@@ -22,7 +23,7 @@ from affray_saves.importing.formats import (
     unread,
     workbooks,
 )
-from affray_saves.importing.report import ImportReport, list_first_few
+from affray_saves.importing.report import NO_BLOCK_ADVICE, ImportReport, list_first_few
 from affray_saves.importing.written import blocks
 
 NOTES = (".md", ".markdown")
@@ -33,6 +34,7 @@ SUFFIXES = (*JSON, ".xml", *NOTES, *YAML, *WORKBOOKS, *encounters.SPREADSHEETS)
 MOST_BYTES = 64 * disk.MEGABYTE
 MOST_ENTRIES = 20_000
 START_OF_JSON = re.compile(r'\s*(?:\{\s*"|\[\s*[\[{])')
+START_OF_YAML = re.compile(r"\s*(?:name|layout): .*\n(?:.*\n){0,40}?\w+: *(?:\[|\n *- name:)")
 START_SEARCHED_FOR_A_HEADER = 20_000
 
 
@@ -64,10 +66,10 @@ class BlockFinder:
                 raise FileProblem(path, refusal) from None
         return self._finish()
 
-    def in_text(self, text: str, source: str) -> list[tuple[str, Block]]:
+    def in_text(self, text: str, source: str, usual_name: str) -> list[tuple[str, Block]]:
         """Return each block of some text of any kind. `source` says where the text is from."""
         try:
-            self._read_any_text(text, source, usual_name="Monster")
+            self._read_any_text(text, source, usual_name)
         except FileProblem:
             raise
         except Refusal as refusal:
@@ -131,6 +133,8 @@ class BlockFinder:
             self._read_json(text, place)
         elif text.lstrip().startswith(("<?xml", "<compendium", "<monster>")):
             raise Refusal(unread.why_xml_is_unread(text))
+        elif START_OF_YAML.match(text):
+            self._read_yaml(obsidian.YamlText(first_line=1, text=text), place, usual_name)
         elif self._has_a_header(text):
             self._read_table(rosters.from_the_header_on(Path(place), text, self._model), place)
         else:
@@ -151,11 +155,22 @@ class BlockFinder:
         if not re.search(r"(?:```|~~~) ?statblock", text):
             written = list(blocks.find_blocks(obsidian.without_front_matter(text), note_name))
         in_yaml = obsidian.find_stat_blocks(text, has_one_in_words=bool(written))
+        if written and in_yaml:  # It is the front matter, which may sum up the same monster.
+            name = obsidian.name_in(in_yaml[0]) or note_name
+            others = [each for each in written if folded(each[1].name) != folded(name)]
+            if obsidian.MARKED_AS_STAT_BLOCK.search(in_yaml[0].text):
+                written = others
+            elif len(others) < len(written):
+                in_yaml = []
         for yaml in in_yaml:
             self._read_yaml(yaml, place, note_name)
-        for line, block in written if not in_yaml else ():
+        for line, block in written:
             self._add(f"{place}, line {line}", "written stat block", block)
-        if not (in_yaml or written):
+        if in_yaml or written:
+            return
+        if lacking := blocks.what_it_lacks(text):
+            self._report.skip(place, f"has no {lacking}. {NO_BLOCK_ADVICE}")
+        else:
             self._report.with_no_block.append(place)
 
     def _read_yaml(self, yaml: obsidian.YamlText, place: str, note_name: str) -> None:

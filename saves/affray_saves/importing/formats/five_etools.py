@@ -7,9 +7,16 @@ from affray_saves.importing.block import ABILITIES, Block, Passage, as_text
 from affray_saves.importing.figures import ability_modifier, proficiency_at
 from affray_saves.importing.formats.tables import as_list, as_number, as_table, look_up, make_block
 
-TAG = re.compile(r"\{@(\w+) ?([^{}]*)\}")
+TAG = re.compile(r"\{@(\w++) ?([^{}]*+)\}")
 MOST_NESTED_TAGS = 5
-SIZES = {"T": "Tiny", "S": "Small", "M": "Medium", "L": "Large", "H": "Huge", "G": "Gargantuan"}
+SIZE_BY_LETTER = {
+    "T": "Tiny",
+    "S": "Small",
+    "M": "Medium",
+    "L": "Large",
+    "H": "Huge",
+    "G": "Gargantuan",
+}
 LIST_BY_KEY = {
     "trait": "traits",
     "action": "actions",
@@ -52,7 +59,7 @@ def read(entry: Raw) -> Block:
     values |= {name: entry.get(name[:3]) for name in ABILITIES}
     values |= {"saves": entry.get("save"), "skills": entry.get("skill")}
     values["size"] = " or ".join(
-        SIZES.get(as_text(s), as_text(s)) for s in as_list(entry.get("size"))
+        SIZE_BY_LETTER.get(as_text(s), as_text(s)) for s in as_list(entry.get("size"))
     )
     values["type"] = look_up(entry, "type", "type") or entry.get("type")
     values["cr"] = look_up(entry, "cr", "cr") or entry.get("cr")

@@ -27,7 +27,6 @@ from affray_saves.importing.formats.tables import (
     read_passages,
     with_snake_case_keys,
 )
-from affray_saves.importing.written.lines import without_comments
 
 PROGRAM = "Fantasy Statblocks"
 DATA_FILES = ".obsidian/plugins/*/data.json"
@@ -40,6 +39,8 @@ LINE_OF_FIGURES = re.compile(r"(?mi)^(hp|hit_dice|hd|ac):")
 MARKED_AS_STAT_BLOCK = re.compile(r"(?m)^statblock: *true")
 # A link would be taken for a list inside a list. A real one has quotes or commas in it.
 LINK = re.compile(r"!?\[\[(?:[^\[\]|\"\n]*\|)?([^\[\]\",\n]*)\]\]")
+# Only a comment that starts a line can run on, so that no `%%` in a value hides the next.
+COMMENT = re.compile(r"(?m)%%.*?%%|^ *%%(?s:.*?)%%|<!--.*?-->")
 FIFTH_EDITION_LAYOUT = re.compile("(?i)5e|^basic( layout)?$")
 KEYS_OF_A_BASE = ("monster", "creature", "extends")
 
@@ -72,17 +73,25 @@ def _find_fenced_blocks(lines: list[str]) -> list[YamlText]:
 def find_stat_blocks(note: str, has_one_in_words: bool) -> list[YamlText]:
     """Return a note's fenced stat blocks, or its front matter if the figures are there instead.
 
-    If the note `has_one_in_words`, its front matter counts only if it is marked as a stat block.
+    If the note `has_one_in_words`, its front matter has to have a name, or be marked as one.
     """
     lines = note.split("\n")
     fenced = _find_fenced_blocks(lines)
     has_front_matter = lines[0].strip() == "---"
     if has_front_matter and not any(LINE_OF_FIGURES.search(block.text) for block in fenced):
         front_matter, _, _ = "\n".join(lines[1:]).partition("\n---")
-        has_figures = LINE_OF_FIGURES.search(front_matter) and not has_one_in_words
+        block = YamlText(first_line=2, text=front_matter)
+        could_be_another = name_in(block) or not has_one_in_words
+        has_figures = could_be_another and LINE_OF_FIGURES.search(front_matter)
         if has_figures or MARKED_AS_STAT_BLOCK.search(front_matter):
-            return [YamlText(first_line=2, text=front_matter)]
+            return [block]
     return fenced
+
+
+def name_in(block: YamlText) -> str:
+    """Return the name that some YAML gives, if any, without parsing it."""
+    found = re.search("(?mi)^name:(.*)", block.text)
+    return found[1].strip(" \"'") if found else ""
 
 
 def without_front_matter(note: str) -> str:
@@ -107,18 +116,25 @@ def _check_depth_and_tags(text: str) -> None:
             raise Refusal(f"has the YAML tag {quoted(tag)}, and tags are not read.")
 
 
+def _blank_lines(comment: re.Match[str]) -> str:
+    return "\n" * comment[0].count("\n")
+
+
 def parse_yaml(text: str, first_line: int) -> object:
     """Parse one stat block. `first_line` lets a refusal name a line of the whole file."""
     if len(text) > MOST_CHARACTERS:
         raise Refusal("is far too large for a stat block.")
-    text = MARKDOWN_LINK.sub(r"\1", LINK.sub(r"\1", without_comments(text)))
+    text = MARKDOWN_LINK.sub(r"\1", LINK.sub(r"\1", COMMENT.sub(_blank_lines, text)))
     try:
         _check_depth_and_tags(text)
         value = yaml.load(text, LOADER)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
-        where = f" at line {first_line + mark.line}" if mark else ""
         advice = "Check its indents, and put quotes around any text that has a colon"
+        if re.search("flow|quoted", getattr(error, "context", None) or ""):
+            mark = getattr(error, "context_mark", None)
+            advice = "Check that each bracket and quote that opens there is closed"
+        where = f" at line {first_line + mark.line}" if mark else ""
         raise Refusal(f"is not YAML{where}. {advice}.") from None
     refuse_if_too_large(value)
     return value

@@ -70,7 +70,8 @@ def join_rows(rows: list[Raw]) -> Iterator[Raw]:
 
 
 def fits_version_2(entry: Raw) -> bool:
-    return "ability_scores" in entry or "ability_score_strength" in entry
+    has_its_scores = entry.keys() & {"ability_scores", "ability_score_strength"}
+    return bool(has_its_scores) and {"armor_class", "hit_points"} <= entry.keys()
 
 
 def read_version_2(entry: Raw) -> Block:

@@ -3,6 +3,7 @@
 from affray_saves.importing.formats.tables import as_table
 
 PASTE = "Copy its stat block as text, and paste it in the Library or give it to `affray import -`."
+FOUNDRYS_TABLES = ("system", "prototypeToken", "data")
 ADVICE_BY_SUFFIX = {
     **dict.fromkeys((".pdf", ".doc", ".docx", ".odt", ".rtf", ".html", ".htm"), PASTE),
     **dict.fromkeys((".xls", ".ods", ".numbers"), "Save it as .xlsx or as CSV."),
@@ -18,7 +19,8 @@ def from_another_program(program: str) -> str:
 def program_of_entry(entry: object) -> str:
     """Return the name of the program that wrote some JSON, if it is one that is not read."""
     table = as_table(entry)
-    if "items" in table and table.keys() & {"system", "prototypeToken", "_id"}:
+    has_its_tables = any(isinstance(table.get(key), dict) for key in FOUNDRYS_TABLES)
+    if "items" in table and has_its_tables:
         return "Foundry"
     if (table.keys() | as_table(table.get("data")).keys()) & {"baseHitPoints", "averageHitPoints"}:
         return "D&D Beyond"
