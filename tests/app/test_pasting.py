@@ -7,7 +7,7 @@ from affray_saves.files import places
 from support.fights import new, write
 from support.imports import saved, sheet
 from support.screens import Screen
-from support.shell import Terminal
+from support.shell import Terminal, affray
 
 NEWT = """Kiln Newt
 Armor Class 14
@@ -56,7 +56,7 @@ def test_a_name_is_searched_for_and_a_broken_block_says_why():
 def test_several_blocks_are_paged_through_and_a_namesake_is_warned_of():
     screen = library().paste(NEWT + EFT.replace("Eft [/]", "Goblin"))
     assert "1 of 2" in screen.rows[0]
-    assert "It no longer plays Scimitar" in screen.press("<right>")
+    assert "Scimitar, Shortbow" in screen.press("<right>")
     assert "Kept Kiln Newt and Goblin" in screen.press("\n")
 
 
@@ -76,6 +76,20 @@ def test_a_fight_takes_it_at_plus_or_with_no_prompt_as_one_step_to_undo():
     assert "Eft [/]" in screen.paste(EFT).press("\n")
     screen.press("uu")
     assert [one.name for one in screen.app.screen.session.fight] == ["Wren"]
+
+
+def test_those_who_cannot_be_added_are_kept_once_and_the_screen_says_why():
+    screen = fight().paste("\n".join(EFT.replace("[/]", letter) for letter in "ABCDEFGHIJKL"))
+    screen.press("99\n")
+    assert "Pasted" in screen.rows[0] and "at most" in screen
+    assert "Eft A" in screen.press("<backspace><backspace>\n")
+    assert "no import, but: paste Eft A" in affray("import", "--undo", status=1).err
+    assert len(list((places.library() / "5e").iterdir())) == 1
+
+
+def test_a_game_with_no_hit_points_says_where_to_paste():
+    path = write(places.encounters() / "kiln.toml", {"rules": "terrisi"})
+    assert "Paste it in the Library" in Screen(routes.OneEncounter(path), (120, 24)).paste(EFT)
 
 
 def test_the_words_of_a_command_are_still_typed_at_plus():

@@ -404,10 +404,11 @@ class EncounterScreen(Browser[Foe]):
                 self.warn(encounter_edits.add(self._path, sheet.name, count))
 
     def paste(self, text: str) -> bool:
-        if is_a_stat_block(text):
-            add = self._add_from_the_library
-            self.host.open(routes.Pasted(text, self._game, add, "add", asks_how_many=True))
-        return is_a_stat_block(text)
+        if not is_a_stat_block(text):
+            return False
+        add = self._add_from_the_library
+        self.host.open(routes.Pasted(text, self._game, add, "keep and add", asks_how_many=True))
+        return True
 
     def do_new_foe(self) -> None:
         def save(sheet: Sheet, count: int) -> None:

@@ -12,8 +12,11 @@ from affray.screens.base import AffrayScreen
 from affray.widgets.lines import Hint
 from affray.widgets.pane import Pane
 from affray_rules.engine.fight import Fight
+from affray_rules.errors import Refusal
+from affray_rules.language.shapes import shapes
 from affray_rules.text import Line, accent, bad, dim, joined, line, listed, strong, warn
 from affray_saves.importing import run
+from affray_saves.importing.report import ATTACK_ADVICE, LOSS
 
 MOST_COPIES = 99
 ROWS_BY_KEY = {"down": 1, "j": 1, "up": -1, "k": -1}
@@ -28,7 +31,13 @@ class PastedScreen(AffrayScreen):
 
     def __init__(self, route: routes.Pasted) -> None:
         super().__init__()
+        if "hp" not in shapes(route.game.sheet):
+            raise Refusal(
+                f"{route.game.title} has no use for a stat block with hit points. "
+                "Paste it in the Library to keep it for a game that has."
+            )
         self._route = route
+        self._is_kept = False
         self._haul = run.read_text(route.text, route.game, "The pasted text")
         self._blank_fight = Fight(route.game, route.game.settings())
         self._at = 0  # The place of the sheet that is shown.
@@ -68,15 +77,15 @@ class PastedScreen(AffrayScreen):
         """Draw what the GM should know before keeping the sheet that is shown."""
         monster, report = self._haul.monsters[self._at], self._haul.report
         name = monster.sheet.name
-        lines = [line(bad(f"Skipped {place}: {reason}")) for place, reason in report.skipped[:3]]
+        lines = [line(bad(words)) for words in report.sum_up_skips()]
         if monster.can_fight is False:
-            lines.append(line(bad("No attack was read.")))
+            lines.append(line(bad(f"No attack was read. {ATTACK_ADVICE}")))
         if name in report.replaced:
             words = f"It takes the place of the library's {name}."
             if monster.is_laid_over:
                 words += " Whatever it does not give stays as it was."
             if lost := report.losses.get(name):
-                words += f" It no longer plays {listed(lost)}."
+                words += f" {LOSS} {listed(lost)}."
             lines.append(line(warn(words)))
         lines += [line(dim(guess)) for guess in (*report.remarks, *monster.guesses)]
         return [*wrap_all(lines, width), ()] if lines else []
@@ -108,8 +117,8 @@ class PastedScreen(AffrayScreen):
 
     def _keep(self) -> None:
         """Put the sheets in the library, and hand them to the screen that was pasted in."""
-        run.keep(self._haul)
-        try:
-            self._route.use([monster.sheet for monster in self._haul.monsters], self._count)
-        finally:  # They are kept now, so Enter must not keep them again.
-            self.host.go_back()
+        if not self._is_kept:  # If they could not be added, Enter is pressed a second time.
+            run.keep_pasted(self._haul)
+            self._is_kept = True
+        self._route.use([monster.sheet for monster in self._haul.monsters], self._count)
+        self.host.go_back()

@@ -233,11 +233,12 @@ class SessionScreen(FightScreen):
         prompt = self.prompt
         is_at_add = isinstance(prompt, ChoicePrompt) and prompt.so_far.make_new is not None
         game = self.session.history.game
-        if not (is_at_add or (prompt is None and takes_stat_blocks(game))) or not is_a_stat_block(
-            text
-        ):
+        would_take_one = is_at_add or (prompt is None and takes_stat_blocks(game))
+        if not (would_take_one and is_a_stat_block(text)):
             return super().paste(text)
-        self.host.open(routes.Pasted(text, game, self._add_pasted, "add", asks_how_many=True))
+        self.host.open(
+            routes.Pasted(text, game, self._add_pasted, "keep and add", asks_how_many=True)
+        )
         self.prompt = None
         return True
 

@@ -1,7 +1,9 @@
 """`affray import` copies monsters into the library."""
 
+import shutil
 import sys
 from collections.abc import Callable, Iterator
+from textwrap import TextWrapper
 from typing import TypeVar
 
 import click
@@ -22,6 +24,19 @@ def _read_input(most_bytes: int) -> bytes:
     if sys.stdin.isatty():
         output.complain("Paste the stat blocks, and then press Enter and ctrl+d.")
     return sys.stdin.read_bytes(most_bytes)
+
+
+def _say_wrapped(lines: list[str]) -> None:
+    """Print a report. On a terminal, its lines are broken between words."""
+    if sys.stdout.isatty():
+        wrapper = TextWrapper(
+            shutil.get_terminal_size().columns,
+            subsequent_indent="  ",
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+        lines = [row for line in lines for row in wrapper.wrap(line)]
+    output.say(*lines)
 
 
 def _share_out(work: Callable[[Task], Result], tasks: list[Task]) -> Iterator[list[Result]]:
@@ -51,12 +66,12 @@ def import_file(file: str | None, rules: str, encoding: str, details: bool, undo
     if undo:
         if file is not None:
             raise click.UsageError("--undo takes back the last import, and needs no file.")
-        output.say(run.undo_the_last())
+        output.say(*run.undo_the_last())
         return
     if file is None:
         if not details:
             raise click.UsageError("Give a file, a folder, or - for standard input.")
-        output.say(*run.details_of_the_last())
+        _say_wrapped(run.details_of_the_last())
         return
     game = game_named(rules) if rules else None
     if file == "-":
@@ -68,6 +83,6 @@ def import_file(file: str | None, rules: str, encoding: str, details: bool, undo
     imported = run.keep(haul)
     output.complain(*imported.warnings)
     if details:
-        output.say(*imported.in_full())
+        _say_wrapped(imported.in_full())
     else:
-        output.say(*imported.report.for_one_screen(imported.opening, MORE))
+        _say_wrapped(imported.report.for_one_screen(imported.opening, MORE))

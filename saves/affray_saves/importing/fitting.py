@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable
+from difflib import get_close_matches
 from functools import cache, partial
 
 from affray_rules.engine.game import Game
@@ -41,17 +42,25 @@ def make_monsters(
     _fit_those_with_a_base(based, fitted, library)
 
     respell_side = encounters.side_speller()
+    last_given = {
+        squashed(result.sheet.name): number
+        for number, result in sorted(fitted.items())
+        if isinstance(result, Monster)
+    }
     monsters = []
     for number, (place, block) in enumerate(blocks):
         result = fitted.get(number)
         if result is None:
             report.pointers.append(block.base)
-        elif isinstance(result, Monster):
-            monsters.append(result._replace(sheet=respell_side(result.sheet)))
-            _add_to_the_report(result, report)
-        else:
+        elif not isinstance(result, Monster):
             name, reason = result
             report.skip(f"{place} ({name})" if name else place, reason)
+        elif (last := last_given[squashed(result.sheet.name)]) != number:
+            reason = f"is given more than once, and the one in {blocks[last][0]} is used."
+            report.skip(f"{place} ({result.sheet.name})", reason)
+        else:
+            monsters.append(result._replace(sheet=respell_side(result.sheet)))
+            _add_to_the_report(result, report)
     return monsters
 
 
@@ -106,14 +115,23 @@ def _fit_those_with_a_base(blocks: Batch, fitted: dict[int, Fitted], library: Li
         number = ready.popleft()
         block = blocks[number]
         base_here = made.get(squashed(block.base))
-        if not (base_here or library.has("combatant", block.base)):
-            lacking = f"starts from {quoted(block.base)}, which is not in the library."
-            fitted[number] = "", f"{lacking} Import that one first."
+        is_lacking = not (base_here or library.has("combatant", block.base))
+        if is_lacking and block.values.keys() & {"hp", "hit_points", "hit_dice", "hd"}:
+            block.guesses.append(f"The library has no {quoted(block.base)}, so it stands alone.")
+            block.base, is_lacking = "", False
+        if is_lacking:
+            fitted[number] = "", _why_it_has_no_base(block, library)
         elif not block.is_a_pointer:
             fitted[number] = result = _fit(block, library, base_here)
             if isinstance(result, Monster):
                 made[squashed(result.sheet.name)] = result
                 ready += waiting.pop(squashed(result.sheet.name), ())
+
+
+def _why_it_has_no_base(block: Block, library: Library) -> str:
+    near = get_close_matches(block.base.title(), library.names("combatant"), n=1, cutoff=0.8)
+    advice = f"Did you mean {quoted(near[0])}?" if near else "Import that one first."
+    return f"starts from {quoted(block.base)}, which is not in the library. {advice}"
 
 
 def _add_to_the_report(monster: Monster, report: ImportReport) -> None:

@@ -12,6 +12,16 @@ from affray_saves.importing.block import (
 )
 
 LISTS = ("attacks", "traits", "spells", "counters")
+# How to speak of each figure that a fight would miss.
+FIGURES = {
+    "resist": "its resistances",
+    "immune": "its immunities",
+    "vulnerable": "its vulnerabilities",
+    "condition_immunities": "its immunities to conditions",
+    "saves": "its saves",
+    "kinds": "its size and type",
+    "cr": "its CR",
+}
 SECTION_BY_TAKES = {"bonus action": BONUS_ACTIONS, "reaction": REACTIONS}
 
 
@@ -63,24 +73,28 @@ def joined_text(base: str, new: str) -> str:
     return "\n".join([*staying, new]).strip()
 
 
-def no_longer_played(old: LibraryEntry, new: LibraryEntry) -> list[str]:
-    """Return the names of what an entry played in full, and the one in its place does not."""
-
-    def stem(name: str) -> str:
-        return folded(name).partition(" (")[0].removesuffix("s")
-
+def what_is_lost(old: LibraryEntry, new: LibraryEntry) -> list[str]:
+    """Name what an entry had or played in full, and the one in its place does not."""
     if not (isinstance(old, FileSheet) and isinstance(new, FileSheet)):
         return []
-    played = set(map(stem, _played_on(new)))
-    return [name for name in _played_on(old) if stem(name) not in played]
+    played = {_stem(name): parts for name, parts in reversed(_played_on(new).items())}
+    abilities = [
+        name for name, parts in _played_on(old).items() if played.get(_stem(name), 0) < parts
+    ]
+    had, has = old.to_short_dict(), new.to_short_dict()
+    return abilities + [words for key, words in FIGURES.items() if key in had and key not in has]
 
 
-def _played_on(sheet: FileSheet) -> list[str]:
-    """Return the names of a sheet's multiattack and abilities, if they need nothing of the GM."""
+def _stem(name: str) -> str:
+    return folded(name).partition(" (")[0].removesuffix("s")
+
+
+def _played_on(sheet: FileSheet) -> dict[str, int]:
+    """Return what a sheet plays with nothing left to the GM. What has riders counts 2, not 1."""
     abilities = (*sheet.attacks, *sheet.list_of_traits, *sheet.list_of_spells)
-    names = [
-        each.name
+    played = {
+        each.name: 2 if each.then or each.condition else 1
         for each in abilities
         if each.is_played_in_full and (each.has_effects or not each.note)
-    ]
-    return ["Multiattack", *names] if sheet.multiattack else names
+    }
+    return {"Multiattack": 1} | played if sheet.multiattack else played

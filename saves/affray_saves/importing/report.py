@@ -13,7 +13,9 @@ SCREEN_ROWS = 18
 NAMES_BEFORE_THE_COUNT = 3
 MOST_HEADINGS_NAMED = 100
 MOST_KINDS_OF_SKIP = 3
-LONGEST_SUMMARY = 220
+LONGEST_SUMMARY = 225
+LOSS = "It lacks, or no longer plays in full:"
+ATTACK_ADVICE = "An attack can be as short as: Bite +4 to hit, 1d6+2 piercing"
 NO_BLOCK_ADVICE = "One needs its AC, and its hit points or hit dice."
 
 
@@ -80,13 +82,13 @@ class ImportReport:
         yield from dict.fromkeys(self.remarks)
         yield from (f"Skipped {place}: {reason}" for place, reason in self.skipped)
         if self.with_no_attack:
-            yield f"No attack was read for {everyone(self.with_no_attack)}."
+            yield f"No attack was read for {everyone(self.with_no_attack)}. {ATTACK_ADVICE}"
         laid_over = set(self.laid_over)
         for name, sentence in self.replaced.items():
             if name in laid_over:
                 sentence += " Whatever the import does not give stays as it was."
             if lost := self.losses.get(name):
-                sentence += f" It no longer plays {everyone(lost)}."
+                sentence += f" {LOSS} {everyone(lost)}."
             yield sentence
         for name, abilities in self.unplayed.items():
             yield f"{name}: not all played: {everyone(abilities)}."
@@ -111,17 +113,17 @@ class ImportReport:
             yield f"Now playing less than the entry replaced: {list_first_few(examples, 2)}."
         if self.laid_over:
             yield (
-                "Laid over entries of the same name, which keep all that is not given: "
+                "Only the figures given were changed, and the rest is as in the library, for "
                 f"{list_first_few(self.laid_over)}."
             )
-        yield from self._sum_up_skips()
+        yield from self.sum_up_skips()
         if self.unplayed:
             examples = [f"{name} ({names[0]})" for name, names in self.unplayed.items()]
             yield f"Not all played, as their sheets mark: {list_first_few(examples, 2)}."
         if self.with_no_block:
             yield f"No stat block is in {list_first_few(self.with_no_block, 2)}. {NO_BLOCK_ADVICE}"
         if others := sorted(self.replaced.keys() - {*self.laid_over, *self.losses}):
-            yield f"In place of entries of the same name: {list_first_few(others)}."
+            yield f"Used instead of the library's of the same name: {list_first_few(others)}."
         if self.pointers:
             yield f"{counted(len(self.pointers), 'block')} only named what the library already has."
         if self.guesses:
@@ -130,14 +132,14 @@ class ImportReport:
         if self.other_files:
             yield f"Other kinds of file were not read: {list_first_few(self.other_files, 2)}."
 
-    def _sum_up_skips(self) -> Iterator[str]:
+    def sum_up_skips(self) -> Iterator[str]:
         """Yield a sentence for each of the commonest reasons for a skip, and count the others."""
         by_kind: dict[str, list[tuple[str, str]]] = {}
         for place, reason in self.skipped:
             by_kind.setdefault(re.sub(r'"[^"]*"|\d+', "", reason)[:30], []).append((place, reason))
         groups = sorted(by_kind.values(), key=len, reverse=True)
         for (place, reason), *others in groups[:MOST_KINDS_OF_SKIP]:
-            alike = f", and {len(others):,} like it" if others else ""
-            yield f"Skipped {place}{alike}: {reason}"
+            alike = list_first_few([other for other, _ in others], 2)
+            yield f"Skipped {place}: {reason}" + (f" Likewise {alike}." if others else "")
         if rest := [place for group in groups[MOST_KINDS_OF_SKIP:] for place, _ in group]:
             yield f"Skipped for other reasons: {list_first_few(rest, 2)}."

@@ -1,6 +1,7 @@
 """Running an import from start to finish: read the sheets, add them to the library, and report."""
 
 from contextlib import suppress
+from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -86,10 +87,16 @@ def read_text(text: str, game: Game, source: str, share: Share | None = None) ->
     report = ImportReport()
     library = libraries.UserLibrary(game)
     text = decoding.with_plain_line_ends(decoding.storable(text))
-    blocks = finder.BlockFinder(game.sheet, "", report).in_text(text, source)
+    blocks = finder.BlockFinder(game.sheet, "", report).in_text(text, source, _free_name(library))
     monsters = make_monsters(blocks, library, report, share)
     title = monsters[0].sheet.name if len(monsters) == 1 else "pasted"
     return _checked(Haul(library, monsters, report, title, library.warnings), source)
+
+
+def _free_name(library: libraries.UserLibrary) -> str:
+    """Return what to call a monster that has no name, so that it takes no other's place."""
+    names = chain(["Monster"], (f"Monster {number}" for number in count(2)))
+    return next(name for name in names if not library.has("combatant", name))
 
 
 def game_or_refusal(game: Game | None, source: str) -> Game:
@@ -115,9 +122,16 @@ def _checked(haul: Haul, source: str) -> Haul:
     for sheet in sheets:
         if haul.library.has("combatant", sheet.name):
             old = haul.library.entry("combatant", sheet.name)
-            if lost := overlaying.no_longer_played(old, sheet):
+            if lost := overlaying.what_is_lost(old, sheet):
                 report.losses[sheet.name] = lost
     return haul
+
+
+def keep_pasted(haul: Haul) -> None:
+    """Put what was pasted in the library. It can be undone, but does not count as an import."""
+    sheets = [monster.sheet for monster in haul.monsters]
+    names = listed((sheet.name for sheet in sheets), most=3)
+    shelving.shelve(haul.library, sheets, haul.title, f"paste {names}")
 
 
 def keep(haul: Haul) -> Imported:
@@ -125,11 +139,11 @@ def keep(haul: Haul) -> Imported:
     sheets = [monster.sheet for monster in haul.monsters]
     paths = shelving.shelve(haul.library, sheets, haul.title, f"{CHANGE} {haul.title}")
     first_file, *further_files = paths
-    count = f"{counted(len(sheets), 'combatant')} now in your library"
+    total = f"{counted(len(sheets), 'combatant')} now in your library"
     if haul.monsters[0].can_fight is None:
-        opening = [f"{count}: {first_file}"]
+        opening = [f"{total}: {first_file}"]
     else:
-        opening = [f"{count}: {_count_fighters(haul)}", f"The file is {first_file}"]
+        opening = [f"{total}: {_count_fighters(haul)}", f"The file is {first_file}"]
     if further_files:
         opening.append(f"They go on in {listed((path.name for path in further_files), most=3)}")
     imported = Imported(opening, haul.report, haul.warnings)
@@ -151,11 +165,11 @@ def details_of_the_last() -> list[str]:
     """Return the whole report of the last import."""
     path = places.import_report()
     if not places.is_file(path):
-        raise Refusal("Nothing has been imported yet.")
+        raise Refusal("There is no import to report on.")
     return decoding.decode_loosely(disk.read(path, finder.MOST_BYTES)).split("\n")
 
 
-def undo_the_last() -> str:
+def undo_the_last() -> list[str]:
     """Take back the last import, if nothing else in the library has been changed since."""
     words = undoable.last_change("library")
     if not words:
@@ -165,4 +179,21 @@ def undo_the_last() -> str:
             f"The library's last change was no import, but: {words}. "
             "On the Library screen, ctrl+u takes back one change after another."
         )
-    return undoable.undo("library")
+    opened_before = _files_that_open()
+    said = [undoable.undo("library")]
+    disk.remove(places.import_report())
+    if broken := sorted(opened_before - _files_that_open()):
+        names = listed((path.name for path in broken), most=5)
+        said.append(f"These use what it brought, and open once it is imported again: {names}.")
+    return said
+
+
+def _files_that_open() -> set[Path]:
+    """Return the user's encounters and parties that open with the library as it is."""
+    paths = set()
+    for folder in (places.encounters(), places.parties()):
+        for path in places.files_in(folder, places.SUFFIX):
+            with suppress(Refusal):
+                encounters.load(path, None, "")
+                paths.add(path)
+    return paths

@@ -5,6 +5,7 @@ import textwrap
 from affray_rules.games import game_named
 from affray_rules.language.library import Library
 from affray_saves.edits import library_edits
+from affray_saves.files import places
 from support.imports import fenced, imported, saved, sheet
 from support.shell import affray
 
@@ -30,8 +31,44 @@ def test_a_character_is_not_laid_over_a_monster():
 
 def test_a_whole_block_takes_the_place_of_an_entry_and_says_what_is_lost():
     said = imported("a.txt", f"Troll\nAC 12\nHP 30\n{CLUB}")
-    assert "It no longer plays Multiattack, Bite, Claw and Regeneration." in said
+    assert "in full: Multiattack, Bite, Claw, Regeneration, its size and type and its CR." in said
     assert [each.name for each in sheet("Troll").attacks] == ["Club"]
+
+
+def test_a_lost_rider_or_defence_is_named_too():
+    said = imported("a.txt", "Ghoul\nAC 12\nHP 22\nBite +2 to hit, 2d6\nClaws +4 to hit, 2d4")
+    assert "in full: Claws, its immunities, its immunities to conditions" in said
+
+
+def test_of_two_with_one_name_the_last_is_used_and_both_places_are_named():
+    saved("vault/a.md", f"Eel\nAC 12\nHP 9\n{CLUB}, and 1d4 eels drop out")
+    saved("vault/b.md", f"Eel\nAC 12\nHP 20\n{CLUB}")
+    said = imported("vault")
+    assert said.startswith("1 combatant now") and "not all played" not in said
+    assert "a.md, line 1 (Eel): is given more than once, and the one in b.md, line 1" in said
+    assert sheet("Eel").hp == 20
+
+
+def test_a_block_with_no_name_takes_no_others_place():
+    for hp in (5, 6):
+        affray("import", "-", "--rules", "5e", stdin=f"AC 12\nHP {hp}\n{CLUB}")
+    assert (sheet("Monster").hp, sheet("Monster 2").hp) == (5, 6)
+
+
+def test_undoing_an_import_names_the_encounters_that_need_it_and_drops_its_report():
+    imported("a.txt", f"Eel\nAC 12\nHP 9\n{CLUB}")
+    saved(places.encounters() / "pool.toml", 'rules = "5e"\n[[combatant]]\nfrom = "Eel"\n')
+    assert "once it is imported again: pool.toml." in affray("import", "--undo").out
+    assert "no import to report on" in affray("import", "--details", status=1).err
+
+
+def test_a_note_that_is_nearly_right_is_skipped_with_what_to_mend():
+    saved("vault/a.md", f"Eel\nAC 12\n{CLUB}")
+    saved("vault/b.md", fenced("name: Boss\nmonster: Gobiln"))
+    saved("vault/c.md", fenced("name: Imp\nstats: [1, 2\nhp: 3\nac: 9"))
+    said = imported("vault", status=1)
+    assert "a.md: has no hit points" in said and 'Did you mean "Goblin"?' in said
+    assert "at line 5. Check that each bracket" in said
 
 
 def test_the_last_import_can_be_undone_but_no_other_change():
@@ -60,7 +97,7 @@ def test_a_large_vault_is_reported_on_one_screen_with_details_on_request():
     rows = [row for line in said.splitlines() for row in textwrap.wrap(line, 80)]
     assert len(rows) <= 22 and rows[0].endswith("60 can fight, and 30 have no attack.")
     for words in (
-        "Broken 0.md, and 29 like it",
+        "Likewise Broken 1.md, Broken 10.md and 27 more.",
         '"Nobody 0"',
         "Odd 0 (Club)",
         "Diary 0.md",
