@@ -77,7 +77,9 @@ def review() -> routes.Route:
 
 def pasted() -> routes.Route:
     """Open the sheet that is read from a pasted stat block."""
-    return routes.Pasted(STAT_BLOCK, game_named("5e"), lambda *_: None, "add", asks_how_many=True)
+    return routes.Pasted(
+        STAT_BLOCK, game_named("5e"), lambda *_: None, "keep and add", asks_how_many=True
+    )
 
 
 def watch() -> routes.Route:

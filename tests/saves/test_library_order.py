@@ -49,5 +49,5 @@ def test_files_with_no_number_go_by_folder_and_name_whatever_their_age():
 
 def test_a_built_in_entry_and_a_repeated_row_are_named():
     said = imported("a.csv", "Goblin,2\nKelpie,5\nKelpie,8")
-    assert "Goblin replaces the built-in" in said and "Kelpie is given more than once" in said
+    assert "Goblin replaces the built-in" in said and "(Kelpie): is given more than once" in said
     assert kelpie() == 8
