@@ -12,6 +12,7 @@ from affray_rules.words import folded, whole_number
 from affray_saves.files import toml_reader
 from affray_saves.importing import attack_cells, figures, short_attacks
 from affray_saves.importing.block import ABILITIES, ACTIONS, Block, as_text, strip_markup
+from affray_saves.importing.prose.targets import ANY_KIND
 from affray_saves.importing.written.header import size_and_type
 from affray_saves.importing.written.passages import passages_in_a_cell
 
@@ -33,9 +34,11 @@ KEY_BY_OTHER_NAME = {
     "att": "attacks",
     "proficiency_bonus": "proficiency",
 }
+KEYS_OF_A_NUMBER_OF_ATTACKS = ("#_attacks", "#at", "no._of_attacks", "number_of_attacks")
 LONGEST_LABEL = 60
 UNARMORED_ASCENDING_AC = 10
 BONUS_AND_SCORE = re.compile(r"([-+]?\d{1,3})(?: ?\(\d{1,3}\))?")  # +3, or +3 (13)
+PROFICIENCY_BONUS = re.compile(r"\bPB \+(\d{1,2})")
 DICE_WITH_NO_BONUS = re.compile(r"(?P<count>\d{1,4})d(?P<sides>\d{1,4})")
 
 
@@ -71,6 +74,10 @@ class FieldReader:
         return " ".join(name[:LONGEST_LABEL].split())
 
     @property
+    def is_a_player(self) -> bool:
+        return folded(str(self.raw.get("player", "no"))) not in ("no", "n", "false", "0")
+
+    @property
     def proficiency(self) -> int:
         """Its proficiency bonus, which follows from its rating if it is not given."""
         rating = rating_as_a_number(self.raw.get("cr", "0")) or 0
@@ -84,6 +91,7 @@ class FieldReader:
                 self._take_or_keep(heading, as_text(value))
         if "hp" not in self.raw and "hit_dice" in self.raw and "from" not in self.raw:
             self.raw["hp"] = self.raw.pop("hit_dice")
+        self._take_number_of_attacks()
         self._add_missing_hit_dice_bonus()
         self._drop_plain_saves()
         self._convert_descending_ac()
@@ -135,6 +143,17 @@ class FieldReader:
         self._as_written["attacks"] = original
         self.kept["attacks"] = original
         return [headings[part] for part in used]
+
+    def _take_number_of_attacks(self) -> None:
+        """Make a multiattack of a column such as "# Attacks", or else a reminder of it."""
+        count = next(filter(None, map(self._given, KEYS_OF_A_NUMBER_OF_ATTACKS)), "1")
+        attacks = self.raw.get("attacks")
+        if count in ("0", "1") or "multiattack" in self.raw or not isinstance(attacks, list):
+            return
+        if len(attacks) == 1 and re.fullmatch("[2-9]", count):
+            self.raw["multiattack"] = [attacks[0]["name"]] * int(count)
+        elif "traits" not in self.raw:
+            self.raw["traits"] = [short_attacks.reminder_of(f"its number of attacks is {count}")]
 
     def _given(self, key: str) -> str:
         """Return what the block says for one of the sheet's keys, if anything."""
@@ -201,6 +220,8 @@ class FieldReader:
             return {}, False  # It saves as some class does, which only that game's tables can say.
         if key == "saves":
             saves, is_all_read = figures.read_saves(text, self._fields[key].choices)
+            if not is_all_read:
+                self._guesses.append("Not all that it says of its saves is played.")
             return {key: saves}, is_all_read
         if key == "condition_immunities":
             conditions, rest = figures.take_conditions(text, self._guesses)
@@ -209,7 +230,8 @@ class FieldReader:
             return self._read_defences(key, text)
         if key == "cr" and self._fields[key].kind == "text":
             rating = re.split(r"[\s(]", text)[0]  # Its XP may follow.
-            return {key: rating}, rating == text
+            bonus = PROFICIENCY_BONUS.search(text)
+            return {key: rating} | ({"proficiency": bonus[1]} if bonus else {}), rating == text
         if key == "lair" and text.lower() == "lair":
             return {key: True}, True
         if key == "name":
@@ -281,4 +303,7 @@ class FieldReader:
         kept |= size_and_type(kept.get("meta", "")) or size_and_type(kept.get("type", ""))
         if "type" in kept:
             words = (re.findall(r"[a-z]+", folded(kept.get(key, ""))) for key in ("size", "type"))
-            self.raw.setdefault("kinds", [found[0] for found in words if found])
+            kinds = [found[0] for found in words if found]
+            if kinds and self.is_a_player and not ANY_KIND.match(kinds[-1]):
+                kinds[-1] = "humanoid"  # Its type is a people and a class, as "Hill Dwarf Cleric".
+            self.raw.setdefault("kinds", kinds)

@@ -14,7 +14,7 @@ from affray_saves.importing.prose.words import CONDITION, condition_named, patte
 NUMBER_AND_REMARK = re.compile(
     r"(?P<number>[-+]?\d{1,9})(?P<remark>\s*[(\[*].*|[,;]? (?!\d|d ?\d).*)", re.DOTALL
 )
-ANOTHER_NUMBER_OR_CHOICE = re.compile(r"\d|\bor\b")
+ANOTHER_NUMBER_OR_CHOICE = re.compile(r"\d|\bor\b|^[,;]")
 # An old-school figure in both systems: an AC of `5 [14]`, or a THAC0 of `16 [+3]`.
 BOTH_SYSTEMS = re.compile(r"-?\d{1,2} ?\[(?P<ascending>[-+]?\d{1,2})\]")
 # A descending AC or a THAC0, taken from this, gives the ascending AC or the attack bonus.
@@ -122,7 +122,7 @@ def read_hit_dice(text: str, guesses: list[str]) -> Raw:
 
 def read_saves(text: str, abilities: Collection[str]) -> tuple[Raw, bool]:
     """Return the saving throw bonuses by ability, and whether they are all that the text says."""
-    items = items_in(strip_markup(text).lower())
+    items = items_in(re.sub(r"(?<=\d) (?=[a-z]{3}\w* ?[-+])", ", ", strip_markup(text).lower()))
     bonuses = {}
     for item in items:
         if found := SAVE_BONUS.fullmatch(item):

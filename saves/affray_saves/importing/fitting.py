@@ -42,10 +42,12 @@ def make_monsters(
     _fit_those_with_a_base(based, fitted, library)
 
     respell_side = encounters.side_speller()
-    last_given = {
-        squashed(result.sheet.name): number
-        for number, result in sorted(fitted.items())
-        if isinstance(result, Monster)
+    # Of namesakes the last is used, but a stat block says more than a spreadsheet's row.
+    by_rank = sorted(fitted, key=lambda number: (not blocks[number][1].is_row, number))
+    used = {
+        squashed(each.sheet.name): number
+        for number in by_rank
+        if isinstance(each := fitted[number], Monster)
     }
     monsters = []
     for number, (place, block) in enumerate(blocks):
@@ -55,12 +57,12 @@ def make_monsters(
         elif not isinstance(result, Monster):
             name, reason = result
             report.skip(f"{place} ({name})" if name else place, reason)
-        elif (last := last_given[squashed(result.sheet.name)]) != number:
-            reason = f"is given more than once, and the one in {blocks[last][0]} is used."
+        elif (other := used[squashed(result.sheet.name)]) != number:
+            reason = f"is given more than once, and the one in {blocks[other][0]} is used."
             report.skip(f"{place} ({result.sheet.name})", reason)
         else:
             monsters.append(result._replace(sheet=respell_side(result.sheet)))
-            _add_to_the_report(result, report)
+            _add_to_the_report(result, place, report)
     return monsters
 
 
@@ -116,7 +118,7 @@ def _fit_those_with_a_base(blocks: Batch, fitted: dict[int, Fitted], library: Li
         block = blocks[number]
         base_here = made.get(squashed(block.base))
         is_lacking = not (base_here or library.has("combatant", block.base))
-        if is_lacking and block.values.keys() & {"hp", "hit_points", "hit_dice", "hd"}:
+        if is_lacking and _could_stand_alone(block, library):
             block.guesses.append(f"The library has no {quoted(block.base)}, so it stands alone.")
             block.base, is_lacking = "", False
         if is_lacking:
@@ -128,13 +130,23 @@ def _fit_those_with_a_base(blocks: Batch, fitted: dict[int, Fitted], library: Li
                 ready += waiting.pop(squashed(result.sheet.name), ())
 
 
+def _names_like(name: str, library: Library) -> list[str]:
+    return get_close_matches(name.title(), library.names("combatant"), n=1, cutoff=0.8)
+
+
+def _could_stand_alone(block: Block, library: Library) -> bool:
+    """Say whether a block whose base is lacking has its own figures, and is no mere slip."""
+    has_hit_points = block.values.keys() & {"hp", "hit_points", "hit_dice", "hd"}
+    return bool(has_hit_points and (block.sections or not _names_like(block.base, library)))
+
+
 def _why_it_has_no_base(block: Block, library: Library) -> str:
-    near = get_close_matches(block.base.title(), library.names("combatant"), n=1, cutoff=0.8)
+    near = _names_like(block.base, library)
     advice = f"Did you mean {quoted(near[0])}?" if near else "Import that one first."
     return f"starts from {quoted(block.base)}, which is not in the library. {advice}"
 
 
-def _add_to_the_report(monster: Monster, report: ImportReport) -> None:
+def _add_to_the_report(monster: Monster, place: str, report: ImportReport) -> None:
     name = monster.sheet.name
     report.kept |= dict.fromkeys(map(str.lower, monster.kept))
     for guess in monster.guesses:
@@ -142,6 +154,6 @@ def _add_to_the_report(monster: Monster, report: ImportReport) -> None:
     if monster.unplayed:
         report.unplayed[name] = list(monster.unplayed)
     if monster.is_laid_over:
-        report.laid_over.append(name)
+        report.laid_over[name] = place
     if monster.can_fight is False:
         report.with_no_attack.append(name)

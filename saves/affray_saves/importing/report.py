@@ -12,7 +12,7 @@ SCREEN_ROWS = 18
 """This leaves room for the command and the prompt, or for a header and a footer."""
 NAMES_BEFORE_THE_COUNT = 3
 MOST_HEADINGS_NAMED = 100
-MOST_KINDS_OF_SKIP = 3
+MOST_KINDS_OF_SKIP = 4
 LONGEST_SUMMARY = 225
 LOSS = "It lacks, or no longer plays in full:"
 ATTACK_ADVICE = "An attack can be as short as: Bite +4 to hit, 1d6+2 piercing"
@@ -43,7 +43,7 @@ class ImportReport:
     pointers: list[str] = field(default_factory=list)  # Blocks that only name a known monster.
     with_no_attack: list[str] = field(default_factory=list)
     unplayed: dict[str, list[str]] = field(default_factory=dict)  # The abilities of each.
-    laid_over: list[str] = field(default_factory=list)
+    laid_over: dict[str, str] = field(default_factory=dict)  # Each with the place that did it.
     losses: dict[str, list[str]] = field(default_factory=dict)  # What the replaced one played.
     replaced: dict[str, str] = field(default_factory=dict)  # A sentence for each.
     kept: dict[str, None] = field(default_factory=dict)  # The headings kept as text, in order.
@@ -83,10 +83,9 @@ class ImportReport:
         yield from (f"Skipped {place}: {reason}" for place, reason in self.skipped)
         if self.with_no_attack:
             yield f"No attack was read for {everyone(self.with_no_attack)}. {ATTACK_ADVICE}"
-        laid_over = set(self.laid_over)
         for name, sentence in self.replaced.items():
-            if name in laid_over:
-                sentence += " Whatever the import does not give stays as it was."
+            if place := self.laid_over.get(name):
+                sentence += f" Whatever the import does not give stays as it was. It is in {place}."
             if lost := self.losses.get(name):
                 sentence += f" {LOSS} {everyone(lost)}."
             yield sentence
@@ -112,10 +111,8 @@ class ImportReport:
             examples = [f"{name} ({lost[0]})" for name, lost in self.losses.items()]
             yield f"Now playing less than the entry replaced: {list_first_few(examples, 2)}."
         if self.laid_over:
-            yield (
-                "Only the figures given were changed, and the rest is as in the library, for "
-                f"{list_first_few(self.laid_over)}."
-            )
+            examples = [f"{name} ({place})" for name, place in self.laid_over.items()]
+            yield f"Some of the library's figures are changed for {list_first_few(examples, 2)}."
         yield from self.sum_up_skips()
         if self.unplayed:
             examples = [f"{name} ({names[0]})" for name, names in self.unplayed.items()]

@@ -11,7 +11,7 @@ from affray_rules.language.library import Library
 from affray_rules.language.reading import Problem, Problems
 from affray_rules.language.shapes import shapes
 from affray_rules.text import listed
-from affray_rules.words import folded, whole_number
+from affray_rules.words import whole_number
 from affray_saves.files import toml_reader
 from affray_saves.importing import overlaying
 from affray_saves.importing.block import ACTIONS, Block, Passage, without_markup
@@ -181,8 +181,7 @@ class SheetFitter:
         if is_whole or has_a_base or not self._library.has("combatant", self.name):
             return False
         namesake = self._library.entry("combatant", self.name)
-        is_a_player = folded(str(self._raw.get("player", "no"))) not in ("no", "n", "false", "0")
-        if is_a_player and not getattr(namesake, "player", False):
+        if self._fields.is_a_player and not getattr(namesake, "player", False):
             return False  # A character who is called Scout is no monster.
         replaced = {ACTIONS} if is_armed else set()
         self._base = overlaying.what_stays(namesake.to_short_dict(), replaced, removed=[])

@@ -625,3 +625,16 @@ def test_attacks_and_damage_in_lists_side_by_side(attack, damage, routine):
 def test_a_whole_block_is_read_though_it_looks_like_something_else(name, content):
     imported(name, content)
     assert (sheet("Eel").hp, sheet("Eel").ac) == (9, 12)
+
+
+def test_a_column_that_counts_the_attacks():
+    said = imported(
+        "m.csv",
+        'Name,HP,Attack,# Attacks\nEel,9,Bite +4 (1d6),2\nElver,3,"A +1 (1d4), B +1 (1d4)",3',
+    )
+    assert sheet("Eel").multiattack == ("Bite", "Bite") and "Elver: not all played" in said
+
+
+def test_a_character_whose_type_is_a_people_is_a_humanoid():
+    imported("m.csv", "name,hp,player,type\nWren,9,yes,Hill Dwarf Cleric")
+    assert sheet("Wren").list_of_kinds == ("humanoid",)

@@ -506,3 +506,25 @@ def test_every_figure_is_played_or_else_its_passage_is_a_named_reminder(section)
 def test_a_long_run_of_letters_is_no_trouble():
     monster = action("Grum uses one of the following. " + "a" * 100_000)
     assert monster.unplayed == ("Bite",)
+
+
+@pytest.mark.parametrize(
+    ("section", "prose", "guess"),
+    [
+        (
+            "traits",
+            "Any creature that starts its turn within 5 feet of Grum must succeed on a DC 10 "
+            "Constitution saving throw or be poisoned.",
+            "on its foes only",
+        ),
+        ("actions", "+5 to hit, 1d4+3 +1d6 poison", "All of 1d4+3+1d6 is taken as poison"),
+        ("actions", LABELLED.replace("foe", "creature Grappled by Grum"), "from anyone"),
+    ],
+)
+def test_what_is_played_only_roughly_is_said(section, prose, guess):
+    assert guess in " ".join(with_passages(**{section: {"Odd": prose}}).guesses)
+
+
+def test_a_spell_on_itself_is_cast_on_no_friend():
+    [spell] = action("Grum casts Invisibility on itself.").sheet.list_of_spells
+    assert spell.aim == "self"

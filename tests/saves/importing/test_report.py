@@ -106,3 +106,15 @@ def test_a_large_vault_is_reported_on_one_screen_with_details_on_request():
         assert words in said
     details = affray("import", "--details").out
     assert details.count("Skipped") == 60 and "Odd 29: not all played: Club." in details
+
+
+def test_a_folders_odd_files_spoil_nothing():
+    saved("vault/a.md", f"Eel\nAC 12\nHP 9\n{CLUB}")
+    saved("vault/b.md", fenced("name: Big Wolf\nextends: Dier Wolf\nhp: 50"))
+    saved("vault/c.md", fenced("name: Imp King\nhp: 50\nstats: [19, 8, 18, 3, 8]"))
+    saved("vault/loot.csv", "Name,Value\nRing,5")
+    saved("vault/z.csv", "name,hp\nEel,3\nOgre,12")
+    said = imported("vault")
+    assert said.startswith("3 combatants now") and sheet("Eel").hp == 9
+    for words in ('"Dire Wolf"?', "5 figures and not 6", "loot.csv: has names", "It is in z.csv"):
+        assert words in said

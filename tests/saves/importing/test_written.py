@@ -217,6 +217,7 @@ def test_shorthand_in_lower_case():
         ("Ranged Volley. +3 to hit, 1d6", "Ranged Volley"),
         ("Ranged Attack. +3 to hit, 1d6", "Ranged Attack"),
         ("Ranged: +3 to hit, 1d6", "Ranged"),
+        ("Sting. +3 to hit, 1d6.\n### Secrets\nIt is a prince.", "Sting"),
         ("2 Claws +3 to hit, 1d6", "Claws"),
         ("## Sting\n+3 to hit, 1d6\n## Lore\nIt is shy.", "Sting"),
     ],
@@ -240,5 +241,22 @@ def test_rules_among_the_figures_are_played_or_named():
 
 
 def test_a_sentence_of_a_diary_is_no_stat_block():
-    [imp] = read("Maren is at HP 12, AC 18\n\nImp\nAC 12\nHP 9")
+    [imp] = read("Maren is at HP 12, AC 18\nOgre AC 11 HP 12 left, ran off.\n\nImp\nAC 12\nHP 9")
     assert imp.sheet.name == "Imp"
+
+
+@pytest.mark.parametrize("gap", [", ", "\n"])
+def test_defences_and_attacks_are_not_swallowed_by_the_figure_before(gap):
+    [king] = read(
+        f"Rat King\nac 14, hp 45{gap}resist cold, vuln fire\nsaves dex +5 con +3\n"
+        "2x shiv +5 1d4+3 piercing +1d6 poison\nrat swarm 1/day dc 13 dex 4d6 half"
+    )
+    assert (king.sheet.resist, king.sheet.vulnerable) == (("cold",), ("fire",))
+    assert king.sheet.saves == {"dex": 5, "con": 3} and king.sheet.attacks[1].half
+    assert king.sheet.multiattack == ("Shiv", "Shiv") and king.sheet.counters[0].uses == 1
+    assert abilities(king)["Shiv"] == "+5 1d4+3 piercing + 1d6 poison" and not king.unplayed
+
+
+def test_a_proficiency_bonus_beside_the_rating_is_taken():
+    [bear] = read("Bear\nAC 15\nHP 99\nCR 5 (XP 1,800; PB +3)")
+    assert bear.sheet.proficiency == 3

@@ -50,6 +50,7 @@ class BlockFinder:
         self._encoding = encoding
         self._report = report
         self._found: list[tuple[str, Block]] = []  # Each after its place, as `a.json, entry 3`.
+        self._is_in_a_folder = False  # There, a list of names could as well be loot.
         self._count_by_kind: Counter[str] = Counter()
         self._open5e_rows: list[Raw] = []  # They are joined once every file has been read.
 
@@ -83,6 +84,7 @@ class BlockFinder:
 
     def _read_folder(self, folder: Path) -> None:
         """Read every file in a folder, at any depth. Of hidden ones, only the plugin's data."""
+        self._is_in_a_folder = True
         others = []
         paths = [
             path
@@ -220,6 +222,9 @@ class BlockFinder:
 
     def _read_table(self, table: rosters.Rows, place: str) -> None:
         self._check_room(len(table) - 1)
+        if self._is_in_a_folder and rosters.find_header(table[:1], self._model)[1] == 1:
+            self._report.skip(place, "has names, but no column of figures such as hp.")
+            return
         for row_place, block in spreadsheets.read_rows(place, table, self._model, self._report):
             self._add(row_place, "spreadsheet row", block)
 

@@ -146,8 +146,9 @@ def read(entry: object, note_name: str) -> Block:
         raise Refusal("is not a stat block.")
     values = with_snake_case_keys(entry)
     bases = [strip_markup(as_text(values.pop(key))) for key in KEYS_OF_A_BASE if key in values]
+    guesses: list[str] = []
     if FIFTH_EDITION_LAYOUT.search(as_text(values.get("layout", "5e"))):
-        _spell_out_scores(values)
+        _spell_out_scores(values, guesses)
     # `actions+` adds to the list of the monster that it starts from, and `actions-` takes away.
     changes = {
         key: values.pop(key)
@@ -156,6 +157,7 @@ def read(entry: object, note_name: str) -> Block:
     }
     spells = values.pop("spells", None)
     block = make_block(values)
+    block.guesses += guesses
     block.base = next(filter(None, bases), "")
     for key, passages in changes.items():
         title = SECTION_TITLES[key.rstrip("+-~")]
@@ -174,10 +176,12 @@ def read(entry: object, note_name: str) -> Block:
     return block
 
 
-def _spell_out_scores(values: Raw) -> None:
+def _spell_out_scores(values: Raw, guesses: list[str]) -> None:
     scores = [as_number(score) for score in as_list(values.get("stats"))]
     if len(scores) == len(ABILITIES) and min(scores) > 0:
         values.update(zip(ABILITIES, values.pop("stats"), strict=True))
+    elif scores and len(scores) != len(ABILITIES):
+        guesses.append(f"Its stats are {len(scores)} figures and not 6, so they are only text.")
     if "modifier" in values:
         values["initiative"] = values.pop("modifier")
 

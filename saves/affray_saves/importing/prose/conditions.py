@@ -48,7 +48,8 @@ TERM = pattern(
     r"|(?P<tied>until (?:the|this) (?:grapple|poison) ends|while \w+(?: in this way)?(?=$|,))"
     r"|(?P<same>for the same duration)|(?P<failed>on a failed save)"
     r"|(?P<save_ends>\(save ends\))"
-    r"|from (?:one of|both|all) [\w' ]{1,40}?(?=$|,| and )"
+    r"|(?P<limbs>from one of [\w' ]{1,40}?(?=$|,| and ))"
+    r"|from (?:both|all) [\w' ]{1,40}?(?=$|,| and )"
     r"|(?:by|with) (?:the )?[a-z'-]+(?: (?!and|until|for)[a-z]+)?(?=$|[,;]| \(| and | until | for )"
     r"|if (?:it|the target) is (?P<described>[\w -]{1,60}?)(?=$|,)"
     r"|(?P<other>(?:until|for \d+d\d+|if the [\w ]{1,30} isn't already|a creature within)\b"
@@ -110,8 +111,8 @@ def read_terms(reading: Reading, sentence: str, start: int) -> Terms | None:
             if limits is None:
                 return None
             terms.limits.update(limits)
-        elif found["other"]:
-            terms.unread.append(found["other"])
+        elif words := found["other"] or found["limbs"]:
+            terms.unread.append(words)
     return terms if ENDS_HERE.match(sentence, terms.end) else None
 
 
@@ -246,7 +247,8 @@ def release(reading: Reading, found: re.Match[str]) -> bool:
     rf"(?:(?:can|must|may) )?(?:repeats?|retry|retries) (?:(?:the|this|its) )?{SAVING_THROW}"
     rf"(?P<timing> {EACH_TURN}| at the end of its (?P<next>next) turn| (?:on )?each "
     r"(?:of its )?turns?)?"
-    r"(?: if it is still \w+)?(?:,? ending [\w ]{1,40}? on a success)?|(?P<short>save ends)"
+    r"(?: if it is still \w+)?(?:,? ending [\w ]{1,40}? (?:on|with) a success(?:ful save)?)?"
+    r"|(?P<short>save ends)"
 )
 def repeated_save(reading: Reading, found: re.Match[str]) -> bool:
     """Read "repeats the save at the end of each of its turns, ending the effect on a success"."""
@@ -308,6 +310,7 @@ def escape_by_a_check(reading: Reading, found: re.Match[str]) -> bool:
 
 @clause(
     r"(?P<no_healing>can't regain hit points)"
+    r"|(?P<one_attack>can't make more than one attack on its turn)"
     r"|has (?P<out_of_reach>total cover against attacks and other effects outside [\w -]{1,30}?)"
     r"|ha(?:s|ve) disadvantage on (?:(?:ability checks and )?(?P<attacks>attack rolls)"
     r"(?: and ability checks)?|(?P<next>the next attack roll it makes)"
@@ -379,6 +382,8 @@ def _trait_of(hindrance: re.Match[str]) -> Raw:
         return {"name": "Hindrance", "when": "turn start", "note": words, "unplayed": True}
     if hindrance["no_healing"]:
         return {"name": "No healing", "no_healing": True}
+    if hindrance["one_attack"]:
+        return {"name": "One attack", "one_attack": True}
     if hindrance["out_of_reach"]:
         return {"name": "Total cover", "out_of_reach": True}
     if hindrance["attacks"] or hindrance["next"]:

@@ -63,7 +63,10 @@ def groups_in(words: str, guesses: list[str]) -> list[str]:
         damage_type = (found["known"] or found["other"]).lower() if found else ""
         if " or " in group:
             guesses.append("Of a choice of damage types, it took the first.")
-        groups.append(f"{amount_in(group, guesses)} {damage_type}".rstrip())
+        amount = amount_in(group, guesses)
+        if damage_type and amount.count("d") > 1:
+            guesses.append(f"All of {amount} is taken as {damage_type} damage.")
+        groups.append(f"{amount} {damage_type}".rstrip())
     return groups
 
 
@@ -135,7 +138,8 @@ def damage_with_a_proviso(reading: Reading, found: re.Match[str]) -> bool:
 
 
 @clause(
-    rf"(?P<either>or )?{HALF}(?P<success> {SUCCESS})?|(?P<short>(?:save )?for half|save halves)"
+    rf"(?P<short>(?:save )?for half|save halves|(?<=\d )half$)"
+    rf"|(?P<either>or )?{HALF}(?P<success> {SUCCESS})?"
 )
 def half_on_a_pass(reading: Reading, found: re.Match[str]) -> bool:
     """Read "or half as much on a success", in any of its wordings."""

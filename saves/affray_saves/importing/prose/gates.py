@@ -244,5 +244,7 @@ def _read_whom(reading: Reading, words: str, is_a_weapon: bool) -> None:
             ability["unplayed"] = True
             continue
         ability |= limits
+        if "needs" in limits and re.search(r"(?i)\b(?:by|grappling)\b", sentence):
+            reading.guesses.append("A condition that an action needs may have come from anyone.")
         if has_rules(rest):
             reading.leave(sentence.strip(" ,:"))

@@ -29,7 +29,7 @@ GUARD = pattern(
     rf"|reduces the damage (?:\w+ takes )?by (?P<blocks>{HIT_POINTS}) from) "
     r"(?:one|an?|that|the) (?:(?P<reach>melee|ranged) )?(?:weapon )?attack"
     r"(?: that (?:would hit|hits) \w+|, possibly causing (?:it|the attack) to miss)?"
-    r"(?:\. to do so, [\w ]{1,40} must see the attacker[\w ]{0,40})?(?=$|[.,])"
+    r"(?:\. (?P<terms>to do so, [\w ]{1,40} must see the attacker[\w ]{0,40}))?(?=$|[.,])"
 )
 
 
@@ -40,6 +40,8 @@ def read_help(reading: Reading, text: str) -> bool:
         ability |= {"takes": "reaction", "answers": "a hit"}
         if reach := found["trigger"] or found["reach"]:
             ability["reach"] = reach.lower()
+        if found["terms"]:
+            reading.remind(found["terms"])
         if found["parries"]:
             ability["parries"] = int(found["parries"])
         elif found["blocks"]:

@@ -19,7 +19,7 @@ from affray_saves.importing.prose.words import (
 PARTLY_UNTYPED = "Part of its damage has no type, and no resistance applies to that part."
 # A clause ends at a stop or a conjunction, unless what comes next qualifies it.
 END_OF_A_CLAUSE = (
-    r"(?=$|[.,;)—]|\s(?:and|or|plus|but|\+)\s|\s\()"
+    r"(?=$|[.,;)—]|\s(?:and|or|plus|but|\+)\s|\s\(|\shalf$)"
     r"(?!,? ?\(?(?:but )?(?:if|unless|when|whenever|while|provided|until|except|instead|only|for"
     r"|against|vs|as long|on an? (?:crit|nat|miss|roll))\b)"
 )

@@ -40,7 +40,8 @@ VERSION = pattern(r"level (\d)|(\d)\w\w[ -]level")
 CASTS = pattern(
     rf"{OWNER} (?:uses spellcasting to cast|can (?:innately )?cast|(?:innately )?casts) (?:the )?"
     r"(?!one of|a spell|a cantrip|the following)(?P<spells>[\w'/ ,()-]{1,200}?)(?: spell)?"
-    r"(?: on itself| in response to [\w' ]{1,30})?(?=,? (?:requiring|using|and it|\(spell)|\.|$)"
+    r"(?:(?P<itself> on itself)| in response to [\w' ]{1,30})?"
+    r"(?=,? (?:requiring|using|and it|\(spell)|\.|$)"
 )
 CASTS_AT_WILL = pattern(r"\bcast ([\w' ,]{1,120}) at will")
 ONCE_A_ROUND = pattern(r"can't take this action again until the start of its next turn")
@@ -95,6 +96,8 @@ def read_cast(text: str, library: Library) -> Casting | None:
     if not any("from" in spell for spell in spells):
         return None
     rest = HEADING.split(text[found.end() :])[0]  # Some sources list the same spell again.
+    if found["itself"]:
+        spells = [spell | {"aim": "self"} for spell in spells]
     if ONCE_A_ROUND.search(rest):
         spells = [spell | {"once_a_round": True} for spell in spells]
     casting = _read_figures(rest)

@@ -99,7 +99,12 @@ always(
     attacks="advantage",
     attacked="disadvantage",
 )
-always(rf"{IT}can't regain hit points(?: or gain temporary hit points)?", no_healing=True)
+always(rf"{IT}can't regain hit points", no_healing=True)
+always(
+    rf"{IT}can't regain hit points or gain temporary hit points",
+    no_healing=True,
+    note="give it no temporary HP either",
+)
 always(
     r"if .{1,90} dexterity saving throw to take only half damage, .{1,40} no damage if it succeeds"
     r".{1,30} only half damage if it fails",
@@ -227,6 +232,7 @@ def _thorns(found: re.Match[str], guesses: list[str]) -> Raw:
     r"(?:, and flammable objects [\w' ]{1,70})?"
 )
 def _aura(found: re.Match[str], guesses: list[str]) -> Raw:
+    _say_if_friends_are_spared(found[0], guesses)
     damage = groups_in(found["damage"], guesses)[0]
     return {"when": f"turn {found['edge'].lower()}", "reach": "melee", "damage": damage}
 
@@ -262,7 +268,7 @@ MOMENTS = {
         r"\b(?:if|when|whenever) [\w ]{1,30} (?:takes|is subjected to) .{0,40}damage"
     ),
     "hits": pattern(r"\b(?:hits (?:it |a \w+ )?with|hit by|on a hit)\b"),
-    "turn end": pattern(r"\bends? (?:of )?(?:each of )?(?:its|any) turn"),
+    "turn end": pattern(r"\bends? (?:of )?(?:each of )?(?:its|any|the \w+'s) turn"),
     "turn start": pattern(
         r"\b(?:(?:its|each|a|per) (?:turns?|round)|bonus action|attack rolls?|saving "
         r"throw:|regenerat)"
@@ -301,6 +307,11 @@ def reminder(text: str) -> Raw:
     return fields
 
 
+def _say_if_friends_are_spared(aura: str, guesses: list[str]) -> None:
+    if not re.search(r"(?i)\b(?:choice|hostile|enem|foe)", aura):
+        guesses.append("Its aura is played on its foes only.")
+
+
 def _only_qualifies(fields: Raw) -> bool:
     """Say whether these fields mean nothing without those of the sentence before."""
     return bool(fields) and fields.keys() <= {"stopped_by", "lingers", "survives"}
@@ -335,6 +346,8 @@ def _read_triggered_save(text: str, guesses: list[str]) -> Raw | None:
         elif distance and when != "dies":
             within = f"only within {distance[1]} ft of it"
             trait["note"] = ". ".join(filter(None, [within, trait.get("note")]))
+        if when == "foe's turn start":
+            _say_if_friends_are_spared(text, guesses)
         if when != "dies":
             trait.pop("targets", None)
         guesses += [guess for guess in own_guesses if "targets" in trait or "area" not in guess]

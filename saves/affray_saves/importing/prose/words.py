@@ -67,6 +67,7 @@ ANY_CONDITION = pattern(rf"\b{CONDITION}")
 ANY_ABILITY = pattern(rf"\b{ABILITY}")
 HALF_DAMAGE = pattern(r"\bhal(?:f|ve[sd])\b(?! (?:its|his|her|their|of its|cover)\b|-)")
 SENTENCE_END = re.compile(r"(?<!\b[Ff]t)\.(?:\s+|$)|(?<=\b[Ff]t)\.(?:\s+(?=[A-Z])|$)|\s*\n\s*")
+BREAK_IN_A_SENTENCE = re.compile(r"(?<=[a-z,]) ?\n(?=[a-z]+\b(?!:| will:))")
 DIE_WITH_NO_COUNT = pattern(r"(?:\ba )?(?<![\w-])(?<!\d )d(?=(?:4|6|8|10|12|100)\b)")
 
 # Affray has no map, no clock and no ability checks, so these words leave nothing unplayed.
@@ -97,7 +98,15 @@ RULE_WORDS = {
         "regain",
     ),
     *("regains", "regenerate", "regenerates", "paralysis", "poison", "initiative", "round"),
-    *("rounds", "concentration", "summon", "summons", *NUMBER_WORDS[1:], *CONDITION_NAMES),
+    *(
+        "rounds",
+        "concentration",
+        "summon",
+        "summons",
+        "surprise",
+        *NUMBER_WORDS[1:],
+        *CONDITION_NAMES,
+    ),
 }
 WORD_OR_DIGIT = re.compile(r"half-|[a-z]+|\d")
 # In what is left of an attack, these too show that it does more or less than is played.
@@ -116,8 +125,11 @@ def number_in(word: str) -> int:
 
 
 def tidy(text: str) -> str:
-    """Spell out each `d6` as `1d6`, and close up the gap in `+ 4 to hit`."""
+    """Spell out each `d6` as `1d6`, and mend the spacing of `+ 4 to hit`, `+1d6` and lines."""
+    if "\n" in text:
+        text = BREAK_IN_A_SENTENCE.sub(" ", text)
     text = DIE_WITH_NO_COUNT.sub("1d", text)
+    text = re.sub(r"(?<=[a-z]) \+(?=\d+d\d)", " + ", text)
     return re.sub(r"(?<=[-+]) (?=\d{1,2} to hit)", "", text).strip()
 
 

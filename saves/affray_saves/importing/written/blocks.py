@@ -23,6 +23,10 @@ MENTIONS_A_FIGURE = re.compile(
 # A web or a tentacle can have an AC and hit points too.
 OF_AN_OBJECT = re.compile(r"(?i)(?:immunity|vulnerability|resistance) to\b|\d hit points[,;)]")
 IN_A_SENTENCE = re.compile(r"(?i:\(|\b(?:with|at|to|on))$|\b(?:has|have|had|is|are|was|were)\b")
+GOES_ON_AS_A_SENTENCE = re.compile(r"\b(?:AC|HP) \d+ [a-z][a-z ,']+\.$")  # "HP 12 left, and ran."
+OTHER_TOPIC = re.compile(
+    r"(?i)(?:description|secrets?|lore|tactics|notes|background|history|loot|appearance|hooks):?"
+)
 ONLY_SAYS_WHAT_FOLLOWS = re.compile(r"(?i)stat ?block|stat(?:istic)?s")
 COUNT_IN_A_NAME = re.compile(r"^\d+ ?[x×]? (?=\D)| ?\((?:\d+|\d+d\d+|\d+-\d+)\)")
 
@@ -65,7 +69,7 @@ def _figures_on(line: Line) -> set[str]:
     found = {heading for heading, value in pairs if value or is_a_label} & {"AC", "HP", "HD"}
     if "HD" in found:
         return found if not lead or "AC" in found else set()
-    if OF_AN_OBJECT.search(line.text):
+    if OF_AN_OBJECT.search(line.text) or (lead and GOES_ON_AS_A_SENTENCE.search(line.text)):
         return set()
     is_after_a_name = _could_be_a_name(lead.rstrip(":,-—. ")) and not IN_A_SENTENCE.search(lead)
     return found if not lead or (is_after_a_name and len(found) > 1) else set()
@@ -131,7 +135,9 @@ def _without_other_topics(lines: list[Line], anchor: int, guesses: list[str]) ->
     starts = [
         place
         for place, line in enumerate(lines)
-        if place > anchor and line.level and line.level <= (top or line.level)
+        if place > anchor
+        and line.level
+        and (line.level <= (top or line.level) or OTHER_TOPIC.fullmatch(line.text))
     ]
     own = lines[: starts[0]] if starts else lines
     titles = set(map(passages.section_of, own))

@@ -21,6 +21,7 @@ BEFORE_AN_ATTACK = re.compile(
     r"[-+]\d{1,2}(?: to hit|,? \(?\d*d\d))"
 )
 UNFINISHED_FIGURE = re.compile(r"(?i)(?:[,;]|\b(?:and|or|passive|from|nonmagical|that))$|^$")
+LEAVES_OFF = re.compile(r"(?:[,;(]|\b(?:or|and|ATK|Att))$")
 LIST_OF_SAVES = re.compile(rf"(?i)(?:{ABILITY_NAMES}):? ?[-+]|\d")
 SCORE = re.compile(r"(?<![-+\d])\d")  # A number with no sign.
 LATE_FIGURES = (
@@ -40,6 +41,17 @@ def size_and_type(text: str) -> Raw:
     return {key: words for key, words in found.groupdict().items() if words} if found else {}
 
 
+def _stands_alone(line: Line, before: str) -> bool:
+    """Say whether a line is no wrapped end of the figures before it."""
+    if line.follows_a_gap or line.is_bulleted or names.starts_an_attack(line.text):
+        return True
+    lead, _ = split_at_labels(line.text)
+    starts_afresh = (line.text[0].islower() and not lead) or shorthand.COUNTED_ATTACK.match(
+        line.text
+    )
+    return bool(starts_afresh) and not LEAVES_OFF.search(before)
+
+
 def _with_figures_on_one_line(lines: list[Line]) -> list[Line]:
     """Mend a block whose figures run on with commas: unwrap them, and set any attacks apart."""
     first, *rest = lines
@@ -49,8 +61,9 @@ def _with_figures_on_one_line(lines: list[Line]) -> list[Line]:
     pieces = [first.text]
     for line in rest:
         runs_on = pieces[-1].endswith((",", ";")) or not line.text[0].isupper()
-        is_apart = line.follows_a_gap or line.is_bulleted or names.starts_an_attack(line.text)
-        if is_apart or not (runs_on or LABEL_AFTER_A_COMMA.search(line.text)):
+        if _stands_alone(line, pieces[-1]) or not (
+            runs_on or LABEL_AFTER_A_COMMA.search(line.text)
+        ):
             break
         pieces.append(line.text)
     text = unwrapped(pieces)

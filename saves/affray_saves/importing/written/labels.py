@@ -102,4 +102,8 @@ def _starts_a_figure(label: re.Match[str], earlier: list[re.Match[str]]) -> bool
         return is_set_off or is_capital or heading in ("AC", "HP", "Initiative")
     if label[0].startswith(("spd", "vuln ", "vuln:", "res ", "res:", "imm ", "imm:")):
         return True  # These are no words of any figure.
+    if is_set_off and heading_of(earlier[-1]) in ("AC", "HP", "HD", "Initiative"):
+        return True
+    if is_set_off and "Damage " in heading and "Damage " in heading_of(earlier[-1]):
+        return True
     return is_capital and (is_set_off or not before.rstrip()[-1:].isalpha() or before[-3:] == "ft ")

@@ -12,6 +12,9 @@ COUNTED_ATTACK = re.compile(
     rf"|(?P<name>{NAME})(?: ?\(x| x| ?\(?×) ?(?P<after>[2-9])\)?){BEFORE_A_ROLL}"
 )
 SO_MANY_ATTACKS = re.compile(r"(?i)(?P<count>(?:[2-9]|two|three|four) attacks)(?:\.?$|[:,] )")
+USES_AFTER_A_NAME = re.compile(
+    rf"(?P<name>{NAME}) (?P<uses>\d/day|rech\w* \d(?:-6)?):? (?P<rest>.*\d.*)"
+)
 BETWEEN_ATTACKS = re.compile(rf"(?i)(?: &|,? and|[,;]) (?={NAME}:? [-+]\d)")
 
 
@@ -28,6 +31,8 @@ def spelt_out(lines: list[Line]) -> list[Line]:
             name = found["name"] or found["plural"]
             counts.append(f"{found['before'] or found['after']} {name}")
             result.append(_alone(line, name + line.text[found.end() :], bold=name))
+        elif found := USES_AFTER_A_NAME.match(line.text):
+            result.append(_alone(line, found.expand(r"\g<name> (\g<uses>): ") + found["rest"]))
         else:
             result.append(line)
     if counts and not any(names.MULTIATTACK.match(line.text) for line in result):
