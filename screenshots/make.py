@@ -77,8 +77,17 @@ def review() -> routes.Route:
 
 def pasted() -> routes.Route:
     """Open the sheet that is read from a pasted stat block."""
+
+    def ignore(*_: object) -> None:
+        pass
+
     return routes.Pasted(
-        STAT_BLOCK, game_named("5e"), lambda *_: None, "keep and add", asks_how_many=True
+        STAT_BLOCK,
+        game_named("5e"),
+        ignore,
+        "keep and add",
+        asks_how_many=True,
+        use_this_round=ignore,
     )
 
 

@@ -199,15 +199,20 @@ class Report(Route):
     details: Sequence[str] = ()  # What `d` shows in their place, if there is more to say.
 
 
+UseSheets = Callable[["Sequence[Sheet]", int], None]
+"""Takes some pasted sheets once they are kept, and how many of each."""
+
+
 class Pasted(Route):
     """Opens the sheets that were read from pasted text, to be kept or dropped."""
 
     SCREEN = "pasted:PastedScreen"
     text: str
     game: "Game"
-    use: Callable[["Sequence[Sheet]", int], None]  # Takes them once kept, and how many of each.
+    use: UseSheets
     verb: str = "keep"  # The footer's word for Enter.
     asks_how_many: bool = False
+    use_this_round: UseSheets | None = None  # In a running fight, so that they do not wait.
 
 
 class SheetForm(Route):

@@ -1,5 +1,7 @@
 """Pasting a stat block in the Library, the builder and a fight."""
 
+import pytest
+
 from affray import routes
 from affray_rules.games import game_named
 from affray_saves.content.libraries import UserLibrary
@@ -76,6 +78,23 @@ def test_a_fight_takes_it_at_plus_or_with_no_prompt_as_one_step_to_undo():
     assert "Eft [/]" in screen.paste(EFT).press("\n")
     screen.press("uu")
     assert [one.name for one in screen.app.screen.session.fight] == ["Wren"]
+
+
+@pytest.mark.parametrize(
+    ("bonus", "order"),
+    [("+90", "Newt Wren Rook"), ("+30", "Wren Rook Newt")],
+    ids=["past", "ahead"],
+)
+def test_t_has_it_act_in_the_round_that_is_under_way(bonus, order):
+    counts = {"Wren": 70, "Rook": 60, "Moth": 5}
+    session = new("5e", {name: {"initiative": count, "hp": 500} for name, count in counts.items()})
+    session.run("start")
+    screen = Screen(routes.Live(session), (80, 24))
+    assert "t add to this round" in screen.paste(NEWT.replace("Kiln ", "").replace("+30", bonus))
+    screen.press("t")
+    for name in (*order.split(), "Moth"):
+        assert (session.fight.round, session.fight.active.name) == (1, name)
+        screen.press(" ")
 
 
 def test_those_who_cannot_be_added_are_kept_once_and_the_screen_says_why():

@@ -61,10 +61,10 @@ class PastedScreen(AffrayScreen):
     def hints(self) -> list[Hint]:
         has_several = len(self._haul.monsters) > 1
         return [
-            ("↑↓", "scroll"),
-            *([("←→", "the others")] if has_several else []),
+            ("enter", self._route.verb),
+            *([("t", "add to this round")] if self._route.use_this_round else []),
             *([("1-9", "how many")] if self._route.asks_how_many else []),
-            ("enter", f"{self._route.verb} all" if has_several else self._route.verb),
+            *([("←→", "the others")] if has_several else []),
             ("escape", "cancel"),
         ]
 
@@ -96,7 +96,9 @@ class PastedScreen(AffrayScreen):
 
     def press(self, key: str) -> bool:
         if key == "enter":
-            self._keep()
+            self._keep(self._route.use)
+        elif key == "t" and self._route.use_this_round:
+            self._keep(self._route.use_this_round)
         elif key == "escape":
             self.host.go_back()
         elif key in ROWS_BY_KEY:
@@ -115,10 +117,10 @@ class PastedScreen(AffrayScreen):
             return super().press(key)
         return True
 
-    def _keep(self) -> None:
+    def _keep(self, use: routes.UseSheets) -> None:
         """Put the sheets in the library, and hand them to the screen that was pasted in."""
         if not self._is_kept:  # If they could not be added, Enter is pressed a second time.
             run.keep_pasted(self._haul)
             self._is_kept = True
-        self._route.use([monster.sheet for monster in self._haul.monsters], self._count)
+        use([monster.sheet for monster in self._haul.monsters], self._count)
         self.host.go_back()

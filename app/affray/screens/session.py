@@ -236,16 +236,24 @@ class SessionScreen(FightScreen):
         would_take_one = is_at_add or (prompt is None and takes_stat_blocks(game))
         if not (would_take_one and is_a_stat_block(text)):
             return super().paste(text)
+        in_time = partial(self._add_pasted, is_in_time=True) if self.session.fight.running else None
         self.host.open(
-            routes.Pasted(text, game, self._add_pasted, "keep and add", asks_how_many=True)
+            routes.Pasted(
+                text,
+                game,
+                self._add_pasted,
+                "keep and add",
+                asks_how_many=True,
+                use_this_round=in_time,
+            )
         )
         self.prompt = None
         return True
 
-    def _add_pasted(self, sheets: Sequence[Sheet], count: int) -> None:
+    def _add_pasted(self, sheets: Sequence[Sheet], count: int, is_in_time: bool = False) -> None:
         def join_all(draft: Draft) -> None:
             for sheet in sheets:
-                join(draft, sheet, count)
+                join(draft, sheet, count, is_in_time=is_in_time)
 
         self.session.library = UserLibrary(self.session.history.game)
         self._take_step(f"create {listed(sheet.name for sheet in sheets)}", join_all)
