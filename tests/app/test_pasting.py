@@ -111,6 +111,10 @@ def test_a_game_with_no_hit_points_says_where_to_paste():
     assert "Paste it in the Library" in Screen(routes.OneEncounter(path), (120, 24)).paste(EFT)
 
 
+def test_one_line_of_shorthand_is_a_stat_block():
+    assert "Sword +5 1d8+3" in fight().paste("Guard Capt AC 16 HP 40, sword +5 1d8+3")
+
+
 def test_the_words_of_a_command_are_still_typed_at_plus():
     screen = fight().press("+").paste("Rook hp 30 ac 13").press("\n")
     assert "Rook" in screen and not is_kept("Rook")

@@ -35,6 +35,7 @@ KEY_BY_OTHER_NAME = {
     "proficiency_bonus": "proficiency",
 }
 KEYS_OF_A_NUMBER_OF_ATTACKS = ("#_attacks", "#at", "no._of_attacks", "number_of_attacks")
+HIGHEST_LIKELY_AC = 30
 LONGEST_LABEL = 60
 UNARMORED_ASCENDING_AC = 10
 BONUS_AND_SCORE = re.compile(r"([-+]?\d{1,3})(?: ?\(\d{1,3}\))?")  # +3, or +3 (13)
@@ -96,6 +97,8 @@ class FieldReader:
         self._drop_plain_saves()
         self._convert_descending_ac()
         self._take_kinds()
+        if self._game.has_ratings and (whole_number(self.raw.get("ac")) or 0) > HIGHEST_LIKELY_AC:
+            self._guesses.append(f"Its AC is over {HIGHEST_LIKELY_AC}, and is taken as written.")
         if self._game.has_ratings and self._keys & {"thac0", "thaco", "morale"}:
             self._guesses.append(
                 "It looks like an old-school stat block, and this is another game."

@@ -161,7 +161,9 @@ def read_defences(text: str, types: Collection[str], guesses: list[str]) -> list
         if NONMAGICAL in words and re.search("silver|adamantine|iron", words):
             guesses.append("For a blow from silver or adamantine, say `magic` after its damage.")
         else:
-            guesses.append("A resistance or the like is no plain type of damage, and is only text.")
+            guesses.append(
+                f"{quoted(words)} is no plain type of damage, so that defence is only text."
+            )
     if UNCLEAR_NONMAGICAL.search(", ".join(found)):
         guesses.append(f"Its defences are taken as {', '.join(found)}.")
     # With the plain ones first, no `nonmagical` can be read as covering them.

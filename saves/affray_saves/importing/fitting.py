@@ -131,7 +131,9 @@ def _fit_those_with_a_base(blocks: Batch, fitted: dict[int, Fitted], library: Li
 
 
 def _names_like(name: str, library: Library) -> list[str]:
-    return get_close_matches(name.title(), library.names("combatant"), n=1, cutoff=0.8)
+    """Return the monster, if any, whose name this one could be a slip for."""
+    as_long = [each for each in library.names("combatant") if abs(len(each) - len(name)) <= 1]
+    return get_close_matches(name.title(), as_long, n=1, cutoff=0.7)
 
 
 def _could_stand_alone(block: Block, library: Library) -> bool:

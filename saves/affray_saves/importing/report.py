@@ -113,19 +113,19 @@ class ImportReport:
         if self.laid_over:
             examples = [f"{name} ({place})" for name, place in self.laid_over.items()]
             yield f"Some of the library's figures are changed for {list_first_few(examples, 2)}."
+        if self.guesses:
+            guessed_at = {name for names in self.guesses.values() for name in names}
+            yield f"Something was guessed for {len(guessed_at):,}. Each sheet says what."
         yield from self.sum_up_skips()
         if self.unplayed:
             examples = [f"{name} ({names[0]})" for name, names in self.unplayed.items()]
             yield f"Not all played, as their sheets mark: {list_first_few(examples, 2)}."
         if self.with_no_block:
-            yield f"No stat block is in {list_first_few(self.with_no_block, 2)}. {NO_BLOCK_ADVICE}"
+            yield f"Passed over, with no stat block: {list_first_few(self.with_no_block, 2)}."
         if others := sorted(self.replaced.keys() - {*self.laid_over, *self.losses}):
             yield f"Used instead of the library's of the same name: {list_first_few(others)}."
         if self.pointers:
             yield f"{counted(len(self.pointers), 'block')} only named what the library already has."
-        if self.guesses:
-            guessed_at = {name for names in self.guesses.values() for name in names}
-            yield f"Something was guessed for {len(guessed_at):,}. Each sheet says what."
         if self.other_files:
             yield f"Other kinds of file were not read: {list_first_few(self.other_files, 2)}."
 

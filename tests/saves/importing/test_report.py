@@ -118,3 +118,9 @@ def test_a_folders_odd_files_spoil_nothing():
     assert said.startswith("3 combatants now") and sheet("Eel").hp == 9
     for words in ('"Dire Wolf"?', "5 figures and not 6", "loot.csv: has names", "It is in z.csv"):
         assert words in said
+
+
+def test_likely_slips_are_named_and_a_second_import_claims_no_change():
+    said = imported("m.csv", "name,hp,ac,immune\nEel,9,111,posion")
+    assert "Its AC is over 30" in said and '"posion" is no plain type' in said
+    assert "stays as it was" not in imported("m.csv")

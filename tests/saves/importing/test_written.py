@@ -151,6 +151,8 @@ def test_any_encoding_and_line_end_gives_the_same_monster(encoding, line_end):
         "Bog Imp\nAC 13, HP 9\nClaw x2: +4 to hit, 1d4+2 slashing",
         "Bog Imp\nAC 13, HP 4/9\nClaw (x2). +4 to hit, `dice: 1d4+2` slashing",
         "Bog Imp AC 13 HP 9, claw x2 +4 (1d4+2 slashing)",
+        "Bog Imp AC 13, 9hp, claw +4 1d4+2 slash x2",
+        "Bog Imp\nAC 13\nHP 9\nClaw +4 to hit, 1d4+2 slashing\nattacks twice",
         "Bog Imp\nAC 13\nHP 9\n2 attacks\nclaw +4 1d4+2 slashing",
         "name: Bog Imp\nac: 13\nhp: 9\nactions:\n  - name: Multiattack\n    desc: Two claws.\n"
         "  - name: Claw\n    desc: +4 to hit, 1d4+2 slashing",
@@ -241,7 +243,10 @@ def test_rules_among_the_figures_are_played_or_named():
 
 
 def test_a_sentence_of_a_diary_is_no_stat_block():
-    [imp] = read("Maren is at HP 12, AC 18\nOgre AC 11 HP 12 left, ran off.\n\nImp\nAC 12\nHP 9")
+    [imp] = read(
+        "Maren is at HP 12, AC 18\n"
+        "Ogre AC 11 HP 12 now, and ran off.\nTroll\nAC 15, HP 12 left\n\nImp\nAC 12\nHP 9"
+    )
     assert imp.sheet.name == "Imp"
 
 
@@ -260,3 +265,18 @@ def test_defences_and_attacks_are_not_swallowed_by_the_figure_before(gap):
 def test_a_proficiency_bonus_beside_the_rating_is_taken():
     [bear] = read("Bear\nAC 15\nHP 99\nCR 5 (XP 1,800; PB +3)")
     assert bear.sheet.proficiency == 3
+
+
+def test_each_line_of_shorthand_is_apart():
+    [wasp] = read(
+        "Wasp\nAC 13 HP 30\nmulti: sting + claws\nSTR 18 DEX 10 CON 16\nclaws +5 1d6\n"
+        "sting +5 1d4+3 pierce + 2d6 poison (DC 12 con half)\n"
+        "breath 3d6 fire DC 13 dex half, recharge 5-6\nregen 5"
+    )
+    assert abilities(wasp) == {
+        "Claws": "+5 1d6",
+        "Sting": "+5 1d4+3 piercing; then DC 12 CON 2d6 poison, half on a pass",
+        "Breath": "DC 13 DEX 3d6 fire, half on a pass, recharge 5-6",
+        "Regeneration": "as its turn starts: heals 5",
+    }
+    assert (wasp.sheet.multiattack, wasp.sheet.str) == (("Sting", "Claws"), 18)

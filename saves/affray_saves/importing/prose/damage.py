@@ -97,8 +97,8 @@ def plain_damage(reading: Reading, found: re.Match[str]) -> bool:
     rf"{TAKES}(?P<damage>{DAMAGE})(?:"
     rf" (?:on a failed|(?:if (?:it|they|the target) fails?"
     rf"|unless (?:it|they|the target) (?:succeeds? on|makes?|pass(?:es)?)) an?) (?P<save>{SAVE})"
-    rf"|,? \(?(?P<short>{SAVE})\)?,? \(?(?:(?P<half>for half(?: damage)?|halves|{HALF} {SUCCESS})"
-    r"|negates))"
+    rf"|,? \(?(?P<short>{SAVE})\)?,? \(?"
+    rf"(?:(?P<half>for half(?: damage)?|halves|{HALF} {SUCCESS}|half(?=$|[,)]))|negates))"
 )
 def damage_before_its_save(reading: Reading, found: re.Match[str]) -> bool:
     """Read "10 poison damage on a failed DC 12 Con save", or "4d6 fire (DC 13 Dex for half)"."""

@@ -157,7 +157,8 @@ def _regeneration(found: re.Match[str], guesses: list[str]) -> Raw:
 
 
 @wording(
-    rf"regen(?:erates?|eration)?:? (?P<amount>{HIT_POINTS})(?: ?hp)? ?(?:/|per )(?:rd|round|turn)"
+    rf"regen(?:erates?|eration)?:? (?P<amount>{HIT_POINTS})(?: ?hp)?"
+    r"(?: ?(?:/|per )(?:rd|round|turn))?"
     rf"(?:,? (?:unless|except|stopped by) (?P<types>{list_of(DAMAGE_TYPE)}))?"
 )
 def _regeneration_in_short(found: re.Match[str], guesses: list[str]) -> Raw:

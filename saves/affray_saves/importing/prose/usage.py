@@ -20,7 +20,7 @@ LIMIT = (
     r"|(?:costs? )?(?P<cost>[1-9]) (?:legendary )?actions?|(?P<takes>bonus action|reaction)"
 )
 LIMIT_IN_A_NAME = pattern(rf"\b(?:{LIMIT})(?![\w-])")
-LIMIT_IN_PROSE = pattern(rf"(?:^|\(|(?<=\. ))(?:usable )?(?:{LIMIT})(?:\)\.?|[.,:;]|$)")
+LIMIT_IN_PROSE = pattern(rf"(?:^|\(|(?<=\. )|, (?=rech))(?:usable )?(?:{LIMIT})(?:\)\.?|[.,:;]|$)")
 # Looking for these first is far quicker.
 MAY_BE_A_LIMIT = re.compile("rech|day|rest|turn|round|encounter|fight|combat|battle|action")
 BRACKETS = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]")

@@ -67,6 +67,14 @@ ANY_CONDITION = pattern(rf"\b{CONDITION}")
 ANY_ABILITY = pattern(rf"\b{ABILITY}")
 HALF_DAMAGE = pattern(r"\bhal(?:f|ve[sd])\b(?! (?:its|his|her|their|of its|cover)\b|-)")
 SENTENCE_END = re.compile(r"(?<!\b[Ff]t)\.(?:\s+|$)|(?<=\b[Ff]t)\.(?:\s+(?=[A-Z])|$)|\s*\n\s*")
+TYPE_BY_SHORT_NAME = {
+    "slash": "slashing",
+    "pierce": "piercing",
+    "bludg": "bludgeoning",
+    "bludgeon": "bludgeoning",
+    "necro": "necrotic",
+}
+SHORT_TYPE = re.compile(rf"(?<=\d )(?:{'|'.join(TYPE_BY_SHORT_NAME)})\b")
 BREAK_IN_A_SENTENCE = re.compile(r"(?<=[a-z,]) ?\n(?=[a-z]+\b(?!:| will:))")
 DIE_WITH_NO_COUNT = pattern(r"(?:\ba )?(?<![\w-])(?<!\d )d(?=(?:4|6|8|10|12|100)\b)")
 
@@ -125,10 +133,11 @@ def number_in(word: str) -> int:
 
 
 def tidy(text: str) -> str:
-    """Spell out each `d6` as `1d6`, and mend the spacing of `+ 4 to hit`, `+1d6` and lines."""
+    """Spell out `d6` and `slash`, and mend the spacing of `+ 4 to hit`, `+1d6` and lines."""
     if "\n" in text:
         text = BREAK_IN_A_SENTENCE.sub(" ", text)
     text = DIE_WITH_NO_COUNT.sub("1d", text)
+    text = SHORT_TYPE.sub(lambda short: TYPE_BY_SHORT_NAME[short[0]], text)
     text = re.sub(r"(?<=[a-z]) \+(?=\d+d\d)", " + ", text)
     return re.sub(r"(?<=[-+]) (?=\d{1,2} to hit)", "", text).strip()
 

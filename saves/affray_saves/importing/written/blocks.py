@@ -23,7 +23,8 @@ MENTIONS_A_FIGURE = re.compile(
 # A web or a tentacle can have an AC and hit points too.
 OF_AN_OBJECT = re.compile(r"(?i)(?:immunity|vulnerability|resistance) to\b|\d hit points[,;)]")
 IN_A_SENTENCE = re.compile(r"(?i:\(|\b(?:with|at|to|on))$|\b(?:has|have|had|is|are|was|were)\b")
-GOES_ON_AS_A_SENTENCE = re.compile(r"\b(?:AC|HP) \d+ [a-z][a-z ,']+\.$")  # "HP 12 left, and ran."
+GOES_ON_AS_A_SENTENCE = re.compile(r"\b(?:AC|HP) \d+ [a-z][a-z ,']+\.$")
+WHAT_IS_LEFT = re.compile(r"(?i)\bHP \d+ (?:left|remaining)\b")
 OTHER_TOPIC = re.compile(
     r"(?i)(?:description|secrets?|lore|tactics|notes|background|history|loot|appearance|hooks):?"
 )
@@ -69,7 +70,10 @@ def _figures_on(line: Line) -> set[str]:
     found = {heading for heading, value in pairs if value or is_a_label} & {"AC", "HP", "HD"}
     if "HD" in found:
         return found if not lead or "AC" in found else set()
-    if OF_AN_OBJECT.search(line.text) or (lead and GOES_ON_AS_A_SENTENCE.search(line.text)):
+    is_of_a_diary = WHAT_IS_LEFT.search(line.text) or (
+        lead and GOES_ON_AS_A_SENTENCE.search(line.text)
+    )
+    if is_of_a_diary or OF_AN_OBJECT.search(line.text):
         return set()
     is_after_a_name = _could_be_a_name(lead.rstrip(":,-—. ")) and not IN_A_SENTENCE.search(lead)
     return found if not lead or (is_after_a_name and len(found) > 1) else set()

@@ -85,7 +85,7 @@ class Header:
         self._strays: list[Line] = []
         lines = [*lines[:anchor], *shorthand.spelt_out(_with_figures_on_one_line(lines[anchor:]))]
         for place, line in enumerate(lines):
-            if self.prose and not self._is_a_late_figure(line):
+            if self.prose and not (self._is_a_late_figure(line) or self._has_late_scores(line)):
                 self.prose.append(line)
             else:
                 self._take(line, is_first=not place, is_past_the_anchor=place > anchor)
@@ -175,6 +175,11 @@ class Header:
             return bool(start and re.search("[-+:]", line.text))
         is_long = len(line.text.split()) >= FEWEST_WORDS_OF_PROSE
         return bool(start) or line.follows_a_gap or line.is_bulleted or is_long
+
+    def _has_late_scores(self, line: Line) -> bool:
+        """Say whether a line among the prose gives the scores, which none has so far."""
+        has_several = len(SCORE.findall(line.text)) > 1 and line.text[0].isalpha()
+        return has_several and not self._score_lines and scores.is_only_scores(line.text)
 
     def _is_a_late_figure(self, line: Line) -> bool:
         """Say whether a line among the prose is a figure that was typed there, such as "CR 2"."""

@@ -53,6 +53,7 @@ LABEL = re.compile(
     )
     + r"|()(?=str(?:ength)?:? ?\d))"
 )
+HP_AFTER_ITS_NUMBER = re.compile(r"(?i)(?<=\d, )(\d{1,4}) ?hp(?=,|$)")  # As in "AC 14, 40hp".
 AFTER_A_STOP = re.compile(r"[,;.] ?$")
 LONGEST_LINE = 2000
 Labelled = tuple[str, str]
@@ -66,7 +67,7 @@ def heading_of(label: re.Match[str]) -> str:
 @lru_cache(maxsize=64)  # Each line of a header is looked at several times.
 def split_at_labels(text: str) -> tuple[str, list[Labelled]]:
     """Return the words before a line's first label, and then each label's heading and value."""
-    text = with_whole_names(text)
+    text = HP_AFTER_ITS_NUMBER.sub(r"HP \1", with_whole_names(text))
     labels: list[re.Match[str]] = []
     for label in LABEL.finditer(text, 0, LONGEST_LINE):
         if not label.start() or _starts_a_figure(label, labels):

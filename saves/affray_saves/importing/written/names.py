@@ -28,7 +28,7 @@ NAME_AND_ATTACK = re.compile(
 NAME_AND_SAVE = re.compile(rf"{NAME}[.:,]? (?:[-—] )?(?=(?i:{SAVE}))")
 NAME_AND_USES = re.compile(rf"(?P<name>{WORD}(?: {WORD}){{0,3}} \((?i:rech|\d/)[^()]{{1,40}}\)) ")
 MULTIATTACK = re.compile(rf"(?i)(?P<name>multi-?attack{LIMIT})(?:[.:,]? (?:- )?|\.?$)")
-REGENERATION = re.compile(r"(?i)regen(?:erates?|eration)? \d+(?: ?hp)? ?(?:/|per )")
+REGENERATION = re.compile(r"(?i)regen(?:erates?|eration)? \d+(?: ?hp)?(?: ?/| per |$)")
 SMALL_WORDS = ("of", "the", "and", "or", "to", "in", "a", "an", "with", "from", "on", "for", "by")
 ENDS_A_SENTENCE = re.compile(r"""[.!]["')]?$""")
 ENDS_IN_THE_MIDDLE = re.compile(
