@@ -30,6 +30,7 @@ def action(prose, name="Bite"):
         ("Melee Weapon Attack +4 to hit, reach 5 ft. Hit 5 (1d6 + 2) piercing damage.", BITE),
         ("+4 to hit, d6+2 piercing", BITE),
         ("+4 (1d6+2 piercing)", BITE),
+        ("+4 d6+2 + 2d6 acid (DC 9 con half)", "+4 1d6+2; then DC 9 CON 2d6 acid, half on a pass"),
         (f"{HIT} with its fangs.", BITE),
         (f"{HIT} if the target is a creature.", BITE),
         (
@@ -517,7 +518,7 @@ def test_a_long_run_of_letters_is_no_trouble():
             "Constitution saving throw or be poisoned.",
             "on its foes only",
         ),
-        ("actions", "+5 to hit, 1d4+3 +1d6 poison", "All of 1d4+3+1d6 is taken as poison"),
+        ("actions", "+5 to hit, 1d4+1d6 poison", "All of 1d4+1d6 is taken as poison"),
         ("actions", LABELLED.replace("foe", "creature Grappled by Grum"), "from anyone"),
     ],
 )

@@ -280,3 +280,9 @@ def test_each_line_of_shorthand_is_apart():
         "Regeneration": "as its turn starts: heals 5",
     }
     assert (wasp.sheet.multiattack, wasp.sheet.str) == (("Sting", "Claws"), 18)
+
+
+def test_a_whole_monster_on_one_line():
+    [spider] = read("Spider AC 14, 40hp, bite +5 d10+3, 2 legs +5 d6+3, immune poison")
+    assert abilities(spider) == {"Bite": "+5 1d10+3", "Legs": "+5 1d6+3"}
+    assert (spider.sheet.hp, spider.sheet.immune) == (40, ("poison",))

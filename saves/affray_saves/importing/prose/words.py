@@ -75,8 +75,15 @@ TYPE_BY_SHORT_NAME = {
     "necro": "necrotic",
 }
 SHORT_TYPE = re.compile(rf"(?<=\d )(?:{'|'.join(TYPE_BY_SHORT_NAME)})\b")
-BREAK_IN_A_SENTENCE = re.compile(r"(?<=[a-z,]) ?\n(?=[a-z]+\b(?!:| will:))")
-DIE_WITH_NO_COUNT = pattern(r"(?:\ba )?(?<![\w-])(?<!\d )d(?=(?:4|6|8|10|12|100)\b)")
+# Each loose way of writing, with what takes its place, in the order in which they are mended.
+MENDS = (
+    (re.compile(r"(?<=[a-z,]) ?\n(?=[a-z]+\b(?!:| will:))"), " "),  # A break in a sentence.
+    (re.compile(r"(?<=[-+]) (?=\d{1,2} to hit)"), ""),  # + 4 to hit
+    (re.compile(r"^([-+]\d{1,2}) d(?=\d)"), r"\1 1d"),  # +4 d6, where the 4 counts no dice.
+    (pattern(r"(?:\ba )?(?<![\w-])(?<!\d )d(?=(?:4|6|8|10|12|100)\b)"), "1d"),  # d6
+    (re.compile(r"(?<=[a-z]) \+(?=\d+d\d)"), " + "),  # fire +1d6
+    (pattern(rf"(d\d+ ?[-+] ?\d+) ?\+ ?(?=\d+d\d+ {DAMAGE_TYPE})"), r"\1 plus "),  # 1d8+3+1d6 fire
+)
 
 # Affray has no map, no clock and no ability checks, so these words leave nothing unplayed.
 HARMLESS = pattern(
@@ -133,13 +140,11 @@ def number_in(word: str) -> int:
 
 
 def tidy(text: str) -> str:
-    """Spell out `d6` and `slash`, and mend the spacing of `+ 4 to hit`, `+1d6` and lines."""
-    if "\n" in text:
-        text = BREAK_IN_A_SENTENCE.sub(" ", text)
-    text = DIE_WITH_NO_COUNT.sub("1d", text)
+    """Return loosely typed prose in the spelling that the patterns expect."""
     text = SHORT_TYPE.sub(lambda short: TYPE_BY_SHORT_NAME[short[0]], text)
-    text = re.sub(r"(?<=[a-z]) \+(?=\d+d\d)", " + ", text)
-    return re.sub(r"(?<=[-+]) (?=\d{1,2} to hit)", "", text).strip()
+    for loose, mended in MENDS:
+        text = loose.sub(mended, text)
+    return text.strip()
 
 
 def sentences_in(text: str) -> list[str]:

@@ -17,7 +17,8 @@ SIZE_AND_TYPE = re.compile(
 AFTER_A_NAME = re.compile(rf"[.:] |, (?=(?i:{SIZE}) [a-z])| [-—] ")
 LABEL_AFTER_A_COMMA = re.compile(r"[,;] (?:MV|SV|ML|AL|XP|LV|THAC0|HD|HP|Att|ATK)\b")
 BEFORE_AN_ATTACK = re.compile(
-    r"(?i)[,;.] (?=multi-?attack|(?:\d )?[a-z][a-z' ]{1,30}(?:\(?[x×] ?\d\)?)?:? "
+    r"(?i)[,;.] (?=multi-?attack|(?-i:immune|resist|vuln) "
+    r"|(?:\d )?[a-z][a-z' ]{1,30}(?:\(?[x×] ?\d\)?)?:? "
     r"[-+]\d{1,2}(?: to hit|,? \(?\d*d\d))"
 )
 UNFINISHED_FIGURE = re.compile(r"(?i)(?:[,;]|\b(?:and|or|passive|from|nonmagical|that))$|^$")
