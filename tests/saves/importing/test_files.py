@@ -613,6 +613,7 @@ def test_attacks_and_damage_in_lists_side_by_side(attack, damage, routine):
     ("name", "content"),
     [
         ("a.md", fenced("name: Eel\ncreature: beast\nhp: 9\nac: 12")),
+        ("a.md", fenced("name: Eel\n<!-- old\nhp: 1 -->\nhp: 9\nac: 12")),
         ("a.md", fenced("name: Eel\nmonster: true\nhp: 9\nac: 12")),
         ("a.md", fenced("name: Eel\nsize: 50%% fat\nhp: 9\nac: 12\ntype: 50%% eel")),
         ("a.md", "---\nname: Eel\nhp: 9\nac: 12\n---\nElver\nAC 10\nHP 1"),

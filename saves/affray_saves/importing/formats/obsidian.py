@@ -27,6 +27,7 @@ from affray_saves.importing.formats.tables import (
     read_passages,
     with_snake_case_keys,
 )
+from affray_saves.importing.written.lines import HTML_COMMENT, without_comments
 
 PROGRAM = "Fantasy Statblocks"
 DATA_FILES = ".obsidian/plugins/*/data.json"
@@ -40,7 +41,7 @@ MARKED_AS_STAT_BLOCK = re.compile(r"(?m)^statblock: *true")
 # A link would be taken for a list inside a list. A real one has quotes or commas in it.
 LINK = re.compile(r"!?\[\[(?:[^\[\]|\"\n]*\|)?([^\[\]\",\n]*)\]\]")
 # Only a comment that starts a line can run on, so that no `%%` in a value hides the next.
-COMMENT = re.compile(r"(?m)%%.*?%%|^ *%%(?s:.*?)%%|<!--.*?-->")
+COMMENT_IN_YAML = re.compile(rf"(?m)%%.*?%%|^ *%%(?s:.*?)%%|{HTML_COMMENT}")
 FIFTH_EDITION_LAYOUT = re.compile("(?i)5e|^basic( layout)?$")
 KEYS_OF_A_BASE = ("monster", "creature", "extends")
 
@@ -116,15 +117,11 @@ def _check_depth_and_tags(text: str) -> None:
             raise Refusal(f"has the YAML tag {quoted(tag)}, and tags are not read.")
 
 
-def _blank_lines(comment: re.Match[str]) -> str:
-    return "\n" * comment[0].count("\n")
-
-
 def parse_yaml(text: str, first_line: int) -> object:
     """Parse one stat block. `first_line` lets a refusal name a line of the whole file."""
     if len(text) > MOST_CHARACTERS:
         raise Refusal("is far too large for a stat block.")
-    text = MARKDOWN_LINK.sub(r"\1", LINK.sub(r"\1", COMMENT.sub(_blank_lines, text)))
+    text = MARKDOWN_LINK.sub(r"\1", LINK.sub(r"\1", without_comments(text, COMMENT_IN_YAML)))
     try:
         _check_depth_and_tags(text)
         value = yaml.load(text, LOADER)

@@ -7,7 +7,8 @@ from affray_rules.errors import Refusal
 from affray_saves.importing.block import as_markdown
 
 MOST_LINES = 1_000_000
-COMMENT = re.compile(r"%%.*?%%|<!--(?:(?!<!--).)*?-->", re.DOTALL)
+HTML_COMMENT = r"(?s:<!--(?:(?!<!--).)*?-->)"
+COMMENT = re.compile(rf"(?s:%%.*?%%)|{HTML_COMMENT}")
 MARGIN = re.compile(r"[>\s]*(?:\[![\w-]+\][-+]?)?\s*")  # Of a quote, or of Obsidian's callout.
 # A rule, the dashes of a table, a fence, or Homebrewery's frames and breaks.
 DECORATION = re.compile(r"[-_*=:|\s]*|\\(?:page|column)|```\w*")
@@ -30,9 +31,9 @@ class Line(NamedTuple):
     follows_a_gap: bool = False
 
 
-def without_comments(text: str) -> str:
+def without_comments(text: str, comments: re.Pattern[str] = COMMENT) -> str:
     """Return text without Obsidian's comments or HTML's, and with its lines numbered as before."""
-    return COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+    return comments.sub(lambda comment: "\n" * comment[0].count("\n"), text)
 
 
 def lines_of(text: str) -> list[Line]:
