@@ -24,7 +24,7 @@ from affray_saves.content.libraries import Listing, UserLibrary, listing
 from affray_saves.edits import library_edits
 from affray_saves.fights import catalog, game_files
 from affray_saves.fights.game_files import game_named
-from affray_saves.importing.spotting import is_a_stat_block, likeliest_game
+from affray_saves.importing.spotting import has_hit_points, is_a_stat_block, likeliest_game
 
 USUAL_SHELVES = ("combatant", "weapon", "armor", "spell", "attack", "counter")
 YOURS_FIRST, BY_NAME, BY_HEALTH = "yours first", "name", "health"
@@ -286,7 +286,8 @@ class LibraryScreen(Browser[Listing]):
             self._list_everything()
             self.report(f"Imported {path.name}. {self.keymap.key('undo')} takes it back.")
             lines = imported.report.for_one_screen(imported.opening, "d shows every detail.")
-            details = imported.in_full() if lines != imported.in_full() else []
+            whole = imported.in_full()
+            details = whole if lines != whole else []
             return routes.Report("Imported", [*lines, *imported.warnings], details)
 
         self.ask_for_text(f"Import which file or folder, for {self._game.title}?", "", import_from)
@@ -295,8 +296,7 @@ class LibraryScreen(Browser[Listing]):
         """Open a pasted stat block. If this game has no hit points, it is read for one that has."""
         if not is_a_stat_block(text):
             return False
-        has_hit_points = "hp" in shapes(self._game.sheet)
-        game = self._game if has_hit_points else game_named(likeliest_game(text))
+        game = self._game if has_hit_points(self._game) else game_named(likeliest_game(text))
 
         def show_kept(sheets: Sequence[Sheet], count: int) -> None:
             self._game = game

@@ -13,10 +13,10 @@ from affray.widgets.lines import Hint
 from affray.widgets.pane import Pane
 from affray_rules.engine.fight import Fight
 from affray_rules.errors import Refusal
-from affray_rules.language.shapes import shapes
 from affray_rules.text import Line, accent, bad, dim, joined, line, listed, strong, warn
 from affray_saves.importing import run
 from affray_saves.importing.report import ATTACK_ADVICE, LOSS
+from affray_saves.importing.spotting import has_hit_points
 
 MOST_COPIES = 99
 ROWS_BY_KEY = {"down": 1, "j": 1, "up": -1, "k": -1}
@@ -31,7 +31,7 @@ class PastedScreen(AffrayScreen):
 
     def __init__(self, route: routes.Pasted) -> None:
         super().__init__()
-        if "hp" not in shapes(route.game.sheet):
+        if not has_hit_points(route.game):
             raise Refusal(
                 f"{route.game.title} has no use for a stat block with hit points. "
                 "Paste it in the Library to keep it for a game that has."

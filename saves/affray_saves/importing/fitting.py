@@ -117,34 +117,37 @@ def _fit_those_with_a_base(blocks: Batch, fitted: dict[int, Fitted], library: Li
         number = ready.popleft()
         block = blocks[number]
         base_here = made.get(squashed(block.base))
-        is_lacking = not (base_here or library.has("combatant", block.base))
-        if is_lacking and _could_stand_alone(block, library):
+        if not (base_here or library.has("combatant", block.base)):
+            meant = _name_meant_by(block.base, library)
+            if not _could_stand_alone(block, meant):
+                fitted[number] = "", _why_it_has_no_base(block, meant)
+                continue
             block.guesses.append(f"The library has no {quoted(block.base)}, so it stands alone.")
-            block.base, is_lacking = "", False
-        if is_lacking:
-            fitted[number] = "", _why_it_has_no_base(block, library)
-        elif not block.is_a_pointer:
+            block.base = ""
+        if not block.is_a_pointer:
             fitted[number] = result = _fit(block, library, base_here)
             if isinstance(result, Monster):
                 made[squashed(result.sheet.name)] = result
                 ready += waiting.pop(squashed(result.sheet.name), ())
 
 
-def _names_like(name: str, library: Library) -> list[str]:
-    """Return the monster, if any, whose name this one could be a slip for."""
+def _name_meant_by(name: str, library: Library) -> str:
+    """Return the library's monster that this name may be a misspelling of, or an empty string."""
     as_long = [each for each in library.names("combatant") if abs(len(each) - len(name)) <= 1]
-    return get_close_matches(name.title(), as_long, n=1, cutoff=0.7)
+    return next(iter(get_close_matches(name.title(), as_long, n=1, cutoff=0.7)), "")
 
 
-def _could_stand_alone(block: Block, library: Library) -> bool:
-    """Say whether a block whose base is lacking has its own figures, and is no mere slip."""
+def _could_stand_alone(block: Block, meant: str) -> bool:
+    """Say whether a block can be imported without the monster that it says it starts from.
+
+    It needs hit points. If that monster's name looks misspelt, it needs its own abilities too.
+    """
     has_hit_points = block.values.keys() & {"hp", "hit_points", "hit_dice", "hd"}
-    return bool(has_hit_points and (block.sections or not _names_like(block.base, library)))
+    return bool(has_hit_points and (block.sections or not meant))
 
 
-def _why_it_has_no_base(block: Block, library: Library) -> str:
-    near = _names_like(block.base, library)
-    advice = f"Did you mean {quoted(near[0])}?" if near else "Import that one first."
+def _why_it_has_no_base(block: Block, meant: str) -> str:
+    advice = f"Did you mean {quoted(meant)}?" if meant else "Import that one first."
     return f"starts from {quoted(block.base)}, which is not in the library. {advice}"
 
 

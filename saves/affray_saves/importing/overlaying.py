@@ -73,6 +73,11 @@ def joined_text(base: str, new: str) -> str:
     return "\n".join([*staying, new]).strip()
 
 
+def differ_only_in_text(old: LibraryEntry, new: LibraryEntry) -> bool:
+    """Say whether two entries have all the same figures and abilities."""
+    return old.to_short_dict() | {"text": ""} == new.to_short_dict() | {"text": ""}
+
+
 def what_is_lost(old: LibraryEntry, new: LibraryEntry) -> list[str]:
     """Name what an entry had or played in full, and the one in its place does not."""
     if not (isinstance(old, FileSheet) and isinstance(new, FileSheet)):

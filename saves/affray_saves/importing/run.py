@@ -122,8 +122,8 @@ def _checked(haul: Haul, source: str) -> Haul:
     for sheet in sheets:
         if haul.library.has("combatant", sheet.name):
             old = haul.library.entry("combatant", sheet.name)
-            if old.to_short_dict() | {"text": ""} == sheet.to_short_dict() | {"text": ""}:
-                report.laid_over.pop(sheet.name, None)  # No figure of it is changed.
+            if sheet.name in report.laid_over and overlaying.differ_only_in_text(old, sheet):
+                del report.laid_over[sheet.name]
             if lost := overlaying.what_is_lost(old, sheet):
                 report.losses[sheet.name] = lost
     return haul

@@ -3,6 +3,7 @@
 import re
 
 from affray_rules.engine.game import Game
+from affray_rules.language.shapes import shapes
 
 FIGURE = re.compile(r"(?i)(?<![a-z])(?:ac|armou?r[ _]class|hp|hit[ _]?(?:points|dice)|hd)(?![a-z])")
 # On one line, "Wren hp 30 ac 13" is the rest of an `add` command.
@@ -10,6 +11,11 @@ ONLY_IN_A_STAT_BLOCK = re.compile(
     r"\bHD\b|\bATK\b|\bto hit\b|\(\d*d\d|^\s*[\[{]|[,;] \w[\w ]{1,30} [-+]\d+,? \d*d\d"
 )
 ONLY_IN_OLD_SCHOOL = re.compile(r"(?i:\bthac[0o]\b|\bmorale\b)|\b(?:HD|ML|ATK)\b")
+
+
+def has_hit_points(game: Game) -> bool:
+    """Say whether a game's sheets have hit points, without which a stat block is no use."""
+    return "hp" in shapes(game.sheet)
 
 
 def takes_stat_blocks(game: Game) -> bool:

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -42,6 +42,17 @@ class TooMany(Refusal):
     """A refusal of a whole import, and not of one file in a folder."""
 
 
+@contextmanager
+def _naming(source: Path | str) -> Iterator[None]:
+    """Put the name of the source at the start of any refusal that names no file yet."""
+    try:
+        yield
+    except FileProblem:
+        raise
+    except Refusal as refusal:
+        raise FileProblem(source, refusal) from None
+
+
 class BlockFinder:
     """Gathers stat blocks and rows. What cannot be read is named in the report, and passed over."""
 
@@ -59,22 +70,14 @@ class BlockFinder:
         if path.is_dir():
             self._read_folder(path)
         else:
-            try:
+            with _naming(path):
                 self._read_file(path, path.name)
-            except FileProblem:
-                raise
-            except Refusal as refusal:
-                raise FileProblem(path, refusal) from None
         return self._finish()
 
     def in_text(self, text: str, source: str, usual_name: str) -> list[tuple[str, Block]]:
         """Return each block of some text of any kind. `source` says where the text is from."""
-        try:
+        with _naming(source):
             self._read_any_text(text, source, usual_name)
-        except FileProblem:
-            raise
-        except Refusal as refusal:
-            raise FileProblem(source, refusal) from None
         return self._finish()
 
     def _finish(self) -> list[tuple[str, Block]]:
