@@ -13,6 +13,7 @@ from affray_saves.importing.block import as_text
 
 MOST_BYTES_UNPACKED = 64 * MEGABYTE
 MOST_ROWS = 100_000
+FRACTIONS = ([1, 2], [1, 4], [1, 8])  # The ratings that look like a day and a month.
 
 
 def read_sheets(data: bytes, remarks: list[str]) -> dict[str, Rows]:
@@ -46,11 +47,7 @@ def read_sheets(data: bytes, remarks: list[str]) -> dict[str, Rows]:
 
 def _as_cell(value: object, remarks: list[str]) -> str:
     """Return a cell as text. A spreadsheet takes a typed 1/4 for a date, so that is turned back."""
-    if isinstance(value, date) and (pair := sorted((value.day, value.month))) in (
-        [1, 2],
-        [1, 4],
-        [1, 8],
-    ):
+    if isinstance(value, date) and (pair := sorted((value.day, value.month))) in FRACTIONS:
         remarks.append(f"A date such as {value:%d %B} is taken as the fraction 1/{pair[1]}.")
         return f"1/{pair[1]}"
     return "no" if value is False else as_text(value)

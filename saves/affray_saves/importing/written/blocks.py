@@ -70,10 +70,8 @@ def _figures_on(line: Line) -> set[str]:
     found = {heading for heading, value in pairs if value or is_a_label} & {"AC", "HP", "HD"}
     if "HD" in found:
         return found if not lead or "AC" in found else set()
-    is_of_a_diary = WHAT_IS_LEFT.search(line.text) or (
-        lead and GOES_ON_AS_A_SENTENCE.search(line.text)
-    )
-    if is_of_a_diary or OF_AN_OBJECT.search(line.text):
+    is_a_sentence = lead and GOES_ON_AS_A_SENTENCE.search(line.text)
+    if is_a_sentence or WHAT_IS_LEFT.search(line.text) or OF_AN_OBJECT.search(line.text):
         return set()
     is_after_a_name = _could_be_a_name(lead.rstrip(":,-—. ")) and not IN_A_SENTENCE.search(lead)
     return found if not lead or (is_after_a_name and len(found) > 1) else set()
@@ -131,9 +129,10 @@ def _find_start(lines: list[Line], anchor: int, floor: int) -> int:
 
 
 def _without_other_topics(lines: list[Line], anchor: int, guesses: list[str]) -> list[Line]:
-    """Drop what follows a stat block under headings that are none of its own.
+    """Return a stat block's lines without any later parts of the note, such as "## Lore".
 
-    Its own are those of the sections that it lacks so far, and those of attacks that follow on.
+    A part stays if it is a section that the block lacks so far, such as "## Actions", or if it is
+    a section or an attack that comes straight after a part that stays.
     """
     top = lines[0].level
     starts = [

@@ -43,13 +43,12 @@ def size_and_type(text: str) -> Raw:
 
 
 def _stands_alone(line: Line, before: str) -> bool:
-    """Say whether a line is no wrapped end of the figures before it."""
+    """Say whether a line starts something new, and does not go on with the line before."""
     if line.follows_a_gap or line.is_bulleted or names.starts_an_attack(line.text):
         return True
     lead, _ = split_at_labels(line.text)
-    starts_afresh = (line.text[0].islower() and not lead) or shorthand.COUNTED_ATTACK.match(
-        line.text
-    )
+    starts_with_a_label = line.text[0].islower() and not lead
+    starts_afresh = starts_with_a_label or shorthand.COUNTED_ATTACK.match(line.text)
     return bool(starts_afresh) and not LEAVES_OFF.search(before)
 
 

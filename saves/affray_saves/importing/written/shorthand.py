@@ -49,7 +49,7 @@ def spelt_out(lines: list[Line]) -> list[Line]:
 
 
 def _without_its_count(line: Line) -> tuple[Line, str] | None:
-    """Return an attack that says how often it is made as a plain one, and words like "2 claw"."""
+    """Split a line such as `claw x2 +4` into the line `claw +4` and the words "2 claw"."""
     if found := COUNTED_ATTACK.match(line.text):
         name = found["name"] or found["plural"]
         attack = _alone(line, name + line.text[found.end() :], bold=name)
