@@ -8,6 +8,8 @@ from affray_saves.content.libraries import UserLibrary
 from affray_saves.importing import run
 from support.shell import affray
 
+PECK = "Melee: +4 to hit, one foe. Hit: 5 (1d6 + 2) slashing damage plus 7 (2d6) fire damage."
+
 
 def fenced(yaml):
     return f"# A note\n\n```statblock\n{yaml}\n```\n"

@@ -16,11 +16,10 @@ from affray_rules.games import game_named
 from affray_rules.language.library import Library
 from affray_saves.files import places, toml_reader
 from affray_saves.importing.block import ABILITIES
-from support.imports import fenced, imported, read, saved, sheet
+from support.imports import PECK, fenced, imported, read, saved, sheet
 from support.screens import Screen
 from support.shell import affray
 
-PECK = "Melee: +4 to hit, one foe. Hit: 5 (1d6 + 2) slashing damage plus 7 (2d6) fire damage."
 SOOT = (
     "Each foe nearby makes a DC 13 Dexterity saving throw, taking 14 (4d6) fire damage, "
     "or half as much if it passes."

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.imports import abilities, fenced, imported, read, saved, sheet
+from support.imports import PECK, abilities, fenced, imported, read, saved, sheet
 
 
 def test_a_block_starts_from_another_monster_and_leaves_that_alone():
