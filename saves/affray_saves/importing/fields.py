@@ -1,10 +1,12 @@
 """Filling a sheet's fields from a block's figures. A figure that has no field is kept as text."""
 
 import re
+from difflib import get_close_matches
 from functools import lru_cache
 
 from affray_rules.engine.game import Game
 from affray_rules.engine.model import Raw, Sheet
+from affray_rules.errors import quoted
 from affray_rules.games.from_file.schema.experience import rating_as_a_number
 from affray_rules.language.reading import items_in
 from affray_rules.language.shapes import key_for, shapes
@@ -48,6 +50,14 @@ def _key_of_heading(model: type[Sheet], heading: str) -> str:
     """Return the key that a heading stands for, whether or not this game's sheets have it."""
     key = key_for(model, heading)
     return key if key in shapes(model) else KEY_BY_OTHER_NAME.get(key, key)
+
+
+@lru_cache(maxsize=1024)
+def _key_misspelt_as(key: str) -> str:
+    """Return the usual heading that this one is nearly, such as `damage_resistances`, if any."""
+    if key in KEY_BY_OTHER_NAME or len(key) > LONGEST_LABEL:
+        return ""
+    return next(iter(get_close_matches(key, KEY_BY_OTHER_NAME, n=1, cutoff=0.88)), "")
 
 
 class FieldReader:
@@ -193,6 +203,8 @@ class FieldReader:
         if not is_known or key in self._as_written:
             label = as_text(heading).replace("_", " ")[:LONGEST_LABEL]
             self.kept[label] = text
+            if meant := _key_misspelt_as(key):
+                self._guesses.append(f"{quoted(label)} is only text. Did you mean {quoted(meant)}?")
             return
         self._as_written[key] = text
         values, is_all_read = self._read_value(key, text)

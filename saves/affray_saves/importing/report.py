@@ -114,8 +114,8 @@ class ImportReport:
             examples = [f"{name} ({place})" for name, place in self.laid_over.items()]
             yield f"Some of the library's figures are changed for {list_first_few(examples, 2)}."
         if self.guesses:
-            guessed_at = {name for names in self.guesses.values() for name in names}
-            yield f"Something was guessed for {len(guessed_at):,}. Each sheet says what."
+            guessed_at = sorted({name for names in self.guesses.values() for name in names})
+            yield f"Guesses are on the sheets of {list_first_few(guessed_at, 2)}."
         yield from self.sum_up_skips()
         if self.unplayed:
             examples = [f"{name} ({names[0]})" for name, names in self.unplayed.items()]

@@ -8,7 +8,7 @@ from affray_rules.language.shapes import shapes
 FIGURE = re.compile(r"(?i)(?<![a-z])(?:ac|armou?r[ _]class|hp|hit[ _]?(?:points|dice)|hd)(?![a-z])")
 # On one line, "Wren hp 30 ac 13" is the rest of an `add` command.
 ONLY_IN_A_STAT_BLOCK = re.compile(
-    r"\bHD\b|\bATK\b|\bto hit\b|\(\d*d\d|^\s*[\[{]|[,;] \w[\w ]{1,30} [-+]\d+,? \d*d\d"
+    r"\bHD\b|\bATK\b|\bto hit\b|\(\d*d\d|^\s*[\[{]|\w [-+]\d+,? \d*d\d"
 )
 ONLY_IN_OLD_SCHOOL = re.compile(r"(?i:\bthac[0o]\b|\bmorale\b)|\b(?:HD|ML|ATK)\b")
 

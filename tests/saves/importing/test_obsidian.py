@@ -72,3 +72,8 @@ def test_attacks_and_damage_in_lists_side_by_side(attack, damage, routine):
     assert [f"{it.name} {it.damage}" for it in yeti.sheet.routine()] == routine
     assert (yeti.sheet.morale, yeti.sheet.save) == (10, 11)
     assert bool(routine) != ("Attacks" in abilities(yeti))
+
+
+def test_a_misspelt_key_is_named():
+    said = imported("a.md", fenced("name: Eel\nhp: 9\ndamage_resistence: fire"))
+    assert 'Eel: "damage resistence" is only text. Did you mean "damage_resistances"?' in said

@@ -4,6 +4,7 @@ import textwrap
 
 import pytest
 
+from affray_saves.importing.spotting import is_a_stat_block
 from support.imports import abilities, imported, read, sheet
 from support.shell import affray
 
@@ -286,3 +287,17 @@ def test_a_whole_monster_on_one_line():
     [spider] = read("Spider AC 14, 40hp, bite +5 d10+3, 2 legs +5 d6+3, immune poison")
     assert abilities(spider) == {"Bite": "+5 1d10+3", "Legs": "+5 1d6+3"}
     assert (spider.sheet.hp, spider.sheet.immune) == (40, ("poison",))
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "attacks"),
+    [
+        ("Lug ac14 hp60 regen 5, 2x claw +6 2d4+4", "Lug", ["Claw", "Regeneration"]),
+        ("Lug x3 AC 16 HP 60 spear +3 1d6+1", "Lug", ["Spear"]),
+        ("Lug hp 60 ac 12 init +9 bite +5 1d8+4 and claws +5 2d6+4", "Lug", ["Bite", "Claws"]),
+    ],
+)
+def test_one_line_needs_no_commas(text, name, attacks):
+    [lug] = read(text)
+    assert (lug.sheet.name, lug.sheet.hp, list(abilities(lug))) == (name, 60, attacks)
+    assert is_a_stat_block(text) and not lug.unplayed

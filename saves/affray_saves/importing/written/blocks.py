@@ -29,7 +29,7 @@ OTHER_TOPIC = re.compile(
     r"(?i)(?:description|secrets?|lore|tactics|notes|background|history|loot|appearance|hooks):?"
 )
 ONLY_SAYS_WHAT_FOLLOWS = re.compile(r"(?i)stat ?block|stat(?:istic)?s")
-COUNT_IN_A_NAME = re.compile(r"^\d+ ?[x×]? (?=\D)| ?\((?:\d+|\d+d\d+|\d+-\d+)\)")
+COUNT_IN_A_NAME = re.compile(r"^\d+ ?[x×]? (?=\D)| [x×] ?\d+$| ?\((?:\d+|\d+d\d+|\d+-\d+)\)")
 
 
 def find_blocks(text: str, usual_name: str) -> Iterator[tuple[int, Block]]:

@@ -16,10 +16,13 @@ SIZE_AND_TYPE = re.compile(
 )
 AFTER_A_NAME = re.compile(rf"[.:] |, (?=(?i:{SIZE}) [a-z])| [-—] ")
 LABEL_AFTER_A_COMMA = re.compile(r"[,;] (?:MV|SV|ML|AL|XP|LV|THAC0|HD|HP|Att|ATK)\b")
+# "2x claw +6 2d4", "mace x2 +5 (1d6)" or "Bite: +4 to hit"
+SHORT_ATTACK = (
+    r"(?:\d[x×]? )?[a-z][a-z' ]{1,30}(?:\(?[x×] ?\d\)?)?:? [-+]\d{1,2}(?: to hit|,? \(?\d*d\d)"
+)
 BEFORE_AN_ATTACK = re.compile(
-    r"(?i)[,;.] (?=multi-?attack|(?-i:immune|resist|vuln) "
-    r"|(?:\d )?[a-z][a-z' ]{1,30}(?:\(?[x×] ?\d\)?)?:? "
-    r"[-+]\d{1,2}(?: to hit|,? \(?\d*d\d))"
+    rf"(?i)[,;.] (?=multi-?attack|(?-i:immune|resist|vuln|regen) |{SHORT_ATTACK})"
+    rf"|(?<=\d)(?<![,;.] \d) (?:and )?(?=(?-i:regen) |{SHORT_ATTACK})"
 )
 UNFINISHED_FIGURE = re.compile(r"(?i)(?:[,;]|\b(?:and|or|passive|from|nonmagical|that))$|^$")
 LEAVES_OFF = re.compile(r"(?:[,;(]|\b(?:or|and|ATK|Att))$")
@@ -56,7 +59,9 @@ def _with_figures_on_one_line(lines: list[Line]) -> list[Line]:
     """Mend a block whose figures run on with commas: unwrap them, and set any attacks apart."""
     first, *rest = lines
     _, pairs = split_at_labels(first.text)
-    if len(pairs) < 2 or not re.search(r"[,;] ", first.text):
+    if len(pairs) < 2 or not (
+        re.search(r"[,;] ", first.text) or BEFORE_AN_ATTACK.search(first.text)
+    ):
         return lines
     pieces = [first.text]
     for line in rest:
