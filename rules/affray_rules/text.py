@@ -104,6 +104,11 @@ def counted(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {noun}"
 
 
+def sentence_case(words: str) -> str:
+    """Write words with a capital first letter, and leave the rest as they are."""
+    return words[:1].upper() + words[1:]
+
+
 def with_count(name: str, count: int) -> str:
     """Write a name with how many there are, if that is more than one: `rope`, `torch ×3`."""
     return f"{name} ×{count}" if count > 1 else name

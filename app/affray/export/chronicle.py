@@ -6,8 +6,10 @@ from typing import Literal
 
 from affray.export import html, markdown, story
 from affray.export.report import format_date
+from affray_rules.readers.account import Account
 from affray_rules.readers.chronicle import Chronicle, Moment, chronicle_of
 from affray_rules.readers.interludes import Interlude, Nights, interludes_of, nights_slept
+from affray_rules.readers.players.story import whole_story
 from affray_rules.text import counted
 from affray_saves.fights.replaying import SavedFight
 from affray_saves.party.records import Party
@@ -73,6 +75,21 @@ def _retell_interlude(heading: str, interlude: Interlude) -> Iterator[ChronicleP
         yield Bullets(story.tell_interlude(interlude))
 
 
+def _title_of(saved: SavedFight, players: bool) -> str:
+    """Return a fight's title. For the players it is empty, unless the GM has given them one."""
+    return saved.history.now.title if players else saved.header.title
+
+
+def _retell_rounds(saved: SavedFight, account: Account) -> Iterator[ChroniclePart]:
+    """Yield a fight's story as the players' page told it, with an item for each round."""
+    rounds = [
+        f"Round {number}. {' '.join(map(str, paragraphs))}"
+        for number, paragraphs in whole_story(saved.history, account.names).items()
+    ]
+    if rounds:
+        yield Bullets(rounds)
+
+
 def _retell_story(
     chronicle: Chronicle, fights: Sequence[SavedFight], interludes: list[Interlude], players: bool
 ) -> Iterator[ChroniclePart]:
@@ -82,9 +99,12 @@ def _retell_story(
         yield Paragraph("There are no fights to tell of.")
     yield from _retell_interlude("Before the first fight", interludes[0])
     for number, (saved, account) in enumerate(zip(fights, chronicle.accounts, strict=True), 1):
-        yield Heading(3, f"Fight {number}: {saved.header.title}")
+        title = _title_of(saved, players)
+        yield Heading(3, f"Fight {number}: {title}" if title else f"Fight {number}")
         yield Paragraph(format_date(saved))
         yield Paragraph(story.tell_story(account, players))
+        if players:
+            yield from _retell_rounds(saved, account)
         if gains := story.list_gains(account):
             yield Bullets(gains)
         heading = "Between fights" if number < len(fights) else "Since the last fight"
@@ -102,11 +122,15 @@ def _list_totals(
             yield Paragraph("Only what the players saw is counted.")
     if missing:
         how_many = counted(len(missing), "fight")
-        yield Paragraph(f"The totals leave out {how_many} that cannot be found:")
-        yield Bullets(missing)
+        left_out = f"The totals leave out {how_many} that cannot be found"
+        if players:
+            yield Paragraph(f"{left_out}.")
+        else:
+            yield Paragraph(f"{left_out}:")
+            yield Bullets(missing)
 
 
-def _describe_moment(moment: Moment, chronicle: Chronicle, fights: Sequence[SavedFight]) -> str:
+def _describe_moment(moment: Moment, chronicle: Chronicle, titles: Sequence[str]) -> str:
     """Return a line such as "Hardest blow: 10 to Orc (fight 1, The ford)"."""
     other = chronicle.accounts[moment.fight].names(moment.other) if moment.other else ""
     if moment.feat == "hardest blow":
@@ -117,20 +141,18 @@ def _describe_moment(moment: Moment, chronicle: Chronicle, fights: Sequence[Save
         detail = f" of {moment.full} health left"
     else:
         detail = ""
-    where = f"fight {moment.fight + 1}, {fights[moment.fight].header.title}"
+    where = ", ".join(filter(None, (f"fight {moment.fight + 1}", titles[moment.fight])))
     return f"{moment.feat.capitalize()}: {moment.amount}{detail} ({where})"
 
 
-def _list_best_moments(
-    chronicle: Chronicle, fights: Sequence[SavedFight]
-) -> Iterator[ChroniclePart]:
+def _list_best_moments(chronicle: Chronicle, titles: Sequence[str]) -> Iterator[ChroniclePart]:
     """Yield a heading and a list for each member who has any best moments."""
     notable = [career for career in chronicle.careers if career.best]
     if notable:
         yield Heading(2, "Best moments")
     for career in notable:
         yield Heading(3, career.name)
-        yield Bullets([_describe_moment(moment, chronicle, fights) for moment in career.best])
+        yield Bullets([_describe_moment(moment, chronicle, titles) for moment in career.best])
 
 
 def _as_markdown(part: ChroniclePart) -> str:
@@ -160,6 +182,8 @@ def format_chronicle(
     the players saw. The `party` has what happened between them, of which an `evening` tells
     nothing from before any earlier fight.
     """
+    if players:  # A fight that has not started is only the GM's plan.
+        fights = [saved for saved in fights if saved.history.now.round]
     histories = [saved.history for saved in fights]
     chronicle = chronicle_of(histories, players, party.saved.history.now if party else None)
     interludes = _place_interludes(party, fights, players, evening)
@@ -167,7 +191,7 @@ def format_chronicle(
         Heading(1, title),
         *_retell_story(chronicle, fights, interludes, players),
         *_list_totals(chronicle, missing, players),
-        *_list_best_moments(chronicle, fights),
+        *_list_best_moments(chronicle, [_title_of(saved, players) for saved in fights]),
     ]
     if form == "html":
         return html.render_page("chronicle.html", title, parts=parts)

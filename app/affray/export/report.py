@@ -1,13 +1,16 @@
 """Choosing what goes into a fight's report, for the GM or the players, whatever its format."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from affray_rules.engine.events.action import Rolled
 from affray_rules.engine.events.time import RoundBegan
 from affray_rules.engine.history import History
 from affray_rules.engine.step import LogLine
-from affray_rules.readers.players import known_names, players_view, safe_events
+from affray_rules.readers.players.sight import known_names, sightings_in
+from affray_rules.readers.players.story import whole_story
+from affray_rules.readers.players.view import players_view, title_for_players
 from affray_rules.readers.summary import FightSummary, summarise
 from affray_rules.text import counted, format_working, line, plain
 from affray_saves.fights.replaying import SavedFight
@@ -169,10 +172,20 @@ def _chart_the_party(summary: FightSummary, names: set[str]) -> list[HealthChart
     return [HealthChart("The party's health", party, summary.rounds)]
 
 
+def _tabulate_the_partys_rolls(history: History) -> list[Sequence[Cell]]:
+    """Return a row of headings, and then the faces of each roll that a player was seen to make."""
+    names = known_names(history.now)
+    rows: list[Sequence[Cell]] = [["round", "who", "faces"]]
+    for before, step in pairwise(history.in_effect):
+        for roll, in_round, is_in_sight in sightings_in(step, before, names):
+            if isinstance(roll, Rolled) and is_in_sight and names[roll.who].player and roll.faces:
+                rows.append([in_round, names(roll.who), roll.faces])
+    return rows
+
+
 def for_the_players(saved: SavedFight) -> FightReport:
     """Gather a report of only what the players' view shows."""
     history = saved.history
-    round_of = _rounds_by_event_id(history)
     view = players_view(history)
 
     people = PeopleTable(["name", "state", "health"], [])
@@ -181,23 +194,22 @@ def for_the_players(saved: SavedFight) -> FightReport:
         people.rows.append([seen.name, seen.state, health])
     names_with_known_health = {seen.name for seen in view.order if seen.health}
 
-    name_of = known_names(history.now)
-    log = []
+    rounds = []
     turning_points = []
-    rolls: list[Sequence[Cell]] = [["round", "who", "faces"]]
-    for _, event, words in safe_events(history):
-        log.append(LogLine(event, line(words), depth=0))
-        if event.turning_point():
-            turning_points.append(f"Round {round_of[id(event)]}: {words}")
-        if isinstance(event, Rolled):
-            rolls.append([round_of[id(event)], name_of(event.who), event.faces])
+    for number, paragraphs in whole_story(history).items():
+        sentences = [told for paragraph in paragraphs for told in paragraph.sentences]
+        lines = [LogLine(event, line(words), depth=0) for words, event in sentences]
+        rounds.append(RoundLog(f"Round {number}", lines))
+        turning_points += [
+            f"Round {number}: {words}" for words, event in sentences if event.turning_point()
+        ]
 
     return FightReport(
-        title=saved.header.title,
+        title=title_for_players(history.now, otherwise="A fight"),
         facts=_list_facts(saved, view.round, view.result or "in progress"),
         people=people,
         charts=_chart_the_party(summarise(history), names_with_known_health),
         turning_points=turning_points,
-        rounds=_split_into_rounds(log),
-        rolls=rolls,
+        rounds=rounds,
+        rolls=_tabulate_the_partys_rolls(history),
     )

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from affray_rules.engine.events.action import StatusChanged
-from affray_rules.engine.naming import kind_of
 from affray_rules.readers.account import DOWN, Account, TurningPoint
 from affray_rules.readers.deeds import PART_WITH, Happening, gather
 from affray_rules.readers.interludes import Interlude, run_together
+from affray_rules.readers.players.sentences import name_people
 from affray_rules.readers.summary import GRAVEST_FIRST
 from affray_rules.text import counted, listed, plain, with_count
 
@@ -32,16 +32,7 @@ def _join_clauses(clauses: Sequence[str]) -> str:
 
 
 def _name_people(account: Account, tags: Sequence[str]) -> str:
-    """Name the player characters and then the rest, counting the copies of a foe together."""
-    roles = [account.names[tag] for tag in tags]
-    player_names = [role.name for role in roles if role.player]
-    other_names = [role.name for role in roles if not role.player]
-    copies = Counter(kind_of(name) for name in other_names)
-    labels = []
-    for name in other_names:
-        kind = kind_of(name)
-        labels.append(f"{kind} ×{copies[kind]}" if copies[kind] > 1 else name)
-    return _list_in_full([*player_names, *dict.fromkeys(labels)])
+    return name_people(account.names, tags)
 
 
 def _tell_line_up(account: Account, players: bool) -> str:
@@ -88,7 +79,9 @@ def _describe_turning_point(account: Account, point: TurningPoint) -> tuple[str,
         return f"{names(point.by)} {verb}", names(event.who)
     if isinstance(event, StatusChanged) and event.status == "dead":
         return f"{names(event.who)} dies", ""
-    return event.tell_players(names) or plain(event.tell(names)), ""
+    if isinstance(event, StatusChanged):
+        event = event.replace(why="")
+    return plain(event.tell(names)), ""
 
 
 def _choose_turning_points(account: Account) -> list[TurningPoint]:

@@ -8,7 +8,8 @@ from affray.draw.cells import harmless
 from affray.page import address
 from affray_rules.engine.model import Raw
 from affray_rules.errors import Refusal
-from affray_rules.readers.players_state import AwaitedRoll, players_state
+from affray_rules.readers.players.page_state import AwaitedRoll, page_state
+from affray_rules.readers.players.view import title_for_players
 from affray_saves.fights import now_playing
 from affray_saves.fights.following import Follower
 from affray_saves.files import places
@@ -20,12 +21,14 @@ WAITING: Raw = {
     "title": "Affray",
     "stage": "waiting",
     "round": 0,
+    "phase": "",
     "active": "",
     "next": "",
     "result": "",
     "order": [],
+    "party": [],
     "story": [],
-    "sheets": [],
+    "corrected": False,
     "asked": None,
     "stale": False,
 }
@@ -50,7 +53,7 @@ def _roll_asked_for(follower: Follower) -> AwaitedRoll | None:
         return None
     if note.path != str(follower.path.resolve()) or note.step != follower.saved.history.position:
         return None
-    return AwaitedRoll(note.who, note.label, note.dice)
+    return AwaitedRoll(note.who, note.purpose, note.dice)
 
 
 class Feed:
@@ -68,7 +71,6 @@ class Feed:
             places.playing_note(),
             places.moves(),
             places.party_note(),
-            places.asking_note(),
             places.page_secret(),
         ]
         self._stamps: list[tuple[object, ...]] = []
@@ -80,7 +82,7 @@ class Feed:
         """Read what has been written since the last call, and say whether the pages have news."""
         followers = [follower for follower in (self._fight, self._party) if follower]
         paths = self._note_paths + [follower.path for follower in followers]
-        stamps = [stamp_of(path) for path in paths]
+        stamps = [*map(stamp_of, paths), now_playing.asking() or ()]
         if stamps == self._stamps and not any(follower.stale for follower in followers):
             return False
         self._stamps = stamps
@@ -113,9 +115,10 @@ class Feed:
         if not follower:
             return WAITING
         follower.read_new_steps()
+        history = follower.saved.history
         if follower is self._party:
             title = parties.title_of(follower.path.stem)
         else:
-            title = follower.saved.header.title
-        state = players_state(follower.saved.history, _roll_asked_for(follower))
+            title = title_for_players(history.now, otherwise=follower.saved.party)
+        state = page_state(history, _roll_asked_for(follower))
         return {"title": title, "stale": follower.stale} | state

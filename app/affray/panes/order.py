@@ -12,7 +12,7 @@ from affray.panes.view import FightView
 from affray_rules.engine.fight import DECLARE, Combatant, Names, Role
 from affray_rules.engine.panes import Row
 from affray_rules.engine.turns import up_next
-from affray_rules.readers.players import seen_as
+from affray_rules.readers.players.sight import seen_as
 from affray_rules.text import (
     Gauge,
     Line,

@@ -4,9 +4,10 @@ from affray.draw.cells import Picture, add_tone, centred, fit
 from affray.draw.columns import columns
 from affray.draw.letters import large_letters
 from affray.panes.content import PaneContent, content_from_rows
+from affray_rules.engine.fight import DECLARE
 from affray_rules.engine.panes import Row
-from affray_rules.readers.players import PlayersView, SeenCombatant
-from affray_rules.text import accent, bad, dim, good, joined, line, strong, warn
+from affray_rules.readers.players.view import PlayersView, SeenCombatant
+from affray_rules.text import Line, accent, bad, dim, good, joined, line, strong, warn
 
 STATE_TONES = {"unhurt": good, "hurt": warn, "frozen": warn, "fled": dim, "dead": dim}
 """The tone of each state. Any other is `bad`."""
@@ -19,7 +20,7 @@ def banner(view: PlayersView, width: int, height: int) -> Picture:
     if view.result:
         caption = line(strong(view.result))
     else:
-        now = line(dim("Now: "), strong(view.active)) if view.active else ()
+        now = _format_now(view)
         after = line(dim("Next: "), strong(view.next)) if view.next else ()
         caption = joined([now, after], "     ")
     if height <= 1:
@@ -28,6 +29,15 @@ def banner(view: PlayersView, width: int, height: int) -> Picture:
         line(accent(row)) for row in large_letters(_headline(view), width - 2, tall=height > 6)
     ]
     return [centred(row, width) for row in [(), *letters, (), caption]]
+
+
+def _format_now(view: PlayersView) -> Line:
+    """Say who is up, and whether they are to act or only to declare."""
+    if view.phase == DECLARE:
+        return line(dim("Declaring: "), strong(view.active or "the foes"))
+    if view.active:
+        return line(dim("Now: "), strong(view.active))
+    return line(dim("Now: "), strong(view.phase)) if view.phase else ()
 
 
 def _headline(view: PlayersView) -> str:
@@ -53,7 +63,7 @@ def _cells(view: PlayersView, seen: SeenCombatant) -> Row:
     health = seen.health
     if health is None:
         return line(accent(marker)), line(name), line(state), (), ()
-    remarks = joined([state, *map(warn, seen.conditions)])
+    remarks = joined([state, *map(warn, seen.conditions), dim(seen.order)])
     return line(accent(marker)), line(name), health, line(f"{health.value}/{health.full}"), remarks
 
 

@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 from affray.export import destination, documents
 from affray.export.documents import Form
+from affray.export.report import format_date
 from affray.routes import Answer, Outcome, Question
 from affray_rules.errors import Refusal
+from affray_rules.readers.players.view import title_for_players
 from affray_saves.fights.replaying import SavedFight
 from affray_saves.files import disk, file_names, places
 from affray_saves.party.records import Party
@@ -42,8 +44,9 @@ def which_report(saved: SavedFight, say: Say) -> Question:
 
     def answer(name: str, about: str, *, for_players: bool) -> Answer:
         stem = saved.header.title[:FIGHT_TITLE_LENGTH]
-        if for_players:
-            stem += " players"
+        if for_players:  # They will see the file's name too.
+            title = title_for_players(saved.history.now, otherwise=format_date(saved))
+            stem = f"{title[:FIGHT_TITLE_LENGTH]} players"
         export = _Export(stem, partial(documents.format_report, saved, players=for_players), say)
         return Answer(name, about, partial(_which_form, export, ("html", "md", "csv")))
 

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from string import ascii_lowercase, digits
 
+from textual.timer import Timer
+
 from affray import routes
 from affray.draw.cells import Picture
 from affray.keys import Action, Keymap, afterwards_actions, key_label
@@ -24,6 +26,7 @@ from affray_rules.engine.turns import anyone_left
 from affray_rules.errors import Refusal
 from affray_rules.language.slots import word_for
 from affray_rules.text import Line, accent, bad, counted, dim, joined, line
+from affray_saves.fights.now_playing import SECONDS_BETWEEN_ASKING
 
 MENU_KEYS = digits[1:] + ascii_lowercase
 
@@ -43,7 +46,7 @@ class LiveScreen(MendingScreen):
         )
         self._typed_commands: list[str] = []
         self._asked_roll: Request | None = None  # The roll that the players' page is showing.
-        self.session.tell_players_of(None)  # An Affray that was killed may have left a request.
+        self._asking_timer: Timer | None = None
         self._report = status.ChangeReport(route.session.history)
         self.warn([*route.session.saved.warnings, *route.warnings])
         if route.origin:
@@ -106,13 +109,21 @@ class LiveScreen(MendingScreen):
         # A roll in the past might be one on the turn of someone hidden.
         asked = waiting.wanted.request if waiting and not waiting.is_in_the_past else None
         if asked != self._asked_roll:
-            self._asked_roll = asked
-            self.session.tell_players_of(asked)
+            self._ask_the_players(asked)
         if self.host.page and self.host.page.has_ended:
             self.host.stop_the_page()
             key = key_label(self.keymap.key("serve"))
             advice = f" {key} opens it again." if key else ""
             self.warn([f"The players' page has stopped.{advice}"])
+
+    def _ask_the_players(self, asked: Request | None) -> None:
+        """Have the players' page ask for a roll for as long as this screen does, or for none."""
+        self._asked_roll = asked
+        tell = partial(self.session.tell_players_of, asked)
+        tell()
+        if self._asking_timer:
+            self._asking_timer.stop()
+        self._asking_timer = self.set_interval(SECONDS_BETWEEN_ASKING, tell) if asked else None
 
     # The keys that play several beats.
 
@@ -347,5 +358,5 @@ class LiveScreen(MendingScreen):
 
     def release(self) -> None:
         if self._asked_roll:
-            self.session.tell_players_of(None)
+            self._ask_the_players(None)
         super().release()

@@ -23,7 +23,7 @@ class PartyScreen(LiveScreen):
         )
         self._party = session.party
         session.mode = session.party.dice_mode(self.host.config.dice)
-        session.show_to_players()
+        session.offer_to_players()
 
     def choose_the_keys(self) -> None:
         """A party's keys are always the same."""

@@ -1,7 +1,8 @@
 """The players' view. It draws only from `readers.players`, never from the fight itself."""
 
 from collections.abc import Iterable
-from itertools import islice
+from itertools import groupby, islice
+from operator import attrgetter
 
 from textual.containers import Horizontal
 from textual.widget import Widget
@@ -13,10 +14,11 @@ from affray.screens.base import AffrayScreen
 from affray.widgets.lines import Drawing, Hint
 from affray.widgets.log import LogPane
 from affray.widgets.pane import Pane
-from affray_rules.readers.players import players_view, safe_events
+from affray_rules.readers.players.story import latest_paragraphs, was_just_corrected
+from affray_rules.readers.players.view import players_view, title_for_players
 from affray_rules.text import Line, Span, joined, line, strong, warn
 
-LOG_LINES = 100
+PARAGRAPHS = 60
 POLL_SECONDS = 0.2
 
 
@@ -41,8 +43,8 @@ class WatchScreen(AffrayScreen):
 
     def header(self, width: int) -> tuple[Line, Line]:
         stale = warn("waiting for the file" if self._follower.stale else "")
-        stage = f"Round {self._view.round}" if self._view.round else "Line-up"
-        return line(strong(self._follower.saved.header.title)), joined([stale, strong(stage)])
+        stage = f"Round {self._view.round}" if self._view.round else "Between fights"
+        return line(strong(self._title)), joined([stale, strong(stage)])
 
     def hints(self) -> list[Hint]:
         return [("q", "quit")]
@@ -63,8 +65,11 @@ class WatchScreen(AffrayScreen):
         """Work out what the players may see of the fight, and the last lines of their log."""
         history = self._follower.saved.history
         self._view = players_view(history)
-        newest = islice(safe_events(history, newest_first=True), LOG_LINES)
-        self._log = [
-            line(Span(words, "" if event.concerns() else "heading")) for _, event, words in newest
-        ]
-        self._log.reverse()
+        self._title = title_for_players(history.now)
+        paragraphs = reversed(list(islice(latest_paragraphs(history), PARAGRAPHS)))
+        self._log: list[Line] = []
+        for number, in_round in groupby(paragraphs, attrgetter("round")):
+            self._log.append(line(Span(f"Round {number}", "heading")))
+            self._log += [line(told.words) for each in in_round for told in each.sentences]
+        if was_just_corrected(history):
+            self._log.append(line(warn("The game master has put an earlier step right.")))

@@ -8,7 +8,7 @@ from affray_rules.engine import turns
 from affray_rules.engine.conditions import expire
 from affray_rules.engine.draft import Draft
 from affray_rules.engine.events.action import FreelyRolled
-from affray_rules.engine.events.roster import Configured, Noted
+from affray_rules.engine.events.roster import Configured, Noted, Titled
 from affray_rules.engine.events.time import Delayed, Ended, InitiativeSet, TimePassed
 from affray_rules.engine.fight import DECLARE, C, Combatant, Fight, S
 from affray_rules.engine.model import Model
@@ -154,6 +154,16 @@ def log(draft: Draft, text: str) -> None:
     draft.emit(Noted(text=text))
 
 
+@command(
+    "title",
+    Rest("text", optional=True),
+    topic="Play",
+    about="Give the fight a title that the players see. Alone, it takes that away",
+)
+def title(draft: Draft, text: str | None) -> None:
+    draft.emit(Titled(title=text or ""))
+
+
 def _offer_settings(scope: Scope) -> list[Option]:
     model: type[Model] = scope.fight.game.settings
     return [Option(key, shape.about) for key, shape in shapes(model).items()]
@@ -232,6 +242,6 @@ def delay(draft: Draft, one: Combatant, after: Combatant | None) -> None:
     draft.emit(Delayed(who=one.tag, after=after.tag if after else later[-1]))
 
 
-COMMANDS = (start, next_beat, whole_round, end, sleep, rest, roll, log, setting)
+COMMANDS = (start, next_beat, whole_round, end, sleep, rest, roll, log, title, setting)
 INITIATIVE = (init, delay)
 """These commands are only for the games that have an initiative order."""

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Literal
 from affray_rules.engine.fight import Fight, Names
 from affray_rules.engine.memo import Memo
 from affray_rules.engine.model import Model, Sheet
+from affray_rules.engine.news import News
 from affray_rules.text import Line
 
 Tally = Iterable[tuple[str, str, int]]
@@ -88,9 +89,9 @@ class Event(Model):
         """Return its line of the log, in the better words that the sheet before it allows."""
         return self.tell(names)
 
-    def tell_players(self, names: Names) -> str:
+    def news(self, names: Names) -> News | None:
         """Return what the players may know of it. By default that is nothing."""
-        return ""
+        return None
 
     def concerns(self) -> tuple[str, ...]:
         """Return the tags of those whom it is about."""

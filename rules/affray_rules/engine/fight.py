@@ -302,6 +302,7 @@ class Fight(Generic[C_co, S_co]):
     winner: str | None = None  # Empty when the fight is decided and nobody won.
     verdict_round: int = 0
     ended: bool = False
+    title: str = ""  # What the players are told that it is called. The save's title is the GM's.
     days: int = 0  # How many have passed in it, in sleep or at a craft.
     is_party: bool = False  # It is a party's record, and everyone in it is a member.
     is_supposed: bool = False  # It is an encounter's line-up, and no fight has been made of it.

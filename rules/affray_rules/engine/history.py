@@ -86,6 +86,14 @@ class History:
         versions = self._undone_amendments
         return bool(versions) and self.position >= versions[-1].reached_from
 
+    @property
+    def before_the_amendment(self) -> list[Step] | None:
+        """The steps that were in effect, if the last thing done to the fight was to amend it."""
+        if not self.amendment_is_next_to_undo:
+            return None
+        version = self._before_amendments[-1]
+        return version.steps[: version.position + 1]
+
     def events_in_effect(self) -> Iterator[Event]:
         """Yield the events of every step that has not been undone, in order."""
         for step in self.in_effect:

@@ -52,6 +52,12 @@ class DeclaringRounds(Rounds[C, S]):
     def headway(self, fight: Fight[C, S], one: C) -> float:
         """Return the chance that the order they have, or will take, brings the end nearer."""
 
+    def foreseen(self, fight: Fight[C, S]) -> list[C]:
+        coming = super().foreseen(fight)
+        if fight.turn.phase == DECLARE:  # The foes declare together, after the players.
+            return [one for one in coming if one.sheet.player]
+        return coming
+
     def aimed_at(self, fight: Fight[C, S], one: C) -> str:
         return intended_order(fight, one).aimed_at
 

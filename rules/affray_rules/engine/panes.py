@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from typing import Generic, NamedTuple
 
 from affray_rules.dice.sources import DiceMode
+from affray_rules.engine.event import Event
 from affray_rules.engine.fight import C, Condition, Fight, Names, S
+from affray_rules.engine.news import News
 from affray_rules.engine.step import LogLine, Step
 from affray_rules.text import Gauge, Line
 
@@ -29,7 +31,6 @@ class Figure(NamedTuple):
     value: str = ""
     gauge: Gauge | None = None
     about: str = ""
-    left: int | None = None  # What remains of a number that play uses up, other than health.
 
 
 class Panel(NamedTuple):
@@ -39,6 +40,29 @@ class Panel(NamedTuple):
     figures: Sequence[Figure]
     instead_of: tuple[str, ...] = ()  # The sheet's fields that it has put into better words.
     is_gear: bool = False  # It lists things from the library, such as armor or spells.
+    gives_foes_away: bool = False  # The players do not see it until the fight has ended.
+
+
+class Card(NamedTuple):
+    """What a player needs at a glance, with every figure as it now stands."""
+
+    health_label: str
+    figures: Sequence[Figure]  # Such as AC. `about` gives the usual value, where that differs.
+    supplies: Sequence[Figure] = ()  # What play uses up, each with a gauge of what is left.
+    actions: Sequence[Figure] = ()  # Such as what their attack deals, or what a spell costs them.
+    remarks: Sequence[str] = ()  # What else helps or hinders them just now.
+    beside_health: Sequence[str] = ()  # Such as temporary HP, which the whole table is shown.
+    turn_lost_to: str = ""  # The status or the condition that costs them their turn, if any.
+
+
+def stat_on_a_card(label: str, now: int | str, usual: int | str) -> Figure:
+    """Return a stat as it now stands, with its usual value if the two differ."""
+    return Figure(label, str(now), about="" if now == usual else f"usually {usual}")
+
+
+def supply_on_a_card(label: str, left: int, full: int) -> Figure:
+    """Return what is left of something that play uses up."""
+    return Figure(label, gauge=Gauge(left, full))
 
 
 class Panes(ABC, Generic[C, S]):
@@ -85,6 +109,14 @@ class Panes(ABC, Generic[C, S]):
     def log(self, step: Step) -> list[LogLine]:
         """Return a step's lines as the screen and `affray do` show them."""
         return step.log_lines
+
+    def news(self, fight: Fight[C, S], step: Step, event: Event, names: Names) -> News | None:
+        """Return what the players may know of one of a step's events, given whom they know of."""
+        return event.news(names)
+
+    def card(self, fight: Fight[C, S], one: C) -> Card:
+        """Return the figures that the page shows a player of their own character."""
+        return Card("Health", [])
 
     @abstractmethod
     def preview(self, fight: Fight[C, S], mode: DiceMode = "app") -> Preview:

@@ -57,6 +57,15 @@ class Rounds(ABC, Generic[C, S]):
     def close_round(self, draft: Draft[C, S]) -> None:
         """Hook: do the game's end-of-round upkeep, before timed conditions expire."""
 
+    def foreseen(self, fight: Fight[C, S]) -> list[C]:
+        """Return those who come after the active combatant, as far as the players can tell.
+
+        It stops short of anything that hangs on a foe's orders, or on dice yet to be rolled.
+        """
+        return [
+            fight[turn.who] for turn in self.pending(fight) if turn.who not in ("", fight.turn.who)
+        ]
+
     def aimed_at(self, fight: Fight[C, S], one: C) -> str:
         """Return the tag of whoever this combatant would attack next, or an empty string."""
         return ""

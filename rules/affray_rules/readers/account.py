@@ -13,7 +13,8 @@ from affray_rules.engine.history import History
 from affray_rules.engine.step import Step
 from affray_rules.readers.changes import sheets_on_arrival
 from affray_rules.readers.deeds import Deed, deeds_between
-from affray_rules.readers.players import known_names, players_view, safe_events
+from affray_rules.readers.players.sight import events_told, known_names
+from affray_rules.readers.players.view import OVER, players_view
 
 DOWN = ("dead", "dying", "unconscious")
 # The tallies that the players could keep for themselves. The others give away foes' numbers.
@@ -72,7 +73,7 @@ def account_of(history: History, players: bool) -> Account:
     """Replay a fight, noting only the events that the reader may know of."""
     account = _begin_account(history, players)
     fight = Fight(history.game, history.game.settings())
-    in_sight = {id(safe.event) for safe in safe_events(history)} if players else set()
+    in_sight = {id(told.event) for told in events_told(history)} if players else set()
     fought: set[str] = set()
     for step in history.in_effect:
         fellers: dict[str, str] = {}  # For each who has just lost their last health, who took it.
@@ -123,9 +124,8 @@ def _begin_account(history: History, players: bool) -> Account:
     people = {
         tag: one for tag, one in now.everyone.items() if tag in names and not one.sheet.hidden
     }
-    verdict = now.verdict if view.result == now.verdict else ""
-    over = now.ended or bool(verdict)
-    return Account(names, people, view.round, over, verdict)
+    verdict = "" if view.result == OVER else view.result
+    return Account(names, people, view.round, bool(view.result), verdict)
 
 
 def _known_to_be_surprised(fight: Fight, players: bool) -> set[str]:

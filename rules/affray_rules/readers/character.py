@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from affray_rules.engine.effect import TimedCondition
 from affray_rules.engine.fight import Combatant, Fight
-from affray_rules.engine.model import LibraryEntry, Model, Sheet
+from affray_rules.engine.model import LibraryEntry, Model, Raw, Sheet
 from affray_rules.engine.panes import Figure, Panel
 from affray_rules.language.shapes import Group, Shape, groups, shapes
 from affray_rules.text import Gauge, counted, format_modifiers, with_count
@@ -101,18 +101,27 @@ def _describe_item(item: LibraryEntry) -> Figure:
     return Figure(item.name, item.summary(), gauge, " · ".join(about))
 
 
-def _describe_field(one: Combatant, key: str, field: _Field) -> Figure:
-    """Describe a field at its full value, with what is left of it if some is spent."""
+def _describe_field(one: Combatant, key: str, field: _Field, now: Raw) -> Figure:
+    """Describe a field at its full value, with what is left of it if some is spent.
+
+    If it is among the stats that are given as they stand `now`, it has that value instead.
+    """
     sheet = one.sheet
     is_a_bonus = field.shape.kind == "number" and field.shape.bonus
     value = f"{field.value:+}" if is_a_bonus else _format_value(field.value)
     figure = Figure(field.shape.label, value)
     if key == sheet.health_field:
+        if now:
+            return figure._replace(value=f"{one.health} of {value}")
         return figure._replace(about=f"now {one.health}" if sheet.hurt else "")
+    if isinstance(field.value, int) and now.get(key, field.value) != field.value:
+        return Figure(
+            figure.label, f"{now[key]:+}" if is_a_bonus else str(now[key]), about=f"usually {value}"
+        )
     if key not in sheet.SPENT or not isinstance(field.value, int):
         return figure
     left = max(0, field.value - getattr(sheet, sheet.SPENT[key]))
-    return figure._replace(about=f"now {left}" if left != field.value else "", left=left)
+    return figure._replace(about=f"now {left}" if left != field.value and not now else "")
 
 
 class _Sections(NamedTuple):
@@ -151,10 +160,13 @@ def _is_worth_showing(field: _Field, group: Group) -> bool:
     return not group.folded and field.value not in (None, "")
 
 
-def _sort_fields(one: Combatant, leave_out: set[str], gear: dict[str, Panel]) -> _Sections:
+def _sort_fields(
+    one: Combatant, leave_out: set[str], gear: dict[str, Panel], now: Raw
+) -> _Sections:
     """Sort a sheet's fields into sections, by the groups of its form.
 
-    `gear` holds the game's own panels for some of its lists, by their keys.
+    `gear` holds the game's own panels for some of its lists, by their keys, and `now` any stats
+    that are to be shown as they stand.
     """
     sheet = one.sheet
     fields = {key: field for key, field in _fields_by_key(sheet).items() if key not in leave_out}
@@ -168,7 +180,7 @@ def _sort_fields(one: Combatant, leave_out: set[str], gear: dict[str, Panel]) ->
             if panel := gear.get(key) or _describe_collection(sheet, key, field):
                 sections.lists.append(panel)
             elif _is_worth_showing(field, group):
-                singles.append((field, _describe_field(one, key, field)))
+                singles.append((field, _describe_field(one, key, field, now)))
         figures = [figure for _, figure in singles]
         if "name" in group.keys:
             sections.who.extend(figures)
@@ -192,14 +204,21 @@ def _list_marks(one: Combatant) -> list[str]:
     return marks
 
 
-def _describe_character(fight: Fight, one: Combatant, players: bool) -> Character:
+def describe_character(
+    fight: Fight, one: Combatant, players: bool, is_live: bool = False
+) -> Character:
+    """Describe one member. Conditions end with the fight, so they count only if it `is_live`."""
     sheet = one.sheet
-    # Conditions end with the fight, so they stay out of the figures that are taken home.
-    printed = fight.game.panes.printed(fight, fight.game.combatant(one.tag, sheet))
+    printed = fight.game.panes.printed(
+        fight, one if is_live else fight.game.combatant(one.tag, sheet)
+    )
     gear = {key: panel for panel in printed if panel.is_gear for key in panel.instead_of}
     game_panels = [panel for panel in printed if not panel.is_gear]
     replaced = [key for panel in game_panels for key in panel.instead_of]
-    sections = _sort_fields(one, {*SHOWN_ELSEWHERE, *sheet.SPENT.values(), *replaced}, gear)
+    if players and fight.running:
+        game_panels = [panel for panel in game_panels if not panel.gives_foes_away]
+    now = fight.game.reports.facts(fight, one)["stats"] if is_live else {}
+    sections = _sort_fields(one, {*SHOWN_ELSEWHERE, *sheet.SPENT.values(), *replaced}, gear, now)
     other = Panel("Other details", sections.other)
     # The game's first panel leads, and its others follow the sheet's own lists.
     panels = [*game_panels[:1], *sections.lists, *game_panels[1:], other]
@@ -217,7 +236,7 @@ def _describe_character(fight: Fight, one: Combatant, players: bool) -> Characte
 def characters(fight: Fight, players: bool) -> list[Character]:
     """Describe the party's members. The players get no notes, and nobody who is hidden."""
     return [
-        _describe_character(fight, one, players)
+        describe_character(fight, one, players)
         for one in fight.everyone.values()
         if one.sheet.player and not one.dismissed and not (players and one.sheet.hidden)
     ]

@@ -4,6 +4,7 @@ The notes are only hints. One that cannot be written or read never stops anythin
 """
 
 import json
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +13,9 @@ from typing import NamedTuple, TypeVar
 from affray_saves.files import places
 
 T = TypeVar("T")
+SECONDS_BETWEEN_ASKING = 2
+"""Dice that are waited for are noted again this often, so that a note dies with its Affray."""
+SECONDS_AN_ASKING_LASTS = 5
 
 
 class Playing(NamedTuple):
@@ -27,7 +31,7 @@ class Asking(NamedTuple):
     path: str
     step: int
     who: str  # The tag of whoever rolls.
-    label: str
+    purpose: str
     dice: str
 
 
@@ -46,14 +50,21 @@ def playing() -> Playing | None:
 
 
 def asking() -> Asking | None:
-    """Return the dice that the GM is waiting for, if any are noted."""
-    return _read(places.asking_note(), Asking, str, int, str, str, str)
+    """Return the dice that the GM is waiting for, if any have been noted in the last moments."""
+    path = places.asking_note()
+    with suppress(OSError):
+        if time.time() - path.stat().st_mtime < SECONDS_AN_ASKING_LASTS:
+            return _read(path, Asking, str, int, str, str, str)
+    return None
 
 
 def note_asking(now: Asking | None) -> None:
-    """Note the dice that the GM is waiting for. None says that there are none."""
+    """Note the dice that the GM is waiting for, or that they still are. None says none."""
     if now != asking():
         _write(places.asking_note(), now or ())
+    elif now:
+        with suppress(OSError):
+            places.asking_note().touch()
 
 
 def party_in_hand() -> Path | None:
@@ -61,29 +72,39 @@ def party_in_hand() -> Path | None:
     return _read(places.party_note(), Path, str)
 
 
-def note_party(record: Path | None) -> None:
-    """Note the record of the party that the GM has turned to. None says that there is none."""
+def turn_to_party(record: Path | None) -> None:
+    """Have the players' page show the party of this record. None says that there is none."""
     if record != party_in_hand():
         _write(places.party_note(), (str(record),) if record else ())
+
+
+def note_party(record: Path) -> None:
+    """Note that the GM is working on a party, unless a fight is undecided."""
+    fight = playing()
+    if not (fight and fight.undecided and places.is_file(Path(fight.path))):
+        turn_to_party(record)
 
 
 def turn_to(now: Playing) -> None:
     """Have the players' view follow this fight, whatever it was following."""
     _write(places.playing_note(), now)
-    note_party(None)
+    turn_to_party(None)
 
 
-def note_play(now: Playing, under_way: bool) -> None:
-    """Note that a fight was played, unless it is not under way and another is undecided.
+def note_play(now: Playing, has_started: bool, has_ended: bool) -> None:
+    """Note that a step was taken in a fight, if the players' view is to move there.
 
-    It writes only when a note changes, so most steps pay for just two small reads.
+    It does not move to a line-up, nor from an undecided fight to one that has ended. It writes
+    only when a note changes, so most steps pay for just two small reads.
     """
     before = playing()
-    another_is_undecided = before is not None and before.undecided and before.path != now.path
-    if under_way or not another_is_undecided:
-        note_party(None)
-        if now != before:
-            _write(places.playing_note(), now)
+    is_another = before is not None and before.path != now.path
+    if before and is_another and (not has_started or (has_ended and before.undecided)):
+        return
+    if has_started:
+        turn_to_party(None)
+    if now != before:
+        _write(places.playing_note(), now)
 
 
 def moves() -> list[tuple[Path, Path]]:

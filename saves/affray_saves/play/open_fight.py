@@ -14,6 +14,7 @@ from affray_rules.engine.events.action import Rolled
 from affray_rules.engine.fight import Fight
 from affray_rules.engine.step import Step
 from affray_rules.errors import Refusal
+from affray_rules.readers.players.asking import ask_for
 from affray_rules.text import Line, dim, line, listed, warn
 from affray_saves.content.libraries import UserLibrary
 from affray_saves.fights import catalog, now_playing, save_format
@@ -210,7 +211,7 @@ class OpenFight:
         """Write the save, and if that works, note for the players' view that it was played."""
         self.file.save(self.summary())
         if not self.file.unsaved:
-            now_playing.note_play(self._playing_note(), under_way=self.fight.running)
+            now_playing.note_play(self._playing_note(), self.fight.round > 0, self.fight.ended)
 
     def _playing_note(self) -> now_playing.Playing:
         # Demos are left half played, and should not hold the view when they are.
@@ -225,18 +226,9 @@ class OpenFight:
         """Note the dice that are being waited for, if any, for the page of whoever rolls them."""
         note = None
         if request and request.player:
-            # A target number can be a foe's, so it is left out.
-            pool = request.roll.pool
-            dice = f"{pool.dice}d{pool.sides}" if pool.target else str(pool)
-            if request.expects_a_total(self.mode) and not pool.target:
-                dice = "the dice" if request.roll.is_unknown else str(request.roll.all_of_it)
-            note = now_playing.Asking(
-                path=str(self.file.path.resolve()),
-                step=self.history.position,
-                who=request.who,
-                label=request.roll.label,
-                dice=dice,
-            )
+            dice, purpose = ask_for(request, self.mode)
+            path = str(self.file.path.resolve())
+            note = now_playing.Asking(path, self.history.position, request.who, purpose, dice)
         now_playing.note_asking(note)
 
     def summary(self) -> SaveSummary:

@@ -18,7 +18,7 @@ from affray_saves.play.session import Session
 
 ONLY_IN_A_FIGHT = {
     *("start", "next", "round", "end", "init", "flee", "react", "condition", "clear"),
-    *("wave", "surprise"),
+    *("wave", "surprise", "title"),
     *("party", "prepare", "saveas"),
     *CORRECTIONS,
 }
@@ -83,7 +83,11 @@ class PartySession(Session):
     def save(self) -> None:
         """Save the record. A party is no fight for `watch` to follow, but the page shows it."""
         self.file.save(self.summary())
-        self.show_to_players()
+        self.offer_to_players()
+
+    def offer_to_players(self) -> None:
+        """Have the players' page show this party, unless it is following an undecided fight."""
+        now_playing.note_party(self.file.path.resolve())
 
     def show_to_players(self) -> None:
-        now_playing.note_party(self.file.path.resolve())
+        now_playing.turn_to_party(self.file.path.resolve())

@@ -13,11 +13,13 @@ from affray_rules.dice.roll import Roll
 from affray_rules.engine.event import CombatantEvent, Event, Tally, describe_mismatch
 from affray_rules.engine.fight import GM, Fight, Names, Status
 from affray_rules.engine.model import Model
+from affray_rules.engine.news import Action, Blow, Cause, Miss, News, Outcome, Swing, Total, Wound
 from affray_rules.text import (
     Line,
     Part,
     Span,
     bad,
+    counted,
     dim,
     format_working,
     good,
@@ -170,12 +172,13 @@ class Rolled(CombatantEvent):
             parts.append(tied(f" {self.adds:+}"))
         return line(*parts)
 
-    def tell_players(self, names: Names) -> str:
-        # The faces alone: the target number and the count would give away a foe's sheet.
-        if not (names[self.who].player and self.faces):
-            return ""
-        purpose = self.label if self.label.startswith("to ") else f"for {self.label}"
-        return f"{names(self.who)} rolls {self.as_typed()} {purpose}"
+    def news(self, names: Names) -> News | None:
+        need = self.call.need if self.call else self.need
+        if not names[self.who].player or (need is None and not self.target):
+            return None  # An amount, or a part of a total, is told by the event that has all of it.
+        total = self.call.total if self.call else self.result + self.adds
+        words = counted(total, "success", "successes") if self.target else str(total)
+        return Total(self.who, words)
 
 
 class Totalled(CombatantEvent):
@@ -192,6 +195,10 @@ class Totalled(CombatantEvent):
     def tell(self, names: Names) -> Line:
         need = "" if self.need is None else f", needs {_format_need(self.need, self.low)}"
         return line(dim(f"{self.dice} comes to "), strong(str(self.total)), need)
+
+    def news(self, names: Names) -> News | None:
+        is_told = names[self.who].player and self.need is not None
+        return Total(self.who, str(self.total)) if is_told else None
 
 
 class Remarked(CombatantEvent):
@@ -230,6 +237,9 @@ class Attacked(CombatantEvent):
     def concerns(self) -> tuple[str, ...]:
         return self.who, self.target
 
+    def news(self, names: Names) -> News:
+        return Swing(self.who, self.target, is_an_answer=not self.how)
+
 
 class Struck(CombatantEvent):
     """A blow or a spell hit `who`. The health that it cost them is a `Wounded` event."""
@@ -246,7 +256,8 @@ class Struck(CombatantEvent):
 
     def tell(self, names: Names) -> Line:
         who = names(self.who)
-        head = f"{who} is hit" if self.by == GM or self.spell else self.tell_players(names)
+        hits = "critically hits" if self.critical else "hits"
+        head = f"{who} is hit" if self.by == GM or self.spell else f"{names(self.by)} {hits} {who}"
         if not (self.working or self.wounds):
             return line(head)
         if list(self.working.values()) == [self.wounds]:
@@ -254,9 +265,9 @@ class Struck(CombatantEvent):
         total = strong(str(self.wounds)) if self.wounds else dim("no harm")
         return line(f"{head}: {format_working(self.working)} = ", total)
 
-    def tell_players(self, names: Names) -> str:
-        hits = "critically hits" if self.critical else "hits"
-        return "" if self.by == GM else f"{names(self.by)} {hits} {names(self.who)}"
+    def news(self, names: Names) -> Blow:
+        is_aimed = self.by != GM and not self.spell
+        return Blow(self.who, self.by, self.wounds, is_aimed, self.critical, bool(self.working))
 
     def concerns(self) -> tuple[str, ...]:
         return self.who, self.by
@@ -278,8 +289,8 @@ class Missed(CombatantEvent):
     def tell(self, names: Names) -> Line:
         return line(self.why) if self.why else ()
 
-    def tell_players(self, names: Names) -> str:
-        return f"{names(self.who)} misses {names(self.target)}"
+    def news(self, names: Names) -> News:
+        return Miss(self.who, self.target)
 
     def concerns(self) -> tuple[str, ...]:
         return self.who, self.target
@@ -313,9 +324,8 @@ class Wounded(CombatantEvent):
         change = f": {self.left + self.amount} → {self.left}"
         return line(f"{names(self.who)} ", bad(f"loses {self.amount}"), change)
 
-    def tell_players(self, names: Names) -> str:
-        role = names[self.who]
-        return f"{role.name} loses {self.amount}" if role.player else f"{role.name} is wounded"
+    def news(self, names: Names) -> News:
+        return Wound(self.who, self.amount)
 
     def tally(self) -> Tally:
         return (self.who, "taken", self.amount), (self.by, "dealt", self.amount)
@@ -345,9 +355,8 @@ class Healed(CombatantEvent):
         change = f": {self.left - self.amount} → {self.left}"
         return line(f"{names(self.who)} ", good(f"heals {self.amount}"), change)
 
-    def tell_players(self, names: Names) -> str:
-        role = names[self.who]
-        return f"{role.name} heals {self.amount}" if role.player else ""
+    def news(self, names: Names) -> News | None:
+        return Outcome(self.who, f"heals {self.amount}") if names[self.who].player else None
 
     def tally(self) -> Tally:
         return ((self.who, "healed", self.amount),)
@@ -389,11 +398,11 @@ class StatusChanged(CombatantEvent):
         fight[self.who].become(self.status, fight.round)
 
     def tell(self, names: Names) -> Line:
-        news = Span(self.tell_players(names), _WORDINGS[self.status].tone)
-        return line(news, f": {self.why}" if self.why else "")
+        words, tone, _ = _WORDINGS[self.status]
+        return line(Span(f"{names(self.who)} {words}", tone), f": {self.why}" if self.why else "")
 
-    def tell_players(self, names: Names) -> str:
-        return f"{names(self.who)} {_WORDINGS[self.status].words}"
+    def news(self, names: Names) -> News:
+        return Outcome(self.who, "dies" if self.status == "dead" else _WORDINGS[self.status].words)
 
     def turning_point(self) -> str:
         return _WORDINGS[self.status].sign
@@ -415,11 +424,13 @@ class SpellCast(CombatantEvent):
     def tell(self, names: Names) -> Line:
         return line(strong(f"{names(self.who)} {self.how}"))
 
-    def tell_players(self, names: Names) -> str:
+    def news(self, names: Names) -> News:
         if not self.targets:
-            return ""
+            return Cause()
         spell = self.spell if self.spell and names[self.who].player else "a spell"
-        return f"{names(self.who)} casts {spell}"
+        if self.targets == (self.who,):
+            return Action(self.who, f"casts {spell}", means=self.spell)
+        return Action(self.who, f"casts {spell} on", self.targets, self.spell)
 
     def concerns(self) -> tuple[str, ...]:
         return self.who, *self.targets

@@ -10,6 +10,7 @@ from affray_rules.engine.change_words import retell
 from affray_rules.engine.event import CombatantEvent, Event
 from affray_rules.engine.fight import GM, Combatant, Fight, Names, Role, Status, Wave
 from affray_rules.engine.model import Raw, Sheet
+from affray_rules.engine.news import News, Outcome
 from affray_rules.engine.stored import from_save
 from affray_rules.text import Line, accent, dim, line, strong
 
@@ -63,12 +64,11 @@ class Joined(CombatantEvent):
         _update_name(fight, self.who)
 
     def tell(self, names: Names) -> Line:
-        return line(
-            self.tell_players(names), dim(", and acts from next round" if self.late else "")
-        )
+        joins = "" if self.for_the_record else f"{names(self.who)} joins"
+        return line(joins, dim(", and acts from next round" if self.late else ""))
 
-    def tell_players(self, names: Names) -> str:
-        return "" if self.for_the_record else f"{names(self.who)} joins"
+    def news(self, names: Names) -> News | None:
+        return None if self.for_the_record else Outcome(self.who, "joins the fight")
 
 
 class Awaited(Event):
@@ -119,15 +119,17 @@ class Left(CombatantEvent):
         fight[self.who].dismissed = self.for_good
         fight.lineup = tuple(tag for tag in fight.lineup if tag != self.who)
 
-    def tell(self, names: Names) -> Line:
-        return line(self.tell_players(names))
-
-    def tell_players(self, names: Names) -> str:
+    @property
+    def _words(self) -> str:
         if self.for_good:
-            return f"{names(self.who)} leaves the party"
-        if self.benched:
-            return f"{names(self.who)} is on the bench"
-        return f"{names(self.who)} is out of this fight"
+            return "leaves the party"
+        return "is on the bench" if self.benched else "is out of this fight"
+
+    def tell(self, names: Names) -> Line:
+        return line(f"{names(self.who)} {self._words}")
+
+    def news(self, names: Names) -> News:
+        return Outcome(self.who, self._words)
 
 
 class Rejoined(CombatantEvent):
@@ -145,12 +147,11 @@ class Rejoined(CombatantEvent):
         fight.lineup += (self.who,)
 
     def tell(self, names: Names) -> Line:
-        return line(
-            self.tell_players(names), dim(", and acts from next round" if self.late else "")
-        )
+        late = dim(", and acts from next round" if self.late else "")
+        return line(f"{names(self.who)} is back", late)
 
-    def tell_players(self, names: Names) -> str:
-        return f"{names(self.who)} is back"
+    def news(self, names: Names) -> News:
+        return Outcome(self.who, "is back")
 
 
 class Moved(CombatantEvent):
@@ -226,3 +227,19 @@ class Noted(CombatantEvent):
 
     def tell(self, names: Names) -> Line:
         return line(accent("Note: "), self.text)
+
+
+class Titled(Event):
+    """The GM gave the fight a title that the players see, or took it away."""
+
+    CHANGES = "figures"
+    kind: Literal["titled"] = "titled"
+    title: str = ""
+
+    def apply(self, fight: Fight) -> None:
+        fight.title = self.title
+
+    def tell(self, names: Names) -> Line:
+        if not self.title:
+            return line("The players see no title")
+        return line("The players see the title: ", strong(self.title))

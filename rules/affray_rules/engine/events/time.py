@@ -7,6 +7,7 @@ from pydantic import Field
 
 from affray_rules.engine.event import CombatantEvent, Event
 from affray_rules.engine.fight import DECLARE, OPENING, Condition, Fight, Names, Order, Turn
+from affray_rules.engine.news import Aside, News, Outcome, gaining, losing
 from affray_rules.text import Line, Span, counted, dim, format_working, line, strong, warn
 
 
@@ -34,10 +35,7 @@ class RoundBegan(Event):
             fight.note_sightings(*fight.lineup)
 
     def tell(self, names: Names) -> Line:
-        return line(Span(self.tell_players(names), "heading"))
-
-    def tell_players(self, names: Names) -> str:
-        return "" if self.decided else f"Round {self.round}"
+        return line(Span("" if self.decided else f"Round {self.round}", "heading"))
 
 
 class GotUnderWay(Event):
@@ -129,6 +127,11 @@ class InitiativeSet(CombatantEvent):
         how = f" ({format_working(self.why)})" if self.why else ""
         return line(f"{names(self.who)} acts on ", strong(str(self.number)), dim(how))
 
+    def news(self, names: Names) -> News | None:
+        if self.number is None or not names[self.who].player:
+            return None
+        return Outcome(self.who, f"has initiative {self.number}")
+
 
 class Delayed(CombatantEvent):
     """Someone put off their turn in this round until after another's."""
@@ -152,6 +155,9 @@ class Delayed(CombatantEvent):
 
     def concerns(self) -> tuple[str, ...]:
         return self.who, self.after
+
+    def news(self, names: Names) -> News:
+        return Outcome(self.who, f"waits until after {names(self.after)}")
 
 
 class Ordered(CombatantEvent):
@@ -222,8 +228,9 @@ class ConditionBegan(CombatantEvent):
         ending = condition.ending(names)
         return line(f"{names(self.who)}: ", warn(condition.name), f"{effects}, {ending}")
 
-    def tell_players(self, names: Names) -> str:
-        return f"{names(self.who)}: {self.condition.name}" if names[self.who].player else ""
+    def news(self, names: Names) -> News | None:
+        name = self.condition.name
+        return Outcome(self.who, gaining(name), condition=name) if names[self.who].player else None
 
 
 class ConditionEnded(CombatantEvent):
@@ -242,8 +249,8 @@ class ConditionEnded(CombatantEvent):
     def tell(self, names: Names) -> Line:
         return line(f"{names(self.who)}: {self.name} ends")
 
-    def tell_players(self, names: Names) -> str:
-        return f"{names(self.who)}: {self.name} ends" if names[self.who].player else ""
+    def news(self, names: Names) -> News | None:
+        return Outcome(self.who, losing(self.name)) if names[self.who].player else None
 
 
 def _drop_condition(fight: Fight, tag: str, name: str) -> list[Condition]:
@@ -303,10 +310,10 @@ class Ended(Event):
         fight.turn = Turn("over")
 
     def tell(self, names: Names) -> Line:
-        return line(Span(self.tell_players(names), "heading"))
+        return line(Span("The fight is over", "heading"))
 
-    def tell_players(self, names: Names) -> str:
-        return "The fight is over"
+    def news(self, names: Names) -> News:
+        return Aside("The fight is over")
 
 
 class Rerolled(Event):

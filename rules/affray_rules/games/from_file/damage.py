@@ -48,6 +48,8 @@ class DamageSource(NamedTuple):
 
 
 FROM_NOBODY = DamageSource()
+DEFENCES = ("immune", "resisted", "vulnerable", "armor")
+"""How the reasons begin, in the working of a blow, for all that its target's defences did."""
 
 
 class Defence(NamedTuple):
@@ -257,6 +259,15 @@ def strike(draft: FileDraft, one: Creature, amounts: Amounts, source: DamageSour
     if one.bearing.traits and not one.gone:
         _note_what_struck(draft, one, amounts, source, wounds)
     return wounds
+
+
+def damage_before_defences(terms: Mapping[str, int]) -> Amounts:
+    """Return the amounts that `strike` was given, from the working that it logged."""
+    return {
+        "" if reason == "damage" else reason: amount
+        for reason, amount in terms.items()
+        if not reason.startswith(DEFENCES)
+    }
 
 
 def _note_what_struck(

@@ -7,6 +7,7 @@ from pydantic import Field
 from affray_rules.engine.event import CombatantEvent, Event, Tally
 from affray_rules.engine.fight import Fight, Names, Order
 from affray_rules.engine.model import Raw
+from affray_rules.engine.news import Aside, Cause, News, Outcome
 from affray_rules.engine.stored import from_save
 from affray_rules.text import Line, bad, dim, good, line, listed, strong, warn
 
@@ -105,6 +106,12 @@ class TraitWorked(CombatantEvent):
     def concerns(self) -> tuple[str, ...]:
         return self.who, *self.on
 
+    def news(self, names: Names) -> News:
+        if not names[self.who].player:
+            return Cause(f"Because of {names(self.who)}," if self.on else "")
+        whose = f"{names(self.who)}'s " if self.on else ""
+        return Cause(f"Because of {whose}{self.trait},")
+
 
 class TraitStopped(CombatantEvent):
     """Some damage will keep one of someone's traits from working as their next turn starts."""
@@ -140,8 +147,8 @@ class LairActed(CombatantEvent):
     def tell(self, names: Names) -> Line:
         return line(strong(f"The lair of {names(self.who)} acts"))
 
-    def tell_players(self, names: Names) -> str:
-        return "The lair stirs"
+    def news(self, names: Names) -> News:
+        return Aside("The lair stirs")
 
 
 class Marked(Event):
@@ -174,6 +181,16 @@ class StatChanged(CombatantEvent):
 
     def tell(self, names: Names) -> Line:
         return line(f"{names(self.who)}: {self.stat} {self.old} → {self.new}")
+
+    def news(self, names: Names) -> News | None:
+        change = self.new - self.old
+        if not names[self.who].player or (self.field == "temp_hp" and change < 0):
+            return None
+        if self.field == "temp_hp":
+            return Outcome(self.who, f"has {self.new} temporary HP")
+        return Outcome(
+            self.who, f"{'regains' if change > 0 else 'loses'} {abs(change)} {self.stat}"
+        )
 
 
 class CounterChanged(CombatantEvent):
@@ -271,10 +288,10 @@ class Reacted(CombatantEvent):
         level = f" at level {self.level}" if self.level else ""
         return line(strong(f"{names(self.who)} {verb} {self.ability}{level}"))
 
-    def tell_players(self, names: Names) -> str:
+    def news(self, names: Names) -> News | None:
         if names[self.who].player:
-            return f"{names(self.who)} uses {self.ability}"
-        return f"{names(self.who)} reacts" if self.is_a_reaction else ""
+            return Outcome(self.who, f"uses {self.ability}", means=self.ability)
+        return Outcome(self.who, "reacts") if self.is_a_reaction else None
 
 
 def tally_keys(check: str) -> tuple[str, str]:
@@ -316,9 +333,14 @@ class CheckDecided(CombatantEvent):
         verdict = good("passes") if self.passed else bad("fails")
         return line(f"{names(self.who)} ", verdict, f" the {self.check}{against}", dim(aside))
 
-    def tell_players(self, names: Names) -> str:
+    def news(self, names: Names) -> News | None:
         verdict = "passes" if self.passed else "fails"
-        return f"{names(self.who)} {verdict} the {self.check}" if names[self.who].player else ""
+        if names[self.who].player:
+            return Outcome(self.who, f"{verdict} their {self.check}", is_rolled=True)
+        is_the_save_of_an_action = not (self.against or self.so_far)
+        if not is_the_save_of_an_action:
+            return None
+        return Outcome(self.who, f"{verdict} the save", is_for_the_attacker=True)
 
     def tally(self) -> Tally:
         return ((self.who, "held" if self.passed else "broke", int(self.nerve)),)
@@ -341,8 +363,8 @@ class Earned(CombatantEvent):
         due = good(f": level {self.level_due} is due" if self.level_due else "")
         return line(f"{names(self.who)} earns {self.xp:,} XP", dim(f", for {self.total:,}"), due)
 
-    def tell_players(self, names: Names) -> str:
-        return f"{names(self.who)} earns {self.xp:,} XP" if names[self.who].player else ""
+    def news(self, names: Names) -> News | None:
+        return Outcome(self.who, f"earns {self.xp:,} XP") if names[self.who].player else None
 
     def tally(self) -> Tally:
         return ((self.who, "experience", self.xp),)

@@ -29,11 +29,13 @@ from .abilities.reactions import REACTION
 from .abilities.use import as_used_by
 from .binding import binding_of
 from .brief import format_actions
+from .card import card_of
 from .character_commands import what_is_owed
 from .counters import stat_left
 from .creature import Creature, FileFight
 from .experience import level_due, level_of, xp_of
 from .log import in_brief
+from .news import news_of
 from .preview import preview
 from .printing import printed_panels
 from .schema.abilities import Trait
@@ -53,6 +55,8 @@ LONGEST_HEADING = 48  # In a stat block, with the mark and the space that end it
 
 class FilePanes(Panes[Creature, FileSettings]):
     log = staticmethod(in_brief)
+    news = staticmethod(news_of)
+    card = staticmethod(card_of)
 
     def figure(self, fight: FileFight, one: Creature) -> Line:
         name = _stat_in_the_order(one)

@@ -1,5 +1,7 @@
 """The parts that play a game from a file. Each finds the file's rules on the sheets in play."""
 
+from dataclasses import replace
+
 from affray_rules.commands.overrule import rewrite
 from affray_rules.engine.census import census
 from affray_rules.engine.columns import DEALT, TAKEN
@@ -74,6 +76,15 @@ class FileRounds(Rounds[Creature, FileSettings]):
         if has_acted(fight, one):
             return for_the_round
         return for_the_round.replace(last_round=0, edge="end", of=one.tag)
+
+    def foreseen(self, fight: FileFight) -> list[Creature]:
+        """Go on into the next round, unless initiative is rolled again for it."""
+        coming = super().foreseen(fight)
+        is_settled = all(one.initiative is not None for one in fight if one.late)
+        if fight.settings.initiative_rolled == "once" and is_settled:
+            next_round = initiative.in_order(replace(fight, delays=()))
+            coming += [one for one in next_round if not one.gone]
+        return coming
 
     def aimed_at(self, fight: FileFight, one: Creature) -> str:
         return next((foe.tag for foe in census(fight).foes_of(one)), "")

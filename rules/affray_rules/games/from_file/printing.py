@@ -2,14 +2,16 @@
 
 from contextlib import suppress
 
+from affray_rules.dice.expression import parse_dice
+from affray_rules.dice.terms import Sum
 from affray_rules.engine.panes import Figure, Panel
 from affray_rules.errors import Refusal
 from affray_rules.language.shapes import shapes
-from affray_rules.text import Gauge
+from affray_rules.text import Gauge, sentence_case
 
 from .abilities.use import as_used_by
 from .creature import Creature
-from .schema.abilities import Ability, Action, Spell
+from .schema.abilities import Ability, Action, Attack, Spell
 from .schema.counter import Counter
 from .schema.formula import work_out
 from .schema.game_file import Refill
@@ -30,9 +32,9 @@ def printed_panels(one: Creature) -> list[Panel]:
     """Return their attacks, spells, traits and counters, with no formula left to work out."""
     sheet = one.sheet
     lists = {
-        "attacks": [_describe_ability(one, attack) for attack in sheet.attacks],
+        "attacks": [describe_ability(one, attack) for attack in sheet.attacks],
         "list_of_spells": [_describe_spell(one, spell) for spell in sheet.list_of_spells],
-        "list_of_traits": [_describe_ability(one, trait) for trait in sheet.list_of_traits],
+        "list_of_traits": [describe_ability(one, trait) for trait in sheet.list_of_traits],
         "counters": [_describe_counter(one, counter) for counter in sheet.counters],
     }
     panels = []
@@ -55,8 +57,23 @@ def _describe_aim(ability: Ability) -> str:
     return " · ".join(filter(None, parts))
 
 
-def _describe_ability(one: Creature, ability: Ability) -> Figure:
+def _with_their_modifiers(one: Creature, attack: Attack) -> Attack:
+    """Return an attack with what their conditions and traits add to its roll and its damage."""
+    if "attack" in one.rules.modifiable_rolls and isinstance(attack.bonus, int):
+        attack = attack.replace(bonus=attack.bonus + one.modifier("attack"))
+    more = one.added_to_roll("damage")
+    if attack.damage is not None and more != Sum():
+        with suppress(Refusal):  # It may be a formula, of the damage that has been dealt.
+            damage = parse_dice(str(attack.damage)).plus(more)
+            attack = attack.replace(damage=damage.format_with_labels())
+    return attack
+
+
+def describe_ability(one: Creature, ability: Ability) -> Figure:
+    """Describe an attack or a trait, with the figures that it has for them as they now are."""
     ready = as_used_by(one, ability)
+    if isinstance(ready, Attack) and ready.rolls_to_hit:
+        ready = _with_their_modifiers(one, ready)
     return Figure(ability.name, one.sheet.summary_of(ready), about=_describe_aim(ready))
 
 
@@ -73,9 +90,8 @@ def _describe_counter(one: Creature, counter: Counter) -> Figure:
     if counter.heals:
         with suppress(Refusal):  # It may divide by a stat that is 0.
             parts.append(f"each heals {work_out(counter.heals, one.figures())}")
-    name = counter.shown_name
     return Figure(
-        name[0].upper() + name[1:],
+        sentence_case(counter.shown_name),
         f"{counter.left} of {counter.uses} left",
         Gauge(counter.left, counter.uses),
         " · ".join(filter(None, parts)),

@@ -4,6 +4,7 @@ from typing import Literal
 
 from affray_rules.engine.event import CombatantEvent, Tally, describe_mismatch
 from affray_rules.engine.fight import Cast, Names
+from affray_rules.engine.news import News, Outcome
 from affray_rules.text import Line, bad, counted, dim, good, line, warn
 
 from .fighter import Song, TerrisiFight, attribute_label
@@ -90,6 +91,10 @@ class HeldOff(CombatantEvent):
     def concerns(self) -> tuple[str, ...]:
         return self.who, self.by
 
+    def news(self, names: Names) -> News:
+        how = "is held off by" if self.held else "gets inside"
+        return Outcome(self.who, f"{how} {names(self.by)}'s pole arm", is_rolled=True)
+
 
 class ReachChanged(CombatantEvent):
     """They moved out of everyone's reach, or came back into it."""
@@ -132,9 +137,9 @@ class ArmorWorn(CombatantEvent):
         worn = f"{piece} wears: {self.left + self.amount} → {self.left} HP"
         return line(dim(worn) if self.left else warn(f"{piece} breaks"))
 
-    def tell_players(self, names: Names) -> str:
-        seen = names[self.who].player and not self.left
-        return f"{names(self.who)}'s {self.name} breaks" if seen else ""
+    def news(self, names: Names) -> News | None:
+        is_told = names[self.who].player and not self.left
+        return Outcome(self.who, f"has their {self.name} broken") if is_told else None
 
     def turning_point(self) -> str:
         return "" if self.left else "#"
@@ -162,6 +167,10 @@ class FearFaced(CombatantEvent):
     def tally(self) -> Tally:
         return ((self.who, "held" if self.passed else "broke", 1),)
 
+    def news(self, names: Names) -> News | None:
+        words = "masters the fear" if self.passed else "fails their fear roll"
+        return Outcome(self.who, words, is_rolled=True) if names[self.who].player else None
+
 
 class MoraleTested(CombatantEvent):
     """They rolled for morale, which leaves them a die fewer for the next such roll."""
@@ -180,6 +189,10 @@ class MoraleTested(CombatantEvent):
 
     def tally(self) -> Tally:
         return ((self.who, "held" if self.passed else "broke", 1),)
+
+    def news(self, names: Names) -> News | None:
+        words = "holds firm" if self.passed else "loses heart"
+        return Outcome(self.who, words, is_rolled=True) if names[self.who].player else None
 
 
 class Drained(CombatantEvent):
@@ -210,6 +223,10 @@ class Drained(CombatantEvent):
 
     def tally(self) -> Tally:
         return ((self.who, "magic", max(0, self.amount)),)
+
+    def news(self, names: Names) -> News | None:
+        words = f"{'spends' if self.amount > 0 else 'recovers'} {abs(self.amount)} STR"
+        return Outcome(self.who, words) if self.amount and names[self.who].player else None
 
 
 class SongBegan(CombatantEvent):
@@ -309,16 +326,18 @@ class Rose(CombatantEvent):
         else:
             one.sheet = sheet.replace(attributes=sheet.attributes | {self.name: self.to})
 
-    def _describe(self, names: Names) -> str:
-        who = names(self.who)
+    @property
+    def _what_rose_and_how_far(self) -> tuple[str, str]:
         if self.sort == "skill":
-            return f"{who}'s {self.name} rises to {self.to}%"
+            return self.name, f"{self.to}%"
         if self.sort == "spell":
-            return f"{who}'s {self.name} rises to level {self.to}"
-        return f"{who}'s {attribute_label(self.name)} rises to {self.to}"
+            return self.name, f"level {self.to}"
+        return attribute_label(self.name), str(self.to)
 
     def tell(self, names: Names) -> Line:
-        return line(good(self._describe(names)))
+        what, to = self._what_rose_and_how_far
+        return line(good(f"{names(self.who)}'s {what} rises to {to}"))
 
-    def tell_players(self, names: Names) -> str:
-        return self._describe(names) if names[self.who].player else ""
+    def news(self, names: Names) -> News | None:
+        what, to = self._what_rose_and_how_far
+        return Outcome(self.who, f"raises {what} to {to}") if names[self.who].player else None

@@ -54,6 +54,13 @@ class TerrisiRounds(DeclaringRounds[Fighter, HouseRules]):
     close_round = staticmethod(rounds.close_round)
     headway = staticmethod(headway)
 
+    def foreseen(self, fight: TerrisiFight) -> list[Fighter]:
+        coming = super().foreseen(fight)
+        if fight.turn.phase == DECLARE:
+            return coming
+        in_sight = [one for one in coming if not one.sheet.hidden]
+        return in_sight[:1] if in_sight and rounds.is_sure_to_be_next(fight, in_sight[0]) else []
+
 
 class TerrisiPlayingAgain(DeclaringAgain[Fighter, HouseRules]):
     """How a past beat of Terrisi is played again."""

@@ -4,6 +4,7 @@ from typing import Literal
 
 from affray_rules.engine.event import CombatantEvent
 from affray_rules.engine.fight import Fight, Names
+from affray_rules.engine.news import Action, Cause, News, Outcome
 from affray_rules.text import Line, good, line, strong, warn
 
 from .fighter import attribute_label
@@ -21,6 +22,15 @@ CAPTIONS: dict[Act, str] = {
     "visit": "{who} goes to {other}, who is not dying",
     "song": "{who}'s {what} takes hold",
     "rune": "{who} spends a day on {what}",
+}
+FOR_THE_PLAYERS: dict[Act, str] = {
+    "will": "pits their will against",
+    "standoff": "waits and watches, as does",
+    "slip": "tries to dodge in on",
+    "withdraw": "moves out of reach",
+    "close": "moves in on",
+    "aid": "tends",
+    "visit": "goes to",
 }
 
 
@@ -46,6 +56,17 @@ class Acted(CombatantEvent):
     def concerns(self) -> tuple[str, ...]:
         return (self.who, self.other) if self.other else (self.who,)
 
+    def news(self, names: Names) -> News:
+        if self.act == "song":
+            song = self.what if names[self.who].player else "song"
+            return Cause(f"As {names(self.who)}'s {song} takes hold,")
+        if self.act not in FOR_THE_PLAYERS:
+            return Cause()
+        words = FOR_THE_PLAYERS[self.act]
+        if self.act == "will" and not self.other:
+            words += " an object"
+        return Action(self.who, words, (self.other,) if self.other else ())
+
 
 class Checked(CombatantEvent):
     """They made an attribute check."""
@@ -62,6 +83,12 @@ class Checked(CombatantEvent):
         words = f"{names(self.who)}'s {attribute_label(self.attribute)} check: {grade}"
         return line(good(words) if self.passed else warn(words))
 
+    def news(self, names: Names) -> News | None:
+        words = (
+            f"{'passes' if self.passed else 'fails'} their {attribute_label(self.attribute)} check"
+        )
+        return Outcome(self.who, words, is_rolled=True) if names[self.who].player else None
+
 
 class SkillTried(CombatantEvent):
     """They made a skill check, trained or not."""
@@ -77,6 +104,10 @@ class SkillTried(CombatantEvent):
             return line(good(f"{names(self.who)} succeeds at {self.skill}"))
         return line(warn(f"{names(self.who)} fails at {self.skill}"))
 
+    def news(self, names: Names) -> News | None:
+        words = f"{'succeeds' if self.passed else 'fails'} at {self.skill}"
+        return Outcome(self.who, words, is_rolled=True) if names[self.who].player else None
+
 
 class WillsDecided(CombatantEvent):
     """A battle of wills was won. `winner` is empty when an object won it."""
@@ -89,6 +120,12 @@ class WillsDecided(CombatantEvent):
     def tell(self, names: Names) -> Line:
         winner = names(self.winner) if self.winner else "the object"
         return line(f"The battle of wills goes to {winner}")
+
+    def news(self, names: Names) -> News | None:
+        return Outcome(self.winner or self.who, "wins" if self.winner else "loses", is_rolled=True)
+
+    def concerns(self) -> tuple[str, ...]:
+        return (self.who, self.winner) if self.winner else (self.who,)
 
 
 class Resisted(CombatantEvent):
@@ -103,3 +140,7 @@ class Resisted(CombatantEvent):
     def tell(self, names: Names) -> Line:
         how = "resists" if self.rolled else "resists with no roll"
         return line(f"{names(self.who)} {how}")
+
+    def news(self, names: Names) -> News:
+        is_a_foe = not names[self.who].player
+        return Outcome(self.who, "resists", is_rolled=self.rolled, is_for_the_attacker=is_a_foe)

@@ -6,7 +6,16 @@ from typing import NamedTuple
 from affray_rules.dice.sources import DiceMode
 from affray_rules.engine.fight import Names
 from affray_rules.engine.orders import format_order
-from affray_rules.engine.panes import Figure, Panel, Panes, Preview, Row
+from affray_rules.engine.panes import (
+    Card,
+    Figure,
+    Panel,
+    Panes,
+    Preview,
+    Row,
+    stat_on_a_card,
+    supply_on_a_card,
+)
 from affray_rules.games.shared.purse import format_purse
 from affray_rules.text import (
     Gauge,
@@ -20,6 +29,7 @@ from affray_rules.text import (
     good,
     joined,
     line,
+    sentence_case,
     warn,
 )
 
@@ -112,14 +122,14 @@ def _other_effects(fight: TerrisiFight, one: Fighter) -> Iterator[Span]:
         yield bad(f"dies after round {one.status_round + 1} without aid")
     if one.song:
         yield accent(f"{one.song.cast.spell} takes hold next round")
-    for tag in one.held_by:
-        if holds_off(fight[tag], one):
-            yield warn(f"held off by {fight[tag].name}, until a won dodge")
 
 
 def _effects_in_force(fight: TerrisiFight, one: Fighter) -> list[Line]:
     """Return what the rules are doing to them just now, each with how long it lasts."""
-    return [line(effect) for effect in (*_dice_effects(fight, one), *_other_effects(fight, one))]
+    holders = (fight[tag] for tag in one.held_by if holds_off(fight[tag], one))
+    holds = (warn(f"held off by {holder.name}, until a won dodge") for holder in holders)
+    effects = (*_dice_effects(fight, one), *_other_effects(fight, one), *holds)
+    return [line(effect) for effect in effects]
 
 
 def _progress_made(one: Fighter) -> list[Progress]:
@@ -232,6 +242,26 @@ class TerrisiPanes(Panes[Fighter, HouseRules]):
 
     def preview(self, fight: TerrisiFight, mode: DiceMode = "app") -> Preview:
         return preview.preview(fight)
+
+    def card(self, fight: TerrisiFight, one: Fighter) -> Card:
+        sheet, weapon = one.sheet, one.sheet.in_hand()
+        # STR is what a caster spends, so theirs has a gauge.
+        is_a_caster = bool(sheet.spells or sheet.drain)
+        figures = [
+            stat_on_a_card(sentence_case(attribute_label(name)), one.score(name), sheet.base(name))
+            for name in ATTRIBUTES
+            if name != "str" or not is_a_caster
+        ]
+        figures.append(Figure("Armor", f"{sheet.protection:+}"))
+        supplies = [supply_on_a_card(piece.name, piece.hp_left, piece.hp) for piece in sheet.armor]
+        if is_a_caster:
+            supplies.insert(0, supply_on_a_card("STR", one.score("str"), sheet.strength))
+        in_hand = Figure(weapon.name, weapon.summary()) if weapon else Figure("Fists")
+        spells = [Figure(spell.name, spell.summary()) for spell in sheet.spells]
+        remarks = [each.text for each in (*_dice_effects(fight, one), *_other_effects(fight, one))]
+        if any(holds_off(fight[tag], one) for tag in one.held_by):
+            remarks.append("held off by a pole arm")
+        return Card("Wounds", figures, supplies, [in_hand, *spells], remarks)
 
     def printed(self, fight: TerrisiFight, one: Fighter) -> list[Panel]:
         sheet, weapon = one.sheet, one.sheet.in_hand()

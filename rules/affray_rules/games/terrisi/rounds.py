@@ -87,6 +87,25 @@ def is_due(fight: TerrisiFight, turn: Turn) -> bool:
     return _is_to_act(fight, fight[turn.who])
 
 
+def is_sure_to_be_next(fight: TerrisiFight, one: Fighter) -> bool:
+    """Say whether the players can tell that the owner of the next beat really does act next.
+
+    They cannot if a foe in their sight might come first, or if this beat might end that turn.
+    """
+    active = fight.active
+    if not (active and active.order and active.sheet.player and one.order and one.sheet.player):
+        return False
+    if {one.tag, one.order.aimed_at}.intersection(active.order.all_targets()):
+        return False
+    rivals = list(fight)
+    if active.order.verb in PHASES and PHASES[active.order.verb] == PHASES.get(one.order.verb):
+        rivals = rivals[: rivals.index(one)]  # Within a phase, the line-up gives the order.
+    return not any(
+        can_act(other) and not (other.done or other.sheet.player or other.sheet.hidden)
+        for other in rivals
+    )
+
+
 def play(draft: TerrisiDraft, turn: Turn) -> None:
     """Play one beat, which is what one press of Space does."""
     if turn.phase == "songs":

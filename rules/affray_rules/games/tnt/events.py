@@ -4,6 +4,7 @@ from typing import Literal
 
 from affray_rules.engine.event import CombatantEvent, Tally, describe_mismatch
 from affray_rules.engine.fight import Fight, Names
+from affray_rules.engine.news import News, Outcome
 from affray_rules.text import Line, bad, dim, good, line, strong, warn
 
 from .delver import TntFight
@@ -25,6 +26,9 @@ class LastBlowOwed(CombatantEvent):
 
     def tell(self, names: Names) -> Line:
         return line(warn(f"{names(self.who)} fell on their own number, and still acts"))
+
+    def news(self, names: Names) -> News:
+        return Outcome(self.who, "still has a last blow")
 
 
 class Spent(CombatantEvent):
@@ -57,6 +61,11 @@ class Spent(CombatantEvent):
     def tally(self) -> Tally:
         mag_paid = max(0, self.amount) if self.attribute == "mag" else 0
         return ((self.who, "magic", mag_paid),)
+
+    def news(self, names: Names) -> News | None:
+        verb = "pays" if self.amount > 0 else "recovers"
+        words = f"{verb} {abs(self.amount)} {self.attribute.upper()}"
+        return Outcome(self.who, words) if names[self.who].player else None
 
 
 class ScrollUsed(CombatantEvent):
@@ -127,6 +136,10 @@ class SaveMade(CombatantEvent):
     def tally(self) -> Tally:
         return ((self.who, "held" if self.passed else "broke", 1),)
 
+    def news(self, names: Names) -> News | None:
+        words = f"{'makes' if self.passed else 'misses'} their {self.what} with {self.total}"
+        return Outcome(self.who, words) if names[self.who].player else None
+
 
 class Rested(CombatantEvent):
     """They rested, and have so many turns left over towards the next CON that they regenerate."""
@@ -150,6 +163,9 @@ class LevelReached(CombatantEvent):
         return line(
             good(f"{names(self.who)} reaches level {self.level}, and has a raise to choose")
         )
+
+    def news(self, names: Names) -> News | None:
+        return Outcome(self.who, f"reaches level {self.level}") if names[self.who].player else None
 
 
 class SaveTried(CombatantEvent):
@@ -177,3 +193,6 @@ class StoodFirm(CombatantEvent):
         if self.rating:
             return line(f"{names(self.who)} stays: {self.strength} does not beat MR {self.rating}")
         return line(f"{names(self.who)} stays: only monsters flee from it")
+
+    def news(self, names: Names) -> News:
+        return Outcome(self.who, "stands firm", is_for_the_attacker=True)

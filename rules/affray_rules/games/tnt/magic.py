@@ -78,11 +78,11 @@ def power_of(fight: TntFight, one: Delver, spell: Spell, cast: Cast, *, free: bo
     missing = fight[cast.targets[0]].sheet.hurt
     if free:
         return max(1, missing)
-    affordable = (one.own_score("mag") + _discount(one, spell.level)) // max(1, spell.cost)
+    affordable = (one.own_score("mag") + discount(one, spell.level)) // max(1, spell.cost)
     return max(1, min(missing, affordable))
 
 
-def _discount(one: Delver, spell_level: int) -> int:
+def discount(one: Delver, spell_level: int) -> int:
     """Return the MAG that a mage saves: 1 a level above the spell's, and 1 a level for a staff."""
     sheet = one.sheet
     if sheet.role != "mage":
@@ -102,7 +102,7 @@ def cost_of(fight: TntFight, one: Delver, spell: Spell, cast: Cast) -> int:
     """Return the MAG that this casting costs them, which is at least 1."""
     power = power_of(fight, one, spell, cast, free=False)
     level = spell.level if spell.heals else power
-    return max(1, spell.cost * _multiplier(spell, power) - _discount(one, level))
+    return max(1, spell.cost * _multiplier(spell, power) - discount(one, level))
 
 
 def overdraft(fight: TntFight, one: Delver, cost: int) -> tuple[int, int]:

@@ -2,7 +2,10 @@
 
 from affray_rules import limits
 from affray_rules.dice.sources import DiceMode
+from affray_rules.engine.event import Event
+from affray_rules.engine.events.action import Struck
 from affray_rules.engine.fight import DECLARE, Names, Order
+from affray_rules.engine.news import News
 from affray_rules.engine.orders import (
     PASS,
     armed_for,
@@ -10,10 +13,10 @@ from affray_rules.engine.orders import (
     format_order,
     intended_order,
 )
-from affray_rules.engine.panes import Figure, Panel, Panes, Preview, Row
+from affray_rules.engine.panes import Panes, Preview, Row
+from affray_rules.engine.step import Step
 from affray_rules.games.shared.purse import format_purse
 from affray_rules.text import (
-    Gauge,
     Line,
     accent,
     dim,
@@ -28,6 +31,7 @@ from affray_rules.text import (
 )
 
 from .attacks import attack_of, attacks_due
+from .card import card_of, printed_panels
 from .damage import armor_absorbs, armor_factor
 from .delver import Delver, TntFight
 from .initiative import initiative_modifiers, initiative_roll, still_to_roll
@@ -144,16 +148,6 @@ def _preview_action(fight: TntFight, one: Delver) -> Preview:
     return Preview(what, order_odds(fight, one, order))
 
 
-def _progress_figures(one: Delver) -> list[Figure]:
-    """Return a printed sheet's figures for their experience, and for any raises to choose."""
-    xp, level = one.sheet.xp, one.sheet.level
-    raises = [Figure(f"Level {reached}", "a raise to choose") for reached in one.sheet.raises]
-    needed = xp_for_next_level(level)
-    if needed is None:
-        return [Figure("Experience", f"{xp:,} xp"), *raises]
-    return [Figure(f"To level {level + 1}", f"{xp:,} of {needed:,} xp", Gauge(xp, needed)), *raises]
-
-
 class DelverPanes(Panes[Delver, HouseRules]):
     def order(self, fight: TntFight, one: Delver, names: Names) -> Line:
         last_blow = warn("last blow" if one.last_blow and not one.done else "")
@@ -199,27 +193,10 @@ class DelverPanes(Panes[Delver, HouseRules]):
             return _preview_declaration(fight, one)
         return _preview_action(fight, one)
 
-    def printed(self, fight: TntFight, one: Delver) -> list[Panel]:
-        sheet = one.sheet
-        attack = attack_of(one)
-        fighting = [
-            Figure("To hit", f"{attack.chance}%"),
-            Figure("Damage", str(attack)),
-            Figure("Attacks", str(attacks_due(one))),
-            Figure("Armor absorbs", str(armor_absorbs(fight, one))),
-        ]
-        if sheet.mr:
-            return [Panel("In a fight", fighting)]
-        weapon = sheet.in_hand()
-        fighting = [
-            Figure("In hand", weapon.name if weapon else "Fists"),
-            Figure("Combat adds", f"{one.adds:+}"),
-            *fighting,
-            Figure("Weight carried", str(sheet.load)),
-        ]
-        if not sheet.calling:  # The sheet names no class, so say which one they play as.
-            fighting.insert(0, Figure("Class", sheet.role))
-        return [
-            Panel("In a fight", fighting, instead_of=("wielding",)),
-            Panel("Progress", _progress_figures(one), instead_of=("xp", "raises")),
-        ]
+    def news(self, fight: TntFight, step: Step, event: Event, names: Names) -> News | None:
+        if isinstance(event, Struck):
+            return event.news(names)._replace(dealt=event.wounds + event.stopped)
+        return event.news(names)
+
+    card = staticmethod(card_of)
+    printed = staticmethod(printed_panels)
