@@ -48,11 +48,11 @@ def renew_secret() -> str:
 
 
 def _rank_address(ip: IPv4Address, adapter_name: str) -> tuple[bool, ...]:
-    """Return a key by which the address that is likeliest to be on a home network sorts first."""
+    """Return a key by which the address that is likeliest to reach the table sorts first."""
     is_public = not ip.is_private
     is_virtual = bool(VIRTUAL_ADAPTER.match(adapter_name))
     is_usual_at_home = str(ip).startswith("192.")
-    return is_public, is_virtual, ip.is_link_local, not is_usual_at_home
+    return ip.is_link_local, is_virtual, is_public, not is_usual_at_home
 
 
 def own_addresses() -> list[str]:

@@ -13,16 +13,18 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response, S
 from starlette.types import Receive, Scope, Send
 
 from affray import error_log
-from affray.page import address
+from affray.page import address, connections
 from affray.page.feed import Feed
 
-SECONDS_BETWEEN_HEARTBEATS = 10
+TICKS_BETWEEN_HEARTBEATS = 35  # Of a tenth of a second. A page that misses two says so.
 MOST_PAGES = 100
+SCRIPTS = ("page", "parts", "turn", "story", "card", "people", "connection")
 # The file and its media type, by the name that follows the secret in an address.
 FILES = {
     "": ("index.html", "text/html"),
     "page.css": ("page.css", "text/css"),
-    "page.js": ("page.js", "text/javascript"),
+    "board.css": ("board.css", "text/css"),
+    **{f"{name}.js": (f"{name}.js", "text/javascript") for name in SCRIPTS},
     "icon.svg": ("icon.svg", "image/svg+xml"),
 }
 HEADERS = {
@@ -32,6 +34,7 @@ HEADERS = {
         "require-trusted-types-for 'script'"
     ),
     "Cache-Control": "no-store",
+    "Connection": "close",
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
 }
@@ -43,11 +46,15 @@ class PageServer(uvicorn.Server):
     def __init__(self, feed: Feed) -> None:
         self._feed = feed
         self._last_failure = ""
-        self._pages: set[asyncio.Event] = set()  # Each is set when its page has news waiting.
+        self._pages: set[asyncio.Event] = (
+            set()
+        )  # Each is set when its page is to be sent something.
         config = uvicorn.Config(
             self._handle,
             interface="asgi3",
             lifespan="off",
+            http=connections.Connection,
+            backlog=connections.TAKEN_AT_ONCE,
             ws="none",
             log_level="critical",
             server_header=False,
@@ -60,13 +67,21 @@ class PageServer(uvicorn.Server):
         with suppress(KeyboardInterrupt):
             self.run([listener])
 
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        """Start listening, with a longer queue than the few connections that are taken at once."""
+        await super().startup(sockets)
+        for listener in sockets or ():
+            listener.listen(socket.SOMAXCONN)
+
     async def on_tick(self, counter: int) -> bool:
-        """Check for news, if any page is open.
+        """Check for news if any page is open, and now and then have each sent a heartbeat.
 
         uvicorn calls this ten times a second anyway, so checking here costs least.
         """
         if self._pages:
             self._check_for_news()
+            if counter % TICKS_BETWEEN_HEARTBEATS == 0:
+                self._wake_the_pages()
         return await super().on_tick(counter)
 
     def _check_for_news(self) -> None:
@@ -79,17 +94,27 @@ class PageServer(uvicorn.Server):
                 error_log.log_error(error)
             has_news = False
         if has_news or self.should_exit:
-            for news in self._pages:
-                news.set()
+            self._wake_the_pages()
+
+    def _wake_the_pages(self) -> None:
+        for page in self._pages:
+            page.set()
 
     async def _handle(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Answer one request, with the security headers. This is the ASGI application."""
-        response = self._respond(Request(scope))
-        response.headers.update(HEADERS)
-        await response(scope, receive, send)
+        page = asyncio.Event()
+        try:
+            response = self._respond(Request(scope), page)
+            response.headers.update(HEADERS)
+            await response(scope, receive, send)
+        finally:
+            self._pages.discard(page)
 
-    def _respond(self, request: Request) -> Response:
-        """Return the response to a request for `/SECRET/NAME`. A wrong secret is not found."""
+    def _respond(self, request: Request, page: asyncio.Event) -> Response:
+        """Return the response to a request for `/SECRET/NAME`. A wrong secret is not found.
+
+        If it is a stream of events, `page` is counted among the open pages at once.
+        """
         given_secret, slash, name = request.scope["path"].removeprefix("/").partition("/")
         secret = address.read_secret()
         has_the_secret = secret != "" and compare_digest(given_secret.encode(), secret.encode())
@@ -108,24 +133,20 @@ class PageServer(uvicorn.Server):
             return Response(self._feed.state, media_type="application/json")
         if len(self._pages) >= MOST_PAGES:
             return PlainTextResponse("Too many pages are open.", 503)
-        return StreamingResponse(self._stream_events(secret), media_type="text/event-stream")
+        self._pages.add(page)
+        return StreamingResponse(self._stream_events(secret, page), media_type="text/event-stream")
 
-    async def _stream_events(self, secret: str) -> AsyncIterator[bytes]:
+    async def _stream_events(self, secret: str, page: asyncio.Event) -> AsyncIterator[bytes]:
         """Yield the state whenever it changes, and heartbeats between, until the secret changes.
 
         Nothing is queued: a slow phone is sent the newest state when it can take more.
         """
-        news = asyncio.Event()
-        news.set()
-        self._pages.add(news)
-        try:
-            while self._feed.secret == secret and not self.should_exit:
-                if news.is_set():
-                    news.clear()
-                    yield b"data: %b\n\n" % self._feed.state
-                else:
-                    yield b"event: heartbeat\ndata:\n\n"
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(news.wait(), SECONDS_BETWEEN_HEARTBEATS)
-        finally:
-            self._pages.discard(news)
+        sent = b""
+        while self._feed.secret == secret and not self.should_exit:
+            page.clear()
+            if sent == self._feed.state:
+                yield b"event: heartbeat\ndata:\n\n"
+            else:
+                sent = self._feed.state
+                yield b"data: %b\n\n" % sent
+            await page.wait()
