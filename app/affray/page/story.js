@@ -1,0 +1,47 @@
+// The last thing that happened, and the story before it.
+
+import { byId, fill, make, overflows, say, shrinkUntil } from "./parts.js";
+
+const CORRECTED = "The game master has put an earlier step right.";
+
+// Show as many of a paragraph's last sentences as fit, and always the very last.
+function showTheEnd(element, sentences, notice, fits) {
+  const kept = sentences.slice();
+  const show = () => fill(element, [notice && make("b", "warn", `${notice} `), kept.join(" ")]);
+  show();
+  while (kept.length > 1 && !fits()) {
+    kept.shift();
+    show();
+  }
+}
+
+function drawAboveTheFold(sentences, notice) {
+  const news = byId("latest");
+  const above = byId("turn").offsetHeight + byId("card").offsetHeight;
+  const fits = () => above + byId("news").offsetHeight <= document.documentElement.clientHeight;
+  news.style.fontSize = "";
+  showTheEnd(news, sentences.length ? sentences : ["Nothing has happened yet."], notice, fits);
+  shrinkUntil(news, fits);
+}
+
+export function drawStory(state, isBoard) {
+  const latest = state.story.length ? state.story[0].sentences : [];
+  const notice = state.corrected ? CORRECTED : "";
+  const parts = [];
+  state.story.forEach(({ round, sentences }, place) => {
+    if (!place || round !== state.story[place - 1].round) parts.push(make("h3", "", `Round ${round}`));
+    parts.push(make("p", "", sentences.join(" ")));
+  });
+  fill(byId("story"), parts);
+  byId("told").hidden = byId("news").hidden = !state.round;
+  say("announcer", [notice, ...latest].join(" ").trim());
+
+  if (!isBoard) {
+    drawAboveTheFold(latest, notice);
+  } else if (parts.length) {
+    // The first paragraph is measured alone, since the older ones are meant to run off the end.
+    fill(byId("story"), parts.slice(0, 2));
+    showTheEnd(parts[1], latest, notice, () => !overflows(byId("story")));
+    byId("story").append(...parts.slice(2));
+  }
+}
