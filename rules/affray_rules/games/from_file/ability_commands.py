@@ -245,6 +245,8 @@ def _escape_trial(one: Creature, bonus: int | None) -> tuple[str, Trial]:
     """Return the name of the condition that they can escape, and the roll for it, or refuse."""
     rule = one.rules.save
     assert rule and rule.escape
+    if not one.standing:
+        raise Refusal(f"{one.name} is {one.status}, and cannot try to escape.")
     for condition in one.conditions:
         if dc := binding_of(condition).escape:
             roll = one.work_out(rule.escape)
