@@ -57,8 +57,26 @@ def test_what_happens_between_fights_is_told_in_its_place(rules):
         *("2 nights pass.", "Fight 2: Mill"),
         *("Since the last fight", "Ari and Bram each gain 3 coin.", "Ari parts with rope."),
     ]
-    assert outline() == outline(players=True) == story
+    assert outline() == story
+    for_players = [each for each in outline(players=True) if not each.startswith("Round ")]
+    assert for_players == [each.removesuffix(": Ford").removesuffix(": Mill") for each in story]
     assert re.findall("<(?:h3|li)>(.*)<", unescape(chronicle("html")))[: len(story)] == story
+
+
+def test_the_players_chronicle_has_their_story_and_no_plan_title_or_side_of_the_gms():
+    found("freeform")
+    fight("SECRET ford", "set Goblin side SECRET", "hurt Ari 6", "hurt Goblin 99")
+    fight("SECRET mill", "title The mill", "hurt Bo 1")
+    fight("SECRET cave").unlink()
+    with starting.new_fight(
+        starting.FightSetup(party="Band", title="SECRET spy"), Config()
+    ) as plan:
+        plan.run("hurt Ari 1")
+    for form in ("md", "html"):
+        told = chronicle(form, players=True)
+        assert "SECRET" not in told and "Fight 3" not in told and "Fight 2: The mill" in told
+        assert "Ari takes 6 damage. Goblin is wounded and dies." in told
+    assert "SECRET spy" in chronicle()
 
 
 @pytest.mark.parametrize(

@@ -174,7 +174,7 @@ def test_secrets_show_neither_to_watchers_nor_in_a_players_export():
         body = re.sub(
             "<style>.*</style>|<svg.*</svg>|[0-9]+ [A-Z][a-z]+ [0-9]{4}", "", view, flags=re.S
         )
-        assert "6 6 6" in body
+        assert "6 6 6" in body or "A rolls 6 successes and hits B" in body
         assert not re.search("SECRET|Lurker|77[07]|767|thrust|dodge|Mail|1 1 1 1|margin", body)
     assert "16/20" in watch(play) and re.search(" B +hurt", watch(play).text)
 

@@ -1,6 +1,10 @@
 import json
+import os
 import signal
 import socket
+import sys
+from collections import Counter
+from contextlib import ExitStack, suppress
 from types import SimpleNamespace
 
 import pytest
@@ -9,6 +13,8 @@ import segno
 from affray import routes
 from affray.page import address, qr, server
 from affray.page.feed import Feed
+from affray.screens import live as live_screen
+from affray_saves.fights import now_playing
 from affray_saves.files import places
 from affray_saves.play.party_session import PartySession
 from support import campaign
@@ -50,13 +56,36 @@ def test_steps_are_pushed_past_stuck_and_surplus_pages_and_a_new_secret_cuts_off
         stream, stuck = page.get("events"), [page.get("events") for _ in range(server.MOST_PAGES)]
         assert next_state(stream)["active"] == "A" and stuck[-1].status == 503
         play.do("hurt A 3")
-        assert next_state(stream)["story"][0]["paragraphs"][0] == ["A loses 3"]
+        assert next_state(stream)["story"][0]["sentences"] == ["A takes 3 damage."]
         play.do("undo")
         assert next_state(stream)["order"][0]["health"] == {"value": 10, "full": 10}
         new = address.renew_secret()
         play.do("hurt A 1")
         assert next_state(stream) is None and page.get("state.json").status == 404
         assert page.get(f"/{new}/state.json").status == 200
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs to limit another process's files")
+def test_a_burst_is_capped_and_idle_connections_neither_last_nor_lock_a_phone_out():
+    import resource
+
+    with Served() as page, ExitStack() as sockets:
+        resource.prlimit(page.child.pid, resource.RLIMIT_NOFILE, (256, 256))
+
+        def connect():
+            return sockets.enter_context(socket.create_connection(("127.0.0.1", page.port), 30))
+
+        burst = [connect() for _ in range(130)]
+        for each in burst:
+            each.sendall(f"GET {page.root}events HTTP/1.1\r\nHost: x\r\n\r\n".encode())
+        statuses = Counter(each.recv(12)[-3:] for each in burst)
+        assert statuses == {b"200": server.MOST_PAGES, b"503": 130 - server.MOST_PAGES}
+        idle = [connect() for _ in range(600)]
+        assert page.state["stage"] == "waiting"
+        for each in idle:
+            with suppress(ConnectionResetError):
+                assert each.recv(1) == b""
+    assert "Traceback" not in page.said and "Error" not in page.said
 
 
 @needs_posix("signals")
@@ -83,14 +112,20 @@ def test_with_no_port_given_the_next_free_one_is_taken_and_named(monkeypatch):
     assert listening.port > usual and f"Port {usual} is in use" in listening.notes[0]
 
 
-def test_the_tables_network_comes_before_virtual_ones(monkeypatch):
-    cards = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "en1": "10.0.0.7", "wlan0": "192.168.1.9"}
+@pytest.mark.parametrize(
+    "best_first",
+    [
+        {"wlan0": "192.168.1.9", "en1": "10.0.0.7", "docker0": "172.17.0.1"},
+        {"wlan0": "131.111.8.4", "docker0": "172.17.0.1", "eth0": "169.254.3.3"},
+    ],
+)
+def test_the_tables_network_comes_before_virtual_and_dead_ones(monkeypatch, best_first):
     adapters = [
         SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=each) for each in (ip, ("::1",))])
-        for name, ip in cards.items()
+        for name, ip in reversed((best_first | {"lo": "127.0.0.1"}).items())
     ]
     monkeypatch.setattr(address.ifaddr, "get_adapters", lambda: adapters)
-    assert address.own_addresses() == ["192.168.1.9", "10.0.0.7", "172.17.0.1"]
+    assert address.own_addresses() == list(best_first.values())
 
 
 def test_the_code_in_text_has_the_squares_of_the_real_one():
@@ -104,17 +139,31 @@ def test_it_follows_the_gm_to_the_party_and_on_to_the_next_fight():
     feed = Feed(None)
     affray("party", "Crows", "--rules", "freeform", "add Ada hp 9 player")
     assert (told(feed)["stage"], told(feed)["title"]) == ("party", "Crows")
-    affray("new", "one", "--party", "Crows")
-    affray("do", "one", "add Rat hp 2")
-    assert told(feed)["stage"] == "line-up" and "Rat" not in str(told(feed))
-    affray("do", "one", "start", "hurt Ada 4", "hurt Rat 2", "end")
-    assert (told(feed)["stage"], told(feed)["result"]) == ("over", "Victory: party")
+    before = told(feed)
+    affray("new", "spy", "--party", "Crows")
+    affray("do", "spy", "add Rat hp 2", "title Rats", "surprise Ada", "undo")
+    assert told(feed) == told(Feed(places.fights() / "spy.toml")) == before
+    affray("do", "spy", "start", "hurt Ada 4")
+    affray("party", "Crows", "coin Ada 1")
+    assert (told(feed)["stage"], told(feed)["title"]) == ("fight", "Rats")
+    affray("do", "spy", "hurt Rat 2", "end")
+    assert (told(feed)["stage"], told(feed)["result"]) == ("over", "Victory")
     affray("party", "Crows", "heal Ada 1")
-    assert told(feed)["order"][0]["health"] == {"value": 6, "full": 9}
+    assert told(feed)["party"][0]["health"] == {"value": 6, "full": 9}
     affray("new", "two", "--party", "Crows")
     affray("do", "two", "add Bat hp 2", "start")
-    assert (told(feed)["title"], told(feed)["stage"]) == ("two", "fight")
-    assert told(Feed(places.fights() / "one.toml"))["title"] == "one"
+    assert (told(feed)["title"], told(feed)["stage"]) == ("Crows", "fight")
+    assert told(Feed(places.fights() / "spy.toml"))["title"] == "Rats"
+
+
+def test_in_mid_fight_a_party_is_shown_only_if_the_gm_asks():
+    affray("party", "Crows", "--rules", "freeform", "add Ada hp 9 player")
+    freeform()
+    feed, session = Feed(None), PartySession.of("Crows")
+    Screen(routes.OneParty(session))
+    assert told(feed)["stage"] == "fight"
+    session.show_to_players()
+    assert told(feed)["title"] == "Crows"
 
 
 def test_opening_a_party_shows_it():
@@ -122,7 +171,7 @@ def test_opening_a_party_shows_it():
     feed = Feed(None)
     (name,) = (path.stem for path in places.files_in(places.parties()))
     Screen(routes.OneParty(PartySession.of(name)))
-    assert told(feed)["stage"] == "party" and told(feed)["sheets"]
+    assert told(feed)["stage"] == "party" and told(feed)["party"]
 
 
 def test_a_player_is_told_which_dice_to_roll_and_never_a_foes():
@@ -139,7 +188,20 @@ def test_a_player_is_told_which_dice_to_roll_and_never_a_foes():
         screen.press("\n" if screen.top.prompt else " ")
     assert ("B", None) in asked and told(feed)["asked"] is None
     assert all(bool(roll) == (name == "A") for name, roll in asked)
-    assert ("A", {"name": "A", "label": "attack", "dice": "3d6"}) in asked
+    assert ("A", {"name": "A", "purpose": "for attack", "dice": "3d6"}) in asked
+
+
+def test_dice_are_asked_for_as_long_as_the_gm_is_there_and_no_longer(monkeypatch):
+    monkeypatch.setattr(now_playing, "SECONDS_AN_ASKING_LASTS", 1)
+    monkeypatch.setattr(live_screen, "SECONDS_BETWEEN_ASKING", 0.1)
+    screen = live(terrisi().do("attack A B").session).press("  ")
+    feed, note = Feed(None), places.asking_note()
+    assert told(feed)["asked"]["dice"] == "3d6"
+    os.utime(note, (0, 0))  # As it is a while after the GM's terminal has closed.
+    assert told(feed)["asked"] is None
+    while not told(feed)["asked"]:
+        screen.press("<left>")
+    assert note.stat().st_mtime
 
 
 def test_a_save_that_cannot_be_read_keeps_the_last_state_and_says_so():

@@ -149,7 +149,9 @@ def test_a_chronicle_finds_a_renamed_fight_and_names_a_deleted_one(prepared):
     assert "Toll bridge" in affray("export", "--party", campaign.PARTY).out
     assert "At the bridge" in screen.press("<ctrl+u>").rows[3]
     screen.press("<ctrl+e>players\nmark\n\n")
-    assert "Goblin" in (places.exports() / "at-the-bridge-players.md").read_text("utf-8")
+    (report,) = places.exports().glob("*-players.md")
+    told = report.read_text("utf-8")
+    assert "Goblin" in told and "bridge" not in report.name + told
 
 
 def test_a_weapon_and_a_spell_are_made_in_the_library_and_used():

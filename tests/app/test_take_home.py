@@ -10,7 +10,7 @@ from affray_rules.engine.model import Count, Name
 from affray_rules.errors import Refusal
 from affray_rules.games import TITLES, game_named
 from affray_rules.readers.chronicle import totals
-from affray_rules.readers.players import players_view
+from affray_rules.readers.players.view import players_view
 from affray_rules.readers.summary import summarise
 from affray_saves.content.config import Config
 from affray_saves.fights import loading
@@ -216,7 +216,8 @@ def test_the_players_get_no_secret_from_a_random_fight(rules, seed):
     unseen = [name for name in unseen if not any(name in other for other in seen)]
     for form in FORMS:
         told = chronicle.format_chronicle("Band", fights, [], form, True)
-        assert not re.search("Zz|dealt|Hardest|XP", told)
+        assert not re.search("Zz|dealt|Hardest", told)
+        assert "XP" not in re.sub("Round [0-9]+.*", "", told)  # The story has what the GM awards.
         assert not [name for name in unseen if name in told]
         assert "Zz" not in sheets.format_sheets("Band", fight, form, True)
         assert "Zz" in chronicle.format_chronicle("Band", fights, [], form, False)

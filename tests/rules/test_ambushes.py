@@ -4,7 +4,7 @@ import pytest
 
 from affray_rules.errors import Refusal
 from affray_rules.games import TITLES
-from affray_rules.readers.players import players_view, safe_events
+from affray_rules.readers.players.page_state import page_state
 from affray_rules.readers.state import state_of
 from affray_rules.tactics.forecast import check_playable, play_batch
 from affray_saves.content import encounters
@@ -28,8 +28,7 @@ def opened(document):
 
 
 def told_to_the_players(play):
-    history = play.session.history
-    return repr([players_view(history), *(each.words for each in safe_events(history))])
+    return repr(page_state(play.session.history))
 
 
 @pytest.mark.parametrize("rules", TITLES)
@@ -61,7 +60,7 @@ def test_a_wave_joins_as_its_round_begins_and_nobody_wins_or_knows_before(rules)
     assert "Wolf" not in told_to_the_players(play) and "wave" not in told_to_the_players(play)
     play.do("round")
     assert play.fight.round == 3 and not play["Wolf 2"].late and not play.fight.waves
-    assert "Wolf 2 joins" in told_to_the_players(play)
+    assert "Wolf 1 and Wolf 2 join the fight" in told_to_the_players(play)
     play.do("hurt Wolf* 1", "insert 2 hurt A 1")
     assert (play["Wolf 1"].tag, play["Wolf 2"].sheet.hurt) == ("c", 1)
     assert play.do("hurt Wolf* 999").fight.winner == "party"

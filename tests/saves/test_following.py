@@ -38,12 +38,14 @@ def test_with_no_name_it_follows_play_and_not_preparation(one, two):
     assert (title(roaming), title(named)) == ("two", "one")
 
 
-def test_after_a_fight_it_goes_on_to_the_next_line_up():
+def test_after_a_fight_it_goes_on_to_the_next_only_once_that_starts():
     follower = Follower.of_the_gm()
     affray("do", "one", "end")
     affray("new", "two", "--after", "one")
     assert title(follower) == "one"
     affray("do", "two", "add wolf")
+    assert title(follower) == "one"
+    affray("do", "two", "start")
     assert title(follower) == "two"
 
 
@@ -99,5 +101,5 @@ def test_in_a_terminal():
     with Terminal("watch") as terminal:
         terminal.sees("Ann")
         affray("new", "second", "--rules", "tnt")
-        affray("do", "second", "add Bea player", "add goblin", "start")
-        terminal.sees("second", "Bea")
+        affray("do", "second", "add Bea player", "add goblin", "title Cellar", "start")
+        terminal.sees("Cellar", "Bea")

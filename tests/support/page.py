@@ -6,8 +6,9 @@ import shutil
 import socket
 import subprocess
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.client import HTTPConnection
+from threading import Thread
 from urllib.parse import urlsplit
 
 from support.shell import AFFRAY
@@ -78,3 +79,42 @@ def chromium():
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=BROWSER, args=QUIET)
+
+
+class Proxy:
+    """Passes connections on to the page, on loopback. Stalled, it passes nothing."""
+
+    def __init__(self, served):
+        self._listener = socket.create_server(("127.0.0.1", 0))
+        self._port, self._sockets, self.is_stalled = served.port, [self._listener], False
+        self.address = served.address.replace(
+            f":{served.port}/", f":{self._listener.getsockname()[1]}/"
+        )
+        Thread(target=self._accept, daemon=True).start()
+
+    def _accept(self):
+        with suppress(OSError):
+            while True:
+                near, _ = self._listener.accept()
+                far = socket.create_connection(("127.0.0.1", self._port))
+                self._sockets += near, far
+                for ends in ((near, far), (far, near)):
+                    Thread(target=self._pass_on, args=ends, daemon=True).start()
+
+    def _pass_on(self, source, sink):
+        with suppress(OSError):
+            while data := source.recv(1 << 16):
+                if self.is_stalled:
+                    return
+                sink.sendall(data)
+            if not self.is_stalled:
+                sink.shutdown(socket.SHUT_WR)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for each in self._sockets:
+            with suppress(OSError):
+                each.shutdown(socket.SHUT_RDWR)
+            each.close()

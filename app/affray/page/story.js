@@ -41,7 +41,9 @@ export function drawStory(state, isBoard) {
   } else if (parts.length) {
     // The first paragraph is measured alone, since the older ones are meant to run off the end.
     fill(byId("story"), parts.slice(0, 2));
-    showTheEnd(parts[1], latest, notice, () => !overflows(byId("story")));
+    const fits = () => !overflows(byId("story"));
+    showTheEnd(parts[1], latest, notice, fits);
+    shrinkUntil(parts[1], fits); // Only a sentence that is longer than the whole column needs it.
     byId("story").append(...parts.slice(2));
   }
 }

@@ -11,7 +11,7 @@ from affray_rules.amending.retaking import Retake
 from affray_rules.dice.sources import TableDice, throw_at_random
 from affray_rules.errors import Refusal
 from affray_rules.games import TITLES
-from affray_rules.readers.players_state import players_state
+from affray_rules.readers.players.page_state import page_state
 from affray_rules.readers.state import state_of
 from affray_rules.text import plain
 from affray_saves.fights import loading
@@ -134,7 +134,7 @@ def test_no_hidden_thing_reaches_the_players(rules, seed):
             continue
         with suppress(Refusal):
             session.run(command)
-        seen = json.dumps(players_state(session.history))
+        seen = json.dumps(page_state(session.history))
         assert not any(word in seen for word in ("Zzyzx", "mended", "omitted", "misses a turn"))
 
 

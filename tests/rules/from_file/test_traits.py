@@ -5,6 +5,7 @@ from functools import partial
 import pytest
 
 from affray_rules.engine.turns import is_decided
+from affray_rules.readers.players.page_state import page_state
 from support.fights import attack, coming, lined_up
 
 fifth = partial(lined_up, "5e")
@@ -123,9 +124,10 @@ def test_a_price_follows_the_health_that_a_trait_asks_about():
 
 
 def test_the_players_are_not_told_the_name_of_a_hidden_monsters_trait():
-    play = fifth(B={"from": "Magmin", "hidden": True}).do("attack B A", B="2")
-    events = play.do("hurt B 99", B="11", A="2").session.history.in_effect[-1].events
-    assert not any("Burst" in event.tell_players(play.fight.names) for event in events)
+    play = fifth(B={"from": "Magmin", "hidden": True, "initiative": 1})
+    play.do("start", "attack B A", B="2")
+    told = page_state(play.do("hurt B 99", B="11", A="2").session.history)
+    assert "Burst" not in str(told) and "Magmin" not in str(told) and "A fails" in str(told)
 
 
 def test_a_reminder_comes_as_someone_drops():

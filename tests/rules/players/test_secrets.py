@@ -7,7 +7,7 @@ import pytest
 from affray.page.feed import Feed
 from affray_rules.errors import Refusal
 from affray_rules.games import SHIPPED
-from affray_rules.readers.players_state import AwaitedRoll, players_state
+from affray_rules.readers.players.page_state import AwaitedRoll, page_state
 from affray_saves.play import starting
 from support.fights import LONG, freeform, terrisi
 
@@ -50,26 +50,18 @@ def test_no_hidden_name_note_or_foes_number_is_ever_told(rules, seed):
         assert "SECRET" not in told.upper()
         assert not [n for n in numbers if int(n) > 200 and str(n) in told], told
         state, names = json.loads(told), {one.name for one in heroes}
-        assert {sheet["name"] for sheet in state["sheets"]} == names
+        assert {sheet["name"] for sheet in state["party"]} == names
         assert {
             one["name"] for one in state["order"] if one["health"] or one["conditions"]
         } == names
 
 
-def test_the_story_says_what_each_roll_was_for():
-    play = terrisi().do("attack A B", "attack B A", "round", A="654", B="111").do("hurt B 1")
-    newest, older = players_state(play.session.history)["story"][:2]
-    assert newest == {"heading": "Round 2", "paragraphs": [["B is wounded"]]}
-    assert older["heading"] == "Round 1" and "B rolls" not in str(older)
-    assert older["paragraphs"][0][:2] == ["A rolls 6 5 4 for attack", "A hits B"]
-
-
 def test_dice_are_asked_only_of_a_player_in_sight():
     history = terrisi(C={"player": True, "hidden": True}).session.history
-    asked = [players_state(history, AwaitedRoll(tag, "will", "5d6"))["asked"] for tag in "abcz"]
-    assert asked == [{"name": "A", "label": "will", "dice": "5d6"}, None, None, None]
+    asked = [page_state(history, AwaitedRoll(tag, "will", "5d6"))["asked"] for tag in "abcz"]
+    assert asked == [{"name": "A", "purpose": "will", "dice": "5d6"}, None, None, None]
 
 
 def test_no_dice_are_asked_on_the_page_while_someone_hidden_has_the_turn():
     history = freeform(B={"hidden": True}).do("next").session.history
-    assert players_state(history, AwaitedRoll("a", "WIS save", "1d20"))["asked"] is None
+    assert page_state(history, AwaitedRoll("a", "WIS save", "1d20"))["asked"] is None

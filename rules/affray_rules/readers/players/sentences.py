@@ -181,6 +181,14 @@ class Sentence:
         total = self._totals.pop(outcome.who, "") if outcome.is_rolled else ""
         self._say(outcome.who, outcome.words + (f" with {total}" if total else ""))
 
+    def _name_the_targets_once(self) -> None:
+        """Take a list of targets off the opening words, if each is named in what came of it."""
+        opening = self._opening
+        if isinstance(opening, Action) and len(set(opening.targets)) > 1:
+            spoken_of = {clause.subjects[0] for clause in self._clauses[1:]}
+            if spoken_of >= set(opening.targets):
+                self._clauses[0].deeds[0] = opening.words.removesuffix(" on")
+
     def _gather_the_alike(self) -> list[_Clause]:
         """Return the clauses, with one for all those in a row who fared in the same few ways."""
         gathered: list[_Clause] = []
@@ -207,6 +215,7 @@ class Sentence:
         """Return the sentence, which is empty if none of it can be told."""
         if swing := self._swing:  # It neither hit nor missed, as far as they could see.
             self._say(swing.who, f"attacks{self._name_the_target(swing.who, swing.target)}")
+        self._name_the_targets_once()
         clauses = self._gather_the_alike()
         text = ""
         for place, clause in enumerate(clauses):

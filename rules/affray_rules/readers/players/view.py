@@ -109,7 +109,7 @@ def _moment_shown(history: History) -> Fight:
 
 def _known_result(fight: Fight) -> str:
     """Return how the fight came out for the party, if it has. A side's name is the GM's own."""
-    if not (fight.ended or is_decided(fight)):
+    if not fight.round or not (fight.ended or is_decided(fight)):
         return ""
     seen = [one for one in fight if is_in_sight(fight, one.tag)]
     party = [one for one in seen if one.sheet.player]
