@@ -85,6 +85,19 @@ def test_a_frozen_home_opens_whole_and_carries_on(home):
     assert shown("again")["Edda"]["health"] == kept["party"]["combatants"][0]["health"]
 
 
+def test_a_frozen_home_with_spells_amendments_and_ready_characters_opens_whole_and_carries_on(home):
+    shutil.copytree(ROOT / "tests/saves/home-of-format-3", home)
+    kept = json.loads((home / "expected.json").read_text())
+    assert within(kept["party"], json.loads(affray("party", "Wardens", "--json").out))
+    assert within(kept["ford"], shown("ford")) and within(kept["kiln"], shown("kiln"))
+    affray("do", "ford", "undo", "undo")  # A beat, and then the amendment.
+    assert (shown("ford")["Isolde"]["health"], shown("ford")["Tam"]["health"]) == (37, 16)
+    assert "level 6" in affray("party", "Wardens", "set Isolde level 6").out.replace("5 → ", "")
+    assert not affray("check", "emberwake").err + affray("new", "again", "--from", "kiln").err
+    told = affray("do", "again", "start", "cast Orla cinder Ash 2", "attack Ash Orla", "round").out
+    assert all(each in told for each in ("level 2 slots 1→0", "against Fumes", "A wave arrives"))
+
+
 def test_the_fixtures_hold_every_kind_of_event():
     events = (*COMMON, *(event for rules in TITLES for event in game_named(rules).events))
     held = {e.kind for path in FIXTURES for s in loading.load(path).history.steps for e in s.events}
