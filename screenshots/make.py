@@ -191,12 +191,14 @@ FRAMES = [
     (" ", "space takes the suggested order"),
     (" ", "space plays the next beat"),
     (" ", "space plays the next beat"),
-    (" ", "space plays the next beat"),
-    (" ", "space plays the next beat"),
     ("de", "d e: how much damage to the wight?"),
     ("5\n", "5 enter"),
-    ("u", "u undoes it"),
-    ("r", "r plays the rest of the round"),
+    (" ", "space plays on"),
+    (" ", "space plays on"),
+    ("O", "that 5 was meant for the orc. O: put a step right"),
+    ("<up><up>", "up, up: this one"),
+    ("w", "w: change who it was"),
+    ("d\n", "d enter: the orc takes it, and the later steps are kept"),
 ]
 SECONDS_PER_FRAME = 1.8
 
