@@ -16,7 +16,8 @@ function memberRow(state, member, choose) {
   const about = marks(member.state, [...member.besideHealth, ...conditions]);
   if (member.declared) about.append(about.firstChild ? " · " : "", `will ${member.declared}`);
   const parts = [nameTag(member.name), " ", outOf(member.health), bar(member.health), " ", about];
-  const row = make(choose ? "button" : "div", `member ${placeOf(state, member.name)}`, ...parts);
+  const inside = make("span", "inside", ...parts); // In an older TV, a button cannot be a grid.
+  const row = make(choose ? "button" : "div", `member ${placeOf(state, member.name)}`, inside);
   row.dataset.id = member.id;
   if (choose) row.onclick = () => choose(member);
   return make("li", "", row);
