@@ -12,7 +12,19 @@ from affray_rules.engine.model import Raw
 from affray_rules.engine.naming import kind_of
 from affray_rules.tactics.forecast import MOST_ROUNDS, Forecast, most_at_risk, players_side
 from affray_rules.tactics.left_out import cautions_for, unplayed_in
-from affray_rules.text import Gauge, Line, Span, accent, dim, joined, line, percent, strong, warn
+from affray_rules.text import (
+    Gauge,
+    Line,
+    Span,
+    accent,
+    dim,
+    joined,
+    line,
+    percent,
+    sentence_case,
+    strong,
+    warn,
+)
 
 VERDICTS = {
     0.95: ("is all but sure to win", "good"),
@@ -65,7 +77,7 @@ def verdict(fight: Fight, forecast: Forecast) -> Span:
 def _after_any_death(lead: str, words: str, tone: str, is_bad_news: bool) -> Span:
     """Return a verdict as a sentence, which opens with the warning of a death if there is one."""
     if not lead:
-        return Span(f"{words[0].upper()}{words[1:]}.", f"{tone} strong")
+        return Span(f"{sentence_case(words)}.", f"{tone} strong")
     return Span(f"{lead}, {'and' if is_bad_news else 'though'} {words}.", "bad strong")
 
 

@@ -158,7 +158,6 @@ class Combatant:
     conditions: tuple[Condition, ...] = ()
     initiative: int | None = None
     initiative_round: int = -1
-    initiative_why: dict[str, int] = field(default_factory=dict)
     standing_order: Order | None = None  # What they do in each round, unless told otherwise.
     next_order: Order | None = None  # An order that is waiting for the next round.
     # This round only:

@@ -10,7 +10,7 @@ from affray_rules.games.from_file.schema.sheet import FileSheet
 from affray_rules.language.library import Library
 from affray_rules.language.reading import Problem, Problems
 from affray_rules.language.shapes import shapes
-from affray_rules.text import listed
+from affray_rules.text import listed, sentence_case
 from affray_rules.words import whole_number
 from affray_saves.files import toml_reader
 from affray_saves.importing import overlaying
@@ -260,9 +260,7 @@ class SheetFitter:
         """Return a paragraph of the values kept as text, one for each section, and the guesses."""
         paragraphs = []
         if self._kept:
-            lines = [
-                f"{label[:1].upper()}{label[1:]}: {text}" for label, text in self._kept.items()
-            ]
+            lines = [f"{sentence_case(label)}: {text}" for label, text in self._kept.items()]
             paragraphs.append("\n".join(lines))
         for title, passages in self._block.sections.items():
             paragraphs.append("\n".join([f"{title}:", *map(_format_passage, passages)]))

@@ -119,7 +119,6 @@ class InitiativeSet(CombatantEvent):
         one = fight[self.who]
         one.initiative = self.number
         one.initiative_round = self.round
-        one.initiative_why = self.why
 
     def tell(self, names: Names) -> Line:
         if len(self.why) == 1 or self.number is None:

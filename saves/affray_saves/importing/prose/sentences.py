@@ -9,6 +9,7 @@ from affray_saves.importing.prose.targets import read_description
 from affray_saves.importing.prose.words import (
     CONDITION,
     FEET,
+    NOT_AGAIN_THIS_ROUND,
     OWNER,
     SAVE,
     SAVING_THROW,
@@ -196,7 +197,7 @@ def nothing_on_a_pass(reading: Reading, found: re.Match[str]) -> bool:
     return reading.outcome is Outcome.PASSES
 
 
-@clause(rf"{OWNER} can't (?:take|use) this action again until the start of \w+ next turn")
+@clause(rf"{OWNER} {NOT_AGAIN_THIS_ROUND}")
 def once_a_round(reading: Reading, found: re.Match[str]) -> bool:
     """Read the limit that many legendary actions have."""
     reading.ability["once_a_round"] = True

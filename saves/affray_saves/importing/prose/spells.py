@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from affray_rules.engine.model import Raw
 from affray_rules.language.library import Library
+from affray_rules.text import sentence_case
 from affray_saves.importing.prose.words import (
     ABILITY,
     ANY_DC,
     ANY_DICE,
+    NOT_AGAIN_THIS_ROUND,
     OWNER,
     figures_in,
     has_rules,
@@ -44,7 +46,7 @@ CASTS = pattern(
     r"(?=,? (?:requiring|using|and it|\(spell)|\.|$)"
 )
 CASTS_AT_WILL = pattern(r"\bcast ([\w' ,]{1,120}) at will")
-ONCE_A_ROUND = pattern(r"can't take this action again until the start of its next turn")
+ONCE_A_ROUND = pattern(NOT_AGAIN_THIS_ROUND)
 NOT_IN_THE_LIBRARY = "the library has no such spell, so its effects are yours to give"
 
 
@@ -168,4 +170,4 @@ def _look_up(name: str, library: Library, level: int) -> Raw:
             known = library.entry("spell", candidate).name
             return {"name": known, "from": known}
     reminder = {"aim": "self", "note": NOT_IN_THE_LIBRARY, "unplayed": True}
-    return {"name": name[0].upper() + name[1:], "level": level} | reminder
+    return {"name": sentence_case(name), "level": level} | reminder

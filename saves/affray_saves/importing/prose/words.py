@@ -65,6 +65,7 @@ ANY_DC = pattern(r"\bDC:? ?(\d{1,3})")
 ANY_SAVE = pattern(SAVE)
 ANY_CONDITION = pattern(rf"\b{CONDITION}")
 ANY_ABILITY = pattern(rf"\b{ABILITY}")
+NOT_AGAIN_THIS_ROUND = r"can't (?:take|use) this action again until the start of \w+ next turn"
 HALF_DAMAGE = pattern(r"\bhal(?:f|ve[sd])\b(?! (?:its|his|her|their|of its|cover)\b|-)")
 SENTENCE_END = re.compile(r"(?<!\b[Ff]t)\.(?:\s+|$)|(?<=\b[Ff]t)\.(?:\s+(?=[A-Z])|$)|\s*\n\s*")
 TYPE_BY_SHORT_NAME = {

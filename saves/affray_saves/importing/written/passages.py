@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from affray_rules.text import sentence_case
 from affray_saves.importing.block import ACTIONS, MOST_PROSE, SECTION_TITLES, TRAITS, Passage
 from affray_saves.importing.prose import spells
 from affray_saves.importing.prose.gates import TO_HIT
@@ -71,7 +72,7 @@ def read_sections(lines: list[Line], title: str = TRAITS) -> dict[str, list[Pass
             start = _another_attack(line.text)
         if start or not before:
             name, text, _ = start or Passage("", line.text)
-            found.append(_Unjoined(title, name[:1].upper() + name[1:], [text], line.is_bulleted))
+            found.append(_Unjoined(title, sentence_case(name), [text], line.is_bulleted))
         else:
             is_a_paragraph = _starts_a_paragraph(line, before, is_after_spells)
             found[-1].pieces.append(f"\n{line.text}" if is_a_paragraph else line.text)
