@@ -7,7 +7,7 @@ from .abilities.costs import slots_on
 from .abilities.reactions import REACTION
 from .counters import stat_left
 from .creature import Creature, FileFight
-from .printing import describe_ability
+from .printing import describe_ability, describe_their_spell
 from .schema.game_models import defensive_stats, own_stats
 from .schema.influence import FULL_HEALTH
 from .schema.sheet import short_name
@@ -15,13 +15,15 @@ from .schema.sheet import short_name
 
 def card_of(fight: FileFight, one: Creature) -> Card:
     """Return their defences, any stat that is not as usual, their slots and uses, and attacks."""
-    attacks = [describe_ability(one, attack)._replace(about="") for attack in one.sheet.attacks]
+    attacks = [describe_ability(one, attack) for attack in one.sheet.attacks]
+    cantrips = (spell for spell in one.sheet.list_of_spells if spell.damage and not spell.level)
+    attacks[1:1] = [describe_their_spell(one, spell) for spell in cantrips]
     has_reacted = REACTION in one.spent and one.standing and fight.running
     return Card(
         health_label="HP",
         figures=_list_figures(one),
         supplies=_list_supplies(one),
-        actions=attacks,
+        actions=[figure._replace(about="") for figure in attacks],
         remarks=["reaction spent"] if has_reacted else [],
         beside_health=_list_what_goes_with_health(one),
         turn_lost_to=one.why_turn_is_lost,

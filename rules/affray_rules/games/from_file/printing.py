@@ -1,6 +1,7 @@
 """The parts of a printed sheet that have a creature's own figures worked into them."""
 
 from contextlib import suppress
+from typing import TypeVar
 
 from affray_rules.dice.expression import parse_dice
 from affray_rules.dice.terms import Sum
@@ -9,6 +10,7 @@ from affray_rules.errors import Refusal
 from affray_rules.language.shapes import shapes
 from affray_rules.text import Gauge, sentence_case
 
+from .abilities.hitting import adds_to_the_blow
 from .abilities.use import as_used_by
 from .creature import Creature
 from .schema.abilities import Ability, Action, Attack, Spell
@@ -18,6 +20,7 @@ from .schema.game_file import Refill
 from .schema.game_models import key_of
 from .spell_slots import describe_spell
 
+A = TypeVar("A", bound=Action)
 REFILLS: dict[Refill, str] = {
     "sleep": "back after a night's sleep",
     "half by sleep": "half are back after a night's sleep",
@@ -33,8 +36,9 @@ def printed_panels(one: Creature) -> list[Panel]:
     sheet = one.sheet
     lists = {
         "attacks": [describe_ability(one, attack) for attack in sheet.attacks],
-        "list_of_spells": [_describe_spell(one, spell) for spell in sheet.list_of_spells],
+        "list_of_spells": [describe_their_spell(one, spell) for spell in sheet.list_of_spells],
         "list_of_traits": [describe_ability(one, trait) for trait in sheet.list_of_traits],
+        "saves": _describe_saves(one),
         "counters": [_describe_counter(one, counter) for counter in sheet.counters],
     }
     panels = []
@@ -57,32 +61,73 @@ def _describe_aim(ability: Ability) -> str:
     return " · ".join(filter(None, parts))
 
 
-def _with_their_modifiers(one: Creature, attack: Attack) -> Attack:
-    """Return an attack with what their conditions and traits add to its roll and its damage."""
-    if "attack" in one.rules.modifiable_rolls and isinstance(attack.bonus, int):
-        attack = attack.replace(bonus=attack.bonus + one.modifier("attack"))
-    more = one.added_to_roll("damage")
-    if attack.damage is not None and more != Sum():
-        with suppress(Refusal):  # It may be a formula, of the damage that has been dealt.
-            damage = parse_dice(str(attack.damage)).plus(more)
-            attack = attack.replace(damage=damage.format_with_labels())
-    return attack
+def _sure_damage_of_traits(one: Creature, action: Action) -> Sum:
+    """Return what their traits, such as a rage, add to every hit of this action."""
+    sure = (
+        as_used_by(one, trait)
+        for trait in one.bearing.traits_for("hits")
+        if adds_to_the_blow(trait)
+        and not (trait.provided or trait.needs or trait.once_a_turn or one.sheet.counter_of(trait))
+        and trait.reach in (None, action.reach or trait.reach)
+    )
+    damages = (parse_dice(str(trait.damage)) for trait in sure)
+    return Sum.of(each.whole for each in damages if not any(part.label for part in each.parts))
+
+
+def _as_it_stands(one: Creature, action: A) -> A:
+    """Return an attack or a spell with what their conditions and traits add to its rolls."""
+    if not action.rolls_to_hit:
+        return action
+    if "attack" in one.rules.modifiable_rolls and isinstance(action.bonus, int):
+        action = action.replace(bonus=action.bonus + one.modifier("attack"))
+    with suppress(Refusal):  # The damage may be a formula, of the damage that has been dealt.
+        more = Sum.of([one.added_to_roll("damage"), _sure_damage_of_traits(one, action)])
+        if action.damage is not None and more != Sum():
+            damage = parse_dice(str(action.damage)).plus(more)
+            action = action.replace(damage=damage.format_with_labels())
+    return action
+
+
+def _dice_added_to(one: Creature, roll: str) -> str:
+    """Return any dice that they add to an "attack" or a "save", such as "+1d4"."""
+    dice = one.added_to_roll(roll)._replace(bonus=0)
+    if roll not in one.rules.modifiable_rolls or not dice.terms:
+        return ""
+    return str(dice) if str(dice).startswith("-") else f"+{dice}"
+
+
+def _with_dice_to_hit(one: Creature, ability: Ability, summary: str) -> str:
+    dice = _dice_added_to(one, "attack") if ability.rolls_to_hit else ""
+    return f"{summary}, {dice} to hit" if dice else summary
 
 
 def describe_ability(one: Creature, ability: Ability) -> Figure:
     """Describe an attack or a trait, with the figures that it has for them as they now are."""
     ready = as_used_by(one, ability)
-    if isinstance(ready, Attack) and ready.rolls_to_hit:
-        ready = _with_their_modifiers(one, ready)
-    return Figure(ability.name, one.sheet.summary_of(ready), about=_describe_aim(ready))
+    if isinstance(ready, Attack):
+        ready = _as_it_stands(one, ready)
+    summary = _with_dice_to_hit(one, ready, one.sheet.summary_of(ready))
+    return Figure(ability.name, summary, about=_describe_aim(ready))
 
 
-def _describe_spell(one: Creature, spell: Spell) -> Figure:
+def describe_their_spell(one: Creature, spell: Spell) -> Figure:
+    """Describe a spell at its own level, with the figures that it has for them as they now are."""
     level = f"level {spell.level}" if spell.level else "cantrip"
     if spell.at_will:
         level += ", at will"
-    about = _describe_aim(as_used_by(one, spell, spell.level))
-    return Figure(spell.name, f"{level}, {describe_spell(one, spell)}", about=about)
+    ready = _as_it_stands(one, as_used_by(one, spell, spell.level))
+    summary = _with_dice_to_hit(one, ready, describe_spell(one, ready))
+    return Figure(spell.name, f"{level}, {summary}", about=_describe_aim(ready))
+
+
+def _describe_saves(one: Creature) -> list[Figure]:
+    """Describe the saves on their sheet, with whatever their conditions and traits add."""
+    more = one.modifier("save") if "save" in one.rules.modifiable_rolls else 0
+    dice = _dice_added_to(one, "save")
+    return [
+        Figure(one.sheet.label_for_row("saves", name), f"{bonus + more:+}{dice}")
+        for name, bonus in one.sheet.saves.items()
+    ]
 
 
 def _describe_counter(one: Creature, counter: Counter) -> Figure:

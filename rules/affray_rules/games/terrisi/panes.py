@@ -41,7 +41,15 @@ from .fighter import Fighter, TerrisiFight, attribute_label
 from .morale import morale_roll, rolls_morale, wounds_to_morale
 from .moves import attack_bonus, guard_bonus
 from .sheet import ATTRIBUTES, HouseRules, TerrisiSheet
-from .weapons import FIST, holds_off, is_recovering, strength_bonus, weight_dice, weight_of
+from .weapons import (
+    FIST,
+    damage_bonuses,
+    holds_off,
+    is_recovering,
+    strength_bonus,
+    weight_dice,
+    weight_of,
+)
 
 
 class Progress(NamedTuple):
@@ -256,12 +264,15 @@ class TerrisiPanes(Panes[Fighter, HouseRules]):
         supplies = [supply_on_a_card(piece.name, piece.hp_left, piece.hp) for piece in sheet.armor]
         if is_a_caster:
             supplies.insert(0, supply_on_a_card("STR", one.score("str"), sheet.strength))
-        in_hand = Figure(weapon.name, weapon.summary()) if weapon else Figure("Fists")
+        weapons = []
+        for each in (weapon or FIST, *(other for other in sheet.weapons if other is not weapon)):
+            damage = sum(amount for _, amount in damage_bonuses(fight, one, each, each.shoots))
+            weapons.append(Figure(each.name, f"{damage:+} damage"))
         spells = [Figure(spell.name, spell.summary()) for spell in sheet.spells]
         remarks = [each.text for each in (*_dice_effects(fight, one), *_other_effects(fight, one))]
         if any(holds_off(fight[tag], one) for tag in one.held_by):
             remarks.append("held off by a pole arm")
-        return Card("Wounds", figures, supplies, [in_hand, *spells], remarks)
+        return Card("Wounds", figures, supplies, [*weapons, *spells], remarks)
 
     def printed(self, fight: TerrisiFight, one: Fighter) -> list[Panel]:
         sheet, weapon = one.sheet, one.sheet.in_hand()

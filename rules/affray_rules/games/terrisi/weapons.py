@@ -89,15 +89,22 @@ def strength_bonus(fight: TerrisiFight, one: Fighter) -> int:
     return at_strength(table, one.score("str"), otherwise=0) if table else 0
 
 
-def weapon_blow(fight: TerrisiFight, one: Fighter, order: Order, weapon: Weapon) -> Blow:
-    """Return the blow that this attack would land, with all that adds to its damage."""
-    bonuses = (
-        ("STR", 0 if order.verb == "shoot" else strength_bonus(fight, one)),
+def damage_bonuses(
+    fight: TerrisiFight, one: Fighter, weapon: Weapon, is_a_shot: bool
+) -> tuple[tuple[str, int], ...]:
+    """Return all that they add to the damage of a hit with this weapon, each with its reason."""
+    return (
+        ("STR", 0 if is_a_shot else strength_bonus(fight, one)),
         (weapon.name, weapon.damage),
         ("runes", weapon.rune_bonus),
         ("momentum", one.momentum if weapon.type == "flail" else 0),
         *one.modifiers("damage"),
     )
+
+
+def weapon_blow(fight: TerrisiFight, one: Fighter, order: Order, weapon: Weapon) -> Blow:
+    """Return the blow that this attack would land, with all that adds to its damage."""
+    bonuses = damage_bonuses(fight, one, weapon, is_a_shot=order.verb == "shoot")
     unarmed = weapon is FIST or weapon is KICK
     return Blow(fight[order.target], one, bonuses, weapon, unarmed=unarmed, area=order.detail)
 

@@ -1,0 +1,38 @@
+"""A character's card and sheet have the figures that the rules roll with."""
+
+from affray_rules.readers.players.page_state import page_state
+from support.fights import lined_up, terrisi, tnt
+
+
+def figures(play, name):
+    """Every label and value on someone's card, and then on their sheet."""
+    party = page_state(play.session.history)["party"]
+    (member,) = (one for one in party if one["name"] == name)
+    on_the_sheet = [figure for panel in member["panels"] for figure in panel["figures"]]
+    on_the_card = member["figures"] + member["actions"]
+    return {each["label"]: each["value"] for each in on_the_sheet + on_the_card}
+
+
+def test_conditions_count_in_attacks_spells_and_saves():
+    play = lined_up("5e").do(
+        "mode app", "generate Wyn wizard 6", "generate Bo barbarian 6", "start"
+    )
+    play.do("condition Wyn sure attack 3", "condition Bo blessed attack 1d4 save 3")
+    play.do("attack Bo Bo Rage")
+    assert figures(play, "Wyn")["Fire Bolt"].startswith("cantrip, +10 2d10 fire")
+    assert figures(play, "Bo")["Greataxe"] == "+7 1d12+6 slashing, +1d4 to hit"
+    assert "+9" in [value for label, value in figures(play, "Bo").items() if "con" in label.lower()]
+    assert "1d20+1d4+7" in play.do("dice Bo 19", "attack Bo B Greataxe").log.replace(" ", "")
+
+
+def test_a_terrisi_weapon_has_all_that_adds_to_its_damage():
+    assert figures(terrisi().do("condition A mighty damage 5"), "A")["Broadsword"] == "+12 damage"
+
+
+def test_a_warrior_has_their_adds_and_double_armor_and_a_mage_their_discount():
+    sword = {"name": "Sword", "dice": 3, "adds": 4, "chosen": True}
+    warrior = {"st": 22, "weapons": [sword], "armor": ["Leather"]}
+    mage = {"class": "mage", "level": 3, "player": True, "spells": ["Take That You Fiend"]}
+    play = tnt(A=warrior, C=mage)
+    assert (figures(play, "A")["Damage"], figures(play, "A")["Absorbs"]) == ("4d6+9", "12")
+    assert figures(play, "C")["Take That You Fiend"] == "4 MAG"
