@@ -6,6 +6,7 @@ import sys
 from collections import Counter
 from contextlib import ExitStack, suppress
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 import segno
@@ -211,6 +212,16 @@ def test_a_save_that_cannot_be_read_keeps_the_last_state_and_says_so():
     assert told(feed)["stale"] and told(feed)["active"] == "A"
     path.write_bytes(good)
     assert not told(feed)["stale"]
+
+
+def test_an_error_in_describing_the_fight_is_owned_up_to_and_logged(home):
+    play, feed = freeform(), Feed(None)
+    with patch("affray.page.feed.page_state", side_effect=ValueError("boom")):
+        play.do("hurt A 5")
+        assert told(feed)["stale"] and told(feed)["active"] == "A"
+    play.do("hurt A 1")
+    assert not told(feed)["stale"] and "boom" in (home / "errors.log").read_text()
+    (home / "errors.log").unlink()
 
 
 def test_the_key_opens_renews_and_stops_it_and_a_crash_costs_nothing():

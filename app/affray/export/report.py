@@ -1,14 +1,13 @@
 """Choosing what goes into a fight's report, for the GM or the players, whatever its format."""
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from affray_rules.engine.events.action import Rolled
 from affray_rules.engine.events.time import RoundBegan
 from affray_rules.engine.history import History
 from affray_rules.engine.step import LogLine
-from affray_rules.readers.players.sight import known_names, sightings_in
+from affray_rules.readers.players.sight import events_in_sight, known_names
 from affray_rules.readers.players.story import whole_story
 from affray_rules.readers.players.view import players_view, title_for_players
 from affray_rules.readers.summary import FightSummary, summarise
@@ -176,10 +175,9 @@ def _tabulate_the_partys_rolls(history: History) -> list[Sequence[Cell]]:
     """Return a row of headings, and then the faces of each roll that a player was seen to make."""
     names = known_names(history.now)
     rows: list[Sequence[Cell]] = [["round", "who", "faces"]]
-    for before, step in pairwise(history.in_effect):
-        for roll, in_round, is_in_sight in sightings_in(step, before, names):
-            if isinstance(roll, Rolled) and is_in_sight and names[roll.who].player and roll.faces:
-                rows.append([in_round, names(roll.who), roll.faces])
+    for roll, in_round, _ in events_in_sight(history):
+        if isinstance(roll, Rolled) and names[roll.who].player and roll.faces:
+            rows.append([in_round, names(roll.who), roll.faces])
     return rows
 
 

@@ -31,10 +31,6 @@ def _join_clauses(clauses: Sequence[str]) -> str:
     return _list_in_full(clauses)
 
 
-def _name_people(account: Account, tags: Sequence[str]) -> str:
-    return name_people(account.names, tags)
-
-
 def _tell_line_up(account: Account, players: bool) -> str:
     """Say who faced whom at the outset, or return an empty string if nobody fought."""
     tags = [tag for tag in account.fought if tag not in account.arrivals]
@@ -50,10 +46,10 @@ def _tell_line_up(account: Account, players: bool) -> str:
         verb = "face"
     others = [tag for tag in tags if tag not in party]
     if not party or not others:
-        return f"On the field: {_name_people(account, tags)}."
+        return f"On the field: {name_people(account.names, tags)}."
     if len(party) == 1:
         verb += "s"
-    return f"{_name_people(account, party)} {verb} {_name_people(account, others)}."
+    return f"{name_people(account.names, party)} {verb} {name_people(account.names, others)}."
 
 
 def _tell_ambush(account: Account) -> str:
@@ -61,13 +57,13 @@ def _tell_ambush(account: Account) -> str:
     tags = [tag for tag in account.fought if tag in account.surprised]
     if not tags:
         return ""
-    return f"{_name_people(account, tags)} {'is' if len(tags) == 1 else 'are'} surprised."
+    return f"{name_people(account.names, tags)} {'is' if len(tags) == 1 else 'are'} surprised."
 
 
 def _describe_arrivals(account: Account, number: int) -> Iterator[str]:
     """Yield a clause for those who arrived in a round, if any did."""
     if tags := [tag for tag in account.fought if account.arrivals.get(tag) == number]:
-        yield f"{_name_people(account, tags)} {'arrives' if len(tags) == 1 else 'arrive'}"
+        yield f"{name_people(account.names, tags)} {'arrives' if len(tags) == 1 else 'arrive'}"
 
 
 def _describe_turning_point(account: Account, point: TurningPoint) -> tuple[str, str]:
@@ -129,7 +125,7 @@ def _tell_ending(account: Account) -> Iterator[str]:
         yield f"{account.verdict.rstrip('.')}."
     for status in (*DOWN, "fled"):
         if tags := [tag for tag in account.fought if account.statuses.get(tag) == status]:
-            yield f"{status.capitalize()}: {_name_people(account, tags)}."
+            yield f"{status.capitalize()}: {name_people(account.names, tags)}."
 
 
 def tell_story(account: Account, players: bool) -> str:

@@ -4,6 +4,7 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
+from affray import error_log
 from affray.draw.cells import harmless
 from affray.page import address
 from affray_rules.engine.model import Raw
@@ -28,7 +29,7 @@ WAITING: Raw = {
     "order": [],
     "party": [],
     "story": [],
-    "corrected": False,
+    "notice": "",
     "asked": None,
     "stale": False,
 }
@@ -74,6 +75,7 @@ class Feed:
             places.page_secret(),
         ]
         self._stamps: list[tuple[object, ...]] = []
+        self._last_failure = ""
         self.secret = ""
         self.state = b""
         self.read_changes()
@@ -88,7 +90,13 @@ class Feed:
         self._stamps = stamps
         before = (self.secret, self.state)
         self.secret = address.read_secret()
-        state = _make_harmless(self._build_state())
+        try:
+            state = _make_harmless(self._build_state())
+        except Exception as error:  # The pages keep the last good state, and say that it is old.
+            if repr(error) != self._last_failure:
+                self._last_failure = repr(error)
+                error_log.log_error(error)
+            state = (json.loads(self.state) if self.state else WAITING) | {"stale": True}
         self.state = json.dumps(state, separators=(",", ":")).encode()
         return (self.secret, self.state) != before
 

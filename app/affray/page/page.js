@@ -11,7 +11,7 @@ const WIDE_SCREEN = matchMedia("(min-width: 50rem) and (min-height: 30rem) and (
 const CONNECTING = ["Connecting…", ""];
 const SILENT = ["Out of touch", "Reconnecting. What you see may be out of date."];
 const REFUSED = ["This address has changed", "Ask for the new code."];
-const STALE = ["Waiting for the save", "What you see may be out of date."];
+const STALE = ["Waiting for Affray", "What you see may be out of date."];
 
 let state = null;
 let trouble = CONNECTING;

@@ -12,7 +12,6 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from affray import error_log
 from affray.page import address, connections
 from affray.page.feed import Feed
 
@@ -45,10 +44,8 @@ class PageServer(uvicorn.Server):
 
     def __init__(self, feed: Feed) -> None:
         self._feed = feed
-        self._last_failure = ""
-        self._pages: set[asyncio.Event] = (
-            set()
-        )  # Each is set when its page is to be sent something.
+        # Each of these is set when its page is to be sent something.
+        self._pages: set[asyncio.Event] = set()
         config = uvicorn.Config(
             self._handle,
             interface="asgi3",
@@ -86,14 +83,7 @@ class PageServer(uvicorn.Server):
 
     def _check_for_news(self) -> None:
         """Bring the feed up to date, and wake the pages if it changed or the server is stopping."""
-        try:
-            has_news = self._feed.read_changes()
-        except Exception as error:  # The pages keep the last good state.
-            if repr(error) != self._last_failure:
-                self._last_failure = repr(error)
-                error_log.log_error(error)
-            has_news = False
-        if has_news or self.should_exit:
+        if self._feed.read_changes() or self.should_exit:
             self._wake_the_pages()
 
     def _wake_the_pages(self) -> None:

@@ -2,8 +2,6 @@
 
 import { byId, fill, make, overflows, say, shrinkUntil } from "./parts.js";
 
-const CORRECTED = "The game master has put an earlier step right.";
-
 // Show as many of a paragraph's last sentences as fit, and always the very last.
 function showTheEnd(element, sentences, notice, fits) {
   const kept = sentences.slice();
@@ -26,7 +24,7 @@ function drawAboveTheFold(sentences, notice) {
 
 export function drawStory(state, isBoard) {
   const latest = state.story.length ? state.story[0].sentences : [];
-  const notice = state.corrected ? CORRECTED : "";
+  const { notice } = state;
   const parts = [];
   state.story.forEach(({ round, sentences }, place) => {
     if (!place || round !== state.story[place - 1].round) parts.push(make("h3", "", `Round ${round}`));

@@ -1,7 +1,7 @@
 """The players' view. It draws only from `readers.players`, never from the fight itself."""
 
 from collections.abc import Iterable
-from itertools import groupby, islice
+from itertools import groupby
 from operator import attrgetter
 
 from textual.containers import Horizontal
@@ -14,11 +14,10 @@ from affray.screens.base import AffrayScreen
 from affray.widgets.lines import Drawing, Hint
 from affray.widgets.log import LogPane
 from affray.widgets.pane import Pane
-from affray_rules.readers.players.story import latest_paragraphs, was_just_corrected
+from affray_rules.readers.players.story import CORRECTED, latest_paragraphs, was_just_corrected
 from affray_rules.readers.players.view import players_view, title_for_players
 from affray_rules.text import Line, Span, joined, line, strong, warn
 
-PARAGRAPHS = 60
 POLL_SECONDS = 0.2
 
 
@@ -66,10 +65,10 @@ class WatchScreen(AffrayScreen):
         history = self._follower.saved.history
         self._view = players_view(history)
         self._title = title_for_players(history.now)
-        paragraphs = reversed(list(islice(latest_paragraphs(history), PARAGRAPHS)))
+        paragraphs = reversed(latest_paragraphs(history))
         self._log: list[Line] = []
         for number, in_round in groupby(paragraphs, attrgetter("round")):
             self._log.append(line(Span(f"Round {number}", "heading")))
             self._log += [line(told.words) for each in in_round for told in each.sentences]
         if was_just_corrected(history):
-            self._log.append(line(warn("The game master has put an earlier step right.")))
+            self._log.append(line(warn(CORRECTED)))

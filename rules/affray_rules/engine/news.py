@@ -1,4 +1,4 @@
-"""The pieces of news that events can give the players, of which `readers/story.py` makes sentences.
+"""The pieces of news that events give the players, of which `readers/players/` makes sentences.
 
 People are named by their tags. An event that gives no news tells the players nothing.
 """

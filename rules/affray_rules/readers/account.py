@@ -13,7 +13,7 @@ from affray_rules.engine.history import History
 from affray_rules.engine.step import Step
 from affray_rules.readers.changes import sheets_on_arrival
 from affray_rules.readers.deeds import Deed, deeds_between
-from affray_rules.readers.players.sight import events_told, known_names
+from affray_rules.readers.players.sight import events_in_sight, known_names
 from affray_rules.readers.players.view import OVER, players_view
 
 DOWN = ("dead", "dying", "unconscious")
@@ -73,7 +73,8 @@ def account_of(history: History, players: bool) -> Account:
     """Replay a fight, noting only the events that the reader may know of."""
     account = _begin_account(history, players)
     fight = Fight(history.game, history.game.settings())
-    in_sight = {id(told.event) for told in events_told(history)} if players else set()
+    seen = events_in_sight(history) if players else ()
+    in_sight = {id(each.event) for each in seen if each.event.news(account.names)}
     fought: set[str] = set()
     for step in history.in_effect:
         fellers: dict[str, str] = {}  # For each who has just lost their last health, who took it.

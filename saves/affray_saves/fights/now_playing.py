@@ -14,7 +14,7 @@ from affray_saves.files import places
 
 T = TypeVar("T")
 SECONDS_BETWEEN_ASKING = 2
-"""Dice that are waited for are noted again this often, so that a note dies with its Affray."""
+"""A request for dice is noted again this often. If Affray is killed, the note soon goes stale."""
 SECONDS_AN_ASKING_LASTS = 5
 
 

@@ -16,11 +16,11 @@ def fifth(**sheets):
 
 
 def last(play):
-    return str(next(latest_paragraphs(play.session.history)))
+    return str(latest_paragraphs(play.session.history)[0])
 
 
 def story(play):
-    return " ".join(map(str, reversed(list(latest_paragraphs(play.session.history)))))
+    return " ".join(map(str, reversed(latest_paragraphs(play.session.history))))
 
 
 AXE = partial(attack, "1d8+2 slashing", bonus=5)
@@ -92,7 +92,7 @@ def test_a_hidden_foes_harm_is_not_put_down_to_the_action_before():
     play = fifth(A=AXE(), B={"from": "Magmin", "hp": 1}, C={"initiative": 1})
     play.do("attack B A", B="2").do("attack A B", A="15 1 2", B="33")
     assert last(play).endswith(
-        "and B dies. Because of B, A fails their DEX save with 2 and takes 6 fire damage."
+        "and B dies. Exposed to B, A fails their DEX save with 2 and takes 6 fire damage."
     )
 
 
@@ -134,3 +134,31 @@ def test_an_amendment_is_owned_up_to_only_if_it_changes_the_story():
     assert was_just_corrected(history)
     assert story(play).endswith("A takes 5 damage. B is wounded.")
     assert not was_just_corrected(play.do("next").session.history)
+
+
+def test_a_pool_of_damage_is_not_taken_for_the_roll_to_hit():
+    play = fifth(A=attack("3d6>=3", bonus=20)).do("attack A B", A="7 661")
+    assert last(play) == "A rolls 27 and hits B with Axe for 2 damage."
+
+
+def test_damage_is_told_whole_and_by_no_type_that_did_nothing():
+    play = lined_up("old-school", A=attack("3 armorbane + 2 fire")).do("mode app", "start")
+    assert "for 5 armorbane and fire damage" in last(play.do("attack A B", A="19"))
+    play = fifth(A={"immune": ["poison"]}, B=attack("5 fire + 3 poison"))
+    assert last(play.do("attack B A", B="19")) == "B hits A for 5 damage."
+
+
+def test_darts_are_added_up():
+    play = fifth(A={"spells": ["Magic Missile"]}).do("mode app", "cast A Magic B")
+    lost = play["B"].sheet.hurt
+    assert last(play) == f"A casts Magic Missile on B, who is hit for {lost} force damage."
+
+
+def test_an_ability_is_told_though_its_first_target_is_hidden():
+    play = fifth(A=attack("4 fire", "Roar", sure=True), Lurker={"hidden": True})
+    assert last(play.do("attack A Lurker,B Roar")) == "A uses Roar, and B is hit for 4 fire damage."
+
+
+def test_a_foes_past_is_not_opened_by_their_joining_the_party():
+    play = fifth(B=attack("1", "SECRET")).do("attack B A", B="19").do("set B player true")
+    assert last(play) == "B hits A for 1 damage."

@@ -174,7 +174,9 @@ class Rolled(CombatantEvent):
 
     def news(self, names: Names) -> News | None:
         need = self.call.need if self.call else self.need
-        if not names[self.who].player or (need is None and not self.target):
+        # With no need, it is a test only if it counts successes in a game's own way.
+        is_a_test = need is not None or (self.target and self.counting not in (">=", "<="))
+        if not (names[self.who].player and is_a_test):
             return None  # An amount, or a part of a total, is told by the event that has all of it.
         total = self.call.total if self.call else self.result + self.adds
         words = counted(total, "success", "successes") if self.target else str(total)

@@ -129,7 +129,7 @@ class Left(CombatantEvent):
         return line(f"{names(self.who)} {self._words}")
 
     def news(self, names: Names) -> News:
-        return Outcome(self.who, self._words)
+        return Outcome(self.who, self._words if names[self.who].player else "is out of this fight")
 
 
 class Rejoined(CombatantEvent):

@@ -1,5 +1,6 @@
 """What resistances, armor and temporary HP do to damage, and dealing what is left."""
 
+import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -48,8 +49,10 @@ class DamageSource(NamedTuple):
 
 
 FROM_NOBODY = DamageSource()
-DEFENCES = ("immune", "resisted", "vulnerable", "armor")
-"""How the reasons begin, in the working of a blow, for all that its target's defences did."""
+A_DEFENCE = re.compile(
+    r"armor|(immune|resisted|vulnerable|resisted and vulnerable)( \(not magic\))?"
+)
+"""Matches the reasons, in the working of a blow, for what its target's defences did to it."""
 
 
 class Defence(NamedTuple):
@@ -266,7 +269,7 @@ def damage_before_defences(terms: Mapping[str, int]) -> Amounts:
     return {
         "" if reason == "damage" else reason: amount
         for reason, amount in terms.items()
-        if not reason.startswith(DEFENCES)
+        if not A_DEFENCE.fullmatch(reason)
     }
 
 

@@ -108,7 +108,7 @@ class TraitWorked(CombatantEvent):
 
     def news(self, names: Names) -> News:
         if not names[self.who].player:
-            return Cause(f"Because of {names(self.who)}," if self.on else "")
+            return Cause(f"Exposed to {names(self.who)}," if self.on else "")
         whose = f"{names(self.who)}'s " if self.on else ""
         return Cause(f"Because of {whose}{self.trait},")
 

@@ -1,6 +1,7 @@
-"""What the players are told of the events that every game has, where this kind of game has more.
+"""The players' news of attacks, blows and saves, with what only a game from a file can add.
 
-An attack has a name here, damage has types, and a condition can hurt.
+Here an attack has a name, damage has types, and a condition can hurt. Events keep those only in the
+captions that this game wrote for the log, and an amendment needs old events to stay as they are.
 """
 
 from affray_rules.engine.event import Event
@@ -26,10 +27,13 @@ def news_of(fight: Fight, step: Step, event: Event, names: Names) -> News | None
         case Struck():
             amounts = damage_before_defences(event.working)
             dealt = sum(amounts.values()) if amounts else None
-            return event.news(names)._replace(dealt=dealt, types=tuple(filter(None, amounts)))
+            # The working does not say which type someone was immune to, so none is named.
+            is_immune = any(reason.startswith("immune") for reason in event.working)
+            types = () if is_immune and names[event.who].player else tuple(filter(None, amounts))
+            return event.news(names)._replace(dealt=dealt, types=types)
         case Remarked(tone="", under=0) if names[event.who].player:
             return _news_of_a_lingering_condition(fight, event, step.names)
-        case CheckDecided(passed=False) if _is_to_end_a_condition(fight, event, names):
+        case CheckDecided(passed=False) if _is_against_a_condition(fight, event, names):
             words = f"is still {event.against}, after failing their {event.check}"
             return Outcome(event.who, words, is_rolled=True)
         case ConditionBegan(condition=given) if given.terms and given.name == fight.game.sustaining:
@@ -37,7 +41,7 @@ def news_of(fight: Fight, step: Step, event: Event, names: Names) -> News | None
     return event.news(names)
 
 
-def _is_to_end_a_condition(fight: Fight, save: CheckDecided, names: Names) -> bool:
+def _is_against_a_condition(fight: Fight, save: CheckDecided, names: Names) -> bool:
     """Say whether a player's save was against one of the game's conditions, such as paralyzed."""
     is_a_condition = save.against in fight.game.conditions
     return (
@@ -47,11 +51,14 @@ def _is_to_end_a_condition(fight: Fight, save: CheckDecided, names: Names) -> bo
 
 def _news_of_an_ability(use: Attacked, names_then: Names, names: Names) -> News:
     """Return the news of an ability that has no roll to hit. A foe's is not named."""
+    is_seen = use.target in names and not (
+        names[use.target].hidden or names_then[use.target].hidden
+    )
     if not names[use.who].player:
-        is_hostile = names[use.target].player
+        is_hostile = is_seen and names[use.target].player
         return Action(use.who, "makes a special attack") if is_hostile else Cause()
     ability = use.how.removeprefix("uses ").partition(f" on {names_then(use.target)}")[0]
-    if use.how.endswith(f" on {names_then(use.target)}"):
+    if is_seen and use.how.endswith(f" on {names_then(use.target)}"):
         return Action(use.who, f"uses {ability} on", (use.target,), ability)
     return Action(use.who, f"uses {ability}", means=ability)
 

@@ -1,7 +1,6 @@
 """All that the players' page is told: what `watch` shows, and the party's own figures."""
 
 from hashlib import sha256
-from itertools import islice
 from typing import NamedTuple
 
 from affray_rules.engine.fight import DECLARE, Combatant, Condition, Fight
@@ -10,7 +9,7 @@ from affray_rules.engine.model import Raw
 from affray_rules.engine.panes import Figure, Panel
 from affray_rules.readers.character import describe_character
 from affray_rules.readers.players.sight import is_in_sight
-from affray_rules.readers.players.story import latest_paragraphs, was_just_corrected
+from affray_rules.readers.players.story import CORRECTED, latest_paragraphs, was_just_corrected
 from affray_rules.readers.players.view import (
     PlayersView,
     SeenCombatant,
@@ -20,9 +19,6 @@ from affray_rules.readers.players.view import (
     someone_hidden_has_the_turn,
 )
 from affray_rules.text import Gauge
-
-STORY_PARAGRAPHS = 60
-"""The story goes back only this far."""
 
 
 class AwaitedRoll(NamedTuple):
@@ -41,7 +37,7 @@ def page_state(history: History, asked: AwaitedRoll | None = None) -> Raw:
     fight = history.now
     view = players_view(history)
     party = [one for one in fight if one.sheet.player and is_in_sight(fight, one.tag)]
-    paragraphs = islice(latest_paragraphs(history), STORY_PARAGRAPHS if view.round else 0)
+    paragraphs = latest_paragraphs(history) if view.round else []
     return {
         "stage": _stage_of_fight(view),
         "round": view.round,
@@ -55,7 +51,7 @@ def page_state(history: History, asked: AwaitedRoll | None = None) -> Raw:
             {"round": paragraph.round, "sentences": [told.words for told in paragraph.sentences]}
             for paragraph in paragraphs
         ],
-        "corrected": was_just_corrected(history),
+        "notice": CORRECTED if was_just_corrected(history) else "",
         "asked": _asked_to_json(history, asked),
     }
 
@@ -96,7 +92,7 @@ def _member_to_json(fight: Fight, one: Combatant, view: PlayersView) -> Raw:
     card = fight.game.panes.card(fight, one)
     sheet = describe_character(fight, one, players=True, is_live=True)
     return {
-        # It outlasts a change of name. The name that it is made of may be one that was hidden.
+        # Their first name outlasts a rename, and is hashed as the players may never have seen it.
         "id": sha256(one.member.encode()).hexdigest()[:12],
         "name": one.name,
         "state": "" if one.status == "fighting" else one.status,

@@ -12,7 +12,7 @@ from affray_rules.text import listed
 from affray_rules.words import folded
 
 MOST_FOES_NAMED = 3
-"""A sentence names so many foes one by one. Of more, it counts the copies, or all but the first."""
+"""More foes than this are not listed, but become "Goblin ×5" or "Orc and 4 others"."""
 IRREGULAR_PLURALS = {"is": "are", "has": "have", "can": "can"}
 IS_A_FIGURE = re.compile(r"\b[0-9]")
 
@@ -73,11 +73,13 @@ class Sentence:
         self._swing: Swing | None = None  # The attack that has yet to hit or miss.
         self._answering = ""  # The tag of whoever strikes back at it.
         self._struck: set[str] = set()  # Those whose last blow has yet to take their health.
+        self._last_harm: dict[str, Blow] = {}  # By whoever took it.
         self._means: set[str] = set()  # The spells and abilities that it has named.
         if isinstance(opening, Action):
             targets = _name_in_brief(names, opening.targets)
             self._say(opening.who, f"{opening.words} {targets}".rstrip())
-            self._means.add(folded(opening.means))
+            if names[opening.who].player:
+                self._means.add(folded(opening.means))
         elif isinstance(opening, Swing):
             self._swing = opening
 
@@ -104,7 +106,7 @@ class Sentence:
                 if news.is_aimed:
                     self._tell_a_hit(news)
                 else:
-                    self._say(news.who, self._describe_harm(news))
+                    self._tell_harm(news)
             case Wound(who) if who in self._struck:
                 self._struck.remove(who)
             case Wound(who, amount):
@@ -161,6 +163,18 @@ class Sentence:
         else:
             amount = (blow.dealt or 0) if self._names[blow.by].player else 0
         return f"{amount} {listed(blow.types)}".rstrip() + " damage" if amount else ""
+
+    def _tell_harm(self, blow: Blow) -> None:
+        """Say what an unaimed blow did. One just like their last, as a dart is, is added to it."""
+        theirs = [clause.deeds for clause in self._clauses if clause.subjects == [blow.who]]
+        last = self._last_harm.get(blow.who)
+        if last and last.types == blow.types and theirs[-1][-1] == self._describe_harm(last):
+            dealt = (last.dealt or 0) + (blow.dealt or 0)
+            blow = blow._replace(wounds=last.wounds + blow.wounds, dealt=dealt)
+            theirs[-1][-1] = self._describe_harm(blow)
+        else:
+            self._say(blow.who, self._describe_harm(blow))
+        self._last_harm[blow.who] = blow
 
     def _describe_harm(self, blow: Blow) -> str:
         if not blow.wounds:

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from affray_rules.engine.event import Event
-from affray_rules.engine.events.action import SpellCast
+from affray_rules.engine.events.action import Attacked, SpellCast
 from affray_rules.engine.events.time import RoundBegan, TurnPassed
 from affray_rules.engine.fight import GM, Combatant, Fight, Names
 from affray_rules.engine.history import History
@@ -65,15 +65,15 @@ def sightings_in(step: Step, before: Step, known: Names) -> Iterator[Sighting]:
         elif isinstance(event, SpellCast):
             seen = tuple(tag for tag in event.targets if not is_secret(tag))
             event = event.replace(targets=seen) if seen != event.targets else event
-        tags = event.concerns()
+        # An ability may catch others besides its first target, whom its news names only if seen.
+        is_an_ability = isinstance(event, Attacked) and event.verb == "use"
+        tags = event.concerns()[:1] if is_an_ability else event.concerns()
         gives_away = bool(tags) and any(map(is_secret, (*tags, actor)))
         yield Sighting(event, in_round, in_round > 0 and not gives_away)
 
 
-def events_told(history: History) -> Iterator[Sighting]:
-    """Yield the events that are in the players' sight and have news for them, oldest first."""
+def events_in_sight(history: History) -> Iterator[Sighting]:
+    """Yield the events of a fight that were in the players' sight, oldest first."""
     names = known_names(history.now)
     for before, step in pairwise(history.in_effect):
-        for sighting in sightings_in(step, before, names):
-            if sighting.is_in_sight and sighting.event.news(names):
-                yield sighting
+        yield from (each for each in sightings_in(step, before, names) if each.is_in_sight)

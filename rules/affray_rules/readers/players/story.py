@@ -1,7 +1,7 @@
 """The story of a fight as someone at the table would tell it, in a paragraph for each beat."""
 
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from affray_rules.engine.event import Event
@@ -12,6 +12,10 @@ from affray_rules.engine.news import Action, Aside, Cause, News, Swing
 from affray_rules.engine.step import Step
 from affray_rules.readers.players.sentences import Sentence
 from affray_rules.readers.players.sight import known_names, sightings_in
+
+LATEST_PARAGRAPHS = 60
+"""The page and `watch` go back only this far."""
+CORRECTED = "The game master has put an earlier step right."
 
 
 class Told(NamedTuple):
@@ -68,8 +72,15 @@ class _Teller:
         return [paragraph for paragraph in self._paragraphs if paragraph.sentences]
 
 
+def _with_roles_of_the_time(names: Names, step: Step) -> Names:
+    """Return these names, in which anyone who was a foe at this step is still taken for one."""
+    were_foes = [tag for tag, role in names.items() if role.player and not step.names[tag].player]
+    return Names(names | {tag: names[tag]._replace(player=False) for tag in were_foes})
+
+
 def _tell_step(fight: Fight, step: Step, before: Step, names: Names) -> list[Paragraph]:
     """Return the paragraphs of one step, oldest first. `fight` is the fight as it is now."""
+    names = _with_roles_of_the_time(names, step)
     teller = _Teller(names, before.round)
     for event, in_round, is_in_sight in sightings_in(step, before, known_names(fight)):
         if isinstance(event, RoundBegan | TurnPassed):
@@ -89,9 +100,10 @@ def _newest_first(fight: Fight, steps: Sequence[Step], names: Names) -> Iterator
         yield from reversed(_tell_step(fight, steps[number], steps[number - 1], names))
 
 
-def latest_paragraphs(history: History) -> Iterator[Paragraph]:
-    """Yield the story's paragraphs, newest first. Only as many are worked out as are taken."""
-    return _newest_first(history.now, history.in_effect, known_names(history.now))
+def latest_paragraphs(history: History) -> list[Paragraph]:
+    """Return the story's last paragraphs, newest first."""
+    paragraphs = _newest_first(history.now, history.in_effect, known_names(history.now))
+    return list(islice(paragraphs, LATEST_PARAGRAPHS))
 
 
 def whole_story(history: History, names: Names | None = None) -> dict[int, list[Paragraph]]:
