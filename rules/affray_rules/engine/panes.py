@@ -53,6 +53,7 @@ class Card(NamedTuple):
     remarks: Sequence[str] = ()  # What else helps or hinders them just now.
     beside_health: Sequence[str] = ()  # Such as temporary HP, which the whole table is shown.
     turn_lost_to: str = ""  # The status or the condition that costs them their turn, if any.
+    roll_due: str = ""  # What they roll instead of that turn, such as "death save".
 
 
 def stat_on_a_card(label: str, now: int | str, usual: int | str) -> Figure:

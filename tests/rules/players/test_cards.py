@@ -4,10 +4,14 @@ from affray_rules.readers.players.page_state import page_state
 from support.fights import lined_up, terrisi, tnt
 
 
+def member_named(play, name):
+    (member,) = (one for one in page_state(play.session.history)["party"] if one["name"] == name)
+    return member
+
+
 def figures(play, name):
     """Every label and value on someone's card, and then on their sheet."""
-    party = page_state(play.session.history)["party"]
-    (member,) = (one for one in party if one["name"] == name)
+    member = member_named(play, name)
     on_the_sheet = [figure for panel in member["panels"] for figure in panel["figures"]]
     on_the_card = member["figures"] + member["actions"]
     return {each["label"]: each["value"] for each in on_the_sheet + on_the_card}
@@ -20,8 +24,12 @@ def test_conditions_count_in_attacks_spells_and_saves():
     play.do("condition Wyn sure attack 3", "condition Bo blessed attack 1d4 save 3")
     play.do("attack Bo Bo Rage")
     assert figures(play, "Wyn")["Fire Bolt"].startswith("cantrip, +10 2d10 fire")
-    assert figures(play, "Bo")["Greataxe"] == "+7 1d12+6 slashing, +1d4 to hit"
+    assert figures(play, "Bo")["Greataxe ×2"] == "+7 1d12+6 slashing, +1d4 to hit"
     assert "+9" in [value for label, value in figures(play, "Bo").items() if "con" in label.lower()]
+    assert "Rage" not in [action["label"] for action in member_named(play, "Bo")["actions"]]
+    panes = play.fight.game.panes
+    for sheet in (panes.sheet, panes.brief_sheet):
+        assert "1d12+6" in str(sheet(play.fight, play["Bo"]))
     assert "1d20+1d4+7" in play.do("dice Bo 19", "attack Bo B Greataxe").log.replace(" ", "")
 
 
@@ -36,3 +44,13 @@ def test_a_warrior_has_their_adds_and_double_armor_and_a_mage_their_discount():
     play = tnt(A=warrior, C=mage)
     assert (figures(play, "A")["Damage"], figures(play, "A")["Absorbs"]) == ("4d6+9", "12")
     assert figures(play, "C")["Take That You Fiend"] == "4 MAG"
+
+
+def test_an_old_school_card_has_the_save():
+    assert figures(lined_up("old-school", A={"save": 12}), "A")["Save"] == "12"
+
+
+def test_the_dying_are_told_what_they_roll():
+    play = lined_up("5e").do("mode app", "start")
+    assert member_named(play, "A")["rollDue"] == ""
+    assert member_named(play.do("set A status dying"), "A")["rollDue"] == "death save"

@@ -9,6 +9,7 @@ from affray_rules.text import Line, dim, format_gear, line, strong
 
 from .abilities.costs import slots_on
 from .abilities.use import as_used_by
+from .bonuses import as_it_stands
 from .creature import Creature
 from .schema.abilities import Attack, Spell
 
@@ -32,7 +33,7 @@ def _without_types(damage: object) -> str:
 
 def _format_attack(one: Creature, attack: Attack) -> Line:
     """Return an attack's name, its roll or its save, its dice, and any conditions that it gives."""
-    ready = as_used_by(one, attack)
+    ready = as_it_stands(one, as_used_by(one, attack))
     words = [ready.describe_gate()]
     if ready.damage is not None:
         words.append(_without_types(ready.damage) + ("½" if ready.half else ""))

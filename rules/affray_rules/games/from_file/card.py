@@ -1,13 +1,18 @@
 """What a player's page shows of their character at a glance."""
 
+from collections import Counter
+
 from affray_rules.engine.panes import Card, Figure, stat_on_a_card, supply_on_a_card
 
 from . import checks
 from .abilities.costs import slots_on
 from .abilities.reactions import REACTION
+from .bonuses import summary_as_it_stands
 from .counters import stat_left
 from .creature import Creature, FileFight
-from .printing import describe_ability, describe_their_spell
+from .printing import describe_their_spell
+from .schema.formula import names_in
+from .schema.game_file import Check
 from .schema.game_models import defensive_stats, own_stats
 from .schema.influence import FULL_HEALTH
 from .schema.sheet import short_name
@@ -15,19 +20,35 @@ from .schema.sheet import short_name
 
 def card_of(fight: FileFight, one: Creature) -> Card:
     """Return their defences, any stat that is not as usual, their slots and uses, and attacks."""
-    attacks = [describe_ability(one, attack) for attack in one.sheet.attacks]
-    cantrips = (spell for spell in one.sheet.list_of_spells if spell.damage and not spell.level)
-    attacks[1:1] = [describe_their_spell(one, spell) for spell in cantrips]
     has_reacted = REACTION in one.spent and one.standing and fight.running
     return Card(
         health_label="HP",
         figures=_list_figures(one),
         supplies=_list_supplies(one),
-        actions=[figure._replace(about="") for figure in attacks],
+        actions=_list_actions(one),
         remarks=["reaction spent"] if has_reacted else [],
         beside_health=_list_what_goes_with_health(one),
         turn_lost_to=one.why_turn_is_lost,
+        roll_due=next(map(checks.title_of, _checks_of_the_dying(one)), ""),
     )
+
+
+def _checks_of_the_dying(one: Creature) -> list[Check]:
+    return checks.called_for(one, "dying") if one.status == "dying" else []
+
+
+def _list_actions(one: Creature) -> list[Figure]:
+    """Return the attacks and cantrips that have figures to roll. The sheet has the rest."""
+    swings = Counter(one.sheet.multiattack)
+    actions = []
+    for attack in one.sheet.attacks:
+        if not (attack.rolls_to_hit or attack.save or attack.damage or attack.heal):
+            continue
+        times = f" ×{swings[attack.name]}" if swings[attack.name] > 1 else ""
+        actions.append(Figure(attack.name + times, summary_as_it_stands(one, attack)))
+    cantrips = (spell for spell in one.sheet.list_of_spells if spell.damage and not spell.level)
+    actions[1:1] = [Figure(each.name, describe_their_spell(one, each).value) for each in cantrips]
+    return actions
 
 
 def _stats_that_wear(one: Creature) -> list[str]:
@@ -39,9 +60,11 @@ def _stats_that_wear(one: Creature) -> list[str]:
 def _list_figures(one: Creature) -> list[Figure]:
     sheet = one.sheet
     unusual = [name for name in own_stats(one.rules) if one.stat(name) != getattr(sheet, name)]
+    needs = names_in(one.rules.save.need) if one.rules.save else ()
+    to_save = [name for name in needs if name in own_stats(one.rules)]
     figures = [
         stat_on_a_card(short_name(name), one.stat(name), getattr(sheet, name))
-        for name in dict.fromkeys([*defensive_stats(one.rules), *unusual])
+        for name in dict.fromkeys([*defensive_stats(one.rules), *to_save, *unusual])
         if name not in _stats_that_wear(one)
     ]
     if any(spell.save for spell in sheet.list_of_spells):
@@ -68,7 +91,7 @@ def _list_what_goes_with_health(one: Creature) -> list[str]:
     remarks = [f"+{one.sheet.temp_hp} temp HP"] if one.sheet.temp_hp else []
     for check in one.rules.check:
         passes, failures = checks.tally_of(one, check)
-        is_due = one.status == "dying" and "dying" in check.when and checks.applies_to(one, check)
+        is_due = check in _checks_of_the_dying(one)
         if max(check.failures, check.successes) > 1 and (passes or failures or is_due):
             remarks.append(f"{checks.title_of(check)}s: {passes} passed, {failures} failed")
     if (drained := one.modifier(FULL_HEALTH)) < 0:

@@ -28,6 +28,7 @@ from .abilities.costs import slots_on
 from .abilities.reactions import REACTION
 from .abilities.use import as_used_by
 from .binding import binding_of
+from .bonuses import summary_as_it_stands
 from .brief import format_actions
 from .card import card_of
 from .character_commands import what_is_owed
@@ -82,7 +83,7 @@ class FilePanes(Panes[Creature, FileSettings]):
         sheet = one.sheet
         routine = sheet.routine()
         attacks = [
-            [format_gear(attack.name, sheet.summary_of(as_used_by(one, attack)), attack in routine)]
+            [format_gear(attack.name, summary_as_it_stands(one, attack), attack in routine)]
             for attack in sheet.attacks
         ]
         traits = [

@@ -1,26 +1,22 @@
 """The parts of a printed sheet that have a creature's own figures worked into them."""
 
 from contextlib import suppress
-from typing import TypeVar
 
-from affray_rules.dice.expression import parse_dice
-from affray_rules.dice.terms import Sum
 from affray_rules.engine.panes import Figure, Panel
 from affray_rules.errors import Refusal
 from affray_rules.language.shapes import shapes
 from affray_rules.text import Gauge, sentence_case
 
-from .abilities.hitting import adds_to_the_blow
 from .abilities.use import as_used_by
+from .bonuses import as_it_stands, dice_added_to, summary_as_it_stands, with_dice_to_hit
 from .creature import Creature
-from .schema.abilities import Ability, Action, Attack, Spell
+from .schema.abilities import Ability, Action, Spell
 from .schema.counter import Counter
 from .schema.formula import work_out
 from .schema.game_file import Refill
 from .schema.game_models import key_of
 from .spell_slots import describe_spell
 
-A = TypeVar("A", bound=Action)
 REFILLS: dict[Refill, str] = {
     "sleep": "back after a night's sleep",
     "half by sleep": "half are back after a night's sleep",
@@ -61,53 +57,10 @@ def _describe_aim(ability: Ability) -> str:
     return " · ".join(filter(None, parts))
 
 
-def _sure_damage_of_traits(one: Creature, action: Action) -> Sum:
-    """Return what their traits, such as a rage, add to every hit of this action."""
-    sure = (
-        as_used_by(one, trait)
-        for trait in one.bearing.traits_for("hits")
-        if adds_to_the_blow(trait)
-        and not (trait.provided or trait.needs or trait.once_a_turn or one.sheet.counter_of(trait))
-        and trait.reach in (None, action.reach or trait.reach)
-    )
-    damages = (parse_dice(str(trait.damage)) for trait in sure)
-    return Sum.of(each.whole for each in damages if not any(part.label for part in each.parts))
-
-
-def _as_it_stands(one: Creature, action: A) -> A:
-    """Return an attack or a spell with what their conditions and traits add to its rolls."""
-    if not action.rolls_to_hit:
-        return action
-    if "attack" in one.rules.modifiable_rolls and isinstance(action.bonus, int):
-        action = action.replace(bonus=action.bonus + one.modifier("attack"))
-    with suppress(Refusal):  # The damage may be a formula, of the damage that has been dealt.
-        more = Sum.of([one.added_to_roll("damage"), _sure_damage_of_traits(one, action)])
-        if action.damage is not None and more != Sum():
-            damage = parse_dice(str(action.damage)).plus(more)
-            action = action.replace(damage=damage.format_with_labels())
-    return action
-
-
-def _dice_added_to(one: Creature, roll: str) -> str:
-    """Return any dice that they add to an "attack" or a "save", such as "+1d4"."""
-    dice = one.added_to_roll(roll)._replace(bonus=0)
-    if roll not in one.rules.modifiable_rolls or not dice.terms:
-        return ""
-    return str(dice) if str(dice).startswith("-") else f"+{dice}"
-
-
-def _with_dice_to_hit(one: Creature, ability: Ability, summary: str) -> str:
-    dice = _dice_added_to(one, "attack") if ability.rolls_to_hit else ""
-    return f"{summary}, {dice} to hit" if dice else summary
-
-
 def describe_ability(one: Creature, ability: Ability) -> Figure:
     """Describe an attack or a trait, with the figures that it has for them as they now are."""
-    ready = as_used_by(one, ability)
-    if isinstance(ready, Attack):
-        ready = _as_it_stands(one, ready)
-    summary = _with_dice_to_hit(one, ready, one.sheet.summary_of(ready))
-    return Figure(ability.name, summary, about=_describe_aim(ready))
+    aim = _describe_aim(as_used_by(one, ability))
+    return Figure(ability.name, summary_as_it_stands(one, ability), about=aim)
 
 
 def describe_their_spell(one: Creature, spell: Spell) -> Figure:
@@ -115,15 +68,15 @@ def describe_their_spell(one: Creature, spell: Spell) -> Figure:
     level = f"level {spell.level}" if spell.level else "cantrip"
     if spell.at_will:
         level += ", at will"
-    ready = _as_it_stands(one, as_used_by(one, spell, spell.level))
-    summary = _with_dice_to_hit(one, ready, describe_spell(one, ready))
+    ready = as_it_stands(one, as_used_by(one, spell, spell.level))
+    summary = with_dice_to_hit(one, ready, describe_spell(one, ready))
     return Figure(spell.name, f"{level}, {summary}", about=_describe_aim(ready))
 
 
 def _describe_saves(one: Creature) -> list[Figure]:
     """Describe the saves on their sheet, with whatever their conditions and traits add."""
     more = one.modifier("save") if "save" in one.rules.modifiable_rolls else 0
-    dice = _dice_added_to(one, "save")
+    dice = dice_added_to(one, "save")
     return [
         Figure(one.sheet.label_for_row("saves", name), f"{bonus + more:+}{dice}")
         for name, bonus in one.sheet.saves.items()

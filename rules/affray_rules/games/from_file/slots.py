@@ -9,7 +9,8 @@ from affray_rules.errors import Refusal, hint, quoted
 from affray_rules.language.slots import Choice, Number, Option, Scope, Slot, Who
 from affray_rules.words import Word, folded, matches, pick, whole_number
 
-from .abilities.use import Manner, as_used_by
+from .abilities.use import Manner
+from .bonuses import summary_as_it_stands
 from .creature import Creature, FileFight, rules_of
 from .damage import Defence
 from .moves import MULTIATTACK
@@ -92,7 +93,7 @@ def attack_options(scope: Scope) -> list[Option]:
 
     options = []
     for attack in attacks:
-        about = sheet.summary_of(as_used_by(one, attack))
+        about = summary_as_it_stands(one, attack)
         if not sheet.can_make(attack):
             about += " (spent)"
         options.append(Option(attack.name, about))
