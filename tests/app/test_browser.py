@@ -211,9 +211,7 @@ def test_nothing_that_must_be_seen_is_out_of_view_in_a_crowd_and_a_tvs_type_hold
             assert phone.evaluate(FITS) and tv.locator(".member").count() == 6
             marked = tv.locator("#order .now .name, #order .next .name").all_text_contents()
             assert set(marked) == {state["active"], state["next"]}
-            assert (
-                phone.locator("#latest").text_content().endswith(state["story"][0]["sentences"][-1])
-            )
+            assert phone.locator("#latest").text_content().endswith(state["latest"][-1])
             sizes.add(tuple(tv.evaluate(TYPE_SIZES)))
         assert len(sizes) == 1
         play.do(*(f"add Hireling{number} player" for number in range(18)))

@@ -3,12 +3,14 @@
 import { bar, byId, fill, make, marks, nameTag, outOf, shrinkUntil } from "./parts.js";
 
 const MOST_ACTIONS = 6;
+const LONGEST_IN_ONE_TILE = 5;
 const SHARE_FOR_THE_NEWS = 0.22; // Of the screen's height.
 
 function tile({ label, value, about, gauge }) {
   const parts = gauge ? [outOf(gauge), bar(gauge)] : [make("b", "figure", value)];
   const mood = gauge ? (gauge.value ? "" : "empty") : about ? "changed" : "";
-  return make("li", mood, make("span", "label", label), " ", ...parts, about && make("small", "", ` ${about}`));
+  const width = value.length > LONGEST_IN_ONE_TILE ? " long" : "";
+  return make("li", mood + width, make("span", "label", label), " ", ...parts, about && make("small", "", ` ${about}`));
 }
 
 function entry({ label, value, about, gauge }) {

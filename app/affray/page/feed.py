@@ -29,6 +29,7 @@ WAITING: Raw = {
     "order": [],
     "party": [],
     "story": [],
+    "latest": [],
     "notice": "",
     "asked": None,
     "stale": False,

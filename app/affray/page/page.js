@@ -58,7 +58,7 @@ function draw() {
   document.body.classList.toggle("out-of-date", Boolean(warning));
   drawTurn(state, me, warning);
   byId("fight").hidden = !state;
-  const shown = state || { order: [], party: [], story: [] };
+  const shown = state || { order: [], party: [], story: [], latest: [] };
   drawCard(me);
   drawStory(shown, isBoard);
   drawParty(shown, me ? null : choose);

@@ -5,7 +5,7 @@ import { byId, fill, make, overflows, say, shrinkUntil } from "./parts.js";
 // Show as many of a paragraph's last sentences as fit, and always the very last.
 function showTheEnd(element, sentences, notice, fits) {
   const kept = sentences.slice();
-  const show = () => fill(element, [notice && make("b", "warn", `${notice} `), kept.join(" ")]);
+  const show = () => fill(element, [notice && make("b", "notice warn", `${notice} `), kept.join(" ")]);
   show();
   while (kept.length > 1 && !fits()) {
     kept.shift();
@@ -23,8 +23,7 @@ function drawAboveTheFold(sentences, notice) {
 }
 
 export function drawStory(state, isBoard) {
-  const latest = state.story.length ? state.story[0].sentences : [];
-  const { notice } = state;
+  const { latest, notice } = state;
   const parts = [];
   state.story.forEach(({ round, sentences }, place) => {
     if (!place || round !== state.story[place - 1].round) parts.push(make("h3", "", `Round ${round}`));
@@ -40,7 +39,7 @@ export function drawStory(state, isBoard) {
     // The first paragraph is measured alone, since the older ones are meant to run off the end.
     fill(byId("story"), parts.slice(0, 2));
     const fits = () => !overflows(byId("story"));
-    showTheEnd(parts[1], latest, notice, fits);
+    showTheEnd(parts[1], state.story[0].sentences, notice, fits);
     shrinkUntil(parts[1], fits); // Only a sentence that is longer than the whole column needs it.
     byId("story").append(...parts.slice(2));
   }

@@ -16,6 +16,7 @@ function myTurn(state, me) {
     const hint = me.standing ? `As it stands, you will ${me.standing}` : "Say what you will do this round";
     return ["Declare your action", hint];
   }
+  if (me.rollDue) return ["Your turn", `You are ${me.turnLostTo}, and roll your ${me.rollDue}`];
   if (me.turnLostTo) return ["Your turn", `You are ${me.turnLostTo}, and cannot act`];
   return ["Your turn", me.declared ? `You ${me.declared}` : whoIsNext(state, me)];
 }
@@ -23,6 +24,8 @@ function myTurn(state, me) {
 function anothersTurn(state) {
   if (state.phase === "declare") return state.active ? `${state.active} declares` : "The foes declare";
   if (state.phase === "initiative") return "Initiative";
+  const member = state.party.find((one) => one.name === state.active);
+  if (member && member.turnLostTo) return `${member.name} is ${member.turnLostTo}`;
   return state.active ? `${state.active} acts` : `Round ${state.round}`;
 }
 

@@ -64,7 +64,7 @@ class WatchScreen(AffrayScreen):
         """Work out what the players may see of the fight, and the last lines of their log."""
         history = self._follower.saved.history
         self._view = players_view(history)
-        self._title = title_for_players(history.now)
+        self._title = title_for_players(history.now, otherwise=self._follower.saved.party)
         paragraphs = reversed(latest_paragraphs(history))
         self._log: list[Line] = []
         for number, in_round in groupby(paragraphs, attrgetter("round")):

@@ -6,7 +6,9 @@ People are named by their tags. An event that gives no news tells the players no
 import re
 from typing import NamedTuple
 
-STATE_OF_BEING = re.compile(r"[a-z -]*(ed|ing|en|ible|ous|prone|asleep|afraid|blind|deaf|sick)")
+STATE_OF_BEING = re.compile(
+    r"[a-z -]*(ed|ing|en|ible|ous|prone|asleep|afraid|blind|deaf|sick|weak)"
+)
 """Matches the name of a condition that someone can be said to be, such as "prone"."""
 
 

@@ -4,7 +4,11 @@ from functools import partial
 
 import pytest
 
-from affray_rules.readers.players.story import latest_paragraphs, was_just_corrected
+from affray_rules.readers.players.story import (
+    latest_paragraphs,
+    latest_sentences,
+    was_just_corrected,
+)
 from affray_saves.files import places
 from support.fights import attack, freeform, lined_up, terrisi, tnt, write
 
@@ -162,3 +166,21 @@ def test_an_ability_is_told_though_its_first_target_is_hidden():
 def test_a_foes_past_is_not_opened_by_their_joining_the_party():
     play = fifth(B=attack("1", "SECRET")).do("attack B A", B="19").do("set B player true")
     assert last(play) == "B hits A for 1 damage."
+
+
+def test_what_someone_hidden_does_to_the_party_is_told_with_no_cause():
+    play = fifth(Lurker={"hidden": True, "initiative": 40} | attack("4", "SECRET"))
+    assert last(play.do("attack Lurker A", Lurker="19")) == "A takes 4 damage."
+    assert last(play.do("condition A prone")) == "A is prone."
+    assert last(play.do("hurt B 1", "condition B SECRET")) == "A is prone."
+    assert last(play.do("reveal Lurker")) == "Lurker comes into sight."
+
+
+def test_a_rounds_last_blow_is_still_the_latest_news_once_the_next_round_has_begun():
+    sheets = {"A": {"initiative": 30}, "B": {"initiative": 1} | attack("4")}
+    play = lined_up("5e", **sheets).do("mode app", "add goblin arrives 2", "start", "next")
+    play.do("dice B 19", "next")
+    assert latest_sentences(play.session.history) == [
+        "B hits A for 4 damage.",
+        "Goblin joins the fight.",
+    ]

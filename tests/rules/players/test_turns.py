@@ -70,7 +70,20 @@ def test_the_view_follows_whole_rounds_though_someone_hidden_is_always_first():
     play = lined_up("freeform", A={"initiative": 5}, B={"initiative": 9, "hidden": True})
     for number, command in enumerate(("start", "round", "round", "round"), 1):
         told = state(play.do(command))
-        assert (told["stage"], told["round"], told["next"]) == ("fight", number, "A")
+        assert (told["stage"], told["round"], told["active"]) == ("fight", number, "A")
+
+
+@pytest.mark.parametrize("initiative", [40, 25, 15, 5])
+def test_someone_hidden_is_passed_over_as_if_they_were_not_there(initiative):
+    def views(**more):
+        sheets = {name: {"initiative": n} for name, n in zip("ABC", (30, 20, 10), strict=True)}
+        play = lined_up("5e", **sheets, **more).do("start")
+        seen = [view(play)[:4]]
+        while play.fight.round < 3:
+            seen.append(view(play.do("next"))[:4])
+        return list(dict.fromkeys(seen))
+
+    assert views(Lurker={"hidden": True, "initiative": initiative}) == views()
 
 
 @pytest.mark.parametrize(

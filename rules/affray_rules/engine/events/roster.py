@@ -211,6 +211,10 @@ class Edited(CombatantEvent):
     def tell(self, names: Names) -> Line:
         return line(f"{names(self.who)}: {self.change}")
 
+    def news(self, names: Names) -> News | None:
+        is_revealed = self.fields.get("hidden") is False
+        return Outcome(self.who, "comes into sight") if is_revealed else None
+
     def sheet_to_tell_by(self, fight: Fight) -> Sheet:
         return fight[self.who].sheet
 

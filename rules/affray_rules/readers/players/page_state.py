@@ -9,7 +9,12 @@ from affray_rules.engine.model import Raw
 from affray_rules.engine.panes import Figure, Panel
 from affray_rules.readers.character import describe_character
 from affray_rules.readers.players.sight import is_in_sight
-from affray_rules.readers.players.story import CORRECTED, latest_paragraphs, was_just_corrected
+from affray_rules.readers.players.story import (
+    CORRECTED,
+    latest_paragraphs,
+    latest_sentences,
+    was_just_corrected,
+)
 from affray_rules.readers.players.view import (
     PlayersView,
     SeenCombatant,
@@ -51,6 +56,7 @@ def page_state(history: History, asked: AwaitedRoll | None = None) -> Raw:
             {"round": paragraph.round, "sentences": [told.words for told in paragraph.sentences]}
             for paragraph in paragraphs
         ],
+        "latest": latest_sentences(history) if view.round else [],
         "notice": CORRECTED if was_just_corrected(history) else "",
         "asked": _asked_to_json(history, asked),
     }
@@ -102,6 +108,7 @@ def _member_to_json(fight: Fight, one: Combatant, view: PlayersView) -> Raw:
         "remarks": card.remarks,
         "besideHealth": card.beside_health,
         "turnLostTo": card.turn_lost_to,
+        "rollDue": card.roll_due,
         "declared": known_order(fight, one) if one.declared else "",
         "standing": known_order(fight, one) if view.phase == DECLARE and not one.declared else "",
         "figures": list(map(_figure_to_json, card.figures)),

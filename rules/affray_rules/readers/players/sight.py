@@ -5,8 +5,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from affray_rules.engine.event import Event
-from affray_rules.engine.events.action import Attacked, SpellCast
-from affray_rules.engine.events.time import RoundBegan, TurnPassed
+from affray_rules.engine.events.action import Attacked, Healed, SpellCast, StatusChanged, Wounded
+from affray_rules.engine.events.time import ConditionBegan, ConditionEnded, RoundBegan, TurnPassed
 from affray_rules.engine.fight import GM, Combatant, Fight, Names
 from affray_rules.engine.history import History
 from affray_rules.engine.memo import cached_until_event
@@ -70,6 +70,16 @@ def sightings_in(step: Step, before: Step, known: Names) -> Iterator[Sighting]:
         tags = event.concerns()[:1] if is_an_ability else event.concerns()
         gives_away = bool(tags) and any(map(is_secret, (*tags, actor)))
         yield Sighting(event, in_round, in_round > 0 and not gives_away)
+
+
+def is_plain_to_see(event: Event, step: Step, known: Names) -> bool:
+    """Say whether an event shows in the players' view, even if its cause is out of their sight."""
+    if not isinstance(event, Wounded | Healed | ConditionBegan | ConditionEnded | StatusChanged):
+        return False
+    role = known.get(event.who)
+    if role is None or role.hidden or step.names[event.who].hidden:
+        return False
+    return role.player or isinstance(event, StatusChanged)
 
 
 def events_in_sight(history: History) -> Iterator[Sighting]:

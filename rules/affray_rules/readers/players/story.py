@@ -5,13 +5,13 @@ from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from affray_rules.engine.event import Event
-from affray_rules.engine.events.time import RoundBegan, TurnEnded, TurnPassed
+from affray_rules.engine.events.time import InitiativeSet, RoundBegan, TurnEnded, TurnPassed
 from affray_rules.engine.fight import Fight, Names
 from affray_rules.engine.history import History
 from affray_rules.engine.news import Action, Aside, Cause, News, Swing
 from affray_rules.engine.step import Step
 from affray_rules.readers.players.sentences import Sentence
-from affray_rules.readers.players.sight import known_names, sightings_in
+from affray_rules.readers.players.sight import is_plain_to_see, known_names, sightings_in
 
 LATEST_PARAGRAPHS = 60
 """The page and `watch` go back only this far."""
@@ -88,7 +88,7 @@ def _tell_step(fight: Fight, step: Step, before: Step, names: Names) -> list[Par
         elif isinstance(event, TurnEnded):
             teller.end_sentence()
         elif news := fight.game.panes.news(fight, step, event, names):
-            if is_in_sight:
+            if is_in_sight or (in_round and is_plain_to_see(event, step, names)):
                 teller.tell(event, news)
             elif isinstance(news, Action | Swing | Cause):
                 teller.end_sentence()  # What comes of it was not the last action's doing.
@@ -104,6 +104,20 @@ def latest_paragraphs(history: History) -> list[Paragraph]:
     """Return the story's last paragraphs, newest first."""
     paragraphs = _newest_first(history.now, history.in_effect, known_names(history.now))
     return list(islice(paragraphs, LATEST_PARAGRAPHS))
+
+
+def latest_sentences(history: History) -> list[str]:
+    """Return the sentences of the last step that the players saw anything of, oldest first.
+
+    Initiative is left out if there is more to tell, so that it never crowds out a last blow.
+    """
+    steps, names = history.in_effect, known_names(history.now)
+    for number in range(len(steps) - 1, 0, -1):
+        if paragraphs := _tell_step(history.now, steps[number], steps[number - 1], names):
+            sentences = [told for paragraph in paragraphs for told in paragraph.sentences]
+            deeds = [told for told in sentences if not isinstance(told.event, InitiativeSet)]
+            return [told.words for told in deeds or sentences]
+    return []
 
 
 def whole_story(history: History, names: Names | None = None) -> dict[int, list[Paragraph]]:

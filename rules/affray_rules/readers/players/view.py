@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from affray_rules.engine.events.time import TurnPassed
-from affray_rules.engine.fight import DECLARE, Combatant, Condition, Fight
+from affray_rules.engine.fight import DECLARE, Combatant, Condition, Fight, Turn
 from affray_rules.engine.history import History
 from affray_rules.engine.turns import is_decided, turn_order
 from affray_rules.readers.players.sentences import name_people
@@ -92,8 +92,32 @@ def someone_hidden_has_the_turn(history: History) -> bool:
     return history.now.names[history.latest.active].hidden
 
 
-def _moment_shown(history: History) -> Fight:
-    """Return the fight whose turn is shown. While someone hidden has it, that is the turn before.
+def _coming_in_sight(now: Fight, then: Fight) -> list[str]:
+    """Return the tags of those whom the players can see coming after the turn of `then`."""
+    foreseen = now.game.rounds.foreseen(then) if then.running else []
+    tags = dict.fromkeys(one.tag for one in foreseen if is_in_sight(now, one.tag))
+    return [tag for tag in tags if tag != then.turn.who]
+
+
+def _turn_shown(history: History) -> tuple[int, Turn, list[str]]:
+    """Return the round and the turn to show, and the tags of those who come after it.
+
+    Someone hidden is passed over, as if they were not there. If the players could not know who
+    follows them, the view stays on the turn before.
+    """
+    now = history.now
+    if someone_hidden_has_the_turn(history) and (coming := _coming_in_sight(now, now)):
+        first, *rest = coming
+        for turn in now.game.rounds.pending(now):
+            if turn.who == first:
+                return now.round, turn, rest
+        return now.round + 1, now.turn._replace(who=first), rest
+    then = _last_moment_in_sight(history)
+    return then.rounds_fought, then.turn, _coming_in_sight(now, then)
+
+
+def _last_moment_in_sight(history: History) -> Fight:
+    """Return the fight as it is or, while someone hidden has the turn, as it was before that.
 
     The view does not go back past turns that the players saw played, nor to the line-up.
     """
@@ -129,20 +153,17 @@ def _known_result(fight: Fight) -> str:
 def players_view(history: History) -> PlayersView:
     """Return how the fight stands, as far as the players may know."""
     fight: Fight = history.now
-    then = _moment_shown(history)
     names = known_names(fight)
     visible = {one.tag: one for one in turn_order(fight) if is_in_sight(fight, one.tag)}
-    phase, active = then.turn
+    in_round, (phase, active), coming = _turn_shown(history)
     if active not in visible or (phase == DECLARE and not names[active].player):
         active = ""  # The foes declare all together.
-    foreseen = fight.game.rounds.foreseen(then) if then.running else []
-    coming = (one.tag for one in foreseen if one.tag in visible and one.tag != then.turn.who)
     result = _known_result(fight)
     return PlayersView(
-        round=then.rounds_fought,
+        round=in_round,
         phase=phase if phase in PHASES_TOLD and not result else "",
         active=names(active) if active and not result else "",
-        next="" if result else next(map(names, coming), ""),
+        next=names(coming[0]) if coming and not result else "",
         result=result,
         order=[_describe_for_players(fight, one) for one in visible.values()],
     )
