@@ -179,12 +179,12 @@ def test_secrets_show_neither_to_watchers_nor_in_a_players_export():
     assert "16/20" in watch(play) and re.search(" B +hurt", watch(play).text)
 
 
-def test_on_a_hidden_monsters_turn_the_view_is_as_it_was():
-    for hidden, turns_before in (("B", 0), ("A", 2)):
+def test_on_a_hidden_monsters_turn_the_view_is_as_it_will_be_after_it():
+    for hidden, turns_before in (("B", 1), ("A", 2)):
         play = freeform().do("round", f"hide {hidden}", *["next"] * turns_before)
-        before = watch(play).text
-        assert watch(play.do("next")).text == before
-        assert watch(play.do("next")).text != before
+        assert play.fight.active.name == hidden
+        during = watch(play).text
+        assert watch(play.do("next")).text == during
 
 
 def test_the_view_follows_steps_undo_and_a_file_that_comes_and_goes():
