@@ -180,7 +180,7 @@ def test_secrets_show_neither_to_watchers_nor_in_a_players_export():
 
 
 def test_on_a_hidden_monsters_turn_the_view_is_as_it_will_be_after_it():
-    for hidden, turns_before in (("B", 1), ("A", 2)):
+    for hidden, turns_before in (("B", 1), ("A", 3)):
         play = freeform().do("round", f"hide {hidden}", *["next"] * turns_before)
         assert play.fight.active.name == hidden
         during = watch(play).text
