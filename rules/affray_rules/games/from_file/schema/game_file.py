@@ -359,7 +359,7 @@ class GameFile(Model):
         "attacks": "attack",
     }
 
-    title: Name = Field(description="The game's name on the screen")
+    title: Name = Field(default="", description="Its name on the screen, or else the file's name")
     about: Name | None = Field(default=None, description="A few words for the list of games")
     library: Name | None = Field(
         default=None, description="A built-in game file whose monsters it uses"
