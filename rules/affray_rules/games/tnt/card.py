@@ -15,9 +15,11 @@ from .sheet import ATTRIBUTES, Spell
 def card_of(fight: TntFight, one: Delver) -> Card:
     """Return their attack, their armor, their MAG and what each spell would cost them."""
     sheet, attack = one.sheet, attack_of(one)
+    bow = None if sheet.mr or sheet.bow() is sheet.in_hand() else sheet.bow()
+    melee = " in melee" if bow else ""
     figures = [
-        Figure("To hit", f"{attack.chance}%"),
-        Figure("Damage", str(attack)),
+        Figure(f"To hit{melee}", f"{attack.chance}%"),
+        Figure(f"Damage{melee}", str(attack)),
         Figure("Absorbs", str(armor_absorbs(fight, one))),
     ]
     if attacks_due(one) > 1:
@@ -35,15 +37,15 @@ def card_of(fight: TntFight, one: Delver) -> Card:
         for name in ATTRIBUTES
         if name not in (*spent, "con") and one.score(name) != getattr(sheet, name)
     ]
-    actions = [Figure(spell.name, _describe_cost(fight, one, spell)) for spell in sheet.spells]
+    actions = [Figure(spell.name, describe_cost(fight, one, spell)) for spell in sheet.spells]
     actions += [Figure(scroll.name, scroll.summary()) for scroll in sheet.scrolls]
-    if (bow := sheet.bow()) and bow is not sheet.in_hand():
+    if bow:
         shot = attack_of(one, "shoot")
-        actions.insert(0, Figure(bow.name, f"{shot.chance}%, {shot}"))
+        actions.insert(0, Figure(bow.name, f"{shot.chance}% to hit, {shot}"))
     return Card("CON", figures, supplies, actions)
 
 
-def _describe_cost(fight: TntFight, one: Delver, spell: Spell) -> str:
+def describe_cost(fight: TntFight, one: Delver, spell: Spell) -> str:
     """Return the MAG that a spell costs them at its own level, after what a mage saves."""
     if not spell.heals:
         return f"{cost_of(fight, one, spell, Cast(spell=spell.name, targets=()))} MAG"
@@ -82,7 +84,7 @@ def printed_panels(fight: TntFight, one: Delver) -> list[Panel]:
     ]
     if not sheet.calling:  # The sheet names no class, so say which one they play as.
         fighting.insert(0, Figure("Class", sheet.role))
-    costs = [Figure(spell.name, _describe_cost(fight, one, spell)) for spell in sheet.spells]
+    costs = [Figure(spell.name, describe_cost(fight, one, spell)) for spell in sheet.spells]
     return [
         Panel("In a fight", fighting, instead_of=("wielding",)),
         Panel("Spell costs, after discounts", costs),

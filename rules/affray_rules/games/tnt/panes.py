@@ -31,7 +31,7 @@ from affray_rules.text import (
 )
 
 from .attacks import attack_of, attacks_due
-from .card import card_of, printed_panels
+from .card import card_of, describe_cost, printed_panels
 from .damage import armor_absorbs, armor_factor
 from .delver import Delver, TntFight
 from .initiative import initiative_modifiers, initiative_roll, still_to_roll
@@ -72,7 +72,7 @@ def _gear_lines(one: Delver) -> list[Line]:
     return items
 
 
-def _delver_paragraphs(one: Delver) -> list[list[Line]]:
+def _delver_paragraphs(fight: TntFight, one: Delver) -> list[list[Line]]:
     """Return the Sheet pane of someone who is not a monster."""
     sheet = one.sheet
     attributes = [
@@ -88,7 +88,10 @@ def _delver_paragraphs(one: Delver) -> list[list[Line]]:
             line(dim("L1 LK save "), percent(save_chance(total_needed(one, "lk", level=1)))),
         ],
         _gear_lines(one),
-        [format_gear(spell.name, spell.summary()) for spell in sheet.spells],
+        [
+            format_gear(spell.name, f"L{spell.level}, {describe_cost(fight, one, spell)}")
+            for spell in sheet.spells
+        ],
         [format_gear(scroll.name, scroll.summary()) for scroll in sheet.scrolls],
         format_purse(sheet),
     ]
@@ -156,7 +159,7 @@ class DelverPanes(Panes[Delver, HouseRules]):
     def sheet(self, fight: TntFight, one: Delver) -> list[list[Line]]:
         sheet = one.sheet
         if not sheet.mr:
-            return _delver_paragraphs(one)
+            return _delver_paragraphs(fight, one)
         rating = line(format_stat("MR", sheet.rating), dim(f" (book {sheet.mr})"))
         return [
             [rating, format_stat("Hits", one.health, sheet.health_max), *_attack_lines(one)],
@@ -181,8 +184,10 @@ class DelverPanes(Panes[Delver, HouseRules]):
     def brief_sheet(self, fight: TntFight, one: Delver) -> list[list[Line]]:
         if one.sheet.mr or not fight.running:
             return self.sheet(fight, one)
-        level, figures, gear, _, *rest = _delver_paragraphs(one)
-        spells = [format_gear(spell.name, f"{spell.cost} MAG") for spell in one.sheet.spells]
+        level, figures, gear, _, *rest = _delver_paragraphs(fight, one)
+        spells = [
+            format_gear(spell.name, describe_cost(fight, one, spell)) for spell in one.sheet.spells
+        ]
         return [figures, gear, spells, *rest, level]
 
     def preview(self, fight: TntFight, mode: DiceMode = "app") -> Preview:
