@@ -205,6 +205,15 @@ def test_dice_are_asked_for_as_long_as_the_gm_is_there_and_no_longer(monkeypatch
     assert note.stat().st_mtime
 
 
+def test_of_two_fights_that_wait_for_dice_the_one_that_is_followed_asks():
+    followed = now_playing.Asking("followed", 1, "a", "for Axe", "1d20")
+    other = followed._replace(path="other")
+    now_playing.turn_to(now_playing.Playing("followed", undecided=True))
+    for note in (other, followed, other):
+        now_playing.note_asking(note)
+    assert now_playing.asking() == followed
+
+
 def test_a_save_that_cannot_be_read_keeps_the_last_state_and_says_so():
     path = freeform().session.file.path
     feed, good = Feed(path), path.read_bytes()

@@ -60,7 +60,10 @@ def asking() -> Asking | None:
 
 def note_asking(now: Asking | None) -> None:
     """Note the dice that the GM is waiting for, or that they still are. None says none."""
-    if now != asking():
+    noted, shown = asking(), playing()
+    if now and noted and shown and now.path != noted.path == shown.path:
+        return  # Two fights are waiting, and the one that the players follow comes first.
+    if now != noted:
         _write(places.asking_note(), now or ())
     elif now:
         with suppress(OSError):
