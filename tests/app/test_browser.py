@@ -94,6 +94,7 @@ def figures_in_show(rules, one, sheet_pane):
     figures |= {piece["name"].lower(): str(piece["hp"]) for piece in one["armor"]}
     for label, pattern in (
         ("damage", r"Damage (\S+)"),
+        ("target", r"Target (\d+)"),
         ("absorbs", r"absorbs (\d+)"),
         ("spell dc", r"Spells DC (\d+)"),
         ("armor", r"Toughness \S+ (\+\d+)"),
@@ -156,7 +157,7 @@ def test_every_figure_on_a_card_is_the_one_that_show_has(open_page, seed):
 def check_card(page, rules, one, sheet_pane):
     right = figures_in_show(rules, one, sheet_pane)
     tiles = {
-        k.lower().replace("-", " "): v
+        k.lower().replace("-", " ").removesuffix(" in melee"): v
         for k, v in page.evaluate(READ_TILES, "#card .tiles li").items()
     }
     assert {k: v.partition("/")[0] for k, v in tiles.items()} == {k: right[k] for k in tiles}

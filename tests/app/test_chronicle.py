@@ -75,7 +75,7 @@ def test_the_players_chronicle_has_their_story_and_no_plan_title_or_side_of_the_
     for form in ("md", "html"):
         told = chronicle(form, players=True)
         assert "SECRET" not in told and "Fight 3" not in told and "Fight 2: The mill" in told
-        assert "Ari takes 6 damage. Goblin is wounded and dies." in told
+        assert "Ari takes 6 damage. Goblin dies." in told
     assert "SECRET spy" in chronicle()
 
 

@@ -3,7 +3,7 @@
 import { bar, byId, fill, make, marks, nameTag, outOf, shrinkUntil } from "./parts.js";
 
 const MOST_ACTIONS = 6;
-const LONGEST_IN_ONE_TILE = 5;
+const LONGEST_IN_ONE_TILE = 4;
 const SHARE_FOR_THE_NEWS = 0.22; // Of the screen's height.
 
 function tile({ label, value, about, gauge }) {

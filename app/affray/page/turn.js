@@ -33,7 +33,7 @@ function anothersTurn(state) {
 function wordsFor(state, me) {
   const { asked } = state;
   if (asked && me && asked.name === me.name) return [`Roll ${asked.dice}`, asked.purpose, true];
-  const rolling = asked ? `${asked.name} rolls ${asked.dice} ${asked.purpose}` : "";
+  const rolling = asked ? `${asked.name} rolls ${asked.dice} ${asked.purpose.split(": ")[0]}` : "";
   if (state.stage !== "fight") return [state.result || BETWEEN_FIGHTS[state.stage], rolling, false];
   if (me && state.active === me.name && !asked) return [...myTurn(state, me), true];
   return [anothersTurn(state), rolling || whoIsNext(state, me), false];

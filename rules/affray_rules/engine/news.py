@@ -7,7 +7,7 @@ import re
 from typing import NamedTuple
 
 STATE_OF_BEING = re.compile(
-    r"[a-z -]*(ed|ing|en|ible|ous|prone|asleep|afraid|blind|deaf|sick|weak)"
+    r"[a-z -]*(ed|ing|en|ible|ous|less|prone|asleep|afraid|blind|deaf|sick|weak)"
 )
 """Matches the name of a condition that someone can be said to be, such as "prone"."""
 

@@ -44,6 +44,8 @@ def test_a_warrior_has_their_adds_and_double_armor_and_a_mage_their_discount():
     play = tnt(A=warrior, C=mage)
     assert (figures(play, "A")["Damage"], figures(play, "A")["Absorbs"]) == ("4d6+9", "12")
     assert figures(play, "C")["Take That You Fiend"] == "4 MAG"
+    panes = play.fight.game.panes
+    assert all("4 MAG" in str(s(play.fight, play["C"])) for s in (panes.sheet, panes.brief_sheet))
 
 
 def test_an_old_school_card_has_the_save():
@@ -51,6 +53,12 @@ def test_an_old_school_card_has_the_save():
 
 
 def test_the_dying_are_told_what_they_roll():
-    play = lined_up("5e").do("mode app", "start")
-    assert member_named(play, "A")["rollDue"] == ""
-    assert member_named(play.do("set A status dying"), "A")["rollDue"] == "death save"
+    friend = {"player": True, "initiative": 20}
+    play = lined_up("5e", A={"initiative": 30}, C=friend).do("mode app", "start", "hurt A,C 30")
+    assert member_named(play, "A")["rollDue"] == ""  # They fell in their own turn.
+    assert member_named(play.do("next"), "C")["rollDue"] == "death save"
+
+
+def test_a_condition_says_when_it_ends_only_if_that_is_a_plain_round():
+    play = terrisi().do("condition A prone 2", "condition A held until end B")
+    assert member_named(play, "A")["conditions"] == ["prone until round 2 ends", "held"]

@@ -4,7 +4,7 @@ import pytest
 
 from affray_rules.dice.expression import parse_dice
 from affray_rules.dice.roll import Roll
-from affray_rules.dice.sources import Request
+from affray_rules.dice.sources import DiceWanted, Request
 from affray_rules.readers.players.asking import ask_for
 from affray_rules.readers.players.page_state import page_state
 from affray_rules.readers.players.view import players_view
@@ -126,3 +126,24 @@ def test_dice_are_asked_for_in_a_players_words(dice, mode, asked):
     whole = parse_dice(dice).whole
     roll = Roll("Axe", whole.only_pool, adds=whole.bonus)
     assert ask_for(Request("a", "A", True, roll, "", 0), mode) == asked
+
+
+@pytest.mark.parametrize(
+    ("fight", "command", "mode", "asked"),
+    [
+        (terrisi, "attack A B", "players", ("3d6", "for attack")),
+        (terrisi, "attack A B", "totals", ("3d6", "for attack: call your successes at 4+")),
+        (
+            tnt,
+            "save A LK 1",
+            "totals",
+            ("2d6", "for a save, needing 10: roll on after doubles, and call the total"),
+        ),
+    ],
+)
+def test_a_player_who_calls_a_total_is_told_how_to_count_it(fight, command, mode, asked):
+    play = fight().do(f"mode {mode}")
+    with pytest.raises(DiceWanted) as needed:
+        for each in (command, "round"):
+            play.session.run(each)
+    assert ask_for(needed.value.request, mode) == asked

@@ -20,6 +20,7 @@ from .schema.sheet import short_name
 
 def card_of(fight: FileFight, one: Creature) -> Card:
     """Return their defences, any stat that is not as usual, their slots and uses, and attacks."""
+    due = _checks_of_the_dying(one)
     has_reacted = REACTION in one.spent and one.standing and fight.running
     return Card(
         health_label="HP",
@@ -29,7 +30,7 @@ def card_of(fight: FileFight, one: Creature) -> Card:
         remarks=["reaction spent"] if has_reacted else [],
         beside_health=_list_what_goes_with_health(one),
         turn_lost_to=one.why_turn_is_lost,
-        roll_due=next(map(checks.title_of, _checks_of_the_dying(one)), ""),
+        roll_due=checks.title_of(due[0]) if due and one.has_upkeep else "",
     )
 
 

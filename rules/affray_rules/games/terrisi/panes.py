@@ -260,7 +260,7 @@ class TerrisiPanes(Panes[Fighter, HouseRules]):
             for name in ATTRIBUTES
             if name != "str" or not is_a_caster
         ]
-        figures.append(Figure("Armor", f"{sheet.protection:+}"))
+        figures += [Figure("Target", str(sheet.target)), Figure("Armor", f"{sheet.protection:+}")]
         supplies = [supply_on_a_card(piece.name, piece.hp_left, piece.hp) for piece in sheet.armor]
         if is_a_caster:
             supplies.insert(0, supply_on_a_card("STR", one.score("str"), sheet.strength))

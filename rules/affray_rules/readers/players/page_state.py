@@ -85,9 +85,15 @@ def _panel_to_json(panel: Panel) -> Raw:
 
 
 def _describe_condition(condition: Condition) -> str:
-    """Return a condition's name and what it adds. How it ends could give a foe's figures away."""
+    """Return a condition's name, what it adds, and any round that ends it.
+
+    Any other way in which it ends could give away a foe, or their figures.
+    """
     effects = condition.effects().replace("_", " ")
-    return f"{condition.name} ({effects})" if effects else condition.name
+    words = f"{condition.name} ({effects})" if effects else condition.name
+    if condition.last_round and not (condition.edge or condition.terms or condition.costs_the_turn):
+        words += f" until round {condition.last_round} ends"
+    return words
 
 
 def _member_to_json(fight: Fight, one: Combatant, view: PlayersView) -> Raw:

@@ -119,6 +119,8 @@ class Sentence:
     def _say(self, who: str, deed: str) -> None:
         if not self._clauses or self._clauses[-1].subjects != [who]:
             self._clauses.append(_Clause([who], []))
+        if deed == "dies" and self._clauses[-1].deeds[-1:] == ["is wounded"]:
+            self._clauses[-1].deeds.pop()
         self._clauses[-1].deeds.append(deed)
 
     def _tell_the_roll(self, who: str) -> None:
