@@ -109,6 +109,16 @@ def test_death_saves(faces, status):
     assert (play["A"].status, play["A"].health) == (status, status == "fighting")
 
 
+@pytest.mark.parametrize(
+    ("faces", "tally"),
+    [("7 3", "1✓ 0✗"), ("6 3", "0✓ 1✗"), ("17 3", "1✓ 0✗"), ("1 4", "0✓ 2✗")],
+)
+def test_a_blessing_adds_to_a_death_save_but_not_to_its_natural_roll(faces, tally):
+    play = dying().do("condition A blessed save 1d4").do("test A death", A=faces)
+    notes = play.fight.game.panes.notes(play.fight, play["A"])
+    assert tally in plain(notes["death save"]) and play["A"].status == "dying"
+
+
 def test_damage_at_0():
     assert dying().do("hurt A 1").do("attack B A", B="20,1 1,1")["A"].status == "dead"
     assert dying().do("set A status unconscious", "hurt A 1")["A"].status == "dying"

@@ -47,7 +47,8 @@ def trial_of(one: Creature, check: Check, damage: int = 0) -> Trial:
     roll = one.work_out(check.roll, None, **values)
     need = one.work_out(check.need, None, **values)
     trial = Trial(roll, need, check.low)
-    return as_a_save(trial, one, Save(check.saves_with)) if check.saves_with else trial
+    is_a_save = check.saves_with or check.is_a_save
+    return as_a_save(trial, one, Save(check.saves_with)) if is_a_save else trial
 
 
 def applies_to(one: Creature, check: Check) -> bool:

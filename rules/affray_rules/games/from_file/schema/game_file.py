@@ -273,6 +273,9 @@ class Check(RollRule):
         default=None, description="A condition that passing ends"
     )
     successes: Positive = Field(default=1, description="How many passes that takes")
+    is_a_save: bool = Field(
+        default=False, description="What changes all saves changes it, though it names no ability"
+    )
     revives_on: NumberOrFormula | None = Field(
         default=None, description="A natural roll this good heals 1 HP"
     )
