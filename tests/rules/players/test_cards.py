@@ -62,3 +62,8 @@ def test_the_dying_are_told_what_they_roll():
 def test_a_condition_says_when_it_ends_only_if_that_is_a_plain_round():
     play = terrisi().do("condition A prone 2", "condition A held until end B")
     assert member_named(play, "A")["conditions"] == ["prone until round 2 ends", "held"]
+
+
+def test_a_card_says_what_gives_their_attacks_disadvantage():
+    play = lined_up("5e").do("condition A poisoned")
+    assert member_named(play, "A")["remarks"] == ["disadvantage to hit (poisoned)"]

@@ -27,11 +27,20 @@ def card_of(fight: FileFight, one: Creature) -> Card:
         figures=_list_figures(one),
         supplies=_list_supplies(one),
         actions=_list_actions(one),
-        remarks=["reaction spent"] if has_reacted else [],
+        remarks=_list_edges(one) + (["reaction spent"] if has_reacted else []),
         beside_health=_list_what_goes_with_health(one),
         turn_lost_to=one.why_turn_is_lost,
         roll_due=checks.title_of(due[0]) if due and one.has_upkeep else "",
     )
+
+
+def _list_edges(one: Creature) -> list[str]:
+    """Say which of their conditions give their attacks advantage or disadvantage."""
+    return [
+        f"{influence.attacks} to hit ({name})"
+        for name, influence in one.bearing.influences
+        if influence.attacks and one.has(name)
+    ]
 
 
 def _checks_of_the_dying(one: Creature) -> list[Check]:
