@@ -169,10 +169,12 @@ def test_a_foes_past_is_not_opened_by_their_joining_the_party():
 
 
 def test_what_someone_hidden_does_to_the_party_is_told_with_no_cause():
-    play = fifth(Lurker={"hidden": True, "initiative": 40} | attack("4", "SECRET"))
+    play = fifth(A=AXE(), Lurker={"hidden": True, "initiative": 40} | attack("4", "SECRET"))
     assert last(play.do("attack Lurker A", Lurker="19")) == "A takes 4 damage."
     assert last(play.do("condition A prone")) == "A is prone."
     assert last(play.do("hurt B 1", "condition B SECRET")) == "A is prone."
+    told = last(play.do("attack A B flat", A="15 1"))
+    assert told == "A rolls 20 and hits B with Axe for 3 slashing damage."
     assert last(play.do("reveal Lurker")) == "Lurker comes into sight."
 
 

@@ -47,7 +47,7 @@ def sightings_in(step: Step, before: Step, known: Names) -> Iterator[Sighting]:
     """Yield each of a step's events, and whether it is in sight. `before` is the previous step.
 
     Nothing is in sight before the fight starts. Nor is an event that names someone who is hidden,
-    then or now, or that happens on their turn.
+    then or now, or that happens on their turn, unless it comes of an action by someone in sight.
     """
 
     def is_secret(tag: str) -> bool:
@@ -68,6 +68,8 @@ def sightings_in(step: Step, before: Step, known: Names) -> Iterator[Sighting]:
         # An ability may catch others besides its first target, whom its news names only if seen.
         is_an_ability = isinstance(event, Attacked) and event.verb == "use"
         tags = event.concerns()[:1] if is_an_ability else event.concerns()
+        if isinstance(event, Attacked | SpellCast) and not any(map(is_secret, tags)):
+            actor = event.who
         gives_away = bool(tags) and any(map(is_secret, (*tags, actor)))
         yield Sighting(event, in_round, in_round > 0 and not gives_away)
 
