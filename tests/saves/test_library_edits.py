@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from affray_rules.errors import Refusal
@@ -219,6 +221,7 @@ def test_an_edit_does_not_overwrite_another_change_to_the_same_field(put):
     assert entry("Boss").ws == 9
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege there")
 def test_a_file_that_is_linked_into_its_games_folder_is_sound(put):
     path = put("library/mine/z.toml", 'rules = "terrisi"\n[[combatant]]\nname = "Zog"\n')
     link = path.parent.parent / "terrisi/z.toml"

@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, suppress
 from functools import cache
 from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
 from tempfile import gettempdir
 from time import monotonic
 from typing import Any, TypeVar
@@ -78,7 +79,7 @@ class Workers(ExitStack):
         """With no `count`, there is one worker for each core."""
         super().__init__()
         self._context, self._count = multiprocessing.get_context(method), count or count_cores()
-        self._pipes: list[Connection] = []
+        self._pipes: dict[Connection, BaseProcess] = {}  # Each with the worker at its other end.
         self.ready_at = _start_the_fork_server() if method == "forkserver" else 0.0
         """By about this time, on the monotonic clock, workers can start without a wait."""
 
@@ -90,7 +91,7 @@ class Workers(ExitStack):
             worker.start()
         self.callback(worker.join)
         self.callback(worker.kill)
-        self._pipes.append(our_end)
+        self._pipes[our_end] = worker
 
     def share_out(
         self, work: Callable[[Task], Result], tasks: Iterable[Task]
@@ -119,8 +120,12 @@ class Workers(ExitStack):
                 try:
                     results.append(_receive(pipe))
                 except (EOFError, OSError):
-                    self._pipes.remove(pipe)
+                    del self._pipes[pipe]
                     left.append(task)
+            # On Windows, the pipe of a worker that dies while it is starting never closes.
+            for pipe in [pipe for pipe in busy if not self._pipes[pipe].is_alive()]:
+                del self._pipes[pipe]
+                left.append(busy.pop(pipe))
             yield results
 
 
