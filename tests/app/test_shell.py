@@ -9,7 +9,7 @@ import pytest
 from affray_saves.fights import loading
 from affray_saves.files import places
 from support.fights import ROOT, played_demo, write
-from support.shell import affray, shown
+from support.shell import affray, needs_posix, shown
 
 DEMO = ROOT / "rules/affray_rules/games/terrisi/demo.toml"
 
@@ -158,7 +158,7 @@ def test_export_to_a_file_with_a_bom_only_in_csv(fight, form, start):
     [
         ("f.toml", "is a saved fight"),
         ("copy.bak", "is a saved fight"),
-        ("link.md", "is a saved fight"),
+        pytest.param("link.md", "is a saved fight", marks=needs_posix("a symbolic link")),
         ("encounter.toml", "Choose another"),
         ("nowhere/out.md", "no such file"),
         (".", "not an ordinary file"),
@@ -167,7 +167,8 @@ def test_export_to_a_file_with_a_bom_only_in_csv(fight, form, start):
 def test_export_never_goes_over_a_fight(fight, name, words):
     before = Path(fight).read_bytes()
     Path("copy.bak").write_bytes(before)
-    Path("link.md").symlink_to(fight)
+    if name == "link.md":
+        Path(name).symlink_to(fight)
     assert words in affray("export", fight, "-o", name, status=1).err
     assert Path(fight).read_bytes() == Path("copy.bak").read_bytes() == before
 
