@@ -67,3 +67,11 @@ def test_a_condition_says_when_it_ends_only_if_that_is_a_plain_round():
 def test_a_card_says_what_gives_their_attacks_disadvantage():
     play = lined_up("5e").do("condition A poisoned")
     assert member_named(play, "A")["remarks"] == ["disadvantage to hit (poisoned)"]
+
+
+def test_a_card_has_damage_of_another_type_and_no_bonus_where_nothing_is_rolled():
+    play = lined_up("5e").do("generate Pia paladin 11", "generate Fen fighter 5")
+    assert figures(play, "Pia")["Longsword ×2"].startswith("+9 1d8+7 slashing + 1d8 radiant")
+    usual = figures(play, "Fen")["Action Surge"]
+    play.do("condition Fen sure attack 2", "condition Fen blessed attack 1d4")
+    assert figures(play, "Fen")["Action Surge"] == usual

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import TypeVar
 
-from affray_rules.dice.expression import parse_dice
+from affray_rules.dice.expression import LabelledDice, parse_dice
 from affray_rules.dice.terms import Sum
 from affray_rules.errors import Refusal
 
@@ -15,7 +15,7 @@ from .schema.abilities import Ability, Action, Attack
 A = TypeVar("A", bound=Action)
 
 
-def _sure_damage_of_traits(one: Creature, action: Action) -> Sum:
+def _sure_damage_of_traits(one: Creature, action: Action) -> list[LabelledDice]:
     """Return what their traits, such as a rage, add to every hit of this action."""
     sure = (
         as_used_by(one, trait)
@@ -24,20 +24,26 @@ def _sure_damage_of_traits(one: Creature, action: Action) -> Sum:
         and not (trait.provided or trait.needs or trait.once_a_turn or one.sheet.counter_of(trait))
         and trait.reach in (None, action.reach or trait.reach)
     )
-    damages = (parse_dice(str(trait.damage)) for trait in sure)
-    return Sum.of(each.whole for each in damages if not any(part.label for part in each.parts))
+    return [part for trait in sure for part in parse_dice(str(trait.damage)).parts]
+
+
+def _has_its_own_roll_to_hit(ability: Ability) -> bool:
+    return ability.rolls_to_hit and not (isinstance(ability, Attack) and ability.repeats_attacks)
 
 
 def as_it_stands(one: Creature, action: A) -> A:
     """Return an attack or a spell with what their conditions and traits add to its rolls."""
-    if not action.rolls_to_hit:
+    if not _has_its_own_roll_to_hit(action):
         return action
     if "attack" in one.rules.modifiable_rolls and isinstance(action.bonus, int):
         action = action.replace(bonus=action.bonus + one.modifier("attack"))
     with suppress(Refusal):  # The damage may be a formula, of the damage that has been dealt.
-        more = Sum.of([one.added_to_roll("damage"), _sure_damage_of_traits(one, action)])
-        if action.damage is not None and more != Sum():
+        extra = _sure_damage_of_traits(one, action)
+        more = Sum.of([one.added_to_roll("damage"), *(p.dice for p in extra if not p.label)])
+        typed = [part for part in extra if part.label]
+        if action.damage is not None and (typed or more != Sum()):
             damage = parse_dice(str(action.damage)).plus(more)
+            damage = damage._replace(parts=(*damage.parts, *typed))
             action = action.replace(damage=damage.format_with_labels())
     return action
 
@@ -51,7 +57,8 @@ def dice_added_to(one: Creature, roll: str) -> str:
 
 
 def with_dice_to_hit(one: Creature, ability: Ability, summary: str) -> str:
-    dice = dice_added_to(one, "attack") if ability.rolls_to_hit else ""
+    """Return an ability's summary, followed by any dice that they add to its roll to hit."""
+    dice = dice_added_to(one, "attack") if _has_its_own_roll_to_hit(ability) else ""
     return f"{summary}, {dice} to hit" if dice else summary
 
 

@@ -43,6 +43,11 @@ def is_in_sight(fight: Fight, tag: str) -> bool:
     return tag in known_names(fight) and not fight.names[tag].hidden
 
 
+def _was_seen(tag: str, step: Step, known: Names) -> bool:
+    """Say whether the players know of someone, who is hidden neither now nor at this step."""
+    return tag in known and not (step.names[tag].hidden or known[tag].hidden)
+
+
 def sightings_in(step: Step, before: Step, known: Names) -> Iterator[Sighting]:
     """Yield each of a step's events, and whether it is in sight. `before` is the previous step.
 
@@ -51,9 +56,7 @@ def sightings_in(step: Step, before: Step, known: Names) -> Iterator[Sighting]:
     """
 
     def is_secret(tag: str) -> bool:
-        if tag in ("", GM):
-            return False
-        return tag not in known or step.names[tag].hidden or known[tag].hidden
+        return tag not in ("", GM) and not _was_seen(tag, step, known)
 
     actor, in_round = before.active, before.round
     for event in step.events:
@@ -78,10 +81,9 @@ def is_plain_to_see(event: Event, step: Step, known: Names) -> bool:
     """Say whether an event shows in the players' view, even if its cause is out of their sight."""
     if not isinstance(event, Wounded | Healed | ConditionBegan | ConditionEnded | StatusChanged):
         return False
-    role = known.get(event.who)
-    if role is None or role.hidden or step.names[event.who].hidden:
+    if not _was_seen(event.who, step, known):
         return False
-    return role.player or isinstance(event, StatusChanged)
+    return known[event.who].player or isinstance(event, StatusChanged)
 
 
 def events_in_sight(history: History) -> Iterator[Sighting]:
