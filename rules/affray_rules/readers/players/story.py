@@ -95,9 +95,15 @@ def _tell_step(fight: Fight, step: Step, before: Step, names: Names) -> list[Par
     return teller.finish()
 
 
-def _newest_first(fight: Fight, steps: Sequence[Step], names: Names) -> Iterator[Paragraph]:
+def _tell_backwards(fight: Fight, steps: Sequence[Step], names: Names) -> Iterator[list[Paragraph]]:
+    """Yield the paragraphs of each step after the first, starting from the last step."""
     for number in range(len(steps) - 1, 0, -1):
-        yield from reversed(_tell_step(fight, steps[number], steps[number - 1], names))
+        yield _tell_step(fight, steps[number], steps[number - 1], names)
+
+
+def _newest_first(fight: Fight, steps: Sequence[Step], names: Names) -> Iterator[Paragraph]:
+    for paragraphs in _tell_backwards(fight, steps, names):
+        yield from reversed(paragraphs)
 
 
 def latest_paragraphs(history: History) -> list[Paragraph]:
@@ -111,13 +117,11 @@ def latest_sentences(history: History) -> list[str]:
 
     Initiative is left out if there is more to tell, so that it never crowds out a last blow.
     """
-    steps, names = history.in_effect, known_names(history.now)
-    for number in range(len(steps) - 1, 0, -1):
-        if paragraphs := _tell_step(history.now, steps[number], steps[number - 1], names):
-            sentences = [told for paragraph in paragraphs for told in paragraph.sentences]
-            deeds = [told for told in sentences if not isinstance(told.event, InitiativeSet)]
-            return [told.words for told in deeds or sentences]
-    return []
+    steps = _tell_backwards(history.now, history.in_effect, known_names(history.now))
+    paragraphs: list[Paragraph] = next(filter(None, steps), [])
+    sentences = [told for paragraph in paragraphs for told in paragraph.sentences]
+    deeds = [told for told in sentences if not isinstance(told.event, InitiativeSet)]
+    return [told.words for told in deeds or sentences]
 
 
 def whole_story(history: History, names: Names | None = None) -> dict[int, list[Paragraph]]:
