@@ -59,7 +59,7 @@ def asking() -> Asking | None:
 
 
 def note_asking(now: Asking | None) -> None:
-    """Note the dice that the GM is waiting for, or that they still are. None says none."""
+    """Note the dice that the GM is waiting for, or keep that note fresh. None clears it."""
     noted, shown = asking(), playing()
     if now and noted and shown and now.path != noted.path == shown.path:
         return  # Two fights are waiting, and the one that the players follow comes first.

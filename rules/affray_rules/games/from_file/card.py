@@ -11,6 +11,7 @@ from .bonuses import summary_as_it_stands
 from .counters import stat_left
 from .creature import Creature, FileFight
 from .printing import describe_their_spell
+from .rounds import turn_start_checks
 from .schema.formula import names_in
 from .schema.game_file import Check
 from .schema.game_models import defensive_stats, own_stats
@@ -20,7 +21,7 @@ from .schema.sheet import short_name
 
 def card_of(fight: FileFight, one: Creature) -> Card:
     """Return their defences, any stat that is not as usual, their slots and uses, and attacks."""
-    due = _checks_of_the_dying(one)
+    due = turn_start_checks(one) if one.status == "dying" else []
     has_reacted = REACTION in one.spent and one.standing and fight.running
     return Card(
         health_label="HP",
@@ -28,7 +29,7 @@ def card_of(fight: FileFight, one: Creature) -> Card:
         supplies=_list_supplies(one),
         actions=_list_actions(one),
         remarks=_list_edges(one) + (["reaction spent"] if has_reacted else []),
-        beside_health=_list_what_goes_with_health(one),
+        beside_health=_list_what_goes_with_health(one, due),
         turn_lost_to=one.why_turn_is_lost,
         roll_due=checks.title_of(due[0]) if due and one.has_upkeep else "",
     )
@@ -41,10 +42,6 @@ def _list_edges(one: Creature) -> list[str]:
         for name, influence in one.bearing.influences
         if influence.attacks and one.has(name)
     ]
-
-
-def _checks_of_the_dying(one: Creature) -> list[Check]:
-    return checks.called_for(one, "dying") if one.status == "dying" else []
 
 
 def _list_actions(one: Creature) -> list[Figure]:
@@ -72,10 +69,11 @@ def _list_figures(one: Creature) -> list[Figure]:
     unusual = [name for name in own_stats(one.rules) if one.stat(name) != getattr(sheet, name)]
     needs = names_in(one.rules.save.need) if one.rules.save else ()
     to_save = [name for name in needs if name in own_stats(one.rules)]
+    supplies = _stats_that_wear(one)
     figures = [
         stat_on_a_card(short_name(name), one.stat(name), getattr(sheet, name))
         for name in dict.fromkeys([*defensive_stats(one.rules), *to_save, *unusual])
-        if name not in _stats_that_wear(one)
+        if name not in supplies
     ]
     if any(spell.save for spell in sheet.list_of_spells):
         figures.append(Figure("Spell DC", str(one.figures()["spell_dc"])))
@@ -96,13 +94,15 @@ def _list_supplies(one: Creature) -> list[Figure]:
     return supplies + [supply_on_a_card(each.name, each.left, each.uses) for each in others]
 
 
-def _list_what_goes_with_health(one: Creature) -> list[str]:
-    """Return any temporary HP, any tally such as that of death saves, and any cap on their HP."""
+def _list_what_goes_with_health(one: Creature, due: list[Check]) -> list[str]:
+    """Return any temporary HP, any tally such as that of death saves, and any cap on their HP.
+
+    The tally of a check that is `due` is given even while it is empty.
+    """
     remarks = [f"+{one.sheet.temp_hp} temp HP"] if one.sheet.temp_hp else []
     for check in one.rules.check:
         passes, failures = checks.tally_of(one, check)
-        is_due = check in _checks_of_the_dying(one)
-        if max(check.failures, check.successes) > 1 and (passes or failures or is_due):
+        if max(check.failures, check.successes) > 1 and (passes or failures or check in due):
             remarks.append(f"{checks.title_of(check)}s: {passes} passed, {failures} failed")
     if (drained := one.modifier(FULL_HEALTH)) < 0:
         remarks.append(f"at most {one.sheet.health_max + drained} HP")

@@ -78,7 +78,7 @@ class FileRounds(Rounds[Creature, FileSettings]):
         return for_the_round.replace(last_round=0, edge="end", of=one.tag)
 
     def foreseen(self, fight: FileFight) -> list[Creature]:
-        """Go on into the next round, unless initiative is rolled again for it."""
+        """Return those still to act, and then the next round's order if that is already known."""
         coming = super().foreseen(fight)
         is_settled = all(one.initiative is not None for one in fight if one.late)
         if fight.settings.initiative_rolled == "once" and is_settled:

@@ -31,9 +31,9 @@ def printed_panels(one: Creature) -> list[Panel]:
     """Return their attacks, spells, traits and counters, with no formula left to work out."""
     sheet = one.sheet
     lists = {
-        "attacks": [describe_ability(one, attack) for attack in sheet.attacks],
+        "attacks": [_describe_ability(one, attack) for attack in sheet.attacks],
         "list_of_spells": [describe_their_spell(one, spell) for spell in sheet.list_of_spells],
-        "list_of_traits": [describe_ability(one, trait) for trait in sheet.list_of_traits],
+        "list_of_traits": [_describe_ability(one, trait) for trait in sheet.list_of_traits],
         "saves": _describe_saves(one),
         "counters": [_describe_counter(one, counter) for counter in sheet.counters],
     }
@@ -57,7 +57,7 @@ def _describe_aim(ability: Ability) -> str:
     return " · ".join(filter(None, parts))
 
 
-def describe_ability(one: Creature, ability: Ability) -> Figure:
+def _describe_ability(one: Creature, ability: Ability) -> Figure:
     """Describe an attack or a trait, with the figures that it has for them as they now are."""
     aim = _describe_aim(as_used_by(one, ability))
     return Figure(ability.name, summary_as_it_stands(one, ability), about=aim)
