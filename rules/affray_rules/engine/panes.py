@@ -11,6 +11,8 @@ from affray_rules.engine.news import News
 from affray_rules.engine.step import LogLine, Step
 from affray_rules.text import Gauge, Line
 
+MOST_ROUNDS_COUNTED = 20  # A condition that has longer to run will outlast the fight.
+
 Row = Sequence[Line | Gauge]
 """Cells, which the screen lines up in columns."""
 

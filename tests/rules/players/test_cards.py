@@ -75,3 +75,19 @@ def test_a_card_has_damage_of_another_type_and_no_bonus_where_nothing_is_rolled(
     usual = figures(play, "Fen")["Action Surge"]
     play.do("condition Fen sure attack 2", "condition Fen blessed attack 1d4")
     assert figures(play, "Fen")["Action Surge"] == usual
+
+
+def test_a_card_says_what_hinders_a_save_and_the_sheet_has_every_save():
+    play = lined_up("5e", A={"con": 16, "saves": {"wis": 4}}).do("condition A restrained")
+    assert member_named(play, "A")["remarks"] == [
+        "disadvantage to hit, disadvantage on DEX saves (restrained)"
+    ]
+    (saves,) = (each for each in member_named(play, "A")["panels"] if "ave" in each["title"])
+    assert [each["value"] for each in saves["figures"]] == ["+0", "+0", "+3", "+0", "+4", "+0"]
+
+
+def test_a_card_says_when_a_spell_ends_and_which_one_is_kept_up():
+    play = lined_up("5e").do("mode app", "generate Pell cleric 5", "init Pell 99", "start")
+    play.do("cast Pell Bless A")
+    assert member_named(play, "A")["conditions"][0].endswith(" until round 11")
+    assert member_named(play, "Pell")["conditions"] == ["concentrating on Bless"]

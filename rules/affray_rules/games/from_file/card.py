@@ -3,6 +3,7 @@
 from collections import Counter
 
 from affray_rules.engine.panes import Card, Figure, stat_on_a_card, supply_on_a_card
+from affray_rules.text import listed
 
 from . import checks
 from .abilities.costs import slots_on
@@ -36,12 +37,22 @@ def card_of(fight: FileFight, one: Creature) -> Card:
 
 
 def _list_edges(one: Creature) -> list[str]:
-    """Say which of their conditions give their attacks advantage or disadvantage."""
-    return [
-        f"{influence.attacks} to hit ({name})"
-        for name, influence in one.bearing.influences
-        if influence.attacks and one.has(name)
-    ]
+    """Say which of their conditions give their attacks or saves advantage or disadvantage."""
+    remarks = []
+    for name, influence in one.bearing.influences:
+        if not one.has(name):
+            continue
+        edges = [f"{influence.attacks} to hit"] if influence.attacks else []
+        on_saves = {
+            "advantage": influence.save_advantage,
+            "disadvantage": influence.save_disadvantage,
+        }
+        for edge, saves in on_saves.items():
+            if kinds := [short_name(each) if each in one.rules.stats else each for each in saves]:
+                edges.append(f"{edge} on {listed(kinds, most=len(kinds))} saves")
+        if edges:
+            remarks.append(f"{', '.join(edges)} ({name})")
+    return remarks
 
 
 def _list_actions(one: Creature) -> list[Figure]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from affray_rules.dice.sources import DiceMode
 from affray_rules.engine.fight import Condition, Names
-from affray_rules.engine.panes import Panel, Panes, Preview, Row
+from affray_rules.engine.panes import MOST_ROUNDS_COUNTED, Panel, Panes, Preview, Row
 from affray_rules.errors import Refusal
 from affray_rules.games.shared.purse import format_purse
 from affray_rules.text import (
@@ -50,7 +50,6 @@ from .schema.sheet import FileSheet, short_name
 from .spell_slots import describe_spell
 
 MOST_STAT_BLOCK_LINES = 200
-MOST_ROUNDS_COUNTED = 20  # An ability's condition that has longer to run will outlast the fight.
 LONGEST_HEADING = 48  # In a stat block, with the mark and the space that end it.
 
 

@@ -73,13 +73,23 @@ def describe_their_spell(one: Creature, spell: Spell) -> Figure:
     return Figure(spell.name, f"{level}, {summary}", about=_describe_aim(ready))
 
 
+def _bonuses_to_saves(one: Creature) -> dict[str, int]:
+    """Return the bonus of each save on their sheet, and of any other that a formula works out."""
+    rule = one.rules.save
+    if rule and rule.bonus != "score":  # A bare score is on the sheet already.
+        with suppress(Refusal):  # It may divide by a stat that is 0.
+            bonuses = {name: one.save_bonus(name) for name in rule.abilities}
+            return {name: bonus for name, bonus in bonuses.items() if isinstance(bonus, int)}
+    return dict(one.sheet.saves)
+
+
 def _describe_saves(one: Creature) -> list[Figure]:
-    """Describe the saves on their sheet, with whatever their conditions and traits add."""
+    """Describe their saves, with whatever their conditions and traits add."""
     more = one.modifier("save") if "save" in one.rules.modifiable_rolls else 0
     dice = dice_added_to(one, "save")
     return [
         Figure(one.sheet.label_for_row("saves", name), f"{bonus + more:+}{dice}")
-        for name, bonus in one.sheet.saves.items()
+        for name, bonus in _bonuses_to_saves(one).items()
     ]
 
 

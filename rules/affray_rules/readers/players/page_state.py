@@ -6,7 +6,7 @@ from typing import NamedTuple
 from affray_rules.engine.fight import DECLARE, Combatant, Condition, Fight
 from affray_rules.engine.history import History
 from affray_rules.engine.model import Raw
-from affray_rules.engine.panes import Figure, Panel
+from affray_rules.engine.panes import MOST_ROUNDS_COUNTED, Figure, Panel
 from affray_rules.readers.character import describe_character
 from affray_rules.readers.players.sight import is_in_sight
 from affray_rules.readers.players.story import (
@@ -84,15 +84,18 @@ def _panel_to_json(panel: Panel) -> Raw:
     return {"title": panel.title, "figures": list(map(_figure_to_json, panel.figures))}
 
 
-def _describe_condition(condition: Condition) -> str:
+def _describe_condition(fight: Fight, condition: Condition) -> str:
     """Return a condition's name, what it adds, and any round that ends it.
 
     Any other way in which it ends could give away a foe, or their figures.
     """
+    if condition.name == fight.game.sustaining and condition.terms:
+        return f"{condition.name} {condition.terms}"  # It names their own spell.
     effects = condition.effects().replace("_", " ")
     words = f"{condition.name} ({effects})" if effects else condition.name
-    if condition.last_round and not (condition.edge or condition.terms or condition.costs_the_turn):
-        words += f" until round {condition.last_round} ends"
+    ends_soon = 0 < condition.last_round <= fight.round + MOST_ROUNDS_COUNTED
+    if ends_soon and not condition.costs_the_turn:
+        words += f" until round {condition.last_round}{'' if condition.edge else ' ends'}"
     return words
 
 
@@ -110,7 +113,7 @@ def _member_to_json(fight: Fight, one: Combatant, view: PlayersView) -> Raw:
         "state": "" if one.status == "fighting" else one.status,
         "healthLabel": card.health_label,
         "health": _gauge_to_json(sheet.health),
-        "conditions": list(map(_describe_condition, one.conditions)),
+        "conditions": [_describe_condition(fight, each) for each in one.conditions],
         "remarks": card.remarks,
         "besideHealth": card.beside_health,
         "turnLostTo": card.turn_lost_to,
