@@ -89,5 +89,5 @@ def test_a_card_says_what_hinders_a_save_and_the_sheet_has_every_save():
 def test_a_card_says_when_a_spell_ends_and_which_one_is_kept_up():
     play = lined_up("5e").do("mode app", "generate Pell cleric 5", "init Pell 99", "start")
     play.do("cast Pell Bless A")
-    assert member_named(play, "A")["conditions"][0].endswith(" until round 11")
+    assert member_named(play, "A")["conditions"][0].endswith(" until round 11 at the latest")
     assert member_named(play, "Pell")["conditions"] == ["concentrating on Bless"]

@@ -96,6 +96,8 @@ def _describe_condition(fight: Fight, condition: Condition) -> str:
     ends_soon = 0 < condition.last_round <= fight.round + MOST_ROUNDS_COUNTED
     if ends_soon and not condition.costs_the_turn:
         words += f" until round {condition.last_round}{'' if condition.edge else ' ends'}"
+        if condition.terms:  # A save, or a lapse of concentration, may end it sooner.
+            words += " at the latest"
     return words
 
 
